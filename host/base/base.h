@@ -1,0 +1,72 @@
+/* What every layer of one host needs: its allocator, names, latest error, log and clock. */
+#ifndef DAVIT_BASE_BASE_H
+#define DAVIT_BASE_BASE_H
+
+#include <davit/host.h>
+
+#define TRY(call) DAVIT_TRY(call)
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define CONTAINER_OF(pointer, T, member) ((T *)(void *)((char *)(pointer)-offsetof(T, member)))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+enum { NAME_LIMIT = 128, MESSAGE_SIZE = 1024 };
+
+/* Makes the Nth of something fail, for tests. */
+struct fuse {
+    uint64_t count;   /* how many there have been */
+    uint64_t fail_at; /* the count at which it blows; 0 for never */
+    bool stays_blown;
+};
+
+static inline bool fuse_blows(struct fuse *fuse) {
+    fuse->count++;
+    return fuse->fail_at &&
+           (fuse->count == fuse->fail_at || (fuse->stays_blown && fuse->count > fuse->fail_at));
+}
+
+struct heap {
+    void *(*allocate)(void *user, void *memory, size_t old_size, size_t new_size);
+    size_t bytes, blocks;
+    struct fuse fuse;
+    struct block *retired;
+};
+
+struct names {
+    struct spelling **spellings; /* by davit_name.spelling - 1 */
+    uint32_t *slots;             /* open addressing, twice `capacity` long */
+    uint32_t count, capacity;
+};
+
+/* Told when a span of work begins and ends. `owner` is a feature's name, or NULL. */
+struct tracer {
+    void (*span)(void *user, bool begins, const char *category, const char *name,
+                 const char *owner);
+    void *user;
+};
+
+struct base {
+    struct heap heap;
+    struct names names;
+    struct tracer tracer;
+    void *user;
+    void (*log)(void *user, const davit_message *message);
+    uint64_t (*clock)(void *user);
+    char error[MESSAGE_SIZE];
+};
+
+void base_init(struct base *base, const davit_host_desc *desc);
+void base_free(struct base *base);
+
+/* Monotonic nanoseconds. */
+uint64_t base_now(const struct base *base);
+
+static inline void base_trace(const struct base *base, bool begins, const char *category,
+                              const char *name, const char *owner) {
+    if (UNLIKELY(base->tracer.span))
+        base->tracer.span(base->tracer.user, begins, category, name, owner);
+}
+
+/* Copies a caller's desc, which may be older and shorter, over a zeroed one of today's size. */
+void desc_copy(void *to, size_t size, const void *from);
+
+#endif

@@ -1,0 +1,49 @@
+#include "base/map.h"
+
+#include "base/memory.h"
+
+static struct map_slot *slot_for(const struct map *map, uint64_t key) {
+    uint32_t at = map_home(map, key);
+    while (map->slots[at].key && map->slots[at].key != key) at = (at + 1) & (map->capacity - 1);
+    return &map->slots[at];
+}
+
+static davit_status grow(struct base *base, struct map *map) {
+    struct map grown = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : 16};
+    grown.slots = mem_alloc(base, grown.capacity * sizeof *grown.slots);
+    if (!grown.slots) return DAVIT_NO_MEMORY;
+    for (uint32_t i = 0; i < map->capacity; i++) {
+        if (map->slots[i].key) *slot_for(&grown, map->slots[i].key) = map->slots[i];
+    }
+    mem_free(base, map->slots);
+    *map = grown;
+    return DAVIT_OK;
+}
+
+davit_status map_put(struct base *base, struct map *map, uint64_t key, void *value) {
+    if (!map->count || !slot_for(map, key)->key) {
+        if (2 * (map->count + 1) > map->capacity) TRY(grow(base, map));
+        map->count++;
+    }
+    *slot_for(map, key) = (struct map_slot){key, value};
+    return DAVIT_OK;
+}
+
+/* Moves later slots back over the hole, so that no tombstones gather. */
+void map_remove(struct map *map, uint64_t key) {
+    if (!map->count || !slot_for(map, key)->key) return;
+    uint32_t mask = map->capacity - 1;
+    uint32_t hole = (uint32_t)(slot_for(map, key) - map->slots);
+    for (uint32_t at = (hole + 1) & mask; map->slots[at].key; at = (at + 1) & mask) {
+        if (((at - map_home(map, map->slots[at].key)) & mask) < ((at - hole) & mask)) continue;
+        map->slots[hole] = map->slots[at];
+        hole = at;
+    }
+    map->slots[hole] = (struct map_slot){0};
+    map->count--;
+}
+
+void map_free(struct base *base, struct map *map) {
+    mem_free(base, map->slots);
+    *map = (struct map){0};
+}

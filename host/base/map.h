@@ -1,0 +1,33 @@
+/* A hash map from nonzero integers to pointers. A zeroed one is empty. */
+#ifndef DAVIT_BASE_MAP_H
+#define DAVIT_BASE_MAP_H
+
+#include "base/base.h"
+
+struct map_slot {
+    uint64_t key; /* 0 if the slot is free */
+    void *value;
+};
+
+struct map {
+    struct map_slot *slots;
+    uint32_t count, capacity;
+};
+
+static inline uint32_t map_home(const struct map *map, uint64_t key) {
+    return (uint32_t)((key * 0x9e3779b97f4a7c15U) >> 32) & (map->capacity - 1);
+}
+
+static inline void *map_get(const struct map *map, uint64_t key) {
+    if (!map->count) return NULL;
+    for (uint32_t at = map_home(map, key);; at = (at + 1) & (map->capacity - 1)) {
+        if (map->slots[at].key == key || !map->slots[at].key) return map->slots[at].value;
+    }
+}
+
+/* Replacing the value of a key that is there cannot fail. */
+davit_status map_put(struct base *base, struct map *map, uint64_t key, void *value);
+void map_remove(struct map *map, uint64_t key);
+void map_free(struct base *base, struct map *map);
+
+#endif

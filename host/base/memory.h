@@ -1,0 +1,24 @@
+/* The host's heap. A failed allocation records the error, so callers just return DAVIT_NO_MEMORY.
+ */
+#ifndef DAVIT_BASE_MEMORY_H
+#define DAVIT_BASE_MEMORY_H
+
+#include "base/base.h"
+
+/* Zeroed. */
+void *mem_alloc(struct base *base, size_t size);
+/* As realloc: new bytes are not zeroed, and on failure `memory` is untouched. */
+void *mem_resize(struct base *base, void *memory, size_t size);
+void *mem_copy(struct base *base, const void *bytes, size_t size);
+char *mem_copy_text(struct base *base, const char *text);
+void mem_free(struct base *base, void *memory);
+
+/* Frees at the next mem_collect(): for what a callback further up the stack may still point at. */
+void mem_retire(struct base *base, void *memory);
+void mem_collect(struct base *base);
+
+/* For any thread. These are not counted, never made to fail, and leave the error alone. */
+void *mem_alloc_shared(const struct base *base, size_t size);
+void mem_free_shared(const struct base *base, void *memory, size_t size);
+
+#endif

@@ -1,0 +1,178 @@
+#include "base/names.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+enum { QUALIFIED_LIMIT = 2 * NAME_LIMIT + 1 };
+
+struct spelling {
+    uint64_t hash; /* without case, so that all spellings of a word share a probe sequence */
+    uint32_t key;  /* the number of the word's first spelling */
+    uint32_t length;
+    char text[];
+};
+
+static unsigned char fold(char c) {
+    return (unsigned char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+static uint64_t fold_hash(const char *text, size_t length) {
+    uint64_t hash = length;
+    for (size_t i = 0; i < length; i++) hash = hash_bytes(hash, &(unsigned char){fold(text[i])}, 1);
+    return hash_mix(hash);
+}
+
+static bool same_word(const struct spelling *known, const char *text, size_t length) {
+    if (known->length != length) return false;
+    for (size_t i = 0; i < length; i++) {
+        if (fold(known->text[i]) != fold(text[i])) return false;
+    }
+    return true;
+}
+
+/* Gives the exact spelling if it is known; if only another is, gives its key with no spelling. */
+static davit_name probe(const struct names *names, const char *text, size_t length, uint64_t hash) {
+    davit_name found = {0};
+    if (!names->count) return found;
+    uint32_t mask = 2 * names->capacity - 1;
+    for (uint32_t at = (uint32_t)hash & mask; names->slots[at]; at = (at + 1) & mask) {
+        const struct spelling *known = names->spellings[names->slots[at] - 1];
+        if (known->hash != hash || !same_word(known, text, length)) continue;
+        found.key = known->key;
+        if (memcmp(known->text, text, length) == 0)
+            return (davit_name){known->key, names->slots[at]};
+    }
+    return found;
+}
+
+static void place(struct names *names, uint32_t number) {
+    uint32_t mask = 2 * names->capacity - 1;
+    uint32_t at = (uint32_t)names->spellings[number - 1]->hash & mask;
+    while (names->slots[at]) at = (at + 1) & mask;
+    names->slots[at] = number;
+}
+
+static davit_status grow(struct base *base) {
+    struct names *names = &base->names;
+    uint32_t capacity = names->capacity ? 2 * names->capacity : 128;
+    struct spelling **spellings = mem_resize(base, names->spellings, capacity * sizeof(void *));
+    if (!spellings) return DAVIT_NO_MEMORY;
+    names->spellings = spellings;
+    uint32_t *slots = mem_alloc(base, sizeof *slots * 2 * capacity);
+    if (!slots) return DAVIT_NO_MEMORY;
+    mem_free(base, names->slots);
+    names->slots = slots;
+    names->capacity = capacity;
+    for (uint32_t number = 1; number <= names->count; number++) place(names, number);
+    return DAVIT_OK;
+}
+
+static davit_status intern(struct base *base, const char *text, size_t length, davit_name *name) {
+    struct names *names = &base->names;
+    uint64_t hash = fold_hash(text, length);
+    davit_name found = probe(names, text, length, hash);
+    if (!found.spelling) {
+        if (names->count == names->capacity) TRY(grow(base));
+        struct spelling *added = mem_alloc(base, sizeof *added + length + 1);
+        if (!added) return DAVIT_NO_MEMORY;
+        names->spellings[names->count++] = added;
+        found = (davit_name){found.key ? found.key : names->count, names->count};
+        *added = (struct spelling){hash, found.key, (uint32_t)length};
+        memcpy(added->text, text, length);
+        place(names, found.spelling);
+    }
+    *name = found;
+    return DAVIT_OK;
+}
+
+davit_status name_intern(struct base *base, const char *text, davit_name *name) {
+    *name = (davit_name){0};
+    size_t length = text ? strlen(text) : 0;
+    if (!length) return fail(base, DAVIT_INVALID, "a name cannot be empty");
+    if (length > NAME_LIMIT)
+        return fail(base, DAVIT_LIMIT, "a name has %zu bytes; the limit is %d", length, NAME_LIMIT);
+    return intern(base, text, length, name);
+}
+
+davit_status name_qualify(struct base *base, davit_name owner, davit_name bare, davit_name *name) {
+    char text[QUALIFIED_LIMIT + 1];
+    (void)snprintf(text, sizeof text, "%s:%s", name_text(base, owner), name_text(base, bare));
+    return intern(base, text, strlen(text), name);
+}
+
+davit_name name_lookup_part(const struct base *base, const char *text, size_t length) {
+    davit_name found = probe(&base->names, text, length, fold_hash(text, length));
+    if (!found.spelling) found.spelling = found.key;
+    return found;
+}
+
+davit_name name_lookup(const struct base *base, const char *text) {
+    return text ? name_lookup_part(base, text, strlen(text)) : (davit_name){0};
+}
+
+bool name_is_valid(const struct base *base, davit_name name) {
+    return name.spelling - 1 < base->names.count &&
+           base->names.spellings[name.spelling - 1]->key == name.key;
+}
+
+const char *name_text(const struct base *base, davit_name name) {
+    return name_is_valid(base, name) ? base->names.spellings[name.spelling - 1]->text : "";
+}
+
+uint64_t name_hash(const struct base *base, davit_name name) {
+    return name_is_valid(base, name) ? base->names.spellings[name.spelling - 1]->hash : 0;
+}
+
+int name_compare(const struct base *base, davit_name a, davit_name b) {
+    return a.key == b.key ? 0 : text_compare(name_text(base, a), name_text(base, b));
+}
+
+void names_free(struct base *base) {
+    struct names *names = &base->names;
+    for (uint32_t i = 0; i < names->count; i++) mem_free(base, names->spellings[i]);
+    mem_free(base, names->spellings);
+    mem_free(base, names->slots);
+    *names = (struct names){0};
+}
+
+int text_compare(const char *a, const char *b) {
+    for (; *a && fold(*a) == fold(*b); a++) b++;
+    return fold(*a) - fold(*b);
+}
+
+/* Levenshtein's distance, over at most the length of a qualified name. */
+static size_t edit_distance(const char *a, const char *b) {
+    size_t row[QUALIFIED_LIMIT + 1];
+    size_t width = strnlen(b, QUALIFIED_LIMIT);
+    for (size_t j = 0; j <= width; j++) row[j] = j;
+    for (size_t i = 0; a[i] && i < QUALIFIED_LIMIT; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= width; j++) {
+            size_t replace = diagonal + (fold(a[i]) != fold(b[j - 1]));
+            size_t skip = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = replace < skip ? replace : skip;
+        }
+    }
+    return row[width];
+}
+
+void nearest_offer(struct nearest *nearest, const char *known) {
+    size_t distance = edit_distance(nearest->wanted, known);
+    if (nearest->best && distance > nearest->distance) return;
+    if (nearest->best && distance == nearest->distance && text_compare(known, nearest->best) >= 0)
+        return;
+    nearest->best = known;
+    nearest->distance = distance;
+}
+
+const char *nearest_hint(struct nearest *nearest) {
+    if (!nearest->best) return "";
+    bool close = 2 * nearest->distance <= strlen(nearest->wanted) + 1;
+    (void)snprintf(nearest->hint, sizeof nearest->hint,
+                   close ? "; did you mean '%s'?" : "; the nearest is '%s'", nearest->best);
+    return nearest->hint;
+}

@@ -1,0 +1,38 @@
+/* An experience file and its action sets, read and checked as far as they can be alone. */
+#ifndef DAVIT_EXPERIENCE_EXPERIENCE_H
+#define DAVIT_EXPERIENCE_EXPERIENCE_H
+
+#include "feature/manifest.h"
+
+struct listed_action {
+    struct action_source source;
+    davit_name lister; /* the name of its action set, or of the experience */
+    const char *set;   /* the real path of its action set; NULL if it is inline */
+};
+
+struct experience {
+    davit_name name;
+    const char *description;  /* "" by default */
+    const char *path;         /* absolute */
+    const char *plugins;      /* plugins/ beside its folder, absolute */
+    const char *default_pawn; /* or NULL */
+    const struct node *default_pawn_node;
+    VEC(struct requirement) features;  /* its own, then each set's */
+    VEC(struct listed_action) actions; /* each set's, then its own; a set listed twice, once */
+    VEC(struct document *) documents;  /* its own first */
+};
+
+/* Finds a path, or a name: beside `running`, in experiences/, then in `stock`/experiences. Those
+ * two may be NULL. `*path` is absolute, for mem_free(). The error names the nearest. */
+davit_status experience_locate(struct base *base, const char *wanted, const char *running,
+                               const char *stock, char **path);
+/* Each fault goes to `report`. */
+davit_status experience_read(struct report *report, const char *path,
+                             struct experience **experience);
+/* Resolves its default pawn, if it has one; a fault goes to `report` with its place. */
+davit_status experience_find_pawn(struct report *report, const struct experience *experience,
+                                  struct registry *registry, const struct viewer *viewer,
+                                  davit_class *pawn);
+void experience_free(struct base *base, struct experience *experience);
+
+#endif

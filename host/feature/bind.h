@@ -1,0 +1,22 @@
+/* Checks an action as it was written against its type, and resolves the names in it. */
+#ifndef DAVIT_FEATURE_BIND_H
+#define DAVIT_FEATURE_BIND_H
+
+#include "feature/action_type.h"
+#include "feature/manifest.h"
+
+struct binding {
+    struct action_type *type;
+    /* As davit_action.params, in one allocation. The same meaning gives equal values, whatever the
+     * order of keys, the case of names or the spelling of numbers. */
+    davit_value *params;
+    VEC(struct owner *) mentions; /* the owners of its type and of all that it names, once each */
+};
+
+/* Fills a zeroed binding. Each fault goes to `report`, with its place in the file. */
+davit_status action_bind(struct report *report, struct registry *registry,
+                         const struct viewer *viewer, const struct action_source *source,
+                         struct binding *binding);
+void binding_free(struct base *base, struct binding *binding);
+
+#endif

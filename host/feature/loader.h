@@ -1,0 +1,40 @@
+/* Opening plugins: each from a checked, private copy under a name that was never used before. */
+#ifndef DAVIT_FEATURE_LOADER_H
+#define DAVIT_FEATURE_LOADER_H
+
+#include "base/error.h"
+
+struct loader;
+struct image;
+
+/* `temp_path` may be NULL, and is copied. Nothing is made on disk until the first image. */
+davit_status loader_create(struct base *base, const char *temp_path, struct loader **loader);
+/* Removes its files. Images that are still open stay mapped. NULL is fine. */
+void loader_destroy(struct loader *loader);
+
+struct image_desc {
+    const char *path;
+    const char *feature;
+    bool keep_mapped;
+    /* Optional; as davit_host_desc.try_library. */
+    const char *(*try_library)(void *user, const char *path);
+};
+
+/* A new image has one reference. The error gives the path and the cause; the caller adds the
+ * feature. */
+davit_status image_open(struct loader *loader, const struct image_desc *desc, struct image **image);
+void image_retain(struct image *image);
+/* The last release closes it, and logs a DAVIT_RESIDENT warning if the system keeps it mapped. */
+void image_release(struct image *image);
+
+/* Its descriptor, copied to today's size. */
+const davit_plugin *image_plugin(const struct image *image);
+/* Whether an address is in its mapping. */
+bool image_contains(const struct image *image, uintptr_t address);
+/* Whether the file that it was copied from has changed since. */
+bool image_is_outdated(const struct image *image);
+
+/* Checks a descriptor's size and ABI, and copies it to today's size. */
+davit_status plugin_check(struct base *base, const davit_plugin *given, davit_plugin *plugin);
+
+#endif

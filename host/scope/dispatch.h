@@ -1,0 +1,30 @@
+/* Brackets all work that may call a plugin. Inside a bracket nothing that was removed is freed or
+ * reused, so code that holds pointers across a callback has only to check that they still apply. */
+#ifndef DAVIT_SCOPE_DISPATCH_H
+#define DAVIT_SCOPE_DISPATCH_H
+
+#include "scope/ledger.h"
+
+static inline void dispatch_enter(struct ledger *ledger, const char *what, davit_name name) {
+    if (ledger->depth < DEPTH_LIMIT) ledger->frames[ledger->depth] = (struct frame){what, name};
+    ledger->depth++;
+}
+
+void dispatch_sweep(struct ledger *ledger);
+
+static inline void dispatch_leave(struct ledger *ledger) {
+    if (--ledger->depth == 0 && ledger->unswept) dispatch_sweep(ledger);
+}
+
+/* Frees when the outermost bracket closes. */
+void dispatch_retire(struct ledger *ledger, void *memory);
+
+davit_status dispatch_overflow(struct ledger *ledger);
+
+/* Refuses to start more work when callbacks have nested too deep, and names the loop. Undoing
+ * never asks, since it cannot fail. */
+static inline davit_status dispatch_check(struct ledger *ledger) {
+    return UNLIKELY(ledger->depth >= DEPTH_LIMIT) ? dispatch_overflow(ledger) : DAVIT_OK;
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* The entries that need no world: a plugin's own scopes, undo callbacks and memory. */
+#ifndef DAVIT_SCOPE_HOLDINGS_H
+#define DAVIT_SCOPE_HOLDINGS_H
+
+#include "scope/ledger.h"
+
+extern const struct entry_kind child_scope_kind;
+
+davit_status child_scope_open(struct ledger *ledger, struct scope *parent, const char *label,
+                              struct scope **child);
+/* Does not run `undo` when it fails. */
+davit_status undo_add(struct ledger *ledger, struct scope *scope, const char *label,
+                      void (*undo)(void *), void *data, davit_entry *handle);
+void *scoped_alloc(struct ledger *ledger, struct scope *scope, size_t size, davit_entry *handle);
+
+/* Makes `entry` end when `other` closes, as well as with its own scope. */
+davit_status entry_bind(struct ledger *ledger, struct entry *entry, struct scope *other);
+
+#endif

@@ -1,0 +1,33 @@
+/* What makes a change a transaction. Closing its new scopes takes back most of it. The journal has
+ * the rest: entries added to older scopes, values set, and removals that wait for the commit.
+ *
+ * Only what runs inside the change's own hooks is recorded. Frames that go on during a pause are
+ * ordinary play, and stand whatever becomes of the change. */
+#ifndef DAVIT_SCOPE_JOURNAL_H
+#define DAVIT_SCOPE_JOURNAL_H
+
+#include "scope/ledger.h"
+
+void journal_begin(struct ledger *ledger);
+/* Brackets one hook. Stopping gives the hook's status, or else that of a fault within it. */
+void journal_record(struct ledger *ledger);
+davit_status journal_stop(struct ledger *ledger, davit_status status);
+void journal_commit(struct ledger *ledger);
+void journal_rollback(struct ledger *ledger);
+
+/* Does nothing unless a hook is being recorded. */
+davit_status journal_note(struct ledger *ledger, struct note note);
+/* Releases the entry on rollback. */
+davit_status journal_note_entry(struct ledger *ledger, const struct entry *entry);
+/* A note's `commit` or `rollback` that releases the entry in its `id`, if that is still there. */
+void journal_release_noted(struct ledger *ledger, const struct note *note);
+
+/* Whether a hook is being recorded, and the entry was there before the change. */
+static inline bool journal_is_older(const struct ledger *ledger, const struct entry *entry) {
+    return UNLIKELY(ledger->recording) && entry->epoch != ledger->recording;
+}
+
+/* For a failure that no caller can be told of: it fails the change being recorded, or is logged. */
+void journal_fault(struct ledger *ledger, davit_status status, davit_name feature);
+
+#endif

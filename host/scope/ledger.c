@@ -1,0 +1,196 @@
+#include "scope/ledger.h"
+
+#include "scope/dispatch.h"
+#include "scope/journal.h"
+
+#include <string.h>
+
+enum { PAGE_SLOTS = 1 << ENTRY_PAGE_BITS, LATE_ENTRY_LIMIT = 10000 };
+static const uint64_t generation_step = UINT64_C(1) << 32;
+
+static const struct entry_kind root_kind = {.name = "host", .flags = KIND_SCOPE};
+
+static struct entry *take_new_slot(struct ledger *ledger) {
+    if (ledger->slots == ledger->pages.count * PAGE_SLOTS) {
+        if (VEC_RESERVE(ledger->base, &ledger->pages, ledger->pages.count + 1)) return NULL;
+        unsigned char *page = mem_resize(ledger->base, NULL, (size_t)PAGE_SLOTS * ENTRY_SIZE);
+        if (!page) return NULL;
+        ledger->pages.items[ledger->pages.count++] = page;
+    }
+    uint32_t index = ledger->slots++;
+    size_t offset = (size_t)(index % PAGE_SLOTS) * ENTRY_SIZE;
+    struct entry *entry =
+        (struct entry *)(void *)(ledger->pages.items[index / PAGE_SLOTS] + offset);
+    entry->id = generation_step | index;
+    return entry;
+}
+
+static struct entry *take_slot(struct ledger *ledger) {
+    struct entry *entry = ledger->free;
+    if (!entry) return take_new_slot(ledger);
+    ledger->free = (struct entry *)entry->in_scope.next;
+    return entry;
+}
+
+/* A slot whose generation is spent is never used again, so no handle can come back to life. */
+static void free_slot(struct ledger *ledger, struct entry *entry) {
+    entry->scope = NULL;
+    if (entry->id >> 32 == UINT32_MAX) return;
+    entry->in_scope.next = (struct link *)ledger->free;
+    ledger->free = entry;
+}
+
+davit_status ledger_init(struct ledger *ledger, struct base *base, const davit_table *table,
+                         struct origin *origin) {
+    ledger->port = (struct port){.table = *table, .ledger = ledger};
+    ledger->base = base;
+    struct scope *root = (struct scope *)take_slot(ledger);
+    if (!root) return DAVIT_NO_MEMORY;
+    *root = (struct scope){.entry = {.kind = &root_kind, .id = root->entry.id, .scope = root},
+                           .origin = origin};
+    ledger->root = origin->home = root;
+    return DAVIT_OK;
+}
+
+void ledger_free(struct ledger *ledger) {
+    if (ledger->root) scope_empty(ledger, ledger->root);
+    VEC_EACH(page, &ledger->pages) mem_free(ledger->base, *page);
+    VEC_FREE(ledger->base, &ledger->pages);
+    VEC_FREE(ledger->base, &ledger->journal);
+}
+
+davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct entry_kind *kind,
+                       void *result) {
+    if (UNLIKELY(scope->entry.flags & ENTRY_CLOSING) && ++scope->late_entries > LATE_ENTRY_LIMIT)
+        return fail(ledger->base, DAVIT_RECURSION, "undos keep adding a %s to their closing scope",
+                    kind->name);
+    struct entry *entry = take_slot(ledger);
+    if (!entry) return DAVIT_NO_MEMORY;
+    *entry =
+        (struct entry){.kind = kind, .id = entry->id, .scope = scope, .epoch = ledger->recording};
+    memset(entry + 1, 0, ENTRY_SIZE - sizeof *entry);
+    list_append(&scope->entries, &entry->in_scope);
+    if (journal_is_older(ledger, &scope->entry) && !(kind->flags & KIND_DERIVED) &&
+        journal_note_entry(ledger, entry)) {
+        entry_discard(ledger, entry);
+        return DAVIT_NO_MEMORY;
+    }
+    memcpy(result, &entry, sizeof(void *));
+    return DAVIT_OK;
+}
+
+davit_status scope_open(struct ledger *ledger, struct scope *parent, const struct entry_kind *kind,
+                        struct scope **child) {
+    TRY(ENTRY_ADD(ledger, parent, kind, child));
+    (*child)->origin = parent->origin;
+    (*child)->actor = parent->actor;
+    (*child)->specificity = parent->specificity;
+    return DAVIT_OK;
+}
+
+void entry_untie(struct ledger *ledger, struct entry *entry) {
+    struct link *tie = &entry->tie;
+    if (!tie->next) return;
+    for (struct tie_walk *walk = ledger->walks; walk; walk = walk->outer) {
+        if (walk->next == tie) walk->next = tie == walk->last ? NULL : tie->next;
+        if (walk->last == tie) walk->last = tie->previous;
+    }
+    list_remove(tie);
+}
+
+static void unlink_entry(struct ledger *ledger, struct entry *entry) {
+    entry_untie(ledger, entry);
+    list_remove(&entry->in_scope);
+    entry->flags |= ENTRY_CLOSING;
+    entry->id += generation_step;
+}
+
+void entry_discard(struct ledger *ledger, struct entry *entry) {
+    unlink_entry(ledger, entry);
+    free_slot(ledger, entry);
+}
+
+static void undo_entry(struct ledger *ledger, struct entry *entry) {
+    unlink_entry(ledger, entry);
+    if (entry->kind->undo) entry->kind->undo(ledger, entry);
+    free_slot(ledger, entry);
+}
+
+/* A loop, so that scopes may nest to any depth. An undo may close the scope being worked on, by
+ * closing one above it; then the ids differ, and the walk starts again from what is left. */
+static void close_scope(struct ledger *ledger, struct scope *top) {
+    uint64_t top_id = top->entry.id;
+    struct scope *at = top;
+    while (top->entry.id == top_id) {
+        struct entry *newest = LIST_LAST(struct entry, &at->entries, in_scope);
+        uint64_t id = at->entry.id;
+        if (!(at->entry.flags & ENTRY_CLOSING)) {
+            at->entry.flags |= ENTRY_CLOSING;
+            entry_untie(ledger, &at->entry);
+            if (at->entry.kind->closing) at->entry.kind->closing(ledger, &at->entry);
+        } else if (!newest) {
+            struct entry *emptied = &at->entry;
+            at = emptied->scope;
+            id = at->entry.id;
+            undo_entry(ledger, emptied);
+        } else if (newest->kind->flags & KIND_SCOPE) {
+            at = (struct scope *)newest;
+            continue;
+        } else {
+            undo_entry(ledger, newest);
+        }
+        if (at->entry.id != id) at = top;
+    }
+}
+
+void entry_release(struct ledger *ledger, struct entry *entry) {
+    if (entry->flags & ENTRY_CLOSING) return;
+    dispatch_enter(ledger, entry->kind->name, (davit_name){0});
+    if (entry->kind->flags & KIND_SCOPE)
+        close_scope(ledger, (struct scope *)entry);
+    else
+        undo_entry(ledger, entry);
+    dispatch_leave(ledger);
+}
+
+void scope_empty(struct ledger *ledger, struct scope *scope) {
+    uint64_t id = scope->entry.id;
+    dispatch_enter(ledger, scope->entry.kind->name, scope->label);
+    while (scope->entry.id == id && !list_is_empty(&scope->entries)) {
+        struct entry *newest = LIST_LAST(struct entry, &scope->entries, in_scope);
+        if (newest->kind->flags & KIND_SCOPE)
+            close_scope(ledger, (struct scope *)newest);
+        else
+            undo_entry(ledger, newest);
+    }
+    dispatch_leave(ledger);
+}
+
+void entry_move(struct entry *entry, struct scope *to) {
+    list_remove(&entry->in_scope);
+    list_append(&to->entries, &entry->in_scope);
+    entry->scope = to;
+}
+
+struct entry *scope_next(const struct scope *top, const struct entry *at, uint32_t *depth) {
+    const struct scope *scope = entry_as_scope(at);
+    if (scope && !list_is_empty(&scope->entries)) {
+        if (depth) ++*depth;
+        return LIST_FIRST(struct entry, &scope->entries, in_scope);
+    }
+    for (; at != &top->entry; at = &at->scope->entry) {
+        if (at->in_scope.next != &at->scope->entries)
+            return CONTAINER_OF(at->in_scope.next, struct entry, in_scope);
+        if (depth) --*depth;
+    }
+    return NULL;
+}
+
+uint64_t scope_count(const struct scope *top) {
+    uint64_t count = 0;
+    for (const struct entry *at = &top->entry; (at = scope_next(top, at, NULL)) != NULL;) {
+        if (!(at->kind->flags & KIND_WEIGHTLESS))
+            count += at->kind->weight ? at->kind->weight(at) : 1;
+    }
+    return count;
+}

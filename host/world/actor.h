@@ -1,0 +1,41 @@
+/* Spawning actors, taking them through their stages, and ending them. */
+#ifndef DAVIT_WORLD_ACTOR_H
+#define DAVIT_WORLD_ACTOR_H
+
+#include "world/world.h"
+
+struct spawn {
+    struct class *class;
+    struct row owner, root;
+    const davit_value *components; /* as in davit_spawn_desc, named as the scope sees them */
+    void *object;
+    uint16_t flags; /* ROW_PLACED, ROW_DEFERRED or ROW_MIRRORED */
+    bool own_root;
+};
+
+/* Makes an actor and its components, and runs no callback. Until actor_advance() it has reached
+ * no stage, so ending it runs none either. */
+davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, struct row *row);
+/* Runs its stages up to and including `last`, unless it is deferred, delayed or destroyed first.
+ * One that was delayed goes all the way when it is let go. */
+void actor_advance(struct row row, enum stage last);
+/* Both of those. */
+davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_actor *actor);
+davit_status actor_finish(struct row row);
+
+/* Destroys for a caller: held back until the commit if a change did not spawn it. */
+davit_status actor_destroy(struct row row);
+/* Ends it and all that it owns: now, or when its world unlocks. It cannot fail. */
+void actor_end(struct row row, davit_end_reason reason);
+/* Ends those whose ending was held back. */
+void world_end_doomed(struct world *world);
+
+/* A living actor of this world, or an error. */
+davit_status actor_find(struct world *world, davit_actor actor, struct row *row);
+davit_status world_anchor(struct world *world, struct row *anchor);
+
+/* Commits a reload: the old classes end their part in each actor, and the new ones start theirs. */
+void world_stop_classes(struct world *world);
+void world_restart_classes(struct world *world);
+
+#endif

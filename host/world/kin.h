@@ -1,0 +1,26 @@
+/* Lifetime owners, context roots, and the scope that holds an actor. */
+#ifndef DAVIT_WORLD_KIN_H
+#define DAVIT_WORLD_KIN_H
+
+#include "world/world.h"
+
+struct row kin_owner(struct row row);
+struct row kin_newest_child(struct row row);
+/* Checks for a cycle and for replication. With no owner it goes to the world, or to the anchor. */
+davit_status kin_set_owner(struct row row, struct row owner);
+/* For a new row, whose owner has been checked. */
+davit_status kin_adopt(struct row owner, struct row row);
+void kin_leave_owner(struct row row);
+
+struct row kin_root(struct row row);
+/* With no root it is its own. */
+davit_status kin_set_root(struct row row, struct row root);
+
+/* Actors spawned one after another in a scope share one ledger entry. */
+extern const struct entry_kind group_kind;
+davit_status group_join(struct scope *scope, struct row row);
+void group_leave(struct row row);
+/* NULL if the world holds it. */
+struct entry *group_of(struct row row);
+
+#endif

@@ -1,0 +1,98 @@
+/* The names of classes, component types and action types, and what each stands for now.
+ *
+ * A symbol is a qualified name, and lasts with the host; handles are symbol numbers. It has one
+ * definition while its feature is loaded, and two during a reload. */
+#ifndef DAVIT_WORLD_REGISTRY_H
+#define DAVIT_WORLD_REGISTRY_H
+
+#include "base/map.h"
+#include "scope/ledger.h"
+
+enum symbol_kind { SYMBOL_CLASS, SYMBOL_TYPE, SYMBOL_ACTION, SYMBOL_KINDS };
+
+/* The first member of a class, a type or an action type. */
+struct definition {
+    struct symbol *symbol;
+    struct owner *owner;
+    davit_name name, qualified; /* as this version spells them */
+    uint32_t side;              /* its place in the symbol */
+    bool internal;              /* the host's own: no name finds it, and no count shows it */
+    /* Frees what it owns, but not itself. */
+    void (*clear)(struct base *base, struct definition *definition);
+};
+
+struct symbol {
+    uint32_t id; /* from 1 */
+    enum symbol_kind kind;
+    uint32_t current; /* the side that all but the other era see */
+    struct definition *sides[2];
+    struct port *ports[2];
+    davit_name name, qualified, feature;
+    struct symbol *namesake; /* the next with the same bare name */
+};
+
+struct registry {
+    struct ledger *ledger;
+    VEC(struct symbol *) symbols;
+    struct map by_name; /* kind and key, bare or qualified, to the first symbol */
+};
+
+/* Whose names can be seen. The game sees the features that are in its world or, if it is in none,
+ * all that are loaded. */
+struct viewer {
+    struct owner *code, *holder; /* a bare name is looked for from `code`, and then from `holder` */
+    const uint32_t *world_index;
+    bool own_only; /* the game is defining something, which may not lean on a feature */
+};
+
+void registry_free(struct registry *registry);
+
+/* Gives `definition`, from mem_alloc(), its name. It is freed when `scope` closes or this fails. */
+davit_status registry_define(struct registry *registry, struct scope *scope, enum symbol_kind kind,
+                             const char *name, struct definition *definition);
+
+/* Resolves a bare or a qualified name. The error names the nearest, the rivals or what to require.
+ */
+davit_status registry_find(struct registry *registry, const struct viewer *viewer,
+                           enum symbol_kind kind, const char *name, struct definition **found);
+
+static inline struct symbol *registry_symbol(const struct registry *registry, enum symbol_kind kind,
+                                             uint64_t id) {
+    struct symbol *symbol =
+        id - 1 < registry->symbols.count ? registry->symbols.items[id - 1] : NULL;
+    return symbol && symbol->kind == kind ? symbol : NULL;
+}
+
+/* The definition that an owner of this era sees, or NULL. */
+static inline struct definition *symbol_view(const struct symbol *symbol, enum era era) {
+    struct definition *current = symbol->sides[symbol->current];
+    if (era == ERA_STEADY) return current;
+    struct definition *other = symbol->sides[!symbol->current];
+    if (other && other->owner->era == era) return other;
+    return current && (current->owner->era == ERA_STEADY || current->owner->era == era) ? current
+                                                                                        : NULL;
+}
+
+/* Its other version, during a reload. */
+static inline struct definition *definition_twin(const struct definition *definition) {
+    return definition->symbol->sides[!definition->side];
+}
+
+static inline bool definition_is_current(const struct definition *definition) {
+    return definition->side == definition->symbol->current;
+}
+
+/* Commits a reload: the arriving definitions become current, and the leaving ones cease to be. */
+void registry_swap(struct registry *registry);
+
+/* The port through which the definition's callbacks get their scopes; made on first use. */
+davit_status registry_port(struct registry *registry, const struct definition *definition,
+                           struct port **port);
+/* The definition behind such a port, or NULL. */
+struct definition *port_definition(const struct port *port);
+
+/* The bare name or, if that is ambiguous among what `viewer` sees, the qualified one. */
+const char *registry_display(struct registry *registry, const struct viewer *viewer,
+                             const struct definition *definition);
+
+#endif

@@ -1,0 +1,33 @@
+/* From a davit_scope to what it stands for, and the scopes that are about an actor. */
+#ifndef DAVIT_WORLD_SCOPES_H
+#define DAVIT_WORLD_SCOPES_H
+
+#include "world/world.h"
+
+extern const struct entry_kind actor_scope_kind, component_scope_kind, link_kind;
+
+static inline const struct port *port_of(davit_scope handle) {
+    return CONTAINER_OF(handle.table, const struct port, table);
+}
+
+struct origin *lazy_scope_origin(davit_scope handle);
+
+/* NULL if it is closed. Needs no memory. */
+static inline struct origin *scope_origin(davit_scope handle) {
+    const struct port *port = port_of(handle);
+    if (port->subject) return lazy_scope_origin(handle);
+    const struct scope *scope = entry_as_scope(entry_find(port->ledger, handle.id));
+    return scope ? scope->origin : NULL;
+}
+
+/* NULL if it is closed, or is made on first use and has had none. */
+struct scope *scope_find(davit_scope handle);
+/* Makes it if need be. */
+davit_status scope_take(davit_scope handle, struct scope **scope);
+
+davit_status actor_scope(struct origin *origin, struct row row, struct scope **scope);
+/* The scope of a component, or NULL if it has had no use for one. */
+struct scope *component_scope_find(const struct column *column, struct row row);
+davit_status link_open(struct scope *parent, struct row a, struct row b, struct scope **link);
+
+#endif

@@ -1,0 +1,134 @@
+/* A world, and the realm: what all the worlds of one host share. */
+#ifndef DAVIT_WORLD_WORLD_H
+#define DAVIT_WORLD_WORLD_H
+
+#include "base/system.h"
+#include "world/table.h"
+
+/* How the component manager hears from this layer. None is called for an actor that is no receiver.
+ */
+struct world_hooks {
+    davit_status (*table_opened)(struct table *table);
+    void (*table_closing)(struct table *table);
+    void (*receiver_added)(struct row row);
+    void (*receiver_removed)(struct row row);
+    void (*fact_changed)(struct row row, davit_name fact, bool holds);
+    /* After a component has started, and before one ends. */
+    void (*component_changed)(struct row row, const struct column *column, bool present);
+    void (*event)(struct row row, const davit_event *event);
+    /* Tries again what could not be done for want of memory. */
+    void (*retry)(struct world *world);
+};
+
+struct realm {
+    struct ledger ledger;
+    struct base *base;
+    struct registry registry;
+    struct directory directory;
+    const struct world_hooks *hooks;
+    VEC(struct world *) worlds; /* by index; NULL where one was destroyed */
+    uint32_t max_actors;
+    uint64_t serial; /* counts up, to say which of two things came first */
+
+    struct owner game;
+    struct origin origin; /* the game's, in no world */
+    struct class *actor_class, *anchor_class, *carrier_class;
+    davit_name actor_ready;
+
+    struct link services;
+    struct mutex mailbox_lock;
+    struct link mailbox;      /* events posted from other threads */
+    struct removal *removals; /* components that are ending, innermost first */
+    uint32_t constructing;    /* the dispatch depth of a running construct callback, or 0 */
+    davit_actor constructed;  /* its actor */
+    bool should_quit;
+};
+
+struct world {
+    struct realm *realm;
+    struct ledger *ledger;
+    struct base *base;
+    uint32_t index;
+    uint64_t serial;
+    davit_name name;
+    davit_role role;
+    uint64_t flags;
+    struct origin origin; /* the game's; its home is the world's outermost scope */
+
+    VEC(struct table *) tables; /* oldest first */
+    struct map table_by_key;
+    uint32_t actor_count;
+    davit_actor anchor;
+
+    uint64_t frame;
+    uint64_t now, dt; /* nanoseconds */
+    uint64_t random;
+    bool in_frame;
+    uint32_t next_group; /* in this frame */
+
+    VEC(struct timer *) timers; /* a binary heap */
+    VEC(struct tick *) ticks;
+    VEC(uint64_t) tick_order; /* ids, as they run in this frame */
+    bool ticks_changed;
+    struct link tick_disablers;
+    struct link listeners, queued;
+    struct map settings;
+    struct link levels; /* their scopes */
+
+    uint32_t locks;
+    struct scope *limbo; /* what was released while locked */
+    bool has_doomed;
+    bool needs_retry;
+    bool ending;
+    davit_end_reason reason; /* for what ends because a scope closes */
+
+    /* Kept by the layers above. */
+    struct manager *manager;
+    struct init_states *init_states;
+    struct replicator *replicator;
+    struct roster *roster;
+    struct program *program;
+    /* For replication: before a frame's timers, and after its last tick. Optional. */
+    void (*frame_begins)(struct world *world);
+    void (*frame_ends)(struct world *world);
+};
+
+davit_status realm_init(struct realm *realm, struct base *base, const davit_table *table,
+                        const struct world_hooks *hooks, uint32_t max_actors);
+/* Its worlds must have been destroyed. */
+void realm_free(struct realm *realm);
+
+static inline struct realm *realm_of(struct ledger *ledger) {
+    return CONTAINER_OF(ledger, struct realm, ledger);
+}
+
+davit_status world_create(struct realm *realm, const davit_world_desc *desc, struct world **world);
+/* Refuses new actors, ends those that there are, and closes what the game holds there. */
+void world_end(struct world *world);
+/* After world_end(), and after its features have left. Closes its scope. */
+void world_close(struct world *world);
+void world_free(struct world *world);
+
+davit_status world_frame_begin(struct world *world, double dt);
+/* Runs the groups before `end` that have not run. */
+void world_frame_run(struct world *world, uint32_t end);
+void world_frame_end(struct world *world);
+void world_unlock(struct world *world);
+
+/* Refuses what is negative, not a number, or over a century. */
+davit_status seconds_to_time(struct base *base, const char *what, double seconds, uint64_t *time);
+
+/* Releases for a caller: held back by a lock, or until the commit if a change did not make it. */
+davit_status world_release(struct ledger *ledger, struct entry *entry);
+
+static inline struct viewer origin_viewer(const struct origin *origin) {
+    return (struct viewer){origin->code, origin->holder,
+                           origin->world ? &origin->world->index : NULL, false};
+}
+
+/* The end of all actors of an owner's classes, with their tables. */
+void world_remove_classes(struct world *world, const struct owner *owner);
+
+uint64_t world_hash(const struct world *world);
+
+#endif
