@@ -1,0 +1,23 @@
+# Lays out the stock features and experiences as plugins/ and experiences/ in the build folder.
+block()
+    set(DAVIT_PLUGIN_DIRECTORY "${PROJECT_BINARY_DIR}/plugins")
+    set(DAVIT_PLUGIN_TARGET_PREFIX davit_)
+    if(EXISTS "${PROJECT_SOURCE_DIR}/plugins/CMakeLists.txt")
+        add_subdirectory(plugins stock)
+    endif()
+
+    set(source "${PROJECT_SOURCE_DIR}/experiences")
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${source}" "${source}/*.json")
+    set(copies)
+    foreach(file IN LISTS files)
+        _davit_copy("${source}/${file}" "${PROJECT_BINARY_DIR}/experiences/${file}" copies)
+    endforeach()
+
+    add_custom_target(davit_stock ALL DEPENDS ${copies})
+    get_property(features GLOBAL PROPERTY DAVIT_PLUGIN_TARGETS)
+    list(FILTER features INCLUDE REGEX "^davit_")
+    if(features)
+        add_dependencies(davit_stock ${features})
+    endif()
+    set_target_properties(davit_stock PROPERTIES DAVIT_FEATURES "${features}")
+endblock()

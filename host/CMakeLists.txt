@@ -1,0 +1,94 @@
+pkg_check_modules(DAVIT_CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(DAVIT_LIBEDIT IMPORTED_TARGET libedit)
+find_package(Threads REQUIRED)
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+
+# Compiles the sources that match the patterns, with the internal headers in sight.
+function(davit_add_objects target)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+    list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
+    if(NOT sources)
+        file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
+        set(sources "${CMAKE_CURRENT_BINARY_DIR}/empty.c")
+    endif()
+    add_library(${target} OBJECT ${sources})
+    target_compile_definitions(${target} PUBLIC _GNU_SOURCE)
+    target_include_directories(${target} PUBLIC . include)
+    target_link_libraries(${target} PUBLIC davit::sdk)
+    set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+endfunction()
+
+# An archive shows hidden symbols to the linker, where `vec_push` would clash with a game's own. So
+# the objects are linked into one first, and those symbols made local.
+function(davit_add_archive target objects)
+    set(whole "${CMAKE_CURRENT_BINARY_DIR}/${target}$<CONFIG>.o")
+    add_custom_command(OUTPUT "${whole}" DEPENDS ${objects} "$<TARGET_OBJECTS:${objects}>"
+        COMMAND "${CMAKE_LINKER}" -r --force-group-allocation -o "${whole}"
+                "$<TARGET_OBJECTS:${objects}>"
+        COMMAND "${CMAKE_OBJCOPY}" --localize-hidden "${whole}"
+        COMMAND_EXPAND_LISTS VERBATIM)
+    add_library(${target} STATIC "${whole}")
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C)
+endfunction()
+
+# Offers `target` as davit::NAME, with the embedding headers.
+function(davit_publish target name)
+    add_library(davit::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    target_include_directories(${target} INTERFACE
+        "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+    target_link_libraries(${target} INTERFACE davit::sdk)
+endfunction()
+
+set(layers base scope world extension replication document feature experience api)
+list(TRANSFORM layers APPEND "/*.c")
+set(system_libraries ${DAVIT_CJSON_LIBRARIES} ${CMAKE_DL_LIBS} m Threads::Threads)
+davit_add_objects(davit_objects ${layers})
+target_link_libraries(davit_objects PUBLIC PkgConfig::DAVIT_CJSON ${system_libraries})
+
+add_library(davit_shared SHARED $<TARGET_OBJECTS:davit_objects>)
+davit_publish(davit_shared davit)
+target_link_libraries(davit_shared PRIVATE PkgConfig::DAVIT_CJSON ${system_libraries})
+target_link_options(davit_shared PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libdavit.map")
+set_target_properties(davit_shared PROPERTIES OUTPUT_NAME davit LINKER_LANGUAGE C
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/libdavit.map")
+
+davit_add_archive(davit_static davit_objects)
+davit_publish(davit_static static)
+target_link_libraries(davit_static INTERFACE
+    "$<BUILD_INTERFACE:${DAVIT_CJSON_LINK_LIBRARIES}>" ${system_libraries})
+set_target_properties(davit_static PROPERTIES OUTPUT_NAME davit)
+
+davit_add_objects(davit_cli_objects "cli/*.c")
+target_link_libraries(davit_cli_objects PUBLIC PkgConfig::DAVIT_CJSON)
+file(RELATIVE_PATH installed_stock
+     "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/davit")
+target_compile_definitions(davit_cli_objects PRIVATE DAVIT_INSTALLED_STOCK="${installed_stock}")
+
+# It uses private symbols of the host, so it comes with the static library of its own release.
+davit_add_archive(davit_cli davit_cli_objects)
+davit_publish(davit_cli cli)
+target_link_libraries(davit_cli INTERFACE davit::static)
+if(DAVIT_LIBEDIT_FOUND)
+    target_compile_definitions(davit_cli_objects PRIVATE DAVIT_HAVE_LIBEDIT)
+    target_link_libraries(davit_cli_objects PUBLIC PkgConfig::DAVIT_LIBEDIT)
+    target_link_libraries(davit_cli INTERFACE
+        "$<BUILD_INTERFACE:${DAVIT_LIBEDIT_LINK_LIBRARIES}>" ${DAVIT_LIBEDIT_LIBRARIES})
+endif()
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c")
+    add_executable(davit cli/main.c)
+else()
+    file(CONFIGURE OUTPUT main.c CONTENT "int main(void) { return 2; }\n")
+    add_executable(davit "${CMAKE_CURRENT_BINARY_DIR}/main.c")
+endif()
+add_executable(davit::program ALIAS davit)
+set_target_properties(davit PROPERTIES EXPORT_NAME program)
+target_link_libraries(davit PRIVATE davit::cli)

@@ -1,0 +1,159 @@
+#[[
+davit_add_plugin(NAME [SOURCES file...] [option...])
+
+Builds the feature NAME: a folder with feature.json, its data files and, if there are SOURCES,
+NAME.so. The folder is NAME in DAVIT_PLUGIN_DIRECTORY, which is plugins/ in the build folder unless
+set. The target is called NAME too, after DAVIT_PLUGIN_TARGET_PREFIX if that is set.
+
+  SOURCES file...       C or C++. Without any, the feature is pure data.
+  FROM folder           Where the sources, manifest and data are; the current folder by default.
+  MANIFEST file         feature.json by default; NONE for a library alone.
+  FILES file...         Data files, which keep their relative paths.
+  LIBRARIES library...  To link.
+  DEFINITIONS macro...  To compile with.
+  API folder            Headers of the feature's services, for itself and for USES.
+  USES feature...       Features whose API headers the sources include.
+  OUTPUT folder         The feature's folder, in place of the default.
+  IN_PLACE              Puts the library beside the manifest, so that FROM is the feature's folder.
+  STATIC                Makes a static library to link into a game. Its entry is NAME_plugin_entry.
+  SOAK [argument...]    Adds `davit soak` on the feature as the CTest test soak_NAME.
+  TARGET target         Another name for the target.
+]]
+function(davit_add_plugin name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "IN_PLACE;STATIC" "FROM;MANIFEST;API;OUTPUT;TARGET"
+                          "SOURCES;FILES;LIBRARIES;DEFINITIONS;USES;SOAK")
+    if(arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "davit_add_plugin(${name}): unknown argument ${arg_UNPARSED_ARGUMENTS}")
+    endif()
+    set(soak OFF)
+    if(DEFINED arg_SOAK OR "SOAK" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+        set(soak ON)
+    endif()
+    if(arg_STATIC AND (soak OR NOT arg_SOURCES))
+        message(FATAL_ERROR "davit_add_plugin(${name}): STATIC needs SOURCES, and excludes SOAK")
+    endif()
+    _davit_fill_defaults()
+
+    set(target ${arg_TARGET})
+    if(arg_STATIC)
+        _davit_add_code(STATIC)
+        string(MAKE_C_IDENTIFIER "${name}_plugin_entry" entry)
+        target_compile_definitions(${target} PRIVATE DAVIT_PLUGIN_ENTRY=${entry})
+    elseif(arg_SOURCES)
+        _davit_add_code(MODULE)
+        _davit_link_module()
+    else()
+        add_custom_target(${target} ALL)
+    endif()
+    if(NOT arg_STATIC AND NOT arg_OUTPUT PATH_EQUAL arg_FROM)
+        _davit_add_data()
+    endif()
+    if(arg_API)
+        _davit_add_api()
+    endif()
+    if(soak)
+        cmake_path(GET arg_OUTPUT PARENT_PATH siblings)
+        add_test(NAME soak_${name}
+                 COMMAND davit::program soak "${arg_OUTPUT}" --path "${siblings}" ${arg_SOAK})
+    endif()
+    set_target_properties(${target} PROPERTIES DAVIT_FOLDER "${arg_OUTPUT}" DAVIT_API "${arg_API}")
+    set_property(GLOBAL APPEND PROPERTY DAVIT_PLUGIN_TARGETS ${target})
+endfunction()
+
+# The steps below read the variables of davit_add_plugin().
+
+macro(_davit_fill_defaults)
+    if(NOT arg_TARGET)
+        set(arg_TARGET ${DAVIT_PLUGIN_TARGET_PREFIX}${name})
+    endif()
+    if(NOT arg_MANIFEST)
+        set(arg_MANIFEST feature.json)
+    endif()
+    if(NOT DAVIT_PLUGIN_DIRECTORY)
+        set(DAVIT_PLUGIN_DIRECTORY "${CMAKE_BINARY_DIR}/plugins")
+    endif()
+    get_filename_component(arg_FROM "${arg_FROM}" ABSOLUTE)
+    if(arg_IN_PLACE)
+        set(arg_OUTPUT "${arg_FROM}")
+    elseif(NOT arg_OUTPUT)
+        set(arg_OUTPUT "${DAVIT_PLUGIN_DIRECTORY}/${name}")
+    endif()
+    get_filename_component(arg_OUTPUT "${arg_OUTPUT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+    if(arg_API)
+        get_filename_component(arg_API "${arg_API}" ABSOLUTE BASE_DIR "${arg_FROM}")
+    endif()
+endmacro()
+
+function(_davit_add_code kind)
+    add_library(${target} ${kind})
+    foreach(source IN LISTS arg_SOURCES)
+        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${arg_FROM}" NORMALIZE)
+        target_sources(${target} PRIVATE "${source}")
+    endforeach()
+    list(TRANSFORM arg_USES PREPEND davit_api::)
+    target_link_libraries(${target} PRIVATE davit::sdk ${arg_USES} ${arg_LIBRARIES})
+    target_compile_definitions(${target} PRIVATE ${arg_DEFINITIONS})
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+    # The SDK's macros use designated initialisers, and leave the other members zero on purpose.
+    if(arg_SOURCES MATCHES "\\.(cc|cpp|cxx)(;|$)")
+        target_compile_features(${target} PRIVATE cxx_std_20)
+        target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
+    endif()
+endfunction()
+
+function(_davit_link_module)
+    set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map")
+    # The generator expression stops a multi-config generator from adding a subfolder.
+    set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME "${name}" DEBUG_POSTFIX ""
+        LIBRARY_OUTPUT_DIRECTORY "$<1:${arg_OUTPUT}>" LINK_DEPENDS "${exports}")
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+    target_link_libraries(${target} PRIVATE m)
+
+    # An undefined import fails the link and not the load. Clang leaves a sanitizer's runtime to the
+    # program, so there the check has to go.
+    get_target_property(options ${target} LINK_OPTIONS)
+    if(NOT "${CMAKE_C_COMPILER_ID}${CMAKE_CXX_COMPILER_ID}" MATCHES Clang
+       OR NOT "${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS} ${options}" MATCHES -fsanitize=)
+        target_link_options(${target} PRIVATE "LINKER:-z,defs")
+    endif()
+endfunction()
+
+function(_davit_add_data)
+    set(copies)
+    cmake_path(ABSOLUTE_PATH arg_MANIFEST BASE_DIRECTORY "${arg_FROM}")
+    if(NOT arg_MANIFEST MATCHES "/NONE$")
+        _davit_copy("${arg_MANIFEST}" "${arg_OUTPUT}/feature.json" copies)
+    endif()
+    foreach(file IN LISTS arg_FILES)
+        cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY "${arg_FROM}")
+        cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${arg_FROM}" OUTPUT_VARIABLE relative)
+        _davit_copy("${file}" "${arg_OUTPUT}/${relative}" copies)
+    endforeach()
+    add_custom_target(${target}_data DEPENDS ${copies})
+    add_dependencies(${target} ${target}_data)
+endfunction()
+
+function(_davit_add_api)
+    add_library(${target}_api INTERFACE)
+    set_target_properties(${target}_api PROPERTIES EXPORT_NAME ${name})
+    target_include_directories(${target}_api INTERFACE "$<BUILD_INTERFACE:${arg_API}>")
+    list(TRANSFORM arg_USES PREPEND davit_api::)
+    target_link_libraries(${target}_api INTERFACE davit::sdk ${arg_USES})
+    if(NOT TARGET davit_api::${name})
+        add_library(davit_api::${name} ALIAS ${target}_api)
+    endif()
+    if(arg_SOURCES)
+        target_include_directories(${target} PRIVATE "${arg_API}")
+    endif()
+endfunction()
+
+# Copies at build time, and adds the copy to the list named `list`. The rename means that a host
+# that watches the file never reads half of it.
+function(_davit_copy from to list)
+    add_custom_command(OUTPUT "${to}" DEPENDS "${from}" VERBATIM
+        COMMAND "${CMAKE_COMMAND}" -E copy "${from}" "${to}.part"
+        COMMAND "${CMAKE_COMMAND}" -E rename "${to}.part" "${to}")
+    set(${list} ${${list}} "${to}" PARENT_SCOPE)
+endfunction()
