@@ -6,8 +6,8 @@
 
 /* Reads one word as a value of a field's kind, or as TEXT, which borrows `word`: true, -5, 1e3,
  * 1,2 or [1, 2], a name. Integers are exact. The only ACTOR is "none", so look actors up first.
- * ANY gives a BOOL, F64, VEC2 or VEC3 if the word is one, and otherwise TEXT. The value has no key,
- * and its unused bytes are zero. */
+ * ANY gives a BOOL, F64, VEC2 or VEC3 if the word is one, a U64 for an integer that an F64 would
+ * round, and otherwise TEXT. The value has no key, and its unused bytes are zero. */
 davit_status literal_parse(struct base *base, const char *word, davit_kind kind,
                            davit_value *value);
 

@@ -10,6 +10,8 @@ const char *path_leaf(const char *path);
 bool path_has_suffix(const char *path, const char *suffix);
 bool path_is_folder(const char *path);
 bool path_exists(const char *path);
+/* Where a part of the path exists only in another ASCII case, spells it that way. */
+void path_respell(char *path);
 
 /* These give NULL only when memory runs out. */
 char *path_join(struct base *base, const char *folder, const char *leaf);
@@ -35,6 +37,8 @@ struct stat;
 /* Opens a regular file to read. It refuses folders, pipes and devices, and never waits for one. The
  * error gives only the cause. */
 davit_status file_open(struct base *base, const char *path, int *descriptor, struct stat *facts);
+/* Reads up to `*size` bytes, for mem_free(), and sets `*size` to how many there were. */
+davit_status descriptor_read(struct base *base, int descriptor, char **bytes, size_t *size);
 /* Reads a regular file of at most `limit` bytes, for mem_free(). The error gives only the cause. */
 davit_status file_read(struct base *base, const char *path, size_t limit, char **bytes,
                        size_t *size);

@@ -51,8 +51,10 @@ const struct node *read_required(struct reader *reader, const struct node *objec
 const char *read_text(struct reader *reader, const struct node *node, const char *fallback);
 bool read_bool(struct reader *reader, const struct node *node, bool fallback);
 int32_t read_i32(struct reader *reader, const struct node *node, int32_t fallback);
-/* Text that is not empty, is within the limit for names, and has no control character and none of
- * `forbidden`. */
+/* Refuses a name that is empty or too long, starts or ends with a space, or has a control character
+ * or one of `forbidden`. */
+davit_status name_check(struct base *base, const char *text, const char *forbidden);
+/* Text that passes name_check(). */
 const char *read_name(struct reader *reader, const struct node *node, const char *forbidden);
 /* The same, for the node's key. */
 const char *read_key_name(struct reader *reader, const struct node *node, const char *forbidden);

@@ -1,0 +1,177 @@
+/* Opening documents, and reporting their faults. The checked reads are in read.c. */
+#include "document/reader.h"
+
+#include "base/names.h"
+#include "document/encoding.h"
+#include "document/parse.h"
+#include "document/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Finding the nearest name takes time, so a file that is all faults would take its square. */
+enum { FAULT_LIMIT = 1000, KEY_PATH_SIZE = 256 };
+
+void reader_init(struct reader *reader, struct report *report, const struct document *document) {
+    reader->report = report;
+    reader->base = report->base;
+    reader->document = document;
+    reader->faults = 0;
+    reader->first.status = DAVIT_OK;
+}
+
+davit_status reader_finish(const struct reader *reader) {
+    return fault_raise(&reader->first, reader->base);
+}
+
+bool reader_is_spent(const struct reader *reader) {
+    return reader->faults >= (reader->report->hear ? FAULT_LIMIT : 1);
+}
+
+bool reader_absorb(struct reader *reader, davit_status status) {
+    if (!status) return true;
+    reader->faults++;
+    fault_keep(&reader->first, reader->base, status);
+    return false;
+}
+
+static void prefix_place(const struct reader *reader, const struct node *node, struct place place) {
+    char path[KEY_PATH_SIZE] = "";
+    if (node) node_path(node, path, sizeof path);
+    if (*path) error_prefix(reader->base, "%s", path);
+    if (place.line)
+        error_prefix(reader->base, "%s:%u:%u", reader->document->label, place.line, place.column);
+    else
+        error_prefix(reader->base, "%s", reader->document->label);
+}
+
+static bool check_at(struct reader *reader, const struct node *node, struct place place,
+                     davit_status status) {
+    if (!status) return true;
+    if (reader_is_spent(reader)) return reader_absorb(reader, status);
+    const char *file = reader->document ? reader->document->file : NULL;
+    if (reader->document) prefix_place(reader, node, place);
+    reader_absorb(reader, status);
+    report_error(reader->report, status, file);
+    if (reader->faults == FAULT_LIMIT)
+        report_warning(reader->report, DAVIT_LIMIT, file,
+                       "only the first %d faults of a file are shown", FAULT_LIMIT);
+    return false;
+}
+
+bool reader_check(struct reader *reader, const struct node *node, davit_status status) {
+    return check_at(reader, node, node ? node->place : (struct place){0}, status);
+}
+
+bool reader_check_key(struct reader *reader, const struct node *node, davit_status status) {
+    return check_at(reader, node, node->key ? node->key_place : node->place, status);
+}
+
+void *reader_alloc(struct reader *reader, struct arena *arena, size_t count, size_t size) {
+    void *items = arena_alloc(reader->base, arena, count * size);
+    if (!items) reader_check(reader, NULL, DAVIT_NO_MEMORY);
+    return items;
+}
+
+struct member {
+    const struct node *node;
+};
+
+static int compare_members(const void *left, const void *right) {
+    const struct node *a = ((const struct member *)left)->node;
+    const struct node *b = ((const struct member *)right)->node;
+    int order = text_compare(a->key, b->key);
+    return order ? order : (a > b) - (a < b);
+}
+
+static void refuse_duplicate_keys(struct reader *reader, const struct node *object) {
+    struct member *sorted = mem_alloc(reader->base, object->count * sizeof *sorted);
+    if (!sorted) {
+        reader_check(reader, NULL, DAVIT_NO_MEMORY);
+        return;
+    }
+    for (uint32_t i = 0; i < object->count; i++) sorted[i].node = &object->items[i];
+    qsort(sorted, object->count, sizeof *sorted, compare_members);
+    for (uint32_t i = 1; i < object->count && !reader_is_spent(reader); i++) {
+        const struct node *earlier = sorted[i - 1].node;
+        if (!davit_text_equal(earlier->key, sorted[i].node->key)) continue;
+        error_set(reader->base, "duplicate key; '%s' is also at line %u, column %u",
+                  EXCERPT(earlier->key), earlier->key_place.line, earlier->key_place.column);
+        reader_check_key(reader, sorted[i].node, DAVIT_DUPLICATE);
+    }
+    mem_free(reader->base, sorted);
+}
+
+static void refuse_duplicates(struct reader *reader, const struct node *node) {
+    if (node->type == NODE_OBJECT && node->count > 1) refuse_duplicate_keys(reader, node);
+    for (uint32_t i = 0; i < node->count; i++) refuse_duplicates(reader, &node->items[i]);
+}
+
+/* Comes first: the other faults of a later format would only mislead. */
+static bool format_is_known(struct reader *reader, const struct node *root) {
+    const struct node *node = node_get(root, "format");
+    int32_t format = read_i32(reader, node, DOCUMENT_FORMAT);
+    if (format > DOCUMENT_FORMAT)
+        reader_fail(reader, node, DAVIT_NEWER_FORMAT,
+                    "format %d needs a newer davit; this one reads format %d", format,
+                    DOCUMENT_FORMAT);
+    if (format < 1) reader_fail(reader, node, DAVIT_OUT_OF_RANGE, "formats start at 1");
+    return format <= DOCUMENT_FORMAT;
+}
+
+static struct document *document_start(struct reader *reader, const char *label, bool is_file) {
+    size_t size = strlen(label) + 1;
+    struct document *document = mem_alloc(reader->base, sizeof *document + size);
+    if (!document) {
+        reader_check(reader, NULL, DAVIT_NO_MEMORY);
+        return NULL;
+    }
+    document->label = memcpy(document + 1, label, size);
+    document->file = is_file ? document->label : NULL;
+    reader->document = document;
+    return document;
+}
+
+static bool document_fill(struct reader *reader, struct document *document, const void *bytes,
+                          size_t size) {
+    struct place place;
+    davit_status status = document_parse(reader->base, document, bytes, size, &place);
+    if (!check_at(reader, NULL, place, status) || !read_object(reader, &document->root, NULL) ||
+        !format_is_known(reader, &document->root))
+        return false;
+    refuse_duplicates(reader, &document->root);
+    return true;
+}
+
+static struct document *document_abandon(struct reader *reader, struct document *document) {
+    document_free(reader->base, document);
+    reader->document = NULL;
+    return NULL;
+}
+
+struct document *reader_parse(struct reader *reader, struct report *report, const char *label,
+                              const void *bytes, size_t size) {
+    reader_init(reader, report, NULL);
+    struct document *document = document_start(reader, label, false);
+    bool good = document && document_fill(reader, document, bytes, size);
+    return good ? document : document_abandon(reader, document);
+}
+
+struct document *reader_open(struct reader *reader, struct report *report, const char *path) {
+    reader_init(reader, report, NULL);
+    char *file = path_absolute(reader->base, path);
+    if (!file) {
+        reader_check(reader, NULL, DAVIT_NO_MEMORY);
+        return NULL;
+    }
+    struct document *document = document_start(reader, file, true);
+    char *bytes = NULL;
+    size_t size = 0;
+    bool good =
+        document &&
+        reader_check(reader, NULL, file_read(reader->base, file, FILE_LIMIT, &bytes, &size)) &&
+        document_fill(reader, document, bytes, size);
+    mem_free(reader->base, bytes);
+    mem_free(reader->base, file);
+    return good ? document : document_abandon(reader, document);
+}
