@@ -18,9 +18,7 @@ static struct entry *take_new_slot(struct ledger *ledger) {
         ledger->pages.items[ledger->pages.count++] = page;
     }
     uint32_t index = ledger->slots++;
-    size_t offset = (size_t)(index % PAGE_SLOTS) * ENTRY_SIZE;
-    struct entry *entry =
-        (struct entry *)(void *)(ledger->pages.items[index / PAGE_SLOTS] + offset);
+    struct entry *entry = ledger_slot(ledger, index);
     entry->id = generation_step | index;
     return entry;
 }

@@ -133,12 +133,14 @@ void entry_move(struct entry *entry, struct scope *to);
 /* Takes it out of its subject's list. */
 void entry_untie(struct ledger *ledger, struct entry *entry);
 
-static inline struct entry *entry_find(const struct ledger *ledger, uint64_t id) {
-    uint32_t index = (uint32_t)id;
-    if (index >= ledger->slots) return NULL;
+static inline struct entry *ledger_slot(const struct ledger *ledger, uint32_t index) {
     size_t offset = (size_t)(index & ((1U << ENTRY_PAGE_BITS) - 1)) * ENTRY_SIZE;
-    struct entry *entry =
-        (struct entry *)(void *)(ledger->pages.items[index >> ENTRY_PAGE_BITS] + offset);
+    return (struct entry *)(void *)(ledger->pages.items[index >> ENTRY_PAGE_BITS] + offset);
+}
+
+static inline struct entry *entry_find(const struct ledger *ledger, uint64_t id) {
+    if ((uint32_t)id >= ledger->slots) return NULL;
+    struct entry *entry = ledger_slot(ledger, (uint32_t)id);
     return entry->id == id && entry->scope ? entry : NULL;
 }
 

@@ -21,21 +21,40 @@ davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, stru
 void actor_advance(struct row row, enum stage last);
 /* Both of those. */
 davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_actor *actor);
+/* The child actor that a re-rooting component will live on. */
+davit_status carrier_allocate(struct row parent, struct type *type, struct row *carrier);
 davit_status actor_finish(struct row row);
 
 /* Destroys for a caller: held back until the commit if a change did not spawn it. */
 davit_status actor_destroy(struct row row);
 /* Ends it and all that it owns: now, or when its world unlocks. It cannot fail. */
 void actor_end(struct row row, davit_end_reason reason);
+/* Ends all its actors, and refuses new ones. */
+void table_end_actors(struct table *table, davit_end_reason reason);
 /* Ends those whose ending was held back. */
 void world_end_doomed(struct world *world);
 
 /* A living actor of this world, or an error. */
 davit_status actor_find(struct world *world, davit_actor actor, struct row *row);
+/* The same, but one that is ending is found too. */
+davit_status actor_reach(struct world *world, davit_actor actor, struct row *row);
+/* Refuses what a construct callback may not do. */
+davit_status actor_check_constructing(struct realm *realm, const char *what);
+/* Refuses to change, on a client, what the server decides. */
+davit_status actor_check_authority(struct row row, const char *what);
+const char *row_class_name(struct row row);
+
+davit_status actor_delay(struct scope *scope, struct row row, davit_entry *handle);
+davit_status actor_await(struct scope *scope, struct row row, davit_actor_callback constructed,
+                         void *user, davit_entry *handle);
+
+/* Runs one callback of a class, in the actor's scope. */
+void class_call(const struct class *class, davit_lifecycle_callback callback, struct row row,
+                davit_end_reason reason);
+
 davit_status world_anchor(struct world *world, struct row *anchor);
 
 /* Commits a reload: the old classes end their part in each actor, and the new ones start theirs. */
-void world_stop_classes(struct world *world);
-void world_restart_classes(struct world *world);
+void world_rebind_classes(struct world *world);
 
 #endif

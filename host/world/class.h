@@ -42,7 +42,6 @@ struct class {
 
     davit_lifecycle_callback on[STAGE_COUNT], end_play, destroyed;
     void *user;
-    const davit_table *port; /* NULL if it has no callbacks of its own */
 
     /* The classes of its line that have callbacks, base first, and a bit for each stage they use.
      */

@@ -19,6 +19,9 @@ davit_status component_remake(struct column *column, struct row row, const struc
 davit_status column_add_standing(struct column *column);
 void column_remove_all(struct column *column);
 
+/* Gives back the memory that rows made from different recipes needed, if they no longer differ. */
+void column_compact(struct column *column, const struct page *page);
+
 /* Whether it is between its first ending callback and its last. */
 bool component_is_ending(const struct column *column, struct row row);
 /* The fingerprint of the recipe that it was made from. */

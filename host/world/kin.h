@@ -8,6 +8,8 @@ struct row kin_owner(struct row row);
 struct row kin_newest_child(struct row row);
 /* Checks for a cycle and for replication. With no owner it goes to the world, or to the anchor. */
 davit_status kin_set_owner(struct row row, struct row owner);
+/* `owner` may be none. */
+davit_status kin_check_replication(const struct class *class, struct row owner);
 /* For a new row, whose owner has been checked. */
 davit_status kin_adopt(struct row owner, struct row row);
 void kin_leave_owner(struct row row);
@@ -15,6 +17,8 @@ void kin_leave_owner(struct row row);
 struct row kin_root(struct row row);
 /* With no root it is its own. */
 davit_status kin_set_root(struct row row, struct row root);
+/* The same for a new row, which a failed change need not restore. */
+davit_status kin_place_root(struct row row, struct row root);
 
 /* Actors spawned one after another in a scope share one ledger entry. */
 extern const struct entry_kind group_kind;

@@ -20,7 +20,7 @@ static inline uint32_t class_specificity(uint32_t depth) {
 /* Below zero if `a` wins; zero if only their age can decide. */
 int rank_compare(const struct base *base, struct rank a, struct rank b);
 
-extern const struct entry_kind override_kind;
+extern const struct entry_kind override_kind, setting_override_kind;
 
 davit_status override_field(struct scope *scope, struct component component,
                             const struct field *field, const davit_override_desc *desc,
@@ -30,8 +30,8 @@ davit_status override_operand(struct base *base, davit_kind kind, davit_override
                               const davit_value *given, davit_value *operand);
 /* The address of the base that overrides hide, or NULL if the field has none. */
 void *override_base(struct component component, const struct field *field);
-/* Works the field out again, and tells its type if that changed it. */
-void override_apply(struct component component, const struct field *field);
+/* Sets that base and works the field out again. False if the field has no overrides. */
+bool override_set_base(struct component component, const struct field *field, const void *value);
 /* The component was made afresh, or is going. */
 void overrides_rebase(struct component component);
 void overrides_drop(struct component component);

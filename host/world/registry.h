@@ -17,6 +17,8 @@ struct definition {
     davit_name name, qualified; /* as this version spells them */
     uint32_t side;              /* its place in the symbol */
     bool internal;              /* the host's own: no name finds it, and no count shows it */
+    bool has_callbacks;         /* so it needs a port */
+    const davit_table *port;    /* NULL until it is needed */
     /* Frees what it owns, but not itself. */
     void (*clear)(struct base *base, struct definition *definition);
 };
@@ -35,6 +37,9 @@ struct registry {
     struct ledger *ledger;
     VEC(struct symbol *) symbols;
     struct map by_name; /* kind and key, bare or qualified, to the first symbol */
+    /* Names an installed feature that would define a name, for error messages. Optional. */
+    const char *(*definer)(void *user, enum symbol_kind kind, const char *name);
+    void *user;
 };
 
 /* Whose names can be seen. The game sees the features that are in its world or, if it is in none,
@@ -86,8 +91,7 @@ static inline bool definition_is_current(const struct definition *definition) {
 void registry_swap(struct registry *registry);
 
 /* The port through which the definition's callbacks get their scopes; made on first use. */
-davit_status registry_port(struct registry *registry, const struct definition *definition,
-                           struct port **port);
+davit_status registry_need_port(struct registry *registry, struct definition *definition);
 /* The definition behind such a port, or NULL. */
 struct definition *port_definition(const struct port *port);
 

@@ -22,8 +22,14 @@ static inline struct origin *scope_origin(davit_scope handle) {
 
 /* NULL if it is closed, or is made on first use and has had none. */
 struct scope *scope_find(davit_scope handle);
+davit_status scope_make(davit_scope handle, struct scope **scope);
+
 /* Makes it if need be. */
-davit_status scope_take(davit_scope handle, struct scope **scope);
+static inline davit_status scope_take(davit_scope handle, struct scope **scope) {
+    const struct port *port = port_of(handle);
+    *scope = port->subject ? NULL : entry_as_scope(entry_find(port->ledger, handle.id));
+    return *scope ? DAVIT_OK : scope_make(handle, scope);
+}
 
 davit_status actor_scope(struct origin *origin, struct row row, struct scope **scope);
 /* The scope of a component, or NULL if it has had no use for one. */

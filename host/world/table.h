@@ -35,6 +35,16 @@ static inline uint32_t mask_next(const struct mask *mask, uint32_t row) {
     return PAGE_ROWS;
 }
 
+/* The first row after `row` that is not set, or PAGE_ROWS. */
+static inline uint32_t mask_run_end(const struct mask *mask, uint32_t row) {
+    uint64_t bits = ~mask->words[row / 64] >> (row % 64);
+    if (bits) return row + (uint32_t)__builtin_ctzll(bits);
+    for (uint32_t word = row / 64 + 1; word < PAGE_WORDS; word++) {
+        if (~mask->words[word]) return word * 64 + (uint32_t)__builtin_ctzll(~mask->words[word]);
+    }
+    return PAGE_ROWS;
+}
+
 /* Each row that is set when its turn comes, so the mask may change meanwhile. */
 #define ROWS_EACH(row, mask)                                                                       \
     for (uint32_t row = mask_next(mask, 0); (row) < PAGE_ROWS; (row) = mask_next(mask, (row) + 1))
@@ -96,9 +106,10 @@ struct page {
     uint32_t index;  /* in its table */
     uint32_t number; /* in the realm */
     uint32_t used_count;
+    uint32_t first_open_word; /* of `used` */
+    uint32_t ended_words;     /* a bit for each word of `ended` that is not zero */
     void *sides[SIDE_COUNT];
     struct page *next_unswept;
-    bool unswept;
 
     struct mask used;    /* not to be handed out */
     struct mask ended;   /* used only until the outermost callback returns */
@@ -156,6 +167,7 @@ struct column {
 struct table {
     struct world *world;
     struct class *class;
+    struct type *carried;         /* see table_open() */
     uint64_t key;                 /* in its world */
     VEC(struct page *) pages;     /* NULL where one was freed */
     uint32_t first_open;          /* no page before this one has a free row */
@@ -200,6 +212,13 @@ static inline bool row_equal(struct row a, struct row b) {
     return a.page == b.page && a.index == b.index;
 }
 
+/* How many of its scripted classes have entered a stage. */
+static inline uint32_t row_classes_reached(struct row row, enum stage stage) {
+    const struct row_state *state = row_state(row);
+    if (state->stage == stage) return state->reached;
+    return state->stage > stage ? row.page->table->class->scripted_count : 0;
+}
+
 /* Alive, and constructed. */
 static inline bool row_is_visible(struct row row) {
     return !row_has(row, ROW_DEAD) && row_state(row)->stage >= STAGE_PRE_INITIALIZE;
@@ -234,7 +253,7 @@ static inline struct link *row_ties(struct row row, enum tie tie) {
     return ROW_SIDE(struct link, row, SIDE_TIES + tie);
 }
 
-/* Adds a zeroed entry that also ends with the row, as ENTRY_ADD does. Refuses an ending actor. */
+/* Adds a zeroed entry that also ends with the row, as ENTRY_ADD does. */
 #define TIED_ADD(scope, kind, row, tie, result) tied_add(scope, kind, row, tie, ENTRY_OUT(result))
 davit_status tied_add(struct scope *scope, const struct entry_kind *kind, struct row row,
                       enum tie tie, void *result);

@@ -19,11 +19,11 @@ struct type {
     davit_component_desc desc; /* with its strings and lists cleared */
     uint32_t size;
     VEC(struct field) fields;
+    struct map by_name; /* of its fields, if it has many */
     unsigned char *defaults;
 
     davit_lifecycle_callback start[STEP_COUNT], stop[STEP_COUNT];
-    uint32_t steps;          /* a bit for each step that has to be tracked */
-    const davit_table *port; /* NULL if it has no lifecycle callbacks */
+    uint32_t steps; /* a bit for each step that has to be tracked */
     bool reroots, replicated;
 
     VEC(davit_name) tick_with;

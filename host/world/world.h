@@ -41,6 +41,7 @@ struct realm {
     struct removal *removals; /* components that are ending, innermost first */
     uint32_t constructing;    /* the dispatch depth of a running construct callback, or 0 */
     davit_actor constructed;  /* its actor */
+    bool has_doomed;          /* some world has actors whose ending was held back */
     bool should_quit;
 };
 
@@ -58,6 +59,7 @@ struct world {
     VEC(struct table *) tables; /* oldest first */
     struct map table_by_key;
     uint32_t actor_count;
+    uint32_t departures; /* changes whenever a row may have stopped being due a tick */
     davit_actor anchor;
 
     uint64_t frame;
@@ -103,7 +105,7 @@ static inline struct realm *realm_of(struct ledger *ledger) {
 }
 
 davit_status world_create(struct realm *realm, const davit_world_desc *desc, struct world **world);
-/* Refuses new actors, ends those that there are, and closes what the game holds there. */
+/* Refuses new actors, and ends those that there are. */
 void world_end(struct world *world);
 /* After world_end(), and after its features have left. Closes its scope. */
 void world_close(struct world *world);
@@ -128,6 +130,9 @@ static inline struct viewer origin_viewer(const struct origin *origin) {
 
 /* The end of all actors of an owner's classes, with their tables. */
 void world_remove_classes(struct world *world, const struct owner *owner);
+
+/* After the components of its types have gone: the tables that its re-rooting types lived in. */
+void world_remove_carriers(struct world *world, const struct owner *owner);
 
 uint64_t world_hash(const struct world *world);
 

@@ -1,0 +1,114 @@
+/* Using a component that is there: finding it, switching it on and off, setting its fields. */
+#include "base/names.h"
+#include "scope/dispatch.h"
+#include "scope/journal.h"
+#include "world/actor.h"
+#include "world/override.h"
+#include "world/step.h"
+
+#include <string.h>
+
+struct component component_find(struct row row, const struct type *type) {
+    struct column *column = table_column(row.page->table, type);
+    void *bytes = column_bytes(column, row);
+    if (!bytes) return (struct component){0};
+    if (!column->proxy) return (struct component){column, row, bytes};
+    struct row carrier = directory_find(&row_world(row)->realm->directory, *(davit_actor *)bytes);
+    return carrier.page ? component_find(carrier, type) : (struct component){0};
+}
+
+davit_status component_need(struct row row, const struct type *type, struct component *component) {
+    struct base *base = row_world(row)->base;
+    *component = component_find(row, type);
+    if (component->bytes) return DAVIT_OK;
+    return fail(base, DAVIT_ABSENT, "this %s has no %s", row_class_name(row),
+                name_text(base, type->definition.name));
+}
+
+static struct component noted_component(struct ledger *ledger, const struct note *note) {
+    struct row row = directory_find(&realm_of(ledger)->directory, (davit_actor){note->id});
+    return row.page ? component_find(row, note->subject) : (struct component){0};
+}
+
+static void call(struct component component, davit_lifecycle_callback callback,
+                 const struct field *field) {
+    const struct column *column = component.column;
+    struct ledger *ledger = column->table->world->ledger;
+    davit_lifecycle event = component_event(column, column_chunk(column, component.row.page),
+                                            component.row, DAVIT_END_NONE);
+    if (field) event.field = field_handle(column->type, field);
+    dispatch_enter(ledger, field ? "change of" : "activation of",
+                   field ? field->name : column->type->definition.name);
+    callback(&event);
+    dispatch_leave(ledger);
+}
+
+static void restore_activation(struct ledger *ledger, const struct note *note) {
+    struct component component = noted_component(ledger, note);
+    if (component.bytes) (void)component_activate(component, note->detail);
+}
+
+davit_status component_activate(struct component component, bool active) {
+    struct column *column = component.column;
+    struct world *world = column->table->world;
+    struct row row = component.row;
+    struct mask *mask = &column_chunk(column, row.page)->steps[STEP_ACTIVATE];
+    bool marked = column->steps & (1U << STEP_ACTIVATE) ? active : !active;
+    if (mask_has(mask, row.index) == marked) return DAVIT_OK;
+    bool ending = row_has(row, ROW_DEAD) || component_is_ending(column, row);
+    if (ending || row_state(row)->stage < STAGE_INITIALIZE_COMPONENTS)
+        return fail(world->base, DAVIT_WRONG_STAGE, "%s cannot be switched at the stage %s",
+                    name_text(world->base, column->type->definition.name),
+                    ending ? "end_play" : stage_name(row_state(row)->stage));
+    TRY(dispatch_check(world->ledger));
+    TRY(journal_note(world->ledger, (struct note){.rollback = restore_activation,
+                                                  .subject = column->type,
+                                                  .id = row_actor(row).id,
+                                                  .detail = !active}));
+
+    if (marked)
+        mask_set(mask, row.index);
+    else
+        mask_clear(mask, row.index);
+    world->departures++;
+    davit_lifecycle_callback callback =
+        active ? column->type->start[STEP_ACTIVATE] : column->type->stop[STEP_ACTIVATE];
+    if (callback) call(component, callback, NULL);
+    return DAVIT_OK;
+}
+
+void component_notify(struct component component, const struct field *field) {
+    davit_lifecycle_callback changed = component.column->type->desc.changed;
+    if (changed && !row_has(component.row, ROW_DEAD)) call(component, changed, field);
+}
+
+static void set_base(struct component component, const struct field *field, const void *value) {
+    if (row_has(component.row, ROW_TIED) && override_set_base(component, field, value)) return;
+    void *bytes = (char *)component.bytes + field->offset;
+    if (memcmp(bytes, value, field->width) == 0) return;
+    memcpy(bytes, value, field->width);
+    component_notify(component, field);
+}
+
+static void restore_base(struct ledger *ledger, const struct note *note) {
+    struct component component = noted_component(ledger, note);
+    if (component.bytes)
+        set_base(component, type_field(note->subject, (uint32_t)note->detail), note->bytes);
+}
+
+davit_status field_set(struct component component, const struct field *field,
+                       const davit_value *value) {
+    struct ledger *ledger = row_world(component.row)->ledger;
+    TRY(dispatch_check(ledger));
+    if (UNLIKELY(ledger->recording)) {
+        struct note note = {.rollback = restore_base,
+                            .subject = component.column->type,
+                            .id = row_actor(component.row).id,
+                            .detail = field->name.key};
+        const void *base = override_base(component, field);
+        memcpy(note.bytes, base ? base : (char *)component.bytes + field->offset, field->width);
+        TRY(journal_note(ledger, note));
+    }
+    set_base(component, field, value->as.raw);
+    return DAVIT_OK;
+}

@@ -1,0 +1,218 @@
+/* Putting components on actors, and starting them. */
+#include "scope/journal.h"
+#include "world/actor.h"
+#include "world/kin.h"
+#include "world/override.h"
+#include "world/step.h"
+
+#include <string.h>
+
+static bool is_arriving(const struct column *column) {
+    return UNLIKELY(column->type->definition.owner->era == ERA_ARRIVING);
+}
+
+static bool holds_only(const struct mask *mask, uint32_t row) {
+    uint32_t first = mask_next(mask, 0);
+    return first == PAGE_ROWS || (first == row && mask_next(mask, row + 1) == PAGE_ROWS);
+}
+
+static davit_status note_recipe(struct base *base, struct chunk *chunk, uint32_t row,
+                                uint64_t fingerprint) {
+    if (!chunk->made_from_each) {
+        if (chunk->made_from == fingerprint) return DAVIT_OK;
+        if (holds_only(&chunk->present, row)) {
+            chunk->made_from = fingerprint;
+            return DAVIT_OK;
+        }
+        chunk->made_from_each = mem_resize(base, NULL, PAGE_ROWS * sizeof(uint64_t));
+        if (!chunk->made_from_each) return DAVIT_NO_MEMORY;
+        for (uint32_t i = 0; i < PAGE_ROWS; i++) chunk->made_from_each[i] = chunk->made_from;
+    }
+    chunk->made_from_each[row] = fingerprint;
+    return DAVIT_OK;
+}
+
+uint64_t component_made_from(const struct column *column, struct row row) {
+    const struct chunk *chunk = column_chunk(column, row.page);
+    return chunk->made_from_each ? chunk->made_from_each[row.index] : chunk->made_from;
+}
+
+void column_compact(struct column *column, const struct page *page) {
+    struct chunk *chunk = column_chunk(column, page);
+    if (!chunk || !chunk->made_from_each) return;
+    uint32_t first = mask_next(&chunk->present, 0) % PAGE_ROWS;
+    ROWS_EACH(row, &chunk->present) {
+        if (chunk->made_from_each[row] != chunk->made_from_each[first]) return;
+    }
+    chunk->made_from = chunk->made_from_each[first];
+    mem_free(page->table->world->base, chunk->made_from_each);
+    chunk->made_from_each = NULL;
+}
+
+/* The old values are carried unless the reload changed those that it is made from. */
+static davit_status write_component(const struct column *column, struct row row,
+                                    const struct recipe *recipe, void *bytes) {
+    memcpy(bytes, recipe->bytes, column->stride);
+    if (!is_arriving(column)) return DAVIT_OK;
+    struct component old = component_predecessor(column->type, row);
+    if (!old.bytes || component_made_from(old.column, old.row) != recipe->old_fingerprint)
+        return DAVIT_OK;
+    return component_carry(old, column->type, bytes);
+}
+
+static davit_status place_carrier(const struct column *column, struct row row,
+                                  const struct recipe *recipe, void *bytes) {
+    struct row carrier;
+    TRY(carrier_allocate(row, column->type, &carrier));
+    davit_status status = component_place(carrier.page->table->columns.items[0], carrier, recipe);
+    if (status)
+        actor_end(carrier, DAVIT_END_DESTROYED);
+    else
+        memcpy(bytes, &carrier.page->actors[carrier.index], sizeof(davit_actor));
+    return status;
+}
+
+davit_status component_place(struct column *column, struct row row, const struct recipe *recipe) {
+    struct chunk *chunk = column_chunk(column, row.page);
+    if (UNLIKELY(!chunk)) TRY(column_need_chunk(column, row.page, &chunk));
+    void *bytes = chunk->bytes + (size_t)row.index * column->stride;
+    TRY(note_recipe(column->table->world->base, chunk, row.index, recipe->fingerprint));
+    TRY(UNLIKELY(column->proxy) ? place_carrier(column, row, recipe, bytes)
+                                : write_component(column, row, recipe, bytes));
+    mask_set(&chunk->present, row.index);
+    return DAVIT_OK;
+}
+
+/* The step is marked before its callback runs, so that it is undone if that destroys the actor. */
+static inline void take_step(struct column *column, struct chunk *chunk, struct row row,
+                             enum step step) {
+    const struct type *type = column->type;
+    if (!mask_has(&chunk->present, row.index) || mask_has(&chunk->steps[step], row.index)) return;
+    if (step == STEP_ACTIVATE && (type->desc.flags & DAVIT_COMPONENT_MANUAL)) return;
+    if (UNLIKELY(column->table->world->realm->removals) && component_is_ending(column, row)) return;
+    mask_set(&chunk->steps[step], row.index);
+
+    davit_lifecycle_callback callback = type->start[step];
+    if (step == STEP_CREATE && row_has(row, ROW_PLACED) &&
+        row_state(row)->stage == STAGE_CREATE_COMPONENTS)
+        callback = type->desc.post_load;
+    if (!callback) return;
+    bool again = is_arriving(column) && component_predecessor(type, row).bytes;
+    davit_lifecycle event =
+        component_event(column, chunk, row, again ? DAVIT_END_RELOADED : DAVIT_END_NONE);
+    callback(&event);
+}
+
+void components_step(struct row row, enum step step) {
+    struct table *table = row.page->table;
+    uint32_t revision = table->revision;
+    for (uint32_t i = 0; i < table->columns.count;) {
+        struct column *column = table->columns.items[i++];
+        struct chunk *chunk = column->steps & (1U << step) ? column_chunk(column, row.page) : NULL;
+        if (!chunk) continue;
+        take_step(column, chunk, row, step);
+        if (row_has(row, ROW_DEAD)) return;
+        if (table->revision == revision) continue;
+        revision = table->revision;
+        i = 0;
+    }
+}
+
+static inline void catch_up(struct column *column, struct chunk *chunk, struct row row) {
+    for (uint32_t steps = column->steps; steps; steps &= steps - 1) {
+        enum step step = (enum step)__builtin_ctz(steps);
+        if (row_has(row, ROW_DEAD) || row_state(row)->stage < step_stage(step)) return;
+        take_step(column, chunk, row, step);
+    }
+}
+
+void component_catch_up(struct column *column, struct row row) {
+    struct chunk *chunk = column_chunk(column, row.page);
+    if (!column->proxy) {
+        if (chunk) catch_up(column, chunk, row);
+        return;
+    }
+    struct row carrier = component_find(row, column->type).row;
+    if (carrier.page) actor_advance(carrier, row_state(row)->stage);
+}
+
+static void announce(struct column *column, struct row row) {
+    if (column->watchers && row_has(row, ROW_RECEIVER) && column_bytes(column, row))
+        column->table->world->realm->hooks->component_changed(row, column, true);
+}
+
+davit_status component_add(struct column *column, struct row row, const struct recipe *recipe) {
+    TRY(component_place(column, row, recipe));
+    component_catch_up(column, row);
+    announce(column, row);
+    return DAVIT_OK;
+}
+
+davit_status component_remake(struct column *column, struct row row, const struct recipe *recipe) {
+    struct chunk *chunk = column_chunk(column, row.page);
+    if (column->proxy) {
+        component_remove(column, row);
+        return row_has(row, ROW_DEAD) || column->dropped ? DAVIT_OK
+                                                         : component_add(column, row, recipe);
+    }
+    TRY(note_recipe(column->table->world->base, chunk, row.index, recipe->fingerprint));
+    component_wind_down(column, chunk, row);
+    void *bytes = column_bytes(column, row);
+    if (!bytes) return DAVIT_OK;
+    davit_status status = write_component(column, row, recipe, bytes);
+    overrides_rebase((struct component){column, row, bytes});
+    catch_up(column, chunk, row);
+    announce(column, row);
+    return status;
+}
+
+/* Copies by doubling, so that a full page takes ten calls whatever the size of a component. */
+static void fill_rows(unsigned char *first, const unsigned char *bytes, size_t stride,
+                      size_t count) {
+    size_t total = stride * count;
+    memcpy(first, bytes, stride);
+    for (size_t done = stride; done < total; done *= 2)
+        memcpy(first + done, first, done < total - done ? done : total - done);
+}
+
+static davit_status add_to_page(struct column *column, struct page *page,
+                                const struct recipe *recipe) {
+    struct chunk *chunk;
+    TRY(column_need_chunk(column, page, &chunk));
+    if (column->proxy || is_arriving(column) || chunk->made_from_each ||
+        mask_next(&chunk->present, 0) < PAGE_ROWS) {
+        ROWS_EACH(index, &page->live) {
+            if (column->standing != recipe) break;
+            if (!mask_has(&chunk->present, index))
+                TRY(component_add(column, (struct row){page, index}, recipe));
+        }
+        return DAVIT_OK;
+    }
+
+    /* Rows that are not live may still be read by a callback further up, so only runs are written.
+     */
+    const struct mask added = chunk->present = page->live;
+    chunk->made_from = recipe->fingerprint;
+    for (uint32_t first = mask_next(&added, 0), end; first < PAGE_ROWS;
+         first = mask_next(&added, end)) {
+        end = mask_run_end(&added, first);
+        fill_rows(chunk->bytes + (size_t)first * column->stride, recipe->bytes, column->stride,
+                  end - first);
+    }
+    if (!column->steps && !column->watchers) return DAVIT_OK;
+    ROWS_EACH(index, &added) {
+        catch_up(column, chunk, (struct row){page, index});
+        announce(column, (struct row){page, index});
+    }
+    return DAVIT_OK;
+}
+
+davit_status column_add_standing(struct column *column) {
+    const struct recipe *recipe = column->standing;
+    const struct table *table = column->table;
+    for (uint32_t i = 0; i < table->pages.count && column->standing == recipe; i++) {
+        struct page *page = table->pages.items[i];
+        if (page && mask_next(&page->live, 0) < PAGE_ROWS) TRY(add_to_page(column, page, recipe));
+    }
+    return DAVIT_OK;
+}

@@ -1,0 +1,163 @@
+/* Ending actors. None of it can fail, needs memory, or recurses with the depth of ownership. */
+#include "base/names.h"
+#include "scope/dispatch.h"
+#include "scope/journal.h"
+#include "world/actor.h"
+#include "world/component.h"
+#include "world/kin.h"
+
+static inline void mark_dead(struct row row, davit_end_reason reason) {
+    struct page *page = row.page;
+    struct world *world = page->table->world;
+    row_state(row)->flags |= ROW_DEAD;
+    page->reasons[row.index] = (uint8_t)reason;
+    mask_clear(&page->live, row.index);
+    mask_clear(&page->playing, row.index);
+    mask_clear(&page->ticking, row.index);
+    world->actor_count -= page->table->class->receiver;
+    world->departures++;
+    if (page->sides[SIDE_MEMBERSHIP]) group_leave(row);
+}
+
+static void forget_object(struct row row) {
+    void **object = ROW_SIDE(void *, row, SIDE_OBJECT);
+    if (object) *object = NULL;
+}
+
+static void end_classes(struct row row, enum stage undone, davit_end_reason reason) {
+    const struct class *class = row.page->table->class;
+    for (uint32_t i = row_classes_reached(row, undone); i-- > 0;) {
+        const struct class *level = class->scripted[i];
+        davit_lifecycle_callback callback =
+            undone == STAGE_CONSTRUCT ? level->destroyed : level->end_play;
+        if (callback) class_call(level, callback, row, reason);
+    }
+}
+
+static void release_ties(struct ledger *ledger, struct row row, enum tie tie) {
+    for (struct entry *entry; (entry = LIST_LAST(struct entry, row_ties(row, tie), tie)) != NULL;)
+        entry_release(ledger, entry);
+}
+
+static inline void end_row(struct row row) {
+    const struct table *table = row.page->table;
+    struct world *world = table->world;
+    struct row_state *state = row_state(row);
+    davit_end_reason reason = row.page->reasons[row.index];
+    davit_end_reason outer_reason = world->reason;
+    world->reason = reason;
+    state->flags |= ROW_ENDING;
+
+    if (table->class->stages) end_classes(row, STAGE_BEGIN_PLAY, reason);
+    bool was_receiver = state->flags & ROW_RECEIVER;
+    state->flags &= (uint16_t)~ROW_RECEIVER;
+    if (was_receiver && (table->watched || (state->flags & ROW_TIED)))
+        world->realm->hooks->receiver_removed(row);
+    if (state->flags & ROW_TIED) release_ties(world->ledger, row, TIE_LINKS);
+    components_end(row, reason);
+    if (table->class->stages) end_classes(row, STAGE_CONSTRUCT, reason);
+
+    /* From here no handle finds it, so nothing more can be tied to it. */
+    state->stage = STAGE_FREE;
+    for (enum tie tie = 0; tie < TIE_COUNT && (state->flags & ROW_TIED); tie++)
+        release_ties(world->ledger, row, tie);
+    if (row.page->sides[SIDE_KIN]) kin_leave_owner(row);
+    forget_object(row);
+    table_end_row(row);
+    world->reason = outer_reason;
+}
+
+/* Children first. A callback may end an owner above, and with it the rest of this tree. */
+static void end_tree(struct row top) {
+    struct row at = top;
+    while (!row_has(top, ROW_ENDING)) {
+        struct row child = kin_newest_child(at);
+        if (!child.page) {
+            struct row owner = kin_owner(at);
+            end_row(at);
+            at = owner.page && !row_has(owner, ROW_ENDING) ? owner : top;
+        } else if (row_has(child, ROW_ENDING)) {
+            kin_leave_owner(child);
+        } else {
+            if (!row_has(child, ROW_DEAD)) mark_dead(child, top.page->reasons[top.index]);
+            at = child;
+        }
+    }
+}
+
+void actor_end(struct row row, davit_end_reason reason) {
+    struct world *world = row_world(row);
+    struct ledger *ledger = world->ledger;
+    if (row_has(row, ROW_DEAD)) return;
+    mark_dead(row, reason);
+    /* Actors can also hold each other through scopes, in a chain too long for the stack. */
+    if (UNLIKELY(world->locks || ledger->depth >= DEPTH_LIMIT)) {
+        forget_object(row);
+        mask_set(&row.page->doomed, row.index);
+        world->has_doomed = world->realm->has_doomed = ledger->unswept = true;
+        return;
+    }
+    dispatch_enter(ledger, "end of", row.page->table->class->definition.name);
+    if (row.page->sides[SIDE_KIN])
+        end_tree(row);
+    else
+        end_row(row);
+    dispatch_leave(ledger);
+}
+
+void world_end_doomed(struct world *world) {
+    dispatch_enter(world->ledger, "held endings", (davit_name){0});
+    while (world->has_doomed) {
+        world->has_doomed = false;
+        for (uint32_t t = 0; t < world->tables.count; t++) {
+            const struct table *table = world->tables.items[t];
+            for (uint32_t p = 0; p < table->pages.count; p++) {
+                struct page *page = table->pages.items[p];
+                if (!page) continue;
+                ROWS_EACH(index, &page->doomed) {
+                    mask_clear(&page->doomed, index);
+                    end_tree((struct row){page, index});
+                }
+            }
+        }
+    }
+    dispatch_leave(world->ledger);
+}
+
+static void destroy_noted(struct ledger *ledger, const struct note *note) {
+    struct row row = directory_find(&realm_of(ledger)->directory, (davit_actor){note->id});
+    if (row.page) actor_end(row, DAVIT_END_DESTROYED);
+}
+
+davit_status actor_destroy(struct row row) {
+    struct world *world = row_world(row);
+    if (UNLIKELY(!row.page->table->class->receiver))
+        return fail(world->base, DAVIT_INVALID, "%s",
+                    row.page->table->carried
+                        ? "this actor carries a component of its owner, and ends with that"
+                        : "the world's anchor cannot be destroyed");
+    if (UNLIKELY(row_has(row, ROW_MIRRORED))) return actor_check_authority(row, "destroy it");
+    if (UNLIKELY(world->ledger->recording)) {
+        const struct entry *group = group_of(row);
+        if (!group || journal_is_older(world->ledger, group)) {
+            TRY(journal_note(world->ledger,
+                             (struct note){.commit = destroy_noted, .id = row_actor(row).id}));
+            forget_object(row);
+            return DAVIT_OK;
+        }
+    }
+    actor_end(row, DAVIT_END_DESTROYED);
+    return DAVIT_OK;
+}
+
+void table_end_actors(struct table *table, davit_end_reason reason) {
+    struct world *world = table->world;
+    table->closing = true;
+    for (uint32_t p = table->pages.count; p-- > 0;) {
+        struct page *page = table->pages.items[p];
+        for (uint32_t index = PAGE_ROWS; page && page->used_count && index-- > 0;) {
+            if (mask_has(&page->live, index)) actor_end((struct row){page, index}, reason);
+        }
+    }
+    world_end_doomed(world);
+}

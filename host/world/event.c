@@ -1,0 +1,147 @@
+#include "world/event.h"
+
+#include "base/names.h"
+#include "base/values.h"
+#include "scope/dispatch.h"
+#include "scope/journal.h"
+#include "world/scopes.h"
+
+static davit_name subscription_label(const struct entry *entry) {
+    return ((const struct subscription *)entry)->name;
+}
+
+const struct entry_kind subscription_kind = {.name = "subscription", .label = subscription_label};
+
+davit_status event_subscribe(struct scope *scope, struct row row, davit_name name,
+                             davit_event_callback hear, void *user, davit_entry *handle) {
+    struct world *world = scope->origin->world;
+    struct subscription *subscription;
+    if (row.page) {
+        TRY(TIED_ADD(scope, &subscription_kind, row, TIE_LISTENERS, &subscription));
+    } else {
+        TRY(ENTRY_ADD(world->ledger, scope, &subscription_kind, &subscription));
+        list_append(&world->listeners, &subscription->entry.tie);
+    }
+    subscription->name = name;
+    subscription->hear = hear;
+    subscription->user = user;
+    subscription->scope_id = scope->entry.id;
+    subscription->actor = row_actor(row);
+    entry_give(&subscription->entry, handle);
+    return DAVIT_OK;
+}
+
+void event_emit(struct world *world, struct row row, davit_name name, const davit_value *payload) {
+    struct ledger *ledger = world->ledger;
+    const davit_event event = {.size = sizeof event,
+                               .name = name,
+                               .text = name_text(world->base, name),
+                               .actor = row_actor(row),
+                               .payload = payload};
+    dispatch_enter(ledger, "event", name);
+    if (row.page && row_has(row, ROW_RECEIVER) &&
+        (row.page->table->watched || row_ties(row, TIE_REQUESTS)))
+        world->realm->hooks->event(row, &event);
+    WALK_EACH(ledger, struct subscription, subscription,
+              row.page ? row_ties(row, TIE_LISTENERS) : &world->listeners) {
+        if (subscription->name.key != name.key) continue;
+        subscription->entry.flags |= ENTRY_USED;
+        subscription->hear((davit_scope){&ledger->port.table, subscription->scope_id}, &event,
+                           subscription->user);
+    }
+    dispatch_leave(ledger);
+}
+
+struct queued {
+    struct entry entry;
+    davit_actor actor;
+    davit_name name;
+    davit_value *payload;
+};
+
+static void drop_queued(struct ledger *ledger, struct entry *entry) {
+    dispatch_retire(ledger, ((struct queued *)entry)->payload);
+}
+
+static davit_name queued_label(const struct entry *entry) {
+    return ((const struct queued *)entry)->name;
+}
+
+static const struct entry_kind queued_kind = {
+    .name = "queued event", .undo = drop_queued, .label = queued_label};
+
+davit_status event_queue(struct scope *scope, davit_actor actor, davit_name name,
+                         const davit_value *payload) {
+    struct world *world = scope->origin->world;
+    davit_value *copy = NULL;
+    if (payload) TRY(values_copy(world->base, payload, &copy));
+    struct queued *queued;
+    davit_status status = ENTRY_ADD(world->ledger, scope->origin->home, &queued_kind, &queued);
+    if (status) {
+        mem_free(world->base, copy);
+        return status;
+    }
+    queued->actor = actor;
+    queued->name = name;
+    queued->payload = copy;
+    list_append(&world->queued, &queued->entry.tie);
+    return DAVIT_OK;
+}
+
+struct letter {
+    struct link link;
+    size_t size;
+    davit_scope scope;
+    davit_actor actor;
+    davit_name name;
+    davit_value payload[];
+};
+
+davit_status event_post(struct realm *realm, davit_scope scope, davit_actor actor, davit_name name,
+                        const davit_value *payload) {
+    size_t size = values_measure(payload);
+    if (!size) return DAVIT_LIMIT;
+    struct letter *letter = mem_alloc_shared(realm->base, sizeof *letter + size);
+    if (!letter) return DAVIT_NO_MEMORY;
+    *letter = (struct letter){
+        .size = sizeof *letter + size, .scope = scope, .actor = actor, .name = name};
+    values_pack(payload, letter->payload);
+    mutex_lock(&realm->mailbox_lock);
+    list_append(&realm->mailbox, &letter->link);
+    mutex_unlock(&realm->mailbox_lock);
+    return DAVIT_OK;
+}
+
+/* Moves each letter to the queue of its world. The lock is held throughout, so that a busy sender
+ * cannot keep this going; no plugin is called meanwhile. */
+static void empty_mailbox(struct realm *realm, bool deliver) {
+    mutex_lock(&realm->mailbox_lock);
+    for (struct letter *letter;
+         (letter = LIST_FIRST(struct letter, &realm->mailbox, link)) != NULL;) {
+        const struct origin *origin = deliver ? scope_origin(letter->scope) : NULL;
+        bool is_due = origin && origin->world && name_is_valid(realm->base, letter->name);
+        if (is_due && event_queue(origin->home, letter->actor, letter->name, letter->payload))
+            break; /* until there is memory */
+        list_remove(&letter->link);
+        mem_free_shared(realm->base, letter, letter->size);
+    }
+    mutex_unlock(&realm->mailbox_lock);
+}
+
+void events_deliver(struct world *world) {
+    struct ledger *ledger = world->ledger;
+    empty_mailbox(world->realm, true);
+    WALK_EACH(ledger, struct queued, queued, &world->queued) {
+        const struct queued due = *queued;
+        struct row row = directory_find(&world->realm->directory, due.actor);
+        dispatch_enter(ledger, "queued event", due.name);
+        entry_release(ledger, &queued->entry);
+        if (!due.actor.id || (row.page && row_world(row) == world && !row_has(row, ROW_DEAD)))
+            event_emit(world, row, due.name, due.payload);
+        dispatch_leave(ledger);
+    }
+}
+
+void events_free(struct realm *realm) {
+    empty_mailbox(realm, false);
+}

@@ -1,0 +1,139 @@
+#include "world/kin.h"
+
+#include "base/names.h"
+#include "scope/journal.h"
+#include "world/actor.h"
+
+static struct row row_at(struct row near, uint32_t slot) {
+    return directory_row(&row_world(near)->realm->directory, slot);
+}
+
+static uint32_t slot_of(struct row row) {
+    return (uint32_t)row.page->actors[row.index].id;
+}
+
+/* For a row that is known to have the side. */
+static struct kin *kin_of(struct row row) {
+    return (struct kin *)row.page->sides[SIDE_KIN] + row.index;
+}
+
+struct row kin_owner(struct row row) {
+    return row.page->sides[SIDE_KIN] ? row_at(row, kin_of(row)->owner) : (struct row){0};
+}
+
+struct row kin_newest_child(struct row row) {
+    return row.page->sides[SIDE_KIN] ? row_at(row, kin_of(row)->newest_child) : (struct row){0};
+}
+
+void kin_leave_owner(struct row row) {
+    if (!row.page->sides[SIDE_KIN] || !kin_of(row)->owner) return;
+    struct kin *kin = kin_of(row);
+    if (kin->older) kin_of(row_at(row, kin->older))->newer = kin->newer;
+    if (kin->newer)
+        kin_of(row_at(row, kin->newer))->older = kin->older;
+    else
+        kin_of(row_at(row, kin->owner))->newest_child = kin->older;
+    kin->owner = kin->older = kin->newer = 0;
+}
+
+davit_status kin_adopt(struct row owner, struct row row) {
+    TRY(row_need_side(owner, SIDE_KIN));
+    TRY(row_need_side(row, SIDE_KIN));
+    kin_leave_owner(row);
+    struct kin *kin = kin_of(row);
+    kin->owner = slot_of(owner);
+    kin->older = kin_of(owner)->newest_child;
+    if (kin->older) kin_of(row_at(row, kin->older))->newer = slot_of(row);
+    kin_of(owner)->newest_child = slot_of(row);
+    return DAVIT_OK;
+}
+
+davit_status kin_check_replication(const struct class *class, struct row owner) {
+    if (!class->replicated || !owner.page || owner.page->table->class->replicated) return DAVIT_OK;
+    struct base *base = row_world(owner)->base;
+    return fail(
+        base, DAVIT_INVALID,
+        "%s is replicated, so it needs a replicated owner or the world's anchor, and %s is not",
+        name_text(base, class->definition.name), row_class_name(owner));
+}
+
+static struct row living(struct ledger *ledger, uint64_t id) {
+    struct row row = directory_find(&realm_of(ledger)->directory, (davit_actor){id});
+    return row.page && !row_has(row, ROW_DEAD) ? row : (struct row){0};
+}
+
+static bool owns(struct row row, struct row descendant) {
+    if (!kin_newest_child(row).page) return row_equal(row, descendant);
+    while (descendant.page && !row_equal(descendant, row)) descendant = kin_owner(descendant);
+    return descendant.page;
+}
+
+static void restore_owner(struct ledger *ledger, const struct note *note) {
+    struct row row = living(ledger, note->id);
+    struct row owner = living(ledger, note->detail);
+    if (!row.page) return;
+    kin_leave_owner(row);
+    if (owner.page && !owns(row, owner)) (void)kin_adopt(owner, row); /* both have their sides */
+}
+
+davit_status kin_set_owner(struct row row, struct row owner) {
+    struct world *world = row_world(row);
+    const struct class *class = row.page->table->class;
+    if (!class->receiver)
+        return fail(world->base, DAVIT_INVALID, "the host's own actors keep their owner");
+    if (!row_has(row, ROW_MIRRORED)) TRY(kin_check_replication(class, owner));
+    if (owns(row, owner))
+        return fail(world->base, DAVIT_CYCLE, "this %s would own itself", row_class_name(row));
+    if (!owner.page && class->replicated) TRY(world_anchor(world, &owner));
+    TRY(journal_note(world->ledger, (struct note){.rollback = restore_owner,
+                                                  .id = row_actor(row).id,
+                                                  .detail = row_actor(kin_owner(row)).id}));
+    if (owner.page) return kin_adopt(owner, row);
+    kin_leave_owner(row);
+    return DAVIT_OK;
+}
+
+static davit_actor *root_of(struct row row) {
+    return (davit_actor *)row.page->sides[SIDE_ROOT] + row.index;
+}
+
+struct row kin_root(struct row row) {
+    struct world *world = row_world(row);
+    for (;;) {
+        if (!row_has(row, ROW_ROOTED)) return row;
+        struct row root = living(world->ledger, root_of(row)->id);
+        if (root.page) return root;
+        struct row owner = kin_owner(row);
+        while (owner.page && row_has(owner, ROW_DEAD)) owner = kin_owner(owner);
+        if (!owner.page || row_actor(owner).id == world->anchor.id) return row;
+        row = owner;
+    }
+}
+
+davit_status kin_place_root(struct row row, struct row root) {
+    if (!root.page || row_equal(row, root)) {
+        row_state(row)->flags &= (uint16_t)~ROW_ROOTED;
+        return DAVIT_OK;
+    }
+    TRY(row_need_side(row, SIDE_ROOT));
+    *root_of(row) = row_actor(root);
+    row_state(row)->flags |= ROW_ROOTED;
+    return DAVIT_OK;
+}
+
+static void restore_root(struct ledger *ledger, const struct note *note) {
+    struct row row = living(ledger, note->id);
+    if (!row.page) return;
+    row_state(row)->flags &= (uint16_t)~ROW_ROOTED;
+    if (!note->detail) return;
+    root_of(row)->id = note->detail;
+    row_state(row)->flags |= ROW_ROOTED;
+}
+
+davit_status kin_set_root(struct row row, struct row root) {
+    uint64_t before = row_has(row, ROW_ROOTED) ? root_of(row)->id : 0;
+    TRY(journal_note(
+        row_world(row)->ledger,
+        (struct note){.rollback = restore_root, .id = row_actor(row).id, .detail = before}));
+    return kin_place_root(row, root);
+}

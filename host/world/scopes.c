@@ -1,0 +1,100 @@
+#include "world/scopes.h"
+
+#include "world/component.h"
+
+enum { MADE_ON_DEMAND = KIND_SCOPE | KIND_DERIVED | KIND_WEIGHTLESS };
+
+const struct entry_kind actor_scope_kind = {.name = "actor scope", .flags = MADE_ON_DEMAND};
+const struct entry_kind component_scope_kind = {.name = "component scope", .flags = MADE_ON_DEMAND};
+const struct entry_kind link_kind = {.name = "link", .flags = KIND_SCOPE};
+
+/* What a scope that is named by an actor stands for. */
+struct subject {
+    struct row row;
+    struct origin *origin; /* NULL if it has ended */
+    struct column *column; /* NULL for a class */
+};
+
+static struct subject subject_of(davit_scope handle) {
+    const struct port *port = port_of(handle);
+    const struct definition *definition = port_definition(port);
+    struct row row = directory_find(&realm_of(port->ledger)->directory, (davit_actor){handle.id});
+    if (!definition || !row.page) return (struct subject){0};
+    if (definition->symbol->kind == SYMBOL_CLASS)
+        return (struct subject){row, owner_origin(definition->owner, row_world(row)->index), NULL};
+    struct column *column = table_column(row.page->table, (const struct type *)definition);
+    return column_bytes(column, row) ? (struct subject){row, column->origin, column}
+                                     : (struct subject){0};
+}
+
+struct origin *lazy_scope_origin(davit_scope handle) {
+    return subject_of(handle).origin;
+}
+
+static struct scope *find_tied(struct row row, const struct origin *origin,
+                               const struct column *column) {
+    LIST_EACH(struct scope, scope, row_ties(row, TIE_SCOPES), entry.tie) {
+        if (scope->entry.kind != (column ? &component_scope_kind : &actor_scope_kind) ||
+            scope->subject != column)
+            continue;
+        if (scope->origin->home == origin->home && scope->origin->code == origin->code)
+            return scope;
+    }
+    return NULL;
+}
+
+/* It has no epoch, as if it had always been there: a failed change takes out just what it put in.
+ */
+static davit_status take_tied(struct subject subject, struct scope **scope) {
+    *scope = find_tied(subject.row, subject.origin, subject.column);
+    if (*scope) return DAVIT_OK;
+    TRY(TIED_ADD(subject.origin->home, subject.column ? &component_scope_kind : &actor_scope_kind,
+                 subject.row, TIE_SCOPES, scope));
+    (*scope)->entry.epoch = 0;
+    (*scope)->origin = subject.origin;
+    (*scope)->actor = row_actor(subject.row);
+    (*scope)->subject = subject.column;
+    if (subject.column) (*scope)->label = subject.column->type->definition.name;
+    return DAVIT_OK;
+}
+
+struct scope *scope_find(davit_scope handle) {
+    const struct port *port = port_of(handle);
+    if (!port->subject) return entry_as_scope(entry_find(port->ledger, handle.id));
+    struct subject subject = subject_of(handle);
+    return subject.origin ? find_tied(subject.row, subject.origin, subject.column) : NULL;
+}
+
+davit_status scope_make(davit_scope handle, struct scope **scope) {
+    const struct port *port = port_of(handle);
+    struct subject subject = port->subject ? subject_of(handle) : (struct subject){0};
+    return subject.origin ? take_tied(subject, scope)
+                          : fail(port->ledger->base, DAVIT_STALE, "the scope has closed");
+}
+
+davit_status actor_scope(struct origin *origin, struct row row, struct scope **scope) {
+    return take_tied((struct subject){row, origin, NULL}, scope);
+}
+
+struct scope *component_scope_find(const struct column *column, struct row row) {
+    return find_tied(row, column->origin, column);
+}
+
+/* An entry has one tie, so the link's second actor holds it through this. */
+static void close_link(struct ledger *ledger, struct entry *entry) {
+    entry_release(ledger, &entry->scope->entry);
+}
+
+static const struct entry_kind link_end_kind = {
+    .name = "link end", .flags = KIND_WEIGHTLESS, .undo = close_link};
+
+davit_status link_open(struct scope *parent, struct row a, struct row b, struct scope **link) {
+    TRY(TIED_ADD(parent, &link_kind, a, TIE_LINKS, link));
+    (*link)->origin = parent->origin;
+    (*link)->actor = row_actor(a);
+    (*link)->specificity = parent->specificity;
+    struct entry *end;
+    davit_status status = TIED_ADD(*link, &link_end_kind, b, TIE_LINKS, &end);
+    if (status) entry_release(row_world(a)->ledger, &(*link)->entry);
+    return status;
+}

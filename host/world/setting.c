@@ -1,0 +1,181 @@
+/* A world's named numbers, with their overrides, votes and watchers. */
+#include "base/hash.h"
+#include "base/names.h"
+#include "scope/dispatch.h"
+#include "scope/journal.h"
+#include "world/modifier.h"
+
+#include <string.h>
+
+struct setting {
+    struct world *world;
+    davit_name name;
+    bool has_base;
+    double base;
+    uint64_t announced; /* what its watchers last heard of */
+    struct link overrides, watchers;
+};
+
+struct watcher {
+    struct entry entry;
+    davit_name name;
+    davit_callback changed;
+    void *user;
+};
+
+static uint64_t evaluate(const struct setting *setting, double base) {
+    uint64_t value[2] = {0, 0};
+    memcpy(value, setting->has_base ? &setting->base : &base, sizeof base);
+    modifier_apply(setting->world->base, &setting->overrides, NULL, value);
+    return value[0];
+}
+
+/* Its value is linear in the base that the reader supplies, so two points say all about it. */
+static uint64_t fingerprint(const struct setting *setting) {
+    return hash_pair(evaluate(setting, 0), evaluate(setting, 1));
+}
+
+static davit_status setting_open(struct world *world, davit_name name, struct setting **setting) {
+    TRY(dispatch_check(world->ledger));
+    *setting = map_get(&world->settings, name.key);
+    if (*setting) return DAVIT_OK;
+    *setting = mem_alloc(world->base, sizeof **setting);
+    if (!*setting || map_put(world->base, &world->settings, name.key, *setting)) {
+        mem_free(world->base, *setting);
+        return DAVIT_NO_MEMORY;
+    }
+    **setting = (struct setting){.world = world, .name = name};
+    (*setting)->announced = fingerprint(*setting);
+    return DAVIT_OK;
+}
+
+void setting_update(struct setting *setting) {
+    struct ledger *ledger = setting->world->ledger;
+    if (setting->announced == fingerprint(setting)) return;
+    setting->announced = fingerprint(setting);
+    dispatch_enter(ledger, "setting", setting->name);
+    WALK_EACH(ledger, struct watcher, watcher, &setting->watchers) {
+        if (watcher->entry.flags & ENTRY_HELD) continue;
+        watcher->entry.flags |= ENTRY_USED;
+        watcher->changed(scope_handle(ledger, watcher->entry.scope), watcher->user);
+    }
+    dispatch_leave(ledger);
+}
+
+static void undo_override(struct ledger *ledger, struct entry *entry) {
+    (void)ledger;
+    setting_update(((struct override *)entry)->subject);
+}
+
+static davit_name override_label(const struct entry *entry) {
+    return ((const struct setting *)((const struct override *)entry)->subject)->name;
+}
+
+const struct entry_kind setting_override_kind = {
+    .name = "setting override", .undo = undo_override, .label = override_label};
+static const struct entry_kind vote_kind = {
+    .name = "vote", .undo = undo_override, .label = override_label};
+
+static davit_status add_override(struct scope *scope, const struct entry_kind *kind,
+                                 struct setting *setting, const davit_override_desc *desc,
+                                 davit_entry *handle) {
+    struct world *world = setting->world;
+    davit_value operand;
+    davit_status status =
+        override_operand(world->base, DAVIT_KIND_F64, desc->op, &desc->value, &operand);
+    if (status)
+        return fail_within(world->base, status, "override of the setting '%s'",
+                           name_text(world->base, setting->name));
+    struct override *override;
+    TRY(ENTRY_ADD(world->ledger, scope, kind, &override));
+    override->operand.number = operand.as.f64;
+    override->subject = setting;
+    override->priority = desc->priority;
+    override->op = desc->op;
+    list_append(&setting->overrides, &override->entry.tie);
+    modifier_sort(&setting->overrides, override);
+    entry_give(&override->entry, handle);
+    setting_update(setting);
+    return DAVIT_OK;
+}
+
+davit_status override_setting(struct scope *scope, davit_name name, const davit_override_desc *desc,
+                              davit_entry *handle) {
+    struct setting *setting;
+    TRY(setting_open(scope->origin->world, name, &setting));
+    return add_override(scope, &setting_override_kind, setting, desc, handle);
+}
+
+davit_status setting_vote(struct scope *scope, davit_name name, davit_entry *handle) {
+    struct setting *setting;
+    TRY(setting_open(scope->origin->world, name, &setting));
+    LIST_EACH(struct entry, entry, &setting->overrides, tie) {
+        if (entry->kind != &vote_kind || entry->scope != scope) continue;
+        entry_give(entry, handle);
+        return DAVIT_OK;
+    }
+    davit_override_desc one = {.op = DAVIT_OVERRIDE_ADD, .value = davit_value_f64(NULL, 1)};
+    return add_override(scope, &vote_kind, setting, &one, handle);
+}
+
+double setting_get(const struct world *world, davit_name name, double base) {
+    const struct setting *setting = name.key ? map_get(&world->settings, name.key) : NULL;
+    if (setting) memcpy(&base, &(uint64_t){evaluate(setting, base)}, sizeof base);
+    return base;
+}
+
+static void restore_base(struct ledger *ledger, const struct note *note) {
+    (void)ledger;
+    struct setting *setting = note->subject;
+    setting->has_base = note->detail;
+    memcpy(&setting->base, note->bytes, sizeof setting->base);
+    setting_update(setting);
+}
+
+davit_status setting_set(struct world *world, davit_name name, double base) {
+    struct setting *setting;
+    TRY(setting_open(world, name, &setting));
+    struct note note = {.rollback = restore_base, .subject = setting, .detail = setting->has_base};
+    memcpy(note.bytes, &setting->base, sizeof setting->base);
+    TRY(journal_note(world->ledger, note));
+    setting->has_base = true;
+    setting->base = base;
+    setting_update(setting);
+    return DAVIT_OK;
+}
+
+static davit_name watcher_label(const struct entry *entry) {
+    return ((const struct watcher *)entry)->name;
+}
+
+static const struct entry_kind watcher_kind = {.name = "setting watcher", .label = watcher_label};
+
+davit_status setting_watch(struct scope *scope, davit_name name, davit_callback changed, void *user,
+                           davit_entry *handle) {
+    struct setting *setting;
+    struct watcher *watcher;
+    TRY(setting_open(scope->origin->world, name, &setting));
+    TRY(ENTRY_ADD(setting->world->ledger, scope, &watcher_kind, &watcher));
+    watcher->name = name;
+    watcher->changed = changed;
+    watcher->user = user;
+    list_append(&setting->watchers, &watcher->entry.tie);
+    entry_give(&watcher->entry, handle);
+    return DAVIT_OK;
+}
+
+uint64_t settings_hash(const struct world *world) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < world->settings.capacity; i++) {
+        const struct setting *setting = world->settings.slots[i].value;
+        if (setting && (setting->has_base || !list_is_empty(&setting->overrides)))
+            hash += hash_pair(name_hash(world->base, setting->name), fingerprint(setting));
+    }
+    return hash;
+}
+
+void settings_free(struct world *world) {
+    for (uint32_t i = 0; i < world->settings.capacity; i++)
+        mem_free(world->base, world->settings.slots[i].value);
+    map_free(world->base, &world->settings);
+}

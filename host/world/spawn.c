@@ -1,0 +1,129 @@
+/* Making an actor: its row, its kin and its first components. */
+#include "base/names.h"
+#include "scope/dispatch.h"
+#include "world/actor.h"
+#include "world/component.h"
+#include "world/kin.h"
+
+static davit_status take_row(struct world *world, struct class *class, struct type *carried,
+                             uint16_t flags, struct row *row) {
+    struct table *table =
+        carried ? NULL : map_get(&world->table_by_key, class->definition.symbol->id);
+    if (UNLIKELY(!table)) TRY(table_open(world, class, carried, &table));
+    if (UNLIKELY(table->closing))
+        return fail(world->base, DAVIT_WRONG_STAGE,
+                    "cannot spawn a %s while its feature is leaving the world",
+                    name_text(world->base, class->definition.name));
+    TRY(table_take_row(table, row));
+    *row_state(*row) = (struct row_state){.stage = STAGE_CONSTRUCT, .flags = flags};
+    mask_set(&row->page->live, row->index);
+    world->actor_count += class->receiver;
+    return DAVIT_OK;
+}
+
+davit_status carrier_allocate(struct row parent, struct type *type, struct row *carrier) {
+    struct world *world = row_world(parent);
+    TRY(take_row(world, world->realm->carrier_class, type, 0, carrier));
+    davit_status status = kin_adopt(parent, *carrier);
+    if (status) actor_end(*carrier, DAVIT_END_DESTROYED);
+    return status;
+}
+
+davit_status world_anchor(struct world *world, struct row *anchor) {
+    *anchor = directory_find(&world->realm->directory, world->anchor);
+    if (anchor->page) return DAVIT_OK;
+    if (world->ending) return fail(world->base, DAVIT_WRONG_STAGE, "the world is ending");
+    TRY(take_row(world, world->realm->anchor_class, NULL, 0, anchor));
+    row_state(*anchor)->stage = STAGE_PLAYING;
+    world->anchor = row_actor(*anchor);
+    return DAVIT_OK;
+}
+
+static davit_status check_spawn(struct world *world, const struct spawn *spawn) {
+    struct base *base = world->base;
+    const struct definition *class = &spawn->class->definition;
+    if (UNLIKELY(world->ending))
+        return fail(base, DAVIT_WRONG_STAGE, "cannot spawn into a world that is ending");
+    if (UNLIKELY(!owner_origin(class->owner, world->index)))
+        return fail(base, DAVIT_ABSENT,
+                    "the class '%s' belongs to the feature '%s', which is not active in this world",
+                    name_text(base, class->name), name_text(base, class->owner->name));
+    if (UNLIKELY(world->actor_count >= world->realm->max_actors))
+        return fail(base, DAVIT_LIMIT, "the world has reached its limit of %u actors",
+                    world->realm->max_actors);
+    if (UNLIKELY(world->realm->constructing))
+        TRY(actor_check_constructing(world->realm, "spawn another"));
+    if (UNLIKELY(spawn->class->replicated) && !(spawn->flags & ROW_MIRRORED)) {
+        if (world->role == DAVIT_CLIENT)
+            return fail(base, DAVIT_WRONG_ROLE, "%s is replicated: only the server may spawn one",
+                        name_text(base, class->name));
+        TRY(kin_check_replication(spawn->class, spawn->owner));
+    }
+    return dispatch_check(world->ledger);
+}
+
+static davit_status set_kin(struct world *world, const struct spawn *spawn, struct row row) {
+    struct row owner = spawn->owner;
+    struct row root = spawn->root;
+    if (!root.page && owner.page && !spawn->own_root && row_actor(owner).id != world->anchor.id)
+        root = kin_root(owner);
+    if (!owner.page && spawn->class->replicated) TRY(world_anchor(world, &owner));
+    if (owner.page) TRY(kin_adopt(owner, row));
+    return root.page ? kin_place_root(row, root) : DAVIT_OK;
+}
+
+static davit_status set_values(struct scope *scope, const davit_value *components, struct row row) {
+    struct world *world = row_world(row);
+    struct viewer viewer = origin_viewer(scope->origin);
+    DAVIT_VALUE_EACH(item, components) {
+        struct type *type;
+        struct component component;
+        davit_value *values;
+        if (item->kind != DAVIT_KIND_LIST)
+            return fail(world->base, DAVIT_WRONG_TYPE,
+                        "each of a spawn's components is a davit_value_list()");
+        TRY(type_find(&world->realm->registry, &viewer, item->key, &type));
+        TRY(component_need(row, type, &component));
+        TRY(type_check_values(world->base, type, item->as.items, &values));
+        type_write_values(world->base, type, values, component.bytes);
+
+        const struct type *twin = (struct type *)definition_twin(&type->definition);
+        if (twin && (component = component_find(row, twin)).bytes)
+            type_write_values(world->base, twin, values, component.bytes);
+        mem_free(world->base, values);
+    }
+    return DAVIT_OK;
+}
+
+static davit_status furnish(struct scope *scope, const struct spawn *spawn, struct row row) {
+    struct world *world = row_world(row);
+    if (scope != world->origin.home || UNLIKELY(world->ledger->recording))
+        TRY(group_join(scope, row));
+    if (spawn->owner.page || spawn->root.page || spawn->class->replicated)
+        TRY(set_kin(world, spawn, row));
+    if (spawn->object) {
+        TRY(row_need_side(row, SIDE_OBJECT));
+        ((void **)row.page->sides[SIDE_OBJECT])[row.index] = spawn->object;
+    }
+    VEC_EACH(column, &row.page->table->columns) {
+        if ((*column)->standing) TRY(component_place(*column, row, (*column)->standing));
+    }
+    return spawn->components ? set_values(scope, spawn->components, row) : DAVIT_OK;
+}
+
+davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, struct row *row) {
+    struct world *world = scope->origin->world;
+    TRY(check_spawn(world, spawn));
+    TRY(take_row(world, spawn->class, NULL, spawn->flags, row));
+    davit_status status = furnish(scope, spawn, *row);
+    if (UNLIKELY(status)) actor_end(*row, DAVIT_END_DESTROYED);
+    return status;
+}
+
+davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_actor *actor) {
+    struct row row;
+    TRY(actor_allocate(scope, spawn, &row));
+    if (actor) *actor = row_actor(row);
+    actor_advance(row, STAGE_PLAYING);
+    return DAVIT_OK;
+}
