@@ -7,6 +7,9 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+if(DAVIT_COVERAGE)
+    add_compile_options(--coverage)
+endif()
 
 # Compiles the sources that match the patterns, with the internal headers in sight.
 function(davit_add_objects target)
@@ -71,6 +74,9 @@ target_link_libraries(davit_cli_objects PUBLIC PkgConfig::DAVIT_CJSON)
 file(RELATIVE_PATH installed_stock
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/davit")
 target_compile_definitions(davit_cli_objects PRIVATE DAVIT_INSTALLED_STOCK="${installed_stock}")
+
+include(../sdk/templates/embed.cmake)
+davit_embed_templates(davit_cli_objects)
 
 # It uses private symbols of the host, so it comes with the static library of its own release.
 davit_add_archive(davit_cli davit_cli_objects)

@@ -19,6 +19,9 @@ set. The target is called NAME too, after DAVIT_PLUGIN_TARGET_PREFIX if that is 
   SOAK [argument...]    Adds `davit soak` on the feature as the CTest test soak_NAME.
   TARGET target         Another name for the target.
 ]]
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25)
+
 function(davit_add_plugin name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "IN_PLACE;STATIC" "FROM;MANIFEST;API;OUTPUT;TARGET"
                           "SOURCES;FILES;LIBRARIES;DEFINITIONS;USES;SOAK")
@@ -157,3 +160,5 @@ function(_davit_copy from to list)
         COMMAND "${CMAKE_COMMAND}" -E rename "${to}.part" "${to}")
     set(${list} ${${list}} "${to}" PARENT_SCOPE)
 endfunction()
+
+cmake_policy(POP)

@@ -1,0 +1,71 @@
+# The installed tree and its packages. Every path in the tree is relative, so it can be moved.
+include(CMakePackageConfigHelpers)
+set(cmake_dir "${CMAKE_INSTALL_LIBDIR}/cmake/davit")
+set(stock_dir "${CMAKE_INSTALL_LIBDIR}/davit")
+set(generated "${PROJECT_BINARY_DIR}/packaging")
+
+install(TARGETS davit davit_sdk davit_shared davit_static davit_cli EXPORT davit)
+install(EXPORT davit NAMESPACE davit:: FILE davit-targets.cmake DESTINATION "${cmake_dir}")
+install(DIRECTORY sdk/include/ host/include/ TYPE INCLUDE)
+install(FILES sdk/cmake/davit-plugin.cmake sdk/cmake/plugin.map DESTINATION "${cmake_dir}")
+
+install(FILES packaging/davit.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES packaging/davit.bash RENAME davit
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+install(FILES README.md TYPE DOC OPTIONAL)
+install(DIRECTORY docs sdk/examples TYPE DOC OPTIONAL)
+install(DIRECTORY sdk/schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/davit" OPTIONAL)
+
+# A stock feature goes with the headers of its services, which USES finds as davit_api::NAME.
+if(DAVIT_STOCK)
+    install(DIRECTORY experiences DESTINATION "${stock_dir}" OPTIONAL)
+    get_target_property(features davit_stock DAVIT_FEATURES)
+    set(apis)
+    foreach(feature IN LISTS features)
+        get_target_property(folder ${feature} DAVIT_FOLDER)
+        get_target_property(type ${feature} TYPE)
+        cmake_path(GET folder FILENAME name)
+        install(DIRECTORY "${folder}" DESTINATION "${stock_dir}/plugins" PATTERN *.so EXCLUDE)
+        if(type STREQUAL MODULE_LIBRARY)
+            install(TARGETS ${feature} DESTINATION "${stock_dir}/plugins/${name}")
+        endif()
+        if(TARGET ${feature}_api)
+            get_target_property(headers ${feature} DAVIT_API)
+            install(DIRECTORY "${headers}/" TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+            list(APPEND apis ${feature}_api)
+        endif()
+    endforeach()
+    if(apis)
+        install(TARGETS ${apis} EXPORT davit_api)
+        install(EXPORT davit_api NAMESPACE davit_api:: FILE davit-api-targets.cmake
+                DESTINATION "${cmake_dir}")
+    endif()
+endif()
+
+configure_package_config_file(packaging/davit-config.cmake.in "${generated}/davit-config.cmake"
+    INSTALL_DESTINATION "${cmake_dir}" PATH_VARS stock_dir)
+write_basic_package_version_file("${generated}/davit-config-version.cmake"
+    COMPATIBILITY SameMajorVersion)
+install(FILES "${generated}/davit-config.cmake" "${generated}/davit-config-version.cmake"
+        DESTINATION "${cmake_dir}")
+
+file(RELATIVE_PATH pc_includedir
+     "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(packaging/davit.pc.in "${generated}/davit.pc" @ONLY)
+install(FILES "${generated}/davit.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ)
+    find_program(DAVIT_SHLIBDEPS dpkg-shlibdeps)
+    if(DAVIT_SHLIBDEPS)
+        list(APPEND CPACK_GENERATOR DEB)
+    endif()
+    set(CPACK_PACKAGE_CONTACT "The davit developers")
+    set(CPACK_PACKAGE_DESCRIPTION
+        "The davit program, libdavit, the plugin SDK, and the stock features and experiences.")
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, gcc, libcjson-dev, libedit-dev, fonts-dejavu-core")
+    set(CPACK_SOURCE_GENERATOR "")
+    include(CPack)
+endif()
