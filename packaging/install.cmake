@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 set(cmake_dir "${CMAKE_INSTALL_LIBDIR}/cmake/davit")
 set(stock_dir "${CMAKE_INSTALL_LIBDIR}/davit")
-set(generated "${PROJECT_BINARY_DIR}/packaging")
+set(generated "${PROJECT_BINARY_DIR}/lib/cmake/davit")
 
 install(TARGETS davit davit_sdk davit_shared davit_static davit_cli EXPORT davit)
 install(EXPORT davit NAMESPACE davit:: FILE davit-targets.cmake DESTINATION "${cmake_dir}")
@@ -36,23 +36,31 @@ if(DAVIT_STOCK)
         endif()
     endforeach()
     if(apis)
+        export(TARGETS ${apis} NAMESPACE davit_api:: FILE "${generated}/davit-api-targets.cmake")
         install(TARGETS ${apis} EXPORT davit_api)
         install(EXPORT davit_api NAMESPACE davit_api:: FILE davit-api-targets.cmake
                 DESTINATION "${cmake_dir}")
     endif()
 endif()
 
-configure_package_config_file(packaging/davit-config.cmake.in "${generated}/davit-config.cmake"
-    INSTALL_DESTINATION "${cmake_dir}" PATH_VARS stock_dir)
+# The build folder is a package too, so that `davit new` works without an install.
+export(EXPORT davit NAMESPACE davit:: FILE "${generated}/davit-targets.cmake")
+configure_file(sdk/cmake/davit-plugin.cmake "${generated}" COPYONLY)
+configure_file(sdk/cmake/plugin.map "${generated}" COPYONLY)
+set(stock_from_config ../../..)
+configure_file(packaging/davit-config.cmake.in "${generated}/davit-config.cmake" @ONLY)
+set(stock_from_config ../../davit)
+configure_file(packaging/davit-config.cmake.in packaging/davit-config.cmake @ONLY)
 write_basic_package_version_file("${generated}/davit-config-version.cmake"
     COMPATIBILITY SameMajorVersion)
-install(FILES "${generated}/davit-config.cmake" "${generated}/davit-config-version.cmake"
-        DESTINATION "${cmake_dir}")
+install(FILES "${PROJECT_BINARY_DIR}/packaging/davit-config.cmake"
+              "${generated}/davit-config-version.cmake" DESTINATION "${cmake_dir}")
 
 file(RELATIVE_PATH pc_includedir
      "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-configure_file(packaging/davit.pc.in "${generated}/davit.pc" @ONLY)
-install(FILES "${generated}/davit.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+configure_file(packaging/davit.pc.in packaging/davit.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/packaging/davit.pc"
+        DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR TGZ)

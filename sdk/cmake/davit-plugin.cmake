@@ -15,7 +15,8 @@ set. The target is called NAME too, after DAVIT_PLUGIN_TARGET_PREFIX if that is 
   USES feature...       Features whose API headers the sources include.
   OUTPUT folder         The feature's folder, in place of the default.
   IN_PLACE              Puts the library beside the manifest, so that FROM is the feature's folder.
-  STATIC                Makes a static library to link into a game. Its entry is NAME_plugin_entry.
+  STATIC                Makes a static library to link into a game. Its header NAME_plugin.h has
+                        NAME_manifest and NAME_plugin_entry(), for davit_host_add_feature().
   SOAK [argument...]    Adds `davit soak` on the feature as the CTest test soak_NAME.
   TARGET target         Another name for the target.
 ]]
@@ -40,8 +41,7 @@ function(davit_add_plugin name)
     set(target ${arg_TARGET})
     if(arg_STATIC)
         _davit_add_code(STATIC)
-        string(MAKE_C_IDENTIFIER "${name}_plugin_entry" entry)
-        target_compile_definitions(${target} PRIVATE DAVIT_PLUGIN_ENTRY=${entry})
+        _davit_add_static_header()
     elseif(arg_SOURCES)
         _davit_add_code(MODULE)
         _davit_link_module()
@@ -76,6 +76,7 @@ macro(_davit_fill_defaults)
         set(DAVIT_PLUGIN_DIRECTORY "${CMAKE_BINARY_DIR}/plugins")
     endif()
     get_filename_component(arg_FROM "${arg_FROM}" ABSOLUTE)
+    cmake_path(ABSOLUTE_PATH arg_MANIFEST BASE_DIRECTORY "${arg_FROM}")
     if(arg_IN_PLACE)
         set(arg_OUTPUT "${arg_FROM}")
     elseif(NOT arg_OUTPUT)
@@ -94,7 +95,7 @@ function(_davit_add_code kind)
         target_sources(${target} PRIVATE "${source}")
     endforeach()
     list(TRANSFORM arg_USES PREPEND davit_api::)
-    target_link_libraries(${target} PRIVATE davit::sdk ${arg_USES} ${arg_LIBRARIES})
+    target_link_libraries(${target} PRIVATE davit::sdk ${arg_USES} ${arg_LIBRARIES} m)
     target_compile_definitions(${target} PRIVATE ${arg_DEFINITIONS})
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -112,7 +113,6 @@ function(_davit_link_module)
     set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME "${name}" DEBUG_POSTFIX ""
         LIBRARY_OUTPUT_DIRECTORY "$<1:${arg_OUTPUT}>" LINK_DEPENDS "${exports}")
     target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
-    target_link_libraries(${target} PRIVATE m)
 
     # An undefined import fails the link and not the load. Clang leaves a sanitizer's runtime to the
     # program, so there the check has to go.
@@ -123,9 +123,23 @@ function(_davit_link_module)
     endif()
 endfunction()
 
+function(_davit_add_static_header)
+    string(MAKE_C_IDENTIFIER "${name}" id)
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_include")
+    _davit_read_literal("${arg_MANIFEST}" manifest)
+    file(CONFIGURE OUTPUT "${folder}/${name}_plugin.h" @ONLY CONTENT [[
+#pragma once
+#include <davit/plugin.h>
+DAVIT_EXPORT const davit_plugin *@id@_plugin_entry(void);
+static const char @id@_manifest[] = @manifest@;
+]])
+    target_include_directories(${target} SYSTEM INTERFACE "${folder}")
+    target_link_libraries(${target} INTERFACE davit::sdk)
+    target_compile_definitions(${target} PRIVATE DAVIT_PLUGIN_ENTRY=${id}_plugin_entry)
+endfunction()
+
 function(_davit_add_data)
     set(copies)
-    cmake_path(ABSOLUTE_PATH arg_MANIFEST BASE_DIRECTORY "${arg_FROM}")
     if(NOT arg_MANIFEST MATCHES "/NONE$")
         _davit_copy("${arg_MANIFEST}" "${arg_OUTPUT}/feature.json" copies)
     endif()
@@ -159,6 +173,14 @@ function(_davit_copy from to list)
         COMMAND "${CMAKE_COMMAND}" -E copy "${from}" "${to}.part"
         COMMAND "${CMAKE_COMMAND}" -E rename "${to}.part" "${to}")
     set(${list} ${${list}} "${to}" PARENT_SCOPE)
+endfunction()
+
+# A file as a C string literal. A change to the file configures the project again.
+function(_davit_read_literal file result)
+    file(READ "${file}" bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${bytes}")
+    set(${result} "\"${escaped}\"" PARENT_SCOPE)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
 endfunction()
 
 cmake_policy(POP)

@@ -1,0 +1,12 @@
+# Gives `target` the header templates.inc: an initialiser {name, text} for each file in feature/.
+function(davit_embed_templates target)
+    file(GLOB files CONFIGURE_DEPENDS "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/feature/*.in")
+    set(entries)
+    foreach(file IN LISTS files)
+        cmake_path(GET file STEM LAST_ONLY name)
+        _davit_read_literal("${file}" text)
+        string(APPEND entries "{\"${name}\", ${text}},\n")
+    endforeach()
+    file(GENERATE OUTPUT generated/templates.inc CONTENT "${entries}")
+    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+endfunction()
