@@ -179,10 +179,11 @@ davit_status file_read(struct base *base, const char *path, size_t limit, char *
     struct stat facts = {0};
     TRY(file_open(base, path, &descriptor, &facts));
     *size = (size_t)facts.st_size;
-    davit_status status =
-        *size > limit
-            ? fail(base, DAVIT_LIMIT, "it is larger than the limit of %zu MiB", limit >> 20)
-            : descriptor_read(base, descriptor, bytes, size);
+    davit_status status = DAVIT_LIMIT;
+    if (*size > limit)
+        error_set(base, "it is larger than the limit of %zu MiB", limit >> 20);
+    else
+        status = descriptor_read(base, descriptor, bytes, size);
     (void)close(descriptor);
     return status;
 }
