@@ -7,7 +7,8 @@ block()
     endif()
 
     set(source "${PROJECT_SOURCE_DIR}/experiences")
-    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${source}" "${source}/*.json")
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${source}" "${source}/*.json"
+         "${source}/*.txt")
     set(copies)
     foreach(file IN LISTS files)
         _davit_copy("${source}/${file}" "${PROJECT_BINARY_DIR}/experiences/${file}" copies)

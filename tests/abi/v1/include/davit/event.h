@@ -1,0 +1,42 @@
+/* Named events, sent to one actor or, with DAVIT_NO_ACTOR, to the world. They are not replayed. */
+#ifndef DAVIT_EVENT_H
+#define DAVIT_EVENT_H
+
+#include "value.h"
+
+struct davit_event {
+    uint32_t size;
+    uint32_t reserved;
+    davit_name name;
+    const char *text; /* of the name */
+    davit_actor actor;
+    const davit_value *payload;
+};
+
+/* Subscribers hear in the order that they came. The subscription also ends with the actor. */
+static inline davit_status davit_event_subscribe(davit_scope scope, davit_actor actor,
+                                                 const char *name, davit_event_callback hear,
+                                                 void *user, davit_entry *entry) {
+    return scope.table->event_subscribe(scope, actor, name, hear, user, entry);
+}
+
+/* Delivers before it returns: to the actor's handlers, then to subscribers. */
+static inline davit_status davit_event_emit(davit_scope scope, davit_actor actor, davit_name name,
+                                            const davit_value *payload) {
+    return scope.table->event_emit(scope, actor, name, payload);
+}
+
+/* Delivers a copy when the next frame starts, unless the actor or the sender's feature has gone. */
+static inline davit_status davit_event_queue(davit_scope scope, davit_actor actor, davit_name name,
+                                             const davit_value *payload) {
+    return scope.table->event_queue(scope, actor, name, payload);
+}
+
+/* Queues from any thread; the event is dropped if `scope` closes first. It uses the host's
+ * allocator on this thread, and leaves davit_error() alone. */
+static inline davit_status davit_event_post(davit_scope scope, davit_actor actor, davit_name name,
+                                            const davit_value *payload) {
+    return scope.table->event_post(scope, actor, name, payload);
+}
+
+#endif
