@@ -44,9 +44,10 @@ if(DAVIT_STOCK)
 endif()
 
 # The build folder is a package too, so that `davit new` works without an install.
+file(MAKE_DIRECTORY "${generated}")
 export(EXPORT davit NAMESPACE davit:: FILE "${generated}/davit-targets.cmake")
-configure_file(sdk/cmake/davit-plugin.cmake "${generated}" COPYONLY)
-configure_file(sdk/cmake/plugin.map "${generated}" COPYONLY)
+configure_file(sdk/cmake/davit-plugin.cmake "${generated}/" COPYONLY)
+configure_file(sdk/cmake/plugin.map "${generated}/" COPYONLY)
 set(stock_from_config ../../..)
 configure_file(packaging/davit-config.cmake.in "${generated}/davit-config.cmake" @ONLY)
 set(stock_from_config ../../davit)
