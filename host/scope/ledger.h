@@ -36,7 +36,8 @@ struct entry_kind {
 enum {
     ENTRY_CLOSING = 1,
     ENTRY_USED = 2, /* its callback has run, or its request has reached an actor */
-    ENTRY_HELD = 4  /* released, but its world is locked */
+    ENTRY_HELD = 4, /* released, but its world is locked */
+    ENTRY_NOTED = 8 /* released, but the change that did so has not committed */
 };
 
 struct entry {

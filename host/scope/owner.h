@@ -32,10 +32,16 @@ struct origin {
     struct scope *home;   /* the holder's outermost scope there */
     void *state;          /* the code's state for that world */
     uint32_t listed;      /* the action's place in the holder's list */
+    bool closing; /* the holder is leaving the world, so its classes and types are not to be used */
 };
 
 static inline struct origin *owner_origin(const struct owner *owner, uint32_t world_index) {
     return world_index < owner->origins.count ? owner->origins.items[world_index] : NULL;
+}
+
+static inline bool owner_is_in(const struct owner *owner, uint32_t world_index) {
+    const struct origin *origin = owner_origin(owner, world_index);
+    return origin && !origin->closing;
 }
 
 /* Whether `target` is `owner`, the game, or something that it requires, directly or not. */

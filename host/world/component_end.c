@@ -50,7 +50,7 @@ static inline void take_off(struct column *column, struct chunk *chunk, struct r
 
 static inline void wind_down(struct world *world, struct column *column, struct chunk *chunk,
                              struct row row) {
-    if (column->watchers && row_has(row, ROW_RECEIVER))
+    if (column->watched && row_has(row, ROW_RECEIVER))
         world->realm->hooks->component_changed(row, column, false);
     stop(column, chunk, row, world->reason ? world->reason : DAVIT_END_FEATURE_REMOVED);
 }
@@ -74,7 +74,7 @@ static void remove_from_page(struct column *column, struct chunk *chunk, struct 
                              const struct recipe *standing) {
     struct world *world = column->table->world;
     bool is_tied = page->sides[SIDE_TIES + TIE_SCOPES] || page->sides[SIDE_TIES + TIE_OVERRIDES];
-    if (!column->steps && !column->watchers && !column->proxy && !is_tied) {
+    if (!column->steps && !column->watched && !column->proxy && !is_tied) {
         chunk->present = chunk->steps[STEP_ACTIVATE] = (struct mask){0};
         return;
     }

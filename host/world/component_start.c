@@ -137,7 +137,7 @@ void component_catch_up(struct column *column, struct row row) {
 }
 
 static void announce(struct column *column, struct row row) {
-    if (column->watchers && row_has(row, ROW_RECEIVER) && column_bytes(column, row))
+    if (column->watched && row_has(row, ROW_RECEIVER) && column_bytes(column, row))
         column->table->world->realm->hooks->component_changed(row, column, true);
 }
 
@@ -179,6 +179,10 @@ static davit_status add_to_page(struct column *column, struct page *page,
                                 const struct recipe *recipe) {
     struct chunk *chunk;
     TRY(column_need_chunk(column, page, &chunk));
+    uint64_t lacking = 0;
+    for (uint32_t word = 0; word < PAGE_WORDS; word++)
+        lacking |= page->live.words[word] & ~chunk->present.words[word];
+    if (!lacking) return DAVIT_OK;
     if (column->proxy || is_arriving(column) || chunk->made_from_each ||
         mask_next(&chunk->present, 0) < PAGE_ROWS) {
         ROWS_EACH(index, &page->live) {
@@ -199,7 +203,7 @@ static davit_status add_to_page(struct column *column, struct page *page,
         fill_rows(chunk->bytes + (size_t)first * column->stride, recipe->bytes, column->stride,
                   end - first);
     }
-    if (!column->steps && !column->watchers) return DAVIT_OK;
+    if (!column->steps && !column->watched) return DAVIT_OK;
     ROWS_EACH(index, &added) {
         catch_up(column, chunk, (struct row){page, index});
         announce(column, (struct row){page, index});

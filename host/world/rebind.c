@@ -54,6 +54,7 @@ static void rebind(struct table *table, struct class *successor) {
     table->closing = true;
     visit_rows(table, stop_row);
     table->class = successor;
+    table->was_rebound = true;
     visit_rows(table, start_row);
     table->closing = false;
     world_unlock(world);

@@ -48,8 +48,8 @@ static struct scope *find_tied(struct row row, const struct origin *origin,
 static davit_status take_tied(struct subject subject, struct scope **scope) {
     *scope = find_tied(subject.row, subject.origin, subject.column);
     if (*scope) return DAVIT_OK;
-    TRY(TIED_ADD(subject.origin->home, subject.column ? &component_scope_kind : &actor_scope_kind,
-                 subject.row, TIE_SCOPES, scope));
+    const struct entry_kind *kind = subject.column ? &component_scope_kind : &actor_scope_kind;
+    TRY(TIED_ADD(subject.origin->home, kind, subject.row, TIE_SCOPES, scope));
     (*scope)->entry.epoch = 0;
     (*scope)->origin = subject.origin;
     (*scope)->actor = row_actor(subject.row);

@@ -44,7 +44,7 @@ static davit_status check_spawn(struct world *world, const struct spawn *spawn) 
     const struct definition *class = &spawn->class->definition;
     if (UNLIKELY(world->ending))
         return fail(base, DAVIT_WRONG_STAGE, "cannot spawn into a world that is ending");
-    if (UNLIKELY(!owner_origin(class->owner, world->index)))
+    if (UNLIKELY(!owner_is_in(class->owner, world->index)))
         return fail(base, DAVIT_ABSENT,
                     "the class '%s' belongs to the feature '%s', which is not active in this world",
                     name_text(base, class->name), name_text(base, class->owner->name));

@@ -160,7 +160,7 @@ struct column {
 
     /* Kept by the layer above. */
     const struct recipe *standing; /* what every row has from its first stage, or NULL */
-    uint32_t watchers;             /* if any, that layer hears of each row that gains or loses it */
+    bool watched;                  /* that layer hears of each row that gains or loses it */
     struct claims *claims;
 };
 
@@ -177,6 +177,7 @@ struct table {
     uint32_t steps;    /* of all its columns together */
     bool has_proxies;
     bool closing;
+    bool was_rebound; /* a reload has just given it the new version of its class */
 
     /* Kept by the layer above. */
     bool watched; /* that layer hears of each receiver, not only of those with ties */

@@ -149,12 +149,11 @@ void world_unlock(struct world *world) {
 }
 
 davit_status world_release(struct ledger *ledger, struct entry *entry) {
-    if (entry->flags & (ENTRY_CLOSING | ENTRY_HELD))
+    if ((entry->flags & (ENTRY_CLOSING | ENTRY_HELD)) ||
+        (ledger->recording && (entry->flags & ENTRY_NOTED)))
         return fail(ledger->base, DAVIT_STALE, "the %s has been released already",
                     entry->kind->name);
-    if (journal_is_older(ledger, entry))
-        return journal_note(ledger,
-                            (struct note){.commit = journal_release_noted, .id = entry->id});
+    if (journal_is_older(ledger, entry)) return journal_note_release(ledger, entry);
     struct world *world = entry->scope->origin->world;
     if (!world || !world->locks) {
         entry_release(ledger, entry);

@@ -1,0 +1,230 @@
+#include "extension/manager.h"
+
+#include "base/names.h"
+#include "extension/handler.h"
+#include "extension/reach.h"
+#include "extension/sync.h"
+#include "scope/dispatch.h"
+#include "scope/journal.h"
+#include "world/event.h"
+#include "world/mark.h"
+
+davit_status manager_create(struct world *world) {
+    struct manager *manager = world->manager = mem_alloc(world->base, sizeof *manager);
+    if (!manager) return DAVIT_NO_MEMORY;
+    manager->world = world;
+    TRY(name_intern(world->base, "receiver_added", &manager->receiver_added));
+    TRY(name_intern(world->base, "receiver_removed", &manager->receiver_removed));
+    TRY(name_intern(world->base, "extension_added", &manager->extension_added));
+    return name_intern(world->base, "extension_removed", &manager->extension_removed);
+}
+
+void manager_free(struct world *world) {
+    struct manager *manager = world->manager;
+    if (!manager) return;
+    for (uint32_t i = 0; i < manager->nodes.capacity; i++) {
+        struct class_node *node = manager->nodes.slots[i].value;
+        if (node) VEC_FREE(world->base, &node->tables);
+        mem_free(world->base, node);
+    }
+    for (uint32_t i = 0; i < manager->needed.capacity; i++)
+        mem_free(world->base, manager->needed.slots[i].value);
+    map_free(world->base, &manager->nodes);
+    map_free(world->base, &manager->needed);
+    mem_free(world->base, manager);
+}
+
+void manager_fault(struct world *world, davit_status status, const struct owner *owner) {
+    if (!status) return;
+    if (status == DAVIT_NO_MEMORY) world->needs_retry = true;
+    journal_fault(world->ledger, status, owner ? owner->name : (davit_name){0});
+}
+
+static void receiver_added(struct row row) {
+    row_sync(row, true);
+    handlers_receiver_added(row);
+}
+
+/* Components come before handlers, and go after them. */
+static void fact_changed(struct row row, davit_name fact, bool holds) {
+    if (holds) row_sync(row, true);
+    handlers_settle(row, holds);
+    if (!holds) row_sync(row, false);
+    if (holds && !row_has(row, ROW_DEAD) && fact_holds(row, fact))
+        event_emit(row_world(row), row, fact, NULL);
+}
+
+static void component_changed(struct row row, const struct column *column, bool present) {
+    (void)column;
+    handlers_settle(row, present);
+}
+
+/* Callbacks may open tables meanwhile, and those are up to date from the start. */
+#define TABLES_EACH(table, world)                                                                  \
+    for (uint32_t table##_index = 0; table##_index < (world)->tables.count; table##_index++)       \
+        for (struct table *table = (world)->tables.items[table##_index];                           \
+             (table) && (table)->reach; (table) = NULL)
+
+static davit_status refresh(struct world *world) {
+    struct manager *manager = world->manager;
+    manager->has_dormant = false;
+    davit_status status = DAVIT_OK;
+    TABLES_EACH(table, world) status = status ? status : reach_refresh(table);
+    LIST_EACH(struct request, request, &manager->requests, in_manager) {
+        if (!status && !request->is_handler && !request->class)
+            status = claims_stake(request, request->row.page->table, false);
+    }
+    manager->has_dormant = manager->has_dormant || status;
+    TABLES_EACH(table, world) {
+        davit_status synced = table_sync(table, false);
+        status = status ? status : synced;
+    }
+    return status;
+}
+
+static void review(struct world *world) {
+    dispatch_enter(world->ledger, "review", (davit_name){0});
+    manager_fault(world, refresh(world), NULL);
+    TABLES_EACH(table, world) {
+        for (uint32_t p = 0; p < table->pages.count; p++) {
+            struct page *page = table->pages.items[p];
+            if (!page || !(table->watched || page->sides[SIDE_TIES + TIE_SCOPES] ||
+                           page->sides[SIDE_TIES + TIE_REQUESTS]))
+                continue;
+            ROWS_EACH(index, &page->live) handlers_review((struct row){page, index});
+        }
+    }
+    dispatch_leave(world->ledger);
+}
+
+const struct world_hooks manager_hooks = {
+    .table_opened = reach_open,
+    .table_closing = reach_close,
+    .receiver_added = receiver_added,
+    .receiver_removed = handlers_receiver_removed,
+    .fact_changed = fact_changed,
+    .component_changed = component_changed,
+    .event = handlers_hear,
+    .retry = review,
+};
+
+void manager_hold(struct world *world) {
+    world->manager->hold = world->ledger->epoch;
+}
+
+void manager_resume(struct world *world) {
+    struct manager *manager = world->manager;
+    manager->hold = 0;
+    if (!manager->has_held) return;
+    manager->has_held = false;
+    dispatch_enter(world->ledger, "commit", (davit_name){0});
+    TABLES_EACH(table, world) manager_fault(world, table_sync(table, true), NULL);
+    dispatch_leave(world->ledger);
+}
+
+static bool is_succeeded_by(const struct table *table, const struct owner *owner) {
+    const struct definition *twin = definition_twin(&table->class->definition);
+    return owner->era == ERA_ARRIVING && twin && twin->owner == owner;
+}
+
+davit_status manager_enter(struct world *world, const struct owner *owner) {
+    if (owner->era != ERA_ARRIVING && !world->manager->has_dormant) return DAVIT_OK;
+    TABLES_EACH(table, world) {
+        if (is_succeeded_by(table, owner))
+            TRY(claims_stake_class(table,
+                                   (struct class *)definition_twin(&table->class->definition)));
+    }
+    return refresh(world);
+}
+
+/* The last column that the owner's leaving concerns, or NULL. */
+static struct column *column_to_clear(const struct table *table, const struct owner *owner) {
+    bool withdraws_class = is_succeeded_by(table, owner);
+    for (uint32_t i = table->columns.count; i-- > 0;) {
+        struct column *column = table->columns.items[i];
+        if (column->type->definition.owner == owner ||
+            (withdraws_class && column->claims->next_own))
+            return column;
+    }
+    return NULL;
+}
+
+static struct entry *newest_request(const struct scope *home, struct link *before) {
+    for (struct link *at = before->previous; at && at != &home->entries; at = at->previous) {
+        struct entry *entry = CONTAINER_OF(at, struct entry, in_scope);
+        if (entry->kind == &request_kind) return entry;
+    }
+    return NULL;
+}
+
+static void end_requests(struct ledger *ledger, struct scope *home) {
+    for (struct entry *request = newest_request(home, &home->entries); request;) {
+        struct entry *older = newest_request(home, &request->in_scope);
+        uint64_t older_id = older ? older->id : 0;
+        entry_release(ledger, request);
+        request = older && older->id == older_id ? older : newest_request(home, &home->entries);
+    }
+}
+
+void manager_leave(struct world *world, const struct owner *owner) {
+    dispatch_enter(world->ledger, "departure of", owner->name);
+    end_requests(world->ledger, owner_origin(owner, world->index)->home);
+    TABLES_EACH(table, world) {
+        for (struct column *column; (column = column_to_clear(table, owner)) != NULL;) {
+            if (column->type->definition.owner != owner) {
+                claim_drop(column->claims->next_own);
+            } else {
+                world->manager->has_dormant =
+                    world->manager->has_dormant || !claims_are_empty(column->claims);
+                claims_drop_all(column);
+            }
+            manager_fault(world, column_sync(column), owner);
+        }
+    }
+    dispatch_leave(world->ledger);
+}
+
+/* The old version's own types keep their claims, so that those components end with their feature.
+ */
+static void promote_own_claims(struct table *table) {
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        struct column *column = table->columns.items[i];
+        struct claims *claims = column->claims;
+        if (claims->is_promoted || column->type->definition.owner->era == ERA_LEAVING) continue;
+        claims->is_promoted = true;
+        if (claims->own) claim_drop(claims->own);
+        claims->own = claims->next_own;
+        claims->next_own = NULL;
+        uint32_t revision = table->revision;
+        claims_choose(column);
+        if (table->revision != revision || table->columns.items[i] != column) i = UINT32_MAX;
+    }
+    VEC_EACH(column, &table->columns) (*column)->claims->is_promoted = false;
+}
+
+void manager_rebind(struct world *world) {
+    TABLES_EACH(table, world) {
+        if (table->was_rebound) promote_own_claims(table);
+        table->was_rebound = false;
+    }
+    review(world);
+}
+
+void manager_rerank(const struct origin *origin) {
+    struct world *world = origin->world;
+    dispatch_enter(world->ledger, "commit", (davit_name){0});
+    LIST_EACH(struct entry, entry, &origin->home->entries, in_scope) {
+        const struct request *request =
+            entry->kind == &request_kind ? ((struct scope *)entry)->subject : NULL;
+        LIST_EACH(struct claim, claim, request ? &request->claims : NULL, in_request) {
+            struct claims *claims = claim->column->claims;
+            const struct claim *best = claims->best;
+            claims_choose(claim->column);
+            bool is_alone = claim->in_column.next == claim->in_column.previous && !best;
+            if (claims->best != best || (!list_is_empty(&claims->conditional) && !is_alone))
+                world->manager->has_held = claims->held = true;
+        }
+    }
+    overrides_rerank(origin->home);
+    dispatch_leave(world->ledger);
+}

@@ -1,0 +1,212 @@
+#include "extension/request.h"
+
+#include "base/names.h"
+#include "extension/claim.h"
+#include "extension/handler.h"
+#include "extension/reach.h"
+#include "scope/dispatch.h"
+#include "world/actor.h"
+#include "world/mark.h"
+
+static void request_free(struct ledger *ledger, struct request *request) {
+    dispatch_retire(ledger, request->when.items);
+    dispatch_retire(ledger, (void *)request->needs.items);
+    dispatch_retire(ledger, request->values);
+    dispatch_retire(ledger, request);
+}
+
+static void end_request(struct ledger *ledger, struct entry *entry) {
+    struct request *request = ((struct scope *)entry)->subject;
+    request->ended = true;
+    list_remove(&request->in_manager);
+    WALK_EACH(ledger, struct entry, reference, &request->references)
+        entry_discard(ledger, reference);
+    if (request->is_handler)
+        handler_withdraw(request);
+    else
+        claims_withdraw(request);
+}
+
+static void undo_request(struct ledger *ledger, struct entry *entry) {
+    request_free(ledger, ((struct scope *)entry)->subject);
+}
+
+const struct entry_kind request_kind = {.name = "request",
+                                        .flags = KIND_SCOPE | KIND_DERIVED | KIND_WEIGHTLESS,
+                                        .closing = end_request,
+                                        .undo = undo_request};
+
+static void drop_reference(struct ledger *ledger, struct entry *entry) {
+    struct request *request = ((struct reference *)entry)->request;
+    if (list_is_empty(&request->references)) entry_release(ledger, &request->scope->entry);
+}
+
+static davit_name reference_label(const struct entry *entry) {
+    return ((const struct reference *)entry)->request->scope->label;
+}
+
+const struct entry_kind reference_kind = {
+    .name = "request reference", .undo = drop_reference, .label = reference_label};
+
+static davit_status add_reference(struct scope *scope, struct request *request) {
+    struct reference *reference;
+    TRY(ENTRY_ADD(request->origin->world->ledger, scope, &reference_kind, &reference));
+    reference->request = request;
+    list_append(&request->references, &reference->entry.tie);
+    return DAVIT_OK;
+}
+
+const davit_name *request_missing_fact(const struct request *request, struct row row) {
+    VEC_EACH(fact, &request->when) {
+        if (!fact_holds(row, *fact)) return fact;
+    }
+    return NULL;
+}
+
+static davit_status set_target(struct request *request, const char *class_name, davit_actor actor,
+                               const char *const *when) {
+    struct world *world = request->origin->world;
+    if (!class_name == !actor.id)
+        return fail(world->base, DAVIT_INVALID, "a request names either a class or an actor");
+    if (class_name) {
+        struct viewer viewer = origin_viewer(request->origin);
+        struct class *class;
+        TRY(class_find(&world->realm->registry, &viewer, class_name, &class));
+        request->class = class->definition.symbol;
+        request->specificity = class_specificity(class->depth);
+    } else {
+        TRY(actor_find(world, actor, &request->row));
+        if (!request->row.page->table->class->receiver)
+            return fail(world->base, DAVIT_INVALID, "the host's own actors receive no requests");
+    }
+    for (; when && *when; when++) {
+        davit_name fact;
+        TRY(name_intern(world->base, *when, &fact));
+        TRY(VEC_PUSH(world->base, &request->when, fact));
+    }
+    return dispatch_check(world->ledger);
+}
+
+static davit_status open_scope(struct request *request) {
+    struct world *world = request->origin->world;
+    struct scope *home = request->origin->home;
+    if (request->class) {
+        struct class_node *node;
+        TRY(node_open(world->manager, request->class, &node));
+        TRY(ENTRY_ADD(world->ledger, home, &request_kind, &request->scope));
+        list_append(&node->requests, &request->scope->entry.tie);
+    } else {
+        TRY(TIED_ADD(home, &request_kind, request->row, TIE_REQUESTS, &request->scope));
+    }
+    const struct symbol *about = request->type ? request->type : request->class;
+    request->scope->origin = request->origin;
+    request->scope->actor = row_actor(request->row);
+    request->scope->subject = request;
+    request->scope->label = about ? about->name : (davit_name){0};
+    request->serial = ++world->realm->serial;
+    list_append(&world->manager->requests, &request->in_manager);
+    return DAVIT_OK;
+}
+
+/* Takes a request that is filled in as far as `status` says, and puts it into effect or frees it.
+ */
+static davit_status launch(struct scope *scope, struct request *request, davit_status status,
+                           davit_request *handle) {
+    struct ledger *ledger = scope->origin->world->ledger;
+    if (!status) status = open_scope(request);
+    if (status) {
+        request_free(ledger, request);
+        return status;
+    }
+    davit_request made = {request->scope->entry.id};
+    dispatch_enter(ledger, request->is_handler ? "handler on" : "request for",
+                   request->scope->label);
+    status = add_reference(scope, request);
+    if (!status) status = request->is_handler ? handler_apply(request) : claims_apply(request);
+    if (status && !request->ended) {
+        struct fault fault = {0};
+        fault_keep(&fault, ledger->base, status);
+        entry_release(ledger, &request->scope->entry);
+        fault_raise(&fault, ledger->base);
+    }
+    dispatch_leave(ledger);
+    if (handle && !status) *handle = made;
+    return status;
+}
+
+static davit_status fill_component(struct request *request, const davit_request_desc *desc) {
+    struct world *world = request->origin->world;
+    struct viewer viewer = origin_viewer(request->origin);
+    struct type *type;
+    TRY(set_target(request, desc->class_name, desc->actor, desc->when));
+    TRY(type_find(&world->realm->registry, &viewer, desc->type, &type));
+    request->type = type->definition.symbol;
+    request->priority = desc->priority;
+    return type_check_values(world->base, type, desc->values, &request->values);
+}
+
+davit_status request_component(struct scope *scope, const davit_request_desc *desc,
+                               davit_request *handle) {
+    struct request *request = mem_alloc(scope->origin->world->base, sizeof *request);
+    if (!request) return DAVIT_NO_MEMORY;
+    request->origin = scope->origin;
+    return launch(scope, request, fill_component(request, desc), handle);
+}
+
+static davit_status fill_handler(struct request *request, const davit_handler_desc *desc) {
+    struct world *world = request->origin->world;
+    struct viewer viewer = origin_viewer(request->origin);
+    if (!desc->attach && !desc->detach && !desc->event)
+        return fail(world->base, DAVIT_INVALID, "a handler needs a callback");
+    TRY(set_target(request, desc->class_name, desc->actor, desc->when));
+    for (const char *const *name = desc->needs; name && *name; name++) {
+        struct type *type;
+        TRY(type_find(&world->realm->registry, &viewer, *name, &type));
+        TRY(VEC_PUSH(world->base, &request->needs, type->definition.symbol));
+        TRY(needed_reserve(world->manager, type->definition.symbol));
+    }
+    return DAVIT_OK;
+}
+
+davit_status request_handler(struct scope *scope, const davit_handler_desc *desc,
+                             davit_request *handle) {
+    struct request *request = mem_alloc(scope->origin->world->base, sizeof *request);
+    if (!request) return DAVIT_NO_MEMORY;
+    *request = (struct request){.origin = scope->origin,
+                                .is_handler = true,
+                                .attach = desc->attach,
+                                .detach = desc->detach,
+                                .event = desc->event,
+                                .user = desc->user};
+    return launch(scope, request, fill_handler(request, desc), handle);
+}
+
+static davit_status request_find(struct ledger *ledger, davit_request handle,
+                                 struct request **request) {
+    const struct entry *entry = entry_find(ledger, handle.id);
+    *request =
+        entry && entry->kind == &request_kind ? ((const struct scope *)entry)->subject : NULL;
+    return *request && !(*request)->ended
+               ? DAVIT_OK
+               : fail(ledger->base, DAVIT_STALE, "the request has ended");
+}
+
+davit_status request_retain(struct scope *scope, davit_request handle) {
+    struct world *world = scope->origin->world;
+    struct request *request;
+    TRY(request_find(world->ledger, handle, &request));
+    if (request->origin->world != world)
+        return fail(world->base, DAVIT_INVALID, "the request is in another world");
+    return add_reference(scope, request);
+}
+
+davit_status request_release(struct ledger *ledger, const struct scope *scope,
+                             davit_request handle) {
+    struct request *request;
+    TRY(request_find(ledger, handle, &request));
+    LIST_EACH(struct entry, reference, &request->references, tie) {
+        if (reference->scope == scope && !(reference->flags & ENTRY_NOTED))
+            return world_release(ledger, reference);
+    }
+    return fail(ledger->base, DAVIT_ABSENT, "this scope holds no reference to the request");
+}
