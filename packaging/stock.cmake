@@ -22,3 +22,7 @@ block()
     endif()
     set_target_properties(davit_stock PROPERTIES DAVIT_FEATURES "${features}")
 endblock()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+    set(davit_STOCK_DIR "${PROJECT_BINARY_DIR}" CACHE INTERNAL "As from find_package(davit)")
+endif()

@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# The packages serve a new user when the source and the build folder have gone.
+. "$(dirname "$0")/common.sh"
+prefix="$work/moved here"
+
+packages_build() {
+    source_copy source
+    run cmake -S source -B build -DBUILD_TESTING=OFF -DDAVIT_WERROR="${WERROR:-OFF}"
+    run cmake --build build
+    run cpack --config build/CPackConfig.cmake -B packages
+    tar xf packages/*.tar.gz
+    mv davit-*-Linux "$prefix"
+    rm -rf source build packages/_CPack_Packages
+    PATH="$prefix/bin:$PATH"
+}
+
+the_deb_has_the_tree_and_its_dependencies() {
+    command -v dpkg-shlibdeps >/dev/null || return 0
+    run dpkg-deb --field packages/*.deb Depends
+    has libcjson1
+    dpkg-deb --extract packages/*.deb deb
+    run deb/usr/bin/davit run --frames 3 --json
+    has '"experience":"lobby"'
+    run ls deb/usr/share/man/man1/davit.1 deb/usr/share/bash-completion/completions/davit
+}
+
+the_demo_runs() {
+    run davit run lobby --script "$prefix"/lib*/davit/experiences/demo.txt
+    has deathmatch
+}
+
+a_new_feature_builds_and_soaks_in_a_path_with_a_space() {
+    run davit new "my games/jet pack"
+    run cmake -S "my games/jet pack" -B "my games/jet pack/build"
+    run cmake --build "my games/jet pack/build"
+    lacks warning
+    run davit check "my games/jet pack"
+    run davit soak "my games/jet pack"
+    run ctest --test-dir "my games/jet pack/build" --no-tests=error
+    run davit run "my games/jet pack/try.json" --frames 3 --json
+    has '"Battery":3'
+}
+
+the_examples_build_with_find_package() {
+    run cmake -S "$prefix/share/doc/davit/examples" -B examples "-DCMAKE_PREFIX_PATH=$prefix"
+    run cmake --build examples
+    run examples/game play examples/plugins thruster
+    has "speed 8, forces 0"
+}
+
+a_feature_can_use_a_stock_one() {
+    mkdir found
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(found C)' \
+        'find_package(davit 1 REQUIRED)' >found/CMakeLists.txt
+    feature_write found
+    run cmake -S found -B found/build
+    run cmake --build found/build
+    run davit run found/try.json --path found/build/plugins --frames 1
+    has "my own plugin runs"
+}
+
+# pkg-config cannot pass a space through the shell, so this one moves the tree once more.
+a_game_and_a_plugin_build_with_pkg_config() {
+    local abi=$source/tests/abi
+    mv "$prefix" plain
+    PKG_CONFIG_PATH=$(echo "$work"/plain/lib*/pkgconfig)
+    export PKG_CONFIG_PATH
+    mkdir by_hand
+    cp -r "$abi/v1/plugins/veteran" by_hand
+    # shellcheck disable=SC2046 # the flags are several words
+    run cc -shared -fPIC -fvisibility=hidden $(pkg-config --cflags davit) \
+        -Wl,-z,defs,--version-script="$(pkg-config --variable=plugin_map davit)" \
+        by_hand/veteran/veteran.c -o by_hand/veteran/veteran.so
+    # shellcheck disable=SC2046
+    run cc "$abi/embedder.c" "$abi/v1/game/parade.c" $(pkg-config --cflags --libs davit) \
+        -Wl,-rpath,"$(pkg-config --variable=libdir davit)" -o game
+    run ./game by_hand
+    has "1 10 1 7 4"
+}
+
+packages_build
+the_deb_has_the_tree_and_its_dependencies
+the_demo_runs
+a_new_feature_builds_and_soaks_in_a_path_with_a_space
+the_examples_build_with_find_package
+a_feature_can_use_a_stock_one
+a_game_and_a_plugin_build_with_pkg_config
