@@ -1,0 +1,147 @@
+#include "replication/client.h"
+
+#include "base/names.h"
+#include "scope/dispatch.h"
+
+#include <string.h>
+
+/* A switch that succeeds and yet leaves another experience running is tried this often. */
+enum { SWITCH_LIMIT = 3 };
+
+struct received {
+    struct link in_inbox;
+    uint64_t due; /* the count of the world's frames */
+    size_t size;
+    uint8_t bytes[];
+};
+
+static struct received *oldest_packet(const struct client *client) {
+    return LIST_FIRST(struct received, &client->inbox, in_inbox);
+}
+
+static void drop_packet(struct base *base, struct received *packet) {
+    list_remove(&packet->in_inbox);
+    mem_free(base, packet);
+}
+
+davit_status client_receive(struct client *client, const void *bytes, size_t size, uint32_t delay) {
+    struct world *world = client->mirror.replicator.world;
+    struct packet_turn turn = client->turn;
+    TRY(packet_check(world->base, bytes, size, &turn));
+    struct received *packet = mem_resize(world->base, NULL, sizeof *packet + size);
+    if (!packet) return DAVIT_NO_MEMORY;
+    packet->due = world->frame + delay;
+    packet->size = size;
+    memcpy(packet->bytes, bytes, size);
+    list_append(&client->inbox, &packet->in_inbox);
+    client->turn = turn;
+    return DAVIT_OK;
+}
+
+/* Callbacks of the mirror may be running, so the picture is left for the next frame. */
+void client_disconnect(struct client *client) {
+    struct world *world = client->mirror.replicator.world;
+    if (client->loopback) entry_release(world->ledger, client->loopback);
+    while (oldest_packet(client)) drop_packet(world->base, oldest_packet(client));
+    client->turn = (struct packet_turn){0};
+    client->reader.at = 0;
+    client->disconnected = true;
+}
+
+static void forget_server(struct client *client) {
+    struct picture *picture = &client->mirror.replicator.picture;
+    client->disconnected = client->has_heard = false;
+    client->switches = 0;
+    LIST_EACH(struct portrait, portrait, &picture->portraits, in_picture) portrait->gone = true;
+    mirror_sweep(&client->mirror, DAVIT_END_REMOVED_FROM_WORLD);
+}
+
+static davit_status read_inbox(struct client *client) {
+    struct picture *picture = &client->mirror.replicator.picture;
+    struct world *world = client->mirror.replicator.world;
+    for (struct received *packet; (packet = oldest_packet(client)) && packet->due <= world->frame;) {
+        char before[sizeof picture->experience];
+        memcpy(before, picture->experience, sizeof before);
+        davit_status status =
+            packet_apply(world->base, &client->reader, packet->bytes, packet->size, picture);
+        if (strcmp(before, picture->experience) != 0) client->switches = 0;
+        TRY(status);
+        client->has_heard = true;
+        drop_packet(world->base, packet);
+    }
+    return DAVIT_OK;
+}
+
+static bool has_title(const char *path, const char *wanted) {
+    char title[NAME_LIMIT + 1];
+    experience_title(path, title);
+    return davit_text_equal(title, wanted);
+}
+
+/* Whether the server's experience has loaded here. A packet names it, and never gives a path; but
+ * over a loopback the server's own file can be used, wherever it is. */
+static bool follow_experience(struct client *client) {
+    struct replicator *replicator = &client->mirror.replicator;
+    const char *title = replicator->picture.experience;
+    const char *wanted = *title ? title : NULL;
+    struct experience_view own = replicator->experiences->view(replicator->world);
+    bool matches = has_title(own.path, title);
+    if (client->loopback && wanted) {
+        wanted = replicator->experiences->view(client->loopback->scope->origin->world).path;
+        if (!has_title(wanted, title)) return matches && !own.switching; /* news is on its way */
+        matches = matches && strcmp(own.path, wanted) == 0;
+    }
+    if (matches) {
+        client->switches = 0;
+        return !own.switching;
+    }
+    bool gave_up = client->switches >= (own.failed ? 1 : SWITCH_LIMIT);
+    if (!own.busy && !gave_up && !replicator->experiences->ask(replicator->world, wanted))
+        client->switches++;
+    return false;
+}
+
+/* A picture that a packet has only half changed is never shown. */
+static void begin_frame(struct world *world) {
+    struct client *client = client_of(world);
+    base_trace(world->base, true, "replication", "receive", NULL);
+    dispatch_enter(world->ledger, "replication", world->name);
+    if (client->disconnected) forget_server(client);
+    if (!read_inbox(client) && client->has_heard) {
+        mirror_sweep(&client->mirror, DAVIT_END_DESTROYED);
+        mirror_update(&client->mirror, follow_experience(client));
+    }
+    dispatch_leave(world->ledger);
+    base_trace(world->base, false, "replication", "receive", NULL);
+}
+
+static void give_waiting_values(struct row row, const struct type *type) {
+    const struct mirror *mirror = &client_of(row_world(row))->mirror;
+    struct portrait *portrait = map_get(&mirror->by_mirror, row_actor(row).id);
+    if (!portrait || !type->replicated) return;
+    values_write(mirror, portrait, type);
+    values_notify(mirror, portrait, type);
+}
+
+static void clear_client(struct replicator *replicator) {
+    struct client *client = (struct client *)replicator;
+    client_disconnect(client);
+    VEC_FREE(replicator->world->base, &client->reader.words);
+    map_free(replicator->world->base, &client->mirror.by_mirror);
+}
+
+struct client *client_of(const struct world *world) {
+    return world->role == DAVIT_CLIENT ? (struct client *)world->replicator : NULL;
+}
+
+davit_status client_need(struct world *world, const struct experience_calls *experiences,
+                         struct client **client) {
+    if (world->role != DAVIT_CLIENT)
+        return fail(world->base, DAVIT_WRONG_ROLE, "the world '%s' is not a client",
+                    name_text(world->base, world->name));
+    TRY(replicator_need(world, sizeof **client, clear_client, experiences));
+    world->frame_begins = begin_frame;
+    world->mirror_component = give_waiting_values;
+    *client = client_of(world);
+    return DAVIT_OK;
+}

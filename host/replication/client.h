@@ -1,0 +1,29 @@
+/* The receiving side; davit/replication.h has the contracts. */
+#ifndef DAVIT_REPLICATION_CLIENT_H
+#define DAVIT_REPLICATION_CLIENT_H
+
+#include "replication/mirror.h"
+#include "replication/packet.h"
+
+struct client {
+    struct mirror mirror;
+    struct link inbox; /* packets that have been checked, oldest first */
+    struct packet_turn turn;
+    struct packet_reader reader;
+    bool disconnected;     /* since its last frame began */
+    bool has_heard;        /* its picture is of a server */
+    uint32_t switches;     /* that it has asked for, to get to the picture's experience */
+    struct entry *loopback; /* that feeds it, or NULL */
+};
+
+/* Refuses a world that is no client. */
+davit_status client_need(struct world *world, const struct experience_calls *experiences,
+                         struct client **client);
+/* NULL if the world has not received anything, or is no client. */
+struct client *client_of(const struct world *world);
+
+/* The packet is applied once `delay` frames have begun without it, and after all before it. */
+davit_status client_receive(struct client *client, const void *bytes, size_t size, uint32_t delay);
+void client_disconnect(struct client *client);
+
+#endif
