@@ -1,0 +1,92 @@
+/* Services, and who may find them. */
+#include "yard.h"
+
+struct radio {
+    davit_status (*tune)(void *instance, davit_scope caller);
+};
+
+static void untune(void *listeners) {
+    --*(int *)listeners;
+}
+
+static davit_status tune(void *listeners, davit_scope caller) {
+    ++*(int *)listeners;
+    return davit_undo_add(caller, "tuned", untune, listeners, NULL);
+}
+
+static davit_status publish_radio(davit_scope feature) {
+    static const struct radio functions = {tune};
+    davit_service service = {&functions, davit_world_state(feature)};
+    return davit_service_publish(feature, "radio", 2, service, NULL);
+}
+
+static void radio_start(void) {
+    feature_add("{'name': 'station'}",
+                PLUGIN(.world_state = {.size = sizeof(int)}, .on_activate = publish_radio));
+    assert_ok(feature_start(fx.world, "station"));
+}
+
+static davit_service radio_in(davit_scope scope) {
+    davit_service service;
+    assert_ok(davit_service_find(scope, "radio", 1, &service));
+    return service;
+}
+
+WORLD_TEST(what_a_service_acquires_is_undone_with_its_caller) {
+    radio_start();
+    davit_scope listener = feature_named("listener", "'requires': ['station']");
+    davit_service radio = radio_in(listener);
+    assert_ok(((const struct radio *)radio.functions)->tune(radio.instance, listener));
+    ck_assert_int_eq(*(int *)radio.instance, 1);
+
+    assert_ok(feature_stop(fx.world, "listener"));
+
+    ck_assert_int_eq(*(int *)radio.instance, 0);
+}
+
+WORLD_TEST(each_world_has_its_own_instance_of_a_service) {
+    radio_start();
+    davit_scope other = world_named("other");
+    assert_fails(davit_service_find(other, "radio", 1, &(davit_service){0}), DAVIT_ABSENT, "radio");
+
+    assert_ok(feature_start(other, "station"));
+
+    ck_assert_ptr_ne(radio_in(other).instance, radio_in(fx.world).instance);
+    ck_assert_ptr_eq(radio_in(other).functions, radio_in(fx.world).functions);
+}
+
+WORLD_TEST(a_service_is_for_those_that_require_its_feature_directly_or_not) {
+    radio_start();
+    feature_named("listener", "'requires': ['station']");
+    davit_service service = radio_in(feature_named("fan", "'requires': ['listener']"));
+
+    assert_fails(davit_service_find(feature_named("stranger", ""), "radio", 1, &service),
+                 DAVIT_MISSING_REQUIRES, "station");
+
+    ck_assert_ptr_null(service.functions);
+}
+
+WORLD_TEST(a_service_that_is_too_old_is_refused_with_both_versions) {
+    radio_start();
+
+    assert_ok(davit_service_find(fx.world, "radio", 2, &(davit_service){0}));
+    assert_fails(davit_service_find(fx.world, "radio", 3, &(davit_service){0}), DAVIT_WRONG_VERSION,
+                 "version 2, and 3");
+}
+
+WORLD_TEST(a_service_of_the_game_serves_every_feature_in_every_world) {
+    davit_service offered = {"functions", "instance"};
+    assert_ok(davit_service_publish(fx.game, "radio", 1, offered, NULL));
+
+    ck_assert_ptr_eq(radio_in(feature_named("listener", "")).instance, offered.instance);
+    ck_assert_ptr_eq(radio_in(world_named("other")).instance, offered.instance);
+    assert_status(davit_service_publish(fx.game, "Radio", 2, offered, NULL), DAVIT_DUPLICATE);
+}
+
+WORLD_TEST(two_features_with_one_service_are_both_named) {
+    radio_start();
+    assert_ok(publish_radio(feature_named("pirate", "")));
+
+    assert_fails(davit_service_find(fx.world, "radio", 1, &(davit_service){0}),
+                 DAVIT_AMBIGUOUS_NAME, "'station' and 'pirate'");
+}
