@@ -48,8 +48,8 @@ static void observe_kin(struct sitting *sitting, struct row row) {
     uint64_t owner = id_of(sitting->world, kin_owner(row));
     uint64_t root = id_of(sitting->world, kin_root(row));
     if (owner > ANCHOR_ID)
-        observe(sitting,
-                (struct trait){.sort = TRAIT_OWNER, .kind = DAVIT_KIND_ACTOR, .value.raw = {owner}});
+        observe(sitting, (struct trait){
+                             .sort = TRAIT_OWNER, .kind = DAVIT_KIND_ACTOR, .value.raw = {owner}});
     if (root && root != sitting->portrait->id)
         observe(sitting,
                 (struct trait){.sort = TRAIT_ROOT, .kind = DAVIT_KIND_ACTOR, .value.raw = {root}});

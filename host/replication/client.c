@@ -59,7 +59,8 @@ static void forget_server(struct client *client) {
 static davit_status read_inbox(struct client *client) {
     struct picture *picture = &client->mirror.replicator.picture;
     struct world *world = client->mirror.replicator.world;
-    for (struct received *packet; (packet = oldest_packet(client)) && packet->due <= world->frame;) {
+    for (struct received *packet;
+         (packet = oldest_packet(client)) && packet->due <= world->frame;) {
         char before[sizeof picture->experience];
         memcpy(before, picture->experience, sizeof before);
         davit_status status =

@@ -10,9 +10,9 @@ struct client {
     struct link inbox; /* packets that have been checked, oldest first */
     struct packet_turn turn;
     struct packet_reader reader;
-    bool disconnected;     /* since its last frame began */
-    bool has_heard;        /* its picture is of a server */
-    uint32_t switches;     /* that it has asked for, to get to the picture's experience */
+    bool disconnected;      /* since its last frame began */
+    bool has_heard;         /* its picture is of a server */
+    uint32_t switches;      /* that it has asked for, to get to the picture's experience */
     struct entry *loopback; /* that feeds it, or NULL */
 };
 

@@ -82,8 +82,8 @@ static struct portrait *list_unbegun(struct mirror *mirror) {
     struct portrait **end = &first;
     mirror->pass++;
     PORTRAITS_EACH(portrait, mirror) {
-        for (struct portrait *at = portrait;
-             at && at->pass != mirror->pass && !has_reached(portrait_row(mirror, at), STAGE_PLAYING);
+        for (struct portrait *at = portrait; at && at->pass != mirror->pass &&
+                                             !has_reached(portrait_row(mirror, at), STAGE_PLAYING);
              at = portrait_of(mirror, kin_id(at, TRAIT_OWNER))) {
             at->pass = mirror->pass;
             at->next_unbegun = *end;
@@ -127,7 +127,8 @@ static void allocate_all(struct mirror *mirror, struct portrait *first) {
     for (struct portrait *at = first; at; at = at->next_unbegun) {
         struct row owner = owner_row(mirror, at);
         if (portrait_row(mirror, at).page || !owner.page) continue;
-        if (failed && failed->class.key == at->class.key && failed->feature.key == at->feature.key) {
+        if (failed && failed->class.key == at->class.key &&
+            failed->feature.key == at->feature.key) {
             at->refused = true;
             continue;
         }

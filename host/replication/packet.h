@@ -6,7 +6,14 @@
 
 enum { PACKET_FORMAT = 1, PACKET_SIZE_AT = 3, PACKET_SEQUENCE_AT = 7, PACKET_HEADER = 11 };
 
-enum record_code { RECORD_WORD = 1, RECORD_EXPERIENCE, RECORD_ACTOR, RECORD_GONE, RECORD_SET, RECORD_DROP };
+enum record_code {
+    RECORD_WORD = 1,
+    RECORD_EXPERIENCE,
+    RECORD_ACTOR,
+    RECORD_GONE,
+    RECORD_SET,
+    RECORD_DROP
+};
 
 /* How many of a trait's `name`, `type` and `feature` are used. */
 static inline unsigned trait_name_count(enum trait_sort sort) {

@@ -1,5 +1,6 @@
-/* A picture of a server's replicated state. The server keeps the one that it last sent, and a client
- * the one that it last received. It holds names and never definitions, so it outlives any reload.
+/* A picture of a server's replicated state. The server keeps the one that it last sent, and a
+ * client the one that it last received. It holds names and never definitions, so it outlives any
+ * reload.
  */
 #ifndef DAVIT_REPLICATION_PICTURE_H
 #define DAVIT_REPLICATION_PICTURE_H
