@@ -134,6 +134,22 @@ void listing_free(struct base *base, struct listing *listing) {
     arena_free(base, &listing->arena);
 }
 
+davit_status file_check_exists(struct base *base, const char *what, const char *path) {
+    if (path_exists(path)) return DAVIT_OK;
+    char *folder = path_folder(base, path);
+    if (!folder) return DAVIT_NO_MEMORY;
+    struct listing listing = {0};
+    davit_status status = folder_list(base, folder, &listing);
+    struct nearest nearest = {.wanted = path_leaf(path)};
+    VEC_EACH(name, &listing.names) nearest_offer(&nearest, *name);
+    if (!status)
+        status = fail(base, DAVIT_UNKNOWN_NAME, "unknown %s: no such file as %.400s%s", what, path,
+                      nearest_hint(&nearest));
+    listing_free(base, &listing);
+    mem_free(base, folder);
+    return status;
+}
+
 davit_status system_fail(struct base *base, int number, const char *action) {
     char words[128];
     return fail(base, DAVIT_IO, "cannot %s: %s", action, strerror_r(number, words, sizeof words));
@@ -173,7 +189,7 @@ davit_status descriptor_read(struct base *base, int descriptor, char **bytes, si
     return DAVIT_OK;
 }
 
-davit_status file_read(struct base *base, const char *path, size_t limit, char **bytes,
+davit_status file_load(struct base *base, const char *path, size_t limit, char **bytes,
                        size_t *size) {
     int descriptor = -1;
     struct stat facts = {0};

@@ -33,6 +33,9 @@ struct listing {
 davit_status folder_list(struct base *base, const char *folder, struct listing *listing);
 void listing_free(struct base *base, struct listing *listing);
 
+/* DAVIT_UNKNOWN_NAME if nothing is there; the error names the nearest file in its folder. */
+davit_status file_check_exists(struct base *base, const char *what, const char *path);
+
 struct stat;
 /* Opens a regular file to read. It refuses folders, pipes and devices, and never waits for one. The
  * error gives only the cause. */
@@ -40,7 +43,7 @@ davit_status file_open(struct base *base, const char *path, int *descriptor, str
 /* Reads up to `*size` bytes, for mem_free(), and sets `*size` to how many there were. */
 davit_status descriptor_read(struct base *base, int descriptor, char **bytes, size_t *size);
 /* Reads a regular file of at most `limit` bytes, for mem_free(). The error gives only the cause. */
-davit_status file_read(struct base *base, const char *path, size_t limit, char **bytes,
+davit_status file_load(struct base *base, const char *path, size_t limit, char **bytes,
                        size_t *size);
 /* Records "cannot ACTION: " and the system's words for `number`, an errno. */
 davit_status system_fail(struct base *base, int number, const char *action);

@@ -26,7 +26,7 @@ static void offer_all(struct nearest *nearest, const char *const *words) {
     while (*words) nearest_offer(nearest, *words++);
 }
 
-static void check_key(struct reader *reader, const struct node *member, const char *const *keys) {
+void read_key(struct reader *reader, const struct node *member, const char *const *keys) {
     static const char *const root_keys[] = {"format", "$schema", NULL};
     bool in_root = !member->parent->parent;
     if (word_index(keys, member->key) >= 0) return;
@@ -42,7 +42,7 @@ bool read_object(struct reader *reader, const struct node *node, const char *con
     if (!node) return false;
     if (node->type != NODE_OBJECT) return refuse_type(reader, node, "an object");
     for (uint32_t i = 0; keys && i < node->count && !reader_is_spent(reader); i++)
-        check_key(reader, &node->items[i], keys);
+        read_key(reader, &node->items[i], keys);
     return true;
 }
 

@@ -169,7 +169,7 @@ struct document *reader_open(struct reader *reader, struct report *report, const
     size_t size = 0;
     bool good =
         document &&
-        reader_check(reader, NULL, file_read(reader->base, file, FILE_LIMIT, &bytes, &size)) &&
+        reader_check(reader, NULL, file_load(reader->base, file, FILE_LIMIT, &bytes, &size)) &&
         document_fill(reader, document, bytes, size);
     mem_free(reader->base, bytes);
     mem_free(reader->base, file);

@@ -44,6 +44,8 @@ void *reader_alloc(struct reader *reader, struct arena *arena, size_t count, siz
 /* Whether it is an object. `keys` ends with NULL; any other key is a fault, which leaves the result
  * true. With NULL any key will do. The root may also have "format" and "$schema". */
 bool read_object(struct reader *reader, const struct node *node, const char *const *keys);
+/* Checks one member's key in that way. */
+void read_key(struct reader *reader, const struct node *member, const char *const *keys);
 /* As node_get(), but absence is a fault. */
 const struct node *read_required(struct reader *reader, const struct node *object, const char *key);
 

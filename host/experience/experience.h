@@ -15,6 +15,7 @@ struct experience {
     const char *description;  /* "" by default */
     const char *path;         /* absolute */
     const char *plugins;      /* plugins/ beside its folder, absolute */
+    const char *home;         /* its folder if that is a feature's, to search first; or NULL */
     const char *default_pawn; /* or NULL */
     const struct node *default_pawn_node;
     VEC(struct requirement) features;  /* its own, then each set's */
@@ -29,10 +30,14 @@ davit_status experience_locate(struct base *base, const char *wanted, const char
 /* Each fault goes to `report`. */
 davit_status experience_read(struct report *report, const char *path,
                              struct experience **experience);
+/* Reads an action set by itself, as an experience that lists nothing else. */
+davit_status action_set_read(struct report *report, const char *path,
+                             struct experience **experience);
 /* Resolves its default pawn, if it has one; a fault goes to `report` with its place. */
 davit_status experience_find_pawn(struct report *report, const struct experience *experience,
                                   struct registry *registry, const struct viewer *viewer,
                                   davit_class *pawn);
+/* NULL is fine. */
 void experience_free(struct base *base, struct experience *experience);
 
 #endif

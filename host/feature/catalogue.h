@@ -3,6 +3,7 @@
 #ifndef DAVIT_FEATURE_CATALOGUE_H
 #define DAVIT_FEATURE_CATALOGUE_H
 
+#include "base/names.h"
 #include "feature/manifest.h"
 
 struct catalogue;
@@ -11,10 +12,14 @@ struct catalogue_desc {
     /* Asked first: for features that are loaded or built in. NULL if it has none of that name. */
     struct manifest *(*known)(void *user, const char *name);
     void *user;
-    const char *const *paths; /* folders of feature folders, ending with NULL; copied */
+    /* Folders of feature folders, or feature folders, ending with NULL; copied. The first that has
+     * a name wins. Within one, so does the folder of that name, and then the first in order. */
+    const char *const *paths;
     /* Returns why a feature may not be used, or NULL. Optional. A refused one fails the resolve,
      * unless it is optional: then it is absent. */
     const char *(*refuse)(void *user, const struct manifest *manifest);
+    /* Offers the names that `known` has, to correct a mistyped one. Optional. */
+    void (*offer_known)(void *user, struct nearest *nearest);
 };
 
 davit_status catalogue_open(struct base *base, const struct catalogue_desc *desc,
@@ -25,6 +30,20 @@ void catalogue_close(struct catalogue *catalogue);
 /* The manifest is good until the catalogue closes. DAVIT_UNKNOWN_NAME names the nearest. */
 davit_status catalogue_find(struct catalogue *catalogue, struct report *report, const char *name,
                             struct manifest **manifest);
+/* Its two halves. In the first, a feature that is not installed is no fault, and gives NULL. The
+ * second only records the error. */
+davit_status catalogue_search(struct catalogue *catalogue, struct report *report, const char *name,
+                              struct manifest **manifest);
+davit_status catalogue_fail_unknown(struct catalogue *catalogue, const char *name);
+/* For error messages: an installed feature whose manifest declares that class or type or, for a
+ * qualified name, its feature if that is installed. Otherwise NULL. It may change the latest error.
+ */
+const char *catalogue_definer(struct catalogue *catalogue, enum symbol_kind kind, const char *name);
+/* Why the policy refuses a feature, or NULL. */
+const char *catalogue_refusal(const struct catalogue *catalogue, const struct manifest *manifest);
+/* Calls `visit` with the name of each feature in the paths, broken ones too; some may repeat. */
+davit_status catalogue_list(struct catalogue *catalogue,
+                            void (*visit)(void *user, const char *name), void *user);
 
 struct resolved {
     struct manifest *manifest;
@@ -39,7 +58,8 @@ struct resolution {
 
 /* Fills a zeroed resolution with `roots` and all that they require in a world with these roles.
  * What the roles leave out, and what is optional and not installed, is not in it. Linear, and
- * without recursion. Each fault goes to `report`; a cycle is given as a path. */
+ * without recursion. Each fault goes to `report`; a cycle is given as a path. After a fault it
+ * holds the features that were not affected, and must still be freed. */
 davit_status catalogue_resolve(struct catalogue *catalogue, struct report *report,
                                const struct requirement *roots, uint32_t root_count, unsigned roles,
                                struct resolution *resolution);

@@ -9,7 +9,8 @@ struct image;
 
 /* `temp_path` may be NULL, and is copied. Nothing is made on disk until the first image. */
 davit_status loader_create(struct base *base, const char *temp_path, struct loader **loader);
-/* Removes its files. Images that are still open stay mapped. NULL is fine. */
+/* Removes its files. Images that are still open stay mapped, and may no longer be used. NULL is
+ * fine. */
 void loader_destroy(struct loader *loader);
 
 struct image_desc {

@@ -3,10 +3,10 @@
 #define DAVIT_FEATURE_MANIFEST_H
 
 #include "base/error.h"
+#include "feature/declarations.h"
 #include "world/registry.h"
 
-struct document;
-struct node;
+#define MANIFEST_FILE "feature.json"
 
 /* A set of roles. A standalone world has both, and so has whatever names none. */
 enum { ROLE_SERVER = 1, ROLE_CLIENT = 2, ROLE_ANY = 3 };
@@ -53,12 +53,18 @@ struct manifest {
     const char *soak_script;
     const char **soak_changes;
     uint32_t soak_change_count;
+
+    struct declarations declared;
 };
 
 /* These add each fault to `report`, and then return the first one's status. A new manifest has one
  * reference. */
 davit_status manifest_read(struct report *report, const char *folder, struct manifest **manifest);
 davit_status manifest_parse(struct report *report, const char *text, struct manifest **manifest);
+/* As manifest_read(), and gives the name that even a faulty one declares; zero if there is none. */
+davit_status manifest_read_named(struct report *report, const char *folder,
+                                 struct manifest **manifest, davit_name *name);
+/* NULL is fine. */
 void manifest_release(struct base *base, struct manifest *manifest);
 
 /* Define its "components" and its "classes" in a feature's registration scope. */

@@ -1,0 +1,200 @@
+#include "experience/experience.h"
+
+#include "base/hash.h"
+#include "base/names.h"
+#include "document/components.h"
+#include "document/path.h"
+#include "feature/clauses.h"
+
+#include <string.h>
+
+#define SET_KEYS "name", "description", "features", "actions"
+
+/* One file: the experience's own, or an action set. */
+struct part {
+    struct reader reader;
+    struct document *document;
+    davit_name name;
+    const char *description;
+    const char *set; /* its real path, if it is an action set that was listed */
+};
+
+static bool part_open(struct part *part, struct report *report, const char *path,
+                      struct experience *experience) {
+    part->document = reader_open(&part->reader, report, path);
+    if (!part->document) return false;
+    if (reader_check(&part->reader, NULL,
+                     VEC_PUSH(report->base, &experience->documents, part->document)))
+        return true;
+    document_free(report->base, part->document);
+    return false;
+}
+
+/* These keys would be unknown, but whoever wrote one deserves to hear what to do instead. */
+static void read_keys(struct reader *reader, const struct node *root, bool is_set) {
+    static const char *const keys[] = {SET_KEYS, "action_sets", "default_pawn", NULL};
+    static const char *const set_keys[] = {SET_KEYS, NULL};
+    const char *const *known = is_set ? set_keys : keys;
+    for (uint32_t i = 0; i < root->count && !reader_is_spent(reader); i++) {
+        const struct node *member = &root->items[i];
+        const char *advice = NULL;
+        if (davit_text_equal(member->key, "extends"))
+            advice = "experiences compose and never inherit; put what they share in an action set, "
+                     "and list it under \"action_sets\"";
+        if (is_set && (davit_text_equal(member->key, "action_sets") ||
+                       davit_text_equal(member->key, "default_pawn")))
+            advice = "only an experience has it, and this file is an action set";
+        if (!advice) {
+            read_key(reader, member, known);
+            continue;
+        }
+        error_set(reader->base, "unknown key '%s': %s", member->key, advice);
+        reader_check_key(reader, member, DAVIT_UNKNOWN_KEY);
+    }
+}
+
+static void read_own_name(struct part *part) {
+    struct reader *reader = &part->reader;
+    const struct node *node = node_get(&part->document->root, "name");
+    char stem[NAME_LIMIT + 2];
+    const char *leaf = path_leaf(part->document->file);
+    size_t length = strlen(leaf);
+    if (length > strlen(".json") && path_has_suffix(leaf, ".json")) length -= strlen(".json");
+    (void)snprintf(stem, sizeof stem, "%.*s", (int)length, leaf);
+    const char *name = node ? read_name(reader, node, "") : stem;
+    if (!node && length > NAME_LIMIT)
+        reader_fail(reader, NULL, DAVIT_LIMIT,
+                    "the file's name is over the limit of %d bytes for a name; add a \"name\"",
+                    NAME_LIMIT);
+    else if (name)
+        reader_check(reader, node, name_intern(reader->base, name, &part->name));
+}
+
+static void read_head(struct part *part, bool is_set, struct experience *experience) {
+    struct reader *reader = &part->reader;
+    const struct node *root = &part->document->root;
+    read_keys(reader, root, is_set);
+    read_own_name(part);
+    part->description = read_text(reader, node_get(root, "description"), "");
+    const struct node *list = node_get(root, "features");
+    for (uint32_t i = 0; i < node_list_count(list); i++) {
+        struct requirement feature;
+        if (read_requirement(reader, node_list_at(list, i), &feature))
+            reader_check(reader, NULL, VEC_PUSH(reader->base, &experience->features, feature));
+    }
+}
+
+static void read_actions(struct part *part, struct experience *experience) {
+    struct reader *reader = &part->reader;
+    const struct node *list = node_get(&part->document->root, "actions");
+    for (uint32_t i = 0; i < node_list_count(list); i++) {
+        struct listed_action action = {.lister = part->name, .set = part->set};
+        if (read_action(reader, node_list_at(list, i), &action.source))
+            reader_check(reader, NULL, VEC_PUSH(reader->base, &experience->actions, action));
+    }
+}
+
+/* Keeps a path from mem_alloc() for as long as the experience. */
+static char *keep_path(struct part *own, char *path) {
+    struct base *base = own->reader.base;
+    char *kept = path ? arena_copy_text(base, &own->document->arena, path) : NULL;
+    mem_free(base, path);
+    if (!kept) reader_check(&own->reader, NULL, DAVIT_NO_MEMORY);
+    return kept;
+}
+
+static void read_set(struct part *own, const struct node *node, struct map *seen,
+                     struct experience *experience) {
+    struct reader *reader = &own->reader;
+    const char *path = read_path(reader, node, &own->document->arena);
+    if (!path || !reader_check(reader, node, file_check_exists(reader->base, "action set", path)))
+        return;
+    char *real = keep_path(own, path_real(reader->base, path));
+    if (!real) return;
+    uint64_t key = hash_bytes(1, real, strlen(real)) | 1;
+    const char *earlier = map_get(seen, key);
+    if (earlier && strcmp(earlier, real) == 0) return;
+    if (!reader_check(reader, node, map_put(reader->base, seen, key, real))) return;
+
+    struct part set = {.set = real};
+    if (part_open(&set, reader->report, real, experience)) {
+        read_head(&set, true, experience);
+        read_actions(&set, experience);
+    }
+    reader_absorb(reader, reader_finish(&set.reader));
+}
+
+static void read_location(struct part *own, struct experience *experience) {
+    struct base *base = own->reader.base;
+    experience->path = own->document->file;
+    const char *folder = keep_path(own, path_folder(base, experience->path));
+    const char *above = folder ? keep_path(own, path_folder(base, folder)) : NULL;
+    if (!above) return;
+    experience->plugins = keep_path(own, path_join(base, above, "plugins"));
+    const char *manifest = keep_path(own, path_join(base, folder, MANIFEST_FILE));
+    if (manifest && path_exists(manifest)) experience->home = folder;
+}
+
+static void read_whole(struct part *own, bool is_set, struct experience *experience) {
+    struct reader *reader = &own->reader;
+    const struct node *root = &own->document->root;
+    read_head(own, is_set, experience);
+    read_location(own, experience);
+    experience->name = own->name;
+    experience->description = own->description;
+    if (!is_set) {
+        experience->default_pawn_node = node_get(root, "default_pawn");
+        experience->default_pawn = read_text(reader, experience->default_pawn_node, NULL);
+        const struct node *sets = node_get(root, "action_sets");
+        struct map seen = {0};
+        for (uint32_t i = 0; i < node_list_count(sets) && !reader_is_spent(reader); i++)
+            read_set(own, node_list_at(sets, i), &seen, experience);
+        map_free(reader->base, &seen);
+    }
+    read_actions(own, experience);
+}
+
+static davit_status read_file(struct report *report, const char *path, bool is_set,
+                              struct experience **result) {
+    *result = NULL;
+    struct experience *experience = mem_alloc(report->base, sizeof *experience);
+    if (!experience) return report_error(report, DAVIT_NO_MEMORY, NULL);
+    struct part own = {0};
+    if (part_open(&own, report, path, experience)) read_whole(&own, is_set, experience);
+    if (own.reader.faults)
+        experience_free(report->base, experience);
+    else
+        *result = experience;
+    return reader_finish(&own.reader);
+}
+
+davit_status experience_read(struct report *report, const char *path,
+                             struct experience **experience) {
+    return read_file(report, path, false, experience);
+}
+
+davit_status action_set_read(struct report *report, const char *path,
+                             struct experience **experience) {
+    return read_file(report, path, true, experience);
+}
+
+davit_status experience_find_pawn(struct report *report, const struct experience *experience,
+                                  struct registry *registry, const struct viewer *viewer,
+                                  davit_class *pawn) {
+    struct reader reader;
+    reader_init(&reader, report, experience->documents.items[0]);
+    struct lookup lookup = {.reader = &reader, .registry = registry, .viewer = viewer};
+    const struct definition *class =
+        read_definition(&lookup, experience->default_pawn_node, SYMBOL_CLASS);
+    *pawn = (davit_class){class ? class->symbol->id : 0};
+    return reader_finish(&reader);
+}
+
+void experience_free(struct base *base, struct experience *experience) {
+    if (!experience) return;
+    VEC_EACH(document, &experience->documents) document_free(base, *document);
+    VEC_FREE(base, &experience->documents);
+    VEC_FREE(base, &experience->features);
+    VEC_FREE(base, &experience->actions);
+    mem_free(base, experience);
+}

@@ -1,0 +1,130 @@
+#include "feature/bind.h"
+
+#include "base/names.h"
+#include "base/values.h"
+#include "document/components.h"
+#include "document/literal.h"
+
+struct mentioned {
+    struct base *base;
+    struct binding *binding;
+};
+
+static davit_status mention(void *user, struct definition *definition) {
+    const struct mentioned *mentioned = user;
+    VEC_EACH(owner, &mentioned->binding->mentions) {
+        if (*owner == definition->owner) return DAVIT_OK;
+    }
+    return VEC_PUSH(mentioned->base, &mentioned->binding->mentions, definition->owner);
+}
+
+static const davit_value *bind_record(const struct lookup *lookup, const struct node *node,
+                                      const davit_param_desc *params, bool is_action);
+
+static const char *bind_name(const struct lookup *lookup, const struct node *node,
+                             enum symbol_kind kind) {
+    const struct definition *found = read_definition(lookup, node, kind);
+    return found ? name_text(lookup->reader->base, found->qualified) : NULL;
+}
+
+/* After a fault the value is of no use, and nothing reads it. */
+static davit_value bind_value(const struct lookup *lookup, const struct node *node,
+                              const davit_param_desc *param) {
+    struct reader *reader = lookup->reader;
+    davit_value value = {0};
+    switch (param->kind) {
+    case DAVIT_KIND_CLASS: return davit_value_text(NULL, bind_name(lookup, node, SYMBOL_CLASS));
+    case DAVIT_KIND_TYPE: return davit_value_text(NULL, bind_name(lookup, node, SYMBOL_TYPE));
+    case DAVIT_KIND_FIELD: return davit_value_text(NULL, read_field(lookup, node));
+    case DAVIT_KIND_PATH: return davit_value_text(NULL, read_path(reader, node, lookup->arena));
+    case DAVIT_KIND_COMPONENTS: return davit_value_list(NULL, read_components(lookup, node));
+    case DAVIT_KIND_RECORD:
+        return davit_value_list(NULL, bind_record(lookup, node, param->members, false));
+    default:
+        if (param->kind != DAVIT_KIND_NAME || read_name(reader, node, ""))
+            read_value(reader, node, param->kind, lookup->arena, &value);
+        return value;
+    }
+}
+
+/* Where a list of vectors is expected, [1, 2] is a lone one. */
+static bool is_lone_vector(const struct node *node, davit_kind kind) {
+    if (kind != DAVIT_KIND_VEC2 && kind != DAVIT_KIND_VEC3) return false;
+    const char *first = node->type == NODE_ARRAY && node->count ? node->items[0].text : NULL;
+    return first && !first[literal_number_length(first)];
+}
+
+static davit_value bind_list(const struct lookup *lookup, const struct node *node,
+                             const davit_param_desc *param) {
+    bool is_lone = is_lone_vector(node, param->kind);
+    uint32_t count = is_lone ? 1 : node_list_count(node);
+    davit_value *items = reader_alloc(lookup->reader, lookup->arena, count + 1, sizeof *items);
+    for (uint32_t i = 0; items && i < count && !reader_is_spent(lookup->reader); i++)
+        items[i] = bind_value(lookup, is_lone ? node : node_list_at(node, i), param);
+    return davit_value_list(NULL, items);
+}
+
+static const davit_value *bind_record(const struct lookup *lookup, const struct node *node,
+                                      const davit_param_desc *params, bool is_action) {
+    static const char *const common_keys[] = {"type", "phase", "roles"};
+    struct reader *reader = lookup->reader;
+    size_t count = 0;
+    while (params[count].size) count++;
+    const char **keys =
+        reader_alloc(reader, lookup->arena, count + COUNT_OF(common_keys) + 1, sizeof *keys);
+    davit_value *values = reader_alloc(reader, lookup->arena, count + 1, sizeof *values);
+    if (!keys || !values) return NULL;
+    for (size_t i = 0; i < count; i++) keys[i] = params[i].name;
+    for (size_t i = 0; is_action && i < COUNT_OF(common_keys); i++)
+        keys[count + i] = common_keys[i];
+    if (!read_object(reader, node, keys)) return NULL;
+
+    davit_value *value = values;
+    for (const davit_param_desc *param = params; param->size; param++) {
+        const struct node *member = param->flags & DAVIT_PARAM_REQUIRED
+                                        ? read_required(reader, node, param->name)
+                                        : node_get(node, param->name);
+        if (!member) continue;
+        *value = param->flags & DAVIT_PARAM_LIST ? bind_list(lookup, member, param)
+                                                 : bind_value(lookup, member, param);
+        value++->key = param->name;
+    }
+    return values;
+}
+
+static void bind_action(const struct lookup *lookup, const struct node *node,
+                        struct binding *binding) {
+    struct reader *reader = lookup->reader;
+    struct definition *found = read_definition(lookup, node_get(node, "type"), SYMBOL_ACTION);
+    if (!found) return;
+    struct action_type *type = binding->type = CONTAINER_OF(found, struct action_type, definition);
+    const davit_value *params = bind_record(lookup, node, type->desc.params, true);
+    if (reader->faults) return;
+    if (reader_check(reader, node, values_copy(reader->base, params, &binding->params)) &&
+        type->check)
+        reader_check(reader, node, type->check(lookup->registry, lookup->viewer, binding->params));
+}
+
+davit_status action_bind(struct report *report, struct registry *registry,
+                         const struct viewer *viewer, const struct action_source *source,
+                         struct binding *binding) {
+    struct reader reader;
+    reader_init(&reader, report, source->document);
+    struct arena arena = {0};
+    struct lookup lookup = {.reader = &reader,
+                            .registry = registry,
+                            .viewer = viewer,
+                            .arena = &arena,
+                            .found = mention,
+                            .user = &(struct mentioned){reader.base, binding}};
+    bind_action(&lookup, source->node, binding);
+    arena_free(reader.base, &arena);
+    if (reader.faults) binding_free(reader.base, binding);
+    return reader_finish(&reader);
+}
+
+void binding_free(struct base *base, struct binding *binding) {
+    mem_free(base, binding->params);
+    VEC_FREE(base, &binding->mentions);
+    *binding = (struct binding){0};
+}
