@@ -1,0 +1,18 @@
+# What the suites features, experiences and reload share.
+find_package(Threads REQUIRED)
+davit_add_fixture(change/puppet)
+davit_add_fixture(change/everything)
+davit_add_fixture(change/stamp)
+davit_add_fixture(change/worker LIBRARIES Threads::Threads)
+davit_add_fixture(change/engine1 FROM change/engine DEFINITIONS VERSION=1)
+davit_add_fixture(change/engine2 FROM change/engine DEFINITIONS VERSION=2)
+davit_add_fixture(change/sticky FROM change/engine DEFINITIONS VERSION=1)
+target_link_options(fixture_change_sticky PRIVATE "LINKER:-z,nodelete")
+davit_add_fixture(change/future FROM change/broken DEFINITIONS FUTURE)
+davit_add_fixture(change/unlinked FROM change/broken ALLOW_UNDEFINED)
+
+add_library(change_rig OBJECT exhaust.c points.c rig.c view.c)
+target_include_directories(change_rig PUBLIC .)
+target_link_libraries(change_rig PUBLIC davit_test_support Threads::Threads)
+davit_fixture_group(fixtures)
+add_dependencies(change_rig ${fixtures})
