@@ -39,13 +39,13 @@ davit_status journal_note(struct ledger *ledger, struct note note) {
     return ledger->recording ? VEC_PUSH(ledger->base, &ledger->journal, note) : DAVIT_OK;
 }
 
-static void release_noted(struct ledger *ledger, const struct note *note) {
+void journal_release_noted(struct ledger *ledger, const struct note *note) {
     struct entry *entry = entry_find(ledger, note->id);
     if (entry) entry_release(ledger, entry);
 }
 
 davit_status journal_note_entry(struct ledger *ledger, const struct entry *entry) {
-    return journal_note(ledger, (struct note){.rollback = release_noted, .id = entry->id});
+    return journal_note(ledger, (struct note){.rollback = journal_release_noted, .id = entry->id});
 }
 
 static void unmark_noted(struct ledger *ledger, const struct note *note) {
@@ -55,7 +55,8 @@ static void unmark_noted(struct ledger *ledger, const struct note *note) {
 
 davit_status journal_note_release(struct ledger *ledger, struct entry *entry) {
     TRY(journal_note(
-        ledger, (struct note){.commit = release_noted, .rollback = unmark_noted, .id = entry->id}));
+        ledger,
+        (struct note){.commit = journal_release_noted, .rollback = unmark_noted, .id = entry->id}));
     entry->flags |= ENTRY_NOTED;
     return DAVIT_OK;
 }

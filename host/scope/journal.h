@@ -19,6 +19,8 @@ void journal_rollback(struct ledger *ledger);
 davit_status journal_note(struct ledger *ledger, struct note note);
 /* Releases the entry on rollback. */
 davit_status journal_note_entry(struct ledger *ledger, const struct entry *entry);
+/* A note's `commit` or `rollback` that releases the entry in its `id`, if that is still there. */
+void journal_release_noted(struct ledger *ledger, const struct note *note);
 /* Releases it on commit. */
 davit_status journal_note_release(struct ledger *ledger, struct entry *entry);
 

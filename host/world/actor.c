@@ -14,7 +14,7 @@ davit_status actor_check_constructing(struct realm *realm, const char *what) {
 }
 
 davit_status actor_check_authority(struct row row, const char *what) {
-    if (!row_has(row, ROW_MIRRORED)) return DAVIT_OK;
+    if (!row.page || !row_has(row, ROW_MIRRORED)) return DAVIT_OK;
     return fail(row_world(row)->base, DAVIT_WRONG_ROLE,
                 "this %s is replicated: only the server may %s", row_class_name(row), what);
 }

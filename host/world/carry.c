@@ -25,7 +25,7 @@ davit_status state_carry(struct base *base, const davit_state_desc *old_desc, co
 struct component component_predecessor(const struct type *type, struct row row) {
     const struct definition *twin =
         type->definition.owner->era == ERA_ARRIVING ? definition_twin(&type->definition) : NULL;
-    if (row.page->table->carried) row = kin_owner(row);
+    row = kin_bearer(row);
     return twin && row.page ? component_find(row, (const struct type *)twin)
                             : (struct component){0};
 }

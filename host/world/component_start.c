@@ -118,33 +118,55 @@ void components_step(struct row row, enum step step) {
     }
 }
 
-static inline void catch_up(struct column *column, struct chunk *chunk, struct row row) {
-    for (uint32_t steps = column->steps; steps; steps &= steps - 1) {
+static inline void take_steps(struct column *column, struct chunk *chunk, struct row row,
+                              uint32_t steps) {
+    for (; steps; steps &= steps - 1) {
         enum step step = (enum step)__builtin_ctz(steps);
         if (row_has(row, ROW_DEAD) || row_state(row)->stage < step_stage(step)) return;
         take_step(column, chunk, row, step);
     }
 }
 
-void component_catch_up(struct column *column, struct row row) {
-    struct chunk *chunk = column_chunk(column, row.page);
+/* Takes it as far as its actor is, or up to `last` if that comes first. */
+static void catch_up_to(struct column *column, struct row row, enum stage last) {
     if (!column->proxy) {
-        if (chunk) catch_up(column, chunk, row);
+        struct chunk *chunk = column_chunk(column, row.page);
+        if (chunk)
+            take_steps(column, chunk, row,
+                       last < STAGE_PLAY_COMPONENTS ? column->steps & ~(1U << STEP_PLAY)
+                                                    : column->steps);
         return;
     }
     struct row carrier = component_find(row, column->type).row;
-    if (carrier.page) actor_advance(carrier, row_state(row)->stage);
+    if (carrier.page)
+        actor_advance(carrier, row_state(row)->stage < last ? row_state(row)->stage : last);
 }
 
-static void announce(struct column *column, struct row row) {
+void component_catch_up(struct column *column, struct row row) {
+    catch_up_to(column, row, STAGE_PLAYING);
+}
+
+/* Starts one that came after its actor did. On a client it gets the server's values before it
+ * plays. */
+static inline void start_late(struct column *column, struct chunk *chunk, struct row row) {
+    struct world *world = column->table->world;
+    if (UNLIKELY(row_has(row, ROW_MIRRORED)) && world->mirror_component &&
+        row_state(row)->stage >= STAGE_POST_INITIALIZE) {
+        catch_up_to(column, row, STAGE_POST_INITIALIZE);
+        if (!row_has(row, ROW_DEAD) && column_bytes(column, row))
+            world->mirror_component(row, column->type);
+    }
+    if (UNLIKELY(column->proxy))
+        component_catch_up(column, row);
+    else
+        take_steps(column, chunk, row, column->steps);
     if (column->watched && row_has(row, ROW_RECEIVER) && column_bytes(column, row))
-        column->table->world->realm->hooks->component_changed(row, column, true);
+        world->realm->hooks->component_changed(row, column, true);
 }
 
 davit_status component_add(struct column *column, struct row row, const struct recipe *recipe) {
     TRY(component_place(column, row, recipe));
-    component_catch_up(column, row);
-    announce(column, row);
+    start_late(column, column_chunk(column, row.page), row);
     return DAVIT_OK;
 }
 
@@ -161,8 +183,7 @@ davit_status component_remake(struct column *column, struct row row, const struc
     if (!bytes) return DAVIT_OK;
     davit_status status = write_component(column, row, recipe, bytes);
     overrides_rebase((struct component){column, row, bytes});
-    catch_up(column, chunk, row);
-    announce(column, row);
+    start_late(column, chunk, row);
     return status;
 }
 
@@ -203,11 +224,9 @@ static davit_status add_to_page(struct column *column, struct page *page,
         fill_rows(chunk->bytes + (size_t)first * column->stride, recipe->bytes, column->stride,
                   end - first);
     }
-    if (!column->steps && !column->watched) return DAVIT_OK;
-    ROWS_EACH(index, &added) {
-        catch_up(column, chunk, (struct row){page, index});
-        announce(column, (struct row){page, index});
-    }
+    if (!column->steps && !column->watched && !page->table->world->mirror_component)
+        return DAVIT_OK;
+    ROWS_EACH(index, &added) start_late(column, chunk, (struct row){page, index});
     return DAVIT_OK;
 }
 

@@ -21,6 +21,10 @@ struct row kin_owner(struct row row) {
     return row.page->sides[SIDE_KIN] ? row_at(row, kin_of(row)->owner) : (struct row){0};
 }
 
+struct row kin_bearer(struct row row) {
+    return row.page->table->carried ? kin_owner(row) : row;
+}
+
 struct row kin_newest_child(struct row row) {
     return row.page->sides[SIDE_KIN] ? row_at(row, kin_of(row)->newest_child) : (struct row){0};
 }

@@ -5,6 +5,8 @@
 #include "world/world.h"
 
 struct row kin_owner(struct row row);
+/* The actor whose component a carrier holds; any other actor itself. None if that has gone. */
+struct row kin_bearer(struct row row);
 struct row kin_newest_child(struct row row);
 /* Checks for a cycle and for replication. With no owner it goes to the world, or to the anchor. */
 davit_status kin_set_owner(struct row row, struct row owner);

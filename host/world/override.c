@@ -19,7 +19,10 @@ static struct component subject_of(const struct override *override) {
 static void write_field(struct component component, const struct field *field,
                         const uint64_t base[2], bool notify) {
     uint64_t value[2] = {base[0], base[1]};
-    modifier_apply(row_world(component.row)->base, overrides_of(component.row), field, value);
+    /* What the server sends has its overrides in it already. */
+    struct row bearer = field->replicated ? kin_bearer(component.row) : (struct row){0};
+    if (!bearer.page || !row_has(bearer, ROW_MIRRORED))
+        modifier_apply(row_world(component.row)->base, overrides_of(component.row), field, value);
     void *bytes = (char *)component.bytes + field->offset;
     notify =
         notify && component.column->type->desc.changed && memcmp(bytes, value, field->width) != 0;
@@ -117,7 +120,7 @@ static void migrate(struct ledger *ledger, struct override *override) {
     if (definition->owner->era != ERA_LEAVING || !type ||
         override->entry.scope->origin->holder->era != ERA_STEADY)
         return;
-    struct row actor = old.row.page->table->carried ? kin_owner(old.row) : old.row;
+    struct row actor = kin_bearer(old.row);
     struct component next = actor.page ? component_find(actor, type) : (struct component){0};
     const struct field *field = type_field(type, override->field->name.key);
     if (!next.bytes || !field || field->kind != override->field->kind ||

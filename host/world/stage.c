@@ -13,7 +13,8 @@ struct wait {
 static void end_delay(struct ledger *ledger, struct entry *entry) {
     (void)ledger;
     struct row row = ((struct wait *)entry)->row;
-    if (row_state(row)->stage == STAGE_ON_CONSTRUCTION) actor_advance(row, STAGE_PLAYING);
+    if (row_state(row)->stage != STAGE_ON_CONSTRUCTION) return;
+    actor_advance(row, row_has(row, ROW_MIRRORED) ? STAGE_POST_INITIALIZE : STAGE_PLAYING);
 }
 
 static const struct entry_kind delay_kind = {.name = "construction delay", .undo = end_delay};

@@ -107,10 +107,7 @@ davit_status world_create(struct realm *realm, const davit_world_desc *desc, str
 void world_end(struct world *world) {
     world->ending = true;
     world->reason = world->flags & DAVIT_WORLD_PREVIEW ? DAVIT_END_PREVIEW_ENDED : DAVIT_END_QUIT;
-    if (world->locks) {
-        world->locks = 1;
-        world_unlock(world);
-    }
+
     for (uint32_t i = world->tables.count; i-- > 0;) {
         if (world->tables.items[i]->class->receiver)
             table_end_actors(world->tables.items[i], world->reason);

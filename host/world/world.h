@@ -93,6 +93,8 @@ struct world {
     /* For replication: before a frame's timers, and after its last tick. Optional. */
     void (*frame_begins)(struct world *world);
     void (*frame_ends)(struct world *world);
+    /* A mirrored actor has gained a component, which is active and has yet to begin play. */
+    void (*mirror_component)(struct row row, const struct type *type);
 };
 
 davit_status realm_init(struct realm *realm, struct base *base, const davit_table *table,

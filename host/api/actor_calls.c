@@ -1,0 +1,161 @@
+/* The calls of actor.h and context.h. */
+#include "api/host.h"
+
+#include "base/names.h"
+#include "world/actor.h"
+#include "world/kin.h"
+#include "world/query.h"
+
+/* None is no error here. */
+static davit_status find_optional(struct world *world, davit_actor actor, struct row *row) {
+    *row = (struct row){0};
+    return actor.id ? actor_find(world, actor, row) : DAVIT_OK;
+}
+
+static davit_status call_actor_spawn(davit_scope handle, const davit_spawn_desc *given,
+                                     davit_actor *actor) {
+    READ_DESC(davit_spawn_desc, desc, given);
+    struct scope *scope;
+    struct definition *class;
+    if (actor) *actor = DAVIT_NO_ACTOR;
+    TRY(take_in_world(handle, NULL, &scope));
+    TRY(need_definition(handle, scope->origin, SYMBOL_CLASS, desc.of.id, &class));
+    struct spawn spawn = {.class = (struct class *)class,
+                          .components = desc.components,
+                          .object = desc.object,
+                          .flags = desc.flags & DAVIT_SPAWN_DEFERRED ? ROW_DEFERRED : 0,
+                          .own_root = desc.flags & DAVIT_SPAWN_OWN_ROOT};
+    TRY(find_optional(scope->origin->world, desc.owner, &spawn.owner));
+    TRY(find_optional(scope->origin->world, desc.root, &spawn.root));
+    return actor_spawn(scope, &spawn, actor);
+}
+
+static davit_status call_actor_finish(davit_scope scope, davit_actor actor) {
+    struct row row;
+    TRY(need_actor(scope, actor, &row));
+    return actor_finish(row);
+}
+
+static davit_status call_actor_delay(davit_scope handle, davit_actor actor, davit_entry *entry) {
+    struct scope *scope;
+    struct row row;
+    TRY(take_with_actor(handle, actor, entry, &scope, &row));
+    return actor_delay(scope, row, entry);
+}
+
+static davit_status call_actor_await(davit_scope handle, davit_actor actor,
+                                     davit_actor_callback constructed, void *user,
+                                     davit_entry *entry) {
+    struct scope *scope;
+    struct row row;
+    davit_entry made = {0};
+    TRY(take_with_actor(handle, actor, entry, &scope, &row));
+    NEED(handle, constructed);
+    TRY(actor_await(scope, row, constructed, user, &made));
+    return hand_over(handle, (uintptr_t)constructed, made, entry);
+}
+
+static davit_status call_actor_destroy(davit_scope scope, davit_actor actor) {
+    struct origin *origin;
+    struct row row;
+    TRY(need_world(scope, &origin));
+    TRY(actor_find(origin->world, actor, &row));
+    return actor_destroy(row);
+}
+
+/* For the calls that only ask about a handle: they work with any scope, and record no error. */
+static struct row peek(davit_scope scope, davit_actor actor) {
+    return directory_find(&realm_of_scope(scope)->directory, actor);
+}
+
+static bool call_actor_is_alive(davit_scope scope, davit_actor actor) {
+    struct row row = peek(scope, actor);
+    return row.page && !row_has(row, ROW_DEAD);
+}
+
+static bool call_actor_is_a(davit_scope scope, davit_actor actor, davit_class of) {
+    struct row row = peek(scope, actor);
+    return row.page &&
+           class_is_a(row.page->table->class,
+                      registry_symbol(&realm_of_scope(scope)->registry, SYMBOL_CLASS, of.id));
+}
+
+static const char *call_actor_class_name(davit_scope scope, davit_actor actor) {
+    struct row row = peek(scope, actor);
+    return row.page ? row_class_name(row) : NULL;
+}
+
+static void *call_actor_object(davit_scope scope, davit_actor actor) {
+    struct row row = peek(scope, actor);
+    void **object = row.page ? ROW_SIDE(void *, row, SIDE_OBJECT) : NULL;
+    return object ? *object : NULL;
+}
+
+static davit_actor call_owner_get(davit_scope scope, davit_actor actor) {
+    struct row row = peek(scope, actor);
+    return row.page ? row_actor(kin_owner(row)) : DAVIT_NO_ACTOR;
+}
+
+static davit_actor call_root_get(davit_scope scope, davit_actor actor) {
+    struct row row = peek(scope, actor);
+    return row.page ? row_actor(kin_root(row)) : DAVIT_NO_ACTOR;
+}
+
+static davit_status find_pair(davit_scope scope, davit_actor actor, davit_actor other,
+                              struct row *row, struct row *other_row) {
+    TRY(need_actor(scope, actor, row));
+    TRY(actor_check_authority(*row, "change its owner or its root"));
+    return find_optional(row_world(*row), other, other_row);
+}
+
+static davit_status call_owner_set(davit_scope scope, davit_actor actor, davit_actor owner) {
+    struct row row;
+    struct row owner_row;
+    TRY(find_pair(scope, actor, owner, &row, &owner_row));
+    return kin_set_owner(row, owner_row);
+}
+
+static davit_status call_root_set(davit_scope scope, davit_actor actor, davit_actor root) {
+    struct row row;
+    struct row root_row;
+    TRY(find_pair(scope, actor, root, &row, &root_row));
+    return kin_set_root(row, root_row);
+}
+
+static davit_status call_actor_query(davit_scope scope, const davit_query_desc *given,
+                                     davit_actor *actors, size_t capacity, size_t *count) {
+    READ_DESC(davit_query_desc, desc, given);
+    struct origin *origin;
+    struct definition *of = NULL;
+    struct definition *with = NULL;
+    NEED(scope, count);
+    *count = 0;
+    if (capacity) NEED(scope, actors);
+    TRY(need_world(scope, &origin));
+    TRY(actor_check_constructing(origin->world->realm, "look for others"));
+    if (desc.of.id) TRY(need_definition(scope, origin, SYMBOL_CLASS, desc.of.id, &of));
+    if (desc.with.id) TRY(need_definition(scope, origin, SYMBOL_TYPE, desc.with.id, &with));
+    davit_name tag = name_lookup(base_of(scope), desc.tag);
+    struct query query = {
+        .of = of ? of->symbol : NULL, .with = (struct type *)with, .tag = desc.tag ? &tag : NULL};
+    TRY(find_optional(origin->world, desc.root, &query.root));
+    *count = query_run(origin->world, &query, actors, capacity);
+    return DAVIT_OK;
+}
+
+void install_actor_calls(davit_table *table) {
+    table->actor_spawn = call_actor_spawn;
+    table->actor_finish = call_actor_finish;
+    table->actor_delay = call_actor_delay;
+    table->actor_await = call_actor_await;
+    table->actor_destroy = call_actor_destroy;
+    table->actor_is_alive = call_actor_is_alive;
+    table->actor_is_a = call_actor_is_a;
+    table->actor_class_name = call_actor_class_name;
+    table->actor_object = call_actor_object;
+    table->owner_get = call_owner_get;
+    table->owner_set = call_owner_set;
+    table->root_get = call_root_get;
+    table->root_set = call_root_set;
+    table->actor_query = call_actor_query;
+}

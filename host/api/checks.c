@@ -1,0 +1,73 @@
+#include "api/host.h"
+
+#include "base/names.h"
+#include "scope/holdings.h"
+#include "world/actor.h"
+
+#include <string.h>
+
+davit_status need_actor(davit_scope scope, davit_actor actor, struct row *row) {
+    struct origin *origin;
+    TRY(need_world(scope, &origin));
+    return actor_find(origin->world, actor, row);
+}
+
+davit_status reach_actor(davit_scope scope, davit_actor actor, struct row *row) {
+    struct origin *origin;
+    TRY(need_world(scope, &origin));
+    return actor_reach(origin->world, actor, row);
+}
+
+davit_status take_with_actor(davit_scope handle, davit_actor actor, davit_entry *entry,
+                             struct scope **scope, struct row *row) {
+    TRY(take_in_world(handle, entry, scope));
+    return actor_find((*scope)->origin->world, actor, row);
+}
+
+davit_status need_definition(davit_scope scope, const struct origin *origin, enum symbol_kind kind,
+                             uint64_t id, struct definition **definition) {
+    const struct symbol *symbol = registry_symbol(&realm_of_scope(scope)->registry, kind, id);
+    *definition = symbol ? symbol_view(symbol, origin->holder->era) : NULL;
+    if (*definition && !(*definition)->internal) return DAVIT_OK;
+    struct base *base = base_of(scope);
+    if (!symbol || *definition)
+        return fail(base, DAVIT_INVALID, "no %s was given",
+                    kind == SYMBOL_CLASS ? "class" : "component type");
+    return fail(base, DAVIT_STALE, "'%s' is no longer defined", name_text(base, symbol->qualified));
+}
+
+davit_status need_field(davit_scope scope, const struct origin *origin, davit_field handle,
+                        struct type **type, const struct field **field) {
+    struct definition *definition;
+    TRY(need_definition(scope, origin, SYMBOL_TYPE, handle.id >> 32, &definition));
+    *type = (struct type *)definition;
+    *field = type_field(*type, (uint32_t)handle.id);
+    return *field ? DAVIT_OK
+                  : fail(base_of(scope), DAVIT_STALE, "%s no longer has that field",
+                         name_text(base_of(scope), definition->name));
+}
+
+void info_copy(void *to, const void *from, size_t size) {
+    uint32_t room;
+    memcpy(&room, to, sizeof room);
+    memcpy(to, from, room < size ? room : size);
+    memcpy(to, &room, sizeof room);
+}
+
+davit_status hand_over(davit_scope scope, uintptr_t callback, davit_entry made,
+                       davit_entry *entry) {
+    struct davit_host *host = host_of(scope);
+    struct entry *added = entry_find(&host->realm.ledger, made.id);
+    const struct origin *origin = added ? added->scope->origin : NULL;
+    const struct unit *unit =
+        origin && origin->holder->is_game ? features_find_code(&host->features, callback) : NULL;
+    if (unit) {
+        const struct presence *presence = origin->world ? presence_in(unit, origin->world) : NULL;
+        davit_status status = entry_bind(&host->realm.ledger, added,
+                                         presence ? presence->origin.home : unit->origin.home);
+        if (status) entry_release(&host->realm.ledger, added);
+        TRY(status);
+    }
+    if (entry) *entry = made;
+    return DAVIT_OK;
+}

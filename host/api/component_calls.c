@@ -1,0 +1,221 @@
+/* The calls of class.h, component.h, field.h and override.h. */
+#include "api/host.h"
+
+#include "base/names.h"
+#include "base/values.h"
+#include "world/actor.h"
+#include "world/kin.h"
+#include "world/override.h"
+
+static davit_status call_component_define(davit_scope handle, const davit_component_desc *given) {
+    READ_DESC(davit_component_desc, desc, given);
+    struct scope *scope;
+    TRY(scope_take(handle, &scope));
+    return type_define(&realm_of_scope(handle)->registry, scope, &desc);
+}
+
+static davit_status call_class_define(davit_scope handle, const davit_class_desc *given) {
+    READ_DESC(davit_class_desc, desc, given);
+    struct scope *scope;
+    TRY(scope_take(handle, &scope));
+    return class_define(&realm_of_scope(handle)->registry, scope, &desc, false, NULL);
+}
+
+static davit_status find(davit_scope scope, enum symbol_kind kind, const char *name,
+                         struct definition **found) {
+    struct origin *origin;
+    TRY(need_origin(scope, &origin));
+    struct viewer viewer = origin_viewer(origin);
+    return registry_find(&realm_of_scope(scope)->registry, &viewer, kind, name, found);
+}
+
+static davit_status call_class_find(davit_scope scope, const char *name, davit_class *found) {
+    struct definition *definition;
+    NEED(scope, found);
+    *found = (davit_class){0};
+    TRY(find(scope, SYMBOL_CLASS, name, &definition));
+    found->id = definition->symbol->id;
+    return DAVIT_OK;
+}
+
+static davit_status call_type_find(davit_scope scope, const char *name, size_t size,
+                                   davit_type *type) {
+    struct definition *definition;
+    NEED(scope, type);
+    *type = (davit_type){0};
+    TRY(find(scope, SYMBOL_TYPE, name, &definition));
+    uint32_t actual = ((struct type *)definition)->size;
+    if (size && size != actual)
+        return fail(base_of(scope), DAVIT_SIZE_MISMATCH,
+                    "%s has %u bytes, but the caller was built with %zu; rebuild it",
+                    name_text(base_of(scope), definition->qualified), actual, size);
+    type->id = definition->symbol->id;
+    return DAVIT_OK;
+}
+
+static davit_status call_field_find(davit_scope scope, const char *path, davit_field *field) {
+    struct origin *origin;
+    struct type *type;
+    const struct field *found;
+    NEED(scope, field);
+    *field = (davit_field){0};
+    TRY(need_origin(scope, &origin));
+    struct viewer viewer = origin_viewer(origin);
+    TRY(field_find(&realm_of_scope(scope)->registry, &viewer, path, &type, &found));
+    *field = field_handle(type, found);
+    return DAVIT_OK;
+}
+
+static davit_status need_component(davit_scope scope, davit_actor actor, davit_type type,
+                                   struct component *component) {
+    struct row row;
+    struct definition *definition;
+    TRY(reach_actor(scope, actor, &row));
+    TRY(need_definition(scope, scope_origin(scope), SYMBOL_TYPE, type.id, &definition));
+    return component_need(row, (struct type *)definition, component);
+}
+
+/* The call that plugins make most. Absence is an ordinary answer, so it records no error for that.
+ */
+static void *call_component_get(davit_scope scope, davit_actor actor, davit_type type) {
+    struct realm *realm = realm_of_scope(scope);
+    const struct origin *origin = scope_origin(scope);
+    const struct symbol *symbol = registry_symbol(&realm->registry, SYMBOL_TYPE, type.id);
+    struct row row = directory_find(&realm->directory, actor);
+    if (!origin || !symbol || !row.page || row_world(row) != origin->world) return NULL;
+    if (UNLIKELY(realm->constructing) && actor_reach(origin->world, actor, &row)) return NULL;
+    const struct type *viewed = (struct type *)symbol_view(symbol, origin->holder->era);
+    return viewed ? component_find(row, viewed).bytes : NULL;
+}
+
+static davit_status call_component_activate(davit_scope scope, davit_actor actor, davit_type type,
+                                            bool active) {
+    struct component component;
+    TRY(need_component(scope, actor, type, &component));
+    return component_activate(component, active);
+}
+
+static davit_actor call_component_actor(davit_scope scope, davit_actor actor, davit_type type) {
+    struct component component;
+    return need_component(scope, actor, type, &component) ? DAVIT_NO_ACTOR
+                                                          : row_actor(component.row);
+}
+
+static davit_status need_field_of(davit_scope scope, davit_actor actor, davit_field handle,
+                                  struct component *component, const struct field **field) {
+    struct origin *origin;
+    struct row row;
+    struct type *type;
+    TRY(need_world(scope, &origin));
+    TRY(actor_reach(origin->world, actor, &row));
+    TRY(need_field(scope, origin, handle, &type, field));
+    return component_need(row, type, component);
+}
+
+static davit_status call_field_get(davit_scope scope, davit_actor actor, davit_field handle,
+                                   davit_value *value) {
+    struct component component;
+    const struct field *field;
+    NEED(scope, value);
+    *value = (davit_value){0};
+    TRY(need_field_of(scope, actor, handle, &component, &field));
+    *value = field_read(field, component.bytes);
+    value->key = name_text(base_of(scope), field->name);
+    return DAVIT_OK;
+}
+
+static davit_status call_field_set(davit_scope scope, davit_actor actor, davit_field handle,
+                                   const davit_value *given) {
+    struct base *base = base_of(scope);
+    struct component component;
+    const struct field *field;
+    davit_value value;
+    NEED(scope, given);
+    TRY(need_field_of(scope, actor, handle, &component, &field));
+    if (field->replicated)
+        TRY(actor_check_authority(kin_bearer(component.row), "set its replicated fields"));
+    davit_status status = value_convert(base, given, field->kind, &value);
+    if (status)
+        return fail_within(base, status, "%s.%s",
+                           name_text(base, component.column->type->definition.name),
+                           name_text(base, field->name));
+    return field_set(component, field, &value);
+}
+
+static davit_status take_named(davit_scope handle, const char *text, davit_entry *entry,
+                               struct scope **scope, davit_name *name) {
+    TRY(take_in_world(handle, entry, scope));
+    return name_intern(base_of(handle), text, name);
+}
+
+static davit_status call_override_add(davit_scope handle, const davit_override_desc *given,
+                                      davit_entry *entry) {
+    READ_DESC(davit_override_desc, desc, given);
+    struct scope *scope;
+    TRY(take_in_world(handle, entry, &scope));
+    if (desc.setting) {
+        davit_name name;
+        if (desc.actor.id || desc.field.id)
+            return fail(base_of(handle), DAVIT_INVALID,
+                        "an override is of either a setting or an actor's field");
+        TRY(name_intern(base_of(handle), desc.setting, &name));
+        return override_setting(scope, name, &desc, entry);
+    }
+    struct component component;
+    const struct field *field;
+    TRY(need_field_of(handle, desc.actor, desc.field, &component, &field));
+    if (row_has(component.row, ROW_DEAD))
+        return fail(base_of(handle), DAVIT_STALE, "the actor has been destroyed");
+    return override_field(scope, component, field, &desc, entry);
+}
+
+static double call_setting_get(davit_scope scope, const char *setting, double base) {
+    struct origin *origin;
+    return need_world(scope, &origin)
+               ? base
+               : setting_get(origin->world, name_lookup(base_of(scope), setting), base);
+}
+
+static davit_status call_setting_set(davit_scope scope, const char *setting, double base) {
+    struct origin *origin;
+    davit_name name;
+    TRY(need_world(scope, &origin));
+    TRY(name_intern(base_of(scope), setting, &name));
+    return setting_set(origin->world, name, base);
+}
+
+static davit_status call_setting_watch(davit_scope handle, const char *setting,
+                                       davit_callback changed, void *user, davit_entry *entry) {
+    struct scope *scope;
+    davit_name name;
+    davit_entry made;
+    TRY(take_named(handle, setting, entry, &scope, &name));
+    NEED(handle, changed);
+    TRY(setting_watch(scope, name, changed, user, &made));
+    return hand_over(handle, (uintptr_t)changed, made, entry);
+}
+
+static davit_status call_vote_cast(davit_scope handle, const char *setting, davit_entry *entry) {
+    struct scope *scope;
+    davit_name name;
+    TRY(take_named(handle, setting, entry, &scope, &name));
+    return setting_vote(scope, name, entry);
+}
+
+void install_component_calls(davit_table *table) {
+    table->component_define = call_component_define;
+    table->class_define = call_class_define;
+    table->class_find = call_class_find;
+    table->type_find = call_type_find;
+    table->field_find = call_field_find;
+    table->component_get = call_component_get;
+    table->component_activate = call_component_activate;
+    table->component_actor = call_component_actor;
+    table->field_get = call_field_get;
+    table->field_set = call_field_set;
+    table->override_add = call_override_add;
+    table->setting_get = call_setting_get;
+    table->setting_set = call_setting_set;
+    table->setting_watch = call_setting_watch;
+    table->vote_cast = call_vote_cast;
+}

@@ -1,0 +1,98 @@
+/* A host: the layers, side by side. With it come the checks that begin nearly every call. */
+#ifndef DAVIT_API_HOST_H
+#define DAVIT_API_HOST_H
+
+#include "experience/queue.h"
+#include "world/scopes.h"
+
+struct davit_host {
+    struct base base;
+    struct realm realm;
+    struct features features;
+    struct queue queue;
+    uint64_t seed;
+    bool is_working; /* it is running frames or changes, so a log sink or a policy is a callback too
+                      */
+};
+
+static inline struct realm *realm_of_scope(davit_scope scope) {
+    return realm_of(port_of(scope)->ledger);
+}
+
+static inline struct davit_host *host_of(davit_scope scope) {
+    return CONTAINER_OF(realm_of_scope(scope), struct davit_host, realm);
+}
+
+static inline struct base *base_of(davit_scope scope) {
+    return &host_of(scope)->base;
+}
+
+/* Each file of calls fills in its part of the table. */
+void install_scope_calls(davit_table *table);
+void install_component_calls(davit_table *table);
+void install_actor_calls(davit_table *table);
+void install_extension_calls(davit_table *table);
+void install_world_calls(davit_table *table);
+void install_feature_calls(davit_table *table);
+
+/* The origin of an open scope. */
+static inline davit_status need_origin(davit_scope scope, struct origin **origin) {
+    *origin = scope_origin(scope);
+    return *origin ? DAVIT_OK : fail(base_of(scope), DAVIT_STALE, "the scope has closed");
+}
+
+/* The same, for one that is in a world. */
+static inline davit_status need_world(davit_scope scope, struct origin **origin) {
+    TRY(need_origin(scope, origin));
+    return (*origin)->world
+               ? DAVIT_OK
+               : fail(base_of(scope), DAVIT_WRONG_STAGE,
+                      "this call needs a scope that is in a world, such as that of on_activate");
+}
+
+/* An open scope in a world, for a call that acquires. `entry` may be NULL, and is zeroed. */
+static inline davit_status take_in_world(davit_scope handle, davit_entry *entry,
+                                         struct scope **scope) {
+    struct origin *origin;
+    if (entry) *entry = (davit_entry){0};
+    TRY(scope_take(handle, scope));
+    return (*scope)->origin->world ? DAVIT_OK : need_world(handle, &origin);
+}
+
+/* A living actor of the scope's world; with reach_actor(), an ending one too. */
+davit_status need_actor(davit_scope scope, davit_actor actor, struct row *row);
+davit_status reach_actor(davit_scope scope, davit_actor actor, struct row *row);
+
+/* take_in_world() and need_actor(). */
+davit_status take_with_actor(davit_scope handle, davit_actor actor, davit_entry *entry,
+                             struct scope **scope, struct row *row);
+
+/* What a handle stands for, as `origin` sees it. */
+davit_status need_definition(davit_scope scope, const struct origin *origin, enum symbol_kind kind,
+                             uint64_t id, struct definition **definition);
+davit_status need_field(davit_scope scope, const struct origin *origin, davit_field handle,
+                        struct type **type, const struct field **field);
+
+#define NEED(scope, argument)                                                                      \
+    do {                                                                                           \
+        if (!(argument))                                                                           \
+            return fail(base_of(scope), DAVIT_INVALID, "%s: `%s` is NULL", __func__, #argument);   \
+    } while (0)
+
+/* Declares `name` as a copy of a caller's desc, at today's size. */
+#define READ_DESC(T, name, given)                                                                  \
+    T name;                                                                                        \
+    if ((given) && (given)->size == sizeof(T))                                                     \
+        (name) = *(given);                                                                         \
+    else                                                                                           \
+        desc_copy(&(name), sizeof(T), given)
+
+/* Writes as much of an info struct as the caller's version has room for. */
+void info_copy(void *to, const void *from, size_t size);
+
+/* Finishes a call that put `callback` in the ledger as `made`, and gives the entry to the caller.
+ * A game's scope may outlive a plugin whose service used it, so there the entry also ends when the
+ * callback's feature leaves. */
+davit_status hand_over(davit_scope scope, uintptr_t callback, davit_entry made, davit_entry *entry);
+
+#endif

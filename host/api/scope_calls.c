@@ -1,0 +1,174 @@
+/* The calls of log.h, name.h, scope.h and state.h. */
+#include "api/host.h"
+
+#include "base/names.h"
+#include "scope/holdings.h"
+#include "world/actor.h"
+#include "world/component.h"
+
+static const char *call_error(davit_scope scope) {
+    return base_of(scope)->error;
+}
+
+static davit_status call_fail(davit_scope scope, const char *text) {
+    return fail(base_of(scope), DAVIT_FAILED, "%s", text ? text : "");
+}
+
+static void call_log(davit_scope scope, uint32_t level, const char *text) {
+    const struct base *base = base_of(scope);
+    const struct origin *origin = scope_origin(scope);
+    base_log(base, level < DAVIT_LOG_ERROR ? level : DAVIT_LOG_ERROR, DAVIT_OK,
+             origin ? name_text(base, origin->code->name) : NULL, "%s", text ? text : "");
+}
+
+static davit_name call_name_intern(davit_scope scope, const char *text) {
+    davit_name name;
+    (void)name_intern(base_of(scope), text, &name);
+    return name;
+}
+
+static const char *call_name_text(davit_scope scope, davit_name name) {
+    return name_text(base_of(scope), name);
+}
+
+static davit_status give_scope(davit_scope caller, davit_status status, struct scope *const *scope,
+                               davit_scope *result) {
+    *result = status ? (davit_scope){0} : scope_handle(port_of(caller)->ledger, *scope);
+    return status;
+}
+
+static davit_status call_scope_open(davit_scope handle, const char *label, davit_scope *child) {
+    struct scope *scope;
+    NEED(handle, child);
+    davit_status status = scope_take(handle, &scope);
+    if (!status) status = child_scope_open(port_of(handle)->ledger, scope, label, &scope);
+    return give_scope(handle, status, &scope, child);
+}
+
+static davit_status call_scope_close(davit_scope handle) {
+    struct origin *origin;
+    TRY(need_origin(handle, &origin));
+    struct scope *scope = scope_find(handle);
+    if (!scope || (scope->entry.kind != &child_scope_kind && scope->entry.kind != &link_kind))
+        return fail(base_of(handle), DAVIT_INVALID,
+                    "the host closes this scope; only one from davit_scope_open() or "
+                    "davit_link_open() is yours to close");
+    return world_release(port_of(handle)->ledger, &scope->entry);
+}
+
+static bool call_scope_is_open(davit_scope scope) {
+    return scope_origin(scope);
+}
+
+static davit_status call_entry_release(davit_scope scope, davit_entry handle) {
+    struct ledger *ledger = port_of(scope)->ledger;
+    struct origin *origin;
+    TRY(need_origin(scope, &origin));
+    struct entry *entry = entry_find(ledger, handle.id);
+    if (!entry)
+        return fail(ledger->base, DAVIT_STALE,
+                    "the entry has been released, or its subject has ended");
+
+    return world_release(ledger, entry);
+}
+
+static davit_status call_undo_add(davit_scope handle, const char *label, void (*undo)(void *),
+                                  void *data, davit_entry *entry) {
+    struct scope *scope;
+    davit_entry made;
+    if (entry) *entry = (davit_entry){0};
+    NEED(handle, undo);
+    davit_status status = scope_take(handle, &scope);
+    if (!status) status = undo_add(port_of(handle)->ledger, scope, label, undo, data, &made);
+    if (!status) return hand_over(handle, (uintptr_t)undo, made, entry);
+    struct fault fault = {0};
+    fault_keep(&fault, base_of(handle), status);
+    undo(data);
+    return fault_raise(&fault, base_of(handle));
+}
+
+static void *call_memory_alloc(davit_scope handle, size_t size, davit_entry *entry) {
+    struct scope *scope;
+    if (entry) *entry = (davit_entry){0};
+    return scope_take(handle, &scope) ? NULL
+                                      : scoped_alloc(port_of(handle)->ledger, scope, size, entry);
+}
+
+static davit_status call_feature_scope(davit_scope scope, davit_scope *feature) {
+    struct origin *origin;
+    NEED(scope, feature);
+    davit_status status = need_origin(scope, &origin);
+    return give_scope(scope, status, status ? NULL : &origin->home, feature);
+}
+
+static davit_status call_actor_scope(davit_scope handle, davit_actor actor, davit_scope *result) {
+    struct scope *scope;
+    struct row row;
+    NEED(handle, result);
+    davit_status status = need_actor(handle, actor, &row);
+    if (!status) status = actor_scope(scope_origin(handle), row, &scope);
+    return give_scope(handle, status, &scope, result);
+}
+
+static davit_status call_component_scope(davit_scope scope, davit_actor actor, davit_type type,
+                                         davit_scope *result) {
+    struct row row;
+    struct definition *definition;
+    struct component component;
+    NEED(scope, result);
+    *result = (davit_scope){0};
+    TRY(need_actor(scope, actor, &row));
+    const struct origin *origin = scope_origin(scope);
+    TRY(need_definition(scope, origin, SYMBOL_TYPE, type.id, &definition));
+    if (definition->owner != origin->code)
+        return fail(base_of(scope), DAVIT_INVALID,
+                    "the scope of a %s is its own feature's; add a handler that `needs` it",
+                    name_text(base_of(scope), definition->qualified));
+    TRY(component_need(row, (struct type *)definition, &component));
+    TRY(registry_need_port(&realm_of_scope(scope)->registry, definition));
+    *result = (davit_scope){definition->port, row_actor(component.row).id};
+    return DAVIT_OK;
+}
+
+static davit_status call_link_open(davit_scope handle, davit_actor a, davit_actor b,
+                                   davit_scope *link) {
+    struct scope *scope;
+    struct row first;
+    struct row second;
+    NEED(handle, link);
+    *link = (davit_scope){0};
+    TRY(need_actor(handle, a, &first));
+    TRY(need_actor(handle, b, &second));
+    TRY(scope_take(handle, &scope));
+    return give_scope(handle, link_open(scope, first, second, &scope), &scope, link);
+}
+
+static void *call_host_state(davit_scope scope) {
+    const struct origin *origin = scope_origin(scope);
+    return origin ? origin->code->host_state : NULL;
+}
+
+static void *call_world_state(davit_scope scope) {
+    const struct origin *origin = scope_origin(scope);
+    return origin ? origin->state : NULL;
+}
+
+void install_scope_calls(davit_table *table) {
+    table->error = call_error;
+    table->fail = call_fail;
+    table->log = call_log;
+    table->name_intern = call_name_intern;
+    table->name_text = call_name_text;
+    table->scope_open = call_scope_open;
+    table->scope_close = call_scope_close;
+    table->scope_is_open = call_scope_is_open;
+    table->entry_release = call_entry_release;
+    table->undo_add = call_undo_add;
+    table->memory_alloc = call_memory_alloc;
+    table->feature_scope = call_feature_scope;
+    table->actor_scope = call_actor_scope;
+    table->component_scope = call_component_scope;
+    table->link_open = call_link_open;
+    table->host_state = call_host_state;
+    table->world_state = call_world_state;
+}

@@ -1,0 +1,189 @@
+/* The calls of event.h, timer.h, tick.h, service.h, level.h and world.h. */
+#include "api/host.h"
+
+#include "base/hash.h"
+#include "base/names.h"
+#include "feature/level.h"
+#include "scope/dispatch.h"
+#include "world/actor.h"
+#include "world/event.h"
+#include "world/service.h"
+#include "world/tick.h"
+#include "world/timer.h"
+
+static davit_status call_event_subscribe(davit_scope handle, davit_actor actor, const char *text,
+                                         davit_event_callback hear, void *user,
+                                         davit_entry *entry) {
+    struct scope *scope;
+    struct row row = {0};
+    davit_name name;
+    davit_entry made;
+    TRY(actor.id ? take_with_actor(handle, actor, entry, &scope, &row)
+                 : take_in_world(handle, entry, &scope));
+    NEED(handle, hear);
+    TRY(name_intern(base_of(handle), text, &name));
+    TRY(event_subscribe(scope, row, name, hear, user, &made));
+    return hand_over(handle, (uintptr_t)hear, made, entry);
+}
+
+static inline davit_status check_event(davit_scope scope, davit_actor actor, davit_name name,
+                                       struct origin **origin, struct row *row) {
+    *row = (struct row){0};
+    TRY(need_world(scope, origin));
+    if (!name_is_valid(base_of(scope), name))
+        return fail(base_of(scope), DAVIT_INVALID,
+                    "an event needs a name, from davit_name_intern()");
+    return actor.id ? actor_reach((*origin)->world, actor, row) : DAVIT_OK;
+}
+
+static davit_status call_event_emit(davit_scope scope, davit_actor actor, davit_name name,
+                                    const davit_value *payload) {
+    struct origin *origin;
+    struct row row;
+    TRY(check_event(scope, actor, name, &origin, &row));
+    TRY(dispatch_check(origin->world->ledger));
+    event_emit(origin->world, row, name, payload);
+    return DAVIT_OK;
+}
+
+static davit_status call_event_queue(davit_scope scope, davit_actor actor, davit_name name,
+                                     const davit_value *payload) {
+    struct origin *origin;
+    struct row row;
+    TRY(check_event(scope, actor, name, &origin, &row));
+    return event_queue(origin->home, actor, name, payload);
+}
+
+static davit_status call_event_post(davit_scope scope, davit_actor actor, davit_name name,
+                                    const davit_value *payload) {
+    return name.key ? event_post(realm_of_scope(scope), scope, actor, name, payload)
+                    : DAVIT_INVALID;
+}
+
+static davit_status call_timer_start(davit_scope handle, const davit_timer_desc *given,
+                                     davit_entry *entry) {
+    READ_DESC(davit_timer_desc, desc, given);
+    struct scope *scope;
+    davit_entry made;
+    TRY(take_in_world(handle, entry, &scope));
+    NEED(handle, desc.fire);
+    TRY(timer_start(scope, &desc, &made));
+    return hand_over(handle, (uintptr_t)desc.fire, made, entry);
+}
+
+static davit_status call_tick_add(davit_scope handle, const davit_tick_desc *given,
+                                  davit_entry *entry) {
+    READ_DESC(davit_tick_desc, desc, given);
+    struct scope *scope;
+    davit_entry made;
+    TRY(take_in_world(handle, entry, &scope));
+    NEED(handle, desc.run);
+    TRY(tick_add(scope, &desc, &made));
+    return hand_over(handle, (uintptr_t)desc.run, made, entry);
+}
+
+static davit_status call_tick_disable(davit_scope handle, const char *text, davit_entry *entry) {
+    struct scope *scope;
+    davit_name name;
+    TRY(take_in_world(handle, entry, &scope));
+    TRY(name_intern(base_of(handle), text, &name));
+    return tick_disable(scope, name, entry);
+}
+
+static davit_status call_service_publish(davit_scope handle, const char *text, uint32_t version,
+                                         const davit_service *service, davit_entry *entry) {
+    struct scope *scope;
+    davit_name name;
+    if (entry) *entry = (davit_entry){0};
+    NEED(handle, service);
+    TRY(scope_take(handle, &scope));
+    TRY(name_intern(base_of(handle), text, &name));
+    return service_publish(realm_of_scope(handle), scope, name, version, *service, entry);
+}
+
+static davit_status call_service_find(davit_scope scope, const char *name, uint32_t version,
+                                      davit_service *service) {
+    struct origin *origin;
+    NEED(scope, service);
+    *service = (davit_service){0};
+    NEED(scope, name);
+    TRY(need_origin(scope, &origin));
+    return service_find(realm_of_scope(scope), origin, name, version, service);
+}
+
+/* A level's names are those of the whole world, in the caller's era. */
+static davit_status take_for_level(davit_scope handle, const char *path, davit_entry *entry,
+                                   struct scope **scope, struct viewer *viewer) {
+    TRY(take_in_world(handle, entry, scope));
+    NEED(handle, path);
+    *viewer = origin_viewer((*scope)->origin);
+    viewer->code = &realm_of_scope(handle)->game;
+    return DAVIT_OK;
+}
+
+static davit_status call_level_load(davit_scope handle, const char *path, davit_entry *entry) {
+    struct scope *scope;
+    struct viewer viewer;
+    TRY(take_for_level(handle, path, entry, &scope, &viewer));
+    return level_load(scope, &viewer, path, entry);
+}
+
+static davit_status call_level_travel(davit_scope handle, const char *path) {
+    struct scope *scope;
+    struct viewer viewer;
+    TRY(take_for_level(handle, path, NULL, &scope, &viewer));
+    return level_travel(scope, &viewer, path);
+}
+
+static davit_status call_world_describe(davit_scope scope, davit_world_info *info) {
+    struct origin *origin;
+    NEED(scope, info);
+    info_copy(info, &(davit_world_info){0}, sizeof *info);
+    TRY(need_world(scope, &origin));
+    const struct world *world = origin->world;
+    info_copy(info,
+              &(davit_world_info){.role = world->role,
+                                  .name = name_text(world->base, world->name),
+                                  .flags = world->flags,
+                                  .frame = world->frame,
+                                  .time = (double)world->now / 1e9},
+              sizeof *info);
+    return DAVIT_OK;
+}
+
+static uint64_t call_world_random(davit_scope scope) {
+    struct origin *origin;
+    return need_world(scope, &origin) ? 0 : random_next(&origin->world->random);
+}
+
+static davit_actor call_world_anchor(davit_scope scope) {
+    struct origin *origin;
+    struct row anchor;
+    return need_world(scope, &origin) || world_anchor(origin->world, &anchor) ? DAVIT_NO_ACTOR
+                                                                              : row_actor(anchor);
+}
+
+static davit_status call_world_quit(davit_scope scope) {
+    struct origin *origin;
+    TRY(need_origin(scope, &origin));
+    realm_of_scope(scope)->should_quit = true;
+    return DAVIT_OK;
+}
+
+void install_world_calls(davit_table *table) {
+    table->event_subscribe = call_event_subscribe;
+    table->event_emit = call_event_emit;
+    table->event_queue = call_event_queue;
+    table->event_post = call_event_post;
+    table->timer_start = call_timer_start;
+    table->tick_add = call_tick_add;
+    table->tick_disable = call_tick_disable;
+    table->service_publish = call_service_publish;
+    table->service_find = call_service_find;
+    table->level_load = call_level_load;
+    table->level_travel = call_level_travel;
+    table->world_describe = call_world_describe;
+    table->world_random = call_world_random;
+    table->world_anchor = call_world_anchor;
+    table->world_quit = call_world_quit;
+}

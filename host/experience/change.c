@@ -1,0 +1,295 @@
+#include "experience/change.h"
+
+#include "base/names.h"
+#include "experience/reload.h"
+#include "extension/manager.h"
+#include "feature/pause.h"
+#include "scope/journal.h"
+
+static struct realm *realm_of_change(const struct change *change) {
+    return change->intake.features->realm;
+}
+
+static void set_state(const struct change *change, davit_experience_state state, double progress) {
+    if (change->kind != CHANGE_SWITCH) return;
+    struct program *program = change->world->program;
+    program->state = state;
+    if (progress > program->progress || state == DAVIT_EXPERIENCE_LOADING)
+        program->progress = progress;
+}
+
+static davit_status plan_switch(struct change *change, struct job *job) {
+    struct base *base = job->world->base;
+    const struct experience *running = job->world->program->experience;
+    struct experience *experience = NULL;
+    if (change->experience) {
+        struct report report = {.base = base};
+        char *path;
+        TRY(experience_locate(base, change->experience, running ? running->path : NULL,
+                              change->intake.features->stock_path, &path));
+        davit_status status = experience_read(&report, path, &experience);
+        mem_free(base, path);
+        if (status) return fault_raise(&report.first, base);
+    }
+    TRY(job_set_experience(job, experience));
+    return job_resolve(job, &change->intake);
+}
+
+static davit_status plan_activation(struct change *change, struct job *job) {
+    struct base *base = job->world->base;
+    if (!entry_find(job->world->ledger, change->hold)) return DAVIT_OK;
+    TRY(job_add_root(job, change->feature));
+    TRY(job_resolve(job, &change->intake));
+    if (job->resolution.features.count) return DAVIT_OK;
+    return fail(base, DAVIT_WRONG_ROLE, "its \"roles\" leave out the world '%s'",
+                name_text(base, job->world->name));
+}
+
+static davit_status plan(struct change *change) {
+    struct features *features = change->intake.features;
+    features_forget_described(features);
+    change->phase = PHASE_REGISTER;
+    if (change->kind == CHANGE_RELOAD) return reload_plan(change);
+    TRY(VEC_PUSH(features->base, &change->jobs, (struct job){.world = change->world}));
+    return change->kind == CHANGE_SWITCH ? plan_switch(change, change->jobs.items)
+                                         : plan_activation(change, change->jobs.items);
+}
+
+static const char *find_definer(void *user, enum symbol_kind kind, const char *name) {
+    const struct change *change = user;
+    struct catalogue *catalogue = change->jobs.count ? change->jobs.items[0].catalogue : NULL;
+    return catalogue ? catalogue_definer(catalogue, kind, name) : NULL;
+}
+
+static davit_status prepare_unit(struct change *change, struct intake_item item) {
+    struct base *base = change->intake.features->base;
+    const char *name = name_text(base, item.unit->owner.name);
+    struct report report = {.base = base};
+    davit_status status;
+    base_trace(base, true, "load", name, name);
+    if (change->phase == PHASE_LOAD)
+        status = unit_load(item.unit, item.roles);
+    else
+        status = unit_register(item.unit, &report, item.roles) ? fault_raise(&report.first, base)
+                                                               : DAVIT_OK;
+    base_trace(base, false, "load", name, name);
+    if (!status || !item.unit->manifest) return status;
+    change->culprit = item.unit->owner.name;
+    return status;
+}
+
+static void begin_activating(struct change *change) {
+    journal_begin(&realm_of_change(change)->ledger);
+    change->is_recorded = true;
+    VEC_EACH(job, &change->jobs) {
+        job->random = job->world->random;
+        job->frame = job->world->frame;
+        job->world->program->is_changing = true;
+        manager_hold(job->world);
+    }
+}
+
+/* Registers one unit or, once all are registered, loads one. */
+static davit_status prepare(struct change *change) {
+    struct intake *intake = &change->intake;
+    if (change->next < intake->items.count) {
+        double done =
+            (double)(change->next + (change->phase == PHASE_LOAD ? intake->items.count : 0));
+        set_state(change, DAVIT_EXPERIENCE_LOADING_FEATURES,
+                  0.1 + 0.35 * done / intake->items.count);
+        return prepare_unit(change, intake->items.items[change->next++]);
+    }
+    if (!change->is_bound) {
+        change->is_bound = true;
+        VEC_EACH(job, &change->jobs) TRY(job_bind(job, intake));
+        return change->kind == CHANGE_RELOAD ? reload_retire_actions(change) : DAVIT_OK;
+    }
+    change->next = 0;
+    if (++change->phase == PHASE_ACTIVATE) begin_activating(change);
+    return DAVIT_OK;
+}
+
+static void commit(struct change *change) {
+    struct realm *realm = realm_of_change(change);
+    journal_commit(&realm->ledger);
+    if (change->kind == CHANGE_RELOAD) reload_swap(change);
+    VEC_EACH(job, &change->jobs) {
+        job_commit(job);
+        LIST_EACH(struct presence, presence, &job->world->roster->present, in_roster) {
+            if (!presence->is_committed) presence_commit(presence);
+        }
+        if (change->kind == CHANGE_RELOAD) reload_rebind(job->world);
+        program_sweep(job->world);
+    }
+    change->phase = PHASE_DEACTIVATE;
+    set_state(change, DAVIT_EXPERIENCE_DEACTIVATING, 0.95);
+}
+
+static davit_status activate(struct change *change) {
+    if (change->next == change->jobs.count) {
+        commit(change);
+        return DAVIT_OK;
+    }
+    struct job *job = &change->jobs.items[change->next];
+    if (job->next == job_step_count(job)) {
+        change->next++;
+        return DAVIT_OK;
+    }
+    set_state(change, DAVIT_EXPERIENCE_EXECUTING_ACTIONS,
+              0.8 + 0.15 * job->next / job_step_count(job));
+    return job_advance(job);
+}
+
+static void roll_back(struct change *change, davit_status status) {
+    struct features *features = change->intake.features;
+    struct ledger *ledger = &features->realm->ledger;
+    fault_keep(&change->fault, features->base, status);
+    const struct presence *entering =
+        change->phase == PHASE_ACTIVATE && change->next < change->jobs.count
+            ? change->jobs.items[change->next].entering
+            : NULL;
+    if (entering && entering->unit->manifest) change->culprit = entering->unit->owner.name;
+
+    struct entry *hold = entry_find(ledger, change->hold);
+    if (hold) entry_release(ledger, hold);
+    pauses_give_up(features, false);
+    journal_rollback(ledger);
+    VEC_EACH(job, &change->jobs) roster_abandon(job->world);
+    change->phase = PHASE_DEACTIVATE;
+    change->deadline = 0;
+    set_state(change, DAVIT_EXPERIENCE_DEACTIVATING, 0);
+}
+
+/* Takes one step of the first presence that is to leave; false if there is none. */
+static bool deactivate(const struct change *change) {
+    struct realm *realm = realm_of_change(change);
+    for (uint32_t i = realm->worlds.count; i-- > 0;) {
+        const struct world *world = realm->worlds.items[i];
+        struct presence *presence =
+            world ? LIST_FIRST(struct presence, &world->roster->leaving, in_roster) : NULL;
+        if (!presence) continue;
+        const char *name = name_text(realm->base, presence->unit->owner.name);
+        base_trace(realm->base, true, "deactivate", name, name);
+        presence_retreat(presence);
+        base_trace(realm->base, false, "deactivate", name, name);
+        return true;
+    }
+    return false;
+}
+
+static void report_failure(struct change *change) {
+    struct base *base = change->intake.features->base;
+    davit_status status = fault_raise(&change->fault, base);
+    davit_name culprit = change->culprit.key ? change->culprit : change->feature;
+    if (culprit.key && status != DAVIT_CANCELLED)
+        features_note_failure(change->intake.features, culprit);
+    fault_raise(&change->fault, base);
+    if (change->kind == CHANGE_SWITCH)
+        error_prefix(base, "cannot switch to '%s'",
+                     change->experience ? change->experience : "no experience");
+    else
+        error_prefix(base, "cannot %s '%s'", change->kind == CHANGE_RELOAD ? "reload" : "activate",
+                     name_text(base, change->feature));
+    change->fault.status = DAVIT_OK;
+    fault_keep(&change->fault, base, status);
+    base_log(base, status == DAVIT_CANCELLED ? DAVIT_LOG_INFO : DAVIT_LOG_ERROR, status,
+             culprit.key ? name_text(base, culprit) : NULL, "%s", change->fault.text);
+}
+
+static void conclude_switch(const struct change *change) {
+    struct program *program = change->world->program;
+    davit_status status = change->fault.status;
+    program->failure = change->fault;
+    program->loads += !status;
+    program->progress = program->experience ? 1 : 0;
+    program->state = program->experience                   ? DAVIT_EXPERIENCE_LOADED
+                     : status && status != DAVIT_CANCELLED ? DAVIT_EXPERIENCE_FAILED
+                                                           : DAVIT_EXPERIENCE_UNLOADED;
+}
+
+static void conclude_world(struct world *world) {
+    LIST_EACH(struct presence, presence, &world->roster->present, in_roster) {
+        if (presence->awaits_hooks) presence_run_committed_hooks(presence);
+    }
+    world->program->is_changing = false;
+    program_announce(world);
+}
+
+static void finish(struct change *change) {
+    struct features *features = change->intake.features;
+    bool failed = change->fault.status;
+    VEC_EACH(job, &change->jobs) {
+        if (change->is_recorded) manager_resume(job->world);
+        if (change->is_recorded && failed && job->frame == job->world->frame)
+            job->world->random = job->random;
+        job_free(job);
+    }
+    VEC_EACH(item, &change->intake.items) {
+        if (!failed && item->unit->manifest)
+            features_clear_failure(features, item->unit->owner.name);
+    }
+    reload_finish(change);
+    if (failed) report_failure(change);
+    if (change->kind == CHANGE_SWITCH) conclude_switch(change);
+    VEC_EACH(job, &change->jobs) conclude_world(job->world);
+    VEC_FREE(features->base, &change->jobs);
+    change->phase = PHASE_DONE;
+}
+
+/* Whether the change must go on waiting. At the time-out it stops, and an activation fails. */
+static bool is_paused(struct change *change, uint64_t timeout) {
+    struct features *features = change->intake.features;
+    struct base *base = features->base;
+    const struct pause *pause = pauses_poll(features);
+    uint64_t now = pause ? base_now(base) : 0;
+    if (pause && !change->deadline) change->deadline = now + timeout;
+    if (pause && now < change->deadline) return true;
+    change->deadline = 0;
+    if (!pause) return false;
+
+    const char *holder = name_text(base, pause->holder);
+    error_set(base, "'%s' paused for '%s', and did not resume within %g s", holder, pause->reason,
+              (double)timeout * 1e-9);
+    if (change->phase == PHASE_ACTIVATE) {
+        roll_back(change, DAVIT_TIMED_OUT);
+        return false;
+    }
+    base_log(base, DAVIT_LOG_WARNING, DAVIT_TIMED_OUT, holder,
+             "%s; it is deactivated while still busy, and its plugin stays mapped until it resumes",
+             base->error);
+    pauses_give_up(features, true);
+    return false;
+}
+
+static davit_status go_forwards(struct change *change) {
+    struct registry *registry = &realm_of_change(change)->registry;
+    if (change->phase == PHASE_ACTIVATE) return activate(change);
+    registry->definer = find_definer;
+    registry->user = change;
+    davit_status status = change->phase == PHASE_PLAN ? plan(change) : prepare(change);
+    registry->definer = NULL;
+    return status;
+}
+
+enum change_step change_step(struct change *change, uint64_t pause_timeout) {
+    if (change->is_cancelled && change->phase < PHASE_DEACTIVATE)
+        roll_back(change, fail(change->intake.features->base, DAVIT_CANCELLED, "it was cancelled"));
+    if (change->phase == PHASE_DELAY) {
+        set_state(change, DAVIT_EXPERIENCE_LOADING, 0);
+        if (change->delay) {
+            change->delay--;
+            return STEP_DELAYED;
+        }
+        if (change->kind == CHANGE_SWEEP) program_sweep(change->world);
+        change->phase = change->kind == CHANGE_SWEEP ? PHASE_DEACTIVATE : PHASE_PLAN;
+    }
+    if (change->phase >= PHASE_ACTIVATE && is_paused(change, pause_timeout)) return STEP_PAUSED;
+    if (change->phase == PHASE_DEACTIVATE) {
+        if (deactivate(change)) return STEP_TAKEN;
+        finish(change);
+        return STEP_DONE;
+    }
+    davit_status status = go_forwards(change);
+    if (status) roll_back(change, status);
+    return change->phase < PHASE_ACTIVATE ? STEP_LOADED : STEP_TAKEN;
+}

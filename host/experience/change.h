@@ -1,0 +1,63 @@
+/* One change, as a transaction that is taken a step at a time.
+ *
+ * It prepares everything, activates what is new beside what is running, and only then commits and
+ * deactivates what is no longer wanted. Up to the commit, any failure deactivates the new part
+ * instead. From the commit on, nothing can fail. */
+#ifndef DAVIT_EXPERIENCE_CHANGE_H
+#define DAVIT_EXPERIENCE_CHANGE_H
+
+#include "experience/job.h"
+
+enum change_kind {
+    CHANGE_SWITCH,
+    CHANGE_ACTIVATE,
+    CHANGE_RELOAD,
+    CHANGE_SWEEP /* only deactivates what nobody holds any more, and needs no memory */
+};
+
+enum change_phase {
+    PHASE_DELAY,
+    PHASE_PLAN,
+    PHASE_REGISTER,
+    PHASE_LOAD,
+    PHASE_ACTIVATE,
+    PHASE_DEACTIVATE,
+    PHASE_DONE
+};
+
+struct change {
+    struct link in_queue;
+    enum change_kind kind;
+    struct world *world; /* NULL for a reload, which is of all worlds */
+    char *experience;    /* to switch to, as it was asked for; NULL for none */
+    davit_name feature;  /* to activate or reload */
+    uint64_t hold;       /* the entry that asks for the activation */
+    bool is_cancelled;
+
+    enum change_phase phase;
+    uint32_t delay;    /* updates left to wait */
+    uint32_t next;     /* item of the intake, or job */
+    bool is_bound;     /* the experiences' actions are in the intake */
+    bool is_recorded;  /* it has begun to activate */
+    uint64_t deadline; /* of the pause that it waits for, or 0 */
+    struct fault fault;
+    davit_name culprit; /* the feature that failed */
+
+    struct intake intake;
+    VEC(struct job) jobs;
+    VEC(struct unit *) leaving;       /* the versions that a reload replaces; it holds references */
+    VEC(struct manifest *) manifests; /* theirs, read again */
+};
+
+enum change_step {
+    STEP_TAKEN,
+    STEP_LOADED, /* a good place to stop, if the budget is spent */
+    STEP_DELAYED,
+    STEP_PAUSED,
+    STEP_DONE /* its fault, if it has one, says how it went */
+};
+
+/* Only between frames. `pause_timeout` is in nanoseconds. */
+enum change_step change_step(struct change *change, uint64_t pause_timeout);
+
+#endif

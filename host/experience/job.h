@@ -1,0 +1,54 @@
+/* One world's part in a change: what is to enter it, worked out as a difference from what is there.
+ */
+#ifndef DAVIT_EXPERIENCE_JOB_H
+#define DAVIT_EXPERIENCE_JOB_H
+
+#include "experience/program.h"
+#include "feature/intake.h"
+
+/* An action that the new experience shares with the old. */
+struct kept {
+    struct unit *unit;
+    struct unit *twin; /* as the new one lists it; never registered */
+};
+
+struct job {
+    struct world *world;
+    /* With `has_lineup`, the experience that the world is to run: a new one, which the job owns
+     * until the commit, the running one again, or NULL for none. */
+    struct experience *experience;
+    bool has_lineup;
+    struct lineup lineup;
+    VEC(struct kept) kept;
+
+    struct search search;
+    struct catalogue *catalogue;
+    VEC(struct requirement) roots; /* the experience's, then any others */
+    uint32_t listed_count;         /* how many are the experience's */
+    struct resolution resolution;
+    struct unit **units; /* for each feature of the resolution; see intake_add() */
+
+    VEC(struct unit *) actions; /* the experience's new ones, by phase */
+    uint32_t next;              /* to enter, among the features and then `actions` */
+    struct presence *entering;
+    uint64_t random, frame; /* the world's, when the first entered */
+};
+
+davit_status job_set_experience(struct job *job, struct experience *experience);
+davit_status job_add_root(struct job *job, davit_name feature);
+/* Resolves the roots, reading only manifests, and takes in the features that are not there yet. */
+davit_status job_resolve(struct job *job, struct intake *intake);
+/* Once its features are registered: binds the experience's actions, and takes in the new ones. */
+davit_status job_bind(struct job *job, struct intake *intake);
+
+static inline uint32_t job_step_count(const struct job *job) {
+    return job->resolution.features.count + job->actions.count;
+}
+
+/* Runs the next hook of whatever is entering, until `next` reaches job_step_count(). */
+davit_status job_advance(struct job *job);
+/* Makes its lineup the world's. It needs no memory. */
+void job_commit(struct job *job);
+void job_free(struct job *job);
+
+#endif

@@ -1,0 +1,151 @@
+#include "experience/queue.h"
+
+#include "base/hash.h"
+#include "base/names.h"
+#include "feature/pause.h"
+
+davit_status queue_init(struct queue *queue, struct features *features,
+                        const davit_host_desc *desc) {
+    *queue =
+        (struct queue){.features = features, .load_delay = desc->load_delay, .random = desc->seed};
+    TRY(seconds_to_time(features->base, "pause_timeout",
+                        desc->pause_timeout != 0 ? desc->pause_timeout : 10,
+                        &queue->pause_timeout));
+    return seconds_to_time(features->base, "load_budget", desc->load_budget, &queue->load_budget);
+}
+
+static void change_free(struct queue *queue, struct change *change) {
+    if (change == &queue->sweep) return;
+    mem_free(queue->features->base, change->experience);
+    mem_free(queue->features->base, change);
+}
+
+static davit_status add(struct queue *queue, enum change_kind kind, struct world *world,
+                        davit_name feature, struct change **change) {
+    struct base *base = queue->features->base;
+    if (world && world->ending) return fail(base, DAVIT_WRONG_STAGE, "the world is ending");
+    *change = mem_alloc(base, sizeof **change);
+    if (!*change) return DAVIT_NO_MEMORY;
+    (*change)->kind = kind;
+    (*change)->world = world;
+    (*change)->feature = feature;
+    (*change)->intake.features = queue->features;
+    list_append(&queue->waiting, &(*change)->in_queue);
+    return DAVIT_OK;
+}
+
+static void withdraw(struct queue *queue, struct change *change) {
+    list_remove(&change->in_queue);
+    change_free(queue, change);
+}
+
+davit_status queue_switch(struct queue *queue, struct world *world, const char *experience) {
+    struct change *change;
+    TRY(add(queue, CHANGE_SWITCH, world, (davit_name){0}, &change));
+    change->delay = (uint32_t)(random_next(&queue->random) % (queue->load_delay + UINT64_C(1)));
+    change->experience = experience ? mem_copy_text(world->base, experience) : NULL;
+    if (!experience || change->experience) return DAVIT_OK;
+    withdraw(queue, change);
+    return DAVIT_NO_MEMORY;
+}
+
+davit_status queue_activate(struct queue *queue, struct scope *scope, const char *feature) {
+    davit_name name;
+    TRY(name_intern(queue->features->base, feature, &name));
+    if (hold_find(scope, name)) return DAVIT_OK;
+    struct change *change;
+    struct hold *hold;
+    TRY(add(queue, CHANGE_ACTIVATE, scope->origin->world, name, &change));
+    davit_status status = hold_add(scope, name, &hold);
+    if (status)
+        withdraw(queue, change);
+    else
+        change->hold = hold->entry.id;
+    return status;
+}
+
+davit_status queue_reload(struct queue *queue, const char *feature) {
+    davit_name name;
+    struct change *change;
+    TRY(name_intern(queue->features->base, feature, &name));
+    return add(queue, CHANGE_RELOAD, NULL, name, &change);
+}
+
+static bool is_meant(const struct change *change, const struct world *world, bool all) {
+    return change->kind != CHANGE_SWEEP &&
+           (!world || (change->world == world && (all || change->kind == CHANGE_SWITCH)));
+}
+
+bool queue_cancel(struct queue *queue, const struct world *world, bool all) {
+    struct change *current = queue->current;
+    bool found = current && current->phase < PHASE_DEACTIVATE && is_meant(current, world, all);
+    if (found) current->is_cancelled = true;
+    for (struct change *change = LIST_FIRST(struct change, &queue->waiting, in_queue), *next;
+         change; change = next) {
+        next = list_step(&queue->waiting, &change->in_queue, offsetof(struct change, in_queue));
+        if (!is_meant(change, world, all)) continue;
+        withdraw(queue, change);
+        found = true;
+    }
+    return found;
+}
+
+static struct world *world_to_sweep(const struct queue *queue) {
+    VEC_EACH(world, &queue->features->realm->worlds) {
+        if (*world && (*world)->roster->needs_sweep) return *world;
+    }
+    return NULL;
+}
+
+bool queue_is_busy(const struct queue *queue) {
+    return queue->current || !list_is_empty(&queue->waiting) || world_to_sweep(queue);
+}
+
+static struct change *take_next(struct queue *queue) {
+    struct world *world = world_to_sweep(queue);
+    if (world) {
+        queue->sweep = (struct change){
+            .kind = CHANGE_SWEEP, .world = world, .intake.features = queue->features};
+        return &queue->sweep;
+    }
+    struct change *change = LIST_FIRST(struct change, &queue->waiting, in_queue);
+    if (change) list_remove(&change->in_queue);
+    return change;
+}
+
+static enum change_step run_current(struct queue *queue, uint64_t deadline) {
+    static const char *const categories[] = {"switch", "activate", "reload", "deactivate"};
+    struct base *base = queue->features->base;
+    struct change *change = queue->current;
+    const char *name = change->experience    ? change->experience
+                       : change->feature.key ? name_text(base, change->feature)
+                                             : categories[change->kind];
+    enum change_step step;
+    base_trace(base, true, categories[change->kind], name, NULL);
+    do {
+        step = change_step(change, queue->pause_timeout);
+    } while (step == STEP_TAKEN ||
+             (step == STEP_LOADED && (!deadline || base_now(base) < deadline)));
+    base_trace(base, false, categories[change->kind], name, NULL);
+    return step;
+}
+
+enum change_step queue_run(struct queue *queue, bool keeps_budget) {
+    /* Callbacks that ask for a change whenever one ends must not keep the frame from running. */
+    enum { CHANGES_AT_ONCE = 64 };
+    struct base *base = queue->features->base;
+    uint64_t deadline =
+        keeps_budget && queue->load_budget ? base_now(base) + queue->load_budget : 0;
+    pauses_poll(queue->features);
+    for (unsigned made = 0; !keeps_budget || made < CHANGES_AT_ONCE; made++) {
+        if (!queue->current) queue->current = take_next(queue);
+        if (!queue->current) return STEP_DONE;
+        enum change_step step = run_current(queue, deadline);
+        if (step != STEP_DONE) return step;
+        if (!queue->first_failure.status && queue->current->fault.status)
+            queue->first_failure = queue->current->fault;
+        change_free(queue, queue->current);
+        queue->current = NULL;
+    }
+    return STEP_LOADED;
+}

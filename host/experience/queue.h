@@ -1,0 +1,33 @@
+/* The changes that were asked for. A host makes them one at a time, in order, between frames. */
+#ifndef DAVIT_EXPERIENCE_QUEUE_H
+#define DAVIT_EXPERIENCE_QUEUE_H
+
+#include "experience/change.h"
+
+struct queue {
+    struct features *features;
+    struct link waiting;
+    struct change *current;
+    struct change sweep;                 /* so that letting go of a feature never needs memory */
+    uint64_t pause_timeout, load_budget; /* nanoseconds */
+    uint32_t load_delay;
+    uint64_t random;
+    struct fault first_failure;
+};
+
+davit_status queue_init(struct queue *queue, struct features *features,
+                        const davit_host_desc *desc);
+
+davit_status queue_switch(struct queue *queue, struct world *world, const char *experience);
+davit_status queue_activate(struct queue *queue, struct scope *scope, const char *feature);
+davit_status queue_reload(struct queue *queue, const char *feature);
+
+/* Cancels what has not committed: a world's switches or, with `all`, every change that concerns it.
+ * With no world, everything. Returns whether there was any. */
+bool queue_cancel(struct queue *queue, const struct world *world, bool all);
+
+bool queue_is_busy(const struct queue *queue);
+/* Works until there is nothing left (STEP_DONE) or it has to stop, and says why. */
+enum change_step queue_run(struct queue *queue, bool keeps_budget);
+
+#endif

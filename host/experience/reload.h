@@ -1,0 +1,21 @@
+/* What a reload adds to a change. It is a switch in every world at once, from one version of a
+ * feature and its dependants to another: the old units are LEAVING, and the new ones ARRIVING. */
+#ifndef DAVIT_EXPERIENCE_RELOAD_H
+#define DAVIT_EXPERIENCE_RELOAD_H
+
+#include "experience/change.h"
+
+/* Marks the old versions, reads their manifests again, and makes a job for each world they are in.
+ */
+davit_status reload_plan(struct change *change);
+/* Marks the actions of experiences that are replaced because their type is. */
+davit_status reload_retire_actions(struct change *change);
+
+/* At the commit: names now mean the new versions; then each world's actors and requests follow. */
+void reload_swap(struct change *change);
+void reload_rebind(struct world *world);
+
+/* Releases all the units of a change, of any kind, and leaves the survivors STEADY. */
+void reload_finish(struct change *change);
+
+#endif

@@ -1,0 +1,190 @@
+#include "feature/features.h"
+
+#include "base/names.h"
+#include "feature/builtin.h"
+#include "feature/observer.h"
+#include "feature/pause.h"
+
+#include <string.h>
+
+static davit_status copy_paths(struct features *features, const davit_host_desc *desc) {
+    struct base *base = features->base;
+    for (const char *const *path = desc->feature_paths; path && *path; path++) {
+        TRY(VEC_PUSH(base, &features->paths, NULL));
+        char **copy = &features->paths.items[features->paths.count - 1];
+        *copy = mem_copy_text(base, *path);
+        if (!*copy) return DAVIT_NO_MEMORY;
+    }
+    if (!desc->stock_path) return DAVIT_OK;
+    size_t size = strlen(desc->stock_path) + sizeof "/plugins";
+    features->stock_path = mem_copy_text(base, desc->stock_path);
+    features->stock_plugins = mem_alloc(base, size);
+    if (!features->stock_path || !features->stock_plugins) return DAVIT_NO_MEMORY;
+    (void)snprintf(features->stock_plugins, size, "%s/plugins", desc->stock_path);
+    return DAVIT_OK;
+}
+
+davit_status features_init(struct features *features, struct realm *realm,
+                           const davit_host_desc *desc) {
+    *features = (struct features){.realm = realm,
+                                  .base = realm->base,
+                                  .policy = desc->policy,
+                                  .try_library = desc->try_library};
+    mutex_init(&features->pause_lock);
+    TRY(copy_paths(features, desc));
+    TRY(loader_create(features->base, desc->temp_path, &features->loader));
+    return builtin_actions_define(realm);
+}
+
+static void release_manifests(struct base *base, struct map *map) {
+    for (uint32_t i = 0; i < map->capacity; i++) {
+        if (map->slots[i].value) manifest_release(base, map->slots[i].value);
+    }
+    map_free(base, map);
+}
+
+void features_forget_described(struct features *features) {
+    release_manifests(features->base, &features->described);
+}
+
+void features_free(struct features *features) {
+    struct base *base = features->base;
+    pauses_free(features);
+    mutex_free(&features->pause_lock);
+    loader_destroy(features->loader);
+    release_manifests(base, &features->built_in);
+    features_forget_described(features);
+    for (uint32_t i = 0; i < features->failures.capacity; i++)
+        mem_free(base, features->failures.slots[i].value);
+    map_free(base, &features->failures);
+    map_free(base, &features->loaded);
+    VEC_FREE(base, &features->with_images);
+    VEC_EACH(path, &features->paths) mem_free(base, *path);
+    VEC_FREE(base, &features->paths);
+    mem_free(base, features->stock_path);
+    mem_free(base, features->stock_plugins);
+}
+
+static davit_status adopt_built_in(struct features *features, struct manifest *manifest,
+                                   const davit_plugin *plugin) {
+    struct base *base = features->base;
+    const char *name = name_text(base, manifest->name);
+    davit_plugin checked;
+    if (features_known(features, manifest->name))
+        return fail(base, DAVIT_DUPLICATE, "there is a feature named '%s' already", name);
+    davit_status status = plugin ? plugin_check(base, plugin, &checked) : DAVIT_OK;
+    if (status) return fail_within(base, status, "feature '%s'", name);
+    manifest->linked = plugin;
+    return map_put(base, &features->built_in, manifest->name.key, manifest);
+}
+
+davit_status features_add_built_in(struct features *features, const char *text,
+                                   const davit_plugin *plugin) {
+    struct report report = {.base = features->base};
+    struct manifest *manifest;
+    if (manifest_parse(&report, text, &manifest)) return fault_raise(&report.first, features->base);
+    davit_status status = adopt_built_in(features, manifest, plugin);
+    if (status) manifest_release(features->base, manifest);
+    return status;
+}
+
+struct manifest *features_known(const struct features *features, davit_name name) {
+    const struct unit *unit = features_find(features, name);
+    return unit ? unit->manifest : name.key ? map_get(&features->built_in, name.key) : NULL;
+}
+
+static struct manifest *known(void *user, const char *text) {
+    const struct search *search = user;
+    davit_name name = name_lookup(search->features->base, text);
+    struct manifest *preferred =
+        search->preferred && name.key ? map_get(search->preferred, name.key) : NULL;
+    return preferred ? preferred : features_known(search->features, name);
+}
+
+static davit_feature_info info_of(const struct features *features,
+                                  const struct manifest *manifest) {
+    const struct unit *unit = features_find(features, manifest->name);
+    const char *error = map_get(&features->failures, manifest->name.key);
+    return (davit_feature_info){.size = sizeof(davit_feature_info),
+                                .state = unit    ? unit->state
+                                         : error ? DAVIT_FEATURE_FAILED
+                                                 : DAVIT_FEATURE_INSTALLED,
+                                .name = name_text(features->base, manifest->name),
+                                .version = manifest->version,
+                                .description = manifest->description,
+                                .folder = manifest->folder,
+                                .error = error};
+}
+
+static const char *refuse(void *user, const struct manifest *manifest) {
+    const struct features *features = ((const struct search *)user)->features;
+    davit_feature_info info = info_of(features, manifest);
+    return features->policy(features->base->user, &info);
+}
+
+davit_status features_open_catalogue(struct search *search, const char *plugins,
+                                     struct catalogue **catalogue) {
+    const struct features *features = search->features;
+    const char **paths = mem_alloc(features->base, (features->paths.count + 3) * sizeof(char *));
+    if (!paths) return DAVIT_NO_MEMORY;
+    size_t count = 0;
+    VEC_EACH(path, &features->paths) paths[count++] = *path;
+    if (plugins) paths[count++] = plugins;
+    paths[count] = features->stock_plugins;
+    struct catalogue_desc desc = {
+        .known = known, .user = search, .paths = paths, .refuse = features->policy ? refuse : NULL};
+    davit_status status = catalogue_open(features->base, &desc, catalogue);
+    mem_free(features->base, (void *)paths);
+    return status;
+}
+
+void features_clear_failure(struct features *features, davit_name name) {
+    mem_free(features->base, map_get(&features->failures, name.key));
+    map_remove(&features->failures, name.key);
+}
+
+/* Without memory the reason is not kept; it has been logged all the same. */
+void features_note_failure(struct features *features, davit_name name) {
+    struct fault fault = {0};
+    fault_keep(&fault, features->base, DAVIT_FAILED);
+    features_clear_failure(features, name);
+    char *text = mem_copy_text(features->base, fault.text);
+    if (text && map_put(features->base, &features->failures, name.key, text))
+        mem_free(features->base, text);
+    observers_tell_failure(features, name, fault.text);
+}
+
+static davit_status read_to_describe(struct features *features, const char *plugins,
+                                     const char *name, struct manifest **manifest) {
+    struct search search = {features, &features->described};
+    struct report report = {.base = features->base};
+    struct catalogue *catalogue;
+    TRY(features_open_catalogue(&search, plugins, &catalogue));
+    davit_status status = catalogue_find(catalogue, &report, name, manifest);
+    if (!status && !map_get(&features->described, (*manifest)->name.key)) {
+        status = map_put(features->base, &features->described, (*manifest)->name.key, *manifest);
+        if (!status) (*manifest)->references++;
+    }
+    catalogue_close(catalogue);
+    return report.first.status ? fault_raise(&report.first, features->base) : status;
+}
+
+davit_status features_describe(struct features *features, const struct world *world,
+                               const char *plugins, const char *name, davit_feature_info *info) {
+    struct manifest *manifest = features_known(features, name_lookup(features->base, name));
+    if (!manifest) TRY(read_to_describe(features, plugins, name, &manifest));
+    *info = info_of(features, manifest);
+    const struct unit *unit = features_find(features, manifest->name);
+    const struct origin *origin = unit && world ? owner_origin(&unit->owner, world->index) : NULL;
+    if (!origin) return DAVIT_OK;
+    info->state = DAVIT_FEATURE_ACTIVE;
+    info->entries = 1 + scope_count(origin->home);
+    return DAVIT_OK;
+}
+
+struct unit *features_find_code(const struct features *features, uintptr_t address) {
+    VEC_EACH(unit, &features->with_images) {
+        if (image_contains((*unit)->image, address)) return *unit;
+    }
+    return NULL;
+}

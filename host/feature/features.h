@@ -1,0 +1,74 @@
+/* What one host knows of features: which are built in or loaded, and where to look for others. */
+#ifndef DAVIT_FEATURE_FEATURES_H
+#define DAVIT_FEATURE_FEATURES_H
+
+#include "feature/catalogue.h"
+#include "feature/loader.h"
+#include "world/world.h"
+
+struct unit;
+
+struct features {
+    struct realm *realm;
+    struct base *base;
+    struct loader *loader;
+
+    struct map built_in;  /* by name: manifests */
+    struct map described; /* by name: manifests that were read only to be described */
+    struct map loaded;    /* by name: units; during a reload, the old ones until it commits */
+    struct map failures;  /* by name: the text of the latest failure */
+    struct link units;    /* every feature's, oldest first */
+    VEC(struct unit *) with_images;
+    struct link observers;
+
+    VEC(char *) paths;
+    char *stock_path, *stock_plugins;
+    const char *(*policy)(void *user, const davit_feature_info *feature);
+    const char *(*try_library)(void *user, const char *path);
+    struct fuse action_fuse;
+
+    /* See pause.h. */
+    struct mutex pause_lock;
+    struct link pauses;
+    uint64_t pause_count;
+    bool may_pause;
+};
+
+davit_status features_init(struct features *features, struct realm *realm,
+                           const davit_host_desc *desc);
+/* All units must have been released. */
+void features_free(struct features *features);
+
+davit_status features_add_built_in(struct features *features, const char *text,
+                                   const davit_plugin *plugin);
+
+static inline struct unit *features_find(const struct features *features, davit_name name) {
+    return name.key ? map_get(&features->loaded, name.key) : NULL;
+}
+
+/* The manifest of a loaded or built-in feature, or NULL. */
+struct manifest *features_known(const struct features *features, davit_name name);
+
+/* What a catalogue asks first. It must outlive the catalogue. */
+struct search {
+    struct features *features;
+    const struct map *preferred; /* by name: manifests that come before all others; optional */
+};
+
+/* Opens a catalogue of the host's folders, and of `plugins` if that is not NULL. */
+davit_status features_open_catalogue(struct search *search, const char *plugins,
+                                     struct catalogue **catalogue);
+
+/* Keeps the latest error as the reason why a feature failed, and tells the observers. */
+void features_note_failure(struct features *features, davit_name name);
+void features_clear_failure(struct features *features, davit_name name);
+
+/* `world` and `plugins` may be NULL. */
+davit_status features_describe(struct features *features, const struct world *world,
+                               const char *plugins, const char *name, davit_feature_info *info);
+void features_forget_described(struct features *features);
+
+/* The loaded feature whose plugin holds an address, or NULL. */
+struct unit *features_find_code(const struct features *features, uintptr_t address);
+
+#endif

@@ -1,0 +1,72 @@
+/* A unit is what has actions: one version of a feature, or one action of an experience. This is its
+ * life in a host, from registering to unloading. Its life in a world is in presence.h. */
+#ifndef DAVIT_FEATURE_UNIT_H
+#define DAVIT_FEATURE_UNIT_H
+
+#include "feature/bind.h"
+#include "feature/features.h"
+
+enum action_stage { ACTION_UNBOUND, ACTION_BOUND, ACTION_REGISTERED, ACTION_LOADED };
+
+struct action {
+    const struct action_source *source; /* NULL in an experience's unit, which is made bound */
+    struct binding binding;
+    enum action_stage stage; /* it stays unbound until a world has a role for it */
+    int32_t phase;
+    unsigned roles;
+    struct origin origin; /* in no world */
+    struct scope *scope;
+    davit_action view; /* without a scope or state */
+};
+
+struct unit {
+    struct owner owner;
+    struct features *features;
+    struct link in_features;
+    uint32_t references; /* from its presences, its dependants and the change under way */
+    davit_feature_state state;
+    struct unit *predecessor; /* the version that it replaces, until the reload ends */
+    struct unit *next_to_unload;
+
+    struct manifest *manifest; /* NULL for an action of an experience */
+    char *set;                 /* for such an action: the path of its action set, or NULL */
+    struct image *image;
+    davit_plugin plugin;
+    struct origin origin; /* in no world; its home is what it registers */
+
+    uint32_t action_count;
+    struct action **order;      /* by phase, then as listed */
+    const davit_action **views; /* room to list them for observers */
+    struct action actions[];    /* as listed */
+};
+
+/* NULL for the game. */
+static inline struct unit *unit_of(const struct owner *owner) {
+    return owner->is_game ? NULL : CONTAINER_OF(owner, struct unit, owner);
+}
+
+/* A new unit has one reference. A feature's becomes the loaded one of its name, unless one is. */
+davit_status unit_create(struct features *features, struct manifest *manifest, enum era era,
+                         struct unit **unit);
+/* Takes over `binding`, whether it succeeds or not. `set` may be NULL. */
+davit_status unit_create_action(struct features *features, struct binding *binding,
+                                const struct action_source *source, davit_name lister,
+                                const char *set, enum era era, struct unit **unit);
+/* The last release unloads it, and releases what it requires. Only between frames. */
+void unit_release(struct unit *unit);
+davit_status unit_require(struct unit *unit, struct unit *required);
+
+/* Each does what has not been done yet for worlds of these roles. What it requires comes first.
+ * Registering opens the plugin; each fault goes to `report`, and the first one's status is
+ * returned. */
+davit_status unit_register(struct unit *unit, struct report *report, unsigned roles);
+davit_status unit_load(struct unit *unit, unsigned roles);
+
+/* Call before a plugin's hook, and pass its status through the other: a failure without a message
+ * gets one. */
+void hook_begin(struct base *base);
+davit_status hook_end(struct base *base, davit_status status, const char *hook);
+/* Puts the name of the unit, and of the action if that is not NULL, before the latest error. */
+davit_status unit_blame(const struct unit *unit, const struct action *action, davit_status status);
+
+#endif
