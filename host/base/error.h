@@ -6,8 +6,8 @@
 
 /* Each records the message and gives `status` back. `fail_within` puts its text in front of the
  * present message, as "context: cause". Arguments may point at the present message. */
-#define fail(base, status, ...) (error_set(base, __VA_ARGS__), (status))
-#define fail_within(base, status, ...) (error_prefix(base, __VA_ARGS__), (status))
+#define fail(base, status, ...) (error_set(base, __VA_ARGS__), (davit_status)(status))
+#define fail_within(base, status, ...) (error_prefix(base, __VA_ARGS__), (davit_status)(status))
 DAVIT_PRINTF(2, 3) void error_set(struct base *base, const char *format, ...);
 DAVIT_PRINTF(2, 3) void error_prefix(struct base *base, const char *format, ...);
 
