@@ -1,0 +1,56 @@
+/* A row of the benchmark has two sides, which do the same work in turn. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { FAMILY = 11, LISTENERS = 8, TICKS = 8 };
+
+struct sample {
+    double figure;  /* in the unit of its row */
+    uint64_t proof; /* of the work: a count of callbacks, or a sum. Both sides must agree. */
+};
+
+/* `run` leaves its state fit for another run. */
+struct side {
+    void *(*open)(size_t size);
+    struct sample (*run)(void *state);
+    void (*close)(void *state);
+};
+
+/* Only what lies between these two is counted by `valgrind --tool=callgrind --collect-atstart=no`.
+ * Stopping gives the nanoseconds for each of `count` things. */
+uint64_t watch_start(void);
+double watch_stop(uint64_t started, size_t count);
+
+/* What malloc has handed out, or 0 under a sanitizer. */
+size_t heap_in_use(void);
+/* Ends the program if there is no memory. Zeroed. */
+void *bench_alloc(size_t count, size_t size);
+/* For a side whose only state is its size; free() closes it. */
+void *open_size(size_t size);
+/* The same permutation for every side. */
+void bench_shuffle(void *items, size_t count, size_t size);
+__attribute__((format(printf, 1, 2), noreturn)) void bench_die(const char *format, ...);
+
+extern const struct side davit_activate, davit_deactivate, davit_fill, davit_attach, davit_spawn,
+    davit_destroy, davit_cascade, davit_tick, davit_tick_holes, davit_get, davit_emit,
+    davit_actor_bytes, davit_feature_bytes, davit_reload;
+extern const struct side entt_activate, entt_deactivate, entt_attach, entt_spawn, entt_destroy,
+    entt_cascade, entt_tick, entt_tick_holes, entt_get, entt_get_storage, entt_emit,
+    entt_actor_bytes, entt_feature_bytes;
+extern const struct side bare_fill, bare_tick, bare_reload;
+extern const struct side among_many, among_few, switch_many, switch_few, spawn_requested,
+    spawn_unrequested, load_many, load_few, staged_load, soak_rate;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,230 @@
+/* davit against itself: costs that must not grow with what they have no part in. */
+#include "rig.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MATCHING = 100, KEPT = 500, UNRELATED = 1000, REPEATS = 20, PATH_SIZE = 4096 };
+static const double load_budget = 0.002;
+
+static struct rig *open_among(size_t bystanders) {
+    struct rig *rig = rig_open(bystanders > MATCHING ? bystanders : MATCHING, 0);
+    rig->count = bystanders;
+    rig_spawn(rig, "Bystander", 1);
+    rig->count = MATCHING;
+    rig_spawn(rig, "Mover", 1);
+    rig_keep(rig, "glow");
+    return rig;
+}
+
+static void *open_among_many(size_t count) {
+    return open_among(count);
+}
+
+static void *open_among_few(size_t count) {
+    return open_among(count / 100);
+}
+
+static struct sample toggle(void *state) {
+    struct rig *rig = state;
+    uint64_t started = watch_start();
+    for (int i = 0; i < REPEATS; i++) {
+        rig_activate(rig, "glow");
+        rig_deactivate(rig, "glow");
+    }
+    double time = watch_stop(started, REPEATS) / 1e3;
+    return (struct sample){time, rig_calls(rig)};
+}
+
+static const char *path_in(const struct rig *rig, char path[PATH_SIZE], const char *relative) {
+    snprintf(path, PATH_SIZE, "%s/%s", rig->folder, relative);
+    return path;
+}
+
+static FILE *file_create(const struct rig *rig, const char *relative) {
+    char path[PATH_SIZE];
+    FILE *file = fopen(path_in(rig, path, relative), "w");
+    if (!file) bench_die("cannot write %s", path);
+    return file;
+}
+
+static void folder_create(const struct rig *rig, const char *relative) {
+    char path[PATH_SIZE];
+    if (mkdir(path_in(rig, path, relative), S_IRWXU)) bench_die("cannot make %s", path);
+}
+
+/* Features f0, f1 and so on, each of which adds a component of its own to each Bystander. */
+static void write_features(struct rig *rig, size_t count) {
+    const char *temp = getenv("TMPDIR");
+    if (asprintf(&rig->folder, "%s/davit-bench-XXXXXX", temp ? temp : "/tmp") < 0 ||
+        !mkdtemp(rig->folder))
+        bench_die("cannot make a temporary folder");
+    folder_create(rig, "experiences");
+    folder_create(rig, "plugins");
+    for (size_t i = 0; i < count; i++) {
+        char relative[64];
+        snprintf(relative, sizeof relative, "plugins/f%zu", i);
+        folder_create(rig, relative);
+        snprintf(relative, sizeof relative, "plugins/f%zu/feature.json", i);
+        FILE *file = file_create(rig, relative);
+        fprintf(
+            file,
+            "{\"name\": \"f%zu\", \"requires\": [\"crowd\"],"
+            " \"components\": {\"T%zu\": {\"n\": {\"type\": \"i32\"}}}, \"actions\": [{\"type\":"
+            " \"add_components\", \"class\": \"Bystander\", \"components\": {\"T%zu\": {}}}]}",
+            i, i, i);
+        fclose(file);
+    }
+}
+
+static void write_experience(const struct rig *rig, const char *relative, size_t count,
+                             const char *other) {
+    FILE *file = file_create(rig, relative);
+    fputs("{\"features\": [", file);
+    for (size_t i = 0; i < count; i++) fprintf(file, "\"f%zu\", ", i);
+    fprintf(file, "\"%s\"]}", other);
+    fclose(file);
+}
+
+/* With NULL, to none. */
+static void ask_switch(struct rig *rig, const char *relative) {
+    char path[PATH_SIZE];
+    rig_check(rig,
+              davit_experience_switch(rig->world, relative ? path_in(rig, path, relative) : NULL));
+}
+
+static void switch_to(struct rig *rig, const char *relative) {
+    ask_switch(rig, relative);
+    rig_check(rig, davit_host_settle(rig->host, 0));
+}
+
+static void *open_switch_many(size_t bystanders) {
+    struct rig *rig = open_among(bystanders);
+    rig_keep(rig, "plain");
+    write_features(rig, KEPT);
+    write_experience(rig, "experiences/glow.json", KEPT, "glow");
+    write_experience(rig, "experiences/plain.json", KEPT, "plain");
+    switch_to(rig, "experiences/plain.json");
+    return rig;
+}
+
+static void *open_switch_few(size_t bystanders) {
+    return open_switch_many(bystanders / 100);
+}
+
+static struct sample switch_and_back(void *state) {
+    struct rig *rig = state;
+    uint64_t started = watch_start();
+    switch_to(rig, "experiences/glow.json");
+    switch_to(rig, "experiences/plain.json");
+    double time = watch_stop(started, 2) / 1e3;
+    return (struct sample){time, rig_calls(rig)};
+}
+
+static void *open_unrequested(size_t count) {
+    return rig_open(count, 0);
+}
+
+static void *open_requested(size_t count) {
+    struct rig *rig = rig_open(count, 0);
+    rig_activate(rig, "plain");
+    for (int i = 0; i < UNRELATED; i++) {
+        davit_request_desc request = {.priority = i,
+                                      .class_name = i % 2 ? "Mover" : "Bystander",
+                                      .type = "Tint",
+                                      .when = i % 4 < 2 ? DAVIT_NAMES("lit") : NULL};
+        rig_check(rig, davit_component_request(rig->world, request, NULL));
+    }
+    return rig;
+}
+
+static struct sample spawn(void *state) {
+    return davit_spawn.run(state);
+}
+
+static struct rig *open_features(size_t count, double budget) {
+    struct rig *rig = rig_open(count, budget);
+    write_features(rig, count);
+    write_experience(rig, "experiences/all.json", count, "crowd");
+    rig_check(rig, rig->crowd->spawn(rig->world, "Bystander", rig->actors, 1, 1));
+    return rig;
+}
+
+static void *open_load_many(size_t count) {
+    return open_features(count, 0);
+}
+
+static void *open_load_few(size_t count) {
+    return open_features(count / 10, 0);
+}
+
+static void *open_staged(size_t count) {
+    return open_features(count, load_budget);
+}
+
+/* The proof is 1 if all of them are active. */
+static struct sample unload(struct rig *rig, double figure) {
+    struct sample sample = {figure, davit_feature_list(rig->world, NULL, 0) == rig->count + 1};
+    switch_to(rig, NULL);
+    return sample;
+}
+
+static struct sample load(void *state) {
+    uint64_t started = watch_start();
+    switch_to(state, "experiences/all.json");
+    return unload(state, watch_stop(started, 1) / 1e6);
+}
+
+static struct sample load_in_frames(void *state) {
+    struct rig *rig = state;
+    double worst = 0;
+    ask_switch(rig, "experiences/all.json");
+    while (davit_host_is_busy(rig->host)) {
+        uint64_t started = watch_start();
+        rig_check(rig, davit_host_tick(rig->host, 1.0 / 60));
+        double time = watch_stop(started, 1) / 1e6;
+        if (time > worst) worst = time;
+    }
+    return unload(rig, worst);
+}
+
+/* The whole command is timed, with its start and its named scenarios. */
+static struct sample soak(void *state) {
+    size_t cycles = *(size_t *)state;
+    char count[32];
+    snprintf(count, sizeof count, "%zu", cycles);
+    char *arguments[] = {DAVIT_TEST_PROGRAM,
+                         "soak",
+                         BENCH_FEATURES "/glow",
+                         "--path",
+                         BENCH_FEATURES,
+                         "--cycles",
+                         count,
+                         NULL};
+    posix_spawn_file_actions_t quiet;
+    posix_spawn_file_actions_init(&quiet);
+    posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    pid_t child;
+    int status;
+    uint64_t started = watch_start();
+    if (posix_spawn(&child, arguments[0], &quiet, NULL, arguments, environ) ||
+        waitpid(child, &status, 0) < 0 || status)
+        bench_die("%s soak %s failed", arguments[0], arguments[2]);
+    posix_spawn_file_actions_destroy(&quiet);
+    return (struct sample){1e9 / watch_stop(started, cycles), cycles};
+}
+
+const struct side among_many = {open_among_many, toggle, rig_close};
+const struct side among_few = {open_among_few, toggle, rig_close};
+const struct side switch_many = {open_switch_many, switch_and_back, rig_close};
+const struct side switch_few = {open_switch_few, switch_and_back, rig_close};
+const struct side spawn_requested = {open_requested, spawn, rig_close};
+const struct side spawn_unrequested = {open_unrequested, spawn, rig_close};
+const struct side load_many = {open_load_many, load, rig_close};
+const struct side load_few = {open_load_few, load, rig_close};
+const struct side staged_load = {open_staged, load_in_frames, rig_close};
+const struct side soak_rate = {open_size, soak, free};
