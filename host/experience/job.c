@@ -25,10 +25,9 @@ davit_status job_resolve(struct job *job, struct intake *intake) {
     struct world *world = job->world;
     struct report report = {.base = world->base};
     unsigned roles = role_mask(world->role);
-    job->search = (struct search){intake->features, &intake->manifests};
-    TRY(features_open_catalogue(&job->search,
-                                job->experience ? job->experience->plugins : program_plugins(world),
-                                &job->catalogue));
+    const struct experience *near = job->experience ? job->experience : world->program->experience;
+    job->search = (struct search){intake->features, &intake->manifests, near ? near->home : NULL};
+    TRY(features_open_catalogue(&job->search, near ? near->plugins : NULL, &job->catalogue));
     davit_status status = catalogue_resolve(job->catalogue, &report, job->roots.items,
                                             job->roots.count, roles, &job->resolution);
     if (status) return report.first.status ? fault_raise(&report.first, world->base) : status;

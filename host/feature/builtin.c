@@ -209,7 +209,9 @@ davit_status builtin_actions_define(struct realm *realm) {
     };
     for (size_t i = 0; i < COUNT_OF(actions); i++) {
         struct action_type *type;
-        TRY(action_type_define(&realm->registry, realm->ledger.root, &actions[i].desc, &type));
+        davit_action_desc desc = actions[i].desc;
+        desc.size = sizeof desc;
+        TRY(action_type_define(&realm->registry, realm->ledger.root, &desc, &type));
         type->keeps_actors = actions[i].keeps_actors;
         type->check = actions[i].check;
     }

@@ -101,6 +101,14 @@ static struct manifest *known(void *user, const char *text) {
     return preferred ? preferred : features_known(search->features, name);
 }
 
+static void offer_known(void *user, struct nearest *nearest) {
+    const struct features *features = ((const struct search *)user)->features;
+    for (uint32_t i = 0; i < features->built_in.capacity; i++) {
+        const struct manifest *manifest = features->built_in.slots[i].value;
+        if (manifest) nearest_offer(nearest, name_text(features->base, manifest->name));
+    }
+}
+
 static davit_feature_info info_of(const struct features *features,
                                   const struct manifest *manifest) {
     const struct unit *unit = features_find(features, manifest->name);
@@ -125,14 +133,18 @@ static const char *refuse(void *user, const struct manifest *manifest) {
 davit_status features_open_catalogue(struct search *search, const char *plugins,
                                      struct catalogue **catalogue) {
     const struct features *features = search->features;
-    const char **paths = mem_alloc(features->base, (features->paths.count + 3) * sizeof(char *));
+    const char **paths = mem_alloc(features->base, (features->paths.count + 4) * sizeof(char *));
     if (!paths) return DAVIT_NO_MEMORY;
     size_t count = 0;
     VEC_EACH(path, &features->paths) paths[count++] = *path;
+    if (search->home) paths[count++] = search->home;
     if (plugins) paths[count++] = plugins;
     paths[count] = features->stock_plugins;
-    struct catalogue_desc desc = {
-        .known = known, .user = search, .paths = paths, .refuse = features->policy ? refuse : NULL};
+    struct catalogue_desc desc = {.known = known,
+                                  .offer_known = offer_known,
+                                  .user = search,
+                                  .paths = paths,
+                                  .refuse = features->policy ? refuse : NULL};
     davit_status status = catalogue_open(features->base, &desc, catalogue);
     mem_free(features->base, (void *)paths);
     return status;
@@ -156,7 +168,7 @@ void features_note_failure(struct features *features, davit_name name) {
 
 static davit_status read_to_describe(struct features *features, const char *plugins,
                                      const char *name, struct manifest **manifest) {
-    struct search search = {features, &features->described};
+    struct search search = {.features = features, .preferred = &features->described};
     struct report report = {.base = features->base};
     struct catalogue *catalogue;
     TRY(features_open_catalogue(&search, plugins, &catalogue));

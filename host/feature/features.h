@@ -53,6 +53,7 @@ struct manifest *features_known(const struct features *features, davit_name name
 struct search {
     struct features *features;
     const struct map *preferred; /* by name: manifests that come before all others; optional */
+    const char *home;            /* a feature folder to look in just before `plugins`; optional */
 };
 
 /* Opens a catalogue of the host's folders, and of `plugins` if that is not NULL. */

@@ -7,7 +7,8 @@
  *   handed to a callback last until it returns.
  * - On failure nothing has changed, out-parameters are zero, and davit_error() has the cause.
  * - An `entry` out-parameter may be NULL. Keep the entry only to release it early.
- * - Zero is the default of every member of a desc. The wrappers fill in `size`.
+ * - Zero is the default of every member of a desc. The wrappers fill in `size`. In C++, name
+ *   members in the order that they are declared.
  * - Names are UTF-8, at most 128 bytes, and compared without regard to ASCII case. */
 #ifndef DAVIT_TYPES_H
 #define DAVIT_TYPES_H

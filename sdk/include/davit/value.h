@@ -27,7 +27,7 @@ typedef enum davit_kind {
     DAVIT_KIND_PATH,       /* TEXT: absolute, resolved against the file that it was written in */
     DAVIT_KIND_RECORD,     /* LIST of its members, keyed */
     DAVIT_KIND_COMPONENTS, /* LIST of LISTs of field values, each keyed by its qualified type */
-    DAVIT_KIND_ANY         /* BOOL, F64, TEXT or LIST, as it was written */
+    DAVIT_KIND_ANY         /* as written: BOOL, F64, TEXT, LIST, or U64 if an F64 would round it */
 } davit_kind;
 
 /* This struct never grows. Where a field is written, a value is converted if nothing is lost but

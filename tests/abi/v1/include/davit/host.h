@@ -2,8 +2,8 @@
  * with the scopes that these calls give it. The conventions of davit/types.h hold.
  *
  * A host belongs to one thread, and two hosts share nothing. The library never aborts, exits,
- * prints, forks or installs a signal handler. Calls that run frames or changes, or destroy a world,
- * are refused from inside a callback. */
+ * prints, forks or installs a signal handler. Calls that run frames or changes, or make or destroy
+ * a world, are refused from inside a callback. */
 #ifndef DAVIT_HOST_H
 #define DAVIT_HOST_H
 
@@ -36,7 +36,7 @@ typedef struct davit_host_desc {
     uint64_t (*clock)(void *user);
     /* Returns why a feature may not be used, or NULL. It is asked before the plugin is opened. */
     const char *(*policy)(void *user, const davit_feature_info *feature);
-    /* Tries the private copy of a changed library before a reload opens it, say in a child
+    /* Tries the private copy of a new or changed library before it is opened, say in a child
      * process. Returns why it is unfit, or NULL. */
     const char *(*try_library)(void *user, const char *path);
 

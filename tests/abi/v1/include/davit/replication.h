@@ -32,6 +32,11 @@ DAVIT_EXPORT davit_status davit_client_receive(davit_scope client, const void *p
  * REMOVED_FROM_WORLD. Its experience stays. */
 DAVIT_EXPORT davit_status davit_client_disconnect(davit_scope client);
 
+/* The client's living mirror of a server's actor, and the way back; or none. A game needs these for
+ * messages of its own. The server's handle means nothing else to the client's host. */
+DAVIT_EXPORT davit_actor davit_client_mirror(davit_scope client, davit_actor original);
+DAVIT_EXPORT davit_actor davit_client_original(davit_scope client, davit_actor mirror);
+
 /* Each packet is held for a number of the client's frames in this range, drawn from `seed`, and
  * never overtakes another. With no delay it arrives as the client's next frame begins. */
 typedef struct davit_loopback_desc {
