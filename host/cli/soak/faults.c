@@ -1,0 +1,79 @@
+/* The scenarios that fail the Nth action or allocation, for every N. */
+#include "cli/soak/draft.h"
+#include "cli/soak/scenarios.h"
+
+#include <inttypes.h>
+
+enum { LEAK_ROUNDS = 8 };
+
+struct fault {
+    const char *what; /* "action" or "allocation" */
+    uint64_t nth;     /* 0 only counts them */
+    bool onward;
+};
+
+/* A feature comes in with an experience, whose own action is one more thing that can fail. */
+static void draft_fault(struct draft *draft, struct fault fault) {
+    const struct target *target = draft->campaign->target;
+    struct script *script = &draft->script;
+    draft_ground(draft);
+    draft_spawn(draft, CLASSES_EARLY);
+    draft_facts(draft, "ready");
+    words_free(&draft->cast);
+    if (!target->is_experience) script_say(script, "experience", "one", target->name);
+    script_add(script, "fail %s %" PRIu64 "%s", fault.what, fault.nth,
+               fault.onward ? " onward" : "");
+    script_say(script, "switch", target->is_experience ? target->file : "one", NULL);
+    draft_spawn(draft, CLASSES_ALL);
+    draft_facts(draft, "ready");
+    script_add(script, "tick");
+    draft_events(draft);
+    draft_reload(draft);
+    script_add(script, "tick");
+    script_add(script, "leave");
+    script_add(script, "mend");
+    draft_enter(draft);
+    script_add(script, "tick");
+    words_free(&draft->cast);
+}
+
+static struct tally try_fault(struct campaign *campaign, struct fault fault, bool in_loop) {
+    struct draft draft = draft_blank(campaign);
+    if (in_loop) script_add(&draft.script, "repeat %d", LEAK_ROUNDS);
+    draft_fault(&draft, fault);
+    if (in_loop) script_add(&draft.script, "restart");
+    if (in_loop) script_add(&draft.script, "end");
+    struct trial trial = campaign_judge(campaign, &draft.script);
+    trial_free(&trial);
+    return trial.tally;
+}
+
+/* More left over than without the fault may be a leak on the way out, or only a buffer that the C
+ * library made for the error. A loop tells which. */
+static bool may_have_leaked(const struct tally *tally, const struct tally *clean) {
+    return !tally->verdict.code && (tally->heap_left > clean->heap_left ||
+                                    tally->descriptors_left > clean->descriptors_left);
+}
+
+static void fail_each(struct campaign *campaign, const char *what, bool onward_too) {
+    struct tally clean = try_fault(campaign, (struct fault){what, 0, false}, false);
+    uint64_t ways = onward_too ? 2 : 1;
+    uint64_t count = clean.verdict.code ? 0 : clean.fuse_count * ways;
+    for (uint64_t i = 0; i < count && campaign_goes_on(campaign); i++) {
+        progress_advance(&campaign->progress, (double)i / (double)count);
+        if (!campaign_takes_turn(campaign)) continue;
+        struct fault fault = {what, i % clean.fuse_count + 1, i >= clean.fuse_count};
+        struct tally tally = try_fault(campaign, fault, false);
+        report_count_fault(&campaign->report);
+        if (may_have_leaked(&tally, &clean) && !campaign->interests.keeps_mapped)
+            try_fault(campaign, fault, true);
+    }
+}
+
+void soak_actions(struct campaign *campaign) {
+    fail_each(campaign, "action", campaign->faults);
+}
+
+void soak_allocations(struct campaign *campaign) {
+    fail_each(campaign, "allocation", true);
+}

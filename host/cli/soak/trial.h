@@ -1,0 +1,37 @@
+/* One playing of a script, in a child process of its own: no plugin's code ever runs in soak's. */
+#ifndef DAVIT_CLI_SOAK_TRIAL_H
+#define DAVIT_CLI_SOAK_TRIAL_H
+
+#include "cli/soak/player.h"
+#include "cli/soak/snapshot.h"
+
+/* What trials have in common. Only one may be open at a time, since it handles Ctrl-C. */
+struct lab {
+    struct conditions conditions;
+    struct tally *shared;
+    int output; /* a file that takes what the child prints */
+    /* Told how far a trial's loop has come, from 0 to 1. Optional. */
+    void (*on_progress)(void *user, double done);
+    void *user;
+};
+
+struct trial {
+    struct tally tally;
+    struct snapshot notes;   /* in the order sent */
+    struct snapshot changes; /* the fields that play is meant to change */
+};
+
+/* On failure errno has the cause. */
+bool lab_open(struct lab *lab, const struct invocation *call, double timeout);
+void lab_close(struct lab *lab);
+bool lab_is_interrupted(const struct lab *lab);
+
+/* A crash or a hang becomes its verdict. */
+struct trial trial_run(struct lab *lab, const struct script *script);
+void trial_free(struct trial *trial);
+
+/* Makes a new folder under TMPDIR, for free(). On failure it gives NULL, and errno has the cause.
+ */
+char *folder_make(const char *prefix);
+
+#endif

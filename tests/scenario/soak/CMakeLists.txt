@@ -1,0 +1,36 @@
+# Builds fixtures/soak/code/NAME.c as the feature soak/SHELF/NAME, which requires `ground`.
+function(add_soak_fixture shelf name ground)
+    set(manifest "${CMAKE_CURRENT_BINARY_DIR}/${name}.json")
+    set(required)
+    if(ground)
+        set(required "\"${ground}\"")
+    endif()
+    file(CONFIGURE OUTPUT "${manifest}" @ONLY CONTENT
+         "{\"name\": \"@name@\", \"library\": \"@name@\", \"requires\": [@required@]}\n")
+    file(GLOB source "${fixture_sources}/soak/code/${name}.c*")
+    set(definitions)
+    if(shelf STREQUAL fixed)
+        set(definitions FIXED)
+        if(EXISTS "${fixture_sources}/soak/manifests/${name}.json")
+            set(manifest "${fixture_sources}/soak/manifests/${name}.json")
+        endif()
+    endif()
+    davit_add_fixture(soak/${shelf}/${name} FROM soak/code SOURCES "${source}"
+                      MANIFEST "${manifest}" DEFINITIONS ${definitions})
+endfunction()
+
+function(add_soak_twins ground)
+    foreach(name IN LISTS ARGN)
+        add_soak_fixture(faulty ${name} "${ground}")
+        add_soak_fixture(fixed ${name} "${ground}")
+    endforeach()
+endfunction()
+
+add_soak_fixture(honest depot yard)
+add_soak_fixture(honest careless depot)
+add_soak_twins(depot dropped_handle stray_actor)
+add_soak_twins(yard double_removal early_write empty_remove fact_order first_time gives_up hoarder
+               never_attached never_ran null_component partial_reset play_write static_state
+               unfilled_list wrong_scope)
+add_soak_twins("" activation_order endless_wait leak_on_error resident singleton stray_body
+               stray_mapping stray_thread stuck_pause unchecked_memory)
