@@ -1,7 +1,7 @@
 /* What the features in a world target, wait for and listen to. */
 #include "api/probe_visit.h"
 
-#include "extension/request.h"
+#include "extension/claim.h"
 #include "feature/roster.h"
 #include "world/event.h"
 #include "world/tick.h"
@@ -58,6 +58,16 @@ static void tell_targets(const struct probe *probe, const struct owner *owner,
     }
 }
 
+/* A plain request on a class fills whole columns, and takes no note of it. */
+static bool has_reached_actor(const struct request *request) {
+    if (request->scope->entry.flags & ENTRY_USED) return true;
+    if (request->is_handler || request->when.count) return false;
+    LIST_EACH(const struct claim, claim, &request->claims, in_request) {
+        if (claim->column->table->pages.count) return true;
+    }
+    return false;
+}
+
 static void tell_request(const struct probe *probe, const struct request *request) {
     const struct owner *owner = request->origin->holder;
     if (request->class) tell_targets(probe, owner, request->class);
@@ -77,7 +87,7 @@ static void tell_request(const struct probe *probe, const struct request *reques
     probe_tell(probe, owner,
                (davit_probe_item){.kind = DAVIT_PROBE_REQUEST,
                                   .name = text,
-                                  .flag = request->scope->entry.flags & ENTRY_USED});
+                                  .flag = has_reached_actor(request)});
 }
 
 static void tell_callback(const struct probe *probe, const struct entry *entry) {

@@ -135,7 +135,7 @@ static cJSON *add_finding(struct report *report, bool is_warning, const char *co
 
 /* Gives the file's path, for free(); or NULL, and then the report alone has the script. */
 static char *save_script(struct report *report, const struct verdict *verdict, const char *text) {
-    if (!report->folder) report->folder = folder_make("davit-findings");
+    if (!report->folder) report->folder = scratch_make("davit-findings");
     if (!report->folder) return NULL;
     char *path = text_format("%s/%d-%s.txt", report->folder, cJSON_GetArraySize(report->findings),
                              code_name(verdict->code));

@@ -21,7 +21,7 @@ static void interrupt(int number) {
     *stop_flag = 1;
 }
 
-char *folder_make(const char *prefix) {
+char *scratch_make(const char *prefix) {
     const char *temp = getenv("TMPDIR");
     char *path = text_format("%s/%s-XXXXXX", temp && *temp ? temp : "/tmp", prefix);
     char *absolute = mkdtemp(path) ? realpath(path, NULL) : NULL;
@@ -42,7 +42,7 @@ bool lab_open(struct lab *lab, const struct invocation *call, double timeout) {
     lab->shared =
         mmap(NULL, sizeof *lab->shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (lab->shared == MAP_FAILED) return false;
-    lab->conditions.scratch = folder_make("davit-soak");
+    lab->conditions.scratch = scratch_make("davit-soak");
     if (!lab->conditions.scratch) {
         munmap(lab->shared, sizeof *lab->shared);
         return false;

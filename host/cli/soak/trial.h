@@ -32,6 +32,6 @@ void trial_free(struct trial *trial);
 
 /* Makes a new folder under TMPDIR, for free(). On failure it gives NULL, and errno has the cause.
  */
-char *folder_make(const char *prefix);
+char *scratch_make(const char *prefix);
 
 #endif
