@@ -1,0 +1,121 @@
+#include "arena.h"
+
+typedef struct {
+    davit_scope scope;
+    davit_class fighter, pillar;
+    davit_type transform, shape, side;
+    davit_request name_tags;
+} fighters;
+
+static const struct {
+    davit_vec2 start;
+    const char *colour;
+} seats[] = {{{-330, 0}, "#f4f6fb"},  {{330, 0}, "#ff8f6b"},    {{-300, -200}, "#6fd6c2"},
+             {{300, 200}, "#ffcf5c"}, {{-300, 200}, "#8fb0ff"}, {{300, -200}, "#e98fe0"}};
+
+static size_t seat_of(const davit_player *player) {
+    return (uint32_t)player->seat % (sizeof seats / sizeof *seats);
+}
+
+static davit_status nearest_of(const fighters *self, davit_class of, davit_actor except,
+                               int32_t team, davit_vec2 from, arena_sighting *nearest) {
+    *nearest = (arena_sighting){.gap = INFINITY};
+    davit_found found = davit_actors_find(self->scope, (davit_query_desc){.of = of});
+    for (size_t i = 0; i < found.count; i++) {
+        davit_actor actor = found.actors[i];
+        const arena_side *side = davit_component_get(self->scope, actor, self->side);
+        if (davit_actor_equal(actor, except) || (side && team && side->team == team)) continue;
+
+        const davit_transform *at = davit_component_get(self->scope, actor, self->transform);
+        const davit_shape *shape = davit_component_get(self->scope, actor, self->shape);
+        float gap = vec_distance(from, at->position) - shape->radius;
+        if (gap < nearest->gap) *nearest = (arena_sighting){actor, at->position, gap};
+    }
+    return nearest->actor.id ? DAVIT_OK : DAVIT_ABSENT;
+}
+
+static davit_status nearest_enemy(void *instance, davit_actor of, int32_t team, davit_vec2 from,
+                                  arena_sighting *nearest) {
+    const fighters *self = instance;
+    return nearest_of(self, self->fighter, of, team, from, nearest);
+}
+
+static davit_status nearest_pillar(void *instance, davit_vec2 from, arena_sighting *nearest) {
+    const fighters *self = instance;
+    return nearest_of(self, self->pillar, DAVIT_NO_ACTOR, 0, from, nearest);
+}
+
+static void on_pawn_spawned(davit_scope scope, const davit_event *event, void *user) {
+    (void)user;
+    davit_actor pawn = davit_values_actor(event->payload, "pawn");
+    const davit_player *player = arena_player(scope, pawn);
+    davit_transform *transform = davit_transform_get(scope, pawn);
+    if (!player || !transform) return;
+    transform->position = seats[seat_of(player)].start;
+    transform->facing = vec_unit(vec_scale(transform->position, -1), transform->facing);
+}
+
+static davit_status paint(davit_scope attachment, davit_actor fighter, void *user) {
+    (void)user;
+    const davit_player *player = arena_player(attachment, fighter);
+    if (!player) return DAVIT_OK;
+    return davit_field_hold(attachment, fighter, "Shape.colour",
+                            davit_value_text(NULL, seats[seat_of(player)].colour));
+}
+
+static davit_status write_name(davit_scope attachment, davit_actor fighter, void *user) {
+    (void)user;
+    const davit_player *player = arena_player(attachment, fighter);
+    if (!player) return DAVIT_OK;
+    return davit_field_hold(attachment, fighter, "Label.text",
+                            davit_value_name(NULL, player->name));
+}
+
+/* All uses of the action share one request. Each holds a reference, and the last to go ends it. */
+static davit_status show_name_tags(const davit_action *action) {
+    fighters *self = davit_world_state(action->scope);
+    davit_status status = davit_request_retain(action->scope, self->name_tags);
+    if (status != DAVIT_STALE) return status;
+
+    davit_request_desc labels = {
+        .class_name = "Fighter", .type = "Label", .when = DAVIT_NAMES(DAVIT_POSSESSED)};
+    DAVIT_TRY(davit_component_request(self->scope, labels, &self->name_tags));
+    DAVIT_TRY(davit_request_retain(action->scope, self->name_tags));
+    return davit_request_release(self->scope, self->name_tags);
+}
+
+static const arena_functions functions = {nearest_enemy, nearest_pillar};
+
+static davit_status describe(davit_scope feature) {
+    DAVIT_TRY(DAVIT_COMPONENT(feature, arena_side, .name = "Side",
+                              .flags = DAVIT_COMPONENT_REPLICATED,
+                              DAVIT_FIELDS(DAVIT_I32(arena_side, team, 0))));
+    davit_action_desc action = {.name = "show_name_tags", .activating = show_name_tags};
+    return davit_action_define(feature, action);
+}
+
+static davit_status activate(davit_scope feature) {
+    fighters *self = davit_world_state(feature);
+    self->scope = feature;
+    DAVIT_TRY(davit_class_find(feature, "Fighter", &self->fighter));
+    DAVIT_TRY(davit_class_find(feature, "Pillar", &self->pillar));
+    DAVIT_TRY(davit_type_find(feature, "Transform", sizeof(davit_transform), &self->transform));
+    DAVIT_TRY(davit_type_find(feature, "Shape", sizeof(davit_shape), &self->shape));
+    DAVIT_TRY(davit_type_find(feature, "Side", sizeof(arena_side), &self->side));
+    DAVIT_TRY(
+        davit_service_publish(feature, "fighters", 1, (davit_service){&functions, self}, NULL));
+    if (!davit_world_decides(feature)) return DAVIT_OK;
+
+    const char *const *possessed = DAVIT_NAMES(DAVIT_POSSESSED);
+    davit_handler_desc colours = {.class_name = "Fighter", .when = possessed, .attach = paint};
+    davit_handler_desc names = {.class_name = "Fighter",
+                                .when = possessed,
+                                .needs = DAVIT_NAMES("Label"),
+                                .attach = write_name};
+    DAVIT_TRY(davit_handler_add(feature, colours, NULL));
+    DAVIT_TRY(davit_handler_add(feature, names, NULL));
+    return davit_event_subscribe(feature, DAVIT_NO_ACTOR, "pawn_spawned", on_pawn_spawned, NULL,
+                                 NULL);
+}
+
+DAVIT_PLUGIN(.world_state = {sizeof(fighters)}, .on_register = describe, .on_activate = activate)

@@ -1,0 +1,4 @@
+form ring
+colour #ff7a6b
+radius 54
+milliseconds 500

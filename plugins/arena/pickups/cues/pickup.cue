@@ -1,0 +1,4 @@
+form ring
+colour #7fe39a
+radius 36
+milliseconds 400
