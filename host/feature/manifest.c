@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+/* From here on, findings are reported under that name. */
 static void read_identity(struct reader *reader, struct manifest *manifest) {
     const struct node *root = &manifest->document->root;
     const struct node *node = read_required(reader, root, "name");
@@ -15,10 +16,6 @@ static void read_identity(struct reader *reader, struct manifest *manifest) {
         reader_fail(reader, node, DAVIT_INVALID, "the name '%s' is the host's own", name);
     else if (name && reader_check(reader, node, name_intern(reader->base, name, &manifest->name)))
         reader->report->feature = name_text(reader->base, manifest->name);
-
-    const char *version = read_version(reader, node_get(root, "version"), version_check);
-    manifest->version = version ? version : "0.0.0";
-    manifest->description = read_text(reader, node_get(root, "description"), "");
 }
 
 static void read_location(struct reader *reader, struct manifest *manifest) {
@@ -87,6 +84,9 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
     read_object(reader, root,
                 DAVIT_NAMES("name", "version", "description", "library", "roles", "keep_mapped",
                             "requires", "components", "classes", "actions", "soak"));
+    const char *version = read_version(reader, node_get(root, "version"), version_check);
+    manifest->version = version ? version : "0.0.0";
+    manifest->description = read_text(reader, node_get(root, "description"), "");
     read_location(reader, manifest);
     read_library(reader, node_get(root, "library"), manifest);
     manifest->roles = read_roles(reader, node_get(root, "roles"));
