@@ -6,7 +6,7 @@
 enum { WORK, SIZE, OURS, AGAINST, THEIRS, RATIO, TARGET, MET, COLUMNS, CELL_SIZE = 64 };
 
 static void print_cells(bool markdown, char cells[COLUMNS][CELL_SIZE]) {
-    static const int widths[COLUMNS] = {-38, 7, 18, -22, 18, -14, -13, 0};
+    static const int widths[COLUMNS] = {-38, 5, 17, -22, 17, -15, -12, 0};
     for (int i = 0; i < COLUMNS; i++)
         printf(markdown ? "| %*s " : "%*s  ", markdown ? 0 : widths[i], cells[i]);
     puts(markdown ? "|" : "");
