@@ -1,0 +1,5 @@
+if(NOT DAVIT_STOCK)
+    return()
+endif()
+davit_add_suite(stock STOCK PROGRAM LIBRARIES davit_api::gameplay m
+    SOURCES stock.c abilities.c arena.c cues.c gameplay.c hud.c input.c program.c teardown.c)
