@@ -51,7 +51,7 @@ static void think(const davit_batch *batch) {
 static davit_status describe(davit_scope feature) {
     return DAVIT_COMPONENT(
         feature, brain, .name = "Brain",
-        DAVIT_FIELDS(DAVIT_F32(brain, range, 280), DAVIT_F32(brain, spread, 0.22),
+        DAVIT_FIELDS(DAVIT_F32(brain, range, 280), DAVIT_F32(brain, spread, 0.28),
                      DAVIT_VEC2(brain, goal, 0, 0), DAVIT_F32(brain, patience, 0)));
 }
 

@@ -106,7 +106,7 @@ static davit_status describe(davit_scope feature) {
     DAVIT_TRY(
         DAVIT_COMPONENT(feature, jaws, .name = "Jaws", DAVIT_FIELDS(DAVIT_F32(jaws, damage, 20))));
     return DAVIT_COMPONENT(feature, siege, .name = "Siege", .flags = DAVIT_COMPONENT_REPLICATED,
-                           DAVIT_FIELDS(DAVIT_I32(siege, lives, 10), DAVIT_I32(siege, wave_size, 7),
+                           DAVIT_FIELDS(DAVIT_I32(siege, lives, 12), DAVIT_I32(siege, wave_size, 7),
                                         DAVIT_I32(siege, wave, 0), DAVIT_I32(siege, deaths, 0),
                                         DAVIT_F32(siege, calm, 0)));
 }

@@ -51,8 +51,8 @@ static void shape_draw(davit_scope scope, const canvas *onto, const sprite *each
         canvas_band(onto, at, east, ROUND, 0, radius, colour);
     }
     if (davit_text_equal(form, "figure")) {
-        davit_vec2 nose = {at.x + facing.x * radius * 0.3F, at.y + facing.y * radius * 0.3F};
-        canvas_band(onto, nose, facing, 3, 0, radius / 2, colour_fade(ink, each->shape->opacity));
+        davit_vec2 eye = {at.x + facing.x * radius / 2, at.y + facing.y * radius / 2};
+        canvas_band(onto, eye, east, ROUND, 0, radius / 4, colour_fade(ink, each->shape->opacity));
     }
 }
 
