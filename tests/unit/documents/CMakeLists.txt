@@ -22,3 +22,18 @@ davit_add_suite(documents PROGRAM SOURCES
     library.c loader.c)
 target_link_options(test_documents PRIVATE "LINKER:--wrap=statvfs")
 davit_add_suite(document_threads SOURCES threads.c LABELS tsan)
+
+function(davit_has_jsonschema result python)
+    execute_process(COMMAND "${python}" -c "import jsonschema" RESULT_VARIABLE failed ERROR_QUIET)
+    if(failed)
+        set(${result} FALSE PARENT_SCOPE)
+    endif()
+endfunction()
+
+find_program(DAVIT_SCHEMA_PYTHON python3 HINTS /usr/bin VALIDATOR davit_has_jsonschema)
+if(DAVIT_SCHEMA_PYTHON)
+    add_test(NAME schemas COMMAND "${DAVIT_SCHEMA_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/schemas.py"
+                                  "${PROJECT_SOURCE_DIR}" "$<TARGET_FILE:davit>")
+else()
+    message(STATUS "Python's jsonschema was not found, so the schemas will not be tested")
+endif()
