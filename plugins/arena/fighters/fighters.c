@@ -118,4 +118,5 @@ static davit_status activate(davit_scope feature) {
                                  NULL);
 }
 
-DAVIT_PLUGIN(.world_state = {sizeof(fighters)}, .on_register = describe, .on_activate = activate)
+DAVIT_PLUGIN(.world_state = {.size = sizeof(fighters)}, .on_register = describe,
+             .on_activate = activate)

@@ -44,7 +44,7 @@ static davit_status add_playlist(const davit_action *action) {
 static davit_status describe(davit_scope feature) {
     davit_action_desc action = {
         .name = "add_playlist",
-        .state = {sizeof(playlist)},
+        .state = {.size = sizeof(playlist)},
         .activating = add_playlist,
         DAVIT_PARAMS(DAVIT_PARAM("experiences", TEXT, DAVIT_PARAM_REQUIRED | DAVIT_PARAM_LIST),
                      DAVIT_PARAM("mutator", TEXT, 0))};

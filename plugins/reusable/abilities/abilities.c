@@ -156,4 +156,5 @@ static davit_status activate(davit_scope feature) {
     return davit_service_publish(feature, "abilities", 1, (davit_service){&functions, self}, NULL);
 }
 
-DAVIT_PLUGIN(.world_state = {sizeof(abilities)}, .on_register = describe, .on_activate = activate)
+DAVIT_PLUGIN(.world_state = {.size = sizeof(abilities)}, .on_register = describe,
+             .on_activate = activate)

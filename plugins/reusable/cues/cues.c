@@ -119,4 +119,5 @@ static davit_status activate(davit_scope feature) {
     return davit_feature_observe(feature, observe, NULL, NULL);
 }
 
-DAVIT_PLUGIN(.world_state = {sizeof(cues)}, .on_register = describe, .on_activate = activate)
+DAVIT_PLUGIN(.world_state = {.size = sizeof(cues)}, .on_register = describe,
+             .on_activate = activate)

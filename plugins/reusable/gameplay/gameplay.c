@@ -20,4 +20,5 @@ static davit_status activate(davit_scope feature) {
     return match_start(feature);
 }
 
-DAVIT_PLUGIN(.world_state = {sizeof(gameplay)}, .on_register = describe, .on_activate = activate)
+DAVIT_PLUGIN(.world_state = {.size = sizeof(gameplay)}, .on_register = describe,
+             .on_activate = activate)

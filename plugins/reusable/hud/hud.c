@@ -189,4 +189,4 @@ static davit_status activate(davit_scope feature) {
     return davit_service_publish(feature, "hud", 1, (davit_service){&functions, self}, NULL);
 }
 
-DAVIT_PLUGIN(.world_state = {sizeof(hud)}, .on_register = describe, .on_activate = activate)
+DAVIT_PLUGIN(.world_state = {.size = sizeof(hud)}, .on_register = describe, .on_activate = activate)

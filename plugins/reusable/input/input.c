@@ -135,4 +135,5 @@ static davit_status activate(davit_scope feature) {
     return davit_handler_add(feature, pawns, NULL);
 }
 
-DAVIT_PLUGIN(.world_state = {sizeof(input)}, .on_register = describe, .on_activate = activate)
+DAVIT_PLUGIN(.world_state = {.size = sizeof(input)}, .on_register = describe,
+             .on_activate = activate)

@@ -30,4 +30,5 @@ static davit_status activate(davit_scope feature) {
                                  NULL);
 }
 
-DAVIT_PLUGIN(.world_state = {sizeof(davit_scope)}, .on_register = describe, .on_activate = activate)
+DAVIT_PLUGIN(.world_state = {.size = sizeof(davit_scope)}, .on_register = describe,
+             .on_activate = activate)

@@ -72,4 +72,4 @@ static davit_status activate(davit_scope feature) {
     return davit_tick_add(feature, tick, NULL);
 }
 
-DAVIT_PLUGIN(.world_state = {sizeof(window)}, .on_activate = activate)
+DAVIT_PLUGIN(.world_state = {.size = sizeof(window)}, .on_activate = activate)

@@ -10,8 +10,9 @@ TEST(the_stock_files_check_without_a_finding) {
 }
 
 TEST(the_demo_plays_each_mode_to_a_win_and_ends_with_an_empty_ledger) {
-    struct outcome demo = RUN(DAVIT_TEST_PROGRAM, "run", "lobby", "--json", "--script",
-                              DAVIT_TEST_STOCK "/experiences/demo.txt");
+    const char *script = DAVIT_TEST_STOCK "/experiences/demo.txt";
+
+    struct outcome demo = RUN(DAVIT_TEST_PROGRAM, "run", "lobby", "--json", "--script", script);
 
     assert_exit(demo, 0);
     assert_contains(demo.err, "won Deathmatch");
@@ -28,3 +29,29 @@ TEST(the_default_experience_runs_from_the_top_of_the_checkout) {
     assert_exit(run, 0);
     assert_contains(run.out, "\"Fighter\":6");
 }
+
+#ifdef STOCK_HAS_WINDOW
+/* `driver` is an item of the environment. What SDL's libraries keep at exit is not davit's. */
+static struct outcome window_run(const char *driver, const char *script) {
+    return command_run((struct command){
+        DAVIT_NAMES(DAVIT_TEST_PROGRAM, "run", "capture", "--window", "--script", "-"), script,
+        .environment = DAVIT_NAMES(driver, "DISPLAY", "WAYLAND_DISPLAY",
+                                   "SDL_RENDER_DRIVER=software", "ASAN_OPTIONS=detect_leaks=0")});
+}
+
+TEST(the_window_draws_frames_and_survives_a_reload) {
+    struct outcome run =
+        window_run("SDL_VIDEODRIVER=dummy", "tick 2\nreload window\ntick 2\nledger window\n");
+
+    assert_exit(run, 0);
+    assert_contains(run.out, "renderer");
+}
+
+TEST(without_a_display_the_game_runs_unseen) {
+    struct outcome run = window_run("SDL_VIDEODRIVER", "tick 2\nledger window\n");
+
+    assert_exit(run, 0);
+    assert_contains(run.err, "no display");
+    assert_lacks(run.out, "renderer");
+}
+#endif
