@@ -23,6 +23,7 @@ struct boost {
 
 struct ping {};
 
+/* NOLINTBEGIN(misc-non-private-member-variables-in-classes): the rows work on these directly. */
 struct counter {
     uint64_t *calls;
     void operator()() const {
@@ -30,8 +31,11 @@ struct counter {
     }
 };
 
-class scene {
-  public:
+struct scene {
+    uint64_t calls = 0;
+    entt::registry registry;
+    std::vector<entt::entity> entities;
+
     explicit scene(size_t count) : entities(count) {
     }
 
@@ -74,16 +78,11 @@ class scene {
         return {figure, calls};
     }
 
-  private:
     void count() {
         calls++;
     }
-
-  public:
-    uint64_t calls = 0;
-    entt::registry registry;
-    std::vector<entt::entity> entities;
 };
+/* NOLINTEND(misc-non-private-member-variables-in-classes) */
 
 void *open_movers(size_t count) {
     auto *made = new scene(count);
