@@ -56,9 +56,11 @@ static davit_status call_feature_describe(davit_scope scope, const char *feature
     TRY(need_origin(scope, &origin));
     if (!feature && origin->code->is_game)
         return fail(base_of(scope), DAVIT_INVALID, "the game is no feature: name one");
-    TRY(features_describe(&host_of(scope)->features, origin->world, program_plugins(origin->world),
-                          feature ? feature : name_text(base_of(scope), origin->code->name),
-                          &found));
+    if (feature)
+        TRY(features_describe(&host_of(scope)->features, origin->world,
+                              program_plugins(origin->world), feature, &found));
+    else
+        found = features_describe_unit(unit_of(origin->code), origin->world);
     info_copy(info, &found, sizeof found);
     return DAVIT_OK;
 }
@@ -106,7 +108,7 @@ static davit_status call_experience_describe(davit_scope scope, davit_experience
     davit_experience_info found = {0};
     NEED(scope, info);
     davit_status status = need_world(scope, &origin);
-    if (!status) found = program_describe(origin->world);
+    if (!status) found = queue_describe(&host_of(scope)->queue, origin->world);
     info_copy(info, &found, sizeof found);
     return status;
 }
@@ -117,6 +119,8 @@ static davit_status call_experience_listen(davit_scope handle, int32_t priority,
     davit_entry made;
     TRY(take_in_world(handle, entry, &scope));
     NEED(handle, loaded);
+    if (priority < DAVIT_PRIORITY_LOW || priority > DAVIT_PRIORITY_HIGH)
+        return fail(base_of(handle), DAVIT_INVALID, "there is no priority %d", priority);
     TRY(program_listen(scope, priority, loaded, user, &made));
     return hand_over(handle, (uintptr_t)loaded, made, entry);
 }

@@ -112,12 +112,15 @@ static davit_status prepare(struct change *change) {
 static void commit(struct change *change) {
     struct realm *realm = realm_of_change(change);
     journal_commit(&realm->ledger);
-    if (change->kind == CHANGE_RELOAD) reload_swap(change);
     VEC_EACH(job, &change->jobs) {
-        job_commit(job);
         LIST_EACH(struct presence, presence, &job->world->roster->present, in_roster) {
             if (!presence->is_committed) presence_commit(presence);
         }
+        if (change->kind == CHANGE_RELOAD) reload_end_actors(job->world);
+    }
+    if (change->kind == CHANGE_RELOAD) reload_swap(change);
+    VEC_EACH(job, &change->jobs) {
+        job_commit(job);
         if (change->kind == CHANGE_RELOAD) reload_rebind(job->world);
         program_sweep(job->world);
     }
@@ -291,5 +294,7 @@ enum change_step change_step(struct change *change, uint64_t pause_timeout) {
     }
     davit_status status = go_forwards(change);
     if (status) roll_back(change, status);
-    return change->phase < PHASE_ACTIVATE ? STEP_LOADED : STEP_TAKEN;
+    /* A reload saves state as it registers, and a frame after that would leave the copy behind. */
+    return change->phase < PHASE_ACTIVATE && change->kind != CHANGE_RELOAD ? STEP_LOADED
+                                                                           : STEP_TAKEN;
 }

@@ -32,6 +32,7 @@ struct change {
     char *experience;    /* to switch to, as it was asked for; NULL for none */
     davit_name feature;  /* to activate or reload */
     uint64_t hold;       /* the entry that asks for the activation */
+    uint64_t serial;
     bool is_cancelled;
 
     enum change_phase phase;

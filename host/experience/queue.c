@@ -3,6 +3,10 @@
 #include "base/hash.h"
 #include "base/names.h"
 #include "feature/pause.h"
+#include "scope/journal.h"
+
+enum { CHAIN_LIMIT = 10000 };
+static const char *const categories[] = {"switch", "activate", "reload", "deactivate"};
 
 davit_status queue_init(struct queue *queue, struct features *features,
                         const davit_host_desc *desc) {
@@ -14,29 +18,55 @@ davit_status queue_init(struct queue *queue, struct features *features,
     return seconds_to_time(features->base, "load_budget", desc->load_budget, &queue->load_budget);
 }
 
+static const char *name_of(const struct queue *queue, const struct change *change) {
+    return change->experience    ? change->experience
+           : change->feature.key ? name_text(queue->features->base, change->feature)
+                                 : categories[change->kind];
+}
+
 static void change_free(struct queue *queue, struct change *change) {
     if (change == &queue->sweep) return;
     mem_free(queue->features->base, change->experience);
     mem_free(queue->features->base, change);
 }
 
+static void withdraw(struct queue *queue, struct change *change) {
+    list_remove(&change->in_queue);
+    change_free(queue, change);
+}
+
+static void withdraw_noted(struct ledger *ledger, const struct note *note) {
+    struct queue *queue = note->subject;
+    struct change *found = NULL;
+    (void)ledger;
+    LIST_EACH(struct change, change, &queue->waiting, in_queue) {
+        if (change->serial == note->id) found = change;
+    }
+    if (found) withdraw(queue, found);
+}
+
+/* What a change asks for while it activates is taken back if it fails. */
 static davit_status add(struct queue *queue, enum change_kind kind, struct world *world,
                         davit_name feature, struct change **change) {
-    struct base *base = queue->features->base;
+    struct realm *realm = queue->features->realm;
+    struct base *base = realm->base;
     if (world && world->ending) return fail(base, DAVIT_WRONG_STAGE, "the world is ending");
+    if (queue->is_running && ++queue->chained > CHAIN_LIMIT)
+        return fail(base, DAVIT_RECURSION,
+                    "changes keep asking for more changes; the latest is %s '%s'",
+                    categories[queue->current->kind], name_of(queue, queue->current));
+    uint64_t serial = ++realm->serial;
+    TRY(journal_note(&realm->ledger,
+                     (struct note){.rollback = withdraw_noted, .subject = queue, .id = serial}));
     *change = mem_alloc(base, sizeof **change);
     if (!*change) return DAVIT_NO_MEMORY;
     (*change)->kind = kind;
     (*change)->world = world;
     (*change)->feature = feature;
+    (*change)->serial = serial;
     (*change)->intake.features = queue->features;
     list_append(&queue->waiting, &(*change)->in_queue);
     return DAVIT_OK;
-}
-
-static void withdraw(struct queue *queue, struct change *change) {
-    list_remove(&change->in_queue);
-    change_free(queue, change);
 }
 
 davit_status queue_switch(struct queue *queue, struct world *world, const char *experience) {
@@ -90,6 +120,19 @@ bool queue_cancel(struct queue *queue, const struct world *world, bool all) {
     return found;
 }
 
+/* The callbacks of a change see the state of that change, whatever waits behind it. */
+davit_experience_info queue_describe(const struct queue *queue, const struct world *world) {
+    davit_experience_info info = program_describe(world);
+    if (queue->is_running || (queue->current && is_meant(queue->current, world, false)))
+        return info;
+    LIST_EACH(const struct change, change, &queue->waiting, in_queue) {
+        if (!is_meant(change, world, false)) continue;
+        info.state = DAVIT_EXPERIENCE_LOADING;
+        info.progress = 0;
+    }
+    return info;
+}
+
 static struct world *world_to_sweep(const struct queue *queue) {
     VEC_EACH(world, &queue->features->realm->worlds) {
         if (*world && (*world)->roster->needs_sweep) return *world;
@@ -114,18 +157,17 @@ static struct change *take_next(struct queue *queue) {
 }
 
 static enum change_step run_current(struct queue *queue, uint64_t deadline) {
-    static const char *const categories[] = {"switch", "activate", "reload", "deactivate"};
     struct base *base = queue->features->base;
     struct change *change = queue->current;
-    const char *name = change->experience    ? change->experience
-                       : change->feature.key ? name_text(base, change->feature)
-                                             : categories[change->kind];
+    const char *name = name_of(queue, change);
     enum change_step step;
     base_trace(base, true, categories[change->kind], name, NULL);
+    queue->is_running = true;
     do {
         step = change_step(change, queue->pause_timeout);
     } while (step == STEP_TAKEN ||
              (step == STEP_LOADED && (!deadline || base_now(base) < deadline)));
+    queue->is_running = false;
     base_trace(base, false, categories[change->kind], name, NULL);
     return step;
 }
@@ -137,6 +179,7 @@ enum change_step queue_run(struct queue *queue, bool keeps_budget) {
     uint64_t deadline =
         keeps_budget && queue->load_budget ? base_now(base) + queue->load_budget : 0;
     pauses_poll(queue->features);
+    queue->chained = 0;
     for (unsigned made = 0; !keeps_budget || made < CHANGES_AT_ONCE; made++) {
         if (!queue->current) queue->current = take_next(queue);
         if (!queue->current) return STEP_DONE;

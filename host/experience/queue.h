@@ -13,6 +13,8 @@ struct queue {
     uint32_t load_delay;
     uint64_t random;
     struct fault first_failure;
+    bool is_running;
+    uint32_t chained; /* changes that the callbacks of others have asked for, in this run */
 };
 
 davit_status queue_init(struct queue *queue, struct features *features,
@@ -25,6 +27,9 @@ davit_status queue_reload(struct queue *queue, const char *feature);
 /* Cancels what has not committed: a world's switches or, with `all`, every change that concerns it.
  * With no world, everything. Returns whether there was any. */
 bool queue_cancel(struct queue *queue, const struct world *world, bool all);
+
+/* The world's experience, which is loading as soon as a switch waits for its turn. */
+davit_experience_info queue_describe(const struct queue *queue, const struct world *world);
 
 bool queue_is_busy(const struct queue *queue);
 /* Works until there is nothing left (STEP_DONE) or it has to stop, and says why. */

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "extension/manager.h"
 #include "world/actor.h"
+#include "world/kin.h"
 #include "world/override.h"
 
 static davit_status retire(struct change *change, struct unit *unit) {
@@ -90,6 +91,26 @@ davit_status reload_retire_actions(struct change *change) {
         }
     }
     return DAVIT_OK;
+}
+
+/* An ending actor may take the next entry along, and then the walk starts again. */
+static void end_groups(struct ledger *ledger, const struct scope *home) {
+    for (struct entry *at = scope_next(home, &home->entry, NULL); at;) {
+        struct entry *next = scope_next(home, at, NULL);
+        uint64_t next_id = next ? next->id : 0;
+        if (at->kind == &group_kind) entry_release(ledger, at);
+        at = !next || next->id == next_id ? next : scope_next(home, &home->entry, NULL);
+    }
+}
+
+void reload_end_actors(struct world *world) {
+    davit_end_reason outer = world->reason;
+    world->reason = DAVIT_END_RELOADED;
+    LIST_EACH(const struct presence, presence, &world->roster->present, in_roster) {
+        if (presence->unit->owner.era == ERA_LEAVING)
+            end_groups(world->ledger, presence->origin.home);
+    }
+    world->reason = outer;
 }
 
 void reload_swap(struct change *change) {

@@ -11,7 +11,10 @@ davit_status reload_plan(struct change *change);
 /* Marks the actions of experiences that are replaced because their type is. */
 davit_status reload_retire_actions(struct change *change);
 
-/* At the commit: names now mean the new versions; then each world's actors and requests follow. */
+/* The commit, in order. The actors that the old scopes own end while they are whole, and in the old
+ * code alone. Then names mean the new versions, and each world's other actors and requests follow.
+ */
+void reload_end_actors(struct world *world);
 void reload_swap(struct change *change);
 void reload_rebind(struct world *world);
 

@@ -87,9 +87,9 @@ static davit_status spawn_actors(const davit_action *action) {
     return DAVIT_OK;
 }
 
-/* Reads the one of "set", "add" and "multiply" that was given, for a field of this kind. */
-static davit_status read_operation(struct base *base, const davit_value *params, davit_kind kind,
-                                   davit_override_desc *desc) {
+/* Reads the one of "set", "add" and "multiply" that was given, for a target of this kind. */
+static davit_status read_operation(struct base *base, const davit_value *params, const char *target,
+                                   davit_kind kind, davit_override_desc *desc) {
     static const char *const keys[] = {"set", "add", "multiply"};
     const davit_value *written = NULL;
     unsigned given = 0;
@@ -111,7 +111,7 @@ static davit_status read_operation(struct base *base, const davit_value *params,
     davit_status status =
         literal_convert(base, written, has_own_kind ? kind : DAVIT_KIND_F64, &desc->value);
     if (!status) status = override_operand(base, kind, desc->op, &desc->value, &operand);
-    return status ? fail_within(base, status, "\"%s\"", keys[desc->op]) : DAVIT_OK;
+    return status ? fail_within(base, status, "\"%s\" on %s", keys[desc->op], target) : DAVIT_OK;
 }
 
 static davit_status read_override(struct registry *registry, const struct viewer *viewer,
@@ -127,12 +127,12 @@ static davit_status read_override(struct registry *registry, const struct viewer
     desc->priority = (int32_t)davit_values_number(params, "priority", 0);
     if (setting) {
         desc->setting = name_text(base, setting->as.name);
-        return read_operation(base, params, DAVIT_KIND_F64, desc);
+        return read_operation(base, params, desc->setting, DAVIT_KIND_F64, desc);
     }
     const struct field *field;
     TRY(field_find(registry, viewer, path, type, &field));
     desc->field = field_handle(*type, field);
-    return read_operation(base, params, field->kind, desc);
+    return read_operation(base, params, path, field->kind, desc);
 }
 
 static davit_status check_override(struct registry *registry, const struct viewer *viewer,

@@ -1,6 +1,7 @@
 #include "feature/features.h"
 
 #include "base/names.h"
+#include "document/document.h"
 #include "feature/builtin.h"
 #include "feature/observer.h"
 #include "feature/pause.h"
@@ -74,7 +75,12 @@ static davit_status adopt_built_in(struct features *features, struct manifest *m
         return fail(base, DAVIT_DUPLICATE, "there is a feature named '%s' already", name);
     davit_status status = plugin ? plugin_check(base, plugin, &checked) : DAVIT_OK;
     if (status) return fail_within(base, status, "feature '%s'", name);
-    manifest->linked = plugin;
+    if (plugin) {
+        davit_plugin *copy = arena_alloc(base, &manifest->document->arena, sizeof *copy);
+        if (!copy) return DAVIT_NO_MEMORY;
+        *copy = checked;
+        manifest->linked = copy;
+    }
     return map_put(base, &features->built_in, manifest->name.key, manifest);
 }
 
@@ -181,16 +187,21 @@ static davit_status read_to_describe(struct features *features, const char *plug
     return report.first.status ? fault_raise(&report.first, features->base) : status;
 }
 
+davit_feature_info features_describe_unit(const struct unit *unit, const struct world *world) {
+    davit_feature_info info = info_of(unit->features, unit->manifest);
+    const struct presence *presence = world ? presence_in(unit, world) : NULL;
+    info.state = presence && presence->is_announced ? DAVIT_FEATURE_ACTIVE : unit->state;
+    info.entries = presence ? 1 + scope_count(presence->origin.home) : 0;
+    return info;
+}
+
 davit_status features_describe(struct features *features, const struct world *world,
                                const char *plugins, const char *name, davit_feature_info *info) {
-    struct manifest *manifest = features_known(features, name_lookup(features->base, name));
+    davit_name key = name_lookup(features->base, name);
+    const struct unit *unit = features_find(features, key);
+    struct manifest *manifest = features_known(features, key);
     if (!manifest) TRY(read_to_describe(features, plugins, name, &manifest));
-    *info = info_of(features, manifest);
-    const struct unit *unit = features_find(features, manifest->name);
-    const struct origin *origin = unit && world ? owner_origin(&unit->owner, world->index) : NULL;
-    if (!origin) return DAVIT_OK;
-    info->state = DAVIT_FEATURE_ACTIVE;
-    info->entries = 1 + scope_count(origin->home);
+    *info = unit ? features_describe_unit(unit, world) : info_of(features, manifest);
     return DAVIT_OK;
 }
 

@@ -67,6 +67,8 @@ void features_clear_failure(struct features *features, davit_name name);
 /* `world` and `plugins` may be NULL. */
 davit_status features_describe(struct features *features, const struct world *world,
                                const char *plugins, const char *name, davit_feature_info *info);
+/* One version of a feature, which during a reload may not be the one that its name finds. */
+davit_feature_info features_describe_unit(const struct unit *unit, const struct world *world);
 void features_forget_described(struct features *features);
 
 /* The loaded feature whose plugin holds an address, or NULL. */

@@ -22,6 +22,49 @@ static davit_status make_state(struct base *base, const davit_state_desc *desc,
     return old_state ? state_carry(base, old_desc, old_state, desc, *state) : DAVIT_OK;
 }
 
+static bool has_same_type(const struct action *a, const struct action *b) {
+    return a->binding.type->definition.symbol == b->binding.type->definition.symbol;
+}
+
+static bool is_unchanged(const struct action *a, const struct action *b) {
+    return has_same_type(a, b) && values_equal(a->binding.params, b->binding.params);
+}
+
+/* It looks first at the same place, so an unchanged list takes linear time. */
+static struct activation *find_unchanged(struct presence *old, const struct action *action,
+                                         uint32_t place) {
+    for (uint32_t i = 0; i < old->count; i++) {
+        struct activation *other = &old->activations[(place + i) % old->count];
+        if (!other->has_heir && is_unchanged(other->action, action)) return other;
+    }
+    return NULL;
+}
+
+static struct activation *find_edited(struct presence *old, const struct action *action) {
+    for (uint32_t i = 0; i < old->count; i++) {
+        struct activation *other = &old->activations[i];
+        if (!other->has_heir && has_same_type(other->action, action)) return other;
+    }
+    return NULL;
+}
+
+/* Pairs each action with its old version: one that is unchanged, or else the first of its type that
+ * is left over. */
+static void find_forebears(struct presence *presence, struct presence *old) {
+    for (uint32_t i = 0; i < old->count; i++) old->activations[i].has_heir = false;
+    for (int edited = 0; edited < 2; edited++) {
+        for (uint32_t i = 0; i < presence->count; i++) {
+            struct activation *heir = &presence->activations[i];
+            if (heir->forebear) continue;
+            heir->forebear =
+                edited ? find_edited(old, heir->action) : find_unchanged(old, heir->action, i);
+            if (!heir->forebear) continue;
+            heir->forebear->has_heir = true;
+            heir->inherits_actors = !edited && heir->action->binding.type->keeps_actors;
+        }
+    }
+}
+
 davit_status presence_open(struct unit *unit, struct world *world, struct presence **made) {
     struct base *base = world->base;
     if (presence_in(unit, world))
@@ -53,7 +96,8 @@ davit_status presence_open(struct unit *unit, struct world *world, struct presen
     list_append(&world->roster->present, &presence->in_roster);
     *made = presence;
 
-    const struct presence *old = presence_in(unit->predecessor, world);
+    struct presence *old = presence_in(unit->predecessor, world);
+    if (old) find_forebears(presence, old);
     return unit_blame(unit, NULL,
                       make_state(base, &unit->plugin.world_state,
                                  old ? &old->unit->plugin.world_state : NULL,
@@ -94,30 +138,23 @@ static davit_action view_of(const struct activation *activation) {
     return view;
 }
 
-static bool is_unchanged(const struct action *a, const struct action *b) {
-    return values_equal(a->binding.params, b->binding.params);
-}
-
-/* Its old version: one of the same type with equal parameters, or else in the same place. */
-static struct activation *find_forebear(const struct presence *presence,
-                                        const struct action *action) {
-    struct presence *old = presence_in(presence->unit->predecessor, presence->world);
-    struct activation *found = NULL;
-    for (uint32_t i = 0; old && i < old->count; i++) {
-        struct activation *other = &old->activations[i];
-        if (other->is_inherited || other->action->binding.type->definition.symbol !=
-                                       action->binding.type->definition.symbol)
-            continue;
-        if (is_unchanged(other->action, action)) return other;
-        if (other->action->origin.listed == action->origin.listed) found = other;
+/* An action is bound once for all worlds, perhaps for one whose role gave it more features. */
+static davit_status check_mentions(const struct action *action, const struct world *world) {
+    VEC_EACH(owner, &action->binding.mentions) {
+        if (!owner_is_in(*owner, world->index))
+            return fail(world->base, DAVIT_MISSING_REQUIRES,
+                        "it uses '%s', which is not in the world '%s': give the action \"roles\"",
+                        name_text(world->base, (*owner)->name),
+                        name_text(world->base, world->name));
     }
-    return found;
+    return DAVIT_OK;
 }
 
 static davit_status activate(struct presence *presence, struct activation *activation) {
     struct world *world = presence->world;
     const struct action *action = activation->action;
     const struct action_type *type = action->binding.type;
+    TRY(check_mentions(action, world));
     TRY(scope_open(world->ledger, presence->origin.home, &activation_kind, &activation->scope));
     presence->started++;
     activation->origin = presence->origin;
@@ -127,17 +164,13 @@ static davit_status activate(struct presence *presence, struct activation *activ
     activation->scope->origin = &activation->origin;
     activation->scope->label = type->definition.name;
 
-    struct activation *old = find_forebear(presence, action);
+    const struct activation *old = activation->forebear;
     TRY(make_state(world->base, &type->desc.state,
                    old ? &old->action->binding.type->desc.state : NULL, old ? old->state : NULL,
                    &activation->state));
-    if (old && is_unchanged(old->action, action)) {
-        old->is_inherited = true;
-        activation->heir_of = old;
-    }
     TRY(begin_pausable_hook(presence->unit->features));
     davit_action view = view_of(activation);
-    bool runs = type->desc.activating && !(type->keeps_actors && activation->heir_of);
+    bool runs = type->desc.activating && !activation->inherits_actors;
     TRY(end_pausable_hook(presence->unit->features, runs ? type->desc.activating(&view) : DAVIT_OK,
                           "activating"));
     activation->is_active = true;
@@ -162,7 +195,7 @@ davit_status presence_advance(struct presence *presence) {
 }
 
 static void inherit_actors(struct activation *activation) {
-    struct scope *from = activation->heir_of->scope;
+    struct scope *from = activation->forebear->scope;
     for (struct entry *at = &from->entry; (at = scope_next(from, at, NULL)) != NULL;) {
         struct scope *scope = entry_as_scope(at);
         if (scope) scope->origin = &activation->origin;
@@ -175,9 +208,8 @@ void presence_commit(struct presence *presence) {
     presence->is_committed = presence->awaits_hooks = true;
     for (uint32_t i = 0; i < presence->count; i++) {
         struct activation *activation = &presence->activations[i];
-        if (activation->heir_of && activation->action->binding.type->keeps_actors)
-            inherit_actors(activation);
-        activation->heir_of = NULL;
+        if (activation->inherits_actors) inherit_actors(activation);
+        activation->forebear = NULL;
     }
 }
 
@@ -202,7 +234,6 @@ static void deactivate(struct presence *presence, struct activation *activation)
     void (*deactivating)(const davit_action *action) =
         activation->action->binding.type->desc.deactivating;
     if (!activation->is_active || !deactivating) {
-        if (activation->heir_of) activation->heir_of->is_inherited = false;
         presence->started--;
         entry_release(ledger, &activation->scope->entry);
         return;

@@ -10,9 +10,10 @@ struct activation {
     struct origin origin;
     struct scope *scope;
     void *state;
-    struct activation *heir_of; /* in a reload: the unchanged action whose actors it takes over */
-    bool is_inherited;
-    bool is_active; /* `activating` succeeded, and `deactivating` has not been called */
+    struct activation *forebear; /* in a reload: its old version, whose state it takes over */
+    bool has_heir;
+    bool inherits_actors; /* its forebear's, in place of running again */
+    bool is_active;       /* `activating` succeeded, and `deactivating` has not been called */
 };
 
 struct presence {

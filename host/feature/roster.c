@@ -30,7 +30,9 @@ static const struct entry_kind hold_kind = {.name = "hold", .undo = end_hold, .l
 
 struct hold *hold_find(const struct scope *scope, davit_name feature) {
     LIST_EACH(struct hold, hold, &scope->origin->world->roster->holds, entry.tie) {
-        if (hold->entry.scope == scope && hold->feature.key == feature.key) return hold;
+        if (hold->entry.scope == scope && hold->feature.key == feature.key &&
+            !(hold->entry.flags & (ENTRY_HELD | ENTRY_NOTED)))
+            return hold;
     }
     return NULL;
 }

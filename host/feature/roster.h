@@ -28,6 +28,7 @@ void roster_free(struct world *world);
 /* The presence of the loaded feature of that name, or NULL. */
 struct presence *roster_find(const struct world *world, davit_name feature);
 
+/* The scope's hold on a feature, or NULL if it has none or has let go. */
 struct hold *hold_find(const struct scope *scope, davit_name feature);
 davit_status hold_add(struct scope *scope, davit_name feature, struct hold **hold);
 /* Adds to the latest error those who hold the feature, other than the experience. False for none.

@@ -160,7 +160,7 @@ static davit_status open_plugin(struct unit *unit) {
     struct features *features = unit->features;
     const struct manifest *manifest = unit->manifest;
     if (manifest->linked) {
-        TRY(plugin_check(features->base, manifest->linked, &unit->plugin));
+        unit->plugin = *manifest->linked;
     } else if (manifest->library) {
         const struct image *running = unit->predecessor ? unit->predecessor->image : NULL;
         struct image_desc desc = {
