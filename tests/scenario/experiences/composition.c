@@ -62,7 +62,7 @@ static const struct {
     const char *named;
 } faults[] = {{"'features': ['lamps', 'armuor']", DAVIT_UNKNOWN_NAME, "armour"},
               {"'features': ['yard'], 'default_pawn': 'Kart'", DAVIT_UNKNOWN_NAME, "Cart"},
-              {"'action_sets': ['nowhere.json']", DAVIT_IO, "nowhere.json"},
+              {"'action_sets': ['nowhere.json']", DAVIT_UNKNOWN_NAME, "nowhere.json"},
               {"'actions': [{'type': 'dance'}]", DAVIT_UNKNOWN_NAME, "dance"},
               {"'features': [", DAVIT_SYNTAX, "bad.json"}};
 

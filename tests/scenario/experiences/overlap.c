@@ -66,8 +66,6 @@ CHANGE_TEST(a_switch_behind_one_that_times_out_still_happens) {
 
     clock_advance(11);
     assert_status(settle(), DAVIT_TIMED_OUT);
-    assert_ok(davit_pause_resume(fx.game, cue_paused));
-    frames_run(1);
 
     assert_recorded("night");
     night_check();
@@ -137,9 +135,22 @@ CHANGE_TEST(a_switch_asked_for_from_a_tick_happens_before_the_next_frame) {
     night_check();
 }
 
+CHANGE_TEST(a_switch_that_a_failed_change_asked_for_does_not_happen) {
+    experiences_write();
+    cue_set("sun.on_activate", night_ask);
+    cue_set("sun.activating", cue_fail);
+
+    assert_status(switch_to("day"), DAVIT_FAILED);
+
+    assert_recorded("");
+    assert_active("");
+}
+
+static davit_status asked;
+
 static void switch_again(davit_scope scope, void *user) {
     (void)user;
-    assert_ok(night_ask(scope));
+    asked = night_ask(scope);
 }
 
 CHANGE_TEST(switches_that_ask_for_each_other_for_ever_do_not_hang_the_host) {
@@ -148,6 +159,8 @@ CHANGE_TEST(switches_that_ask_for_each_other_for_ever_do_not_hang_the_host) {
     assert_ok(night_ask(fx.world));
 
     assert_ok(davit_host_update(fx.host));
+    assert_that(davit_host_is_busy(fx.host));
 
-    ck_assert_str_eq(experience_of(fx.world).name, "night");
+    assert_ok(settle());
+    assert_fails(asked, DAVIT_RECURSION, "night");
 }

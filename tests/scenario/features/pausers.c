@@ -180,28 +180,31 @@ CHANGE_TEST(a_deactivation_goes_ahead_after_ten_seconds) {
     ck_assert_uint_eq(ledger_count(fx.world), 0);
 }
 
-CHANGE_TEST(a_plugin_whose_activation_timed_out_stays_mapped_until_it_resumes) {
+CHANGE_TEST(a_pause_ends_with_the_activation_that_timed_out) {
     activation_pause("radio.on_activate");
     clock_advance(11);
+
     assert_status(settle(), DAVIT_TIMED_OUT);
-    ck_assert_int_eq(copies_mapped(), 1);
 
-    assert_ok(davit_pause_resume(fx.game, cue_paused));
-    frames_run(1);
-
+    assert_status(davit_pause_resume(fx.game, cue_paused), DAVIT_STALE);
     ck_assert_int_eq(copies_mapped(), 0);
 }
 
 CHANGE_TEST(a_feature_can_come_back_while_an_old_pause_is_outstanding) {
-    deactivation_pause();
-    clock_advance(11);
+    plugin_write("worker", "worker", "'actions': [{'type': 'work'}]");
+    cue_set("work.deactivating", cue_pause);
+    assert_ok(activate("worker"));
+    assert_ok(davit_feature_deactivate(fx.world, "worker"));
     frames_run(1);
+    cue_set("work.deactivating", NULL);
+    clock_advance(11);
 
-    assert_ok(activate("radio"));
+    assert_ok(activate("worker"));
+    ck_assert_int_eq(copies_mapped(), 2);
     assert_ok(davit_pause_resume(fx.game, cue_paused));
     frames_run(1);
 
-    assert_active("radio");
+    assert_active("worker");
     ck_assert_int_eq(copies_mapped(), 1);
 }
 
@@ -236,16 +239,39 @@ CHANGE_TEST(undoing_a_failed_activation_waits_for_a_pause_too) {
     assert_recorded("a.deactivating");
 }
 
-CHANGE_TEST_EACH(a_host_can_be_destroyed_during_a_pause, 2) {
+CHANGE_TEST(destroying_a_host_drops_a_paused_activation) {
     points_watch("*.deactivating");
-    if (_i)
-        deactivation_pause();
-    else
-        activation_pause("c.activating");
+    activation_pause("c.activating");
 
     fixture_close(&fx);
 
     assert_recorded("c.deactivating b.deactivating a.deactivating");
+}
+
+CHANGE_TEST(destroying_a_host_waits_for_a_deactivation_that_pauses) {
+    radio_write();
+    assert_ok(activate("radio"));
+    cue_set("b.deactivating", pause_for_a_timer);
+    points_watch("*.deactivating");
+
+    fixture_close(&fx);
+
+    assert_recorded("c.deactivating b.deactivating a.deactivating");
+    ck_assert_int_eq(fx.warnings, 0);
+}
+
+CHANGE_TEST(a_plugin_that_never_resumes_outlives_its_host_and_is_reported) {
+    plugin_write("worker", "worker", "'actions': [{'type': 'work'}]");
+    cue_set("work.deactivating", cue_pause);
+    assert_ok(activate("worker"));
+    assert_ok(davit_feature_deactivate(fx.world, "worker"));
+    frames_run(1);
+    clock_advance(11);
+
+    fixture_close(&fx);
+
+    assert_contains(fx.log, "warning busy worker");
+    ck_assert_int_eq(copies_mapped(), 1);
 }
 
 CHANGE_TEST(a_world_can_be_destroyed_during_a_pause) {

@@ -232,3 +232,19 @@ CHANGE_TEST(a_long_chain_of_features_comes_and_goes) {
     assert_ok(deactivate(last));
     assert_active("");
 }
+
+static davit_status yard_hold_again(davit_scope scope) {
+    (void)scope;
+    DAVIT_TRY(davit_feature_deactivate(fx.world, "yard"));
+    return davit_feature_activate(fx.world, "yard");
+}
+
+CHANGE_TEST(letting_go_and_asking_again_within_a_change_still_holds) {
+    puppet_write("radio", "");
+    cue_set("radio.on_activate", yard_hold_again);
+    assert_ok(activate("yard"));
+
+    assert_ok(activate("radio"));
+
+    assert_active("radio yard");
+}

@@ -57,7 +57,9 @@ CHANGE_TEST(a_feature_is_active_only_in_the_world_that_holds_it) {
 }
 
 CHANGE_TEST(a_description_counts_the_entries_of_a_feature_in_this_world) {
-    assert_ok(activate("armour"));
+    experience_write("day", "'features': ['armour']");
+
+    assert_ok(switch_to("day"));
 
     ck_assert_uint_ge(feature_of("armour").entries, 2);
     ck_assert_uint_eq(feature_of("armour").entries + feature_of("yard").entries,
@@ -160,6 +162,14 @@ CHANGE_TEST(a_built_in_feature_is_required_like_any_other) {
     assert_ok(deactivate("sparks"));
     assert_active("");
     assert_ok(activate("sparks"));
+}
+
+CHANGE_TEST(the_descriptor_of_a_built_in_feature_is_copied) {
+    davit_plugin plugin = {DAVIT_PLUGIN_HEADER, .on_activate = renderer_publish};
+    feature_add("{'name': 'renderer'}", &plugin);
+    plugin.on_activate = cue_fail;
+
+    assert_ok(activate("renderer"));
 }
 
 CHANGE_TEST(a_built_in_feature_wins_over_a_folder_of_its_name) {

@@ -6,9 +6,10 @@
 enum { ROUNDS = 20, POSTERS = 3, POSTS = 500 };
 
 static pthread_t thread;
+static davit_status resumed;
 
 static void *resume(void *unused) {
-    assert_ok(davit_pause_resume(fx.game, cue_paused));
+    resumed = davit_pause_resume(fx.game, cue_paused);
     return unused;
 }
 
@@ -44,6 +45,7 @@ CHANGE_TEST(a_resume_can_race_with_the_time_out) {
         clock_advance(11);
         frames_run(1);
         assert_that(pthread_join(thread, NULL) == 0);
+        assert_that(resumed == DAVIT_OK || !*active_in(fx.world));
         if (*active_in(fx.world)) assert_ok(deactivate("radio"));
         frames_run(1);
 
@@ -133,7 +135,8 @@ CHANGE_TEST(a_plugin_whose_thread_still_runs_is_reported_as_busy_and_stays_mappe
     frames_run(2);
 
     assert_active("");
-    assert_contains(fx.log, "busy worker");
+    assert_contains(fx.log, "warning timed_out worker");
+    assert_contains(fx.log, "busy");
     assert_contains(fx.log, "streaming");
     ck_assert_int_eq(copies_mapped(), 1);
 

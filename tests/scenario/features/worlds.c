@@ -218,3 +218,13 @@ CHANGE_TEST(destroying_a_world_cancels_its_changes_and_settles_the_others) {
     assert_recorded("");
     assert_active("yard");
 }
+
+CHANGE_TEST_EACH(an_action_that_needs_a_client_feature_is_refused_on_a_server_either_way, 2) {
+    plugin_write("worker", "worker", "'roles': ['client']");
+    manifest_write("game", "'requires': ['worker'], 'actions': [{'type': 'work'}]");
+    if (_i) assert_ok(feature_start(world_add("client", DAVIT_CLIENT), "game"));
+
+    assert_that(feature_start(world_add("server", DAVIT_SERVER), "game") != DAVIT_OK);
+
+    assert_contains(davit_error(fx.game), "work");
+}

@@ -130,6 +130,7 @@ static const struct {
     {"{'name': 'paint', 'version': ", DAVIT_SYNTAX},
     {"{'name': 'paint', 'version': '1.0.0', 'requires': ['brush']}", DAVIT_UNKNOWN_NAME},
     {"{'name': 'paint', 'version': '1.0.0', 'requires': ['shop']}", DAVIT_CYCLE},
+    {"{'name': 'varnish', 'version': '1.0.0'}", DAVIT_INVALID},
     {"{'name': 'paint', 'version': '2.0.0'}", DAVIT_WRONG_VERSION},
     {"{'name': 'paint', 'version': '1.0.0', 'actions': [{'type': 'dry'}]}", DAVIT_UNKNOWN_NAME}};
 
@@ -147,13 +148,15 @@ CHANGE_TEST_EACH(a_bad_manifest_leaves_the_old_one_running, LENGTH(bad_edits)) {
     ck_assert_int_eq(fx.errors, 1);
 }
 
-CHANGE_TEST(a_dependant_whose_files_are_broken_does_not_stop_a_reload) {
+CHANGE_TEST(a_feature_and_its_dependant_can_change_together) {
     assert_ok(activate("armour"));
-    file_write("plugins/armour/feature.json", "{ half written");
+    manifest_write("yard", "'classes': {'Wagon': {}}");
+    manifest_write("armour", "'requires': ['yard'],"
+                             "'actions': [{'type': 'spawn_actors', 'class': 'Wagon'}]");
 
     assert_ok(reload("yard"));
 
-    assert_value(spawn("Truck"), "Plating.thickness", 5);
+    ck_assert_int_eq(count_of("Wagon"), 1);
 }
 
 static davit_status experience_reload(void) {

@@ -4,7 +4,8 @@
 #include <malloc.h>
 #include <string.h>
 
-enum { RELOADS = 2000, WARM_UP = 50 };
+/* The name of a copy has its number in it, so both measures are taken at four digits. */
+enum { RELOADS = 2000, WARM_UP = 1000 };
 
 /* Present under a sanitizer, which has a heap of its own. */
 __attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
@@ -65,5 +66,5 @@ CHANGE_TEST(two_thousand_reloads_each_run_the_new_code_and_leave_nothing) {
     ck_assert_int_eq(last.mappings, warm.mappings);
     ck_assert_int_eq(last.files, 1);
     /* The test itself keeps a few texts, while a leak is 8 bytes a reload at the least. */
-    ck_assert_uint_lt(last.process_heap, warm.process_heap + 8 * (RELOADS - WARM_UP));
+    ck_assert_uint_lt(last.process_heap, warm.process_heap + 8 * (size_t)(RELOADS - WARM_UP));
 }

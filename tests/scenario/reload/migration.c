@@ -169,7 +169,7 @@ CHANGE_TEST(state_is_restored_before_any_other_callback_sees_it) {
 
     assert_ok(engine_upgrade());
 
-    assert_recorded("v2.state.restore v2.on_register v2.on_load v2.state.restore v2.on_activate "
+    assert_recorded("v2.on_register v2.on_load v2.state.restore v2.on_activate "
                     "v2.state.restore v2.burn.activating v2.on_commit v2.burn.committed");
 }
 
@@ -213,4 +213,51 @@ CHANGE_TEST(a_requested_component_keeps_its_values) {
     assert_value(cart, "Body.gear", 6);
     assert_value(idle, "Body.mass", NO_VALUE);
     ck_assert_int_eq(resources_held(), 2);
+}
+
+static void motor_tick(const davit_batch *batch) {
+    record("%u", batch->count);
+}
+
+struct motor {
+    int32_t power;
+};
+
+static uint64_t motor_flags;
+
+static davit_status motor_define(davit_scope feature) {
+    return DAVIT_COMPONENT(feature, struct motor, .name = "Motor", .flags = motor_flags,
+                           .tick = motor_tick, DAVIT_FIELDS(DAVIT_I32(struct motor, power, 1)));
+}
+
+CHANGE_TEST_EACH(a_component_without_callbacks_stays_switched_as_it_was, 2) {
+    davit_type type;
+    motor_flags = _i ? DAVIT_COMPONENT_MANUAL : 0;
+    puppet_write("motors", "'classes': {'Boat': {'components': {'Motor': {}}}}");
+    cue_set("motors.on_register", motor_define);
+    assert_ok(activate("motors"));
+    assert_ok(davit_type_find(fx.world, "Motor", 0, &type));
+    for (int i = 0; i < 3; i++)
+        assert_ok(davit_component_activate(fx.world, spawn("Boat"), type, i));
+
+    assert_ok(reload("motors"));
+    frames_run(1);
+
+    assert_recorded("2");
+}
+
+CHANGE_TEST(a_component_that_re_roots_keeps_its_values) {
+    motor_flags = DAVIT_COMPONENT_REROOTS;
+    puppet_write("motors", "'classes': {'Boat': {'components': {'Motor': {}}}}");
+    cue_set("motors.on_register", motor_define);
+    assert_ok(activate("motors"));
+    davit_actor boat = spawn("Boat");
+    value_set(boat, "Motor.power", 7);
+
+    assert_ok(reload("motors"));
+    assert_ok(reload("motors"));
+    frames_run(1);
+
+    assert_recorded("1");
+    assert_value(boat, "Motor.power", 7);
 }

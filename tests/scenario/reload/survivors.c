@@ -221,6 +221,7 @@ CHANGE_TEST(reloading_one_of_everything_leaves_one_of_everything) {
     davit_actor cart = spawn("Cart");
     value_set(cart, "Gadget.size", 9);
     value_set(cart, "Lamp.lit", false);
+    frames_run(1);
     const char *before = snapshot_of(fx.world);
     int resources = resources_held();
 
@@ -232,4 +233,19 @@ CHANGE_TEST(reloading_one_of_everything_leaves_one_of_everything) {
     assert_unchanged(fx.world, before);
     ck_assert_int_eq(resources_held(), resources);
     ck_assert_int_eq(copies_mapped(), 1);
+}
+
+CHANGE_TEST(an_unchanged_level_of_the_feature_itself_is_kept) {
+    file_write("plugins/engine/pad.json",
+               json_of("{'actors': [{'class': 'Rocket', 'tags': ['red'],"
+                       "             'components': {'Body': {'mass': 40}}}]}"));
+    engine_start("'actions': [{'type': 'load_level', 'path': 'pad.json'}]");
+    davit_actor rocket = first_of("Rocket");
+    const char *before = snapshot_of(fx.world);
+
+    assert_ok(reload("engine"));
+    assert_ok(reload("engine"));
+
+    assert_that(is_alive(rocket));
+    assert_unchanged(fx.world, before);
 }

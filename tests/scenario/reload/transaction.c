@@ -139,10 +139,10 @@ static davit_status copy_scribble(davit_scope scope) {
 }
 
 CHANGE_TEST(the_new_version_activates_on_migrated_copies) {
-    engine_start("");
+    engine_start("'actions': [{'type': 'burn', 'name': 'main'}]");
     rocket = spawn("Rocket");
     value_set(rocket, "Body.mass", 40);
-    cue_set("v2.on_activate", copy_scribble);
+    cue_set("v2.burn.activating", copy_scribble);
 
     assert_status(engine_upgrade(), DAVIT_FAILED);
 
@@ -157,9 +157,15 @@ CHANGE_TEST(a_reload_ends_the_old_parts_of_an_actor_and_starts_the_new_in_full_o
     assert_ok(engine_upgrade());
 
     assert_recorded(
-        "v1.Rocket.end_play:reloaded v1.Body.end_play:reloaded v1.Body.deactivated:reloaded "
-        "v1.Body.uninitialized:reloaded v1.Body.unregistered:reloaded v1.Body.destroyed:reloaded "
-        "v1.Rocket.destroyed:reloaded");
+        "v2.Body.created:reloaded v2.Body.registered:reloaded "
+        "v2.Body.initialized:reloaded v2.Body.activated:reloaded v2.Body.begin_play:reloaded "
+        "v1.Rocket.end_play:reloaded v1.Rocket.destroyed:reloaded "
+        "v2.Rocket.construct:reloaded v2.Rocket.pre_register:reloaded "
+        "v2.Rocket.post_register:reloaded v2.Rocket.post_created:reloaded "
+        "v2.Rocket.on_construction:reloaded v2.Rocket.pre_initialize:reloaded "
+        "v2.Rocket.post_initialize:reloaded v2.Rocket.begin_play:reloaded "
+        "v1.Body.end_play:reloaded v1.Body.deactivated:reloaded v1.Body.uninitialized:reloaded "
+        "v1.Body.unregistered:reloaded v1.Body.destroyed:reloaded");
     assert_that(is_alive(rocket));
 }
 
@@ -171,7 +177,7 @@ static davit_status rocket_launch(davit_scope scope) {
 CHANGE_TEST(an_actor_that_a_closing_scope_owns_ends_as_reloaded_in_full_order) {
     cue_set("v1.on_activate", rocket_launch);
     engine_start("");
-    points_watch("v1.*:*");
+    points_watch("v1.*:* v2.Rocket.*");
 
     assert_ok(engine_upgrade());
 
@@ -183,15 +189,15 @@ CHANGE_TEST(an_actor_that_a_closing_scope_owns_ends_as_reloaded_in_full_order) {
     ck_assert_int_eq(resources_held(), 0);
 }
 
-CHANGE_TEST(an_actor_that_the_new_version_spawns_starts_once_and_only_in_its_code) {
-    engine_start("");
+CHANGE_TEST_EACH(an_actor_that_the_new_version_spawns_stays_only_if_that_does, 2) {
+    engine_start("'actions': [" STEP("last") "]");
     cue_set("v2.on_activate", rocket_launch);
-    points_watch("*.begin_play* *.end_play*");
+    cue_set("last.activating", _i ? cue_fail : NULL);
 
-    assert_ok(engine_upgrade());
+    assert_status(engine_upgrade(), _i ? DAVIT_FAILED : DAVIT_OK);
 
-    assert_recorded("v2.Body.begin_play v2.Rocket.begin_play");
-    assert_value(rocket, "Body.drag", 7);
+    ck_assert_int_eq(resources_held(), _i ? 0 : RESOURCES_A_BODY);
+    assert_that(_i ? !is_alive(rocket) : value_of(rocket, "Body.drag") == 7);
 }
 
 CHANGE_TEST(a_reload_asked_for_by_the_plugin_itself_waits_for_its_frame_to_end) {

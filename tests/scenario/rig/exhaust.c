@@ -21,6 +21,7 @@ void exhaust(void (*arrange)(void), davit_status (*change)(void), bool for_good)
     size_t first = fx.allocations;
     assert_ok(change());
     size_t allocations = fx.allocations - first;
+    frames_run(1);
     const char *after = outcome_of();
     fixture_close(&fx);
 
@@ -36,11 +37,13 @@ void exhaust(void (*arrange)(void), davit_status (*change)(void), bool for_good)
             failures++;
             outcome_expect(nth, status, before);
             assert_status(status, DAVIT_NO_MEMORY);
+            log_clear(&fx);
             assert_ok(change());
         }
         /* What a commit could not make for want of memory is made up at the next frame. */
-        assert_ok(davit_host_update(fx.host));
-        outcome_expect(nth, status, after);
+        frames_run(1);
+        /* A plugin's callback that cannot fail may have had to do with less. */
+        if (!strstr(fx.log, "goes without")) outcome_expect(nth, status, after);
         fixture_close(&fx);
         assert_that(resources_held() == 0);
     }

@@ -117,5 +117,8 @@ davit_actor spawn(const char *class_name) {
 void value_set(davit_actor actor, const char *field, double value) {
     davit_field found;
     assert_ok(davit_field_find(fx.world, field, &found));
-    assert_ok(davit_field_set(fx.world, actor, found, davit_value_f64(NULL, value)));
+    bool is_bool = field_in(fx.world, actor, field).kind == DAVIT_KIND_BOOL;
+    assert_ok(
+        davit_field_set(fx.world, actor, found,
+                        is_bool ? davit_value_bool(NULL, value) : davit_value_f64(NULL, value)));
 }
