@@ -23,7 +23,7 @@ struct catalogue_desc {
 };
 
 davit_status catalogue_open(struct base *base, const struct catalogue_desc *desc,
-                            struct catalogue **catalogue);
+                            struct catalogue **result);
 /* NULL is fine. It releases its references to the manifests. */
 void catalogue_close(struct catalogue *catalogue);
 

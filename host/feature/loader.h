@@ -8,7 +8,7 @@ struct loader;
 struct image;
 
 /* `temp_path` may be NULL, and is copied. Nothing is made on disk until the first image. */
-davit_status loader_create(struct base *base, const char *temp_path, struct loader **loader);
+davit_status loader_create(struct base *base, const char *temp_path, struct loader **result);
 /* Removes its files. Images that are still open stay mapped, and may no longer be used. NULL is
  * fine. */
 void loader_destroy(struct loader *loader);
@@ -23,7 +23,8 @@ struct image_desc {
 
 /* A new image has one reference. The error gives the path and the cause; the caller adds the
  * feature. */
-davit_status image_open(struct loader *loader, const struct image_desc *desc, struct image **image);
+davit_status image_open(struct loader *loader, const struct image_desc *desc,
+                        struct image **result);
 void image_retain(struct image *image);
 /* The last release closes it, and logs a DAVIT_RESIDENT warning if the system keeps it mapped. */
 void image_release(struct image *image);
