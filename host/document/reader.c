@@ -17,6 +17,7 @@ void reader_init(struct reader *reader, struct report *report, const struct docu
     reader->base = report->base;
     reader->document = document;
     reader->faults = 0;
+    reader->lacked_memory = false;
     reader->first.status = DAVIT_OK;
 }
 
@@ -31,6 +32,7 @@ bool reader_is_spent(const struct reader *reader) {
 bool reader_absorb(struct reader *reader, davit_status status) {
     if (!status) return true;
     reader->faults++;
+    if (status == DAVIT_NO_MEMORY) reader->lacked_memory = true;
     fault_keep(&reader->first, reader->base, status);
     return false;
 }

@@ -15,6 +15,7 @@ struct reader {
     struct base *base;
     const struct document *document; /* NULL if what is being checked was not written in one */
     uint32_t faults;
+    bool lacked_memory; /* in any of them */
     struct fault first;
 };
 

@@ -154,28 +154,37 @@ static void read_whole(struct part *own, bool is_set, struct experience *experie
     read_actions(own, experience);
 }
 
-static davit_status read_file(struct report *report, const char *path, bool is_set,
-                              struct experience **result) {
+davit_status experience_salvage(struct report *report, const char *path, bool is_set,
+                                struct experience **result) {
     *result = NULL;
     struct experience *experience = mem_alloc(report->base, sizeof *experience);
     if (!experience) return report_error(report, DAVIT_NO_MEMORY, NULL);
     struct part own = {0};
     if (part_open(&own, report, path, experience)) read_whole(&own, is_set, experience);
-    if (own.reader.faults)
-        experience_free(report->base, experience);
-    else
+    if (experience->name.key && !own.reader.lacked_memory)
         *result = experience;
+    else
+        experience_free(report->base, experience);
     return reader_finish(&own.reader);
+}
+
+static davit_status read_sound(struct report *report, const char *path, bool is_set,
+                               struct experience **experience) {
+    davit_status status = experience_salvage(report, path, is_set, experience);
+    if (!status) return DAVIT_OK;
+    experience_free(report->base, *experience);
+    *experience = NULL;
+    return status;
 }
 
 davit_status experience_read(struct report *report, const char *path,
                              struct experience **experience) {
-    return read_file(report, path, false, experience);
+    return read_sound(report, path, false, experience);
 }
 
 davit_status action_set_read(struct report *report, const char *path,
                              struct experience **experience) {
-    return read_file(report, path, true, experience);
+    return read_sound(report, path, true, experience);
 }
 
 davit_status experience_find_pawn(struct report *report, const struct experience *experience,

@@ -33,6 +33,10 @@ davit_status experience_read(struct report *report, const char *path,
 /* Reads an action set by itself, as an experience that lists nothing else. */
 davit_status action_set_read(struct report *report, const char *path,
                              struct experience **experience);
+/* As either of those, but a faulty one is given too, without its faulty parts, unless nothing can
+ * be made of it. That is for finding more faults, and must never be run. */
+davit_status experience_salvage(struct report *report, const char *path, bool is_set,
+                                struct experience **result);
 /* Resolves its default pawn, if it has one; a fault goes to `report` with its place. */
 davit_status experience_find_pawn(struct report *report, const struct experience *experience,
                                   struct registry *registry, const struct viewer *viewer,

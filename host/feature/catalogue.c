@@ -9,6 +9,7 @@
 struct catalogue {
     struct base *base;
     struct catalogue_desc desc;
+    bool salvages;
     struct arena arena;
     VEC(struct shelf) shelves;
     VEC(struct manifest *) borrowed; /* from `known`, each with a reference */
@@ -41,6 +42,10 @@ void catalogue_close(struct catalogue *catalogue) {
     mem_free(base, catalogue);
 }
 
+void catalogue_salvage(struct catalogue *catalogue) {
+    catalogue->salvages = true;
+}
+
 davit_status catalogue_list(struct catalogue *catalogue,
                             void (*visit)(void *user, const char *name), void *user) {
     VEC_EACH(shelf, &catalogue->shelves) {
@@ -57,12 +62,14 @@ const char *catalogue_refusal(const struct catalogue *catalogue, const struct ma
 }
 
 /* Reads a broken manifest again, now that someone wants to hear what is wrong with it. */
-static davit_status read_aloud(struct report *report, struct shelved *feature) {
+static davit_status read_aloud(struct report *report, bool salvages, struct shelved *feature) {
     const char *outer_feature = report->feature;
     report->feature = name_text(report->base, feature->name);
-    davit_status status = manifest_read(report, feature->folder, &feature->manifest);
+    davit_status status =
+        (salvages ? manifest_salvage : manifest_read)(report, feature->folder, &feature->manifest);
     report->feature = outer_feature;
-    if (status || davit_name_equal(feature->manifest->name, feature->name)) return status;
+    if (!feature->manifest) return status;
+    if (davit_name_equal(feature->manifest->name, feature->name)) return DAVIT_OK;
     /* It was mended between the two reads, and is another feature's. */
     manifest_release(report->base, feature->manifest);
     feature->manifest = NULL;
@@ -85,7 +92,7 @@ davit_status catalogue_search(struct catalogue *catalogue, struct report *report
     for (uint32_t i = 0; !found && *name && i < catalogue->shelves.count; i++)
         TRY(report_error(report, shelf_find(base, &catalogue->shelves.items[i], name, &found),
                          NULL));
-    if (found && !found->manifest) TRY(read_aloud(report, found));
+    if (found && !found->manifest) TRY(read_aloud(report, catalogue->salvages, found));
     if (found) *manifest = found->manifest;
     return DAVIT_OK;
 }

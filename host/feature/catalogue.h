@@ -26,6 +26,9 @@ davit_status catalogue_open(struct base *base, const struct catalogue_desc *desc
                             struct catalogue **result);
 /* NULL is fine. It releases its references to the manifests. */
 void catalogue_close(struct catalogue *catalogue);
+/* For checking: from now on a faulty manifest is reported once, and then used as far as
+ * manifest_salvage() allows. So a find or a resolve can succeed although it reported faults. */
+void catalogue_salvage(struct catalogue *catalogue);
 
 /* The manifest is good until the catalogue closes. DAVIT_UNKNOWN_NAME names the nearest. */
 davit_status catalogue_find(struct catalogue *catalogue, struct report *report, const char *name,

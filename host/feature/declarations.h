@@ -13,8 +13,9 @@ struct declared_type {
 
 struct declared_class {
     const struct node *node;
-    const struct node *extends;    /* or NULL */
-    struct declared_class *parent; /* if that is declared here too */
+    const char *name;                        /* NULL if it is no name */
+    const struct node *extends, *components; /* or NULL */
+    struct declared_class *parent;           /* if that is declared here too */
     bool replicated;
     uint32_t position; /* in the order of definition */
 };

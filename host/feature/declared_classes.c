@@ -13,8 +13,8 @@ static void read_class(struct reader *reader, const struct node *node, struct ma
                        struct declared_class *class) {
     *class = (struct declared_class){.node = node, .position = UNORDERED};
     davit_name name;
-    if (read_key_name(reader, node, NOT_IN_DEFINED_NAME) &&
-        reader_check(reader, node, name_intern(reader->base, node->key, &name)))
+    class->name = read_key_name(reader, node, NOT_IN_DEFINED_NAME);
+    if (class->name && reader_check(reader, node, name_intern(reader->base, node->key, &name)))
         reader_check(reader, node, map_put(reader->base, by_name, name.key, class));
     if (node->type == NODE_NULL ||
         !read_object(reader, node, DAVIT_NAMES("extends", "components", "replicated")))
@@ -22,7 +22,8 @@ static void read_class(struct reader *reader, const struct node *node, struct ma
     const struct node *extends = node_get(node, "extends");
     if (read_text(reader, extends, NULL)) class->extends = extends;
     class->replicated = read_bool(reader, node_get(node, "replicated"), false);
-    read_object(reader, node_get(node, "components"), NULL);
+    const struct node *components = node_get(node, "components");
+    if (read_object(reader, components, NULL)) class->components = components;
 }
 
 static struct declared_class *find_own(const struct base *base, const struct map *by_name,
@@ -47,10 +48,12 @@ static void order_line(struct reader *reader, struct declared_class *class,
         class->position = end;
         order[end++] = class;
     }
-    if (class && class->position >= first)
+    if (class && class->position >= first) {
         reader_check(reader, order[end - 1]->extends,
                      cycle_fail(reader->base, "classes", end - class->position, class_name_at,
                                 order + class->position));
+        order[end - 1]->extends = NULL;
+    }
     for (uint32_t i = 0; i < (end - first) / 2; i++) {
         struct declared_class *swapped = order[first + i];
         order[first + i] = order[end - 1 - i];
@@ -81,14 +84,14 @@ void declare_classes(struct reader *reader, const struct node *classes, davit_na
  * checked and are not blamed for it. */
 static void define_class(const struct lookup *lookup, const struct declared_class *class,
                          struct scope *scope) {
-    davit_class_desc desc = {.size = sizeof desc, .name = class->node->key};
+    davit_class_desc desc = {.size = sizeof desc, .name = class->name};
     if (class->replicated) desc.flags = DAVIT_CLASS_REPLICATED;
     const struct definition *parent = read_definition(lookup, class->extends, SYMBOL_CLASS);
     if (parent) desc.extends = name_text(lookup->reader->base, parent->qualified);
-    desc.components = read_components(lookup, node_get(class->node, "components"));
-    struct class *defined = NULL;
+    desc.components = read_components(lookup, class->components);
+    if (!class->name) return;
     reader_check_key(lookup->reader, class->node,
-                     class_define(lookup->registry, scope, &desc, false, &defined));
+                     class_define(lookup->registry, scope, &desc, false, NULL));
 }
 
 davit_status manifest_define_classes(struct report *report, const struct manifest *manifest,

@@ -37,7 +37,7 @@ static bool read_field_desc(struct reader *reader, const struct node *node, davi
         field->flags |= DAVIT_FIELD_REPLICATED;
     field->kind = read_kind(reader, read_required(reader, node, "type"));
     field->width = kind_width(field->kind);
-    if (field->kind == DAVIT_KIND_NONE) return false;
+    if (field->kind == DAVIT_KIND_NONE || !field->name) return false;
     if (read_value(reader, node_get(node, "default"), field->kind, NULL, initial))
         set_initial(reader->base, field, initial);
     initial->key = field->name;
@@ -59,20 +59,22 @@ static void declare_type(struct reader *reader, const struct node *node, struct 
     *type = (struct declared_type){.node = node, .desc.size = sizeof type->desc};
     type->desc.name = read_key_name(reader, node, NOT_IN_DEFINED_NAME);
     if (node->type != NODE_NULL && !read_object(reader, node, NULL)) return;
-    davit_field_desc *field = reader_alloc(reader, arena, node->count + 1, sizeof *field);
-    type->desc.fields = field;
+    davit_field_desc *next = reader_alloc(reader, arena, node->count + 1, sizeof *next);
+    type->desc.fields = next;
     uint32_t size = 0;
     uint32_t widest = 1;
     uint32_t exact_count = 0;
-    for (uint32_t i = 0; field && i < node->count && !reader_is_spent(reader); i++, field++) {
+    for (uint32_t i = 0; next && i < node->count && !reader_is_spent(reader); i++) {
+        davit_field_desc field;
         davit_value initial;
-        if (!read_field_desc(reader, &node->items[i], field, &initial)) continue;
-        uint32_t alignment = kind_alignment(field->kind);
+        if (!read_field_desc(reader, &node->items[i], &field, &initial)) continue;
+        uint32_t alignment = kind_alignment(field.kind);
         if (alignment > widest) widest = alignment;
-        field->offset = round_up(size, alignment);
-        size = field->offset + field->width;
+        field.offset = round_up(size, alignment);
+        size = field.offset + field.width;
+        *next++ = field;
 
-        if (field->kind != DAVIT_KIND_U64 || !initial.as.u64) continue;
+        if (field.kind != DAVIT_KIND_U64 || !initial.as.u64) continue;
         if (!type->exact)
             type->exact = reader_alloc(reader, arena, node->count + 1, sizeof initial);
         if (type->exact) type->exact[exact_count++] = initial;
@@ -107,7 +109,8 @@ davit_status manifest_define_types(struct report *report, const struct manifest 
     reader_init(&reader, report, manifest->document);
     for (uint32_t i = 0; i < manifest->declared.type_count && !reader_is_spent(&reader); i++) {
         const struct declared_type *type = &manifest->declared.types[i];
-        reader_check_key(&reader, type->node, define_type(type, registry, scope));
+        if (type->desc.name)
+            reader_check_key(&reader, type->node, define_type(type, registry, scope));
     }
     return reader_finish(&reader);
 }

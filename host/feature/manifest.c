@@ -101,40 +101,46 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
 
 /* The manifest lives in its document's arena. */
 static davit_status manifest_from(struct reader *reader, struct document *document,
-                                  struct manifest **result, davit_name *name) {
+                                  struct manifest **result) {
     struct manifest *manifest =
         document ? reader_alloc(reader, &document->arena, 1, sizeof *manifest) : NULL;
     if (manifest) {
         *manifest = (struct manifest){.references = 1, .document = document};
         read_keys(reader, manifest);
-        *name = manifest->name;
     }
-    *result = reader->faults ? NULL : manifest;
-    if (reader->faults) document_free(reader->base, document);
+    *result = manifest && manifest->name.key && !reader->lacked_memory ? manifest : NULL;
+    if (!*result) document_free(reader->base, document);
     return reader_finish(reader);
 }
 
-davit_status manifest_read_named(struct report *report, const char *folder,
-                                 struct manifest **manifest, davit_name *name) {
+static davit_status keep_if_sound(struct base *base, davit_status status,
+                                  struct manifest **manifest) {
+    if (!status) return DAVIT_OK;
+    manifest_release(base, *manifest);
     *manifest = NULL;
-    *name = (davit_name){0};
+    return status;
+}
+
+davit_status manifest_salvage(struct report *report, const char *folder,
+                              struct manifest **manifest) {
+    *manifest = NULL;
     char *file = path_join(report->base, folder, MANIFEST_FILE);
     if (!file) return report_error(report, DAVIT_NO_MEMORY, NULL);
     struct reader reader;
     struct document *document = reader_open(&reader, report, file);
     mem_free(report->base, file);
-    return manifest_from(&reader, document, manifest, name);
+    return manifest_from(&reader, document, manifest);
 }
 
 davit_status manifest_read(struct report *report, const char *folder, struct manifest **manifest) {
-    return manifest_read_named(report, folder, manifest, &(davit_name){0});
+    return keep_if_sound(report->base, manifest_salvage(report, folder, manifest), manifest);
 }
 
 davit_status manifest_parse(struct report *report, const char *text, struct manifest **manifest) {
     struct reader reader;
     struct document *document =
         reader_parse(&reader, report, "built-in manifest", text, text ? strlen(text) : 0);
-    return manifest_from(&reader, document, manifest, &(davit_name){0});
+    return keep_if_sound(report->base, manifest_from(&reader, document, manifest), manifest);
 }
 
 void manifest_release(struct base *base, struct manifest *manifest) {

@@ -61,9 +61,10 @@ struct manifest {
  * reference. */
 davit_status manifest_read(struct report *report, const char *folder, struct manifest **manifest);
 davit_status manifest_parse(struct report *report, const char *text, struct manifest **manifest);
-/* As manifest_read(), and gives the name that even a faulty one declares; zero if there is none. */
-davit_status manifest_read_named(struct report *report, const char *folder,
-                                 struct manifest **manifest, davit_name *name);
+/* As manifest_read(), but a faulty one that has a name is given too, without its faulty parts. That
+ * is for finding more faults, and must never be activated. */
+davit_status manifest_salvage(struct report *report, const char *folder,
+                              struct manifest **manifest);
 /* NULL is fine. */
 void manifest_release(struct base *base, struct manifest *manifest);
 

@@ -18,9 +18,14 @@ static void shelved_free(struct base *base, struct shelved *feature) {
 /* Faults are not reported here: the feature may never be asked for. */
 static davit_status shelved_read(struct base *base, struct shelved *feature, const char *leaf) {
     struct report quiet = {.base = base};
-    davit_status status =
-        manifest_read_named(&quiet, feature->folder, &feature->manifest, &feature->name);
+    struct manifest *manifest = NULL;
+    davit_status status = manifest_salvage(&quiet, feature->folder, &manifest);
     if (status == DAVIT_NO_MEMORY) return status;
+    if (manifest) feature->name = manifest->name;
+    if (status)
+        manifest_release(base, manifest);
+    else
+        feature->manifest = manifest;
     feature->is_nameless = !feature->name.key;
     if (feature->is_nameless && *leaf && strlen(leaf) <= NAME_LIMIT)
         TRY(name_intern(base, leaf, &feature->name));

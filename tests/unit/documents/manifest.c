@@ -122,6 +122,24 @@ DESK_TEST(a_newer_format_is_the_only_fault_of_its_file) {
     ck_assert_uint_eq(desk.report.errors, 1);
 }
 
+DESK_TEST(a_salvaged_manifest_shows_its_unknown_names_and_no_fault_twice) {
+    json_write(
+        "x/feature.json",
+        WITH("'colour':1,'components':{'a.b':{},'T':{'bad':{'type':'f33'},'good':{'type':'i32'}}},"
+             "'classes':{'A':{'extends':'A','components':{'T':{'good':1}}},'c:d':{'components':7},"
+             "'B':{'extends':'Nope'}}"));
+    struct manifest *manifest = NULL;
+    assert_refused(manifest_salvage(&desk.report, temp_path("x"), &manifest), DAVIT_UNKNOWN_KEY,
+                   "colour");
+    ck_assert_uint_eq(desk.report.errors, 6);
+    assert_good(manifest_define_types(&desk.report, manifest, &desk.registry, desk.ledger.root));
+    assert_refused(
+        manifest_define_classes(&desk.report, manifest, &desk.registry, desk.ledger.root),
+        DAVIT_UNKNOWN_NAME, "'Nope'");
+    ck_assert_uint_eq(desk.report.errors, 7);
+    manifest_release(BASE, manifest);
+}
+
 struct sample {
     bool on;
     uint64_t seed;
