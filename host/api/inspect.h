@@ -6,7 +6,7 @@
 #ifndef DAVIT_API_INSPECT_H
 #define DAVIT_API_INSPECT_H
 
-#include <davit/host.h>
+#include "api/probe.h"
 
 /* Names are bare unless that is ambiguous. One name may be told several times, with part of its
  * count each time. Zero counts and the host's own actors are left out. */
@@ -18,8 +18,7 @@ DAVIT_EXPORT void davit_inspect_components(davit_scope world, davit_count_visito
 DAVIT_EXPORT uint64_t davit_inspect_ledger_count(davit_scope world);
 
 struct davit_ledger_line {
-    uint32_t depth; /* 0 for what the outermost scope holds itself */
-    bool is_scope;
+    uint32_t depth;                    /* 0 for what the outermost scope holds itself */
     const char *kind, *label, *holder; /* `label` may be "" */
     davit_actor actor;                 /* that it is about, if any */
     uint64_t weight;                   /* what it adds to the count */
@@ -62,9 +61,18 @@ DAVIT_EXPORT void davit_inspect_words(davit_scope world, enum davit_vocabulary v
 /* Visits those who keep a feature active in a world. */
 DAVIT_EXPORT void davit_inspect_holders(davit_scope world, const char *feature,
                                         davit_word_visitor visit, void *user);
-/* The word among `known`, which ends with NULL, that is nearest to a mistyped one; or NULL. */
-DAVIT_EXPORT const char *davit_inspect_nearest(const char *wanted, const char *const *known);
+/* Writes "; did you mean 'WORD'?" or the like. `known` ends with NULL. */
+DAVIT_EXPORT void davit_inspect_hint(const char *wanted, const char *const *known, char *hint,
+                                     size_t size);
 
+/* As davit_scope_open(), for a scope that does not itself count in the ledger. */
+DAVIT_EXPORT davit_status davit_inspect_scope_open(davit_scope world, const char *label,
+                                                   davit_scope *child);
+/* Fails as spawning would, at once, if the world has no room for that many more actors. */
+DAVIT_EXPORT davit_status davit_inspect_room(davit_scope world, uint64_t count);
+/* As davit_field_find(), which also gives its kind. */
+DAVIT_EXPORT davit_status davit_inspect_field(davit_scope world, const char *path,
+                                              davit_field *field, davit_kind *kind);
 /* Reads a word as files spell a value of that kind. DAVIT_KIND_ANY guesses; TEXT borrows `word`. */
 DAVIT_EXPORT davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind kind,
                                               davit_value *value);
@@ -75,10 +83,10 @@ DAVIT_EXPORT void davit_inspect_trace(davit_host *host,
                                                    const char *name, const char *owner),
                                       void *user);
 
-/* Visits the files that a world runs from. `feature` is NULL for an experience or an action set. */
-DAVIT_EXPORT void
-davit_inspect_files(davit_scope world,
-                    void (*visit)(void *user, const char *path, const char *feature), void *user);
+/* `feature` is NULL for an experience or an action set. */
+typedef void (*davit_file_visitor)(void *user, const char *path, const char *feature);
+/* Visits the files that a world runs from: each feature's after those of all that it requires. */
+DAVIT_EXPORT void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user);
 
 struct davit_finding {
     davit_log_level level;
@@ -89,30 +97,53 @@ struct davit_finding {
 
 typedef void (*davit_finding_visitor)(void *user, const struct davit_finding *finding);
 
-/* Visits what an experience, by path or name, needs in a world of this role: each feature with a
- * NULL `required`, after all that it requires, and then once with each of those. It reads only
- * manifests. A name is looked for beside `beside` first, if that is a path. */
+/* Every member is optional. */
 struct davit_plan_visitor {
     void (*experience)(void *user, const char *name, const char *path);
+    /* Each feature, after all that it requires: first with NULL, then with each of those. */
     void (*feature)(void *user, const char *name, const char *required);
     davit_finding_visitor finding;
     void *user;
 };
 
+/* Visits what an experience, by path or name, needs in a world of this role. It opens no library. A
+ * name is looked for beside the file `beside` first, unless that is NULL. */
 DAVIT_EXPORT davit_status davit_inspect_plan(davit_host *host, const char *experience,
                                              const char *beside, davit_role role,
                                              const struct davit_plan_visitor *visitor);
 
-/* Finds all that is wrong with a feature folder, an experience, an action set or a level, in a
- * world of this role. It registers features, so it runs plugins' code; it activates none. `opening`
- * is told each feature's name before that, and NULL after. */
-struct davit_check_visitor {
+/* Visits the files that it would run from, as far as they can be found, and those with faults. */
+DAVIT_EXPORT void davit_inspect_needs(davit_host *host, const char *experience, davit_role role,
+                                      davit_file_visitor visit, void *user);
+
+enum davit_subject {
+    DAVIT_SUBJECT_FEATURES,
+    DAVIT_SUBJECT_EXPERIENCE,
+    DAVIT_SUBJECT_ACTION_SET,
+    DAVIT_SUBJECT_LEVEL
+};
+
+/* Tells a level from an experience by its keys, and visits the action sets that it lists. */
+DAVIT_EXPORT enum davit_subject davit_inspect_file(davit_host *host, const char *path,
+                                                   davit_word_visitor set, void *user);
+
+struct davit_check {
+    enum davit_subject subject;
+    const char *const *paths; /* one file, or any number of feature folders; ends with NULL */
+    const char *plugins;      /* a folder of features, searched as an experience's plugins/ is */
+    const char *const *unfit; /* features that are not to be opened; may be NULL */
+    davit_role role;
+
     davit_finding_visitor finding;
-    davit_word_visitor opening;
+    /* Told before a feature's library is opened or its code is run. */
+    davit_file_visitor opening;
+    /* Told of each level that an action names, which is checked too. */
+    davit_word_visitor level;
     void *user;
 };
 
-DAVIT_EXPORT void davit_inspect_check(davit_host *host, const char *path, davit_role role,
-                                      const struct davit_check_visitor *visitor);
+/* Finds all that is wrong with a subject in a world of that role. It registers features, so it runs
+ * plugins' code; it activates none. The host must have no feature loaded. */
+DAVIT_EXPORT void davit_inspect_check(davit_host *host, const struct davit_check *check);
 
 #endif

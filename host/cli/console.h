@@ -13,6 +13,8 @@ struct console_desc {
     const struct profile *profile; /* for the tick times of `features`. Optional. */
     /* Asked between the frames of a long command: true cuts it short. Optional. */
     bool (*should_stop)(void *user);
+    /* Called when a command has done its work, before its reply. Optional. */
+    void (*finished)(void *user);
     void *user;
     /* If not zero, the most that one `tick` or `spawn` may ask for. */
     uint64_t count_limit;
@@ -33,8 +35,13 @@ bool console_has_quit(const struct console *console);
 
 /* The game's scope in the world that commands go to. */
 davit_scope console_world(struct console *console);
+/* The scope there with which the console holds features and states facts. */
+davit_status console_scope(struct console *console, davit_scope *scope);
 /* The living actor that a word names in that world. */
 davit_status console_actor(struct console *console, const char *word, davit_actor *actor);
+
+/* What the console calls an actor. One that has no name is given one, such as "Crate@1". */
+const char *console_name(struct console *console, davit_actor actor);
 
 /* Adds the words that could complete the last one of `line`, and gives where that one starts. */
 size_t console_complete(struct console *console, const char *line, struct words *candidates);

@@ -8,6 +8,10 @@
 
 /* Prints one line of valid UTF-8, whatever bytes the texts hold, and flushes it. */
 void json_print(FILE *out, const cJSON *item);
+/* The same, without the newline and the flush. */
+void json_write(FILE *out, const cJSON *item);
+/* Prints {"ok":false,"error":...,"code":...}. */
+void json_print_failure(FILE *out, davit_status status, const char *error);
 
 /* These add to an object or, with a NULL key, to an array, and give what they added. */
 cJSON *json_add(cJSON *to, const char *key, cJSON *item);

@@ -7,6 +7,7 @@
 #include <davit/cli.h>
 
 enum { EXIT_GOOD, EXIT_FOUND, EXIT_USAGE };
+#define VERSION_LINE "davit " DAVIT_VERSION "\n"
 
 /* One run of the program. davit_cli_main() makes and frees it. */
 struct invocation {
@@ -43,6 +44,11 @@ struct usage {
 /* True if the command should go on. Otherwise it has printed the help, the version or what is
  * wrong, and `*status` is the exit status. */
 bool options_parse(struct invocation *call, const struct usage *usage, int *status);
+/* Frees its lists, and gives stdout back. */
+void options_free(struct invocation *call);
+/* Whether a shared option is followed by a value. */
+bool option_takes_value(const char *word);
+void options_print_shared(FILE *out);
 /* Prints a complaint and where to find help. Returns EXIT_USAGE. */
 DAVIT_PRINTF(2, 3) int usage_fail(const struct invocation *call, const char *format, ...);
 

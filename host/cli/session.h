@@ -11,6 +11,7 @@ struct session_world {
     davit_scope scope;
     const char *name;
     davit_role role;
+    davit_scope server; /* that it follows, if any */
 };
 
 struct session_desc {
@@ -27,6 +28,8 @@ struct session {
     davit_host_desc given;
     struct session_world *worlds; /* oldest first */
     size_t world_count;
+    double pause_step;   /* seconds in each frame that runs while a change is paused */
+    uint32_t link_delay; /* the most frames that a packet to a client takes */
 
     /* The log. */
     const char *place;            /* goes before warnings and errors: "tour.txt:3"; or NULL */

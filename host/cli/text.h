@@ -21,6 +21,7 @@ DAVIT_PRINTF(1, 2) char *text_format(const char *format, ...);
 char *text_format_list(const char *format, va_list arguments);
 /* The folder that holds `path`: "." if it names none. */
 char *text_folder(const char *path);
+const char *text_leaf(const char *path);
 bool text_has_suffix(const char *text, const char *suffix);
 /* Reads a whole decimal number, and nothing else. */
 bool text_to_count(const char *text, uint64_t *count);
@@ -40,6 +41,8 @@ void words_collect(void *words, const char *word);
 bool words_have(const struct words *words, const char *word);
 /* Sorts without regard to ASCII case, and drops exact repeats. */
 void words_sort(struct words *words);
+/* Whether a sorted list has exactly this word. */
+bool words_search(const struct words *sorted, const char *word);
 char *words_join(const struct words *words, const char *between);
 /* "; did you mean 'WORD'?", or "" if the list is empty. */
 char *words_hint(const struct words *words, const char *mistyped);
@@ -47,5 +50,7 @@ void words_free(struct words *words);
 
 /* As strcmp, without regard to ASCII case, in any locale. */
 int word_compare(const char *a, const char *b);
+/* How many bytes they start with in common, likewise. */
+size_t word_shared_length(const char *a, const char *b);
 
 #endif
