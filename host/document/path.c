@@ -104,6 +104,8 @@ char *path_resolve(struct base *base, const char *file, const char *written) {
         if (*at == '\\') *at = '/';
     }
     path_respell(joined);
+    /* Resolving links takes a system call for each part, and the file's folder has none. */
+    if (file && !strpbrk(written, "/\\") && *written != '.') return joined;
     char *path = path_absolute(base, joined);
     mem_free(base, joined);
     return path;

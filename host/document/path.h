@@ -20,8 +20,9 @@ char *path_folder(struct base *base, const char *path);
 char *path_absolute(struct base *base, const char *path);
 /* Resolves a link in the leaf too, so that one file has one path. */
 char *path_real(struct base *base, const char *path);
-/* Makes absolute a path that was written in `file`, or anywhere if that is NULL. It may come from
- * Windows: backslashes separate, and a part that does not exist may be in another ASCII case. */
+/* Makes absolute a path that was written in `file`, itself from path_absolute(), or NULL. It may
+ * come from Windows: backslashes separate, and a part that does not exist may be in another ASCII
+ * case. */
 char *path_resolve(struct base *base, const char *file, const char *written);
 
 struct listing {

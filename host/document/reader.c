@@ -159,13 +159,8 @@ struct document *reader_parse(struct reader *reader, struct report *report, cons
     return good ? document : document_abandon(reader, document);
 }
 
-struct document *reader_open(struct reader *reader, struct report *report, const char *path) {
+struct document *reader_reopen(struct reader *reader, struct report *report, const char *file) {
     reader_init(reader, report, NULL);
-    char *file = path_absolute(reader->base, path);
-    if (!file) {
-        reader_check(reader, NULL, DAVIT_NO_MEMORY);
-        return NULL;
-    }
     struct document *document = document_start(reader, file, true);
     char *bytes = NULL;
     size_t size = 0;
@@ -174,6 +169,14 @@ struct document *reader_open(struct reader *reader, struct report *report, const
         reader_check(reader, NULL, file_load(reader->base, file, FILE_LIMIT, &bytes, &size)) &&
         document_fill(reader, document, bytes, size);
     mem_free(reader->base, bytes);
-    mem_free(reader->base, file);
     return good ? document : document_abandon(reader, document);
+}
+
+struct document *reader_open(struct reader *reader, struct report *report, const char *path) {
+    reader_init(reader, report, NULL);
+    char *file = path_absolute(reader->base, path);
+    if (!file) reader_check(reader, NULL, DAVIT_NO_MEMORY);
+    struct document *document = file ? reader_reopen(reader, report, file) : NULL;
+    mem_free(reader->base, file);
+    return document;
 }

@@ -26,6 +26,8 @@ void reader_init(struct reader *reader, struct report *report, const struct docu
 struct document *reader_open(struct reader *reader, struct report *report, const char *path);
 struct document *reader_parse(struct reader *reader, struct report *report, const char *label,
                               const void *bytes, size_t size);
+/* `file` is an earlier document's, and so need not be resolved again. */
+struct document *reader_reopen(struct reader *reader, struct report *report, const char *file);
 /* The status of the first fault, whose message becomes the latest error again; or DAVIT_OK. */
 davit_status reader_finish(const struct reader *reader);
 /* Whether further faults would go unheard, so that searching for them is wasted. */

@@ -136,6 +136,13 @@ davit_status manifest_read(struct report *report, const char *folder, struct man
     return keep_if_sound(report->base, manifest_salvage(report, folder, manifest), manifest);
 }
 
+davit_status manifest_read_again(struct report *report, const struct manifest *old,
+                                 struct manifest **manifest) {
+    struct reader reader;
+    struct document *document = reader_reopen(&reader, report, old->file);
+    return keep_if_sound(report->base, manifest_from(&reader, document, manifest), manifest);
+}
+
 davit_status manifest_parse(struct report *report, const char *text, struct manifest **manifest) {
     struct reader reader;
     struct document *document =

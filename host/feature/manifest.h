@@ -60,6 +60,8 @@ struct manifest {
 /* These add each fault to `report`, and then return the first one's status. A new manifest has one
  * reference. */
 davit_status manifest_read(struct report *report, const char *folder, struct manifest **manifest);
+davit_status manifest_read_again(struct report *report, const struct manifest *old,
+                                 struct manifest **manifest);
 davit_status manifest_parse(struct report *report, const char *text, struct manifest **manifest);
 /* As manifest_read(), but a faulty one that has a name is given too, without its faulty parts. That
  * is for finding more faults, and must never be activated. */
