@@ -136,8 +136,10 @@ static davit_status call_actor_query(davit_scope scope, const davit_query_desc *
     if (desc.of.id) TRY(need_definition(scope, origin, SYMBOL_CLASS, desc.of.id, &of));
     if (desc.with.id) TRY(need_definition(scope, origin, SYMBOL_TYPE, desc.with.id, &with));
     davit_name tag = name_lookup(base_of(scope), desc.tag);
-    struct query query = {
-        .of = of ? of->symbol : NULL, .with = (struct type *)with, .tag = desc.tag ? &tag : NULL};
+    struct query query = {.of = of ? of->symbol : NULL,
+                          .with = (struct type *)with,
+                          .tag = desc.tag ? &tag : NULL,
+                          .era = origin->holder->era};
     TRY(find_optional(origin->world, desc.root, &query.root));
     *count = query_run(origin->world, &query, actors, capacity);
     return DAVIT_OK;

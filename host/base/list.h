@@ -36,16 +36,21 @@ static inline void list_remove(struct link *link) {
     for (T *item = list_step(head, head, offsetof(T, member)); item;                               \
          item = list_step(head, &(item)->member, offsetof(T, member)))
 
+/* The same, from the last to the first. */
+#define LIST_EACH_BACK(T, item, head, member)                                                      \
+    for (T *item = list_step_back(head, head, offsetof(T, member)); item;                          \
+         item = list_step_back(head, &(item)->member, offsetof(T, member)))
+
+static inline void *list_step_back(const struct link *head, const struct link *at, size_t offset) {
+    return at && at->previous && at->previous != head ? (char *)at->previous - offset : NULL;
+}
+
 static inline void *list_step(const struct link *head, const struct link *at, size_t offset) {
     return at && at->next && at->next != head ? (char *)at->next - offset : NULL;
 }
 
 /* The first or last T, or NULL. `head` may be NULL. */
 #define LIST_FIRST(T, head, member) ((T *)list_step(head, head, offsetof(T, member)))
-#define LIST_LAST(T, head, member) ((T *)list_last(head, offsetof(T, member)))
-
-static inline void *list_last(const struct link *head, size_t offset) {
-    return head && !list_is_empty(head) ? (char *)head->previous - offset : NULL;
-}
+#define LIST_LAST(T, head, member) ((T *)list_step_back(head, head, offsetof(T, member)))
 
 #endif

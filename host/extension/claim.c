@@ -107,6 +107,7 @@ davit_status claims_stake_class(struct table *table, const struct class *class) 
 
     davit_status status = DAVIT_OK;
     uint32_t rank = 0;
+    if (class != table->class) table->has_successor = true;
     for (uint32_t depth = 0; depth <= class->depth && !status; depth++) {
         VEC_EACH(component, &line[depth]->components) {
             const struct column *column = table_column(table, component->type);
@@ -154,6 +155,9 @@ static davit_status stake(struct request *request, struct table *table, struct t
         table->world->manager->has_dormant = true;
         return DAVIT_OK;
     }
+    if (table_is_hidden_from(table, type->definition.owner->era) ||
+        table_is_hidden_from(table, request->origin->holder->era))
+        return DAVIT_OK;
     if (!is_new && has_claim(request, table_column(table, type))) return DAVIT_OK;
     struct claim *claim;
     TRY(claim_make(table, type, &claim));

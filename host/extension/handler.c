@@ -64,8 +64,12 @@ static davit_status attach(struct request *handler, struct row row) {
     return fault_raise(&fault, ledger->base);
 }
 
+static bool is_hidden(const struct request *handler, struct row row) {
+    return table_is_hidden_from(row.page->table, handler->origin->holder->era);
+}
+
 static davit_status settle(struct request *handler, struct row row) {
-    if (handler->ended) return DAVIT_OK;
+    if (handler->ended || is_hidden(handler, row)) return DAVIT_OK;
     bool is_due = row_has(row, ROW_RECEIVER) &&
                   (!handler->when.count || !request_missing_fact(handler, row)) &&
                   (!handler->needs.count || !handler_missing_type(handler, row));
@@ -75,6 +79,7 @@ static davit_status settle(struct request *handler, struct row row) {
 }
 
 static void hear(struct request *handler, struct row row, const davit_event *event) {
+    if (is_hidden(handler, row)) return;
     const struct scope *attachment = attachment_find(handler, row);
     handler->scope->entry.flags |= ENTRY_USED;
     handler->event(scope_handle(row_world(row)->ledger, attachment ? attachment : handler->scope),
@@ -201,6 +206,14 @@ static void release_attachments(struct row row, const struct class *kept) {
 void handlers_review(struct row row) {
     release_attachments(row, row.page->table->class);
     for (struct request *at = NULL; (at = handler_next(row, at)) != NULL;) settle_or_fault(at, row);
+}
+
+void handlers_greet_arriving(struct row row) {
+    uint64_t serial = row_world(row)->realm->serial;
+    for (struct request *at = NULL; (at = handler_next(row, at)) != NULL;) {
+        if (at->serial <= serial && at->origin->holder->era == ERA_ARRIVING)
+            manager_fault(row_world(row), greet(at, row), at->origin->holder);
+    }
 }
 
 void handlers_receiver_added(struct row row) {

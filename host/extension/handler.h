@@ -25,6 +25,9 @@ void handlers_settle(struct row row, bool forwards);
 /* The same, and detaches handlers that no longer reach its class. */
 void handlers_review(struct row row);
 
+/* For the handlers of a reload, from which the actor was hidden until now. */
+void handlers_greet_arriving(struct row row);
+
 void handlers_receiver_added(struct row row);
 void handlers_receiver_removed(struct row row);
 void handlers_hear(struct row row, const davit_event *event);

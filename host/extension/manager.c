@@ -82,18 +82,20 @@ static davit_status refresh(struct world *world) {
     return status;
 }
 
+static void visit_extended_rows(const struct table *table, void (*visit)(struct row row)) {
+    for (uint32_t p = 0; p < table->pages.count; p++) {
+        struct page *page = table->pages.items[p];
+        if (!page || !(table->watched || page->sides[SIDE_TIES + TIE_SCOPES] ||
+                       page->sides[SIDE_TIES + TIE_REQUESTS]))
+            continue;
+        ROWS_EACH(index, &page->live) visit((struct row){page, index});
+    }
+}
+
 static void review(struct world *world) {
     dispatch_enter(world->ledger, "review", (davit_name){0});
     manager_fault(world, refresh(world), NULL);
-    TABLES_EACH(table, world) {
-        for (uint32_t p = 0; p < table->pages.count; p++) {
-            struct page *page = table->pages.items[p];
-            if (!page || !(table->watched || page->sides[SIDE_TIES + TIE_SCOPES] ||
-                           page->sides[SIDE_TIES + TIE_REQUESTS]))
-                continue;
-            ROWS_EACH(index, &page->live) handlers_review((struct row){page, index});
-        }
-    }
+    TABLES_EACH(table, world) visit_extended_rows(table, handlers_review);
     dispatch_leave(world->ledger);
 }
 
@@ -129,24 +131,49 @@ static bool is_succeeded_by(const struct table *table, const struct owner *owner
 
 davit_status manager_enter(struct world *world, const struct owner *owner) {
     if (owner->era != ERA_ARRIVING && !world->manager->has_dormant) return DAVIT_OK;
+    uint32_t known = world->tables.count;
     TABLES_EACH(table, world) {
-        if (is_succeeded_by(table, owner))
+        if (is_succeeded_by(table, owner) && !table->has_successor)
             TRY(claims_stake_class(table,
                                    (struct class *)definition_twin(&table->class->definition)));
     }
-    return refresh(world);
+    TRY(refresh(world));
+    for (uint32_t i = 0; i < known; i++) {
+        if (is_succeeded_by(world->tables.items[i], owner))
+            visit_extended_rows(world->tables.items[i], handlers_greet_arriving);
+    }
+    return DAVIT_OK;
 }
 
-/* The last column that the owner's leaving concerns, or NULL. */
-static struct column *column_to_clear(const struct table *table, const struct owner *owner) {
-    bool withdraws_class = is_succeeded_by(table, owner);
+/* A reload has failed: the class's new version takes back the components that it gave. */
+static void withdraw_successor(struct table *table) {
+    table->has_successor = false;
     for (uint32_t i = table->columns.count; i-- > 0;) {
         struct column *column = table->columns.items[i];
-        if (column->type->definition.owner == owner ||
-            (withdraws_class && column->claims->next_own))
-            return column;
+        if (!column->claims->next_own) continue;
+        claim_drop(column->claims->next_own);
+        manager_fault(table->world, column_sync(column), NULL);
+        i = table->columns.count;
+    }
+}
+
+/* The newest of the type's columns that is in the world and has claims, or NULL. */
+static struct column *claimed_column(const struct type *type, const struct world *world) {
+    LIST_EACH_BACK(struct column, column, &type->columns, in_type) {
+        if (column->table->world == world && column->claims) return column;
     }
     return NULL;
+}
+
+static void remove_type(struct world *world, const struct type *type) {
+    for (struct column *column; (column = claimed_column(type, world)) != NULL;) {
+        const struct claims *claims = column->claims;
+        if (!list_is_empty(&claims->standing) || !list_is_empty(&claims->conditional) ||
+            !list_is_empty(&claims->personal))
+            world->manager->has_dormant = true;
+        claims_drop_all(column);
+        manager_fault(world, column_sync(column), type->definition.owner);
+    }
 }
 
 static struct entry *newest_request(const struct scope *home, struct link *before) {
@@ -169,17 +196,13 @@ static void end_requests(struct ledger *ledger, struct scope *home) {
 void manager_leave(struct world *world, const struct owner *owner) {
     dispatch_enter(world->ledger, "departure of", owner->name);
     end_requests(world->ledger, owner_origin(owner, world->index)->home);
-    TABLES_EACH(table, world) {
-        for (struct column *column; (column = column_to_clear(table, owner)) != NULL;) {
-            if (column->type->definition.owner != owner) {
-                claim_drop(column->claims->next_own);
-            } else {
-                world->manager->has_dormant =
-                    world->manager->has_dormant || !claims_are_empty(column->claims);
-                claims_drop_all(column);
-            }
-            manager_fault(world, column_sync(column), owner);
-        }
+    LIST_EACH_BACK(const struct definition, definition, &owner->definitions, in_owner) {
+        struct table *table = definition->symbol->kind == SYMBOL_CLASS
+                                  ? map_get(&world->table_by_key, table_key(definition))
+                                  : NULL;
+        if (table && is_succeeded_by(table, owner)) withdraw_successor(table);
+        if (definition->symbol->kind == SYMBOL_TYPE)
+            remove_type(world, (const struct type *)definition);
     }
     dispatch_leave(world->ledger);
 }

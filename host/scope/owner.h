@@ -2,6 +2,7 @@
 #ifndef DAVIT_SCOPE_OWNER_H
 #define DAVIT_SCOPE_OWNER_H
 
+#include "base/list.h"
 #include "base/vec.h"
 
 /* During a reload two versions of a feature are alive, and each must see its own definitions. */
@@ -16,6 +17,7 @@ struct owner {
     bool is_game;
     void *host_state;
     VEC(struct owner *) required;
+    struct link definitions;      /* its classes, types and action types, oldest first */
     VEC(struct origin *) origins; /* its own, by world index; NULL where it is not */
 
     /* For owner_reaches(). */

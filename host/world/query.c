@@ -17,6 +17,7 @@ size_t query_run(const struct world *world, const struct query *query, davit_act
         if (!(*table)->class->receiver || (query->with && !column) ||
             (query->of && !class_is_a((*table)->class, query->of)))
             continue;
+        if (table_is_hidden_from(*table, query->era)) continue;
         VEC_EACH(page, &(*table)->pages) {
             if (!*page || (query->tag && !(*page)->sides[SIDE_TIES + TIE_MARKS])) continue;
             ROWS_EACH(index, &(*page)->live) {

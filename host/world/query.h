@@ -9,6 +9,7 @@ struct query {
     const struct type *with;
     const davit_name *tag;
     struct row root;
+    enum era era; /* of whoever asks */
 };
 
 /* Writes the first `capacity` matches, and returns how many there are. */

@@ -55,6 +55,7 @@ static void rebind(struct table *table, struct class *successor) {
     visit_rows(table, stop_row);
     table->class = successor;
     table->was_rebound = true;
+    table->has_successor = false;
     visit_rows(table, start_row);
     table->closing = false;
     world_unlock(world);

@@ -53,6 +53,7 @@ static void definition_free(struct base *base, struct definition *definition) {
 static void undefine(struct ledger *ledger, struct entry *entry) {
     struct definition *definition = ((struct defining *)entry)->definition;
     definition->symbol->sides[definition->side] = NULL;
+    list_remove(&definition->in_owner);
     definition_free(ledger->base, definition);
 }
 
@@ -88,6 +89,7 @@ static davit_status define(struct registry *registry, const struct origin *origi
     if (definition->has_callbacks) TRY(registry_need_port(registry, definition));
     struct defining *defining;
     TRY(ENTRY_ADD(registry->ledger, origin->home, &defining_kinds[kind], &defining));
+    list_append(&origin->code->definitions, &definition->in_owner);
     defining->definition = symbol->sides[definition->side] = definition;
     return DAVIT_OK;
 }

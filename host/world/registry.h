@@ -14,6 +14,7 @@ enum symbol_kind { SYMBOL_CLASS, SYMBOL_TYPE, SYMBOL_ACTION, SYMBOL_KINDS };
 struct definition {
     struct symbol *symbol;
     struct owner *owner;
+    struct link in_owner;
     davit_name name, qualified; /* as this version spells them */
     uint32_t side;              /* its place in the symbol */
     bool internal;              /* the host's own: no name finds it, and no count shows it */

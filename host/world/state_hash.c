@@ -28,7 +28,7 @@ static uint64_t component_hash(const struct world *world, const struct type *typ
 static uint64_t actor_hash(struct row row) {
     const struct world *world = row_world(row);
     uint64_t hash = hash_pair(class_hash(row), class_hash(kin_owner(row)));
-    if (row_has(row, ROW_ROOTED)) hash = hash_pair(hash, class_hash(kin_root(row)));
+    if (!row_equal(kin_root(row), row)) hash = hash_pair(hash, class_hash(kin_root(row)));
     VEC_EACH(column, &row.page->table->columns) {
         const struct type *type = (*column)->type;
         const void *bytes =

@@ -91,7 +91,7 @@ davit_status tied_add(struct scope *scope, const struct entry_kind *kind, struct
 
 davit_status table_open(struct world *world, struct class *class, struct type *carried,
                         struct table **table) {
-    uint64_t key = carried ? column_key(carried) << 32 : class->definition.symbol->id;
+    uint64_t key = table_key(carried ? &carried->definition : &class->definition);
     *table = map_get(&world->table_by_key, key);
     if (*table) return DAVIT_OK;
 
@@ -241,6 +241,7 @@ davit_status column_open(struct table *table, struct type *type, struct column *
                               .proxy = proxy,
                               .own_rank = UINT32_MAX};
     column_insert(table, opened);
+    list_append(&type->columns, &opened->in_type);
     table->steps |= opened->steps;
     table->has_proxies = table->has_proxies || proxy;
     *column = opened;
@@ -257,6 +258,7 @@ void column_rank(struct column *column, uint32_t own_rank) {
 void column_close(struct column *column) {
     struct table *table = column->table;
     VEC_DROP(&table->columns, column);
+    list_remove(&column->in_type);
     map_remove(&table->by_type, column_key(column->type));
     table->revision++;
     table->world->departures++;

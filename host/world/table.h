@@ -150,6 +150,7 @@ struct chunk {
 struct column {
     struct type *type;
     struct table *table;
+    struct link in_type;
     struct origin *origin;      /* of the type's feature in this world */
     VEC(struct chunk *) chunks; /* by page index; NULL where it has none */
     uint32_t stride;
@@ -177,7 +178,8 @@ struct table {
     uint32_t steps;    /* of all its columns together */
     bool has_proxies;
     bool closing;
-    bool was_rebound; /* a reload has just given it the new version of its class */
+    bool has_successor; /* in a reload: the new version of its class has given it its components */
+    bool was_rebound;   /* a reload has just given it the new version of its class */
 
     /* Kept by the layer above. */
     bool watched; /* that layer hears of each receiver, not only of those with ties */
@@ -259,8 +261,21 @@ static inline struct link *row_ties(struct row row, enum tie tie) {
 davit_status tied_add(struct scope *scope, const struct entry_kind *kind, struct row row,
                       enum tie tie, void *result);
 
+/* Code that a reload brings in meets a table only once its class's new version has entered the
+ * world, as in a fresh load: it may rely on the components of that. */
+static inline bool table_is_hidden_from(const struct table *table, enum era era) {
+    return UNLIKELY(era == ERA_ARRIVING) && table->class->definition.owner->era == ERA_LEAVING &&
+           !table->has_successor;
+}
+
 static inline uint64_t column_key(const struct type *type) {
     return (uint64_t)type->definition.symbol->id * 2 + type->definition.side;
+}
+
+/* In a world, of a class's table or of that which carries a type. */
+static inline uint64_t table_key(const struct definition *definition) {
+    if (definition->symbol->kind == SYMBOL_CLASS) return definition->symbol->id;
+    return column_key((const struct type *)definition) << 32;
 }
 
 static inline struct column *table_column(const struct table *table, const struct type *type) {

@@ -161,21 +161,21 @@ davit_status world_release(struct ledger *ledger, struct entry *entry) {
     return DAVIT_OK;
 }
 
-static void remove_tables(struct world *world, const struct owner *owner, bool carriers) {
-    for (uint32_t i = world->tables.count; i-- > 0;) {
-        struct table *table = world->tables.items[i];
-        if (carriers ? !table->carried || table->carried->definition.owner != owner
-                     : table->class->definition.owner != owner)
-            continue;
+static void remove_tables(struct world *world, const struct owner *owner, enum symbol_kind kind) {
+    LIST_EACH_BACK(const struct definition, definition, &owner->definitions, in_owner) {
+        struct table *table = definition->symbol->kind == kind
+                                  ? map_get(&world->table_by_key, table_key(definition))
+                                  : NULL;
+        if (!table || (kind == SYMBOL_CLASS && &table->class->definition != definition)) continue;
         table_end_actors(table, world->reason ? world->reason : DAVIT_END_FEATURE_REMOVED);
         table_close(table);
     }
 }
 
 void world_remove_classes(struct world *world, const struct owner *owner) {
-    remove_tables(world, owner, false);
+    remove_tables(world, owner, SYMBOL_CLASS);
 }
 
 void world_remove_carriers(struct world *world, const struct owner *owner) {
-    remove_tables(world, owner, true);
+    remove_tables(world, owner, SYMBOL_TYPE);
 }

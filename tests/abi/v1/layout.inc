@@ -533,6 +533,8 @@ FUNCTION(davit_values_find, const davit_value *(const davit_value *, const char 
 FUNCTION(davit_value_number, double (const davit_value *, double))
 FUNCTION(davit_values_number, double (const davit_value *, const char *, double))
 FUNCTION(davit_values_text, const char *(const davit_value *, const char *, const char *))
+FUNCTION(davit_values_vec2, davit_vec2 (const davit_value *, const char *))
+FUNCTION(davit_values_vec3, davit_vec3 (const davit_value *, const char *))
 FUNCTION(davit_values_actor, davit_actor (const davit_value *, const char *))
 FUNCTION(davit_values_list, const davit_value *(const davit_value *, const char *))
 FUNCTION(davit_action_define, davit_status (davit_scope, davit_action_desc))

@@ -57,13 +57,6 @@ static inline davit_status davit_event_send(davit_scope scope, davit_actor actor
     return davit_event_emit(scope, actor, davit_name_intern(scope, name), payload);
 }
 
-/* Reads one key of a list; zero if it is absent or of another kind. */
-static inline davit_vec2 davit_values_vec2(const davit_value *list, const char *key) {
-    const davit_value *value = davit_values_find(list, key);
-    if (value && value->kind == DAVIT_KIND_VEC2) return value->as.vec2;
-    return DAVIT_LITERAL(davit_vec2, 0, 0);
-}
-
 /* Logs a failure that has no caller to go to, as in a tick. Returns whether all went well. */
 static inline bool davit_status_report(davit_scope scope, davit_status status) {
     if (status != DAVIT_OK) davit_log(scope, DAVIT_LOG_WARNING, "%s", davit_error(scope));
