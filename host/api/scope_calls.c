@@ -6,15 +6,15 @@
 #include "world/actor.h"
 #include "world/component.h"
 
-static const char *call_error(davit_scope scope) {
+static const char *call_error_get(davit_scope scope) {
     return base_of(scope)->error;
 }
 
-static davit_status call_fail(davit_scope scope, const char *text) {
+static davit_status call_error_set(davit_scope scope, const char *text) {
     return fail(base_of(scope), DAVIT_FAILED, "%s", text ? text : "");
 }
 
-static void call_log(davit_scope scope, uint32_t level, const char *text) {
+static void call_log_write(davit_scope scope, uint32_t level, const char *text) {
     const struct base *base = base_of(scope);
     const struct origin *origin = scope_origin(scope);
     base_log(base, level < DAVIT_LOG_ERROR ? level : DAVIT_LOG_ERROR, DAVIT_OK,
@@ -154,9 +154,9 @@ static void *call_world_state(davit_scope scope) {
 }
 
 void install_scope_calls(davit_table *table) {
-    table->error = call_error;
-    table->fail = call_fail;
-    table->log = call_log;
+    table->error_get = call_error_get;
+    table->error_set = call_error_set;
+    table->log_write = call_log_write;
     table->name_intern = call_name_intern;
     table->name_text = call_name_text;
     table->scope_open = call_scope_open;

@@ -155,9 +155,9 @@ static davit_status stake(struct request *request, struct table *table, struct t
         table->world->manager->has_dormant = true;
         return DAVIT_OK;
     }
-    if (table_is_hidden_from(table, type->definition.owner->era) ||
-        table_is_hidden_from(table, request->origin->holder->era))
-        return DAVIT_OK;
+    enum era era = type->definition.owner->era;
+    if (era == ERA_STEADY) era = request->origin->holder->era;
+    if (era != ERA_STEADY && table_is_hidden_from(table, era)) return DAVIT_OK;
     if (!is_new && has_claim(request, table_column(table, type))) return DAVIT_OK;
     struct claim *claim;
     TRY(claim_make(table, type, &claim));

@@ -69,18 +69,22 @@ static bool is_hidden(const struct request *handler, struct row row) {
 }
 
 static davit_status settle(struct request *handler, struct row row) {
-    if (handler->ended || is_hidden(handler, row)) return DAVIT_OK;
+    if (handler->ended) return DAVIT_OK;
     bool is_due = row_has(row, ROW_RECEIVER) &&
                   (!handler->when.count || !request_missing_fact(handler, row)) &&
                   (!handler->needs.count || !handler_missing_type(handler, row));
     struct scope *attachment = attachment_find(handler, row);
     if (attachment && !is_due) entry_release(row_world(row)->ledger, &attachment->entry);
-    return !attachment && is_due && !row_has(row, ROW_DEAD) ? attach(handler, row) : DAVIT_OK;
+    if (attachment || !is_due || row_has(row, ROW_DEAD) || is_hidden(handler, row)) return DAVIT_OK;
+    /* In a reload, the old version does not take up what the new one spawns or makes ready. */
+    bool is_superseded =
+        handler->origin->holder->era == ERA_LEAVING && row_world(row)->ledger->recording;
+    return is_superseded ? DAVIT_OK : attach(handler, row);
 }
 
 static void hear(struct request *handler, struct row row, const davit_event *event) {
-    if (is_hidden(handler, row)) return;
     const struct scope *attachment = attachment_find(handler, row);
+    if (!attachment && is_hidden(handler, row)) return;
     handler->scope->entry.flags |= ENTRY_USED;
     handler->event(scope_handle(row_world(row)->ledger, attachment ? attachment : handler->scope),
                    event, handler->user);

@@ -38,7 +38,12 @@ const struct entry_kind request_kind = {.name = "request",
 
 static void drop_reference(struct ledger *ledger, struct entry *entry) {
     struct request *request = ((struct reference *)entry)->request;
-    if (list_is_empty(&request->references)) entry_release(ledger, &request->scope->entry);
+    if (!list_is_empty(&request->references)) return;
+    /* Attachments can hold each other's requests, in a chain too long for the stack. */
+    if (dispatch_is_too_deep(ledger))
+        world_hold_back(request->origin->world, &request->scope->entry);
+    else
+        entry_release(ledger, &request->scope->entry);
 }
 
 static davit_name reference_label(const struct entry *entry) {

@@ -21,6 +21,12 @@ void dispatch_retire(struct ledger *ledger, void *memory);
 
 davit_status dispatch_overflow(struct ledger *ledger);
 
+/* Whether undoing has nested so deep that the rest must wait for the outermost callback. That is
+ * well past where new work is refused, so a loop is stopped and not just put off. */
+static inline bool dispatch_is_too_deep(const struct ledger *ledger) {
+    return UNLIKELY(ledger->depth >= 2 * DEPTH_LIMIT);
+}
+
 /* Refuses to start more work when callbacks have nested too deep, and names the loop. Undoing
  * never asks, since it cannot fail. */
 static inline davit_status dispatch_check(struct ledger *ledger) {

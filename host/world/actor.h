@@ -31,7 +31,9 @@ davit_status actor_destroy(struct row row);
 void actor_end(struct row row, davit_end_reason reason);
 /* Ends all its actors, and refuses new ones. */
 void table_end_actors(struct table *table, davit_end_reason reason);
-/* Ends those whose ending was held back. */
+/* Leaves its ending or, if it lives, what follows from a withdrawn fact, to world_end_doomed(). */
+void row_hold_back(struct row row);
+/* Does what was held back. */
 void world_end_doomed(struct world *world);
 
 /* A living actor of this world, or an error. */

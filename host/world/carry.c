@@ -13,13 +13,15 @@ davit_status state_carry(struct base *base, const davit_state_desc *old_desc, co
     void *buffer = mem_alloc(base, size);
     if (!buffer) return DAVIT_NO_MEMORY;
     davit_status status = DAVIT_INVALID;
+    base->error[0] = '\0';
     if (old_desc->save(old_state, buffer, size) == size)
         status = desc->restore(state, old_desc->version, buffer, size);
     mem_free(base, buffer);
     if (!status) return DAVIT_OK;
-    return fail(base, status,
-                "version %u could not restore the %zu bytes that version %u saved (%s)",
-                desc->version, size, old_desc->version, davit_status_name(status));
+    if (!base->error[0]) error_set(base, "%s", davit_status_name(status));
+    return fail_within(base, status,
+                       "version %u could not restore the %zu bytes that version %u saved",
+                       desc->version, size, old_desc->version);
 }
 
 struct component component_predecessor(const struct type *type, struct row row) {

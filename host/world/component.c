@@ -48,6 +48,15 @@ static void restore_activation(struct ledger *ledger, const struct note *note) {
     if (component.bytes) (void)component_activate(component, note->detail);
 }
 
+static bool is_catching_up(const struct column *column, struct row row) {
+    const struct chunk *chunk = column_chunk(column, row.page);
+    for (unsigned step = 0; step < STEP_ACTIVATE; step++) {
+        if ((column->steps & (1U << step)) && !mask_has(&chunk->steps[step], row.index))
+            return true;
+    }
+    return false;
+}
+
 davit_status component_activate(struct component component, bool active) {
     struct column *column = component.column;
     struct world *world = column->table->world;
@@ -60,6 +69,10 @@ davit_status component_activate(struct component component, bool active) {
         return fail(world->base, DAVIT_WRONG_STAGE, "%s cannot be switched at the stage %s",
                     name_text(world->base, column->type->definition.name),
                     ending ? "end_play" : stage_name(row_state(row)->stage));
+    if (is_catching_up(column, row))
+        return fail(world->base, DAVIT_WRONG_STAGE,
+                    "%s cannot be switched before its stage initialized",
+                    name_text(world->base, column->type->definition.name));
     TRY(dispatch_check(world->ledger));
     TRY(journal_note(world->ledger, (struct note){.rollback = restore_activation,
                                                   .subject = column->type,

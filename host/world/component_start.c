@@ -11,6 +11,17 @@ static bool is_arriving(const struct column *column) {
     return UNLIKELY(column->type->definition.owner->era == ERA_ARRIVING);
 }
 
+/* A copy that a reload makes is switched on or off as the old component is. */
+static bool starts_active(const struct column *column, struct row row) {
+    struct component old =
+        is_arriving(column) ? component_predecessor(column->type, row) : (struct component){0};
+    if (!old.bytes || row_state(old.row)->stage <= STAGE_ACTIVATE_COMPONENTS)
+        return !(column->type->desc.flags & DAVIT_COMPONENT_MANUAL);
+    bool is_marked =
+        mask_has(&column_chunk(old.column, old.row.page)->steps[STEP_ACTIVATE], old.row.index);
+    return old.column->steps & (1U << STEP_ACTIVATE) ? is_marked : !is_marked;
+}
+
 static bool holds_only(const struct mask *mask, uint32_t row) {
     uint32_t first = mask_next(mask, 0);
     return first == PAGE_ROWS || (first == row && mask_next(mask, row + 1) == PAGE_ROWS);
@@ -54,6 +65,8 @@ static davit_status write_component(const struct column *column, struct row row,
                                     const struct recipe *recipe, void *bytes) {
     memcpy(bytes, recipe->bytes, column->stride);
     if (!is_arriving(column)) return DAVIT_OK;
+    if (!(column->steps & (1U << STEP_ACTIVATE)) && !starts_active(column, row))
+        mask_set(&column_chunk(column, row.page)->steps[STEP_ACTIVATE], row.index);
     struct component old = component_predecessor(column->type, row);
     if (!old.bytes || component_made_from(old.column, old.row) != recipe->old_fingerprint)
         return DAVIT_OK;
@@ -88,7 +101,7 @@ static inline void take_step(struct column *column, struct chunk *chunk, struct 
                              enum step step) {
     const struct type *type = column->type;
     if (!mask_has(&chunk->present, row.index) || mask_has(&chunk->steps[step], row.index)) return;
-    if (step == STEP_ACTIVATE && (type->desc.flags & DAVIT_COMPONENT_MANUAL)) return;
+    if (step == STEP_ACTIVATE && !starts_active(column, row)) return;
     if (UNLIKELY(column->table->world->realm->removals) && component_is_ending(column, row)) return;
     mask_set(&chunk->steps[step], row.index);
 

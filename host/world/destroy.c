@@ -39,6 +39,12 @@ static void release_ties(struct ledger *ledger, struct row row, enum tie tie) {
         entry_release(ledger, entry);
 }
 
+/* A child that is left is a carrier, whose own ending is under way or held back. */
+static void leave_kin(struct row row) {
+    for (struct row child; (child = kin_newest_child(row)).page;) kin_leave_owner(child);
+    kin_leave_owner(row);
+}
+
 static inline void end_row(struct row row) {
     const struct table *table = row.page->table;
     struct world *world = table->world;
@@ -61,28 +67,59 @@ static inline void end_row(struct row row) {
     state->stage = STAGE_FREE;
     for (enum tie tie = 0; tie < TIE_COUNT && (state->flags & ROW_TIED); tie++)
         release_ties(world->ledger, row, tie);
-    if (row.page->sides[SIDE_KIN]) kin_leave_owner(row);
+    if (row.page->sides[SIDE_KIN]) leave_kin(row);
     forget_object(row);
     table_end_row(row);
     world->reason = outer_reason;
+}
+
+static inline bool is_carrier(struct row row) {
+    return UNLIKELY(row.page->table->carried);
+}
+
+/* A carrier ends in its component's turn, so only what it owns is among the children. */
+static inline struct row child_to_end(struct row row) {
+    struct row child = kin_newest_child(row);
+    while (child.page && is_carrier(child) && !kin_newest_child(child).page)
+        child = kin_older_sibling(child);
+    return child;
 }
 
 /* Children first. A callback may end an owner above, and with it the rest of this tree. */
 static void end_tree(struct row top) {
     struct row at = top;
     while (!row_has(top, ROW_ENDING)) {
-        struct row child = kin_newest_child(at);
+        struct row child = child_to_end(at);
         if (!child.page) {
             struct row owner = kin_owner(at);
-            end_row(at);
+            if (!is_carrier(at) || row_equal(at, top)) end_row(at);
             at = owner.page && !row_has(owner, ROW_ENDING) ? owner : top;
         } else if (row_has(child, ROW_ENDING)) {
             kin_leave_owner(child);
         } else {
-            if (!row_has(child, ROW_DEAD)) mark_dead(child, top.page->reasons[top.index]);
+            if (!row_has(child, ROW_DEAD) && !is_carrier(child))
+                mark_dead(child, top.page->reasons[top.index]);
             at = child;
         }
     }
+}
+
+void row_hold_back(struct row row) {
+    struct world *world = row_world(row);
+    mask_set(&row.page->doomed, row.index);
+    world->has_doomed = world->realm->has_doomed = world->ledger->unswept = true;
+}
+
+/* All that it owns reads as dead at once. What was dead already has had this done. */
+static void doom_tree(struct row top, davit_end_reason reason) {
+    forget_object(top);
+    bool descend = true;
+    for (struct row at = top; (at = kin_next(top, at, descend)).page;) {
+        descend = !row_has(at, ROW_DEAD);
+        if (descend && !is_carrier(at)) mark_dead(at, reason);
+        forget_object(at);
+    }
+    row_hold_back(top);
 }
 
 void actor_end(struct row row, davit_end_reason reason) {
@@ -91,10 +128,8 @@ void actor_end(struct row row, davit_end_reason reason) {
     if (row_has(row, ROW_DEAD)) return;
     mark_dead(row, reason);
     /* Actors can also hold each other through scopes, in a chain too long for the stack. */
-    if (UNLIKELY(world->locks || ledger->depth >= DEPTH_LIMIT)) {
-        forget_object(row);
-        mask_set(&row.page->doomed, row.index);
-        world->has_doomed = world->realm->has_doomed = ledger->unswept = true;
+    if (UNLIKELY(world->locks) || dispatch_is_too_deep(ledger)) {
+        doom_tree(row, reason);
         return;
     }
     dispatch_enter(ledger, "end of", row.page->table->class->definition.name);
@@ -103,6 +138,13 @@ void actor_end(struct row row, davit_end_reason reason) {
     else
         end_row(row);
     dispatch_leave(ledger);
+}
+
+static void take_up(struct row row) {
+    if (row_has(row, ROW_DEAD))
+        end_tree(row);
+    else if (row_has(row, ROW_RECEIVER))
+        row_world(row)->realm->hooks->fact_changed(row, (davit_name){0}, false);
 }
 
 void world_end_doomed(struct world *world) {
@@ -116,7 +158,7 @@ void world_end_doomed(struct world *world) {
                 if (!page) continue;
                 ROWS_EACH(index, &page->doomed) {
                     mask_clear(&page->doomed, index);
-                    end_tree((struct row){page, index});
+                    take_up((struct row){page, index});
                 }
             }
         }

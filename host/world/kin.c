@@ -29,6 +29,16 @@ struct row kin_newest_child(struct row row) {
     return row.page->sides[SIDE_KIN] ? row_at(row, kin_of(row)->newest_child) : (struct row){0};
 }
 
+struct row kin_older_sibling(struct row row) {
+    return row_at(row, kin_of(row)->older);
+}
+
+struct row kin_next(struct row top, struct row at, bool descend) {
+    struct row next = descend ? kin_newest_child(at) : (struct row){0};
+    for (; !next.page && !row_equal(at, top); at = kin_owner(at)) next = kin_older_sibling(at);
+    return next;
+}
+
 void kin_leave_owner(struct row row) {
     if (!row.page->sides[SIDE_KIN] || !kin_of(row)->owner) return;
     struct kin *kin = kin_of(row);

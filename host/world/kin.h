@@ -8,6 +8,9 @@ struct row kin_owner(struct row row);
 /* The actor whose component a carrier holds; any other actor itself. None if that has gone. */
 struct row kin_bearer(struct row row);
 struct row kin_newest_child(struct row row);
+struct row kin_older_sibling(struct row row);
+/* Visits what is below `top`, owners first: start with `at` as `top`. None at the end. */
+struct row kin_next(struct row top, struct row at, bool descend);
 /* Checks for a cycle and for replication. With no owner it goes to the world, or to the anchor. */
 davit_status kin_set_owner(struct row row, struct row owner);
 /* `owner` may be none. */

@@ -1,10 +1,15 @@
 #include "world/mark.h"
 
 #include "scope/dispatch.h"
+#include "world/actor.h"
 
 static void withdraw_fact(struct ledger *ledger, struct entry *entry) {
     const struct mark *mark = (struct mark *)entry;
-    if (row_has(mark->row, ROW_RECEIVER) && !fact_holds(mark->row, mark->name))
+    if (!row_has(mark->row, ROW_RECEIVER) || fact_holds(mark->row, mark->name)) return;
+    /* Attachments can state each other's facts, in a chain too long for the stack. */
+    if (dispatch_is_too_deep(ledger) && !row_has(mark->row, ROW_DEAD))
+        row_hold_back(mark->row);
+    else
         realm_of(ledger)->hooks->fact_changed(mark->row, mark->name, false);
 }
 

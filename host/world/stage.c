@@ -1,6 +1,7 @@
 /* Taking an actor through its stages, and waiting between them. */
 #include "scope/dispatch.h"
 #include "world/actor.h"
+#include "world/kin.h"
 #include "world/step.h"
 
 struct wait {
@@ -10,10 +11,16 @@ struct wait {
     void *user;
 };
 
+/* Whether a scope that holds the actor is closing, so that it is about to be destroyed. */
+static bool is_being_undone(const struct ledger *ledger, struct row row) {
+    const struct entry *at = group_of(row);
+    while (at && at != &ledger->root->entry && !(at->flags & ENTRY_CLOSING)) at = &at->scope->entry;
+    return at && (at->flags & ENTRY_CLOSING);
+}
+
 static void end_delay(struct ledger *ledger, struct entry *entry) {
-    (void)ledger;
     struct row row = ((struct wait *)entry)->row;
-    if (row_state(row)->stage != STAGE_ON_CONSTRUCTION) return;
+    if (row_state(row)->stage != STAGE_ON_CONSTRUCTION || is_being_undone(ledger, row)) return;
     actor_advance(row, row_has(row, ROW_MIRRORED) ? STAGE_POST_INITIALIZE : STAGE_PLAYING);
 }
 

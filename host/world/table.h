@@ -116,7 +116,7 @@ struct page {
     struct mask live;    /* spawned and not destroyed */
     struct mask playing; /* live, and past begin play */
     struct mask ticking; /* playing since before this frame */
-    struct mask doomed;  /* destroyed, with its ending held back */
+    struct mask doomed;  /* see row_hold_back() */
     struct row_state states[PAGE_ROWS];
     davit_actor actors[PAGE_ROWS];
     uint8_t reasons[PAGE_ROWS]; /* why a dead row ends */
@@ -261,11 +261,13 @@ static inline struct link *row_ties(struct row row, enum tie tie) {
 davit_status tied_add(struct scope *scope, const struct entry_kind *kind, struct row row,
                       enum tie tie, void *result);
 
-/* Code that a reload brings in meets a table only once its class's new version has entered the
- * world, as in a fresh load: it may rely on the components of that. */
+/* Code may rely on the components that a class gives its actors, in the version that it sees. So in
+ * a reload it meets only the tables that have those. */
 static inline bool table_is_hidden_from(const struct table *table, enum era era) {
-    return UNLIKELY(era == ERA_ARRIVING) && table->class->definition.owner->era == ERA_LEAVING &&
-           !table->has_successor;
+    const struct definition *class = &table->class->definition;
+    if (!UNLIKELY(class->owner->era != ERA_STEADY) || class->owner->era == era) return false;
+    if (class->owner->era == ERA_LEAVING) return era == ERA_ARRIVING && !table->has_successor;
+    return era == ERA_LEAVING || !definition_is_current(class);
 }
 
 static inline uint64_t column_key(const struct type *type) {

@@ -27,9 +27,10 @@ static bool follows(const struct tick *tick, const struct tick *other) {
     return tick->after.key && tick->after.key == other->name.key && tick->group == other->group;
 }
 
-/* Raises each tick above those that it follows. False if that never ends. */
+/* Raises each tick above those that it follows, and as far if there are none: whether a type has
+ * had a tick yet depends on history. False if that never ends. */
 static bool set_levels(struct world *world) {
-    VEC_EACH(tick, &world->ticks) (*tick)->level = 0;
+    VEC_EACH(tick, &world->ticks) (*tick)->level = (*tick)->after.key != 0;
     for (uint32_t pass = 0; pass <= world->ticks.count; pass++) {
         bool raised = false;
         VEC_EACH(tick, &world->ticks) {

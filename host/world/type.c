@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/names.h"
 #include "base/values.h"
+#include "world/world.h"
 
 #include <string.h>
 
@@ -106,6 +107,7 @@ static davit_status type_fill(struct base *base, struct type *type,
                     STRUCT_LIMIT);
     if ((unsigned)desc->tick_group > DAVIT_POST_UPDATE)
         return fail(base, DAVIT_INVALID, "there is no tick group %u", (unsigned)desc->tick_group);
+    TRY(seconds_to_time(base, "its tick's interval", desc->tick_interval, &(uint64_t){0}));
     type->desc = *desc;
     type->desc.name = type->desc.tick_after = NULL;
     type->desc.tick_with = NULL;

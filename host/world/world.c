@@ -12,12 +12,22 @@ static const struct entry_kind world_kind = {.name = "world", .flags = KIND_SCOP
 static const struct entry_kind limbo_kind = {.name = "held by a lock",
                                              .flags = KIND_SCOPE | KIND_WEIGHTLESS};
 
+static void take_up_held(struct world *world) {
+    world_end_doomed(world);
+    for (struct entry *held;
+         !world->locks &&
+         (held = LIST_FIRST(struct entry, &world->limbo->entries, in_scope)) != NULL;) {
+        if (held->flags & ENTRY_CLOSING) break;
+        entry_release(world->ledger, held);
+    }
+}
+
 static void sweep(struct ledger *ledger) {
     struct realm *realm = realm_of(ledger);
     if (UNLIKELY(realm->has_doomed)) {
         realm->has_doomed = false;
         VEC_EACH(world, &realm->worlds) {
-            if (*world && !(*world)->locks) world_end_doomed(*world);
+            if (*world && !(*world)->locks) take_up_held(*world);
         }
     }
     directory_sweep(&realm->directory);
@@ -135,14 +145,13 @@ void world_free(struct world *world) {
 }
 
 void world_unlock(struct world *world) {
-    if (--world->locks) return;
-    world_end_doomed(world);
-    for (struct entry *held;
-         !world->locks &&
-         (held = LIST_FIRST(struct entry, &world->limbo->entries, in_scope)) != NULL;) {
-        if (held->flags & ENTRY_CLOSING) break;
-        entry_release(world->ledger, held);
-    }
+    if (--world->locks == 0) take_up_held(world);
+}
+
+void world_hold_back(struct world *world, struct entry *entry) {
+    entry->flags |= ENTRY_HELD;
+    entry_move(entry, world->limbo);
+    world->realm->has_doomed = world->ledger->unswept = true;
 }
 
 davit_status world_release(struct ledger *ledger, struct entry *entry) {
@@ -156,8 +165,7 @@ davit_status world_release(struct ledger *ledger, struct entry *entry) {
         entry_release(ledger, entry);
         return DAVIT_OK;
     }
-    entry->flags |= ENTRY_HELD;
-    entry_move(entry, world->limbo);
+    world_hold_back(world, entry);
     return DAVIT_OK;
 }
 

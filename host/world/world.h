@@ -122,6 +122,8 @@ void world_unlock(struct world *world);
 /* Refuses what is negative, not a number, or over a century. */
 davit_status seconds_to_time(struct base *base, const char *what, double seconds, uint64_t *time);
 
+/* Releases it at the unlock or, without a lock, when the outermost callback has returned. */
+void world_hold_back(struct world *world, struct entry *entry);
 /* Releases for a caller: held back by a lock, or until the commit if a change did not make it. */
 davit_status world_release(struct ledger *ledger, struct entry *entry);
 

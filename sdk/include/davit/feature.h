@@ -26,8 +26,8 @@ static inline davit_status davit_feature_deactivate(davit_scope scope, const cha
     return scope.table->feature_deactivate(scope, feature);
 }
 
-/* Reads a loaded feature's manifest and plugin again, and replaces it and its dependants in every
- * world. The scope need not be in a world. */
+/* Reads the manifests and plugins of a loaded feature and of its dependants again, and replaces
+ * them in every world. The scope need not be in a world. */
 static inline davit_status davit_feature_reload(davit_scope scope, const char *feature) {
     return scope.table->feature_reload(scope, feature);
 }
@@ -60,7 +60,8 @@ struct davit_transition {
     davit_feature_state from, to;
     uint32_t action_count;
     /* When `to` is ACTIVE, a scope in that world that closes when either the subject or the
-     * observer leaves: carry out its actions there. Otherwise the observer's scope. */
+     * observer leaves: carry out its actions there. Otherwise, and for a plugin's observer that is
+     * in no world, the observer's scope. */
     davit_scope scope;
     const char *name;  /* a feature, or the action set or experience that lists an action */
     const char *world; /* NULL unless it enters or leaves one */

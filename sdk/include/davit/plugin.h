@@ -33,7 +33,8 @@ typedef struct davit_plugin {
     davit_status (*on_register)(davit_scope feature);
     /* Gets resources ready, in the same scope. */
     davit_status (*on_load)(davit_scope feature);
-    /* Enters a world, before the manifest's actions. The change may still fail. */
+    /* Enters a world, before the manifest's actions. The change may still fail. In a reload,
+     * existing actors get the new version's components after it returns. */
     davit_status (*on_activate)(davit_scope feature);
     /* As an action's `committed` hook, in the scope of on_activate. */
     void (*on_commit)(davit_scope feature);

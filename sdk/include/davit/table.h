@@ -31,9 +31,9 @@ typedef struct davit_table {
     uint32_t size;
     uint32_t abi;
 
-    const char *(*error)(davit_scope);
-    davit_status (*fail)(davit_scope, const char *);
-    void (*log)(davit_scope, uint32_t, const char *);
+    const char *(*error_get)(davit_scope);
+    davit_status (*error_set)(davit_scope, const char *);
+    void (*log_write)(davit_scope, uint32_t, const char *);
     davit_name (*name_intern)(davit_scope, const char *);
     const char *(*name_text)(davit_scope, davit_name);
 

@@ -50,7 +50,8 @@ typedef struct davit_host_desc {
     const char *temp_path;
 
     double pause_timeout; /* in seconds; 10 by default */
-    double load_budget;   /* seconds of loading in one davit_host_update(); no limit by default */
+    /* A reload is never split. */
+    double load_budget; /* seconds of loading in one davit_host_update(); no limit by default */
     uint64_t seed;
     uint32_t load_delay; /* for testing: a switch first waits up to this many updates, by `seed` */
     uint32_t reserved;

@@ -22,7 +22,7 @@ typedef enum davit_log_level {
 
 /* Why the latest call failed. The text lasts until the next call to this host. */
 static inline const char *davit_error(davit_scope scope) {
-    return scope.table->error(scope);
+    return scope.table->error_get(scope);
 }
 
 /* Records a cause, cut at 511 bytes, and returns DAVIT_FAILED for the hook to return. */
@@ -33,7 +33,7 @@ static inline davit_status davit_fail(davit_scope scope, const char *format, ...
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    return scope.table->fail(scope, text);
+    return scope.table->error_set(scope, text);
 }
 
 /* Sends one line, cut at 511 bytes, to the host's log sink under the feature's name. */
@@ -44,7 +44,7 @@ static inline void davit_log(davit_scope scope, davit_log_level level, const cha
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    scope.table->log(scope, (uint32_t)level, text);
+    scope.table->log_write(scope, (uint32_t)level, text);
 }
 
 #endif
