@@ -131,7 +131,8 @@ const char *found_by(davit_query_desc desc) {
     assert_that(count <= MOST_NAMED);
     qsort(actors, count, sizeof *actors, names_compare);
     const char *text = "";
-    for (size_t i = 0; i < count; i++) text = text_of("%s%s%s", text, i ? " " : "", name_of(actors[i]));
+    for (size_t i = 0; i < count; i++)
+        text = text_of("%s%s%s", text, i ? " " : "", name_of(actors[i]));
     return text;
 }
 

@@ -73,7 +73,7 @@ davit_entry undo_named(davit_scope scope, const char *label);
 /* Callbacks that record the label in `user`. */
 void record_undo(void *user);
 void record_call(davit_scope scope, void *user);
-void record_actor(davit_scope scope, davit_actor actor, void *user);       /* "LABEL:ACTOR" */
+void record_actor(davit_scope scope, davit_actor actor, void *user);        /* "LABEL:ACTOR" */
 void record_event(davit_scope scope, const davit_event *event, void *user); /* "LABEL:EVENT" */
 void record_tick(const davit_batch *batch); /* "LABEL" without columns, or each "LABEL:ACTOR" */
 davit_status record_attach(davit_scope scope, davit_actor actor, void *user);

@@ -58,7 +58,8 @@ YARD_TEST(a_fact_that_becomes_true_is_an_event) {
 YARD_TEST_EACH(a_queued_or_posted_event_is_a_copy_that_arrives_when_the_next_frame_starts, 2) {
     davit_actor cart = spawn("Cart", "a");
     subscribe(cart, "honk", record_payload, NULL);
-    assert_ok(davit_tick_add(fx.world, (davit_tick_desc){.run = record_tick, .user = "tick"}, NULL));
+    assert_ok(
+        davit_tick_add(fx.world, (davit_tick_desc){.run = record_tick, .user = "tick"}, NULL));
     char kind[] = "coal";
     const davit_value *payload =
         DAVIT_VALUES(davit_value_i32("volume", 3),

@@ -232,7 +232,8 @@ YARD_TEST_EACH(a_handler_waits_for_components_and_detaches_before_they_go, 2) {
     davit_request lamp = REQUEST(fx.world, .class_name = "Cart", .type = "Lamp");
     if (!_i) handler_with(fx.world, desc);
     assert_recorded("+Lamp:a +h:a");
-    davit_request bright = REQUEST(fx.world, .actor = cart, .type = "Lamp", .values = NUMBER("glow", 9));
+    davit_request bright =
+        REQUEST(fx.world, .actor = cart, .type = "Lamp", .values = NUMBER("glow", 9));
     assert_recorded("-h:a -Lamp:a +Lamp:a +h:a");
     assert_ok(davit_request_release(fx.world, lamp));
     assert_ok(davit_request_release(fx.world, bright));

@@ -83,7 +83,7 @@ YARD_TEST(a_fact_withdrawn_in_mid_dispatch_attaches_no_more) {
 
 static void restate_crewed(davit_scope scope, davit_actor actor, void *user) {
     record_actor(scope, actor, user);
-    if (record_count("h:a") == 1) state(fx.world, actor, "crewed");
+    if (alive(actor)) state(fx.world, actor, "crewed");
 }
 
 YARD_TEST(a_fact_stated_again_from_a_detach_attaches_again) {
@@ -142,12 +142,12 @@ YARD_TEST(removed_storage_is_neither_freed_nor_reused_until_the_callback_returns
 }
 
 static davit_status overflow;
-static const char *overflow_text;
+static char overflow_text[1024];
 
 static void overflow_keep(davit_scope scope, davit_status status) {
     if (!status || overflow) return;
     overflow = status;
-    overflow_text = text_of("%s", davit_error(scope));
+    snprintf(overflow_text, sizeof overflow_text, "%s", davit_error(scope));
 }
 
 static void emit_label(davit_scope scope, const davit_event *event, void *user) {
@@ -165,7 +165,8 @@ YARD_TEST(events_that_cause_each_other_are_an_error_that_names_the_loop) {
 }
 
 static davit_status spawn_another(davit_scope scope, UNUSED davit_actor actor, UNUSED void *user) {
-    overflow_keep(scope, davit_actor_spawn(scope, (davit_spawn_desc){.of = class_named("Cart")}, NULL));
+    overflow_keep(scope,
+                  davit_actor_spawn(scope, (davit_spawn_desc){.of = class_named("Cart")}, NULL));
     return DAVIT_OK;
 }
 
@@ -192,6 +193,35 @@ YARD_TEST(a_handler_that_flips_its_own_fact_for_ever_is_stopped) {
     state(fx.world, cart, "crewed");
 
     assert_contains(overflow ? overflow_text : fx.log, "loop");
+}
+
+static void destroy_at_once(const davit_lifecycle *event) {
+    assert_ok(davit_actor_destroy(event->scope, event->actor));
+}
+
+static void spawn_mayfly(UNUSED void *data) {
+    davit_spawn_desc desc = {.of = class_named("Mayfly")};
+    overflow_keep(fx.world, davit_actor_spawn(fx.world, desc, NULL));
+}
+
+static void spawn_successor(UNUSED const davit_lifecycle *event) {
+    spawn_mayfly(NULL);
+}
+
+YARD_TEST_EACH(actors_that_replace_each_other_for_ever_are_stopped, 2) {
+    davit_class_desc mayfly = {
+        .name = "Mayfly", .begin_play = destroy_at_once, .destroyed = spawn_successor};
+    assert_ok(davit_class_define(fx.game, mayfly));
+    davit_scope scope = scope_in(fx.world);
+    assert_ok(davit_undo_add(scope, NULL, spawn_mayfly, NULL, NULL));
+
+    /* From two depths, so that either call can be the one that meets the limit. */
+    if (_i)
+        assert_ok(davit_scope_close(scope));
+    else
+        spawn_mayfly(NULL);
+
+    assert_status(overflow, DAVIT_RECURSION);
 }
 
 static void set_again(const davit_lifecycle *event) {

@@ -167,7 +167,8 @@ YARD_TEST_EACH(requests_rank_by_class_priority_and_name_in_any_order_of_arrival,
         davit_scope scope;
         const char *class_name;
         int priority;
-    } best_first[] = {{zinc, "Truck", -9}, {zinc, "Cart", 1}, {armour, "Cart", 0}, {zinc, "Cart", 0}};
+    } best_first[] = {
+        {zinc, "Truck", -9}, {zinc, "Cart", 1}, {armour, "Cart", 0}, {zinc, "Cart", 0}};
     davit_request requests[LENGTH(best_first)];
     davit_actor early = spawn("Truck", "early");
 
@@ -259,8 +260,9 @@ YARD_TEST(a_deferred_spawn_can_set_the_values_of_requests_without_when) {
 YARD_TEST(a_spawn_can_give_first_values_that_outlast_unrelated_requests) {
     PLATING(fx.world, 3, .class_name = "Cart");
 
-    davit_actor cart = SPAWN(fx.world, "Cart", "a",
-                             .components = DAVIT_VALUES(COMPONENT("Plating", NUMBER("thickness", 9))));
+    davit_actor cart =
+        SPAWN(fx.world, "Cart", "a",
+              .components = DAVIT_VALUES(COMPONENT("Plating", NUMBER("thickness", 9))));
     PLATING(fx.world, 4, .class_name = "Actor");
 
     ck_assert_double_eq(thickness(cart), 9);

@@ -142,6 +142,22 @@ YARD_TEST(an_undo_that_cannot_be_added_runs_at_once) {
     assert_recorded("closed full");
 }
 
+static davit_status close_outer_without_memory(UNUSED davit_scope feature) {
+    memory_refuse(&fx, 1, true);
+    assert_ok(davit_scope_close(outer));
+    memory_allow(&fx);
+    return DAVIT_OK;
+}
+
+YARD_TEST(a_close_that_cannot_wait_for_the_commit_fails_the_change_and_not_the_caller) {
+    outer = scope_in(fx.world);
+    feature_add("{'name': 'armour'}", PLUGIN(.on_activate = close_outer_without_memory));
+
+    davit_status status = feature_start(fx.world, "armour");
+
+    assert_that(davit_scope_is_open(outer) == (status != DAVIT_OK));
+}
+
 YARD_TEST(a_handle_never_names_what_took_its_slot) {
     davit_entry old = undo_named(fx.world, "old");
     assert_ok(davit_entry_release(fx.world, old));

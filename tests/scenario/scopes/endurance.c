@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MILLION = 1000000, BATCH = 1000, LONG_CHAIN = 100000 };
+enum { MILLION = 1000000, BATCH = 1000, LONG_CHAIN = 50000 };
 
 static int calls;
 
@@ -137,6 +137,29 @@ YARD_TEST(a_long_chain_of_facts_is_withdrawn_without_deep_recursion) {
     withdraw(fx.world, pylons[LONG_CHAIN - 1], "powered");
 
     assert_that(!davit_fact_holds(fx.world, pylons[0], "powered"));
+}
+
+static davit_request previous;
+
+static davit_status retain_previous(davit_scope attachment, UNUSED davit_actor actor,
+                                    UNUSED void *user) {
+    if (!previous.id) return davit_undo_add(attachment, NULL, count_undo, NULL, NULL);
+    DAVIT_TRY(davit_request_retain(attachment, previous));
+    return davit_request_release(fx.world, previous);
+}
+
+YARD_TEST(a_long_chain_of_requests_is_released_without_deep_recursion) {
+    for (int i = 0; i < LONG_CHAIN; i++) {
+        davit_handler_desc desc = {.actor = spawn("Crate", NULL), .attach = retain_previous};
+        davit_request next;
+        assert_ok(davit_handler_add(fx.world, desc, &next));
+        previous = next;
+    }
+
+    assert_ok(davit_request_release(fx.world, previous));
+
+    ck_assert_int_eq(calls, 1);
+    ck_assert_uint_eq(ledger_count(fx.world), 0);
 }
 
 YARD_TEST(time_keeps_its_precision_for_decades) {

@@ -197,7 +197,7 @@ YARD_TEST(a_scope_in_no_world_can_hold_nothing_of_a_world_but_a_service) {
 
     for (int i = 0; i < LENGTH(holdings); i++) {
         if (holdings[i].take == take_service) continue;
-        assert_fails(holdings[i].take(fx.game, NULL), DAVIT_INVALID, "world");
+        assert_fails(holdings[i].take(fx.game, NULL), DAVIT_WRONG_STAGE, "world");
     }
     assert_ok(take_service(fx.game, NULL));
 }

@@ -10,7 +10,8 @@
 static davit_actor cart;
 
 static davit_status try_override(const char *path, davit_override_op op, davit_value value) {
-    davit_override_desc desc = {.op = op, .actor = cart, .field = field_named(path), .value = value};
+    davit_override_desc desc = {
+        .op = op, .actor = cart, .field = field_named(path), .value = value};
     return davit_override_add(fx.world, desc, NULL);
 }
 
@@ -57,8 +58,9 @@ YARD_TEST(the_value_is_the_same_in_whatever_order_overrides_come_and_go) {
         for (int step = 0; step < 2 * COUNT; step++) {
             int i = order[step % COUNT];
             if (held[i].id) assert_ok(davit_entry_release(fx.world, held[i]));
-            held[i] = held[i].id ? (davit_entry){0}
-                                 : override_fuel(fx.world, all[i].op, all[i].number, all[i].priority);
+            held[i] = held[i].id
+                          ? (davit_entry){0}
+                          : override_fuel(fx.world, all[i].op, all[i].number, all[i].priority);
             double base = held[0].id ? 100 : held[1].id ? 50 : 10;
             assert_that(fuel() ==
                         (base + 4 * !!held[2].id + 1 * !!held[3].id) * (held[4].id ? 3 : 1));
@@ -226,7 +228,8 @@ static void record_wind(davit_scope scope, UNUSED void *user) {
 YARD_TEST(a_setting_is_overridden_like_a_field_and_its_watchers_hear) {
     davit_scope storm = scope_in(fx.world);
     assert_ok(davit_setting_watch(fx.world, "WIND", record_wind, NULL, NULL));
-    davit_override_desc desc = {.setting = "wind", .op = MULTIPLY, .value = davit_value_f64(NULL, 3)};
+    davit_override_desc desc = {
+        .setting = "wind", .op = MULTIPLY, .value = davit_value_f64(NULL, 3)};
 
     assert_ok(davit_override_add(storm, desc, NULL));
     assert_ok(davit_setting_set(fx.world, "wind", 2));
@@ -255,9 +258,10 @@ YARD_TEST(a_vote_holds_while_any_scope_casts_it_and_one_scope_counts_once) {
 YARD_TEST(the_override_action_reaches_present_and_future_actors_and_leaves_no_trace) {
     cart = spawn("Cart", "cart");
 
-    feature_named("tanks", "'actions': ["
-                           "{'type': 'override', 'class': 'Cart', 'field': 'Fuel.litres', 'add': 5},"
-                           "{'type': 'override', 'setting': 'wind', 'set': 4}]");
+    feature_named("tanks",
+                  "'actions': ["
+                  "{'type': 'override', 'class': 'Cart', 'field': 'Fuel.litres', 'add': 5},"
+                  "{'type': 'override', 'setting': 'wind', 'set': 4}]");
 
     assert_that(fuel() == 15 && number_of(spawn("Truck", "late"), "Fuel.litres") == 15);
     ck_assert_double_eq(davit_setting_get(fx.world, "wind", 0), 4);
