@@ -1,0 +1,59 @@
+/* A naive account of who should have what, worked out from nothing but what is in force now. */
+#ifndef TESTS_MODEL_H
+#define TESTS_MODEL_H
+
+#include "yard.h"
+
+enum { MOST_ACTORS = 48, MOST_ITEMS = 256 };
+
+/* A Wagon owns an Own, whose value is 10; a Lorry is a Wagon. The others' default is 1. */
+enum { ANY_CLASS, WAGON, LORRY, BARREL, CLASSES };
+enum { OWN, SCRIPTED, PLAIN, REROOTED, TYPES };
+/* Attachments may state the last fact, and then wait for nothing that could depend on it. */
+enum { FACTS = 3, DERIVED_FACT = FACTS - 1 };
+/* In the order that their names sort. The game is the one in the middle. */
+enum { HOLDERS = 3, GAME = 1 };
+
+extern const char *const class_names[CLASSES], *const type_names[TYPES];
+
+struct model_actor {
+    davit_actor handle;
+    int of;
+    bool alive, deferred;
+    const struct model_actor *owner;
+    int components[TYPES]; /* created less destroyed, for the types that count */
+};
+
+enum item_kind { ITEM_REQUEST, ITEM_HANDLER, ITEM_FACT, ITEM_OVERRIDE, ITEM_KINDS };
+
+/* Something acquired, in a scope of its own. */
+struct item {
+    enum item_kind kind;
+    davit_scope scope;
+    bool in_force;
+    bool closed; /* its scope has finished closing */
+    int holder;
+    int of;
+    const struct model_actor *actor; /* in place of `of` */
+    unsigned when;
+    int type, fact, priority;
+    double value;
+    davit_override_op op;
+    bool overrides; /* a handler needs `type`, and overrides it */
+    bool derives;   /* a handler states DERIVED_FACT */
+    int attachments[MOST_ACTORS];
+};
+
+struct model {
+    struct model_actor actors[MOST_ACTORS];
+    struct item items[MOST_ITEMS];
+    int actor_count, item_count;
+    davit_type types[TYPES];
+    davit_field fields[TYPES];
+};
+
+bool model_is_alive(const struct model_actor *actor);
+/* What the world gets wrong, or NULL. */
+const char *model_compare(const struct model *model);
+
+#endif

@@ -1,0 +1,245 @@
+#include "steps.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+enum { SHOWN = 3000 };
+
+struct play play;
+const char *const holder_names[HOLDERS] = {"alpha", "host", "omega"};
+
+static const char *const fact_names[FACTS] = {"f0", "f1", "derived"};
+static davit_class classes[CLASSES];
+
+int pick(int count) {
+    return (int)(random_next(&play.random) % (uint64_t)count);
+}
+
+void play_fail(const char *fault) {
+    size_t length = strlen(record_text());
+    test_fail(__FILE__, __LINE__, "%s: %s, after: %s", play.title, fault,
+              record_text() + (length > SHOWN ? length - SHOWN : 0));
+}
+
+static bool succeeded(davit_status status) {
+    if (status && status != DAVIT_NO_MEMORY) play_fail(text_of("%s", davit_error(fx.world)));
+    if (status) record("(no memory)");
+    return !status;
+}
+
+static void reenter(const char *from) {
+    if (play.reentries == 0 || pick(3)) return;
+    play.reentries--;
+    record("%s{", from);
+    step_take();
+    record("}");
+}
+
+static int index_of(davit_actor handle) {
+    int index = 0;
+    while (index < play.model.actor_count && play.model.actors[index].handle.id != handle.id)
+        index++;
+    assert_that(index < play.model.actor_count);
+    return index;
+}
+
+static void count(int *counter, int change, const char *what) {
+    *counter += change;
+    if (*counter != (change > 0)) play_fail(text_of("%s twice", what));
+    reenter(what);
+}
+
+static void on_created(const davit_lifecycle *event) {
+    count(&play.model.actors[index_of(event->actor)].components[(intptr_t)event->user], 1,
+          "created");
+}
+
+static void on_destroyed(const davit_lifecycle *event) {
+    count(&play.model.actors[index_of(event->actor)].components[(intptr_t)event->user], -1,
+          "destroyed");
+}
+
+static void on_stage(const davit_lifecycle *event) {
+    reenter(event->reason ? "ending" : "stage");
+}
+
+static void on_construct(const davit_lifecycle *event) {
+    ((struct model_actor *)davit_actor_object(event->scope, event->actor))->handle = event->actor;
+}
+
+static davit_status override_add(davit_scope scope, const struct item *item, davit_actor actor) {
+    davit_override_desc desc = {.op = item->op,
+                                .actor = actor,
+                                .field = play.model.fields[item->type],
+                                .value = davit_value_f64(NULL, item->value),
+                                .priority = item->priority};
+    return davit_override_add(scope, desc, NULL);
+}
+
+static davit_status on_attach(davit_scope attachment, davit_actor actor, void *user) {
+    struct item *item = user;
+    int *attachments = &item->attachments[index_of(actor)];
+    if (item->closed) play_fail("a removed handler attached");
+    count(attachments, 1, "attach");
+    if (!davit_scope_is_open(attachment) || !alive(actor)) return DAVIT_OK;
+    davit_status status = item->overrides ? override_add(attachment, item, actor)
+                          : item->derives ? davit_fact_state(attachment, actor, "derived", NULL)
+                                          : DAVIT_OK;
+    if (!succeeded(status)) --*attachments;
+    return status;
+}
+
+static void on_detach(UNUSED davit_scope attachment, davit_actor actor, void *user) {
+    count(&((struct item *)user)->attachments[index_of(actor)], -1, "detach");
+}
+
+static void on_event(UNUSED davit_scope scope, const davit_event *event, void *user) {
+    bool is_farewell = !strcmp(event->text, "extension_removed");
+    if (((struct item *)user)->closed && !is_farewell)
+        play_fail("a removed handler heard an event");
+    reenter(event->text);
+}
+
+static void on_tick(UNUSED const davit_batch *batch) {
+    reenter("tick");
+}
+
+static struct model_actor *actor_pick(void) {
+    for (int i = 0, first = pick(MOST_ACTORS); i < play.model.actor_count; i++) {
+        struct model_actor *actor = &play.model.actors[(first + i) % play.model.actor_count];
+        if (actor->handle.id && model_is_alive(actor)) return actor;
+    }
+    return NULL;
+}
+
+static void step_spawn(void) {
+    if (play.model.actor_count == MOST_ACTORS) return;
+    const struct model_actor *owner = pick(4) ? NULL : actor_pick();
+    struct model_actor *actor = &play.model.actors[play.model.actor_count++];
+    *actor = (struct model_actor){.of = 1 + pick(CLASSES - 1), .alive = true, .owner = owner};
+    actor->deferred = !pick(5);
+    record("spawn(a%d,%s%s,owner=%d)", play.model.actor_count - 1, class_names[actor->of],
+           actor->deferred ? ",deferred" : "", owner ? (int)(owner - play.model.actors) : -1);
+    davit_spawn_desc desc = {.of = classes[actor->of],
+                             .flags = actor->deferred ? DAVIT_SPAWN_DEFERRED : 0,
+                             .owner = owner ? owner->handle : DAVIT_NO_ACTOR,
+                             .object = actor};
+    if (!succeeded(davit_actor_spawn(fx.world, desc, NULL))) actor->alive = false;
+}
+
+static void step_finish_or_destroy(void) {
+    struct model_actor *actor = actor_pick();
+    if (!actor) return;
+    bool finishes = actor->deferred && pick(4);
+    record("%s(a%d)", finishes ? "finish" : "destroy", (int)(actor - play.model.actors));
+    *(finishes ? &actor->deferred : &actor->alive) = false;
+    assert_ok((finishes ? davit_actor_finish : davit_actor_destroy)(fx.world, actor->handle));
+}
+
+static bool item_invent(struct item *item, int holder) {
+    *item = (struct item){.kind = (enum item_kind)pick(ITEM_KINDS), .holder = holder};
+    item->actor = item->kind >= ITEM_FACT || !pick(4) ? actor_pick() : NULL;
+    item->of = pick(CLASSES);
+    item->type = item->kind == ITEM_OVERRIDE ? OWN : pick(TYPES);
+    item->fact = pick(FACTS);
+    item->value = 1 + pick(3);
+    item->op = (davit_override_op)pick(3);
+    /* Two sets of one rank go by age, which an attachment does not keep. */
+    item->priority = item->kind == ITEM_REQUEST ? pick(2) : play.model.item_count;
+    if (item->kind <= ITEM_HANDLER && pick(2)) item->when = (unsigned)pick(1 << FACTS);
+    item->overrides = item->kind == ITEM_HANDLER && pick(2);
+    item->derives = item->kind == ITEM_HANDLER && !item->overrides &&
+                    !(item->when & 1U << DERIVED_FACT) && pick(2);
+    if (item->kind == ITEM_OVERRIDE) return item->actor && item->actor->of != BARREL;
+    return item->actor || item->kind != ITEM_FACT;
+}
+
+static davit_status item_acquire(struct item *item) {
+    const char *when[FACTS + 1] = {0};
+    for (int fact = 0, listed = 0; fact < FACTS; fact++)
+        if (item->when & 1U << fact) when[listed++] = fact_names[fact];
+    davit_actor actor = item->actor ? item->actor->handle : DAVIT_NO_ACTOR;
+    const char *class_name = item->actor ? NULL : class_names[item->of];
+    const char *type = type_names[item->type];
+    if (item->kind == ITEM_FACT)
+        return davit_fact_state(item->scope, actor, fact_names[item->fact], NULL);
+    if (item->kind == ITEM_OVERRIDE) return override_add(item->scope, item, actor);
+    davit_request_desc request = {.class_name = class_name,
+                                  .actor = actor,
+                                  .when = when,
+                                  .type = type,
+                                  .values = NUMBER("value", item->value),
+                                  .priority = item->priority};
+    if (item->kind == ITEM_REQUEST) return davit_component_request(item->scope, request, NULL);
+    davit_handler_desc handler = {.class_name = class_name,
+                                  .actor = actor,
+                                  .when = when,
+                                  .needs = item->overrides ? DAVIT_NAMES(type) : NULL,
+                                  .attach = on_attach,
+                                  .detach = on_detach,
+                                  .event = play.model.item_count % 2 ? on_event : NULL,
+                                  .user = item};
+    return davit_handler_add(item->scope, handler, NULL);
+}
+
+void step_acquire(int holder) {
+    static const char *const kinds[ITEM_KINDS] = {"request", "handler", "fact", "override"};
+    struct item *item = &play.model.items[play.model.item_count];
+    if (play.model.item_count == MOST_ITEMS || !davit_scope_is_open(play.holders[holder]) ||
+        !item_invent(item, holder) ||
+        !succeeded(davit_scope_open(play.holders[holder], NULL, &item->scope)))
+        return;
+    record("%s(i%d,%s,%s,%s,when=%u%s%s)", kinds[item->kind], play.model.item_count++,
+           holder_names[holder],
+           item->actor ? text_of("a%d", (int)(item->actor - play.model.actors))
+                       : class_names[item->of],
+           item->kind == ITEM_FACT ? fact_names[item->fact] : type_names[item->type], item->when,
+           item->overrides ? ",overrides" : "", item->derives ? ",derives" : "");
+    item->in_force = true;
+    if (!succeeded(item_acquire(item))) item->in_force = false;
+}
+
+static void step_release(void) {
+    for (int i = 0, first = pick(MOST_ITEMS); i < play.model.item_count; i++) {
+        struct item *item = &play.model.items[(first + i) % play.model.item_count];
+        if (!item->in_force) continue;
+        record("release(i%d)", (int)(item - play.model.items));
+        item->in_force = false;
+        item->closed = davit_scope_close(item->scope) == DAVIT_OK && !play.holds_back;
+        return;
+    }
+}
+
+void step_take(void) {
+    int choice = pick(12);
+    if (choice < 2)
+        step_spawn();
+    else if (choice < 3)
+        step_finish_or_destroy();
+    else if (choice < 8)
+        step_acquire(pick(HOLDERS));
+    else
+        step_release();
+}
+
+void play_define(void) {
+    for (int type = 0; type < TYPES; type++) {
+        davit_lifecycle_callback stage = type == PLAIN ? NULL : on_stage;
+        assert_ok(DAVIT_COMPONENT(
+            fx.game, struct amount, .name = type_names[type], .user = (void *)(intptr_t)type,
+            .flags = type == REROOTED ? DAVIT_COMPONENT_REROOTS : 0, .tick = on_tick,
+            .created = type <= SCRIPTED ? on_created : NULL, .begin_play = stage, .end_play = stage,
+            .destroyed = type <= SCRIPTED ? on_destroyed : NULL, AMOUNT_FIELD("value", 1)));
+        play.model.types[type] = type_named(type_names[type]);
+        play.model.fields[type] = field_named(text_of("%s.value", type_names[type]));
+    }
+    const davit_class_desc descs[] = {
+        {.name = "Wagon",
+         .construct = on_construct,
+         .components = DAVIT_VALUES(COMPONENT("Own", NUMBER("value", 10)))},
+        {.name = "Lorry", .extends = "Wagon", .pre_initialize = on_stage, .end_play = on_stage},
+        {.name = "Barrel", .construct = on_construct, .destroyed = on_stage}};
+    for (int i = 0; i < LENGTH(descs); i++) assert_ok(davit_class_define(fx.game, descs[i]));
+    for (int of = 0; of < CLASSES; of++) classes[of] = class_named(class_names[of]);
+}

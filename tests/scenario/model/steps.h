@@ -1,0 +1,29 @@
+/* The steps of a walk. Each tells the model and then the host, and callbacks take more of them. */
+#ifndef TESTS_STEPS_H
+#define TESTS_STEPS_H
+
+#include "model.h"
+
+struct play {
+    struct model model;
+    uint64_t random;
+    davit_scope holders[HOLDERS];
+    int reentries;   /* how many more steps callbacks may take */
+    bool holds_back; /* a lock or a change makes releases wait */
+    char title[64];  /* of the walk, for a failure */
+};
+
+extern struct play play;
+extern const char *const holder_names[HOLDERS];
+
+/* Defines the model's classes and types in `fx`. */
+void play_define(void);
+/* Fails the test, and shows the latest steps. */
+_Noreturn void play_fail(const char *fault);
+/* A random number below `count`. */
+int pick(int count);
+
+void step_take(void);
+void step_acquire(int holder);
+
+#endif
