@@ -28,7 +28,7 @@ source_copy() {
     (cd "$source" && cp -r CMakeLists.txt ./*.md docs experiences host packaging plugins sdk "$work/$1")
 }
 
-# A project's CMakeLists.txt can end with this: a feature that uses a stock feature's header.
+# Ends a project's CMakeLists.txt with a feature that uses a stock feature's header.
 feature_write() {
     mkdir -p "$1"
     echo '{"name": "mine", "library": "mine", "requires": "gameplay"}' >"$1/feature.json"

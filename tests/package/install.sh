@@ -78,6 +78,15 @@ a_game_and_a_plugin_build_with_pkg_config() {
     has "1 10 1 7 4"
 }
 
+the_game_on_the_embedding_page_runs() {
+    sed -n '/^```c file=game.c$/,/^```$/{/^```/!p}' "$source/docs/embedding.md" >game.c
+    # shellcheck disable=SC2046
+    run cc -Wall -Wextra -Werror game.c $(pkg-config --cflags --libs davit) \
+        -Wl,-rpath,"$(pkg-config --variable=libdir davit)" -o game
+    run ./game "my games/jet pack/try.json"
+    has ready
+}
+
 packages_build
 the_deb_has_the_tree_and_its_dependencies
 the_demo_runs
@@ -85,3 +94,4 @@ a_new_feature_builds_and_soaks_in_a_path_with_a_space
 the_examples_build_with_find_package
 a_feature_can_use_a_stock_one
 a_game_and_a_plugin_build_with_pkg_config
+the_game_on_the_embedding_page_runs

@@ -1,0 +1,10 @@
+# These build davit afresh and use it from outside. They are slow, so CTest starts them first.
+foreach(test install fetch_content)
+    add_test(NAME package_${test} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${test}.sh")
+    set_tests_properties(package_${test} PROPERTIES LABELS package COST 1000 TIMEOUT 900
+        ENVIRONMENT "CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER};WERROR=${DAVIT_WERROR}")
+endforeach()
+
+add_test(NAME tutorial COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tutorial.sh" $<TARGET_FILE_DIR:davit>)
+add_test(NAME manual COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/manual.sh" $<TARGET_FILE_DIR:davit>)
+set_tests_properties(tutorial manual PROPERTIES TIMEOUT 300)
