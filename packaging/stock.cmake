@@ -2,9 +2,7 @@
 block()
     set(DAVIT_PLUGIN_DIRECTORY "${PROJECT_BINARY_DIR}/plugins")
     set(DAVIT_PLUGIN_TARGET_PREFIX davit_)
-    if(EXISTS "${PROJECT_SOURCE_DIR}/plugins/CMakeLists.txt")
-        add_subdirectory(plugins stock)
-    endif()
+    add_subdirectory(plugins stock)
 
     set(source "${PROJECT_SOURCE_DIR}/experiences")
     file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${source}" "${source}/*.json"
@@ -17,9 +15,7 @@ block()
     add_custom_target(davit_stock ALL DEPENDS ${copies})
     get_property(features GLOBAL PROPERTY DAVIT_PLUGIN_TARGETS)
     list(FILTER features INCLUDE REGEX "^davit_")
-    if(features)
-        add_dependencies(davit_stock ${features})
-    endif()
+    add_dependencies(davit_stock ${features})
     set_target_properties(davit_stock PROPERTIES DAVIT_FEATURES "${features}")
 endblock()
 

@@ -19,10 +19,6 @@ target_compile_definitions(davit_test_paths INTERFACE _GNU_SOURCE
 
 # An archive, so that a suite takes only the helpers that it uses.
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
-if(NOT support)
-    set(support "${PROJECT_BINARY_DIR}/tests/empty.c")
-    file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
-endif()
 add_library(davit_test_support STATIC ${support})
 target_link_libraries(davit_test_support PUBLIC davit_test_paths PkgConfig::CHECK
                       PkgConfig::CJSON davit::sdk)
