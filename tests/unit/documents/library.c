@@ -62,7 +62,6 @@ static const struct {
     {"newer_abi", NULL, "ABI 42, which is newer than this host's ABI 1"},
     {"no_entry", NULL, "no entry point"},
     {"borrower", NULL, "no entry point"},
-    {"entry_is_data", NULL, "no entry point"},
     {"no_descriptor", NULL, "gave no descriptor"},
     {"undefined", NULL, "code.so: undefined symbol: neighbour_number"},
     {"sociable", NULL, "libneighbour.so: cannot open"},

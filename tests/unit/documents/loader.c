@@ -131,6 +131,12 @@ DESK_TEST(a_library_that_fails_its_trial_is_never_mapped) {
     assert_that(!image && !exists(copy_path));
 }
 
+DESK_TEST(an_entry_point_that_is_data_is_not_called) {
+    struct image *image = NULL;
+    assert_refused(image_open(loader_with("entry_is_data"), LIBRARY_DESC(), &image),
+                   DAVIT_BAD_LIBRARY, "no entry point");
+}
+
 static const char *const neighbours[] = {"game/plugins/x/libneighbour.so",
                                          "game/lib/libneighbour.so"};
 

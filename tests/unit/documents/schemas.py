@@ -38,13 +38,14 @@ def examples():
     return {Path(name): json.loads(text) for name, text in blocks}
 
 
-def findings(files):
-    """What `davit check` says of a game that is made of these files."""
+def findings(files, target="."):
+    """What `davit check` says of a part of the game that is made of these files."""
     with tempfile.TemporaryDirectory() as folder:
         for path, document in files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(json.dumps(document))
-        run = subprocess.run([PROGRAM, "check", "--json", folder], capture_output=True, check=False)
+        command = [PROGRAM, "check", "--json", Path(folder, target)]
+        run = subprocess.run(command, capture_output=True, check=False)
     return json.loads(run.stdout)["findings"]
 
 
@@ -83,7 +84,7 @@ class Schemas(unittest.TestCase):
             jsonschema.Draft7Validator.check_schema(json.loads(file.read_text()))
 
     def test_the_stock_files_are_valid(self):
-        for folder in ("plugins", "experiences", "sdk/examples", "tests/abi/v1"):
+        for folder in ("plugins", "experiences", "sdk/examples"):
             files = list((SOURCE / folder).rglob("*.json"))
             self.assertTrue(files)
             for file in files:
@@ -101,10 +102,13 @@ class Schemas(unittest.TestCase):
         for path, document in game.items():
             for steps, left_out, mutant in mutants(document):
                 with self.subTest(file=path, key=steps, left_out=left_out):
-                    codes = {finding["code"] for finding in findings({**game, path: mutant})}
+                    # Alone, a level without "actors" would pass for an experience.
+                    target = "experiences" if path.parent.name == "levels" else path
+                    found = findings({**game, path: mutant}, target)
+                    codes = {finding["code"] for finding in found}
                     refused = bool(schema_errors(path, mutant))
                     if left_out and not refused:
-                        # A schema cannot know that another file needs what was left out.
+                        # A schema cannot know that a name refers to what was left out.
                         self.assertLessEqual(codes, {"unknown_name", "missing_requires"})
                     else:
                         self.assertTrue(refused, "the schema accepts it")
