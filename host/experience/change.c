@@ -89,6 +89,14 @@ static void begin_activating(struct change *change) {
     }
 }
 
+/* It has no job, and nothing to commit. */
+static void begin_sweeping(struct change *change) {
+    journal_begin(&realm_of_change(change)->ledger);
+    manager_hold(change->world);
+    program_sweep(change->world);
+    change->phase = PHASE_DEACTIVATE;
+}
+
 /* Registers one unit or, once all are registered, loads one. */
 static davit_status prepare(struct change *change) {
     struct intake *intake = &change->intake;
@@ -221,6 +229,7 @@ static void conclude_world(struct world *world) {
 static void finish(struct change *change) {
     struct features *features = change->intake.features;
     bool failed = change->fault.status;
+    if (change->kind == CHANGE_SWEEP) manager_resume(change->world);
     VEC_EACH(job, &change->jobs) {
         if (change->is_recorded) manager_resume(job->world);
         if (change->is_recorded && failed && job->frame == job->world->frame)
@@ -283,8 +292,8 @@ enum change_step change_step(struct change *change, uint64_t pause_timeout) {
             change->delay--;
             return STEP_DELAYED;
         }
-        if (change->kind == CHANGE_SWEEP) program_sweep(change->world);
-        change->phase = change->kind == CHANGE_SWEEP ? PHASE_DEACTIVATE : PHASE_PLAN;
+        change->phase = PHASE_PLAN;
+        if (change->kind == CHANGE_SWEEP) begin_sweeping(change);
     }
     if (change->phase >= PHASE_ACTIVATE && is_paused(change, pause_timeout)) return STEP_PAUSED;
     if (change->phase == PHASE_DEACTIVATE) {

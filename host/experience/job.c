@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/values.h"
 #include "extension/manager.h"
+#include "feature/builtin.h"
 
 #include <string.h>
 
@@ -76,10 +77,26 @@ static struct unit *take_match(struct unit **running, uint32_t count, uint32_t *
     return NULL;
 }
 
+/* In a reload, an action starts again if its type is reloaded, or a field that it depends on. */
+static bool can_stay(const struct unit *running, const struct unit *unit) {
+    const struct binding *binding = &unit->actions[0].binding;
+    if (running->actions[0].binding.type != binding->type) return false;
+    VEC_EACH(owner, &binding->mentions) {
+        if ((*owner)->era == ERA_ARRIVING && builtin_depends_on_layout(binding->type)) return false;
+    }
+    return true;
+}
+
+/* Lets the action see, and keep loaded, all that the experience does. */
+static davit_status require_all(struct unit *unit, const struct owner *experience) {
+    VEC_EACH(feature, &experience->required) TRY(unit_require(unit, unit_of(*feature)));
+    return DAVIT_OK;
+}
+
 static davit_status list_action(struct job *job, struct intake *intake, struct unit *unit,
                                 struct unit *match) {
     struct base *base = job->world->base;
-    bool is_kept = match && match->actions[0].binding.type == unit->actions[0].binding.type;
+    bool is_kept = match && can_stay(match, unit);
     if (is_kept) {
         davit_status status = VEC_PUSH(base, &job->kept, (struct kept){match, unit});
         if (status) unit_release(unit);
@@ -113,6 +130,8 @@ static davit_status bind_actions(struct job *job, struct intake *intake,
         unit->owner.listed = (uint32_t)(listed - job->experience->actions.items) + 1;
         TRY(list_action(job, intake, unit,
                         take_match(running, world->program->lineup.actions.count, &from, unit)));
+        if (builtin_reads_names(unit->actions[0].binding.type))
+            TRY(require_all(unit, viewer->code));
     }
     return DAVIT_OK;
 }

@@ -37,8 +37,7 @@ static davit_status read_again(struct change *change, const struct unit *unit) {
     struct manifest *manifest = unit->manifest;
     if (!manifest->folder) return DAVIT_OK;
     TRY(VEC_RESERVE(base, &change->manifests, change->manifests.count + 1));
-    if (manifest_read(&report, manifest->folder, &manifest))
-        return fault_raise(&report.first, base);
+    if (manifest_read_again(&report, manifest, &manifest)) return fault_raise(&report.first, base);
     change->manifests.items[change->manifests.count++] = manifest;
     if (manifest->name.key != unit->owner.name.key)
         return fail(base, DAVIT_INVALID,
@@ -131,6 +130,7 @@ void reload_rebind(struct world *world) {
     overrides_migrate(world);
     world_rebind_classes(world);
     manager_rebind(world);
+    overrides_migrate(world); /* to the components that only a class's new parent brings */
 }
 
 static void release_leaving(struct change *change) {

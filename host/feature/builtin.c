@@ -170,8 +170,20 @@ static davit_status override(const davit_action *action) {
     return davit_entry_release(action->scope, scratch);
 }
 
+/* Its names are its lister's: those of the world would include the experience that is leaving. */
 static davit_status load_level(const davit_action *action) {
-    return davit_level_load(action->scope, davit_values_text(action->params, "path", NULL), NULL);
+    struct scope *scope = scope_find(action->scope);
+    struct viewer viewer = origin_viewer(scope->origin);
+    viewer.code = viewer.holder;
+    return level_load(scope, &viewer, davit_values_text(action->params, "path", NULL), NULL);
+}
+
+bool builtin_reads_names(const struct action_type *type) {
+    return type->desc.activating == load_level;
+}
+
+bool builtin_depends_on_layout(const struct action_type *type) {
+    return type->desc.activating == override;
 }
 
 davit_status builtin_actions_define(struct realm *realm) {

@@ -2,8 +2,14 @@
 #ifndef DAVIT_FEATURE_BUILTIN_H
 #define DAVIT_FEATURE_BUILTIN_H
 
+#include "feature/action_type.h"
 #include "world/world.h"
 
 davit_status builtin_actions_define(struct realm *realm);
+
+/* Whether the action reads names from a file of its own, which may be any that its lister sees. */
+bool builtin_reads_names(const struct action_type *type);
+/* Whether the action holds a value made for one version of a field, and so cannot outlive it. */
+bool builtin_depends_on_layout(const struct action_type *type);
 
 #endif

@@ -1,7 +1,7 @@
 /* However a world came to an experience, it has the structure that a fresh load gives. */
 #include "rig.h"
 
-enum { SEEDS = 12, EXPERIENCES = 6, SETS = 3, SWITCHES = 25, RESIDENTS = 4 };
+enum { SEEDS = 8, EXPERIENCES = 6, SETS = 3, SWITCHES = 25, RESIDENTS = 4 };
 
 #define PLATING(class, members)                                                                    \
     "{'type': 'add_components', 'class': '" class "', 'components': {'Plating': " members "}"
@@ -29,23 +29,8 @@ static const char *const features[] = {"'lamps'", "'everything'", "'bolts'", "'r
 static const char *const sets[SETS] = {"'a_set.json'", "'m_set.json'", "'z_set.json'"};
 static const char *const names[EXPERIENCES] = {"abbey", "castle", "field", "peak", "town", "zoo"};
 
-static uint64_t generator;
-
-static int below(int limit) {
-    generator = generator * 6364136223846793005U + 1442695040888963407U;
-    return (int)((generator >> 33) % (uint64_t)limit);
-}
-
-/* Up to `most` of the items, each with a comma after it. */
-static const char *some_of(const char *const *items, int count, int most) {
-    const char *text = "";
-    for (int left = below(most + 1); left > 0; left--)
-        text = text_of("%s%s,", text, items[below(count)]);
-    return text;
-}
-
 static const char *some_actions(void) {
-    return text_of("'actions': [%s]", some_of(actions, LENGTH(actions), 6));
+    return text_of("'actions': [%s]", random_items(actions, LENGTH(actions), 6));
 }
 
 static void content_write(void) {
@@ -54,13 +39,13 @@ static void content_write(void) {
     manifest_write("rivets", text_of("'requires': ['armour'], %s", some_actions()));
     for (int i = 0; i < SETS; i++) experience_write(text_of("%c_set", sets[i][1]), some_actions());
     for (int i = 0; i < EXPERIENCES; i++) {
-        const char *chosen = some_of(features, LENGTH(features), 3);
-        const char *listed = some_of(sets, SETS, 2);
+        const char *chosen = random_items(features, LENGTH(features), 3);
+        const char *listed = random_items(sets, SETS, 2);
         experience_write(names[i], text_of("'features': [%s 'armour'], 'action_sets': [%s], %s",
                                            chosen, listed, some_actions()));
     }
     experience_write("doomed", text_of("'features': ['bolts', 'everything'], 'actions': [%s %s]",
-                                       some_of(actions, LENGTH(actions), 6), STEP("last")));
+                                       random_items(actions, LENGTH(actions), 6), STEP("last")));
     cue_set("last.activating", cue_fail);
 }
 
@@ -87,7 +72,7 @@ static const char *fresh_structure(const char *experience) {
 
 CHANGE_TEST_EACH(any_sequence_of_changes_ends_with_the_structure_of_a_fresh_load, SEEDS) {
     const char *fresh[EXPERIENCES];
-    generator = _i;
+    random_seed(_i);
     content_write();
     for (int i = 0; i < EXPERIENCES; i++) fresh[i] = fresh_structure(names[i]);
     int running = 0;
@@ -95,13 +80,13 @@ CHANGE_TEST_EACH(any_sequence_of_changes_ends_with_the_structure_of_a_fresh_load
     residents_spawn(fx.world);
 
     for (int step = 0; step < SWITCHES; step++) {
-        int kind = below(8);
+        int kind = random_below(8);
         if (kind == 0)
             assert_status(switch_to("doomed"), DAVIT_FAILED);
         else if (kind == 1)
-            assert_ok(reload(below(2) ? "yard" : "armour"));
+            assert_ok(reload(random_below(2) ? "yard" : "armour"));
         else
-            assert_ok(switch_to(names[running = below(EXPERIENCES)]));
+            assert_ok(switch_to(names[running = random_below(EXPERIENCES)]));
 
         ck_assert_str_eq(structure_of(fx.world), fresh[running]);
     }

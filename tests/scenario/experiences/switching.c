@@ -251,3 +251,32 @@ CHANGE_TEST(what_the_game_spawned_and_stated_outlives_a_switch_if_its_class_does
     assert_ok(switch_to(NULL));
     assert_that(!is_alive(cart));
 }
+
+CHANGE_TEST(a_level_sees_the_names_of_its_own_experience_and_not_those_of_the_old_one) {
+    manifest_write("brick", "'classes': {'Wall': {}}");
+    manifest_write("stone", "'classes': {'Wall': {}}");
+    experience_write("walls", "'actors': [{'class': 'Wall'}]");
+    experience_write("town", "'features': ['brick']");
+    experience_write("castle", "'features': ['stone'],"
+                               "'actions': [{'type': 'load_level', 'path': 'walls.json'}]");
+    assert_ok(switch_to("town"));
+
+    assert_ok(switch_to("castle"));
+
+    ck_assert_int_eq(count_of("stone:Wall"), 1);
+}
+
+CHANGE_TEST(a_shared_level_is_kept_and_keeps_no_feature_loaded) {
+    puppet_write("radio", "");
+    experience_write("depot", "'actors': [{'class': 'Crate'}]");
+    experience_write("set", "'actions': [{'type': 'load_level', 'path': 'depot.json'}]");
+    experience_write("day", "'features': ['radio', 'yard'], 'action_sets': ['set.json']");
+    experience_write("night", "'features': ['lamps'], 'action_sets': ['set.json']");
+    assert_ok(switch_to("day"));
+    davit_actor crate = first_of("Crate");
+
+    assert_ok(switch_to("night"));
+
+    assert_that(is_alive(crate));
+    ck_assert_int_eq(copies_mapped(), 0);
+}

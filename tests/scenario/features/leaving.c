@@ -209,3 +209,20 @@ CHANGE_TEST(coming_and_going_leaves_the_heap_flat) {
 
     ck_assert_uint_eq(fx.bytes, warm);
 }
+
+#define THICK(thickness, priority)                                                                 \
+    "'actions': [{'type': 'add_components', 'class': 'Cart', 'priority': " #priority ","           \
+    " 'components': {'Plating': {'thickness': " #thickness "}}}]"
+
+CHANGE_TEST(features_that_leave_together_remake_nothing_that_ends_up_the_same) {
+    manifest_write("heavy", "'requires': ['armour'], " THICK(9, 1));
+    manifest_write("light", "'requires': ['heavy'], " THICK(2, 2));
+    assert_ok(activate("armour"));
+    assert_ok(activate("light"));
+    davit_actor cart = spawn("Cart");
+    value_set(cart, "Plating.thickness", 4);
+
+    assert_ok(deactivate("light"));
+
+    assert_value(cart, "Plating.thickness", 4);
+}

@@ -181,3 +181,17 @@ CHANGE_TEST(dropping_what_a_dependant_uses_fails_the_reload) {
 
     assert_unchanged(fx.world, before);
 }
+
+CHANGE_TEST(an_override_of_the_game_follows_a_component_that_now_comes_through_a_new_parent) {
+    davit_override_desc desc = {.op = DAVIT_OVERRIDE_ADD, .value = davit_value_i32(NULL, 100)};
+    assert_ok(harbour_edit("'Boat': {'components': {'Sail': {}}}"));
+    desc.actor = spawn("Boat");
+    assert_ok(davit_field_find(fx.world, "Sail.area", &desc.field));
+    assert_ok(davit_override_add(fx.world, desc, NULL));
+    assert_ok(davit_component_request(
+        fx.world, (davit_request_desc){.class_name = "Cart", .type = "Sail"}, NULL));
+
+    assert_ok(harbour_edit("'Boat': {'extends': 'Cart'}"));
+
+    assert_value(desc.actor, "Sail.area", 101);
+}

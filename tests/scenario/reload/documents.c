@@ -208,3 +208,17 @@ CHANGE_TEST(a_broken_experience_leaves_the_old_one_running_until_it_is_mended) {
 CHANGE_TEST(a_world_without_an_experience_has_none_to_reload) {
     assert_status(experience_reload(), DAVIT_ABSENT);
 }
+
+CHANGE_TEST(an_override_of_the_experience_follows_a_field_that_changes_its_type) {
+    manifest_write("paint", PAINT(COATS, ""));
+    experience_write("day",
+                     "'features': ['paint'], 'actions':"
+                     "[{'type': 'override', 'class': 'Cart', 'field': 'Paint.coats', 'set': 7}]");
+    assert_ok(switch_to("day"));
+    davit_actor cart = spawn("Cart");
+    manifest_write("paint", PAINT("'coats': {'type': 'f32'}", ""));
+
+    assert_ok(reload("paint"));
+
+    assert_value(cart, "Paint.coats", 7);
+}

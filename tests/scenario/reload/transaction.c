@@ -100,11 +100,12 @@ CHANGE_TEST(a_dependant_deactivates_against_the_old_version) {
     engine_start("");
     manifest_write("ship", "'requires': ['engine'], 'actions': [" STEP("ship") "]");
     assert_ok(activate("ship"));
-    points_watch("ship.deactivating v1.undo");
+    cue_set("ship.deactivating", version_record);
+    points_watch("v1.undo");
 
     assert_ok(engine_upgrade());
 
-    assert_recorded("ship.deactivating v1.undo");
+    assert_recorded("sees_v1 v1.undo");
 }
 
 CHANGE_TEST(what_a_feature_requires_is_not_touched_by_its_reload) {

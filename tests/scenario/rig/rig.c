@@ -1,5 +1,7 @@
 #include "rig.h"
 
+#include "base/hash.h"
+
 static _Atomic uint64_t now = 1;
 
 static uint64_t clock_read(void *user) {
@@ -121,4 +123,21 @@ void value_set(davit_actor actor, const char *field, double value) {
     assert_ok(
         davit_field_set(fx.world, actor, found,
                         is_bool ? davit_value_bool(NULL, value) : davit_value_f64(NULL, value)));
+}
+
+static uint64_t generator;
+
+void random_seed(uint64_t seed) {
+    generator = seed;
+}
+
+int random_below(int limit) {
+    return (int)(random_next(&generator) % (uint64_t)limit);
+}
+
+const char *random_items(const char *const *items, int count, int most) {
+    const char *text = "";
+    for (int left = random_below(most + 1); left > 0; left--)
+        text = text_of("%s%s,", text, items[random_below(count)]);
+    return text;
 }

@@ -47,6 +47,11 @@ davit_actor spawn_in(davit_scope world, const char *class_name);
 davit_actor spawn(const char *class_name);
 void value_set(davit_actor actor, const char *field, double value);
 
+void random_seed(uint64_t seed);
+int random_below(int limit);
+/* Up to `most` of the items, each with a comma after it. */
+const char *random_items(const char *const *items, int count, int most);
+
 /* Makes a change once for each allocation that it asks for, each time in a new rig that `arrange`
  * has set up, and refuses that allocation; with `for_good`, all later ones too. The change must
  * either fail and leave fx.world as it was, or end as it does with all its memory. */
