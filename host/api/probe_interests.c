@@ -13,7 +13,11 @@ static void tell_name(const struct probe *probe, const struct owner *owner, davi
 
 static void tell_manifest(const struct probe *probe, const struct unit *unit) {
     const struct manifest *manifest = unit->manifest;
-    tell_name(probe, &unit->owner, DAVIT_PROBE_FOLDER, manifest->folder);
+    if (manifest->folder)
+        probe_tell(probe, &unit->owner,
+                   (davit_probe_item){.kind = DAVIT_PROBE_FOLDER,
+                                      .name = manifest->folder,
+                                      .flag = !manifest->library});
     tell_name(probe, &unit->owner, DAVIT_PROBE_SCRIPT, manifest->soak_script);
     for (uint32_t i = 0; i < manifest->soak_change_count; i++)
         tell_name(probe, &unit->owner, DAVIT_PROBE_CHANGES, manifest->soak_changes[i]);
@@ -85,9 +89,8 @@ static void tell_request(const struct probe *probe, const struct request *reques
                    request->needs.count ? " that needs " : "",
                    request->needs.count ? probe_text(probe, request->needs.items[0]->name) : "");
     probe_tell(probe, owner,
-               (davit_probe_item){.kind = DAVIT_PROBE_REQUEST,
-                                  .name = text,
-                                  .flag = has_reached_actor(request)});
+               (davit_probe_item){
+                   .kind = DAVIT_PROBE_REQUEST, .name = text, .flag = has_reached_actor(request)});
 }
 
 static void tell_callback(const struct probe *probe, const struct entry *entry) {

@@ -1,5 +1,6 @@
 #include "cli/soak/campaign.h"
 
+#include "cli/interrupt.h"
 #include "cli/soak/judge.h"
 #include "cli/soak/scenarios.h"
 #include "cli/soak/shrink.h"
@@ -9,7 +10,7 @@ struct script campaign_script(const struct campaign *campaign) {
 }
 
 bool campaign_goes_on(const struct campaign *campaign) {
-    return !campaign->abandoned && !lab_is_interrupted(&campaign->lab);
+    return !campaign->abandoned && !interrupt_has_come();
 }
 
 bool campaign_takes_turn(struct campaign *campaign) {
@@ -51,7 +52,9 @@ void campaign_try(struct campaign *campaign, struct script *script, struct tally
 }
 
 static bool applies(const struct campaign *campaign, const struct scenario *scenario) {
-    if (scenario->run == soak_allocations && !campaign->faults) return false;
+    bool is_wanted = campaign->chosen.count ? words_have(&campaign->chosen, scenario->name)
+                                            : campaign->faults || scenario->run != soak_allocations;
+    if (!is_wanted && scenario->run != soak_survey) return false;
     return scenario->suits_experiences || !campaign->target->is_experience;
 }
 
@@ -77,7 +80,7 @@ void campaign_run(struct campaign *campaign, const struct targets *targets) {
     campaign->targets = targets;
     campaign->lab.on_progress = progress_advance;
     campaign->lab.user = &campaign->progress;
-    for (size_t i = 0; i < targets->count && !lab_is_interrupted(&campaign->lab); i++) {
+    for (size_t i = 0; i < targets->count && !interrupt_has_come(); i++) {
         campaign->target = &targets->items[i];
         campaign->abandoned = false;
         report_begin_target(&campaign->report, campaign->target);

@@ -17,7 +17,8 @@ struct interests {
     struct words other_facts; /* that its ground waits for */
     struct words actor_events, world_events;
     struct words script; /* the lines that its manifest adds */
-    bool keeps_mapped;
+    bool keeps_mapped;   /* it, or its ground */
+    bool is_data;
 };
 
 struct campaign {
@@ -27,6 +28,7 @@ struct campaign {
     uint64_t seed, cycles, actors;
     uint64_t shard, shard_count; /* from 0 */
     bool faults;
+    struct words chosen; /* the scenarios to run; all, if there are none */
 
     const struct targets *targets;
     const struct target *target;

@@ -1,6 +1,8 @@
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/soak/campaign.h"
 #include "cli/soak/judge.h"
+#include "cli/soak/scenarios.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -30,6 +32,20 @@ static bool parse_shard(const char *text, struct campaign *campaign) {
     return good;
 }
 
+static int check_scenarios(const struct invocation *call, const struct words *chosen) {
+    struct words known = {0};
+    for (size_t i = 0; i < scenario_count; i++) words_add(&known, scenarios[i].name);
+    int status = EXIT_GOOD;
+    for (size_t i = 0; i < chosen->count && !status; i++) {
+        if (words_have(&known, chosen->items[i])) continue;
+        char *hint = words_hint(&known, chosen->items[i]);
+        status = usage_fail(call, "unknown scenario '%s'%s", chosen->items[i], hint);
+        free(hint);
+    }
+    words_free(&known);
+    return status;
+}
+
 static int check_usage(const struct invocation *call, const struct request *request,
                        struct campaign *campaign) {
     if (!request->replay && !call->operands.count)
@@ -43,7 +59,7 @@ static int check_usage(const struct invocation *call, const struct request *requ
         return usage_fail(call, "--actors must be from 1 to %d", MOST_ACTORS);
     if (request->shard && !parse_shard(request->shard, campaign))
         return usage_fail(call, "--shard takes I/N, with I from 1 to N, not '%s'", request->shard);
-    return EXIT_GOOD;
+    return check_scenarios(call, &campaign->chosen);
 }
 
 static void replay(struct campaign *campaign, const char *file, const struct script *script) {
@@ -76,21 +92,34 @@ static int run(struct campaign *campaign, const struct invocation *call,
     FILE *junit = request->junit ? fopen(request->junit, "we") : NULL;
     if (request->junit && !junit) return fail_on_file("write", request->junit);
     int status = EXIT_FOUND;
+    interrupts_catch();
     if (lab_open(&campaign->lab, call, (double)request->timeout)) {
         report_open(&campaign->report, call, script->seed);
         if (request->replay)
             replay(campaign, request->replay, script);
         else
             soak_operands(campaign, call);
-        if (report_finish(&campaign->report, lab_is_interrupted(&campaign->lab)))
-            status = EXIT_GOOD;
+        if (report_finish(&campaign->report, interrupt_has_come())) status = EXIT_GOOD;
         if (junit) report_print_junit(&campaign->report, junit);
         report_close(&campaign->report);
         lab_close(&campaign->lab);
     } else {
         fail_on_file("make", "a folder under TMPDIR");
     }
+    interrupts_release();
     return junit && fclose(junit) ? fail_on_file("write", request->junit) : status;
+}
+
+/* In a replay, --path comes before the script's own: it may have been made on another machine. */
+static int start(struct campaign *campaign, struct invocation *call,
+                 const struct request *request) {
+    campaign->seed = call->seed;
+    struct script script = {.seed = call->seed, .paths = &call->paths};
+    int status = request->replay && !script_read(&script, &call->paths, request->replay)
+                     ? fail_on_file("read", request->replay)
+                     : run(campaign, call, request, &script);
+    script_free(&script);
+    return status;
 }
 
 int command_soak(struct invocation *call) {
@@ -103,6 +132,7 @@ int command_soak(struct invocation *call) {
         {"--actors", "N", "actors of each class (4)", .count = &campaign.actors},
         {"--faults", NULL, "also fail each allocation and action, once and from then on",
          .flag = &campaign.faults},
+        {"--scenario", "NAME", "run only this one; may be repeated", .list = &campaign.chosen},
         {"--shard", "I/N", "do only the Ith of N parts, from 1", .text = &request.shard},
         {"--junit", "FILE", "write the results as JUnit XML", .text = &request.junit},
         {"--replay", "FILE", "run the script of a finding", .text = &request.replay},
@@ -114,16 +144,10 @@ int command_soak(struct invocation *call) {
         "ever.\nA target is a feature, an experience, or a folder of them.",
         0, SIZE_MAX, options};
     int status;
-    if (!options_parse(call, &usage, &status)) return status;
-    status = check_usage(call, &request, &campaign);
-    if (status) return status;
-
-    /* For a replay, --path comes first: the script may have been made on another machine. */
-    struct script script = {.seed = campaign.seed = call->seed, .paths = &call->paths};
-    if (request.replay && !script_read(&script, &call->paths, request.replay))
-        status = fail_on_file("read", request.replay);
-    else
-        status = run(&campaign, call, &request, &script);
-    script_free(&script);
+    if (options_parse(call, &usage, &status)) {
+        status = check_usage(call, &request, &campaign);
+        if (!status) status = start(&campaign, call, &request);
+    }
+    words_free(&campaign.chosen);
     return status;
 }

@@ -9,7 +9,7 @@ bool comparison_parse(const char *line, struct comparison *comparison) {
     while (comparison->way < WAY_COUNT && !line_is(line, "compare", ways[comparison->way]))
         comparison->way++;
     struct words words = {0};
-    line_words(line, &words);
+    line_split(line, &words);
     if (words.count > 2)
         snprintf(comparison->feature, sizeof comparison->feature, "%s", words.items[2]);
     words_free(&words);
@@ -33,7 +33,7 @@ static size_t *number_worlds(const struct words *lines) {
     for (size_t i = 0, current = 0; i < lines->count; worlds[i++] = current) {
         if (!line_is(lines->items[i], "world", NULL)) continue;
         struct words words = {0};
-        line_words(lines->items[i], &words);
+        line_split(lines->items[i], &words);
         for (size_t first = 0; words.count > 1 && first <= i; first++) {
             if (!line_is(lines->items[first], "world", words.items[1])) continue;
             bool exists = first < i || words.count > 2;
@@ -46,12 +46,13 @@ static size_t *number_worlds(const struct words *lines) {
 }
 
 static bool is_entry(const char *line, const char *feature) {
-    return line_is(line, "activate", feature) || line_is(line, "switch", NULL);
+    return line_is(line, "activate", feature) ||
+           (line_is(line, "switch", NULL) && !line_is(line, "switch", "none"));
 }
 
 static bool is_change(const char *line, const char *feature) {
     return is_entry(line, feature) || line_is(line, "deactivate", feature) ||
-           line_is(line, "reload", feature) || line_is(line, "leave", NULL);
+           line_is(line, "reload", feature) || line_is(line, "switch", NULL);
 }
 
 static bool is_kept(const struct comparison *comparison, const char *line, bool here,
@@ -70,7 +71,7 @@ static bool is_kept(const struct comparison *comparison, const char *line, bool 
 static void sort_last_fact(struct words *lines) {
     size_t at = lines->count - 1;
     struct words words = {0};
-    if (line_is(lines->items[at], "ready", NULL)) line_words(lines->items[at], &words);
+    if (line_is(lines->items[at], "ready", NULL)) line_split(lines->items[at], &words);
     for (; words.count > 1 && at > 0 && line_is(lines->items[at - 1], "ready", words.items[1]) &&
            word_compare(lines->items[at - 1], lines->items[at]) > 0;
          at--) {

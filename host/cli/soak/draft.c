@@ -48,7 +48,7 @@ void draft_enter(struct draft *draft) {
 void draft_leave(struct draft *draft) {
     const struct target *target = draft->campaign->target;
     if (target->is_experience)
-        script_add(&draft->script, "leave");
+        script_add(&draft->script, "switch none");
     else
         script_say(&draft->script, "deactivate", target->name, NULL);
 }

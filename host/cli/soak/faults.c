@@ -30,7 +30,7 @@ static void draft_fault(struct draft *draft, struct fault fault) {
     draft_events(draft);
     draft_reload(draft);
     script_add(script, "tick");
-    script_add(script, "leave");
+    script_add(script, "switch none");
     script_add(script, "mend");
     draft_enter(draft);
     script_add(script, "tick");

@@ -1,5 +1,6 @@
 #include "cli/soak/judge.h"
 
+#include "cli/interrupt.h"
 #include "cli/soak/control.h"
 
 #include <stdlib.h>
@@ -128,7 +129,7 @@ static void compare_with_control(struct lab *lab, const struct script *script,
     snapshot_sort(&trial->notes);
     snapshot_sort(&control.notes);
     if (is_fair) snapshot_compare(&trial->notes, &control.notes, judge_difference, &hearing);
-    if (lab_is_interrupted(lab)) trial->tally.verdict = (struct verdict){0};
+    if (interrupt_has_come()) trial->tally.verdict = (struct verdict){0};
     lab->conditions.loud = loud;
     words_free(&hearing.noise);
     trial_free(&control);
@@ -153,7 +154,7 @@ char *line_feature(const char *line) {
     if (index == 2 && !line_is(line, "experience", NULL) && !line_is(line, "compare", NULL))
         return NULL;
     struct words words = {0};
-    line_words(line, &words);
+    line_split(line, &words);
     char *feature = index < words.count ? text_copy(words.items[index]) : NULL;
     words_free(&words);
     return feature;

@@ -73,7 +73,8 @@ static void play_command(struct player *player, const struct step *step) {
     player->tally->failures++;
     if (player->conditions->loud && !player->looping)
         fprintf(stderr, "    %s\n", console_error(player->rig.console));
-    if (status == DAVIT_SYNTAX) refuse(player, step, console_error(player->rig.console));
+    if (status == DAVIT_SYNTAX || !command_find(step->words[0]))
+        refuse(player, step, console_error(player->rig.console));
 }
 
 static void play_live(struct player *player, const struct step *step) {
@@ -131,7 +132,6 @@ static void play_experience(struct player *player, const struct step *step) {
 }
 
 static davit_status make_change(struct player *player, const struct step *step) {
-    if (line_is(step->text, "leave", NULL)) return rig_change(&player->rig, NULL);
     if (step->count != 2 || !line_is(step->text, "switch", NULL) ||
         !words_have(&player->experiences, step->words[1]))
         return rig_change(&player->rig, step->text);
@@ -236,6 +236,12 @@ static void play_send(struct player *player, const struct step *step) {
     snapshot_free(&snapshot);
 }
 
+/* The loop itself is play_loop()'s. */
+static void play_repeat(struct player *player, const struct step *step) {
+    if (step->count != 2 || !text_to_count(step->words[1], &player->tally->rounds_wanted))
+        refuse(player, step, "it takes a number of rounds");
+}
+
 static void play_nothing(struct player *player, const struct step *step) {
     (void)player;
     (void)step;
@@ -246,15 +252,23 @@ static const struct verb {
     void (*play)(struct player *player, const struct step *step);
     bool needs_no_world;
 } verbs[] = {
-    {"activate", play_change, false}, {"deactivate", play_change, false},
-    {"switch", play_change, false},   {"leave", play_change, false},
-    {"reload", play_change, false},   {"spawn", play_spawn, false},
-    {"tick", play_live, false},       {"emit", play_live, false},
-    {"clear", play_clear, false},     {"fail", play_fail, false},
-    {"compare", play_send, false},    {"survey", play_send, false},
-    {"world", play_world, true},      {"experience", play_experience, true},
-    {"mend", play_mend, true},        {"restart", play_restart, true},
-    {"repeat", play_nothing, true},   {"end", play_nothing, true},
+    {"activate", play_change, false},
+    {"deactivate", play_change, false},
+    {"switch", play_change, false},
+    {"reload", play_change, false},
+    {"spawn", play_spawn, false},
+    {"tick", play_live, false},
+    {"emit", play_live, false},
+    {"clear", play_clear, false},
+    {"fail", play_fail, false},
+    {"compare", play_send, false},
+    {"survey", play_send, false},
+    {"world", play_world, true},
+    {"experience", play_experience, true},
+    {"mend", play_mend, true},
+    {"restart", play_restart, true},
+    {"repeat", play_repeat, true},
+    {"end", play_nothing, true},
     {NULL, play_command, false},
 };
 
@@ -270,7 +284,7 @@ static void play_line(struct player *player, size_t index) {
 }
 
 /* Goes on past its count while something is suspected. Returns where the loop ends. */
-static size_t play_loop(struct player *player, size_t start, uint64_t wanted) {
+static size_t play_loop(struct player *player, size_t start) {
     const struct words *lines = &player->script->lines;
     struct tally *tally = player->tally;
     size_t end = start + 1;
@@ -278,7 +292,7 @@ static size_t play_loop(struct player *player, size_t start, uint64_t wanted) {
     struct growth growth;
     growth_open(&growth, &player->conditions->call->game);
     double began = clock_seconds();
-    tally->rounds_wanted = wanted;
+    uint64_t wanted = tally->rounds_wanted;
     for (tally->rounds = 0;
          !pulse(player) && (tally->rounds < wanted || growth_is_suspected(&growth));) {
         for (size_t i = start + 1; i < end; i++) play_line(player, i);
@@ -297,13 +311,10 @@ static size_t play_loop(struct player *player, size_t start, uint64_t wanted) {
 static void play_script(struct player *player) {
     const struct words *lines = &player->script->lines;
     player->parsed = must_have(calloc(lines->count + 1, sizeof *player->parsed));
-    for (size_t i = 0; i < lines->count; i++) line_words(lines->items[i], &player->parsed[i]);
+    for (size_t i = 0; i < lines->count; i++) line_split(lines->items[i], &player->parsed[i]);
     for (size_t i = 0; i < lines->count; i++) {
-        uint64_t rounds;
         play_line(player, i);
-        if (line_is(lines->items[i], "repeat", NULL) && player->parsed[i].count == 2 &&
-            text_to_count(player->parsed[i].items[1], &rounds))
-            i = play_loop(player, i, rounds);
+        if (line_is(lines->items[i], "repeat", NULL)) i = play_loop(player, i);
     }
     if (!player->tally->verdict.code) player->tally->line = lines->count;
     play_restart(player, NULL);

@@ -2,7 +2,6 @@
  *
  *   world NAME ROLE             makes a world and goes there; without any there is one, `main`
  *   experience NAME [FEATURE]   writes an experience with that feature and one action of its own
- *   leave                       switches to no experience
  *   clear                       destroys what the script has spawned in this world
  *   restart                     takes all down, and goes on in a new host
  *   repeat N ... end            a loop in which nothing may grow
@@ -18,8 +17,6 @@
 #include "cli/soak/script.h"
 #include "cli/soak/verdict.h"
 
-#include <signal.h>
-
 struct conditions {
     const struct invocation *call;
     const char *scratch; /* a folder for plugins' copies and made-up experiences */
@@ -30,7 +27,7 @@ struct conditions {
 
 /* In memory that the parent shares, so it can be read whatever becomes of the child. */
 struct tally {
-    volatile sig_atomic_t stop; /* set by the parent */
+    volatile bool stop; /* set by the parent */
     struct verdict verdict;
     size_t line;         /* that is running; the number of lines, while all is taken down */
     uint64_t failures;   /* commands that failed without that being a finding */

@@ -15,7 +15,7 @@ double report_number(const cJSON *object, const char *key) {
 
 static void add_to(cJSON *object, const char *key, double amount) {
     cJSON *member = cJSON_GetObjectItem(object, key);
-    if (!member) member = json_add_count(object, key, 0);
+    if (!member) member = json_add(object, key, cJSON_CreateNumber(0));
     cJSON_SetNumberHelper(member, member->valuedouble + amount);
 }
 
@@ -35,15 +35,16 @@ void report_open(struct report *report, const struct invocation *call, uint64_t 
     *report = (struct report){.call = call, .root = root, .began = clock_seconds()};
     json_add(root, "ok", cJSON_CreateFalse());
     report->findings = json_add(root, "findings", cJSON_CreateArray());
-    report->warnings = json_add(root, "warnings", cJSON_CreateArray());
+    report->warnings = must_have(cJSON_CreateArray());
     add_seed(root, seed);
-    json_add_count(root, "scripts", 0);
-    json_add_count(root, "cycles", 0);
+    add_to(root, "scripts", 0);
+    add_to(root, "cycles", 0);
     json_add(root, "targets", cJSON_CreateArray());
 }
 
 void report_close(struct report *report) {
     cJSON_Delete(report->root);
+    cJSON_Delete(report->warnings);
     free(report->folder);
 }
 
@@ -53,7 +54,7 @@ void report_begin_target(struct report *report, const struct target *target) {
     json_add_text(report->target, "name", target->name);
     json_add_text(report->target, "kind", target->is_experience ? "experience" : "feature");
     json_add_text(report->target, "file", target->file);
-    json_add_count(report->target, "findings", 0);
+    add_to(report->target, "findings", 0);
     json_add(report->target, "scenarios", cJSON_CreateArray());
 }
 
@@ -102,14 +103,18 @@ static bool text_is(const cJSON *object, const char *key, const char *text) {
 }
 
 /* A field that is never restored also makes the second activation differ, and so on: a topic is
- * reported once. What names no feature was found with an experience, after its features. */
+ * reported once. What names no feature was found with an experience, after its features. An order
+ * that matters between two features is found from both sides. */
 bool report_knows(const struct report *report, const struct verdict *verdict) {
     const cJSON *known;
     cJSON_ArrayForEach(known,
                        (code_is_warning(verdict->code) ? report->warnings : report->findings)) {
         bool is_alike = text_is(known, "topic", verdict->topic) &&
                         (*verdict->topic || text_is(known, "code", code_name(verdict->code)));
-        if (is_alike && (!*verdict->feature || text_is(known, "feature", verdict->feature)))
+        bool is_mutual =
+            text_is(known, "scenario", "activation_order") && verdict->code == CODE_ORDER;
+        if (is_alike &&
+            (!*verdict->feature || is_mutual || text_is(known, "feature", verdict->feature)))
             return true;
     }
     return false;
@@ -119,6 +124,7 @@ static cJSON *add_finding(struct report *report, bool is_warning, const char *co
                           const char *feature, const char *message) {
     cJSON *finding =
         json_add(is_warning ? report->warnings : report->findings, NULL, cJSON_CreateObject());
+    json_add_text(finding, "level", is_warning ? "warning" : "error");
     json_add_text(finding, "code", code);
     json_add_text(finding, "message", message);
     json_add_text(finding, "feature", feature && *feature ? feature : NULL);
@@ -224,6 +230,8 @@ bool report_finish(struct report *report, bool interrupted) {
     uint64_t findings = (uint64_t)cJSON_GetArraySize(report->findings);
     uint64_t warnings = (uint64_t)cJSON_GetArraySize(report->warnings);
     bool ok = !findings && !interrupted;
+    while (report->warnings->child)
+        json_add(report->findings, NULL, cJSON_DetachItemFromArray(report->warnings, 0));
     cJSON_ReplaceItemInObject(report->root, "ok", must_have(cJSON_CreateBool(ok)));
     if (interrupted) json_add(report->root, "interrupted", cJSON_CreateTrue());
     add_to(report->root, "seconds", seconds_since(report->began));

@@ -8,7 +8,8 @@
 
 struct report {
     const struct invocation *call;
-    cJSON *root, *findings, *warnings;
+    cJSON *root, *findings;
+    cJSON *warnings;                      /* they join the findings at the end */
     cJSON *target, *scenario;             /* that are under way */
     const cJSON *last_told, *last_warned; /* as text */
     double began, scenario_began;

@@ -113,9 +113,7 @@ bool rig_add_world(struct rig *rig, const char *name, davit_role role) {
 davit_status rig_change(struct rig *rig, const char *line) {
     uint64_t first_frame = rig->frame = count_frames(rig);
     rig->changing = true;
-    davit_status status = line ? console_execute(rig->console, line)
-                               : davit_experience_switch(console_world(rig->console), NULL);
-    if (!line && !status) status = session_settle(rig->session);
+    davit_status status = console_execute(rig->console, line);
     rig->changing = false;
     rig->paused |= count_frames(rig) != first_frame;
     return status;
@@ -176,7 +174,7 @@ static void run_command(struct rig *rig, const char *verb, const char *word) {
 
 static void empty_world(struct rig *rig, const struct session_world *world) {
     run_command(rig, "world", world->name);
-    rig_change(rig, NULL);
+    rig_change(rig, "switch none");
     struct words features = {0};
     census_features(world->scope, &features);
     for (size_t i = 0; i < features.count; i++) run_command(rig, "deactivate", features.items[i]);

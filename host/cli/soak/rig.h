@@ -40,7 +40,7 @@ struct rig {
 bool rig_open(struct rig *rig, const struct rig_desc *desc);
 bool rig_add_world(struct rig *rig, const char *name, davit_role role);
 
-/* Runs a console command that asks for a change or, with NULL, switches to no experience. */
+/* Runs a console command that asks for a change. */
 davit_status rig_change(struct rig *rig, const char *line);
 /* Destroys what the console has spawned in its world. */
 void rig_clear(struct rig *rig);

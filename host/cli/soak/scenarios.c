@@ -86,11 +86,12 @@ static void soak_arrival_order(struct campaign *campaign) {
     }
 }
 
-/* A peer that requires the target brings it in on both sides, which then agree. */
+/* Only code can rely on order. A peer that requires the target brings it in on both sides, which
+ * then agree. */
 static void soak_activation_order(struct campaign *campaign) {
     const struct interests *interests = &campaign->interests;
     const struct words *peers = &campaign->target->peers;
-    for (size_t i = 0; i < peers->count; i++) {
+    for (size_t i = 0; i < peers->count && !interests->is_data; i++) {
         const char *peer = peers->items[i];
         if (words_have(&interests->ground, peer) || !word_compare(peer, campaign->target->name))
             continue;
@@ -209,7 +210,7 @@ static void soak_shared_feature(struct campaign *campaign) {
         populate(&draft, CLASSES_EARLY);
         script_add(&draft.script, "switch one");
         script_add(&draft.script, "switch two");
-        if (leaves) script_add(&draft.script, "leave");
+        if (leaves) script_add(&draft.script, "switch none");
         draft_compare(&draft, leaves ? "without" : "once");
         draft_try(&draft, NULL);
     }
@@ -227,24 +228,24 @@ static void soak_reload(struct campaign *campaign) {
 
 const struct scenario scenarios[] = {
     {"survey", soak_survey, true},
-    {"earlier actors", soak_earlier_actors, true},
-    {"later actors", soak_later_actors, true},
-    {"dead actors", soak_dead_actors, true},
-    {"withdrawn facts", soak_withdrawn_facts, false},
+    {"earlier_actors", soak_earlier_actors, true},
+    {"later_actors", soak_later_actors, true},
+    {"dead_actors", soak_dead_actors, true},
+    {"withdrawn_facts", soak_withdrawn_facts, false},
     {"reactivation", soak_reactivation, true},
-    {"arrival order", soak_arrival_order, false},
-    {"activation order", soak_activation_order, false},
-    {"fact order", soak_fact_order, false},
+    {"arrival_order", soak_arrival_order, false},
+    {"activation_order", soak_activation_order, false},
+    {"fact_order", soak_fact_order, false},
     {"play", soak_play, true},
-    {"own script", soak_own_script, false},
-    {"two worlds", soak_two_worlds, true},
-    {"server and client", soak_server_and_client, true},
-    {"shared feature", soak_shared_feature, false},
-    {"failed action", soak_actions, true},
+    {"own_script", soak_own_script, false},
+    {"two_worlds", soak_two_worlds, true},
+    {"server_and_client", soak_server_and_client, true},
+    {"shared_feature", soak_shared_feature, false},
+    {"failed_action", soak_actions, true},
     {"cycles", soak_cycles, true},
     {"churn", soak_churn, true},
     {"reload", soak_reload, false},
-    {"random walk", soak_walks, true},
-    {"failed allocation", soak_allocations, true},
+    {"random_walk", soak_walks, true},
+    {"failed_allocation", soak_allocations, true},
 };
 const size_t scenario_count = COUNT_OF(scenarios);

@@ -30,12 +30,12 @@ void script_add(struct script *script, const char *format, ...) {
 
 static void print_word(FILE *out, const char *word) {
     if (!word) return;
-    if (*word && !strpbrk(word, " \t#\"'\\")) {
+    if (*word && !strpbrk(word, " \t#\"[]")) {
         fprintf(out, " %s", word);
         return;
     }
     fputs(" \"", out);
-    for (; *word; word++) fprintf(out, "%s%c", strchr("\"\\", *word) ? "\\" : "", *word);
+    for (; *word; word++) fprintf(out, "%s%c", *word == '"' ? "\\" : "", *word);
     fputc('"', out);
 }
 
@@ -84,7 +84,7 @@ static void take_line(struct script *script, struct words *paths, char *line) {
     line[strcspn(line, "\r\n")] = '\0';
     if (!*line || *line == '#') return;
     struct words words = {0};
-    line_words(line, &words);
+    line_split(line, &words);
     if (words.count == 2 && line_is(line, "path", NULL))
         words_add(paths, words.items[1]);
     else if (!(words.count == 2 && line_is(line, "seed", NULL) &&
@@ -112,24 +112,8 @@ bool line_is(const char *line, const char *verb, const char *word) {
     if (strncasecmp(line, verb, length) || !strchr(" \t", line[length])) return false;
     if (!word) return true;
     struct words words = {0};
-    line_words(line, &words);
+    line_split(line, &words);
     bool matches = words.count > 1 && !word_compare(words.items[1], word);
     words_free(&words);
     return matches;
-}
-
-void line_words(const char *line, struct words *words) {
-    char *word = text_copy(line);
-    for (line += strspn(line, " \t"); *line && *line != '#'; line += strspn(line, " \t")) {
-        size_t length = 0;
-        for (bool quoted = false; *line && (quoted || !strchr(" \t", *line)); line++) {
-            if (*line == '"')
-                quoted = !quoted;
-            else
-                word[length++] = quoted && *line == '\\' && line[1] ? *++line : *line;
-        }
-        word[length] = '\0';
-        words_add(words, word);
-    }
-    free(word);
 }

@@ -3,7 +3,7 @@
 #ifndef DAVIT_CLI_SOAK_SCRIPT_H
 #define DAVIT_CLI_SOAK_SCRIPT_H
 
-#include "cli/text.h"
+#include "cli/console/command.h"
 
 struct script {
     uint64_t seed;
@@ -29,7 +29,5 @@ bool script_read(struct script *script, struct words *paths, const char *file);
 
 /* Whether a line starts with this verb and, unless that is NULL, goes on with `word`. */
 bool line_is(const char *line, const char *verb, const char *word);
-/* Adds a line's words, as the console reads them. */
-void line_words(const char *line, struct words *words);
 
 #endif

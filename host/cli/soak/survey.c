@@ -66,7 +66,9 @@ static void learn_features(struct campaign *campaign, const struct snapshot *not
         if (note->kind == DAVIT_PROBE_FEATURE && !own) words_add(&interests->ground, note->name);
         if (!own || campaign->target->is_experience) continue;
         if (note->kind == DAVIT_PROBE_SCRIPT) learn_script(campaign, note->name);
-        if (note->kind == DAVIT_PROBE_FOLDER) check_folder(campaign, note->name);
+        if (note->kind != DAVIT_PROBE_FOLDER) continue;
+        interests->is_data = note->flag;
+        check_folder(campaign, note->name);
     }
 }
 

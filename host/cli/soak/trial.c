@@ -1,6 +1,7 @@
 #include "cli/soak/trial.h"
 
 #include "cli/child.h"
+#include "cli/interrupt.h"
 
 #include <ftw.h>
 #include <stdlib.h>
@@ -8,18 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
-static struct sigaction old_actions[COUNT_OF(stop_signals)];
-static volatile sig_atomic_t *stop_flag;
-
 /* A sanitizer's handlers for these say where a crash was, so the child gets them back. */
-static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE};
-static struct sigaction crash_actions[COUNT_OF(crash_signals)];
-
-static void interrupt(int number) {
-    (void)number;
-    *stop_flag = 1;
-}
+static const int crash_signals[CRASH_SIGNALS] = {SIGSEGV, SIGBUS, SIGFPE};
 
 char *scratch_make(const char *prefix) {
     const char *temp = getenv("TMPDIR");
@@ -49,27 +40,15 @@ bool lab_open(struct lab *lab, const struct invocation *call, double timeout) {
     }
     lab->output = memfd_create("davit-soak", MFD_CLOEXEC);
     for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
-        sigaction(crash_signals[i], NULL, &crash_actions[i]);
-    stop_flag = &lab->shared->stop;
-    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
-        sigaction(stop_signals[i], NULL, &old_actions[i]);
-        if (old_actions[i].sa_handler != SIG_IGN) sigaction(stop_signals[i], &action, NULL);
-    }
+        sigaction(crash_signals[i], NULL, &lab->crash_actions[i]);
     return true;
 }
 
 void lab_close(struct lab *lab) {
-    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
-        sigaction(stop_signals[i], &old_actions[i], NULL);
     nftw(lab->conditions.scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     free((char *)lab->conditions.scratch);
     if (lab->output >= 0) close(lab->output);
     munmap(lab->shared, sizeof *lab->shared);
-}
-
-bool lab_is_interrupted(const struct lab *lab) {
-    return lab->shared->stop;
 }
 
 struct running {
@@ -82,7 +61,7 @@ static int play(void *user, FILE *to_parent) {
     const struct running *running = user;
     const struct lab *lab = running->lab;
     for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
-        sigaction(crash_signals[i], &crash_actions[i], NULL);
+        sigaction(crash_signals[i], &lab->crash_actions[i], NULL);
     if (!lab->conditions.loud) dup2(lab->output, STDERR_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     player_run(&lab->conditions, running->script, lab->shared, to_parent);
@@ -92,6 +71,7 @@ static int play(void *user, FILE *to_parent) {
 static void hear(void *user, char *line) {
     const struct running *running = user;
     const struct lab *lab = running->lab;
+    lab->shared->stop = interrupt_has_come();
     if (*line) {
         bool is_change = strtoul(line, NULL, 10) == DAVIT_PROBE_CHANGES;
         snapshot_scan(is_change ? &running->trial->changes : &running->trial->notes, line);
@@ -131,14 +111,13 @@ static void judge_end(const struct running *running, const struct child_result *
 
 struct trial trial_run(struct lab *lab, const struct script *script) {
     struct trial trial = {0};
-    if (lab_is_interrupted(lab)) return trial;
-    /* All but `stop`, which a signal may set at any moment. */
-    memset(&lab->shared->verdict, 0, sizeof(struct tally) - offsetof(struct tally, verdict));
+    if (interrupt_has_come()) return trial;
+    *lab->shared = (struct tally){0};
     if (!ftruncate(lab->output, 0)) lseek(lab->output, 0, SEEK_SET);
     struct running running = {lab, script, &trial};
     struct child_result result = child_run(&(struct child_desc){
         .work = play, .hear = hear, .user = &running, .timeout = lab->conditions.timeout});
-    if (lab_is_interrupted(lab)) return trial;
+    if (interrupt_has_come()) return trial;
     trial.tally = *lab->shared;
     if (result.end != CHILD_RETURNED) judge_end(&running, &result);
     return trial;

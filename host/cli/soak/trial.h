@@ -5,11 +5,16 @@
 #include "cli/soak/player.h"
 #include "cli/soak/snapshot.h"
 
-/* What trials have in common. Only one may be open at a time, since it handles Ctrl-C. */
+#include <signal.h>
+
+enum { CRASH_SIGNALS = 3 };
+
+/* What trials have in common. */
 struct lab {
     struct conditions conditions;
     struct tally *shared;
     int output; /* a file that takes what the child prints */
+    struct sigaction crash_actions[CRASH_SIGNALS];
     /* Told how far a trial's loop has come, from 0 to 1. Optional. */
     void (*on_progress)(void *user, double done);
     void *user;
@@ -24,9 +29,8 @@ struct trial {
 /* On failure errno has the cause. */
 bool lab_open(struct lab *lab, const struct invocation *call, double timeout);
 void lab_close(struct lab *lab);
-bool lab_is_interrupted(const struct lab *lab);
 
-/* A crash or a hang becomes its verdict. */
+/* A crash or a hang becomes its verdict. After Ctrl-C it gives a zeroed trial. */
 struct trial trial_run(struct lab *lab, const struct script *script);
 void trial_free(struct trial *trial);
 

@@ -11,9 +11,9 @@ function(add_soak_fixture shelf name ground)
     set(definitions)
     if(shelf STREQUAL fixed)
         set(definitions FIXED)
-        if(EXISTS "${fixture_sources}/soak/manifests/${name}.json")
-            set(manifest "${fixture_sources}/soak/manifests/${name}.json")
-        endif()
+    endif()
+    if(EXISTS "${fixture_sources}/soak/manifests/${shelf}/${name}.json")
+        set(manifest "${fixture_sources}/soak/manifests/${shelf}/${name}.json")
     endif()
     davit_add_fixture(soak/${shelf}/${name} FROM soak/code SOURCES "${source}"
                       MANIFEST "${manifest}" DEFINITIONS ${definitions})
@@ -34,3 +34,9 @@ add_soak_twins(yard double_removal early_write empty_remove fact_order first_tim
                unfilled_list wrong_scope)
 add_soak_twins("" activation_order endless_wait leak_on_error resident singleton stray_body
                stray_mapping stray_thread stuck_pause unchecked_memory)
+
+add_executable(soak_game "${fixture_sources}/soak/game.c")
+target_link_libraries(soak_game PRIVATE davit::cli)
+
+davit_add_suite(soak SOURCES soak.c findings_test.c command_test.c PROGRAM STOCK
+                DEFINITIONS "SOAK_GAME=\"$<TARGET_FILE:soak_game>\"" DEPENDS soak_game)

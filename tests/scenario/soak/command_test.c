@@ -1,0 +1,165 @@
+/* The command line of `davit soak`, and its reports. */
+#include "soak.h"
+
+static const char *write_project(void) {
+    file_write(
+        "my game/plugins/lamps/feature.json",
+        json_of("{'name': 'lamps', 'requires': ['yard'], 'soak': {'script': 'play.txt'},"
+                " 'components': {'Lamp': {'glow': {'type': 'vec3'}, 'by': {'type': 'actor'},"
+                "   'hue': {'type': 'name'}, 'lit': {'type': 'bool'}, 'id': {'type': 'u64'}}},"
+                " 'actions': [{'type': 'add_components', 'class': 'Cart',"
+                "   'components': {'Lamp': {}}, 'when': ['crewed', 'dark']}]}"));
+    file_write("my game/plugins/lamps/play.txt",
+               "spawn Cart\nspawn Cart name=c\nready c dark\ntick\n");
+    file_write("my game/experiences/day.json", "{}");
+    return file_write("my game/experiences/night.json", json_of("{'features': ['lamps']}"));
+}
+
+TEST(a_feature_of_pure_data_passes_with_a_short_summary) {
+    write_project();
+
+    struct outcome outcome = SOAK("my game/plugins/lamps/");
+
+    assert_exit(outcome, 0);
+    assert_contains(outcome.out, "lamps: ok, ");
+    assert_contains(outcome.out, " 8 cycles at ");
+    assert_contains(outcome.out, "0 findings and 0 warnings in ");
+    ck_assert_str_eq(outcome.err, "");
+    ck_assert_int_eq(folder_count("."), 1);
+}
+
+TEST(an_experience_is_soaked_after_each_of_its_features) {
+    write_project();
+
+    const cJSON *report = report_of(
+        SOAK("my game", "--json", "--scenario", "random_walk", "--scenario", "server_and_client"),
+        0);
+
+    const char *const names[] = {"day", "yard", "lamps", "night"};
+    ck_assert_int_eq(count_of(report, "targets"), LENGTH(names));
+    for (int i = 0; i < LENGTH(names); i++)
+        ck_assert_str_eq(text_in(item_of(report, "targets", i), "name"), names[i]);
+}
+
+TEST(a_game_soaks_its_built_in_feature_by_name) {
+    const cJSON *report =
+        report_of(soak_run(SOAK_GAME, DAVIT_NAMES("engine", "--json", "--scenario", "cycles")), 0);
+
+    ck_assert_str_eq(text_in(item_of(report, "targets", 0), "kind"), "feature");
+    assert_that(number_in(report, "cycles") >= 8);
+}
+
+TEST(a_finding_is_told_with_its_cure_its_script_and_the_way_to_replay_it) {
+    struct outcome outcome = SOAK(FAULTY("gives_up"), "--scenario", "arrival_order");
+
+    assert_exit(outcome, 1);
+    assert_contains(outcome.out, "gives_up: FAILED");
+    assert_contains(outcome.out, "[order]\n    cure: wait with `when`");
+    assert_contains(outcome.out, "    | compare last gives_up\n");
+    assert_contains(outcome.out, "soak --replay ");
+}
+
+static double count_faults(const char *shard) {
+    return number_in(report_of(SOAK(FIXED("singleton"), "--json", "--scenario", "failed_action",
+                                    "--faults", "--shard", shard),
+                               0),
+                     "faults");
+}
+
+TEST(shards_share_the_work_out) {
+    double whole = count_faults("1/1");
+    double first = count_faults("1/2");
+    double second = count_faults("2/2");
+
+    assert_that(first > 0 && second > 0 && first + second == whole);
+}
+
+TEST(exactly_one_shard_has_a_finding) {
+    int failed = 0;
+    for (int shard = 1; shard <= 3; shard++)
+        failed += SOAK(FAULTY("stray_actor"), "--scenario", "later_actors", "--shard",
+                       text_of("%d/3", shard))
+                      .status;
+
+    ck_assert_int_eq(failed, 1);
+}
+
+TEST(junit_has_a_case_for_each_scenario_and_escapes_what_it_quotes) {
+    file_write("odd/feature.json", "{\"name\": \"odd\", \"soak\": {\"script\": \"play.txt\"}}");
+    file_write("odd/play.txt", "<\xc3\xa9&\xff>\n");
+
+    assert_exit(SOAK(GROUND "/yard", "odd", "--scenario", "play", "--junit", "out.xml"), 1);
+
+    const char *xml = file_read("out.xml", NULL);
+    assert_contains(xml, "<testsuite name=\"yard\" tests=\"2\" failures=\"0\">");
+    assert_contains(xml, "<testcase classname=\"yard\" name=\"play\" time=\"");
+    assert_contains(xml, "<testsuite name=\"odd\" tests=\"1\" failures=\"1\">");
+    assert_contains(xml,
+                    "<failure type=\"change_failed\" message=\"`&#60;\xc3\xa9&#38;?&#62;` failed");
+}
+
+TEST_EACH(a_target_that_cannot_be_soaked_is_a_finding_that_says_why, 6) {
+    static const char *const cases[][3] = {{"nowhere", "unknown_name", "nowhere"},
+                                           {"empty", "absent", "holds no feature.json"},
+                                           {"broken", "syntax", "feature.json"},
+                                           {"typo.json", "unknown_name", "did you mean 'yard'"},
+                                           {"needy", "change_failed", "missing"},
+                                           {"twins/copy", "duplicate", "hidden by another"}};
+    folder_make("empty");
+    file_write("broken/feature.json", "{");
+    file_write("typo.json", json_of("{'features': ['yrad']}"));
+    file_write("needy/feature.json", json_of("{'name': 'needy', 'requires': ['missing']}"));
+    file_write("twins/copy/feature.json", json_of("{'name': 'twin'}"));
+    file_write("twins/twin/feature.json", json_of("{'name': 'twin'}"));
+
+    const cJSON *finding = item_of(report_of(SOAK(cases[_i][0], "--json"), 1), "findings", 0);
+
+    ck_assert_str_eq(text_in(finding, "code"), cases[_i][1]);
+    assert_contains(text_in(finding, "message"), cases[_i][2]);
+}
+
+TEST_EACH(wrong_usage_is_refused_with_its_cause, 7) {
+    static const char *const cases[][3] = {{"--shard", "3/2", "with I from 1 to N"},
+                                           {"--shard", "0/2", "with I from 1 to N"},
+                                           {"--shard", "2", "takes I/N"},
+                                           {"--cycles", "0", "at least 1"},
+                                           {"--actors", "0", "from 1 to"},
+                                           {"--scenario", "cycels", "did you mean 'cycles'"},
+                                           {"--replay", "file", "takes no target"}};
+
+    struct outcome outcome = SOAK(GROUND "/yard", cases[_i][0], cases[_i][1]);
+
+    assert_exit(outcome, 2);
+    assert_contains(outcome.err, cases[_i][2]);
+}
+
+TEST_EACH(a_script_that_makes_no_sense_does_not_pass, 4) {
+    static const char *const lines[] = {"compare sideways\n", "fail often\n", "experience\n",
+                                        "repeat\n"};
+
+    const cJSON *report =
+        report_of(SOAK("--json", "--replay", file_write("bad.txt", lines[_i])), 1);
+
+    ck_assert_str_eq(text_in(item_of(report, "findings", 0), "code"), "change_failed");
+}
+
+TEST(files_that_cannot_be_opened_are_named) {
+    struct outcome replay = SOAK("--replay", "missing.txt");
+    struct outcome junit = SOAK(GROUND "/yard", "--junit", "missing/out.xml");
+
+    assert_exit(replay, 1);
+    assert_contains(replay.err, "cannot read missing.txt");
+    assert_exit(junit, 1);
+    assert_contains(junit.err, "cannot write missing/out.xml");
+}
+
+TEST(an_interrupt_ends_it_with_a_report_and_leaves_no_files) {
+    const char *shell =
+        "TMPDIR=. \"$0\" soak \"$1\" --json --cycles 1000000000 &"
+        "until [ -d davit-soak-* ]; do sleep 0.01; done; sleep 0.1; kill $!; wait $!";
+
+    struct outcome outcome = RUN("/bin/sh", "-c", shell, DAVIT_TEST_PROGRAM, GROUND "/yard");
+
+    assert_that(cJSON_IsTrue(cJSON_GetObjectItem(report_of(outcome, 1), "interrupted")));
+    ck_assert_int_eq(folder_count("."), 0);
+}

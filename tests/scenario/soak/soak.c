@@ -1,0 +1,38 @@
+#include "soak.h"
+
+struct outcome soak_run(const char *program, const char *const *arguments) {
+    const char *all[32] = {program, "soak", "--path", GROUND, "--path", HONEST, "--cycles", "8"};
+    for (size_t count = 8; *arguments; arguments++) all[count++] = *arguments;
+    return command_run((struct command){
+        .arguments = all, .environment = DAVIT_NAMES(text_of("TMPDIR=%s", temp_folder()))});
+}
+
+static void delete_report(void *report) {
+    cJSON_Delete(report);
+}
+
+const cJSON *report_of(struct outcome outcome, int status) {
+    assert_exit(outcome, status);
+    cJSON *report = cJSON_ParseWithOpts(outcome.out, NULL, true);
+    ck_assert_msg(report, "not one JSON value: %.1000s", outcome.out);
+    test_defer(delete_report, report);
+    assert_that(cJSON_IsTrue(cJSON_GetObjectItem(report, "ok")) == (status == 0));
+    return report;
+}
+
+const cJSON *item_of(const cJSON *object, const char *list, int index) {
+    return cJSON_GetArrayItem(cJSON_GetObjectItem(object, list), index);
+}
+
+int count_of(const cJSON *object, const char *list) {
+    return cJSON_GetArraySize(cJSON_GetObjectItem(object, list));
+}
+
+const char *text_in(const cJSON *object, const char *key) {
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
+    return text ? text : "";
+}
+
+double number_in(const cJSON *object, const char *key) {
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
+}

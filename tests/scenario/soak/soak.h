@@ -1,0 +1,27 @@
+/* Running `davit soak` on the fixtures, and reading its report. */
+#ifndef TESTS_SOAK_H
+#define TESTS_SOAK_H
+
+#include "support.h"
+
+#include <cJSON.h>
+
+#define FAULTY(name) DAVIT_TEST_BUILT "/soak/faulty/" name
+#define FIXED(name) DAVIT_TEST_BUILT "/soak/fixed/" name
+#define GROUND DAVIT_TEST_FIXTURES "/soak/ground"
+#define HONEST DAVIT_TEST_BUILT "/soak/honest"
+
+/* With the fixtures' ground in reach, short loops, and the test's folder as TMPDIR. */
+struct outcome soak_run(const char *program, const char *const *arguments);
+#define SOAK(...) soak_run(DAVIT_TEST_PROGRAM, DAVIT_NAMES(__VA_ARGS__))
+
+/* Asserts the exit status, and that `ok` agrees. The report lasts until the test ends. */
+const cJSON *report_of(struct outcome outcome, int status);
+/* The item at `index` of a list in `object`, or NULL. */
+const cJSON *item_of(const cJSON *object, const char *list, int index);
+int count_of(const cJSON *object, const char *list);
+/* A member's text, or "". */
+const char *text_in(const cJSON *object, const char *key);
+double number_in(const cJSON *object, const char *key);
+
+#endif
