@@ -1,14 +1,15 @@
 #include "model.h"
 
 const char *const class_names[CLASSES] = {"Actor", "Wagon", "Lorry", "Barrel"};
-const char *const type_names[TYPES] = {"Own", "Scripted", "Plain", "Rerooted"};
+const char *const type_names[TYPES] = {"Own", "Scripted", "Plain", "Rerooted", "Foreign"};
 
 #define ITEMS_EACH(item, model)                                                                    \
     for (const struct item *item = (model)->items; item < (model)->items + (model)->item_count;    \
          item++)
 
 bool model_is_alive(const struct model_actor *actor) {
-    return actor->alive && (!actor->owner || model_is_alive(actor->owner));
+    return actor->alive && (!actor->keeper || actor->keeper->in_force) &&
+           (!actor->owner || model_is_alive(actor->owner));
 }
 
 static bool is_a(int of, int ancestor) {
@@ -61,6 +62,7 @@ static struct expected expected_of(const struct model *model, const struct model
     for (int type = 0; type < TYPES; type++)
         expected.bases[type] = winners[type] ? winners[type]->value : 0;
     if (is_a(actor->of, WAGON) && !(winners[OWN] && winners[OWN]->actor)) expected.bases[OWN] = 10;
+    if (!model->has_definer) expected.bases[FOREIGN] = 0;
     return expected;
 }
 

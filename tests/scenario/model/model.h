@@ -8,11 +8,11 @@ enum { MOST_ACTORS = 48, MOST_ITEMS = 256 };
 
 /* A Wagon owns an Own, whose value is 10; a Lorry is a Wagon. The others' default is 1. */
 enum { ANY_CLASS, WAGON, LORRY, BARREL, CLASSES };
-enum { OWN, SCRIPTED, PLAIN, REROOTED, TYPES };
+enum { OWN, SCRIPTED, PLAIN, REROOTED, FOREIGN, TYPES };
 /* Attachments may state the last fact, and then wait for nothing that could depend on it. */
 enum { FACTS = 3, DERIVED_FACT = FACTS - 1 };
-/* In the order that their names sort. The game is the one in the middle. */
-enum { HOLDERS = 3, GAME = 1 };
+/* In the order that their names sort. The first defines the type FOREIGN. */
+enum { DEFINER, GAME, OTHER_FEATURE, HOLDERS };
 
 extern const char *const class_names[CLASSES], *const type_names[TYPES];
 
@@ -21,7 +21,8 @@ struct model_actor {
     int of;
     bool alive, deferred;
     const struct model_actor *owner;
-    int components[TYPES]; /* created less destroyed, for the types that count */
+    const struct item *keeper; /* in whose scope it was spawned, if any */
+    int components[TYPES];     /* created less destroyed, for the types that count */
 };
 
 enum item_kind { ITEM_REQUEST, ITEM_HANDLER, ITEM_FACT, ITEM_OVERRIDE, ITEM_KINDS };
@@ -48,6 +49,7 @@ struct model {
     struct model_actor actors[MOST_ACTORS];
     struct item items[MOST_ITEMS];
     int actor_count, item_count;
+    bool has_definer;
     davit_type types[TYPES];
     davit_field fields[TYPES];
 };

@@ -50,6 +50,10 @@ static void count(int *counter, int change, const char *what) {
     reenter(what);
 }
 
+static void on_undo(UNUSED void *data) {
+    reenter("undo");
+}
+
 static void on_created(const davit_lifecycle *event) {
     count(&play.model.actors[index_of(event->actor)].components[(intptr_t)event->user], 1,
           "created");
@@ -62,6 +66,11 @@ static void on_destroyed(const davit_lifecycle *event) {
 
 static void on_stage(const davit_lifecycle *event) {
     reenter(event->reason ? "ending" : "stage");
+}
+
+static void on_begin_play(const davit_lifecycle *event) {
+    succeeded(davit_undo_add(event->scope, NULL, on_undo, NULL, NULL));
+    reenter("begin_play");
 }
 
 static void on_construct(const davit_lifecycle *event) {
@@ -108,7 +117,15 @@ static void on_tick(UNUSED const davit_batch *batch) {
 static struct model_actor *actor_pick(void) {
     for (int i = 0, first = pick(MOST_ACTORS); i < play.model.actor_count; i++) {
         struct model_actor *actor = &play.model.actors[(first + i) % play.model.actor_count];
-        if (actor->handle.id && model_is_alive(actor)) return actor;
+        if (actor->handle.id && model_is_alive(actor) && alive(actor->handle)) return actor;
+    }
+    return NULL;
+}
+
+static struct item *item_pick(void) {
+    for (int i = 0, first = pick(MOST_ITEMS); i < play.model.item_count; i++) {
+        struct item *item = &play.model.items[(first + i) % play.model.item_count];
+        if (item->in_force) return item;
     }
     return NULL;
 }
@@ -119,13 +136,17 @@ static void step_spawn(void) {
     struct model_actor *actor = &play.model.actors[play.model.actor_count++];
     *actor = (struct model_actor){.of = 1 + pick(CLASSES - 1), .alive = true, .owner = owner};
     actor->deferred = !pick(5);
+    actor->keeper = pick(4) ? NULL : item_pick();
+    davit_scope scope = actor->keeper ? actor->keeper->scope : fx.world;
+    if (actor->keeper) record("in(i%d)", (int)(actor->keeper - play.model.items));
     record("spawn(a%d,%s%s,owner=%d)", play.model.actor_count - 1, class_names[actor->of],
            actor->deferred ? ",deferred" : "", owner ? (int)(owner - play.model.actors) : -1);
     davit_spawn_desc desc = {.of = classes[actor->of],
                              .flags = actor->deferred ? DAVIT_SPAWN_DEFERRED : 0,
                              .owner = owner ? owner->handle : DAVIT_NO_ACTOR,
                              .object = actor};
-    if (!succeeded(davit_actor_spawn(fx.world, desc, NULL))) actor->alive = false;
+    if (!davit_scope_is_open(scope) || !succeeded(davit_actor_spawn(scope, desc, NULL)))
+        actor->alive = false;
 }
 
 static void step_finish_or_destroy(void) {
@@ -151,6 +172,9 @@ static bool item_invent(struct item *item, int holder) {
     item->overrides = item->kind == ITEM_HANDLER && pick(2);
     item->derives = item->kind == ITEM_HANDLER && !item->overrides &&
                     !(item->when & 1U << DERIVED_FACT) && pick(2);
+    if (item->type == FOREIGN &&
+        davit_type_find(play.holders[holder], "Foreign", 0, &(davit_type){0}))
+        item->type = PLAIN;
     if (item->kind == ITEM_OVERRIDE) return item->actor && item->actor->of != BARREL;
     return item->actor || item->kind != ITEM_FACT;
 }
@@ -183,6 +207,12 @@ static davit_status item_acquire(struct item *item) {
     return davit_handler_add(item->scope, handler, NULL);
 }
 
+static void item_release(struct item *item) {
+    record("release(i%d)", (int)(item - play.model.items));
+    item->in_force = false;
+    item->closed = davit_scope_close(item->scope) == DAVIT_OK && !play.holds_back;
+}
+
 void step_acquire(int holder) {
     static const char *const kinds[ITEM_KINDS] = {"request", "handler", "fact", "override"};
     struct item *item = &play.model.items[play.model.item_count];
@@ -197,18 +227,12 @@ void step_acquire(int holder) {
            item->kind == ITEM_FACT ? fact_names[item->fact] : type_names[item->type], item->when,
            item->overrides ? ",overrides" : "", item->derives ? ",derives" : "");
     item->in_force = true;
-    if (!succeeded(item_acquire(item))) item->in_force = false;
+    if (!succeeded(item_acquire(item))) item_release(item);
 }
 
 static void step_release(void) {
-    for (int i = 0, first = pick(MOST_ITEMS); i < play.model.item_count; i++) {
-        struct item *item = &play.model.items[(first + i) % play.model.item_count];
-        if (!item->in_force) continue;
-        record("release(i%d)", (int)(item - play.model.items));
-        item->in_force = false;
-        item->closed = davit_scope_close(item->scope) == DAVIT_OK && !play.holds_back;
-        return;
-    }
+    struct item *item = item_pick();
+    if (item) item_release(item);
 }
 
 void step_take(void) {
@@ -223,17 +247,32 @@ void step_take(void) {
         step_release();
 }
 
-void play_define(void) {
-    for (int type = 0; type < TYPES; type++) {
-        davit_lifecycle_callback stage = type == PLAIN ? NULL : on_stage;
-        assert_ok(DAVIT_COMPONENT(
-            fx.game, struct amount, .name = type_names[type], .user = (void *)(intptr_t)type,
-            .flags = type == REROOTED ? DAVIT_COMPONENT_REROOTS : 0, .tick = on_tick,
-            .created = type <= SCRIPTED ? on_created : NULL, .begin_play = stage, .end_play = stage,
-            .destroyed = type <= SCRIPTED ? on_destroyed : NULL, AMOUNT_FIELD("value", 1)));
-        play.model.types[type] = type_named(type_names[type]);
-        play.model.fields[type] = field_named(text_of("%s.value", type_names[type]));
+static davit_status model_type_define(davit_scope scope, int type) {
+    davit_component_desc desc = {.name = type_names[type],
+                                 .struct_size = sizeof(struct amount),
+                                 .flags = type == REROOTED ? DAVIT_COMPONENT_REROOTS : 0,
+                                 .user = (void *)(intptr_t)type,
+                                 .tick = on_tick,
+                                 AMOUNT_FIELD("value", 1)};
+    if (type != PLAIN) {
+        desc.begin_play = on_begin_play;
+        desc.end_play = desc.changed = on_stage;
     }
+    if (type <= SCRIPTED) {
+        desc.created = on_created;
+        desc.destroyed = on_destroyed;
+    }
+    DAVIT_TRY(davit_component_define(scope, desc));
+    DAVIT_TRY(davit_type_find(scope, desc.name, 0, &play.model.types[type]));
+    return davit_field_find(scope, text_of("%s.value", desc.name), &play.model.fields[type]);
+}
+
+davit_status foreign_define(davit_scope feature) {
+    return model_type_define(feature, FOREIGN);
+}
+
+void play_define(void) {
+    for (int type = 0; type < FOREIGN; type++) assert_ok(model_type_define(fx.game, type));
     const davit_class_desc descs[] = {
         {.name = "Wagon",
          .construct = on_construct,

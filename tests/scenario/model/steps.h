@@ -23,6 +23,9 @@ _Noreturn void play_fail(const char *fault);
 /* A random number below `count`. */
 int pick(int count);
 
+/* The on_register of DEFINER. */
+davit_status foreign_define(davit_scope feature);
+
 void step_take(void);
 void step_acquire(int holder);
 

@@ -10,6 +10,7 @@ enum { REENTRIES_A_STEP = 6 };
 static struct change {
     int holder;
     bool fails;
+    int reentries;
     int item_count; /* before it */
     bool was_in_force[MOST_ITEMS], was_alive[MOST_ACTORS];
 } change;
@@ -29,6 +30,7 @@ static void change_take_back(void) {
 
 static davit_status on_activate(davit_scope feature) {
     play.holders[change.holder] = feature;
+    play.reentries = change.reentries;
     play.holds_back = true;
     for (int i = pick(4); i > 0; i--) step_acquire(change.holder);
     for (int i = pick(3); i > 0; i--) step_take();
@@ -45,6 +47,8 @@ static void change_make(int holder) {
     bool is_active = davit_scope_is_open(before);
     bool stops = is_active && pick(2);
     change = (struct change){.holder = holder, .fails = !stops && !pick(3)};
+    change.reentries = play.reentries;
+    if (!stops) play.reentries = 0;
     change_remember();
     record("%s(%s%s){",
            stops       ? "stop"
@@ -63,6 +67,7 @@ static void change_make(int holder) {
         change_take_back();
         return;
     }
+    if (holder == DEFINER) play.model.has_definer = !stops;
     for (int i = 0; i < (stops ? play.model.item_count : change.item_count); i++)
         if (play.model.items[i].holder == holder) play.model.items[i].in_force = false;
 }
@@ -109,7 +114,8 @@ static void walk_begin(const struct walk *walk) {
     for (int holder = 0; holder < HOLDERS; holder++) {
         if (holder == GAME) continue;
         feature_add(text_of("{'name': '%s'}", holder_names[holder]),
-                    PLUGIN(.on_activate = on_activate));
+                    PLUGIN(.on_register = holder == DEFINER ? foreign_define : NULL,
+                           .on_activate = on_activate));
     }
     if (walk->refuse_nth) memory_refuse(&fx, walk->refuse_nth, walk->for_the_step);
 }
@@ -120,7 +126,7 @@ bool walk_run(struct walk walk) {
         play.reentries = walk.reenters ? REENTRIES_A_STEP : 0;
         int choice = pick(16);
         if (choice < 2)
-            change_make(choice ? 0 : HOLDERS - 1);
+            change_make(choice ? DEFINER : OTHER_FEATURE);
         else if (choice == 2)
             steps_take_locked();
         else if (choice == 3)
