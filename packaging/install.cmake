@@ -13,12 +13,13 @@ install(FILES packaging/davit.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES packaging/davit.bash RENAME davit
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(FILES README.md TYPE DOC OPTIONAL)
-install(DIRECTORY docs sdk/examples TYPE DOC OPTIONAL)
-install(DIRECTORY sdk/schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/davit" OPTIONAL)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY sdk/examples DESTINATION "${CMAKE_INSTALL_DOCDIR}/sdk" PATTERN build EXCLUDE)
+install(DIRECTORY sdk/schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/davit")
 
 # A stock feature goes with the headers of its services, which USES finds as davit_api::NAME.
 if(DAVIT_STOCK)
-    install(DIRECTORY experiences DESTINATION "${stock_dir}" OPTIONAL)
+    install(DIRECTORY experiences DESTINATION "${stock_dir}")
     get_target_property(features davit_stock DAVIT_FEATURES)
     set(apis)
     foreach(feature IN LISTS features)

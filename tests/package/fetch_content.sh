@@ -32,7 +32,7 @@ int main(int argc, char **argv) {
 }
 END
 
-run cmake -S game -B build
+run cmake -S game -B build -G Ninja
 run cmake --build build
 run build/game run game/try.json --frames 1 --path build/plugins --path build/_deps/davit-build/plugins
 has "my own plugin runs"

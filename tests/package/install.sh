@@ -20,7 +20,7 @@ the_deb_has_the_tree_and_its_dependencies() {
     has libcjson1
     dpkg-deb --extract packages/*.deb deb
     run deb/usr/bin/davit run --frames 3 --json
-    has '"experience":"lobby"'
+    has '"gameplay"'
     run ls deb/usr/share/man/man1/davit.1 deb/usr/share/bash-completion/completions/davit
 }
 
@@ -42,7 +42,7 @@ a_new_feature_builds_and_soaks_in_a_path_with_a_space() {
 }
 
 the_examples_build_with_find_package() {
-    run cmake -S "$prefix/share/doc/davit/examples" -B examples "-DCMAKE_PREFIX_PATH=$prefix"
+    run cmake -S "$prefix/share/doc/davit/sdk/examples" -B examples "-DCMAKE_PREFIX_PATH=$prefix"
     run cmake --build examples
     run examples/game play examples/plugins thruster
     has "speed 8, forces 0"
