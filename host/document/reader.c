@@ -12,6 +12,10 @@
 /* Finding the nearest name takes time, so a file that is all faults would take its square. */
 enum { FAULT_LIMIT = 1000, KEY_PATH_SIZE = 256 };
 
+static bool is_flooded(const struct report *report) {
+    return report->hear && report->errors >= FAULT_LIMIT;
+}
+
 void reader_init(struct reader *reader, struct report *report, const struct document *document) {
     reader->report = report;
     reader->base = report->base;
@@ -19,6 +23,8 @@ void reader_init(struct reader *reader, struct report *report, const struct docu
     reader->faults = 0;
     reader->lacked_memory = false;
     reader->first.status = DAVIT_OK;
+    if (is_flooded(report))
+        reader_absorb(reader, fail(report->base, DAVIT_LIMIT, "too many faults to go on"));
 }
 
 davit_status reader_finish(const struct reader *reader) {
@@ -26,7 +32,7 @@ davit_status reader_finish(const struct reader *reader) {
 }
 
 bool reader_is_spent(const struct reader *reader) {
-    return reader->faults >= (reader->report->hear ? FAULT_LIMIT : 1);
+    return reader->faults && (!reader->report->hear || is_flooded(reader->report));
 }
 
 bool reader_absorb(struct reader *reader, davit_status status) {
@@ -55,9 +61,9 @@ static bool check_at(struct reader *reader, const struct node *node, struct plac
     if (reader->document) prefix_place(reader, node, place);
     reader_absorb(reader, status);
     report_error(reader->report, status, file);
-    if (reader->faults == FAULT_LIMIT)
-        report_warning(reader->report, DAVIT_LIMIT, file,
-                       "only the first %d faults of a file are shown", FAULT_LIMIT);
+    if (is_flooded(reader->report))
+        report_warning(reader->report, DAVIT_LIMIT, file, "only the first %d faults are shown",
+                       FAULT_LIMIT);
     return false;
 }
 

@@ -46,6 +46,10 @@ void catalogue_salvage(struct catalogue *catalogue) {
     catalogue->salvages = true;
 }
 
+bool catalogue_is_salvaging(const struct catalogue *catalogue) {
+    return catalogue->salvages;
+}
+
 davit_status catalogue_list(struct catalogue *catalogue,
                             void (*visit)(void *user, const char *name), void *user) {
     VEC_EACH(shelf, &catalogue->shelves) {

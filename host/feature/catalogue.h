@@ -27,8 +27,10 @@ davit_status catalogue_open(struct base *base, const struct catalogue_desc *desc
 /* NULL is fine. It releases its references to the manifests. */
 void catalogue_close(struct catalogue *catalogue);
 /* For checking: from now on a faulty manifest is reported once, and then used as far as
- * manifest_salvage() allows. So a find or a resolve can succeed although it reported faults. */
+ * manifest_salvage() allows. So a find or a resolve can succeed although it reported faults. A
+ * feature also stays in a resolution when a requirement of its is not met. */
 void catalogue_salvage(struct catalogue *catalogue);
+bool catalogue_is_salvaging(const struct catalogue *catalogue);
 
 /* The manifest is good until the catalogue closes. DAVIT_UNKNOWN_NAME names the nearest. */
 davit_status catalogue_find(struct catalogue *catalogue, struct report *report, const char *name,
@@ -57,6 +59,7 @@ struct resolved {
 struct resolution {
     VEC(struct resolved) features; /* each after all that it requires; otherwise as listed */
     VEC(uint32_t) edges;           /* indices into `features` */
+    bool lacks_broken;             /* a manifest could not be read, so what it defines is unknown */
 };
 
 /* Fills a zeroed resolution with `roots` and all that they require in a world with these roles.

@@ -38,9 +38,11 @@ struct resolver {
 static davit_status visit_fill(struct resolver *resolver, const char *name, struct visit *visit) {
     struct reader *reader = &resolver->reader;
     visit->progress = FAILED;
-    if (!reader_absorb(
-            reader, catalogue_search(resolver->catalogue, reader->report, name, &visit->manifest)))
+    if (!reader_absorb(reader, catalogue_search(resolver->catalogue, reader->report, name,
+                                                &visit->manifest))) {
+        resolver->resolution->lacks_broken = true;
         return DAVIT_OK;
+    }
     if (!visit->manifest || !(visit->manifest->roles & resolver->roles)) {
         visit->progress = visit->manifest ? LEFT_OUT : NOT_INSTALLED;
         return DAVIT_OK;
@@ -75,7 +77,7 @@ static const char *loop_name_at(const void *user, uint32_t index) {
     return name_text(loop->base, loop->first[index].visit->manifest->name);
 }
 
-/* Gives the feature that meets a requirement, or NULL if it need not be met. */
+/* Gives the feature that a requirement means, even of the wrong version; or NULL. */
 static davit_status meet(struct resolver *resolver, const struct requirement *wanted,
                          struct visit **met) {
     struct base *base = resolver->base;
@@ -93,14 +95,15 @@ static davit_status meet(struct resolver *resolver, const struct requirement *wa
     if (visit->progress == ENTERED)
         return cycle_fail(base, "requirements", resolver->stack.count - visit->index, loop_name_at,
                           &(struct loop){base, &resolver->stack.items[visit->index]});
+    *met = visit;
     if (visit->manifest && wanted->range && !range_allows(wanted->range, visit->manifest->version))
         return fail(base, DAVIT_WRONG_VERSION, "feature '%s' is version %s, but %s is required",
                     wanted->name, visit->manifest->version, wanted->range);
-    *met = visit;
     return DAVIT_OK;
 }
 
-/* Reports a fault where the requirement was written, in the name of the feature that has it. */
+/* Reports a fault where the requirement was written, in the name of the feature that has it. Gives
+ * whether that one can go on. */
 static bool meet_or_report(struct resolver *resolver, const struct manifest *asker,
                            const struct requirement *wanted, struct visit **met) {
     *met = NULL;
@@ -112,7 +115,7 @@ static bool meet_or_report(struct resolver *resolver, const struct manifest *ask
     reader_check(&resolver->reader, wanted->node, status);
     resolver->reader.document = NULL;
     report->feature = outer_feature;
-    return !status;
+    return !status || catalogue_is_salvaging(resolver->catalogue);
 }
 
 static davit_status enter(struct resolver *resolver, struct visit *visit) {

@@ -1,7 +1,8 @@
-/* Runs each input as a manifest, an experience, an action set and a level. One that is refused must
+/* Checks and runs each input as a manifest, an experience, an action set and a level. One that is refused must
  * leave the world as it was. */
 #include "sandbox.h"
 
+#include "api/inspect.h"
 #include "base/memory.h"
 #include "document/parse.h"
 
@@ -65,6 +66,28 @@ static void attempt(davit_host *host, davit_scope world,
     require(!status || after == before);
 }
 
+static void hear_finding(void *user, const struct davit_finding *finding) {
+    (void)user;
+    require(finding->code && *finding->message);
+}
+
+static void ignore_opening(void *user, const char *path, const char *feature) {
+    (void)user, (void)path, (void)feature;
+}
+
+static void ignore_level(void *user, const char *path) {
+    (void)user, (void)path;
+}
+
+/* Unlike a run, a check goes on with what is left of a faulty file. */
+static void check_as(davit_host *host, enum davit_subject kind, const char *path) {
+    davit_inspect_check(host, &(struct davit_check){.subject = kind,
+                                                    .paths = DAVIT_NAMES(path),
+                                                    .finding = hear_finding,
+                                                    .opening = ignore_opening,
+                                                    .level = ignore_level});
+}
+
 void fuzz_one(const uint8_t *data, size_t size) {
     if (!is_json(data, size)) return;
     require(pwrite(fileno(subject_file), data, size, 0) == (ssize_t)size);
@@ -74,7 +97,10 @@ void fuzz_one(const uint8_t *data, size_t size) {
     desc.feature_paths = DAVIT_NAMES(folder);
     davit_host *host = NULL;
     davit_scope world;
-    require(!davit_host_create(&desc, &host) && !davit_world_create(host, NULL, &world));
+    require(!davit_host_create(&desc, &host));
+    check_as(host, DAVIT_SUBJECT_FEATURES, folder);
+    check_as(host, DAVIT_SUBJECT_EXPERIENCE, subject);
+    require(!davit_world_create(host, NULL, &world));
     require(!davit_feature_activate(world, "yard") && !davit_host_settle(host, 0));
     attempt(host, world, load_level, subject);
     attempt(host, world, davit_feature_activate, "subject");

@@ -152,6 +152,23 @@ DESK_TEST(roles_leave_out_features_and_requirements_unresolved) {
     assert_contains(desk.findings, "'audio'");
 }
 
+DESK_TEST(a_salvaging_catalogue_keeps_all_but_what_needs_an_unreadable_feature) {
+    install("old", "'version':'1','colour':1");
+    install("hopeful", "'requires':['gone',{'name':'old','version':'2'}]");
+    install("torn", "'version':");
+    install("needy", "'requires':'torn'");
+    struct catalogue *catalogue = catalogue_of(SHELVES);
+    catalogue_salvage(catalogue);
+    const struct requirement roots[] = {{.name = "hopeful"}, {.name = "needy"}};
+    struct resolution resolution = {0};
+    assert_refused(catalogue_resolve(catalogue, &desk.report, roots, 2, ROLE_ANY, &resolution),
+                   DAVIT_UNKNOWN_NAME, "'gone'");
+    ck_assert_uint_eq(desk.report.errors, 4);
+    assert_that(resolution.features.count == 2 && resolution.features.items[1].edge_count == 1);
+    assert_that(resolution.lacks_broken);
+    resolution_free(BASE, &resolution);
+}
+
 DESK_TEST(the_definer_of_a_name_is_found_among_installed_features) {
     install("yard", "'classes':{'Cart':null},'components':{'Fuel':{}}");
     struct catalogue *catalogue = catalogue_of(SHELVES);

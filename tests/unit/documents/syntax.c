@@ -174,5 +174,6 @@ DESK_TEST(a_flood_of_faults_is_cut_short) {
     for (int i = 0; i < 5000; i++) fputs("'k':0,", stream);
     fputc('}', stream);
     assert_refused(parse(builder_text(&builder), NULL), DAVIT_DUPLICATE, "1:8: k: ");
+    assert_refused(parse("{'k':0,'k':0}", NULL), DAVIT_LIMIT, "too many faults");
     ck_assert_uint_eq(desk.report.errors, 1000);
 }
