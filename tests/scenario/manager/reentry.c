@@ -195,6 +195,27 @@ YARD_TEST(a_handler_that_flips_its_own_fact_for_ever_is_stopped) {
     assert_contains(overflow ? overflow_text : fx.log, "loop");
 }
 
+static void swap_request(const davit_lifecycle *event) {
+    davit_request_desc desc = {.actor = event->actor, .type = "Flare"};
+    if (!alive(event->actor)) return;
+    overflow_keep(fx.world, davit_component_request(fx.world, desc, &victim));
+}
+
+static void drop_request(UNUSED const davit_lifecycle *event) {
+    (void)davit_request_release(fx.world, victim);
+}
+
+YARD_TEST(a_component_that_undoes_its_own_request_for_ever_is_stopped) {
+    assert_ok(DAVIT_COMPONENT(fx.game, int, .name = "Flare", .created = drop_request,
+                              .destroyed = swap_request));
+    davit_actor cart = spawn("Cart", "a");
+    victim = REQUEST(fx.world, .actor = cart, .type = "Flare");
+
+    assert_ok(davit_request_release(fx.world, victim));
+
+    assert_contains(overflow ? overflow_text : fx.log, "Flare");
+}
+
 static void destroy_at_once(const davit_lifecycle *event) {
     assert_ok(davit_actor_destroy(event->scope, event->actor));
 }

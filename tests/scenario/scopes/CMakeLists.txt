@@ -1,1 +1,3 @@
-davit_add_suite(scopes SOURCES closing.c endurance.c holdings.c locks.c overrides.c services.c)
+davit_add_suite(scopes SOURCES closing.c endurance.c holdings.c locks.c overrides.c services.c
+    taking_back.c)
+davit_add_fixture(scopes/alarm)

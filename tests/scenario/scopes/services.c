@@ -1,6 +1,8 @@
 /* Services, and who may find them. */
 #include "yard.h"
 
+#include "fixtures/scopes/alarm/alarm.h"
+
 struct radio {
     davit_status (*tune)(void *instance, davit_scope caller);
 };
@@ -89,4 +91,60 @@ WORLD_TEST(two_features_with_one_service_are_both_named) {
 
     assert_fails(davit_service_find(fx.world, "radio", 1, &(davit_service){0}),
                  DAVIT_AMBIGUOUS_NAME, "'station' and 'pirate'");
+}
+
+static davit_scope alarm_set(int *rings) {
+    fixture_open(&fx, &(davit_host_desc){.feature_paths = DAVIT_NAMES(DAVIT_TEST_BUILT "/scopes")});
+    assert_ok(feature_start(fx.world, "alarm"));
+    davit_scope caller = scope_in(fx.world);
+    davit_service alarm;
+    assert_ok(davit_service_find(caller, "alarm", 1, &alarm));
+    assert_ok(((const struct alarm_service *)alarm.functions)->set(caller, rings));
+    return caller;
+}
+
+TEST(what_a_service_put_in_a_scope_of_the_game_goes_before_its_plugin_is_unmapped) {
+    int rings = 0;
+    davit_scope caller = alarm_set(&rings);
+    spawn("Actor", "early");
+    frames_run(1);
+    assert_that(rings == 2 && is_mapped("alarm"));
+
+    assert_ok(feature_stop(fx.world, "alarm"));
+    spawn("Actor", "late");
+    frames_run(1);
+
+    assert_that(rings == 2 && !is_mapped("alarm") && ledger_count(caller) == 0);
+}
+
+TEST(a_game_that_uses_a_service_again_and_again_leaves_the_heap_flat) {
+    int rings = 0;
+    assert_ok(davit_scope_close(alarm_set(&rings)));
+    davit_service alarm;
+    assert_ok(davit_service_find(fx.world, "alarm", 1, &alarm));
+    size_t warm = fx.bytes;
+
+    for (int i = 0; i < 1000; i++) {
+        davit_scope caller = scope_in(fx.world);
+        assert_ok(((const struct alarm_service *)alarm.functions)->set(caller, &rings));
+        assert_ok(davit_scope_close(caller));
+    }
+
+    ck_assert_uint_eq(fx.bytes, warm);
+}
+
+TEST(timers_that_a_service_starts_for_the_game_leave_nothing_when_they_fire) {
+    int rings = 0;
+    davit_scope caller = alarm_set(&rings);
+    davit_service alarm;
+    assert_ok(davit_service_find(caller, "alarm", 1, &alarm));
+    size_t warm = fx.bytes;
+
+    for (int i = 0; i < 1000; i++) {
+        assert_ok(((const struct alarm_service *)alarm.functions)->ring_once(caller, &rings));
+        frames_run(1);
+    }
+
+    ck_assert_int_eq(rings, 2000);
+    ck_assert_uint_eq(fx.bytes, warm);
 }
