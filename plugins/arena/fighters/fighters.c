@@ -63,12 +63,14 @@ static davit_status paint(davit_scope attachment, davit_actor fighter, void *use
                             davit_value_text(NULL, seats[seat_of(player)].colour));
 }
 
-static davit_status write_name(davit_scope attachment, davit_actor fighter, void *user) {
+static davit_status tag(davit_scope attachment, davit_actor fighter, void *user) {
     (void)user;
     const davit_player *player = arena_player(attachment, fighter);
-    if (!player) return DAVIT_OK;
-    return davit_field_hold(attachment, fighter, "Label.text",
-                            davit_value_name(NULL, player->name));
+    davit_request_desc label = {
+        .actor = fighter,
+        .type = "Label",
+        .values = player ? DAVIT_VALUES(davit_value_name("text", player->name)) : NULL};
+    return davit_component_request(attachment, label, NULL);
 }
 
 /* All uses of the action share one request. Each holds a reference, and the last to go ends it. */
@@ -77,9 +79,9 @@ static davit_status show_name_tags(const davit_action *action) {
     davit_status status = davit_request_retain(action->scope, self->name_tags);
     if (status != DAVIT_STALE) return status;
 
-    davit_request_desc labels = {
-        .class_name = "Fighter", .type = "Label", .when = DAVIT_NAMES(DAVIT_POSSESSED)};
-    DAVIT_TRY(davit_component_request(self->scope, labels, &self->name_tags));
+    davit_handler_desc tags = {
+        .class_name = "Fighter", .when = DAVIT_NAMES(DAVIT_POSSESSED), .attach = tag};
+    DAVIT_TRY(davit_handler_add(self->scope, tags, &self->name_tags));
     DAVIT_TRY(davit_request_retain(action->scope, self->name_tags));
     return davit_request_release(self->scope, self->name_tags);
 }
@@ -106,14 +108,9 @@ static davit_status activate(davit_scope feature) {
         davit_service_publish(feature, "fighters", 1, (davit_service){&functions, self}, NULL));
     if (!davit_world_decides(feature)) return DAVIT_OK;
 
-    const char *const *possessed = DAVIT_NAMES(DAVIT_POSSESSED);
-    davit_handler_desc colours = {.class_name = "Fighter", .when = possessed, .attach = paint};
-    davit_handler_desc names = {.class_name = "Fighter",
-                                .when = possessed,
-                                .needs = DAVIT_NAMES("Label"),
-                                .attach = write_name};
+    davit_handler_desc colours = {
+        .class_name = "Fighter", .when = DAVIT_NAMES(DAVIT_POSSESSED), .attach = paint};
     DAVIT_TRY(davit_handler_add(feature, colours, NULL));
-    DAVIT_TRY(davit_handler_add(feature, names, NULL));
     return davit_event_subscribe(feature, DAVIT_NO_ACTOR, "pawn_spawned", on_pawn_spawned, NULL,
                                  NULL);
 }

@@ -63,6 +63,33 @@ static bool slot_shows(const item *slot, const item *end) {
     return anchor_find(slot->place) >= 0;
 }
 
+static davit_status print(void *instance, const davit_hud_line *given) {
+    const hud *self = instance;
+    if (!self->draw) return davit_fail(self->scope, "no widget is being rendered");
+    davit_hud_line line = *given;
+    line.size = sizeof line;
+    line.anchor = self->anchor;
+    line.widget = self->name;
+    self->draw(&line, self->user);
+    return DAVIT_OK;
+}
+
+/* A widget's object is its part of the action's parameters. */
+static void widget_render(hud *self, const item *widget) {
+    const davit_value *params = davit_actor_object(self->scope, widget->actor);
+    const char *heading = davit_values_text(params, "heading", NULL);
+    const char *source = davit_values_text(params, "source", NULL);
+    self->name = widget->name;
+    if (heading) (void)print(self, &(davit_hud_line){.style = DAVIT_HUD_HEADING, .label = heading});
+    DAVIT_VALUE_EACH(row, davit_values_list(params, "lines")) {
+        davit_hud_line line = {.label = davit_values_text(row->as.items, "label", NULL),
+                               .value = davit_values_text(row->as.items, "value", NULL),
+                               .colour = davit_values_text(row->as.items, "colour", NULL)};
+        (void)print(self, &line);
+    }
+    if (source) (void)davit_event_send(self->scope, DAVIT_NO_ACTOR, source, NULL);
+}
+
 static davit_status render(void *instance, davit_hud_renderer draw, void *user) {
     hud *self = instance;
     if (!draw) return davit_fail(self->scope, "the HUD needs a function to draw with");
@@ -76,51 +103,22 @@ static davit_status render(void *instance, davit_hud_renderer draw, void *user) 
     for (const item *slot = slots; slot < slots_end; slot++) {
         if (!slot_shows(slot, slots_end)) continue;
         self->anchor = (davit_hud_anchor)anchor_find(slot->place);
-        for (const item *widget = widgets; widget < widgets_end; widget++) {
-            self->name = widget->name;
-            if (davit_text_equal(widget->place, slot->name))
-                (void)davit_event_send(self->scope, widget->actor, "render", NULL);
-        }
+        for (const item *widget = widgets; widget < widgets_end; widget++)
+            if (davit_text_equal(widget->place, slot->name)) widget_render(self, widget);
     }
     self->draw = NULL;
     return DAVIT_OK;
 }
 
-static davit_status print(void *instance, const davit_hud_line *given) {
-    const hud *self = instance;
-    if (!self->draw) return davit_fail(self->scope, "no widget is being rendered");
-    davit_hud_line line = *given;
-    line.anchor = self->anchor;
-    line.widget = self->name;
-    self->draw(&line, self->user);
-    return DAVIT_OK;
-}
-
-static void on_render(davit_scope scope, const davit_event *event, void *user) {
-    (void)event;
-    const davit_value *widget = user;
-    const char *heading = davit_values_text(widget, "heading", NULL);
-    const char *source = davit_values_text(widget, "source", NULL);
-    if (heading)
-        (void)davit_hud_print(scope,
-                              (davit_hud_line){.style = DAVIT_HUD_HEADING, .label = heading});
-    DAVIT_VALUE_EACH(row, davit_values_list(widget, "lines")) {
-        davit_hud_line line = {.label = davit_values_text(row->as.items, "label", NULL),
-                               .value = davit_values_text(row->as.items, "value", NULL),
-                               .colour = davit_values_text(row->as.items, "colour", NULL)};
-        (void)davit_hud_print(scope, line);
-    }
-    if (source) (void)davit_event_send(scope, DAVIT_NO_ACTOR, source, NULL);
-}
-
-static davit_status place(davit_scope scope, davit_class of, item at, davit_actor *actor) {
+static davit_status place(davit_scope scope, davit_class of, item at, const davit_value *params) {
     const davit_value *fields =
         DAVIT_VALUES(davit_value_text("name", at.name), davit_value_text("place", at.place),
                      davit_value_i32("rank", at.rank));
     davit_spawn_desc spawn = {.of = of,
-                              .components = DAVIT_VALUES(davit_value_list("Placement", fields))};
+                              .components = DAVIT_VALUES(davit_value_list("Placement", fields)),
+                              .object = (void *)params};
     DAVIT_TRY(davit_class_room(scope, of, "slots, and as many widgets"));
-    return davit_actor_spawn(scope, spawn, actor);
+    return davit_actor_spawn(scope, spawn, NULL);
 }
 
 static davit_status add_layout(davit_scope scope, const hud *self, const davit_value *layout) {
@@ -140,8 +138,7 @@ static davit_status add_widget(davit_scope scope, const hud *self, const davit_v
     item at = {.name = davit_values_text(widget, "name", NULL),
                .place = davit_values_text(widget, "slot", NULL),
                .rank = (int32_t)davit_values_number(widget, "order", 0)};
-    DAVIT_TRY(place(scope, self->widget, at, &at.actor));
-    return davit_event_subscribe(scope, at.actor, "render", on_render, (void *)widget, NULL);
+    return place(scope, self->widget, at, widget);
 }
 
 static davit_status add_widgets(const davit_action *action) {

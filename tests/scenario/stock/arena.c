@@ -214,5 +214,7 @@ STOCK_TEST(a_client_follows_the_server_through_a_switch_and_sees_the_result) {
     seconds_run(2.5);
     davit_vec2 there = davit_transform_get(server, player_named(server, "Ada")->pawn)->position;
     davit_vec2 here = davit_transform_get(client, player_named(client, "Ada")->pawn)->position;
+    davit_value label = field_of(client, player_named(client, "Ada")->pawn, "Label.text");
+    ck_assert_str_eq(davit_name_text(client, label.as.name), "Ada");
     assert_that(here.x == there.x && here.y == there.y);
 }
