@@ -7,7 +7,7 @@
 #include "world/query.h"
 
 /* None is no error here. */
-static davit_status find_optional(struct world *world, davit_actor actor, struct row *row) {
+static inline davit_status find_optional(struct world *world, davit_actor actor, struct row *row) {
     *row = (struct row){0};
     return actor.id ? actor_find(world, actor, row) : DAVIT_OK;
 }

@@ -24,16 +24,11 @@ davit_status take_with_actor(davit_scope handle, davit_actor actor, davit_entry 
     return actor_find((*scope)->origin->world, actor, row);
 }
 
-davit_status need_definition(davit_scope scope, const struct origin *origin, enum symbol_kind kind,
-                             uint64_t id, struct definition **definition) {
-    const struct symbol *symbol = registry_symbol(&realm_of_scope(scope)->registry, kind, id);
-    *definition = symbol ? symbol_view(symbol, origin->holder->era) : NULL;
-    if (*definition && !(*definition)->internal) return DAVIT_OK;
-    struct base *base = base_of(scope);
-    if (!symbol || *definition)
-        return fail(base, DAVIT_INVALID, "no %s was given",
-                    kind == SYMBOL_CLASS ? "class" : "component type");
-    return fail(base, DAVIT_STALE, "'%s' is no longer defined", name_text(base, symbol->qualified));
+void refuse_definition(struct base *base, enum symbol_kind kind, const struct symbol *symbol) {
+    if (symbol)
+        error_set(base, "'%s' is no longer defined", name_text(base, symbol->qualified));
+    else
+        error_set(base, "no %s was given", kind == SYMBOL_CLASS ? "class" : "component type");
 }
 
 davit_status need_field(davit_scope scope, const struct origin *origin, davit_field handle,

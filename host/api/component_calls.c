@@ -75,9 +75,9 @@ static davit_status need_component(davit_scope scope, davit_actor actor, davit_t
     return component_need(row, (struct type *)definition, component);
 }
 
-/* The call that plugins make most. Absence is an ordinary answer, so it records no error for that.
- */
-static void *call_component_get(davit_scope scope, davit_actor actor, davit_type type) {
+/* Absence is an ordinary answer, so it records no error for that. It leaves a shortcut behind. */
+__attribute__((noinline)) static void *look_up_component(davit_scope scope, davit_actor actor,
+                                                         davit_type type) {
     struct realm *realm = realm_of_scope(scope);
     const struct origin *origin = scope_origin(scope);
     const struct symbol *symbol = registry_symbol(&realm->registry, SYMBOL_TYPE, type.id);
@@ -85,7 +85,32 @@ static void *call_component_get(davit_scope scope, davit_actor actor, davit_type
     if (!origin || !symbol || !row.page || row_world(row) != origin->world) return NULL;
     if (UNLIKELY(realm->constructing) && actor_reach(origin->world, actor, &row)) return NULL;
     const struct type *viewed = (struct type *)symbol_view(symbol, origin->holder->era);
-    return viewed ? component_find(row, viewed).bytes : NULL;
+    struct component component = viewed ? component_find(row, viewed) : (struct component){0};
+    if (component.row.page == row.page && viewed && definition_is_current(&viewed->definition))
+        row.page->shortcuts[type.id % PAGE_SHORTCUTS] = (struct shortcut){
+            symbol->id, component.column->stride, column_chunk(component.column, row.page)};
+    return component.bytes;
+}
+
+/* The call that plugins make most. It makes every check, and leaves all but the plain case to the
+ * function above. A row that has ended has no components, so its stage need not be read. */
+static void *call_component_get(davit_scope scope, davit_actor actor, davit_type type) {
+    const struct realm *realm = realm_of_scope(scope);
+    const struct scope *open = entry_as_scope(entry_find(&realm->ledger, scope.id));
+    uint32_t number = (uint32_t)actor.id >> ROW_BITS;
+    const struct page *page =
+        number < realm->directory.pages.count ? realm->directory.pages.items[number] : NULL;
+    if (UNLIKELY(!open || !page || port_of(scope)->subject || realm->constructing))
+        return look_up_component(scope, actor, type);
+
+    const struct shortcut *shortcut = &page->shortcuts[type.id % PAGE_SHORTCUTS];
+    if (UNLIKELY(shortcut->type != type.id || !shortcut->chunk ||
+                 open->origin->world != page->world || open->origin->holder->era != ERA_STEADY))
+        return look_up_component(scope, actor, type);
+    uint32_t row = actor.id % PAGE_ROWS;
+    if (UNLIKELY(page->actors[row].id != actor.id || !mask_has(&shortcut->chunk->present, row)))
+        return NULL;
+    return shortcut->chunk->bytes + (size_t)row * shortcut->stride;
 }
 
 static davit_status call_component_activate(davit_scope scope, davit_actor actor, davit_type type,

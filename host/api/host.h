@@ -67,9 +67,20 @@ davit_status reach_actor(davit_scope scope, davit_actor actor, struct row *row);
 davit_status take_with_actor(davit_scope handle, davit_actor actor, davit_entry *entry,
                              struct scope **scope, struct row *row);
 
+COLD void refuse_definition(struct base *base, enum symbol_kind kind, const struct symbol *symbol);
+
 /* What a handle stands for, as `origin` sees it. */
-davit_status need_definition(davit_scope scope, const struct origin *origin, enum symbol_kind kind,
-                             uint64_t id, struct definition **definition);
+static inline davit_status need_definition(davit_scope scope, const struct origin *origin,
+                                           enum symbol_kind kind, uint64_t id,
+                                           struct definition **definition) {
+    const struct symbol *symbol = registry_symbol(&realm_of_scope(scope)->registry, kind, id);
+    *definition = symbol ? symbol_view(symbol, origin->holder->era) : NULL;
+    if (*definition && !(*definition)->internal) return DAVIT_OK;
+    bool is_stale = symbol && !*definition;
+    refuse_definition(base_of(scope), kind, is_stale ? symbol : NULL);
+    return is_stale ? DAVIT_STALE : DAVIT_INVALID;
+}
+
 davit_status need_field(davit_scope scope, const struct origin *origin, davit_field handle,
                         struct type **type, const struct field **field);
 

@@ -9,6 +9,10 @@
 #define CONTAINER_OF(pointer, T, member) ((T *)(void *)((char *)(pointer)-offsetof(T, member)))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+/* For the few functions on the path of every actor, which the compiler would think too large. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define COLD __attribute__((cold, noinline))
+
 enum { NAME_LIMIT = 128, MESSAGE_SIZE = 1024 };
 
 /* Makes the Nth of something fail, for tests. */

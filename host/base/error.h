@@ -8,8 +8,8 @@
  * present message, as "context: cause". Arguments may point at the present message. */
 #define fail(base, status, ...) (error_set(base, __VA_ARGS__), (davit_status)(status))
 #define fail_within(base, status, ...) (error_prefix(base, __VA_ARGS__), (davit_status)(status))
-DAVIT_PRINTF(2, 3) void error_set(struct base *base, const char *format, ...);
-DAVIT_PRINTF(2, 3) void error_prefix(struct base *base, const char *format, ...);
+COLD DAVIT_PRINTF(2, 3) void error_set(struct base *base, const char *format, ...);
+COLD DAVIT_PRINTF(2, 3) void error_prefix(struct base *base, const char *format, ...);
 
 DAVIT_PRINTF(5, 6)
 void base_log(const struct base *base, davit_log_level level, davit_status code,

@@ -8,6 +8,11 @@ static struct map_slot *slot_for(const struct map *map, uint64_t key) {
     return &map->slots[at];
 }
 
+void **map_place(const struct map *map, uint64_t key) {
+    struct map_slot *slot = map->count ? slot_for(map, key) : NULL;
+    return slot && slot->key ? &slot->value : NULL;
+}
+
 static davit_status grow(struct base *base, struct map *map) {
     struct map grown = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : 16};
     grown.slots = mem_alloc(base, grown.capacity * sizeof *grown.slots);
@@ -21,7 +26,7 @@ static davit_status grow(struct base *base, struct map *map) {
 }
 
 davit_status map_put(struct base *base, struct map *map, uint64_t key, void *value) {
-    if (!map->count || !slot_for(map, key)->key) {
+    if (!map_place(map, key)) {
         if (2 * (map->count + 1) > map->capacity) TRY(grow(base, map));
         map->count++;
     }
@@ -31,7 +36,7 @@ davit_status map_put(struct base *base, struct map *map, uint64_t key, void *val
 
 /* Moves later slots back over the hole, so that no tombstones gather. */
 void map_remove(struct map *map, uint64_t key) {
-    if (!map->count || !slot_for(map, key)->key) return;
+    if (!map_place(map, key)) return;
     uint32_t mask = map->capacity - 1;
     uint32_t hole = (uint32_t)(slot_for(map, key) - map->slots);
     for (uint32_t at = (hole + 1) & mask; map->slots[at].key; at = (at + 1) & mask) {

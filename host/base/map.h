@@ -25,6 +25,8 @@ static inline void *map_get(const struct map *map, uint64_t key) {
     }
 }
 
+/* The address of a key's value until the map next changes, or NULL if the key is not there. */
+void **map_place(const struct map *map, uint64_t key);
 /* Replacing the value of a key that is there cannot fail. */
 davit_status map_put(struct base *base, struct map *map, uint64_t key, void *value);
 void map_remove(struct map *map, uint64_t key);

@@ -5,6 +5,8 @@
 
 #include "base/base.h"
 
+#include <string.h>
+
 /* Zeroed. */
 void *mem_alloc(struct base *base, size_t size);
 /* As realloc: new bytes are not zeroed, and on failure `memory` is untouched. */
@@ -12,6 +14,24 @@ void *mem_resize(struct base *base, void *memory, size_t size);
 void *mem_copy(struct base *base, const void *bytes, size_t size);
 char *mem_copy_text(struct base *base, const char *text);
 void mem_free(struct base *base, void *memory);
+
+/* As memcpy, without its call for the sizes that fields and most components have. */
+static inline void copy_small(void *to, const void *from, size_t size) {
+    unsigned char *out = to;
+    const unsigned char *in = from;
+    if (size - 16 <= 16) {
+        memcpy(out, in, 16);
+        memcpy(out + size - 16, in + size - 16, 16);
+    } else if (size - 8 <= 8) {
+        memcpy(out, in, 8);
+        memcpy(out + size - 8, in + size - 8, 8);
+    } else if (size - 4 <= 4) {
+        memcpy(out, in, 4);
+        memcpy(out + size - 4, in + size - 4, 4);
+    } else {
+        memcpy(out, in, size);
+    }
+}
 
 /* Frees at the next mem_collect(): for what a callback further up the stack may still point at. */
 void mem_retire(struct base *base, void *memory);

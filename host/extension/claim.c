@@ -17,6 +17,7 @@ static bool beats(const struct claim *a, const struct claim *b) {
 static void set_best(struct column *column, struct claim *best) {
     column->claims->best = best;
     column->standing = best ? &best->recipe : NULL;
+    column->table->plan_revision++;
 }
 
 void claims_choose(struct column *column) {
@@ -92,6 +93,7 @@ static davit_status claim_make(struct table *table, struct type *type, struct cl
         column->watched = is_needed(world->manager, type->definition.symbol);
     }
     column->claims->revision++;
+    table->world->departures++;
     claim->column = column;
     claim->recipe.bytes = memcpy(claim->bytes, type->defaults, type->size);
     if (old) memcpy(claim->bytes + type->size, old->defaults, old->size);

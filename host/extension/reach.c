@@ -38,6 +38,7 @@ void needed_count(struct manager *manager, const struct symbol *type, int change
     bool before = *count;
     *count += change;
     if (before == (*count != 0)) return;
+    manager->world->departures++;
     VEC_EACH(table, &manager->world->tables) {
         for (size_t side = 0; side < COUNT_OF(type->sides); side++) {
             struct column *column =
@@ -48,7 +49,9 @@ void needed_count(struct manager *manager, const struct symbol *type, int change
 }
 
 void reach_update(struct table *table) {
-    table->watched = table->reach->handlers.count || table->reach->conditional;
+    bool watched = table->reach->handlers.count || table->reach->conditional;
+    table->plan_revision += watched != table->watched;
+    table->watched = watched;
 }
 
 bool handler_runs_before(const struct request *a, const struct request *b) {

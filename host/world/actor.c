@@ -19,24 +19,17 @@ davit_status actor_check_authority(struct row row, const char *what) {
                 "this %s is replicated: only the server may %s", row_class_name(row), what);
 }
 
-davit_status actor_reach(struct world *world, davit_actor actor, struct row *row) {
+davit_status actor_check_reach(struct world *world, davit_actor actor, struct row row) {
     struct realm *realm = world->realm;
-    *row = directory_find(&realm->directory, actor);
     if (!actor.id) return fail(world->base, DAVIT_INVALID, "no actor was given");
-    if (!row->page) return fail(world->base, DAVIT_STALE, "the actor has been destroyed");
-    if (row_world(*row) != world)
+    if (!row.page) return fail(world->base, DAVIT_STALE, "the actor has been destroyed");
+    if (row_world(row) != world)
         return fail(world->base, DAVIT_INVALID, "the actor is in the world '%s', not in '%s'",
-                    name_text(world->base, row_world(*row)->name),
+                    name_text(world->base, row_world(row)->name),
                     name_text(world->base, world->name));
     if (UNLIKELY(realm->constructing) && actor.id != realm->constructed.id)
         return actor_check_constructing(realm, "reach another");
     return DAVIT_OK;
-}
-
-davit_status actor_find(struct world *world, davit_actor actor, struct row *row) {
-    TRY(actor_reach(world, actor, row));
-    return row_has(*row, ROW_DEAD) ? fail(world->base, DAVIT_STALE, "the actor has been destroyed")
-                                   : DAVIT_OK;
 }
 
 void class_call(const struct class *class, davit_lifecycle_callback callback, struct row row,

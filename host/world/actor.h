@@ -19,13 +19,16 @@ davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, stru
 /* Runs its stages up to and including `last`, unless it is deferred, delayed or destroyed first.
  * One that was delayed goes all the way when it is let go. */
 void actor_advance(struct row row, enum stage last);
-/* Both of those. */
+/* The same from a given stage, inside a dispatch bracket that is named `spawn_frame`. */
+void actor_run_stages(struct row row, enum stage first, enum stage last);
+extern const char spawn_frame[];
+/* actor_allocate(), and then actor_advance(). */
 davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_actor *actor);
 /* The child actor that a re-rooting component will live on. */
 davit_status carrier_allocate(struct row parent, struct type *type, struct row *carrier);
 davit_status actor_finish(struct row row);
 
-/* Destroys for a caller: held back until the commit if a change did not spawn it. */
+/* Destroys a living actor for a caller: held back until the commit if a change did not spawn it. */
 davit_status actor_destroy(struct row row);
 /* Ends it and all that it owns: now, or when its world unlocks. It cannot fail. */
 void actor_end(struct row row, davit_end_reason reason);
@@ -36,10 +39,25 @@ void row_hold_back(struct row row);
 /* Does what was held back. */
 void world_end_doomed(struct world *world);
 
-/* A living actor of this world, or an error. */
-davit_status actor_find(struct world *world, davit_actor actor, struct row *row);
-/* The same, but one that is ending is found too. */
-davit_status actor_reach(struct world *world, davit_actor actor, struct row *row);
+/* Says what is wrong with reaching for an actor, if anything is. */
+COLD davit_status actor_check_reach(struct world *world, davit_actor actor, struct row row);
+
+/* An actor of this world that has not finished ending, or an error. */
+static inline davit_status actor_reach(struct world *world, davit_actor actor, struct row *row) {
+    *row = directory_find(&world->realm->directory, actor);
+    if (row->page && row->page->world == world && !UNLIKELY(world->realm->constructing))
+        return DAVIT_OK;
+    davit_status status = actor_check_reach(world, actor, *row);
+    return row->page || status ? status : DAVIT_STALE;
+}
+
+/* The same, for a living one. */
+static inline davit_status actor_find(struct world *world, davit_actor actor, struct row *row) {
+    TRY(actor_reach(world, actor, row));
+    return row_has(*row, ROW_DEAD) ? fail(world->base, DAVIT_STALE, "the actor has been destroyed")
+                                   : DAVIT_OK;
+}
+
 /* Refuses what a construct callback may not do. */
 davit_status actor_check_constructing(struct realm *realm, const char *what);
 /* Refuses to change, on a client, what the server decides. */

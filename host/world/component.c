@@ -57,6 +57,17 @@ static bool is_catching_up(const struct column *column, struct row row) {
     return false;
 }
 
+void column_switch(struct column *column, struct row row, bool marked) {
+    struct mask *mask = &column_chunk(column, row.page)->steps[STEP_ACTIVATE];
+    if (marked)
+        mask_set(mask, row.index);
+    else
+        mask_clear(mask, row.index);
+    column->table->plan_revision += !column->is_switched;
+    column->is_switched = true;
+    column->table->world->departures++;
+}
+
 davit_status component_activate(struct component component, bool active) {
     struct column *column = component.column;
     struct world *world = column->table->world;
@@ -79,11 +90,7 @@ davit_status component_activate(struct component component, bool active) {
                                                   .id = row_actor(row).id,
                                                   .detail = !active}));
 
-    if (marked)
-        mask_set(mask, row.index);
-    else
-        mask_clear(mask, row.index);
-    world->departures++;
+    column_switch(column, row, marked);
     davit_lifecycle_callback callback =
         active ? column->type->start[STEP_ACTIVATE] : column->type->stop[STEP_ACTIVATE];
     if (callback) call(component, callback, NULL);

@@ -48,19 +48,14 @@ static inline void take_off(struct column *column, struct chunk *chunk, struct r
     mask_clear(&chunk->present, row.index);
 }
 
-static inline void wind_down(struct world *world, struct column *column, struct chunk *chunk,
-                             struct row row) {
-    if (column->watched && row_has(row, ROW_RECEIVER))
-        world->realm->hooks->component_changed(row, column, false);
-    stop(column, chunk, row, world->reason ? world->reason : DAVIT_END_FEATURE_REMOVED);
-}
-
 void component_wind_down(struct column *column, struct chunk *chunk, struct row row) {
     struct world *world = column->table->world;
     struct removal removal = {column, row, world->realm->removals};
     world->realm->removals = &removal;
     world->departures++;
-    wind_down(world, column, chunk, row);
+    if (column->watched && row_has(row, ROW_RECEIVER))
+        world->realm->hooks->component_changed(row, column, false);
+    stop(column, chunk, row, removal_reason(world));
     world->realm->removals = removal.outer;
 }
 
@@ -68,35 +63,6 @@ void component_remove(struct column *column, struct row row) {
     struct chunk *chunk = column_chunk(column, row.page);
     component_wind_down(column, chunk, row);
     take_off(column, chunk, row);
-}
-
-static void remove_from_page(struct column *column, struct chunk *chunk, struct page *page,
-                             const struct recipe *standing) {
-    struct world *world = column->table->world;
-    bool is_tied = page->sides[SIDE_TIES + TIE_SCOPES] || page->sides[SIDE_TIES + TIE_OVERRIDES];
-    if (!column->steps && !column->watched && !column->proxy && !is_tied) {
-        chunk->present = chunk->steps[STEP_ACTIVATE] = (struct mask){0};
-        return;
-    }
-    struct removal removal = {column, {page, 0}, world->realm->removals};
-    world->realm->removals = &removal;
-    ROWS_EACH(index, &chunk->present) {
-        struct row row = {page, index};
-        if (column->standing != standing) break;
-        removal.row.index = index;
-        wind_down(world, column, chunk, row);
-        take_off(column, chunk, row);
-    }
-    world->realm->removals = removal.outer;
-}
-
-void column_remove_all(struct column *column) {
-    const struct recipe *standing = column->standing;
-    column->table->world->departures++;
-    for (uint32_t i = column->chunks.count; i-- > 0 && column->standing == standing;) {
-        struct chunk *chunk = i < column->chunks.count ? column->chunks.items[i] : NULL;
-        if (chunk) remove_from_page(column, chunk, column->table->pages.items[i], standing);
-    }
 }
 
 void components_end(struct row row, davit_end_reason reason) {

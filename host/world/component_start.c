@@ -27,15 +27,16 @@ static bool holds_only(const struct mask *mask, uint32_t row) {
     return first == PAGE_ROWS || (first == row && mask_next(mask, row + 1) == PAGE_ROWS);
 }
 
-static davit_status note_recipe(struct base *base, struct chunk *chunk, uint32_t row,
+static davit_status note_recipe(struct table *table, struct chunk *chunk, uint32_t row,
                                 uint64_t fingerprint) {
     if (!chunk->made_from_each) {
         if (chunk->made_from == fingerprint) return DAVIT_OK;
+        table->plan_revision++;
         if (holds_only(&chunk->present, row)) {
             chunk->made_from = fingerprint;
             return DAVIT_OK;
         }
-        chunk->made_from_each = mem_resize(base, NULL, PAGE_ROWS * sizeof(uint64_t));
+        chunk->made_from_each = mem_resize(table->world->base, NULL, PAGE_ROWS * sizeof(uint64_t));
         if (!chunk->made_from_each) return DAVIT_NO_MEMORY;
         for (uint32_t i = 0; i < PAGE_ROWS; i++) chunk->made_from_each[i] = chunk->made_from;
     }
@@ -58,15 +59,16 @@ void column_compact(struct column *column, const struct page *page) {
     chunk->made_from = chunk->made_from_each[first];
     mem_free(page->table->world->base, chunk->made_from_each);
     chunk->made_from_each = NULL;
+    column->table->plan_revision++;
 }
 
 /* The old values are carried unless the reload changed those that it is made from. */
-static davit_status write_component(const struct column *column, struct row row,
+static davit_status write_component(struct column *column, struct row row,
                                     const struct recipe *recipe, void *bytes) {
     memcpy(bytes, recipe->bytes, column->stride);
     if (!is_arriving(column)) return DAVIT_OK;
     if (!(column->steps & (1U << STEP_ACTIVATE)) && !starts_active(column, row))
-        mask_set(&column_chunk(column, row.page)->steps[STEP_ACTIVATE], row.index);
+        column_switch(column, row, true);
     struct component old = component_predecessor(column->type, row);
     if (!old.bytes || component_made_from(old.column, old.row) != recipe->old_fingerprint)
         return DAVIT_OK;
@@ -89,10 +91,11 @@ davit_status component_place(struct column *column, struct row row, const struct
     struct chunk *chunk = column_chunk(column, row.page);
     if (UNLIKELY(!chunk)) TRY(column_need_chunk(column, row.page, &chunk));
     void *bytes = chunk->bytes + (size_t)row.index * column->stride;
-    TRY(note_recipe(column->table->world->base, chunk, row.index, recipe->fingerprint));
+    TRY(note_recipe(column->table, chunk, row.index, recipe->fingerprint));
     TRY(UNLIKELY(column->proxy) ? place_carrier(column, row, recipe, bytes)
                                 : write_component(column, row, recipe, bytes));
     mask_set(&chunk->present, row.index);
+    if (UNLIKELY(column->table->world->realm->removals)) column->table->world->departures++;
     return DAVIT_OK;
 }
 
@@ -159,9 +162,7 @@ void component_catch_up(struct column *column, struct row row) {
     catch_up_to(column, row, STAGE_PLAYING);
 }
 
-/* Starts one that came after its actor did. On a client it gets the server's values before it
- * plays. */
-static inline void start_late(struct column *column, struct chunk *chunk, struct row row) {
+void component_start(struct column *column, struct chunk *chunk, struct row row) {
     struct world *world = column->table->world;
     if (UNLIKELY(row_has(row, ROW_MIRRORED)) && world->mirror_component &&
         row_state(row)->stage >= STAGE_POST_INITIALIZE) {
@@ -179,7 +180,7 @@ static inline void start_late(struct column *column, struct chunk *chunk, struct
 
 davit_status component_add(struct column *column, struct row row, const struct recipe *recipe) {
     TRY(component_place(column, row, recipe));
-    start_late(column, column_chunk(column, row.page), row);
+    component_start(column, column_chunk(column, row.page), row);
     return DAVIT_OK;
 }
 
@@ -190,65 +191,12 @@ davit_status component_remake(struct column *column, struct row row, const struc
         return row_has(row, ROW_DEAD) || column->dropped ? DAVIT_OK
                                                          : component_add(column, row, recipe);
     }
-    TRY(note_recipe(column->table->world->base, chunk, row.index, recipe->fingerprint));
+    TRY(note_recipe(column->table, chunk, row.index, recipe->fingerprint));
     component_wind_down(column, chunk, row);
     void *bytes = column_bytes(column, row);
     if (!bytes) return DAVIT_OK;
     davit_status status = write_component(column, row, recipe, bytes);
     overrides_rebase((struct component){column, row, bytes});
-    start_late(column, chunk, row);
+    component_start(column, chunk, row);
     return status;
-}
-
-/* Copies by doubling, so that a full page takes ten calls whatever the size of a component. */
-static void fill_rows(unsigned char *first, const unsigned char *bytes, size_t stride,
-                      size_t count) {
-    size_t total = stride * count;
-    memcpy(first, bytes, stride);
-    for (size_t done = stride; done < total; done *= 2)
-        memcpy(first + done, first, done < total - done ? done : total - done);
-}
-
-static davit_status add_to_page(struct column *column, struct page *page,
-                                const struct recipe *recipe) {
-    struct chunk *chunk;
-    TRY(column_need_chunk(column, page, &chunk));
-    uint64_t lacking = 0;
-    for (uint32_t word = 0; word < PAGE_WORDS; word++)
-        lacking |= page->live.words[word] & ~chunk->present.words[word];
-    if (!lacking) return DAVIT_OK;
-    if (column->proxy || is_arriving(column) || chunk->made_from_each ||
-        mask_next(&chunk->present, 0) < PAGE_ROWS) {
-        ROWS_EACH(index, &page->live) {
-            if (column->standing != recipe) break;
-            if (!mask_has(&chunk->present, index))
-                TRY(component_add(column, (struct row){page, index}, recipe));
-        }
-        return DAVIT_OK;
-    }
-
-    /* Rows that are not live may still be read by a callback further up, so only runs are written.
-     */
-    const struct mask added = chunk->present = page->live;
-    chunk->made_from = recipe->fingerprint;
-    for (uint32_t first = mask_next(&added, 0), end; first < PAGE_ROWS;
-         first = mask_next(&added, end)) {
-        end = mask_run_end(&added, first);
-        fill_rows(chunk->bytes + (size_t)first * column->stride, recipe->bytes, column->stride,
-                  end - first);
-    }
-    if (!column->steps && !column->watched && !page->table->world->mirror_component)
-        return DAVIT_OK;
-    ROWS_EACH(index, &added) start_late(column, chunk, (struct row){page, index});
-    return DAVIT_OK;
-}
-
-davit_status column_add_standing(struct column *column) {
-    const struct recipe *recipe = column->standing;
-    const struct table *table = column->table;
-    for (uint32_t i = 0; i < table->pages.count && column->standing == recipe; i++) {
-        struct page *page = table->pages.items[i];
-        if (page && mask_next(&page->live, 0) < PAGE_ROWS) TRY(add_to_page(column, page, recipe));
-    }
-    return DAVIT_OK;
 }

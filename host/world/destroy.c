@@ -5,10 +5,11 @@
 #include "world/actor.h"
 #include "world/component.h"
 #include "world/kin.h"
+#include "world/plan.h"
 
-static inline void mark_dead(struct row row, davit_end_reason reason) {
+ALWAYS_INLINE void mark_dead(struct row row, davit_end_reason reason) {
     struct page *page = row.page;
-    struct world *world = page->table->world;
+    struct world *world = page->world;
     row_state(row)->flags |= ROW_DEAD;
     page->reasons[row.index] = (uint8_t)reason;
     mask_clear(&page->live, row.index);
@@ -45,7 +46,8 @@ static void leave_kin(struct row row) {
     kin_leave_owner(row);
 }
 
-static inline void end_row(struct row row) {
+/* Its caller gives the row back. */
+ALWAYS_INLINE void end_row(struct row row) {
     const struct table *table = row.page->table;
     struct world *world = table->world;
     struct row_state *state = row_state(row);
@@ -60,7 +62,8 @@ static inline void end_row(struct row row) {
     if (was_receiver && (table->watched || (state->flags & ROW_TIED)))
         world->realm->hooks->receiver_removed(row);
     if (state->flags & ROW_TIED) release_ties(world->ledger, row, TIE_LINKS);
-    components_end(row, reason);
+    const struct plan *plan = state->flags & ROW_TIED ? NULL : plan_of(row.page, false);
+    if (!plan || !plan_stop(plan, row, reason)) components_end(row, reason);
     if (table->class->stages) end_classes(row, STAGE_CONSTRUCT, reason);
 
     /* From here no handle finds it, so nothing more can be tied to it. */
@@ -68,8 +71,9 @@ static inline void end_row(struct row row) {
     for (enum tie tie = 0; tie < TIE_COUNT && (state->flags & ROW_TIED); tie++)
         release_ties(world->ledger, row, tie);
     if (row.page->sides[SIDE_KIN]) leave_kin(row);
+    if (row.page->sides[SIDE_ROOT])
+        ((davit_actor *)row.page->sides[SIDE_ROOT])[row.index] = DAVIT_NO_ACTOR;
     forget_object(row);
-    table_end_row(row);
     world->reason = outer_reason;
 }
 
@@ -92,7 +96,10 @@ static void end_tree(struct row top) {
         struct row child = child_to_end(at);
         if (!child.page) {
             struct row owner = kin_owner(at);
-            if (!is_carrier(at) || row_equal(at, top)) end_row(at);
+            if (!is_carrier(at) || row_equal(at, top)) {
+                end_row(at);
+                table_end_row(at);
+            }
             at = owner.page && !row_has(owner, ROW_ENDING) ? owner : top;
         } else if (row_has(child, ROW_ENDING)) {
             kin_leave_owner(child);
@@ -122,10 +129,9 @@ static void doom_tree(struct row top, davit_end_reason reason) {
     row_hold_back(top);
 }
 
-void actor_end(struct row row, davit_end_reason reason) {
+ALWAYS_INLINE void end_actor(struct row row, davit_end_reason reason) {
     struct world *world = row_world(row);
     struct ledger *ledger = world->ledger;
-    if (row_has(row, ROW_DEAD)) return;
     mark_dead(row, reason);
     /* Actors can also hold each other through scopes, in a chain too long for the stack. */
     if (UNLIKELY(world->locks) || dispatch_is_too_deep(ledger)) {
@@ -133,11 +139,20 @@ void actor_end(struct row row, davit_end_reason reason) {
         return;
     }
     dispatch_enter(ledger, "end of", row.page->table->class->definition.name);
-    if (row.page->sides[SIDE_KIN])
+    if (row.page->sides[SIDE_KIN]) {
         end_tree(row);
-    else
+    } else {
         end_row(row);
+        if (ledger->depth == 1 && !ledger->unswept)
+            table_free_row(row);
+        else
+            table_end_row(row);
+    }
     dispatch_leave(ledger);
+}
+
+void actor_end(struct row row, davit_end_reason reason) {
+    if (!row_has(row, ROW_DEAD)) end_actor(row, reason);
 }
 
 static void take_up(struct row row) {
@@ -188,7 +203,7 @@ davit_status actor_destroy(struct row row) {
             return DAVIT_OK;
         }
     }
-    actor_end(row, DAVIT_END_DESTROYED);
+    end_actor(row, DAVIT_END_DESTROYED);
     return DAVIT_OK;
 }
 

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { GROUP_COUNT = DAVIT_POST_UPDATE + 1 };
+enum { GROUP_COUNT = DAVIT_POST_UPDATE + 1, SPARES_A_FRAME = 8 };
 
 davit_status seconds_to_time(struct base *base, const char *what, double seconds, uint64_t *time) {
     const double century = 100 * 365.25 * 24 * 3600;
@@ -58,5 +58,7 @@ void world_frame_end(struct world *world) {
     world->in_frame = false;
     if (world->frame_ends) world->frame_ends(world);
     VEC_EACH(table, &world->tables) table_trim(*table);
+    directory_spare_freed(&world->realm->directory);
+    spares_trim(world->base, &world->realm->directory.spares, SPARES_A_FRAME);
     base_trace(world->base, false, "frame", name_text(world->base, world->name), NULL);
 }

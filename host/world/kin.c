@@ -107,15 +107,21 @@ davit_status kin_set_owner(struct row row, struct row owner) {
     return DAVIT_OK;
 }
 
-static davit_actor *root_of(struct row row) {
-    return (davit_actor *)row.page->sides[SIDE_ROOT] + row.index;
+static davit_actor root_of(struct row row) {
+    const davit_actor *root = ROW_SIDE(davit_actor, row, SIDE_ROOT);
+    return root ? *root : DAVIT_NO_ACTOR;
+}
+
+static void write_root(struct row row, davit_actor root) {
+    davit_actor *kept = ROW_SIDE(davit_actor, row, SIDE_ROOT);
+    if (kept) *kept = root;
 }
 
 struct row kin_root(struct row row) {
     struct world *world = row_world(row);
     for (;;) {
-        if (!row_has(row, ROW_ROOTED)) return row;
-        struct row root = living(world->ledger, root_of(row)->id);
+        if (!root_of(row).id) return row;
+        struct row root = living(world->ledger, root_of(row).id);
         if (root.page) return root;
         struct row owner = kin_owner(row);
         while (owner.page && row_has(owner, ROW_DEAD)) owner = kin_owner(owner);
@@ -125,27 +131,19 @@ struct row kin_root(struct row row) {
 }
 
 davit_status kin_place_root(struct row row, struct row root) {
-    if (!root.page || row_equal(row, root)) {
-        row_state(row)->flags &= (uint16_t)~ROW_ROOTED;
-        return DAVIT_OK;
-    }
-    TRY(row_need_side(row, SIDE_ROOT));
-    *root_of(row) = row_actor(root);
-    row_state(row)->flags |= ROW_ROOTED;
+    bool is_own = !root.page || row_equal(row, root);
+    if (!is_own) TRY(row_need_side(row, SIDE_ROOT));
+    write_root(row, is_own ? DAVIT_NO_ACTOR : row_actor(root));
     return DAVIT_OK;
 }
 
 static void restore_root(struct ledger *ledger, const struct note *note) {
     struct row row = living(ledger, note->id);
-    if (!row.page) return;
-    row_state(row)->flags &= (uint16_t)~ROW_ROOTED;
-    if (!note->detail) return;
-    root_of(row)->id = note->detail;
-    row_state(row)->flags |= ROW_ROOTED;
+    if (row.page) write_root(row, (davit_actor){note->detail});
 }
 
 davit_status kin_set_root(struct row row, struct row root) {
-    uint64_t before = row_has(row, ROW_ROOTED) ? root_of(row)->id : 0;
+    uint64_t before = root_of(row).id;
     TRY(journal_note(
         row_world(row)->ledger,
         (struct note){.rollback = restore_root, .id = row_actor(row).id, .detail = before}));

@@ -55,6 +55,7 @@ static void rebind(struct table *table, struct class *successor) {
     visit_rows(table, stop_row);
     table->class = successor;
     table->was_rebound = true;
+    table->plan_revision++;
     table->has_successor = false;
     visit_rows(table, start_row);
     table->closing = false;
@@ -63,6 +64,7 @@ static void rebind(struct table *table, struct class *successor) {
 }
 
 void world_rebind_classes(struct world *world) {
+    VEC_EACH(table, &world->tables) table_forget_shortcuts(*table);
     for (uint32_t i = 0; i < world->tables.count; i++) {
         struct class *successor = successor_of(world->tables.items[i]);
         if (successor) rebind(world->tables.items[i], successor);

@@ -4,9 +4,10 @@
 #include "world/actor.h"
 #include "world/component.h"
 #include "world/kin.h"
+#include "world/plan.h"
 
-static davit_status take_row(struct world *world, struct class *class, struct type *carried,
-                             uint16_t flags, struct row *row) {
+ALWAYS_INLINE davit_status take_row(struct world *world, struct class *class, struct type *carried,
+                                    uint16_t flags, struct row *row) {
     struct table *table =
         carried ? NULL : map_get(&world->table_by_key, class->definition.symbol->id);
     if (UNLIKELY(!table)) TRY(table_open(world, class, carried, &table));
@@ -39,7 +40,7 @@ davit_status world_anchor(struct world *world, struct row *anchor) {
     return DAVIT_OK;
 }
 
-static davit_status check_spawn(struct world *world, const struct spawn *spawn) {
+ALWAYS_INLINE davit_status check_spawn(struct world *world, const struct spawn *spawn) {
     struct base *base = world->base;
     const struct definition *class = &spawn->class->definition;
     if (UNLIKELY(world->ending))
@@ -72,7 +73,8 @@ static davit_status set_kin(struct world *world, const struct spawn *spawn, stru
     return root.page ? kin_place_root(row, root) : DAVIT_OK;
 }
 
-static davit_status set_values(struct scope *scope, const davit_value *components, struct row row) {
+COLD static davit_status set_values(struct scope *scope, const davit_value *components,
+                                    struct row row) {
     struct world *world = row_world(row);
     struct viewer viewer = origin_viewer(scope->origin);
     DAVIT_VALUE_EACH(item, components) {
@@ -95,7 +97,15 @@ static davit_status set_values(struct scope *scope, const davit_value *component
     return DAVIT_OK;
 }
 
-static davit_status furnish(struct scope *scope, const struct spawn *spawn, struct row row) {
+static davit_status place_components(struct row row) {
+    VEC_EACH(column, &row.page->table->columns) {
+        if ((*column)->standing) TRY(component_place(*column, row, (*column)->standing));
+    }
+    return DAVIT_OK;
+}
+
+ALWAYS_INLINE davit_status furnish(struct scope *scope, const struct spawn *spawn, struct row row,
+                                   const struct plan *plan) {
     struct world *world = row_world(row);
     if (scope != world->origin.home || UNLIKELY(world->ledger->recording))
         TRY(group_join(scope, row));
@@ -105,25 +115,50 @@ static davit_status furnish(struct scope *scope, const struct spawn *spawn, stru
         TRY(row_need_side(row, SIDE_OBJECT));
         ((void **)row.page->sides[SIDE_OBJECT])[row.index] = spawn->object;
     }
-    VEC_EACH(column, &row.page->table->columns) {
-        if ((*column)->standing) TRY(component_place(*column, row, (*column)->standing));
-    }
+    if (plan && plan->places)
+        plan_place(plan, row.index);
+    else
+        TRY(place_components(row));
     return spawn->components ? set_values(scope, spawn->components, row) : DAVIT_OK;
 }
 
-davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, struct row *row) {
+ALWAYS_INLINE davit_status allocate(struct scope *scope, const struct spawn *spawn, struct row *row,
+                                    const struct plan **plan) {
     struct world *world = scope->origin->world;
     TRY(check_spawn(world, spawn));
     TRY(take_row(world, spawn->class, NULL, spawn->flags, row));
-    davit_status status = furnish(scope, spawn, *row);
+    *plan = plan_of(row->page, true);
+    davit_status status = furnish(scope, spawn, *row, *plan);
     if (UNLIKELY(status)) actor_end(*row, DAVIT_END_DESTROYED);
     return status;
 }
 
+davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, struct row *row) {
+    const struct plan *plan;
+    return allocate(scope, spawn, row, &plan);
+}
+
+ALWAYS_INLINE void start_by_plan(const struct plan *plan, struct row row) {
+    struct ledger *ledger = row_world(row)->ledger;
+    struct row_state *state = row_state(row);
+    dispatch_enter(ledger, spawn_frame, row.page->table->class->definition.name);
+    if (plan_start(plan, row)) {
+        *state = (struct row_state){.stage = STAGE_PLAYING, .flags = ROW_RECEIVER | ROW_READY};
+        mask_set(&row.page->playing, row.index);
+    } else {
+        actor_run_stages(row, state->stage, STAGE_PLAYING);
+    }
+    dispatch_leave(ledger);
+}
+
 davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_actor *actor) {
     struct row row;
-    TRY(actor_allocate(scope, spawn, &row));
-    if (actor) *actor = row_actor(row);
-    actor_advance(row, STAGE_PLAYING);
+    const struct plan *plan;
+    TRY(allocate(scope, spawn, &row, &plan));
+    if (actor) *actor = row.page->actors[row.index];
+    if (plan && plan->starts && !row_state(row)->flags)
+        start_by_plan(plan, row);
+    else
+        actor_advance(row, STAGE_PLAYING);
     return DAVIT_OK;
 }

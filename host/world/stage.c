@@ -158,15 +158,12 @@ static inline void enter_stage(struct row row, enum stage stage) {
     mask_set(&row.page->playing, row.index);
 }
 
-void actor_advance(struct row row, enum stage last) {
-    struct ledger *ledger = row_world(row)->ledger;
-    struct row_state *state = row_state(row);
-    if (state->flags & (ROW_BUSY | ROW_DEAD)) return;
-    state->flags |= ROW_BUSY;
-    dispatch_enter(ledger, "spawn of", row.page->table->class->definition.name);
+const char spawn_frame[] = "spawn of";
 
-    uint32_t next = state->stage + (state->stage != STAGE_CONSTRUCT || state->reached ? 1U : 0U);
-    while (!(state->flags & ROW_DEAD)) {
+void actor_run_stages(struct row row, enum stage first, enum stage last) {
+    struct row_state *state = row_state(row);
+    state->flags |= ROW_BUSY;
+    for (uint32_t next = first; !(state->flags & ROW_DEAD);) {
         enum stage stop = stop_for(row, last);
         if (next > stop) break;
         uint32_t stage =
@@ -177,6 +174,15 @@ void actor_advance(struct row row, enum stage last) {
         next = stage + 1;
     }
     state->flags &= (uint16_t)~ROW_BUSY;
+}
+
+void actor_advance(struct row row, enum stage last) {
+    struct ledger *ledger = row_world(row)->ledger;
+    const struct row_state *state = row_state(row);
+    if (state->flags & (ROW_BUSY | ROW_DEAD)) return;
+    bool is_new = state->stage == STAGE_CONSTRUCT && !state->reached;
+    dispatch_enter(ledger, spawn_frame, row.page->table->class->definition.name);
+    actor_run_stages(row, is_new ? STAGE_CONSTRUCT : state->stage + 1U, last);
     dispatch_leave(ledger);
 }
 

@@ -33,6 +33,17 @@ static inline davit_lifecycle component_event(const struct column *column, struc
     };
 }
 
+static inline davit_end_reason removal_reason(const struct world *world) {
+    return world->reason ? world->reason : DAVIT_END_FEATURE_REMOVED;
+}
+
+/* Sets or clears the row in the mask of STEP_ACTIVATE, out of its turn. */
+void column_switch(struct column *column, struct row row, bool marked);
+
+/* Starts one that came after its actor did, and tells the layer above. On a client it gets the
+ * server's values before it plays. */
+void component_start(struct column *column, struct chunk *chunk, struct row row);
+
 /* Tells the layer above, runs the ending callbacks and closes the scope of a component whose actor
  * lives on, but leaves it in place. */
 void component_wind_down(struct column *column, struct chunk *chunk, struct row row);

@@ -34,6 +34,7 @@ static davit_status page_open(struct table *table, uint32_t index) {
         return status;
     }
     page->table = table;
+    page->world = table->world;
     page->index = index;
     uint64_t first =
         directory->generations.items[page->number] * generation_step + (page->number << ROW_BITS);
@@ -42,10 +43,26 @@ static davit_status page_open(struct table *table, uint32_t index) {
     return DAVIT_OK;
 }
 
-static void chunk_free(struct ledger *ledger, struct chunk **chunk) {
-    if (*chunk) dispatch_retire(ledger, (*chunk)->made_from_each);
-    dispatch_retire(ledger, *chunk);
-    *chunk = NULL;
+static size_t chunk_size(const struct column *column) {
+    return sizeof(struct chunk) + (size_t)PAGE_ROWS * column->stride;
+}
+
+/* A callback further up may still read it, so it becomes a spare only at the sweep. */
+static void chunk_free(struct column *column, uint32_t page_index) {
+    struct realm *realm = column->table->world->realm;
+    struct chunk *chunk = column->chunks.items[page_index];
+    if (!chunk) return;
+    column->chunks.items[page_index] = NULL;
+    column->table->plan_revision++;
+    dispatch_retire(&realm->ledger, chunk->made_from_each);
+    if (page_index == 0) {
+        dispatch_retire(&realm->ledger, chunk);
+        return;
+    }
+    chunk->freed.size = chunk_size(column);
+    chunk->freed.next = realm->directory.freed;
+    realm->directory.freed = chunk;
+    realm->ledger.unswept = true;
 }
 
 static void page_close(struct page *page) {
@@ -62,17 +79,18 @@ static void page_close(struct page *page) {
         directory->free_numbers.items[directory->free_numbers.count++] = page->number;
 
     VEC_EACH(column, &table->columns) {
-        if (column_chunk(*column, page))
-            chunk_free(table->world->ledger, &(*column)->chunks.items[page->index]);
+        if (column_chunk(*column, page)) chunk_free(*column, page->index);
     }
     for (unsigned side = 0; side < SIDE_COUNT; side++)
         dispatch_retire(table->world->ledger, page->sides[side]);
+    dispatch_retire(table->world->ledger, page->plan);
     dispatch_retire(table->world->ledger, page);
 }
 
 davit_status page_make_side(struct page *page, enum side side) {
     static const size_t sizes[] = {sizeof(struct kin), sizeof(davit_actor),
                                    sizeof(struct membership), sizeof(void *), sizeof(struct link)};
+    page->world->departures++;
     page->sides[side] =
         mem_alloc(page->table->world->base, PAGE_ROWS * sizes[side < SIDE_TIES ? side : SIDE_TIES]);
     return page->sides[side] ? DAVIT_OK : DAVIT_NO_MEMORY;
@@ -132,29 +150,25 @@ void table_close(struct table *table) {
     dispatch_retire(world->ledger, table);
 }
 
-davit_status table_take_row(struct table *table, struct row *row) {
-    struct page *page;
+davit_status table_find_room(struct table *table, struct page **page) {
     for (;; table->first_open++) {
         uint32_t index = table->first_open;
         if (index >= table->pages.count || !table->pages.items[index]) TRY(page_open(table, index));
-        page = table->pages.items[index];
-        if (page->used_count < PAGE_ROWS) break;
+        *page = table->pages.items[index];
+        if ((*page)->used_count < PAGE_ROWS) return DAVIT_OK;
     }
-    while (page->used.words[page->first_open_word] == UINT64_MAX) page->first_open_word++;
-    uint32_t index = page->first_open_word * 64 +
-                     (uint32_t)__builtin_ctzll(~page->used.words[page->first_open_word]);
-    mask_set(&page->used, index);
-    page->used_count++;
-    page->actors[index].id += generation_step;
-    *row = (struct row){page, index};
-    return DAVIT_OK;
+}
+
+void table_forget_shortcuts(struct table *table) {
+    VEC_EACH(page, &table->pages) {
+        if (*page) memset((*page)->shortcuts, 0, sizeof(*page)->shortcuts);
+    }
 }
 
 void table_end_row(struct row row) {
     struct page *page = row.page;
     struct realm *realm = page->table->world->realm;
-    /* A row whose generation is spent stays used, so no handle can come back to life. */
-    if (row_actor(row).id >> 32 == UINT32_MAX) return;
+    if (row_is_spent(row)) return;
     mask_set(&page->ended, row.index);
     if (!page->ended_words) {
         page->next_unswept = realm->directory.unswept;
@@ -178,6 +192,13 @@ void directory_sweep(struct directory *directory) {
     directory->unswept = NULL;
 }
 
+void directory_spare_freed(struct directory *directory) {
+    for (struct chunk *chunk; (chunk = directory->freed) != NULL;) {
+        directory->freed = chunk->freed.next;
+        spares_keep(&directory->spares, chunk, chunk->freed.size);
+    }
+}
+
 void table_trim(struct table *table) {
     for (uint32_t index = 1; index < table->pages.count; index++) {
         if (table->pages.items[index] && !table->pages.items[index]->used_count)
@@ -187,6 +208,8 @@ void table_trim(struct table *table) {
 }
 
 void directory_free(struct base *base, struct directory *directory) {
+    directory_spare_freed(directory);
+    spares_free(base, &directory->spares);
     VEC_FREE(base, &directory->pages);
     VEC_FREE(base, &directory->generations);
     VEC_FREE(base, &directory->free_numbers);
@@ -217,6 +240,7 @@ static void column_insert(struct table *table, struct column *column) {
     vec_open(table->columns.items, table->columns.count++, low, sizeof(void *));
     table->columns.items[low] = column;
     table->revision++;
+    table->plan_revision++;
 }
 
 davit_status column_open(struct table *table, struct type *type, struct column **column) {
@@ -261,6 +285,7 @@ void column_close(struct column *column) {
     list_remove(&column->in_type);
     map_remove(&table->by_type, column_key(column->type));
     table->revision++;
+    table->plan_revision++;
     table->world->departures++;
     if (column->steps || column->proxy) {
         table->steps = 0;
@@ -270,7 +295,8 @@ void column_close(struct column *column) {
             table->has_proxies = table->has_proxies || (*other)->proxy;
         }
     }
-    VEC_EACH(chunk, &column->chunks) chunk_free(table->world->ledger, chunk);
+    for (uint32_t i = column->chunks.count; i-- > 0;) chunk_free(column, i);
+    table_forget_shortcuts(table);
     VEC_FREE(table->world->base, &column->chunks);
     column->dropped = true;
     dispatch_retire(table->world->ledger, column);
@@ -282,7 +308,11 @@ davit_status column_need_chunk(struct column *column, const struct page *page,
     if (*chunk) return DAVIT_OK;
     struct base *base = column->table->world->base;
     TRY(VEC_EXTEND(base, &column->chunks, page->index + 1));
-    *chunk = mem_resize(base, NULL, sizeof **chunk + (size_t)PAGE_ROWS * column->stride);
+    struct spares *spares = &page->world->realm->directory.spares;
+    if (page->index) TRY(spares_expect(base, spares, chunk_size(column)));
+    *chunk = page->index ? spares_take(spares, chunk_size(column)) : NULL;
+    if (!*chunk) *chunk = mem_resize(base, NULL, chunk_size(column));
+    column->table->plan_revision++;
     if (!*chunk) return DAVIT_NO_MEMORY;
     column->chunks.items[page->index] = memset(*chunk, 0, sizeof **chunk);
     return DAVIT_OK;

@@ -4,6 +4,7 @@
 #define DAVIT_WORLD_TABLE_H
 
 #include "world/class.h"
+#include "world/spares.h"
 
 enum { ROW_BITS = 10, PAGE_ROWS = 1 << ROW_BITS, PAGE_WORDS = PAGE_ROWS / 64 };
 
@@ -50,16 +51,15 @@ static inline uint32_t mask_run_end(const struct mask *mask, uint32_t row) {
     for (uint32_t row = mask_next(mask, 0); (row) < PAGE_ROWS; (row) = mask_next(mask, (row) + 1))
 
 enum {
-    ROW_DEAD = 1,       /* destroyed, though it may not have ended yet */
-    ROW_ENDING = 2,     /* its ending callbacks have begun */
-    ROW_RECEIVER = 4,   /* requests with `when`, and handlers, reach it */
-    ROW_READY = 8,      /* actor_ready holds */
-    ROW_PLACED = 16,    /* it came from a level */
-    ROW_DEFERRED = 32,  /* it waits for davit_actor_finish() */
-    ROW_BUSY = 64,      /* a stage is running */
-    ROW_TIED = 128,     /* one of its ties has been used */
-    ROW_MIRRORED = 256, /* a client's copy of a server's actor */
-    ROW_ROOTED = 512    /* it has a context root other than itself */
+    ROW_DEAD = 1,      /* destroyed, though it may not have ended yet */
+    ROW_ENDING = 2,    /* its ending callbacks have begun */
+    ROW_RECEIVER = 4,  /* requests with `when`, and handlers, reach it */
+    ROW_READY = 8,     /* actor_ready holds */
+    ROW_PLACED = 16,   /* it came from a level */
+    ROW_DEFERRED = 32, /* it waits for davit_actor_finish() */
+    ROW_BUSY = 64,     /* a stage is running */
+    ROW_TIED = 128,    /* one of its ties has been used */
+    ROW_MIRRORED = 256 /* a client's copy of a server's actor */
 };
 
 struct row_state {
@@ -94,17 +94,29 @@ struct membership {
 /* What few actors have is kept beside the page, and made when one of its rows first needs it. */
 enum side {
     SIDE_KIN,        /* struct kin */
-    SIDE_ROOT,       /* davit_actor */
+    SIDE_ROOT,       /* davit_actor; none if it is its own */
     SIDE_MEMBERSHIP, /* struct membership */
     SIDE_OBJECT,     /* void * */
     SIDE_TIES,       /* struct link, and one more side for each enum tie */
     SIDE_COUNT = SIDE_TIES + TIE_COUNT
 };
 
+/* Where a page's components of one type are: what davit_component_get() found there last. */
+struct shortcut {
+    uint32_t type; /* its symbol, or 0 */
+    uint32_t stride;
+    struct chunk *chunk;
+};
+
+enum { PAGE_SHORTCUTS = 8 };
+
 struct page {
     struct table *table;
-    uint32_t index;  /* in its table */
-    uint32_t number; /* in the realm */
+    struct world *world;
+    struct plan *plan;                         /* see plan.h */
+    struct shortcut shortcuts[PAGE_SHORTCUTS]; /* by symbol, modulo their number */
+    uint32_t index;                            /* in its table */
+    uint32_t number;                           /* in the realm */
     uint32_t used_count;
     uint32_t first_open_word; /* of `used` */
     uint32_t ended_words;     /* a bit for each word of `ended` that is not zero */
@@ -144,6 +156,10 @@ struct chunk {
     struct mask steps[STEP_COUNT];
     uint64_t made_from;       /* the fingerprint of the recipe behind every row... */
     uint64_t *made_from_each; /* ...unless they differ */
+    struct {
+        size_t size;
+        struct chunk *next;
+    } freed; /* while it waits for the sweep */
     _Alignas(max_align_t) unsigned char bytes[];
 };
 
@@ -156,6 +172,7 @@ struct column {
     uint32_t stride;
     uint32_t steps;    /* the type's; none for a proxy */
     bool proxy;        /* its rows hold the child actors that a re-rooting type lives on */
+    bool is_switched;  /* one of its components has been switched on or off by hand */
     bool dropped;      /* no longer in its table */
     uint32_t own_rank; /* from 1 among the class's own components; UINT32_MAX for the others */
 
@@ -174,8 +191,9 @@ struct table {
     uint32_t first_open;          /* no page before this one has a free row */
     VEC(struct column *) columns; /* in the order that components start */
     struct map by_type;
-    uint32_t revision; /* changes whenever `columns` does */
-    uint32_t steps;    /* of all its columns together */
+    uint32_t revision;      /* changes whenever `columns` does */
+    uint32_t plan_revision; /* changes whenever anything that a plan is made from does */
+    uint32_t steps;         /* of all its columns together */
     bool has_proxies;
     bool closing;
     bool has_successor; /* in a reload: the new version of its class has given it its components */
@@ -193,6 +211,8 @@ struct directory {
     VEC(uint32_t) generations;
     VEC(uint32_t) free_numbers;
     struct page *unswept;
+    struct chunk *freed;
+    struct spares spares;
 };
 
 static inline struct row_state *row_state(struct row row) {
@@ -204,7 +224,7 @@ static inline davit_actor row_actor(struct row row) {
 }
 
 static inline struct world *row_world(struct row row) {
-    return row.page->table->world;
+    return row.page->world;
 }
 
 static inline bool row_has(struct row row, uint32_t flags) {
@@ -302,13 +322,48 @@ davit_status table_open(struct world *world, struct class *class, struct type *c
 /* Its actors must have ended. */
 void table_close(struct table *table);
 
+/* Finds or makes the lowest page that has a free row. */
+davit_status table_find_room(struct table *table, struct page **page);
+
 /* Takes the lowest free row, and gives it a new handle. */
-davit_status table_take_row(struct table *table, struct row *row);
+static inline davit_status table_take_row(struct table *table, struct row *row) {
+    struct page *page =
+        table->first_open < table->pages.count ? table->pages.items[table->first_open] : NULL;
+    if (UNLIKELY(!page || page->used_count == PAGE_ROWS)) TRY(table_find_room(table, &page));
+    while (UNLIKELY(page->used.words[page->first_open_word] == UINT64_MAX)) page->first_open_word++;
+    uint64_t *word = &page->used.words[page->first_open_word];
+    uint32_t index = page->first_open_word * 64 + (uint32_t)__builtin_ctzll(~*word);
+    *word |= *word + 1;
+    page->used_count++;
+    page->actors[index].id += UINT64_C(1) << 32;
+    *row = (struct row){page, index};
+    return DAVIT_OK;
+}
+
+/* A row whose generation is spent stays used, so no handle can come back to life. */
+static inline bool row_is_spent(struct row row) {
+    return UNLIKELY(row.page->actors[row.index].id >> 32 == UINT32_MAX);
+}
+
+/* Gives back a row that has ended, when no callback is running. */
+static inline void table_free_row(struct row row) {
+    struct page *page = row.page;
+    if (row_is_spent(row)) return;
+    mask_clear(&page->used, row.index);
+    page->used_count--;
+    if (row.index / 64 < page->first_open_word) page->first_open_word = row.index / 64;
+    if (page->index < page->table->first_open) page->table->first_open = page->index;
+}
+
+/* Forgets the shortcuts of all its pages. */
+void table_forget_shortcuts(struct table *table);
 /* Gives back a row that has ended; it is reused only after the outermost callback. */
 void table_end_row(struct row row);
 /* Frees the empty pages but the first. Only between frames. */
 void table_trim(struct table *table);
 void directory_sweep(struct directory *directory);
+/* Only when no callback is running. */
+void directory_spare_freed(struct directory *directory);
 void directory_free(struct base *base, struct directory *directory);
 
 /* The type's feature must be in the world. */

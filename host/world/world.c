@@ -31,6 +31,7 @@ static void sweep(struct ledger *ledger) {
         }
     }
     directory_sweep(&realm->directory);
+    directory_spare_freed(&realm->directory);
 }
 
 davit_status realm_init(struct realm *realm, struct base *base, const davit_table *table,

@@ -59,7 +59,8 @@ struct world {
     VEC(struct table *) tables; /* oldest first */
     struct map table_by_key;
     uint32_t actor_count;
-    uint32_t departures; /* changes whenever a row may have stopped being due a tick */
+    uint32_t
+        departures; /* changes whenever a loop over rows has to look again at those it has left */
     davit_actor anchor;
 
     uint64_t frame;

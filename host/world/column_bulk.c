@@ -1,0 +1,182 @@
+/* Giving every actor of a table a component, and taking it from them all, a page at a time.
+ *
+ * The tight loops trust what they saw at their start only while the world's `departures` stands
+ * still. What they leave is done one row at a time. */
+#include "world/step.h"
+
+#include <string.h>
+
+/* Copies by doubling up to a block that stays in the cache, and then repeats that. */
+static void fill_rows(unsigned char *first, const unsigned char *bytes, size_t stride,
+                      size_t count) {
+    enum { BLOCK = 4096 };
+    size_t total = stride * count;
+    memcpy(first, bytes, stride);
+    for (size_t done = stride, block = stride; done < total; done += block) {
+        if (done <= BLOCK) block = done;
+        memcpy(first + done, first, block < total - done ? block : total - done);
+    }
+}
+
+/* One step of a type, as the tight loops need it. */
+struct call {
+    struct mask *mask;
+    davit_lifecycle_callback callback;
+};
+
+static uint32_t list_calls(const struct column *column, struct chunk *chunk, bool starting,
+                           struct call calls[STEP_COUNT]) {
+    uint32_t count = 0;
+    for (unsigned i = 0; i < STEP_COUNT; i++) {
+        unsigned step = starting ? i : STEP_COUNT - 1 - i;
+        bool is_manual = starting && step == STEP_ACTIVATE &&
+                         (column->type->desc.flags & DAVIT_COMPONENT_MANUAL);
+        if ((column->steps & (1U << step)) && !is_manual)
+            calls[count++] = (struct call){
+                &chunk->steps[step], (starting ? column->type->start : column->type->stop)[step]};
+    }
+    return count;
+}
+
+static inline void aim(davit_lifecycle *event, const struct page *page, unsigned char *bytes,
+                       size_t stride, size_t row) {
+    event->scope.id = event->actor.id = page->actors[row].id;
+    event->component = bytes + row * stride;
+}
+
+/* Starts the rows of `left` that are playing, and clears them from it. */
+ALWAYS_INLINE void start_playing(const struct column *column, struct chunk *chunk,
+                                 struct page *page, struct mask *left, const struct call *calls,
+                                 uint32_t count) {
+    const struct world *world = page->table->world;
+    const uint32_t departures = world->departures;
+    const size_t stride = column->stride;
+    davit_lifecycle event = component_event(column, chunk, (struct row){page, 0}, DAVIT_END_NONE);
+    for (size_t word = 0; word < PAGE_WORDS; word++) {
+        uint64_t others = left->words[word] & ~page->playing.words[word];
+        for (uint64_t bits = left->words[word] ^ others; bits; bits &= bits - 1) {
+            aim(&event, page, chunk->bytes, stride, word * 64 + (size_t)__builtin_ctzll(bits));
+            for (uint32_t i = 0; i < count; i++) {
+                calls[i].mask->words[word] |= bits & -bits;
+                if (calls[i].callback) calls[i].callback(&event);
+                if (!UNLIKELY(world->departures != departures)) continue;
+                left->words[word] = others | bits;
+                return;
+            }
+        }
+        left->words[word] = others;
+    }
+}
+
+static void start_page(struct column *column, struct chunk *chunk, struct page *page) {
+    struct mask left = chunk->present;
+    if (!column->watched && !page->table->world->mirror_component) {
+        struct call calls[STEP_COUNT];
+        uint32_t count = list_calls(column, chunk, true, calls);
+        if (count == 0) return;
+        if (count == 1)
+            start_playing(column, chunk, page, &left, (const struct call[]){calls[0]}, 1);
+        else
+            start_playing(column, chunk, page, &left, calls, count);
+    }
+    ROWS_EACH(index, &left) component_start(column, chunk, (struct row){page, index});
+}
+
+static davit_status add_to_page(struct column *column, struct page *page,
+                                const struct recipe *recipe) {
+    struct chunk *chunk;
+    TRY(column_need_chunk(column, page, &chunk));
+    uint64_t lacking = 0;
+    for (uint32_t word = 0; word < PAGE_WORDS; word++)
+        lacking |= page->live.words[word] & ~chunk->present.words[word];
+    if (!lacking) return DAVIT_OK;
+    bool is_plain = !column->proxy && column->type->definition.owner->era != ERA_ARRIVING;
+    if (!is_plain || chunk->made_from_each || mask_next(&chunk->present, 0) < PAGE_ROWS) {
+        ROWS_EACH(index, &page->live) {
+            if (column->standing != recipe) break;
+            if (!mask_has(&chunk->present, index))
+                TRY(component_add(column, (struct row){page, index}, recipe));
+        }
+        return DAVIT_OK;
+    }
+
+    /* Only runs are written, since a callback further up may still read a row that is not live. */
+    chunk->present = page->live;
+    chunk->made_from = recipe->fingerprint;
+    page->table->plan_revision++;
+    for (uint32_t first = mask_next(&page->live, 0), end; first < PAGE_ROWS;
+         first = mask_next(&page->live, end)) {
+        end = mask_run_end(&page->live, first);
+        fill_rows(chunk->bytes + (size_t)first * column->stride, recipe->bytes, column->stride,
+                  end - first);
+    }
+    start_page(column, chunk, page);
+    return DAVIT_OK;
+}
+
+davit_status column_add_standing(struct column *column) {
+    const struct recipe *recipe = column->standing;
+    const struct table *table = column->table;
+    for (uint32_t i = 0; i < table->pages.count && column->standing == recipe; i++) {
+        struct page *page = table->pages.items[i];
+        if (page && mask_next(&page->live, 0) < PAGE_ROWS) TRY(add_to_page(column, page, recipe));
+    }
+    return DAVIT_OK;
+}
+
+/* For a page with no scopes or overrides. A callback that makes the first counts as a departure. */
+ALWAYS_INLINE void stop_all(const struct column *column, struct chunk *chunk,
+                            struct removal *removal, const struct call *calls, uint32_t count) {
+    struct page *page = removal->row.page;
+    const struct world *world = page->table->world;
+    const uint32_t departures = world->departures;
+    const size_t stride = column->stride;
+    davit_lifecycle event = component_event(column, chunk, removal->row, removal_reason(world));
+    for (size_t word = 0; word < PAGE_WORDS; word++) {
+        for (uint64_t bits = chunk->present.words[word]; bits;
+             chunk->present.words[word] = bits &= bits - 1) {
+            size_t row = word * 64 + (size_t)__builtin_ctzll(bits);
+            removal->row.index = (uint32_t)row;
+            aim(&event, page, chunk->bytes, stride, row);
+            for (uint32_t i = 0; i < count; i++) {
+                if (!(calls[i].mask->words[word] & bits & -bits)) continue;
+                calls[i].mask->words[word] ^= bits & -bits;
+                if (calls[i].callback) calls[i].callback(&event);
+                if (UNLIKELY(world->departures != departures)) return;
+            }
+        }
+    }
+}
+
+static void remove_from_page(struct column *column, struct chunk *chunk, struct page *page,
+                             const struct recipe *standing) {
+    struct realm *realm = page->table->world->realm;
+    bool is_tied = page->sides[SIDE_TIES + TIE_SCOPES] || page->sides[SIDE_TIES + TIE_OVERRIDES];
+    if (!column->watched && !column->proxy && !is_tied && !(column->is_switched && column->steps)) {
+        struct call calls[STEP_COUNT];
+        uint32_t count = list_calls(column, chunk, false, calls);
+        struct removal removal = {column, {page, 0}, realm->removals};
+        realm->removals = &removal;
+        if (count == 0)
+            chunk->present = chunk->steps[STEP_ACTIVATE] = (struct mask){0};
+        else if (count == 1)
+            stop_all(column, chunk, &removal, (const struct call[]){calls[0]}, 1);
+        else
+            stop_all(column, chunk, &removal, calls, count);
+        realm->removals = removal.outer;
+    }
+    ROWS_EACH(index, &chunk->present) {
+        /* One that the tight loop had begun is finished, whatever has been asked for since. */
+        component_remove(column, (struct row){page, index});
+        if (column->standing != standing) break;
+    }
+}
+
+void column_remove_all(struct column *column) {
+    const struct recipe *standing = column->standing;
+    column->table->world->departures++;
+    for (uint32_t i = column->chunks.count; i-- > 0 && column->standing == standing;) {
+        struct chunk *chunk = i < column->chunks.count ? column->chunks.items[i] : NULL;
+        if (chunk) remove_from_page(column, chunk, column->table->pages.items[i], standing);
+    }
+}

@@ -1,0 +1,107 @@
+/* What spawning and ending come to in one page, worked out when its columns change and not for each
+ * actor: a list of copies, and lists of callbacks.
+ *
+ * A plan is only a shortcut. Where there is none, or a callback disturbs the actor or its table,
+ * the general code carries on from the same masks. */
+#ifndef DAVIT_WORLD_PLAN_H
+#define DAVIT_WORLD_PLAN_H
+
+#include "world/table.h"
+
+#include <string.h>
+
+struct plan_copy {
+    unsigned char *to;
+    const unsigned char *from;
+    size_t size;
+    struct mask *present;
+};
+
+/* Sets or clears one bit of a row, and calls back if there is a callback. */
+struct plan_step {
+    struct mask *mask;
+    davit_lifecycle_callback callback;
+    unsigned char *bytes;
+    size_t stride;
+    const davit_table *port;
+    void *user, *state;
+    struct row_state during; /* for a start: what the row is while it runs */
+};
+
+struct plan {
+    uint32_t revision; /* the table's `plan_revision` when it was made */
+    bool places;       /* `copies` gives a new row its components */
+    bool starts;       /* `start` is all that a new row's stages do */
+    size_t capacity;   /* in bytes, after this struct */
+    struct plan_copy *copies, *copies_end;
+    struct plan_step *start, *stop, *stop_end; /* the one list ends where the other begins */
+};
+
+/* NULL if the page can have none now. Only `may_allocate` lets it take memory. */
+const struct plan *plan_make(struct page *page, bool may_allocate);
+
+static inline const struct plan *plan_of(struct page *page, bool may_allocate) {
+    const struct plan *plan = page->plan;
+    return plan && plan->revision == page->table->plan_revision ? plan
+                                                                : plan_make(page, may_allocate);
+}
+
+static inline void plan_place(const struct plan *plan, size_t row) {
+    for (const struct plan_copy *copy = plan->copies, *end = plan->copies_end; copy < end; copy++) {
+        copy->present->words[row / 64] |= UINT64_C(1) << (row % 64);
+        copy_small(copy->to + row * copy->size, copy->from, copy->size);
+    }
+}
+
+static inline void plan_call(const struct plan_step *step, size_t row, davit_lifecycle *event) {
+    event->scope.table = step->port;
+    event->component = step->bytes + row * step->stride;
+    event->user = step->user;
+    event->state = step->state;
+    step->callback(event);
+}
+
+static inline davit_lifecycle plan_event(struct row row, davit_end_reason reason) {
+    davit_actor actor = row.page->actors[row.index];
+    return (davit_lifecycle){
+        .size = sizeof(davit_lifecycle), .reason = reason, .scope.id = actor.id, .actor = actor};
+}
+
+/* Runs a new row's component callbacks. False if it stopped part of the way through a stage. */
+static inline bool plan_start(const struct plan *plan, struct row row) {
+    const struct table *table = row.page->table;
+    const uint32_t revision = plan->revision;
+    const uint64_t bit = UINT64_C(1) << (row.index % 64);
+    struct row_state *state = row_state(row);
+    davit_lifecycle event = plan_event(row, DAVIT_END_NONE);
+    for (const struct plan_step *step = plan->start; step < plan->stop; step++) {
+        uint64_t *word = &step->mask->words[row.index / 64];
+        if (UNLIKELY(*word & bit)) continue;
+        *word |= bit;
+        if (!step->callback) continue;
+        *state = step->during;
+        plan_call(step, row.index, &event);
+        if (UNLIKELY(table->plan_revision != revision || state->flags != step->during.flags))
+            return false;
+    }
+    return true;
+}
+
+/* Ends the components of a row that has no ties. False if it stopped part of the way. */
+static inline bool plan_stop(const struct plan *plan, struct row row, davit_end_reason reason) {
+    const struct table *table = row.page->table;
+    const uint32_t revision = plan->revision;
+    const uint64_t bit = UINT64_C(1) << (row.index % 64);
+    davit_lifecycle event = plan_event(row, reason);
+    for (const struct plan_step *step = plan->stop; step < plan->stop_end; step++) {
+        uint64_t *word = &step->mask->words[row.index / 64];
+        if (!(*word & bit)) continue;
+        *word ^= bit;
+        if (!step->callback) continue;
+        plan_call(step, row.index, &event);
+        if (UNLIKELY(table->plan_revision != revision || row_has(row, ROW_TIED))) return false;
+    }
+    return true;
+}
+
+#endif
