@@ -53,12 +53,15 @@ static void unmark_noted(struct ledger *ledger, const struct note *note) {
     if (entry) entry->flags &= ~(uint32_t)ENTRY_NOTED;
 }
 
-davit_status journal_note_release(struct ledger *ledger, struct entry *entry) {
-    TRY(journal_note(
-        ledger,
-        (struct note){.commit = journal_release_noted, .rollback = unmark_noted, .id = entry->id}));
-    entry->flags |= ENTRY_NOTED;
-    return DAVIT_OK;
+bool journal_note_removal(struct ledger *ledger, struct note note) {
+    davit_status status = journal_note(ledger, note);
+    journal_fault(ledger, status, (davit_name){0});
+    return !status;
+}
+
+void journal_note_release(struct ledger *ledger, struct entry *entry) {
+    struct note note = {.commit = journal_release_noted, .rollback = unmark_noted, .id = entry->id};
+    if (journal_note_removal(ledger, note)) entry->flags |= ENTRY_NOTED;
 }
 
 void journal_fault(struct ledger *ledger, davit_status status, davit_name feature) {

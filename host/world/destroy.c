@@ -197,8 +197,8 @@ davit_status actor_destroy(struct row row) {
     if (UNLIKELY(world->ledger->recording)) {
         const struct entry *group = group_of(row);
         if (!group || journal_is_older(world->ledger, group)) {
-            TRY(journal_note(world->ledger,
-                             (struct note){.commit = destroy_noted, .id = row_actor(row).id}));
+            journal_note_removal(world->ledger,
+                                 (struct note){.commit = destroy_noted, .id = row_actor(row).id});
             forget_object(row);
             return DAVIT_OK;
         }

@@ -58,7 +58,7 @@ void world_frame_end(struct world *world) {
     world->in_frame = false;
     if (world->frame_ends) world->frame_ends(world);
     VEC_EACH(table, &world->tables) table_trim(*table);
-    directory_spare_freed(&world->realm->directory);
+
     spares_trim(world->base, &world->realm->directory.spares, SPARES_A_FRAME);
     base_trace(world->base, false, "frame", name_text(world->base, world->name), NULL);
 }

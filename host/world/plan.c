@@ -79,7 +79,7 @@ const struct plan *plan_make(struct page *page, bool may_allocate) {
     }
     struct plan *plan = page->plan;
     if (!plan || plan->capacity < needed) {
-        /* Not counted as a failure: the general code does without. */
+        /* Failing is no error: the general code does without. */
         plan = may_allocate ? mem_resize(table->world->base, plan, sizeof *plan + needed) : NULL;
         if (!plan) return NULL;
         plan->capacity = needed;

@@ -1,6 +1,6 @@
-/* Chunks that a large table has finished with. The system's allocator would hand their pages back,
- * and taking them again costs ten times what filling them does. So they are kept for the next
- * column of that size, and freed a few each frame. */
+/* The chunks of a column that a large table has dropped. The system's allocator would hand their
+ * pages back, and taking them again costs ten times what filling them does. So they are kept for
+ * the next column of that size, and freed a few each frame. */
 #ifndef DAVIT_WORLD_SPARES_H
 #define DAVIT_WORLD_SPARES_H
 

@@ -48,14 +48,14 @@ static size_t chunk_size(const struct column *column) {
 }
 
 /* A callback further up may still read it, so it becomes a spare only at the sweep. */
-static void chunk_free(struct column *column, uint32_t page_index) {
+static void chunk_free(struct column *column, uint32_t page_index, bool as_spare) {
     struct realm *realm = column->table->world->realm;
     struct chunk *chunk = column->chunks.items[page_index];
     if (!chunk) return;
     column->chunks.items[page_index] = NULL;
     column->table->plan_revision++;
     dispatch_retire(&realm->ledger, chunk->made_from_each);
-    if (page_index == 0) {
+    if (!as_spare) {
         dispatch_retire(&realm->ledger, chunk);
         return;
     }
@@ -79,7 +79,7 @@ static void page_close(struct page *page) {
         directory->free_numbers.items[directory->free_numbers.count++] = page->number;
 
     VEC_EACH(column, &table->columns) {
-        if (column_chunk(*column, page)) chunk_free(*column, page->index);
+        if (column_chunk(*column, page)) chunk_free(*column, page->index, false);
     }
     for (unsigned side = 0; side < SIDE_COUNT; side++)
         dispatch_retire(table->world->ledger, page->sides[side]);
@@ -295,7 +295,7 @@ void column_close(struct column *column) {
             table->has_proxies = table->has_proxies || (*other)->proxy;
         }
     }
-    for (uint32_t i = column->chunks.count; i-- > 0;) chunk_free(column, i);
+    for (uint32_t i = column->chunks.count; i-- > 0;) chunk_free(column, i, i > 0);
     table_forget_shortcuts(table);
     VEC_FREE(table->world->base, &column->chunks);
     column->dropped = true;

@@ -160,13 +160,13 @@ davit_status world_release(struct ledger *ledger, struct entry *entry) {
         (ledger->recording && (entry->flags & ENTRY_NOTED)))
         return fail(ledger->base, DAVIT_STALE, "the %s has been released already",
                     entry->kind->name);
-    if (journal_is_older(ledger, entry)) return journal_note_release(ledger, entry);
     struct world *world = entry->scope->origin->world;
-    if (!world || !world->locks) {
+    if (journal_is_older(ledger, entry))
+        journal_note_release(ledger, entry);
+    else if (world && world->locks)
+        world_hold_back(world, entry);
+    else
         entry_release(ledger, entry);
-        return DAVIT_OK;
-    }
-    world_hold_back(world, entry);
     return DAVIT_OK;
 }
 
