@@ -69,35 +69,29 @@ void *scoped_alloc(struct ledger *ledger, struct scope *scope, size_t size, davi
     return memory;
 }
 
-/* A binding is two halves, one beside the entry and one in the other scope. Either takes both. */
-struct half {
+/* Stands in the other scope, and is discarded when the entry that it binds goes first. */
+struct binding {
     struct entry entry;
-    uint64_t other_half, bound;
+    struct entry *bound;
 };
 
-static void undo_half(struct ledger *ledger, struct entry *entry) {
-    const struct half *half = (struct half *)entry;
-    struct entry *other = entry_find(ledger, half->other_half);
-    if (other) entry_discard(ledger, other);
-    struct entry *bound = entry_find(ledger, half->bound);
-    if (bound) entry_release(ledger, bound);
+static void undo_binding(struct ledger *ledger, struct entry *entry) {
+    struct entry *bound = ((struct binding *)entry)->bound;
+    entry_unbind(ledger, bound);
+    entry_release(ledger, bound);
 }
 
-static const struct entry_kind half_kind = {
-    .name = "binding", .flags = KIND_WEIGHTLESS, .undo = undo_half};
+static const struct entry_kind binding_kind = {
+    .name = "binding", .flags = KIND_WEIGHTLESS, .undo = undo_binding};
 
 davit_status entry_bind(struct ledger *ledger, struct entry *entry, struct scope *other) {
-    struct scope *inside = entry_as_scope(entry);
-    struct half *near;
-    struct half *far;
-    TRY(ENTRY_ADD(ledger, inside ? inside : entry->scope, &half_kind, &near));
-    davit_status status = ENTRY_ADD(ledger, other, &half_kind, &far);
-    if (status) {
-        entry_discard(ledger, &near->entry);
-        return status;
-    }
-    near->other_half = far->entry.id;
-    far->other_half = near->entry.id;
-    far->bound = entry->id;
-    return DAVIT_OK;
+    struct binding *binding;
+    TRY(ENTRY_ADD(ledger, other, &binding_kind, &binding));
+    binding->bound = entry;
+    davit_status status = map_put(ledger->base, &ledger->bindings, entry->id, binding);
+    if (status)
+        entry_discard(ledger, &binding->entry);
+    else
+        entry->flags |= ENTRY_BOUND;
+    return status;
 }

@@ -13,7 +13,7 @@ davit_status undo_add(struct ledger *ledger, struct scope *scope, const char *la
                       void (*undo)(void *), void *data, davit_entry *handle);
 void *scoped_alloc(struct ledger *ledger, struct scope *scope, size_t size, davit_entry *handle);
 
-/* Makes `entry` end when `other` closes, as well as with its own scope. */
+/* Makes `entry` end when `other` closes, as well as with its own scope. Once an entry. */
 davit_status entry_bind(struct ledger *ledger, struct entry *entry, struct scope *other);
 
 #endif

@@ -55,6 +55,7 @@ void ledger_free(struct ledger *ledger) {
     VEC_EACH(page, &ledger->pages) mem_free(ledger->base, *page);
     VEC_FREE(ledger->base, &ledger->pages);
     VEC_FREE(ledger->base, &ledger->journal);
+    map_free(ledger->base, &ledger->bindings);
 }
 
 davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct entry_kind *kind,
@@ -96,7 +97,15 @@ void entry_untie(struct ledger *ledger, struct entry *entry) {
     list_remove(tie);
 }
 
+struct entry *entry_unbind(struct ledger *ledger, struct entry *entry) {
+    struct entry *binding = map_get(&ledger->bindings, entry->id);
+    map_remove(&ledger->bindings, entry->id);
+    entry->flags &= ~(uint32_t)ENTRY_BOUND;
+    return binding;
+}
+
 static void unlink_entry(struct ledger *ledger, struct entry *entry) {
+    if (UNLIKELY(entry->flags & ENTRY_BOUND)) entry_discard(ledger, entry_unbind(ledger, entry));
     entry_untie(ledger, entry);
     list_remove(&entry->in_scope);
     entry->flags |= ENTRY_CLOSING;
@@ -143,9 +152,10 @@ static void close_scope(struct ledger *ledger, struct scope *top) {
 
 void entry_release(struct ledger *ledger, struct entry *entry) {
     if (entry->flags & ENTRY_CLOSING) return;
-    dispatch_enter(ledger, entry->kind->name, (davit_name){0});
-    if (entry->kind->flags & KIND_SCOPE)
-        close_scope(ledger, (struct scope *)entry);
+    struct scope *scope = entry_as_scope(entry);
+    dispatch_enter(ledger, entry->kind->name, scope ? scope->label : (davit_name){0});
+    if (scope)
+        close_scope(ledger, scope);
     else
         undo_entry(ledger, entry);
     dispatch_leave(ledger);

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "base/map.h"
 #include "scope/owner.h"
 
 enum { ENTRY_SIZE = 128, ENTRY_PAGE_BITS = 8, DEPTH_LIMIT = 128 };
@@ -35,9 +36,10 @@ struct entry_kind {
 
 enum {
     ENTRY_CLOSING = 1,
-    ENTRY_USED = 2, /* its callback has run, or its request has reached an actor */
-    ENTRY_HELD = 4, /* released, but its world is locked */
-    ENTRY_NOTED = 8 /* released, but the change that did so has not committed */
+    ENTRY_USED = 2,  /* its callback has run, or its request has reached an actor */
+    ENTRY_HELD = 4,  /* released, but its world is locked */
+    ENTRY_NOTED = 8, /* released, but the change that did so has not committed */
+    ENTRY_BOUND = 16 /* it also ends with another scope; see entry_bind() */
 };
 
 struct entry {
@@ -94,6 +96,7 @@ struct ledger {
     uint32_t slots; /* handed out so far */
     struct entry *free;
     struct tie_walk *walks;
+    struct map bindings; /* by the id of the entry that each binds */
 
     /* The callbacks that are running; see dispatch.h. */
     uint32_t depth;
@@ -131,6 +134,8 @@ void entry_release(struct ledger *ledger, struct entry *entry);
 void entry_discard(struct ledger *ledger, struct entry *entry);
 /* Makes it the newest entry of another scope. */
 void entry_move(struct entry *entry, struct scope *to);
+/* Ends its ENTRY_BOUND, and gives the binding. */
+struct entry *entry_unbind(struct ledger *ledger, struct entry *entry);
 /* Takes it out of its subject's list. */
 void entry_untie(struct ledger *ledger, struct entry *entry);
 
