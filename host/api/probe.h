@@ -41,7 +41,7 @@ typedef enum davit_probe_kind {
     DAVIT_PROBE_CLASS,   /* that it defines */
     DAVIT_PROBE_TARGET,  /* a class that one of its requests, handlers or ticks reaches */
     DAVIT_PROBE_AWAITED, /* a fact that it waits for */
-    DAVIT_PROBE_EVENT,   /* that it listens to. The flag: on an actor. */
+    DAVIT_PROBE_EVENT,   /* that it listens to, on the item's actor if the flag is set */
     DAVIT_PROBE_REQUEST, /* a request or a handler, in words. The flag: it has reached an actor. */
     DAVIT_PROBE_CALLBACK /* a tick or a subscription, in words. The flag: it has run. */
 } davit_probe_kind;

@@ -105,6 +105,7 @@ static void tell_subscription(const struct probe *probe, const struct subscripti
     probe_tell(probe, subscription->entry.scope->origin->holder,
                (davit_probe_item){.kind = DAVIT_PROBE_EVENT,
                                   .name = probe_text(probe, subscription->name),
+                                  .actor = subscription->actor,
                                   .flag = subscription->actor.id != 0});
     tell_callback(probe, &subscription->entry);
 }

@@ -118,8 +118,9 @@ void draft_facts(struct draft *draft, const char *verb) {
 }
 
 void draft_events(struct draft *draft) {
-    for (size_t i = 0; i < draft->cast.count; i++)
-        say_each(draft, "emit", draft->cast.items[i], &draft->interests->actor_events);
+    const struct words *events = &draft->interests->actor_events;
+    for (size_t i = 0; i < events->count; i++)
+        script_say(&draft->script, "broadcast", events->items[i], NULL);
     say_each(draft, "emit", "world", &draft->interests->world_events);
 }
 

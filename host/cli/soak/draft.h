@@ -8,7 +8,7 @@ struct draft {
     struct campaign *campaign;
     const struct interests *interests;
     struct script script;
-    struct words cast; /* the named actors that facts, events and destroys go to */
+    struct words cast; /* the named actors that facts and destroys go to */
     unsigned spawned;  /* numbers their names */
 };
 
@@ -42,8 +42,9 @@ void draft_spawn(struct draft *draft, enum classes classes);
 void draft_crowd(struct draft *draft, enum classes classes);
 /* These concern the whole cast. Destroying empties it. */
 void draft_facts(struct draft *draft, const char *verb);
-void draft_events(struct draft *draft);
 void draft_destroy(struct draft *draft);
+/* Sends each event that the target listens to. */
+void draft_events(struct draft *draft);
 /* The manifest's own script. */
 void draft_own_script(struct draft *draft);
 

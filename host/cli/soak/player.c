@@ -224,6 +224,14 @@ static void play_clear(struct player *player, const struct step *step) {
     rig_clear(&player->rig);
 }
 
+static void play_broadcast(struct player *player, const struct step *step) {
+    player->tally->played = true;
+    if (step->count == 2)
+        rig_broadcast(&player->rig, step->words[1]);
+    else
+        refuse(player, step, "it takes an event");
+}
+
 static void play_send(struct player *player, const struct step *step) {
     struct snapshot snapshot = {0};
     if (line_is(step->text, "survey", NULL)) {
@@ -252,23 +260,15 @@ static const struct verb {
     void (*play)(struct player *player, const struct step *step);
     bool needs_no_world;
 } verbs[] = {
-    {"activate", play_change, false},
-    {"deactivate", play_change, false},
-    {"switch", play_change, false},
-    {"reload", play_change, false},
-    {"spawn", play_spawn, false},
-    {"tick", play_live, false},
-    {"emit", play_live, false},
-    {"clear", play_clear, false},
-    {"fail", play_fail, false},
-    {"compare", play_send, false},
-    {"survey", play_send, false},
-    {"world", play_world, true},
-    {"experience", play_experience, true},
-    {"mend", play_mend, true},
-    {"restart", play_restart, true},
-    {"repeat", play_repeat, true},
-    {"end", play_nothing, true},
+    {"activate", play_change, false}, {"deactivate", play_change, false},
+    {"switch", play_change, false},   {"reload", play_change, false},
+    {"spawn", play_spawn, false},     {"tick", play_live, false},
+    {"emit", play_live, false},       {"clear", play_clear, false},
+    {"fail", play_fail, false},       {"broadcast", play_broadcast, false},
+    {"compare", play_send, false},    {"survey", play_send, false},
+    {"world", play_world, true},      {"experience", play_experience, true},
+    {"mend", play_mend, true},        {"restart", play_restart, true},
+    {"repeat", play_repeat, true},    {"end", play_nothing, true},
     {NULL, play_command, false},
 };
 

@@ -2,6 +2,7 @@
  *
  *   world NAME ROLE             makes a world and goes there; without any there is one, `main`
  *   experience NAME [FEATURE]   writes an experience with that feature and one action of its own
+ *   broadcast EVENT             sends it to each actor that has a subscription to it
  *   clear                       destroys what the script has spawned in this world
  *   restart                     takes all down, and goes on in a new host
  *   repeat N ... end            a loop in which nothing may grow

@@ -2,14 +2,14 @@
 
 #include <dirent.h>
 #include <malloc.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* A sanitizer replaces malloc, and these are there only if one is linked in. */
+/* A sanitizer replaces malloc, and this is there only if one is linked in. */
 __attribute__((weak, visibility("default"))) size_t __sanitizer_get_current_allocated_bytes(void);
-__attribute__((weak, visibility("default"))) void __sanitizer_purge_allocator(void);
 
 enum { CACHE_CLASSES = 64, CACHE_DEPTH = 7, CHUNK_STEP = 16, SMALLEST_REQUEST = 24 };
 
@@ -54,9 +54,14 @@ int64_t process_threads(void) {
     return count_entries("/proc/self/task");
 }
 
+/* A sanitizer maps plain memory for its notes on each library that is ever opened, and never gives
+ * it back. Nothing tells those mappings from a plugin's. */
+static bool is_counted(const char *line) {
+    if (strstr(line, "[heap]") || strstr(line, "[stack]")) return false;
+    return !__sanitizer_get_current_allocated_bytes || strchr(line, '/') || !strstr(line, " rw-p ");
+}
+
 int64_t process_mapped_pages(void) {
-    /* A sanitizer keeps large freed blocks mapped for a while. */
-    if (__sanitizer_purge_allocator) __sanitizer_purge_allocator();
     FILE *maps = fopen("/proc/self/maps", "re");
     if (!maps) return 0;
     uint64_t bytes = 0;
@@ -64,8 +69,7 @@ int64_t process_mapped_pages(void) {
     for (size_t capacity = 0; getline(&line, &capacity, maps) > 0;) {
         char *dash;
         uint64_t start = strtoull(line, &dash, 16);
-        if (!strstr(line, "[heap]") && !strstr(line, "[stack]"))
-            bytes += strtoull(dash + 1, NULL, 16) - start;
+        if (is_counted(line)) bytes += strtoull(dash + 1, NULL, 16) - start;
     }
     free(line);
     fclose(maps);

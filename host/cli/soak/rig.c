@@ -143,6 +143,26 @@ void rig_clear(struct rig *rig) {
     free(found.items);
 }
 
+struct audience {
+    const char *event;
+    struct actors actors;
+};
+
+static void collect_listener(void *user, const davit_probe_item *item) {
+    struct audience *audience = user;
+    if (item->kind == DAVIT_PROBE_EVENT && item->flag && !word_compare(item->name, audience->event))
+        *ARRAY_ADD(audience->actors.items, audience->actors.count) = item->actor;
+}
+
+void rig_broadcast(struct rig *rig, const char *event) {
+    davit_scope world = console_world(rig->console);
+    struct audience audience = {.event = event};
+    davit_probe_interests(world, collect_listener, &audience);
+    for (size_t i = 0; i < audience.actors.count; i++)
+        davit_event_emit(world, audience.actors.items[i], davit_name_intern(world, event), NULL);
+    free(audience.actors.items);
+}
+
 struct cast {
     const struct words *names;
     davit_actor *actors; /* by name */

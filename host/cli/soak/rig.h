@@ -44,6 +44,8 @@ bool rig_add_world(struct rig *rig, const char *name, davit_role role);
 davit_status rig_change(struct rig *rig, const char *line);
 /* Destroys what the console has spawned in its world. */
 void rig_clear(struct rig *rig);
+/* Sends an event to an actor there for each subscription that one has to it. */
+void rig_broadcast(struct rig *rig, const char *event);
 /* Fills a zeroed snapshot from the console's world, and sorts it. */
 void rig_snapshot(struct rig *rig, struct snapshot *snapshot);
 
