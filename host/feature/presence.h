@@ -41,7 +41,7 @@ static inline struct presence *presence_in(const struct unit *unit, const struct
 }
 
 /* Adds it to the world's roster. It calls no hook but those that carry state over a reload. */
-davit_status presence_open(struct unit *unit, struct world *world, struct presence **presence);
+davit_status presence_open(struct unit *unit, struct world *world, struct presence **made);
 /* Takes one step in, until `is_announced`. The steps are recorded in the journal. */
 davit_status presence_advance(struct presence *presence);
 /* The change is certain. */

@@ -137,10 +137,18 @@ CHANGE_TEST(letting_go_of_what_others_hold_names_them) {
     assert_active("armour yard");
 }
 
-CHANGE_TEST(letting_go_of_an_inactive_feature_fails) {
-    assert_that(deactivate("yard") != DAVIT_OK);
+CHANGE_TEST(a_scope_that_holds_a_feature_is_named_by_its_label) {
+    davit_scope holder;
+    assert_ok(davit_scope_open(fx.world, "editor", &holder));
+    assert_ok(feature_start(holder, "yard"));
 
-    assert_contains(davit_error(fx.game), "yard");
+    assert_fails(deactivate("yard"), DAVIT_BUSY, "editor");
+}
+
+CHANGE_TEST(letting_go_of_an_inactive_feature_fails_with_the_nearest_name) {
+    assert_ok(activate("yard"));
+
+    assert_fails(deactivate("yadr"), DAVIT_ABSENT, "yard");
 }
 
 CHANGE_TEST(changes_are_made_in_the_order_asked) {
@@ -247,4 +255,25 @@ CHANGE_TEST(letting_go_and_asking_again_within_a_change_still_holds) {
     assert_ok(activate("radio"));
 
     assert_active("radio yard");
+}
+
+static davit_status radio_hold(davit_scope scope) {
+    return davit_feature_activate(scope, "radio");
+}
+
+static davit_status shop_hold(davit_scope scope) {
+    return davit_feature_activate(scope, "shop");
+}
+
+CHANGE_TEST(two_features_that_hold_each_other_still_leave) {
+    puppet_write("shop", "");
+    puppet_write("radio", "");
+    cue_set("shop.on_activate", radio_hold);
+    cue_set("radio.on_activate", shop_hold);
+    assert_ok(activate("shop"));
+    assert_active("radio shop");
+
+    assert_ok(deactivate("shop"));
+
+    assert_active("");
 }

@@ -122,6 +122,12 @@ CHANGE_TEST(an_unknown_feature_is_refused_with_the_nearest_name) {
     assert_status(davit_feature_describe(fx.world, "armuor", &info), DAVIT_UNKNOWN_NAME);
 }
 
+CHANGE_TEST(a_built_in_feature_can_be_the_nearest_name) {
+    feature_add("{'name': 'renderer'}", NULL);
+
+    assert_fails(activate("rendrer"), DAVIT_UNKNOWN_NAME, "renderer");
+}
+
 CHANGE_TEST(a_missing_library_fails_its_feature) {
     puppet_write("radio", "");
     assert_that(unlink(library_path("radio")) == 0);

@@ -114,6 +114,19 @@ CHANGE_TEST(a_locked_world_holds_changes_back) {
     assert_active("yard");
 }
 
+CHANGE_TEST_EACH(a_locked_world_can_be_destroyed_alone_or_with_its_host, 2) {
+    everything_start();
+    assert_ok(davit_world_lock(fx.world));
+    assert_ok(davit_actor_destroy(fx.world, first_of("Drone")));
+
+    if (_i)
+        assert_ok(davit_world_destroy(fx.world));
+    else
+        fixture_close(&fx);
+
+    ck_assert_int_eq(resources_held() + copies_mapped(), 0);
+}
+
 CHANGE_TEST(no_change_happens_in_the_middle_of_a_frame) {
     everything_start();
     assert_ok(davit_frame_begin(fx.world, FRAME_DT));

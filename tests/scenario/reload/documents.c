@@ -123,6 +123,19 @@ CHANGE_TEST(a_reload_keeps_to_the_role_of_each_world) {
     assert_unchanged(client, before[1]);
 }
 
+CHANGE_TEST(a_dependant_that_a_new_role_leaves_out_goes_with_the_reload) {
+    davit_scope server = world_add("server", DAVIT_SERVER);
+    puppet_write("radio", "'requires': ['yard']");
+    experience_write("day", "'features': ['yard', 'radio']");
+    assert_ok(switch_in(server, "day"));
+    puppet_write("radio", "'requires': ['yard'], 'roles': ['client']");
+
+    assert_ok(reload("yard"));
+
+    ck_assert_str_eq(active_in(server), "yard");
+    ck_assert_int_eq(copies_mapped(), 0);
+}
+
 static const struct {
     const char *manifest;
     davit_status status;

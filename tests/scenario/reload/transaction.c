@@ -216,10 +216,10 @@ CHANGE_TEST(a_reload_asked_for_by_the_plugin_itself_waits_for_its_frame_to_end) 
 }
 
 CHANGE_TEST(only_a_loaded_feature_can_be_reloaded) {
-    assert_that(reload("yard") != DAVIT_OK);
+    assert_ok(activate("yard"));
 
-    assert_contains(davit_error(fx.game), "yard");
-    assert_active("");
+    assert_fails(reload("armour"), DAVIT_ABSENT, "armour");
+    assert_fails(reload("yadr"), DAVIT_ABSENT, "yard");
 }
 
 static davit_status pause_once(davit_scope scope) {
