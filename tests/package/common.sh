@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Shared by the scripts here. They work in a folder of their own, which stays if they fail.
 set -euo pipefail
 source=$(cd "$(dirname "$0")/../.." && pwd)
