@@ -19,15 +19,24 @@ function(davit_add_objects target)
     target_compile_definitions(${target} PUBLIC _GNU_SOURCE)
     target_include_directories(${target} PUBLIC . include)
     target_link_libraries(${target} PUBLIC davit::sdk)
+    # objcopy can hide symbols only in machine code.
     set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+    target_compile_options(${target} PRIVATE -fno-lto)
 endfunction()
+
+# CMake picks lld for clang where it can, and lld cannot resolve section groups in a partial link.
+set(partial_linker "${CMAKE_LINKER}")
+if(partial_linker MATCHES "lld[^/]*$")
+    find_program(DAVIT_GNU_LINKER NAMES ld.bfd ld REQUIRED)
+    set(partial_linker "${DAVIT_GNU_LINKER}")
+endif()
 
 # An archive shows hidden symbols to the linker, where `vec_push` would clash with a game's own. So
 # the objects are linked into one first, and those symbols made local.
 function(davit_add_archive target objects)
     set(whole "${CMAKE_CURRENT_BINARY_DIR}/${target}$<CONFIG>.o")
     add_custom_command(OUTPUT "${whole}" DEPENDS ${objects} "$<TARGET_OBJECTS:${objects}>"
-        COMMAND "${CMAKE_LINKER}" -r --force-group-allocation -o "${whole}"
+        COMMAND "${partial_linker}" -r --force-group-allocation -o "${whole}"
                 "$<TARGET_OBJECTS:${objects}>"
         COMMAND "${CMAKE_OBJCOPY}" --localize-hidden "${whole}"
         COMMAND_EXPAND_LISTS VERBATIM)

@@ -36,7 +36,7 @@ static size_t wide_length(const char *text) {
     uint32_t code = lead & (0x7fU >> length);
     for (size_t i = 1; i < length; i++) {
         if ((text[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (text[i] & 0x3fU);
+        code = code << 6 | ((unsigned char)text[i] & 0x3fU);
     }
     return code >= least[length] && code <= 0x10ffff && code >> 11 != 0x1b ? length : 0;
 }
