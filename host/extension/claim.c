@@ -159,7 +159,8 @@ static davit_status stake(struct request *request, struct table *table, struct t
     }
     enum era era = type->definition.owner->era;
     if (era == ERA_STEADY) era = request->origin->holder->era;
-    if (era != ERA_STEADY && table_is_hidden_from(table, era)) return DAVIT_OK;
+    bool is_migrating = era == ERA_ARRIVING && table->has_successor;
+    if (era != ERA_STEADY && !is_migrating && table_is_hidden_from(table, era)) return DAVIT_OK;
     if (!is_new && has_claim(request, table_column(table, type))) return DAVIT_OK;
     struct claim *claim;
     TRY(claim_make(table, type, &claim));

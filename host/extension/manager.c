@@ -139,15 +139,17 @@ davit_status manager_enter(struct world *world, const struct owner *owner) {
     }
     TRY(refresh(world));
     for (uint32_t i = 0; i < known; i++) {
-        if (is_succeeded_by(world->tables.items[i], owner))
-            visit_extended_rows(world->tables.items[i], handlers_greet_arriving);
+        struct table *table = world->tables.items[i];
+        if (!table->has_successor || table->is_migrated) continue;
+        table->is_migrated = true;
+        visit_extended_rows(table, handlers_greet_arriving);
     }
     return DAVIT_OK;
 }
 
 /* A reload has failed: the class's new version takes back the components that it gave. */
 static void withdraw_successor(struct table *table) {
-    table->has_successor = false;
+    table->has_successor = table->is_migrated = false;
     for (uint32_t i = table->columns.count; i-- > 0;) {
         struct column *column = table->columns.items[i];
         if (!column->claims->next_own) continue;

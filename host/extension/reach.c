@@ -151,6 +151,7 @@ davit_status reach_open(struct table *table) {
                                         : NULL;
     if (next && owner_is_in(next->owner, table->world->index))
         TRY(claims_stake_class(table, (const struct class *)next));
+    table->is_migrated = table->has_successor;
     return gather(table, true);
 }
 

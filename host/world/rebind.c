@@ -56,7 +56,7 @@ static void rebind(struct table *table, struct class *successor) {
     table->class = successor;
     table->was_rebound = true;
     table->plan_revision++;
-    table->has_successor = false;
+    table->has_successor = table->is_migrated = false;
     visit_rows(table, start_row);
     table->closing = false;
     world_unlock(world);

@@ -196,8 +196,9 @@ struct table {
     uint32_t steps;         /* of all its columns together */
     bool has_proxies;
     bool closing;
-    bool has_successor; /* in a reload: the new version of its class has given it its components */
-    bool was_rebound;   /* a reload has just given it the new version of its class */
+    /* In a reload: its class's new version has claimed its components; and actors have them. */
+    bool has_successor, is_migrated;
+    bool was_rebound; /* a reload has just given it the new version of its class */
 
     /* Kept by the layer above. */
     bool watched; /* that layer hears of each receiver, not only of those with ties */
@@ -286,7 +287,7 @@ davit_status tied_add(struct scope *scope, const struct entry_kind *kind, struct
 static inline bool table_is_hidden_from(const struct table *table, enum era era) {
     const struct definition *class = &table->class->definition;
     if (!UNLIKELY(class->owner->era != ERA_STEADY) || class->owner->era == era) return false;
-    if (class->owner->era == ERA_LEAVING) return era == ERA_ARRIVING && !table->has_successor;
+    if (class->owner->era == ERA_LEAVING) return era == ERA_ARRIVING && !table->is_migrated;
     return era == ERA_LEAVING || !definition_is_current(class);
 }
 
