@@ -87,6 +87,7 @@ static bool register_feature(struct checker *checker, uint32_t index) {
 static davit_status register_features(struct checker *checker, const struct requirement *roots,
                                       uint32_t count) {
     struct survey *survey = &checker->survey;
+    catalogue_salvage(survey->catalogue);
     (void)catalogue_resolve(survey->catalogue, &survey->report, roots, count, checker->roles,
                             &survey->resolution);
     checker->units =
@@ -142,8 +143,9 @@ static davit_status add_root(struct checker *checker, const struct manifest *man
 
 static davit_status give_folder(struct checker *checker, const char *folder) {
     struct base *base = &checker->host->base;
-    struct manifest *manifest;
-    if (manifest_read(&checker->survey.report, folder, &manifest)) return DAVIT_OK;
+    struct manifest *manifest = NULL;
+    (void)manifest_salvage(&checker->survey.report, folder, &manifest);
+    if (!manifest) return DAVIT_OK;
     const struct manifest *first = map_get(&checker->given, manifest->name.key);
     if (first)
         report_warning(&checker->survey.report, DAVIT_DUPLICATE, manifest->file,
@@ -263,14 +265,12 @@ void davit_inspect_check(davit_host *host, const struct davit_check *check) {
     checker_begin(&checker, host, check, check->finding);
     struct report *report = &checker.survey.report;
     struct experience *experience = NULL;
-    if (check->subject == DAVIT_SUBJECT_EXPERIENCE)
-        (void)experience_read(report, check->paths[0], &experience);
-    if (check->subject == DAVIT_SUBJECT_ACTION_SET)
-        (void)action_set_read(report, check->paths[0], &experience);
-
-    if (experience) (void)report_error(report, check_experience(&checker, experience), NULL);
     if (check->subject == DAVIT_SUBJECT_FEATURES)
         (void)report_error(report, check_features(&checker), NULL);
+    else
+        (void)experience_salvage(report, check->paths[0],
+                                 check->subject == DAVIT_SUBJECT_ACTION_SET, &experience);
+    if (experience) (void)report_error(report, check_experience(&checker, experience), NULL);
     checker_end(&checker);
     experience_free(&host->base, experience);
 }

@@ -65,6 +65,15 @@ uint64_t davit_inspect_ledger_count(davit_scope world) {
     return inside ? scope_count(inside->origin.home) : 0;
 }
 
+/* The host keeps an action of an experience as it does a feature, but a reader tells them apart. */
+static const char *kind_name_of(const struct entry *entry) {
+    const struct scope *scope = entry_as_scope(entry);
+    const struct unit *unit =
+        scope && scope == scope->origin->home ? unit_of(scope->origin->holder) : NULL;
+    if (!unit || unit->manifest) return entry->kind->name;
+    return unit->set ? "action set" : "experience";
+}
+
 void davit_inspect_ledger(davit_scope world,
                           void (*visit)(void *user, const struct davit_ledger_line *), void *user) {
     const struct world *inside = inspect_world(world);
@@ -77,7 +86,7 @@ void davit_inspect_ledger(davit_scope world,
         davit_name label = kind->label ? kind->label(at) : scope ? scope->label : (davit_name){0};
         struct davit_ledger_line line = {
             .depth = depth - 1,
-            .kind = kind->name,
+            .kind = kind_name_of(at),
             .label = name_text(inside->base, label),
             .holder = inspect_holder(inside->base, scope ? scope : at->scope),
             .weight = kind->weight ? kind->weight(at) : 1};

@@ -150,7 +150,8 @@ struct editor *editor_open(struct session *session, struct console *console, inp
     el_set(editor->line, EL_PROMPT, give_prompt);
     el_set(editor->line, EL_EDITOR, "emacs");
     el_set(editor->line, EL_GETCFN, read_character);
-    el_set(editor->line, EL_ADDFN, "complete", "Complete a command or a name", complete);
+    /* The narrow call leaks its copies of these two texts. */
+    el_wset(editor->line, EL_ADDFN, L"complete", L"Complete a command or a name", complete);
     el_set(editor->line, EL_BIND, "^I", "complete", NULL);
     el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor->line, EL_BIND, "^W", "ed-delete-prev-word", NULL);

@@ -104,7 +104,7 @@ static davit_status load_experience(const struct run *run, struct session *sessi
 }
 
 static int report_failure(const struct run *run, struct session *session, davit_status status) {
-    if (run->call->json && !run->script)
+    if (run->call->json && run->has_frames && !run->script)
         json_print_failure(run->call->out, status, session_error(session));
     session_log_failure(session, session_error(session));
     return EXIT_FOUND;

@@ -1,0 +1,173 @@
+/* `davit run --watch`, with a real compiler. */
+#include "talk.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LIBRARY "plugins/meter/meter.so"
+#define MANIFEST "plugins/meter/feature.json"
+
+static void compile(const char *output, int version, const char *flaw) {
+    assert_exit(RUN(DAVIT_TEST_CC, "-shared", "-fPIC", "-I", DAVIT_TEST_SDK,
+                    text_of("-DVERSION=%d", version), text_of("-D%s", flaw ? flaw : "SOUND"),
+                    DAVIT_TEST_FIXTURES "/cli/meter/meter.c", "-o", output),
+                0);
+}
+
+static void install_meter(void) {
+    file_copy(BUILT "/meter/feature.json", MANIFEST);
+    file_copy(BUILT "/meter/meter.so", LIBRARY);
+    file_write("experiences/e.json", json_of("{'features': ['meter']}"));
+}
+
+static void start_watching(void) {
+    install_meter();
+    TALK("run", "e", "--watch", "--json", "--script", "-");
+    talk_ask("spawn Box name=box Meter.reading=42", "{}");
+}
+
+/* Also asserts that the box has kept its value, and that exactly one line was logged. */
+static void assert_running(int version, const char *message) {
+    talk_ask("set box Meter.version 0", "{}");
+    talk_ask("tick", "{}");
+    talk_ask("get box Meter.version", text_of("{`value`: %d}", version));
+    talk_ask("get box Meter.reading", "{`value`: 42}");
+    const char *log = talk_log(NULL);
+    assert_contains(log, message);
+    ck_assert_msg(count_of(log, "\n") == 1, "not one line: %s", log);
+}
+
+static void finish_well(void) {
+    talk_close_input();
+    ck_assert_int_eq(talk_finish(), 0);
+}
+
+TEST(a_rebuild_is_taken_up_and_each_bad_file_leaves_the_old_version_running) {
+    start_watching();
+
+    compile(LIBRARY, 2, NULL);
+    assert_running(2, "reloaded meter");
+    talk_ask("get box Meter.limit", "{`value`: 9.5}");
+
+    size_t size;
+    compile("next.so", 3, NULL);
+    char *next = file_read("next.so", &size);
+    file_write_bytes(LIBRARY, next, size / 2);
+    assert_running(2, "error: cannot reload 'meter'");
+
+    memset(next + size / 2, 0, size - size / 2);
+    file_write_bytes(LIBRARY, next, size);
+    assert_running(2, "error: cannot reload 'meter'");
+
+    assert_exit(RUN("/bin/cp", MANIFEST, LIBRARY), 0);
+    assert_running(2, "error: cannot reload 'meter'");
+
+    compile(LIBRARY, 3, "CRASHES");
+    assert_running(2, "crashed (Segmentation fault)");
+
+    compile(LIBRARY, 3, "REFUSES");
+    assert_running(2, "the needle is stuck");
+
+    assert_exit(RUN("/bin/cp", "next.so", LIBRARY), 0);
+    assert_running(3, "reloaded meter");
+
+    file_write(MANIFEST, "{\"name\": ");
+    assert_running(3, "feature.json:1:");
+
+    file_copy(BUILT "/meter/feature.json", MANIFEST);
+    compile("next.so", 4, NULL);
+    talk_ask("tick", "{}");
+    talk_log("reloaded meter");
+    assert_that(!rename(temp_path("next.so"), temp_path(LIBRARY)));
+    assert_running(4, "reloaded meter");
+    finish_well();
+}
+
+TEST(a_file_that_is_still_being_written_is_left_alone) {
+    start_watching();
+    size_t size;
+    const char *bytes = file_read(LIBRARY, &size);
+
+    FILE *file = fopen(temp_path(LIBRARY), "wb");
+    assert_that(file && fwrite(bytes, size / 2, 1, file) && !fflush(file));
+    talk_ask("tick", "{}");
+    ck_assert_str_eq(talk_log(NULL), "");
+
+    assert_that(fwrite(bytes + size / 2, size - size / 2, 1, file) && !fclose(file));
+    assert_running(1, "reloaded meter");
+    finish_well();
+}
+
+TEST(experiences_and_their_action_sets_reload) {
+    start_watching();
+    const char *boxes = "{'actions': [{'type': 'spawn_actors', 'class': 'Box', 'count': %d}]}";
+
+    file_write("experiences/sets/boxes.json", json_of(text_of(boxes, 1)));
+    file_write("experiences/e.json",
+               json_of("{'features': ['meter'], 'action_sets': ['sets/boxes.json']}"));
+    assert_running(1, "reloaded the experience e");
+    talk_ask("census", "{`actors`: {`Box`: 2}}");
+
+    file_write("experiences/sets/boxes.json", "{");
+    assert_running(1, "boxes.json:1:");
+
+    file_write("experiences/sets/boxes.json", json_of(text_of(boxes, 4)));
+    assert_running(1, "reloaded the experience e");
+    talk_ask("census", "{`actors`: {`Box`: 5}}");
+    finish_well();
+}
+
+TEST(what_a_command_brings_in_is_watched_and_what_has_left_is_not) {
+    start_watching();
+    const char *extra = file_write("plugins/extra/feature.json", json_of("{'name': 'extra'}"));
+
+    talk_ask("activate extra", "{}");
+    file_write(extra, json_of("{'name': 'extra', 'classes': {'Lid': {}}}"));
+    talk_ask("spawn Lid", "{}");
+    talk_ask("deactivate extra", "{}");
+    file_write(extra, "{");
+
+    assert_running(1, "reloaded extra");
+    finish_well();
+}
+
+TEST(mending_a_feature_that_kept_an_experience_from_reloading_tries_it_again) {
+    start_watching();
+    const char *extra = file_write("plugins/extra/feature.json", "{");
+
+    file_write("experiences/e.json", json_of("{'features': ['meter', 'extra']}"));
+    assert_running(1, "extra/feature.json:1:");
+    file_write(extra, json_of("{'name': 'extra'}"));
+
+    talk_ask("census", "{`features`: [`extra`, `meter`]}");
+    finish_well();
+}
+
+TEST(a_folder_that_is_deleted_and_built_again_is_still_watched) {
+    start_watching();
+
+    assert_exit(RUN("/bin/rm", "-r", "plugins/meter"), 0);
+    talk_ask("tick", "{}");
+    file_copy(BUILT "/meter/feature.json", "fresh/feature.json");
+    compile("fresh/meter.so", 2, NULL);
+    assert_that(!rename(temp_path("fresh"), temp_path("plugins/meter")));
+
+    talk_log("reloaded meter");
+    talk_ask("get box Meter.limit", "{`value`: 9.5}");
+    finish_well();
+}
+
+TEST(in_real_time_a_bad_first_load_waits_to_be_mended) {
+    install_meter();
+    file_write(LIBRARY, "not yet");
+    TALK("run", "e", "--watch", "--json");
+    talk_log("waiting for the files to be mended");
+
+    file_copy(BUILT "/meter/meter.so", LIBRARY);
+
+    talk_log("reloaded the experience e");
+    talk_ask("spawn Box", "{}");
+    talk_ask("quit", "{}");
+    ck_assert_int_eq(talk_finish(), 0);
+}
