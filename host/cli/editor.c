@@ -179,6 +179,7 @@ const char *editor_read(struct editor *editor, const char *prompt) {
     editor->prompt = prompt;
     editor->is_reading = true;
     el_resize(editor->line);
+    el_set(editor->line, EL_PREP_TERM, 1); /* before the prompt, or a quick Ctrl-D would be lost */
     const char *text = el_gets(editor->line, &length);
     editor->is_reading = false;
     if (!text || length <= 0 || !text_has_suffix(text, "\n")) {

@@ -60,7 +60,9 @@ const char *talk_await(const char *part) {
         ssize_t size =
             read(talk.output, talk.heard + talk.length, sizeof talk.heard - talk.length - 1);
         ck_assert_msg(size > 0, "it ended before '%s', after: %.1000s", part, talk.heard);
-        talk.length += (size_t)size;
+        for (const char *at = talk.heard + talk.length; size--; at++) {
+            if (*at) talk.heard[talk.length++] = *at; /* a terminal's codes are padded with NULs */
+        }
         talk.heard[talk.length] = '\0';
     }
     size_t used = (size_t)(found - talk.heard) + strlen(part);
