@@ -108,7 +108,8 @@ void canvas_band(const canvas *self, davit_vec2 centre, davit_vec2 facing, int s
     int indices[MOST_SIDES * (RINGS - 1) * 6], count = 0;
     sides = SDL_min(sides, MOST_SIDES);
 
-    float first = atan2f(facing.y, facing.x);
+    /* The tilt is too slight to see. It stops the software renderer taking a diamond for a box. */
+    float first = atan2f(facing.y, facing.x) + 0.001F;
     for (int side = 0; side < sides; side++) {
         float angle = first + 6.2831853F * (float)side / (float)sides;
         for (int ring = 0; ring < RINGS; ring++) {

@@ -123,6 +123,40 @@ STOCK_TEST(keys_move_the_player_and_shoot) {
     ck_assert_int_eq(count_of("Bullet"), 1);
 }
 
+/* Puts a player's fighter somewhere, in a world whose bots stand still. */
+static davit_actor fighter_put(const char *name, davit_vec2 at) {
+    davit_actor pawn = player_named(fx.world, name)->pawn;
+    assert_ok(davit_tick_disable(fx.world, "bots", NULL));
+    davit_transform_get(fx.world, pawn)->position = at;
+    return pawn;
+}
+
+STOCK_TEST(a_bullet_passes_a_team_mate_and_hurts_an_enemy) {
+    play(fx.world, "capture");
+    davit_actor mate = fighter_put("Bram", (davit_vec2){-120, 0});
+    davit_actor enemy = fighter_put("Ada", (davit_vec2){120, 0});
+
+    tap(fx.world, "Right");
+    seconds_run(1);
+
+    ck_assert_double_eq(number_of(mate, "Health.lost"), 0);
+    ck_assert_double_eq(number_of(enemy, "Health.lost"), 25);
+}
+
+STOCK_TEST(a_medkit_heals_once_and_a_boost_goes_with_the_pickups) {
+    play(fx.world, "deathmatch");
+    davit_actor patient = fighter_put("Ada", (davit_vec2){0, 215});
+    davit_actor runner = fighter_put("Bram", (davit_vec2){-215, 0});
+    number_set(patient, "Health.lost", 75);
+
+    seconds_run(1);
+
+    ck_assert_double_eq(number_of(patient, "Health.lost"), 15);
+    ck_assert_double_eq(number_of(runner, "Motion.speed"), 170 * 1.5);
+    play(fx.world, "lobby");
+    ck_assert_double_eq(number_of(runner, "Motion.speed"), 170);
+}
+
 STOCK_TEST(keys_change_the_mode_and_the_mutator_in_mid_play) {
     play(fx.world, "default");
     davit_actor pawn = player_named(fx.world, "You")->pawn;

@@ -1,5 +1,6 @@
 /* What the headers of the stock features share. The conventions of davit/types.h hold for them all.
- * A call needs its feature among the caller's "requires", or in a game, active in the world. */
+ * A call needs its feature among the caller's "requires", or in a game, active in the world.
+ * Descs and tables of functions grow at the end only, and the structs of components never grow. */
 #ifndef DAVIT_STOCK_COMMON_H
 #define DAVIT_STOCK_COMMON_H
 

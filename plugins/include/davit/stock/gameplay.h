@@ -55,8 +55,9 @@ typedef struct davit_gameplay_functions {
     davit_status (*finish)(void *instance, davit_actor mode, const char *winner);
 } davit_gameplay_functions;
 
-/* Gives the controller this pawn, or with none no pawn. Each first leaves its present partner. It
- * lasts until either ends. An action calls it from `committed`, as it takes something over. */
+/* Gives the controller this pawn, or with none no pawn. Each first leaves its present partner,
+ * even if memory then runs out. It lasts until either ends. An action calls it from `committed`, as
+ * it takes something over. */
 static inline davit_status davit_pawn_possess(davit_scope scope, davit_actor controller,
                                               davit_actor pawn) {
     DAVIT_SERVICE_CALL(scope, "gameplay", davit_gameplay_functions, possess, controller, pawn);
