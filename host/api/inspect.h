@@ -123,7 +123,8 @@ enum davit_subject {
     DAVIT_SUBJECT_LEVEL
 };
 
-/* Tells a level from an experience by its keys, and visits the action sets that it lists. */
+/* Tells what a file is by its keys, and visits the action sets that it lists. What has only the
+ * keys of an action set may still be an experience. */
 DAVIT_EXPORT enum davit_subject davit_inspect_file(davit_host *host, const char *path,
                                                    davit_word_visitor set, void *user);
 

@@ -124,8 +124,12 @@ enum davit_subject davit_inspect_file(davit_host *host, const char *path, davit_
         const char *listed = read_path(&reader, node_list_at(sets, i), &document->arena);
         if (listed) set(user, listed);
     }
-    bool is_level = node_get(&document->root, "actors") && !node_get(&document->root, "features") &&
-                    !node_get(&document->root, "actions");
+    const struct node *root = &document->root;
+    enum davit_subject subject = DAVIT_SUBJECT_ACTION_SET;
+    if (sets || node_get(root, "default_pawn"))
+        subject = DAVIT_SUBJECT_EXPERIENCE;
+    else if (node_get(root, "actors") && !node_get(root, "features") && !node_get(root, "actions"))
+        subject = DAVIT_SUBJECT_LEVEL;
     document_free(&host->base, document);
-    return is_level ? DAVIT_SUBJECT_LEVEL : DAVIT_SUBJECT_EXPERIENCE;
+    return subject;
 }

@@ -13,6 +13,7 @@ enum { TRIAL_SECONDS = 10 };
 
 static void print_message(struct session *session, const davit_message *message) {
     if (message->level == DAVIT_LOG_DEBUG && !session->call->verbose) return;
+    if (message->level == DAVIT_LOG_ERROR && session->is_muted) return;
     if (session->make_way) session->make_way(session->make_way_user);
     bool is_trouble = message->level >= DAVIT_LOG_WARNING;
     const char *place = is_trouble ? session->place : NULL;

@@ -35,6 +35,7 @@ struct session {
     const char *place;            /* goes before warnings and errors: "tour.txt:3"; or NULL */
     void (*make_way)(void *user); /* called before a line is written. Optional. */
     void *make_way_user;
+    bool is_muted;                      /* errors are not written */
     uint64_t faults;                    /* how many errors the host has logged */
     char logged[SESSION_MESSAGE_SIZE];  /* the first of them since this was emptied */
     char verdict[SESSION_MESSAGE_SIZE]; /* why the latest library was found unfit */

@@ -154,12 +154,11 @@ void subjects_gather(struct subjects *subjects, davit_host *host, const struct w
     struct words others = {0}, listed = {0};
     for (size_t i = 0; i < walk.files.count; i++) {
         const char *file = walk.files.items[i];
-        size_t before = listed.count;
-        bool is_level = davit_inspect_file(host, file, add_real, &listed) == DAVIT_SUBJECT_LEVEL;
-        words_add(is_level                ? &subjects->levels
-                  : listed.count > before ? &subjects->experiences
-                                          : &others,
-                  file);
+        switch (davit_inspect_file(host, file, add_real, &listed)) {
+        case DAVIT_SUBJECT_LEVEL: words_add(&subjects->levels, file); break;
+        case DAVIT_SUBJECT_ACTION_SET: words_add(&others, file); break;
+        default: words_add(&subjects->experiences, file);
+        }
     }
     words_sort(&listed);
     for (size_t i = 0; i < others.count; i++) {

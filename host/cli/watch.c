@@ -39,6 +39,7 @@ struct watch {
     struct files files;
     /* What a failed switch would have run from. Mending any of it is a reason to try again. */
     struct files hoped;
+    struct words failed; /* features whose files are newer than what runs */
     bool is_pending;
     double last_event, last_refresh;
 };
@@ -182,19 +183,37 @@ static bool finish_change(struct session *session, davit_status asked) {
     return status == DAVIT_OK;
 }
 
-/* In the order of the list, so what a feature requires is new before it is. */
+static bool reload_feature(struct session *session, const char *feature, bool is_retry) {
+    session->is_muted = is_retry;
+    bool is_good =
+        finish_change(session, davit_feature_reload(davit_host_scope(session->host), feature));
+    session->is_muted = false;
+    if (is_good) session_log(session, DAVIT_LOG_INFO, "reloaded %s", feature);
+    return is_good;
+}
+
+/* A reload takes in the feature's dependants, so one that failed may have been held back by a file
+ * of theirs. It is tried again whenever another changes, and a second failure is not news. */
 static void reload_features(struct watch *watch) {
-    struct session *session = watch->session;
-    struct words tried = {0};
+    struct words changed = {0}, tried = {0}, failed = {0};
     for (size_t i = 0; i < watch->files.count; i++) {
         const struct watched *file = &watch->files.items[i];
-        if (!file->has_changed || !file->feature || words_have(&tried, file->feature)) continue;
-        words_add(&tried, file->feature);
-        davit_scope game = davit_host_scope(session->host);
-        if (finish_change(session, davit_feature_reload(game, file->feature)))
-            session_log(session, DAVIT_LOG_INFO, "reloaded %s", file->feature);
+        if (file->has_changed && file->feature) words_add(&changed, file->feature);
     }
+    if (!changed.count) return;
+    /* In the order of the list, so that what a feature requires is new before it is. */
+    for (size_t i = 0; i < watch->files.count; i++) {
+        const char *feature = watch->files.items[i].feature;
+        if (!feature || words_have(&tried, feature)) continue;
+        bool is_retry = !words_have(&changed, feature);
+        if (is_retry && !words_have(&watch->failed, feature)) continue;
+        words_add(&tried, feature);
+        if (!reload_feature(watch->session, feature, is_retry)) words_add(&failed, feature);
+    }
+    words_free(&watch->failed);
+    watch->failed = failed;
     words_free(&tried);
+    words_free(&changed);
 }
 
 static bool has_changed_for(const struct watch *watch, size_t world) {
@@ -266,6 +285,7 @@ void watch_close(struct watch *watch) {
     close(watch->descriptor);
     files_free(&watch->files);
     files_free(&watch->hoped);
+    words_free(&watch->failed);
     free(watch);
 }
 

@@ -75,6 +75,13 @@ TEST(sets_and_levels_are_checked_with_those_that_use_them) {
     ck_assert_str_eq(findings_of(CHECK("levels"), 0), "");
 }
 
+TEST(an_experience_deep_in_a_project_is_not_taken_for_an_action_set) {
+    folder_make("plugins");
+    write_json("modes/slow/e.json", "{'features': ['yard'], 'default_pawn': 'Cart'}");
+
+    ck_assert_str_eq(findings_of(CHECK("modes"), 0), "");
+}
+
 TEST(a_level_alone_has_its_faults_found) {
     write_json("l.json", "{'actors': [{'class': 'Crat'}, {'class': 'Cart', 'owner': 'nobody'}]}");
 

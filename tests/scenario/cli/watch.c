@@ -144,6 +144,24 @@ TEST(mending_a_feature_that_kept_an_experience_from_reloading_tries_it_again) {
     finish_well();
 }
 
+TEST(a_good_build_that_a_broken_dependant_held_back_is_taken_up_when_that_is_mended) {
+    start_watching();
+    const char *sound = json_of("{'name': 'dial', 'requires': ['meter']}");
+    const char *dial = file_write("plugins/dial/feature.json", sound);
+    talk_ask("activate dial", "{}");
+    file_write(dial, "{");
+    assert_running(1, "cannot reload 'dial'");
+    compile(LIBRARY, 2, NULL);
+    assert_running(1, "cannot reload 'meter'");
+    file_write(dial, "[");
+    assert_running(1, "cannot reload 'dial'");
+
+    file_write(dial, sound);
+
+    talk_ask("get box Meter.limit", "{`value`: 9.5}");
+    finish_well();
+}
+
 TEST(a_folder_that_is_deleted_and_built_again_is_still_watched) {
     start_watching();
 
