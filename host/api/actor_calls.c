@@ -12,8 +12,8 @@ static inline davit_status find_optional(struct world *world, davit_actor actor,
     return actor.id ? actor_find(world, actor, row) : DAVIT_OK;
 }
 
-static davit_status call_actor_spawn(davit_scope handle, const davit_spawn_desc *given,
-                                     davit_actor *actor) {
+NO_INLINE static davit_status spawn_checked(davit_scope handle, const davit_spawn_desc *given,
+                                            davit_actor *actor) {
     READ_DESC(davit_spawn_desc, desc, given);
     struct scope *scope;
     struct definition *class;
@@ -28,6 +28,18 @@ static davit_status call_actor_spawn(davit_scope handle, const davit_spawn_desc 
     TRY(find_optional(scope->origin->world, desc.owner, &spawn.owner));
     TRY(find_optional(scope->origin->world, desc.root, &spawn.root));
     return actor_spawn(scope, &spawn, actor);
+}
+
+static davit_status call_actor_spawn(davit_scope handle, const davit_spawn_desc *desc,
+                                     davit_actor *actor) {
+    struct scope *scope = scope_look_up(handle);
+    if (scope && desc && desc->size == sizeof *desc &&
+        !(desc->flags | desc->owner.id | desc->root.id) && !desc->components && !desc->object) {
+        const struct symbol *class =
+            registry_symbol(&realm_of_scope(handle)->registry, SYMBOL_CLASS, desc->of.id);
+        if (class && actor_spawn_again(scope, class, actor)) return DAVIT_OK;
+    }
+    return spawn_checked(handle, desc, actor);
 }
 
 static davit_status call_actor_finish(davit_scope scope, davit_actor actor) {

@@ -76,8 +76,7 @@ static davit_status need_component(davit_scope scope, davit_actor actor, davit_t
 }
 
 /* Absence is an ordinary answer, so it records no error for that. It leaves a shortcut behind. */
-__attribute__((noinline)) static void *look_up_component(davit_scope scope, davit_actor actor,
-                                                         davit_type type) {
+NO_INLINE static void *look_up_component(davit_scope scope, davit_actor actor, davit_type type) {
     struct realm *realm = realm_of_scope(scope);
     const struct origin *origin = scope_origin(scope);
     const struct symbol *symbol = registry_symbol(&realm->registry, SYMBOL_TYPE, type.id);
@@ -96,16 +95,16 @@ __attribute__((noinline)) static void *look_up_component(davit_scope scope, davi
  * function above. A row that has ended has no components, so its stage need not be read. */
 static void *call_component_get(davit_scope scope, davit_actor actor, davit_type type) {
     const struct realm *realm = realm_of_scope(scope);
-    const struct scope *open = entry_as_scope(entry_find(&realm->ledger, scope.id));
+    const struct scope *recent = port_of(scope)->recent;
     uint32_t number = (uint32_t)actor.id >> ROW_BITS;
     const struct page *page =
         number < realm->directory.pages.count ? realm->directory.pages.items[number] : NULL;
-    if (UNLIKELY(!open || !page || port_of(scope)->subject || realm->constructing))
+    if (UNLIKELY(recent->entry.id != scope.id || !page || realm->constructing))
         return look_up_component(scope, actor, type);
 
     const struct shortcut *shortcut = &page->shortcuts[type.id % PAGE_SHORTCUTS];
     if (UNLIKELY(shortcut->type != type.id || !shortcut->chunk ||
-                 open->origin->world != page->world || open->origin->holder->era != ERA_STEADY))
+                 recent->origin->world != page->world || recent->origin->holder->era != ERA_STEADY))
         return look_up_component(scope, actor, type);
     uint32_t row = actor.id % PAGE_ROWS;
     if (UNLIKELY(page->actors[row].id != actor.id || !mask_has(&shortcut->chunk->present, row)))
@@ -126,8 +125,8 @@ static davit_actor call_component_actor(davit_scope scope, davit_actor actor, da
                                                           : row_actor(component.row);
 }
 
-static davit_status need_field_of(davit_scope scope, davit_actor actor, davit_field handle,
-                                  struct component *component, const struct field **field) {
+ALWAYS_INLINE davit_status need_field_of(davit_scope scope, davit_actor actor, davit_field handle,
+                                         struct component *component, const struct field **field) {
     struct origin *origin;
     struct row row;
     struct type *type;

@@ -26,7 +26,7 @@ static davit_status call_event_subscribe(davit_scope handle, davit_actor actor, 
     return hand_over(handle, (uintptr_t)hear, made, entry);
 }
 
-static inline davit_status check_event(davit_scope scope, davit_actor actor, davit_name name,
+ALWAYS_INLINE davit_status check_event(davit_scope scope, davit_actor actor, davit_name name,
                                        struct origin **origin, struct row *row) {
     *row = (struct row){0};
     TRY(need_world(scope, origin));

@@ -11,6 +11,7 @@
 
 /* For the few functions on the path of every actor, which the compiler would think too large. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NO_INLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 
 enum { NAME_LIMIT = 128, MESSAGE_SIZE = 1024 };

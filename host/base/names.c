@@ -8,13 +8,6 @@
 
 enum { QUALIFIED_LIMIT = 2 * NAME_LIMIT + 1 };
 
-struct spelling {
-    uint64_t hash; /* without case, so that all spellings of a word share a probe sequence */
-    uint32_t key;  /* the number of the word's first spelling */
-    uint32_t length;
-    char text[];
-};
-
 static unsigned char fold(char c) {
     return (unsigned char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }
@@ -111,15 +104,6 @@ davit_name name_lookup_part(const struct base *base, const char *text, size_t le
 
 davit_name name_lookup(const struct base *base, const char *text) {
     return text ? name_lookup_part(base, text, strlen(text)) : (davit_name){0};
-}
-
-bool name_is_valid(const struct base *base, davit_name name) {
-    return name.spelling - 1 < base->names.count &&
-           base->names.spellings[name.spelling - 1]->key == name.key;
-}
-
-const char *name_text(const struct base *base, davit_name name) {
-    return name_is_valid(base, name) ? base->names.spellings[name.spelling - 1]->text : "";
 }
 
 uint64_t name_hash(const struct base *base, davit_name name) {

@@ -12,9 +12,23 @@ davit_status name_qualify(struct base *base, davit_name owner, davit_name bare, 
 davit_name name_lookup(const struct base *base, const char *text);
 davit_name name_lookup_part(const struct base *base, const char *text, size_t length);
 
+struct spelling {
+    uint64_t hash; /* without case, so that all spellings of a word share a probe sequence */
+    uint32_t key;  /* the number of the word's first spelling */
+    uint32_t length;
+    char text[];
+};
+
+static inline bool name_is_valid(const struct base *base, davit_name name) {
+    return name.spelling - 1 < base->names.count &&
+           base->names.spellings[name.spelling - 1]->key == name.key;
+}
+
 /* "" for zero or for a name from elsewhere. */
-const char *name_text(const struct base *base, davit_name name);
-bool name_is_valid(const struct base *base, davit_name name);
+static inline const char *name_text(const struct base *base, davit_name name) {
+    return name_is_valid(base, name) ? base->names.spellings[name.spelling - 1]->text : "";
+}
+
 /* Depends on the word alone. */
 uint64_t name_hash(const struct base *base, davit_name name);
 int name_compare(const struct base *base, davit_name a, davit_name b);

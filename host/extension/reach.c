@@ -51,6 +51,7 @@ void needed_count(struct manager *manager, const struct symbol *type, int change
 void reach_update(struct table *table) {
     bool watched = table->reach->handlers.count || table->reach->conditional;
     table->plan_revision += watched != table->watched;
+    table->world->departures += watched != table->watched;
     table->watched = watched;
 }
 

@@ -10,7 +10,7 @@ static const uint64_t generation_step = UINT64_C(1) << 32;
 
 static const struct entry_kind root_kind = {.name = "host", .flags = KIND_SCOPE};
 
-static struct entry *take_new_slot(struct ledger *ledger) {
+COLD static struct entry *take_new_slot(struct ledger *ledger) {
     if (ledger->slots == ledger->pages.count * PAGE_SLOTS) {
         if (VEC_RESERVE(ledger->base, &ledger->pages, ledger->pages.count + 1)) return NULL;
         unsigned char *page = mem_resize(ledger->base, NULL, (size_t)PAGE_SLOTS * ENTRY_SIZE);
@@ -40,7 +40,8 @@ static void free_slot(struct ledger *ledger, struct entry *entry) {
 
 davit_status ledger_init(struct ledger *ledger, struct base *base, const davit_table *table,
                          struct origin *origin) {
-    ledger->port = (struct port){.table = *table, .ledger = ledger};
+    ledger->port = (struct port){.table = *table, .ledger = ledger, .recent = &ledger->nobody};
+    ledger->nobody = (struct scope){.entry.id = UINT64_MAX, .origin = origin};
     ledger->base = base;
     struct scope *root = (struct scope *)take_slot(ledger);
     if (!root) return DAVIT_NO_MEMORY;
@@ -104,20 +105,21 @@ struct entry *entry_unbind(struct ledger *ledger, struct entry *entry) {
     return binding;
 }
 
-static void unlink_entry(struct ledger *ledger, struct entry *entry) {
+ALWAYS_INLINE void unlink_entry(struct ledger *ledger, struct entry *entry) {
     if (UNLIKELY(entry->flags & ENTRY_BOUND)) entry_discard(ledger, entry_unbind(ledger, entry));
-    entry_untie(ledger, entry);
+    if (entry->tie.next) entry_untie(ledger, entry);
     list_remove(&entry->in_scope);
     entry->flags |= ENTRY_CLOSING;
     entry->id += generation_step;
 }
 
 void entry_discard(struct ledger *ledger, struct entry *entry) {
+    if (entry == &ledger->port.recent->entry) ledger->port.recent = &ledger->nobody;
     unlink_entry(ledger, entry);
     free_slot(ledger, entry);
 }
 
-static void undo_entry(struct ledger *ledger, struct entry *entry) {
+ALWAYS_INLINE void undo_entry(struct ledger *ledger, struct entry *entry) {
     unlink_entry(ledger, entry);
     if (entry->kind->undo) entry->kind->undo(ledger, entry);
     free_slot(ledger, entry);
@@ -139,6 +141,7 @@ static void close_scope(struct ledger *ledger, struct scope *top) {
             struct entry *emptied = &at->entry;
             at = emptied->scope;
             id = at->entry.id;
+            ledger->port.recent = &ledger->nobody;
             undo_entry(ledger, emptied);
         } else if (newest->kind->flags & KIND_SCOPE) {
             at = (struct scope *)newest;

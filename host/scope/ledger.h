@@ -69,6 +69,8 @@ struct port {
     davit_table table;
     struct ledger *ledger;
     const void *subject; /* NULL in the ledger's own */
+    struct scope
+        *recent; /* the open scope that was last found through it, or the ledger's `nobody` */
 };
 
 /* A walk over a list of ties that callbacks may change: what is released is skipped, and what is
@@ -91,6 +93,7 @@ struct ledger {
     struct port port;
     struct base *base;
     struct scope *root;
+    struct scope nobody; /* in no world, and no handle has its id */
 
     VEC(unsigned char *) pages;
     uint32_t slots; /* handed out so far */

@@ -24,6 +24,9 @@ void actor_run_stages(struct row row, enum stage first, enum stage last);
 extern const char spawn_frame[];
 /* actor_allocate(), and then actor_advance(). */
 davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_actor *actor);
+/* Spawns a plain actor beside the last of its class, if that cannot fail: the plan that was made
+ * for that one still holds, and has been through all the checks. Otherwise it does nothing. */
+bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_actor *actor);
 /* The child actor that a re-rooting component will live on. */
 davit_status carrier_allocate(struct row parent, struct type *type, struct row *carrier);
 davit_status actor_finish(struct row row);

@@ -210,6 +210,7 @@ davit_status actor_destroy(struct row row) {
 void table_end_actors(struct table *table, davit_end_reason reason) {
     struct world *world = table->world;
     table->closing = true;
+    table->plan_revision++;
     for (uint32_t p = table->pages.count; p-- > 0;) {
         struct page *page = table->pages.items[p];
         for (uint32_t index = PAGE_ROWS; page && page->used_count && index-- > 0;) {

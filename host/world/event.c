@@ -6,6 +6,8 @@
 #include "scope/journal.h"
 #include "world/scopes.h"
 
+const char event_frame[] = "event";
+
 static davit_name subscription_label(const struct entry *entry) {
     return ((const struct subscription *)entry)->name;
 }
@@ -29,27 +31,6 @@ davit_status event_subscribe(struct scope *scope, struct row row, davit_name nam
     subscription->actor = row_actor(row);
     entry_give(&subscription->entry, handle);
     return DAVIT_OK;
-}
-
-void event_emit(struct world *world, struct row row, davit_name name, const davit_value *payload) {
-    struct ledger *ledger = world->ledger;
-    const davit_event event = {.size = sizeof event,
-                               .name = name,
-                               .text = name_text(world->base, name),
-                               .actor = row_actor(row),
-                               .payload = payload};
-    dispatch_enter(ledger, "event", name);
-    if (row.page && row_has(row, ROW_RECEIVER) &&
-        (row.page->table->watched || row_ties(row, TIE_REQUESTS)))
-        world->realm->hooks->event(row, &event);
-    WALK_EACH(ledger, struct subscription, subscription,
-              row.page ? row_ties(row, TIE_LISTENERS) : &world->listeners) {
-        if (subscription->name.key != name.key) continue;
-        subscription->entry.flags |= ENTRY_USED;
-        subscription->hear((davit_scope){&ledger->port.table, subscription->scope_id}, &event,
-                           subscription->user);
-    }
-    dispatch_leave(ledger);
 }
 
 struct queued {

@@ -2,6 +2,8 @@
 #ifndef DAVIT_WORLD_EVENT_H
 #define DAVIT_WORLD_EVENT_H
 
+#include "base/names.h"
+#include "scope/dispatch.h"
 #include "world/world.h"
 
 struct subscription {
@@ -14,10 +16,34 @@ struct subscription {
 };
 
 extern const struct entry_kind subscription_kind;
+extern const char event_frame[];
 
 davit_status event_subscribe(struct scope *scope, struct row row, davit_name name,
                              davit_event_callback hear, void *user, davit_entry *handle);
-void event_emit(struct world *world, struct row row, davit_name name, const davit_value *payload);
+
+/* `name` must be valid. */
+ALWAYS_INLINE void event_emit(struct world *world, struct row row, davit_name name,
+                              const davit_value *payload) {
+    struct ledger *ledger = world->ledger;
+    const davit_event event = {.size = sizeof event,
+                               .name = name,
+                               .text = world->base->names.spellings[name.spelling - 1]->text,
+                               .actor = row_actor(row),
+                               .payload = payload};
+    dispatch_enter(ledger, event_frame, name);
+    if (row.page && (row.page->table->watched || row.page->sides[SIDE_TIES + TIE_REQUESTS]) &&
+        row_has(row, ROW_RECEIVER))
+        world->realm->hooks->event(row, &event);
+    WALK_EACH(ledger, struct subscription, subscription,
+              row.page ? row_ties(row, TIE_LISTENERS) : &world->listeners) {
+        if (UNLIKELY(subscription->name.key != name.key)) continue;
+        subscription->entry.flags |= ENTRY_USED;
+        subscription->hear((davit_scope){&ledger->port.table, subscription->scope_id}, &event,
+                           subscription->user);
+    }
+    dispatch_leave(ledger);
+}
+
 davit_status event_queue(struct scope *scope, davit_actor actor, davit_name name,
                          const davit_value *payload);
 /* From any thread. */

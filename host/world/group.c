@@ -27,21 +27,31 @@ static uint64_t group_weight(const struct entry *entry) {
 
 const struct entry_kind group_kind = {.name = "actors", .undo = end_group, .weight = group_weight};
 
-davit_status group_join(struct scope *scope, struct row row) {
-    struct world *world = row_world(row);
-    TRY(row_need_side(row, SIDE_MEMBERSHIP));
-    struct group *group = (struct group *)LIST_LAST(struct entry, &scope->entries, in_scope);
-    if (!group || group->entry.kind != &group_kind ||
-        group->entry.epoch != world->ledger->recording) {
-        TRY(ENTRY_ADD(world->ledger, scope, &group_kind, &group));
-        group->world = world;
-    }
-    uint32_t slot = (uint32_t)row_actor(row).id;
-    *membership_at(world, slot) =
-        (struct membership){.group = (uint32_t)group->entry.id, .older = group->newest};
-    if (group->newest) membership_at(world, group->newest)->newer = slot;
+struct entry *group_to_extend(const struct scope *scope, const struct page *page) {
+    struct entry *newest = LIST_LAST(struct entry, &scope->entries, in_scope);
+    bool suits =
+        newest && newest->kind == &group_kind && newest->epoch == page->world->ledger->recording;
+    return suits && page->sides[SIDE_MEMBERSHIP] ? newest : NULL;
+}
+
+void group_extend(struct entry *entry, struct row row) {
+    struct group *group = (struct group *)entry;
+    uint32_t slot = (uint32_t)row.page->actors[row.index].id;
+    ((struct membership *)row.page->sides[SIDE_MEMBERSHIP])[row.index] =
+        (struct membership){.group = (uint32_t)entry->id, .older = group->newest};
+    if (group->newest) membership_at(group->world, group->newest)->newer = slot;
     group->newest = slot;
     group->count++;
+}
+
+davit_status group_join(struct scope *scope, struct row row) {
+    TRY(row_need_side(row, SIDE_MEMBERSHIP));
+    struct group *group = (struct group *)group_to_extend(scope, row.page);
+    if (!group) {
+        TRY(ENTRY_ADD(row_world(row)->ledger, scope, &group_kind, &group));
+        group->world = row_world(row);
+    }
+    group_extend(&group->entry, row);
     return DAVIT_OK;
 }
 

@@ -24,15 +24,19 @@ static bool is_vector(davit_kind kind) {
 davit_status override_operand(struct base *base, davit_kind kind, davit_override_op op,
                               const davit_value *given, davit_value *operand) {
     if (op == DAVIT_OVERRIDE_SET) return value_convert(base, given, kind, operand);
+    bool is_number = kind >= DAVIT_KIND_I32 && kind <= DAVIT_KIND_F64;
     if ((unsigned)op > DAVIT_OVERRIDE_MULTIPLY)
         return fail(base, DAVIT_INVALID, "there is no override operation %u", (unsigned)op);
     if (is_vector(kind) && (op == DAVIT_OVERRIDE_ADD || is_vector(given->kind)))
         return value_convert(base, given, kind, operand);
-    if (!is_vector(kind) && (kind < DAVIT_KIND_I32 || kind > DAVIT_KIND_F64))
+    if (!is_vector(kind) && !is_number)
         return fail(base, DAVIT_WRONG_TYPE,
                     "a field of kind %s can be set, but not added to or multiplied",
                     kind_name(kind));
-    TRY(value_convert(base, given, DAVIT_KIND_F64, operand));
+    if (given->kind == DAVIT_KIND_F64)
+        *operand = davit_value_f64(NULL, given->as.f64);
+    else
+        TRY(value_convert(base, given, DAVIT_KIND_F64, operand));
     if (!isfinite(operand->as.f64))
         return fail(base, DAVIT_OUT_OF_RANGE, "an override needs a finite number");
     float factor = (float)operand->as.f64;
@@ -62,22 +66,27 @@ static struct rank rank_of(const struct override *override) {
 static void calculate(davit_kind kind, const double sum[3], const double product[3],
                       uint64_t bytes[2]) {
     davit_value value = {.kind = kind, .as.raw = {bytes[0], bytes[1]}};
-    double result = (davit_value_number(&value, 0) + sum[0]) * product[0];
     switch (kind) {
     case DAVIT_KIND_I32:
-        value.as.i32 = (int32_t)fmax(INT32_MIN, fmin(INT32_MAX, round(result)));
+        value.as.i32 =
+            (int32_t)fmax(INT32_MIN, fmin(INT32_MAX, round((value.as.i32 + sum[0]) * product[0])));
         break;
-    case DAVIT_KIND_U64:
-        value.as.u64 = result >= 0x1p64 ? UINT64_MAX : (uint64_t)fmax(0, round(result));
+    case DAVIT_KIND_U64: {
+        double result = round(((double)value.as.u64 + sum[0]) * product[0]);
+        value.as.u64 = result >= 0x1p64 ? UINT64_MAX : (uint64_t)fmax(0, result);
         break;
-    case DAVIT_KIND_F32: value.as.f32 = (float)result; break;
-    case DAVIT_KIND_F64: value.as.f64 = result; break;
+    }
+    case DAVIT_KIND_F32:
+        value.as.f32 = (float)(((double)value.as.f32 + sum[0]) * product[0]);
+        break;
+    case DAVIT_KIND_F64: value.as.f64 = (value.as.f64 + sum[0]) * product[0]; break;
     default:
         value.as.vec3.x = (float)(((double)value.as.vec3.x + sum[0]) * product[0]);
         value.as.vec3.y = (float)(((double)value.as.vec3.y + sum[1]) * product[1]);
         value.as.vec3.z = (float)(((double)value.as.vec3.z + sum[2]) * product[2]);
     }
-    memcpy(bytes, value.as.raw, sizeof value.as.raw);
+    bytes[0] = value.as.raw[0];
+    bytes[1] = value.as.raw[1];
 }
 
 void modifier_apply(const struct base *base, const struct link *list, const struct field *field,

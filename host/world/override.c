@@ -10,23 +10,24 @@ static struct link *overrides_of(struct row row) {
     return row_ties(row, TIE_OVERRIDES);
 }
 
-static struct component subject_of(const struct override *override) {
+ALWAYS_INLINE struct component subject_of(const struct override *override) {
     struct column *column = override->subject;
     struct row row = directory_row(&column->table->world->realm->directory, override->slot);
     return (struct component){column, row, column_bytes(column, row)};
 }
 
-static void write_field(struct component component, const struct field *field,
-                        const uint64_t base[2], bool notify) {
+ALWAYS_INLINE void write_field(struct component component, const struct field *field,
+                               const uint64_t base[2], bool notify) {
     uint64_t value[2] = {base[0], base[1]};
     /* What the server sends has its overrides in it already. */
     struct row bearer = field->replicated ? kin_bearer(component.row) : (struct row){0};
-    if (!bearer.page || !row_has(bearer, ROW_MIRRORED))
-        modifier_apply(row_world(component.row)->base, overrides_of(component.row), field, value);
+    const struct link *list = overrides_of(component.row);
+    if (!list_is_empty(list) && (!bearer.page || !row_has(bearer, ROW_MIRRORED)))
+        modifier_apply(row_world(component.row)->base, list, field, value);
     void *bytes = (char *)component.bytes + field->offset;
     notify =
         notify && component.column->type->desc.changed && memcmp(bytes, value, field->width) != 0;
-    memcpy(bytes, value, field->width);
+    copy_small(bytes, value, field->width);
     if (notify) component_notify(component, field);
 }
 
@@ -50,10 +51,11 @@ void *override_base(struct component component, const struct field *field) {
     return NULL;
 }
 
-static void read_base(struct component component, const struct field *field, uint64_t base[2]) {
+ALWAYS_INLINE void read_base(struct component component, const struct field *field,
+                             uint64_t base[2]) {
     const void *hidden = override_base(component, field);
     base[0] = base[1] = 0;
-    memcpy(base, hidden ? hidden : (char *)component.bytes + field->offset, field->width);
+    copy_small(base, hidden ? hidden : (char *)component.bytes + field->offset, field->width);
 }
 
 davit_status override_field(struct scope *scope, struct component component,
@@ -78,7 +80,8 @@ davit_status override_field(struct scope *scope, struct component component,
     override->slot = (uint32_t)row_actor(component.row).id;
     override->priority = desc->priority;
     override->op = desc->op;
-    modifier_sort(overrides_of(component.row), override);
+    if (override->entry.tie.next != override->entry.tie.previous)
+        modifier_sort(overrides_of(component.row), override);
     entry_give(&override->entry, handle);
     write_field(component, field, override->base, true);
     return DAVIT_OK;

@@ -12,6 +12,7 @@ static struct plan_step step_of(const struct column *column, struct chunk *chunk
                               type->definition.port,
                               type->desc.user,
                               column->origin->state,
+                              mask,
                               {0}};
 }
 
@@ -32,8 +33,8 @@ static void list_copies(struct plan *plan, const struct page *page) {
 
 static void list_starts(struct plan *plan, const struct page *page) {
     const struct table *table = page->table;
-    plan->starts =
-        plan->places && !table->watched && !table->class->stages && table->class->receiver;
+    plan->starts = plan->places && !table->watched && !table->class->stages &&
+                   table->class->receiver && !table->closing;
     plan->stop = plan->start = (struct plan_step *)(void *)plan->copies_end;
     for (enum step step = 0; step < STEP_COUNT && plan->starts; step++) {
         enum stage stage = step_stage(step);
@@ -57,6 +58,7 @@ static void list_stops(struct plan *plan, const struct page *page) {
         const struct column *column = page->table->columns.items[i];
         struct chunk *chunk = column_chunk(column, page);
         if (!chunk) continue;
+        const struct plan_step *first = plan->stop_end;
         for (unsigned step = STEP_COUNT; step-- > 0;) {
             if (column->steps & (1U << step))
                 *plan->stop_end++ =
@@ -64,7 +66,9 @@ static void list_stops(struct plan *plan, const struct page *page) {
             else if (step == STEP_ACTIVATE && column->is_switched)
                 *plan->stop_end++ = step_of(column, chunk, &chunk->steps[step], NULL);
         }
-        *plan->stop_end++ = step_of(column, chunk, &chunk->present, NULL);
+        if (plan->stop_end == first)
+            *plan->stop_end++ = step_of(column, chunk, &chunk->present, NULL);
+        plan->stop_end[-1].then = &chunk->present;
     }
 }
 
@@ -85,6 +89,7 @@ const struct plan *plan_make(struct page *page, bool may_allocate) {
         plan->capacity = needed;
         page->plan = plan;
     }
+    page->world->departures++;
     plan->revision = table->plan_revision;
     list_copies(plan, page);
     list_starts(plan, page);

@@ -6,7 +6,7 @@
 #ifndef DAVIT_WORLD_PLAN_H
 #define DAVIT_WORLD_PLAN_H
 
-#include "world/table.h"
+#include "world/world.h"
 
 #include <string.h>
 
@@ -25,6 +25,7 @@ struct plan_step {
     size_t stride;
     const davit_table *port;
     void *user, *state;
+    struct mask *then;       /* for a stop: cleared afterwards; `present` in a component's last */
     struct row_state during; /* for a start: what the row is while it runs */
 };
 
@@ -56,8 +57,7 @@ static inline void plan_place(const struct plan *plan, size_t row) {
 static inline void plan_call(const struct plan_step *step, size_t row, davit_lifecycle *event) {
     event->scope.table = step->port;
     event->component = step->bytes + row * step->stride;
-    event->user = step->user;
-    event->state = step->state;
+    memcpy(&event->user, &step->user, 2 * sizeof(void *)); /* and `state` */
     step->callback(event);
 }
 
@@ -68,38 +68,37 @@ static inline davit_lifecycle plan_event(struct row row, davit_end_reason reason
 }
 
 /* Runs a new row's component callbacks. False if it stopped part of the way through a stage. */
-static inline bool plan_start(const struct plan *plan, struct row row) {
-    const struct table *table = row.page->table;
-    const uint32_t revision = plan->revision;
+ALWAYS_INLINE bool plan_start(const struct plan *plan, struct row row) {
+    const uint32_t *departures = &row_world(row)->departures;
+    const uint32_t before = *departures;
     const uint64_t bit = UINT64_C(1) << (row.index % 64);
     struct row_state *state = row_state(row);
     davit_lifecycle event = plan_event(row, DAVIT_END_NONE);
-    for (const struct plan_step *step = plan->start; step < plan->stop; step++) {
-        uint64_t *word = &step->mask->words[row.index / 64];
-        if (UNLIKELY(*word & bit)) continue;
-        *word |= bit;
+    for (const struct plan_step *step = plan->start, *end = plan->stop; step < end; step++) {
+        step->mask->words[row.index / 64] |= bit;
         if (!step->callback) continue;
         *state = step->during;
         plan_call(step, row.index, &event);
-        if (UNLIKELY(table->plan_revision != revision || state->flags != step->during.flags))
-            return false;
+        if (UNLIKELY(*departures != before || (state->flags & ROW_TIED))) return false;
     }
     return true;
 }
 
 /* Ends the components of a row that has no ties. False if it stopped part of the way. */
-static inline bool plan_stop(const struct plan *plan, struct row row, davit_end_reason reason) {
-    const struct table *table = row.page->table;
-    const uint32_t revision = plan->revision;
+ALWAYS_INLINE bool plan_stop(const struct plan *plan, struct row row, davit_end_reason reason) {
+    const uint32_t *departures = &row_world(row)->departures;
+    const uint32_t before = *departures;
     const uint64_t bit = UINT64_C(1) << (row.index % 64);
     davit_lifecycle event = plan_event(row, reason);
-    for (const struct plan_step *step = plan->stop; step < plan->stop_end; step++) {
+    for (const struct plan_step *step = plan->stop, *end = plan->stop_end; step < end; step++) {
         uint64_t *word = &step->mask->words[row.index / 64];
-        if (!(*word & bit)) continue;
-        *word ^= bit;
-        if (!step->callback) continue;
-        plan_call(step, row.index, &event);
-        if (UNLIKELY(table->plan_revision != revision || row_has(row, ROW_TIED))) return false;
+        uint64_t was = *word;
+        *word = was & ~bit;
+        if ((was & bit) && step->callback) {
+            plan_call(step, row.index, &event);
+            if (UNLIKELY(*departures != before || row_has(row, ROW_TIED))) return false;
+        }
+        step->then->words[row.index / 64] &= ~bit;
     }
     return true;
 }

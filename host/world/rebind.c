@@ -52,6 +52,7 @@ static void rebind(struct table *table, struct class *successor) {
     dispatch_enter(world->ledger, "reload of", successor->definition.name);
     world->locks++;
     table->closing = true;
+    table->plan_revision++;
     visit_rows(table, stop_row);
     table->class = successor;
     table->was_rebound = true;
@@ -59,6 +60,7 @@ static void rebind(struct table *table, struct class *successor) {
     table->has_successor = table->is_migrated = false;
     visit_rows(table, start_row);
     table->closing = false;
+    table->plan_revision++;
     world_unlock(world);
     dispatch_leave(world->ledger);
 }

@@ -223,6 +223,7 @@ davit_status registry_need_port(struct registry *registry, struct definition *de
             mem_copy(registry->ledger->base, &registry->ledger->port, sizeof(struct port));
         if (!symbol->ports[side]) return DAVIT_NO_MEMORY;
         symbol->ports[side]->subject = &symbol->sides[side];
+        symbol->ports[side]->recent = &registry->ledger->nobody;
     }
     definition->port = &symbol->ports[definition->side]->table;
     return DAVIT_OK;

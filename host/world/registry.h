@@ -30,6 +30,7 @@ struct symbol {
     uint32_t current; /* the side that all but the other era see */
     struct definition *sides[2];
     struct port *ports[2];
+    struct page *open_page; /* of a class: where its last actor was spawned, in any world */
     davit_name name, qualified, feature;
     struct symbol *namesake; /* the next with the same bare name */
 };

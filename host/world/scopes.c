@@ -28,7 +28,7 @@ static struct subject subject_of(davit_scope handle) {
 }
 
 struct origin *lazy_scope_origin(davit_scope handle) {
-    return subject_of(handle).origin;
+    return port_of(handle)->subject ? subject_of(handle).origin : NULL;
 }
 
 static struct scope *find_tied(struct row row, const struct origin *origin,
@@ -60,7 +60,7 @@ static davit_status take_tied(struct subject subject, struct scope **scope) {
 
 struct scope *scope_find(davit_scope handle) {
     const struct port *port = port_of(handle);
-    if (!port->subject) return entry_as_scope(entry_find(port->ledger, handle.id));
+    if (!port->subject) return scope_look_up(handle);
     struct subject subject = subject_of(handle);
     return subject.origin ? find_tied(subject.row, subject.origin, subject.column) : NULL;
 }

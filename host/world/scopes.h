@@ -12,12 +12,21 @@ static inline const struct port *port_of(davit_scope handle) {
 
 struct origin *lazy_scope_origin(davit_scope handle);
 
+/* The scope behind a handle from the ledger's own port, or NULL. Calls come in runs from one scope,
+ * so the last answer is tried first. */
+static inline struct scope *scope_look_up(davit_scope handle) {
+    const struct port *port = port_of(handle);
+    if (port->recent->entry.id == handle.id && handle.id != UINT64_MAX) return port->recent;
+    struct scope *scope =
+        port->subject ? NULL : entry_as_scope(entry_find(port->ledger, handle.id));
+    if (scope) port->ledger->port.recent = scope;
+    return scope;
+}
+
 /* NULL if it is closed. Needs no memory. */
 static inline struct origin *scope_origin(davit_scope handle) {
-    const struct port *port = port_of(handle);
-    if (port->subject) return lazy_scope_origin(handle);
-    const struct scope *scope = entry_as_scope(entry_find(port->ledger, handle.id));
-    return scope ? scope->origin : NULL;
+    const struct scope *scope = scope_look_up(handle);
+    return scope ? scope->origin : lazy_scope_origin(handle);
 }
 
 /* NULL if it is closed, or is made on first use and has had none. */
@@ -26,8 +35,7 @@ davit_status scope_make(davit_scope handle, struct scope **scope);
 
 /* Makes it if need be. */
 static inline davit_status scope_take(davit_scope handle, struct scope **scope) {
-    const struct port *port = port_of(handle);
-    *scope = port->subject ? NULL : entry_as_scope(entry_find(port->ledger, handle.id));
+    *scope = scope_look_up(handle);
     return *scope ? DAVIT_OK : scope_make(handle, scope);
 }
 

@@ -6,8 +6,8 @@
 #include "world/kin.h"
 #include "world/plan.h"
 
-ALWAYS_INLINE davit_status take_row(struct world *world, struct class *class, struct type *carried,
-                                    uint16_t flags, struct row *row) {
+static davit_status take_row(struct world *world, struct class *class, struct type *carried,
+                             uint16_t flags, struct row *row) {
     struct table *table =
         carried ? NULL : map_get(&world->table_by_key, class->definition.symbol->id);
     if (UNLIKELY(!table)) TRY(table_open(world, class, carried, &table));
@@ -15,9 +15,11 @@ ALWAYS_INLINE davit_status take_row(struct world *world, struct class *class, st
         return fail(world->base, DAVIT_WRONG_STAGE,
                     "cannot spawn a %s while its feature is leaving the world",
                     name_text(world->base, class->definition.name));
-    TRY(table_take_row(table, row));
+    struct page *page;
+    TRY(table_find_room(table, &page));
+    *row = page_take_row(page);
     *row_state(*row) = (struct row_state){.stage = STAGE_CONSTRUCT, .flags = flags};
-    mask_set(&row->page->live, row->index);
+
     world->actor_count += class->receiver;
     return DAVIT_OK;
 }
@@ -40,7 +42,7 @@ davit_status world_anchor(struct world *world, struct row *anchor) {
     return DAVIT_OK;
 }
 
-ALWAYS_INLINE davit_status check_spawn(struct world *world, const struct spawn *spawn) {
+static davit_status check_spawn(struct world *world, const struct spawn *spawn) {
     struct base *base = world->base;
     const struct definition *class = &spawn->class->definition;
     if (UNLIKELY(world->ending))
@@ -104,8 +106,8 @@ static davit_status place_components(struct row row) {
     return DAVIT_OK;
 }
 
-ALWAYS_INLINE davit_status furnish(struct scope *scope, const struct spawn *spawn, struct row row,
-                                   const struct plan *plan) {
+static davit_status furnish(struct scope *scope, const struct spawn *spawn, struct row row,
+                            const struct plan *plan) {
     struct world *world = row_world(row);
     if (scope != world->origin.home || UNLIKELY(world->ledger->recording))
         TRY(group_join(scope, row));
@@ -122,8 +124,8 @@ ALWAYS_INLINE davit_status furnish(struct scope *scope, const struct spawn *spaw
     return spawn->components ? set_values(scope, spawn->components, row) : DAVIT_OK;
 }
 
-ALWAYS_INLINE davit_status allocate(struct scope *scope, const struct spawn *spawn, struct row *row,
-                                    const struct plan **plan) {
+static davit_status allocate(struct scope *scope, const struct spawn *spawn, struct row *row,
+                             const struct plan **plan) {
     struct world *world = scope->origin->world;
     TRY(check_spawn(world, spawn));
     TRY(take_row(world, spawn->class, NULL, spawn->flags, row));
@@ -156,9 +158,37 @@ davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_a
     const struct plan *plan;
     TRY(allocate(scope, spawn, &row, &plan));
     if (actor) *actor = row.page->actors[row.index];
+    if (!spawn->class->replicated) spawn->class->definition.symbol->open_page = row.page;
     if (plan && plan->starts && !row_state(row)->flags)
         start_by_plan(plan, row);
     else
         actor_advance(row, STAGE_PLAYING);
     return DAVIT_OK;
+}
+
+bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_actor *actor) {
+    struct page *page = class->open_page;
+    struct world *world = scope->origin->world;
+    if (!page || page->world != world || page->used_count == PAGE_ROWS) return false;
+    const struct plan *plan = page->plan;
+    const struct table *table = page->table;
+    const struct realm *realm = world->realm;
+    if (!plan || plan->revision != table->plan_revision || !plan->starts ||
+        table->first_open != page->index)
+        return false;
+    if (table->class->definition.owner->era != ERA_STEADY || world->ending ||
+        world->actor_count >= realm->max_actors || realm->constructing ||
+        realm->ledger.depth >= DEPTH_LIMIT || realm->ledger.recording)
+        return false;
+    struct entry *group = NULL;
+    if (scope != world->origin.home && (group = group_to_extend(scope, page)) == NULL) return false;
+
+    struct row row = page_take_row(page);
+    *row_state(row) = (struct row_state){.stage = STAGE_CONSTRUCT};
+    world->actor_count++;
+    if (group) group_extend(group, row);
+    plan_place(plan, row.index);
+    if (actor) *actor = page->actors[row.index];
+    start_by_plan(plan, row);
+    return true;
 }

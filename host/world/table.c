@@ -74,6 +74,7 @@ static void page_close(struct page *page) {
             generation = (uint32_t)(page->actors[row].id >> 32);
     }
     directory->generations.items[page->number] = generation;
+    table->class->definition.symbol->open_page = NULL;
     directory->pages.items[page->number] = table->pages.items[page->index] = NULL;
     if (generation < UINT32_MAX)
         directory->free_numbers.items[directory->free_numbers.count++] = page->number;

@@ -326,19 +326,16 @@ void table_close(struct table *table);
 /* Finds or makes the lowest page that has a free row. */
 davit_status table_find_room(struct table *table, struct page **page);
 
-/* Takes the lowest free row, and gives it a new handle. */
-static inline davit_status table_take_row(struct table *table, struct row *row) {
-    struct page *page =
-        table->first_open < table->pages.count ? table->pages.items[table->first_open] : NULL;
-    if (UNLIKELY(!page || page->used_count == PAGE_ROWS)) TRY(table_find_room(table, &page));
+/* Takes the lowest free row of a page that has one, and gives it a new handle. */
+static inline struct row page_take_row(struct page *page) {
     while (UNLIKELY(page->used.words[page->first_open_word] == UINT64_MAX)) page->first_open_word++;
     uint64_t *word = &page->used.words[page->first_open_word];
     uint32_t index = page->first_open_word * 64 + (uint32_t)__builtin_ctzll(~*word);
+    page->live.words[page->first_open_word] |= ~*word & (*word + 1);
     *word |= *word + 1;
     page->used_count++;
     page->actors[index].id += UINT64_C(1) << 32;
-    *row = (struct row){page, index};
-    return DAVIT_OK;
+    return (struct row){page, index};
 }
 
 /* A row whose generation is spent stays used, so no handle can come back to life. */
