@@ -18,7 +18,7 @@ struct checker {
     VEC(struct requirement) roots;
     struct intake intake;
     struct unit **units; /* for each feature of the resolution */
-    /* A plugin did not open, so the names that it would have defined cannot be judged. */
+    /* A manifest or a plugin could not be read, so the names that it defines are unknown. */
     bool is_blind;
     struct ties ties;
     VEC(struct binding) bindings; /* of an experience's actions */
@@ -90,6 +90,7 @@ static davit_status register_features(struct checker *checker, const struct requ
     catalogue_salvage(survey->catalogue);
     (void)catalogue_resolve(survey->catalogue, &survey->report, roots, count, checker->roles,
                             &survey->resolution);
+    checker->is_blind = survey->resolution.lacks_broken;
     checker->units =
         mem_alloc(&checker->host->base, survey->resolution.features.count * sizeof(void *));
     if (!checker->units) return DAVIT_NO_MEMORY;
@@ -102,19 +103,18 @@ static davit_status register_features(struct checker *checker, const struct requ
     return DAVIT_OK;
 }
 
-static void check_level(struct checker *checker, const char *path) {
-    struct realm *realm = &checker->host->realm;
-    struct viewer everyone = origin_viewer(&realm->origin);
-    (void)level_check(&checker->survey.report, &realm->registry, &everyone, path);
+static void check_level(struct checker *checker, const struct viewer *viewer, const char *path) {
+    (void)level_check(&checker->survey.report, &checker->host->realm.registry, viewer, path);
 }
 
-static davit_status review_action(struct checker *checker, const struct binding *binding,
-                                  struct contender who) {
+/* `viewer` is that of whoever lists the action. */
+static davit_status review_action(struct checker *checker, const struct viewer *viewer,
+                                  const struct binding *binding, struct contender who) {
     const char *type = name_text(&checker->host->base, binding->type->definition.qualified);
     if (strcmp(type, "host:load_level")) return ties_add(&checker->ties, binding, who);
     const char *path = davit_values_text(binding->params, "path", "");
     checker->check->level(checker->check->user, path);
-    if (!checker->is_blind) check_level(checker, path);
+    if (!checker->is_blind) check_level(checker, viewer, path);
     return DAVIT_OK;
 }
 
@@ -124,10 +124,11 @@ static davit_status review_features(struct checker *checker) {
         struct contender who = {.holder = name_text(&checker->host->base, unit->owner.name),
                                 .file = unit->manifest->file,
                                 .owner = &unit->owner};
+        struct viewer viewer = origin_viewer(&unit->origin);
         checker->survey.report.feature = who.holder;
         for (uint32_t i = 0; i < unit->action_count; i++) {
             if (unit->actions[i].stage != ACTION_UNBOUND)
-                TRY(review_action(checker, &unit->actions[i].binding, who));
+                TRY(review_action(checker, &viewer, &unit->actions[i].binding, who));
         }
     }
     checker->survey.report.feature = NULL;
@@ -180,7 +181,7 @@ static davit_status bind_actions(struct checker *checker, const struct experienc
         TRY(VEC_PUSH(base, &checker->bindings, (struct binding){0}));
         struct binding *binding = &checker->bindings.items[checker->bindings.count - 1];
         if (action_bind(report, registry, viewer, &listed->source, binding)) continue;
-        TRY(review_action(checker, binding,
+        TRY(review_action(checker, viewer, binding,
                           (struct contender){.holder = name_text(base, listed->lister),
                                              .file = listed->source.document->file}));
     }
@@ -243,7 +244,8 @@ static uint32_t try_level(davit_host *host, const struct davit_check *check, boo
 
     checker.survey.visit = visit;
     checker.survey.report.errors = 0;
-    check_level(&checker, check->paths[0]);
+    struct viewer everyone = origin_viewer(&host->realm.origin);
+    check_level(&checker, &everyone, check->paths[0]);
     checker_end(&checker);
     return checker.survey.report.errors;
 }

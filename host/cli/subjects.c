@@ -128,20 +128,24 @@ char *subject_plugins(const char *file) {
     return plugins;
 }
 
-/* An action set has the keys of an experience. It shows by being listed, which gets it checked with
- * those that list it, or by lying too deep for the rule that finds an experience's plugins/. */
-static struct words *list_for(struct subjects *subjects, const char *file,
-                              const struct words *listed) {
-    char *real = realpath(file, NULL), *folder = text_folder(file), *parent = text_folder(folder);
+/* An action set has no key of its own. It shows by being listed, which gets it checked with those
+ * that list it, or else by lying too deep for the rule that finds an experience's plugins/. */
+static bool is_listed(const char *file, const struct words *listed) {
+    char *real = realpath(file, NULL);
+    bool is_found = real && words_search(listed, real);
+    free(real);
+    return is_found;
+}
+
+static bool lies_deep(const char *file) {
+    char *folder = text_folder(file), *parent = text_folder(folder);
     char *plugins = subject_plugins(file);
-    bool is_listed = real && words_search(listed, real);
     bool is_deep = plugins && !holds(parent, "plugins") && !holds(folder, "feature.json") &&
                    strcmp(text_leaf(folder), "experiences");
     free(plugins);
     free(parent);
     free(folder);
-    free(real);
-    return is_listed ? NULL : is_deep ? &subjects->sets : &subjects->experiences;
+    return is_deep;
 }
 
 void subjects_gather(struct subjects *subjects, davit_host *host, const struct words *paths,
@@ -162,8 +166,9 @@ void subjects_gather(struct subjects *subjects, davit_host *host, const struct w
     }
     words_sort(&listed);
     for (size_t i = 0; i < others.count; i++) {
-        struct words *list = list_for(subjects, others.items[i], &listed);
-        if (list) words_add(list, others.items[i]);
+        const char *file = others.items[i];
+        if (!is_listed(file, &listed))
+            words_add(lies_deep(file) ? &subjects->sets : &subjects->experiences, file);
     }
     words_sort(&subjects->experiences);
     subjects->file_count = walk.files.count;

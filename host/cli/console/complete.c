@@ -35,8 +35,7 @@ static void list_meanings(const struct completion *completion, const char *place
         [DAVIT_WORDS_FIELDS] = "TYPE.FIELD", [DAVIT_WORDS_FACTS] = "FACT",
         [DAVIT_WORDS_FEATURES] = "FEATURE",  [DAVIT_WORDS_EXPERIENCES] = "EXPERIENCE"};
     struct console *console = completion->console;
-    bool is_feature = !strcmp(placeholder, "FEATURE");
-    if (is_feature && completion->command->run != order_activate) {
+    if (!strcmp(placeholder, "FEATURE") && completion->command != command_find("activate")) {
         census_features(console->world, words);
         return;
     }

@@ -71,7 +71,7 @@ TEST(sets_and_levels_are_checked_with_those_that_use_them) {
                                         "{'type': 'load_level', 'path': '../levels/l.json'}]}");
     write_json("levels/l.json", "{'actors': [{'class': 'Cart'}, {'class': 'Sample'}]}");
 
-    ck_assert_str_eq(findings_of(CHECK("."), 1), "absent::l.json");
+    ck_assert_str_eq(findings_of(CHECK("."), 1), "missing_requires::l.json");
     ck_assert_str_eq(findings_of(CHECK("levels"), 0), "");
 }
 
@@ -80,6 +80,24 @@ TEST(an_experience_deep_in_a_project_is_not_taken_for_an_action_set) {
     write_json("modes/slow/e.json", "{'features': ['yard'], 'default_pawn': 'Cart'}");
 
     ck_assert_str_eq(findings_of(CHECK("modes"), 0), "");
+}
+
+TEST(a_features_level_may_use_only_what_the_feature_requires) {
+    write_json("plugins/town/feature.json",
+               "{'name': 'town', 'actions': [{'type': 'load_level', 'path': 'l.json'}]}");
+    write_json("plugins/town/l.json", "{'actors': [{'class': 'Cart'}]}");
+    write_json("experiences/e.json", "{'features': ['yard', 'town']}");
+
+    ck_assert_str_eq(findings_of(CHECK("e"), 1), "missing_requires:town:l.json");
+}
+
+TEST(the_names_of_an_unreadable_feature_are_not_called_unknown) {
+    write_json("plugins/torn/feature.json", "{'name': 'torn', 'classes': {'Rag'");
+    write_json("experiences/e.json",
+               "{'features': ['torn'], 'actions': [{'type': 'spawn_actors', 'class': 'Rag'}]}");
+
+    ck_assert_int_eq(count_of(findings_of(CHECK("e"), 1), ".json"), 1);
+    assert_contains(record_text(), "syntax:");
 }
 
 TEST(a_level_alone_has_its_faults_found) {
