@@ -195,6 +195,11 @@ static bool add_tree(struct targets *targets, const struct invocation *call, con
     return found || add_contents(targets, call, folder, "");
 }
 
+static void refuse(struct targets *targets, const char *operand, const char *why) {
+    keep(targets, &(struct target){
+                      .name = text_copy(operand), .status = DAVIT_ABSENT, .error = text_copy(why)});
+}
+
 void targets_add(struct targets *targets, const struct invocation *call, const char *operand) {
     if (is_feature(operand)) {
         add_folder(targets, call, operand);
@@ -202,15 +207,13 @@ void targets_add(struct targets *targets, const struct invocation *call, const c
         char *folder = text_folder(operand);
         add_folder(targets, call, folder);
         free(folder);
+    } else if (strchr(operand, '/') && !text_has_suffix(operand, ".json") &&
+               stat(operand, &(struct stat){0})) {
+        refuse(targets, operand, "there is no such feature folder or experience");
     } else if (!is_folder(operand)) {
         add_named(targets, call, operand);
     } else if (!add_tree(targets, call, operand)) {
-        keep(targets,
-             &(struct target){.name = text_copy(operand),
-                              .status = DAVIT_ABSENT,
-                              .error = text_format("%s holds no feature.json, and no features "
-                                                   "or experiences",
-                                                   operand)});
+        refuse(targets, operand, "it holds no feature.json, and no features or experiences");
     }
 }
 

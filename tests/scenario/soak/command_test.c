@@ -49,6 +49,23 @@ TEST(a_game_soaks_its_built_in_feature_by_name) {
     assert_that(number_in(report, "cycles") >= 8);
 }
 
+/* The whole campaigns are in the manual; this is a slice of them. */
+TEST(the_stock_features_and_experiences_pass) {
+    const cJSON *report = report_of(SOAK(DAVIT_TEST_STOCK "/experiences/deathmatch.json", "--json",
+                                         "--scenario", "later_actors"),
+                                    0);
+
+    assert_that(count_of(report, "targets") > 10);
+}
+
+TEST(a_stock_feature_survives_failed_allocations) {
+    const cJSON *report = report_of(SOAK(DAVIT_TEST_STOCK "/plugins/gameplay", "--json",
+                                         "--scenario", "failed_allocation", "--shard", "3/16"),
+                                    0);
+
+    assert_that(number_in(report, "faults") > 10);
+}
+
 TEST(a_finding_is_told_with_its_cure_its_script_and_the_way_to_replay_it) {
     struct outcome outcome = SOAK(FAULTY("gives_up"), "--scenario", "arrival_order");
 
@@ -98,8 +115,9 @@ TEST(junit_has_a_case_for_each_scenario_and_escapes_what_it_quotes) {
                     "<failure type=\"change_failed\" message=\"`&#60;\xc3\xa9&#38;?&#62;` failed");
 }
 
-TEST_EACH(a_target_that_cannot_be_soaked_is_a_finding_that_says_why, 6) {
+TEST_EACH(a_target_that_cannot_be_soaked_is_a_finding_that_says_why, 7) {
     static const char *const cases[][3] = {{"nowhere", "unknown_name", "nowhere"},
+                                           {"no/such", "absent", "no such feature folder"},
                                            {"empty", "absent", "holds no feature.json"},
                                            {"broken", "syntax", "feature.json"},
                                            {"typo.json", "unknown_name", "did you mean 'yard'"},
