@@ -93,6 +93,7 @@ static void visit_extended_rows(const struct table *table, void (*visit)(struct 
 }
 
 static void review(struct world *world) {
+    world->manager->has_skipped = false;
     dispatch_enter(world->ledger, "review", (davit_name){0});
     manager_fault(world, refresh(world), NULL);
     TABLES_EACH(table, world) visit_extended_rows(table, handlers_review);
@@ -117,6 +118,7 @@ void manager_hold(struct world *world) {
 void manager_resume(struct world *world) {
     struct manager *manager = world->manager;
     manager->hold = 0;
+    if (manager->has_skipped) review(world);
     if (!manager->has_held) return;
     manager->has_held = false;
     dispatch_enter(world->ledger, "commit", (davit_name){0});

@@ -30,6 +30,7 @@ struct manager {
     struct link requests; /* all of them */
     uint32_t hold;        /* while not 0, components that were there before are not made afresh */
     bool has_held;        /* some are waiting for that */
+    bool has_skipped;     /* a handler that a reload is replacing left an actor out */
     bool has_dormant;     /* some request is for a type whose feature is not in the world */
     davit_name receiver_added, receiver_removed, extension_added, extension_removed;
 };

@@ -22,6 +22,8 @@ void column_remove_all(struct column *column);
 /* Gives back the memory that rows made from different recipes needed, if they no longer differ. */
 void column_compact(struct column *column, const struct page *page);
 
+/* Whether one that is present has had its steps up to `registered`. */
+bool component_is_constructed(const struct column *column, struct row row);
 /* Whether it is between its first ending callback and its last. */
 bool component_is_ending(const struct column *column, struct row row);
 /* The fingerprint of the recipe that it was made from. */

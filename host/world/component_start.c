@@ -119,6 +119,25 @@ static inline void take_step(struct column *column, struct chunk *chunk, struct 
     callback(&event);
 }
 
+static inline void take_steps(struct column *column, struct chunk *chunk, struct row row,
+                              uint32_t steps) {
+    for (; steps; steps &= steps - 1) {
+        enum step step = (enum step)__builtin_ctz(steps);
+        if (row_has(row, ROW_DEAD) || row_state(row)->stage < step_stage(step)) return;
+        take_step(column, chunk, row, step);
+    }
+}
+
+static const uint32_t construction_steps = 1U << STEP_CREATE | 1U << STEP_REGISTER;
+
+bool component_is_constructed(const struct column *column, struct row row) {
+    const struct chunk *chunk = column_chunk(column, row.page);
+    for (uint32_t steps = column->steps & construction_steps; steps; steps &= steps - 1) {
+        if (!mask_has(&chunk->steps[__builtin_ctz(steps)], row.index)) return false;
+    }
+    return true;
+}
+
 void components_step(struct row row, enum step step) {
     struct table *table = row.page->table;
     uint32_t revision = table->revision;
@@ -126,20 +145,12 @@ void components_step(struct row row, enum step step) {
         struct column *column = table->columns.items[i++];
         struct chunk *chunk = column->steps & (1U << step) ? column_chunk(column, row.page) : NULL;
         if (!chunk) continue;
-        take_step(column, chunk, row, step);
+        /* A half-built actor can be let go while a component that came late is still behind. */
+        take_steps(column, chunk, row, 1U << step | (column->steps & construction_steps));
         if (row_has(row, ROW_DEAD)) return;
         if (table->revision == revision) continue;
         revision = table->revision;
         i = 0;
-    }
-}
-
-static inline void take_steps(struct column *column, struct chunk *chunk, struct row row,
-                              uint32_t steps) {
-    for (; steps; steps &= steps - 1) {
-        enum step step = (enum step)__builtin_ctz(steps);
-        if (row_has(row, ROW_DEAD) || row_state(row)->stage < step_stage(step)) return;
-        take_step(column, chunk, row, step);
     }
 }
 
@@ -195,8 +206,10 @@ davit_status component_remake(struct column *column, struct row row, const struc
     component_wind_down(column, chunk, row);
     void *bytes = column_bytes(column, row);
     if (!bytes) return DAVIT_OK;
-    davit_status status = write_component(column, row, recipe, bytes);
-    overrides_rebase((struct component){column, row, bytes});
+    /* Its ending callbacks may have had it taken off, and put back from another recipe. */
+    bool is_replaced = component_made_from(column, row) != recipe->fingerprint;
+    davit_status status = is_replaced ? DAVIT_OK : write_component(column, row, recipe, bytes);
+    if (!is_replaced) overrides_rebase((struct component){column, row, bytes});
     component_start(column, chunk, row);
     return status;
 }
