@@ -124,6 +124,27 @@ TRACE_TEST_EACH(a_component_that_is_being_removed_may_destroy_its_actor, COMPONE
     assert_that(!alive(cart));
 }
 
+static void request_again(UNUSED const davit_lifecycle *event) {
+    REQUEST(fx.world, .class_name = "Cart", .type = "C");
+}
+
+static void request_again_from_the_next(UNUSED const davit_lifecycle *event) {
+    trap_set("C.deactivated", request_again);
+}
+
+TRACE_TEST(a_component_requested_again_half_way_through_its_end_ends_and_starts_whole) {
+    davit_request request = REQUEST(fx.world, .class_name = "Cart", .type = "C");
+    spawn("Cart", "first");
+    spawn("Cart", "second");
+    record_clear();
+    trap_set("C.destroyed", request_again_from_the_next);
+
+    assert_ok(davit_request_release(fx.world, request));
+
+    assert_recorded(ENDS("C") " C.end_play C.deactivated " STARTS(
+        "C") " C.uninitialized C.unregistered C.destroyed " STARTS("C"));
+}
+
 TRACE_TEST(a_component_that_is_catching_up_may_destroy_its_actor) {
     spawn("Cart", "a");
     spawn("Cart", "b");

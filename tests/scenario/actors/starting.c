@@ -150,6 +150,39 @@ TRACE_TEST(a_component_added_to_a_half_built_actor_catches_up_only_so_far) {
     assert_recorded("C.initialized C.activated C.begin_play");
 }
 
+static void finish_other(UNUSED const davit_lifecycle *event) {
+    assert_ok(davit_actor_finish(fx.world, other));
+}
+
+TRACE_TEST_EACH(an_actor_finished_before_a_new_component_reaches_it_starts_that_in_order, 2) {
+    spawn("Cart", "first");
+    davit_scope spacers = scope_in(fx.world);
+    for (int i = 0; i < 100 * _i; i++) SPAWN(spacers, "Cart", NULL, .flags = 0);
+    other = SPAWN(fx.world, "Cart", "other", .flags = DAVIT_SPAWN_DEFERRED);
+    assert_ok(davit_scope_close(spacers));
+    trap_set("C.begin_play", finish_other);
+
+    REQUEST(fx.world, .class_name = "Cart", .type = "C");
+
+    assert_recorded(STARTS("C") " " STARTS("C"));
+}
+
+static void crew_other(UNUSED const davit_lifecycle *event) {
+    state(fx.world, other, "crewed");
+}
+
+TRACE_TEST(a_handler_does_not_attach_before_the_component_that_it_needs_is_created) {
+    spawn("Cart", "first");
+    other = spawn("Cart", "other");
+    HANDLER(fx.world, "h", .class_name = "Cart", .when = DAVIT_NAMES("crewed"),
+            .needs = DAVIT_NAMES("C"));
+    trap_set("C.begin_play", crew_other);
+
+    REQUEST(fx.world, .class_name = "Cart", .type = "C");
+
+    assert_recorded(STARTS("C") " " STARTS("C") " +h:other");
+}
+
 static void request_late(const davit_lifecycle *event) {
     REQUEST(event->scope, .actor = event->actor, .type = "Late");
 }

@@ -240,6 +240,29 @@ YARD_TEST_EACH(a_handler_waits_for_components_and_detaches_before_they_go, 2) {
     assert_recorded("-h:a -Lamp:a");
 }
 
+static davit_actor half_built;
+
+static davit_status handle_or_finish_and_fail(davit_scope feature) {
+    if (!half_built.id)
+        return davit_handler_add(
+            feature,
+            (davit_handler_desc){.class_name = "Cart", .attach = record_attach, .user = "old"},
+            NULL);
+    DAVIT_TRY(davit_actor_finish(feature, half_built));
+    return davit_fail(feature, "as planned");
+}
+
+YARD_TEST(after_a_failed_reload_the_old_handler_takes_up_what_became_ready_meanwhile) {
+    feature_add("{'name': 'armour'}", PLUGIN(.on_activate = handle_or_finish_and_fail));
+    assert_ok(feature_start(fx.world, "armour"));
+    half_built = SPAWN(fx.world, "Cart", "a", .flags = DAVIT_SPAWN_DEFERRED);
+
+    assert_ok(davit_feature_reload(fx.world, "armour"));
+    assert_status(davit_host_settle(fx.host, FRAME_DT), DAVIT_FAILED);
+
+    assert_recorded("+old:a");
+}
+
 static davit_status state_armed(davit_scope attachment, davit_actor actor, void *user) {
     DAVIT_TRY(record_attach(attachment, actor, user));
     return davit_fact_state(attachment, actor, "armed", NULL);

@@ -120,6 +120,26 @@ YARD_TEST(a_component_requested_again_while_it_is_being_removed_comes_back) {
     ck_assert_int_eq(record_count("created:b"), record_count("destroyed:b") + 1);
 }
 
+static davit_scope wanting;
+
+static void want_another_value(UNUSED const davit_lifecycle *event) {
+    if (!davit_scope_is_open(wanting)) return;
+    assert_ok(davit_scope_close(wanting));
+    REQUEST(fx.world, .class_name = "Cart", .type = "Flare", .values = NUMBER("glow", 3));
+}
+
+YARD_TEST(a_component_whose_requests_are_replaced_while_it_is_made_afresh_has_the_last_values) {
+    assert_ok(DAVIT_COMPONENT(fx.game, struct amount, .name = "Flare",
+                              .destroyed = want_another_value, AMOUNT_FIELD("glow", 1)));
+    davit_actor cart = spawn("Cart", "a");
+    wanting = scope_in(fx.world);
+    REQUEST(wanting, .class_name = "Actor", .type = "Flare", .values = NUMBER("glow", 2));
+
+    REQUEST(wanting, .class_name = "Cart", .type = "Flare");
+
+    ck_assert_double_eq(number_of(cart, "Flare.glow"), 3);
+}
+
 static void remove_under_foot(const davit_batch *batch) {
     const struct amount *plating = batch->columns[0];
     destroy(batch->actors[0]);

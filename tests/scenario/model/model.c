@@ -99,9 +99,10 @@ static const char *actor_compare(const struct model *model, int index) {
         const struct amount *has = davit_component_get(fx.world, actor->handle, model->types[type]);
         if (!has != (expected.bases[type] == 0))
             return text_of("%s %s", has ? "has" : "lacks", type_names[type]);
-        if (type <= SCRIPTED && actor->components[type] != !!has)
-            return text_of("has had %d more %s created than destroyed", actor->components[type],
-                           type_names[type]);
+        unsigned steps = has ? model->steps[type] & (actor->deferred ? DEFERRED_STEPS : ~0U) : 0;
+        if (actor->steps[type] != steps)
+            return text_of("has taken the steps %#x of %s, not %#x", actor->steps[type],
+                           type_names[type], steps);
         double value = has ? value_of(model, actor, &expected, type) : 0;
         if (has && has->value != value)
             return text_of("has %s at %g, not %g", type_names[type], has->value, value);

@@ -14,6 +14,9 @@ enum { FACTS = 3, DERIVED_FACT = FACTS - 1 };
 /* In the order that their names sort. The first defines the type FOREIGN. */
 enum { DEFINER, GAME, OTHER_FEATURE, HOLDERS };
 
+/* A bit for each step of a component, from created up. A deferred spawn has taken the first two. */
+enum { STEPS = 5, DEFERRED_STEPS = 3 };
+
 extern const char *const class_names[CLASSES], *const type_names[TYPES];
 
 struct model_actor {
@@ -22,7 +25,7 @@ struct model_actor {
     bool alive, deferred;
     const struct model_actor *owner;
     const struct item *keeper; /* in whose scope it was spawned, if any */
-    int components[TYPES];     /* created less destroyed, for the types that count */
+    unsigned steps[TYPES];     /* that each traced component has taken and not undone */
 };
 
 enum item_kind { ITEM_REQUEST, ITEM_HANDLER, ITEM_FACT, ITEM_OVERRIDE, ITEM_KINDS };
@@ -50,6 +53,7 @@ struct model {
     struct item items[MOST_ITEMS];
     int actor_count, item_count;
     bool has_definer;
+    unsigned steps[TYPES]; /* that each type has callbacks for, if it is traced */
     davit_type types[TYPES];
     davit_field fields[TYPES];
 };

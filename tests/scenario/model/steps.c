@@ -1,6 +1,7 @@
 #include "steps.h"
 
 #include "base/hash.h"
+#include "world/table.h"
 
 #include <string.h>
 
@@ -36,7 +37,10 @@ static void reenter(const char *from) {
     record("}");
 }
 
+/* An actor whose spawn has not returned is known by its object. */
 static int index_of(davit_actor handle) {
+    struct model_actor *spawning = davit_actor_object(fx.world, handle);
+    if (spawning) spawning->handle = handle;
     int index = 0;
     while (index < play.model.actor_count && play.model.actors[index].handle.id != handle.id)
         index++;
@@ -54,27 +58,35 @@ static void on_undo(UNUSED void *data) {
     reenter("undo");
 }
 
-static void on_created(const davit_lifecycle *event) {
-    count(&play.model.actors[index_of(event->actor)].components[(intptr_t)event->user], 1,
-          "created");
+static void on_step(const davit_lifecycle *event, unsigned step, bool starts, const char *name) {
+    intptr_t type = (intptr_t)event->user;
+    if (type <= SCRIPTED) {
+        int index = index_of(event->actor);
+        unsigned *taken = &play.model.actors[index].steps[type];
+        if (*taken != (play.model.steps[type] & ((starts ? step : 2 * step) - 1)))
+            play_fail(text_of("actor %d: %s.%s after the steps %#x", index, type_names[type], name,
+                              *taken));
+        *taken ^= step;
+    }
+    if (starts && (play.uses & USES_SCOPES))
+        succeeded(davit_undo_add(event->scope, NULL, on_undo, NULL, NULL));
+    reenter(name);
 }
 
-static void on_destroyed(const davit_lifecycle *event) {
-    count(&play.model.actors[index_of(event->actor)].components[(intptr_t)event->user], -1,
-          "destroyed");
-}
+/* clang-format off */
+#define STEP_PAIRS(X)                                                                              \
+    X(1, created, destroyed) X(2, registered, unregistered) X(4, initialized, uninitialized)       \
+    X(8, activated, deactivated) X(16, begin_play, end_play)
+#define DEFINE(step, start, stop)                                                                  \
+    static void on_##start(const davit_lifecycle *event) { on_step(event, step, true, #start); }   \
+    static void on_##stop(const davit_lifecycle *event) { on_step(event, step, false, #stop); }
+#define INSTALL(step, start, stop)                                                                 \
+    if (steps & (step)) desc.start = on_##start, desc.stop = on_##stop;
+STEP_PAIRS(DEFINE)
+/* clang-format on */
 
 static void on_stage(const davit_lifecycle *event) {
     reenter(event->reason ? "ending" : "stage");
-}
-
-static void on_begin_play(const davit_lifecycle *event) {
-    succeeded(davit_undo_add(event->scope, NULL, on_undo, NULL, NULL));
-    reenter("begin_play");
-}
-
-static void on_construct(const davit_lifecycle *event) {
-    ((struct model_actor *)davit_actor_object(event->scope, event->actor))->handle = event->actor;
 }
 
 static davit_status override_add(davit_scope scope, const struct item *item, davit_actor actor) {
@@ -90,6 +102,10 @@ static davit_status on_attach(davit_scope attachment, davit_actor actor, void *u
     struct item *item = user;
     int *attachments = &item->attachments[index_of(actor)];
     if (item->closed) play_fail("a removed handler attached");
+    if (item->overrides && item->type <= SCRIPTED &&
+        (play.model.steps[item->type] & DEFERRED_STEPS &
+         ~play.model.actors[index_of(actor)].steps[item->type]))
+        play_fail("a handler attached before the component that it needs was constructed");
     count(attachments, 1, "attach");
     if (!davit_scope_is_open(attachment) || !alive(actor)) return DAVIT_OK;
     davit_status status = item->overrides ? override_add(attachment, item, actor)
@@ -130,11 +146,11 @@ static struct item *item_pick(void) {
     return NULL;
 }
 
-static void step_spawn(void) {
+static void step_spawn(int of) {
     if (play.model.actor_count == MOST_ACTORS) return;
     const struct model_actor *owner = pick(4) ? NULL : actor_pick();
     struct model_actor *actor = &play.model.actors[play.model.actor_count++];
-    *actor = (struct model_actor){.of = 1 + pick(CLASSES - 1), .alive = true, .owner = owner};
+    *actor = (struct model_actor){.of = of, .alive = true, .owner = owner};
     actor->deferred = !pick(5);
     actor->keeper = pick(4) ? NULL : item_pick();
     davit_scope scope = actor->keeper ? actor->keeper->scope : fx.world;
@@ -145,7 +161,7 @@ static void step_spawn(void) {
                              .flags = actor->deferred ? DAVIT_SPAWN_DEFERRED : 0,
                              .owner = owner ? owner->handle : DAVIT_NO_ACTOR,
                              .object = actor};
-    if (!davit_scope_is_open(scope) || !succeeded(davit_actor_spawn(scope, desc, NULL)))
+    if (!davit_scope_is_open(scope) || !succeeded(davit_actor_spawn(scope, desc, &actor->handle)))
         actor->alive = false;
 }
 
@@ -175,6 +191,11 @@ static bool item_invent(struct item *item, int holder) {
     if (item->type == FOREIGN &&
         davit_type_find(play.holders[holder], "Foreign", 0, &(davit_type){0}))
         item->type = PLAIN;
+    if ((item->kind == ITEM_HANDLER && !(play.uses & USES_HANDLERS)) ||
+        ((item->kind == ITEM_FACT || item->when) && !(play.uses & USES_FACTS)) ||
+        (item->actor && item->kind != ITEM_FACT && !(play.uses & USES_ONE_ACTOR)))
+        return item_invent(item, holder);
+    if (item->type == REROOTED && !(play.uses & USES_REROOTING)) item->type = SCRIPTED;
     if (item->kind == ITEM_OVERRIDE) return item->actor && item->actor->of != BARREL;
     return item->actor || item->kind != ITEM_FACT;
 }
@@ -238,7 +259,7 @@ static void step_release(void) {
 void step_take(void) {
     int choice = pick(12);
     if (choice < 2)
-        step_spawn();
+        step_spawn(1 + pick(CLASSES - 1));
     else if (choice < 3)
         step_finish_or_destroy();
     else if (choice < 8)
@@ -254,14 +275,10 @@ static davit_status model_type_define(davit_scope scope, int type) {
                                  .user = (void *)(intptr_t)type,
                                  .tick = on_tick,
                                  AMOUNT_FIELD("value", 1)};
-    if (type != PLAIN) {
-        desc.begin_play = on_begin_play;
-        desc.end_play = desc.changed = on_stage;
-    }
-    if (type <= SCRIPTED) {
-        desc.created = on_created;
-        desc.destroyed = on_destroyed;
-    }
+    unsigned steps = type == PLAIN ? 0 : pick(2) ? 1U << pick(STEPS) : (unsigned)pick(1 << STEPS);
+    STEP_PAIRS(INSTALL)
+    if (type <= SCRIPTED) play.model.steps[type] = steps;
+    if (type != PLAIN) desc.changed = on_stage;
     DAVIT_TRY(davit_component_define(scope, desc));
     DAVIT_TRY(davit_type_find(scope, desc.name, 0, &play.model.types[type]));
     return davit_field_find(scope, text_of("%s.value", desc.name), &play.model.fields[type]);
@@ -273,12 +290,19 @@ davit_status foreign_define(davit_scope feature) {
 
 void play_define(void) {
     for (int type = 0; type < FOREIGN; type++) assert_ok(model_type_define(fx.game, type));
+    davit_lifecycle_callback stage = play.uses & USES_CLASS_CALLBACKS ? on_stage : NULL;
     const davit_class_desc descs[] = {
-        {.name = "Wagon",
-         .construct = on_construct,
-         .components = DAVIT_VALUES(COMPONENT("Own", NUMBER("value", 10)))},
-        {.name = "Lorry", .extends = "Wagon", .pre_initialize = on_stage, .end_play = on_stage},
-        {.name = "Barrel", .construct = on_construct, .destroyed = on_stage}};
+        {.name = "Wagon", .components = DAVIT_VALUES(COMPONENT("Own", NUMBER("value", 10)))},
+        {.name = "Lorry", .extends = "Wagon", .pre_initialize = stage, .end_play = stage},
+        {.name = "Barrel", .post_register = stage, .destroyed = stage}};
     for (int i = 0; i < LENGTH(descs); i++) assert_ok(davit_class_define(fx.game, descs[i]));
     for (int of = 0; of < CLASSES; of++) classes[of] = class_named(class_names[of]);
+}
+
+void play_spread(void) {
+    davit_scope fillers = scope_in(fx.world);
+    for (int i = 0; i < PAGE_ROWS; i++)
+        spawn_with(fillers, NULL, (davit_spawn_desc){.of = classes[BARREL]});
+    for (int i = 0; i < 3; i++) step_spawn(BARREL);
+    assert_ok(davit_scope_close(fillers));
 }

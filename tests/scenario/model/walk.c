@@ -31,10 +31,8 @@ static void change_take_back(void) {
 static davit_status on_activate(davit_scope feature) {
     play.holders[change.holder] = feature;
     play.reentries = change.reentries;
-    play.holds_back = true;
     for (int i = pick(4); i > 0; i--) step_acquire(change.holder);
     for (int i = pick(3); i > 0; i--) step_take();
-    play.holds_back = false;
     /* A step taken while a change is being undone would stand, and the model has no word for it. */
     if (change.fails || fx.refuse_from) play.reentries = 0;
     return change.fails ? davit_fail(feature, "as planned") : DAVIT_OK;
@@ -49,6 +47,7 @@ static void change_make(int holder) {
     change = (struct change){.holder = holder, .fails = !stops && !pick(3)};
     change.reentries = play.reentries;
     if (!stops) play.reentries = 0;
+    play.holds_back = !stops;
     change_remember();
     record("%s(%s%s){",
            stops       ? "stop"
@@ -59,6 +58,7 @@ static void change_make(int holder) {
                           : is_active ? davit_feature_reload(fx.world, name)
                                       : davit_feature_activate(fx.world, name);
     if (!status) status = davit_host_settle(fx.host, FRAME_DT);
+    play.holds_back = false;
     record("}");
     if (status && status != DAVIT_NO_MEMORY && !change.fails)
         play_fail(text_of("%s", davit_error(fx.world)));
@@ -96,7 +96,7 @@ static void assert_agreement(void) {
 static void assert_all_is_undone(void) {
     for (int i = 0; i < play.model.actor_count; i++) {
         const struct model_actor *actor = &play.model.actors[i];
-        if (actor->components[OWN] || actor->components[SCRIPTED]) play_fail("a component stayed");
+        if (actor->steps[OWN] || actor->steps[SCRIPTED]) play_fail("a component stayed");
         for (int item = 0; item < play.model.item_count; item++)
             if (play.model.items[item].attachments[i]) play_fail("an attachment stayed");
     }
@@ -109,6 +109,7 @@ static void walk_begin(const struct walk *walk) {
              (unsigned long long)walk->seed, walk->refuse_nth);
     record_clear();
     fixture_start();
+    play.uses = walk->seed % 4 ? (unsigned)pick(USES_COUNT) : USES_COUNT - 1;
     play_define();
     play.holders[GAME] = fx.world;
     for (int holder = 0; holder < HOLDERS; holder++) {
@@ -117,6 +118,7 @@ static void walk_begin(const struct walk *walk) {
                     PLUGIN(.on_register = holder == DEFINER ? foreign_define : NULL,
                            .on_activate = on_activate));
     }
+    if (!walk->refuse_nth && !pick(4)) play_spread();
     if (walk->refuse_nth) memory_refuse(&fx, walk->refuse_nth, walk->for_the_step);
 }
 
