@@ -35,7 +35,8 @@ struct row kin_older_sibling(struct row row) {
 
 struct row kin_next(struct row top, struct row at, bool descend) {
     struct row next = descend ? kin_newest_child(at) : (struct row){0};
-    for (; !next.page && !row_equal(at, top); at = kin_owner(at)) next = kin_older_sibling(at);
+    for (; !next.page && at.page && !row_equal(at, top); at = kin_owner(at))
+        next = kin_older_sibling(at);
     return next;
 }
 
