@@ -4,6 +4,7 @@
 #include "base/values.h"
 #include "extension/manager.h"
 #include "feature/builtin.h"
+#include "world/kin.h"
 
 #include <string.h>
 
@@ -77,6 +78,30 @@ static struct unit *take_match(struct unit **running, uint32_t count, uint32_t *
     return NULL;
 }
 
+static bool holds_actors_of(const struct unit *unit, const struct table *table) {
+    VEC_EACH(page, &table->pages) {
+        if (!*page) continue;
+        ROWS_EACH(index, &(*page)->live) {
+            const struct entry *group = group_of((struct row){*page, index});
+            if (group && group->scope->origin->holder == &unit->owner) return true;
+        }
+    }
+    return false;
+}
+
+/* A level's names are in its file, so only its actors show that they have come to mean others. */
+static bool loses_actors(const struct unit *unit, const struct world *world,
+                         struct owner *experience) {
+    if (experience->era != ERA_STEADY || !builtin_reads_names(unit->actions[0].binding.type))
+        return false;
+    VEC_EACH(table, &world->tables) {
+        if (!owner_reaches(experience, (*table)->class->definition.owner) &&
+            holds_actors_of(unit, *table))
+            return true;
+    }
+    return false;
+}
+
 /* In a reload, an action starts again if its type is reloaded, or a field that it depends on. */
 static bool can_stay(const struct unit *running, const struct unit *unit) {
     const struct binding *binding = &unit->actions[0].binding;
@@ -128,8 +153,9 @@ static davit_status bind_actions(struct job *job, struct intake *intake,
         TRY(unit_create_action(intake->features, &binding, &listed->source, listed->lister,
                                listed->set, intake->era, &unit));
         unit->owner.listed = (uint32_t)(listed - job->experience->actions.items) + 1;
-        TRY(list_action(job, intake, unit,
-                        take_match(running, world->program->lineup.actions.count, &from, unit)));
+        struct unit *match = take_match(running, world->program->lineup.actions.count, &from, unit);
+        if (match && loses_actors(match, world, viewer->code)) match = NULL;
+        TRY(list_action(job, intake, unit, match));
         if (builtin_reads_names(unit->actions[0].binding.type))
             TRY(require_all(unit, viewer->code));
     }

@@ -1,5 +1,6 @@
 /* Levels: files of placed actors. All of a level's actors are initialized before any begins play.
- * Its names are resolved among the world's active features. */
+ * Its names are resolved among the world's active features or, for the load_level action, as its
+ * lister sees them. */
 #ifndef DAVIT_LEVEL_H
 #define DAVIT_LEVEL_H
 

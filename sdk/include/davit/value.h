@@ -124,12 +124,6 @@ static inline davit_vec2 davit_values_vec2(const davit_value *list, const char *
                                                    : DAVIT_LITERAL(davit_vec2, 0, 0);
 }
 
-static inline davit_vec3 davit_values_vec3(const davit_value *list, const char *key) {
-    const davit_value *value = davit_values_find(list, key);
-    return value && value->kind == DAVIT_KIND_VEC3 ? value->as.vec3
-                                                   : DAVIT_LITERAL(davit_vec3, 0, 0, 0);
-}
-
 static inline davit_actor davit_values_actor(const davit_value *list, const char *key) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_ACTOR ? value->as.actor : DAVIT_NO_ACTOR;

@@ -266,6 +266,20 @@ CHANGE_TEST(a_level_sees_the_names_of_its_own_experience_and_not_those_of_the_ol
     ck_assert_int_eq(count_of("stone:Wall"), 1);
 }
 
+CHANGE_TEST(a_shared_level_is_placed_again_if_its_names_come_to_mean_other_classes) {
+    manifest_write("brick", "'classes': {'Wall': {}}");
+    manifest_write("stone", "'classes': {'Wall': {}}");
+    experience_write("walls", "'actors': [{'class': 'Wall'}]");
+    experience_write("set", "'actions': [{'type': 'load_level', 'path': 'walls.json'}]");
+    experience_write("town", "'features': ['brick'], 'action_sets': ['set.json']");
+    experience_write("castle", "'features': ['stone'], 'action_sets': ['set.json']");
+    assert_ok(switch_to("town"));
+
+    assert_ok(switch_to("castle"));
+
+    ck_assert_int_eq(count_of("stone:Wall"), 1);
+}
+
 CHANGE_TEST(a_shared_level_is_kept_and_keeps_no_feature_loaded) {
     puppet_write("radio", "");
     experience_write("depot", "'actors': [{'class': 'Crate'}]");
