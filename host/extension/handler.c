@@ -27,7 +27,9 @@ const struct symbol *handler_missing_type(const struct request *handler, struct 
     VEC_EACH(need, &handler->needs) {
         const struct type *type = (struct type *)symbol_view(*need, handler->origin->holder->era);
         const struct column *column = type ? table_column(row.page->table, type) : NULL;
-        if (!column_bytes(column, row) || component_is_ending(column, row)) return *need;
+        if (!column_bytes(column, row) || component_is_ending(column, row) ||
+            !component_is_constructed(column, row))
+            return *need;
     }
     return NULL;
 }
@@ -79,7 +81,9 @@ static davit_status settle(struct request *handler, struct row row) {
     /* In a reload, the old version does not take up what the new one spawns or makes ready. */
     bool is_superseded =
         handler->origin->holder->era == ERA_LEAVING && row_world(row)->ledger->recording;
-    return is_superseded ? DAVIT_OK : attach(handler, row);
+    if (!is_superseded) return attach(handler, row);
+    row_world(row)->manager->has_skipped = true;
+    return DAVIT_OK;
 }
 
 static void hear(struct request *handler, struct row row, const davit_event *event) {

@@ -8,10 +8,11 @@ struct pass {
     struct tick *tick;
     davit_batch batch;
     const struct column *columns[DAVIT_TICK_COLUMNS];
+    uint32_t count; /* of columns */
 };
 
 static bool find_columns(struct pass *pass, const struct table *table) {
-    for (uint32_t i = 0; i < pass->tick->type_count; i++) {
+    for (uint32_t i = 0; i < pass->count; i++) {
         const struct type *type =
             (struct type *)symbol_view(pass->tick->types[i], pass->tick->origin->holder->era);
         pass->columns[i] = type ? table_column(table, type) : NULL;
@@ -22,7 +23,7 @@ static bool find_columns(struct pass *pass, const struct table *table) {
 
 /* Leaves in `due` the rows that still tick, and have every column present and active. */
 static void narrow(const struct pass *pass, const struct page *page, struct mask *due) {
-    for (uint32_t i = 0; i < pass->tick->type_count; i++) {
+    for (uint32_t i = 0; i < pass->count; i++) {
         const struct chunk *chunk = pass->tick->entry ? column_chunk(pass->columns[i], page) : NULL;
         if (!chunk) {
             *due = (struct mask){0};
@@ -44,7 +45,7 @@ static void run_page(struct pass *pass, const struct page *page) {
     if (first == PAGE_ROWS) return;
     tick->entry->flags |= ENTRY_USED;
 
-    const uint32_t type_count = tick->type_count;
+    const uint32_t type_count = pass->count;
     unsigned char *bytes[DAVIT_TICK_COLUMNS];
     size_t strides[DAVIT_TICK_COLUMNS];
     for (uint32_t i = 0; i < type_count; i++) {
@@ -74,9 +75,10 @@ static void run_tick(struct world *world, struct tick *tick) {
                          .state = tick->origin->state,
                          .dt = (float)((double)tick->elapsed * 1e-9),
                          .group = tick->group},
-                        {NULL}};
+                        {NULL},
+                        tick->type_count};
     tick->elapsed = 0;
-    if (!tick->type_count) {
+    if (!pass.count) {
         tick->entry->flags |= ENTRY_USED;
         tick->run(&pass.batch);
         return;

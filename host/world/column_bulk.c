@@ -51,9 +51,11 @@ ALWAYS_INLINE void start_playing(const struct column *column, struct chunk *chun
     const struct world *world = page->table->world;
     const uint32_t departures = world->departures;
     const size_t stride = column->stride;
+    /* One that begins play meanwhile takes its steps by itself. */
+    const struct mask playing = page->playing;
     davit_lifecycle event = component_event(column, chunk, (struct row){page, 0}, DAVIT_END_NONE);
     for (size_t word = 0; word < PAGE_WORDS; word++) {
-        uint64_t others = left->words[word] & ~page->playing.words[word];
+        uint64_t others = left->words[word] & ~playing.words[word];
         for (uint64_t bits = left->words[word] ^ others; bits; bits &= bits - 1) {
             aim(&event, page, chunk->bytes, stride, word * 64 + (size_t)__builtin_ctzll(bits));
             for (uint32_t i = 0; i < count; i++) {
@@ -164,11 +166,12 @@ static void remove_from_page(struct column *column, struct chunk *chunk, struct 
         else
             stop_all(column, chunk, &removal, calls, count);
         realm->removals = removal.outer;
+        /* One that the tight loop had begun is finished, whatever has been asked for since. */
+        if (mask_has(&chunk->present, removal.row.index)) component_remove(column, removal.row);
     }
     ROWS_EACH(index, &chunk->present) {
-        /* One that the tight loop had begun is finished, whatever has been asked for since. */
-        component_remove(column, (struct row){page, index});
         if (column->standing != standing) break;
+        component_remove(column, (struct row){page, index});
     }
 }
 

@@ -13,7 +13,9 @@ static struct link *overrides_of(struct row row) {
 ALWAYS_INLINE struct component subject_of(const struct override *override) {
     struct column *column = override->subject;
     struct row row = directory_row(&column->table->world->realm->directory, override->slot);
-    return (struct component){column, row, column_bytes(column, row)};
+    return (struct component){column, row,
+                              column->chunks.items[row.page->index]->bytes +
+                                  (size_t)row.index * column->stride};
 }
 
 ALWAYS_INLINE void write_field(struct component component, const struct field *field,
