@@ -1,5 +1,5 @@
-/* Checks and runs each input as a manifest, an experience, an action set and a level. One that is refused must
- * leave the world as it was. */
+/* Checks and runs each input as a manifest, an experience, an action set and a level. One that is
+ * refused must leave the world as it was. */
 #include "sandbox.h"
 
 #include "api/inspect.h"
