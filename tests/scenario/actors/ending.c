@@ -145,6 +145,26 @@ TRACE_TEST(a_component_requested_again_half_way_through_its_end_ends_and_starts_
         "C") " C.uninitialized C.unregistered C.destroyed " STARTS("C"));
 }
 
+static davit_request standing;
+
+static void replace_standing(UNUSED const davit_lifecycle *event) {
+    assert_ok(davit_request_release(fx.world, standing));
+    REQUEST(fx.world, .class_name = "Cart", .type = "C");
+}
+
+TRACE_TEST(a_component_does_not_start_again_until_its_ending_has_returned) {
+    spawn("Cart", "a");
+    standing = REQUEST(fx.world, .class_name = "Cart", .type = "C");
+    davit_request bright = REQUEST(fx.world, .class_name = "Cart", .type = "C", .priority = 1,
+                                   .values = NUMBER("value", 9));
+    record_clear();
+    trap_set("C.deactivated", replace_standing);
+
+    assert_ok(davit_request_release(fx.world, bright));
+
+    assert_recorded(ENDS("C") " " STARTS("C"));
+}
+
 TRACE_TEST(a_component_that_is_catching_up_may_destroy_its_actor) {
     spawn("Cart", "a");
     spawn("Cart", "b");
