@@ -57,8 +57,8 @@ static bool may_have_leaked(const struct tally *tally, const struct tally *clean
 
 static void fail_each(struct campaign *campaign, const char *what, bool onward_too) {
     struct tally clean = try_fault(campaign, (struct fault){what, 0, false}, false);
-    uint64_t ways = onward_too ? 2 : 1;
-    uint64_t count = clean.verdict.code ? 0 : clean.fuse_count * ways;
+    if (clean.verdict.code || !clean.fuse_count) return;
+    uint64_t count = clean.fuse_count * (onward_too ? 2 : 1);
     for (uint64_t i = 0; i < count && campaign_goes_on(campaign); i++) {
         progress_advance(&campaign->progress, (double)i / (double)count);
         if (!campaign_takes_turn(campaign)) continue;
@@ -66,7 +66,8 @@ static void fail_each(struct campaign *campaign, const char *what, bool onward_t
         struct tally tally = try_fault(campaign, fault, false);
         report_count_fault(&campaign->report);
         if (may_have_leaked(&tally, &clean) && !campaign->interests.keeps_mapped)
-            try_fault(campaign, fault, true);
+            tally = try_fault(campaign, fault, true);
+        if (tally.verdict.code) break; /* its neighbours would mostly find the same */
     }
 }
 

@@ -16,8 +16,8 @@ struct progress {
 /* Texts are borrowed. */
 void progress_begin(struct progress *progress, const char *target, size_t step, size_t steps);
 void progress_show(struct progress *progress, const char *activity);
-/* Says how much of the present step is done, from 0 to 1. */
-void progress_advance(void *progress, double within);
+/* Says how much of the present step is done, from 0 to 1. `user` is the progress. */
+void progress_advance(void *user, double within);
 /* Makes way for other output. */
 void progress_erase(struct progress *progress);
 

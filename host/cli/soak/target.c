@@ -89,7 +89,7 @@ static int look_up(void *user, FILE *to_parent) {
     lookup->to_parent = to_parent;
     struct session *session = session_open(lookup->call, NULL);
     if (!session) return DAVIT_FAILED;
-    const char *name;
+    const char *name = "";
     int status = lookup->is_folder
                      ? (int)davit_probe_identify(session->host, lookup->operand, &name)
                      : look_up_name(lookup, session->host);

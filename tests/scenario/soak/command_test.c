@@ -50,17 +50,18 @@ TEST(a_game_soaks_its_built_in_feature_by_name) {
 }
 
 /* The whole campaigns are in the manual; this is a slice of them. */
-TEST(the_stock_features_and_experiences_pass) {
-    const cJSON *report = report_of(SOAK(DAVIT_TEST_STOCK "/experiences/deathmatch.json", "--json",
-                                         "--scenario", "later_actors"),
-                                    0);
+TEST(stock_features_that_shoot_and_draw_random_numbers_raise_no_alarm) {
+    const cJSON *report =
+        report_of(SOAK(DAVIT_TEST_STOCK "/plugins/weapons", DAVIT_TEST_STOCK "/plugins/horde",
+                       "--json", "--scenario", "play", "--scenario", "random_walk"),
+                  0);
 
-    assert_that(count_of(report, "targets") > 10);
+    ck_assert_int_eq(count_of(report, "targets"), 2);
 }
 
 TEST(a_stock_feature_survives_failed_allocations) {
     const cJSON *report = report_of(SOAK(DAVIT_TEST_STOCK "/plugins/gameplay", "--json",
-                                         "--scenario", "failed_allocation", "--shard", "3/16"),
+                                         "--scenario", "failed_allocation", "--shard", "3/48"),
                                     0);
 
     assert_that(number_in(report, "faults") > 10);

@@ -1,10 +1,14 @@
 #include "soak.h"
 
+/* Most of the time under AddressSanitizer would go into touching fresh pages. */
+#define SMALL_QUARANTINE "ASAN_OPTIONS=quarantine_size_mb=1"
+
 struct outcome soak_run(const char *program, const char *const *arguments) {
     const char *all[32] = {program, "soak", "--path", GROUND, "--path", HONEST, "--cycles", "8"};
     for (size_t count = 8; *arguments; arguments++) all[count++] = *arguments;
     return command_run((struct command){
-        .arguments = all, .environment = DAVIT_NAMES(text_of("TMPDIR=%s", temp_folder()))});
+        .arguments = all,
+        .environment = DAVIT_NAMES(text_of("TMPDIR=%s", temp_folder()), SMALL_QUARANTINE)});
 }
 
 static void delete_report(void *report) {
