@@ -72,7 +72,9 @@ ALWAYS_INLINE void start_playing(const struct column *column, struct chunk *chun
 
 static void start_page(struct column *column, struct chunk *chunk, struct page *page) {
     struct mask left = chunk->present;
-    if (!column->watched && !page->table->world->mirror_component) {
+    const struct world *world = page->table->world;
+    /* A component that is ending further up the stack must not start until that is over. */
+    if (!column->watched && !world->mirror_component && !world->realm->removals) {
         struct call calls[STEP_COUNT];
         uint32_t count = list_calls(column, chunk, true, calls);
         if (count == 0) return;
