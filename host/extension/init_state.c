@@ -1,40 +1,16 @@
+/* The parts of actors, and those who wait for them and listen to them. */
 #include "extension/init_state.h"
 
 #include "base/names.h"
+#include "extension/init_order.h"
 #include "scope/dispatch.h"
 #include "scope/journal.h"
-
-static const char *const built_in_states[] = {"spawned", "data_available", "data_initialized",
-                                              "gameplay_ready"};
-
-/* A state keeps its place after its last holder has gone, so parts and waits may point at it. */
-struct init_state {
-    davit_name name;
-    const struct init_state *after; /* NULL if it is built in */
-    uint32_t depth;                 /* of the chain of `after` */
-    uint32_t position;
-    uint32_t holders;
-};
 
 struct init_change {
     davit_actor actor;
     davit_name part, state;
     uint64_t serial;
     uint32_t causes; /* how many changes led to this one, each through a callback */
-};
-
-struct init_states {
-    VEC(struct init_state *) order;
-    struct link class_listeners;
-    VEC(struct init_change) untold; /* oldest first */
-    uint64_t serial;                /* of the latest change */
-    uint32_t causes;                /* for a change made now */
-    bool telling;
-};
-
-struct insertion {
-    struct entry entry;
-    struct init_state *state;
 };
 
 struct part {
@@ -62,15 +38,6 @@ struct init_listener {
     void *user;
 };
 
-static void drop_insertion(struct ledger *ledger, struct entry *entry) {
-    (void)ledger;
-    ((struct insertion *)entry)->state->holders--;
-}
-
-static davit_name insertion_label(const struct entry *entry) {
-    return ((const struct insertion *)entry)->state->name;
-}
-
 static davit_name part_label(const struct entry *entry) {
     return ((const struct part *)entry)->name;
 }
@@ -81,106 +48,10 @@ static davit_name wait_label(const struct entry *entry) {
 
 static void drop_part(struct ledger *ledger, struct entry *entry);
 
-static const struct entry_kind insertion_kind = {
-    .name = "init state", .undo = drop_insertion, .label = insertion_label};
 static const struct entry_kind part_kind = {
     .name = "init part", .undo = drop_part, .label = part_label};
 static const struct entry_kind wait_kind = {.name = "init wait", .label = wait_label};
 static const struct entry_kind listener_kind = {.name = "init listener"};
-
-static davit_status state_place(struct world *world, struct init_state state,
-                                struct init_state **placed) {
-    struct init_states *states = world->init_states;
-    TRY(VEC_RESERVE(world->base, &states->order, states->order.count + 1));
-    *placed = mem_copy(world->base, &state, sizeof state);
-    if (!*placed) return DAVIT_NO_MEMORY;
-    TRY(VEC_INSERT(world->base, &states->order, state.position, *placed));
-    for (uint32_t i = state.position; i < states->order.count; i++)
-        states->order.items[i]->position = i;
-    return DAVIT_OK;
-}
-
-static davit_status states_need(struct world *world) {
-    if (!world->init_states)
-        world->init_states = mem_alloc(world->base, sizeof *world->init_states);
-    if (!world->init_states) return DAVIT_NO_MEMORY;
-    for (uint32_t i = world->init_states->order.count; i < COUNT_OF(built_in_states); i++) {
-        struct init_state state = {.position = i, .holders = 1};
-        struct init_state *placed;
-        TRY(name_intern(world->base, built_in_states[i], &state.name));
-        TRY(state_place(world, state, &placed));
-    }
-    return DAVIT_OK;
-}
-
-void init_states_free(struct world *world) {
-    struct init_states *states = world->init_states;
-    if (!states) return;
-    VEC_EACH(state, &states->order) mem_free(world->base, *state);
-    VEC_FREE(world->base, &states->order);
-    VEC_FREE(world->base, &states->untold);
-    mem_free(world->base, states);
-    world->init_states = NULL;
-}
-
-static struct init_state *state_find(const struct world *world, const char *text) {
-    davit_name name = name_lookup(world->base, text);
-    if (!world->init_states) return NULL;
-    VEC_EACH(state, &world->init_states->order) {
-        if ((*state)->holders && (*state)->name.key == name.key) return *state;
-    }
-    return NULL;
-}
-
-static davit_status state_need(struct world *world, const char *text, struct init_state **found) {
-    if (!text) return fail(world->base, DAVIT_INVALID, "no init state was named");
-    TRY(states_need(world));
-    *found = state_find(world, text);
-    if (*found) return DAVIT_OK;
-    struct nearest nearest = {.wanted = text};
-    VEC_EACH(state, &world->init_states->order) {
-        if ((*state)->holders) nearest_offer(&nearest, name_text(world->base, (*state)->name));
-    }
-    return fail(world->base, DAVIT_UNKNOWN_NAME, "unknown init state '%s'%s", text,
-                nearest_hint(&nearest));
-}
-
-/* Each state is followed by those inserted after it, by name, each with its own followers. */
-static davit_status state_open(struct world *world, davit_name name, const struct init_state *after,
-                               struct init_state **opened) {
-    const struct init_states *states = world->init_states;
-    struct init_state state = {name, after, after->depth + 1, after->position + 1, 0};
-    for (; state.position < states->order.count; state.position++) {
-        *opened = states->order.items[state.position];
-        if ((*opened)->depth > state.depth) continue;
-        int order =
-            (*opened)->after == after ? name_compare(world->base, (*opened)->name, name) : 1;
-        if (order == 0) return DAVIT_OK;
-        if (order > 0) break;
-    }
-    return state_place(world, state, opened);
-}
-
-davit_status init_state_insert(struct scope *scope, const char *state, const char *after,
-                               davit_entry *handle) {
-    struct world *world = scope->origin->world;
-    struct init_state *previous;
-    davit_name name;
-    TRY(name_intern(world->base, state, &name));
-    TRY(state_need(world, after, &previous));
-    struct init_state *inserted = state_find(world, state);
-    if (inserted && inserted->after != previous)
-        return fail(world->base, DAVIT_DUPLICATE, "the init state '%s' has another place already",
-                    state);
-    if (!inserted) TRY(state_open(world, name, previous, &inserted));
-
-    struct insertion *insertion;
-    TRY(ENTRY_ADD(world->ledger, scope, &insertion_kind, &insertion));
-    insertion->state = inserted;
-    inserted->holders++;
-    entry_give(&insertion->entry, handle);
-    return DAVIT_OK;
-}
 
 /* The newest of that name. There are two while a change replaces one part by another. */
 static struct part *part_find(struct row row, davit_name name) {
@@ -294,7 +165,7 @@ davit_status init_join(struct scope *scope, struct row row, const char *part, da
     struct world *world = row_world(row);
     davit_name name;
     TRY(name_intern(world->base, part, &name));
-    TRY(states_need(world));
+    TRY(init_states_need(world));
     struct part *joined = part_find(row, name);
     if (joined && !journal_is_older(world->ledger, &joined->entry))
         return fail(world->base, DAVIT_DUPLICATE, "this actor has a part '%s' already", part);
@@ -316,7 +187,7 @@ davit_status init_advance(struct row row, const char *part, const char *state) {
     struct world *world = row_world(row);
     struct init_state *wanted;
     if (!part) return fail(world->base, DAVIT_INVALID, "no part was named");
-    TRY(state_need(world, state, &wanted));
+    TRY(init_state_need(world, state, &wanted));
     struct part *moved = part_find(row, name_lookup(world->base, part));
     if (!moved) return fail(world->base, DAVIT_ABSENT, "this actor has no part '%s'", part);
     if (wanted == moved->state) return DAVIT_OK;
@@ -332,19 +203,12 @@ davit_status init_advance(struct row row, const char *part, const char *state) {
     return DAVIT_OK;
 }
 
-static bool is_built_in(const char *state) {
-    for (size_t i = 0; i < COUNT_OF(built_in_states); i++) {
-        if (davit_text_equal(built_in_states[i], state)) return true;
-    }
-    return false;
-}
-
 bool init_reached(struct row row, const char *part, const char *state) {
     const struct world *world = row_world(row);
     if (!state) return false;
-    const struct init_state *wanted = state_find(world, state);
+    const struct init_state *wanted = init_state_find(world, state);
     /* The list is made on first use, and until then no actor has parts. */
-    if (!wanted) return !part && is_built_in(state);
+    if (!wanted) return !part && init_state_is_built_in(state);
     if (!part) return others_reached(row, (davit_name){0}, wanted);
     const struct part *found = part_find(row, name_lookup(world->base, part));
     return found && found->state->position >= wanted->position;
@@ -356,7 +220,7 @@ davit_status init_wait(struct scope *scope, struct row row, const char *part, co
     struct init_wait wait = {.reached = reached, .user = user};
     struct init_state *wanted;
     if (part) TRY(name_intern(world->base, part, &wait.part));
-    TRY(state_need(world, state, &wanted));
+    TRY(init_state_need(world, state, &wanted));
     wait.state = wanted;
     if (others_reached(row, wait.part, wanted)) {
         TRY(dispatch_check(world->ledger));
@@ -416,7 +280,7 @@ davit_status init_listen(struct scope *scope, const struct symbol *class, struct
     struct world *world = scope->origin->world;
     davit_name part = {0};
     if (desc->part) TRY(name_intern(world->base, desc->part, &part));
-    TRY(states_need(world));
+    TRY(init_states_need(world));
     TRY(dispatch_check(world->ledger));
     struct init_listener *listener;
     if (row.page) {
