@@ -26,6 +26,7 @@ static inline void list_append(struct link *head, struct link *link) {
 
 static inline void list_remove(struct link *link) {
     if (!link->next) return;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): both are set, or neither is. */
     link->previous->next = link->next;
     link->next->previous = link->previous;
     link->next = link->previous = NULL;

@@ -140,6 +140,7 @@ static void close_scope(struct ledger *ledger, struct scope *top) {
         } else if (!newest) {
             struct entry *emptied = &at->entry;
             at = emptied->scope;
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a live entry has a scope. */
             id = at->entry.id;
             ledger->port.recent = &ledger->nobody;
             undo_entry(ledger, emptied);

@@ -108,7 +108,6 @@ static struct definition *viewed(const struct symbol *symbol, const struct viewe
 }
 
 static bool sees(const struct viewer *viewer, struct owner *from, const struct owner *owner) {
-    if (!from) return false;
     if (!from->is_game || viewer->own_only) return owner_reaches(from, owner);
     return !viewer->world_index || owner_origin(owner, *viewer->world_index);
 }
@@ -126,7 +125,7 @@ static struct candidates gather(const struct registry *registry, const struct vi
     struct symbol *symbol = first_named(registry, kind, name_lookup(base, name));
 
     /* Its own is looked up directly, as there may be thousands of namesakes. */
-    if (symbol && symbol->namesake && !qualified && from) {
+    if (symbol && symbol->namesake && !qualified) {
         char own_name[2 * NAME_LIMIT + 2];
         (void)snprintf(own_name, sizeof own_name, "%s:%s", name_text(base, from->name), name);
         const struct symbol *own = first_named(registry, kind, name_lookup(base, own_name));
