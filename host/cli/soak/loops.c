@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-/* Growth shows in no fewer rounds than this. */
-enum { LEAST_ROUNDS = 8, FEW_ROUNDS = 16 };
+/* In fewer, a small array can double without leaving the blocks that malloc rounds up to. */
+enum { LEAST_ROUNDS = 16 };
 
 static void begin_loop(struct draft *draft, uint64_t rounds) {
     script_add(&draft->script, "repeat %" PRIu64, rounds < LEAST_ROUNDS ? LEAST_ROUNDS : rounds);
@@ -55,7 +55,7 @@ void soak_churn(struct campaign *campaign) {
     if (!campaign->interests.script.count) return;
 
     draft = begin_cycles(campaign);
-    begin_loop(&draft, FEW_ROUNDS);
+    begin_loop(&draft, LEAST_ROUNDS);
     draft_enter(&draft);
     draft_own_script(&draft);
     draft_leave(&draft);
@@ -71,7 +71,7 @@ void soak_reloads(struct campaign *campaign) {
     draft_enter(&draft);
     draft_spawn(&draft, CLASSES_ALL);
     draft_facts(&draft, "ready");
-    begin_loop(&draft, FEW_ROUNDS);
+    begin_loop(&draft, LEAST_ROUNDS);
     draft_reload(&draft);
     script_add(&draft.script, "tick");
     script_add(&draft.script, "end");

@@ -22,7 +22,7 @@ TEST(a_feature_of_pure_data_passes_with_a_short_summary) {
 
     assert_exit(outcome, 0);
     assert_contains(outcome.out, "lamps: ok, ");
-    assert_contains(outcome.out, " 8 cycles at ");
+    assert_contains(outcome.out, " 16 cycles at ");
     assert_contains(outcome.out, "0 findings and 0 warnings in ");
     ck_assert_str_eq(outcome.err, "");
     ck_assert_int_eq(folder_count("."), 1);
@@ -46,7 +46,7 @@ TEST(a_game_soaks_its_built_in_feature_by_name) {
         report_of(soak_run(SOAK_GAME, DAVIT_NAMES("engine", "--json", "--scenario", "cycles")), 0);
 
     ck_assert_str_eq(text_in(item_of(report, "targets", 0), "kind"), "feature");
-    assert_that(number_in(report, "cycles") >= 8);
+    assert_that(number_in(report, "cycles") >= 16);
 }
 
 /* The whole campaigns are in the manual; this is a slice of them. */

@@ -4,7 +4,7 @@
 #define SMALL_QUARANTINE "ASAN_OPTIONS=quarantine_size_mb=1"
 
 struct outcome soak_run(const char *program, const char *const *arguments) {
-    const char *all[32] = {program, "soak", "--path", GROUND, "--path", HONEST, "--cycles", "8"};
+    const char *all[32] = {program, "soak", "--path", GROUND, "--path", HONEST, "--cycles", "16"};
     for (size_t count = 8; *arguments; arguments++) all[count++] = *arguments;
     return command_run((struct command){
         .arguments = all,
