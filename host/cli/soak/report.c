@@ -1,6 +1,7 @@
 #include "cli/soak/report.h"
 
 #include "cli/child.h"
+#include "cli/interrupt.h"
 #include "cli/soak/trial.h"
 
 #include <inttypes.h>
@@ -211,7 +212,10 @@ void report_end_target(struct report *report) {
     FILE *out = report->call->out;
     const cJSON *target = report->target;
     fprintf(out, "%s%s: %s", text_is(target, "kind", "experience") ? "experience " : "",
-            json_text(target, "name"), report_number(target, "findings") > 0 ? "FAILED" : "ok");
+            json_text(target, "name"),
+            report_number(target, "findings") > 0 ? "FAILED"
+            : interrupt_has_come()                ? "unfinished"
+                                                  : "ok");
     print_count(out, target, "scripts", "script");
     print_count(out, target, "faults", "fault");
     print_count(out, target, "cycles", "cycle");
