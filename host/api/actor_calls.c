@@ -12,21 +12,21 @@ static inline davit_status find_optional(struct world *world, davit_actor actor,
     return actor.id ? actor_find(world, actor, row) : DAVIT_OK;
 }
 
-NO_INLINE static davit_status spawn_checked(davit_scope handle, const davit_spawn_desc *given,
+NO_INLINE static davit_status spawn_checked(davit_scope handle, const davit_spawn_desc *desc,
                                             davit_actor *actor) {
-    READ_DESC(davit_spawn_desc, desc, given);
+    READ_DESC(davit_spawn_desc, desc);
     struct scope *scope;
     struct definition *class;
     if (actor) *actor = DAVIT_NO_ACTOR;
     TRY(take_in_world(handle, NULL, &scope));
-    TRY(need_definition(handle, scope->origin, SYMBOL_CLASS, desc.of.id, &class));
+    TRY(need_definition(handle, scope->origin, SYMBOL_CLASS, desc->of.id, &class));
     struct spawn spawn = {.class = (struct class *)class,
-                          .components = desc.components,
-                          .object = desc.object,
-                          .flags = desc.flags & DAVIT_SPAWN_DEFERRED ? ROW_DEFERRED : 0,
-                          .own_root = desc.flags & DAVIT_SPAWN_OWN_ROOT};
-    TRY(find_optional(scope->origin->world, desc.owner, &spawn.owner));
-    TRY(find_optional(scope->origin->world, desc.root, &spawn.root));
+                          .components = desc->components,
+                          .object = desc->object,
+                          .flags = desc->flags & DAVIT_SPAWN_DEFERRED ? ROW_DEFERRED : 0,
+                          .own_root = desc->flags & DAVIT_SPAWN_OWN_ROOT};
+    TRY(find_optional(scope->origin->world, desc->owner, &spawn.owner));
+    TRY(find_optional(scope->origin->world, desc->root, &spawn.root));
     return actor_spawn(scope, &spawn, actor);
 }
 
@@ -134,9 +134,9 @@ static davit_status call_root_set(davit_scope scope, davit_actor actor, davit_ac
     return kin_set_root(row, root_row);
 }
 
-static davit_status call_actor_query(davit_scope scope, const davit_query_desc *given,
+static davit_status call_actor_query(davit_scope scope, const davit_query_desc *desc,
                                      davit_actor *actors, size_t capacity, size_t *count) {
-    READ_DESC(davit_query_desc, desc, given);
+    READ_DESC(davit_query_desc, desc);
     struct origin *origin;
     struct definition *of = NULL;
     struct definition *with = NULL;
@@ -145,14 +145,14 @@ static davit_status call_actor_query(davit_scope scope, const davit_query_desc *
     if (capacity) NEED(scope, actors);
     TRY(need_world(scope, &origin));
     TRY(actor_check_constructing(origin->world->realm, "look for others"));
-    if (desc.of.id) TRY(need_definition(scope, origin, SYMBOL_CLASS, desc.of.id, &of));
-    if (desc.with.id) TRY(need_definition(scope, origin, SYMBOL_TYPE, desc.with.id, &with));
-    davit_name tag = name_lookup(base_of(scope), desc.tag);
+    if (desc->of.id) TRY(need_definition(scope, origin, SYMBOL_CLASS, desc->of.id, &of));
+    if (desc->with.id) TRY(need_definition(scope, origin, SYMBOL_TYPE, desc->with.id, &with));
+    davit_name tag = name_lookup(base_of(scope), desc->tag);
     struct query query = {.of = of ? of->symbol : NULL,
                           .with = (struct type *)with,
-                          .tag = desc.tag ? &tag : NULL,
+                          .tag = desc->tag ? &tag : NULL,
                           .era = origin->holder->era};
-    TRY(find_optional(origin->world, desc.root, &query.root));
+    TRY(find_optional(origin->world, desc->root, &query.root));
     *count = query_run(origin->world, &query, actors, capacity);
     return DAVIT_OK;
 }

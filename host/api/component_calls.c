@@ -7,18 +7,18 @@
 #include "world/kin.h"
 #include "world/override.h"
 
-static davit_status call_component_define(davit_scope handle, const davit_component_desc *given) {
-    READ_DESC(davit_component_desc, desc, given);
+static davit_status call_component_define(davit_scope handle, const davit_component_desc *desc) {
+    READ_DESC(davit_component_desc, desc);
     struct scope *scope;
     TRY(scope_take(handle, &scope));
-    return type_define(&realm_of_scope(handle)->registry, scope, &desc);
+    return type_define(&realm_of_scope(handle)->registry, scope, desc);
 }
 
-static davit_status call_class_define(davit_scope handle, const davit_class_desc *given) {
-    READ_DESC(davit_class_desc, desc, given);
+static davit_status call_class_define(davit_scope handle, const davit_class_desc *desc) {
+    READ_DESC(davit_class_desc, desc);
     struct scope *scope;
     TRY(scope_take(handle, &scope));
-    return class_define(&realm_of_scope(handle)->registry, scope, &desc, false, NULL);
+    return class_define(&realm_of_scope(handle)->registry, scope, desc, false, NULL);
 }
 
 static davit_status find(davit_scope scope, enum symbol_kind kind, const char *name,
@@ -172,25 +172,25 @@ static davit_status take_named(davit_scope handle, const char *text, davit_entry
     return name_intern(base_of(handle), text, name);
 }
 
-static davit_status call_override_add(davit_scope handle, const davit_override_desc *given,
+static davit_status call_override_add(davit_scope handle, const davit_override_desc *desc,
                                       davit_entry *entry) {
-    READ_DESC(davit_override_desc, desc, given);
+    READ_DESC(davit_override_desc, desc);
     struct scope *scope;
     TRY(take_in_world(handle, entry, &scope));
-    if (desc.setting) {
+    if (desc->setting) {
         davit_name name;
-        if (desc.actor.id || desc.field.id)
+        if (desc->actor.id || desc->field.id)
             return fail(base_of(handle), DAVIT_INVALID,
                         "an override is of either a setting or an actor's field");
-        TRY(name_intern(base_of(handle), desc.setting, &name));
-        return override_setting(scope, name, &desc, entry);
+        TRY(name_intern(base_of(handle), desc->setting, &name));
+        return override_setting(scope, name, desc, entry);
     }
     struct component component;
     const struct field *field;
-    TRY(need_field_of(handle, desc.actor, desc.field, &component, &field));
+    TRY(need_field_of(handle, desc->actor, desc->field, &component, &field));
     if (row_has(component.row, ROW_DEAD))
         return fail(base_of(handle), DAVIT_STALE, "the actor has been destroyed");
-    return override_field(scope, component, field, &desc, entry);
+    return override_field(scope, &component, field, desc, entry);
 }
 
 static double call_setting_get(davit_scope scope, const char *setting, double base) {

@@ -59,26 +59,26 @@ static bool call_tag_holds(davit_scope scope, davit_actor actor, const char *tag
     return !reach_actor(scope, actor, &row) && tag_holds(row, name_lookup(base_of(scope), tag));
 }
 
-static davit_status call_component_request(davit_scope handle, const davit_request_desc *given,
+static davit_status call_component_request(davit_scope handle, const davit_request_desc *desc,
                                            davit_request *request) {
-    READ_DESC(davit_request_desc, desc, given);
+    READ_DESC(davit_request_desc, desc);
     struct scope *scope;
     if (request) *request = (davit_request){0};
     TRY(take_in_world(handle, NULL, &scope));
-    return request_component(scope, &desc, request);
+    return request_component(scope, desc, request);
 }
 
-static davit_status call_handler_add(davit_scope handle, const davit_handler_desc *given,
+static davit_status call_handler_add(davit_scope handle, const davit_handler_desc *desc,
                                      davit_request *request) {
-    READ_DESC(davit_handler_desc, desc, given);
+    READ_DESC(davit_handler_desc, desc);
     struct scope *scope;
     davit_request made;
     if (request) *request = (davit_request){0};
     TRY(take_in_world(handle, NULL, &scope));
-    TRY(request_handler(scope, &desc, &made));
-    uintptr_t code = desc.attach   ? (uintptr_t)desc.attach
-                     : desc.detach ? (uintptr_t)desc.detach
-                                   : (uintptr_t)desc.event;
+    TRY(request_handler(scope, desc, &made));
+    uintptr_t code = desc->attach   ? (uintptr_t)desc->attach
+                     : desc->detach ? (uintptr_t)desc->detach
+                                    : (uintptr_t)desc->event;
     TRY(hand_over(handle, code, (davit_entry){made.id}, NULL));
     if (request) *request = made;
     return DAVIT_OK;
@@ -142,23 +142,23 @@ static davit_status call_init_wait(davit_scope handle, davit_actor actor, const 
     return hand_over(handle, (uintptr_t)reached, made, entry);
 }
 
-static davit_status call_init_listen(davit_scope handle, const davit_init_listener_desc *given,
+static davit_status call_init_listen(davit_scope handle, const davit_init_listener_desc *desc,
                                      davit_entry *entry) {
-    READ_DESC(davit_init_listener_desc, desc, given);
+    READ_DESC(davit_init_listener_desc, desc);
     struct scope *scope;
     struct class *class = NULL;
     struct row row = {0};
     davit_entry made = {0};
     TRY(take_in_world(handle, entry, &scope));
-    NEED(handle, desc.changed);
-    if (!desc.class_name == !desc.actor.id)
+    NEED(handle, desc->changed);
+    if (!desc->class_name == !desc->actor.id)
         return fail(base_of(handle), DAVIT_INVALID, "a listener names either a class or an actor");
     struct viewer viewer = origin_viewer(scope->origin);
-    TRY(desc.class_name
-            ? class_find(&realm_of_scope(handle)->registry, &viewer, desc.class_name, &class)
-            : need_actor(handle, desc.actor, &row));
-    TRY(init_listen(scope, class ? class->definition.symbol : NULL, row, &desc, &made));
-    return hand_over(handle, (uintptr_t)desc.changed, made, entry);
+    TRY(desc->class_name
+            ? class_find(&realm_of_scope(handle)->registry, &viewer, desc->class_name, &class)
+            : need_actor(handle, desc->actor, &row));
+    TRY(init_listen(scope, class ? class->definition.symbol : NULL, row, desc, &made));
+    return hand_over(handle, (uintptr_t)desc->changed, made, entry);
 }
 
 void install_extension_calls(davit_table *table) {

@@ -5,12 +5,12 @@
 #include "feature/observer.h"
 #include "feature/pause.h"
 
-static davit_status call_action_define(davit_scope handle, const davit_action_desc *given) {
-    READ_DESC(davit_action_desc, desc, given);
+static davit_status call_action_define(davit_scope handle, const davit_action_desc *desc) {
+    READ_DESC(davit_action_desc, desc);
     struct scope *scope;
     struct action_type *type;
     TRY(scope_take(handle, &scope));
-    return action_type_define(&realm_of_scope(handle)->registry, scope, &desc, &type);
+    return action_type_define(&realm_of_scope(handle)->registry, scope, desc, &type);
 }
 
 static davit_status call_pause_begin(davit_scope scope, const char *reason, davit_pause *pause) {

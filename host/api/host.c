@@ -27,11 +27,11 @@ static void host_free(davit_host *host) {
     mem_free_shared(&base, host, sizeof *host);
 }
 
-davit_status davit_host_create(const davit_host_desc *given, davit_host **host) {
-    READ_DESC(davit_host_desc, desc, given);
+davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
+    READ_DESC(davit_host_desc, desc);
     if (!host) return DAVIT_INVALID;
     struct base base;
-    base_init(&base, &desc);
+    base_init(&base, desc);
     davit_host *made = mem_alloc_shared(&base, sizeof *made);
     *host = NULL;
     if (!made) {
@@ -39,12 +39,12 @@ davit_status davit_host_create(const davit_host_desc *given, davit_host **host) 
                  "cannot create a host: out of memory");
         return DAVIT_NO_MEMORY;
     }
-    *made = (davit_host){.base = base, .seed = desc.seed};
+    *made = (davit_host){.base = base, .seed = desc->seed};
     davit_table table = make_table();
     davit_status status = realm_init(&made->realm, &made->base, &table, &manager_hooks,
-                                     desc.max_actors ? desc.max_actors : DEFAULT_MAX_ACTORS);
-    if (!status) status = features_init(&made->features, &made->realm, &desc);
-    if (!status) status = queue_init(&made->queue, &made->features, &desc);
+                                     desc->max_actors ? desc->max_actors : DEFAULT_MAX_ACTORS);
+    if (!status) status = features_init(&made->features, &made->realm, desc);
+    if (!status) status = queue_init(&made->queue, &made->features, desc);
     if (!status) {
         *host = made;
         return DAVIT_OK;
@@ -164,15 +164,16 @@ static void free_world(struct world *world) {
     world_free(world);
 }
 
-davit_status davit_world_create(davit_host *host, const davit_world_desc *given,
+davit_status davit_world_create(davit_host *host, const davit_world_desc *desc,
                                 davit_scope *scope) {
-    READ_DESC(davit_world_desc, desc, given);
+    READ_DESC(davit_world_desc, desc);
     NEED(davit_host_scope(host), scope);
     *scope = (davit_scope){0};
     TRY(refuse_in_callback(host, __func__));
     struct world *world;
-    if (!desc.seed) desc.seed = host->seed;
-    TRY(world_create(&host->realm, &desc, &world));
+    davit_world_desc seeded = *desc;
+    if (!seeded.seed) seeded.seed = host->seed;
+    TRY(world_create(&host->realm, &seeded, &world));
     if (manager_create(world) || roster_create(world, &host->features) || program_create(world)) {
         free_world(world);
         return DAVIT_NO_MEMORY;

@@ -90,13 +90,13 @@ davit_status need_field(davit_scope scope, const struct origin *origin, davit_fi
             return fail(base_of(scope), DAVIT_INVALID, "%s: `%s` is NULL", __func__, #argument);   \
     } while (0)
 
-/* Declares `name` as a copy of a caller's desc, at today's size. */
-#define READ_DESC(T, name, given)                                                                  \
-    T name;                                                                                        \
-    if ((given) && (given)->size == sizeof(T))                                                     \
-        (name) = *(given);                                                                         \
-    else                                                                                           \
-        desc_copy(&(name), sizeof(T), given)
+/* Points a caller's desc at a copy of today's size, unless it has that size already. */
+#define READ_DESC(T, desc)                                                                         \
+    T desc##_widened;                                                                              \
+    if (UNLIKELY(!(desc) || (desc)->size != sizeof(T))) {                                          \
+        desc_copy(&desc##_widened, sizeof(T), desc);                                               \
+        (desc) = &desc##_widened;                                                                  \
+    }
 
 /* Writes as much of an info struct as the caller's version has room for. */
 void info_copy(void *to, const void *from, size_t size);

@@ -26,16 +26,16 @@ static davit_status ask_for_experience(struct world *world, const char *experien
 
 static const struct experience_calls experiences = {view_experience, ask_for_experience};
 
-davit_status davit_server_connect(davit_scope server, const davit_connection_desc *desc,
+davit_status davit_server_connect(davit_scope server, const davit_connection_desc *wanted,
                                   davit_entry *connection) {
     struct scope *scope;
     struct connection *added;
     TRY(take_in_world(server, connection, &scope));
-    READ_DESC(davit_connection_desc, wanted, desc);
-    NEED(server, wanted.send);
+    READ_DESC(davit_connection_desc, wanted);
+    NEED(server, wanted->send);
     TRY(server_connect(scope, &connection_kind, &experiences, &added));
-    added->send = wanted.send;
-    added->user = wanted.user;
+    added->send = wanted->send;
+    added->user = wanted->user;
     entry_give(&added->entry, connection);
     return DAVIT_OK;
 }
@@ -80,13 +80,13 @@ davit_actor davit_client_original(davit_scope client, davit_actor mirror) {
 }
 
 davit_status davit_loopback_connect(davit_scope server, davit_scope client,
-                                    const davit_loopback_desc *desc, davit_entry *connection) {
+                                    const davit_loopback_desc *wanted, davit_entry *connection) {
     struct scope *scope;
     struct client *found;
     TRY(take_in_world(server, connection, &scope));
     if (!client.table || host_of(client) != host_of(server))
         return fail(base_of(server), DAVIT_INVALID, "a loopback joins two worlds of one host");
     TRY(need_client(client, &found));
-    READ_DESC(davit_loopback_desc, wanted, desc);
-    return loopback_connect(scope, found, &wanted, connection);
+    READ_DESC(davit_loopback_desc, wanted);
+    return loopback_connect(scope, found, wanted, connection);
 }

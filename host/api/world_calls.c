@@ -60,26 +60,26 @@ static davit_status call_event_post(davit_scope scope, davit_actor actor, davit_
                     : DAVIT_INVALID;
 }
 
-static davit_status call_timer_start(davit_scope handle, const davit_timer_desc *given,
+static davit_status call_timer_start(davit_scope handle, const davit_timer_desc *desc,
                                      davit_entry *entry) {
-    READ_DESC(davit_timer_desc, desc, given);
+    READ_DESC(davit_timer_desc, desc);
     struct scope *scope;
     davit_entry made;
     TRY(take_in_world(handle, entry, &scope));
-    NEED(handle, desc.fire);
-    TRY(timer_start(scope, &desc, &made));
-    return hand_over(handle, (uintptr_t)desc.fire, made, entry);
+    NEED(handle, desc->fire);
+    TRY(timer_start(scope, desc, &made));
+    return hand_over(handle, (uintptr_t)desc->fire, made, entry);
 }
 
-static davit_status call_tick_add(davit_scope handle, const davit_tick_desc *given,
+static davit_status call_tick_add(davit_scope handle, const davit_tick_desc *desc,
                                   davit_entry *entry) {
-    READ_DESC(davit_tick_desc, desc, given);
+    READ_DESC(davit_tick_desc, desc);
     struct scope *scope;
     davit_entry made;
     TRY(take_in_world(handle, entry, &scope));
-    NEED(handle, desc.run);
-    TRY(tick_add(scope, &desc, &made));
-    return hand_over(handle, (uintptr_t)desc.run, made, entry);
+    NEED(handle, desc->run);
+    TRY(tick_add(scope, desc, &made));
+    return hand_over(handle, (uintptr_t)desc->run, made, entry);
 }
 
 static davit_status call_tick_disable(davit_scope handle, const char *text, davit_entry *entry) {

@@ -33,6 +33,11 @@ static inline void copy_small(void *to, const void *from, size_t size) {
     }
 }
 
+/* Asks for memory that is about to be read, a cache line at a time. */
+static inline void prefetch(const void *memory, size_t size) {
+    for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)memory + at);
+}
+
 /* Frees at the next mem_collect(): for what a callback further up the stack may still point at. */
 void mem_retire(struct base *base, void *memory);
 void mem_collect(struct base *base);

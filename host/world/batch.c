@@ -67,6 +67,19 @@ static void run_page(struct pass *pass, const struct page *page) {
     }
 }
 
+/* The processor cannot guess where the next page's masks and columns start. */
+static void prefetch_page(const struct pass *pass, const struct page *page) {
+    enum { HEAD_START = 512 };
+    prefetch(&page->ticking, sizeof page->ticking);
+    for (uint32_t i = 0; i < pass->count; i++) {
+        const struct chunk *chunk = column_chunk(pass->columns[i], page);
+        if (!chunk) continue;
+        prefetch(&chunk->present, sizeof chunk->present);
+        prefetch(&chunk->steps[STEP_ACTIVATE], sizeof chunk->present);
+        if (pass->columns[i]->stride) prefetch(chunk->bytes, HEAD_START);
+    }
+}
+
 static void run_tick(struct world *world, struct tick *tick) {
     struct pass pass = {tick,
                         {.size = sizeof(davit_batch),
@@ -87,6 +100,8 @@ static void run_tick(struct world *world, struct tick *tick) {
         const struct table *table = world->tables.items[t];
         if (!find_columns(&pass, table)) continue;
         for (uint32_t p = 0; p < table->pages.count; p++) {
+            if (p + 1 < table->pages.count && table->pages.items[p + 1])
+                prefetch_page(&pass, table->pages.items[p + 1]);
             if (table->pages.items[p]) run_page(&pass, table->pages.items[p]);
         }
     }

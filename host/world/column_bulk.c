@@ -38,50 +38,74 @@ static uint32_t list_calls(const struct column *column, struct chunk *chunk, boo
     return count;
 }
 
-static inline void aim(davit_lifecycle *event, const struct page *page, unsigned char *bytes,
-                       size_t stride, size_t row) {
-    event->scope.id = event->actor.id = page->actors[row].id;
-    event->component = bytes + row * stride;
-}
+/* The rows that a loop takes through its calls. It clears from `rows` those that it finishes. */
+struct sweep {
+    const struct column *column;
+    struct chunk *chunk;
+    struct page *page;
+    struct mask rows;
+    struct removal *removal; /* NULL if it starts them; or else it is kept on the row being ended */
+};
 
-/* Starts the rows of `left` that are playing, and clears them from it. */
-ALWAYS_INLINE void start_playing(const struct column *column, struct chunk *chunk,
-                                 struct page *page, struct mask *left, const struct call *calls,
-                                 uint32_t count) {
-    const struct world *world = page->table->world;
-    const uint32_t departures = world->departures;
-    const size_t stride = column->stride;
-    /* One that begins play meanwhile takes its steps by itself. */
-    const struct mask playing = page->playing;
-    davit_lifecycle event = component_event(column, chunk, (struct row){page, 0}, DAVIT_END_NONE);
-    for (size_t word = 0; word < PAGE_WORDS; word++) {
-        uint64_t others = left->words[word] & ~playing.words[word];
-        for (uint64_t bits = left->words[word] ^ others; bits; bits &= bits - 1) {
-            aim(&event, page, chunk->bytes, stride, word * 64 + (size_t)__builtin_ctzll(bits));
+ALWAYS_INLINE void call_rows(struct sweep *sweep, const struct call *calls, uint32_t count,
+                             bool starting) {
+    const struct page *page = sweep->page;
+    const uint32_t departures = page->world->departures;
+    const uint32_t *latest = &page->world->departures;
+    const size_t stride = sweep->column->stride;
+    davit_lifecycle event =
+        component_event(sweep->column, sweep->chunk, (struct row){sweep->page, 0},
+                        starting ? DAVIT_END_NONE : removal_reason(page->world));
+    for (uint32_t word = 0; word < PAGE_WORDS; word++) {
+        if (word + 1 < PAGE_WORDS)
+            prefetch(&page->actors[(size_t)(word + 1) * 64], 64 * sizeof(davit_actor));
+        uint64_t *present = &sweep->chunk->present.words[word];
+        const uint64_t rows = sweep->rows.words[word];
+        unsigned char *bytes = sweep->chunk->bytes + (size_t)word * 64 * stride;
+        uint32_t row = word * 64;
+        for (uint64_t bit = 1; bit && rows; bit <<= 1, row++, bytes += stride) {
+            if (UNLIKELY(!(rows & bit))) continue;
+            event.scope.id = event.actor.id = page->actors[row].id;
+            event.component = bytes;
+            if (!starting) sweep->removal->row.index = row;
             for (uint32_t i = 0; i < count; i++) {
-                calls[i].mask->words[word] |= bits & -bits;
+                calls[i].mask->words[word] ^= bit;
                 if (calls[i].callback) calls[i].callback(&event);
-                if (!UNLIKELY(world->departures != departures)) continue;
-                left->words[word] = others | bits;
+                if (!UNLIKELY(*latest != departures)) continue;
+                sweep->rows.words[word] &= -bit;
                 return;
             }
+            if (!starting) *present ^= bit;
         }
-        left->words[word] = others;
+        sweep->rows.words[word] = 0;
     }
+}
+
+/* Most types have one step, with a callback, and get a loop of their own. */
+NO_INLINE static void run_sweep(struct sweep *sweep, const struct call *calls, uint32_t count) {
+    const struct call first = calls[0];
+    if (count > 1 || !first.callback)
+        call_rows(sweep, calls, count, !sweep->removal);
+    else if (sweep->removal)
+        call_rows(sweep, &first, 1, false);
+    else
+        call_rows(sweep, &first, 1, true);
 }
 
 static void start_page(struct column *column, struct chunk *chunk, struct page *page) {
     struct mask left = chunk->present;
-    const struct world *world = page->table->world;
+    const struct world *world = page->world;
     /* A component that is ending further up the stack must not start until that is over. */
     if (!column->watched && !world->mirror_component && !world->realm->removals) {
         struct call calls[STEP_COUNT];
         uint32_t count = list_calls(column, chunk, true, calls);
         if (count == 0) return;
-        if (count == 1)
-            start_playing(column, chunk, page, &left, (const struct call[]){calls[0]}, 1);
-        else
-            start_playing(column, chunk, page, &left, calls, count);
+        struct sweep sweep = {column, chunk, page, page->playing, NULL};
+        for (uint32_t word = 0; word < PAGE_WORDS; word++)
+            left.words[word] &= ~sweep.rows.words[word];
+        run_sweep(&sweep, calls, count);
+        for (uint32_t word = 0; word < PAGE_WORDS; word++)
+            left.words[word] |= sweep.rows.words[word];
     }
     ROWS_EACH(index, &left) component_start(column, chunk, (struct row){page, index});
 }
@@ -128,49 +152,34 @@ davit_status column_add_standing(struct column *column) {
     return DAVIT_OK;
 }
 
-/* For a page with no scopes or overrides. A callback that makes the first counts as a departure. */
-ALWAYS_INLINE void stop_all(const struct column *column, struct chunk *chunk,
-                            struct removal *removal, const struct call *calls, uint32_t count) {
-    struct page *page = removal->row.page;
-    const struct world *world = page->table->world;
-    const uint32_t departures = world->departures;
-    const size_t stride = column->stride;
-    davit_lifecycle event = component_event(column, chunk, removal->row, removal_reason(world));
-    for (size_t word = 0; word < PAGE_WORDS; word++) {
-        for (uint64_t bits = chunk->present.words[word]; bits;
-             chunk->present.words[word] = bits &= bits - 1) {
-            size_t row = word * 64 + (size_t)__builtin_ctzll(bits);
-            removal->row.index = (uint32_t)row;
-            aim(&event, page, chunk->bytes, stride, row);
-            for (uint32_t i = 0; i < count; i++) {
-                if (!(calls[i].mask->words[word] & bits & -bits)) continue;
-                calls[i].mask->words[word] ^= bits & -bits;
-                if (calls[i].callback) calls[i].callback(&event);
-                if (UNLIKELY(world->departures != departures)) return;
-            }
-        }
+/* For a page with no scopes or overrides: a callback that makes the first counts as a departure. */
+static void stop_page(struct column *column, struct chunk *chunk, struct page *page) {
+    struct realm *realm = page->world->realm;
+    struct call calls[STEP_COUNT];
+    uint32_t count = list_calls(column, chunk, false, calls);
+    if (count == 0) {
+        chunk->present = chunk->steps[STEP_ACTIVATE] = (struct mask){0};
+        return;
     }
+    struct removal removal = {column, {page, PAGE_ROWS}, realm->removals};
+    struct sweep sweep = {column, chunk, page, chunk->present, &removal};
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t word = 0; word < PAGE_WORDS; word++)
+            sweep.rows.words[word] &= calls[i].mask->words[word];
+    }
+    realm->removals = &removal;
+    run_sweep(&sweep, calls, count);
+    realm->removals = removal.outer;
+    /* One that it had begun is finished, whatever has been asked for since. */
+    if (removal.row.index < PAGE_ROWS && mask_has(&chunk->present, removal.row.index))
+        component_remove(column, removal.row);
 }
 
 static void remove_from_page(struct column *column, struct chunk *chunk, struct page *page,
                              const struct recipe *standing) {
-    struct realm *realm = page->table->world->realm;
     bool is_tied = page->sides[SIDE_TIES + TIE_SCOPES] || page->sides[SIDE_TIES + TIE_OVERRIDES];
-    if (!column->watched && !column->proxy && !is_tied && !(column->is_switched && column->steps)) {
-        struct call calls[STEP_COUNT];
-        uint32_t count = list_calls(column, chunk, false, calls);
-        struct removal removal = {column, {page, 0}, realm->removals};
-        realm->removals = &removal;
-        if (count == 0)
-            chunk->present = chunk->steps[STEP_ACTIVATE] = (struct mask){0};
-        else if (count == 1)
-            stop_all(column, chunk, &removal, (const struct call[]){calls[0]}, 1);
-        else
-            stop_all(column, chunk, &removal, calls, count);
-        realm->removals = removal.outer;
-        /* One that the tight loop had begun is finished, whatever has been asked for since. */
-        if (mask_has(&chunk->present, removal.row.index)) component_remove(column, removal.row);
-    }
+    if (!column->watched && !column->proxy && !is_tied && !(column->is_switched && column->steps))
+        stop_page(column, chunk, page);
     ROWS_EACH(index, &chunk->present) {
         if (column->standing != standing) break;
         component_remove(column, (struct row){page, index});

@@ -8,21 +8,16 @@
 
 #include <string.h>
 
-struct component component_find(struct row row, const struct type *type) {
-    struct column *column = table_column(row.page->table, type);
-    void *bytes = column_bytes(column, row);
-    if (!bytes) return (struct component){0};
-    if (!column->proxy) return (struct component){column, row, bytes};
-    struct row carrier = directory_find(&row_world(row)->realm->directory, *(davit_actor *)bytes);
-    return carrier.page ? component_find(carrier, type) : (struct component){0};
+struct component component_follow(const struct column *proxy, struct row row) {
+    struct row carrier =
+        directory_find(&row_world(row)->realm->directory, *(davit_actor *)column_bytes(proxy, row));
+    return carrier.page ? component_find(carrier, proxy->type) : (struct component){0};
 }
 
-davit_status component_need(struct row row, const struct type *type, struct component *component) {
+void component_refuse(struct row row, const struct type *type) {
     struct base *base = row_world(row)->base;
-    *component = component_find(row, type);
-    if (component->bytes) return DAVIT_OK;
-    return fail(base, DAVIT_ABSENT, "this %s has no %s", row_class_name(row),
-                name_text(base, type->definition.name));
+    error_set(base, "this %s has no %s", row_class_name(row),
+              name_text(base, type->definition.name));
 }
 
 static struct component noted_component(struct ledger *ledger, const struct note *note) {

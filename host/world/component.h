@@ -40,9 +40,27 @@ struct component {
     void *bytes;
 };
 
-struct component component_find(struct row row, const struct type *type);
+struct component component_follow(const struct column *proxy, struct row row);
+
+ALWAYS_INLINE struct component component_find(struct row row, const struct type *type) {
+    struct column *column = table_column(row.page->table, type);
+    void *bytes = column_bytes(column, row);
+    if (!bytes) return (struct component){0};
+    return UNLIKELY(column->proxy) ? component_follow(column, row)
+                                   : (struct component){column, row, bytes};
+}
+
+COLD void component_refuse(struct row row, const struct type *type);
+
 /* The same, with an error that names what is missing. */
-davit_status component_need(struct row row, const struct type *type, struct component *component);
+ALWAYS_INLINE davit_status component_need(struct row row, const struct type *type,
+                                          struct component *component) {
+    *component = component_find(row, type);
+    if (component->bytes) return DAVIT_OK;
+    component_refuse(row, type);
+    return DAVIT_ABSENT;
+}
+
 davit_status component_activate(struct component component, bool active);
 void component_notify(struct component component, const struct field *field);
 

@@ -60,32 +60,34 @@ ALWAYS_INLINE void read_base(struct component component, const struct field *fie
     copy_small(base, hidden ? hidden : (char *)component.bytes + field->offset, field->width);
 }
 
-davit_status override_field(struct scope *scope, struct component component,
+davit_status override_field(struct scope *scope, const struct component *component,
                             const struct field *field, const davit_override_desc *desc,
                             davit_entry *handle) {
-    struct world *world = row_world(component.row);
+    struct world *world = row_world(component->row);
     davit_value operand;
     davit_status status =
         override_operand(world->base, field->kind, desc->op, &desc->value, &operand);
     if (status)
         return fail_within(world->base, status, "override of %s.%s",
-                           name_text(world->base, component.column->type->definition.name),
+                           name_text(world->base, component->column->type->definition.name),
                            name_text(world->base, field->name));
     TRY(dispatch_check(world->ledger));
 
+    uint64_t base[2];
+    read_base(*component, field, base);
     struct override *override;
-    TRY(TIED_ADD(scope, &override_kind, component.row, TIE_OVERRIDES, &override));
-    read_base(component, field, override->base);
+    TRY(TIED_ADD(scope, &override_kind, component->row, TIE_OVERRIDES, &override));
+    memcpy(override->base, base, sizeof base);
     memcpy(override->operand.raw, operand.as.raw, sizeof operand.as.raw);
-    override->subject = component.column;
+    override->subject = component->column;
     override->field = field;
-    override->slot = (uint32_t)row_actor(component.row).id;
+    override->slot = (uint32_t)row_actor(component->row).id;
     override->priority = desc->priority;
     override->op = desc->op;
     if (override->entry.tie.next != override->entry.tie.previous)
-        modifier_sort(overrides_of(component.row), override);
+        modifier_sort(overrides_of(component->row), override);
     entry_give(&override->entry, handle);
-    write_field(component, field, override->base, true);
+    write_field(*component, field, override->base, true);
     return DAVIT_OK;
 }
 

@@ -22,7 +22,7 @@ int rank_compare(const struct base *base, struct rank a, struct rank b);
 
 extern const struct entry_kind override_kind, setting_override_kind;
 
-davit_status override_field(struct scope *scope, struct component component,
+davit_status override_field(struct scope *scope, const struct component *component,
                             const struct field *field, const davit_override_desc *desc,
                             davit_entry *handle);
 /* Checks an operand against a field's kind, and converts it. */
