@@ -127,25 +127,30 @@ int text_compare(const char *a, const char *b) {
     return fold(*a) - fold(*b);
 }
 
-/* Levenshtein's distance, over at most the length of a qualified name. */
-static size_t edit_distance(const char *a, const char *b) {
+/* Levenshtein's distance, over at most the length of a qualified name. It gives up, with some
+ * greater number, once that must be over `limit`. */
+static size_t edit_distance(const char *a, const char *b, size_t limit) {
     size_t row[QUALIFIED_LIMIT + 1];
     size_t width = strnlen(b, QUALIFIED_LIMIT);
     for (size_t j = 0; j <= width; j++) row[j] = j;
     for (size_t i = 0; a[i] && i < QUALIFIED_LIMIT; i++) {
         size_t diagonal = row[0]++;
+        size_t least = row[0];
         for (size_t j = 1; j <= width; j++) {
             size_t replace = diagonal + (fold(a[i]) != fold(b[j - 1]));
             size_t skip = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
             diagonal = row[j];
             row[j] = replace < skip ? replace : skip;
+            if (row[j] < least) least = row[j];
         }
+        if (least > limit) return least;
     }
     return row[width];
 }
 
 void nearest_offer(struct nearest *nearest, const char *known) {
-    size_t distance = edit_distance(nearest->wanted, known);
+    size_t distance =
+        edit_distance(nearest->wanted, known, nearest->best ? nearest->distance : SIZE_MAX);
     if (nearest->best && distance > nearest->distance) return;
     if (nearest->best && distance == nearest->distance && text_compare(known, nearest->best) >= 0)
         return;
