@@ -10,8 +10,8 @@ trap 'rm -rf "$work"' EXIT
 
 rm -rf "$out/include"
 mkdir -p "$out/include"
-cp -r ../../sdk/include/davit ../../host/include/davit "$out/include"
-for header in "$out"/include/davit/*.h; do echo "#include <davit/${header##*/}>"; done >"$work/all.h"
+cp -r ../../sdk/include/davit ../../host/include/davit ../../plugins/include/davit "$out/include"
+(cd "$out/include" && printf '#include <%s>\n' davit/*.h davit/stock/*.h) >"$work/all.h"
 clang -E -P -I"$out/include" "$work/all.h" >"$work/all.i"
 
 # Clang prints `OFFSET | TYPE NAME` for each member, indented by its depth.
@@ -24,6 +24,7 @@ members() {
         name = $NF; type = substr(line, 3, length(line) - length(name) - 3)
         if (type ~ /unnamed|anonymous/) type = "__typeof__(((" record " *)0)->" name ")"
         if (offset == 0 && name == "size" && record !~ /state_desc/) kind = "GROWING"
+        if (record ~ /_functions$/) kind = "GROWING"
         print "MEMBER(" record ", " name ", " offset ", " type ")"
     }
     line ~ /^\[sizeof=/ { gsub(/^\[sizeof=|,.*/, "", line); print kind "(" record ", " line ")" }'
@@ -47,6 +48,7 @@ functions() {
 
 {
     echo "/* Written by freeze.sh, for 64-bit systems. */"
+    cat "$work/all.h"
     members
     constants
     functions

@@ -1,6 +1,5 @@
 /* Today's headers keep all that version 1 promised. This file only has to compile. */
-#include <davit/cli.h>
-#include <davit/replication.h>
+#include <stddef.h>
 
 #define SAME_TYPE(value, ...) __builtin_types_compatible_p(__typeof__(value), __VA_ARGS__)
 #define ON_64_BITS(condition) (sizeof(void *) != 8 || (condition))

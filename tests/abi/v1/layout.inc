@@ -1,4 +1,44 @@
 /* Written by freeze.sh, for 64-bit systems. */
+#include <davit/action.h>
+#include <davit/actor.h>
+#include <davit/class.h>
+#include <davit/cli.h>
+#include <davit/component.h>
+#include <davit/context.h>
+#include <davit/event.h>
+#include <davit/experience.h>
+#include <davit/fact.h>
+#include <davit/feature.h>
+#include <davit/field.h>
+#include <davit/host.h>
+#include <davit/init_state.h>
+#include <davit/level.h>
+#include <davit/lifecycle.h>
+#include <davit/log.h>
+#include <davit/name.h>
+#include <davit/override.h>
+#include <davit/plugin.h>
+#include <davit/replication.h>
+#include <davit/request.h>
+#include <davit/scope.h>
+#include <davit/service.h>
+#include <davit/state.h>
+#include <davit/status.h>
+#include <davit/table.h>
+#include <davit/tick.h>
+#include <davit/timer.h>
+#include <davit/types.h>
+#include <davit/value.h>
+#include <davit/world.h>
+#include <davit/stock/abilities.h>
+#include <davit/stock/common.h>
+#include <davit/stock/cues.h>
+#include <davit/stock/gameplay.h>
+#include <davit/stock/hud.h>
+#include <davit/stock/input.h>
+#include <davit/stock/scene.h>
+#include <davit/stock/splitscreen.h>
+#include <davit/stock/window.h>
 MEMBER(struct davit_scope, table, 0, const struct davit_table *)
 MEMBER(struct davit_scope, id, 8, uint64_t)
 FIXED(struct davit_scope, 16)
@@ -409,6 +449,84 @@ MEMBER(struct davit_loopback_desc, max_delay, 8, uint32_t)
 MEMBER(struct davit_loopback_desc, reserved, 12, uint32_t)
 MEMBER(struct davit_loopback_desc, seed, 16, uint64_t)
 GROWING(struct davit_loopback_desc, 24)
+MEMBER(struct davit_found, count, 0, size_t)
+MEMBER(struct davit_found, actors, 8, davit_actor[256])
+FIXED(struct davit_found, 2056)
+MEMBER(struct davit_ability_desc, size, 0, uint32_t)
+MEMBER(struct davit_ability_desc, cooldown, 4, float)
+MEMBER(struct davit_ability_desc, name, 8, const char *)
+MEMBER(struct davit_ability_desc, trigger, 16, const char *)
+GROWING(struct davit_ability_desc, 24)
+MEMBER(struct davit_modifier_desc, size, 0, uint32_t)
+MEMBER(struct davit_modifier_desc, op, 4, davit_override_op)
+MEMBER(struct davit_modifier_desc, field, 8, const char *)
+MEMBER(struct davit_modifier_desc, value, 16, double)
+MEMBER(struct davit_modifier_desc, seconds, 24, double)
+GROWING(struct davit_modifier_desc, 32)
+MEMBER(struct davit_abilities_functions, grant, 0, davit_status (*)(void *, davit_scope, davit_actor, const davit_ability_desc *))
+MEMBER(struct davit_abilities_functions, modify, 8, davit_status (*)(void *, davit_scope, davit_actor, const davit_modifier_desc *))
+MEMBER(struct davit_abilities_functions, use, 16, davit_status (*)(void *, davit_actor, const char *, const davit_value *))
+MEMBER(struct davit_abilities_functions, cooldown, 24, davit_status (*)(void *, davit_actor, const char *, float *))
+GROWING(struct davit_abilities_functions, 32)
+MEMBER(struct davit_cues_functions, play, 0, davit_status (*)(void *, const char *, davit_vec2))
+GROWING(struct davit_cues_functions, 8)
+MEMBER(struct davit_player, pawn, 0, struct davit_actor)
+MEMBER(struct davit_player, state, 8, struct davit_actor)
+MEMBER(struct davit_player, name, 16, struct davit_name)
+MEMBER(struct davit_player, seat, 24, int32_t)
+MEMBER(struct davit_player, waited, 28, float)
+FIXED(struct davit_player, 32)
+MEMBER(struct davit_possession, controller, 0, struct davit_actor)
+FIXED(struct davit_possession, 8)
+MEMBER(struct davit_match, title, 0, struct davit_name)
+MEMBER(struct davit_match, winner, 8, struct davit_name)
+MEMBER(struct davit_match, goal, 16, int32_t)
+MEMBER(struct davit_match, time, 20, float)
+MEMBER(struct davit_match, over, 24, _Bool)
+FIXED(struct davit_match, 28)
+MEMBER(struct davit_gameplay_functions, possess, 0, davit_status (*)(void *, davit_actor, davit_actor))
+MEMBER(struct davit_gameplay_functions, finish, 8, davit_status (*)(void *, davit_actor, const char *))
+GROWING(struct davit_gameplay_functions, 16)
+MEMBER(struct davit_hud_line, size, 0, uint32_t)
+MEMBER(struct davit_hud_line, style, 4, davit_hud_style)
+MEMBER(struct davit_hud_line, label, 8, const char *)
+MEMBER(struct davit_hud_line, value, 16, const char *)
+MEMBER(struct davit_hud_line, colour, 24, const char *)
+MEMBER(struct davit_hud_line, fill, 32, float)
+MEMBER(struct davit_hud_line, anchor, 36, davit_hud_anchor)
+MEMBER(struct davit_hud_line, widget, 40, const char *)
+GROWING(struct davit_hud_line, 48)
+MEMBER(struct davit_hud_functions, render, 0, davit_status (*)(void *, davit_hud_renderer, void *))
+MEMBER(struct davit_hud_functions, print, 8, davit_status (*)(void *, const davit_hud_line *))
+GROWING(struct davit_hud_functions, 16)
+MEMBER(struct davit_binding_desc, size, 0, uint32_t)
+MEMBER(struct davit_binding_desc, repeats, 4, uint32_t)
+MEMBER(struct davit_binding_desc, action, 8, const char *)
+MEMBER(struct davit_binding_desc, event, 16, const char *)
+MEMBER(struct davit_binding_desc, actor, 24, struct davit_actor)
+GROWING(struct davit_binding_desc, 32)
+MEMBER(struct davit_input_functions, press, 0, davit_status (*)(void *, const char *, _Bool))
+MEMBER(struct davit_input_functions, bind, 8, davit_status (*)(void *, davit_scope, const davit_binding_desc *))
+GROWING(struct davit_input_functions, 16)
+MEMBER(struct davit_transform, position, 0, struct davit_vec2)
+MEMBER(struct davit_transform, facing, 8, struct davit_vec2)
+FIXED(struct davit_transform, 16)
+MEMBER(struct davit_shape, form, 0, struct davit_name)
+MEMBER(struct davit_shape, colour, 8, struct davit_name)
+MEMBER(struct davit_shape, radius, 16, float)
+MEMBER(struct davit_shape, aspect, 20, float)
+MEMBER(struct davit_shape, opacity, 24, float)
+MEMBER(struct davit_shape, layer, 28, int32_t)
+FIXED(struct davit_shape, 32)
+MEMBER(struct davit_label, text, 0, struct davit_name)
+FIXED(struct davit_label, 8)
+MEMBER(struct davit_gauge, fill, 0, float)
+FIXED(struct davit_gauge, 4)
+MEMBER(struct davit_splitscreen_functions, disable, 0, davit_status (*)(void *, davit_scope))
+MEMBER(struct davit_splitscreen_functions, views, 8, davit_status (*)(void *, uint32_t, uint32_t *))
+GROWING(struct davit_splitscreen_functions, 16)
+MEMBER(struct davit_window_functions, size, 0, davit_status (*)(void *, davit_vec2 *))
+GROWING(struct davit_window_functions, 8)
 CONSTANT(DAVIT_ABSENT, 5)
 CONSTANT(DAVIT_AMBIGUOUS_NAME, 9)
 CONSTANT(DAVIT_BAD_LIBRARY, 24)
@@ -447,6 +565,16 @@ CONSTANT(DAVIT_FEATURE_LOADED, 2)
 CONSTANT(DAVIT_FEATURE_REGISTERED, 1)
 CONSTANT(DAVIT_FIELD_REPLICATED, 2)
 CONSTANT(DAVIT_FIELD_TRANSIENT, 1)
+CONSTANT(DAVIT_FOUND_LIMIT, 256)
+CONSTANT(DAVIT_HUD_BAR, 3)
+CONSTANT(DAVIT_HUD_BOTTOM, 3)
+CONSTANT(DAVIT_HUD_CENTRE, 4)
+CONSTANT(DAVIT_HUD_HEADING, 1)
+CONSTANT(DAVIT_HUD_LEFT, 0)
+CONSTANT(DAVIT_HUD_PLAIN, 0)
+CONSTANT(DAVIT_HUD_RIGHT, 1)
+CONSTANT(DAVIT_HUD_TITLE, 2)
+CONSTANT(DAVIT_HUD_TOP, 2)
 CONSTANT(DAVIT_INIT_PRESENT, 1)
 CONSTANT(DAVIT_INVALID, 3)
 CONSTANT(DAVIT_IO, 17)
@@ -651,3 +779,30 @@ FUNCTION(davit_client_disconnect, davit_status (davit_scope))
 FUNCTION(davit_client_mirror, davit_actor (davit_scope, davit_actor))
 FUNCTION(davit_client_original, davit_actor (davit_scope, davit_actor))
 FUNCTION(davit_loopback_connect, davit_status (davit_scope, davit_scope, const davit_loopback_desc *, davit_entry *))
+FUNCTION(davit_actors_find, davit_found (davit_scope, davit_query_desc))
+FUNCTION(davit_class_room, davit_status (davit_scope, davit_class, const char *))
+FUNCTION(davit_component_named, void *(davit_scope, davit_actor, const char *, size_t))
+FUNCTION(davit_world_decides, _Bool (davit_scope))
+FUNCTION(davit_field_hold, davit_status (davit_scope, davit_actor, const char *, davit_value))
+FUNCTION(davit_event_send, davit_status (davit_scope, davit_actor, const char *, const davit_value *))
+FUNCTION(davit_status_report, _Bool (davit_scope, davit_status))
+FUNCTION(davit_ability_grant, davit_status (davit_scope, davit_actor, davit_ability_desc))
+FUNCTION(davit_ability_set_grant, davit_status (davit_scope, davit_actor, const char *))
+FUNCTION(davit_modifier_add, davit_status (davit_scope, davit_actor, davit_modifier_desc))
+FUNCTION(davit_ability_use, davit_status (davit_scope, davit_actor, const char *, const davit_value *))
+FUNCTION(davit_ability_cooldown, davit_status (davit_scope, davit_actor, const char *, float *))
+FUNCTION(davit_cue_play, davit_status (davit_scope, const char *, davit_vec2))
+FUNCTION(davit_player_get, davit_player *(davit_scope, davit_actor))
+FUNCTION(davit_match_get, davit_match *(davit_scope, davit_actor))
+FUNCTION(davit_pawn_controller, davit_actor (davit_scope, davit_actor))
+FUNCTION(davit_pawn_possess, davit_status (davit_scope, davit_actor, davit_actor))
+FUNCTION(davit_match_finish, davit_status (davit_scope, davit_actor, const char *))
+FUNCTION(davit_hud_render, davit_status (davit_scope, davit_hud_renderer, void *))
+FUNCTION(davit_hud_print, davit_status (davit_scope, davit_hud_line))
+FUNCTION(davit_input_press, davit_status (davit_scope, const char *, _Bool))
+FUNCTION(davit_input_bind, davit_status (davit_scope, davit_binding_desc))
+FUNCTION(davit_transform_get, davit_transform *(davit_scope, davit_actor))
+FUNCTION(davit_shape_get, davit_shape *(davit_scope, davit_actor))
+FUNCTION(davit_splitscreen_disable, davit_status (davit_scope))
+FUNCTION(davit_splitscreen_views, davit_status (davit_scope, uint32_t, uint32_t *))
+FUNCTION(davit_window_size, davit_status (davit_scope, davit_vec2 *))
