@@ -28,7 +28,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${DAVIT_WERROR}>:-Werror>)
 
 if(DAVIT_COVERAGE)
-    add_link_options(--coverage)
+    # A child process writes its counts with __gcov_dump, which a weak reference does not link in.
+    add_link_options(--coverage LINKER:-u,__gcov_dump)
 endif()
 
 add_subdirectory(sdk)
