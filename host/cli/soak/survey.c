@@ -152,6 +152,7 @@ static struct trial survey(struct campaign *campaign, bool is_first) {
         script_add(&draft.script, "survey");
         draft_own_script(&draft);
         script_add(&draft.script, "tick %d", SURVEY_FRAMES);
+        draft_events(&draft); /* for the subscriptions that play has brought */
     }
     script_add(&draft.script, "survey");
     words_free(&draft.cast);
