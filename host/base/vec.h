@@ -42,7 +42,7 @@
 
 /* `item` points at each in turn. The array must not change meanwhile. */
 #define VEC_EACH(item, vec)                                                                        \
-    for (__typeof__((vec)->items + 0) item = (vec)->items;                                             \
+    for (__typeof__((vec)->items + 0) item = (vec)->items;                                         \
          (vec)->count && (item) < (vec)->items + (vec)->count; (item)++)
 
 davit_status vec_grow(struct base *base, void *items_address, uint32_t *capacity, size_t wanted,
