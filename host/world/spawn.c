@@ -125,11 +125,11 @@ static davit_status furnish(struct scope *scope, const struct spawn *spawn, stru
 }
 
 static davit_status allocate(struct scope *scope, const struct spawn *spawn, struct row *row,
-                             const struct plan **plan) {
+                             bool makes_plan, const struct plan **plan) {
     struct world *world = scope->origin->world;
     TRY(check_spawn(world, spawn));
     TRY(take_row(world, spawn->class, NULL, spawn->flags, row));
-    *plan = plan_of(row->page, true);
+    *plan = plan_of(row->page, makes_plan);
     davit_status status = furnish(scope, spawn, *row, *plan);
     if (UNLIKELY(status)) actor_end(*row, DAVIT_END_DESTROYED);
     return status;
@@ -137,7 +137,7 @@ static davit_status allocate(struct scope *scope, const struct spawn *spawn, str
 
 davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, struct row *row) {
     const struct plan *plan;
-    return allocate(scope, spawn, row, &plan);
+    return allocate(scope, spawn, row, false, &plan);
 }
 
 ALWAYS_INLINE void start_by_plan(const struct plan *plan, struct row row) {
@@ -156,7 +156,7 @@ ALWAYS_INLINE void start_by_plan(const struct plan *plan, struct row row) {
 davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_actor *actor) {
     struct row row;
     const struct plan *plan;
-    TRY(allocate(scope, spawn, &row, &plan));
+    TRY(allocate(scope, spawn, &row, true, &plan));
     if (actor) *actor = row.page->actors[row.index];
     if (!spawn->class->replicated) spawn->class->definition.symbol->open_page = row.page;
     if (plan && plan->starts && !row_state(row)->flags)
