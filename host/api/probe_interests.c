@@ -111,6 +111,7 @@ static void tell_subscription(const struct probe *probe, const struct subscripti
 }
 
 static void tell_tick(const struct probe *probe, const struct tick *tick) {
+    if (!tick->run) return;
     for (uint32_t i = 0; i < tick->type_count; i++)
         tell_targets(probe, tick->origin->holder, tick->types[i]);
     tell_callback(probe, tick->entry);

@@ -8,6 +8,7 @@
 #include "scope/dispatch.h"
 #include "scope/journal.h"
 #include "world/carry.h"
+#include "world/tick.h"
 
 static const struct entry_kind presence_kind = {.name = "feature", .flags = KIND_SCOPE};
 static const struct entry_kind activation_kind = {.name = "activation", .flags = KIND_SCOPE};
@@ -122,6 +123,7 @@ static davit_status enter(struct presence *presence) {
     struct unit *unit = presence->unit;
     presence->has_entered = true;
     if (!unit->manifest) return DAVIT_OK;
+    TRY(ticks_place_types(&presence->origin));
     if (unit->plugin.on_activate) {
         TRY(begin_pausable_hook(unit->features));
         davit_status status =

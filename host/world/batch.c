@@ -80,17 +80,16 @@ static void prefetch_page(const struct pass *pass, const struct page *page) {
     }
 }
 
-static void run_tick(struct world *world, struct tick *tick) {
+static void run_tick(struct world *world, struct tick *tick, uint64_t elapsed) {
     struct pass pass = {tick,
                         {.size = sizeof(davit_batch),
                          .scope = {&world->ledger->port.table, tick->scope_id},
                          .user = tick->user,
                          .state = tick->origin->state,
-                         .dt = (float)((double)tick->elapsed * 1e-9),
+                         .dt = (float)((double)elapsed * 1e-9),
                          .group = tick->group},
                         {NULL},
                         tick->type_count};
-    tick->elapsed = 0;
     if (!pass.count) {
         tick->entry->flags |= ENTRY_USED;
         tick->run(&pass.batch);
@@ -115,12 +114,15 @@ void ticks_run(struct world *world, davit_tick_group group) {
         if (!tick || tick->group != group || tick_is_disabled(world, tick)) continue;
         tick->elapsed += world->dt;
         if (tick->elapsed < tick->interval) continue;
+        uint64_t elapsed = tick->elapsed;
+        tick->elapsed = 0;
+        if (!tick->run) continue;
 
         const char *name = name_text(world->base, tick->name);
         const char *holder = name_text(world->base, tick->origin->holder->name);
         base_trace(world->base, true, "tick", name, holder);
         dispatch_enter(world->ledger, "tick", tick->name);
-        run_tick(world, tick);
+        run_tick(world, tick, elapsed);
         dispatch_leave(world->ledger);
         base_trace(world->base, false, "tick", name, holder);
     }

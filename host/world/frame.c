@@ -17,6 +17,13 @@ davit_status seconds_to_time(struct base *base, const char *what, double seconds
     return DAVIT_OK;
 }
 
+/* The game may define a type at any time. A cycle is reported at its first column. */
+static void place_game_ticks(struct world *world) {
+    const struct link *newest = world->realm->game.definitions.previous;
+    if (world->placed_up_to != newest && ticks_place_types(&world->origin) != DAVIT_NO_MEMORY)
+        world->placed_up_to = newest;
+}
+
 davit_status world_frame_begin(struct world *world, double dt) {
     TRY(seconds_to_time(world->base, "a frame's length", dt, &world->dt));
     /* Rounded up, so that three thirds of a second reach a timer of one. */
@@ -36,6 +43,7 @@ davit_status world_frame_begin(struct world *world, double dt) {
             if (*page) (*page)->ticking = (*page)->playing;
         }
     }
+    place_game_ticks(world);
     ticks_schedule(world);
     events_deliver(world);
     timers_fire(world);

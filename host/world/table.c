@@ -250,7 +250,7 @@ davit_status column_open(struct table *table, struct type *type, struct column *
     if (*column) return DAVIT_OK;
 
     struct origin *origin = owner_origin(type->definition.owner, world->index);
-    if (type->desc.tick) TRY(tick_add_for_type(origin, type));
+    if (type->desc.tick) TRY(tick_start_for_type(origin, type));
     TRY(VEC_RESERVE(world->base, &table->columns, table->columns.count + 1));
     struct column *opened = mem_alloc(world->base, sizeof *opened);
     if (!opened || map_put(world->base, &table->by_type, column_key(type), opened)) {

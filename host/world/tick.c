@@ -23,12 +23,17 @@ static const struct entry_kind type_tick_kind = {.name = "tick",
                                                  .undo = remove_tick,
                                                  .label = tick_label};
 
+/* The two versions of a feature that is being reloaded are not ordered against each other, so the
+ * new one may reverse the old one's order. */
 static bool follows(const struct tick *tick, const struct tick *other) {
-    return tick->after.key && tick->after.key == other->name.key && tick->group == other->group;
+    enum era era = tick->origin->holder->era;
+    enum era other_era = other->origin->holder->era;
+    return tick->after.key && tick->after.key == other->name.key && tick->group == other->group &&
+           (era == other_era || era == ERA_STEADY || other_era == ERA_STEADY);
 }
 
-/* Raises each tick above those that it follows, and as far if there are none: whether a type has
- * had a tick yet depends on history. False if that never ends. */
+/* Raises each tick above those that it follows, and as far if there are none. False if that never
+ * ends. */
 static bool set_levels(struct world *world) {
     VEC_EACH(tick, &world->ticks) (*tick)->level = (*tick)->after.key != 0;
     for (uint32_t pass = 0; pass <= world->ticks.count; pass++) {
@@ -108,27 +113,49 @@ davit_status tick_add(struct scope *scope, const davit_tick_desc *desc, davit_en
     return enlist(scope, &tick_kind, &tick, handle);
 }
 
-davit_status tick_add_for_type(struct origin *origin, const struct type *type) {
-    struct base *base = origin->world->base;
-    VEC_EACH(tick, &origin->world->ticks) {
+/* The type's own tick, which has no `run` until tick_start_for_type(). */
+static davit_status place_for_type(struct origin *origin, const struct type *type,
+                                   struct tick **placed) {
+    const struct world *world = origin->world;
+    VEC_EACH(tick, &world->ticks) {
+        *placed = *tick;
         if ((*tick)->of_type == type) return DAVIT_OK;
     }
     struct tick tick = {.name = type->definition.name,
                         .after = type->tick_after,
                         .group = type->desc.tick_group,
-                        .types = {type->definition.symbol},
-                        .type_count = 1,
                         .of_type = type,
-                        .run = type->desc.tick,
                         .user = type->desc.user};
-    davit_status status =
-        seconds_to_time(base, "its interval", type->desc.tick_interval, &tick.interval);
-    VEC_EACH(with, &type->tick_with) {
-        if (!status) status = add_column(origin, &tick, name_text(base, *with));
+    TRY(seconds_to_time(world->base, "a tick's interval", type->desc.tick_interval,
+                        &tick.interval));
+    TRY(enlist(origin->home, &type_tick_kind, &tick, NULL));
+    *placed = world->ticks.items[world->ticks.count - 1];
+    return DAVIT_OK;
+}
+
+davit_status ticks_place_types(struct origin *origin) {
+    LIST_EACH(const struct definition, definition, &origin->holder->definitions, in_owner) {
+        const struct type *type = (const struct type *)definition;
+        struct tick *tick;
+        if (definition->symbol->kind != SYMBOL_TYPE || !type->desc.tick) continue;
+        TRY(place_for_type(origin, type, &tick));
     }
-    if (!status) status = enlist(origin->home, &type_tick_kind, &tick, NULL);
-    return status ? fail_within(base, status, "the tick of %s", name_text(base, tick.name))
-                  : DAVIT_OK;
+    return DAVIT_OK;
+}
+
+davit_status tick_start_for_type(struct origin *origin, const struct type *type) {
+    struct base *base = origin->world->base;
+    struct tick *tick;
+    TRY(place_for_type(origin, type, &tick));
+    if (tick->run) return DAVIT_OK;
+    tick->types[0] = type->definition.symbol;
+    tick->type_count = 1;
+    VEC_EACH(with, &type->tick_with) {
+        davit_status status = add_column(origin, tick, name_text(base, *with));
+        if (status) return fail_within(base, status, "the tick of %s", name_text(base, tick->name));
+    }
+    tick->run = type->desc.tick;
+    return DAVIT_OK;
 }
 
 struct disabler {

@@ -28,8 +28,11 @@ struct tick_entry {
 extern const struct entry_kind tick_kind;
 
 davit_status tick_add(struct scope *scope, const davit_tick_desc *desc, davit_entry *handle);
-/* Adds a type's own tick to the world of `origin`, unless it is there. */
-davit_status tick_add_for_type(struct origin *origin, const struct type *type);
+/* Gives the ticks of an owner's types their places in the order of its world, so that the order
+ * does not depend on which components there have been. */
+davit_status ticks_place_types(struct origin *origin);
+/* Lets a type's own tick run, now that it has a column there. */
+davit_status tick_start_for_type(struct origin *origin, const struct type *type);
 davit_status tick_disable(struct scope *scope, davit_name name, davit_entry *handle);
 bool tick_is_disabled(const struct world *world, const struct tick *tick);
 

@@ -73,6 +73,7 @@ struct world {
     VEC(struct tick *) ticks;
     VEC(uint64_t) tick_order; /* ids, as they run in this frame */
     bool ticks_changed;
+    const struct link *placed_up_to; /* the game's newest definition when its ticks were placed */
     struct link tick_disablers;
     struct link listeners, queued;
     struct map settings;

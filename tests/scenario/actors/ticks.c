@@ -113,6 +113,21 @@ YARD_TEST_EACH(the_order_of_ticks_does_not_depend_on_components_that_have_gone, 
     assert_recorded("b a");
 }
 
+YARD_TEST_EACH(a_chain_of_ticks_runs_through_a_type_that_no_actor_has_had, 2) {
+    assert_ok(DAVIT_COMPONENT(fx.game, int, .name = "Motor", .tick = record_tick, .user = "motor",
+                              .tick_after = "z"));
+    TICK(fx.world, "a", .after = "Motor");
+    TICK(fx.world, "b", .after = "z");
+    davit_actor cart = spawn("Cart", "cart");
+    if (_i)
+        assert_ok(
+            davit_request_release(fx.world, REQUEST(fx.world, .actor = cart, .type = "Motor")));
+
+    frames_run(1);
+
+    assert_recorded("b a");
+}
+
 YARD_TEST(a_tick_is_disabled_by_name_while_any_entry_says_so) {
     davit_scope first = scope_in(fx.world);
     davit_scope second = scope_in(fx.world);

@@ -135,3 +135,35 @@ TEST(no_budget_puts_a_frame_between_saving_the_state_and_the_commit) {
 
     ck_assert_int_eq(engine_version(fx.world), 2);
 }
+
+static void tick_record(const davit_batch *batch) {
+    record("%s", (const char *)batch->user);
+}
+
+static davit_status ticks_add(davit_scope scope, char *first, char *second) {
+    DAVIT_TRY(davit_tick_add(
+        scope, (davit_tick_desc){.name = first, .run = tick_record, .user = first}, NULL));
+    return davit_tick_add(
+        scope,
+        (davit_tick_desc){.name = second, .after = first, .run = tick_record, .user = second},
+        NULL);
+}
+
+static davit_status aim_then_fire(davit_scope scope) {
+    return ticks_add(scope, "aim", "fire");
+}
+
+static davit_status fire_then_aim(davit_scope scope) {
+    return ticks_add(scope, "fire", "aim");
+}
+
+CHANGE_TEST(a_new_version_may_reverse_the_order_of_its_ticks) {
+    cue_set("v1.on_activate", aim_then_fire);
+    cue_set("v2.on_activate", fire_then_aim);
+    engine_start("");
+
+    assert_ok(engine_upgrade());
+
+    frames_run(1);
+    assert_recorded("fire aim");
+}
