@@ -67,16 +67,14 @@ static void run_page(struct pass *pass, const struct page *page) {
     }
 }
 
-/* The processor cannot guess where the next page's masks and columns start. */
+/* The processor cannot guess where the next page's masks are. */
 static void prefetch_page(const struct pass *pass, const struct page *page) {
-    enum { HEAD_START = 512 };
     prefetch(&page->ticking, sizeof page->ticking);
     for (uint32_t i = 0; i < pass->count; i++) {
         const struct chunk *chunk = column_chunk(pass->columns[i], page);
         if (!chunk) continue;
         prefetch(&chunk->present, sizeof chunk->present);
         prefetch(&chunk->steps[STEP_ACTIVATE], sizeof chunk->present);
-        if (pass->columns[i]->stride) prefetch(chunk->bytes, HEAD_START);
     }
 }
 

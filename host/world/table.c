@@ -47,6 +47,29 @@ static size_t chunk_size(const struct column *column) {
     return sizeof(struct chunk) + (size_t)PAGE_ROWS * column->stride;
 }
 
+/* A tick is a fifth faster over chunks that lie side by side, and an allocator lays out so those
+ * that it is asked for in a row. So a large table that grows takes each column's several at a time.
+ * Getting fewer is no error. */
+static void fill_reserve(struct column *column, uint32_t pages) {
+    enum { SHARE = 8, MOST = 32 };
+    struct chunk **end = &column->reserve;
+    for (uint32_t i = 0; i < pages / SHARE && i < MOST; i++, end = &(*end)->idle.next) {
+        *end = mem_resize(column->table->world->base, NULL, chunk_size(column));
+        if (!*end) return;
+    }
+    *end = NULL;
+}
+
+static struct chunk *take_reserve(struct column *column) {
+    struct chunk *chunk = column->reserve;
+    if (chunk) column->reserve = chunk->idle.next;
+    return chunk;
+}
+
+static void free_reserve(struct column *column) {
+    while (column->reserve) mem_free(column->table->world->base, take_reserve(column));
+}
+
 /* A callback further up may still read it, so it becomes a spare only at the sweep. */
 static void chunk_free(struct column *column, uint32_t page_index, bool as_spare) {
     struct realm *realm = column->table->world->realm;
@@ -59,8 +82,8 @@ static void chunk_free(struct column *column, uint32_t page_index, bool as_spare
         dispatch_retire(&realm->ledger, chunk);
         return;
     }
-    chunk->freed.size = chunk_size(column);
-    chunk->freed.next = realm->directory.freed;
+    chunk->idle.size = chunk_size(column);
+    chunk->idle.next = realm->directory.freed;
     realm->directory.freed = chunk;
     realm->ledger.unswept = true;
 }
@@ -81,6 +104,7 @@ static void page_close(struct page *page) {
 
     VEC_EACH(column, &table->columns) {
         if (column_chunk(*column, page)) chunk_free(*column, page->index, false);
+        free_reserve(*column);
     }
     for (unsigned side = 0; side < SIDE_COUNT; side++)
         dispatch_retire(table->world->ledger, page->sides[side]);
@@ -195,8 +219,8 @@ void directory_sweep(struct directory *directory) {
 
 void directory_spare_freed(struct directory *directory) {
     for (struct chunk *chunk; (chunk = directory->freed) != NULL;) {
-        directory->freed = chunk->freed.next;
-        spares_keep(&directory->spares, chunk, chunk->freed.size);
+        directory->freed = chunk->idle.next;
+        spares_keep(&directory->spares, chunk, chunk->idle.size);
     }
 }
 
@@ -297,6 +321,7 @@ void column_close(struct column *column) {
         }
     }
     for (uint32_t i = column->chunks.count; i-- > 0;) chunk_free(column, i, i > 0);
+    free_reserve(column);
     table_forget_shortcuts(table);
     VEC_FREE(table->world->base, &column->chunks);
     column->dropped = true;
@@ -312,6 +337,9 @@ davit_status column_need_chunk(struct column *column, const struct page *page,
     struct spares *spares = &page->world->realm->directory.spares;
     if (page->index) TRY(spares_expect(base, spares, chunk_size(column)));
     *chunk = page->index ? spares_take(spares, chunk_size(column)) : NULL;
+    bool is_growing = page->used_count <= 1 && page->index + 1 == column->table->pages.count;
+    if (!*chunk && !column->reserve && is_growing) fill_reserve(column, page->index);
+    if (!*chunk) *chunk = take_reserve(column);
     if (!*chunk) *chunk = mem_resize(base, NULL, chunk_size(column));
     column->table->plan_revision++;
     if (!*chunk) return DAVIT_NO_MEMORY;

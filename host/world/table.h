@@ -24,7 +24,7 @@ struct chunk {
     struct {
         size_t size;
         struct chunk *next;
-    } freed; /* while it waits for the sweep */
+    } idle; /* while it is in reserve, or waits for the sweep */
     _Alignas(max_align_t) unsigned char bytes[];
 };
 
@@ -34,6 +34,7 @@ struct column {
     struct link in_type;
     struct origin *origin;      /* of the type's feature in this world */
     VEC(struct chunk *) chunks; /* by page index; NULL where it has none */
+    struct chunk *reserve;      /* for the pages to come; see fill_reserve() */
     uint32_t stride;
     uint32_t steps;    /* the type's; none for a proxy */
     bool proxy;        /* its rows hold the child actors that a re-rooting type lives on */
