@@ -121,16 +121,31 @@ static bool learn_words(struct campaign *campaign, const struct snapshot *notes)
     return learnt;
 }
 
-static void warn_of_unused(struct campaign *campaign, struct snapshot *notes) {
+static bool tells_of_use(const struct note *note) {
+    return note->kind == DAVIT_PROBE_REQUEST || note->kind == DAVIT_PROBE_CALLBACK;
+}
+
+/* Whose unused callbacks to warn of. For an experience that is itself and its action sets, as they
+ * are before any play: its features are targets themselves, and play may switch to another. */
+static void list_holders(const struct target *target, const struct snapshot *notes,
+                         struct words *holders) {
+    if (!target->is_experience) {
+        words_add(holders, target->name);
+        return;
+    }
+    for (const struct note *note = notes->notes; note < notes->notes + notes->count; note++) {
+        if (tells_of_use(note) && !words_have(&target->peers, note->feature) &&
+            word_compare(note->feature, "host"))
+            learn_word(holders, note->feature, SIZE_MAX);
+    }
+}
+
+static void warn_of_unused(struct campaign *campaign, struct snapshot *notes,
+                           const struct words *holders) {
     snapshot_sort(notes);
     for (const struct note *note = notes->notes; note < notes->notes + notes->count; note++) {
         bool is_request = note->kind == DAVIT_PROBE_REQUEST;
-        if (note->flag || !(is_request || note->kind == DAVIT_PROBE_CALLBACK)) continue;
-        /* An experience's features are targets themselves. */
-        if (campaign->target->is_experience ? words_have(&campaign->target->peers, note->feature) ||
-                                                  !word_compare(note->feature, "host")
-                                            : !is_own(campaign, note))
-            continue;
+        if (note->flag || !tells_of_use(note) || !words_have(holders, note->feature)) continue;
         struct verdict verdict = {0};
         verdict_give(&verdict, is_request ? CODE_NEVER_ATTACHED : CODE_NEVER_RAN, note->feature,
                      note->name, "%s never %s, so soak has not tested it", note->name,
@@ -165,16 +180,22 @@ void soak_survey(struct campaign *campaign) {
         report_refusal(&campaign->report, campaign->target->status, campaign->target->error);
         campaign->abandoned = true;
     }
+    struct words holders = {0};
     for (int round = 0; round < ROUNDS && !campaign->abandoned; round++) {
         struct trial trial = survey(campaign, round == 0);
         bool is_last = true;
         if (trial.notes.count) {
-            if (round == 0) learn_features(campaign, &trial.notes);
+            if (round == 0) {
+                learn_features(campaign, &trial.notes);
+                list_holders(campaign->target, &trial.notes, &holders);
+            }
             learn_classes(campaign, &trial.notes);
             is_last = (!learn_words(campaign, &trial.notes) && round > 0) || round + 1 == ROUNDS;
-            if (is_last && !trial.tally.verdict.code) warn_of_unused(campaign, &trial.notes);
+            if (is_last && !trial.tally.verdict.code)
+                warn_of_unused(campaign, &trial.notes, &holders);
         }
         trial_free(&trial);
         if (is_last) break;
     }
+    words_free(&holders);
 }

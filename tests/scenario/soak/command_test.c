@@ -59,6 +59,28 @@ TEST(stock_features_that_shoot_and_draw_random_numbers_raise_no_alarm) {
     ck_assert_int_eq(count_of(report, "targets"), 2);
 }
 
+TEST(an_experience_is_not_warned_about_one_that_its_play_switches_to) {
+    const cJSON *report = report_of(
+        SOAK(DAVIT_TEST_STOCK "/experiences/capture.json", "--json", "--scenario", "survey"), 0);
+
+    ck_assert_int_eq(count_of(report, "findings"), 0);
+}
+
+TEST(an_experience_is_warned_about_an_action_of_its_own) {
+    const char *facts = "'f'";
+    for (int i = 0; i < 70; i++) facts = text_of("%s, 'f%d'", facts, i); /* more than soak states */
+    file_write("picky.json",
+               json_of(text_of("{'features': ['yard'], 'actions': [{'type': 'add_components',"
+                               " 'class': 'Cart', 'components': {'Fuel': {}}, 'when': [%s]}]}",
+                               facts)));
+
+    const cJSON *report = report_of(SOAK("picky.json", "--json", "--scenario", "survey"), 0);
+
+    ck_assert_int_eq(count_of(report, "findings"), 1);
+    ck_assert_str_eq(text_in(item_of(report, "findings", 0), "code"), "never_attached");
+    ck_assert_str_eq(text_in(item_of(report, "findings", 0), "feature"), "picky");
+}
+
 TEST(a_stock_feature_survives_failed_allocations) {
     const cJSON *report = report_of(SOAK(DAVIT_TEST_STOCK "/plugins/gameplay", "--json",
                                          "--scenario", "failed_allocation", "--shard", "3/48"),
