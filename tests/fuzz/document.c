@@ -94,7 +94,8 @@ void fuzz_one(const uint8_t *data, size_t size) {
     require(ftruncate(fileno(subject_file), (off_t)size) == 0);
 
     davit_host_desc desc = *sandbox_host_desc();
-    desc.feature_paths = DAVIT_NAMES(folder);
+    /* The game's come first, or an input that calls itself "yard" would hide that one. */
+    desc.feature_paths = DAVIT_NAMES(GAME "/plugins", folder);
     davit_host *host = NULL;
     davit_scope world;
     require(!davit_host_create(&desc, &host));
