@@ -18,6 +18,7 @@ void interests_free(struct interests *interests) {
     words_free(&interests->other_facts);
     words_free(&interests->actor_events);
     words_free(&interests->world_events);
+    words_free(&interests->holders);
     words_free(&interests->script);
     *interests = (struct interests){0};
 }
@@ -125,10 +126,11 @@ static bool tells_of_use(const struct note *note) {
     return note->kind == DAVIT_PROBE_REQUEST || note->kind == DAVIT_PROBE_CALLBACK;
 }
 
-/* Whose unused callbacks to warn of. For an experience that is itself and its action sets, as they
- * are before any play: its features are targets themselves, and play may switch to another. */
-static void list_holders(const struct target *target, const struct snapshot *notes,
-                         struct words *holders) {
+/* Those of an experience are itself and its action sets, as they are before any play: its features
+ * are targets themselves, and play may switch to another. */
+static void learn_holders(struct campaign *campaign, const struct snapshot *notes) {
+    const struct target *target = campaign->target;
+    struct words *holders = &campaign->interests.holders;
     if (!target->is_experience) {
         words_add(holders, target->name);
         return;
@@ -140,8 +142,8 @@ static void list_holders(const struct target *target, const struct snapshot *not
     }
 }
 
-static void warn_of_unused(struct campaign *campaign, struct snapshot *notes,
-                           const struct words *holders) {
+static void warn_of_unused(struct campaign *campaign, struct snapshot *notes) {
+    const struct words *holders = &campaign->interests.holders;
     snapshot_sort(notes);
     for (const struct note *note = notes->notes; note < notes->notes + notes->count; note++) {
         bool is_request = note->kind == DAVIT_PROBE_REQUEST;
@@ -180,22 +182,19 @@ void soak_survey(struct campaign *campaign) {
         report_refusal(&campaign->report, campaign->target->status, campaign->target->error);
         campaign->abandoned = true;
     }
-    struct words holders = {0};
     for (int round = 0; round < ROUNDS && !campaign->abandoned; round++) {
         struct trial trial = survey(campaign, round == 0);
         bool is_last = true;
         if (trial.notes.count) {
             if (round == 0) {
                 learn_features(campaign, &trial.notes);
-                list_holders(campaign->target, &trial.notes, &holders);
+                learn_holders(campaign, &trial.notes);
             }
             learn_classes(campaign, &trial.notes);
             is_last = (!learn_words(campaign, &trial.notes) && round > 0) || round + 1 == ROUNDS;
-            if (is_last && !trial.tally.verdict.code)
-                warn_of_unused(campaign, &trial.notes, &holders);
+            if (is_last && !trial.tally.verdict.code) warn_of_unused(campaign, &trial.notes);
         }
         trial_free(&trial);
         if (is_last) break;
     }
-    words_free(&holders);
 }
