@@ -99,14 +99,18 @@ YARD_TEST(a_cycle_of_ticks_is_refused) {
     assert_recorded("b a");
 }
 
+static void spawn_cart_without_motor(bool once_had_one) {
+    davit_actor cart = spawn("Cart", "cart");
+    if (once_had_one)
+        assert_ok(
+            davit_request_release(fx.world, REQUEST(fx.world, .actor = cart, .type = "Motor")));
+}
+
 YARD_TEST_EACH(the_order_of_ticks_does_not_depend_on_components_that_have_gone, 2) {
     assert_ok(DAVIT_COMPONENT(fx.game, int, .name = "Motor", .tick = record_tick, .user = "motor"));
     TICK(fx.world, "a", .after = "Motor");
     TICK(fx.world, "b", .interval = 0);
-    davit_actor cart = spawn("Cart", "cart");
-    if (_i)
-        assert_ok(
-            davit_request_release(fx.world, REQUEST(fx.world, .actor = cart, .type = "Motor")));
+    spawn_cart_without_motor(_i);
 
     frames_run(1);
 
@@ -118,10 +122,7 @@ YARD_TEST_EACH(a_chain_of_ticks_runs_through_a_type_that_no_actor_has_had, 2) {
                               .tick_after = "z"));
     TICK(fx.world, "a", .after = "Motor");
     TICK(fx.world, "b", .after = "z");
-    davit_actor cart = spawn("Cart", "cart");
-    if (_i)
-        assert_ok(
-            davit_request_release(fx.world, REQUEST(fx.world, .actor = cart, .type = "Motor")));
+    spawn_cart_without_motor(_i);
 
     frames_run(1);
 

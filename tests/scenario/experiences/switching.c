@@ -193,10 +193,6 @@ CHANGE_TEST(destroying_an_actor_of_the_change_itself_does_not_wait) {
     assert_recorded("0 0");
 }
 
-static void tick_record(const davit_batch *batch) {
-    record("%s", (const char *)batch->user);
-}
-
 static davit_status tick_add(davit_scope scope) {
     char *name = text_of("%s", davit_values_text(cue_action->params, "name", ""));
     return davit_tick_add(scope, (davit_tick_desc){.name = name, .run = tick_record, .user = name},

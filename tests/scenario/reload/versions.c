@@ -136,10 +136,6 @@ TEST(no_budget_puts_a_frame_between_saving_the_state_and_the_commit) {
     ck_assert_int_eq(engine_version(fx.world), 2);
 }
 
-static void tick_record(const davit_batch *batch) {
-    record("%s", (const char *)batch->user);
-}
-
 static davit_status ticks_add(davit_scope scope, char *first, char *second) {
     DAVIT_TRY(davit_tick_add(
         scope, (davit_tick_desc){.name = first, .run = tick_record, .user = first}, NULL));

@@ -125,6 +125,10 @@ void value_set(davit_actor actor, const char *field, double value) {
                         is_bool ? davit_value_bool(NULL, value) : davit_value_f64(NULL, value)));
 }
 
+void tick_record(const davit_batch *batch) {
+    record("%s", (const char *)batch->user);
+}
+
 static uint64_t generator;
 
 void random_seed(uint64_t seed) {

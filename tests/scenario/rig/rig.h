@@ -46,6 +46,8 @@ davit_status settle(void);
 davit_actor spawn_in(davit_scope world, const char *class_name);
 davit_actor spawn(const char *class_name);
 void value_set(davit_actor actor, const char *field, double value);
+/* A tick that records the label in `user`. */
+void tick_record(const davit_batch *batch);
 
 void random_seed(uint64_t seed);
 int random_below(int limit);
