@@ -105,9 +105,7 @@ static bool blame(struct checking *checking, const struct child_result *result) 
                                              .file = file,
                                              .message = message});
     free(message);
-    if (!feature || words_have(&checking->unfit, feature)) return false;
-    words_add(&checking->unfit, feature);
-    return true;
+    return feature && words_add_new(&checking->unfit, feature);
 }
 
 static void check_subject(struct checking *checking, enum davit_subject subject,

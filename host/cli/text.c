@@ -99,6 +99,12 @@ bool words_have(const struct words *words, const char *word) {
     return false;
 }
 
+bool words_add_new(struct words *words, const char *word) {
+    if (words_have(words, word)) return false;
+    words_add(words, word);
+    return true;
+}
+
 static int compare_items(const void *a, const void *b) {
     const char *first = *(char *const *)a, *second = *(char *const *)b;
     int order = word_compare(first, second);

@@ -39,6 +39,8 @@ void words_add(struct words *words, const char *word);
 void words_collect(void *words, const char *word);
 /* Without regard to ASCII case. */
 bool words_have(const struct words *words, const char *word);
+/* Adds it unless words_have() it. Returns whether it did. */
+bool words_add_new(struct words *words, const char *word);
 /* Sorts without regard to ASCII case, and drops exact repeats. */
 void words_sort(struct words *words);
 /* Whether a sorted list has exactly this word. */

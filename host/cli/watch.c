@@ -239,8 +239,7 @@ static void reload_experiences(struct watch *watch) {
             finish_change(session, info.path ? davit_experience_reload(world)
                                              : davit_experience_switch(world, watch->experience));
         davit_experience_describe(world, &info);
-        if (!is_good || !info.name || words_have(&reloaded, info.name)) continue;
-        words_add(&reloaded, info.name);
+        if (!is_good || !info.name || !words_add_new(&reloaded, info.name)) continue;
         session_log(session, DAVIT_LOG_INFO, "reloaded the experience %s", info.name);
     }
     if (has_tried) renew_hopes(watch);

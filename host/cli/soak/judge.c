@@ -35,7 +35,7 @@ static char *noise_key(const struct note *note) {
 static bool add_noise(void *user, const struct difference *difference) {
     struct hearing *hearing = user;
     char *key = noise_key(difference->note);
-    if (!words_have(&hearing->noise, key)) words_add(&hearing->noise, key);
+    words_add_new(&hearing->noise, key);
     free(key);
     return false;
 }

@@ -85,8 +85,7 @@ static void play_live(struct player *player, const struct step *step) {
 static void play_spawn(struct player *player, const struct step *step) {
     for (size_t i = 2; i < step->count; i++) {
         const char *word = step->words[i];
-        if (!strncasecmp(word, "name=", 5) && !words_have(&player->rig.names, word + 5))
-            words_add(&player->rig.names, word + 5);
+        if (!strncasecmp(word, "name=", 5)) words_add_new(&player->rig.names, word + 5);
     }
     play_command(player, step);
 }
@@ -125,8 +124,7 @@ static void play_experience(struct player *player, const struct step *step) {
     FILE *file = fopen(path, "we");
     if (file) json_print(file, experience);
     if (!file || fclose(file)) refuse(player, step, "its file cannot be written");
-    if (!words_have(&player->experiences, step->words[1]))
-        words_add(&player->experiences, step->words[1]);
+    words_add_new(&player->experiences, step->words[1]);
     free(path);
     cJSON_Delete(experience);
 }

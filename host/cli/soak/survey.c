@@ -28,9 +28,7 @@ static bool is_own(const struct campaign *campaign, const struct note *note) {
 }
 
 static bool learn_word(struct words *words, const char *word, size_t most) {
-    if (words->count >= most || words_have(words, word)) return false;
-    words_add(words, word);
-    return true;
+    return words->count < most && words_add_new(words, word);
 }
 
 static void learn_script(struct campaign *campaign, const char *file) {
@@ -138,7 +136,7 @@ static void learn_holders(struct campaign *campaign, const struct snapshot *note
     for (const struct note *note = notes->notes; note < notes->notes + notes->count; note++) {
         if (tells_of_use(note) && !words_have(&target->peers, note->feature) &&
             word_compare(note->feature, "host"))
-            learn_word(holders, note->feature, SIZE_MAX);
+            words_add_new(holders, note->feature);
     }
 }
 

@@ -14,7 +14,7 @@ enum { LOOKUP_SECONDS = 60 };
 
 static void add_path(struct words *paths, const char *path) {
     char *absolute = realpath(path, NULL);
-    if (absolute && !words_have(paths, absolute)) words_add(paths, absolute);
+    if (absolute) words_add_new(paths, absolute);
     free(absolute);
 }
 
