@@ -53,7 +53,8 @@ function(davit_publish target name)
     target_link_libraries(${target} INTERFACE davit::sdk)
 endfunction()
 
-set(layers base scope world extension replication document feature experience api)
+set(layers base os scope schema world extension json snapshot replication manifest feature
+           experience inspect api)
 list(TRANSFORM layers APPEND "/*.c")
 set(system_libraries ${DAVIT_CJSON_LIBRARIES} ${CMAKE_DL_LIBS} m Threads::Threads)
 davit_add_objects(davit_objects ${layers})
@@ -74,7 +75,7 @@ target_link_libraries(davit_static INTERFACE
     "$<BUILD_INTERFACE:${DAVIT_CJSON_LINK_LIBRARIES}>" ${system_libraries})
 set_target_properties(davit_static PROPERTIES OUTPUT_NAME davit)
 
-davit_add_objects(davit_cli_objects "cli/*.c")
+davit_add_objects(davit_cli_objects "tools/*.c")
 target_link_libraries(davit_cli_objects PUBLIC PkgConfig::DAVIT_CJSON)
 file(RELATIVE_PATH installed_stock
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/davit")
@@ -94,7 +95,7 @@ if(DAVIT_LIBEDIT_FOUND)
         "$<BUILD_INTERFACE:${DAVIT_LIBEDIT_LINK_LIBRARIES}>" ${DAVIT_LIBEDIT_LIBRARIES})
 endif()
 
-add_executable(davit cli/main.c)
+add_executable(davit tools/cli/main.c)
 add_executable(davit::program ALIAS davit)
 set_target_properties(davit PROPERTIES EXPORT_NAME program)
 target_link_libraries(davit PRIVATE davit::cli)

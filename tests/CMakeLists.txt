@@ -39,7 +39,7 @@ davit_add_suite(NAME SOURCES file... [option...])
 
 One Check executable, tests/bin/test_NAME, and the CTest test NAME. It sees the host's internals.
 
-  CLI                   Sees the internals of host/cli, and the host's exported calls only.
+  CLI                   Sees the internals of host/tools, and the host's exported calls only.
   PROGRAM, STOCK        Needs the davit program, or the stock features, to be built.
   LIBRARIES, DEFINITIONS, DEPENDS
   LABELS label...       `tsan` has CI run it under ThreadSanitizer too.

@@ -1,10 +1,9 @@
 /* The calls of actor.h and context.h. */
-#include "api/host.h"
-
+#include "api/checks.h"
 #include "base/names.h"
-#include "world/actor.h"
-#include "world/kin.h"
-#include "world/query.h"
+#include "world/actor/actor.h"
+#include "world/actor/hierarchy.h"
+#include "world/actor/query.h"
 
 /* None is no error here. */
 static inline davit_status find_optional(struct world *world, davit_actor actor, struct row *row) {
@@ -36,7 +35,7 @@ static davit_status call_actor_spawn(davit_scope handle, const davit_spawn_desc 
     if (scope && desc && desc->size == sizeof *desc &&
         !(desc->flags | desc->owner.id | desc->root.id) && !desc->components && !desc->object) {
         const struct symbol *class =
-            registry_symbol(&realm_of_scope(handle)->registry, SYMBOL_CLASS, desc->of.id);
+            registry_symbol(&runtime_of_scope(handle)->registry, SYMBOL_CLASS, desc->of.id);
         if (class && actor_spawn_again(scope, class, actor)) return DAVIT_OK;
     }
     return spawn_checked(handle, desc, actor);
@@ -77,7 +76,7 @@ static davit_status call_actor_destroy(davit_scope scope, davit_actor actor) {
 
 /* For the calls that only ask about a handle: they work with any scope, and record no error. */
 static struct row peek(davit_scope scope, davit_actor actor) {
-    return directory_find(&realm_of_scope(scope)->directory, actor);
+    return directory_find(&runtime_of_scope(scope)->directory, actor);
 }
 
 static bool call_actor_is_alive(davit_scope scope, davit_actor actor) {
@@ -89,7 +88,7 @@ static bool call_actor_is_a(davit_scope scope, davit_actor actor, davit_class of
     struct row row = peek(scope, actor);
     return row.page &&
            class_is_a(row.page->table->class,
-                      registry_symbol(&realm_of_scope(scope)->registry, SYMBOL_CLASS, of.id));
+                      registry_symbol(&runtime_of_scope(scope)->registry, SYMBOL_CLASS, of.id));
 }
 
 static const char *call_actor_class_name(davit_scope scope, davit_actor actor) {
@@ -105,12 +104,12 @@ static void *call_actor_object(davit_scope scope, davit_actor actor) {
 
 static davit_actor call_owner_get(davit_scope scope, davit_actor actor) {
     struct row row = peek(scope, actor);
-    return row.page ? row_actor(kin_owner(row)) : DAVIT_NO_ACTOR;
+    return row.page ? row_actor(actor_owner(row)) : DAVIT_NO_ACTOR;
 }
 
 static davit_actor call_root_get(davit_scope scope, davit_actor actor) {
     struct row row = peek(scope, actor);
-    return row.page ? row_actor(kin_root(row)) : DAVIT_NO_ACTOR;
+    return row.page ? row_actor(actor_root(row)) : DAVIT_NO_ACTOR;
 }
 
 static davit_status find_pair(davit_scope scope, davit_actor actor, davit_actor other,
@@ -124,14 +123,14 @@ static davit_status call_owner_set(davit_scope scope, davit_actor actor, davit_a
     struct row row;
     struct row owner_row;
     TRY(find_pair(scope, actor, owner, &row, &owner_row));
-    return kin_set_owner(row, owner_row);
+    return actor_set_owner(row, owner_row);
 }
 
 static davit_status call_root_set(davit_scope scope, davit_actor actor, davit_actor root) {
     struct row row;
     struct row root_row;
     TRY(find_pair(scope, actor, root, &row, &root_row));
-    return kin_set_root(row, root_row);
+    return actor_set_root(row, root_row);
 }
 
 static davit_status call_actor_query(davit_scope scope, const davit_query_desc *desc,
@@ -144,14 +143,14 @@ static davit_status call_actor_query(davit_scope scope, const davit_query_desc *
     *count = 0;
     if (capacity) NEED(scope, actors);
     TRY(need_world(scope, &origin));
-    TRY(actor_check_constructing(origin->world->realm, "look for others"));
+    TRY(actor_check_constructing(origin->world->runtime, "look for others"));
     if (desc->of.id) TRY(need_definition(scope, origin, SYMBOL_CLASS, desc->of.id, &of));
     if (desc->with.id) TRY(need_definition(scope, origin, SYMBOL_TYPE, desc->with.id, &with));
     davit_name tag = name_lookup(base_of(scope), desc->tag);
     struct query query = {.of = of ? of->symbol : NULL,
                           .with = (struct type *)with,
                           .tag = desc->tag ? &tag : NULL,
-                          .era = origin->holder->era};
+                          .reload_phase = origin->holder->reload_phase};
     TRY(find_optional(origin->world, desc->root, &query.root));
     *count = query_run(origin->world, &query, actors, capacity);
     return DAVIT_OK;

@@ -1,22 +1,10 @@
-#include "api/host.h"
+#include "api/checks.h"
 
 #include "base/names.h"
 #include "scope/holdings.h"
-#include "world/actor.h"
+#include "world/actor/actor.h"
 
 #include <string.h>
-
-davit_status need_actor(davit_scope scope, davit_actor actor, struct row *row) {
-    struct origin *origin;
-    TRY(need_world(scope, &origin));
-    return actor_find(origin->world, actor, row);
-}
-
-davit_status reach_actor(davit_scope scope, davit_actor actor, struct row *row) {
-    struct origin *origin;
-    TRY(need_world(scope, &origin));
-    return actor_reach(origin->world, actor, row);
-}
 
 davit_status take_with_actor(davit_scope handle, davit_actor actor, davit_entry *entry,
                              struct scope **scope, struct row *row) {
@@ -52,15 +40,16 @@ void info_copy(void *to, const void *from, size_t size) {
 davit_status hand_over(davit_scope scope, uintptr_t callback, davit_entry made,
                        davit_entry *entry) {
     struct davit_host *host = host_of(scope);
-    struct entry *added = entry_find(&host->realm.ledger, made.id);
+    struct entry *added = entry_find(&host->runtime.ledger, made.id);
     const struct origin *origin = added ? added->scope->origin : NULL;
-    const struct unit *unit =
+    const struct module *module =
         origin && origin->holder->is_game ? features_find_code(&host->features, callback) : NULL;
-    if (unit) {
-        const struct presence *presence = origin->world ? presence_in(unit, origin->world) : NULL;
-        davit_status status = entry_bind(&host->realm.ledger, added,
-                                         presence ? presence->origin.home : unit->origin.home);
-        if (status) entry_release(&host->realm.ledger, added);
+    if (module) {
+        const struct module_instance *instance =
+            origin->world ? instance_in(module, origin->world) : NULL;
+        davit_status status = entry_bind(&host->runtime.ledger, added,
+                                         instance ? instance->origin.home : module->origin.home);
+        if (status) entry_release(&host->runtime.ledger, added);
         TRY(status);
     }
     if (entry) *entry = made;

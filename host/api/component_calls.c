@@ -1,24 +1,23 @@
 /* The calls of class.h, component.h, field.h and override.h. */
-#include "api/host.h"
-
+#include "api/checks.h"
 #include "base/names.h"
 #include "base/values.h"
-#include "world/actor.h"
-#include "world/kin.h"
-#include "world/override.h"
+#include "world/actor/actor.h"
+#include "world/actor/hierarchy.h"
+#include "world/setting.h"
 
 static davit_status call_component_define(davit_scope handle, const davit_component_desc *desc) {
     READ_DESC(davit_component_desc, desc);
     struct scope *scope;
     TRY(scope_take(handle, &scope));
-    return type_define(&realm_of_scope(handle)->registry, scope, desc);
+    return type_define(&runtime_of_scope(handle)->registry, scope, desc);
 }
 
 static davit_status call_class_define(davit_scope handle, const davit_class_desc *desc) {
     READ_DESC(davit_class_desc, desc);
     struct scope *scope;
     TRY(scope_take(handle, &scope));
-    return class_define(&realm_of_scope(handle)->registry, scope, desc, false, NULL);
+    return class_define(&runtime_of_scope(handle)->registry, scope, desc, false, NULL);
 }
 
 static davit_status find(davit_scope scope, enum symbol_kind kind, const char *name,
@@ -26,7 +25,7 @@ static davit_status find(davit_scope scope, enum symbol_kind kind, const char *n
     struct origin *origin;
     TRY(need_origin(scope, &origin));
     struct viewer viewer = origin_viewer(origin);
-    return registry_find(&realm_of_scope(scope)->registry, &viewer, kind, name, found);
+    return registry_find(&runtime_of_scope(scope)->registry, &viewer, kind, name, found);
 }
 
 static davit_status call_class_find(davit_scope scope, const char *name, davit_class *found) {
@@ -61,7 +60,7 @@ static davit_status call_field_find(davit_scope scope, const char *path, davit_f
     *field = (davit_field){0};
     TRY(need_origin(scope, &origin));
     struct viewer viewer = origin_viewer(origin);
-    TRY(field_find(&realm_of_scope(scope)->registry, &viewer, path, &type, &found));
+    TRY(field_find(&runtime_of_scope(scope)->registry, &viewer, path, &type, &found));
     *field = field_handle(type, found);
     return DAVIT_OK;
 }
@@ -70,20 +69,20 @@ static davit_status need_component(davit_scope scope, davit_actor actor, davit_t
                                    struct component *component) {
     struct row row;
     struct definition *definition;
-    TRY(reach_actor(scope, actor, &row));
+    TRY(need_any_actor(scope, actor, &row));
     TRY(need_definition(scope, scope_origin(scope), SYMBOL_TYPE, type.id, &definition));
     return component_need(row, (struct type *)definition, component);
 }
 
 /* Absence is an ordinary answer, so it records no error for that. It leaves a shortcut behind. */
 NO_INLINE static void *look_up_component(davit_scope scope, davit_actor actor, davit_type type) {
-    struct realm *realm = realm_of_scope(scope);
+    struct runtime *runtime = runtime_of_scope(scope);
     const struct origin *origin = scope_origin(scope);
-    const struct symbol *symbol = registry_symbol(&realm->registry, SYMBOL_TYPE, type.id);
-    struct row row = directory_find(&realm->directory, actor);
+    const struct symbol *symbol = registry_symbol(&runtime->registry, SYMBOL_TYPE, type.id);
+    struct row row = directory_find(&runtime->directory, actor);
     if (!origin || !symbol || !row.page || row_world(row) != origin->world) return NULL;
-    if (UNLIKELY(realm->constructing) && actor_reach(origin->world, actor, &row)) return NULL;
-    const struct type *viewed = (struct type *)symbol_view(symbol, origin->holder->era);
+    if (UNLIKELY(runtime->constructing) && actor_find_any(origin->world, actor, &row)) return NULL;
+    const struct type *viewed = (struct type *)symbol_view(symbol, origin->holder->reload_phase);
     struct component component = viewed ? component_find(row, viewed) : (struct component){0};
     if (component.row.page == row.page && viewed && definition_is_current(&viewed->definition))
         row.page->shortcuts[type.id % PAGE_SHORTCUTS] = (struct shortcut){
@@ -94,17 +93,18 @@ NO_INLINE static void *look_up_component(davit_scope scope, davit_actor actor, d
 /* The call that plugins make most. It makes every check, and leaves all but the plain case to the
  * function above. A row that has ended has no components, so its stage need not be read. */
 static void *call_component_get(davit_scope scope, davit_actor actor, davit_type type) {
-    const struct realm *realm = realm_of_scope(scope);
-    const struct scope *recent = port_of(scope)->recent;
+    const struct runtime *runtime = runtime_of_scope(scope);
+    const struct scope *recent = callback_table_of(scope)->recent;
     uint32_t number = (uint32_t)actor.id >> ROW_BITS;
     const struct page *page =
-        number < realm->directory.pages.count ? realm->directory.pages.items[number] : NULL;
-    if (UNLIKELY(recent->entry.id != scope.id || !page || realm->constructing))
+        number < runtime->directory.pages.count ? runtime->directory.pages.items[number] : NULL;
+    if (UNLIKELY(recent->entry.id != scope.id || !page || runtime->constructing))
         return look_up_component(scope, actor, type);
 
     const struct shortcut *shortcut = &page->shortcuts[type.id % PAGE_SHORTCUTS];
     if (UNLIKELY(shortcut->type != type.id || !shortcut->chunk ||
-                 recent->origin->world != page->world || recent->origin->holder->era != ERA_STEADY))
+                 recent->origin->world != page->world ||
+                 recent->origin->holder->reload_phase != RELOAD_STEADY))
         return look_up_component(scope, actor, type);
     uint32_t row = actor.id % PAGE_ROWS;
     if (UNLIKELY(page->actors[row].id != actor.id || !mask_has(&shortcut->chunk->present, row)))
@@ -131,7 +131,7 @@ ALWAYS_INLINE davit_status need_field_of(davit_scope scope, davit_actor actor, d
     struct row row;
     struct type *type;
     TRY(need_world(scope, &origin));
-    TRY(actor_reach(origin->world, actor, &row));
+    TRY(actor_find_any(origin->world, actor, &row));
     TRY(need_field(scope, origin, handle, &type, field));
     return component_need(row, type, component);
 }
@@ -157,7 +157,7 @@ static davit_status call_field_set(davit_scope scope, davit_actor actor, davit_f
     NEED(scope, given);
     TRY(need_field_of(scope, actor, handle, &component, &field));
     if (field->replicated)
-        TRY(actor_check_authority(kin_bearer(component.row), "set its replicated fields"));
+        TRY(actor_check_authority(actor_bearer(component.row), "set its replicated fields"));
     davit_status status = value_convert(base, given, field->kind, &value);
     if (status)
         return fail_within(base, status, "%s.%s",

@@ -1,62 +1,62 @@
 /* The calls of fact.h, request.h and init_state.h. */
-#include "api/host.h"
-
+#include "api/checks.h"
 #include "base/names.h"
 #include "extension/init_state.h"
 #include "extension/request.h"
-#include "world/actor.h"
-#include "world/mark.h"
+#include "world/actor/actor.h"
+#include "world/actor/label.h"
 
-static davit_status add_mark(davit_scope handle, const struct entry_kind *kind, davit_actor actor,
-                             const char *text, davit_entry *entry) {
+static davit_status add_label(davit_scope handle, const struct entry_kind *kind, davit_actor actor,
+                              const char *text, davit_entry *entry) {
     struct scope *scope;
     struct row row;
     davit_name name;
     TRY(take_with_actor(handle, actor, entry, &scope, &row));
     TRY(name_intern(base_of(handle), text, &name));
-    return mark_add(scope, kind, row, name, entry);
+    return label_add(scope, kind, row, name, entry);
 }
 
-static davit_status remove_mark(davit_scope handle, const struct entry_kind *kind,
-                                davit_actor actor, const char *text) {
+static davit_status remove_label(davit_scope handle, const struct entry_kind *kind,
+                                 davit_actor actor, const char *text) {
     struct row row;
     NEED(handle, text);
-    TRY(reach_actor(handle, actor, &row));
+    TRY(need_any_actor(handle, actor, &row));
     const struct scope *scope = scope_find(handle);
-    struct mark *mark =
-        scope ? mark_find(scope, kind, row, name_lookup(base_of(handle), text)) : NULL;
-    if (!mark)
+    struct label *label =
+        scope ? label_find(scope, kind, row, name_lookup(base_of(handle), text)) : NULL;
+    if (!label)
         return fail(base_of(handle), DAVIT_ABSENT, "the %s '%s' was not put on this %s from here",
                     kind->name, text, row_class_name(row));
-    return world_release(port_of(handle)->ledger, &mark->entry);
+    return world_release(callback_table_of(handle)->ledger, &label->entry);
 }
 
 static davit_status call_fact_state(davit_scope scope, davit_actor actor, const char *fact,
                                     davit_entry *entry) {
-    return add_mark(scope, &fact_kind, actor, fact, entry);
+    return add_label(scope, &fact_kind, actor, fact, entry);
 }
 
 static davit_status call_fact_withdraw(davit_scope scope, davit_actor actor, const char *fact) {
-    return remove_mark(scope, &fact_kind, actor, fact);
+    return remove_label(scope, &fact_kind, actor, fact);
 }
 
 static bool call_fact_holds(davit_scope scope, davit_actor actor, const char *fact) {
     struct row row;
-    return !reach_actor(scope, actor, &row) && fact_holds(row, name_lookup(base_of(scope), fact));
+    return !need_any_actor(scope, actor, &row) &&
+           fact_holds(row, name_lookup(base_of(scope), fact));
 }
 
 static davit_status call_tag_add(davit_scope scope, davit_actor actor, const char *tag,
                                  davit_entry *entry) {
-    return add_mark(scope, &tag_kind, actor, tag, entry);
+    return add_label(scope, &tag_kind, actor, tag, entry);
 }
 
 static davit_status call_tag_remove(davit_scope scope, davit_actor actor, const char *tag) {
-    return remove_mark(scope, &tag_kind, actor, tag);
+    return remove_label(scope, &tag_kind, actor, tag);
 }
 
 static bool call_tag_holds(davit_scope scope, davit_actor actor, const char *tag) {
     struct row row;
-    return !reach_actor(scope, actor, &row) && tag_holds(row, name_lookup(base_of(scope), tag));
+    return !need_any_actor(scope, actor, &row) && tag_holds(row, name_lookup(base_of(scope), tag));
 }
 
 static davit_status call_component_request(davit_scope handle, const davit_request_desc *desc,
@@ -126,7 +126,7 @@ static davit_status call_init_advance(davit_scope scope, davit_actor actor, cons
 static bool call_init_reached(davit_scope scope, davit_actor actor, const char *part,
                               const char *state) {
     struct row row;
-    return state && !reach_actor(scope, actor, &row) && init_reached(row, part, state);
+    return state && !need_any_actor(scope, actor, &row) && init_reached(row, part, state);
 }
 
 static davit_status call_init_wait(davit_scope handle, davit_actor actor, const char *part,
@@ -155,7 +155,7 @@ static davit_status call_init_listen(davit_scope handle, const davit_init_listen
         return fail(base_of(handle), DAVIT_INVALID, "a listener names either a class or an actor");
     struct viewer viewer = origin_viewer(scope->origin);
     TRY(desc->class_name
-            ? class_find(&realm_of_scope(handle)->registry, &viewer, desc->class_name, &class)
+            ? class_find(&runtime_of_scope(handle)->registry, &viewer, desc->class_name, &class)
             : need_actor(handle, desc->actor, &row));
     TRY(init_listen(scope, class ? class->definition.symbol : NULL, row, desc, &made));
     return hand_over(handle, (uintptr_t)desc->changed, made, entry);

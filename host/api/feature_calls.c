@@ -1,16 +1,14 @@
 /* The calls of action.h, feature.h and experience.h. */
-#include "api/host.h"
-
+#include "api/checks.h"
 #include "base/names.h"
 #include "feature/observer.h"
-#include "feature/pause.h"
 
 static davit_status call_action_define(davit_scope handle, const davit_action_desc *desc) {
     READ_DESC(davit_action_desc, desc);
     struct scope *scope;
     struct action_type *type;
     TRY(scope_take(handle, &scope));
-    return action_type_define(&realm_of_scope(handle)->registry, scope, desc, &type);
+    return action_type_define(&runtime_of_scope(handle)->registry, scope, desc, &type);
 }
 
 static davit_status call_pause_begin(davit_scope scope, const char *reason, davit_pause *pause) {
@@ -18,11 +16,13 @@ static davit_status call_pause_begin(davit_scope scope, const char *reason, davi
     NEED(scope, pause);
     *pause = (davit_pause){0};
     TRY(need_origin(scope, &origin));
-    return pause_begin(&host_of(scope)->features, origin, reason, pause);
+    const struct module *code = module_of(origin->code);
+    return pause_begin(&host_of(scope)->features.pauses, origin->holder->name,
+                       code ? code->image : NULL, reason, pause);
 }
 
 static davit_status call_pause_resume(davit_scope scope, davit_pause pause) {
-    return pause_resume(&host_of(scope)->features, pause);
+    return pause_resume(&host_of(scope)->features.pauses, pause);
 }
 
 static davit_status call_feature_activate(davit_scope handle, const char *feature) {
@@ -38,7 +38,7 @@ static davit_status call_feature_deactivate(davit_scope handle, const char *feat
     const struct scope *scope = scope_find(handle);
     struct hold *hold = scope ? hold_find(scope, name_lookup(base_of(handle), feature)) : NULL;
     return hold ? world_release(origin->world->ledger, &hold->entry)
-                : program_refuse_release(origin->world, feature);
+                : running_refuse_release(origin->world, feature);
 }
 
 static davit_status call_feature_reload(davit_scope scope, const char *feature) {
@@ -58,16 +58,17 @@ static davit_status call_feature_describe(davit_scope scope, const char *feature
         return fail(base_of(scope), DAVIT_INVALID, "the game is no feature: name one");
     if (feature)
         TRY(features_describe(&host_of(scope)->features, origin->world,
-                              program_plugins(origin->world), feature, &found));
+                              running_plugins(origin->world), feature, &found));
     else
-        found = features_describe_unit(unit_of(origin->code), origin->world);
+        found = features_describe_module(module_of(origin->code), origin->world);
     info_copy(info, &found, sizeof found);
     return DAVIT_OK;
 }
 
 static size_t call_feature_list(davit_scope scope, const char **names, size_t capacity) {
     struct origin *origin;
-    return need_world(scope, &origin) ? 0 : roster_list(origin->world, names, names ? capacity : 0);
+    return need_world(scope, &origin) ? 0
+                                      : active_set_list(origin->world, names, names ? capacity : 0);
 }
 
 static davit_status call_feature_observe(davit_scope handle, davit_observer observe, void *user,
@@ -90,7 +91,7 @@ static davit_status call_experience_switch(davit_scope scope, const char *experi
 static davit_status call_experience_reload(davit_scope scope) {
     struct origin *origin;
     TRY(need_world(scope, &origin));
-    const struct experience *running = origin->world->program->experience;
+    const struct experience *running = origin->world->running->experience;
     if (!running) return fail(base_of(scope), DAVIT_ABSENT, "no experience is running");
     return queue_switch(&host_of(scope)->queue, origin->world, running->path);
 }
@@ -121,7 +122,7 @@ static davit_status call_experience_listen(davit_scope handle, int32_t priority,
     NEED(handle, loaded);
     if (priority < DAVIT_PRIORITY_LOW || priority > DAVIT_PRIORITY_HIGH)
         return fail(base_of(handle), DAVIT_INVALID, "there is no priority %d", priority);
-    TRY(program_listen(scope, priority, loaded, user, &made));
+    TRY(running_listen(scope, priority, loaded, user, &made));
     return hand_over(handle, (uintptr_t)loaded, made, entry);
 }
 

@@ -1,10 +1,9 @@
 /* The calls of log.h, name.h, scope.h and state.h. */
-#include "api/host.h"
-
+#include "api/checks.h"
 #include "base/names.h"
 #include "scope/holdings.h"
-#include "world/actor.h"
-#include "world/component.h"
+#include "world/actor/actor.h"
+#include "world/component/component.h"
 
 static const char *call_error_get(davit_scope scope) {
     return base_of(scope)->error;
@@ -33,7 +32,7 @@ static const char *call_name_text(davit_scope scope, davit_name name) {
 
 static davit_status give_scope(davit_scope caller, davit_status status, struct scope *const *scope,
                                davit_scope *result) {
-    *result = status ? (davit_scope){0} : scope_handle(port_of(caller)->ledger, *scope);
+    *result = status ? (davit_scope){0} : scope_handle(callback_table_of(caller)->ledger, *scope);
     return status;
 }
 
@@ -41,7 +40,7 @@ static davit_status call_scope_open(davit_scope handle, const char *label, davit
     struct scope *scope;
     NEED(handle, child);
     davit_status status = scope_take(handle, &scope);
-    if (!status) status = child_scope_open(port_of(handle)->ledger, scope, label, &scope);
+    if (!status) status = child_scope_open(callback_table_of(handle)->ledger, scope, label, &scope);
     return give_scope(handle, status, &scope, child);
 }
 
@@ -53,7 +52,7 @@ static davit_status call_scope_close(davit_scope handle) {
         return fail(base_of(handle), DAVIT_INVALID,
                     "the host closes this scope; only one from davit_scope_open() or "
                     "davit_link_open() is yours to close");
-    return world_release(port_of(handle)->ledger, &scope->entry);
+    return world_release(callback_table_of(handle)->ledger, &scope->entry);
 }
 
 static bool call_scope_is_open(davit_scope scope) {
@@ -61,7 +60,7 @@ static bool call_scope_is_open(davit_scope scope) {
 }
 
 static davit_status call_entry_release(davit_scope scope, davit_entry handle) {
-    struct ledger *ledger = port_of(scope)->ledger;
+    struct ledger *ledger = callback_table_of(scope)->ledger;
     struct origin *origin;
     TRY(need_origin(scope, &origin));
     struct entry *entry = entry_find(ledger, handle.id);
@@ -79,7 +78,8 @@ static davit_status call_undo_add(davit_scope handle, const char *label, void (*
     if (entry) *entry = (davit_entry){0};
     NEED(handle, undo);
     davit_status status = scope_take(handle, &scope);
-    if (!status) status = undo_add(port_of(handle)->ledger, scope, label, undo, data, &made);
+    if (!status)
+        status = undo_add(callback_table_of(handle)->ledger, scope, label, undo, data, &made);
     if (!status) return hand_over(handle, (uintptr_t)undo, made, entry);
     struct fault fault = {0};
     fault_keep(&fault, base_of(handle), status);
@@ -90,8 +90,9 @@ static davit_status call_undo_add(davit_scope handle, const char *label, void (*
 static void *call_memory_alloc(davit_scope handle, size_t size, davit_entry *entry) {
     struct scope *scope;
     if (entry) *entry = (davit_entry){0};
-    return scope_take(handle, &scope) ? NULL
-                                      : scoped_alloc(port_of(handle)->ledger, scope, size, entry);
+    return scope_take(handle, &scope)
+               ? NULL
+               : scoped_alloc(callback_table_of(handle)->ledger, scope, size, entry);
 }
 
 static davit_status call_feature_scope(davit_scope scope, davit_scope *feature) {
@@ -120,13 +121,13 @@ static davit_status call_component_scope(davit_scope scope, davit_actor actor, d
     TRY(need_actor(scope, actor, &row));
     const struct origin *origin = scope_origin(scope);
     TRY(need_definition(scope, origin, SYMBOL_TYPE, type.id, &definition));
-    if (definition->owner != origin->code)
+    if (definition->contributor != origin->code)
         return fail(base_of(scope), DAVIT_INVALID,
                     "the scope of a %s is its own feature's; add a handler that `needs` it",
                     name_text(base_of(scope), definition->qualified));
     TRY(component_need(row, (struct type *)definition, &component));
-    TRY(registry_need_port(&realm_of_scope(scope)->registry, definition));
-    *result = (davit_scope){definition->port, row_actor(component.row).id};
+    TRY(registry_need_callback_table(&runtime_of_scope(scope)->registry, definition));
+    *result = (davit_scope){definition->calls, row_actor(component.row).id};
     return DAVIT_OK;
 }
 

@@ -1,15 +1,13 @@
 /* The calls of event.h, timer.h, tick.h, service.h, level.h and world.h. */
-#include "api/host.h"
-
+#include "api/checks.h"
 #include "base/hash.h"
 #include "base/names.h"
-#include "feature/level.h"
-#include "scope/dispatch.h"
-#include "world/actor.h"
+#include "snapshot/level.h"
+#include "world/actor/actor.h"
 #include "world/event.h"
 #include "world/service.h"
-#include "world/tick.h"
-#include "world/timer.h"
+#include "world/tick/tick.h"
+#include "world/tick/timer.h"
 
 static davit_status call_event_subscribe(davit_scope handle, davit_actor actor, const char *text,
                                          davit_event_callback hear, void *user,
@@ -33,7 +31,7 @@ ALWAYS_INLINE davit_status check_event(davit_scope scope, davit_actor actor, dav
     if (!name_is_valid(base_of(scope), name))
         return fail(base_of(scope), DAVIT_INVALID,
                     "an event needs a name, from davit_name_intern()");
-    return actor.id ? actor_reach((*origin)->world, actor, row) : DAVIT_OK;
+    return actor.id ? actor_find_any((*origin)->world, actor, row) : DAVIT_OK;
 }
 
 static davit_status call_event_emit(davit_scope scope, davit_actor actor, davit_name name,
@@ -56,7 +54,7 @@ static davit_status call_event_queue(davit_scope scope, davit_actor actor, davit
 
 static davit_status call_event_post(davit_scope scope, davit_actor actor, davit_name name,
                                     const davit_value *payload) {
-    return name.key ? event_post(realm_of_scope(scope), scope, actor, name, payload)
+    return name.key ? event_post(runtime_of_scope(scope), scope, actor, name, payload)
                     : DAVIT_INVALID;
 }
 
@@ -98,7 +96,7 @@ static davit_status call_service_publish(davit_scope handle, const char *text, u
     NEED(handle, service);
     TRY(scope_take(handle, &scope));
     TRY(name_intern(base_of(handle), text, &name));
-    return service_publish(realm_of_scope(handle), scope, name, version, *service, entry);
+    return service_publish(runtime_of_scope(handle), scope, name, version, *service, entry);
 }
 
 static davit_status call_service_find(davit_scope scope, const char *name, uint32_t version,
@@ -108,16 +106,16 @@ static davit_status call_service_find(davit_scope scope, const char *name, uint3
     *service = (davit_service){0};
     NEED(scope, name);
     TRY(need_origin(scope, &origin));
-    return service_find(realm_of_scope(scope), origin, name, version, service);
+    return service_find(runtime_of_scope(scope), origin, name, version, service);
 }
 
-/* A level's names are those of the whole world, in the caller's era. */
+/* A level's names are those of the whole world, in the caller's reload phase. */
 static davit_status take_for_level(davit_scope handle, const char *path, davit_entry *entry,
                                    struct scope **scope, struct viewer *viewer) {
     TRY(take_in_world(handle, entry, scope));
     NEED(handle, path);
     *viewer = origin_viewer((*scope)->origin);
-    viewer->code = &realm_of_scope(handle)->game;
+    viewer->code = &runtime_of_scope(handle)->game;
     return DAVIT_OK;
 }
 
@@ -166,7 +164,7 @@ static davit_actor call_world_anchor(davit_scope scope) {
 static davit_status call_world_quit(davit_scope scope) {
     struct origin *origin;
     TRY(need_origin(scope, &origin));
-    realm_of_scope(scope)->should_quit = true;
+    runtime_of_scope(scope)->should_quit = true;
     return DAVIT_OK;
 }
 

@@ -4,6 +4,8 @@
 
 #include <davit/host.h>
 
+#include <string.h>
+
 #define TRY(call) DAVIT_TRY(call)
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define CONTAINER_OF(pointer, T, member) ((T *)(void *)((char *)(pointer)-offsetof(T, member)))
@@ -14,7 +16,7 @@
 #define NO_INLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 
-enum { NAME_LIMIT = 128, MESSAGE_SIZE = 1024 };
+enum { NAME_LIMIT = 128, QUALIFIED_LIMIT = 2 * NAME_LIMIT + 1, MESSAGE_SIZE = 1024 };
 
 /* Makes the Nth of something fail, for tests. */
 struct fuse {
@@ -30,6 +32,7 @@ static inline bool fuse_blows(struct fuse *fuse) {
 }
 
 struct heap {
+    /* NULL for realloc. */
     void *(*allocate)(void *user, void *memory, size_t old_size, size_t new_size);
     size_t bytes, blocks;
     struct fuse fuse;
@@ -42,10 +45,10 @@ struct names {
     uint32_t count, capacity;
 };
 
-/* Told when a span of work begins and ends. `owner` is a feature's name, or NULL. */
+/* Told when a span of work begins and ends. `feature` is a feature's name, or NULL. */
 struct tracer {
     void (*span)(void *user, bool begins, const char *category, const char *name,
-                 const char *owner);
+                 const char *feature);
     void *user;
 };
 
@@ -59,19 +62,25 @@ struct base {
     char error[MESSAGE_SIZE];
 };
 
-void base_init(struct base *base, const davit_host_desc *desc);
-void base_free(struct base *base);
-
-/* Monotonic nanoseconds. */
-uint64_t base_now(const struct base *base);
+static inline void base_init(struct base *base, const davit_host_desc *desc) {
+    *base = (struct base){.heap.allocate = desc->allocate,
+                          .user = desc->user,
+                          .log = desc->log,
+                          .clock = desc->clock};
+}
 
 static inline void base_trace(const struct base *base, bool begins, const char *category,
-                              const char *name, const char *owner) {
+                              const char *name, const char *feature) {
     if (UNLIKELY(base->tracer.span))
-        base->tracer.span(base->tracer.user, begins, category, name, owner);
+        base->tracer.span(base->tracer.user, begins, category, name, feature);
 }
 
 /* Copies a caller's desc, which may be older and shorter, over a zeroed one of today's size. */
-void desc_copy(void *to, size_t size, const void *from);
+static inline void desc_copy(void *to, size_t size, const void *from) {
+    uint32_t given = 0;
+    if (from) memcpy(&given, from, sizeof given);
+    memset(to, 0, size);
+    if (given) memcpy(to, from, given < size ? given : size);
+}
 
 #endif

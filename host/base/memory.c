@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <stdalign.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Comes before each allocation, so that freeing needs no size and retiring needs no memory. */
@@ -10,6 +11,13 @@ struct block {
     alignas(max_align_t) size_t size;
     struct block *next_retired;
 };
+
+static void *allocate(const struct base *base, void *memory, size_t old_size, size_t new_size) {
+    if (base->heap.allocate) return base->heap.allocate(base->user, memory, old_size, new_size);
+    if (new_size) return realloc(memory, new_size);
+    free(memory);
+    return NULL;
+}
 
 static struct block *block_of(void *memory) {
     return memory ? (struct block *)memory - 1 : NULL;
@@ -20,7 +28,7 @@ void *mem_resize(struct base *base, void *memory, size_t size) {
     struct block *block = block_of(memory);
     size_t old_size = block ? block->size : 0;
     bool refused = fuse_blows(&heap->fuse) || size > SIZE_MAX / 2;
-    block = refused ? NULL : heap->allocate(base->user, block, old_size, size + sizeof *block);
+    block = refused ? NULL : allocate(base, block, old_size, size + sizeof *block);
     if (!block) {
         (void)fail(base, DAVIT_NO_MEMORY, "out of memory (%zu bytes)", size);
         return NULL;
@@ -50,7 +58,7 @@ void mem_free(struct base *base, void *memory) {
     if (!block) return;
     base->heap.bytes -= block->size;
     base->heap.blocks--;
-    base->heap.allocate(base->user, block, block->size, 0);
+    allocate(base, block, block->size, 0);
 }
 
 void mem_retire(struct base *base, void *memory) {
@@ -69,9 +77,48 @@ void mem_collect(struct base *base) {
 }
 
 void *mem_alloc_shared(const struct base *base, size_t size) {
-    return base->heap.allocate(base->user, NULL, 0, size);
+    return allocate(base, NULL, 0, size);
 }
 
 void mem_free_shared(const struct base *base, void *memory, size_t size) {
-    base->heap.allocate(base->user, memory, size, 0);
+    allocate(base, memory, size, 0);
+}
+
+enum { FIRST_BLOCK = 512, LARGEST_BLOCK = 1 << 20 };
+
+struct arena_block {
+    struct arena_block *older;
+    size_t used, size;
+    alignas(max_align_t) unsigned char bytes[];
+};
+
+void *arena_alloc(struct base *base, struct arena *arena, size_t size) {
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    struct arena_block *block = arena->newest;
+    if (!block || block->size - block->used < size) {
+        size_t next = block ? 2 * block->size : FIRST_BLOCK;
+        if (next > LARGEST_BLOCK) next = LARGEST_BLOCK;
+        if (next < size) next = size;
+        block = mem_alloc(base, sizeof *block + next);
+        if (!block) return NULL;
+        block->older = arena->newest;
+        block->size = next;
+        arena->newest = block;
+    }
+    block->used += size;
+    return block->bytes + block->used - size;
+}
+
+char *arena_copy_text(struct base *base, struct arena *arena, const char *text) {
+    size_t size = strlen(text) + 1;
+    char *copy = arena_alloc(base, arena, size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+void arena_free(struct base *base, struct arena *arena) {
+    while (arena->newest) {
+        struct arena_block *block = arena->newest;
+        arena->newest = block->older;
+        mem_free(base, block);
+    }
 }

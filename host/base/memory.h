@@ -46,4 +46,14 @@ void mem_collect(struct base *base);
 void *mem_alloc_shared(const struct base *base, size_t size);
 void mem_free_shared(const struct base *base, void *memory, size_t size);
 
+/* Many small allocations that are freed together. A zeroed arena is empty. */
+struct arena {
+    struct arena_block *newest;
+};
+
+/* Zeroed, and aligned as by malloc. */
+void *arena_alloc(struct base *base, struct arena *arena, size_t size);
+char *arena_copy_text(struct base *base, struct arena *arena, const char *text);
+void arena_free(struct base *base, struct arena *arena);
+
 #endif

@@ -6,22 +6,17 @@
 
 #include <string.h>
 
-enum { QUALIFIED_LIMIT = 2 * NAME_LIMIT + 1 };
-
-static unsigned char fold(char c) {
-    return (unsigned char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
-}
-
 static uint64_t fold_hash(const char *text, size_t length) {
     uint64_t hash = length;
-    for (size_t i = 0; i < length; i++) hash = hash_bytes(hash, &(unsigned char){fold(text[i])}, 1);
+    for (size_t i = 0; i < length; i++)
+        hash = hash_bytes(hash, &(unsigned char){fold_case(text[i])}, 1);
     return hash_mix(hash);
 }
 
 static bool same_word(const struct spelling *known, const char *text, size_t length) {
     if (known->length != length) return false;
     for (size_t i = 0; i < length; i++) {
-        if (fold(known->text[i]) != fold(text[i])) return false;
+        if (fold_case(known->text[i]) != fold_case(text[i])) return false;
     }
     return true;
 }
@@ -90,9 +85,10 @@ davit_status name_intern(struct base *base, const char *text, davit_name *name) 
     return intern(base, text, length, name);
 }
 
-davit_status name_qualify(struct base *base, davit_name owner, davit_name bare, davit_name *name) {
+davit_status name_qualify(struct base *base, davit_name feature, davit_name bare,
+                          davit_name *name) {
     char text[QUALIFIED_LIMIT + 1];
-    (void)snprintf(text, sizeof text, "%s:%s", name_text(base, owner), name_text(base, bare));
+    (void)snprintf(text, sizeof text, "%s:%s", name_text(base, feature), name_text(base, bare));
     return intern(base, text, strlen(text), name);
 }
 
@@ -122,46 +118,16 @@ void names_free(struct base *base) {
     *names = (struct names){0};
 }
 
-int text_compare(const char *a, const char *b) {
-    for (; *a && fold(*a) == fold(*b); a++) b++;
-    return fold(*a) - fold(*b);
-}
-
-/* Levenshtein's distance, over at most the length of a qualified name. It gives up, with some
- * greater number, once that must be over `limit`. */
-static size_t edit_distance(const char *a, const char *b, size_t limit) {
-    size_t row[QUALIFIED_LIMIT + 1];
-    size_t width = strnlen(b, QUALIFIED_LIMIT);
-    for (size_t j = 0; j <= width; j++) row[j] = j;
-    for (size_t i = 0; a[i] && i < QUALIFIED_LIMIT; i++) {
-        size_t diagonal = row[0]++;
-        size_t least = row[0];
-        for (size_t j = 1; j <= width; j++) {
-            size_t replace = diagonal + (fold(a[i]) != fold(b[j - 1]));
-            size_t skip = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
-            diagonal = row[j];
-            row[j] = replace < skip ? replace : skip;
-            if (row[j] < least) least = row[j];
-        }
-        if (least > limit) return least;
-    }
-    return row[width];
-}
-
-void nearest_offer(struct nearest *nearest, const char *known) {
-    size_t distance =
-        edit_distance(nearest->wanted, known, nearest->best ? nearest->distance : SIZE_MAX);
-    if (nearest->best && distance > nearest->distance) return;
-    if (nearest->best && distance == nearest->distance && text_compare(known, nearest->best) >= 0)
-        return;
-    nearest->best = known;
-    nearest->distance = distance;
-}
-
-const char *nearest_hint(struct nearest *nearest) {
-    if (!nearest->best) return "";
-    bool close = 2 * nearest->distance <= strlen(nearest->wanted) + 1;
-    (void)snprintf(nearest->hint, sizeof nearest->hint,
-                   close ? "; did you mean '%s'?" : "; the nearest is '%s'", nearest->best);
-    return nearest->hint;
+davit_status name_check(struct base *base, const char *text, const char *forbidden) {
+    size_t length = strlen(text);
+    const char *bad = strpbrk(text, forbidden);
+    if (!length) return fail(base, DAVIT_INVALID, "a name cannot be empty");
+    if (length > NAME_LIMIT)
+        return fail(base, DAVIT_LIMIT, "a name has %zu bytes; the limit is %d", length, NAME_LIMIT);
+    if (bad) return fail(base, DAVIT_INVALID, "the name '%s' cannot contain '%c'", text, *bad);
+    if (text_has_control(text))
+        return fail(base, DAVIT_INVALID, "the name '%s' has a control character", EXCERPT(text));
+    if (text[0] == ' ' || text[length - 1] == ' ')
+        return fail(base, DAVIT_INVALID, "the name '%s' starts or ends with a space", text);
+    return DAVIT_OK;
 }

@@ -2,12 +2,15 @@
 #ifndef DAVIT_BASE_NAMES_H
 #define DAVIT_BASE_NAMES_H
 
-#include "base/base.h"
+#include "base/text.h"
 
 /* Refuses an empty or overlong name. */
 davit_status name_intern(struct base *base, const char *text, davit_name *name);
-/* Interns "owner:bare", which may be over the limit for one name. */
-davit_status name_qualify(struct base *base, davit_name owner, davit_name bare, davit_name *name);
+/* Refuses a name that is empty or too long, starts or ends with a space, or has a control character
+ * or one of `forbidden`. */
+davit_status name_check(struct base *base, const char *text, const char *forbidden);
+/* Interns "feature:bare", which may be over the limit for one name. */
+davit_status name_qualify(struct base *base, davit_name feature, davit_name bare, davit_name *name);
 /* The name if some spelling of it is known, or else zero. Needs no memory. */
 davit_name name_lookup(const struct base *base, const char *text);
 davit_name name_lookup_part(const struct base *base, const char *text, size_t length);
@@ -33,20 +36,5 @@ static inline const char *name_text(const struct base *base, davit_name name) {
 uint64_t name_hash(const struct base *base, davit_name name);
 int name_compare(const struct base *base, davit_name a, davit_name b);
 void names_free(struct base *base);
-
-/* As strcmp, without ASCII case, in any locale. */
-int text_compare(const char *a, const char *b);
-
-/* Finds the known word nearest to a mistyped one: offer each, then print nearest_hint(). */
-struct nearest {
-    const char *wanted;
-    const char *best;
-    size_t distance;
-    char hint[2 * NAME_LIMIT + 32];
-};
-
-void nearest_offer(struct nearest *nearest, const char *known);
-/* "; did you mean 'best'?", or "" if nothing was offered. */
-const char *nearest_hint(struct nearest *nearest);
 
 #endif

@@ -166,3 +166,12 @@ davit_status value_convert(struct base *base, const davit_value *from, davit_kin
     return fail(base, DAVIT_WRONG_TYPE, "expected %s, not %s", kind_name(kind),
                 kind_name(from->kind));
 }
+
+davit_status seconds_to_time(struct base *base, const char *what, double seconds, uint64_t *time) {
+    const double century = 100 * 365.25 * 24 * 3600;
+    if (!(seconds >= 0 && seconds <= century))
+        return fail(base, DAVIT_OUT_OF_RANGE, "%s must be from 0 to a century of seconds, not %g",
+                    what, seconds);
+    *time = (uint64_t)llround(seconds * 1e9);
+    return DAVIT_OK;
+}

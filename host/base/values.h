@@ -21,4 +21,7 @@ bool values_equal(const davit_value *a, const davit_value *b);
 davit_status value_convert(struct base *base, const davit_value *from, davit_kind kind,
                            davit_value *to);
 
+/* To nanoseconds. Refuses what is negative, not a number, or over a century. */
+davit_status seconds_to_time(struct base *base, const char *what, double seconds, uint64_t *time);
+
 #endif

@@ -1,55 +1,54 @@
 #include "experience/change.h"
 
 #include "base/names.h"
-#include "experience/reload.h"
 #include "extension/manager.h"
-#include "feature/pause.h"
 #include "scope/journal.h"
 
-static struct realm *realm_of_change(const struct change *change) {
-    return change->intake.features->realm;
+static struct runtime *runtime_of_change(const struct change *change) {
+    return change->load_list.features->runtime;
 }
 
 static void set_state(const struct change *change, davit_experience_state state, double progress) {
     if (change->kind != CHANGE_SWITCH) return;
-    struct program *program = change->world->program;
-    program->state = state;
-    if (progress > program->progress || state == DAVIT_EXPERIENCE_LOADING)
-        program->progress = progress;
+    struct running_experience *running = change->world->running;
+    running->state = state;
+    if (progress > running->progress || state == DAVIT_EXPERIENCE_LOADING)
+        running->progress = progress;
 }
 
 static davit_status plan_switch(struct change *change, struct job *job) {
     struct base *base = job->world->base;
-    const struct experience *running = job->world->program->experience;
+    const struct experience *running = job->world->running->experience;
     struct experience *experience = NULL;
     if (change->experience) {
         struct report report = {.base = base};
         char *path;
         TRY(experience_locate(base, change->experience, running ? running->path : NULL,
-                              change->intake.features->stock_path, &path));
+                              change->load_list.features->stock_path, &path));
         davit_status status = experience_read(&report, path, &experience);
         mem_free(base, path);
         if (status) return fault_raise(&report.first, base);
     }
     TRY(job_set_experience(job, experience));
-    return job_resolve(job, &change->intake);
+    return job_resolve(job, &change->load_list);
 }
 
 static davit_status plan_activation(struct change *change, struct job *job) {
     struct base *base = job->world->base;
     if (!entry_find(job->world->ledger, change->hold)) return DAVIT_OK;
     TRY(job_add_root(job, change->feature));
-    TRY(job_resolve(job, &change->intake));
+    TRY(job_resolve(job, &change->load_list));
     if (job->resolution.features.count) return DAVIT_OK;
     return fail(base, DAVIT_WRONG_ROLE, "its \"roles\" leave out the world '%s'",
                 name_text(base, job->world->name));
 }
 
 static davit_status plan(struct change *change) {
-    struct features *features = change->intake.features;
+    struct features *features = change->load_list.features;
     features_forget_described(features);
     change->phase = PHASE_REGISTER;
-    if (change->kind == CHANGE_RELOAD) return reload_plan(change);
+    if (change->kind == CHANGE_RELOAD)
+        return reload_plan(&change->reload, &change->load_list, &change->jobs, change->feature);
     TRY(VEC_PUSH(features->base, &change->jobs, (struct job){.world = change->world}));
     return change->kind == CHANGE_SWITCH ? plan_switch(change, change->jobs.items)
                                          : plan_activation(change, change->jobs.items);
@@ -61,56 +60,58 @@ static const char *find_definer(void *user, enum symbol_kind kind, const char *n
     return catalogue ? catalogue_definer(catalogue, kind, name) : NULL;
 }
 
-static davit_status prepare_unit(struct change *change, struct intake_item item) {
-    struct base *base = change->intake.features->base;
-    const char *name = name_text(base, item.unit->owner.name);
+static davit_status prepare_module(struct change *change, struct load_list_item item) {
+    struct base *base = change->load_list.features->base;
+    const char *name = name_text(base, item.module->contributor.name);
     struct report report = {.base = base};
     davit_status status;
     base_trace(base, true, "load", name, name);
     if (change->phase == PHASE_LOAD)
-        status = unit_load(item.unit, item.roles);
+        status = module_load(item.module, item.roles);
     else
-        status = unit_register(item.unit, &report, item.roles) ? fault_raise(&report.first, base)
-                                                               : DAVIT_OK;
+        status = module_register(item.module, &report, item.roles)
+                     ? fault_raise(&report.first, base)
+                     : DAVIT_OK;
     base_trace(base, false, "load", name, name);
-    if (!status || !item.unit->manifest) return status;
-    change->culprit = item.unit->owner.name;
+    if (!status || !item.module->manifest) return status;
+    change->culprit = item.module->contributor.name;
     return status;
 }
 
 static void begin_activating(struct change *change) {
-    journal_begin(&realm_of_change(change)->ledger);
+    journal_begin(&runtime_of_change(change)->ledger);
     change->is_recorded = true;
     VEC_EACH(job, &change->jobs) {
         job->random = job->world->random;
         job->frame = job->world->frame;
-        job->world->program->is_changing = true;
+        job->world->running->is_changing = true;
         manager_hold(job->world);
     }
 }
 
 /* It has no job, and nothing to commit. */
 static void begin_sweeping(struct change *change) {
-    journal_begin(&realm_of_change(change)->ledger);
+    journal_begin(&runtime_of_change(change)->ledger);
     manager_hold(change->world);
-    program_sweep(change->world);
+    running_sweep(change->world);
     change->phase = PHASE_DEACTIVATE;
 }
 
-/* Registers one unit or, once all are registered, loads one. */
+/* Registers one module or, once all are registered, loads one. */
 static davit_status prepare(struct change *change) {
-    struct intake *intake = &change->intake;
-    if (change->next < intake->items.count) {
+    struct load_list *load_list = &change->load_list;
+    if (change->next < load_list->items.count) {
         double done =
-            (double)(change->next + (change->phase == PHASE_LOAD ? intake->items.count : 0));
+            (double)(change->next + (change->phase == PHASE_LOAD ? load_list->items.count : 0));
         set_state(change, DAVIT_EXPERIENCE_LOADING_FEATURES,
-                  0.1 + 0.35 * done / intake->items.count);
-        return prepare_unit(change, intake->items.items[change->next++]);
+                  0.1 + 0.35 * done / load_list->items.count);
+        return prepare_module(change, load_list->items.items[change->next++]);
     }
     if (!change->is_bound) {
         change->is_bound = true;
-        VEC_EACH(job, &change->jobs) TRY(job_bind(job, intake));
-        return change->kind == CHANGE_RELOAD ? reload_retire_actions(change) : DAVIT_OK;
+        VEC_EACH(job, &change->jobs) TRY(job_bind(job, load_list));
+        return change->kind == CHANGE_RELOAD ? reload_retire_actions(&change->reload, &change->jobs)
+                                             : DAVIT_OK;
     }
     change->next = 0;
     if (++change->phase == PHASE_ACTIVATE) begin_activating(change);
@@ -118,19 +119,20 @@ static davit_status prepare(struct change *change) {
 }
 
 static void commit(struct change *change) {
-    struct realm *realm = realm_of_change(change);
-    journal_commit(&realm->ledger);
+    struct runtime *runtime = runtime_of_change(change);
+    journal_commit(&runtime->ledger);
     VEC_EACH(job, &change->jobs) {
-        LIST_EACH(struct presence, presence, &job->world->roster->present, in_roster) {
-            if (!presence->is_committed) presence_commit(presence);
+        LIST_EACH(struct module_instance, instance, &job->world->active_set->present,
+                  in_active_set) {
+            if (!instance->is_committed) instance_commit(instance);
         }
         if (change->kind == CHANGE_RELOAD) reload_end_actors(job->world);
     }
-    if (change->kind == CHANGE_RELOAD) reload_swap(change);
+    if (change->kind == CHANGE_RELOAD) reload_swap(&change->reload, &change->load_list);
     VEC_EACH(job, &change->jobs) {
         job_commit(job);
         if (change->kind == CHANGE_RELOAD) reload_rebind(job->world);
-        program_sweep(job->world);
+        running_sweep(job->world);
     }
     change->phase = PHASE_DEACTIVATE;
     set_state(change, DAVIT_EXPERIENCE_DEACTIVATING, 0.95);
@@ -152,48 +154,50 @@ static davit_status activate(struct change *change) {
 }
 
 static void roll_back(struct change *change, davit_status status) {
-    struct features *features = change->intake.features;
-    struct ledger *ledger = &features->realm->ledger;
+    struct features *features = change->load_list.features;
+    struct ledger *ledger = &features->runtime->ledger;
     fault_keep(&change->fault, features->base, status);
-    const struct presence *entering =
+    const struct module_instance *entering =
         change->phase == PHASE_ACTIVATE && change->next < change->jobs.count
             ? change->jobs.items[change->next].entering
             : NULL;
-    if (entering && entering->unit->manifest) change->culprit = entering->unit->owner.name;
+    if (entering && entering->module->manifest)
+        change->culprit = entering->module->contributor.name;
 
     struct entry *hold = entry_find(ledger, change->hold);
     if (hold) entry_release(ledger, hold);
-    pauses_give_up(features, false);
+    pauses_give_up(&features->pauses, false);
     journal_rollback(ledger);
-    VEC_EACH(job, &change->jobs) roster_abandon(job->world);
+    VEC_EACH(job, &change->jobs) active_set_abandon(job->world);
     change->phase = PHASE_DEACTIVATE;
     change->deadline = 0;
     set_state(change, DAVIT_EXPERIENCE_DEACTIVATING, 0);
 }
 
-/* Takes one step of the first presence that is to leave; false if there is none. */
+/* Takes one step of the first instance that is to leave; false if there is none. */
 static bool deactivate(const struct change *change) {
-    struct realm *realm = realm_of_change(change);
-    for (uint32_t i = realm->worlds.count; i-- > 0;) {
-        const struct world *world = realm->worlds.items[i];
-        struct presence *presence =
-            world ? LIST_FIRST(struct presence, &world->roster->leaving, in_roster) : NULL;
-        if (!presence) continue;
-        const char *name = name_text(realm->base, presence->unit->owner.name);
-        base_trace(realm->base, true, "deactivate", name, name);
-        presence_retreat(presence);
-        base_trace(realm->base, false, "deactivate", name, name);
+    struct runtime *runtime = runtime_of_change(change);
+    for (uint32_t i = runtime->worlds.count; i-- > 0;) {
+        const struct world *world = runtime->worlds.items[i];
+        struct module_instance *instance =
+            world ? LIST_FIRST(struct module_instance, &world->active_set->leaving, in_active_set)
+                  : NULL;
+        if (!instance) continue;
+        const char *name = name_text(runtime->base, instance->module->contributor.name);
+        base_trace(runtime->base, true, "deactivate", name, name);
+        instance_retreat(instance);
+        base_trace(runtime->base, false, "deactivate", name, name);
         return true;
     }
     return false;
 }
 
 static void report_failure(struct change *change) {
-    struct base *base = change->intake.features->base;
+    struct base *base = change->load_list.features->base;
     davit_status status = fault_raise(&change->fault, base);
     davit_name culprit = change->culprit.key ? change->culprit : change->feature;
     if (culprit.key && status != DAVIT_CANCELLED)
-        features_note_failure(change->intake.features, culprit);
+        features_note_failure(change->load_list.features, culprit);
     fault_raise(&change->fault, base);
     if (change->kind == CHANGE_SWITCH)
         error_prefix(base, "cannot switch to '%s'",
@@ -208,26 +212,26 @@ static void report_failure(struct change *change) {
 }
 
 static void conclude_switch(const struct change *change) {
-    struct program *program = change->world->program;
+    struct running_experience *running = change->world->running;
     davit_status status = change->fault.status;
-    program->failure = change->fault;
-    program->loads += !status;
-    program->progress = program->experience ? 1 : 0;
-    program->state = program->experience                   ? DAVIT_EXPERIENCE_LOADED
+    running->failure = change->fault;
+    running->loads += !status;
+    running->progress = running->experience ? 1 : 0;
+    running->state = running->experience                   ? DAVIT_EXPERIENCE_LOADED
                      : status && status != DAVIT_CANCELLED ? DAVIT_EXPERIENCE_FAILED
                                                            : DAVIT_EXPERIENCE_UNLOADED;
 }
 
 static void conclude_world(struct world *world) {
-    LIST_EACH(struct presence, presence, &world->roster->present, in_roster) {
-        if (presence->awaits_hooks) presence_run_committed_hooks(presence);
+    LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set) {
+        if (instance->awaits_hooks) instance_run_committed_hooks(instance);
     }
-    world->program->is_changing = false;
-    program_announce(world);
+    world->running->is_changing = false;
+    running_announce(world);
 }
 
 static void finish(struct change *change) {
-    struct features *features = change->intake.features;
+    struct features *features = change->load_list.features;
     bool failed = change->fault.status;
     if (change->kind == CHANGE_SWEEP) manager_resume(change->world);
     VEC_EACH(job, &change->jobs) {
@@ -236,11 +240,11 @@ static void finish(struct change *change) {
             job->world->random = job->random;
         job_free(job);
     }
-    VEC_EACH(item, &change->intake.items) {
-        if (!failed && item->unit->manifest)
-            features_clear_failure(features, item->unit->owner.name);
+    VEC_EACH(item, &change->load_list.items) {
+        if (!failed && item->module->manifest)
+            features_clear_failure(features, item->module->contributor.name);
     }
-    reload_finish(change);
+    reload_finish(&change->reload, &change->load_list, failed);
     if (failed) report_failure(change);
     if (change->kind == CHANGE_SWITCH) conclude_switch(change);
     VEC_EACH(job, &change->jobs) conclude_world(job->world);
@@ -250,10 +254,10 @@ static void finish(struct change *change) {
 
 /* Whether the change must go on waiting. At the time-out it stops, and an activation fails. */
 static bool is_paused(struct change *change, uint64_t timeout) {
-    struct features *features = change->intake.features;
+    struct features *features = change->load_list.features;
     struct base *base = features->base;
-    const struct pause *pause = pauses_poll(features);
-    uint64_t now = pause ? base_now(base) : 0;
+    const struct pause *pause = pauses_poll(&features->pauses);
+    uint64_t now = pause ? clock_now(base) : 0;
     if (pause && !change->deadline) change->deadline = now + timeout;
     if (pause && now < change->deadline) return true;
     change->deadline = 0;
@@ -269,12 +273,12 @@ static bool is_paused(struct change *change, uint64_t timeout) {
     base_log(base, DAVIT_LOG_WARNING, DAVIT_TIMED_OUT, holder,
              "%s; it is deactivated while still busy, and its plugin stays mapped until it resumes",
              base->error);
-    pauses_give_up(features, true);
+    pauses_give_up(&features->pauses, true);
     return false;
 }
 
 static davit_status go_forwards(struct change *change) {
-    struct registry *registry = &realm_of_change(change)->registry;
+    struct registry *registry = &runtime_of_change(change)->registry;
     if (change->phase == PHASE_ACTIVATE) return activate(change);
     registry->definer = find_definer;
     registry->user = change;
@@ -285,7 +289,8 @@ static davit_status go_forwards(struct change *change) {
 
 enum change_step change_step(struct change *change, uint64_t pause_timeout) {
     if (change->is_cancelled && change->phase < PHASE_DEACTIVATE)
-        roll_back(change, fail(change->intake.features->base, DAVIT_CANCELLED, "it was cancelled"));
+        roll_back(change,
+                  fail(change->load_list.features->base, DAVIT_CANCELLED, "it was cancelled"));
     if (change->phase == PHASE_DELAY) {
         set_state(change, DAVIT_EXPERIENCE_LOADING, 0);
         if (change->delay) {

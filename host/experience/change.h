@@ -6,7 +6,7 @@
 #ifndef DAVIT_EXPERIENCE_CHANGE_H
 #define DAVIT_EXPERIENCE_CHANGE_H
 
-#include "experience/job.h"
+#include "experience/reload.h"
 
 enum change_kind {
     CHANGE_SWITCH,
@@ -37,17 +37,16 @@ struct change {
 
     enum change_phase phase;
     uint32_t delay;    /* updates left to wait */
-    uint32_t next;     /* item of the intake, or job */
-    bool is_bound;     /* the experiences' actions are in the intake */
+    uint32_t next;     /* item of the load list, or job */
+    bool is_bound;     /* the experiences' actions are in the load list */
     bool is_recorded;  /* it has begun to activate */
     uint64_t deadline; /* of the pause that it waits for, or 0 */
     struct fault fault;
     davit_name culprit; /* the feature that failed */
 
-    struct intake intake;
-    VEC(struct job) jobs;
-    VEC(struct unit *) leaving;       /* the versions that a reload replaces; it holds references */
-    VEC(struct manifest *) manifests; /* theirs, read again */
+    struct load_list load_list;
+    struct jobs jobs;
+    struct reload reload;
 };
 
 enum change_step {

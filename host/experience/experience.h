@@ -2,7 +2,7 @@
 #ifndef DAVIT_EXPERIENCE_EXPERIENCE_H
 #define DAVIT_EXPERIENCE_EXPERIENCE_H
 
-#include "feature/manifest.h"
+#include "manifest/manifest.h"
 
 struct listed_action {
     struct action_source source;

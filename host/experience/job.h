@@ -3,22 +3,22 @@
 #ifndef DAVIT_EXPERIENCE_JOB_H
 #define DAVIT_EXPERIENCE_JOB_H
 
-#include "experience/program.h"
-#include "feature/intake.h"
+#include "experience/running.h"
+#include "feature/load_list.h"
 
 /* An action that the new experience shares with the old. */
 struct kept {
-    struct unit *unit;
-    struct unit *twin; /* as the new one lists it; never registered */
+    struct module *module;
+    struct module *twin; /* as the new one lists it; never registered */
 };
 
 struct job {
     struct world *world;
-    /* With `has_lineup`, the experience that the world is to run: a new one, which the job owns
+    /* With `has_contents`, the experience that the world is to run: a new one, which the job owns
      * until the commit, the running one again, or NULL for none. */
     struct experience *experience;
-    bool has_lineup;
-    struct lineup lineup;
+    bool has_contents;
+    struct experience_contents contents;
     VEC(struct kept) kept;
 
     struct search search;
@@ -26,20 +26,25 @@ struct job {
     VEC(struct requirement) roots; /* the experience's, then any others */
     uint32_t listed_count;         /* how many are the experience's */
     struct resolution resolution;
-    struct unit **units; /* for each feature of the resolution; see intake_add() */
+    struct module **modules; /* for each feature of the resolution; see load_list_add() */
 
-    VEC(struct unit *) actions; /* the experience's new ones, by phase */
-    uint32_t next;              /* to enter, among the features and then `actions` */
-    struct presence *entering;
+    VEC(struct module *) actions; /* the experience's new ones, by phase */
+    uint32_t next;                /* to enter, among the features and then `actions` */
+    struct module_instance *entering;
     uint64_t random, frame; /* the world's, when the first entered */
+};
+
+struct jobs {
+    struct job *items;
+    uint32_t count, capacity;
 };
 
 davit_status job_set_experience(struct job *job, struct experience *experience);
 davit_status job_add_root(struct job *job, davit_name feature);
 /* Resolves the roots, reading only manifests, and takes in the features that are not there yet. */
-davit_status job_resolve(struct job *job, struct intake *intake);
+davit_status job_resolve(struct job *job, struct load_list *load_list);
 /* Once its features are registered: binds the experience's actions, and takes in the new ones. */
-davit_status job_bind(struct job *job, struct intake *intake);
+davit_status job_bind(struct job *job, struct load_list *load_list);
 
 static inline uint32_t job_step_count(const struct job *job) {
     return job->resolution.features.count + job->actions.count;
@@ -47,7 +52,7 @@ static inline uint32_t job_step_count(const struct job *job) {
 
 /* Runs the next hook of whatever is entering, until `next` reaches job_step_count(). */
 davit_status job_advance(struct job *job);
-/* Makes its lineup the world's. It needs no memory. */
+/* Makes its contents the world's. It needs no memory. */
 void job_commit(struct job *job);
 void job_free(struct job *job);
 

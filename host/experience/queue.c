@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/names.h"
-#include "feature/pause.h"
+#include "base/values.h"
 #include "scope/journal.h"
 
 enum { CHAIN_LIMIT = 10000 };
@@ -48,15 +48,15 @@ static void withdraw_noted(struct ledger *ledger, const struct note *note) {
 /* What a change asks for while it activates is taken back if it fails. */
 static davit_status add(struct queue *queue, enum change_kind kind, struct world *world,
                         davit_name feature, struct change **change) {
-    struct realm *realm = queue->features->realm;
-    struct base *base = realm->base;
+    struct runtime *runtime = queue->features->runtime;
+    struct base *base = runtime->base;
     if (world && world->ending) return fail(base, DAVIT_WRONG_STAGE, "the world is ending");
     if (queue->is_running && ++queue->chained > CHAIN_LIMIT)
         return fail(base, DAVIT_RECURSION,
                     "changes keep asking for more changes; the latest is %s '%s'",
                     categories[queue->current->kind], name_of(queue, queue->current));
-    uint64_t serial = ++realm->serial;
-    TRY(journal_note(&realm->ledger,
+    uint64_t serial = ++runtime->serial;
+    TRY(journal_note(&runtime->ledger,
                      (struct note){.rollback = withdraw_noted, .subject = queue, .id = serial}));
     *change = mem_alloc(base, sizeof **change);
     if (!*change) return DAVIT_NO_MEMORY;
@@ -64,7 +64,7 @@ static davit_status add(struct queue *queue, enum change_kind kind, struct world
     (*change)->world = world;
     (*change)->feature = feature;
     (*change)->serial = serial;
-    (*change)->intake.features = queue->features;
+    (*change)->load_list.features = queue->features;
     list_append(&queue->waiting, &(*change)->in_queue);
     return DAVIT_OK;
 }
@@ -122,7 +122,7 @@ bool queue_cancel(struct queue *queue, const struct world *world, bool all) {
 
 /* The callbacks of a change see the state of that change, whatever waits behind it. */
 davit_experience_info queue_describe(const struct queue *queue, const struct world *world) {
-    davit_experience_info info = program_describe(world);
+    davit_experience_info info = running_describe(world);
     if (queue->is_running || (queue->current && is_meant(queue->current, world, false)))
         return info;
     LIST_EACH(const struct change, change, &queue->waiting, in_queue) {
@@ -134,8 +134,8 @@ davit_experience_info queue_describe(const struct queue *queue, const struct wor
 }
 
 static struct world *world_to_sweep(const struct queue *queue) {
-    VEC_EACH(world, &queue->features->realm->worlds) {
-        if (*world && (*world)->roster->needs_sweep) return *world;
+    VEC_EACH(world, &queue->features->runtime->worlds) {
+        if (*world && (*world)->active_set->needs_sweep) return *world;
     }
     return NULL;
 }
@@ -148,7 +148,7 @@ static struct change *take_next(struct queue *queue) {
     struct world *world = world_to_sweep(queue);
     if (world) {
         queue->sweep = (struct change){
-            .kind = CHANGE_SWEEP, .world = world, .intake.features = queue->features};
+            .kind = CHANGE_SWEEP, .world = world, .load_list.features = queue->features};
         return &queue->sweep;
     }
     struct change *change = LIST_FIRST(struct change, &queue->waiting, in_queue);
@@ -166,7 +166,7 @@ static enum change_step run_current(struct queue *queue, uint64_t deadline) {
     do {
         step = change_step(change, queue->pause_timeout);
     } while (step == STEP_TAKEN ||
-             (step == STEP_LOADED && (!deadline || base_now(base) < deadline)));
+             (step == STEP_LOADED && (!deadline || clock_now(base) < deadline)));
     queue->is_running = false;
     base_trace(base, false, categories[change->kind], name, NULL);
     return step;
@@ -177,8 +177,8 @@ enum change_step queue_run(struct queue *queue, bool keeps_budget) {
     enum { CHANGES_AT_ONCE = 64 };
     struct base *base = queue->features->base;
     uint64_t deadline =
-        keeps_budget && queue->load_budget ? base_now(base) + queue->load_budget : 0;
-    pauses_poll(queue->features);
+        keeps_budget && queue->load_budget ? clock_now(base) + queue->load_budget : 0;
+    pauses_poll(&queue->features->pauses);
     queue->chained = 0;
     for (unsigned made = 0; !keeps_budget || made < CHANGES_AT_ONCE; made++) {
         if (!queue->current) queue->current = take_next(queue);

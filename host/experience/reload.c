@@ -2,91 +2,94 @@
 
 #include "base/names.h"
 #include "extension/manager.h"
-#include "world/actor.h"
-#include "world/kin.h"
-#include "world/override.h"
+#include "world/actor/actor.h"
+#include "world/actor/hierarchy.h"
+#include "world/component/override.h"
 
-static davit_status retire(struct change *change, struct unit *unit) {
-    TRY(VEC_PUSH(unit->features->base, &change->leaving, unit));
-    unit->references++;
-    unit->owner.era = ERA_LEAVING;
+static davit_status retire(struct reload *reload, struct module *module) {
+    TRY(VEC_PUSH(module->features->base, &reload->leaving, module));
+    module->references++;
+    module->contributor.reload_phase = RELOAD_LEAVING;
     return DAVIT_OK;
 }
 
-static bool requires_leaving(const struct unit *unit) {
-    VEC_EACH(required, &unit->owner.required) {
-        if ((*required)->era == ERA_LEAVING) return true;
+static bool requires_leaving(const struct module *module) {
+    VEC_EACH(required, &module->contributor.required) {
+        if ((*required)->reload_phase == RELOAD_LEAVING) return true;
     }
     return false;
 }
 
-/* Units mostly follow what they require, so the second pass mostly finds nothing. */
-static davit_status retire_dependants(struct change *change) {
-    for (uint32_t before = 0; before != change->leaving.count;) {
-        before = change->leaving.count;
-        LIST_EACH(struct unit, unit, &change->intake.features->units, in_features) {
-            if (unit->owner.era == ERA_STEADY && requires_leaving(unit)) TRY(retire(change, unit));
+/* Modules mostly follow what they require, so the second pass mostly finds nothing. */
+static davit_status retire_dependants(struct reload *reload, const struct features *features) {
+    for (uint32_t before = 0; before != reload->leaving.count;) {
+        before = reload->leaving.count;
+        LIST_EACH(struct module, module, &features->modules, in_features) {
+            if (module->contributor.reload_phase == RELOAD_STEADY && requires_leaving(module))
+                TRY(retire(reload, module));
         }
     }
     return DAVIT_OK;
 }
 
-static davit_status read_again(struct change *change, const struct unit *unit) {
-    struct base *base = unit->features->base;
+static davit_status read_again(struct reload *reload, struct load_list *list,
+                               const struct module *module) {
+    struct base *base = module->features->base;
     struct report report = {.base = base};
-    struct manifest *manifest = unit->manifest;
+    struct manifest *manifest = module->manifest;
     if (!manifest->folder) return DAVIT_OK;
-    TRY(VEC_RESERVE(base, &change->manifests, change->manifests.count + 1));
+    TRY(VEC_RESERVE(base, &reload->manifests, reload->manifests.count + 1));
     if (manifest_read_again(&report, manifest, &manifest)) return fault_raise(&report.first, base);
-    change->manifests.items[change->manifests.count++] = manifest;
-    if (manifest->name.key != unit->owner.name.key)
+    reload->manifests.items[reload->manifests.count++] = manifest;
+    if (manifest->name.key != module->contributor.name.key)
         return fail(base, DAVIT_INVALID,
                     "%s: the feature is now named '%s', and a reload cannot rename it",
                     manifest->file, name_text(base, manifest->name));
-    return map_put(base, &change->intake.manifests, manifest->name.key, manifest);
+    return map_put(base, &list->manifests, manifest->name.key, manifest);
 }
 
-static davit_status plan_world(struct change *change, struct world *world) {
+static davit_status plan_world(struct load_list *list, struct jobs *jobs, struct world *world) {
     struct job *job = NULL;
-    LIST_EACH(const struct presence, presence, &world->roster->present, in_roster) {
-        if (presence->unit->owner.era != ERA_LEAVING) continue;
+    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
+        if (instance->module->contributor.reload_phase != RELOAD_LEAVING) continue;
         if (!job) {
-            job = &change->jobs.items[change->jobs.count++];
+            job = &jobs->items[jobs->count++];
             *job = (struct job){.world = world};
-            TRY(job_set_experience(job, world->program->experience));
+            TRY(job_set_experience(job, world->running->experience));
         }
-        TRY(job_add_root(job, presence->unit->owner.name));
+        TRY(job_add_root(job, instance->module->contributor.name));
     }
-    return job ? job_resolve(job, &change->intake) : DAVIT_OK;
+    return job ? job_resolve(job, list) : DAVIT_OK;
 }
 
 static davit_status refuse_unloaded(const struct features *features, davit_name name) {
     struct nearest nearest = {.wanted = name_text(features->base, name)};
-    LIST_EACH(const struct unit, unit, &features->units, in_features)
-        nearest_offer(&nearest, name_text(features->base, unit->owner.name));
+    LIST_EACH(const struct module, module, &features->modules, in_features)
+        nearest_offer(&nearest, name_text(features->base, module->contributor.name));
     return fail(features->base, DAVIT_ABSENT, "no feature of that name is loaded%s",
                 nearest_hint(&nearest));
 }
 
-davit_status reload_plan(struct change *change) {
-    struct features *features = change->intake.features;
-    struct unit *unit = features_find(features, change->feature);
-    if (!unit) return refuse_unloaded(features, change->feature);
-    change->intake.era = ERA_ARRIVING;
-    TRY(retire(change, unit));
-    TRY(retire_dependants(change));
-    VEC_EACH(leaving, &change->leaving) TRY(read_again(change, *leaving));
-    TRY(VEC_RESERVE(features->base, &change->jobs, features->realm->worlds.count));
-    VEC_EACH(world, &features->realm->worlds) {
-        if (*world) TRY(plan_world(change, *world));
+davit_status reload_plan(struct reload *reload, struct load_list *list, struct jobs *jobs,
+                         davit_name feature) {
+    struct features *features = list->features;
+    struct module *module = features_find(features, feature);
+    if (!module) return refuse_unloaded(features, feature);
+    list->reload_phase = RELOAD_ARRIVING;
+    TRY(retire(reload, module));
+    TRY(retire_dependants(reload, features));
+    VEC_EACH(leaving, &reload->leaving) TRY(read_again(reload, list, *leaving));
+    TRY(VEC_RESERVE(features->base, jobs, features->runtime->worlds.count));
+    VEC_EACH(world, &features->runtime->worlds) {
+        if (*world) TRY(plan_world(list, jobs, *world));
     }
     return DAVIT_OK;
 }
 
-davit_status reload_retire_actions(struct change *change) {
-    VEC_EACH(job, &change->jobs) {
-        VEC_EACH(unit, &job->actions) {
-            if ((*unit)->predecessor) TRY(retire(change, (*unit)->predecessor));
+davit_status reload_retire_actions(struct reload *reload, const struct jobs *jobs) {
+    VEC_EACH(job, jobs) {
+        VEC_EACH(module, &job->actions) {
+            if ((*module)->predecessor) TRY(retire(reload, (*module)->predecessor));
         }
     }
     return DAVIT_OK;
@@ -105,24 +108,24 @@ static void end_groups(struct ledger *ledger, const struct scope *home) {
 void reload_end_actors(struct world *world) {
     davit_end_reason outer = world->reason;
     world->reason = DAVIT_END_RELOADED;
-    LIST_EACH(const struct presence, presence, &world->roster->present, in_roster) {
-        if (presence->unit->owner.era == ERA_LEAVING)
-            end_groups(world->ledger, presence->origin.home);
+    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
+        if (instance->module->contributor.reload_phase == RELOAD_LEAVING)
+            end_groups(world->ledger, instance->origin.home);
     }
     world->reason = outer;
 }
 
-void reload_swap(struct change *change) {
-    struct features *features = change->intake.features;
-    registry_swap(&features->realm->registry);
-    VEC_EACH(unit, &change->leaving) {
-        struct unit *next =
-            (*unit)->manifest ? map_get(&change->intake.units, (*unit)->owner.name.key) : NULL;
+void reload_swap(struct reload *reload, const struct load_list *list) {
+    struct features *features = list->features;
+    registry_swap(&features->runtime->registry);
+    VEC_EACH(module, &reload->leaving) {
+        struct module *next =
+            (*module)->manifest ? map_get(&list->modules, (*module)->contributor.name.key) : NULL;
         if (next)
-            (void)map_put(features->base, &features->loaded, next->owner.name.key,
+            (void)map_put(features->base, &features->loaded, next->contributor.name.key,
                           next); /* the key is there */
-        else if ((*unit)->manifest)
-            map_remove(&features->loaded, (*unit)->owner.name.key);
+        else if ((*module)->manifest)
+            map_remove(&features->loaded, (*module)->contributor.name.key);
     }
 }
 
@@ -133,25 +136,25 @@ void reload_rebind(struct world *world) {
     overrides_migrate(world); /* to the components that only a class's new parent brings */
 }
 
-static void release_leaving(struct change *change) {
-    while (change->leaving.count) {
-        struct unit *unit = change->leaving.items[--change->leaving.count];
-        if (change->fault.status) unit->owner.era = ERA_STEADY;
-        unit_release(unit);
+static void release_leaving(struct reload *reload, bool failed) {
+    while (reload->leaving.count) {
+        struct module *module = reload->leaving.items[--reload->leaving.count];
+        if (failed) module->contributor.reload_phase = RELOAD_STEADY;
+        module_release(module);
     }
 }
 
-/* The versions that lost go first, while eras still tell the two apart. */
-void reload_finish(struct change *change) {
-    struct base *base = change->intake.features->base;
-    if (!change->fault.status) release_leaving(change);
-    VEC_EACH(item, &change->intake.items) {
-        item->unit->predecessor = NULL;
-        if (!change->fault.status) item->unit->owner.era = ERA_STEADY;
+/* The versions that lost go first, while reload phases still tell the two apart. */
+void reload_finish(struct reload *reload, struct load_list *list, bool failed) {
+    struct base *base = list->features->base;
+    if (!failed) release_leaving(reload, failed);
+    VEC_EACH(item, &list->items) {
+        item->module->predecessor = NULL;
+        if (!failed) item->module->contributor.reload_phase = RELOAD_STEADY;
     }
-    intake_free(&change->intake);
-    release_leaving(change);
-    VEC_FREE(base, &change->leaving);
-    VEC_EACH(manifest, &change->manifests) manifest_release(base, *manifest);
-    VEC_FREE(base, &change->manifests);
+    load_list_free(list);
+    release_leaving(reload, failed);
+    VEC_FREE(base, &reload->leaving);
+    VEC_EACH(manifest, &reload->manifests) manifest_release(base, *manifest);
+    VEC_FREE(base, &reload->manifests);
 }

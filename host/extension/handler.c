@@ -1,10 +1,9 @@
 #include "extension/handler.h"
 
 #include "base/names.h"
-#include "extension/reach.h"
-#include "scope/dispatch.h"
-#include "world/actor.h"
-#include "world/component.h"
+#include "extension/table_match.h"
+#include "world/actor/actor.h"
+#include "world/component/lifecycle.h"
 
 static void detach(struct ledger *ledger, struct entry *entry) {
     const struct scope *attachment = (struct scope *)entry;
@@ -17,7 +16,7 @@ const struct entry_kind attachment_kind = {
     .name = "attachment", .flags = KIND_SCOPE | KIND_DERIVED, .closing = detach};
 
 struct scope *attachment_find(const struct request *handler, struct row row) {
-    LIST_EACH(struct scope, scope, row_ties(row, TIE_SCOPES), entry.tie) {
+    LIST_EACH(struct scope, scope, row_entries(row, ON_ACTOR_SCOPES), entry.in_subject) {
         if (scope->subject == handler) return scope;
     }
     return NULL;
@@ -25,7 +24,8 @@ struct scope *attachment_find(const struct request *handler, struct row row) {
 
 const struct symbol *handler_missing_type(const struct request *handler, struct row row) {
     VEC_EACH(need, &handler->needs) {
-        const struct type *type = (struct type *)symbol_view(*need, handler->origin->holder->era);
+        const struct type *type =
+            (struct type *)symbol_view(*need, handler->origin->holder->reload_phase);
         const struct column *column = type ? table_column(row.page->table, type) : NULL;
         if (!column_bytes(column, row) || component_is_ending(column, row) ||
             !component_is_constructed(column, row))
@@ -37,7 +37,7 @@ const struct symbol *handler_missing_type(const struct request *handler, struct 
 static davit_status attach(struct request *handler, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
     struct scope *attachment;
-    TRY(TIED_ADD(handler->scope, &attachment_kind, row, TIE_SCOPES, &attachment));
+    TRY(ACTOR_ENTRY_ADD(handler->scope, &attachment_kind, row, ON_ACTOR_SCOPES, &attachment));
     attachment->origin = handler->origin;
     attachment->actor = row_actor(row);
     attachment->subject = handler;
@@ -67,7 +67,7 @@ static davit_status attach(struct request *handler, struct row row) {
 }
 
 static bool is_hidden(const struct request *handler, struct row row) {
-    return table_is_hidden_from(row.page->table, handler->origin->holder->era);
+    return table_is_hidden_from(row.page->table, handler->origin->holder->reload_phase);
 }
 
 static davit_status settle(struct request *handler, struct row row) {
@@ -79,8 +79,8 @@ static davit_status settle(struct request *handler, struct row row) {
     if (attachment && !is_due) entry_release(row_world(row)->ledger, &attachment->entry);
     if (attachment || !is_due || row_has(row, ROW_DEAD) || is_hidden(handler, row)) return DAVIT_OK;
     /* In a reload, the old version does not take up what the new one spawns or makes ready. */
-    bool is_superseded =
-        handler->origin->holder->era == ERA_LEAVING && row_world(row)->ledger->recording;
+    bool is_superseded = handler->origin->holder->reload_phase == RELOAD_LEAVING &&
+                         row_world(row)->ledger->recording;
     if (!is_superseded) return attach(handler, row);
     row_world(row)->manager->has_skipped = true;
     return DAVIT_OK;
@@ -146,7 +146,7 @@ davit_status handler_apply(struct request *handler) {
     VEC_EACH(need, &handler->needs) needed_count(manager, *need, 1);
     if (handler->class) {
         VEC_EACH(table, &node_find(manager, handler->class)->tables)
-            TRY(reach_add_handler(*table, handler));
+            TRY(table_match_add_handler(*table, handler));
     }
     return visit_receivers(handler, greet);
 }
@@ -157,8 +157,8 @@ void handler_withdraw(struct request *handler) {
     VEC_EACH(need, &handler->needs) needed_count(manager, *need, -1);
     if (handler->class) {
         VEC_EACH(table, &node_find(manager, handler->class)->tables) {
-            VEC_DROP(&(*table)->reach->handlers, handler);
-            reach_update(*table);
+            VEC_DROP(&(*table)->match->handlers, handler);
+            table_match_update(*table);
         }
     }
     /* Otherwise closing its scope does all that there is to do. */
@@ -166,23 +166,24 @@ void handler_withdraw(struct request *handler) {
 }
 
 struct request *handler_next(struct row row, const struct request *after) {
-    LIST_EACH(struct scope, scope, after && after->class ? NULL : row_ties(row, TIE_REQUESTS),
-              entry.tie) {
+    LIST_EACH(struct scope, scope,
+              after && after->class ? NULL : row_entries(row, ON_ACTOR_REQUESTS),
+              entry.in_subject) {
         struct request *own = scope->subject;
         if (own->is_handler && (!after || own->serial > after->serial)) return own;
     }
-    const struct reach *reach = row.page->table->reach;
-    uint32_t place = after ? reach_place(reach, after) : 0;
-    if (place < reach->handlers.count && reach->handlers.items[place] == after) place++;
-    return place < reach->handlers.count ? reach->handlers.items[place] : NULL;
+    const struct table_match *match = row.page->table->match;
+    uint32_t place = after ? table_match_place(match, after) : 0;
+    if (place < match->handlers.count && match->handlers.items[place] == after) place++;
+    return place < match->handlers.count ? match->handlers.items[place] : NULL;
 }
 
 struct request *handler_previous(struct row row, const struct request *before) {
-    const struct reach *reach = row.page->table->reach;
-    uint32_t place = before ? reach_place(reach, before) : reach->handlers.count;
-    if (place) return reach->handlers.items[place - 1];
+    const struct table_match *match = row.page->table->match;
+    uint32_t place = before ? table_match_place(match, before) : match->handlers.count;
+    if (place) return match->handlers.items[place - 1];
     struct request *found = NULL;
-    LIST_EACH(struct scope, scope, row_ties(row, TIE_REQUESTS), entry.tie) {
+    LIST_EACH(struct scope, scope, row_entries(row, ON_ACTOR_REQUESTS), entry.in_subject) {
         struct request *own = scope->subject;
         if (own->is_handler && (!before || handler_runs_before(own, before))) found = own;
     }
@@ -204,7 +205,7 @@ void handlers_settle(struct row row, bool forwards) {
  */
 static void release_attachments(struct row row, const struct class *kept) {
     struct ledger *ledger = row_world(row)->ledger;
-    WALK_EACH(ledger, struct scope, scope, row_ties(row, TIE_SCOPES)) {
+    WALK_EACH(ledger, struct scope, scope, row_entries(row, ON_ACTOR_SCOPES)) {
         if (scope->entry.kind != &attachment_kind) continue;
         const struct symbol *class = ((struct request *)scope->subject)->class;
         if (!kept || (class && !class_is_a(kept, class))) entry_release(ledger, &scope->entry);
@@ -217,16 +218,16 @@ void handlers_review(struct row row) {
 }
 
 void handlers_greet_arriving(struct row row) {
-    uint64_t serial = row_world(row)->realm->serial;
+    uint64_t serial = row_world(row)->runtime->serial;
     for (struct request *at = NULL; (at = handler_next(row, at)) != NULL;) {
-        if (at->serial <= serial && at->origin->holder->era == ERA_ARRIVING)
+        if (at->serial <= serial && at->origin->holder->reload_phase == RELOAD_ARRIVING)
             manager_fault(row_world(row), greet(at, row), at->origin->holder);
     }
 }
 
 void handlers_receiver_added(struct row row) {
     struct world *world = row_world(row);
-    uint64_t serial = world->realm->serial;
+    uint64_t serial = world->runtime->serial;
     for (struct request *at = NULL;
          row_has(row, ROW_RECEIVER) && (at = handler_next(row, at)) != NULL;) {
         if (at->serial > serial) continue;
@@ -237,7 +238,7 @@ void handlers_receiver_added(struct row row) {
 
 void handlers_receiver_removed(struct row row) {
     struct world *world = row_world(row);
-    uint64_t serial = world->realm->serial;
+    uint64_t serial = world->runtime->serial;
     for (struct request *at = NULL; (at = handler_previous(row, at)) != NULL;) {
         if (at->serial <= serial) part(at, row, world->manager->receiver_removed);
     }
@@ -245,7 +246,7 @@ void handlers_receiver_removed(struct row row) {
 }
 
 void handlers_hear(struct row row, const davit_event *event) {
-    uint64_t serial = row_world(row)->realm->serial;
+    uint64_t serial = row_world(row)->runtime->serial;
     for (struct request *at = NULL;
          row_has(row, ROW_RECEIVER) && (at = handler_next(row, at)) != NULL;) {
         if (at->event && at->serial <= serial) hear(at, row, event);

@@ -2,7 +2,7 @@
 #ifndef DAVIT_EXTENSION_HANDLER_H
 #define DAVIT_EXTENSION_HANDLER_H
 
-#include "extension/request.h"
+#include "extension/records.h"
 
 /* An attachment has its handler as its subject, and ENTRY_USED unless its attach failed. */
 extern const struct entry_kind attachment_kind;

@@ -2,7 +2,7 @@
 #ifndef DAVIT_EXTENSION_INIT_STATE_H
 #define DAVIT_EXTENSION_INIT_STATE_H
 
-#include "world/world.h"
+#include "world/storage/table.h"
 
 davit_status init_state_insert(struct scope *scope, const char *state, const char *after,
                                davit_entry *handle);

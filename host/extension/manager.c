@@ -1,13 +1,14 @@
 #include "extension/manager.h"
 
 #include "base/names.h"
+#include "extension/column_request.h"
 #include "extension/handler.h"
-#include "extension/reach.h"
-#include "extension/sync.h"
-#include "scope/dispatch.h"
+#include "extension/request.h"
+#include "extension/table_match.h"
 #include "scope/journal.h"
+#include "world/actor/label.h"
 #include "world/event.h"
-#include "world/mark.h"
+#include "world/setting.h"
 
 davit_status manager_create(struct world *world) {
     struct manager *manager = world->manager = mem_alloc(world->base, sizeof *manager);
@@ -34,12 +35,6 @@ void manager_free(struct world *world) {
     mem_free(world->base, manager);
 }
 
-void manager_fault(struct world *world, davit_status status, const struct owner *owner) {
-    if (!status) return;
-    if (status == DAVIT_NO_MEMORY) world->needs_retry = true;
-    journal_fault(world->ledger, status, owner ? owner->name : (davit_name){0});
-}
-
 static void receiver_added(struct row row) {
     row_sync(row, true);
     handlers_receiver_added(row);
@@ -54,25 +49,20 @@ static void fact_changed(struct row row, davit_name fact, bool holds) {
         event_emit(row_world(row), row, fact, NULL);
 }
 
-static void component_changed(struct row row, const struct column *column, bool present) {
-    (void)column;
-    handlers_settle(row, present);
-}
-
 /* Callbacks may open tables meanwhile, and those are up to date from the start. */
 #define TABLES_EACH(table, world)                                                                  \
     for (uint32_t table##_index = 0; table##_index < (world)->tables.count; table##_index++)       \
         for (struct table *table = (world)->tables.items[table##_index];                           \
-             (table) && (table)->reach; (table) = NULL)
+             (table) && (table)->match; (table) = NULL)
 
 static davit_status refresh(struct world *world) {
     struct manager *manager = world->manager;
     manager->has_dormant = false;
     davit_status status = DAVIT_OK;
-    TABLES_EACH(table, world) status = status ? status : reach_refresh(table);
+    TABLES_EACH(table, world) status = status ? status : table_match_refresh(table);
     LIST_EACH(struct request, request, &manager->requests, in_manager) {
         if (!status && !request->is_handler && !request->class)
-            status = claims_stake(request, request->row.page->table, false);
+            status = column_request_add(request, request->row.page->table, false);
     }
     manager->has_dormant = manager->has_dormant || status;
     TABLES_EACH(table, world) {
@@ -85,8 +75,8 @@ static davit_status refresh(struct world *world) {
 static void visit_extended_rows(const struct table *table, void (*visit)(struct row row)) {
     for (uint32_t p = 0; p < table->pages.count; p++) {
         struct page *page = table->pages.items[p];
-        if (!page || !(table->watched || page->sides[SIDE_TIES + TIE_SCOPES] ||
-                       page->sides[SIDE_TIES + TIE_REQUESTS]))
+        if (!page || !(table->watched || page->sides[SIDE_ENTRIES + ON_ACTOR_SCOPES] ||
+                       page->sides[SIDE_ENTRIES + ON_ACTOR_REQUESTS]))
             continue;
         ROWS_EACH(index, &page->live) visit((struct row){page, index});
     }
@@ -101,12 +91,12 @@ static void review(struct world *world) {
 }
 
 const struct world_hooks manager_hooks = {
-    .table_opened = reach_open,
-    .table_closing = reach_close,
+    .table_opened = table_match_open,
+    .table_closing = table_match_close,
     .receiver_added = receiver_added,
     .receiver_removed = handlers_receiver_removed,
     .fact_changed = fact_changed,
-    .component_changed = component_changed,
+    .component_changed = handlers_settle,
     .event = handlers_hear,
     .retry = review,
 };
@@ -126,18 +116,19 @@ void manager_resume(struct world *world) {
     dispatch_leave(world->ledger);
 }
 
-static bool is_succeeded_by(const struct table *table, const struct owner *owner) {
+static bool is_succeeded_by(const struct table *table, const struct contributor *contributor) {
     const struct definition *twin = definition_twin(&table->class->definition);
-    return owner->era == ERA_ARRIVING && twin && twin->owner == owner;
+    return contributor->reload_phase == RELOAD_ARRIVING && twin && twin->contributor == contributor;
 }
 
-davit_status manager_enter(struct world *world, const struct owner *owner) {
-    if (owner->era != ERA_ARRIVING && !world->manager->has_dormant) return DAVIT_OK;
+davit_status manager_enter(struct world *world, const struct contributor *contributor) {
+    if (contributor->reload_phase != RELOAD_ARRIVING && !world->manager->has_dormant)
+        return DAVIT_OK;
     uint32_t known = world->tables.count;
     TABLES_EACH(table, world) {
-        if (is_succeeded_by(table, owner) && !table->has_successor)
-            TRY(claims_stake_class(table,
-                                   (struct class *)definition_twin(&table->class->definition)));
+        if (is_succeeded_by(table, contributor) && !table->has_successor)
+            TRY(column_requests_add_class(
+                table, (struct class *)definition_twin(&table->class->definition)));
     }
     TRY(refresh(world));
     for (uint32_t i = 0; i < known; i++) {
@@ -154,29 +145,29 @@ static void withdraw_successor(struct table *table) {
     table->has_successor = table->is_migrated = false;
     for (uint32_t i = table->columns.count; i-- > 0;) {
         struct column *column = table->columns.items[i];
-        if (!column->claims->next_own) continue;
-        claim_drop(column->claims->next_own);
+        if (!column->requests->next_own) continue;
+        column_request_drop(column->requests->next_own);
         manager_fault(table->world, column_sync(column), NULL);
         i = table->columns.count;
     }
 }
 
-/* The newest of the type's columns that is in the world and has claims, or NULL. */
-static struct column *claimed_column(const struct type *type, const struct world *world) {
+/* The newest of the type's columns that is in the world and has column requests, or NULL. */
+static struct column *requested_column(const struct type *type, const struct world *world) {
     LIST_EACH_BACK(struct column, column, &type->columns, in_type) {
-        if (column->table->world == world && column->claims) return column;
+        if (column->table->world == world && column->requests) return column;
     }
     return NULL;
 }
 
 static void remove_type(struct world *world, const struct type *type) {
-    for (struct column *column; (column = claimed_column(type, world)) != NULL;) {
-        const struct claims *claims = column->claims;
-        if (!list_is_empty(&claims->standing) || !list_is_empty(&claims->conditional) ||
-            !list_is_empty(&claims->personal))
+    for (struct column *column; (column = requested_column(type, world)) != NULL;) {
+        const struct column_requests *requests = column->requests;
+        if (!list_is_empty(&requests->standing) || !list_is_empty(&requests->conditional) ||
+            !list_is_empty(&requests->personal))
             world->manager->has_dormant = true;
-        claims_drop_all(column);
-        manager_fault(world, column_sync(column), type->definition.owner);
+        column_drop_requests(column);
+        manager_fault(world, column_sync(column), type->definition.contributor);
     }
 }
 
@@ -197,41 +188,44 @@ static void end_requests(struct ledger *ledger, struct scope *home) {
     }
 }
 
-void manager_leave(struct world *world, const struct owner *owner) {
-    dispatch_enter(world->ledger, "departure of", owner->name);
-    end_requests(world->ledger, owner_origin(owner, world->index)->home);
-    LIST_EACH_BACK(const struct definition, definition, &owner->definitions, in_owner) {
+void manager_leave(struct world *world, const struct contributor *contributor) {
+    dispatch_enter(world->ledger, "departure of", contributor->name);
+    end_requests(world->ledger, contributor_origin(contributor, world->index)->home);
+    LIST_EACH_BACK(const struct definition, definition, &contributor->definitions, in_contributor) {
         struct table *table = definition->symbol->kind == SYMBOL_CLASS
                                   ? map_get(&world->table_by_key, table_key(definition))
                                   : NULL;
-        if (table && is_succeeded_by(table, owner)) withdraw_successor(table);
+        if (table && is_succeeded_by(table, contributor)) withdraw_successor(table);
         if (definition->symbol->kind == SYMBOL_TYPE)
             remove_type(world, (const struct type *)definition);
     }
     dispatch_leave(world->ledger);
 }
 
-/* The old version's own types keep their claims, so that those components end with their feature.
+/* The old version's own types keep their column requests, so that those components end with their
+ * feature.
  */
-static void promote_own_claims(struct table *table) {
+static void promote_own_requests(struct table *table) {
     for (uint32_t i = 0; i < table->columns.count; i++) {
         struct column *column = table->columns.items[i];
-        struct claims *claims = column->claims;
-        if (claims->is_promoted || column->type->definition.owner->era == ERA_LEAVING) continue;
-        claims->is_promoted = true;
-        if (claims->own) claim_drop(claims->own);
-        claims->own = claims->next_own;
-        claims->next_own = NULL;
+        struct column_requests *requests = column->requests;
+        if (requests->is_promoted ||
+            column->type->definition.contributor->reload_phase == RELOAD_LEAVING)
+            continue;
+        requests->is_promoted = true;
+        if (requests->own) column_request_drop(requests->own);
+        requests->own = requests->next_own;
+        requests->next_own = NULL;
         uint32_t revision = table->revision;
-        claims_choose(column);
+        column_choose(column);
         if (table->revision != revision || table->columns.items[i] != column) i = UINT32_MAX;
     }
-    VEC_EACH(column, &table->columns) (*column)->claims->is_promoted = false;
+    VEC_EACH(column, &table->columns) (*column)->requests->is_promoted = false;
 }
 
 void manager_rebind(struct world *world) {
     TABLES_EACH(table, world) {
-        if (table->was_rebound) promote_own_claims(table);
+        if (table->was_rebound) promote_own_requests(table);
         table->was_rebound = false;
     }
     review(world);
@@ -243,13 +237,15 @@ void manager_rerank(const struct origin *origin) {
     LIST_EACH(struct entry, entry, &origin->home->entries, in_scope) {
         const struct request *request =
             entry->kind == &request_kind ? ((struct scope *)entry)->subject : NULL;
-        LIST_EACH(struct claim, claim, request ? &request->claims : NULL, in_request) {
-            struct claims *claims = claim->column->claims;
-            const struct claim *best = claims->best;
-            claims_choose(claim->column);
-            bool is_alone = claim->in_column.next == claim->in_column.previous && !best;
-            if (claims->best != best || (!list_is_empty(&claims->conditional) && !is_alone))
-                world->manager->has_held = claims->held = true;
+        LIST_EACH(struct column_request, column_request, request ? &request->columns : NULL,
+                  in_request) {
+            struct column_requests *requests = column_request->column->requests;
+            const struct column_request *best = requests->best;
+            column_choose(column_request->column);
+            bool is_alone =
+                column_request->in_column.next == column_request->in_column.previous && !best;
+            if (requests->best != best || (!list_is_empty(&requests->conditional) && !is_alone))
+                world->manager->has_held = requests->held = true;
         }
     }
     overrides_rerank(origin->home);

@@ -1,12 +1,11 @@
 #include "extension/request.h"
 
 #include "base/names.h"
-#include "extension/claim.h"
+#include "extension/column_request.h"
 #include "extension/handler.h"
-#include "extension/reach.h"
-#include "scope/dispatch.h"
-#include "world/actor.h"
-#include "world/mark.h"
+#include "extension/table_match.h"
+#include "world/actor/actor.h"
+#include "world/actor/label.h"
 
 static void request_free(struct ledger *ledger, struct request *request) {
     dispatch_retire(ledger, request->when.items);
@@ -24,7 +23,7 @@ static void end_request(struct ledger *ledger, struct entry *entry) {
     if (request->is_handler)
         handler_withdraw(request);
     else
-        claims_withdraw(request);
+        component_request_withdraw(request);
 }
 
 static void undo_request(struct ledger *ledger, struct entry *entry) {
@@ -57,15 +56,8 @@ static davit_status add_reference(struct scope *scope, struct request *request) 
     struct reference *reference;
     TRY(ENTRY_ADD(request->origin->world->ledger, scope, &reference_kind, &reference));
     reference->request = request;
-    list_append(&request->references, &reference->entry.tie);
+    list_append(&request->references, &reference->entry.in_subject);
     return DAVIT_OK;
-}
-
-const davit_name *request_missing_fact(const struct request *request, struct row row) {
-    VEC_EACH(fact, &request->when) {
-        if (!fact_holds(row, *fact)) return fact;
-    }
-    return NULL;
 }
 
 static davit_status set_target(struct request *request, const char *class_name, davit_actor actor,
@@ -76,7 +68,7 @@ static davit_status set_target(struct request *request, const char *class_name, 
     if (class_name) {
         struct viewer viewer = origin_viewer(request->origin);
         struct class *class;
-        TRY(class_find(&world->realm->registry, &viewer, class_name, &class));
+        TRY(class_find(&world->runtime->registry, &viewer, class_name, &class));
         request->class = class->definition.symbol;
         request->specificity = class_specificity(class->depth);
     } else {
@@ -99,16 +91,16 @@ static davit_status open_scope(struct request *request) {
         struct class_node *node;
         TRY(node_open(world->manager, request->class, &node));
         TRY(ENTRY_ADD(world->ledger, home, &request_kind, &request->scope));
-        list_append(&node->requests, &request->scope->entry.tie);
+        list_append(&node->requests, &request->scope->entry.in_subject);
     } else {
-        TRY(TIED_ADD(home, &request_kind, request->row, TIE_REQUESTS, &request->scope));
+        TRY(ACTOR_ENTRY_ADD(home, &request_kind, request->row, ON_ACTOR_REQUESTS, &request->scope));
     }
     const struct symbol *about = request->type ? request->type : request->class;
     request->scope->origin = request->origin;
     request->scope->actor = row_actor(request->row);
     request->scope->subject = request;
     request->scope->label = about ? about->name : (davit_name){0};
-    request->serial = ++world->realm->serial;
+    request->serial = ++world->runtime->serial;
     list_append(&world->manager->requests, &request->in_manager);
     return DAVIT_OK;
 }
@@ -127,7 +119,8 @@ static davit_status launch(struct scope *scope, struct request *request, davit_s
     dispatch_enter(ledger, request->is_handler ? "handler on" : "request for",
                    request->scope->label);
     status = add_reference(scope, request);
-    if (!status) status = request->is_handler ? handler_apply(request) : claims_apply(request);
+    if (!status)
+        status = request->is_handler ? handler_apply(request) : component_request_apply(request);
     if (status && !request->ended) {
         struct fault fault = {0};
         fault_keep(&fault, ledger->base, status);
@@ -144,7 +137,7 @@ static davit_status fill_component(struct request *request, const davit_request_
     struct viewer viewer = origin_viewer(request->origin);
     struct type *type;
     TRY(set_target(request, desc->class_name, desc->actor, desc->when));
-    TRY(type_find(&world->realm->registry, &viewer, desc->type, &type));
+    TRY(type_find(&world->runtime->registry, &viewer, desc->type, &type));
     request->type = type->definition.symbol;
     request->priority = desc->priority;
     return type_check_values(world->base, type, desc->values, &request->values);
@@ -166,7 +159,7 @@ static davit_status fill_handler(struct request *request, const davit_handler_de
     TRY(set_target(request, desc->class_name, desc->actor, desc->when));
     for (const char *const *name = desc->needs; name && *name; name++) {
         struct type *type;
-        TRY(type_find(&world->realm->registry, &viewer, *name, &type));
+        TRY(type_find(&world->runtime->registry, &viewer, *name, &type));
         TRY(VEC_PUSH(world->base, &request->needs, type->definition.symbol));
         TRY(needed_reserve(world->manager, type->definition.symbol));
     }
@@ -209,7 +202,7 @@ davit_status request_release(struct ledger *ledger, const struct scope *scope,
                              davit_request handle) {
     struct request *request;
     TRY(request_find(ledger, handle, &request));
-    LIST_EACH(struct entry, reference, &request->references, tie) {
+    LIST_EACH(struct entry, reference, &request->references, in_subject) {
         if (reference->scope == scope && !(reference->flags & ENTRY_NOTED))
             return world_release(ledger, reference);
     }

@@ -1,9 +1,9 @@
 #include "feature/bind.h"
 
+#include "base/kind.h"
 #include "base/names.h"
 #include "base/values.h"
-#include "document/components.h"
-#include "document/literal.h"
+#include "json/components.h"
 
 struct mentioned {
     struct base *base;
@@ -12,10 +12,10 @@ struct mentioned {
 
 static davit_status mention(void *user, struct definition *definition) {
     const struct mentioned *mentioned = user;
-    VEC_EACH(owner, &mentioned->binding->mentions) {
-        if (*owner == definition->owner) return DAVIT_OK;
+    VEC_EACH(contributor, &mentioned->binding->mentions) {
+        if (*contributor == definition->contributor) return DAVIT_OK;
     }
-    return VEC_PUSH(mentioned->base, &mentioned->binding->mentions, definition->owner);
+    return VEC_PUSH(mentioned->base, &mentioned->binding->mentions, definition->contributor);
 }
 
 static const davit_value *bind_record(const struct lookup *lookup, const struct node *node,

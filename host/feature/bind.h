@@ -2,15 +2,16 @@
 #ifndef DAVIT_FEATURE_BIND_H
 #define DAVIT_FEATURE_BIND_H
 
-#include "feature/action_type.h"
-#include "feature/manifest.h"
+#include "manifest/manifest.h"
+#include "schema/action_type.h"
 
 struct binding {
     struct action_type *type;
     /* As davit_action.params, in one allocation. The same meaning gives equal values, whatever the
      * order of keys, the case of names or the spelling of numbers. */
     davit_value *params;
-    VEC(struct owner *) mentions; /* the owners of its type and of all that it names, once each */
+    VEC(struct contributor *)
+    mentions; /* the contributors of its type and of all that it names, once each */
 };
 
 /* Fills a zeroed binding. Each fault goes to `report`, with its place in the file. */

@@ -1,10 +1,9 @@
 #include "feature/features.h"
 
 #include "base/names.h"
-#include "document/document.h"
-#include "feature/builtin.h"
+#include "feature/builtin_actions.h"
 #include "feature/observer.h"
-#include "feature/pause.h"
+#include "json/document.h"
 
 #include <string.h>
 
@@ -25,16 +24,17 @@ static davit_status copy_paths(struct features *features, const davit_host_desc 
     return DAVIT_OK;
 }
 
-davit_status features_init(struct features *features, struct realm *realm,
+davit_status features_init(struct features *features, struct runtime *runtime,
                            const davit_host_desc *desc) {
-    *features = (struct features){.realm = realm,
-                                  .base = realm->base,
+    *features = (struct features){.runtime = runtime,
+                                  .base = runtime->base,
+                                  .pauses.base = runtime->base,
                                   .policy = desc->policy,
                                   .try_library = desc->try_library};
-    mutex_init(&features->pause_lock);
+    mutex_init(&features->pauses.lock);
     TRY(copy_paths(features, desc));
     TRY(loader_create(features->base, desc->temp_path, &features->loader));
-    return builtin_actions_define(realm);
+    return builtin_actions_define(runtime);
 }
 
 static void release_manifests(struct base *base, struct map *map) {
@@ -50,8 +50,8 @@ void features_forget_described(struct features *features) {
 
 void features_free(struct features *features) {
     struct base *base = features->base;
-    pauses_free(features);
-    mutex_free(&features->pause_lock);
+    pauses_free(&features->pauses);
+    mutex_free(&features->pauses.lock);
     loader_destroy(features->loader);
     release_manifests(base, &features->built_in);
     features_forget_described(features);
@@ -95,8 +95,8 @@ davit_status features_add_built_in(struct features *features, const char *text,
 }
 
 struct manifest *features_known(const struct features *features, davit_name name) {
-    const struct unit *unit = features_find(features, name);
-    return unit ? unit->manifest : name.key ? map_get(&features->built_in, name.key) : NULL;
+    const struct module *module = features_find(features, name);
+    return module ? module->manifest : name.key ? map_get(&features->built_in, name.key) : NULL;
 }
 
 static struct manifest *known(void *user, const char *text) {
@@ -117,10 +117,10 @@ static void offer_known(void *user, struct nearest *nearest) {
 
 static davit_feature_info info_of(const struct features *features,
                                   const struct manifest *manifest) {
-    const struct unit *unit = features_find(features, manifest->name);
+    const struct module *module = features_find(features, manifest->name);
     const char *error = map_get(&features->failures, manifest->name.key);
     return (davit_feature_info){.size = sizeof(davit_feature_info),
-                                .state = unit    ? unit->state
+                                .state = module  ? module->state
                                          : error ? DAVIT_FEATURE_FAILED
                                                  : DAVIT_FEATURE_INSTALLED,
                                 .name = name_text(features->base, manifest->name),
@@ -187,27 +187,28 @@ static davit_status read_to_describe(struct features *features, const char *plug
     return report.first.status ? fault_raise(&report.first, features->base) : status;
 }
 
-davit_feature_info features_describe_unit(const struct unit *unit, const struct world *world) {
-    davit_feature_info info = info_of(unit->features, unit->manifest);
-    const struct presence *presence = world ? presence_in(unit, world) : NULL;
-    info.state = presence && presence->is_announced ? DAVIT_FEATURE_ACTIVE : unit->state;
-    info.entries = presence ? 1 + scope_count(presence->origin.home) : 0;
+davit_feature_info features_describe_module(const struct module *module,
+                                            const struct world *world) {
+    davit_feature_info info = info_of(module->features, module->manifest);
+    const struct module_instance *instance = world ? instance_in(module, world) : NULL;
+    info.state = instance && instance->is_announced ? DAVIT_FEATURE_ACTIVE : module->state;
+    info.entries = instance ? 1 + scope_count(instance->origin.home) : 0;
     return info;
 }
 
 davit_status features_describe(struct features *features, const struct world *world,
                                const char *plugins, const char *name, davit_feature_info *info) {
     davit_name key = name_lookup(features->base, name);
-    const struct unit *unit = features_find(features, key);
+    const struct module *module = features_find(features, key);
     struct manifest *manifest = features_known(features, key);
     if (!manifest) TRY(read_to_describe(features, plugins, name, &manifest));
-    *info = unit ? features_describe_unit(unit, world) : info_of(features, manifest);
+    *info = module ? features_describe_module(module, world) : info_of(features, manifest);
     return DAVIT_OK;
 }
 
-struct unit *features_find_code(const struct features *features, uintptr_t address) {
-    VEC_EACH(unit, &features->with_images) {
-        if (image_contains((*unit)->image, address)) return *unit;
+struct module *features_find_code(const struct features *features, uintptr_t address) {
+    VEC_EACH(module, &features->with_images) {
+        if (image_contains((*module)->image, address)) return *module;
     }
     return NULL;
 }

@@ -2,23 +2,24 @@
 #ifndef DAVIT_FEATURE_FEATURES_H
 #define DAVIT_FEATURE_FEATURES_H
 
-#include "feature/catalogue.h"
 #include "feature/loader.h"
+#include "feature/pause.h"
+#include "manifest/catalogue.h"
 #include "world/world.h"
 
-struct unit;
+struct module;
 
 struct features {
-    struct realm *realm;
+    struct runtime *runtime;
     struct base *base;
     struct loader *loader;
 
     struct map built_in;  /* by name: manifests */
     struct map described; /* by name: manifests that were read only to be described */
-    struct map loaded;    /* by name: units; during a reload, the old ones until it commits */
+    struct map loaded;    /* by name: modules; during a reload, the old ones until it commits */
     struct map failures;  /* by name: the text of the latest failure */
-    struct link units;    /* every feature's, oldest first */
-    VEC(struct unit *) with_images;
+    struct link modules;  /* every feature's, oldest first */
+    VEC(struct module *) with_images;
     struct link observers;
 
     VEC(char *) paths;
@@ -27,22 +28,18 @@ struct features {
     const char *(*try_library)(void *user, const char *path);
     struct fuse action_fuse;
 
-    /* See pause.h. */
-    struct mutex pause_lock;
-    struct link pauses;
-    uint64_t pause_count;
-    bool may_pause;
+    struct pauses pauses;
 };
 
-davit_status features_init(struct features *features, struct realm *realm,
+davit_status features_init(struct features *features, struct runtime *runtime,
                            const davit_host_desc *desc);
-/* All units must have been released. */
+/* All modules must have been released. */
 void features_free(struct features *features);
 
 davit_status features_add_built_in(struct features *features, const char *text,
                                    const davit_plugin *plugin);
 
-static inline struct unit *features_find(const struct features *features, davit_name name) {
+static inline struct module *features_find(const struct features *features, davit_name name) {
     return name.key ? map_get(&features->loaded, name.key) : NULL;
 }
 
@@ -68,10 +65,10 @@ void features_clear_failure(struct features *features, davit_name name);
 davit_status features_describe(struct features *features, const struct world *world,
                                const char *plugins, const char *name, davit_feature_info *info);
 /* One version of a feature, which during a reload may not be the one that its name finds. */
-davit_feature_info features_describe_unit(const struct unit *unit, const struct world *world);
+davit_feature_info features_describe_module(const struct module *module, const struct world *world);
 void features_forget_described(struct features *features);
 
 /* The loaded feature whose plugin holds an address, or NULL. */
-struct unit *features_find_code(const struct features *features, uintptr_t address);
+struct module *features_find_code(const struct features *features, uintptr_t address);
 
 #endif

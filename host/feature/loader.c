@@ -1,8 +1,8 @@
 #include "feature/loader.h"
 
 #include "base/list.h"
-#include "document/path.h"
-#include "feature/copies.h"
+#include "os/copies.h"
+#include "os/path.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,12 +1,11 @@
 #include "feature/observer.h"
 
 #include "base/names.h"
-#include "feature/roster.h"
-#include "scope/dispatch.h"
+#include "feature/active_set.h"
 #include "scope/holdings.h"
 #include "scope/journal.h"
 
-/* A scope, with a child for each presence that it has heard of. */
+/* A scope, with a child for each instance that it has heard of. */
 struct observer {
     struct scope scope;
     davit_observer observe;
@@ -27,77 +26,79 @@ static void tell(struct ledger *ledger, struct observer *observer, const struct 
 }
 
 static void tell_all(struct features *features, davit_transition transition) {
-    struct ledger *ledger = &features->realm->ledger;
+    struct ledger *ledger = &features->runtime->ledger;
     WALK_EACH(ledger, struct observer, observer, &features->observers)
         tell(ledger, observer, &observer->scope, transition);
 }
 
-void observers_tell_state(struct unit *unit, davit_feature_state from) {
+void observers_tell_state(struct module *module, davit_feature_state from) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < unit->action_count; i++) {
-        if (unit->order[i]->stage != ACTION_UNBOUND) unit->views[count++] = &unit->order[i]->view;
+    for (uint32_t i = 0; i < module->action_count; i++) {
+        if (module->order[i]->stage != ACTION_UNBOUND)
+            module->views[count++] = &module->order[i]->view;
     }
-    tell_all(unit->features,
+    tell_all(module->features,
              (davit_transition){.from = from,
-                                .to = unit->state,
-                                .name = name_text(unit->features->base, unit->owner.name),
-                                .actions = unit->views,
+                                .to = module->state,
+                                .name = name_text(module->features->base, module->contributor.name),
+                                .actions = module->views,
                                 .action_count = count});
 }
 
 void observers_tell_failure(struct features *features, davit_name name, const char *error) {
-    const struct unit *unit = features_find(features, name);
-    tell_all(features, (davit_transition){.from = unit ? unit->state : DAVIT_FEATURE_INSTALLED,
+    const struct module *module = features_find(features, name);
+    tell_all(features, (davit_transition){.from = module ? module->state : DAVIT_FEATURE_INSTALLED,
                                           .to = DAVIT_FEATURE_FAILED,
                                           .name = name_text(features->base, name),
                                           .error = error});
 }
 
-static bool concerns(const struct observer *observer, const struct presence *presence) {
+static bool concerns(const struct observer *observer, const struct module_instance *instance) {
     const struct origin *origin = observer->scope.origin;
-    enum era era = presence->unit->owner.era;
-    bool is_other_version =
-        era != ERA_STEADY && origin->holder->era != ERA_STEADY && era != origin->holder->era;
-    return (!origin->world || origin->world == presence->world) && !is_other_version;
+    enum reload_phase reload_phase = instance->module->contributor.reload_phase;
+    bool is_other_version = reload_phase != RELOAD_STEADY &&
+                            origin->holder->reload_phase != RELOAD_STEADY &&
+                            reload_phase != origin->holder->reload_phase;
+    return (!origin->world || origin->world == instance->world) && !is_other_version;
 }
 
-static davit_status tell_presence(struct observer *observer, const struct presence *presence,
+static davit_status tell_instance(struct observer *observer, const struct module_instance *instance,
                                   bool is_active) {
-    struct world *world = presence->world;
+    struct world *world = instance->world;
     struct scope *scope = &observer->scope;
-    if (!concerns(observer, presence)) return DAVIT_OK;
+    if (!concerns(observer, instance)) return DAVIT_OK;
     if (is_active) {
         TRY(scope_open(world->ledger, &observer->scope, &observation_kind, &scope));
-        scope->label = presence->unit->owner.name;
+        scope->label = instance->module->contributor.name;
         if (scope->origin->holder->is_game) scope->origin = &world->origin;
-        davit_status status = entry_bind(world->ledger, &scope->entry, presence->origin.home);
+        davit_status status = entry_bind(world->ledger, &scope->entry, instance->origin.home);
         if (status) entry_release(world->ledger, &scope->entry);
         TRY(status);
     }
     tell(world->ledger, observer, scope,
          (davit_transition){.from = is_active ? DAVIT_FEATURE_LOADED : DAVIT_FEATURE_ACTIVE,
                             .to = is_active ? DAVIT_FEATURE_ACTIVE : DAVIT_FEATURE_LOADED,
-                            .name = name_text(world->base, presence->unit->owner.name),
+                            .name = name_text(world->base, instance->module->contributor.name),
                             .world = name_text(world->base, world->name),
-                            .actions = presence->views,
-                            .action_count = presence->count});
+                            .actions = instance->views,
+                            .action_count = instance->count});
     return DAVIT_OK;
 }
 
-void observers_tell_presence(struct presence *presence, bool is_active) {
-    struct ledger *ledger = presence->world->ledger;
-    WALK_EACH(ledger, struct observer, observer, &presence->unit->features->observers)
-        journal_fault(ledger, tell_presence(observer, presence, is_active),
-                      presence->unit->owner.name);
+void observers_tell_instance(struct module_instance *instance, bool is_active) {
+    struct ledger *ledger = instance->world->ledger;
+    WALK_EACH(ledger, struct observer, observer, &instance->module->features->observers)
+        journal_fault(ledger, tell_instance(observer, instance, is_active),
+                      instance->module->contributor.name);
 }
 
-static davit_status tell_what_is_active(struct realm *realm, struct observer *observer) {
+static davit_status tell_what_is_active(struct runtime *runtime, struct observer *observer) {
     uint64_t id = observer->scope.entry.id;
-    VEC_EACH(world, &realm->worlds) {
-        LIST_EACH(const struct presence, presence, *world ? &(*world)->roster->present : NULL,
-                  in_roster) {
-            if (presence->is_announced && observer->scope.entry.id == id)
-                TRY(tell_presence(observer, presence, true));
+    VEC_EACH(world, &runtime->worlds) {
+        LIST_EACH(const struct module_instance, instance,
+                  *world ? &(*world)->active_set->present : NULL, in_active_set) {
+            if (instance->is_announced && observer->scope.entry.id == id)
+                TRY(tell_instance(observer, instance, true));
         }
     }
     return DAVIT_OK;
@@ -106,16 +107,16 @@ static davit_status tell_what_is_active(struct realm *realm, struct observer *ob
 davit_status observer_add(struct features *features, struct scope *scope, davit_observer observe,
                           void *user, davit_entry *handle) {
     _Static_assert(sizeof(struct observer) <= ENTRY_SIZE, "an observer is an entry");
-    struct ledger *ledger = &features->realm->ledger;
+    struct ledger *ledger = &features->runtime->ledger;
     struct scope *opened;
     TRY(dispatch_check(ledger));
     TRY(scope_open(ledger, scope, &observer_kind, &opened));
     struct observer *observer = (struct observer *)opened;
     observer->observe = observe;
     opened->subject = user;
-    list_append(&features->observers, &opened->entry.tie);
+    list_append(&features->observers, &opened->entry.in_subject);
     entry_give(&opened->entry, handle);
-    davit_status status = tell_what_is_active(features->realm, observer);
+    davit_status status = tell_what_is_active(features->runtime, observer);
     if (!status) return DAVIT_OK;
     entry_release(ledger, &opened->entry);
     if (handle) *handle = (davit_entry){0};

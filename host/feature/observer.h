@@ -2,13 +2,13 @@
 #ifndef DAVIT_FEATURE_OBSERVER_H
 #define DAVIT_FEATURE_OBSERVER_H
 
-#include "feature/presence.h"
+#include "feature/module_instance.h"
 
 davit_status observer_add(struct features *features, struct scope *scope, davit_observer observe,
                           void *user, davit_entry *handle);
 
-void observers_tell_state(struct unit *unit, davit_feature_state from);
-void observers_tell_presence(struct presence *presence, bool is_active);
+void observers_tell_state(struct module *module, davit_feature_state from);
+void observers_tell_instance(struct module_instance *instance, bool is_active);
 void observers_tell_failure(struct features *features, davit_name name, const char *error);
 
 #endif

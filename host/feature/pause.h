@@ -2,7 +2,9 @@
 #ifndef DAVIT_FEATURE_PAUSE_H
 #define DAVIT_FEATURE_PAUSE_H
 
-#include "feature/unit.h"
+#include "base/list.h"
+#include "feature/loader.h"
+#include "os/system.h"
 
 struct pause {
     struct link link;
@@ -14,16 +16,24 @@ struct pause {
     char reason[];
 };
 
-davit_status pause_begin(struct features *features, const struct origin *origin, const char *reason,
-                         davit_pause *handle);
+struct pauses {
+    struct base *base;
+    struct mutex lock;
+    struct link list;
+    uint64_t count;
+    bool are_allowed;
+};
+
+davit_status pause_begin(struct pauses *pauses, davit_name holder, struct image *image,
+                         const char *reason, davit_pause *handle);
 /* From any thread. */
-davit_status pause_resume(struct features *features, davit_pause handle);
+davit_status pause_resume(struct pauses *pauses, davit_pause handle);
 
 /* Frees those that were resumed, and gives one that the change must still wait for, or NULL. */
-const struct pause *pauses_poll(struct features *features);
+const struct pause *pauses_poll(struct pauses *pauses);
 /* Stops waiting. An activation's pauses end, for its scopes are about to close. A deactivation's
  * keep their plugins mapped. */
-void pauses_give_up(struct features *features, bool keep_mapped);
-void pauses_free(struct features *features);
+void pauses_give_up(struct pauses *pauses, bool keep_mapped);
+void pauses_free(struct pauses *pauses);
 
 #endif

@@ -1,7 +1,8 @@
 #include "replication/client.h"
 
+#include "base/hash.h"
 #include "base/names.h"
-#include "scope/dispatch.h"
+#include "replication/server.h"
 
 #include <string.h>
 
@@ -38,7 +39,7 @@ davit_status client_receive(struct client *client, const void *bytes, size_t siz
     return DAVIT_OK;
 }
 
-/* Callbacks of the mirror may be running, so the picture is left for the next frame. */
+/* Callbacks of the mirror may be running, so the snapshot is left for the next frame. */
 void client_disconnect(struct client *client) {
     struct world *world = client->mirror.replicator.world;
     if (client->loopback) entry_release(world->ledger, client->loopback);
@@ -49,23 +50,23 @@ void client_disconnect(struct client *client) {
 }
 
 static void forget_server(struct client *client) {
-    struct picture *picture = &client->mirror.replicator.picture;
+    struct snapshot *snapshot = &client->mirror.replicator.snapshot;
     client->disconnected = client->has_heard = false;
     client->switches = 0;
-    LIST_EACH(struct portrait, portrait, &picture->portraits, in_picture) portrait->gone = true;
-    mirror_sweep(&client->mirror, DAVIT_END_REMOVED_FROM_WORLD);
+    LIST_EACH(struct actor_snapshot, actor, &snapshot->actors, in_snapshot) actor->gone = true;
+    mirror_remove_gone(&client->mirror, DAVIT_END_REMOVED_FROM_WORLD);
 }
 
 static davit_status read_inbox(struct client *client) {
-    struct picture *picture = &client->mirror.replicator.picture;
+    struct snapshot *snapshot = &client->mirror.replicator.snapshot;
     struct world *world = client->mirror.replicator.world;
     for (struct received *packet;
          (packet = oldest_packet(client)) && packet->due <= world->frame;) {
-        char before[sizeof picture->experience];
-        memcpy(before, picture->experience, sizeof before);
+        char before[sizeof snapshot->experience];
+        memcpy(before, snapshot->experience, sizeof before);
         davit_status status =
-            packet_apply(world->base, &client->reader, packet->bytes, packet->size, picture);
-        if (strcmp(before, picture->experience) != 0) client->switches = 0;
+            packet_apply(world->base, &client->reader, packet->bytes, packet->size, snapshot);
+        if (strcmp(before, snapshot->experience) != 0) client->switches = 0;
         TRY(status);
         client->has_heard = true;
         drop_packet(world->base, packet);
@@ -83,7 +84,7 @@ static bool has_title(const char *path, const char *wanted) {
  * over a loopback the server's own file can be used, wherever it is. */
 static bool follow_experience(struct client *client) {
     struct replicator *replicator = &client->mirror.replicator;
-    const char *title = replicator->picture.experience;
+    const char *title = replicator->snapshot.experience;
     const char *wanted = *title ? title : NULL;
     struct experience_view own = replicator->experiences->view(replicator->world);
     bool matches = has_title(own.path, title);
@@ -102,14 +103,14 @@ static bool follow_experience(struct client *client) {
     return false;
 }
 
-/* A picture that a packet has only half changed is never shown. */
+/* A snapshot that a packet has only half changed is never shown. */
 static void begin_frame(struct world *world) {
     struct client *client = client_of(world);
     base_trace(world->base, true, "replication", "receive", NULL);
     dispatch_enter(world->ledger, "replication", world->name);
     if (client->disconnected) forget_server(client);
     if (!read_inbox(client) && client->has_heard) {
-        mirror_sweep(&client->mirror, DAVIT_END_DESTROYED);
+        mirror_remove_gone(&client->mirror, DAVIT_END_DESTROYED);
         mirror_update(&client->mirror, follow_experience(client));
     }
     dispatch_leave(world->ledger);
@@ -118,10 +119,10 @@ static void begin_frame(struct world *world) {
 
 static void give_waiting_values(struct row row, const struct type *type) {
     const struct mirror *mirror = &client_of(row_world(row))->mirror;
-    struct portrait *portrait = map_get(&mirror->by_mirror, row_actor(row).id);
-    if (!portrait || !type->replicated) return;
-    values_write(mirror, portrait, type);
-    values_notify(mirror, portrait, type);
+    struct actor_snapshot *actor = map_get(&mirror->by_mirror, row_actor(row).id);
+    if (!actor || !type->replicated) return;
+    values_write(mirror, actor, type);
+    values_notify(mirror, actor, type);
 }
 
 static void clear_client(struct replicator *replicator) {
@@ -144,5 +145,53 @@ davit_status client_need(struct world *world, const struct experience_calls *exp
     world->frame_begins = begin_frame;
     world->mirror_component = give_waiting_values;
     *client = client_of(world);
+    return DAVIT_OK;
+}
+
+struct loopback {
+    struct connection connection;
+    struct client *client;
+    uint64_t random;
+    uint32_t min_delay, spread;
+};
+
+static bool pass_on(void *user, const void *packet, size_t size) {
+    struct loopback *loopback = user;
+    uint64_t extra = random_next(&loopback->random) % ((uint64_t)loopback->spread + 1);
+    return !client_receive(loopback->client, packet, size, loopback->min_delay + (uint32_t)extra);
+}
+
+static void cut(struct ledger *ledger, struct entry *entry) {
+    (void)ledger;
+    struct client *client = ((struct loopback *)entry)->client;
+    client->loopback = NULL;
+    client_disconnect(client);
+}
+
+static const struct entry_kind loopback_kind = {
+    .name = "loopback", .flags = KIND_WEIGHTLESS, .undo = cut};
+
+davit_status loopback_connect(struct scope *server, struct client *client,
+                              const davit_loopback_desc *desc, davit_entry *handle) {
+    _Static_assert(sizeof(struct loopback) <= ENTRY_SIZE, "a loopback is an entry");
+    const struct replicator *replicator = &client->mirror.replicator;
+    struct base *base = replicator->world->base;
+    if (desc->max_delay && desc->max_delay < desc->min_delay)
+        return fail(base, DAVIT_INVALID, "max_delay, %u, is less than min_delay, %u",
+                    desc->max_delay, desc->min_delay);
+    if (client->loopback || client->turn.sequence)
+        return fail(base, DAVIT_BUSY, "the client has a server already");
+
+    struct connection *connection;
+    TRY(server_connect(server, &loopback_kind, replicator->experiences, &connection));
+    struct loopback *loopback = (struct loopback *)connection;
+    connection->send = pass_on;
+    connection->user = loopback;
+    loopback->client = client;
+    loopback->random = desc->seed;
+    loopback->min_delay = desc->min_delay;
+    loopback->spread = desc->max_delay ? desc->max_delay - desc->min_delay : 0;
+    client->loopback = &connection->entry;
+    entry_give(&connection->entry, handle);
     return DAVIT_OK;
 }

@@ -2,19 +2,23 @@
 #include "replication/mirror.h"
 
 #include "base/names.h"
-#include "world/actor.h"
-#include "world/kin.h"
+#include "world/actor/actor.h"
+#include "world/actor/hierarchy.h"
+#include "world/actor/label.h"
+#include "world/component/override.h"
 
-#define PORTRAITS_EACH(portrait, mirror)                                                           \
-    LIST_EACH(struct portrait, portrait, &(mirror)->replicator.picture.portraits, in_picture)
+#include <string.h>
 
-static struct portrait *portrait_of(const struct mirror *mirror, uint64_t id) {
-    return id ? map_get(&mirror->replicator.picture.by_id, id) : NULL;
+#define ACTORS_EACH(actor, mirror)                                                                 \
+    LIST_EACH(struct actor_snapshot, actor, &(mirror)->replicator.snapshot.actors, in_snapshot)
+
+static struct actor_snapshot *actor_snapshot_of(const struct mirror *mirror, uint64_t id) {
+    return id ? map_get(&mirror->replicator.snapshot.by_id, id) : NULL;
 }
 
-struct row portrait_row(const struct mirror *mirror, const struct portrait *portrait) {
-    const struct directory *directory = &mirror->replicator.world->realm->directory;
-    struct row row = portrait ? directory_find(directory, portrait->mirror) : (struct row){0};
+struct row actor_snapshot_row(const struct mirror *mirror, const struct actor_snapshot *actor) {
+    const struct directory *directory = &mirror->replicator.world->runtime->directory;
+    struct row row = actor ? directory_find(directory, actor->mirror) : (struct row){0};
     return row.page && !row_has(row, ROW_DEAD) ? row : (struct row){0};
 }
 
@@ -22,19 +26,19 @@ struct row mirror_row(const struct mirror *mirror, uint64_t id) {
     struct row anchor;
     if (id == ANCHOR_ID)
         return world_anchor(mirror->replicator.world, &anchor) ? (struct row){0} : anchor;
-    const struct portrait *portrait = portrait_of(mirror, id);
-    return portrait && !portrait->gone ? portrait_row(mirror, portrait) : (struct row){0};
+    const struct actor_snapshot *actor = actor_snapshot_of(mirror, id);
+    return actor && !actor->gone ? actor_snapshot_row(mirror, actor) : (struct row){0};
 }
 
-static uint64_t kin_id(struct portrait *portrait, enum trait_sort sort) {
-    portrait->next_trait = 0; /* a server sends these first */
-    const struct trait *trait = portrait_find(portrait, &(struct trait){.sort = sort});
-    return trait ? trait->value.id : 0;
+static uint64_t related_id(struct actor_snapshot *actor, enum property_sort sort) {
+    actor->next_property = 0; /* a server sends these first */
+    const struct property *property = actor_snapshot_find(actor, &(struct property){.sort = sort});
+    return property ? property->value.id : 0;
 }
 
 /* The anchor, if it has no other. */
-static struct row owner_row(const struct mirror *mirror, struct portrait *portrait) {
-    uint64_t id = kin_id(portrait, TRAIT_OWNER);
+static struct row owner_row(const struct mirror *mirror, struct actor_snapshot *actor) {
+    uint64_t id = related_id(actor, PROPERTY_OWNER);
     return mirror_row(mirror, id ? id : ANCHOR_ID);
 }
 
@@ -42,91 +46,93 @@ static bool has_reached(struct row row, enum stage stage) {
     return row.page && row_state(row)->stage >= stage;
 }
 
-static bool is_likeness(struct row row, const struct portrait *portrait) {
+static bool is_likeness(struct row row, const struct actor_snapshot *actor) {
     const struct symbol *class = row.page->table->class->definition.symbol;
-    return class->name.key == portrait->class.key && class->feature.key == portrait->feature.key;
+    return class->name.key == actor->class.key && class->feature.key == actor->feature.key;
 }
 
-static void forget_mirror(struct mirror *mirror, struct portrait *portrait) {
-    if (portrait->mirror.id) map_remove(&mirror->by_mirror, portrait->mirror.id);
-    portrait->mirror = DAVIT_NO_ACTOR;
+static void forget_mirror(struct mirror *mirror, struct actor_snapshot *actor) {
+    if (actor->mirror.id) map_remove(&mirror->by_mirror, actor->mirror.id);
+    actor->mirror = DAVIT_NO_ACTOR;
 }
 
 /* One that has a new owner goes to the anchor first. So it does not end with its old owner, and no
  * cycle forms on the way when two trade places. */
 static void leave_old_owners(const struct mirror *mirror) {
-    PORTRAITS_EACH(portrait, mirror) {
-        struct row row = portrait_row(mirror, portrait);
-        if (row.page && !portrait->gone && !row_equal(kin_owner(row), owner_row(mirror, portrait)))
-            (void)kin_set_owner(row, (struct row){0});
+    ACTORS_EACH(actor, mirror) {
+        struct row row = actor_snapshot_row(mirror, actor);
+        if (row.page && !actor->gone && !row_equal(actor_owner(row), owner_row(mirror, actor)))
+            (void)actor_set_owner(row, (struct row){0});
     }
 }
 
-void mirror_sweep(struct mirror *mirror, davit_end_reason reason) {
-    struct picture *picture = &mirror->replicator.picture;
+void mirror_remove_gone(struct mirror *mirror, davit_end_reason reason) {
+    struct snapshot *snapshot = &mirror->replicator.snapshot;
     leave_old_owners(mirror);
-    struct portrait *next = picture_next(picture, NULL);
-    for (struct portrait *at; (at = next) != NULL;) {
-        next = picture_next(picture, at);
-        struct row row = portrait_row(mirror, at);
+    struct actor_snapshot *next = snapshot_next(snapshot, NULL);
+    for (struct actor_snapshot *at; (at = next) != NULL;) {
+        next = snapshot_next(snapshot, at);
+        struct row row = actor_snapshot_row(mirror, at);
         if (row.page && (at->gone || !is_likeness(row, at))) actor_end(row, reason);
         if (!at->gone) continue;
         forget_mirror(mirror, at);
-        picture_remove(mirror->replicator.world->base, picture, at);
+        snapshot_remove(mirror->replicator.world->base, snapshot, at);
     }
 }
 
 /* Links those that have not begun play, each after its owner. */
-static struct portrait *list_unbegun(struct mirror *mirror) {
-    struct portrait *first = NULL;
-    struct portrait **end = &first;
+static struct actor_snapshot *list_unbegun(struct mirror *mirror) {
+    struct actor_snapshot *first = NULL;
+    struct actor_snapshot **end = &first;
     mirror->pass++;
-    PORTRAITS_EACH(portrait, mirror) {
-        for (struct portrait *at = portrait; at && at->pass != mirror->pass &&
-                                             !has_reached(portrait_row(mirror, at), STAGE_PLAYING);
-             at = portrait_of(mirror, kin_id(at, TRAIT_OWNER))) {
+    ACTORS_EACH(actor, mirror) {
+        for (struct actor_snapshot *at = actor;
+             at && at->pass != mirror->pass &&
+             !has_reached(actor_snapshot_row(mirror, at), STAGE_PLAYING);
+             at = actor_snapshot_of(mirror, related_id(at, PROPERTY_OWNER))) {
             at->pass = mirror->pass;
             at->next_unbegun = *end;
             *end = at;
         }
-        if (*end) end = &portrait->next_unbegun;
+        if (*end) end = &actor->next_unbegun;
     }
     return first;
 }
 
-static davit_status find_class(struct world *world, const struct portrait *portrait,
+static davit_status find_class(struct world *world, const struct actor_snapshot *actor,
                                struct class **class) {
     struct viewer viewer = origin_viewer(&world->origin);
     char name[2 * NAME_LIMIT + 2];
-    (void)snprintf(name, sizeof name, "%s:%s", name_text(world->base, portrait->feature),
-                   name_text(world->base, portrait->class));
-    TRY(class_find(&world->realm->registry, &viewer, name, class));
+    (void)snprintf(name, sizeof name, "%s:%s", name_text(world->base, actor->feature),
+                   name_text(world->base, actor->class));
+    TRY(class_find(&world->runtime->registry, &viewer, name, class));
     if ((*class)->replicated) return DAVIT_OK;
     return fail(world->base, DAVIT_INVALID, "the class '%s' is not replicated here", name);
 }
 
-static davit_status allocate(struct mirror *mirror, struct portrait *portrait, struct row owner) {
+static davit_status allocate(struct mirror *mirror, struct actor_snapshot *actor,
+                             struct row owner) {
     struct world *world = mirror->replicator.world;
     struct spawn spawn = {.owner = owner, .flags = ROW_MIRRORED};
     struct row row;
-    TRY(find_class(world, portrait, &spawn.class));
+    TRY(find_class(world, actor, &spawn.class));
     TRY(actor_allocate(world->origin.home, &spawn, &row));
-    forget_mirror(mirror, portrait);
-    if (map_put(world->base, &mirror->by_mirror, row_actor(row).id, portrait)) {
+    forget_mirror(mirror, actor);
+    if (map_put(world->base, &mirror->by_mirror, row_actor(row).id, actor)) {
         actor_end(row, DAVIT_END_DESTROYED);
         return DAVIT_NO_MEMORY;
     }
-    portrait->mirror = row_actor(row);
+    actor->mirror = row_actor(row);
     return DAVIT_OK;
 }
 
 /* A run of one class is tried, and reported, once. */
-static void allocate_all(struct mirror *mirror, struct portrait *first) {
+static void allocate_all(struct mirror *mirror, struct actor_snapshot *first) {
     struct base *base = mirror->replicator.world->base;
-    const struct portrait *failed = NULL;
-    for (struct portrait *at = first; at; at = at->next_unbegun) {
+    const struct actor_snapshot *failed = NULL;
+    for (struct actor_snapshot *at = first; at; at = at->next_unbegun) {
         struct row owner = owner_row(mirror, at);
-        if (portrait_row(mirror, at).page || !owner.page) continue;
+        if (actor_snapshot_row(mirror, at).page || !owner.page) continue;
         if (failed && failed->class.key == at->class.key &&
             failed->feature.key == at->feature.key) {
             at->refused = true;
@@ -142,45 +148,124 @@ static void allocate_all(struct mirror *mirror, struct portrait *first) {
 }
 
 /* What is refused here, a cycle or memory, is tried again in the next frame. */
-static void match_kin(const struct mirror *mirror, struct portrait *portrait) {
-    struct row row = portrait_row(mirror, portrait);
+static void match_hierarchy(const struct mirror *mirror, struct actor_snapshot *actor) {
+    struct row row = actor_snapshot_row(mirror, actor);
     if (!row.page) return;
-    struct row owner = owner_row(mirror, portrait);
-    if (owner.page && !row_equal(owner, kin_owner(row))) (void)kin_set_owner(row, owner);
-    (void)kin_place_root(row, mirror_row(mirror, kin_id(portrait, TRAIT_ROOT)));
+    struct row owner = owner_row(mirror, actor);
+    if (owner.page && !row_equal(owner, actor_owner(row))) (void)actor_set_owner(row, owner);
+    (void)actor_place_root(row, mirror_row(mirror, related_id(actor, PROPERTY_ROOT)));
 }
 
-static bool is_initialized(const struct mirror *mirror, const struct portrait *portrait) {
-    return has_reached(portrait_row(mirror, portrait), STAGE_POST_INITIALIZE);
+static bool is_initialized(const struct mirror *mirror, const struct actor_snapshot *actor) {
+    return has_reached(actor_snapshot_row(mirror, actor), STAGE_POST_INITIALIZE);
 }
 
 /* A class may have delayed its construction, and been let go by a callback of this very frame. */
-static void begin_play(const struct mirror *mirror, struct portrait *portrait) {
-    if (!is_initialized(mirror, portrait) ||
-        !has_reached(owner_row(mirror, portrait), STAGE_PLAYING))
+static void begin_play(const struct mirror *mirror, struct actor_snapshot *actor) {
+    if (!is_initialized(mirror, actor) || !has_reached(owner_row(mirror, actor), STAGE_PLAYING))
         return;
-    values_write(mirror, portrait, NULL);
-    values_notify(mirror, portrait, NULL);
-    if (marks_match(mirror, portrait)) return;
-    struct row row = portrait_row(mirror, portrait);
+    values_write(mirror, actor, NULL);
+    values_notify(mirror, actor, NULL);
+    if (labels_match(mirror, actor)) return;
+    struct row row = actor_snapshot_row(mirror, actor);
     if (row.page) actor_advance(row, STAGE_PLAYING);
 }
 
 void mirror_update(struct mirror *mirror, bool admits) {
-    struct portrait *unbegun = list_unbegun(mirror);
+    struct actor_snapshot *unbegun = list_unbegun(mirror);
     if (admits) allocate_all(mirror, unbegun);
-    PORTRAITS_EACH(portrait, mirror) match_kin(mirror, portrait);
-    for (const struct portrait *at = unbegun; at; at = at->next_unbegun) {
-        struct row row = portrait_row(mirror, at);
+    ACTORS_EACH(actor, mirror) match_hierarchy(mirror, actor);
+    for (const struct actor_snapshot *at = unbegun; at; at = at->next_unbegun) {
+        struct row row = actor_snapshot_row(mirror, at);
         if (row.page) actor_advance(row, STAGE_POST_INITIALIZE);
     }
-    PORTRAITS_EACH(portrait, mirror) {
-        if (is_initialized(mirror, portrait)) values_write(mirror, portrait, NULL);
+    ACTORS_EACH(actor, mirror) {
+        if (is_initialized(mirror, actor)) values_write(mirror, actor, NULL);
     }
-    PORTRAITS_EACH(portrait, mirror) {
-        if (!is_initialized(mirror, portrait)) continue;
-        values_notify(mirror, portrait, NULL);
-        (void)marks_match(mirror, portrait); /* tried again in the next frame */
+    ACTORS_EACH(actor, mirror) {
+        if (!is_initialized(mirror, actor)) continue;
+        values_notify(mirror, actor, NULL);
+        (void)labels_match(mirror, actor); /* tried again in the next frame */
     }
-    for (struct portrait *at = unbegun; at; at = at->next_unbegun) begin_play(mirror, at);
+    for (struct actor_snapshot *at = unbegun; at; at = at->next_unbegun) begin_play(mirror, at);
+}
+
+struct target {
+    struct component component;
+    const struct field *field; /* NULL if the value has to wait */
+};
+
+static bool is_of(const struct property *property, const struct type *type) {
+    const struct symbol *symbol = type->definition.symbol;
+    return symbol->name.key == property->type.key && symbol->feature.key == property->feature.key;
+}
+
+static const struct type *type_for(struct row row, const struct property *property) {
+    VEC_EACH(column, &row.page->table->columns) {
+        const struct type *type = (*column)->type;
+        if (is_of(property, type) && definition_is_current(&type->definition)) return type;
+    }
+    return NULL;
+}
+
+static struct target target_for(struct row row, const struct property *property,
+                                const struct type *only) {
+    if (!row.page || property->sort != PROPERTY_FIELD) return (struct target){0};
+    const struct type *type = only ? only : type_for(row, property);
+    const struct field *field =
+        type && is_of(property, type) ? type_field(type, property->name.key) : NULL;
+    if (!field || !field->replicated || field->kind != property->kind) return (struct target){0};
+    struct component component = component_find(row, type);
+    return (struct target){component, component.bytes ? field : NULL};
+}
+
+void values_write(const struct mirror *mirror, struct actor_snapshot *actor,
+                  const struct type *only) {
+    struct row row = actor_snapshot_row(mirror, actor);
+    VEC_EACH(property, &actor->properties) {
+        struct target target = target_for(row, property, only);
+        if (!target.field) continue;
+        uint64_t value[] = {property->value.raw[0], property->value.raw[1]};
+        if (property->kind == DAVIT_KIND_ACTOR)
+            value[0] = row_actor(mirror_row(mirror, property->value.id)).id;
+        void *base = override_base(target.component, target.field);
+        if (base) memcpy(base, value, target.field->width);
+        void *bytes = (char *)target.component.bytes + target.field->offset;
+        if (memcmp(bytes, value, target.field->width) == 0) continue;
+        memcpy(bytes, value, target.field->width);
+        property->flagged = true;
+    }
+}
+
+void values_notify(const struct mirror *mirror, struct actor_snapshot *actor,
+                   const struct type *only) {
+    VEC_EACH(property, &actor->properties) {
+        if (!property->flagged || (only && !is_of(property, only))) continue;
+        property->flagged = false;
+        struct target target = target_for(actor_snapshot_row(mirror, actor), property, only);
+        if (target.field) component_notify(target.component, target.field);
+    }
+}
+
+davit_status labels_match(const struct mirror *mirror, struct actor_snapshot *actor) {
+    struct scope *scope = mirror->replicator.scope;
+    const struct runtime *runtime = mirror->replicator.world->runtime;
+    struct ledger *ledger = mirror->replicator.world->ledger;
+    struct row row = actor_snapshot_row(mirror, actor);
+    if (!row.page) return DAVIT_OK;
+    WALK_EACH(ledger, struct label, label, row_entries(row, ON_ACTOR_LABELS)) {
+        struct property stated = {.sort = label->entry.kind == &fact_kind ? PROPERTY_FACT
+                                                                          : PROPERTY_TAG,
+                                  .name = label->name};
+        if (label->entry.scope == scope && !actor_snapshot_find(actor, &stated))
+            entry_release(ledger, &label->entry);
+    }
+    VEC_EACH(property, &actor->properties) {
+        if (row_has(row, ROW_DEAD)) break;
+        if (property->sort == PROPERTY_TAG)
+            TRY(label_add(scope, &tag_kind, row, property->name, NULL));
+        if (property->sort == PROPERTY_FACT && property->name.key != runtime->actor_ready.key)
+            TRY(label_add(scope, &fact_kind, row, property->name, NULL));
+    }
+    return DAVIT_OK;
 }

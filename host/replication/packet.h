@@ -2,7 +2,7 @@
 #ifndef DAVIT_REPLICATION_PACKET_H
 #define DAVIT_REPLICATION_PACKET_H
 
-#include "replication/picture.h"
+#include "replication/snapshot.h"
 
 enum { PACKET_FORMAT = 1, PACKET_SIZE_AT = 3, PACKET_SEQUENCE_AT = 7, PACKET_HEADER = 11 };
 
@@ -15,9 +15,9 @@ enum record_code {
     RECORD_DROP
 };
 
-/* How many of a trait's `name`, `type` and `feature` are used. */
-static inline unsigned trait_name_count(enum trait_sort sort) {
-    return sort == TRAIT_FIELD ? 3 : sort >= TRAIT_FACT;
+/* How many of a property's `name`, `type` and `feature` are used. */
+static inline unsigned property_name_count(enum property_sort sort) {
+    return sort == PROPERTY_FIELD ? 3 : sort >= PROPERTY_FACT;
 }
 
 /* The size of each number that a value of a plain kind is made of. */
@@ -37,11 +37,11 @@ struct packet_writer {
 /* A packet of the whole state repeats every word, so that its receiver can follow later ones. */
 void packet_begin(struct packet_writer *writer, bool whole);
 void packet_put_experience(struct packet_writer *writer, const char *title);
-/* The traits that follow are this actor's. */
-void packet_put_actor(struct packet_writer *writer, const struct portrait *portrait);
+/* The properties that follow are this actor's. */
+void packet_put_actor(struct packet_writer *writer, const struct actor_snapshot *actor);
 void packet_put_gone(struct packet_writer *writer, uint64_t id);
-void packet_put_trait(struct packet_writer *writer, enum record_code code,
-                      const struct trait *trait);
+void packet_put_property(struct packet_writer *writer, enum record_code code,
+                         const struct property *property);
 /* Fills in the header of a packet that has not failed. It may be sealed again. */
 void packet_seal(struct packet_writer *writer, uint32_t sequence);
 void packet_writer_free(struct packet_writer *writer);
@@ -56,15 +56,15 @@ struct packet_turn {
 davit_status packet_check(struct base *base, const uint8_t *bytes, size_t size,
                           struct packet_turn *turn);
 
-/* Carries sound packets into a picture. */
+/* Carries sound packets into a snapshot. */
 struct packet_reader {
     VEC(davit_name) words;
     size_t at; /* in the packet at hand; 0 before it */
-    struct portrait *portrait;
+    struct actor_snapshot *actor;
 };
 
 /* Actors that have left are marked as gone. After a failure, call it again with the same packet. */
 davit_status packet_apply(struct base *base, struct packet_reader *reader, const uint8_t *bytes,
-                          size_t size, struct picture *picture);
+                          size_t size, struct snapshot *snapshot);
 
 #endif

@@ -7,7 +7,7 @@ static void free_replicator(struct ledger *ledger, struct entry *entry) {
     world->replicator = NULL;
     world->frame_begins = world->frame_ends = NULL;
     world->mirror_component = NULL;
-    picture_clear(ledger->base, &replicator->picture);
+    snapshot_clear(ledger->base, &replicator->snapshot);
     mem_free(ledger->base, replicator);
 }
 

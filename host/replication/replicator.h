@@ -2,7 +2,7 @@
 #ifndef DAVIT_REPLICATION_REPLICATOR_H
 #define DAVIT_REPLICATION_REPLICATOR_H
 
-#include "replication/picture.h"
+#include "replication/snapshot.h"
 #include "world/world.h"
 
 struct experience_view {
@@ -24,7 +24,7 @@ struct replicator {
     struct world *world;
     struct scope *scope; /* in the world's; its end frees the side */
     const struct experience_calls *experiences;
-    struct picture picture;
+    struct snapshot snapshot;
     /* Frees what the side owns, but not itself. */
     void (*clear)(struct replicator *replicator);
 };

@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-void dispatch_sweep(struct ledger *ledger) {
+void dispatch_clean_up(struct ledger *ledger) {
     ledger->depth++;
-    while (ledger->unswept) {
-        ledger->unswept = false;
-        if (ledger->sweep) ledger->sweep(ledger);
+    while (ledger->needs_cleanup) {
+        ledger->needs_cleanup = false;
+        if (ledger->clean_up) ledger->clean_up(ledger);
     }
     mem_collect(ledger->base);
     ledger->depth--;
@@ -20,7 +20,7 @@ void dispatch_retire(struct ledger *ledger, void *memory) {
         return;
     }
     mem_retire(ledger->base, memory);
-    ledger->unswept = true;
+    ledger->needs_cleanup = true;
 }
 
 static bool repeats_every(const struct frame *end, int period) {

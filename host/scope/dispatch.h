@@ -3,17 +3,17 @@
 #ifndef DAVIT_SCOPE_DISPATCH_H
 #define DAVIT_SCOPE_DISPATCH_H
 
-#include "scope/ledger.h"
+#include "scope/entry.h"
 
 static inline void dispatch_enter(struct ledger *ledger, const char *what, davit_name name) {
     if (ledger->depth < DEPTH_LIMIT) ledger->frames[ledger->depth] = (struct frame){what, name};
     ledger->depth++;
 }
 
-void dispatch_sweep(struct ledger *ledger);
+void dispatch_clean_up(struct ledger *ledger);
 
 static inline void dispatch_leave(struct ledger *ledger) {
-    if (--ledger->depth == 0 && ledger->unswept) dispatch_sweep(ledger);
+    if (--ledger->depth == 0 && ledger->needs_cleanup) dispatch_clean_up(ledger);
 }
 
 /* Frees when the outermost bracket closes. */

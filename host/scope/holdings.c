@@ -1,7 +1,6 @@
 #include "scope/holdings.h"
 
 #include "base/names.h"
-#include "scope/dispatch.h"
 
 const struct entry_kind child_scope_kind = {.name = "scope", .flags = KIND_SCOPE};
 

@@ -1,7 +1,6 @@
 #include "scope/journal.h"
 
 #include "base/names.h"
-#include "scope/dispatch.h"
 
 void journal_begin(struct ledger *ledger) {
     if (++ledger->epoch == 0) ledger->epoch = 1;
@@ -39,16 +38,7 @@ davit_status journal_note(struct ledger *ledger, struct note note) {
     return ledger->recording ? VEC_PUSH(ledger->base, &ledger->journal, note) : DAVIT_OK;
 }
 
-void journal_release_noted(struct ledger *ledger, const struct note *note) {
-    struct entry *entry = entry_find(ledger, note->id);
-    if (entry) entry_release(ledger, entry);
-}
-
-davit_status journal_note_entry(struct ledger *ledger, const struct entry *entry) {
-    return journal_note(ledger, (struct note){.rollback = journal_release_noted, .id = entry->id});
-}
-
-static void unmark_noted(struct ledger *ledger, const struct note *note) {
+static void keep_noted(struct ledger *ledger, const struct note *note) {
     struct entry *entry = entry_find(ledger, note->id);
     if (entry) entry->flags &= ~(uint32_t)ENTRY_NOTED;
 }
@@ -60,7 +50,7 @@ bool journal_note_removal(struct ledger *ledger, struct note note) {
 }
 
 void journal_note_release(struct ledger *ledger, struct entry *entry) {
-    struct note note = {.commit = journal_release_noted, .rollback = unmark_noted, .id = entry->id};
+    struct note note = {.commit = entry_release_noted, .rollback = keep_noted, .id = entry->id};
     if (journal_note_removal(ledger, note)) entry->flags |= ENTRY_NOTED;
 }
 

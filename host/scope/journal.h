@@ -19,17 +19,8 @@ void journal_rollback(struct ledger *ledger);
 davit_status journal_note(struct ledger *ledger, struct note note);
 /* For a removal, which cannot fail: if it cannot be noted, the change fails in its place. */
 bool journal_note_removal(struct ledger *ledger, struct note note);
-/* Releases the entry on rollback. */
-davit_status journal_note_entry(struct ledger *ledger, const struct entry *entry);
-/* A note's `commit` or `rollback` that releases the entry in its `id`, if that is still there. */
-void journal_release_noted(struct ledger *ledger, const struct note *note);
 /* Releases it on commit. */
 void journal_note_release(struct ledger *ledger, struct entry *entry);
-
-/* Whether a hook is being recorded, and the entry was there before the change. */
-static inline bool journal_is_older(const struct ledger *ledger, const struct entry *entry) {
-    return UNLIKELY(ledger->recording) && entry->epoch != ledger->recording;
-}
 
 /* For a failure that no caller can be told of: it fails the change being recorded, or is logged. */
 void journal_fault(struct ledger *ledger, davit_status status, davit_name feature);

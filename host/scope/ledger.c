@@ -1,8 +1,5 @@
 #include "scope/ledger.h"
 
-#include "scope/dispatch.h"
-#include "scope/journal.h"
-
 #include <string.h>
 
 enum { PAGE_SLOTS = 1 << ENTRY_PAGE_BITS, LATE_ENTRY_LIMIT = 10000 };
@@ -40,7 +37,8 @@ static void free_slot(struct ledger *ledger, struct entry *entry) {
 
 davit_status ledger_init(struct ledger *ledger, struct base *base, const davit_table *table,
                          struct origin *origin) {
-    ledger->port = (struct port){.table = *table, .ledger = ledger, .recent = &ledger->nobody};
+    ledger->calls =
+        (struct callback_table){.table = *table, .ledger = ledger, .recent = &ledger->nobody};
     ledger->nobody = (struct scope){.entry.id = UINT64_MAX, .origin = origin};
     ledger->base = base;
     struct scope *root = (struct scope *)take_slot(ledger);
@@ -59,6 +57,11 @@ void ledger_free(struct ledger *ledger) {
     map_free(ledger->base, &ledger->bindings);
 }
 
+void entry_release_noted(struct ledger *ledger, const struct note *note) {
+    struct entry *entry = entry_find(ledger, note->id);
+    if (entry) entry_release(ledger, entry);
+}
+
 davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct entry_kind *kind,
                        void *result) {
     if (UNLIKELY(scope->entry.flags & ENTRY_CLOSING) && ++scope->late_entries > LATE_ENTRY_LIMIT)
@@ -70,8 +73,9 @@ davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct 
         (struct entry){.kind = kind, .id = entry->id, .scope = scope, .epoch = ledger->recording};
     memset(entry + 1, 0, ENTRY_SIZE - sizeof *entry);
     list_append(&scope->entries, &entry->in_scope);
-    if (journal_is_older(ledger, &scope->entry) && !(kind->flags & KIND_DERIVED) &&
-        journal_note_entry(ledger, entry)) {
+    if (entry_is_older(ledger, &scope->entry) && !(kind->flags & KIND_DERIVED) &&
+        VEC_PUSH(ledger->base, &ledger->journal,
+                 (struct note){.rollback = entry_release_noted, .id = entry->id})) {
         entry_discard(ledger, entry);
         return DAVIT_NO_MEMORY;
     }
@@ -88,14 +92,15 @@ davit_status scope_open(struct ledger *ledger, struct scope *parent, const struc
     return DAVIT_OK;
 }
 
-void entry_untie(struct ledger *ledger, struct entry *entry) {
-    struct link *tie = &entry->tie;
-    if (!tie->next) return;
-    for (struct tie_walk *walk = ledger->walks; walk; walk = walk->outer) {
-        if (walk->next == tie) walk->next = tie == walk->last ? NULL : tie->next;
-        if (walk->last == tie) walk->last = tie->previous;
+void entry_leave_subject(struct ledger *ledger, struct entry *entry) {
+    struct link *in_subject = &entry->in_subject;
+    if (!in_subject->next) return;
+    for (struct entry_walk *walk = ledger->walks; walk; walk = walk->outer) {
+        if (walk->next == in_subject)
+            walk->next = in_subject == walk->last ? NULL : in_subject->next;
+        if (walk->last == in_subject) walk->last = in_subject->previous;
     }
-    list_remove(tie);
+    list_remove(in_subject);
 }
 
 struct entry *entry_unbind(struct ledger *ledger, struct entry *entry) {
@@ -107,14 +112,14 @@ struct entry *entry_unbind(struct ledger *ledger, struct entry *entry) {
 
 ALWAYS_INLINE void unlink_entry(struct ledger *ledger, struct entry *entry) {
     if (UNLIKELY(entry->flags & ENTRY_BOUND)) entry_discard(ledger, entry_unbind(ledger, entry));
-    if (entry->tie.next) entry_untie(ledger, entry);
+    if (entry->in_subject.next) entry_leave_subject(ledger, entry);
     list_remove(&entry->in_scope);
     entry->flags |= ENTRY_CLOSING;
     entry->id += generation_step;
 }
 
 void entry_discard(struct ledger *ledger, struct entry *entry) {
-    if (entry == &ledger->port.recent->entry) ledger->port.recent = &ledger->nobody;
+    if (entry == &ledger->calls.recent->entry) ledger->calls.recent = &ledger->nobody;
     unlink_entry(ledger, entry);
     free_slot(ledger, entry);
 }
@@ -135,14 +140,14 @@ static void close_scope(struct ledger *ledger, struct scope *top) {
         uint64_t id = at->entry.id;
         if (!(at->entry.flags & ENTRY_CLOSING)) {
             at->entry.flags |= ENTRY_CLOSING;
-            entry_untie(ledger, &at->entry);
+            entry_leave_subject(ledger, &at->entry);
             if (at->entry.kind->closing) at->entry.kind->closing(ledger, &at->entry);
         } else if (!newest) {
             struct entry *emptied = &at->entry;
             at = emptied->scope;
             /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a live entry has a scope. */
             id = at->entry.id;
-            ledger->port.recent = &ledger->nobody;
+            ledger->calls.recent = &ledger->nobody;
             undo_entry(ledger, emptied);
         } else if (newest->kind->flags & KIND_SCOPE) {
             at = (struct scope *)newest;

@@ -2,9 +2,8 @@
 
 #include "base/names.h"
 #include "base/values.h"
-#include "scope/dispatch.h"
 #include "scope/journal.h"
-#include "world/scopes.h"
+#include "world/actor/scopes.h"
 
 const char event_frame[] = "event";
 
@@ -19,10 +18,10 @@ davit_status event_subscribe(struct scope *scope, struct row row, davit_name nam
     struct world *world = scope->origin->world;
     struct subscription *subscription;
     if (row.page) {
-        TRY(TIED_ADD(scope, &subscription_kind, row, TIE_LISTENERS, &subscription));
+        TRY(ACTOR_ENTRY_ADD(scope, &subscription_kind, row, ON_ACTOR_LISTENERS, &subscription));
     } else {
         TRY(ENTRY_ADD(world->ledger, scope, &subscription_kind, &subscription));
-        list_append(&world->listeners, &subscription->entry.tie);
+        list_append(&world->listeners, &subscription->entry.in_subject);
     }
     subscription->name = name;
     subscription->hear = hear;
@@ -65,7 +64,7 @@ davit_status event_queue(struct scope *scope, davit_actor actor, davit_name name
     queued->actor = actor;
     queued->name = name;
     queued->payload = copy;
-    list_append(&world->queued, &queued->entry.tie);
+    list_append(&world->queued, &queued->entry.in_subject);
     return DAVIT_OK;
 }
 
@@ -78,43 +77,43 @@ struct letter {
     davit_value payload[];
 };
 
-davit_status event_post(struct realm *realm, davit_scope scope, davit_actor actor, davit_name name,
-                        const davit_value *payload) {
+davit_status event_post(struct runtime *runtime, davit_scope scope, davit_actor actor,
+                        davit_name name, const davit_value *payload) {
     size_t size = values_measure(payload);
     if (!size) return DAVIT_LIMIT;
-    struct letter *letter = mem_alloc_shared(realm->base, sizeof *letter + size);
+    struct letter *letter = mem_alloc_shared(runtime->base, sizeof *letter + size);
     if (!letter) return DAVIT_NO_MEMORY;
     *letter = (struct letter){
         .size = sizeof *letter + size, .scope = scope, .actor = actor, .name = name};
     values_pack(payload, letter->payload);
-    mutex_lock(&realm->mailbox_lock);
-    list_append(&realm->mailbox, &letter->link);
-    mutex_unlock(&realm->mailbox_lock);
+    mutex_lock(&runtime->mailbox_lock);
+    list_append(&runtime->mailbox, &letter->link);
+    mutex_unlock(&runtime->mailbox_lock);
     return DAVIT_OK;
 }
 
 /* Moves each letter to the queue of its world. The lock is held throughout, so that a busy sender
  * cannot keep this going; no plugin is called meanwhile. */
-static void empty_mailbox(struct realm *realm, bool deliver) {
-    mutex_lock(&realm->mailbox_lock);
+static void empty_mailbox(struct runtime *runtime, bool deliver) {
+    mutex_lock(&runtime->mailbox_lock);
     for (struct letter *letter;
-         (letter = LIST_FIRST(struct letter, &realm->mailbox, link)) != NULL;) {
+         (letter = LIST_FIRST(struct letter, &runtime->mailbox, link)) != NULL;) {
         const struct origin *origin = deliver ? scope_origin(letter->scope) : NULL;
-        bool is_due = origin && origin->world && name_is_valid(realm->base, letter->name);
+        bool is_due = origin && origin->world && name_is_valid(runtime->base, letter->name);
         if (is_due && event_queue(origin->home, letter->actor, letter->name, letter->payload))
             break; /* until there is memory */
         list_remove(&letter->link);
-        mem_free_shared(realm->base, letter, letter->size);
+        mem_free_shared(runtime->base, letter, letter->size);
     }
-    mutex_unlock(&realm->mailbox_lock);
+    mutex_unlock(&runtime->mailbox_lock);
 }
 
 void events_deliver(struct world *world) {
     struct ledger *ledger = world->ledger;
-    empty_mailbox(world->realm, true);
+    empty_mailbox(world->runtime, true);
     WALK_EACH(ledger, struct queued, queued, &world->queued) {
         const struct queued due = *queued;
-        struct row row = directory_find(&world->realm->directory, due.actor);
+        struct row row = directory_find(&world->runtime->directory, due.actor);
         dispatch_enter(ledger, "queued event", due.name);
         entry_release(ledger, &queued->entry);
         if (!due.actor.id || (row.page && row_world(row) == world && !row_has(row, ROW_DEAD)))
@@ -123,6 +122,6 @@ void events_deliver(struct world *world) {
     }
 }
 
-void events_free(struct realm *realm) {
-    empty_mailbox(realm, false);
+void events_free(struct runtime *runtime) {
+    empty_mailbox(runtime, false);
 }

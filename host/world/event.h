@@ -3,8 +3,7 @@
 #define DAVIT_WORLD_EVENT_H
 
 #include "base/names.h"
-#include "scope/dispatch.h"
-#include "world/world.h"
+#include "world/storage/table.h"
 
 struct subscription {
     struct entry entry;
@@ -31,14 +30,15 @@ ALWAYS_INLINE void event_emit(struct world *world, struct row row, davit_name na
                                .actor = row_actor(row),
                                .payload = payload};
     dispatch_enter(ledger, event_frame, name);
-    if (row.page && (row.page->table->watched || row.page->sides[SIDE_TIES + TIE_REQUESTS]) &&
+    if (row.page &&
+        (row.page->table->watched || row.page->sides[SIDE_ENTRIES + ON_ACTOR_REQUESTS]) &&
         row_has(row, ROW_RECEIVER))
-        world->realm->hooks->event(row, &event);
+        world->runtime->hooks->event(row, &event);
     WALK_EACH(ledger, struct subscription, subscription,
-              row.page ? row_ties(row, TIE_LISTENERS) : &world->listeners) {
+              row.page ? row_entries(row, ON_ACTOR_LISTENERS) : &world->listeners) {
         if (UNLIKELY(subscription->name.key != name.key)) continue;
         subscription->entry.flags |= ENTRY_USED;
-        subscription->hear((davit_scope){&ledger->port.table, subscription->scope_id}, &event,
+        subscription->hear((davit_scope){&ledger->calls.table, subscription->scope_id}, &event,
                            subscription->user);
     }
     dispatch_leave(ledger);
@@ -47,10 +47,10 @@ ALWAYS_INLINE void event_emit(struct world *world, struct row row, davit_name na
 davit_status event_queue(struct scope *scope, davit_actor actor, davit_name name,
                          const davit_value *payload);
 /* From any thread. */
-davit_status event_post(struct realm *realm, davit_scope scope, davit_actor actor, davit_name name,
-                        const davit_value *payload);
+davit_status event_post(struct runtime *runtime, davit_scope scope, davit_actor actor,
+                        davit_name name, const davit_value *payload);
 /* Delivers what was posted or queued before this call. */
 void events_deliver(struct world *world);
-void events_free(struct realm *realm);
+void events_free(struct runtime *runtime);
 
 #endif

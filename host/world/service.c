@@ -16,39 +16,40 @@ static davit_name service_label(const struct entry *entry) {
 
 static const struct entry_kind service_kind = {.name = "service", .label = service_label};
 
-davit_status service_publish(struct realm *realm, struct scope *scope, davit_name name,
+davit_status service_publish(struct runtime *runtime, struct scope *scope, davit_name name,
                              uint32_t version, davit_service service, davit_entry *handle) {
     const struct origin *origin = scope->origin;
-    LIST_EACH(const struct published, other, &realm->services, entry.tie) {
+    LIST_EACH(const struct published, other, &runtime->services, entry.in_subject) {
         if (other->name.key == name.key && other->origin->holder == origin->holder &&
             other->origin->world == origin->world)
-            return fail(realm->base, DAVIT_DUPLICATE, "the service '%s' is published twice",
-                        name_text(realm->base, name));
+            return fail(runtime->base, DAVIT_DUPLICATE, "the service '%s' is published twice",
+                        name_text(runtime->base, name));
     }
     struct published *published;
-    TRY(ENTRY_ADD(&realm->ledger, scope, &service_kind, &published));
+    TRY(ENTRY_ADD(&runtime->ledger, scope, &service_kind, &published));
     published->origin = origin;
     published->name = name;
     published->version = version;
     published->service = service;
-    list_append(&realm->services, &published->entry.tie);
+    list_append(&runtime->services, &published->entry.in_subject);
     entry_give(&published->entry, handle);
     return DAVIT_OK;
 }
 
-static bool may_use(const struct origin *user, const struct owner *provider) {
+static bool may_use(const struct origin *user, const struct contributor *provider) {
     if (user->code->is_game) return true;
-    return owner_reaches(user->code, provider) || owner_reaches(user->holder, provider);
+    return contributor_requires(user->code, provider) ||
+           contributor_requires(user->holder, provider);
 }
 
-davit_status service_find(struct realm *realm, const struct origin *origin, const char *name,
+davit_status service_find(struct runtime *runtime, const struct origin *origin, const char *name,
                           uint32_t version, davit_service *service) {
-    struct base *base = realm->base;
+    struct base *base = runtime->base;
     uint32_t key = name_lookup(base, name).key;
     const struct published *found = NULL;
     const struct published *unseen = NULL;
-    LIST_EACH(const struct published, published, &realm->services, entry.tie) {
-        const struct owner *provider = published->origin->holder;
+    LIST_EACH(const struct published, published, &runtime->services, entry.in_subject) {
+        const struct contributor *provider = published->origin->holder;
         if (published->name.key != key ||
             (published->origin->world && published->origin->world != origin->world))
             continue;

@@ -4,9 +4,9 @@
 
 #include "world/world.h"
 
-davit_status service_publish(struct realm *realm, struct scope *scope, davit_name name,
+davit_status service_publish(struct runtime *runtime, struct scope *scope, davit_name name,
                              uint32_t version, davit_service service, davit_entry *handle);
-davit_status service_find(struct realm *realm, const struct origin *origin, const char *name,
+davit_status service_find(struct runtime *runtime, const struct origin *origin, const char *name,
                           uint32_t version, davit_service *service);
 
 #endif

@@ -1,9 +1,8 @@
-/* A world's named numbers, with their overrides, votes and watchers. */
+#include "world/setting.h"
+
 #include "base/hash.h"
 #include "base/names.h"
-#include "scope/dispatch.h"
 #include "scope/journal.h"
-#include "world/modifier.h"
 
 #include <string.h>
 
@@ -49,7 +48,7 @@ static davit_status setting_open(struct world *world, davit_name name, struct se
     return DAVIT_OK;
 }
 
-void setting_update(struct setting *setting) {
+static void setting_update(struct setting *setting) {
     struct ledger *ledger = setting->world->ledger;
     if (setting->announced == fingerprint(setting)) return;
     setting->announced = fingerprint(setting);
@@ -71,7 +70,7 @@ static davit_name override_label(const struct entry *entry) {
     return ((const struct setting *)((const struct override *)entry)->subject)->name;
 }
 
-const struct entry_kind setting_override_kind = {
+static const struct entry_kind setting_override_kind = {
     .name = "setting override", .undo = undo_override, .label = override_label};
 static const struct entry_kind vote_kind = {
     .name = "vote", .undo = undo_override, .label = override_label};
@@ -92,7 +91,7 @@ static davit_status add_override(struct scope *scope, const struct entry_kind *k
     override->subject = setting;
     override->priority = desc->priority;
     override->op = desc->op;
-    list_append(&setting->overrides, &override->entry.tie);
+    list_append(&setting->overrides, &override->entry.in_subject);
     modifier_sort(&setting->overrides, override);
     entry_give(&override->entry, handle);
     setting_update(setting);
@@ -109,7 +108,7 @@ davit_status override_setting(struct scope *scope, davit_name name, const davit_
 davit_status setting_vote(struct scope *scope, davit_name name, davit_entry *handle) {
     struct setting *setting;
     TRY(setting_open(scope->origin->world, name, &setting));
-    LIST_EACH(struct entry, entry, &setting->overrides, tie) {
+    LIST_EACH(struct entry, entry, &setting->overrides, in_subject) {
         if (entry->kind != &vote_kind || entry->scope != scope) continue;
         entry_give(entry, handle);
         return DAVIT_OK;
@@ -159,7 +158,7 @@ davit_status setting_watch(struct scope *scope, davit_name name, davit_callback 
     watcher->name = name;
     watcher->changed = changed;
     watcher->user = user;
-    list_append(&setting->watchers, &watcher->entry.tie);
+    list_append(&setting->watchers, &watcher->entry.in_subject);
     entry_give(&watcher->entry, handle);
     return DAVIT_OK;
 }
@@ -178,4 +177,19 @@ void settings_free(struct world *world) {
     for (uint32_t i = 0; i < world->settings.capacity; i++)
         mem_free(world->base, world->settings.slots[i].value);
     map_free(world->base, &world->settings);
+}
+
+/* The lock keeps the walk's entries where they are, whatever the `changed` callbacks ask for. */
+void overrides_rerank(struct scope *scope) {
+    struct world *world = scope->origin->world;
+    world->locks++;
+    for (struct entry *at = &scope->entry; (at = scope_next(scope, at, NULL)) != NULL;) {
+        const struct override *override = (struct override *)at;
+        uint64_t id = at->id;
+        if (at->kind == &override_kind) override_refresh(override);
+        if (at->kind == &setting_override_kind) setting_update(override->subject);
+        if (at->id != id || (at->flags & ENTRY_HELD) || (at->scope->entry.flags & ENTRY_HELD))
+            at = &scope->entry;
+    }
+    world_unlock(world);
 }

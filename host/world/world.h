@@ -1,9 +1,9 @@
-/* A world, and the realm: what all the worlds of one host share. */
+/* A world, and the runtime: what all the worlds of one host share. */
 #ifndef DAVIT_WORLD_WORLD_H
 #define DAVIT_WORLD_WORLD_H
 
-#include "base/system.h"
-#include "world/table.h"
+#include "os/system.h"
+#include "world/storage/page.h"
 
 /* How the component manager hears from this layer. None is called for an actor that is no receiver.
  */
@@ -14,13 +14,13 @@ struct world_hooks {
     void (*receiver_removed)(struct row row);
     void (*fact_changed)(struct row row, davit_name fact, bool holds);
     /* After a component has started, and before one ends. */
-    void (*component_changed)(struct row row, const struct column *column, bool present);
+    void (*component_changed)(struct row row, bool present);
     void (*event)(struct row row, const davit_event *event);
     /* Tries again what could not be done for want of memory. */
     void (*retry)(struct world *world);
 };
 
-struct realm {
+struct runtime {
     struct ledger ledger;
     struct base *base;
     struct registry registry;
@@ -30,7 +30,7 @@ struct realm {
     uint32_t max_actors;
     uint64_t serial; /* counts up, to say which of two things came first */
 
-    struct owner game;
+    struct contributor game;
     struct origin origin; /* the game's, in no world */
     struct class *actor_class, *anchor_class, *carrier_class;
     davit_name actor_ready;
@@ -46,7 +46,7 @@ struct realm {
 };
 
 struct world {
-    struct realm *realm;
+    struct runtime *runtime;
     struct ledger *ledger;
     struct base *base;
     uint32_t index;
@@ -90,8 +90,8 @@ struct world {
     struct manager *manager;
     struct init_states *init_states;
     struct replicator *replicator;
-    struct roster *roster;
-    struct program *program;
+    struct active_set *active_set;
+    struct running_experience *running;
     /* For replication: before a frame's timers, and after its last tick. Optional. */
     void (*frame_begins)(struct world *world);
     void (*frame_ends)(struct world *world);
@@ -99,16 +99,17 @@ struct world {
     void (*mirror_component)(struct row row, const struct type *type);
 };
 
-davit_status realm_init(struct realm *realm, struct base *base, const davit_table *table,
-                        const struct world_hooks *hooks, uint32_t max_actors);
+davit_status runtime_init(struct runtime *runtime, struct base *base, const davit_table *table,
+                          const struct world_hooks *hooks, uint32_t max_actors);
 /* Its worlds must have been destroyed. */
-void realm_free(struct realm *realm);
+void runtime_free(struct runtime *runtime);
 
-static inline struct realm *realm_of(struct ledger *ledger) {
-    return CONTAINER_OF(ledger, struct realm, ledger);
+static inline struct runtime *runtime_of(struct ledger *ledger) {
+    return CONTAINER_OF(ledger, struct runtime, ledger);
 }
 
-davit_status world_create(struct realm *realm, const davit_world_desc *desc, struct world **world);
+davit_status world_create(struct runtime *runtime, const davit_world_desc *desc,
+                          struct world **world);
 /* Refuses new actors, and ends those that there are. */
 void world_end(struct world *world);
 /* After world_end(), and after its features have left. Closes its scope. */
@@ -121,9 +122,6 @@ void world_frame_run(struct world *world, uint32_t end);
 void world_frame_end(struct world *world);
 void world_unlock(struct world *world);
 
-/* Refuses what is negative, not a number, or over a century. */
-davit_status seconds_to_time(struct base *base, const char *what, double seconds, uint64_t *time);
-
 /* Releases it at the unlock or, without a lock, when the outermost callback has returned. */
 void world_hold_back(struct world *world, struct entry *entry);
 /* Releases for a caller: held back by a lock, or until the commit if a change did not make it. */
@@ -134,11 +132,11 @@ static inline struct viewer origin_viewer(const struct origin *origin) {
                            origin->world ? &origin->world->index : NULL, false};
 }
 
-/* The end of all actors of an owner's classes, with their tables. */
-void world_remove_classes(struct world *world, const struct owner *owner);
+/* The end of all actors of a contributor's classes, with their tables. */
+void world_remove_classes(struct world *world, const struct contributor *contributor);
 
 /* After the components of its types have gone: the tables that its re-rooting types lived in. */
-void world_remove_carriers(struct world *world, const struct owner *owner);
+void world_remove_carriers(struct world *world, const struct contributor *contributor);
 
 uint64_t world_hash(const struct world *world);
 

@@ -1,7 +1,7 @@
 /* Completes and runs each line of the input, on a server world with a client. */
 #include "sandbox.h"
 
-#include "cli/console.h"
+#include "tools/console/console.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
  * refused must leave the world as it was. */
 #include "sandbox.h"
 
-#include "api/inspect.h"
 #include "base/memory.h"
-#include "document/parse.h"
+#include "inspect/inspect.h"
+#include "json/document.h"
 
 #include <limits.h>
 #include <string.h>
@@ -46,7 +46,7 @@ static bool is_json(const uint8_t *data, size_t size) {
     /* No place would mean that cJSON refused what the scanner passed. */
     require(!status || fault.line);
     document_free(&base, document);
-    base_free(&base);
+    names_free(&base);
     return !status;
 }
 

@@ -1,7 +1,7 @@
 /* The check of a library's bytes, which must stay inside them. */
 #include "sandbox.h"
 
-#include "feature/elf_check.h"
+#include "os/elf.h"
 
 void fuzz_one(const uint8_t *data, size_t size) {
     struct base base;
@@ -11,5 +11,5 @@ void fuzz_one(const uint8_t *data, size_t size) {
         require(facts.mapped.start <= facts.mapped.end && facts.code.start <= facts.code.end);
     else
         require(*base.error);
-    base_free(&base);
+    names_free(&base);
 }

@@ -5,11 +5,11 @@ cd "$1" || exit 2
 grep -rnE --include='*.[ch]' --include='*.[ch]pp' '^ *# *include *["<]' host plugins sdk/include |
 awk -F: '
 BEGIN {
-    count = split("base scope world extension replication document feature experience api cli", order, " ")
+    count = split("base os scope schema world extension json snapshot replication manifest feature experience inspect api tools", order, " ")
     for (i = 1; i <= count; i++) rank[order[i]] = i
 }
 function refuse(why) { print $1 ":" $2 ": includes " header ", but " why; failed = 1 }
-function is_inspection(path) { return path ~ /^(host\/)?api\/(inspect|probe)\.h$/ }
+function is_inspection(path) { return path ~ /^(host\/)?inspect\/(inspect|probe)\.h$/ }
 {
     match($3, /["<][^">]*/)
     header = substr($3, RSTART + 1, RLENGTH - 1)
@@ -22,8 +22,8 @@ function is_inspection(path) { return path ~ /^(host\/)?api\/(inspect|probe)\.h$
     } else if (from[2] == "include" || is_inspection($1)) {
         if (internal && !(is_inspection($1) && is_inspection(header))) refuse("it may show no internals")
     } else if (!(from[2] in rank)) refuse(from[2] " is no known layer")
-    else if (from[2] == "cli") {
-        if (internal && to[1] != "cli" && !is_inspection(header)) refuse("cli may use only the public API")
+    else if (from[2] == "tools") {
+        if (internal && to[1] != "tools" && !is_inspection(header)) refuse("tools may use only the public API")
     } else if (header == "davit/cli.h" || (internal && rank[to[1]] > rank[from[2]]))
         refuse(from[2] " may use only the layers before it")
 }

@@ -1,7 +1,7 @@
 /* Apart from fixture.c, which needs only the exported calls. */
 #include "fixture.h"
 
-#include "world/scopes.h"
+#include "world/actor/scopes.h"
 
 uint64_t ledger_count(davit_scope scope) {
     assert_that(davit_scope_is_open(scope));

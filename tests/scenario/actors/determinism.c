@@ -65,7 +65,7 @@ static void assert_hash_is_new(void) {
     record("%s", hash);
 }
 
-YARD_TEST(the_hash_covers_actors_fields_facts_tags_kin_and_settings) {
+YARD_TEST(the_hash_covers_actors_fields_facts_tags_hierarchy_and_settings) {
     assert_hash_is_new();
     davit_actor cart = spawn("Cart", "a");
     assert_hash_is_new();

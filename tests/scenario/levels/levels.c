@@ -1,7 +1,7 @@
 #include "traced.h"
 
-#include "api/host.h"
-#include "feature/level.h"
+#include "api/checks.h"
+#include "snapshot/level.h"
 
 #define LEVEL_TEST(name) TEST_DEFINE(name, 1, start)
 #define LEVEL_TEST_EACH(name, count) TEST_DEFINE(name, count, start)
@@ -290,13 +290,13 @@ static void hear_finding(void *user, const struct finding *finding) {
 }
 
 LEVEL_TEST(a_check_reports_every_fault_and_spawns_nothing) {
-    struct realm *realm = &fx.host->realm;
-    struct report report = {.base = realm->base, .hear = hear_finding};
-    struct viewer viewer = origin_viewer(&realm->origin);
+    struct runtime *runtime = &fx.host->runtime;
+    struct report report = {.base = runtime->base, .hear = hear_finding};
+    struct viewer viewer = origin_viewer(&runtime->origin);
     const char *path = LEVEL("faulty", "{'class':'Locl'}", "{}", placed("x", ",'owner':'x'"));
 
-    assert_ok(level_check(&report, &realm->registry, &viewer, solo("a")));
-    assert_status(level_check(&report, &realm->registry, &viewer, path), DAVIT_UNKNOWN_NAME);
+    assert_ok(level_check(&report, &runtime->registry, &viewer, solo("a")));
+    assert_status(level_check(&report, &runtime->registry, &viewer, path), DAVIT_UNKNOWN_NAME);
 
     assert_recorded("unknown_name missing_key cycle");
 }

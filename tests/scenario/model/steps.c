@@ -1,7 +1,7 @@
 #include "steps.h"
 
 #include "base/hash.h"
-#include "world/table.h"
+#include "world/storage/table.h"
 
 #include <string.h>
 

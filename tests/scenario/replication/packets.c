@@ -110,10 +110,10 @@ static const struct {
     {{RECORD_ACTOR, 1, 1, 1}, 4, "reserved number"},
     {{RECORD_ACTOR, 2, 1, 127}, 4, "not been spelled out"},
     {{RECORD_GONE, 255, 255, 255, 255, 255, 255, 255, 255, 255, 2}, 11, "too large"},
-    {{RECORD_SET, TRAIT_SORTS}, 2, "a trait is of no known sort"},
-    {{RECORD_SET, TRAIT_FACT, 0}, 3, "not been spelled out"},
-    {{RECORD_SET, TRAIT_FIELD, 1, 1, 1, DAVIT_KIND_TEXT}, 6, "no known kind"},
-    {{RECORD_SET, TRAIT_FIELD, 1, 1, 1, DAVIT_KIND_BOOL, 2}, 7, "neither true nor false"},
+    {{RECORD_SET, PROPERTY_SORTS}, 2, "a trait is of no known sort"},
+    {{RECORD_SET, PROPERTY_FACT, 0}, 3, "not been spelled out"},
+    {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_TEXT}, 6, "no known kind"},
+    {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_BOOL, 2}, 7, "neither true nor false"},
 };
 
 PAIR_TEST_EACH(one_bad_record_at_the_end_refuses_all_before_it, LENGTH(bad_records)) {
@@ -129,8 +129,8 @@ PAIR_TEST_EACH(one_bad_record_at_the_end_refuses_all_before_it, LENGTH(bad_recor
 }
 
 PAIR_TEST(a_bad_start_is_refused) {
-    uint8_t packet[] = {'d', 'v', PACKET_FORMAT, 15,          0, 0, 0, 0, 0,
-                        0,   0,   RECORD_SET,    TRAIT_OWNER, 2, 0};
+    uint8_t packet[] = {'d', 'v',        PACKET_FORMAT,  15, 0, 0, 0, 0, 0, 0,
+                        0,   RECORD_SET, PROPERTY_OWNER, 2,  0};
     assert_fails(receive(packet, sizeof packet), DAVIT_BAD_PACKET, "belongs to no actor");
     packet[2]++;
     assert_fails(receive(packet, sizeof packet), DAVIT_BAD_PACKET, "format 2");

@@ -4,14 +4,14 @@
 
 #include "support.h"
 
-#include "base/base.h"
+#include "base/names.h"
 
 #define BASE_TEST(name) TEST_DEFINE(name, 1, base_start)
 
 static struct base base;
 
 static inline void base_stop(void *stopped) {
-    base_free(stopped);
+    names_free(stopped);
     ck_assert_uint_eq(fx.bytes, 0);
 }
 

@@ -1,8 +1,8 @@
 #include "bare.h"
 
-#include "base/arena.h"
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/memory.h"
 #include "base/vec.h"
 
 #include <stdalign.h>

@@ -1,6 +1,6 @@
 #include "desk.h"
 
-#include "world/class.h"
+#include "schema/class.h"
 
 #include <string.h>
 
@@ -22,8 +22,8 @@ static void keep_message(void *user, const davit_message *message) {
 void desk_close(void) {
     ledger_free(&desk.ledger);
     registry_free(&desk.registry);
-    owner_free(BASE, &desk.game);
-    base_free(BASE);
+    contributor_free(BASE, &desk.game);
+    names_free(BASE);
     ck_assert_uint_eq(desk.base.heap.blocks, 0);
 }
 

@@ -7,7 +7,7 @@
 
 #include "experience/experience.h"
 #include "feature/bind.h"
-#include "feature/catalogue.h"
+#include "manifest/catalogue.h"
 
 struct desk {
     struct base base;
@@ -17,7 +17,7 @@ struct desk {
     struct ledger ledger;
     struct registry registry;
     /* All definitions are the game's, so their qualified names start with "host:". */
-    struct owner game;
+    struct contributor game;
     struct origin origin;
     struct viewer viewer;
 };

@@ -1,7 +1,7 @@
 /* Libraries that must be refused: by the loader, and through the program. */
 #include "desk.h"
 
-#include "feature/elf_check.h"
+#include "os/elf.h"
 
 #include <elf.h>
 #include <link.h>

@@ -1,8 +1,8 @@
 /* Numbers, booleans and vectors, as files and the console spell them. */
 #include "desk.h"
 
+#include "base/kind.h"
 #include "base/values.h"
-#include "document/literal.h"
 
 #include <float.h>
 #include <locale.h>

@@ -1,6 +1,6 @@
 #include "desk.h"
 
-#include "world/class.h"
+#include "schema/class.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "base/names.h"
-#include "feature/manifest.h"
+#include "manifest/manifest.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -28,7 +28,7 @@ static void *read_manifests(void *user) {
             worker->right += strcmp(name_text(&base, manifest->name), worker->name) == 0;
         manifest_release(&base, manifest);
     }
-    base_free(&base);
+    names_free(&base);
     return NULL;
 }
 

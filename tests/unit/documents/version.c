@@ -1,6 +1,6 @@
 #include "desk.h"
 
-#include "feature/version.h"
+#include "manifest/version.h"
 
 static const struct {
     const char *range, *allowed, *refused;

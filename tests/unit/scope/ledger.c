@@ -1,12 +1,12 @@
 /* What the public API cannot show of the ledger. */
 #include "yard.h"
 
-#include "world/scopes.h"
+#include "world/actor/scopes.h"
 
 static const uint64_t last_generation = (uint64_t)UINT32_MAX << 32;
 
 static struct ledger *ledger(void) {
-    return port_of(fx.world)->ledger;
+    return callback_table_of(fx.world)->ledger;
 }
 
 WORLD_TEST(an_entrys_slot_retires_before_its_generation_wraps) {
@@ -25,7 +25,7 @@ WORLD_TEST(an_entrys_slot_retires_before_its_generation_wraps) {
 
 YARD_TEST(an_actors_row_retires_before_its_generation_wraps) {
     davit_actor first = spawn("Crate", NULL);
-    struct row row = directory_find(&realm_of(ledger())->directory, first);
+    struct row row = directory_find(&runtime_of(ledger())->directory, first);
     destroy(first);
     row.page->actors[row.index].id = (last_generation - (UINT64_C(1) << 32)) | (uint32_t)first.id;
     davit_actor last = spawn("Crate", NULL);

@@ -1,0 +1,67 @@
+/* The checks that begin nearly every call. */
+#ifndef DAVIT_API_CHECKS_H
+#define DAVIT_API_CHECKS_H
+
+#include "experience/host.h"
+
+/* Each file of calls fills in its part of the table. */
+void install_scope_calls(davit_table *table);
+void install_component_calls(davit_table *table);
+void install_actor_calls(davit_table *table);
+void install_extension_calls(davit_table *table);
+void install_world_calls(davit_table *table);
+void install_feature_calls(davit_table *table);
+
+/* An open scope in a world, for a call that acquires. `entry` may be NULL, and is zeroed. */
+static inline davit_status take_in_world(davit_scope handle, davit_entry *entry,
+                                         struct scope **scope) {
+    struct origin *origin;
+    if (entry) *entry = (davit_entry){0};
+    TRY(scope_take(handle, scope));
+    return (*scope)->origin->world ? DAVIT_OK : need_world(handle, &origin);
+}
+
+/* take_in_world() and need_actor(). */
+davit_status take_with_actor(davit_scope handle, davit_actor actor, davit_entry *entry,
+                             struct scope **scope, struct row *row);
+
+COLD void refuse_definition(struct base *base, enum symbol_kind kind, const struct symbol *symbol);
+
+/* What a handle stands for, as `origin` sees it. */
+static inline davit_status need_definition(davit_scope scope, const struct origin *origin,
+                                           enum symbol_kind kind, uint64_t id,
+                                           struct definition **definition) {
+    const struct symbol *symbol = registry_symbol(&runtime_of_scope(scope)->registry, kind, id);
+    *definition = symbol ? symbol_view(symbol, origin->holder->reload_phase) : NULL;
+    if (*definition && !(*definition)->internal) return DAVIT_OK;
+    bool is_stale = symbol && !*definition;
+    refuse_definition(base_of(scope), kind, is_stale ? symbol : NULL);
+    return is_stale ? DAVIT_STALE : DAVIT_INVALID;
+}
+
+davit_status need_field(davit_scope scope, const struct origin *origin, davit_field handle,
+                        struct type **type, const struct field **field);
+
+#define NEED(scope, argument)                                                                      \
+    do {                                                                                           \
+        if (!(argument))                                                                           \
+            return fail(base_of(scope), DAVIT_INVALID, "%s: `%s` is NULL", __func__, #argument);   \
+    } while (0)
+
+/* Points a caller's desc at a copy of today's size, unless it has that size already. */
+#define READ_DESC(T, desc)                                                                         \
+    T desc##_widened;                                                                              \
+    if (UNLIKELY(!(desc) || (desc)->size != sizeof(T))) {                                          \
+        desc_copy(&desc##_widened, sizeof(T), desc);                                               \
+        (desc) = &desc##_widened;                                                                  \
+    }
+
+/* Writes as much of an info struct as the caller's version has room for. */
+void info_copy(void *to, const void *from, size_t size);
+
+/* Finishes a call that put `callback` in the ledger as `made`, and gives the entry to the caller.
+ * A game's scope may outlive a plugin whose service used it, so there the entry also ends when the
+ * callback's feature leaves. */
+davit_status hand_over(davit_scope scope, uintptr_t callback, davit_entry made, davit_entry *entry);
+
+#endif

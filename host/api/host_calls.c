@@ -1,0 +1,179 @@
+/* The embedding API: hosts, worlds and frames. */
+#include "api/checks.h"
+#include "base/names.h"
+#include "base/values.h"
+
+davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
+    READ_DESC(davit_host_desc, desc);
+    davit_table table = {.size = sizeof table, .abi = DAVIT_ABI};
+    install_scope_calls(&table);
+    install_component_calls(&table);
+    install_actor_calls(&table);
+    install_extension_calls(&table);
+    install_world_calls(&table);
+    install_feature_calls(&table);
+    return host ? host_create(desc, &table, host) : DAVIT_INVALID;
+}
+
+davit_scope davit_host_scope(davit_host *host) {
+    return scope_handle(&host->runtime.ledger, host->runtime.ledger.root);
+}
+
+davit_status davit_host_add_feature(davit_host *host, const char *manifest,
+                                    const davit_plugin *plugin) {
+    NEED(davit_host_scope(host), manifest);
+    return features_add_built_in(&host->features, manifest, plugin);
+}
+
+bool davit_host_is_busy(const davit_host *host) {
+    return queue_is_busy(&host->queue);
+}
+
+bool davit_host_should_quit(const davit_host *host) {
+    return host->runtime.should_quit;
+}
+
+static davit_status refuse_in_callback(davit_host *host, const char *call) {
+    if (!host->runtime.ledger.depth && !host->is_working) return DAVIT_OK;
+    return fail(&host->base, DAVIT_WRONG_STAGE, "%s cannot be called from inside a callback", call);
+}
+
+/* A world that changes have to wait for, or NULL. */
+static const struct world *world_in_use(const davit_host *host, const struct world *but_for_locks) {
+    VEC_EACH(world, &host->runtime.worlds) {
+        if (*world && ((*world)->in_frame || ((*world)->locks && *world != but_for_locks)))
+            return *world;
+    }
+    return NULL;
+}
+
+static davit_status refuse_in_use(davit_host *host, const struct world *but_for_locks,
+                                  const char *call) {
+    TRY(refuse_in_callback(host, call));
+    const struct world *world = world_in_use(host, but_for_locks);
+    if (!world) return DAVIT_OK;
+    return fail(&host->base, DAVIT_BUSY, "%s cannot be called while the world '%s' is %s", call,
+                name_text(&host->base, world->name), world->in_frame ? "in a frame" : "locked");
+}
+
+davit_status davit_host_update(davit_host *host) {
+    TRY(refuse_in_callback(host, __func__));
+    if (!world_in_use(host, NULL)) host_update(host);
+    return DAVIT_OK;
+}
+
+davit_status davit_host_tick(davit_host *host, double dt) {
+    uint64_t time;
+    TRY(seconds_to_time(&host->base, "a frame's length", dt, &time));
+    TRY(davit_host_update(host));
+    VEC_EACH(world, &host->runtime.worlds) {
+        if (*world && (*world)->in_frame) return refuse_in_use(host, NULL, __func__);
+    }
+    host_tick_worlds(host, dt);
+    return DAVIT_OK;
+}
+
+davit_status davit_host_settle(davit_host *host, double dt) {
+    uint64_t time;
+    TRY(seconds_to_time(&host->base, "a frame's length", dt, &time));
+    TRY(refuse_in_use(host, NULL, __func__));
+    return host_settle(host, dt);
+}
+
+davit_status davit_world_create(davit_host *host, const davit_world_desc *desc,
+                                davit_scope *scope) {
+    READ_DESC(davit_world_desc, desc);
+    NEED(davit_host_scope(host), scope);
+    *scope = (davit_scope){0};
+    TRY(refuse_in_callback(host, __func__));
+    struct world *world;
+    TRY(host_add_world(host, *desc, &world));
+    *scope = scope_handle(world->ledger, world->origin.home);
+    return DAVIT_OK;
+}
+
+static davit_status need_idle_world(davit_scope scope, const char *call, struct world **world) {
+    struct origin *origin;
+    TRY(need_world(scope, &origin));
+    *world = origin->world;
+    return refuse_in_callback(host_of(scope), call);
+}
+
+davit_status davit_world_destroy(davit_scope scope) {
+    struct world *world;
+    TRY(need_idle_world(scope, __func__, &world));
+    TRY(refuse_in_use(host_of(scope), world, __func__));
+    host_remove_world(host_of(scope), world);
+    return DAVIT_OK;
+}
+
+davit_status davit_host_destroy(davit_host *host) {
+    if (!host) return DAVIT_OK;
+    TRY(refuse_in_callback(host, __func__));
+    host_destroy(host);
+    return DAVIT_OK;
+}
+
+davit_status davit_frame_begin(davit_scope scope, double dt) {
+    struct world *world;
+    TRY(need_idle_world(scope, __func__, &world));
+    if (world->in_frame)
+        return fail(world->base, DAVIT_WRONG_STAGE, "the world's last frame has not ended");
+    return world_frame_begin(world, dt);
+}
+
+static davit_status need_frame(davit_scope scope, const char *call, struct world **world) {
+    TRY(need_idle_world(scope, call, world));
+    return (*world)->in_frame
+               ? DAVIT_OK
+               : fail((*world)->base, DAVIT_WRONG_STAGE, "%s needs davit_frame_begin first", call);
+}
+
+davit_status davit_frame_run(davit_scope scope, davit_tick_group group) {
+    struct world *world;
+    TRY(need_frame(scope, __func__, &world));
+    if ((unsigned)group > DAVIT_POST_UPDATE)
+        return fail(world->base, DAVIT_INVALID, "there is no tick group %u", (unsigned)group);
+    world_frame_run(world, group + 1);
+    return DAVIT_OK;
+}
+
+davit_status davit_frame_end(davit_scope scope) {
+    struct world *world;
+    TRY(need_frame(scope, __func__, &world));
+    world_frame_end(world);
+    return DAVIT_OK;
+}
+
+davit_status davit_world_tick(davit_scope scope, double dt) {
+    struct world *world;
+    TRY(need_idle_world(scope, __func__, &world));
+    TRY(davit_frame_begin(scope, dt));
+    world_frame_end(world);
+    return DAVIT_OK;
+}
+
+davit_status davit_world_lock(davit_scope scope) {
+    struct origin *origin;
+    TRY(need_world(scope, &origin));
+    origin->world->locks++;
+    return DAVIT_OK;
+}
+
+davit_status davit_world_unlock(davit_scope scope) {
+    struct origin *origin;
+    TRY(need_world(scope, &origin));
+    if (!origin->world->locks)
+        return fail(base_of(scope), DAVIT_WRONG_STAGE, "the world is not locked");
+    world_unlock(origin->world);
+    return DAVIT_OK;
+}
+
+davit_status davit_world_hash(davit_scope scope, uint64_t *hash) {
+    struct origin *origin;
+    NEED(scope, hash);
+    *hash = 0;
+    TRY(need_world(scope, &origin));
+    *hash = world_hash(origin->world);
+    return DAVIT_OK;
+}

@@ -1,0 +1,92 @@
+#include "api/checks.h"
+#include "replication/client.h"
+#include "replication/server.h"
+
+#include <davit/replication.h>
+
+static davit_scope game_scope(const struct world *world) {
+    return scope_handle(world->ledger, world->origin.home);
+}
+
+static struct experience_view view_experience(struct world *world) {
+    davit_scope scope = game_scope(world);
+    davit_experience_info info;
+    if (davit_experience_describe(scope, &info)) return (struct experience_view){.busy = true};
+    return (struct experience_view){.path = info.path,
+                                    .switching = info.state != DAVIT_EXPERIENCE_UNLOADED &&
+                                                 info.state != DAVIT_EXPERIENCE_LOADED &&
+                                                 info.state != DAVIT_EXPERIENCE_FAILED,
+                                    .busy = davit_host_is_busy(host_of(scope)),
+                                    .failed = info.error};
+}
+
+static davit_status ask_for_experience(struct world *world, const char *experience) {
+    return davit_experience_switch(game_scope(world), experience);
+}
+
+static const struct experience_calls experiences = {view_experience, ask_for_experience};
+
+davit_status davit_server_connect(davit_scope server, const davit_connection_desc *wanted,
+                                  davit_entry *connection) {
+    struct scope *scope;
+    struct connection *added;
+    TRY(take_in_world(server, connection, &scope));
+    READ_DESC(davit_connection_desc, wanted);
+    NEED(server, wanted->send);
+    TRY(server_connect(scope, &connection_kind, &experiences, &added));
+    added->send = wanted->send;
+    added->user = wanted->user;
+    entry_give(&added->entry, connection);
+    return DAVIT_OK;
+}
+
+static davit_status need_client(davit_scope scope, struct client **client) {
+    struct origin *origin;
+    TRY(need_world(scope, &origin));
+    return client_need(origin->world, &experiences, client);
+}
+
+static struct client *find_client(davit_scope scope) {
+    const struct origin *origin = scope_origin(scope);
+    return origin && origin->world ? client_of(origin->world) : NULL;
+}
+
+davit_status davit_client_receive(davit_scope client, const void *packet, size_t size) {
+    struct client *found;
+    TRY(need_client(client, &found));
+    if (size) NEED(client, packet);
+    if (found->loopback) return fail(base_of(client), DAVIT_BUSY, "the client has a loopback");
+    return client_receive(found, packet, size, 0);
+}
+
+davit_status davit_client_disconnect(davit_scope client) {
+    struct client *found;
+    TRY(need_client(client, &found));
+    client_disconnect(found);
+    return DAVIT_OK;
+}
+
+davit_actor davit_client_mirror(davit_scope client, davit_actor original) {
+    const struct client *found = find_client(client);
+    return found && original.id > ANCHOR_ID ? row_actor(mirror_row(&found->mirror, original.id))
+                                            : DAVIT_NO_ACTOR;
+}
+
+davit_actor davit_client_original(davit_scope client, davit_actor mirror) {
+    const struct client *found = find_client(client);
+    const struct actor_snapshot *actor_snapshot =
+        found && mirror.id ? map_get(&found->mirror.by_mirror, mirror.id) : NULL;
+    return actor_snapshot ? (davit_actor){actor_snapshot->id} : DAVIT_NO_ACTOR;
+}
+
+davit_status davit_loopback_connect(davit_scope server, davit_scope client,
+                                    const davit_loopback_desc *wanted, davit_entry *connection) {
+    struct scope *scope;
+    struct client *found;
+    TRY(take_in_world(server, connection, &scope));
+    if (!client.table || host_of(client) != host_of(server))
+        return fail(base_of(server), DAVIT_INVALID, "a loopback joins two worlds of one host");
+    TRY(need_client(client, &found));
+    READ_DESC(davit_loopback_desc, wanted);
+    return loopback_connect(scope, found, wanted, connection);
+}

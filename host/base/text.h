@@ -1,0 +1,59 @@
+/* Texts: UTF-8, comparing without case, and finding the word that was meant. */
+#ifndef DAVIT_BASE_TEXT_H
+#define DAVIT_BASE_TEXT_H
+
+#include "base/base.h"
+
+struct decoded {
+    char *text; /* followed by a NUL; for mem_free() */
+    size_t length;
+    const char *encoding; /* what it was, for messages */
+};
+
+/* Drops a byte order mark, and transcodes UTF-16. What is malformed becomes malformed UTF-8, so
+ * that the scanner can say where it is. */
+davit_status text_decode(struct base *base, const void *bytes, size_t size,
+                         struct decoded *decoded);
+
+/* The length of the character that a NUL-terminated text starts with; 0 if it is malformed. */
+size_t utf8_read(const char *text, uint32_t *code);
+
+enum { EXCERPT_SIZE = 64 };
+/* The start of a text, fit to be quoted in a message: one short line of well-formed UTF-8. */
+const char *text_excerpt(const char *text, char excerpt[EXCERPT_SIZE]);
+#define EXCERPT(text) text_excerpt(text, (char[EXCERPT_SIZE]){0})
+
+static inline bool is_high_surrogate(uint32_t code) {
+    return code >= 0xd800 && code < 0xdc00;
+}
+
+static inline bool is_low_surrogate(uint32_t code) {
+    return code >= 0xdc00 && code < 0xe000;
+}
+
+static inline bool is_control(uint32_t code) {
+    return code < 0x20 || code == 0x7f;
+}
+
+static inline unsigned char fold_case(char c) {
+    return (unsigned char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+/* As strcmp, without ASCII case, in any locale. */
+int text_compare(const char *a, const char *b);
+
+/* Finds the known word nearest to a mistyped one: offer each, then print nearest_hint(). */
+struct nearest {
+    const char *wanted;
+    const char *best;
+    size_t distance;
+    char hint[2 * NAME_LIMIT + 32];
+};
+
+void nearest_offer(struct nearest *nearest, const char *known);
+/* "; did you mean 'best'?", or "" if nothing was offered. */
+const char *nearest_hint(struct nearest *nearest);
+
+bool text_has_control(const char *text);
+
+#endif

@@ -1,0 +1,132 @@
+#include "experience/host.h"
+
+#include "base/names.h"
+#include "extension/init_state.h"
+#include "extension/manager.h"
+
+enum { DEFAULT_MAX_ACTORS = 16000000, PAUSE_NAP = 1000000 };
+static const double ending_dt = 1.0 / 60; /* of the frames that run while an ending world pauses */
+
+static void host_free(davit_host *host) {
+    if (host->features.runtime) features_free(&host->features);
+    runtime_free(&host->runtime);
+    mem_collect(&host->base);
+    names_free(&host->base);
+    struct base base = {.heap.allocate = host->base.heap.allocate, .user = host->base.user};
+    mem_free_shared(&base, host, sizeof *host);
+}
+
+davit_status host_create(const davit_host_desc *desc, const davit_table *table, davit_host **host) {
+    struct base base;
+    base_init(&base, desc);
+    davit_host *made = mem_alloc_shared(&base, sizeof *made);
+    *host = NULL;
+    if (!made) {
+        base_log(&base, DAVIT_LOG_ERROR, DAVIT_NO_MEMORY, NULL,
+                 "cannot create a host: out of memory");
+        return DAVIT_NO_MEMORY;
+    }
+    *made = (davit_host){.base = base, .seed = desc->seed};
+    davit_status status = runtime_init(&made->runtime, &made->base, table, &manager_hooks,
+                                       desc->max_actors ? desc->max_actors : DEFAULT_MAX_ACTORS);
+    if (!status) status = features_init(&made->features, &made->runtime, desc);
+    if (!status) status = queue_init(&made->queue, &made->features, desc);
+    if (!status) {
+        *host = made;
+        return DAVIT_OK;
+    }
+    base_log(&made->base, DAVIT_LOG_ERROR, status, NULL, "cannot create a host: %s",
+             made->base.error);
+    host_free(made);
+    return status;
+}
+
+/* The world with the next serial above `after`, or NULL. */
+static struct world *next_world(const davit_host *host, uint64_t after) {
+    struct world *next = NULL;
+    VEC_EACH(world, &host->runtime.worlds) {
+        if (*world && (*world)->serial > after && (!next || (*world)->serial < next->serial))
+            next = *world;
+    }
+    return next;
+}
+
+void host_update(davit_host *host) {
+    host->is_working = true;
+    queue_run(&host->queue, true);
+    host->is_working = false;
+}
+
+void host_tick_worlds(davit_host *host, double dt) {
+    bool was_working = host->is_working;
+    host->is_working = true;
+    for (struct world *world = next_world(host, 0); world;
+         world = next_world(host, world->serial)) {
+        (void)world_frame_begin(world, dt);
+        world_frame_end(world);
+    }
+    host->is_working = was_working;
+}
+
+davit_status host_settle(davit_host *host, double dt) {
+    host->is_working = true;
+    host->queue.first_failure.status = DAVIT_OK;
+    for (enum change_step step; (step = queue_run(&host->queue, false)) != STEP_DONE;) {
+        if (step == STEP_PAUSED) system_sleep(PAUSE_NAP);
+        host_tick_worlds(host, dt);
+    }
+    host->is_working = false;
+    return fault_raise(&host->queue.first_failure, &host->base);
+}
+
+static void free_world(struct world *world) {
+    world_close(world);
+    init_states_free(world);
+    running_free(world);
+    active_set_free(world);
+    manager_free(world);
+    world_free(world);
+}
+
+davit_status host_add_world(davit_host *host, davit_world_desc desc, struct world **world) {
+    if (!desc.seed) desc.seed = host->seed;
+    TRY(world_create(&host->runtime, &desc, world));
+    if (!manager_create(*world) && !active_set_create(*world, &host->features) &&
+        !running_create(*world))
+        return DAVIT_OK;
+    free_world(*world);
+    return DAVIT_NO_MEMORY;
+}
+
+void host_remove_world(davit_host *host, struct world *world) {
+    if (world->locks) {
+        world->locks = 1;
+        world_unlock(world);
+    }
+    queue_cancel(&host->queue, world, true);
+    (void)host_settle(host, ending_dt);
+    world_end(world);
+    world->active_set->needs_sweep = true;
+    (void)host_settle(host, ending_dt);
+    free_world(world);
+}
+
+void host_destroy(davit_host *host) {
+    VEC_EACH(world, &host->runtime.worlds) {
+        if (*world) (*world)->in_frame = false;
+        while (*world && (*world)->locks) world_unlock(*world);
+    }
+    for (;;) {
+        queue_cancel(&host->queue, NULL, true);
+        struct world *newest = NULL;
+        for (struct world *world = next_world(host, 0); world;
+             world = next_world(host, world->serial))
+            newest = world;
+        if (!newest) break;
+        host_remove_world(host, newest);
+    }
+    (void)host_settle(host, ending_dt);
+    scope_empty(&host->runtime.ledger, host->runtime.ledger.root);
+    queue_cancel(&host->queue, NULL, true);
+    host_free(host);
+}

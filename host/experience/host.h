@@ -1,0 +1,44 @@
+/* A host: the layers side by side, and its work on them between frames. */
+#ifndef DAVIT_EXPERIENCE_HOST_H
+#define DAVIT_EXPERIENCE_HOST_H
+
+#include "experience/queue.h"
+#include "world/actor/scopes.h"
+
+struct davit_host {
+    struct base base;
+    struct runtime runtime;
+    struct features features;
+    struct queue queue;
+    uint64_t seed;
+    bool is_working; /* it is running frames or changes, so a log sink or a policy is a callback too
+                      */
+};
+
+static inline struct runtime *runtime_of_scope(davit_scope scope) {
+    return runtime_of(callback_table_of(scope)->ledger);
+}
+
+static inline struct davit_host *host_of(davit_scope scope) {
+    return CONTAINER_OF(runtime_of_scope(scope), struct davit_host, runtime);
+}
+
+static inline struct base *base_of(davit_scope scope) {
+    return &host_of(scope)->base;
+}
+
+/* The cause of a failure goes to the log. */
+davit_status host_create(const davit_host_desc *desc, const davit_table *table, davit_host **host);
+void host_destroy(davit_host *host);
+
+davit_status host_add_world(davit_host *host, davit_world_desc desc, struct world **world);
+void host_remove_world(davit_host *host, struct world *world);
+
+/* Works on changes, within the load budget. */
+void host_update(davit_host *host);
+/* One frame of each world, oldest first. `dt` has been checked. */
+void host_tick_worlds(davit_host *host, double dt);
+/* Finishes every change, and gives the first failure among them. */
+davit_status host_settle(davit_host *host, double dt);
+
+#endif

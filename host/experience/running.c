@@ -1,0 +1,119 @@
+#include "experience/running.h"
+
+#include "base/names.h"
+
+davit_status running_create(struct world *world) {
+    world->running = mem_alloc(world->base, sizeof *world->running);
+    return world->running ? DAVIT_OK : DAVIT_NO_MEMORY;
+}
+
+void contents_free(struct base *base, struct experience_contents *contents) {
+    VEC_FREE(base, &contents->features);
+    VEC_FREE(base, &contents->actions);
+}
+
+void running_free(struct world *world) {
+    struct running_experience *running = world->running;
+    if (!running) return;
+    if (running->experience) experience_free(world->base, running->experience);
+    contents_free(world->base, &running->contents);
+    mem_free(world->base, running);
+}
+
+void running_sweep(struct world *world) {
+    struct experience_contents *contents = &world->running->contents;
+    if (world->ending) contents_free(world->base, contents);
+    VEC_EACH(feature, &contents->features) active_set_keep(active_set_find(world, *feature));
+    VEC_EACH(module, &contents->actions) active_set_keep(instance_in(*module, world));
+    active_set_sweep(world);
+}
+
+struct listener {
+    struct entry entry;
+    int32_t priority;
+    uint64_t heard; /* the load that it last heard of */
+    davit_callback loaded;
+    void *user;
+};
+
+static const struct entry_kind listener_kind = {.name = "experience listener"};
+
+static void tell(struct world *world, struct listener *listener) {
+    const struct running_experience *running = world->running;
+    if (!running->experience || listener->heard == running->loads ||
+        (listener->entry.flags & ENTRY_HELD))
+        return;
+    listener->heard = running->loads;
+    listener->entry.flags |= ENTRY_USED;
+    dispatch_enter(world->ledger, "experience listener", (davit_name){0});
+    listener->loaded(scope_handle(world->ledger, listener->entry.scope), listener->user);
+    dispatch_leave(world->ledger);
+}
+
+davit_status running_listen(struct scope *scope, int32_t priority, davit_callback loaded,
+                            void *user, davit_entry *handle) {
+    struct world *world = scope->origin->world;
+    struct link *listeners = &world->running->listeners;
+    struct listener *listener;
+    TRY(dispatch_check(world->ledger));
+    TRY(ENTRY_ADD(world->ledger, scope, &listener_kind, &listener));
+    listener->priority = priority;
+    listener->loaded = loaded;
+    listener->user = user;
+    struct listener *lower = NULL;
+    LIST_EACH(struct listener, other, listeners, entry.in_subject) {
+        if (!lower && other->priority < priority) lower = other;
+    }
+    if (lower)
+        list_insert_before(&lower->entry.in_subject, &listener->entry.in_subject);
+    else
+        list_append(listeners, &listener->entry.in_subject);
+    entry_give(&listener->entry, handle);
+    if (!world->running->is_changing) tell(world, listener);
+    return DAVIT_OK;
+}
+
+void running_announce(struct world *world) {
+    WALK_EACH(world->ledger, struct listener, listener, &world->running->listeners)
+        tell(world, listener);
+}
+
+davit_experience_info running_describe(const struct world *world) {
+    const struct running_experience *running = world->running;
+    const struct experience *experience = running->experience;
+    davit_experience_info info = {.size = sizeof info,
+                                  .state = running->state,
+                                  .default_pawn = running->contents.default_pawn,
+                                  .progress = running->progress,
+                                  .error = running->failure.status ? running->failure.text : NULL};
+    if (!experience) return info;
+    info.name = name_text(world->base, experience->name);
+    info.description = experience->description;
+    info.path = experience->path;
+    return info;
+}
+
+davit_status running_refuse_release(const struct world *world, const char *feature) {
+    struct base *base = world->base;
+    const struct running_experience *running = world->running;
+    davit_name name = name_lookup(base, feature);
+    error_set(base, "the feature '%s' was not activated from here; it is held by", feature);
+    bool is_listed = false;
+    VEC_EACH(listed, &running->contents.features) is_listed = is_listed || listed->key == name.key;
+    if (is_listed)
+        error_set(base, "%s the experience '%s'", base->error,
+                  name_text(base, running->experience->name));
+    if (active_set_name_holders(world, name, is_listed)) return DAVIT_BUSY;
+
+    struct nearest nearest = {.wanted = feature};
+    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
+        if (instance->module->manifest)
+            nearest_offer(&nearest, name_text(base, instance->module->contributor.name));
+    }
+    return fail(base, DAVIT_ABSENT, "the feature '%s' is not active%s", feature,
+                nearest_hint(&nearest));
+}
+
+const char *running_plugins(const struct world *world) {
+    return world && world->running->experience ? world->running->experience->plugins : NULL;
+}

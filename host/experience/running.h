@@ -1,0 +1,47 @@
+/* What one world is running: its experience, and those who listen for it to load. */
+#ifndef DAVIT_EXPERIENCE_RUNNING_H
+#define DAVIT_EXPERIENCE_RUNNING_H
+
+#include "experience/experience.h"
+#include "feature/active_set.h"
+
+/* What an experience comes to in one world. */
+struct experience_contents {
+    VEC(davit_name) features;     /* that it holds itself */
+    VEC(struct module *) actions; /* their instances keep them alive */
+    davit_class default_pawn;
+};
+
+struct running_experience {
+    struct experience *experience; /* NULL for none */
+    struct experience_contents contents;
+    davit_experience_state state;
+    double progress;
+    struct fault failure; /* of the latest switch */
+    bool is_changing;
+
+    uint64_t loads;
+    struct link listeners; /* in the order that they are called */
+};
+
+davit_status running_create(struct world *world);
+/* After the world's scope has closed. */
+void running_free(struct world *world);
+void contents_free(struct base *base, struct experience_contents *contents);
+
+/* Moves to the active set's `leaving` what neither the experience nor a holder wants. */
+void running_sweep(struct world *world);
+
+davit_status running_listen(struct scope *scope, int32_t priority, davit_callback loaded,
+                            void *user, davit_entry *handle);
+/* Calls the listeners that have not heard of the present load. */
+void running_announce(struct world *world);
+
+davit_experience_info running_describe(const struct world *world);
+/* The error for one who lets go of a feature without holding it. */
+davit_status running_refuse_release(const struct world *world, const char *feature);
+
+/* plugins/ beside the running experience, or NULL. `world` may be NULL. */
+const char *running_plugins(const struct world *world);
+
+#endif

@@ -1,0 +1,382 @@
+#include "extension/column_request.h"
+
+#include "base/names.h"
+#include "world/tick/tick.h"
+
+#include <string.h>
+
+static bool beats(const struct column_request *a, const struct column_request *b) {
+    if (!b) return true;
+    if (!a->request) return b->request && b->request->class;
+    if (!b->request) return !a->request->class;
+    int order =
+        rank_compare(a->column->table->world->base, column_request_rank(a), column_request_rank(b));
+    return order ? order < 0 : a->request->serial < b->request->serial;
+}
+
+static void set_best(struct column *column, struct column_request *best) {
+    column->requests->best = best;
+    column->standing = best ? &best->recipe : NULL;
+    column->table->cache_revision++;
+}
+
+void column_choose(struct column *column) {
+    const struct column_requests *requests = column->requests;
+    struct column_request *best = requests->own ? requests->own : requests->next_own;
+    column_rank(column, best ? best->own_rank : UINT32_MAX);
+    LIST_EACH(struct column_request, column_request, &requests->standing, in_column) {
+        if (beats(column_request, best)) best = column_request;
+    }
+    set_best(column, best);
+}
+
+static bool holds(const struct column_request *column_request, struct row row) {
+    return !column_request->request->when.count ||
+           (row_has(row, ROW_RECEIVER) && !request_missing_fact(column_request->request, row));
+}
+
+const struct column_request *column_winner(const struct column *column, struct row row) {
+    const struct column_request *winner = column->requests->best;
+    LIST_EACH(const struct column_request, column_request, &column->requests->conditional,
+              in_column) {
+        if (holds(column_request, row) && beats(column_request, winner)) winner = column_request;
+    }
+    if (list_is_empty(&column->requests->personal)) return winner;
+    LIST_EACH(const struct scope, scope, row_entries(row, ON_ACTOR_REQUESTS), entry.in_subject) {
+        LIST_EACH(const struct column_request, column_request,
+                  &((struct request *)scope->subject)->columns, in_request) {
+            if (column_request->column == column && holds(column_request, row) &&
+                beats(column_request, winner))
+                winner = column_request;
+        }
+    }
+    return winner;
+}
+
+bool requests_are_empty(const struct column_requests *requests) {
+    return !requests->best && list_is_empty(&requests->conditional) &&
+           list_is_empty(&requests->personal);
+}
+
+static const struct type *predecessor_of(const struct type *type) {
+    return type->definition.contributor->reload_phase == RELOAD_ARRIVING
+               ? (struct type *)definition_twin(&type->definition)
+               : NULL;
+}
+
+static void column_request_write(struct column_request *column_request, const davit_value *values) {
+    struct base *base = column_request->column->table->world->base;
+    const struct type *type = column_request->column->type;
+    const struct type *old = predecessor_of(type);
+    type_write_values(base, type, values, column_request->bytes);
+    column_request->recipe.fingerprint = type_fingerprint(type, column_request->bytes);
+    if (!old) return;
+    type_write_values(base, old, values, column_request->bytes + type->size);
+    column_request->recipe.old_fingerprint =
+        type_fingerprint(old, column_request->bytes + type->size);
+}
+
+/* Makes a column request with the type's defaults, and its column if that is new. It is in no list
+ * yet. */
+static davit_status column_request_make(struct table *table, struct type *type,
+                                        struct column_request **made) {
+    struct world *world = table->world;
+    const struct type *old = predecessor_of(type);
+    struct column *column = table_column(table, type);
+    if (!column && type->desc.tick)
+        TRY(tick_start_for_type(contributor_origin(type->definition.contributor, world->index),
+                                type));
+    struct column_request *column_request =
+        mem_alloc(world->base, sizeof *column_request + type->size + (old ? old->size : 0));
+    struct column_requests *requests =
+        column_request && !column ? mem_alloc(world->base, sizeof *requests) : NULL;
+    davit_status status = !column_request || (!column && !requests)
+                              ? DAVIT_NO_MEMORY
+                              : column_open(table, type, &column);
+    if (status) {
+        mem_free(world->base, column_request);
+        mem_free(world->base, requests);
+        return status;
+    }
+    if (requests) {
+        requests->hold = world->manager->hold;
+        column->requests = requests;
+        column->watched = is_needed(world->manager, type->definition.symbol);
+    }
+    column->requests->revision++;
+    table->world->departures++;
+    column_request->column = column;
+    column_request->recipe.bytes = memcpy(column_request->bytes, type->defaults, type->size);
+    if (old) memcpy(column_request->bytes + type->size, old->defaults, old->size);
+    *made = column_request;
+    return DAVIT_OK;
+}
+
+davit_status column_requests_add_class(struct table *table, const struct class *class) {
+    struct base *base = table->world->base;
+    const struct class **line = mem_alloc(base, (class->depth + 1) * sizeof(void *));
+    if (!line) return DAVIT_NO_MEMORY;
+    for (const struct class *at = class; at; at = at->parent) line[at->depth] = at;
+
+    davit_status status = DAVIT_OK;
+    uint32_t rank = 0;
+    if (class != table->class) table->has_successor = true;
+    for (uint32_t depth = 0; depth <= class->depth && !status; depth++) {
+        VEC_EACH(component, &line[depth]->components) {
+            const struct column *column = table_column(table, component->type);
+            struct column_request *column_request =
+                !column                 ? NULL
+                : class == table->class ? column->requests->own
+                                        : column->requests->next_own;
+            if (!column_request) {
+                status = column_request_make(table, component->type, &column_request);
+                if (status) break;
+                column_request->own_rank = ++rank;
+                *(class == table->class ? &column_request->column->requests->own
+                                        : &column_request->column->requests->next_own) =
+                    column_request;
+                column_choose(column_request->column);
+            }
+            column_request_write(column_request, component->values);
+        }
+    }
+    mem_free(base, (void *)line);
+    return status;
+}
+
+static struct link *list_for(const struct request *request, struct column_requests *requests) {
+    return !request->class       ? &requests->personal
+           : request->when.count ? &requests->conditional
+                                 : &requests->standing;
+}
+
+static bool has_request(const struct request *request, const struct column *column) {
+    if (!column) return false;
+    if (!request->class) {
+        LIST_EACH(const struct column_request, column_request, &request->columns, in_request) {
+            if (column_request->column == column) return true;
+        }
+        return false;
+    }
+    LIST_EACH(const struct column_request, column_request, list_for(request, column->requests),
+              in_column) {
+        if (column_request->request == request) return true;
+    }
+    return false;
+}
+
+static davit_status add_for_type(struct request *request, struct table *table, struct type *type,
+                                 bool is_new) {
+    if (!type || !contributor_is_in(type->definition.contributor, table->world->index)) {
+        table->world->manager->has_dormant = true;
+        return DAVIT_OK;
+    }
+    enum reload_phase reload_phase = type->definition.contributor->reload_phase;
+    if (reload_phase == RELOAD_STEADY) reload_phase = request->origin->holder->reload_phase;
+    bool is_migrating = reload_phase == RELOAD_ARRIVING && table->has_successor;
+    if (reload_phase != RELOAD_STEADY && !is_migrating && table_is_hidden_from(table, reload_phase))
+        return DAVIT_OK;
+    if (!is_new && has_request(request, table_column(table, type))) return DAVIT_OK;
+    struct column_request *column_request;
+    TRY(column_request_make(table, type, &column_request));
+    column_request->request = request;
+    column_request_write(column_request, request->values);
+    struct column_requests *requests = column_request->column->requests;
+    struct link *list = list_for(request, requests);
+    list_append(list, &column_request->in_column);
+    list_append(&request->columns, &column_request->in_request);
+    if (list == &requests->standing && beats(column_request, requests->best))
+        set_best(column_request->column, column_request);
+    if (list == &requests->conditional) table->match->conditional++;
+    table_match_update(table);
+    return DAVIT_OK;
+}
+
+/* A request that is no part of a reload is for both versions of its type, until the commit. */
+davit_status column_request_add(struct request *request, struct table *table, bool is_new) {
+    enum reload_phase reload_phase = request->origin->holder->reload_phase;
+    struct definition *own = symbol_view(request->type, reload_phase);
+    struct definition *next =
+        reload_phase == RELOAD_STEADY ? symbol_view(request->type, RELOAD_ARRIVING) : NULL;
+    TRY(add_for_type(request, table, (struct type *)own, is_new));
+    return next && next != own ? add_for_type(request, table, (struct type *)next, is_new)
+                               : DAVIT_OK;
+}
+
+void column_request_drop(struct column_request *column_request) {
+    struct column *column = column_request->column;
+    struct column_requests *requests = column->requests;
+    if (column_request->request &&
+        list_for(column_request->request, requests) == &requests->conditional)
+        column->table->match->conditional--;
+    if (requests->own == column_request) requests->own = NULL;
+    if (requests->next_own == column_request) requests->next_own = NULL;
+    list_remove(&column_request->in_column);
+    list_remove(&column_request->in_request);
+    requests->revision++;
+    if (requests->best == column_request) column_choose(column);
+    table_match_update(column->table);
+    dispatch_retire(column->table->world->ledger, column_request);
+}
+
+void column_drop_requests(struct column *column) {
+    struct column_requests *requests = column->requests;
+    struct link *lists[] = {&requests->standing, &requests->conditional, &requests->personal};
+    set_best(column, NULL);
+    if (requests->own) column_request_drop(requests->own);
+    if (requests->next_own) column_request_drop(requests->next_own);
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        while (!list_is_empty(lists[i]))
+            column_request_drop(LIST_FIRST(struct column_request, lists[i], in_column));
+    }
+}
+
+/* Whether the column request can make a difference to any actor. */
+static bool matters(const struct column_request *column_request) {
+    return column_request == column_request->column->requests->best ||
+           column_request->request->when.count || !column_request->request->class;
+}
+
+static davit_status sync_for(const struct request *request, struct column *column) {
+    return request->class ? column_sync(column) : column_sync_row(column, request->row);
+}
+
+davit_status component_request_apply(struct request *request) {
+    if (request->class) {
+        VEC_EACH(table, &node_find(request->origin->world->manager, request->class)->tables)
+            TRY(column_request_add(request, *table, true));
+    } else {
+        TRY(column_request_add(request, request->row.page->table, true));
+    }
+    /* A callback may end the request, which empties this list; it cannot change it otherwise, but
+     * by adding column requests that are in effect already. */
+    LIST_EACH(struct column_request, column_request, &request->columns, in_request) {
+        if (matters(column_request)) TRY(sync_for(request, column_request->column));
+        if (request->ended) break;
+    }
+    return DAVIT_OK;
+}
+
+void component_request_withdraw(struct request *request) {
+    for (struct column_request *column_request;
+         (column_request = LIST_LAST(struct column_request, &request->columns, in_request)) !=
+         NULL;) {
+        struct column *column = column_request->column;
+        bool mattered = matters(column_request);
+        column_request_drop(column_request);
+        if (mattered)
+            manager_fault(request->origin->world, sync_for(request, column),
+                          column->type->definition.contributor);
+    }
+}
+
+/* How often callbacks may undo what was just done before that is taken for a loop. */
+enum { PASS_LIMIT = 64 };
+
+static davit_status refuse_loop(const struct column *column) {
+    struct base *base = column->table->world->base;
+    return fail(base, DAVIT_RECURSION, "the callbacks of %s keep changing the requests for it",
+                name_text(base, column->type->definition.name));
+}
+
+static davit_status settle_row(struct column *column, struct row row) {
+    struct manager *manager = column->table->world->manager;
+    for (unsigned pass = 0; pass < PASS_LIMIT; pass++) {
+        /* Whoever is ending it looks again afterwards. */
+        if (column->dropped || row_has(row, ROW_DEAD) || component_is_ending(column, row))
+            return DAVIT_OK;
+        const struct column_request *winner = column_winner(column, row);
+        if (winner && winner->request) winner->request->scope->entry.flags |= ENTRY_USED;
+        if (!column_bytes(column, row))
+            return winner ? component_add(column, row, &winner->recipe) : DAVIT_OK;
+        if (!winner) {
+            component_remove(column, row);
+        } else if (component_made_from(column, row) == winner->recipe.fingerprint) {
+            return DAVIT_OK;
+        } else if (manager->hold && manager->hold != column->requests->hold) {
+            manager->has_held = column->requests->held = true;
+            return DAVIT_OK;
+        } else {
+            TRY(component_remake(column, row, &winner->recipe));
+        }
+    }
+    return refuse_loop(column);
+}
+
+static davit_status settle_page(struct column *column, struct page *page, bool uniform) {
+    const struct chunk *chunk = column_chunk(column, page);
+    if (uniform && (!chunk || !column->standing ||
+                    (!chunk->made_from_each && chunk->made_from == column->standing->fingerprint)))
+        return DAVIT_OK;
+    ROWS_EACH(index, &page->live) TRY(settle_row(column, (struct row){page, index}));
+    column_compact(column, page);
+    return DAVIT_OK;
+}
+
+static davit_status settle_column(struct column *column) {
+    const struct column_requests *requests = column->requests;
+    const struct table *table = column->table;
+    bool uniform = list_is_empty(&requests->conditional) && list_is_empty(&requests->personal);
+    if (uniform && !requests->best) {
+        column_remove_all(column);
+        return DAVIT_OK;
+    }
+    if (uniform) TRY(column_add_standing(column));
+    for (uint32_t i = 0; i < table->pages.count; i++) {
+        if (table->pages.items[i]) TRY(settle_page(column, table->pages.items[i], uniform));
+    }
+    return DAVIT_OK;
+}
+
+davit_status column_sync(struct column *column) {
+    for (unsigned pass = 0; pass < PASS_LIMIT; pass++) {
+        if (column->dropped) return DAVIT_OK;
+        uint32_t revision = column->requests->revision;
+        TRY(settle_column(column));
+        if (column->dropped || revision != column->requests->revision) continue;
+        if (requests_are_empty(column->requests)) {
+            dispatch_retire(column->table->world->ledger, column->requests);
+            column_close(column);
+        }
+        return DAVIT_OK;
+    }
+    return refuse_loop(column);
+}
+
+davit_status column_sync_row(struct column *column, struct row row) {
+    TRY(settle_row(column, row));
+    return !column->dropped && requests_are_empty(column->requests) ? column_sync(column)
+                                                                    : DAVIT_OK;
+}
+
+void row_sync(struct row row, bool forwards) {
+    const struct table *table = row.page->table;
+    if (!table->match->conditional &&
+        !LIST_FIRST(struct entry, row_entries(row, ON_ACTOR_REQUESTS), in_subject))
+        return;
+    uint32_t revision = table->revision;
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        struct column *column = table->columns.items[forwards ? i : table->columns.count - 1 - i];
+        if (list_is_empty(&column->requests->conditional) &&
+            list_is_empty(&column->requests->personal))
+            continue;
+        manager_fault(table->world, settle_row(column, row), column->type->definition.contributor);
+        if (table->revision == revision) continue;
+        revision = table->revision;
+        i = UINT32_MAX;
+    }
+}
+
+davit_status table_sync(struct table *table, bool only_held) {
+    uint32_t revision = table->revision;
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        struct column *column = table->columns.items[i];
+        if (only_held && !column->requests->held) continue;
+        column->requests->held = false;
+        TRY(column_sync(column));
+        if (table->revision == revision) continue;
+        revision = table->revision;
+        i = UINT32_MAX;
+    }
+    return DAVIT_OK;
+}

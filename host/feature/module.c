@@ -1,0 +1,331 @@
+#include "feature/module.h"
+
+#include "base/names.h"
+#include "feature/observer.h"
+#include "world/component/reload.h"
+
+static const struct entry_kind module_kind = {.name = "registration", .flags = KIND_SCOPE};
+static const struct entry_kind action_kind = {.name = "action", .flags = KIND_SCOPE};
+
+void hook_begin(struct base *base) {
+    base->error[0] = '\0';
+}
+
+davit_status hook_end(struct base *base, davit_status status, const char *hook) {
+    if (status && !base->error[0])
+        error_set(base, "%s returned '%s' and gave no reason", hook, davit_status_name(status));
+    return status;
+}
+
+davit_status module_blame(const struct module *module, const struct action *action,
+                          davit_status status) {
+    struct base *base = module->features->base;
+    if (!status) return DAVIT_OK;
+    if (action)
+        error_prefix(base, "action '%s'", name_text(base, action->binding.type->definition.name));
+    return fail_within(base, status, module->manifest ? "feature '%s'" : "'%s'",
+                       name_text(base, module->contributor.name));
+}
+
+static bool runs_before(const void *a, const void *b, const void *context) {
+    (void)context;
+    return ((const struct action *)a)->phase < ((const struct action *)b)->phase;
+}
+
+static davit_status allocate(struct features *features, davit_name name,
+                             enum reload_phase reload_phase, const struct action_source *sources,
+                             uint32_t count, struct module **made) {
+    struct ledger *ledger = &features->runtime->ledger;
+    struct module *module = mem_alloc(
+        features->base, sizeof *module + count * (sizeof(struct action) + 2 * sizeof(void *)));
+    if (!module || scope_open(ledger, ledger->root, &module_kind, &module->origin.home)) {
+        mem_free(features->base, module);
+        return DAVIT_NO_MEMORY;
+    }
+    module->contributor =
+        (struct contributor){.name = name, .reload_phase = reload_phase, .depth = 1};
+    module->features = features;
+    module->references = 1;
+    module->origin.holder = module->origin.code = &module->contributor;
+    module->origin.home->origin = &module->origin;
+    module->origin.home->label = name;
+    module->action_count = count;
+    module->order = (struct action **)(void *)&module->actions[count];
+    module->views = (const davit_action **)(void *)&module->order[count];
+    for (uint32_t i = 0; i < count; i++) {
+        module->actions[i] = (struct action){.source = &sources[i],
+                                             .phase = sources[i].phase,
+                                             .roles = sources[i].roles,
+                                             .origin = {.holder = &module->contributor,
+                                                        .home = module->origin.home,
+                                                        .listed = i + 1}};
+        module->order[i] = &module->actions[i];
+    }
+    sort_pointers(module->order, count, runs_before, NULL);
+    *made = module;
+    return DAVIT_OK;
+}
+
+davit_status module_create(struct features *features, struct manifest *manifest,
+                           enum reload_phase reload_phase, struct module **module) {
+    TRY(allocate(features, manifest->name, reload_phase, manifest->actions, manifest->action_count,
+                 module));
+    manifest->references++;
+    (*module)->manifest = manifest;
+    (*module)->predecessor = features_find(features, manifest->name);
+    list_append(&features->modules, &(*module)->in_features);
+    davit_status status = (*module)->predecessor ? DAVIT_OK
+                                                 : map_put(features->base, &features->loaded,
+                                                           manifest->name.key, *module);
+    if (status) module_release(*module);
+    return status;
+}
+
+static void set_bound(struct module *module, struct action *action) {
+    const struct action_type *type = action->binding.type;
+    const struct base *base = module->features->base;
+    action->stage = ACTION_BOUND;
+    action->origin.code = type->definition.contributor;
+    action->view = (davit_action){.size = sizeof(davit_action),
+                                  .type = name_text(base, type->definition.qualified),
+                                  .source = name_text(base, module->contributor.name),
+                                  .params = action->binding.params,
+                                  .user = type->desc.user};
+}
+
+davit_status module_create_action(struct features *features, struct binding *binding,
+                                  const struct action_source *source, davit_name lister,
+                                  const char *set, enum reload_phase reload_phase,
+                                  struct module **module) {
+    davit_status status = allocate(features, lister, reload_phase, source, 1, module);
+    if (status) {
+        binding_free(features->base, binding);
+        return status;
+    }
+    struct action *action = &(*module)->actions[0];
+    action->source = NULL;
+    action->binding = *binding;
+    set_bound(*module, action);
+    VEC_EACH(contributor, &binding->mentions) {
+        if (!status && !(*contributor)->is_game)
+            status = module_require(*module, module_of(*contributor));
+    }
+    (*module)->set = set ? mem_copy_text(features->base, set) : NULL;
+    if (set && !(*module)->set) status = DAVIT_NO_MEMORY;
+    if (status) module_release(*module);
+    return status;
+}
+
+davit_status module_require(struct module *module, struct module *required) {
+    /* Only one that is registered can have it already, through a world of another role. */
+    for (uint32_t i = 0;
+         module->state != DAVIT_FEATURE_INSTALLED && i < module->contributor.required.count; i++) {
+        if (module->contributor.required.items[i] == &required->contributor) return DAVIT_OK;
+    }
+    TRY(VEC_PUSH(module->features->base, &module->contributor.required, &required->contributor));
+    required->references++;
+    if (module->state == DAVIT_FEATURE_INSTALLED &&
+        module->contributor.depth <= required->contributor.depth)
+        module->contributor.depth = required->contributor.depth + 1;
+    return DAVIT_OK;
+}
+
+static void set_state(struct module *module, davit_feature_state state) {
+    davit_feature_state from = module->state;
+    module->state = state;
+    if (module->manifest && from != state) observers_tell_state(module, from);
+}
+
+static davit_status run_hook(struct module *module, davit_status (*hook)(davit_scope feature),
+                             const char *name) {
+    struct ledger *ledger = &module->features->runtime->ledger;
+    if (!hook) return DAVIT_OK;
+    hook_begin(ledger->base);
+    return module_blame(
+        module, NULL,
+        hook_end(ledger->base, hook(scope_handle(ledger, module->origin.home)), name));
+}
+
+static davit_action action_view(const struct module *module, const struct action *action) {
+    davit_action view = action->view;
+    view.scope = scope_handle(&module->features->runtime->ledger, action->scope);
+    return view;
+}
+
+static davit_status run_action_hook(struct module *module, struct action *action,
+                                    davit_status (*hook)(const davit_action *action),
+                                    const char *name) {
+    davit_action view = action_view(module, action);
+    hook_begin(module->features->base);
+    TRY(module_blame(module, action,
+                     hook_end(module->features->base, hook ? hook(&view) : DAVIT_OK, name)));
+    action->stage++;
+    return DAVIT_OK;
+}
+
+static davit_status open_plugin(struct module *module) {
+    struct features *features = module->features;
+    const struct manifest *manifest = module->manifest;
+    if (manifest->linked) {
+        module->plugin = *manifest->linked;
+    } else if (manifest->library) {
+        const struct image *running = module->predecessor ? module->predecessor->image : NULL;
+        struct image_desc desc = {
+            .path = manifest->library,
+            .feature = name_text(features->base, manifest->name),
+            .keep_mapped = manifest->keep_mapped,
+            .try_library = running && !image_is_outdated(running) ? NULL : features->try_library};
+        TRY(VEC_RESERVE(features->base, &features->with_images, features->with_images.count + 1));
+        TRY(image_open(features->loader, &desc, &module->image));
+        features->with_images.items[features->with_images.count++] = module;
+        module->plugin = *image_plugin(module->image);
+    }
+    if (!module->plugin.host_state.size) return DAVIT_OK;
+    module->contributor.host_state = mem_alloc(features->base, module->plugin.host_state.size);
+    if (!module->contributor.host_state) return DAVIT_NO_MEMORY;
+    const struct module *old = module->predecessor;
+    return old ? state_carry(features->base, &old->plugin.host_state, old->contributor.host_state,
+                             &module->plugin.host_state, module->contributor.host_state)
+               : DAVIT_OK;
+}
+
+static bool is_due(const struct action *action, unsigned roles, enum action_stage stage) {
+    return (action->roles & roles) && action->stage == stage;
+}
+
+/* Faults in its own types and classes do not stop it, so that `check` can report them all. */
+static davit_status define_and_bind(struct module *module, struct report *report, unsigned roles) {
+    struct registry *registry = &module->features->runtime->registry;
+    const struct manifest *manifest = module->manifest;
+    davit_status first = DAVIT_OK;
+    if (manifest && module->state == DAVIT_FEATURE_INSTALLED) {
+        TRY(report_error(report, module_blame(module, NULL, open_plugin(module)), manifest->file));
+        first = manifest_define_types(report, manifest, registry, module->origin.home);
+        if (first && !report->hear) return first;
+        TRY(report_error(report, run_hook(module, module->plugin.on_register, "on_register"),
+                         manifest->file));
+        davit_status status =
+            manifest_define_classes(report, manifest, registry, module->origin.home);
+        first = first ? first : status;
+    }
+    struct viewer viewer = origin_viewer(&module->origin);
+    for (uint32_t i = 0; i < module->action_count && (!first || report->hear); i++) {
+        struct action *action = &module->actions[i];
+        if (!is_due(action, roles, ACTION_UNBOUND)) continue;
+        davit_status status =
+            action_bind(report, registry, &viewer, action->source, &action->binding);
+        if (status) binding_free(report->base, &action->binding);
+        if (status)
+            action->binding = (struct binding){0};
+        else
+            set_bound(module, action);
+        first = first ? first : status;
+    }
+    return first;
+}
+
+static davit_status register_action(struct module *module, struct action *action) {
+    struct ledger *ledger = &module->features->runtime->ledger;
+    const struct action_type *type = action->binding.type;
+    TRY(scope_open(ledger, module->origin.home, &action_kind, &action->scope));
+    action->scope->origin = &action->origin;
+    action->scope->label = type->definition.name;
+    davit_status status = run_action_hook(module, action, type->desc.registering, "registering");
+    if (status) {
+        struct fault fault = {0};
+        fault_keep(&fault, ledger->base, status);
+        entry_release(ledger, &action->scope->entry);
+        fault_raise(&fault, ledger->base);
+    }
+    return status;
+}
+
+davit_status module_register(struct module *module, struct report *report, unsigned roles) {
+    struct ledger *ledger = &module->features->runtime->ledger;
+    dispatch_enter(ledger, "registration of", module->contributor.name);
+    report->feature = module->manifest ? name_text(ledger->base, module->contributor.name) : NULL;
+    davit_status status = define_and_bind(module, report, roles);
+    for (uint32_t i = 0; i < module->action_count && !status; i++) {
+        if (is_due(module->order[i], roles, ACTION_BOUND))
+            status = report_error(report, register_action(module, module->order[i]),
+                                  module->manifest ? module->manifest->file : NULL);
+    }
+    if (!status && module->state == DAVIT_FEATURE_INSTALLED)
+        set_state(module, DAVIT_FEATURE_REGISTERED);
+    dispatch_leave(ledger);
+    return status;
+}
+
+davit_status module_load(struct module *module, unsigned roles) {
+    struct ledger *ledger = &module->features->runtime->ledger;
+    dispatch_enter(ledger, "loading of", module->contributor.name);
+    davit_status status = module->state == DAVIT_FEATURE_REGISTERED
+                              ? run_hook(module, module->plugin.on_load, "on_load")
+                              : DAVIT_OK;
+    for (uint32_t i = 0; i < module->action_count && !status; i++) {
+        struct action *action = module->order[i];
+        if (is_due(action, roles, ACTION_REGISTERED))
+            status = run_action_hook(module, action, action->binding.type->desc.loading, "loading");
+    }
+    if (!status) set_state(module, DAVIT_FEATURE_LOADED);
+    dispatch_leave(ledger);
+    return status;
+}
+
+static void unwind_actions(struct module *module, enum action_stage stage) {
+    for (uint32_t i = module->action_count; i-- > 0;) {
+        struct action *action = module->order[i];
+        if (action->stage != stage) continue;
+        const davit_action_desc *desc = &action->binding.type->desc;
+        void (*hook)(const davit_action *action) =
+            stage == ACTION_LOADED ? desc->unloading : desc->unregistering;
+        davit_action view = action_view(module, action);
+        if (hook) hook(&view);
+        if (--action->stage == ACTION_BOUND)
+            entry_release(&module->features->runtime->ledger, &action->scope->entry);
+    }
+}
+
+static void unload(struct module *module) {
+    struct features *features = module->features;
+    struct ledger *ledger = &features->runtime->ledger;
+    dispatch_enter(ledger, "unloading of", module->contributor.name);
+    unwind_actions(module, ACTION_LOADED);
+    if (module->state == DAVIT_FEATURE_LOADED) set_state(module, DAVIT_FEATURE_REGISTERED);
+    unwind_actions(module, ACTION_REGISTERED);
+    entry_release(ledger, &module->origin.home->entry);
+    if (features_find(features, module->contributor.name) == module)
+        map_remove(&features->loaded, module->contributor.name.key);
+    list_remove(&module->in_features);
+    set_state(module, DAVIT_FEATURE_INSTALLED);
+    dispatch_leave(ledger);
+
+    for (uint32_t i = 0; i < module->action_count; i++)
+        binding_free(features->base, &module->actions[i].binding);
+    if (module->image) {
+        VEC_DROP(&features->with_images, module);
+        image_release(module->image);
+    }
+    if (module->manifest) manifest_release(features->base, module->manifest);
+    mem_free(features->base, module->contributor.host_state);
+    mem_free(features->base, module->set);
+}
+
+/* A list in place of recursion, for long chains of requirements. */
+void module_release(struct module *module) {
+    if (--module->references) return;
+    struct base *base = module->features->base;
+    while (module) {
+        struct module *next = module->next_to_unload;
+        unload(module);
+        VEC_EACH(contributor, &module->contributor.required) {
+            struct module *required = CONTAINER_OF(*contributor, struct module, contributor);
+            if (--required->references) continue;
+            required->next_to_unload = next;
+            next = required;
+        }
+        contributor_free(base, &module->contributor);
+        mem_free(base, module);
+        module = next;
+    }
+}

@@ -1,0 +1,74 @@
+/* A module is what has actions: one version of a feature, or one action of an experience. This is
+ * its life in a host, from registering to unloading. Its life in a world is in instance.h. */
+#ifndef DAVIT_FEATURE_MODULE_H
+#define DAVIT_FEATURE_MODULE_H
+
+#include "feature/bind.h"
+#include "feature/features.h"
+
+enum action_stage { ACTION_UNBOUND, ACTION_BOUND, ACTION_REGISTERED, ACTION_LOADED };
+
+struct action {
+    const struct action_source *source; /* NULL in an experience's module, which is made bound */
+    struct binding binding;
+    enum action_stage stage; /* it stays unbound until a world has a role for it */
+    int32_t phase;
+    unsigned roles;
+    struct origin origin; /* in no world */
+    struct scope *scope;
+    davit_action view; /* without a scope or state */
+};
+
+struct module {
+    struct contributor contributor;
+    struct features *features;
+    struct link in_features;
+    uint32_t references; /* from its instances, its dependants and the change under way */
+    davit_feature_state state;
+    struct module *predecessor; /* the version that it replaces, until the reload ends */
+    struct module *next_to_unload;
+
+    struct manifest *manifest; /* NULL for an action of an experience */
+    char *set;                 /* for such an action: the path of its action set, or NULL */
+    struct image *image;
+    davit_plugin plugin;
+    struct origin origin; /* in no world; its home is what it registers */
+
+    uint32_t action_count;
+    struct action **order;      /* by phase, then as listed */
+    const davit_action **views; /* room to list them for observers */
+    struct action actions[];    /* as listed */
+};
+
+/* NULL for the game. */
+static inline struct module *module_of(const struct contributor *contributor) {
+    return contributor->is_game ? NULL : CONTAINER_OF(contributor, struct module, contributor);
+}
+
+/* A new module has one reference. A feature's becomes the loaded one of its name, unless one is. */
+davit_status module_create(struct features *features, struct manifest *manifest,
+                           enum reload_phase reload_phase, struct module **module);
+/* Takes over `binding`, whether it succeeds or not. `set` may be NULL. */
+davit_status module_create_action(struct features *features, struct binding *binding,
+                                  const struct action_source *source, davit_name lister,
+                                  const char *set, enum reload_phase reload_phase,
+                                  struct module **module);
+/* The last release unloads it, and releases what it requires. Only between frames. */
+void module_release(struct module *module);
+davit_status module_require(struct module *module, struct module *required);
+
+/* Each does what has not been done yet for worlds of these roles. What it requires comes first.
+ * Registering opens the plugin; each fault goes to `report`, and the first one's status is
+ * returned. */
+davit_status module_register(struct module *module, struct report *report, unsigned roles);
+davit_status module_load(struct module *module, unsigned roles);
+
+/* Call before a plugin's hook, and pass its status through the other: a failure without a message
+ * gets one. */
+void hook_begin(struct base *base);
+davit_status hook_end(struct base *base, davit_status status, const char *hook);
+/* Puts the name of the module, and of the action if that is not NULL, before the latest error. */
+davit_status module_blame(const struct module *module, const struct action *action,
+                          davit_status status);
+
+#endif

@@ -1,0 +1,290 @@
+#include "feature/module_instance.h"
+
+#include "base/names.h"
+#include "base/values.h"
+#include "extension/manager.h"
+#include "feature/active_set.h"
+#include "feature/observer.h"
+#include "scope/journal.h"
+#include "world/component/reload.h"
+#include "world/tick/tick.h"
+
+static const struct entry_kind instance_kind = {.name = "feature", .flags = KIND_SCOPE};
+static const struct entry_kind activation_kind = {.name = "activation", .flags = KIND_SCOPE};
+
+/* Makes zeroed state, and fills it from the old version's if there is one. */
+static davit_status make_state(struct base *base, const davit_state_desc *desc,
+                               const davit_state_desc *old_desc, const void *old_state,
+                               void **state) {
+    if (!desc->size) return DAVIT_OK;
+    *state = mem_alloc(base, desc->size);
+    if (!*state) return DAVIT_NO_MEMORY;
+    return old_state ? state_carry(base, old_desc, old_state, desc, *state) : DAVIT_OK;
+}
+
+static bool has_same_type(const struct action *a, const struct action *b) {
+    return a->binding.type->definition.symbol == b->binding.type->definition.symbol;
+}
+
+static bool is_unchanged(const struct action *a, const struct action *b) {
+    return has_same_type(a, b) && values_equal(a->binding.params, b->binding.params);
+}
+
+/* It looks first at the same place, so an unchanged list takes linear time. */
+static struct activation *find_unchanged(struct module_instance *old, const struct action *action,
+                                         uint32_t place) {
+    for (uint32_t i = 0; i < old->count; i++) {
+        struct activation *other = &old->activations[(place + i) % old->count];
+        if (!other->has_successor && is_unchanged(other->action, action)) return other;
+    }
+    return NULL;
+}
+
+static struct activation *find_edited(struct module_instance *old, const struct action *action) {
+    for (uint32_t i = 0; i < old->count; i++) {
+        struct activation *other = &old->activations[i];
+        if (!other->has_successor && has_same_type(other->action, action)) return other;
+    }
+    return NULL;
+}
+
+/* Pairs each action with its old version: one that is unchanged, or else the first of its type that
+ * is left over. */
+static void find_predecessors(struct module_instance *instance, struct module_instance *old) {
+    for (uint32_t i = 0; i < old->count; i++) old->activations[i].has_successor = false;
+    for (int edited = 0; edited < 2; edited++) {
+        for (uint32_t i = 0; i < instance->count; i++) {
+            struct activation *successor = &instance->activations[i];
+            if (successor->predecessor) continue;
+            successor->predecessor = edited ? find_edited(old, successor->action)
+                                            : find_unchanged(old, successor->action, i);
+            if (!successor->predecessor) continue;
+            successor->predecessor->has_successor = true;
+            successor->inherits_actors = !edited && successor->action->binding.type->keeps_actors;
+        }
+    }
+}
+
+davit_status instance_open(struct module *module, struct world *world,
+                           struct module_instance **made) {
+    struct base *base = world->base;
+    if (instance_in(module, world))
+        return module_blame(module, NULL,
+                            fail(base, DAVIT_DUPLICATE, "it has state in this world already"));
+    TRY(VEC_EXTEND(base, &module->contributor.origins, world->index + 1));
+    struct module_instance *instance =
+        mem_alloc(base, sizeof *instance +
+                            module->action_count * (sizeof(struct activation) + sizeof(void *)));
+    if (!instance ||
+        scope_open(world->ledger, world->origin.home, &instance_kind, &instance->origin.home)) {
+        mem_free(base, instance);
+        return DAVIT_NO_MEMORY;
+    }
+    instance->module = module;
+    instance->world = world;
+    instance->origin.holder = instance->origin.code = &module->contributor;
+    instance->origin.world = world;
+    instance->origin.home->origin = &instance->origin;
+    instance->origin.home->label = module->contributor.name;
+    instance->origin.home->entry.epoch = world->ledger->epoch;
+    instance->views = (const davit_action **)(void *)&instance->activations[module->action_count];
+    for (uint32_t i = 0; i < module->action_count; i++) {
+        if (!(module->order[i]->roles & role_mask(world->role))) continue;
+        instance->views[instance->count] = &module->order[i]->view;
+        instance->activations[instance->count++].action = module->order[i];
+    }
+    module->references++;
+    module->contributor.origins.items[world->index] = &instance->origin;
+    list_append(&world->active_set->present, &instance->in_active_set);
+    *made = instance;
+
+    struct module_instance *old = instance_in(module->predecessor, world);
+    if (old) find_predecessors(instance, old);
+    return module_blame(module, NULL,
+                        make_state(base, &module->plugin.world_state,
+                                   old ? &old->module->plugin.world_state : NULL,
+                                   old ? old->origin.state : NULL, &instance->origin.state));
+}
+
+static davit_status begin_pausable_hook(struct features *features) {
+    if (fuse_blows(&features->action_fuse))
+        return fail(features->base, DAVIT_FAILED, "it was made to fail, as a test");
+    features->pauses.are_allowed = true;
+    hook_begin(features->base);
+    return DAVIT_OK;
+}
+
+static davit_status end_pausable_hook(struct features *features, davit_status status,
+                                      const char *name) {
+    features->pauses.are_allowed = false;
+    return hook_end(features->base, status, name);
+}
+
+static davit_status enter(struct module_instance *instance) {
+    struct module *module = instance->module;
+    instance->has_entered = true;
+    if (!module->manifest) return DAVIT_OK;
+    TRY(ticks_place_types(&instance->origin));
+    if (module->plugin.on_activate) {
+        TRY(begin_pausable_hook(module->features));
+        davit_status status = module->plugin.on_activate(
+            scope_handle(instance->world->ledger, instance->origin.home));
+        TRY(end_pausable_hook(module->features, status, "on_activate"));
+    }
+    return manager_enter(instance->world, &module->contributor);
+}
+
+static davit_action view_of(const struct activation *activation) {
+    davit_action view = activation->action->view;
+    view.scope = scope_handle(activation->origin.world->ledger, activation->scope);
+    view.state = activation->state;
+    return view;
+}
+
+/* An action is bound once for all worlds, perhaps for one whose role gave it more features. */
+static davit_status check_mentions(const struct action *action, const struct world *world) {
+    VEC_EACH(contributor, &action->binding.mentions) {
+        if (!contributor_is_in(*contributor, world->index))
+            return fail(world->base, DAVIT_MISSING_REQUIRES,
+                        "it uses '%s', which is not in the world '%s': give the action \"roles\"",
+                        name_text(world->base, (*contributor)->name),
+                        name_text(world->base, world->name));
+    }
+    return DAVIT_OK;
+}
+
+static davit_status activate(struct module_instance *instance, struct activation *activation) {
+    struct world *world = instance->world;
+    const struct action *action = activation->action;
+    const struct action_type *type = action->binding.type;
+    TRY(check_mentions(action, world));
+    TRY(scope_open(world->ledger, instance->origin.home, &activation_kind, &activation->scope));
+    instance->started++;
+    activation->origin = instance->origin;
+    activation->origin.code = type->definition.contributor;
+    activation->origin.state =
+        contributor_origin(type->definition.contributor, world->index)->state;
+    activation->origin.listed = action->origin.listed;
+    activation->scope->origin = &activation->origin;
+    activation->scope->label = type->definition.name;
+
+    const struct activation *old = activation->predecessor;
+    TRY(make_state(world->base, &type->desc.state,
+                   old ? &old->action->binding.type->desc.state : NULL, old ? old->state : NULL,
+                   &activation->state));
+    TRY(begin_pausable_hook(instance->module->features));
+    davit_action view = view_of(activation);
+    bool runs = type->desc.activating && !activation->inherits_actors;
+    TRY(end_pausable_hook(instance->module->features,
+                          runs ? type->desc.activating(&view) : DAVIT_OK, "activating"));
+    activation->is_active = true;
+    return DAVIT_OK;
+}
+
+davit_status instance_advance(struct module_instance *instance) {
+    struct ledger *ledger = instance->world->ledger;
+    const struct action *action = NULL;
+    davit_status status = DAVIT_OK;
+    journal_record(ledger);
+    if (!instance->has_entered) {
+        status = enter(instance);
+    } else if (instance->started < instance->count) {
+        action = instance->activations[instance->started].action;
+        status = activate(instance, &instance->activations[instance->started]);
+    } else {
+        instance->is_announced = true;
+        observers_tell_instance(instance, true);
+    }
+    return module_blame(instance->module, action, journal_stop(ledger, status));
+}
+
+static void inherit_actors(struct activation *activation) {
+    struct scope *from = activation->predecessor->scope;
+    for (struct entry *at = &from->entry; (at = scope_next(from, at, NULL)) != NULL;) {
+        struct scope *scope = entry_as_scope(at);
+        if (scope) scope->origin = &activation->origin;
+    }
+    while (!list_is_empty(&from->entries))
+        entry_move(LIST_FIRST(struct entry, &from->entries, in_scope), activation->scope);
+}
+
+void instance_commit(struct module_instance *instance) {
+    instance->is_committed = instance->awaits_hooks = true;
+    for (uint32_t i = 0; i < instance->count; i++) {
+        struct activation *activation = &instance->activations[i];
+        if (activation->inherits_actors) inherit_actors(activation);
+        activation->predecessor = NULL;
+    }
+}
+
+void instance_run_committed_hooks(struct module_instance *instance) {
+    struct ledger *ledger = instance->world->ledger;
+    instance->awaits_hooks = false;
+    dispatch_enter(ledger, "commit of", instance->module->contributor.name);
+    if (instance->module->plugin.on_commit)
+        instance->module->plugin.on_commit(scope_handle(ledger, instance->origin.home));
+    for (uint32_t i = 0; i < instance->count; i++) {
+        void (*committed)(const davit_action *action) =
+            instance->activations[i].action->binding.type->desc.committed;
+        davit_action view = view_of(&instance->activations[i]);
+        if (committed) committed(&view);
+    }
+    dispatch_leave(ledger);
+}
+
+/* First its hook, which may pause; at the next step, its scope. */
+static void deactivate(struct module_instance *instance, struct activation *activation) {
+    struct ledger *ledger = instance->world->ledger;
+    void (*deactivating)(const davit_action *action) =
+        activation->action->binding.type->desc.deactivating;
+    if (!activation->is_active || !deactivating) {
+        instance->started--;
+        entry_release(ledger, &activation->scope->entry);
+        return;
+    }
+    davit_action view = view_of(activation);
+    activation->is_active = false;
+    dispatch_enter(ledger, "deactivation of", instance->module->contributor.name);
+    instance->module->features->pauses.are_allowed = true;
+    deactivating(&view);
+    instance->module->features->pauses.are_allowed = false;
+    dispatch_leave(ledger);
+}
+
+/* Its actors and components end before its scope closes, since their callbacks may use what that
+ * holds. */
+static void leave(struct module_instance *instance) {
+    struct world *world = instance->world;
+    struct module *module = instance->module;
+    instance->origin.closing = true;
+    if (module->manifest) world_remove_classes(world, &module->contributor);
+    manager_leave(world, &module->contributor);
+    if (module->manifest) world_remove_carriers(world, &module->contributor);
+    entry_release(world->ledger, &instance->origin.home->entry);
+    module->contributor.origins.items[world->index] = NULL;
+    list_remove(&instance->in_active_set);
+    if (instance->is_announced) observers_tell_instance(instance, false);
+
+    for (uint32_t i = 0; i < instance->count; i++) {
+        struct activation *activation = &instance->activations[i];
+        mem_free(world->base, activation->state);
+    }
+    mem_free(world->base, instance->origin.state);
+    VEC_FREE(world->base, &instance->required);
+    mem_free(world->base, instance);
+    module_release(module);
+}
+
+void instance_retreat(struct module_instance *instance) {
+    struct world *world = instance->world;
+    davit_end_reason outer = world->reason;
+    if (!world->ending)
+        world->reason = instance->module->contributor.reload_phase == RELOAD_LEAVING
+                            ? DAVIT_END_RELOADED
+                            : DAVIT_END_FEATURE_REMOVED;
+    if (instance->started)
+        deactivate(instance, &instance->activations[instance->started - 1]);
+    else
+        leave(instance);
+    world->reason = outer;
+}

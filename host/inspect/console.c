@@ -1,0 +1,153 @@
+/* What a console needs to read and complete a line, and the hook for tracing. */
+#include "base/kind.h"
+#include "base/names.h"
+#include "extension/request.h"
+#include "inspect/survey.h"
+#include "os/path.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const struct entry_kind inspect_scope_kind = {.name = "scope",
+                                              .flags = KIND_SCOPE | KIND_WEIGHTLESS};
+
+davit_status davit_inspect_scope_open(davit_scope world, const char *label, davit_scope *child) {
+    struct ledger *ledger = callback_table_of(world)->ledger;
+    struct scope *parent, *opened;
+    davit_name name;
+    *child = (davit_scope){0};
+    TRY(scope_take(world, &parent));
+    TRY(name_intern(ledger->base, label, &name));
+    TRY(scope_open(ledger, parent, &inspect_scope_kind, &opened));
+    opened->label = name;
+    *child = scope_handle(ledger, opened);
+    return DAVIT_OK;
+}
+
+davit_status davit_inspect_room(davit_scope world, uint64_t count) {
+    struct origin *origin;
+    TRY(need_world(world, &origin));
+    uint32_t limit = origin->world->runtime->max_actors;
+    if (count <= limit - origin->world->actor_count) return DAVIT_OK;
+    return fail(base_of(world), DAVIT_LIMIT,
+                "%" PRIu64 " more would take the world over its limit of %u actors", count, limit);
+}
+
+davit_status davit_inspect_field(davit_scope world, const char *path, davit_field *field,
+                                 davit_kind *kind) {
+    struct origin *origin;
+    struct type *type;
+    const struct field *found;
+    TRY(need_origin(world, &origin));
+    struct viewer viewer = origin_viewer(origin);
+    TRY(field_find(&runtime_of_scope(world)->registry, &viewer, path, &type, &found));
+    *field = field_handle(type, found);
+    *kind = found->kind;
+    return DAVIT_OK;
+}
+
+davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind kind,
+                                 davit_value *value) {
+    return literal_parse(base_of(world), word, kind, value);
+}
+
+void davit_inspect_hint(const char *wanted, const char *const *known, char *hint, size_t size) {
+    struct nearest nearest = {.wanted = wanted};
+    for (; *known; known++) nearest_offer(&nearest, *known);
+    (void)snprintf(hint, size, "%s", nearest_hint(&nearest));
+}
+
+void davit_inspect_trace(davit_host *host,
+                         void (*span)(void *user, bool begins, const char *category,
+                                      const char *name, const char *feature),
+                         void *user) {
+    host->base.tracer = (struct tracer){span, user};
+}
+
+struct listener {
+    struct world *world;
+    davit_word_visitor visit;
+    void *user;
+};
+
+static void tell_fields(const struct listener *listener, const struct type *type) {
+    const char *type_name = inspect_display(listener->world, &type->definition);
+    VEC_EACH(field, &type->fields) {
+        char path[3 * NAME_LIMIT + 3];
+        (void)snprintf(path, sizeof path, "%s.%s", type_name,
+                       name_text(listener->world->base, field->name));
+        listener->visit(listener->user, path);
+    }
+}
+
+static void tell_definitions(const struct listener *listener, enum symbol_kind kind,
+                             bool by_field) {
+    struct world *world = listener->world;
+    VEC_EACH(symbol, &world->runtime->registry.symbols) {
+        const struct definition *definition = symbol_view(*symbol, RELOAD_STEADY);
+        if ((*symbol)->kind != kind || !definition || definition->internal ||
+            !contributor_is_in(definition->contributor, world->index))
+            continue;
+        if (by_field)
+            tell_fields(listener, (const struct type *)definition);
+        else
+            listener->visit(listener->user, inspect_display(world, definition));
+    }
+}
+
+static void tell_facts(const struct listener *listener) {
+    LIST_EACH(const struct request, request, &listener->world->manager->requests, in_manager) {
+        VEC_EACH(fact, &request->when)
+            listener->visit(listener->user, name_text(listener->world->base, *fact));
+    }
+}
+
+static void tell_features(const struct listener *listener, davit_host *host) {
+    const struct map *built_in = &host->features.built_in;
+    for (uint32_t i = 0; i < built_in->capacity; i++) {
+        const struct manifest *manifest = built_in->slots[i].value;
+        if (manifest) listener->visit(listener->user, name_text(&host->base, manifest->name));
+    }
+    const struct experience *running = listener->world->running->experience;
+    struct survey survey;
+    survey_begin(&survey, host, NULL, NULL);
+    if (!survey_open(&survey, running ? running->home : NULL, running ? running->plugins : NULL))
+        (void)catalogue_list(survey.catalogue, listener->visit, listener->user);
+    survey_end(&survey);
+}
+
+/* Frees `folder`, which may be NULL. */
+static void tell_experiences_in(const struct listener *listener, char *folder) {
+    struct base *base = listener->world->base;
+    struct listing listing = {0};
+    if (folder) (void)folder_list(base, folder, &listing);
+    VEC_EACH(leaf, &listing.names) {
+        if (!path_has_suffix(*leaf, ".json") || !strcmp(*leaf, MANIFEST_FILE)) continue;
+        *strrchr(*leaf, '.') = '\0';
+        listener->visit(listener->user, *leaf);
+    }
+    listing_free(base, &listing);
+    mem_free(base, folder);
+}
+
+static void tell_experiences(const struct listener *listener, davit_host *host) {
+    const struct experience *running = listener->world->running->experience;
+    const char *stock = host->features.stock_path;
+    if (running) tell_experiences_in(listener, path_folder(&host->base, running->path));
+    tell_experiences_in(listener, mem_copy_text(&host->base, "experiences"));
+    if (stock) tell_experiences_in(listener, path_join(&host->base, stock, "experiences"));
+}
+
+void davit_inspect_words(davit_scope world, enum davit_vocabulary vocabulary,
+                         davit_word_visitor visit, void *user) {
+    struct listener listener = {inspect_world(world), visit, user};
+    if (!listener.world) return;
+    switch (vocabulary) {
+    case DAVIT_WORDS_CLASSES: tell_definitions(&listener, SYMBOL_CLASS, false); break;
+    case DAVIT_WORDS_TYPES: tell_definitions(&listener, SYMBOL_TYPE, false); break;
+    case DAVIT_WORDS_FIELDS: tell_definitions(&listener, SYMBOL_TYPE, true); break;
+    case DAVIT_WORDS_FACTS: tell_facts(&listener); break;
+    case DAVIT_WORDS_FEATURES: tell_features(&listener, host_of(world)); break;
+    case DAVIT_WORDS_EXPERIENCES: tell_experiences(&listener, host_of(world)); break;
+    }
+}

@@ -1,0 +1,170 @@
+/* davit_inspect_explain(): who put each thing on an actor, and what still waits. */
+#include "base/names.h"
+#include "extension/column_request.h"
+#include "extension/handler.h"
+#include "inspect/survey.h"
+#include "world/actor/hierarchy.h"
+#include "world/actor/label.h"
+#include "world/component/override.h"
+
+enum { DETAIL_SIZE = 4 * NAME_LIMIT };
+
+struct explainer {
+    struct world *world;
+    struct row row;
+    davit_reason_visitor visit;
+    void *user;
+};
+
+static const char *text_of(const struct explainer *explainer, davit_name name) {
+    return name_text(explainer->world->base, name);
+}
+
+static const char *symbol_display(const struct explainer *explainer, const struct symbol *symbol) {
+    const struct definition *definition = symbol_view(symbol, RELOAD_STEADY);
+    return definition ? inspect_display(explainer->world, definition)
+                      : text_of(explainer, symbol->qualified);
+}
+
+static bool has_type(struct row row, const struct symbol *symbol) {
+    const struct type *type = (const struct type *)symbol_view(symbol, RELOAD_STEADY);
+    return type && component_find(row, type).bytes;
+}
+
+/* Adds what the request waits for, and who made it, to a reason. */
+static davit_status tell_request(const struct explainer *explainer, const struct request *request,
+                                 struct davit_reason reason) {
+    struct base *base = explainer->world->base;
+    const char **lacks =
+        mem_alloc(base, ((size_t)request->when.count + request->needs.count + 1) * sizeof *lacks);
+    if (!lacks) return DAVIT_NO_MEMORY;
+    size_t count = 0;
+    VEC_EACH(fact, &request->when) {
+        if (!fact_holds(explainer->row, *fact)) lacks[count++] = text_of(explainer, *fact);
+    }
+    VEC_EACH(type, &request->needs) {
+        if (!has_type(explainer->row, *type)) lacks[count++] = symbol_display(explainer, *type);
+    }
+    reason.holder = text_of(explainer, request->origin->holder->name);
+    reason.lacks = count ? lacks : NULL;
+    reason.outranked = reason.outranked && !count;
+    explainer->visit(explainer->user, &reason);
+    mem_free(base, (void *)lacks);
+    return DAVIT_OK;
+}
+
+static const char *target_of(const struct explainer *explainer, const struct request *request) {
+    return request->class ? symbol_display(explainer, request->class) : "this actor";
+}
+
+static davit_status tell_column_request(const struct explainer *explainer,
+                                        const struct column_request *column_request,
+                                        const struct column_request *winner) {
+    char detail[DETAIL_SIZE];
+    const struct request *request = column_request->request;
+    struct davit_reason reason = {
+        .kind = "component",
+        .name = inspect_display(explainer->world, &column_request->column->type->definition),
+        .detail = detail,
+        .outranked = column_request != winner};
+    if (request) {
+        (void)snprintf(detail, sizeof detail,
+                       request->priority ? "request on %s with priority %d" : "request on %s",
+                       target_of(explainer, request), request->priority);
+        return tell_request(explainer, request, reason);
+    }
+    const struct definition *class = &explainer->row.page->table->class->definition;
+    (void)snprintf(detail, sizeof detail, "class %s", inspect_display(explainer->world, class));
+    reason.holder = text_of(explainer, class->contributor->name);
+    explainer->visit(explainer->user, &reason);
+    return DAVIT_OK;
+}
+
+static davit_status tell_column(const struct explainer *explainer, const struct column *column) {
+    const struct column_requests *requests = column->requests;
+    const struct column_request *winner = column_winner(column, explainer->row);
+    if (winner) TRY(tell_column_request(explainer, winner, winner));
+    if (requests->own && requests->own != winner)
+        TRY(tell_column_request(explainer, requests->own, winner));
+    const struct link *lists[] = {&requests->personal, &requests->standing, &requests->conditional};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        LIST_EACH(const struct column_request, column_request, lists[i], in_column) {
+            bool reaches = column_request->request->class ||
+                           row_equal(column_request->request->row, explainer->row);
+            if (reaches && column_request != winner)
+                TRY(tell_column_request(explainer, column_request, winner));
+        }
+    }
+    return DAVIT_OK;
+}
+
+static davit_status tell_handlers(const struct explainer *explainer) {
+    for (const struct request *handler = NULL;
+         (handler = handler_next(explainer->row, handler)) != NULL;) {
+        char name[DETAIL_SIZE];
+        (void)snprintf(name, sizeof name, "on %s", target_of(explainer, handler));
+        const struct scope *attachment = attachment_find(handler, explainer->row);
+        bool has_failed = attachment && !(attachment->entry.flags & ENTRY_USED);
+        TRY(tell_request(explainer, handler,
+                         (struct davit_reason){.kind = "handler",
+                                               .name = name,
+                                               .detail = has_failed ? "its attach failed" : ""}));
+    }
+    return DAVIT_OK;
+}
+
+static void tell_entry(const struct explainer *explainer, const struct entry *entry) {
+    static const char *const operations[] = {"set", "add", "multiply"};
+    char path[DETAIL_SIZE];
+    struct davit_reason reason = {
+        .kind = entry->kind->name,
+        .name = entry->kind->label ? text_of(explainer, entry->kind->label(entry)) : "",
+        .holder = inspect_holder(explainer->world->base, entry->scope),
+        .detail = ""};
+    const struct override *override =
+        entry->kind == &override_kind ? (const struct override *)entry : NULL;
+    if (override && override->subject && override->field) {
+        const struct type *type = ((const struct column *) override->subject)->type;
+        (void)snprintf(path, sizeof path, "%s.%s",
+                       inspect_display(explainer->world, &type->definition),
+                       text_of(explainer, override->field->name));
+        reason.name = path;
+        reason.detail = operations[override->op];
+    }
+    explainer->visit(explainer->user, &reason);
+}
+
+static void tell_entries(const struct explainer *explainer) {
+    static const enum actor_list lists[] = {ON_ACTOR_LABELS, ON_ACTOR_OVERRIDES, ON_ACTOR_LISTENERS,
+                                            ON_ACTOR_INIT, ON_ACTOR_WAITS};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        LIST_EACH(const struct entry, entry, row_entries(explainer->row, lists[i]), in_subject)
+            tell_entry(explainer, entry);
+    }
+}
+
+static void tell_spawner(const struct explainer *explainer) {
+    const struct entry *group = group_of(explainer->row);
+    enum stage stage = row_state(explainer->row)->stage;
+    if (!group) return;
+    explainer->visit(
+        explainer->user,
+        &(struct davit_reason){.kind = "actor",
+                               .name = row_has(explainer->row, ROW_PLACED) ? "placed" : "spawned",
+                               .holder = inspect_holder(explainer->world->base, group->scope),
+                               .detail = stage == STAGE_PLAYING ? "" : stage_name(stage)});
+}
+
+davit_status davit_inspect_explain(davit_scope world, davit_actor actor, davit_reason_visitor visit,
+                                   void *user) {
+    struct explainer explainer = {.world = inspect_world(world), .visit = visit, .user = user};
+    TRY(need_actor(world, actor, &explainer.row));
+    const struct table *table = explainer.row.page->table;
+    tell_spawner(&explainer);
+    VEC_EACH(column, &table->columns) {
+        if ((*column)->requests) TRY(tell_column(&explainer, *column));
+    }
+    if (table->class->receiver) TRY(tell_handlers(&explainer));
+    tell_entries(&explainer);
+    return DAVIT_OK;
+}

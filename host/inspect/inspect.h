@@ -1,0 +1,150 @@
+/* Looking inside a host, for the command-line library of the same release. It is not installed, and
+ * promises no compatibility.
+ *
+ * Call these between frames. `world` is the scope that davit_world_create() gave. A visitor must
+ * not change the host, and the texts that it is given last until it returns. */
+#ifndef DAVIT_INSPECT_INSPECT_H
+#define DAVIT_INSPECT_INSPECT_H
+
+#include "inspect/probe.h"
+
+/* Names are bare unless that is ambiguous. One name may be told several times, with part of its
+ * count each time. Zero counts and the host's own actors are left out. */
+typedef void (*davit_count_visitor)(void *user, const char *name, uint64_t count);
+DAVIT_EXPORT void davit_inspect_actors(davit_scope world, davit_count_visitor visit, void *user);
+DAVIT_EXPORT void davit_inspect_components(davit_scope world, davit_count_visitor visit,
+                                           void *user);
+/* How many entries the world's ledger holds. */
+DAVIT_EXPORT uint64_t davit_inspect_ledger_count(davit_scope world);
+
+struct davit_ledger_line {
+    uint32_t depth;                    /* 0 for what the outermost scope holds itself */
+    const char *kind, *label, *holder; /* `label` may be "" */
+    davit_actor actor;                 /* that it is about, if any */
+    uint64_t weight;                   /* what it adds to the count */
+};
+
+/* Visits a world's ledger in tree order. */
+DAVIT_EXPORT void davit_inspect_ledger(davit_scope world,
+                                       void (*visit)(void *user, const struct davit_ledger_line *),
+                                       void *user);
+
+/* One thing on an actor, and one of those who put it there. */
+struct davit_reason {
+    const char *kind; /* component, handler, fact, tag, override and so on */
+    const char *name;
+    const char *holder;
+    const char *detail;       /* such as "request on Cart", or "" */
+    const char *const *lacks; /* what it still waits for, ending with NULL; NULL if nothing */
+    bool outranked;           /* another's values are the ones in use */
+};
+
+typedef void (*davit_reason_visitor)(void *user, const struct davit_reason *reason);
+DAVIT_EXPORT davit_status davit_inspect_explain(davit_scope world, davit_actor actor,
+                                                davit_reason_visitor visit, void *user);
+/* The name of its class, bare unless that is ambiguous; NULL for a stale handle. */
+DAVIT_EXPORT const char *davit_inspect_class(davit_scope world, davit_actor actor);
+
+enum davit_vocabulary {
+    DAVIT_WORDS_CLASSES,
+    DAVIT_WORDS_TYPES,
+    DAVIT_WORDS_FIELDS,   /* "Type.field" */
+    DAVIT_WORDS_FACTS,    /* that some request waits for */
+    DAVIT_WORDS_FEATURES, /* that are installed or built in */
+    DAVIT_WORDS_EXPERIENCES
+};
+
+/* Visits the words that make sense in a world now. One may be told twice. */
+typedef void (*davit_word_visitor)(void *user, const char *word);
+DAVIT_EXPORT void davit_inspect_words(davit_scope world, enum davit_vocabulary vocabulary,
+                                      davit_word_visitor visit, void *user);
+/* Visits those who keep a feature active in a world. */
+DAVIT_EXPORT void davit_inspect_holders(davit_scope world, const char *feature,
+                                        davit_word_visitor visit, void *user);
+/* Writes "; did you mean 'WORD'?" or the like. `known` ends with NULL. */
+DAVIT_EXPORT void davit_inspect_hint(const char *wanted, const char *const *known, char *hint,
+                                     size_t size);
+
+/* As davit_scope_open(), for a scope that does not itself count in the ledger. */
+DAVIT_EXPORT davit_status davit_inspect_scope_open(davit_scope world, const char *label,
+                                                   davit_scope *child);
+/* Fails as spawning would, at once, if the world has no room for that many more actors. */
+DAVIT_EXPORT davit_status davit_inspect_room(davit_scope world, uint64_t count);
+/* As davit_field_find(), which also gives its kind. */
+DAVIT_EXPORT davit_status davit_inspect_field(davit_scope world, const char *path,
+                                              davit_field *field, davit_kind *kind);
+/* Reads a word as files spell a value of that kind. DAVIT_KIND_ANY guesses; TEXT borrows `word`. */
+DAVIT_EXPORT davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind kind,
+                                              davit_value *value);
+
+/* Has `span` told when work begins and ends; NULL stops that. `feature` is a feature, or NULL. */
+DAVIT_EXPORT void davit_inspect_trace(davit_host *host,
+                                      void (*span)(void *user, bool begins, const char *category,
+                                                   const char *name, const char *feature),
+                                      void *user);
+
+/* `feature` is NULL for an experience or an action set. */
+typedef void (*davit_file_visitor)(void *user, const char *path, const char *feature);
+/* Visits the files that a world runs from: each feature's after those of all that it requires. */
+DAVIT_EXPORT void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user);
+
+struct davit_finding {
+    davit_log_level level;
+    davit_status code;
+    const char *feature, *file; /* either may be NULL */
+    const char *message;
+};
+
+typedef void (*davit_finding_visitor)(void *user, const struct davit_finding *finding);
+
+/* Every member is optional. */
+struct davit_plan_visitor {
+    void (*experience)(void *user, const char *name, const char *path);
+    /* Each feature, after all that it requires: first with NULL, then with each of those. */
+    void (*feature)(void *user, const char *name, const char *required);
+    davit_finding_visitor finding;
+    void *user;
+};
+
+/* Visits what an experience, by path or name, needs in a world of this role. It opens no library. A
+ * name is looked for beside the file `beside` first, unless that is NULL. */
+DAVIT_EXPORT davit_status davit_inspect_plan(davit_host *host, const char *experience,
+                                             const char *beside, davit_role role,
+                                             const struct davit_plan_visitor *visitor);
+
+/* Visits the files that it would run from, as far as they can be found, and those with faults. */
+DAVIT_EXPORT void davit_inspect_needs(davit_host *host, const char *experience, davit_role role,
+                                      davit_file_visitor visit, void *user);
+
+enum davit_subject {
+    DAVIT_SUBJECT_FEATURES,
+    DAVIT_SUBJECT_EXPERIENCE,
+    DAVIT_SUBJECT_ACTION_SET,
+    DAVIT_SUBJECT_LEVEL
+};
+
+/* Tells what a file is by its keys, and visits the action sets that it lists. What has only the
+ * keys of an action set may still be an experience. */
+DAVIT_EXPORT enum davit_subject davit_inspect_file(davit_host *host, const char *path,
+                                                   davit_word_visitor set, void *user);
+
+struct davit_check {
+    enum davit_subject subject;
+    const char *const *paths; /* one file, or any number of feature folders; ends with NULL */
+    const char *plugins;      /* a folder of features, searched as an experience's plugins/ is */
+    const char *const *unfit; /* features that are not to be opened; may be NULL */
+    davit_role role;
+
+    davit_finding_visitor finding;
+    /* Told before a feature's library is opened or its code is run. */
+    davit_file_visitor opening;
+    /* Told of each level that an action names, which is checked too. */
+    davit_word_visitor level;
+    void *user;
+};
+
+/* Finds all that is wrong with a subject in a world of that role. It registers features, so it runs
+ * plugins' code; it activates none. The host must have no feature loaded. */
+DAVIT_EXPORT void davit_inspect_check(davit_host *host, const struct davit_check *check);
+
+#endif

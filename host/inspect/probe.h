@@ -1,0 +1,68 @@
+/* What `davit soak` needs from inside a host: what its features wait for, what state its worlds are
+ * in, and a way to make things fail. It is not installed, and may change in any release.
+ *
+ * Call these between frames. The visits take no memory, so they work while the host has none. */
+#ifndef DAVIT_INSPECT_PROBE_H
+#define DAVIT_INSPECT_PROBE_H
+
+#include <davit/host.h>
+
+typedef enum davit_probe_fuse { DAVIT_PROBE_ALLOCATION, DAVIT_PROBE_ACTION } davit_probe_fuse;
+
+/* Counts from zero again, and makes the `nth` from now fail. With 0, none does. */
+DAVIT_EXPORT void davit_probe_fail(davit_host *host, davit_probe_fuse fuse, uint64_t nth,
+                                   bool from_then_on);
+/* How many there have been since then. */
+DAVIT_EXPORT uint64_t davit_probe_count(davit_host *host, davit_probe_fuse fuse);
+
+/* The bytes that the host has taken from its allocator and not given back. */
+DAVIT_EXPORT size_t davit_probe_heap(davit_host *host);
+
+/* Reads the name in a feature folder's manifest. It is good for the life of the host. */
+DAVIT_EXPORT davit_status davit_probe_identify(davit_host *host, const char *folder,
+                                               const char **name);
+
+typedef enum davit_probe_kind {
+    /* An active feature, after all that it requires. The flag: it is never unmapped. */
+    DAVIT_PROBE_FEATURE,
+
+    /* From davit_probe_state(), each kind more basic than the next. */
+    DAVIT_PROBE_ACTOR, /* the flag: it was spawned with the game's own scope */
+    DAVIT_PROBE_COMPONENT,
+    DAVIT_PROBE_LABEL, /* a fact or a tag, in words */
+    DAVIT_PROBE_FIELD, /* "Type.field", unless it is transient */
+    DAVIT_PROBE_SETTING,
+    DAVIT_PROBE_ENTRY, /* a ledger entry, in words; but no timer or queued event */
+
+    /* From davit_probe_interests(). */
+    DAVIT_PROBE_FOLDER,  /* that the feature was found in. The flag: it has no plugin. */
+    DAVIT_PROBE_SCRIPT,  /* the path of its manifest's soak script */
+    DAVIT_PROBE_CHANGES, /* "Type.field", which its play is meant to change */
+    DAVIT_PROBE_CLASS,   /* that it defines */
+    DAVIT_PROBE_TARGET,  /* a class that one of its requests, handlers or ticks reaches */
+    DAVIT_PROBE_AWAITED, /* a fact that it waits for */
+    DAVIT_PROBE_EVENT,   /* that it listens to, on the item's actor if the flag is set */
+    DAVIT_PROBE_REQUEST, /* a request or a handler, in words. The flag: it has reached an actor. */
+    DAVIT_PROBE_CALLBACK /* a tick or a subscription, in words. The flag: it has run. */
+} davit_probe_kind;
+
+/* Its texts last until the visit returns. Classes and types go by their display names. */
+typedef struct davit_probe_item {
+    davit_probe_kind kind;
+    bool flag;
+    const char *feature; /* that defines it or holds it; "" for none */
+    const char *name;
+    davit_actor actor;      /* that it is about, if any */
+    const char *class_name; /* of that actor */
+    davit_value value;      /* of a field or a setting */
+    uint64_t count;         /* how many things it stands for */
+} davit_probe_item;
+
+/* It must not change the world. */
+typedef void (*davit_probe_visit)(void *user, const davit_probe_item *item);
+
+/* Both tell of the active features first. An item may come more than once. */
+DAVIT_EXPORT void davit_probe_interests(davit_scope world, davit_probe_visit visit, void *user);
+DAVIT_EXPORT void davit_probe_state(davit_scope world, davit_probe_visit visit, void *user);
+
+#endif

@@ -1,0 +1,135 @@
+/* Reading experiences and manifests without running anything. */
+#include "inspect/survey.h"
+
+#include "base/names.h"
+#include "os/path.h"
+#include "json/reader.h"
+
+static void pass_finding(void *user, const struct finding *finding) {
+    const struct survey *survey = user;
+    if (!survey->visit) return;
+    survey->visit(survey->user, &(struct davit_finding){.level = finding->level,
+                                                        .code = finding->code,
+                                                        .feature = finding->feature,
+                                                        .file = finding->file,
+                                                        .message = finding->text});
+}
+
+void survey_begin(struct survey *survey, davit_host *host, davit_finding_visitor visit,
+                  void *user) {
+    *survey = (struct survey){.report = {.base = &host->base, .hear = pass_finding, .user = survey},
+                              .visit = visit,
+                              .user = user,
+                              .search.features = &host->features};
+}
+
+davit_status survey_open(struct survey *survey, const char *home, const char *plugins) {
+    survey->search.home = home;
+    return report_error(&survey->report,
+                        features_open_catalogue(&survey->search, plugins, &survey->catalogue),
+                        NULL);
+}
+
+void survey_end(struct survey *survey) {
+    resolution_free(survey->report.base, &survey->resolution);
+    catalogue_close(survey->catalogue);
+}
+
+void inspect_manifest_files(const struct base *base, const struct manifest *manifest,
+                            davit_file_visitor visit, void *user) {
+    if (manifest->file) visit(user, manifest->file, name_text(base, manifest->name));
+    if (manifest->library) visit(user, manifest->library, name_text(base, manifest->name));
+}
+
+void inspect_experience_files(const struct experience *experience, davit_file_visitor visit,
+                              void *user) {
+    VEC_EACH(document, &experience->documents) visit(user, (*document)->file, NULL);
+}
+
+/* Reads an experience, and resolves its features into the survey. NULL if it cannot be read. */
+static struct experience *survey_experience(struct survey *survey, const char *wanted,
+                                            const char *beside, davit_role role) {
+    struct report *report = &survey->report;
+    struct experience *experience = NULL;
+    char *path = NULL;
+    const char *stock = survey->search.features->stock_path;
+    if (!report_error(report, experience_locate(report->base, wanted, beside, stock, &path), NULL))
+        (void)experience_read(report, path, &experience);
+    mem_free(report->base, path);
+    if (experience && !survey_open(survey, experience->home, experience->plugins))
+        (void)catalogue_resolve(survey->catalogue, report, experience->features.items,
+                                experience->features.count, role_mask(role), &survey->resolution);
+    return experience;
+}
+
+static void tell_features(const struct survey *survey, const struct davit_plan_visitor *visitor) {
+    const struct base *base = survey->report.base;
+    const struct resolution *resolution = &survey->resolution;
+    VEC_EACH(resolved, &resolution->features) {
+        const char *name = name_text(base, resolved->manifest->name);
+        visitor->feature(visitor->user, name, NULL);
+        for (uint32_t i = 0; i < resolved->edge_count; i++) {
+            uint32_t required = resolution->edges.items[resolved->first_edge + i];
+            visitor->feature(visitor->user, name,
+                             name_text(base, resolution->features.items[required].manifest->name));
+        }
+    }
+}
+
+davit_status davit_inspect_plan(davit_host *host, const char *experience, const char *beside,
+                                davit_role role, const struct davit_plan_visitor *visitor) {
+    struct survey survey;
+    survey_begin(&survey, host, visitor->finding, visitor->user);
+    struct experience *read = survey_experience(&survey, experience, beside, role);
+    if (read && visitor->experience)
+        visitor->experience(visitor->user, name_text(&host->base, read->name), read->path);
+    if (visitor->feature) tell_features(&survey, visitor);
+    survey_end(&survey);
+    experience_free(&host->base, read);
+    return survey.report.errors ? fault_raise(&survey.report.first, &host->base) : DAVIT_OK;
+}
+
+struct file_listener {
+    davit_file_visitor visit;
+    void *user;
+};
+
+static void tell_faulty_file(void *user, const struct davit_finding *finding) {
+    const struct file_listener *listener = user;
+    if (finding->file) listener->visit(listener->user, finding->file, NULL);
+}
+
+void davit_inspect_needs(davit_host *host, const char *experience, davit_role role,
+                         davit_file_visitor visit, void *user) {
+    struct survey survey;
+    struct file_listener listener = {visit, user};
+    survey_begin(&survey, host, tell_faulty_file, &listener);
+    struct experience *read = survey_experience(&survey, experience, NULL, role);
+    if (read) inspect_experience_files(read, visit, user);
+    VEC_EACH(resolved, &survey.resolution.features)
+        inspect_manifest_files(&host->base, resolved->manifest, visit, user);
+    survey_end(&survey);
+    experience_free(&host->base, read);
+}
+
+enum davit_subject davit_inspect_file(davit_host *host, const char *path, davit_word_visitor set,
+                                      void *user) {
+    struct survey survey;
+    survey_begin(&survey, host, NULL, NULL);
+    struct reader reader;
+    struct document *document = reader_open(&reader, &survey.report, path);
+    if (!document) return DAVIT_SUBJECT_EXPERIENCE;
+    const struct node *sets = node_get(&document->root, "action_sets");
+    for (uint32_t i = 0; i < node_list_count(sets); i++) {
+        const char *listed = read_path(&reader, node_list_at(sets, i), &document->arena);
+        if (listed) set(user, listed);
+    }
+    const struct node *root = &document->root;
+    enum davit_subject subject = DAVIT_SUBJECT_ACTION_SET;
+    if (sets || node_get(root, "default_pawn"))
+        subject = DAVIT_SUBJECT_EXPERIENCE;
+    else if (node_get(root, "actors") && !node_get(root, "features") && !node_get(root, "actions"))
+        subject = DAVIT_SUBJECT_LEVEL;
+    document_free(&host->base, document);
+    return subject;
+}

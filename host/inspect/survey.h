@@ -1,0 +1,42 @@
+/* What the inspection calls share: the game's view of a world, and features read off the disk. */
+#ifndef DAVIT_INSPECT_SURVEY_H
+#define DAVIT_INSPECT_SURVEY_H
+
+#include "experience/host.h"
+#include "inspect/inspect.h"
+
+/* Of the scopes from davit_inspect_scope_open(). */
+extern const struct entry_kind inspect_scope_kind;
+
+/* NULL if the scope is closed, or is in no world. */
+static inline struct world *inspect_world(davit_scope scope) {
+    const struct origin *origin = scope_origin(scope);
+    return origin ? origin->world : NULL;
+}
+
+/* Its bare name, unless that is ambiguous among the world's features. */
+const char *inspect_display(struct world *world, const struct definition *definition);
+/* Who holds what is in a scope: a feature, an experience, or the label of a scope of the game's. */
+const char *inspect_holder(const struct base *base, const struct scope *scope);
+
+void inspect_manifest_files(const struct base *base, const struct manifest *manifest,
+                            davit_file_visitor visit, void *user);
+void inspect_experience_files(const struct experience *experience, davit_file_visitor visit,
+                              void *user);
+
+struct survey {
+    struct report report;
+    davit_finding_visitor visit;
+    void *user;
+    struct search search;
+    struct catalogue *catalogue;
+    struct resolution resolution;
+};
+
+/* The survey must stay where it is. Without `visit`, findings are only counted. */
+void survey_begin(struct survey *survey, davit_host *host, davit_finding_visitor visit, void *user);
+/* Opens its catalogue. Both folders are as in struct experience, and may be NULL. */
+davit_status survey_open(struct survey *survey, const char *home, const char *plugins);
+void survey_end(struct survey *survey);
+
+#endif

@@ -1,0 +1,136 @@
+/* Counting and listing what a world holds. */
+#include "base/names.h"
+#include "inspect/survey.h"
+#include "world/actor/label.h"
+
+const char *inspect_display(struct world *world, const struct definition *definition) {
+    struct viewer viewer = origin_viewer(&world->origin);
+    return registry_display(&world->runtime->registry, &viewer, definition);
+}
+
+const char *inspect_holder(const struct base *base, const struct scope *scope) {
+    const struct origin *origin = scope->origin;
+    if (!origin->holder->is_game || scope == origin->home)
+        return name_text(base, origin->holder->name);
+    while (scope->entry.scope && scope->entry.scope != origin->home) scope = scope->entry.scope;
+    bool is_console = scope->entry.kind == &inspect_scope_kind;
+    return name_text(base, is_console ? scope->label : origin->holder->name);
+}
+
+static uint64_t count_both(const struct mask *a, const struct mask *b) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < PAGE_WORDS; i++)
+        count += (uint64_t)__builtin_popcountll(a->words[i] & b->words[i]);
+    return count;
+}
+
+/* The living actors of a table or, with a column, those that have its component. */
+static uint64_t count_rows(const struct table *table, const struct column *column) {
+    uint64_t count = 0;
+    VEC_EACH(page, &table->pages) {
+        if (!*page) continue;
+        const struct chunk *chunk = column ? column_chunk(column, *page) : NULL;
+        if (chunk || !column)
+            count += count_both(&(*page)->live, chunk ? &chunk->present : &(*page)->live);
+    }
+    return count;
+}
+
+void davit_inspect_actors(davit_scope world, davit_count_visitor visit, void *user) {
+    struct world *inside = inspect_world(world);
+    if (!inside) return;
+    VEC_EACH(table, &inside->tables) {
+        uint64_t count = (*table)->class->receiver ? count_rows(*table, NULL) : 0;
+        if (count) visit(user, inspect_display(inside, &(*table)->class->definition), count);
+    }
+}
+
+/* A component that re-roots is counted once: by its proxy, and not on its child actor. */
+void davit_inspect_components(davit_scope world, davit_count_visitor visit, void *user) {
+    struct world *inside = inspect_world(world);
+    if (!inside) return;
+    VEC_EACH(table, &inside->tables) {
+        VEC_EACH(column, &(*table)->columns) {
+            const struct definition *type = &(*column)->type->definition;
+            bool is_counted = (*table)->class->receiver && definition_is_current(type);
+            uint64_t count = is_counted ? count_rows(*table, *column) : 0;
+            if (count) visit(user, inspect_display(inside, type), count);
+        }
+    }
+}
+
+uint64_t davit_inspect_ledger_count(davit_scope world) {
+    const struct world *inside = inspect_world(world);
+    return inside ? scope_count(inside->origin.home) : 0;
+}
+
+/* The host keeps an action of an experience as it does a feature, but a reader tells them apart. */
+static const char *kind_name_of(const struct entry *entry) {
+    const struct scope *scope = entry_as_scope(entry);
+    const struct module *module =
+        scope && scope == scope->origin->home ? module_of(scope->origin->holder) : NULL;
+    if (!module || module->manifest) return entry->kind->name;
+    return module->set ? "action set" : "experience";
+}
+
+void davit_inspect_ledger(davit_scope world,
+                          void (*visit)(void *user, const struct davit_ledger_line *), void *user) {
+    const struct world *inside = inspect_world(world);
+    if (!inside) return;
+    const struct scope *top = inside->origin.home;
+    uint32_t depth = 0;
+    for (const struct entry *at = &top->entry; (at = scope_next(top, at, &depth)) != NULL;) {
+        const struct entry_kind *kind = at->kind;
+        const struct scope *scope = entry_as_scope(at);
+        davit_name label = kind->label ? kind->label(at) : scope ? scope->label : (davit_name){0};
+        struct davit_ledger_line line = {
+            .depth = depth - 1,
+            .kind = kind_name_of(at),
+            .label = name_text(inside->base, label),
+            .holder = inspect_holder(inside->base, scope ? scope : at->scope),
+            .weight = kind->weight ? kind->weight(at) : 1};
+        if (kind->flags & KIND_WEIGHTLESS) line.weight = 0;
+        if (scope && scope->actor.id != at->scope->actor.id) line.actor = scope->actor;
+        if (kind == &fact_kind || kind == &tag_kind)
+            line.actor = row_actor(((const struct label *)at)->row);
+        visit(user, &line);
+    }
+}
+
+const char *davit_inspect_class(davit_scope world, davit_actor actor) {
+    struct row row;
+    if (need_actor(world, actor, &row)) return NULL;
+    const struct class *class = row.page->table->class;
+    return class->receiver ? inspect_display(row_world(row), &class->definition) : NULL;
+}
+
+void davit_inspect_holders(davit_scope world, const char *feature, davit_word_visitor visit,
+                           void *user) {
+    const struct world *inside = inspect_world(world);
+    if (!inside) return;
+    const struct base *base = inside->base;
+    uint32_t key = name_lookup(base, feature).key;
+    VEC_EACH(listed, &inside->running->contents.features) {
+        if (listed->key == key) visit(user, name_text(base, inside->running->experience->name));
+    }
+    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set) {
+        VEC_EACH(required, &instance->required) {
+            if (required->key == key)
+                visit(user, name_text(base, instance->module->contributor.name));
+        }
+    }
+    LIST_EACH(const struct hold, hold, &inside->active_set->holds, entry.in_subject) {
+        if (hold->feature.key == key) visit(user, inspect_holder(base, hold->entry.scope));
+    }
+}
+
+void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user) {
+    const struct world *inside = inspect_world(world);
+    if (!inside) return;
+    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set) {
+        if (instance->module->manifest)
+            inspect_manifest_files(inside->base, instance->module->manifest, visit, user);
+    }
+    if (inside->running->experience)
+        inspect_experience_files(inside->running->experience, visit, user);
+}

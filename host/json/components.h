@@ -1,0 +1,31 @@
+/* Reading the names of definitions, and {"Type": {"field": value}}, against the registry. */
+#ifndef DAVIT_JSON_COMPONENTS_H
+#define DAVIT_JSON_COMPONENTS_H
+
+#include "schema/type.h"
+#include "json/reader.h"
+
+struct lookup {
+    struct reader *reader;
+    struct registry *registry;
+    const struct viewer *viewer;
+    struct arena *arena; /* for the lists that are read */
+    /* Leaves the value of an actor field as TEXT, for the caller to resolve; "none" too. */
+    bool actors_by_name;
+    /* Told of each definition that is named. Optional. */
+    davit_status (*found)(void *user, struct definition *definition);
+    void *user;
+};
+
+/* The class, type or action type that a string names, or NULL. */
+struct definition *read_definition(const struct lookup *lookup, const struct node *node,
+                                   enum symbol_kind kind);
+/* The qualified spelling of the "Type.field" that a string names, or NULL. */
+const char *read_field(const struct lookup *lookup, const struct node *node);
+
+/* Gives what DAVIT_KIND_COMPONENTS describes, with `count` filled in: types in the order of their
+ * qualified names, and fields as declared, converted to their kinds. NULL if it is absent or has a
+ * fault. The list points at nothing but the arena, interned names and, for actors, the document. */
+davit_value *read_components(const struct lookup *lookup, const struct node *node);
+
+#endif

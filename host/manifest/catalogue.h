@@ -1,0 +1,74 @@
+/* Finding features by name, and putting them in the order of their requirements. It reads only
+ * manifests. One catalogue serves one change, so it may keep what it has read. */
+#ifndef DAVIT_MANIFEST_CATALOGUE_H
+#define DAVIT_MANIFEST_CATALOGUE_H
+
+#include "base/names.h"
+#include "manifest/manifest.h"
+
+struct catalogue;
+
+struct catalogue_desc {
+    /* Asked first: for features that are loaded or built in. NULL if it has none of that name. */
+    struct manifest *(*known)(void *user, const char *name);
+    void *user;
+    /* Folders of feature folders, or feature folders, ending with NULL; copied. The first that has
+     * a name wins. Within one, so does the folder of that name, and then the first in order. */
+    const char *const *paths;
+    /* Returns why a feature may not be used, or NULL. Optional. A refused one fails the resolve,
+     * unless it is optional: then it is absent. */
+    const char *(*refuse)(void *user, const struct manifest *manifest);
+    /* Offers the names that `known` has, to correct a mistyped one. Optional. */
+    void (*offer_known)(void *user, struct nearest *nearest);
+};
+
+davit_status catalogue_open(struct base *base, const struct catalogue_desc *desc,
+                            struct catalogue **result);
+/* NULL is fine. It releases its references to the manifests. */
+void catalogue_close(struct catalogue *catalogue);
+/* For checking: from now on a faulty manifest is reported once, and then used as far as
+ * manifest_salvage() allows. So a find or a resolve can succeed although it reported faults. A
+ * feature also stays in a resolution when a requirement of its is not met. */
+void catalogue_salvage(struct catalogue *catalogue);
+bool catalogue_is_salvaging(const struct catalogue *catalogue);
+
+/* The manifest is good until the catalogue closes. DAVIT_UNKNOWN_NAME names the nearest. */
+davit_status catalogue_find(struct catalogue *catalogue, struct report *report, const char *name,
+                            struct manifest **manifest);
+/* Its two halves. In the first, a feature that is not installed is no fault, and gives NULL. The
+ * second only records the error. */
+davit_status catalogue_search(struct catalogue *catalogue, struct report *report, const char *name,
+                              struct manifest **manifest);
+davit_status catalogue_fail_unknown(struct catalogue *catalogue, const char *name);
+/* For error messages: an installed feature whose manifest declares that class or type or, for a
+ * qualified name, its feature if that is installed. Otherwise NULL. It may change the latest error.
+ */
+const char *catalogue_definer(struct catalogue *catalogue, enum symbol_kind kind, const char *name);
+/* Why the policy refuses a feature, or NULL. */
+const char *catalogue_refusal(const struct catalogue *catalogue, const struct manifest *manifest);
+/* Calls `visit` with the name of each feature in the paths, broken ones too; some may repeat. */
+davit_status catalogue_list(struct catalogue *catalogue,
+                            void (*visit)(void *user, const char *name), void *user);
+
+struct resolved {
+    struct manifest *manifest;
+    uint32_t first_edge, edge_count; /* what it requires, in `edges` */
+    bool is_root;
+};
+
+struct resolution {
+    VEC(struct resolved) features; /* each after all that it requires; otherwise as listed */
+    VEC(uint32_t) edges;           /* indices into `features` */
+    bool lacks_broken;             /* a manifest could not be read, so what it defines is unknown */
+};
+
+/* Fills a zeroed resolution with `roots` and all that they require in a world with these roles.
+ * What the roles leave out, and what is optional and not installed, is not in it. Linear, and
+ * without recursion. Each fault goes to `report`; a cycle is given as a path. After a fault it
+ * holds the features that were not affected, and must still be freed. */
+davit_status catalogue_resolve(struct catalogue *catalogue, struct report *report,
+                               const struct requirement *roots, uint32_t root_count, unsigned roles,
+                               struct resolution *resolution);
+void resolution_free(struct base *base, struct resolution *resolution);
+
+#endif

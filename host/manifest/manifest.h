@@ -1,0 +1,54 @@
+/* feature.json, read and checked as far as that can be done without any other feature. */
+#ifndef DAVIT_MANIFEST_MANIFEST_H
+#define DAVIT_MANIFEST_MANIFEST_H
+
+#include "base/error.h"
+#include "manifest/clauses.h"
+#include "manifest/declarations.h"
+#include "schema/registry.h"
+
+#define MANIFEST_FILE "feature.json"
+
+struct manifest {
+    uint32_t references;
+    struct document *document;
+    davit_name name;
+    const char *version, *description; /* "0.0.0" and "" by default */
+    const char *folder, *file;         /* absolute; NULL for a built-in feature */
+    const char *library;               /* absolute; NULL for pure data */
+    const davit_plugin *linked;        /* a built-in feature's descriptor, or NULL */
+    unsigned roles;
+    bool keep_mapped;
+    struct requirement *required;
+    uint32_t required_count;
+    struct action_source *actions; /* as listed */
+    uint32_t action_count;
+
+    /* "soak": {"script": PATH, "changes": ["Type.field"]} */
+    const char *soak_script;
+    const char **soak_changes;
+    uint32_t soak_change_count;
+
+    struct declarations declared;
+};
+
+/* These add each fault to `report`, and then return the first one's status. A new manifest has one
+ * reference. */
+davit_status manifest_read(struct report *report, const char *folder, struct manifest **manifest);
+davit_status manifest_read_again(struct report *report, const struct manifest *old,
+                                 struct manifest **manifest);
+davit_status manifest_parse(struct report *report, const char *text, struct manifest **manifest);
+/* As manifest_read(), but a faulty one that has a name is given too, without its faulty parts. That
+ * is for finding more faults, and must never be activated. */
+davit_status manifest_salvage(struct report *report, const char *folder,
+                              struct manifest **manifest);
+/* NULL is fine. */
+void manifest_release(struct base *base, struct manifest *manifest);
+
+/* Define its "components" and its "classes" in a feature's registration scope. */
+davit_status manifest_define_types(struct report *report, const struct manifest *manifest,
+                                   struct registry *registry, struct scope *scope);
+davit_status manifest_define_classes(struct report *report, const struct manifest *manifest,
+                                     struct registry *registry, struct scope *scope);
+
+#endif

@@ -1,0 +1,186 @@
+/* catalogue_resolve(): a depth-first walk over requirements, on a stack of its own. */
+#include "base/order.h"
+#include "manifest/catalogue.h"
+#include "manifest/clauses.h"
+#include "manifest/version.h"
+
+enum progress { NOT_INSTALLED, LEFT_OUT, REFUSED, UNVISITED, ENTERED, RESOLVED, FAILED };
+
+/* What is known of one name. */
+struct visit {
+    enum progress progress;
+    struct manifest *manifest;
+    const char *refusal;
+    uint32_t index;             /* on the stack while ENTERED; in the resolution once RESOLVED */
+    const struct visit *lister; /* the latest to take it as an edge */
+};
+
+struct descent {
+    struct visit *visit;
+    uint32_t next;       /* of its requirements */
+    uint32_t first_edge; /* in `pending` */
+    bool failed;
+};
+
+struct resolver {
+    struct base *base;
+    struct catalogue *catalogue;
+    struct resolution *resolution;
+    unsigned roles;
+    struct reader reader;
+    struct arena arena;
+    struct map visits;
+    VEC(struct descent) stack;
+    VEC(struct visit *) pending; /* what the features on the stack require so far */
+};
+
+static davit_status visit_fill(struct resolver *resolver, const char *name, struct visit *visit) {
+    struct reader *reader = &resolver->reader;
+    visit->progress = FAILED;
+    if (!reader_absorb(reader, catalogue_search(resolver->catalogue, reader->report, name,
+                                                &visit->manifest))) {
+        resolver->resolution->lacks_broken = true;
+        return DAVIT_OK;
+    }
+    if (!visit->manifest || !(visit->manifest->roles & resolver->roles)) {
+        visit->progress = visit->manifest ? LEFT_OUT : NOT_INSTALLED;
+        return DAVIT_OK;
+    }
+    const char *refusal = catalogue_refusal(resolver->catalogue, visit->manifest);
+    if (refusal) {
+        visit->refusal = arena_copy_text(resolver->base, &resolver->arena, refusal);
+        if (!visit->refusal) return DAVIT_NO_MEMORY;
+    }
+    visit->progress = refusal ? REFUSED : UNVISITED;
+    return DAVIT_OK;
+}
+
+static davit_status visit_get(struct resolver *resolver, const char *text, struct visit **visit) {
+    davit_name name;
+    TRY(name_intern(resolver->base, text, &name));
+    *visit = map_get(&resolver->visits, name.key);
+    if (*visit) return DAVIT_OK;
+    *visit = arena_alloc(resolver->base, &resolver->arena, sizeof **visit);
+    if (!*visit) return DAVIT_NO_MEMORY;
+    TRY(map_put(resolver->base, &resolver->visits, name.key, *visit));
+    return visit_fill(resolver, text, *visit);
+}
+
+struct loop {
+    const struct base *base;
+    const struct descent *first;
+};
+
+static const char *loop_name_at(const void *user, uint32_t index) {
+    const struct loop *loop = user;
+    return name_text(loop->base, loop->first[index].visit->manifest->name);
+}
+
+/* Gives the feature that a requirement means, even of the wrong version; or NULL. */
+static davit_status meet(struct resolver *resolver, const struct requirement *wanted,
+                         struct visit **met) {
+    struct base *base = resolver->base;
+    if (wanted->roles && !(wanted->roles & resolver->roles)) return DAVIT_OK;
+    if (davit_text_equal(wanted->name, HOST_FEATURE)) return DAVIT_OK;
+    struct visit *visit = NULL;
+    TRY(visit_get(resolver, wanted->name, &visit));
+    bool is_absent = visit->progress == NOT_INSTALLED || visit->progress == REFUSED;
+    if (visit->progress == LEFT_OUT || (is_absent && wanted->optional)) return DAVIT_OK;
+    if (visit->progress == NOT_INSTALLED)
+        return catalogue_fail_unknown(resolver->catalogue, wanted->name);
+    if (visit->progress == REFUSED)
+        return fail(base, DAVIT_REFUSED, "feature '%s' is refused: %s", wanted->name,
+                    visit->refusal);
+    if (visit->progress == ENTERED)
+        return cycle_fail(base, "requirements", resolver->stack.count - visit->index, loop_name_at,
+                          &(struct loop){base, &resolver->stack.items[visit->index]});
+    *met = visit;
+    if (visit->manifest && wanted->range && !range_allows(wanted->range, visit->manifest->version))
+        return fail(base, DAVIT_WRONG_VERSION, "feature '%s' is version %s, but %s is required",
+                    wanted->name, visit->manifest->version, wanted->range);
+    return DAVIT_OK;
+}
+
+/* Reports a fault where the requirement was written, in the name of the feature that has it. Gives
+ * whether that one can go on. */
+static bool meet_or_report(struct resolver *resolver, const struct manifest *asker,
+                           const struct requirement *wanted, struct visit **met) {
+    *met = NULL;
+    davit_status status = meet(resolver, wanted, met);
+    struct report *report = resolver->reader.report;
+    const char *outer_feature = report->feature;
+    if (asker) report->feature = name_text(resolver->base, asker->name);
+    resolver->reader.document = wanted->document;
+    reader_check(&resolver->reader, wanted->node, status);
+    resolver->reader.document = NULL;
+    report->feature = outer_feature;
+    return !status || catalogue_is_salvaging(resolver->catalogue);
+}
+
+static davit_status enter(struct resolver *resolver, struct visit *visit) {
+    visit->progress = ENTERED;
+    visit->index = resolver->stack.count;
+    return VEC_PUSH(resolver->base, &resolver->stack,
+                    (struct descent){.visit = visit, .first_edge = resolver->pending.count});
+}
+
+static davit_status leave(struct resolver *resolver) {
+    struct resolution *resolution = resolver->resolution;
+    struct descent top = resolver->stack.items[--resolver->stack.count];
+    struct resolved resolved = {top.visit->manifest, resolution->edges.count, 0, false};
+    for (uint32_t i = top.first_edge; !top.failed && i < resolver->pending.count; i++) {
+        struct visit *required = resolver->pending.items[i];
+        top.failed = required->progress == FAILED;
+        if (top.failed || required->lister == top.visit) continue;
+        required->lister = top.visit;
+        TRY(VEC_PUSH(resolver->base, &resolution->edges, required->index));
+        resolved.edge_count++;
+    }
+    resolver->pending.count = top.first_edge;
+    top.visit->progress = top.failed ? FAILED : RESOLVED;
+    top.visit->index = resolution->features.count;
+    return top.failed ? DAVIT_OK : VEC_PUSH(resolver->base, &resolution->features, resolved);
+}
+
+static davit_status advance(struct resolver *resolver) {
+    struct descent *top = &resolver->stack.items[resolver->stack.count - 1];
+    const struct manifest *manifest = top->visit->manifest;
+    if (top->next == manifest->required_count) return leave(resolver);
+    struct visit *met = NULL;
+    if (!meet_or_report(resolver, manifest, &manifest->required[top->next++], &met))
+        top->failed = true;
+    if (!met) return DAVIT_OK;
+    TRY(VEC_PUSH(resolver->base, &resolver->pending, met));
+    return met->progress == UNVISITED ? enter(resolver, met) : DAVIT_OK;
+}
+
+static davit_status resolve_root(struct resolver *resolver, const struct requirement *root) {
+    struct visit *met = NULL;
+    if (!meet_or_report(resolver, NULL, root, &met) || !met) return DAVIT_OK;
+    if (met->progress == UNVISITED) TRY(enter(resolver, met));
+    while (resolver->stack.count && !reader_is_spent(&resolver->reader)) TRY(advance(resolver));
+    if (met->progress == RESOLVED) resolver->resolution->features.items[met->index].is_root = true;
+    return DAVIT_OK;
+}
+
+davit_status catalogue_resolve(struct catalogue *catalogue, struct report *report,
+                               const struct requirement *roots, uint32_t root_count, unsigned roles,
+                               struct resolution *resolution) {
+    struct base *base = report->base;
+    struct resolver resolver = {
+        .base = base, .catalogue = catalogue, .resolution = resolution, .roles = roles};
+    reader_init(&resolver.reader, report, NULL);
+    for (uint32_t i = 0; i < root_count && !reader_is_spent(&resolver.reader); i++) {
+        if (!reader_check(&resolver.reader, NULL, resolve_root(&resolver, &roots[i]))) break;
+    }
+    VEC_FREE(base, &resolver.stack);
+    VEC_FREE(base, &resolver.pending);
+    map_free(base, &resolver.visits);
+    arena_free(base, &resolver.arena);
+    return reader_finish(&resolver.reader);
+}
+
+void resolution_free(struct base *base, struct resolution *resolution) {
+    VEC_FREE(base, &resolution->features);
+    VEC_FREE(base, &resolution->edges);
+}

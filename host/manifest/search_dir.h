@@ -1,0 +1,31 @@
+/* One folder of features on the search path. It reads no more manifests than it has to. */
+#ifndef DAVIT_MANIFEST_SEARCH_DIR_H
+#define DAVIT_MANIFEST_SEARCH_DIR_H
+
+#include "manifest/manifest.h"
+
+/* A folder that has a manifest. */
+struct feature_folder {
+    davit_name name;           /* the folder's, if the manifest is too broken to give one */
+    struct manifest *manifest; /* NULL if it is broken */
+    bool is_nameless;
+    bool takes_precedence; /* it is the search folder itself, or its folder has its name */
+    char folder[];
+};
+
+/* Zeroed, but for `folder`. */
+struct search_dir {
+    const char *folder;
+    bool opened, scanned;
+    VEC(struct feature_folder *) features;
+    struct map by_name;
+};
+
+/* These fail only for want of memory. `*found` is NULL if there is none of that name. */
+davit_status search_dir_find(struct base *base, struct search_dir *dir, const char *name,
+                             struct feature_folder **found);
+/* Makes `features` complete. */
+davit_status search_dir_scan(struct base *base, struct search_dir *dir);
+void search_dir_free(struct base *base, struct search_dir *dir);
+
+#endif

@@ -1,0 +1,158 @@
+#include "manifest/version.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <string.h>
+
+#define DIGITS "0123456789"
+#define LABEL_CHARACTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-."
+
+enum { PARTS = 3, PART_DIGITS = 18 };
+
+struct version {
+    uint64_t parts[PARTS];
+    uint32_t given; /* how many were written, before any wildcard */
+    bool has_wildcard;
+    const char *label; /* of a pre-release */
+    size_t label_length;
+};
+
+static bool take(const char **at, const char *prefix) {
+    bool found = strncmp(*at, prefix, strlen(prefix)) == 0;
+    if (found) *at += strlen(prefix);
+    return found;
+}
+
+static bool take_part(const char **at, struct version *version) {
+    if (take(at, "*") || take(at, "x") || take(at, "X")) return version->has_wildcard = true;
+    size_t length = strspn(*at, DIGITS);
+    if (!length || length > PART_DIGITS || version->has_wildcard) return false;
+    uint64_t *part = &version->parts[version->given++];
+    for (; length; length--) *part = 10 * *part + (uint64_t)(*(*at)++ - '0');
+    return true;
+}
+
+static size_t take_label(const char **at) {
+    size_t length = strspn(*at, LABEL_CHARACTERS);
+    *at += length;
+    return length;
+}
+
+static bool take_version(const char **at, struct version *version) {
+    *version = (struct version){0};
+    if (!take(at, "v")) take(at, "V");
+    for (int i = 0; i < PARTS && (i == 0 || take(at, ".")); i++) {
+        if (!take_part(at, version)) return false;
+    }
+    if (take(at, "-")) {
+        version->label = *at;
+        version->label_length = take_label(at);
+        if (!version->label_length || version->given < PARTS) return false;
+    }
+    return !take(at, "+") || take_label(at);
+}
+
+static int compare_numbers(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+/* Numbers compare as numbers, and come before words. */
+static int compare_identifiers(const char *a, size_t a_length, const char *b, size_t b_length) {
+    bool a_is_number = strspn(a, DIGITS) >= a_length;
+    bool b_is_number = strspn(b, DIGITS) >= b_length;
+    if (a_is_number != b_is_number) return a_is_number ? -1 : 1;
+    if (a_is_number && a_length != b_length) return compare_numbers(a_length, b_length);
+    int order = memcmp(a, b, a_length < b_length ? a_length : b_length);
+    return order ? order : compare_numbers(a_length, b_length);
+}
+
+static size_t identifier_length(const struct version *version, size_t start) {
+    size_t end = start;
+    while (end < version->label_length && version->label[end] != '.') end++;
+    return end - start;
+}
+
+static int compare_labels(const struct version *a, const struct version *b) {
+    if (!a->label || !b->label) return compare_numbers(!a->label, !b->label);
+    for (size_t at = 0; at < a->label_length && at < b->label_length;) {
+        size_t length = identifier_length(a, at);
+        int order =
+            compare_identifiers(a->label + at, length, b->label + at, identifier_length(b, at));
+        if (order) return order;
+        at += length + 1;
+    }
+    return compare_numbers(a->label_length, b->label_length);
+}
+
+static int compare_parts(const struct version *a, const struct version *b, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (a->parts[i] != b->parts[i]) return compare_numbers(a->parts[i], b->parts[i]);
+    }
+    return 0;
+}
+
+/* How many parts "^" holds fixed: up to the first that is not zero. */
+static uint32_t caret_parts(const struct version *bound) {
+    uint32_t count = 0;
+    while (count < bound->given && !bound->parts[count]) count++;
+    return count < bound->given ? count + 1 : count;
+}
+
+/* Only the parts that the bound gives are compared, so "1.2" stands for every 1.2.x. */
+static bool take_comparison(const char **at, const struct version *version, bool *holds) {
+    bool caret = take(at, "^");
+    bool tilde = !caret && take(at, "~");
+    bool above = caret || tilde || take(at, ">");
+    bool below = !above && take(at, "<");
+    bool equal = take(at, "==") || take(at, "=") || caret || tilde || (!above && !below);
+    *at += strspn(*at, " ");
+    struct version bound;
+    if (!take_version(at, &bound) || (**at && !strchr(" ,|", **at))) return false;
+
+    int order = compare_parts(version, &bound, bound.given);
+    if (!order && bound.given == PARTS) order = compare_labels(version, &bound);
+    uint32_t fixed = caret ? caret_parts(&bound) : 0;
+    if (tilde) fixed = bound.given < 2 ? bound.given : 2;
+    *holds = (order > 0   ? above
+              : order < 0 ? below
+                          : equal) &&
+             !compare_parts(version, &bound, fixed);
+    return true;
+}
+
+static bool range_read(const char *at, const struct version *version, bool *allowed) {
+    *allowed = false;
+    do {
+        bool all = true;
+        at += strspn(at, " ");
+        do {
+            bool holds = false;
+            if (!take_comparison(&at, version, &holds)) return false;
+            all = all && holds;
+            at += strspn(at, " ,");
+        } while (*at && *at != '|');
+        *allowed = *allowed || all;
+    } while (take(&at, "||"));
+    return !*at;
+}
+
+davit_status version_check(struct base *base, const char *version) {
+    const char *at = version;
+    struct version parsed;
+    if (take_version(&at, &parsed) && !*at && !parsed.has_wildcard) return DAVIT_OK;
+    return fail(base, DAVIT_INVALID, "'%s' is not a version, such as 1.2.0", EXCERPT(version));
+}
+
+davit_status range_check(struct base *base, const char *range) {
+    bool allowed = false;
+    if (range_read(range, &(struct version){0}, &allowed)) return DAVIT_OK;
+    return fail(base, DAVIT_INVALID,
+                "'%s' is not a range of versions, such as '>=1.1 <2' or '^1.1'", EXCERPT(range));
+}
+
+bool range_allows(const char *range, const char *version) {
+    struct version parsed;
+    bool allowed = false;
+    return take_version(&version, &parsed) && range_read(range, &parsed, &allowed) && allowed;
+}

@@ -1,0 +1,207 @@
+#include "os/path.h"
+
+#include "base/error.h"
+#include "base/names.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *path_leaf(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool path_has_suffix(const char *path, const char *suffix) {
+    size_t length = strlen(path);
+    return length >= strlen(suffix) && davit_text_equal(path + length - strlen(suffix), suffix);
+}
+
+bool path_is_folder(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+bool path_exists(const char *path) {
+    return access(path, F_OK) == 0 || errno == EACCES;
+}
+
+char *path_join(struct base *base, const char *folder, const char *leaf) {
+    size_t size = strlen(folder) + strlen(leaf) + sizeof "/";
+    char *path = mem_alloc(base, size);
+    bool separated = !*folder || path_has_suffix(folder, "/");
+    if (path) (void)snprintf(path, size, "%s%s%s", folder, separated ? "" : "/", leaf);
+    return path;
+}
+
+char *path_folder(struct base *base, const char *path) {
+    size_t length = (size_t)(path_leaf(path) - path);
+    char *folder = mem_copy_text(base, length ? path : ".");
+    if (folder && length) folder[length > 1 ? length - 1 : 1] = '\0';
+    return folder;
+}
+
+char *path_real(struct base *base, const char *path) {
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved)) return mem_copy_text(base, resolved);
+    bool is_relative = *path != '/' && getcwd(resolved, sizeof resolved);
+    return path_join(base, is_relative ? resolved : "", path);
+}
+
+char *path_absolute(struct base *base, const char *path) {
+    const char *leaf = path_leaf(path);
+    if (!*leaf || strcmp(leaf, ".") == 0 || strcmp(leaf, "..") == 0) return path_real(base, path);
+    char *folder = path_folder(base, path);
+    char *real = folder ? path_real(base, folder) : NULL;
+    char *absolute = real ? path_join(base, real, leaf) : NULL;
+    mem_free(base, real);
+    mem_free(base, folder);
+    return absolute;
+}
+
+/* Respells `leaf`, the last part of `path`, as the first entry of its folder that differs from it
+ * only in case. */
+static bool respell_leaf(char *path, char *leaf) {
+    char first = *leaf;
+    *leaf = '\0';
+    DIR *folder = opendir(*path ? path : ".");
+    *leaf = first;
+    if (!folder) return false;
+    bool found = false;
+    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
+        if (!davit_text_equal(entry->d_name, leaf) || (found && strcmp(entry->d_name, leaf) > 0))
+            continue;
+        memcpy(leaf, entry->d_name, strlen(leaf) + 1);
+        found = true;
+    }
+    (void)closedir(folder);
+    return found;
+}
+
+void path_respell(char *path) {
+    bool found = strlen(path) < PATH_MAX && !path_exists(path);
+    for (char *part = path + strspn(path, "/"); found && *part; part += strspn(part, "/")) {
+        char *end = part + strcspn(part, "/");
+        char separator = *end;
+        *end = '\0';
+        found = path_exists(path) || respell_leaf(path, part);
+        *end = separator;
+        part = end;
+    }
+}
+
+char *path_resolve(struct base *base, const char *file, const char *written) {
+    char *folder = file && *written != '/' ? path_folder(base, file) : mem_copy_text(base, "");
+    char *joined = folder ? path_join(base, folder, written) : NULL;
+    mem_free(base, folder);
+    if (!joined) return NULL;
+    for (char *at = joined + strlen(joined) - strlen(written); *at; at++) {
+        if (*at == '\\') *at = '/';
+    }
+    path_respell(joined);
+    /* Resolving links takes a system call for each part, and the file's folder has none. */
+    if (file && !strpbrk(written, "/\\") && *written != '.') return joined;
+    char *path = path_absolute(base, joined);
+    mem_free(base, joined);
+    return path;
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+davit_status folder_list(struct base *base, const char *folder, struct listing *listing) {
+    DIR *stream = opendir(folder);
+    if (!stream) return DAVIT_OK;
+    davit_status status = DAVIT_OK;
+    for (const struct dirent *entry; !status && (entry = readdir(stream)) != NULL;) {
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
+        char *name = arena_copy_text(base, &listing->arena, entry->d_name);
+        status = name ? VEC_PUSH(base, &listing->names, name) : DAVIT_NO_MEMORY;
+    }
+    (void)closedir(stream);
+    if (status) listing_free(base, listing);
+    if (listing->names.count)
+        qsort(listing->names.items, listing->names.count, sizeof(char *), compare_names);
+    return status;
+}
+
+void listing_free(struct base *base, struct listing *listing) {
+    VEC_FREE(base, &listing->names);
+    arena_free(base, &listing->arena);
+}
+
+davit_status file_check_exists(struct base *base, const char *what, const char *path) {
+    if (path_exists(path)) return DAVIT_OK;
+    char *folder = path_folder(base, path);
+    if (!folder) return DAVIT_NO_MEMORY;
+    struct listing listing = {0};
+    davit_status status = folder_list(base, folder, &listing);
+    struct nearest nearest = {.wanted = path_leaf(path)};
+    VEC_EACH(name, &listing.names) nearest_offer(&nearest, *name);
+    if (!status)
+        status = fail(base, DAVIT_UNKNOWN_NAME, "unknown %s: no such file as %.400s%s", what, path,
+                      nearest_hint(&nearest));
+    listing_free(base, &listing);
+    mem_free(base, folder);
+    return status;
+}
+
+davit_status system_fail(struct base *base, int number, const char *action) {
+    char words[128];
+    return fail(base, DAVIT_IO, "cannot %s: %s", action, strerror_r(number, words, sizeof words));
+}
+
+davit_status file_open(struct base *base, const char *path, int *descriptor, struct stat *facts) {
+    /* Without O_NONBLOCK, opening a pipe waits for a writer. */
+    *descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (*descriptor < 0) return system_fail(base, errno, "open it");
+    davit_status status = DAVIT_OK;
+    if (fstat(*descriptor, facts) != 0)
+        status = system_fail(base, errno, "open it");
+    else if (!S_ISREG(facts->st_mode))
+        status = fail(base, DAVIT_IO, "it is %s, not a regular file",
+                      S_ISDIR(facts->st_mode)    ? "a folder"
+                      : S_ISFIFO(facts->st_mode) ? "a pipe"
+                                                 : "a device");
+    if (status) (void)close(*descriptor);
+    return status;
+}
+
+davit_status descriptor_read(struct base *base, int descriptor, char **bytes, size_t *size) {
+    size_t wanted = *size;
+    char *buffer = mem_resize(base, NULL, wanted + 1);
+    if (!buffer) return DAVIT_NO_MEMORY;
+    for (*size = 0; *size < wanted;) {
+        ssize_t count = read(descriptor, buffer + *size, wanted - *size);
+        if (count == 0) break;
+        if (count > 0) *size += (size_t)count;
+        if (count > 0 || errno == EINTR) continue;
+        davit_status status = system_fail(base, errno, "read it");
+        mem_free(base, buffer);
+        return status;
+    }
+    buffer[*size] = '\0';
+    *bytes = buffer;
+    return DAVIT_OK;
+}
+
+davit_status file_load(struct base *base, const char *path, size_t limit, char **bytes,
+                       size_t *size) {
+    int descriptor = -1;
+    struct stat facts = {0};
+    TRY(file_open(base, path, &descriptor, &facts));
+    *size = (size_t)facts.st_size;
+    davit_status status = DAVIT_LIMIT;
+    if (*size > limit)
+        error_set(base, "it is larger than the limit of %zu MiB", limit >> 20);
+    else
+        status = descriptor_read(base, descriptor, bytes, size);
+    (void)close(descriptor);
+    return status;
+}

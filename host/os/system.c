@@ -1,0 +1,34 @@
+#include "os/system.h"
+
+#include <time.h>
+
+enum { SECOND = 1000000000 };
+
+uint64_t clock_now(const struct base *base) {
+    if (base->clock) return base->clock(base->user);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
+}
+
+void system_sleep(uint64_t nanoseconds) {
+    struct timespec span = {(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)};
+    nanosleep(&span, NULL);
+}
+
+/* A default mutex has no way to fail on Linux. */
+void mutex_init(struct mutex *mutex) {
+    pthread_mutex_init(&mutex->handle, NULL);
+}
+
+void mutex_free(struct mutex *mutex) {
+    pthread_mutex_destroy(&mutex->handle);
+}
+
+void mutex_lock(struct mutex *mutex) {
+    pthread_mutex_lock(&mutex->handle);
+}
+
+void mutex_unlock(struct mutex *mutex) {
+    pthread_mutex_unlock(&mutex->handle);
+}

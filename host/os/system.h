@@ -1,0 +1,22 @@
+/* The operating system's clock and locks. */
+#ifndef DAVIT_OS_SYSTEM_H
+#define DAVIT_OS_SYSTEM_H
+
+#include "base/base.h"
+
+#include <pthread.h>
+
+/* Monotonic nanoseconds, from the game's clock if it gave one. */
+uint64_t clock_now(const struct base *base);
+void system_sleep(uint64_t nanoseconds);
+
+struct mutex {
+    pthread_mutex_t handle;
+};
+
+void mutex_init(struct mutex *mutex);
+void mutex_free(struct mutex *mutex);
+void mutex_lock(struct mutex *mutex);
+void mutex_unlock(struct mutex *mutex);
+
+#endif

@@ -1,0 +1,60 @@
+/* Classes, and the stages that their actors go through. */
+#ifndef DAVIT_SCHEMA_CLASS_H
+#define DAVIT_SCHEMA_CLASS_H
+
+#include "schema/type.h"
+
+/* An actor's stage is the one that is running, or that ran last. */
+enum stage {
+    STAGE_FREE,
+    STAGE_CONSTRUCT,
+    STAGE_POST_LOAD,
+    STAGE_CREATE_COMPONENTS,
+    STAGE_PRE_REGISTER,
+    STAGE_REGISTER_COMPONENTS,
+    STAGE_POST_REGISTER,
+    STAGE_POST_CREATED,    /* where a deferred spawn waits */
+    STAGE_ON_CONSTRUCTION, /* where a delayed one waits */
+    STAGE_PRE_INITIALIZE,  /* from here on it can be seen */
+    STAGE_INITIALIZE_COMPONENTS,
+    STAGE_ACTIVATE_COMPONENTS,
+    STAGE_POST_INITIALIZE, /* where levels and clients wait */
+    STAGE_PLAY_COMPONENTS,
+    STAGE_BEGIN_PLAY,
+    STAGE_PLAYING,
+    STAGE_COUNT
+};
+
+const char *stage_name(enum stage stage);
+
+struct class_component {
+    struct type *type;
+    davit_value *values;
+};
+
+struct class {
+    struct definition definition;
+    struct class *parent;
+    uint32_t depth; /* 0 for Actor */
+    bool replicated;
+    bool receiver;                          /* false for the host's own helper actors */
+    VEC(struct class_component) components; /* its own, without its parent's */
+
+    davit_lifecycle_callback on[STAGE_COUNT], end_play, destroyed;
+    void *user;
+
+    /* The classes of its line that have callbacks, base first, and a bit for each stage they use.
+     */
+    const struct class **scripted;
+    uint32_t scripted_count;
+    uint32_t stages;
+};
+
+/* With `internal`, it defines a class with no parent that no name finds. */
+davit_status class_define(struct registry *registry, struct scope *scope,
+                          const davit_class_desc *desc, bool internal, struct class **defined);
+davit_status class_find(struct registry *registry, const struct viewer *viewer, const char *name,
+                        struct class **class);
+bool class_is_a(const struct class *class, const struct symbol *ancestor);
+
+#endif

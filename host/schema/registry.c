@@ -1,0 +1,246 @@
+#include "schema/registry.h"
+
+#include "base/names.h"
+
+#include <string.h>
+
+static const char *const kind_words[SYMBOL_KINDS] = {"class", "component type", "action type"};
+
+static uint64_t key_of(enum symbol_kind kind, davit_name name) {
+    return (uint64_t)(kind + 1) << 32 | name.key;
+}
+
+static struct symbol *first_named(const struct registry *registry, enum symbol_kind kind,
+                                  davit_name name) {
+    return map_get(&registry->by_name, key_of(kind, name));
+}
+
+static davit_status symbol_make(struct registry *registry, enum symbol_kind kind,
+                                const struct definition *definition, struct symbol **result) {
+    struct base *base = registry->ledger->base;
+    *result = first_named(registry, kind, definition->qualified);
+    if (*result) return DAVIT_OK;
+
+    TRY(VEC_RESERVE(base, &registry->symbols, registry->symbols.count + 1));
+    struct symbol *symbol = mem_alloc(base, sizeof *symbol);
+    if (!symbol) return DAVIT_NO_MEMORY;
+    *symbol = (struct symbol){.id = registry->symbols.count + 1,
+                              .kind = kind,
+                              .name = definition->name,
+                              .qualified = definition->qualified,
+                              .feature = definition->contributor->name,
+                              .namesake = first_named(registry, kind, definition->name)};
+    if (map_put(base, &registry->by_name, key_of(kind, symbol->qualified), symbol) ||
+        map_put(base, &registry->by_name, key_of(kind, symbol->name), symbol)) {
+        map_remove(&registry->by_name, key_of(kind, symbol->qualified));
+        mem_free(base, symbol);
+        return DAVIT_NO_MEMORY;
+    }
+    *result = registry->symbols.items[registry->symbols.count++] = symbol;
+    return DAVIT_OK;
+}
+
+struct defining {
+    struct entry entry;
+    struct definition *definition;
+};
+
+static void definition_free(struct base *base, struct definition *definition) {
+    if (definition->clear) definition->clear(base, definition);
+    mem_free(base, definition);
+}
+
+static void undefine(struct ledger *ledger, struct entry *entry) {
+    struct definition *definition = ((struct defining *)entry)->definition;
+    definition->symbol->versions[definition->version] = NULL;
+    list_remove(&definition->in_contributor);
+    definition_free(ledger->base, definition);
+}
+
+static davit_name defining_label(const struct entry *entry) {
+    return ((const struct defining *)entry)->definition->name;
+}
+
+static const struct entry_kind defining_kinds[SYMBOL_KINDS] = {
+    {.name = "class", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
+    {.name = "type", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
+    {.name = "action type", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
+};
+
+static davit_status define(struct registry *registry, const struct origin *origin,
+                           enum symbol_kind kind, const char *name, struct definition *definition) {
+    struct base *base = registry->ledger->base;
+    if (origin->world || origin->code != origin->holder)
+        return fail(base, DAVIT_WRONG_STAGE,
+                    "a %s is defined in on_register, or with the host's scope", kind_words[kind]);
+    TRY(name_intern(base, name, &definition->name));
+    if (strpbrk(name, ":."))
+        return fail(base, DAVIT_INVALID, "the %s name '%s' has a ':' or a '.'", kind_words[kind],
+                    name);
+    definition->contributor = origin->code;
+    TRY(name_qualify(base, origin->code->name, definition->name, &definition->qualified));
+    TRY(symbol_make(registry, kind, definition, &definition->symbol));
+
+    struct symbol *symbol = definition->symbol;
+    definition->version = symbol->current ^ (origin->code->reload_phase == RELOAD_ARRIVING);
+    if (symbol->versions[definition->version])
+        return fail(base, DAVIT_DUPLICATE, "the %s '%s' is defined twice", kind_words[kind],
+                    name_text(base, definition->qualified));
+    if (definition->has_callbacks) TRY(registry_need_callback_table(registry, definition));
+    struct defining *defining;
+    TRY(ENTRY_ADD(registry->ledger, origin->home, &defining_kinds[kind], &defining));
+    list_append(&origin->code->definitions, &definition->in_contributor);
+    defining->definition = symbol->versions[definition->version] = definition;
+    return DAVIT_OK;
+}
+
+davit_status registry_define(struct registry *registry, struct scope *scope, enum symbol_kind kind,
+                             const char *name, struct definition *definition) {
+    davit_status status = define(registry, scope->origin, kind, name, definition);
+    if (status) definition_free(registry->ledger->base, definition);
+    return status;
+}
+
+static struct definition *viewed(const struct symbol *symbol, const struct viewer *viewer) {
+    struct definition *definition =
+        symbol_view(symbol, (viewer->holder ? viewer->holder : viewer->code)->reload_phase);
+    return definition && !definition->internal ? definition : NULL;
+}
+
+static bool sees(const struct viewer *viewer, struct contributor *from,
+                 const struct contributor *contributor) {
+    if (!from->is_game || viewer->own_only) return contributor_requires(from, contributor);
+    return !viewer->world_index || contributor_origin(contributor, *viewer->world_index);
+}
+
+/* What a name could mean to one contributor. */
+struct candidates {
+    struct definition *first, *second, *unseen;
+};
+
+static struct candidates gather(const struct registry *registry, const struct viewer *viewer,
+                                struct contributor *from, enum symbol_kind kind, const char *name) {
+    struct base *base = registry->ledger->base;
+    struct candidates found = {0};
+    bool qualified = strchr(name, ':');
+    struct symbol *symbol = first_named(registry, kind, name_lookup(base, name));
+
+    /* Its own is looked up directly, as there may be thousands of namesakes. */
+    if (symbol && symbol->namesake && !qualified) {
+        char own_name[2 * NAME_LIMIT + 2];
+        (void)snprintf(own_name, sizeof own_name, "%s:%s", name_text(base, from->name), name);
+        const struct symbol *own = first_named(registry, kind, name_lookup(base, own_name));
+        struct definition *definition = own ? viewed(own, viewer) : NULL;
+        if (definition && definition->contributor == from)
+            return (struct candidates){.first = definition};
+    }
+    for (; symbol; symbol = qualified ? NULL : symbol->namesake) {
+        struct definition *definition = viewed(symbol, viewer);
+        if (!definition) continue;
+        if (!sees(viewer, from, definition->contributor))
+            found.unseen = definition;
+        else if (found.first)
+            found.second = definition;
+        else
+            found.first = definition;
+    }
+    return found;
+}
+
+static davit_status refuse_unknown(struct registry *registry, const struct viewer *viewer,
+                                   enum symbol_kind kind, const char *name,
+                                   const struct definition *unseen) {
+    struct base *base = registry->ledger->base;
+    bool is_game = viewer->code->is_game;
+    const char *definer = unseen ? name_text(base, unseen->contributor->name) : NULL;
+    if (!definer && registry->definer) definer = registry->definer(registry->user, kind, name);
+    if (definer && is_game && !viewer->own_only)
+        return fail(base, DAVIT_ABSENT,
+                    "the %s '%s' belongs to the feature '%s', which is not active",
+                    kind_words[kind], name, definer);
+    if (unseen || (definer && !strchr(name, ':') &&
+                   !davit_text_equal(definer, name_text(base, viewer->code->name))))
+        return fail(base, DAVIT_MISSING_REQUIRES,
+                    "the %s '%s' belongs to the feature '%s', which '%s' does not require: add it "
+                    "to \"requires\" (in an experience, to \"features\")",
+                    kind_words[kind], name, definer, name_text(base, viewer->code->name));
+
+    struct nearest nearest = {.wanted = name};
+    VEC_EACH(symbol, &registry->symbols) {
+        const struct definition *known = (*symbol)->kind == kind ? viewed(*symbol, viewer) : NULL;
+        if (known)
+            nearest_offer(&nearest,
+                          name_text(base, strchr(name, ':') ? known->qualified : known->name));
+    }
+    if (definer && !nearest.best)
+        return fail(base, DAVIT_UNKNOWN_NAME, "unknown %s '%s'; is '%s' in \"requires\"?",
+                    kind_words[kind], name, definer);
+    return fail(base, DAVIT_UNKNOWN_NAME, "unknown %s '%s'%s", kind_words[kind], name,
+                nearest_hint(&nearest));
+}
+
+davit_status registry_find(struct registry *registry, const struct viewer *viewer,
+                           enum symbol_kind kind, const char *name, struct definition **found) {
+    struct base *base = registry->ledger->base;
+    *found = NULL;
+    if (!name || !*name) return fail(base, DAVIT_INVALID, "no %s was named", kind_words[kind]);
+    struct candidates seen = gather(registry, viewer, viewer->code, kind, name);
+    if (!seen.first && viewer->holder && viewer->holder != viewer->code)
+        seen = gather(registry, viewer, viewer->holder, kind, name);
+    if (!seen.first) return refuse_unknown(registry, viewer, kind, name, seen.unseen);
+    if (seen.second)
+        return fail(base, DAVIT_AMBIGUOUS_NAME, "the %s '%s' is ambiguous: write '%s' or '%s'",
+                    kind_words[kind], name, name_text(base, seen.second->qualified),
+                    name_text(base, seen.first->qualified));
+    *found = seen.first;
+    return DAVIT_OK;
+}
+
+const char *registry_display(struct registry *registry, const struct viewer *viewer,
+                             const struct definition *definition) {
+    const struct symbol *rival = first_named(registry, definition->symbol->kind, definition->name);
+    for (; rival; rival = rival->namesake) {
+        const struct definition *other = rival == definition->symbol ? NULL : viewed(rival, viewer);
+        if (other && sees(viewer, viewer->code, other->contributor)) break;
+    }
+    return name_text(registry->ledger->base, rival ? definition->qualified : definition->name);
+}
+
+void registry_swap(struct registry *registry) {
+    VEC_EACH(symbol, &registry->symbols) {
+        const struct definition *current = (*symbol)->versions[(*symbol)->current];
+        if ((*symbol)->versions[!(*symbol)->current] ||
+            (current && current->contributor->reload_phase == RELOAD_LEAVING))
+            (*symbol)->current ^= 1;
+    }
+}
+
+davit_status registry_need_callback_table(struct registry *registry,
+                                          struct definition *definition) {
+    struct symbol *symbol = definition->symbol;
+    for (size_t version = 0; version < COUNT_OF(symbol->callback_tables); version++) {
+        if (symbol->callback_tables[version]) continue;
+        symbol->callback_tables[version] = mem_copy(
+            registry->ledger->base, &registry->ledger->calls, sizeof(struct callback_table));
+        if (!symbol->callback_tables[version]) return DAVIT_NO_MEMORY;
+        symbol->callback_tables[version]->subject = &symbol->versions[version];
+        symbol->callback_tables[version]->recent = &registry->ledger->nobody;
+    }
+    definition->calls = &symbol->callback_tables[definition->version]->table;
+    return DAVIT_OK;
+}
+
+struct definition *callback_table_definition(const struct callback_table *calls) {
+    return *(struct definition *const *)calls->subject;
+}
+
+void registry_free(struct registry *registry) {
+    struct base *base = registry->ledger->base;
+    VEC_EACH(symbol, &registry->symbols) {
+        mem_free(base, (*symbol)->callback_tables[0]);
+        mem_free(base, (*symbol)->callback_tables[1]);
+        mem_free(base, *symbol);
+    }
+    VEC_FREE(base, &registry->symbols);
+    map_free(base, &registry->by_name);
+}

@@ -1,0 +1,109 @@
+/* The names of classes, component types and action types, and what each stands for now.
+ *
+ * A symbol is a qualified name, and lasts with the host; handles are symbol numbers. It has one
+ * definition while its feature is loaded, and two during a reload. */
+#ifndef DAVIT_SCHEMA_REGISTRY_H
+#define DAVIT_SCHEMA_REGISTRY_H
+
+#include "base/map.h"
+#include "scope/ledger.h"
+
+enum symbol_kind { SYMBOL_CLASS, SYMBOL_TYPE, SYMBOL_ACTION, SYMBOL_KINDS };
+
+/* The first member of a class, a type or an action type. */
+struct definition {
+    struct symbol *symbol;
+    struct contributor *contributor;
+    struct link in_contributor;
+    davit_name name, qualified; /* as this version spells them */
+    uint32_t version;           /* its place in the symbol */
+    bool internal;              /* the host's own: no name finds it, and no count shows it */
+    bool has_callbacks;         /* so it needs a callback table */
+    const davit_table *calls;   /* NULL until it is needed */
+    /* Frees what it owns, but not itself. */
+    void (*clear)(struct base *base, struct definition *definition);
+};
+
+struct symbol {
+    uint32_t id; /* from 1 */
+    enum symbol_kind kind;
+    uint32_t current; /* the version that all but the other reload phase see */
+    struct definition *versions[2];
+    struct callback_table *callback_tables[2];
+    struct page *open_page; /* of a class: where its last actor was spawned, in any world */
+    davit_name name, qualified, feature;
+    struct symbol *namesake; /* the next with the same bare name */
+};
+
+struct registry {
+    struct ledger *ledger;
+    VEC(struct symbol *) symbols;
+    struct map by_name; /* kind and key, bare or qualified, to the first symbol */
+    /* Names an installed feature that would define a name, for error messages. Optional. */
+    const char *(*definer)(void *user, enum symbol_kind kind, const char *name);
+    void *user;
+};
+
+/* Whose names can be seen. The game sees the features that are in its world or, if it is in none,
+ * all that are loaded. */
+struct viewer {
+    struct contributor *code,
+        *holder; /* a bare name is looked for from `code`, and then from `holder` */
+    const uint32_t *world_index;
+    bool own_only; /* the game is defining something, which may not lean on a feature */
+};
+
+void registry_free(struct registry *registry);
+
+/* Gives `definition`, from mem_alloc(), its name. It is freed when `scope` closes or this fails. */
+davit_status registry_define(struct registry *registry, struct scope *scope, enum symbol_kind kind,
+                             const char *name, struct definition *definition);
+
+/* Resolves a bare or a qualified name. The error names the nearest, the rivals or what to require.
+ */
+davit_status registry_find(struct registry *registry, const struct viewer *viewer,
+                           enum symbol_kind kind, const char *name, struct definition **found);
+
+static inline struct symbol *registry_symbol(const struct registry *registry, enum symbol_kind kind,
+                                             uint64_t id) {
+    struct symbol *symbol =
+        id - 1 < registry->symbols.count ? registry->symbols.items[id - 1] : NULL;
+    return symbol && symbol->kind == kind ? symbol : NULL;
+}
+
+/* The definition that a contributor of this reload phase sees, or NULL. */
+static inline struct definition *symbol_view(const struct symbol *symbol,
+                                             enum reload_phase reload_phase) {
+    struct definition *current = symbol->versions[symbol->current];
+    if (reload_phase == RELOAD_STEADY) return current;
+    struct definition *other = symbol->versions[!symbol->current];
+    if (other && other->contributor->reload_phase == reload_phase) return other;
+    return current && (current->contributor->reload_phase == RELOAD_STEADY ||
+                       current->contributor->reload_phase == reload_phase)
+               ? current
+               : NULL;
+}
+
+/* Its other version, during a reload. */
+static inline struct definition *definition_twin(const struct definition *definition) {
+    return definition->symbol->versions[!definition->version];
+}
+
+static inline bool definition_is_current(const struct definition *definition) {
+    return definition->version == definition->symbol->current;
+}
+
+/* Commits a reload: the arriving definitions become current, and the leaving ones cease to be. */
+void registry_swap(struct registry *registry);
+
+/* The callback table through which the definition's callbacks get their scopes; made on first use.
+ */
+davit_status registry_need_callback_table(struct registry *registry, struct definition *definition);
+/* The definition behind such a callback table, or NULL. */
+struct definition *callback_table_definition(const struct callback_table *calls);
+
+/* The bare name or, if that is ambiguous among what `viewer` sees, the qualified one. */
+const char *registry_display(struct registry *registry, const struct viewer *viewer,
+                             const struct definition *definition);
+
+#endif

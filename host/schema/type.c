@@ -1,0 +1,242 @@
+#include "schema/type.h"
+
+#include "base/hash.h"
+#include "base/names.h"
+#include "base/values.h"
+
+#include <string.h>
+
+enum { STRUCT_LIMIT = 1 << 20, FEW_FIELDS = 8 };
+
+static void type_clear(struct base *base, struct definition *definition) {
+    struct type *type = (struct type *)definition;
+    VEC_FREE(base, &type->fields);
+    VEC_FREE(base, &type->tick_with);
+    map_free(base, &type->by_name);
+    mem_free(base, type->defaults);
+}
+
+const struct field *type_field(const struct type *type, uint32_t key) {
+    if (type->by_name.count) return key ? map_get(&type->by_name, key) : NULL;
+    VEC_EACH(field, &type->fields) {
+        if (field->name.key == key) return field;
+    }
+    return NULL;
+}
+
+static davit_status initial_value(struct base *base, const davit_field_desc *desc,
+                                  davit_value *value) {
+    davit_vec3 vector = {(float)desc->initial, (float)desc->initial_y, (float)desc->initial_z};
+    davit_value given = davit_value_f64(NULL, desc->initial);
+    if (desc->kind == DAVIT_KIND_BOOL) given = davit_value_bool(NULL, desc->initial != 0);
+    if (desc->kind == DAVIT_KIND_VEC2)
+        given = davit_value_vec2(NULL, (davit_vec2){vector.x, vector.y});
+    if (desc->kind == DAVIT_KIND_VEC3) given = davit_value_vec3(NULL, vector);
+    if (desc->kind == DAVIT_KIND_NAME) given = davit_value_text(NULL, desc->initial_name);
+    if (desc->kind == DAVIT_KIND_ACTOR) given = davit_value_actor(NULL, DAVIT_NO_ACTOR);
+    return value_convert(base, &given, desc->kind, value);
+}
+
+static davit_status add_field(struct base *base, struct type *type, const davit_field_desc *desc) {
+    struct field field = {
+        .kind = desc->kind, .offset = desc->offset, .width = kind_width(desc->kind)};
+    TRY(name_intern(base, desc->name, &field.name));
+    if (strpbrk(desc->name, ":.")) return fail(base, DAVIT_INVALID, "its name has a ':' or a '.'");
+    if (!field.width)
+        return fail(base, DAVIT_WRONG_TYPE, "a field cannot be of kind %s", kind_name(desc->kind));
+    if (desc->width && desc->width != field.width)
+        return fail(base, DAVIT_SIZE_MISMATCH, "the member has %u bytes, but %s takes %u",
+                    desc->width, kind_name(desc->kind), field.width);
+    if ((uint64_t)field.offset + field.width > type->size)
+        return fail(base, DAVIT_INVALID, "it lies outside the struct's %u bytes", type->size);
+    if (type_field(type, field.name.key))
+        return fail(base, DAVIT_DUPLICATE, "it is declared twice");
+
+    field.transient = desc->flags & DAVIT_FIELD_TRANSIENT;
+    field.replicated = !field.transient && ((desc->flags & DAVIT_FIELD_REPLICATED) ||
+                                            (type->desc.flags & DAVIT_COMPONENT_REPLICATED));
+    type->replicated = type->replicated || field.replicated;
+    davit_value initial;
+    TRY(initial_value(base, desc, &initial));
+    memcpy(type->defaults + field.offset, initial.as.raw, field.width);
+    struct field *added = &type->fields.items[type->fields.count++];
+    *added = field;
+    return type->fields.capacity > FEW_FIELDS ? map_put(base, &type->by_name, field.name.key, added)
+                                              : DAVIT_OK;
+}
+
+/* The list's stride is the size that its maker was compiled with. */
+static const davit_field_desc *next_field(const davit_field_desc *desc) {
+    return (const void *)((const char *)desc + desc->size);
+}
+
+static davit_status add_fields(struct base *base, struct type *type, const davit_field_desc *list) {
+    uint32_t count = 0;
+    for (const davit_field_desc *at = list; at && at->size; at = next_field(at)) count++;
+    TRY(VEC_RESERVE(base, &type->fields, count));
+    for (const davit_field_desc *at = list; at && at->size; at = next_field(at)) {
+        davit_field_desc desc;
+        desc_copy(&desc, sizeof desc, at);
+        davit_status status = add_field(base, type, &desc);
+        if (status) return fail_within(base, status, "field '%s'", desc.name ? desc.name : "");
+    }
+    return DAVIT_OK;
+}
+
+static void set_steps(struct type *type) {
+    const davit_component_desc *desc = &type->desc;
+    const davit_lifecycle_callback start[STEP_COUNT] = {
+        desc->created, desc->registered, desc->initialized, desc->activated, desc->begin_play};
+    const davit_lifecycle_callback stop[STEP_COUNT] = {desc->destroyed, desc->unregistered,
+                                                       desc->uninitialized, desc->deactivated,
+                                                       desc->end_play};
+    for (unsigned step = 0; step < STEP_COUNT; step++) {
+        type->start[step] = start[step];
+        type->stop[step] = stop[step];
+        if (start[step] || stop[step]) type->steps |= 1U << step;
+    }
+    if (desc->post_load) type->steps |= 1U << STEP_CREATE;
+    if (desc->flags & DAVIT_COMPONENT_MANUAL) type->steps |= 1U << STEP_ACTIVATE;
+}
+
+static davit_status type_fill(struct base *base, struct type *type,
+                              const davit_component_desc *desc) {
+    if (desc->struct_size > STRUCT_LIMIT)
+        return fail(base, DAVIT_LIMIT, "it has %u bytes; the limit is %d", desc->struct_size,
+                    STRUCT_LIMIT);
+    if ((unsigned)desc->tick_group > DAVIT_POST_UPDATE)
+        return fail(base, DAVIT_INVALID, "there is no tick group %u", (unsigned)desc->tick_group);
+    TRY(seconds_to_time(base, "its tick's interval", desc->tick_interval, &(uint64_t){0}));
+    type->desc = *desc;
+    type->desc.name = type->desc.tick_after = NULL;
+    type->desc.tick_with = NULL;
+    type->desc.fields = NULL;
+    type->size = desc->struct_size;
+    type->reroots = desc->flags & DAVIT_COMPONENT_REROOTS;
+    set_steps(type);
+    type->definition.has_callbacks = type->steps || desc->changed;
+    type->defaults = mem_alloc(base, type->size);
+    if (!type->defaults) return DAVIT_NO_MEMORY;
+    for (const char *const *with = desc->tick_with; with && *with; with++) {
+        davit_name name;
+        TRY(name_intern(base, *with, &name));
+        TRY(VEC_PUSH(base, &type->tick_with, name));
+    }
+    if (type->tick_with.count >= DAVIT_TICK_COLUMNS)
+        return fail(base, DAVIT_LIMIT, "a tick has at most %d columns", DAVIT_TICK_COLUMNS);
+    if (desc->tick_after) TRY(name_intern(base, desc->tick_after, &type->tick_after));
+    return add_fields(base, type, desc->fields);
+}
+
+static void report_changed_kinds(struct base *base, const struct type *type,
+                                 const struct type *old) {
+    VEC_EACH(field, &type->fields) {
+        const struct field *before = type_field(old, field->name.key);
+        if (!before || before->kind == field->kind) continue;
+        base_log(base, DAVIT_LOG_WARNING, DAVIT_WRONG_TYPE,
+                 name_text(base, type->definition.contributor->name),
+                 "%s.%s changed from %s to %s, so its values are not carried over",
+                 name_text(base, type->definition.name), name_text(base, field->name),
+                 kind_name(before->kind), kind_name(field->kind));
+    }
+}
+
+davit_status type_define(struct registry *registry, struct scope *scope,
+                         const davit_component_desc *desc) {
+    struct base *base = registry->ledger->base;
+    struct type *type = mem_alloc(base, sizeof *type);
+    if (!type) return DAVIT_NO_MEMORY;
+    type->definition.clear = type_clear;
+    davit_status status = type_fill(base, type, desc);
+    if (status) {
+        type_clear(base, &type->definition);
+        mem_free(base, type);
+        return fail_within(base, status, "component type '%s'", desc->name ? desc->name : "");
+    }
+    TRY(registry_define(registry, scope, SYMBOL_TYPE, desc->name, &type->definition));
+    const struct type *old = (struct type *)definition_twin(&type->definition);
+    if (old) report_changed_kinds(base, type, old);
+    return DAVIT_OK;
+}
+
+davit_status type_find(struct registry *registry, const struct viewer *viewer, const char *name,
+                       struct type **type) {
+    struct definition *found;
+    davit_status status = registry_find(registry, viewer, SYMBOL_TYPE, name, &found);
+    *type = (struct type *)found;
+    return status;
+}
+
+davit_status type_find_field(struct base *base, const struct type *type, const char *name,
+                             const struct field **field) {
+    *field = type_field(type, name_lookup(base, name).key);
+    if (*field) return DAVIT_OK;
+    struct nearest nearest = {.wanted = name ? name : ""};
+    VEC_EACH(known, &type->fields) nearest_offer(&nearest, name_text(base, known->name));
+    return fail(base, DAVIT_UNKNOWN_NAME, "%s has no field '%s'%s",
+                name_text(base, type->definition.name), nearest.wanted, nearest_hint(&nearest));
+}
+
+davit_status field_find(struct registry *registry, const struct viewer *viewer, const char *path,
+                        struct type **type, const struct field **field) {
+    struct base *base = registry->ledger->base;
+    char name[2 * NAME_LIMIT + 2];
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    if (!dot || (size_t)(dot - path) >= sizeof name)
+        return fail(base, DAVIT_INVALID, "expected Type.field, not '%s'", path ? path : "");
+    memcpy(name, path, (size_t)(dot - path));
+    name[dot - path] = '\0';
+    TRY(type_find(registry, viewer, name, type));
+    return type_find_field(base, *type, dot + 1, field);
+}
+
+davit_value field_read(const struct field *field, const void *component) {
+    davit_value value = {.kind = field->kind};
+    memcpy(value.as.raw, (const char *)component + field->offset, field->width);
+    return value;
+}
+
+static davit_status check_value(struct base *base, const struct type *type, davit_value *value) {
+    const struct field *field;
+    TRY(type_find_field(base, type, value->key, &field));
+    davit_value given = *value;
+    davit_status status = value_convert(base, &given, field->kind, value);
+    value->key = given.key;
+    return status ? fail_within(base, status, "%s.%s", name_text(base, type->definition.name),
+                                given.key)
+                  : DAVIT_OK;
+}
+
+davit_status type_check_values(struct base *base, const struct type *type,
+                               const davit_value *values, davit_value **checked) {
+    davit_value *copy;
+    TRY(values_copy(base, values, &copy));
+    for (davit_value *value = copy; value->kind != DAVIT_KIND_NONE; value++) {
+        davit_status status = check_value(base, type, value);
+        if (!status) continue;
+        mem_free(base, copy);
+        return status;
+    }
+    *checked = copy;
+    return DAVIT_OK;
+}
+
+void type_write_values(struct base *base, const struct type *type, const davit_value *values,
+                       void *component) {
+    DAVIT_VALUE_EACH(value, values) {
+        const struct field *field = type_field(type, name_lookup(base, value->key).key);
+        davit_value converted;
+        if (field && !value_convert(base, value, field->kind, &converted))
+            memcpy((char *)component + field->offset, converted.as.raw, field->width);
+    }
+}
+
+uint64_t type_fingerprint(const struct type *type, const void *component) {
+    uint64_t hash = 0;
+    VEC_EACH(field, &type->fields) {
+        davit_value value = field_read(field, component);
+        if (field->kind == DAVIT_KIND_NAME) value.as.name.spelling = 0;
+        hash = hash_pair(hash_pair(hash, value.as.raw[0]), value.as.raw[1]);
+    }
+    return hash;
+}

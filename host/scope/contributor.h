@@ -1,0 +1,72 @@
+/* Who things belong to, and whose names they may use. */
+#ifndef DAVIT_SCOPE_CONTRIBUTOR_H
+#define DAVIT_SCOPE_CONTRIBUTOR_H
+
+#include "base/list.h"
+#include "base/vec.h"
+
+/* During a reload two versions of a feature are alive, and each must see its own definitions. */
+enum reload_phase { RELOAD_STEADY, RELOAD_LEAVING, RELOAD_ARRIVING };
+
+/* The game, one version of a feature, or one action of an experience. */
+struct contributor {
+    davit_name name;
+    enum reload_phase reload_phase;
+    uint32_t depth;  /* the longest chain of requirements below it; 0 for the game alone */
+    uint32_t listed; /* where it stands among contributors of the same name */
+    bool is_game;
+    void *host_state;
+    VEC(struct contributor *) required;
+    struct link definitions;      /* its classes, types and action types, oldest first */
+    VEC(struct origin *) origins; /* its own, by world index; NULL where it is not */
+
+    /* For contributor_requires(). */
+    struct contributor *next_to_visit;
+    const struct contributor *reached[2];
+    bool visited;
+};
+
+/* Where a scope comes from. The scopes of one action share one, which lasts as long as `home`. */
+struct origin {
+    struct contributor *holder; /* whose ledger it counts in */
+    struct contributor
+        *code;           /* whose plugin runs in it: differs for an action that another defined */
+    struct world *world; /* NULL if in none; opaque to this layer */
+    struct scope *home;  /* the holder's outermost scope there */
+    void *state;         /* the code's state for that world */
+    uint32_t listed;     /* the action's place in the holder's list */
+    bool closing; /* the holder is leaving the world, so its classes and types are not to be used */
+};
+
+static inline struct origin *contributor_origin(const struct contributor *contributor,
+                                                uint32_t world_index) {
+    return world_index < contributor->origins.count ? contributor->origins.items[world_index]
+                                                    : NULL;
+}
+
+static inline bool contributor_is_in(const struct contributor *contributor, uint32_t world_index) {
+    const struct origin *origin = contributor_origin(contributor, world_index);
+    return origin && !origin->closing;
+}
+
+/* Whether `target` is `contributor`, the game, or something that it requires, directly or not. */
+bool contributor_requires(struct contributor *contributor, const struct contributor *target);
+void contributor_free(struct base *base, struct contributor *contributor);
+
+enum { SPECIFIC_TO_ACTOR = 0, SPECIFIC_TO_OWN_CLASS = 1 };
+
+/* Of two, the more specific wins; then the higher priority, the first name and the first listed. */
+struct rank {
+    uint32_t specificity; /* lower is more specific */
+    int32_t priority;
+    const struct origin *origin;
+};
+
+static inline uint32_t class_specificity(uint32_t depth) {
+    return UINT32_MAX - depth;
+}
+
+/* Below zero if `a` wins; zero if only their age can decide. */
+int rank_compare(const struct base *base, struct rank a, struct rank b);
+
+#endif

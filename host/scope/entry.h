@@ -1,0 +1,121 @@
+/* What the ledger is made of: every acquisition is an entry in a scope, and a scope is an entry in
+ * its parent.
+ *
+ * An entry is a struct of at most ENTRY_SIZE bytes that starts with `struct entry`. Its slot is
+ * never unmapped, so a pointer kept across a callback can be checked by comparing `id`. */
+#ifndef DAVIT_SCOPE_ENTRY_H
+#define DAVIT_SCOPE_ENTRY_H
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/map.h"
+#include "scope/contributor.h"
+
+enum { ENTRY_SIZE = 128, ENTRY_PAGE_BITS = 8, DEPTH_LIMIT = 128 };
+
+struct ledger;
+struct entry;
+
+enum {
+    KIND_SCOPE = 1,
+    KIND_DERIVED = 2,   /* follows from other entries, so a failed change need not release it */
+    KIND_WEIGHTLESS = 4 /* bookkeeping that users do not see in counts */
+};
+
+struct entry_kind {
+    const char *name;
+    uint32_t flags;
+    /* Runs once the entry is stale and in no list: for a scope, after all that it held. */
+    void (*undo)(struct ledger *ledger, struct entry *entry);
+    /* For a scope: runs first, while it is whole and can still be used. */
+    void (*closing)(struct ledger *ledger, struct entry *entry);
+    /* What it is about, for listings. Optional. */
+    davit_name (*label)(const struct entry *entry);
+    /* How many things it stands for, if not one. */
+    uint64_t (*weight)(const struct entry *entry);
+};
+
+enum {
+    ENTRY_CLOSING = 1,
+    ENTRY_USED = 2,  /* its callback has run, or its request has reached an actor */
+    ENTRY_HELD = 4,  /* released, but its world is locked */
+    ENTRY_NOTED = 8, /* released, but the change that did so has not committed */
+    ENTRY_BOUND = 16 /* it also ends with another scope; see entry_bind() */
+};
+
+struct entry {
+    const struct entry_kind *kind;
+    uint64_t id; /* the generation, over the slot's index */
+    struct scope *scope;
+    struct link in_scope;
+    struct link in_subject; /* in one list of its subject's, if any; see entry_walk */
+    uint32_t epoch;         /* of the change that made it, or 0 */
+    uint32_t flags;
+};
+
+struct scope {
+    struct entry entry;
+    struct link entries; /* oldest first */
+    struct origin *origin;
+    davit_actor actor; /* that it is about, if any */
+    void *subject;     /* for its kind to use */
+    davit_name label;
+    uint32_t specificity;  /* for ranking overrides; see struct rank */
+    uint32_t late_entries; /* added while it closes */
+};
+
+/* What a davit_scope's `table` points into. Besides the ledger's own there is one for each class
+ * and component type with callbacks, whose scopes are named by an actor and made on first use. */
+struct callback_table {
+    davit_table table;
+    struct ledger *ledger;
+    const void *subject; /* NULL in the ledger's own */
+    struct scope
+        *recent; /* the open scope that was last found through it, or the ledger's `nobody` */
+};
+
+/* A walk over a list of ties that callbacks may change: what is released is skipped, and what is
+ * added after the start is not reached. */
+struct entry_walk {
+    struct link *next, *last;
+    struct entry_walk *outer;
+};
+
+/* One step of a change that the ledger alone could not take back, or that waits for the commit. */
+struct note {
+    void (*commit)(struct ledger *ledger, const struct note *note);   /* optional */
+    void (*rollback)(struct ledger *ledger, const struct note *note); /* optional */
+    void *subject;
+    uint64_t id, detail;
+    uint64_t bytes[2];
+};
+
+struct ledger {
+    struct callback_table calls;
+    struct base *base;
+    struct scope *root;
+    struct scope nobody; /* in no world, and no handle has its id */
+
+    VEC(unsigned char *) pages;
+    uint32_t slots; /* handed out so far */
+    struct entry *free;
+    struct entry_walk *walks;
+    struct map bindings; /* by the id of the entry that each binds */
+
+    /* The callbacks that are running; see dispatch.h. */
+    uint32_t depth;
+    struct frame {
+        const char *what;
+        davit_name name;
+    } frames[DEPTH_LIMIT];
+    bool needs_cleanup;
+    void (*clean_up)(struct ledger *ledger);
+
+    /* The change that is activating; see journal.h. */
+    uint32_t epoch;
+    uint32_t recording; /* the epoch, while one of its hooks runs; otherwise 0 */
+    VEC(struct note) journal;
+    struct fault fault;
+};
+
+#endif

@@ -1,0 +1,137 @@
+#include "tools/child.h"
+
+#include "tools/lines.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/* The child's last line, which tells a return from an exit() somewhere inside the work. */
+#define RETURNED "\3returned"
+/* How often the parent looks for a child that died while another process holds its pipe open. */
+#define GLANCE_SECONDS 0.05
+
+/* Present in a coverage build, whose counts _exit() would lose. */
+__attribute__((weak)) void __gcov_dump(void);
+
+double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void silence_output(void) {
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere < 0) return;
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+}
+
+static _Noreturn void be_child(const struct child_desc *desc, int pipe_end, pid_t parent) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(EXIT_FAILURE);
+    /* A sanitizer's own handlers would turn a crash into an exit, so those go too. */
+    for (int number = 1; number <= SIGSYS; number++) signal(number, SIG_DFL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    if (desc->quiet) silence_output();
+
+    FILE *to_parent = fdopen(pipe_end, "w");
+    if (!to_parent) _exit(EXIT_FAILURE);
+    setvbuf(to_parent, NULL, _IOLBF, BUFSIZ);
+    int status = desc->work(desc->user, to_parent);
+    fputs(RETURNED "\n", to_parent);
+    fflush(NULL);
+    if (__gcov_dump) __gcov_dump();
+    _exit(status);
+}
+
+struct child {
+    const struct child_desc *desc;
+    pid_t id;
+    struct lines lines;
+    double deadline;
+    bool returned;
+};
+
+static void hear_lines(struct child *child) {
+    lines_fill(&child->lines);
+    for (char *line; (line = lines_next(&child->lines)) != NULL;) {
+        if (strstr(line, RETURNED))
+            child->returned = true;
+        else if (child->desc->hear)
+            child->desc->hear(child->desc->user, line);
+        child->deadline = clock_seconds() + child->desc->timeout;
+    }
+}
+
+static bool has_output(const struct child *child, double seconds) {
+    return !child->lines.ended && descriptor_await(child->lines.descriptor, seconds);
+}
+
+/* False if the time ran out. */
+static bool await_end(struct child *child, int *status) {
+    while (clock_seconds() < child->deadline) {
+        if (has_output(child, GLANCE_SECONDS)) {
+            hear_lines(child);
+            continue;
+        }
+        pid_t ended = waitpid(child->id, status, child->returned ? 0 : WNOHANG);
+        if (ended == child->id || (ended < 0 && errno == ECHILD)) {
+            while (has_output(child, 0)) hear_lines(child);
+            return true;
+        }
+        if (child->lines.ended) descriptor_await(-1, 0.001);
+    }
+    kill(child->id, SIGKILL);
+    while (waitpid(child->id, status, 0) < 0 && errno == EINTR) continue;
+    return false;
+}
+
+static struct child_result result_of(enum child_end end, int code, double timeout) {
+    struct child_result result = {.end = end, .code = code};
+    char *text = result.text;
+    size_t size = sizeof result.text;
+    switch (end) {
+    case CHILD_RETURNED: snprintf(text, size, "returned %d", code); break;
+    case CHILD_EXITED: snprintf(text, size, "ended the process with status %d", code); break;
+    case CHILD_CRASHED: snprintf(text, size, "crashed (%s)", strsignal(code)); break;
+    case CHILD_HUNG: snprintf(text, size, "hung for %g s", timeout); break;
+    case CHILD_NOT_STARTED: snprintf(text, size, "could not start (%s)", strerror(code)); break;
+    }
+    return result;
+}
+
+static struct child_result be_parent(const struct child_desc *desc, pid_t id, int pipe_end) {
+    struct child child = {.desc = desc,
+                          .id = id,
+                          .lines = {.descriptor = pipe_end},
+                          .deadline = clock_seconds() + desc->timeout};
+    int status = 0;
+    bool ended = await_end(&child, &status);
+    lines_free(&child.lines);
+    if (!ended) return result_of(CHILD_HUNG, 0, desc->timeout);
+    if (WIFSIGNALED(status)) return result_of(CHILD_CRASHED, WTERMSIG(status), 0);
+    return result_of(child.returned ? CHILD_RETURNED : CHILD_EXITED, WEXITSTATUS(status), 0);
+}
+
+struct child_result child_run(const struct child_desc *desc) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC)) return result_of(CHILD_NOT_STARTED, errno, 0);
+    fflush(NULL); /* or the child would write what is buffered a second time */
+    pid_t parent = getpid(), id = fork();
+    int refusal = errno;
+    close(ends[id ? 1 : 0]);
+    if (id == 0) be_child(desc, ends[1], parent);
+    struct child_result result =
+        id < 0 ? result_of(CHILD_NOT_STARTED, refusal, 0) : be_parent(desc, id, ends[0]);
+    close(ends[0]);
+    return result;
+}

@@ -1,0 +1,39 @@
+/* Work that may crash or hang, done in a forked copy of this process. */
+#ifndef DAVIT_TOOLS_CHILD_H
+#define DAVIT_TOOLS_CHILD_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+struct child_desc {
+    /* Runs in the child, and gives its exit status. `to_parent` is line buffered. */
+    int (*work)(void *user, FILE *to_parent);
+    /* Runs in the parent for each whole line, without its newline. Optional. */
+    void (*hear)(void *user, char *line);
+    void *user;
+    double timeout; /* the child is killed after this many seconds without a line */
+    bool quiet;     /* drops what it writes to stdout and stderr */
+};
+
+enum child_end {
+    CHILD_RETURNED, /* from `work`; `code` is what that gave */
+    CHILD_EXITED,   /* before `work` returned, as a sanitizer does; `code` is its status */
+    CHILD_CRASHED,  /* `code` is the signal */
+    CHILD_HUNG,
+    CHILD_NOT_STARTED /* `code` is the errno */
+};
+
+struct child_result {
+    enum child_end end;
+    int code;
+    char text[96]; /* completes "it ...": "crashed (Segmentation fault)", "hung for 10 s" */
+};
+
+/* The child has the default signal handlers, dumps no core, runs no exit handlers, and does not
+ * outlive its parent. */
+struct child_result child_run(const struct child_desc *desc);
+
+/* Monotonic seconds. */
+double clock_seconds(void);
+
+#endif

@@ -1,0 +1,55 @@
+#include "tools/cli/findings.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+cJSON *finding_json(const struct davit_finding *finding) {
+    cJSON *json = must_have(cJSON_CreateObject());
+    json_add_text(json, "level", finding->level == DAVIT_LOG_ERROR ? "error" : "warning");
+    json_add_text(json, "code", davit_status_name(finding->code));
+    json_add_text(json, "message", finding->message);
+    json_add_text(json, "feature", finding->feature);
+    json_add_text(json, "file", finding->file);
+    return json;
+}
+
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+void findings_add(struct findings *findings, cJSON *finding) {
+    char *message = text_copy(json_text(finding, "message"));
+    if (*(char **)must_have(tsearch(message, &findings->seen, compare_texts)) != message) {
+        free(message);
+        cJSON_Delete(finding);
+        return;
+    }
+    if (!findings->list) findings->list = must_have(cJSON_CreateArray());
+    json_add(findings->list, NULL, finding);
+    ++*(strcmp(json_text(finding, "level"), "error") ? &findings->warnings : &findings->errors);
+}
+
+void findings_collect(void *findings, const struct davit_finding *finding) {
+    findings_add(findings, finding_json(finding));
+}
+
+void findings_add_json(const struct findings *findings, cJSON *object) {
+    json_add(object, "ok", cJSON_CreateBool(!findings->errors));
+    json_add(object, "findings",
+             cJSON_CreateArrayReference(findings->list ? findings->list->child : NULL));
+}
+
+void findings_print(const struct findings *findings, FILE *out) {
+    for (const cJSON *item = findings->list ? findings->list->child : NULL; item;
+         item = item->next) {
+        fprintf(out, "%s: %s", json_text(item, "level"), json_text(item, "message"));
+        if (json_text(item, "role")) fprintf(out, " (in a %s world)", json_text(item, "role"));
+        fprintf(out, " [%s]\n", json_text(item, "code"));
+    }
+}
+
+void findings_free(struct findings *findings) {
+    cJSON_Delete(findings->list);
+    tdestroy(findings->seen, free);
+}

@@ -1,0 +1,223 @@
+/* davit new: writes a feature from the templates in sdk/templates. */
+#include "tools/cli/commands.h"
+#include "tools/json.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LONGEST_NAME = 128 };
+
+static const struct pattern {
+    const char *name, *text;
+} templates[] = {
+#include <templates.inc>
+};
+
+/* What goes in a template's blanks, and what has been made of them. */
+struct project {
+    const char *folder;
+    char *name, *prefix;
+    struct words files;
+};
+
+static bool is_plain(char c) {
+    return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
+}
+
+/* The length of the UTF-8 sequence for a character beyond ASCII, or 0 if there is none. */
+static size_t wide_length(const char *text) {
+    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
+    unsigned char lead = (unsigned char)text[0];
+    if (lead < 0xc2 || lead > 0xf4) return 0;
+    size_t length = 2 + (size_t)(lead >= 0xe0) + (size_t)(lead >= 0xf0);
+    uint32_t code = lead & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80) return 0;
+        code = code << 6 | ((unsigned char)text[i] & 0x3fU);
+    }
+    return code >= least[length] && code <= 0x10ffff && code >> 11 != 0x1b ? length : 0;
+}
+
+/* The folder's own name, with _ for what JSON, CMake or the console would need quoted. */
+static char *name_from_folder(const char *folder) {
+    char *real = realpath(folder, NULL);
+    char *path = real ? real : text_copy(folder);
+    for (size_t end = strlen(path); end > 0 && path[end - 1] == '/';) path[--end] = '\0';
+    const char *slash = strrchr(path, '/');
+    char *name = text_copy(slash ? slash + 1 : path);
+    free(path);
+
+    for (char *at = name; *at;) {
+        size_t wide = wide_length(at);
+        if (!wide && !is_plain(*at) && (*at != '-' || at == name)) *at = '_';
+        at += wide ? wide : 1;
+    }
+    return name;
+}
+
+/* A copy with `escape` before each of the `special` characters. */
+static char *text_escape(const char *text, const char *special, const char *escape) {
+    char *result = must_have(malloc(strlen(text) * (strlen(escape) + 1) + 1));
+    char *end = result;
+    for (; *text; text++) {
+        if (strchr(special, *text)) end = stpcpy(end, escape);
+        *end++ = *text;
+    }
+    *end = '\0';
+    return result;
+}
+
+/* The folder above the running program's, ready to stand between CMake's quotes. */
+static char *prefix_find(void) {
+    char *program = realpath("/proc/self/exe", NULL);
+    char *bin = text_folder(program ? program : "");
+    char *prefix = text_folder(bin);
+    char *escaped = text_escape(prefix, "\\\"$;", "\\");
+    free(prefix);
+    free(bin);
+    free(program);
+    return escaped;
+}
+
+static char *shell_quote(const char *word) {
+    const char *at = word;
+    while (*at && (is_plain(*at) || strchr("./-+", *at))) at++;
+    if (!*at) return text_copy(word);
+    char *escaped = text_escape(word, "'", "'\\'");
+    char *quoted = text_format("'%s'", escaped);
+    free(escaped);
+    return quoted;
+}
+
+static char *blanks_fill(const struct project *project, const char *text) {
+    const char *const blanks[][2] = {{"@name@", project->name}, {"@prefix@", project->prefix}};
+    char *result = text_copy(text);
+    for (size_t i = 0; i < COUNT_OF(blanks); i++) {
+        size_t done = 0;
+        for (const char *blank; (blank = strstr(result + done, blanks[i][0]));) {
+            done = (size_t)(blank - result);
+            char *next = text_format("%.*s%s%s", (int)done, result, blanks[i][1],
+                                     blank + strlen(blanks[i][0]));
+            done += strlen(blanks[i][1]);
+            free(result);
+            result = next;
+        }
+    }
+    return result;
+}
+
+/* The steps below return why they failed, for free(), or NULL. */
+
+static char *name_check(const char *name) {
+    if (!*name) return text_copy("the folder has no name to give the feature");
+    if (strlen(name) > LONGEST_NAME)
+        return text_format("a feature's name has at most %d bytes", LONGEST_NAME);
+    if (davit_text_equal(name, "host"))
+        return text_copy("the name 'host' belongs to the built-in feature; choose another folder");
+    return NULL;
+}
+
+/* Makes the folder and those above it. One that exists may hold hidden files only, such as .git. */
+static char *folder_prepare(const char *folder) {
+    char *path = text_format("%s/", folder);
+    int cause = 0;
+    for (char *slash = path; !cause && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST) cause = errno;
+        *slash = '/';
+    }
+    free(path);
+    DIR *listing = cause ? NULL : opendir(folder);
+    if (!listing) return text_format("cannot make %s: %s", folder, strerror(cause ? cause : errno));
+
+    bool empty = true;
+    for (const struct dirent *entry; empty && (entry = readdir(listing));)
+        empty = entry->d_name[0] == '.';
+    closedir(listing);
+    return empty ? NULL : text_format("%s is not empty; choose a new folder", folder);
+}
+
+/* A hidden file that is there already is the user's, and stays. */
+static char *template_write(struct project *project, const struct pattern *pattern) {
+    char *name = blanks_fill(project, pattern->name);
+    char *text = blanks_fill(project, pattern->text);
+    char *path = text_format("%s/%s", project->folder, name);
+    FILE *file = fopen(path, "wxe");
+    bool good = !file && errno == EEXIST;
+    if (file) {
+        words_add(&project->files, path);
+        good = fputs(text, file) >= 0;
+        good = fclose(file) == 0 && good;
+    }
+    char *error = good ? NULL : text_format("cannot write %s: %s", path, strerror(errno));
+    free(path);
+    free(text);
+    free(name);
+    return error;
+}
+
+static char *project_write(struct project *project) {
+    char *error = name_check(project->name);
+    if (!error) error = folder_prepare(project->folder);
+    for (size_t i = 0; !error && i < COUNT_OF(templates); i++)
+        error = template_write(project, &templates[i]);
+    for (size_t i = 0; error && i < project->files.count; i++) remove(project->files.items[i]);
+    return error;
+}
+
+static void report_text(const struct invocation *call, const struct project *project) {
+    char *folder = shell_quote(project->folder);
+    /* The commands are for after the `cd`, where a relative path to the program would be wrong. */
+    char *real =
+        strchr(program_invocation_name, '/') ? realpath(program_invocation_name, NULL) : NULL;
+    char *program = shell_quote(real ? real : program_invocation_name);
+    fprintf(call->out,
+            "Wrote the feature %s. Next:\n\n"
+            "  cd %s\n"
+            "  cmake -S . -B build && cmake --build build\n"
+            "  %s soak .\n"
+            "  %s run try.json --watch\n\n"
+            "While that runs, edit %s.c or feature.json and build again.\n",
+            project->name, folder, program, program, project->name);
+    free(program);
+    free(real);
+    free(folder);
+}
+
+static void report_json(const struct invocation *call, const struct project *project,
+                        const char *error) {
+    cJSON *reply = must_have(cJSON_CreateObject());
+    json_add(reply, "ok", cJSON_CreateBool(!error));
+    json_add_text(reply, "error", error);
+    if (!error) {
+        json_add_text(reply, "feature", project->name);
+        json_add_words(reply, "files", &project->files);
+    }
+    json_print(call->out, reply);
+    cJSON_Delete(reply);
+}
+
+int command_new(struct invocation *call) {
+    static const struct usage usage = {
+        "DIR", "Writes a feature, named after DIR, that builds and soaks clean as it is.", 1, 1,
+        NULL};
+    int status;
+    if (!options_parse(call, &usage, &status)) return status;
+
+    const char *folder = call->operands.items[0];
+    struct project project = {folder, name_from_folder(folder), prefix_find(), {0}};
+    char *error = project_write(&project);
+    if (call->json) report_json(call, &project, error);
+    if (error) fprintf(stderr, "%s: %s\n", call->program, error);
+    if (!error && !call->json) report_text(call, &project);
+
+    status = error ? EXIT_FOUND : EXIT_GOOD;
+    free(error);
+    free(project.name);
+    free(project.prefix);
+    words_free(&project.files);
+    return status;
+}

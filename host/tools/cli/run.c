@@ -1,0 +1,214 @@
+/* `davit run`: reads its options, sets the worlds up, and leaves the rest to a driver. */
+#include "tools/census.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/driver.h"
+#include "tools/interrupt.h"
+#include "tools/profile.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Of each frame in real time, for a change that a plugin asks for. */
+#define LOAD_BUDGET_SECONDS 0.004
+
+struct run {
+    struct invocation *call;
+    const char *experience, *script, *trace_path;
+    uint64_t frames, max_actors, link_delay;
+    bool has_frames, has_max_actors, watches, opens_windows;
+    struct words worlds; /* "NAME:ROLE" at first, and then the names alone */
+    davit_role *roles;
+    int script_descriptor;
+    FILE *trace;
+};
+
+static bool is_real_time(const struct run *run) {
+    return !run->script && !run->has_frames;
+}
+
+static int read_worlds(struct run *run) {
+    if (!run->worlds.count) words_add(&run->worlds, "main");
+    run->roles = must_have(calloc(run->worlds.count, sizeof *run->roles));
+    for (size_t i = 0; i < run->worlds.count; i++) {
+        char *name = run->worlds.items[i], *colon = strrchr(name, ':');
+        if (colon == name || (colon && !role_parse(colon + 1, &run->roles[i])))
+            return usage_fail(run->call,
+                              "--world needs NAME:ROLE, where the role is standalone, server or "
+                              "client, not '%s'",
+                              name);
+        if (colon) *colon = '\0';
+        if (words_have(&(struct words){run->worlds.items, i}, name))
+            return usage_fail(run->call, "two worlds are named '%s'", name);
+    }
+    return EXIT_GOOD;
+}
+
+static int check_options(struct run *run) {
+    if (run->has_max_actors && (!run->max_actors || run->max_actors > UINT32_MAX))
+        return usage_fail(run->call, "--max-actors takes 1 to %u", UINT32_MAX);
+    if (run->link_delay > UINT16_MAX)
+        return usage_fail(run->call, "--link-delay takes 0 to %u", UINT16_MAX);
+    run->experience =
+        run->call->operands.count ? run->call->operands.items[0] : getenv("DAVIT_EXPERIENCE");
+    if (!run->call->operands.count && (!run->experience || !*run->experience))
+        run->experience = "default";
+    return read_worlds(run);
+}
+
+static int refuse_file(const char *verb, const char *path) {
+    fprintf(stderr, "error: cannot %s %s: %s\n", verb, path, strerror(errno));
+    return EXIT_FOUND;
+}
+
+static int open_files(struct run *run) {
+    if (run->script && strcmp(run->script, "-")) {
+        run->script_descriptor = open(run->script, O_RDONLY | O_CLOEXEC);
+        if (run->script_descriptor < 0) return refuse_file("read", run->script);
+    }
+    run->trace = run->trace_path ? fopen(run->trace_path, "we") : NULL;
+    return run->trace_path && !run->trace ? refuse_file("write", run->trace_path) : EXIT_GOOD;
+}
+
+static int close_files(const struct run *run, int status) {
+    if (run->script_descriptor > STDIN_FILENO) close(run->script_descriptor);
+    if (!run->trace) return status;
+    bool has_failed = ferror(run->trace);
+    return fclose(run->trace) || has_failed ? refuse_file("write", run->trace_path) : status;
+}
+
+static davit_status make_worlds(const struct run *run, struct session *session) {
+    uint64_t flags = is_real_time(run) || run->opens_windows ? DAVIT_WORLD_INTERACTIVE : 0;
+    for (size_t i = 0; i < run->worlds.count; i++) {
+        davit_scope world;
+        DAVIT_TRY(session_add_world(session,
+                                    DAVIT_DESC(davit_world_desc, .name = run->worlds.items[i],
+                                               .role = run->roles[i], .flags = flags),
+                                    &world));
+    }
+    session->link_delay = (uint32_t)run->link_delay;
+    return session_link_worlds(session);
+}
+
+/* One world at a time, so that a fault that all of them would have is reported once. */
+static davit_status load_experience(const struct run *run, struct session *session) {
+    if (davit_text_equal(run->experience, "none")) return session_settle(session);
+    for (size_t i = 0; i < session->world_count; i++) {
+        DAVIT_TRY(davit_experience_switch(session->worlds[i].scope, run->experience));
+        DAVIT_TRY(session_settle(session));
+    }
+    return DAVIT_OK;
+}
+
+static int report_failure(const struct run *run, struct session *session, davit_status status) {
+    if (run->call->json && run->has_frames && !run->script)
+        json_print_failure(run->call->out, status, session_error(session));
+    session_log_failure(session, session_error(session));
+    return EXIT_FOUND;
+}
+
+static void print_census(const struct run *run, davit_scope world, bool is_good) {
+    cJSON *census = must_have(cJSON_CreateObject());
+    json_add(census, "ok", cJSON_CreateBool(is_good));
+    census_take(world, census);
+    if (run->call->json)
+        json_print(run->call->out, census);
+    else
+        census_print(run->call->out, census);
+    cJSON_Delete(census);
+}
+
+static bool has_gone_well(const struct driver *driver) {
+    return !driver->has_failed && driver->session->faults == driver->excused;
+}
+
+static int drive(const struct run *run, struct driver *driver) {
+    if (is_real_time(run)) {
+        driver_run_real_time(driver);
+        return driver->has_failed ? EXIT_FOUND : EXIT_GOOD;
+    }
+    if (run->script)
+        driver_run_script(driver, run->script_descriptor,
+                          strcmp(run->script, "-") ? run->script : "stdin");
+    if (run->has_frames) {
+        driver_run_frames(driver, run->frames);
+        print_census(run, console_world(driver->console), has_gone_well(driver));
+    }
+    return has_gone_well(driver) ? EXIT_GOOD : EXIT_FOUND;
+}
+
+static int run_session(const struct run *run, struct session *session,
+                       const struct profile *profile) {
+    davit_status status = make_worlds(run, session);
+    if (status != DAVIT_OK) return report_failure(run, session, status);
+    status = load_experience(run, session);
+    if (status != DAVIT_OK) report_failure(run, session, status);
+
+    struct watch *watch = run->watches ? watch_open(session, run->experience) : NULL;
+    bool awaits_repair = status != DAVIT_OK && is_real_time(run) && watch_has_hope(watch);
+    if (awaits_repair) session_log(session, DAVIT_LOG_INFO, "waiting for the files to be mended");
+    int exit_status = EXIT_FOUND;
+    if ((status == DAVIT_OK || awaits_repair) && (watch || !run->watches)) {
+        struct driver driver;
+        driver_open(&driver, session, watch, profile);
+        exit_status = drive(run, &driver);
+        driver_close(&driver);
+    }
+    watch_close(watch);
+    return exit_status;
+}
+
+static int run_host(const struct run *run) {
+    const davit_host_desc *desc =
+        DAVIT_DESC(davit_host_desc, .max_actors = (uint32_t)run->max_actors,
+                   .load_budget = is_real_time(run) ? LOAD_BUDGET_SECONDS : 0);
+    struct session *session =
+        session_open(run->call, &(struct session_desc){.host = desc, .try_libraries = true});
+    if (!session) return EXIT_FOUND;
+    bool is_profiled = run->trace || run->script || is_real_time(run);
+    struct profile *profile = is_profiled ? profile_open(session->host, run->trace) : NULL;
+
+    interrupts_catch();
+    int status = run_session(run, session, profile);
+    session_close(session);
+    interrupts_release();
+    profile_close(profile);
+    return status;
+}
+
+int command_run(struct invocation *call) {
+    struct run run = {.call = call};
+    const struct option options[] = {
+        {"--frames", "N", "run N frames of 1/60 s at once, and print the census",
+         .flag = &run.has_frames, .count = &run.frames},
+        {"--script", "FILE", "run the console commands in FILE, or with - in stdin",
+         .text = &run.script},
+        {"--world", "NAME:ROLE", "make a standalone, server or client world; repeatable",
+         .list = &run.worlds},
+        {"--watch", NULL, "reload features and experiences when their files change",
+         .flag = &run.watches},
+        {"--trace", "FILE", "write a trace for Perfetto", .text = &run.trace_path},
+        {"--window", NULL, "let features open windows under --frames or --script",
+         .flag = &run.opens_windows},
+        {"--max-actors", "N", "the most actors in one world (16 million)",
+         .flag = &run.has_max_actors, .count = &run.max_actors},
+        {"--link-delay", "N", "delay packets to clients by up to N frames",
+         .count = &run.link_delay},
+        {0}};
+    const struct usage usage = {"[EXPERIENCE]",
+                                "Runs an experience: in real time with a console, unless --frames "
+                                "or --script is given.",
+                                0, 1, options};
+    int status;
+    if (options_parse(call, &usage, &status)) {
+        status = check_options(&run);
+        if (status == EXIT_GOOD) status = open_files(&run);
+        if (status == EXIT_GOOD) status = run_host(&run);
+        status = close_files(&run, status);
+    }
+    words_free(&run.worlds);
+    free(run.roles);
+    return status;
+}

@@ -1,0 +1,293 @@
+/* Folders are watched, not files, since tools replace a file as often as they write to it. */
+#include "tools/cli/watch.h"
+
+#include "inspect/inspect.h"
+#include "tools/child.h"
+#include "tools/lines.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+/* A copy may close its file once before it writes anything, and a build writes several. */
+#define QUIET_SECONDS 0.1
+#define PATIENCE_SECONDS 5
+/* For what plugins change by themselves, and for folders that were deleted and made again. */
+#define REFRESH_SECONDS 0.25
+
+struct watched {
+    char *path;
+    char *feature; /* NULL if it concerns the experience of `world` */
+    size_t world;
+    int folder; /* the watch descriptor; negative while there is no such folder */
+    bool has_changed;
+};
+
+struct files {
+    struct watched *items;
+    size_t count;
+    size_t world; /* whose files are being added */
+};
+
+struct watch {
+    struct session *session;
+    const char *experience;
+    int descriptor;
+    struct files files;
+    /* What a failed switch would have run from. Mending any of it is a reason to try again. */
+    struct files hoped;
+    struct words failed; /* features whose files are newer than what runs */
+    bool is_pending;
+    double last_event, last_refresh;
+};
+
+static void files_free(struct files *files) {
+    for (size_t i = 0; i < files->count; i++) {
+        free(files->items[i].path);
+        free(files->items[i].feature);
+    }
+    free(files->items);
+    *files = (struct files){0};
+}
+
+static void files_add(void *user, const char *path, const char *feature) {
+    struct files *files = user;
+    *ARRAY_ADD(files->items, files->count) =
+        (struct watched){.path = text_copy(path),
+                         .feature = feature ? text_copy(feature) : NULL,
+                         .world = files->world,
+                         .folder = -1};
+}
+
+/* A link is watched at both ends. */
+static void files_add_linked(void *files, const char *path, const char *feature) {
+    char target[PATH_MAX];
+    files_add(files, path, feature);
+    if (readlink(path, target, 1) > 0 && realpath(path, target)) files_add(files, target, feature);
+}
+
+static bool is_same(const struct watched *a, const struct watched *b) {
+    return a->world == b->world && !a->feature == !b->feature && !strcmp(a->path, b->path);
+}
+
+/* The lists mostly agree, so the search starts where the last one ended. */
+static const struct watched *files_find(const struct files *files, const struct watched *wanted,
+                                        size_t *from) {
+    for (size_t i = 0; i < files->count; i++) {
+        size_t at = (*from + i) % files->count;
+        if (!is_same(&files->items[at], wanted)) continue;
+        *from = at + 1;
+        return &files->items[at];
+    }
+    return NULL;
+}
+
+static void note_change(struct watch *watch, struct watched *file, bool is_complete) {
+    file->has_changed = is_complete;
+    watch->is_pending = true;
+    watch->last_event = clock_seconds();
+}
+
+/* `before` is the file as it was watched until now, or NULL if it is new. */
+static void follow(struct watch *watch, struct watched *file, const struct watched *before) {
+    file->has_changed = before && before->has_changed;
+    file->folder = before ? before->folder : -1;
+    if (file->folder >= 0) return;
+    char *folder = text_folder(file->path);
+    file->folder = inotify_add_watch(watch->descriptor, folder,
+                                     IN_CLOSE_WRITE | IN_MOVED_TO | IN_MODIFY | IN_MOVE_SELF);
+    if (file->folder < 0 && !before && errno != ENOENT)
+        session_log(watch->session, DAVIT_LOG_WARNING, "cannot watch %s: %s", folder,
+                    strerror(errno));
+    if (file->folder >= 0 && before && !access(file->path, F_OK)) note_change(watch, file, true);
+    free(folder);
+}
+
+void watch_refresh(struct watch *watch) {
+    if (!watch) return;
+    struct files files = {0};
+    for (; files.world < watch->session->world_count; files.world++)
+        davit_inspect_files(watch->session->worlds[files.world].scope, files_add_linked, &files);
+    for (size_t i = 0; i < watch->hoped.count; i++) {
+        files.world = watch->hoped.items[i].world;
+        files_add_linked(&files, watch->hoped.items[i].path, NULL);
+    }
+    size_t from = 0;
+    for (size_t i = 0; i < files.count; i++)
+        follow(watch, &files.items[i], files_find(&watch->files, &files.items[i], &from));
+    files_free(&watch->files);
+    watch->files = files;
+    watch->last_refresh = clock_seconds();
+}
+
+static void hear_event(struct watch *watch, const struct inotify_event *event) {
+    if (event->mask & IN_MOVE_SELF) inotify_rm_watch(watch->descriptor, event->wd);
+    for (size_t i = 0; i < watch->files.count; i++) {
+        struct watched *file = &watch->files.items[i];
+        if (event->mask & IN_Q_OVERFLOW) note_change(watch, file, true);
+        if (file->folder != event->wd) continue;
+        if (event->mask & (IN_IGNORED | IN_MOVE_SELF)) {
+            file->folder = -1;
+            watch->last_refresh = 0;
+        } else if (event->len && !strcmp(event->name, text_leaf(file->path))) {
+            note_change(watch, file, !(event->mask & IN_MODIFY));
+        }
+    }
+}
+
+static void read_events(struct watch *watch) {
+    _Alignas(struct inotify_event) char buffer[16384];
+    for (ssize_t size; (size = read(watch->descriptor, buffer, sizeof buffer)) > 0;) {
+        for (const char *at = buffer; at < buffer + size;) {
+            const struct inotify_event *event = (const void *)at;
+            hear_event(watch, event);
+            at += sizeof *event + event->len;
+        }
+    }
+}
+
+struct hope {
+    struct watch *watch;
+    davit_scope world;
+};
+
+/* A feature that is running has its own reload. */
+static void hope_for_file(void *user, const char *path, const char *feature) {
+    const struct hope *hope = user;
+    davit_feature_info info;
+    if (feature && davit_feature_describe(hope->world, feature, &info) == DAVIT_OK &&
+        info.state == DAVIT_FEATURE_ACTIVE)
+        return;
+    files_add(&hope->watch->hoped, path, NULL);
+}
+
+static void renew_hopes(struct watch *watch) {
+    files_free(&watch->hoped);
+    for (size_t i = 0; i < watch->session->world_count; i++) {
+        const struct session_world *world = &watch->session->worlds[i];
+        davit_experience_info info = {0};
+        davit_experience_describe(world->scope, &info);
+        if (!info.error) continue;
+        watch->hoped.world = i;
+        davit_inspect_needs(watch->session->host, info.path ? info.path : watch->experience,
+                            world->role, hope_for_file, &(struct hope){watch, world->scope});
+    }
+}
+
+static bool finish_change(struct session *session, davit_status asked) {
+    davit_status status = asked == DAVIT_OK ? session_settle(session) : asked;
+    if (status != DAVIT_OK) session_log_failure(session, session_error(session));
+    return status == DAVIT_OK;
+}
+
+static bool reload_feature(struct session *session, const char *feature, bool is_retry) {
+    session->is_muted = is_retry;
+    bool is_good =
+        finish_change(session, davit_feature_reload(davit_host_scope(session->host), feature));
+    session->is_muted = false;
+    if (is_good) session_log(session, DAVIT_LOG_INFO, "reloaded %s", feature);
+    return is_good;
+}
+
+/* A reload takes in the feature's dependants, so one that failed may have been held back by a file
+ * of theirs. It is tried again whenever another changes, and a second failure is not news. */
+static void reload_features(struct watch *watch) {
+    struct words changed = {0}, tried = {0}, failed = {0};
+    for (size_t i = 0; i < watch->files.count; i++) {
+        const struct watched *file = &watch->files.items[i];
+        if (file->has_changed && file->feature) words_add(&changed, file->feature);
+    }
+    if (!changed.count) return;
+    /* In the order of the list, so that what a feature requires is new before it is. */
+    for (size_t i = 0; i < watch->files.count; i++) {
+        const char *feature = watch->files.items[i].feature;
+        if (!feature || words_have(&tried, feature)) continue;
+        bool is_retry = !words_have(&changed, feature);
+        if (is_retry && !words_have(&watch->failed, feature)) continue;
+        words_add(&tried, feature);
+        if (!reload_feature(watch->session, feature, is_retry)) words_add(&failed, feature);
+    }
+    words_free(&watch->failed);
+    watch->failed = failed;
+    words_free(&tried);
+    words_free(&changed);
+}
+
+static bool has_changed_for(const struct watch *watch, size_t world) {
+    for (size_t i = 0; i < watch->files.count; i++) {
+        const struct watched *file = &watch->files.items[i];
+        if (file->has_changed && !file->feature && file->world == world) return true;
+    }
+    return false;
+}
+
+/* Worlds that share a file hear of it once: a failure stops the round, and so is said once. */
+static void reload_experiences(struct watch *watch) {
+    struct session *session = watch->session;
+    struct words reloaded = {0};
+    bool is_good = true, has_tried = false;
+    for (size_t i = 0; i < session->world_count && is_good; i++) {
+        if (!has_changed_for(watch, i)) continue;
+        davit_scope world = session->worlds[i].scope;
+        davit_experience_info info = {0};
+        davit_experience_describe(world, &info);
+        has_tried = true;
+        is_good =
+            finish_change(session, info.path ? davit_experience_reload(world)
+                                             : davit_experience_switch(world, watch->experience));
+        davit_experience_describe(world, &info);
+        if (!is_good || !info.name || !words_add_new(&reloaded, info.name)) continue;
+        session_log(session, DAVIT_LOG_INFO, "reloaded the experience %s", info.name);
+    }
+    if (has_tried) renew_hopes(watch);
+    words_free(&reloaded);
+}
+
+void watch_poll(struct watch *watch, bool patient) {
+    if (!watch) return;
+    double start = clock_seconds();
+    read_events(watch);
+    if (start - watch->last_refresh > REFRESH_SECONDS) watch_refresh(watch);
+    while (watch->is_pending && clock_seconds() - watch->last_event < QUIET_SECONDS) {
+        if (!patient || clock_seconds() - start > PATIENCE_SECONDS) return;
+        descriptor_await(watch->descriptor, watch->last_event + QUIET_SECONDS - clock_seconds());
+        read_events(watch);
+    }
+    if (!watch->is_pending) return;
+
+    if (davit_host_is_busy(watch->session->host)) session_settle(watch->session);
+    reload_features(watch);
+    reload_experiences(watch);
+    watch->is_pending = false;
+    for (size_t i = 0; i < watch->files.count; i++) watch->files.items[i].has_changed = false;
+    watch_refresh(watch);
+}
+
+struct watch *watch_open(struct session *session, const char *experience) {
+    int descriptor = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    if (descriptor < 0) {
+        session_log(session, DAVIT_LOG_ERROR, "cannot watch files: %s", strerror(errno));
+        return NULL;
+    }
+    struct watch *watch = must_have(malloc(sizeof *watch));
+    *watch = (struct watch){.session = session, .experience = experience, .descriptor = descriptor};
+    renew_hopes(watch);
+    watch_refresh(watch);
+    return watch;
+}
+
+void watch_close(struct watch *watch) {
+    if (!watch) return;
+    close(watch->descriptor);
+    files_free(&watch->files);
+    files_free(&watch->hoped);
+    words_free(&watch->failed);
+    free(watch);
+}
+
+bool watch_has_hope(const struct watch *watch) {
+    return watch && watch->hoped.count;
+}

@@ -1,0 +1,132 @@
+/* The commands about actors that exist: facts, tags, owners, roots, and finding them. */
+#include "inspect/inspect.h"
+#include "tools/console/command.h"
+
+#include <stdlib.h>
+
+enum { LISTED_BY_DEFAULT = 100 };
+
+davit_status order_destroy(struct order *order) {
+    davit_actor actor;
+    DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
+    return davit_actor_destroy(order->world, actor);
+}
+
+static davit_status add_label(struct order *order,
+                              davit_status (*add)(davit_scope, davit_actor, const char *,
+                                                  davit_entry *)) {
+    davit_actor actor;
+    davit_scope scope;
+    DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
+    DAVIT_TRY(console_scope(order->console, &scope));
+    return add(scope, actor, order->words[1], NULL);
+}
+
+static davit_status remove_label(struct order *order, const char *kind,
+                                 davit_status (*take)(davit_scope, davit_actor, const char *)) {
+    davit_actor actor;
+    davit_scope scope;
+    DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
+    DAVIT_TRY(console_scope(order->console, &scope));
+    davit_status status = take(scope, actor, order->words[1]);
+    if (status != DAVIT_ABSENT) return status;
+    return console_fail(order->console, status, "the console has put no %s '%.200s' on %s", kind,
+                        order->words[1], order->words[0]);
+}
+
+davit_status order_ready(struct order *order) {
+    return add_label(order, davit_fact_state);
+}
+
+davit_status order_unready(struct order *order) {
+    return remove_label(order, "fact", davit_fact_withdraw);
+}
+
+davit_status order_tag(struct order *order) {
+    return add_label(order, davit_tag_add);
+}
+
+davit_status order_untag(struct order *order) {
+    return remove_label(order, "tag", davit_tag_remove);
+}
+
+void context_describe(struct order *order, davit_actor actor, cJSON *json) {
+    davit_actor owner = davit_owner_get(order->world, actor);
+    bool is_owned = owner.id && davit_inspect_class(order->world, owner);
+    json_add_text(json, "root", console_name(order->console, davit_root_get(order->world, actor)));
+    json_add_text(json, "owner", is_owned ? console_name(order->console, owner) : "world");
+    fprintf(order->text, "root %s, owner %s\n", json_text(json, "root"), json_text(json, "owner"));
+}
+
+davit_status order_context(struct order *order) {
+    davit_actor actor;
+    DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
+    context_describe(order, actor, order->json);
+    return DAVIT_OK;
+}
+
+static davit_status relate(struct order *order,
+                           davit_status (*set)(davit_scope, davit_actor, davit_actor)) {
+    davit_actor actor, other = DAVIT_NO_ACTOR;
+    DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
+    if (order->count > 1) DAVIT_TRY(console_actor(order->console, order->words[1], &other));
+    DAVIT_TRY(set(order->world, actor, other));
+    context_describe(order, actor, order->json);
+    return DAVIT_OK;
+}
+
+davit_status order_reroot(struct order *order) {
+    return relate(order, davit_root_set);
+}
+
+davit_status order_own(struct order *order) {
+    return relate(order, davit_owner_set);
+}
+
+static davit_status read_filter(struct order *order, char *key, davit_query_desc *query,
+                                uint64_t *limit) {
+    const char *value = word_cut(key);
+    if (!value) return davit_class_find(order->world, key, &query->of);
+    if (davit_text_equal(key, "with")) return davit_type_find(order->world, value, 0, &query->with);
+    if (davit_text_equal(key, "root")) return console_actor(order->console, value, &query->root);
+    if (davit_text_equal(key, "limit")) return console_count(order->console, value, limit);
+    if (!davit_text_equal(key, "tag"))
+        return console_refuse_option(order->console, key,
+                                     DAVIT_NAMES("tag", "with", "root", "limit"));
+    query->tag = value;
+    return DAVIT_OK;
+}
+
+static void list_actors(struct order *order, const davit_actor *actors, size_t count) {
+    /* First, so that made-up names count up in the order of the list. */
+    for (size_t i = 0; i < count; i++) console_name(order->console, actors[i]);
+    cJSON *list = json_add(order->json, "actors", cJSON_CreateArray());
+    for (size_t i = 0; i < count; i++) {
+        cJSON *item = json_add(list, NULL, cJSON_CreateObject());
+        const char *name = console_name(order->console, actors[i]);
+        const char *class_name = davit_inspect_class(order->world, actors[i]);
+        json_add_text(item, "name", name);
+        json_add_text(item, "class", class_name);
+        fprintf(order->text, "%-16s %-16s ", name, class_name ? class_name : "");
+        context_describe(order, actors[i], item);
+    }
+}
+
+davit_status order_actors(struct order *order) {
+    davit_query_desc query = {0};
+    uint64_t limit = LISTED_BY_DEFAULT;
+    for (size_t i = 0; i < order->count; i++)
+        DAVIT_TRY(read_filter(order, order->words[i], &query, &limit));
+    size_t count;
+    DAVIT_TRY(davit_actor_query(order->world, query, NULL, 0, &count));
+
+    size_t listed = count < limit ? count : (size_t)limit;
+    davit_actor *actors = must_have(calloc(listed + 1, sizeof *actors));
+    davit_status status = davit_actor_query(order->world, query, actors, listed, &count);
+    json_add_count(order->json, "count", count);
+    if (status == DAVIT_OK) list_actors(order, actors, listed);
+    if (listed < count) fprintf(order->text, "and %zu more\n", count - listed);
+    if (!count) fputs("no actors\n", order->text);
+    free(actors);
+    return status;
+}

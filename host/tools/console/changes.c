@@ -1,0 +1,179 @@
+/* The commands that change what a world runs, and move its time on. */
+#include "tools/census.h"
+#include "tools/console/command.h"
+#include "tools/difference.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef davit_status (*change_request)(davit_scope scope, const char *subject);
+
+/* Asks for a change and waits for it. Those that others asked for go first, so that a failure of
+ * theirs, which the host logs, is not taken for this one's. */
+static davit_status make_change(struct order *order, change_request ask, const char *subject,
+                                struct difference *difference) {
+    struct session *session = order->console->session;
+    davit_scope scope;
+    DAVIT_TRY(console_scope(order->console, &scope));
+    if (davit_host_is_busy(session->host)) session_settle(session);
+
+    struct words before = {0}, after = {0};
+    census_features(order->world, &before);
+    davit_status status = ask(scope, subject);
+    if (status == DAVIT_OK) status = session_settle(session);
+    if (status == DAVIT_OK) {
+        census_features(order->world, &after);
+        *difference = difference_of(&before, &after);
+    }
+    words_free(&before);
+    words_free(&after);
+    return status;
+}
+
+static void reply_difference(struct order *order, struct difference *difference) {
+    difference_add_json(difference, order->json);
+    difference_print(difference, order->text, DAVIT_NAMES("kept", "added", "removed"));
+    difference_free(difference);
+}
+
+static davit_status change_feature(struct order *order, change_request ask, const char *done) {
+    const char *feature = order->words[0];
+    struct difference difference = {0};
+    DAVIT_TRY(make_change(order, ask, feature, &difference));
+    if (ask == davit_feature_deactivate && words_have(&difference.keep, feature))
+        fprintf(order->text, "%s stays active, since others hold it\n", feature);
+    else
+        fprintf(order->text, "%s %s\n", done, feature);
+    difference_add_json(&difference, order->json);
+    words_free(&difference.keep);
+    if (difference.activate.count + difference.deactivate.count > 1)
+        difference_print(&difference, order->text, DAVIT_NAMES("", "added", "removed"));
+    difference_free(&difference);
+    return DAVIT_OK;
+}
+
+davit_status order_activate(struct order *order) {
+    return change_feature(order, davit_feature_activate, "activated");
+}
+
+davit_status order_deactivate(struct order *order) {
+    return change_feature(order, davit_feature_deactivate, "deactivated");
+}
+
+static davit_status change_experience(struct order *order, change_request ask, const char *subject,
+                                      const char *done) {
+    struct difference difference = {0};
+    DAVIT_TRY(make_change(order, ask, subject, &difference));
+    davit_experience_info info = {0};
+    davit_experience_describe(order->world, &info);
+    fprintf(order->text, "%s %s\n", done, info.name ? info.name : "no experience");
+    reply_difference(order, &difference);
+    return DAVIT_OK;
+}
+
+davit_status order_switch(struct order *order) {
+    const char *wanted = davit_text_equal(order->words[0], "none") ? NULL : order->words[0];
+    return change_experience(order, davit_experience_switch, wanted, "switched to");
+}
+
+static davit_status reload_experience(davit_scope scope, const char *unused) {
+    (void)unused;
+    return davit_experience_reload(scope);
+}
+
+davit_status order_reload(struct order *order) {
+    return order->count ? change_feature(order, davit_feature_reload, "reloaded")
+                        : change_experience(order, reload_experience, NULL, "reloaded");
+}
+
+/* A travel may have ended a level already; then its entry is stale, and is passed over. */
+static davit_status stream_out(struct order *order, davit_scope scope, const char *path) {
+    struct console_world *in = console_world_of(order->console, order->world);
+    for (size_t i = in->level_count; i-- > 0;) {
+        if (strcmp(in->levels[i].path, path)) continue;
+        davit_entry entry = in->levels[i].entry;
+        free(in->levels[i].path);
+        in->levels[i] = in->levels[--in->level_count];
+        if (davit_entry_release(scope, entry) == DAVIT_OK) return DAVIT_OK;
+    }
+    return console_fail(order->console, DAVIT_ABSENT, "the console has not streamed '%s' in",
+                        order->words[1]);
+}
+
+static davit_status stream_in(struct order *order, davit_scope scope, const char *path) {
+    struct console_world *in = console_world_of(order->console, order->world);
+    davit_entry entry;
+    DAVIT_TRY(davit_level_load(scope, order->words[1], &entry));
+    *ARRAY_ADD(in->levels, in->level_count) = (struct streamed){text_copy(path), entry};
+    return DAVIT_OK;
+}
+
+davit_status order_level(struct order *order) {
+    const char *verb = order->words[0], *file = order->words[1];
+    davit_scope scope;
+    DAVIT_TRY(console_scope(order->console, &scope));
+    if (davit_text_equal(verb, "travel")) return davit_level_travel(scope, file);
+    bool is_in = davit_text_equal(verb, "in");
+    if (!is_in && !davit_text_equal(verb, "out"))
+        return console_refuse_option(order->console, verb, DAVIT_NAMES("in", "out", "travel"));
+
+    char *real = realpath(file, NULL);
+    davit_status status = (is_in ? stream_in : stream_out)(order, scope, real ? real : file);
+    free(real);
+    return status;
+}
+
+davit_status order_tick(struct order *order) {
+    const struct console_desc *desc = &order->console->desc;
+    struct session *session = order->console->session;
+    uint64_t count = 1;
+    if (order->count) DAVIT_TRY(console_count(order->console, order->words[0], &count));
+    for (uint64_t i = 0; i < count && !davit_host_should_quit(session->host); i++) {
+        if (desc->should_stop && desc->should_stop(desc->user)) break;
+        DAVIT_TRY(session_tick(session, FRAME_SECONDS));
+    }
+    /* What the last frame asked for is done too, but a pause is not waited for. */
+    DAVIT_TRY(davit_host_update(session->host));
+    davit_world_info info;
+    DAVIT_TRY(davit_world_describe(order->world, &info));
+    json_add_count(order->json, "frame", info.frame);
+    return DAVIT_OK;
+}
+
+static void list_worlds(struct order *order) {
+    const struct session *session = order->console->session;
+    cJSON *list = json_add(order->json, "worlds", cJSON_CreateArray());
+    for (size_t i = 0; i < session->world_count; i++) {
+        const struct session_world *world = &session->worlds[i];
+        bool is_current = world->scope.id == order->world.id;
+        cJSON *item = json_add(list, NULL, cJSON_CreateObject());
+        json_add_text(item, "name", world->name);
+        json_add_text(item, "role", role_name(world->role));
+        if (is_current) json_add_text(order->json, "world", world->name);
+        fprintf(order->text, "%c %-16s %s\n", is_current ? '*' : ' ', world->name,
+                role_name(world->role));
+    }
+}
+
+void worlds_list(const struct console *console, struct words *names) {
+    for (size_t i = 0; i < console->session->world_count; i++)
+        words_add(names, console->session->worlds[i].name);
+}
+
+davit_status order_world(struct order *order) {
+    if (!order->count) {
+        list_worlds(order);
+        return DAVIT_OK;
+    }
+    const struct session_world *world =
+        session_find_world(order->console->session, order->words[0]);
+    if (!world) {
+        struct words known = {0};
+        worlds_list(order->console, &known);
+        console_refuse(order->console, "world", order->words[0], &known);
+        return DAVIT_UNKNOWN_NAME;
+    }
+    order->console->world = world->scope;
+    json_add_text(order->json, "world", world->name);
+    return DAVIT_OK;
+}

@@ -1,0 +1,133 @@
+/* What the console's commands share. */
+#ifndef DAVIT_TOOLS_CONSOLE_COMMAND_H
+#define DAVIT_TOOLS_CONSOLE_COMMAND_H
+
+#include "tools/console/console.h"
+#include "tools/json.h"
+
+/* What the console keeps for one world. */
+struct console_world {
+    davit_scope world;
+    davit_scope scope; /* opened on first use */
+    void *by_name;     /* a tsearch() tree of struct nickname, which it owns */
+    void *by_actor;    /* the same, by handle */
+    uint64_t unnamed;  /* how many names it has made up */
+    struct streamed {
+        char *path;
+        davit_entry entry;
+    } * levels;
+    size_t level_count;
+};
+
+struct console {
+    struct session *session;
+    struct console_desc desc;
+    struct console_world **worlds;
+    size_t world_count;
+    davit_scope world;
+    char *error;
+    bool has_quit;
+};
+
+/* One line being run. A command fills in both forms of its reply. */
+struct order {
+    struct console *console;
+    davit_scope world;
+    char **words; /* after the command's own; ends with NULL */
+    size_t count;
+    cJSON *json;
+    FILE *text;
+};
+
+struct command {
+    const char *name;
+    /* As `help` shows them. Their number is checked from this, and completion goes by it too. */
+    const char *arguments;
+    const char *summary;
+    davit_status (*run)(struct order *order);
+    bool may_ask; /* the callbacks that it runs may ask for a change, which it then waits for */
+};
+
+/* Ends with a zeroed one. */
+extern const struct command console_commands[];
+const struct command *command_find(const char *name);
+/* The same, with an error that names the nearest. */
+davit_status command_need(struct console *console, const char *name,
+                          const struct command **command);
+void commands_list(struct words *names);
+
+/* Records why a command failed. One that fails without this is explained by davit_error(). */
+#define console_fail(console, status, ...) (console_set_error(console, __VA_ARGS__), (status))
+DAVIT_PRINTF(2, 3) void console_set_error(struct console *console, const char *format, ...);
+/* "unknown WHAT 'word'", with the nearest among `known`, which it frees. */
+void console_refuse(struct console *console, const char *what, const char *word,
+                    struct words *known);
+/* The same for an option; `known` ends with NULL. */
+davit_status console_refuse_option(struct console *console, const char *word,
+                                   const char *const *known);
+/* Reads how many frames or actors are wanted. */
+davit_status console_count(struct console *console, const char *word, uint64_t *count);
+struct console_world *console_world_of(struct console *console, davit_scope world);
+
+/* line.c */
+/* Splits at blanks, up to a comment. Returns what is wrong with the line, or NULL. */
+const char *line_split(const char *line, struct words *words);
+/* Cuts "key=value" in two, and gives the value; NULL if the word is not of that form. */
+char *word_cut(char *word);
+
+/* nicknames.c */
+/* Refuses a name that is reserved, or that a living actor has. */
+davit_status nickname_check(struct console *console, const char *name);
+void nickname_give(struct console *console, const char *name, davit_actor actor);
+/* The living actor of that name, or none. */
+davit_actor nickname_find(struct console *console, const char *name);
+/* The name that an actor has already, or NULL. */
+const char *nickname_of(struct console *console, davit_actor actor);
+/* Adds the names of living actors. */
+void nicknames_list(struct console *console, struct words *names);
+void nicknames_free(struct console_world *in);
+
+/* values.c */
+davit_status order_get(struct order *order);
+davit_status order_set(struct order *order);
+davit_status order_emit(struct order *order);
+davit_status order_setting(struct order *order);
+/* Reads a word as a value of the field "Type.field". */
+davit_status value_for_field(struct console *console, const char *path, const char *word,
+                             davit_field *field, davit_value *value);
+
+/* spawn.c */
+davit_status order_spawn(struct order *order);
+
+/* actors.c */
+davit_status order_destroy(struct order *order);
+davit_status order_ready(struct order *order);
+davit_status order_unready(struct order *order);
+davit_status order_tag(struct order *order);
+davit_status order_untag(struct order *order);
+davit_status order_context(struct order *order);
+davit_status order_reroot(struct order *order);
+davit_status order_own(struct order *order);
+davit_status order_actors(struct order *order);
+/* Adds its root and its owner to `json`, and as the end of a line to the text. */
+void context_describe(struct order *order, davit_actor actor, cJSON *json);
+
+/* changes.c */
+davit_status order_activate(struct order *order);
+davit_status order_deactivate(struct order *order);
+davit_status order_switch(struct order *order);
+davit_status order_reload(struct order *order);
+davit_status order_level(struct order *order);
+davit_status order_tick(struct order *order);
+davit_status order_world(struct order *order);
+void worlds_list(const struct console *console, struct words *names);
+
+/* views.c */
+davit_status order_census(struct order *order);
+davit_status order_features(struct order *order);
+davit_status order_explain(struct order *order);
+
+/* ledger.c */
+davit_status order_ledger(struct order *order);
+
+#endif

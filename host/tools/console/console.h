@@ -1,0 +1,49 @@
+/* The console: runs one command line at a time on a session's worlds. */
+#ifndef DAVIT_TOOLS_CONSOLE_CONSOLE_H
+#define DAVIT_TOOLS_CONSOLE_CONSOLE_H
+
+#include "tools/session.h"
+
+struct console;
+struct profile;
+
+struct console_desc {
+    FILE *out; /* for replies; NULL drops them, and leaves failures unlogged */
+    bool json;
+    const struct profile *profile; /* for the tick times of `features`. Optional. */
+    /* Asked between the frames of a long command: true cuts it short. Optional. */
+    bool (*should_stop)(void *user);
+    /* Called when a command has done its work, before its reply. Optional. */
+    void (*finished)(void *user);
+    void *user;
+    /* If not zero, the most that one `tick` or `spawn` may ask for. */
+    uint64_t count_limit;
+};
+
+/* It starts in the session's oldest world. Close it before the session. */
+struct console *console_open(struct session *session, const struct console_desc *desc);
+/* What it spawned, stated and holds stays until the world ends. NULL is fine. */
+void console_close(struct console *console);
+
+/* Runs a line, waits for the changes that it asks for, and flushes the reply. A blank line or a
+ * comment succeeds without one. */
+davit_status console_execute(struct console *console, const char *line);
+/* Why the latest line failed. */
+const char *console_error(const struct console *console);
+/* Whether `quit` was given. */
+bool console_has_quit(const struct console *console);
+
+/* The game's scope in the world that commands go to. */
+davit_scope console_world(struct console *console);
+/* The scope there with which the console holds features and states facts. */
+davit_status console_scope(struct console *console, davit_scope *scope);
+/* The living actor that a word names in that world. */
+davit_status console_actor(struct console *console, const char *word, davit_actor *actor);
+
+/* What the console calls an actor. One that has no name is given one, such as "Crate@1". */
+const char *console_name(struct console *console, davit_actor actor);
+
+/* Adds the words that could complete the last one of `line`, and gives where that one starts. */
+size_t console_complete(struct console *console, const char *line, struct words *candidates);
+
+#endif

@@ -1,0 +1,89 @@
+/* The list of commands, and the two that are about the console itself. */
+#include "tools/console/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static davit_status order_quit(struct order *order) {
+    order->console->has_quit = true;
+    return DAVIT_OK;
+}
+
+static void describe_command(struct order *order, cJSON *list, const struct command *command) {
+    enum { COLUMN = 28 };
+    char *usage =
+        text_format("%s%s%s", command->name, *command->arguments ? " " : "", command->arguments);
+    cJSON *item = json_add(list, NULL, cJSON_CreateObject());
+    json_add_text(item, "usage", usage);
+    json_add_text(item, "summary", command->summary);
+    if (strlen(usage) > COLUMN)
+        fprintf(order->text, "%s\n%*s %s\n", usage, COLUMN, "", command->summary);
+    else
+        fprintf(order->text, "%-*s %s\n", COLUMN, usage, command->summary);
+    free(usage);
+}
+
+static davit_status order_help(struct order *order) {
+    const struct command *only = NULL;
+    if (order->count) DAVIT_TRY(command_need(order->console, order->words[0], &only));
+    cJSON *list = json_add(order->json, "commands", cJSON_CreateArray());
+    for (const struct command *command = console_commands; command->name; command++) {
+        if (!only || command == only) describe_command(order, list, command);
+    }
+    return DAVIT_OK;
+}
+
+const struct command console_commands[] = {
+    {"spawn", "CLASS [count=N] [name=NAME] [owner=ACTOR] [TYPE.FIELD=VALUE]...", "spawn actors",
+     order_spawn, true},
+    {"destroy", "ACTOR", "destroy an actor, and all that it owns", order_destroy, true},
+    {"ready", "ACTOR FACT", "state a fact", order_ready, true},
+    {"unready", "ACTOR FACT", "withdraw it", order_unready, true},
+    {"tag", "ACTOR TAG", "add a tag", order_tag, true},
+    {"untag", "ACTOR TAG", "remove it", order_untag, true},
+    {"emit", "ACTOR|world EVENT [FIELD=VALUE]...", "send an event", order_emit, true},
+    {"get", "ACTOR TYPE.FIELD", "read a field", order_get, false},
+    {"set", "ACTOR TYPE.FIELD VALUE", "set a field, under any overrides", order_set, true},
+    {"setting", "SETTING [VALUE]", "read or set a setting of the world", order_setting, true},
+    {"context", "ACTOR", "show its context root and its owner", order_context, false},
+    {"reroot", "ACTOR [ROOT]", "give it another root, or make it its own", order_reroot, false},
+    {"own", "ACTOR [OWNER]", "hand it to another owner, or to the world", order_own, false},
+    {"activate", "FEATURE", "hold a feature active", order_activate, false},
+    {"deactivate", "FEATURE", "let go of it", order_deactivate, false},
+    {"switch", "EXPERIENCE|none", "switch to another experience", order_switch, false},
+    {"reload", "[FEATURE]", "reload a feature, or the experience", order_reload, false},
+    {"level", "in|out|travel FILE", "stream a level in or out, or travel to it", order_level, true},
+    {"tick", "[N]", "run frames", order_tick, false},
+    {"world", "[WORLD]", "send commands to another world, or list them", order_world, false},
+    {"census", "", "count what the world holds", order_census, false},
+    {"features", "", "list active features, holders and tick times", order_features, false},
+    {"actors", "[CLASS] [tag=TAG] [with=TYPE] [root=ACTOR] [limit=N]", "find actors", order_actors,
+     false},
+    {"ledger", "[FEATURE]", "show who holds what", order_ledger, false},
+    {"explain", "ACTOR", "show who put each thing on it, and what waits", order_explain, false},
+    {"help", "[COMMAND]", "show this list", order_help, false},
+    {"quit", "", "end the run", order_quit, false},
+    {0},
+};
+
+const struct command *command_find(const char *name) {
+    for (const struct command *command = console_commands; command->name; command++) {
+        if (davit_text_equal(command->name, name)) return command;
+    }
+    return NULL;
+}
+
+void commands_list(struct words *names) {
+    for (const struct command *command = console_commands; command->name; command++)
+        words_add(names, command->name);
+}
+
+davit_status command_need(struct console *console, const char *name,
+                          const struct command **command) {
+    *command = command_find(name);
+    if (*command) return DAVIT_OK;
+    struct words known = {0};
+    commands_list(&known);
+    console_refuse(console, "command", name, &known);
+    return DAVIT_UNKNOWN_NAME;
+}

@@ -1,0 +1,140 @@
+/* The commands that carry values: get, set, emit and setting. */
+#include "inspect/inspect.h"
+#include "tools/console/command.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Beyond this a reader that keeps numbers as doubles would round. */
+#define EXACT_LIMIT (UINT64_C(1) << 53)
+
+static cJSON *vector_json(const float *parts, size_t count) {
+    cJSON *list = must_have(cJSON_CreateArray());
+    for (size_t i = 0; i < count; i++) json_add(list, NULL, json_number((double)parts[i], true));
+    return list;
+}
+
+static cJSON *count_json(uint64_t count) {
+    char text[NUMBER_SIZE];
+    snprintf(text, sizeof text, "%" PRIu64, count);
+    return count <= EXACT_LIMIT ? cJSON_CreateRaw(text) : cJSON_CreateString(text);
+}
+
+static cJSON *value_json(struct console *console, const davit_value *value) {
+    switch (value->kind) {
+    case DAVIT_KIND_BOOL: return cJSON_CreateBool(value->as.boolean);
+    case DAVIT_KIND_I32: return json_number(value->as.i32, false);
+    case DAVIT_KIND_U64: return count_json(value->as.u64);
+    case DAVIT_KIND_F32: return json_number((double)value->as.f32, true);
+    case DAVIT_KIND_F64: return json_number(value->as.f64, false);
+    case DAVIT_KIND_VEC2: return vector_json((float[]){value->as.vec2.x, value->as.vec2.y}, 2);
+    case DAVIT_KIND_VEC3:
+        return vector_json((float[]){value->as.vec3.x, value->as.vec3.y, value->as.vec3.z}, 3);
+    case DAVIT_KIND_NAME:
+        return cJSON_CreateString(davit_name_text(console->world, value->as.name));
+    default:
+        return davit_actor_is_alive(console->world, value->as.actor)
+                   ? cJSON_CreateString(console_name(console, value->as.actor))
+                   : cJSON_CreateNull();
+    }
+}
+
+/* The text form is what `set` reads back. */
+static void reply_value(struct order *order, davit_value value, bool is_shown) {
+    const cJSON *json = json_add(order->json, "value", value_json(order->console, &value));
+    if (!is_shown) return;
+    if (cJSON_IsNull(json))
+        fputs("none", order->text);
+    else if (cJSON_IsString(json) && *json->valuestring)
+        fputs(json->valuestring, order->text);
+    else
+        json_write(order->text, json);
+    fputc('\n', order->text);
+}
+
+/* The host knows no names of actors, so its message is given the one that was typed. */
+static davit_status name_actor(struct order *order, davit_status status) {
+    if (status == DAVIT_OK) return DAVIT_OK;
+    return console_fail(order->console, status, "%s: %s", order->words[0],
+                        davit_error(order->world));
+}
+
+davit_status order_get(struct order *order) {
+    davit_actor actor;
+    davit_field field;
+    davit_value value;
+    DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
+    DAVIT_TRY(davit_field_find(order->world, order->words[1], &field));
+    DAVIT_TRY(name_actor(order, davit_field_get(order->world, actor, field, &value)));
+    reply_value(order, value, true);
+    return DAVIT_OK;
+}
+
+davit_status value_for_field(struct console *console, const char *path, const char *word,
+                             davit_field *field, davit_value *value) {
+    davit_kind kind;
+    DAVIT_TRY(davit_inspect_field(console->world, path, field, &kind));
+    if (kind == DAVIT_KIND_ACTOR && !davit_text_equal(word, "none")) {
+        *value = davit_value_actor(NULL, DAVIT_NO_ACTOR);
+        return console_actor(console, word, &value->as.actor);
+    }
+    davit_status status = davit_inspect_parse(console->world, word, kind, value);
+    if (status == DAVIT_OK) return DAVIT_OK;
+    return console_fail(console, status, "%s: %s", path, davit_error(console->world));
+}
+
+davit_status order_set(struct order *order) {
+    davit_actor actor;
+    davit_field field;
+    davit_value value;
+    DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
+    DAVIT_TRY(value_for_field(order->console, order->words[1], order->words[2], &field, &value));
+    DAVIT_TRY(name_actor(order, davit_field_set(order->world, actor, field, value)));
+    /* Its `changed` callback may have destroyed the actor; then the value stays as it was given. */
+    davit_value now;
+    if (davit_field_get(order->world, actor, field, &now) == DAVIT_OK) value = now;
+    reply_value(order, value, false);
+    return DAVIT_OK;
+}
+
+/* An event declares no fields, so the kind is guessed. A word that names an actor is that actor. */
+static davit_status read_payload(struct order *order, davit_value *payload) {
+    for (size_t i = 2; i < order->count; i++, payload++) {
+        const char *key = order->words[i], *word = word_cut(order->words[i]);
+        if (!word)
+            return console_fail(order->console, DAVIT_INVALID, "expected FIELD=VALUE, not '%.200s'",
+                                key);
+        DAVIT_TRY(davit_inspect_parse(order->world, word, DAVIT_KIND_ANY, payload));
+        davit_actor actor =
+            payload->kind == DAVIT_KIND_TEXT ? nickname_find(order->console, word) : DAVIT_NO_ACTOR;
+        if (actor.id) *payload = davit_value_actor(NULL, actor);
+        payload->key = key;
+    }
+    return DAVIT_OK;
+}
+
+davit_status order_emit(struct order *order) {
+    davit_actor actor = DAVIT_NO_ACTOR;
+    if (!davit_text_equal(order->words[0], "world"))
+        DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
+    davit_value name;
+    DAVIT_TRY(davit_inspect_parse(order->world, order->words[1], DAVIT_KIND_NAME, &name));
+
+    davit_value *payload = must_have(calloc(order->count, sizeof *payload));
+    davit_status status = read_payload(order, payload);
+    if (status == DAVIT_OK) status = davit_event_emit(order->world, actor, name.as.name, payload);
+    free(payload);
+    return status;
+}
+
+davit_status order_setting(struct order *order) {
+    const char *name = order->words[0];
+    if (order->count > 1) {
+        davit_value base;
+        DAVIT_TRY(davit_inspect_parse(order->world, order->words[1], DAVIT_KIND_F64, &base));
+        DAVIT_TRY(davit_setting_set(order->world, name, base.as.f64));
+    }
+    reply_value(order, davit_value_f64(NULL, davit_setting_get(order->world, name, 0)),
+                order->count == 1);
+    return DAVIT_OK;
+}

@@ -1,0 +1,113 @@
+/* The commands that only look: census, features and explain. */
+#include "inspect/inspect.h"
+#include "tools/census.h"
+#include "tools/console/command.h"
+#include "tools/profile.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+davit_status order_census(struct order *order) {
+    census_take(order->world, order->json);
+    census_print(order->text, order->json);
+    return DAVIT_OK;
+}
+
+static void describe_feature(struct order *order, cJSON *list, const char *world,
+                             const davit_feature_info *info) {
+    const struct profile *profile = order->console->desc.profile;
+    double seconds = profile ? profile_tick_time(profile, world, info->name) : 0;
+    struct words holders = {0};
+    davit_inspect_holders(order->world, info->name, words_collect, &holders);
+    words_sort(&holders);
+
+    cJSON *item = json_add(list, NULL, cJSON_CreateObject());
+    json_add_text(item, "name", info->name);
+    json_add_text(item, "version", info->version);
+    json_add_count(item, "ledger", info->entries);
+    json_add(item, "tick_us", json_number(round(seconds * 1e9) / 1e3, false));
+    json_add_words(item, "holders", &holders);
+    json_add_text(item, "error", info->error);
+
+    char time[NUMBER_SIZE] = "-", *held_by = words_join(&holders, ", ");
+    if (seconds > 0) snprintf(time, sizeof time, "%.1f", seconds * 1e6);
+    fprintf(order->text, "%-18s %-9s %6" PRIu64 " %9s  %s\n", info->name, info->version,
+            info->entries, time, held_by);
+    if (info->error) fprintf(order->text, "  its latest reload failed: %s\n", info->error);
+    free(held_by);
+    words_free(&holders);
+}
+
+davit_status order_features(struct order *order) {
+    davit_world_info world;
+    DAVIT_TRY(davit_world_describe(order->world, &world));
+    struct words names = {0};
+    census_features(order->world, &names);
+    cJSON *list = json_add(order->json, "features", cJSON_CreateArray());
+    if (names.count)
+        fprintf(order->text, "%-18s %-9s %6s %9s  %s\n", "feature", "version", "ledger", "us/frame",
+                "held by");
+    else
+        fputs("no features\n", order->text);
+
+    davit_status status = DAVIT_OK;
+    for (size_t i = 0; i < names.count && status == DAVIT_OK; i++) {
+        davit_feature_info info;
+        status = davit_feature_describe(order->world, names.items[i], &info);
+        if (status == DAVIT_OK) describe_feature(order, list, world.name, &info);
+    }
+    words_free(&names);
+    return status;
+}
+
+struct explanation {
+    cJSON *has, *waiting;
+};
+
+static void add_reason(void *user, const struct davit_reason *reason) {
+    const struct explanation *explanation = user;
+    struct words lacks = {0};
+    for (const char *const *lack = reason->lacks; lack && *lack; lack++) words_add(&lacks, *lack);
+
+    cJSON *item =
+        json_add(lacks.count ? explanation->waiting : explanation->has, NULL, cJSON_CreateObject());
+    json_add_text(item, "kind", reason->kind);
+    json_add_text(item, "name", reason->name);
+    json_add_text(item, "holder", reason->holder);
+    if (*reason->detail) json_add_text(item, "detail", reason->detail);
+    if (reason->outranked) json_add(item, "outranked", cJSON_CreateTrue());
+    if (lacks.count) json_add_words(item, "lacks", &lacks);
+    words_free(&lacks);
+}
+
+static void print_reasons(FILE *out, const char *heading, const cJSON *list) {
+    if (list->child) fprintf(out, "%s:\n", heading);
+    for (const cJSON *item = list->child; item; item = item->next) {
+        fprintf(out, "  %-10s %-20s from %s", json_text(item, "kind"), json_text(item, "name"),
+                json_text(item, "holder"));
+        if (json_text(item, "detail")) fprintf(out, ", %s", json_text(item, "detail"));
+        if (cJSON_HasObjectItem(item, "outranked")) fputs(", outranked", out);
+        const cJSON *lacks = cJSON_GetObjectItem(item, "lacks");
+        for (const cJSON *lack = lacks ? lacks->child : NULL; lack; lack = lack->next)
+            fprintf(out, "%s%s", lack == lacks->child ? "; lacks " : ", ", lack->valuestring);
+        fputc('\n', out);
+    }
+}
+
+davit_status order_explain(struct order *order) {
+    davit_actor actor;
+    DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
+    const char *class_name = davit_inspect_class(order->world, actor);
+    json_add_text(order->json, "class", class_name);
+    fprintf(order->text, "%s: %s, ", order->words[0], class_name ? class_name : "the host's own");
+    context_describe(order, actor, order->json);
+
+    struct explanation explanation;
+    explanation.has = json_add(order->json, "has", cJSON_CreateArray());
+    explanation.waiting = json_add(order->json, "waiting", cJSON_CreateArray());
+    DAVIT_TRY(davit_inspect_explain(order->world, actor, add_reason, &explanation));
+    print_reasons(order->text, "has", explanation.has);
+    print_reasons(order->text, "waiting", explanation.waiting);
+    return DAVIT_OK;
+}

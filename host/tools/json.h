@@ -1,0 +1,32 @@
+/* JSON output. Trees are built with cJSON, and printed here. */
+#ifndef DAVIT_TOOLS_JSON_H
+#define DAVIT_TOOLS_JSON_H
+
+#include "tools/text.h"
+
+#include <cJSON.h>
+
+/* Prints one line of valid UTF-8, whatever bytes the texts hold, and flushes it. */
+void json_print(FILE *out, const cJSON *item);
+/* The same, without the newline and the flush. */
+void json_write(FILE *out, const cJSON *item);
+/* Prints {"ok":false,"error":...,"code":...}. */
+void json_print_failure(FILE *out, davit_status status, const char *error);
+
+/* These add to an object or, with a NULL key, to an array, and give what they added. */
+cJSON *json_add(cJSON *to, const char *key, cJSON *item);
+/* Adds nothing if `text` is NULL. */
+cJSON *json_add_text(cJSON *to, const char *key, const char *text);
+cJSON *json_add_count(cJSON *to, const char *key, uint64_t count);
+cJSON *json_add_words(cJSON *to, const char *key, const struct words *words);
+
+/* A member's text, or NULL. */
+const char *json_text(const cJSON *object, const char *key);
+
+enum { NUMBER_SIZE = 32 };
+/* The shortest spelling that reads back as the same double or, with `single`, the same float. */
+void number_format(char text[NUMBER_SIZE], double number, bool single);
+/* What JSON has no number for is a text: "inf", "-inf" or "nan". */
+cJSON *json_number(double number, bool single);
+
+#endif

@@ -1,0 +1,118 @@
+#include "tools/profile.h"
+
+#include "inspect/inspect.h"
+#include "tools/child.h"
+#include "tools/json.h"
+
+#include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The names are the host's, and last as long as it does. */
+struct account {
+    const char *world, *feature;
+    double seconds;
+    uint64_t frames, last_frame;
+};
+
+struct profile {
+    FILE *trace;
+    double start;
+    void *accounts;    /* a tsearch() tree */
+    const char *world; /* whose frame is running */
+    uint64_t frame;    /* counts those of all worlds */
+    double tick_start;
+};
+
+static int compare_accounts(const void *a, const void *b) {
+    const struct account *first = a, *second = b;
+    int order = word_compare(first->feature, second->feature);
+    return order ? order : word_compare(first->world, second->world);
+}
+
+static struct account *find_account(const struct profile *profile, const struct account *key) {
+    struct account *const *found = tfind(key, &profile->accounts, compare_accounts);
+    return found ? *found : NULL;
+}
+
+static void charge_tick(struct profile *profile, const char *feature, double seconds) {
+    struct account key = {.world = profile->world, .feature = feature};
+    struct account *account = find_account(profile, &key);
+    if (!account) {
+        account = must_have(malloc(sizeof *account));
+        *account = key;
+        must_have(tsearch(account, &profile->accounts, compare_accounts));
+    }
+    account->seconds += seconds;
+    account->frames += account->last_frame != profile->frame;
+    account->last_frame = profile->frame;
+}
+
+static void write_event(const struct profile *profile, double now, bool begins,
+                        const char *category, const char *name, const char *feature) {
+    uint64_t nanoseconds = (uint64_t)((now - profile->start) * 1e9);
+    char microseconds[NUMBER_SIZE];
+    snprintf(microseconds, sizeof microseconds, "%" PRIu64 ".%03" PRIu64, nanoseconds / 1000,
+             nanoseconds % 1000);
+    /* A viewer shows only the name, and "main" or "armour" alone would not say what is going on. */
+    bool is_plain = !strcmp(category, "tick") || !strcmp(category, "group");
+    char *title = is_plain ? text_copy(name) : text_format("%s %s", category, name);
+
+    cJSON *event = must_have(cJSON_CreateObject());
+    json_add_text(event, "name", title);
+    json_add_text(event, "cat", category);
+    json_add_text(event, "ph", begins ? "B" : "E");
+    json_add(event, "ts", cJSON_CreateRaw(microseconds));
+    json_add_count(event, "pid", 1);
+    json_add_count(event, "tid", 1);
+    if (begins && feature)
+        json_add_text(json_add(event, "args", cJSON_CreateObject()), "feature", feature);
+    fputs(",\n", profile->trace);
+    json_write(profile->trace, event);
+    cJSON_Delete(event);
+    free(title);
+}
+
+static void hear_span(void *user, bool begins, const char *category, const char *name,
+                      const char *feature) {
+    struct profile *profile = user;
+    double now = clock_seconds();
+    if (profile->trace) write_event(profile, now, begins, category, name ? name : "", feature);
+
+    if (begins && !strcmp(category, "frame")) {
+        profile->world = name;
+        profile->frame++;
+    } else if (feature && profile->world && !strcmp(category, "tick")) {
+        if (begins)
+            profile->tick_start = profile->trace ? clock_seconds() : now;
+        else
+            charge_tick(profile, feature, now - profile->tick_start);
+    }
+}
+
+struct profile *profile_open(davit_host *host, FILE *trace) {
+    struct profile *profile = must_have(calloc(1, sizeof *profile));
+    profile->trace = trace;
+    profile->start = clock_seconds();
+    if (trace)
+        fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n"
+              "{\"name\":\"process_name\",\"ph\":\"M\",\"ts\":0,\"pid\":1,\"tid\":1,"
+              "\"args\":{\"name\":\"davit\"}}",
+              trace);
+    davit_inspect_trace(host, hear_span, profile);
+    return profile;
+}
+
+void profile_close(struct profile *profile) {
+    if (!profile) return;
+    if (profile->trace) fputs("\n]}\n", profile->trace);
+    tdestroy(profile->accounts, free);
+    free(profile);
+}
+
+double profile_tick_time(const struct profile *profile, const char *world, const char *feature) {
+    const struct account *account =
+        find_account(profile, &(struct account){.world = world, .feature = feature});
+    return account ? account->seconds / (double)account->frames : 0;
+}

@@ -1,0 +1,225 @@
+#include "tools/session.h"
+
+#include "tools/child.h"
+
+#include <davit/replication.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { TRIAL_SECONDS = 10 };
+
+static void print_message(struct session *session, const davit_message *message) {
+    if (message->level == DAVIT_LOG_DEBUG && !session->call->verbose) return;
+    if (message->level == DAVIT_LOG_ERROR && session->is_muted) return;
+    if (session->make_way) session->make_way(session->make_way_user);
+    bool is_trouble = message->level >= DAVIT_LOG_WARNING;
+    const char *place = is_trouble ? session->place : NULL;
+    const char *level = message->level == DAVIT_LOG_ERROR ? "error: " : "warning: ";
+    /* The host's own reports mostly name the feature already. */
+    const char *feature = message->feature;
+    if (feature && message->code != DAVIT_OK && strstr(message->text, feature)) feature = NULL;
+    fprintf(stderr, "%s%s%s%s%s%s\n", place ? place : "", place ? ": " : "",
+            is_trouble ? level : "", feature ? feature : "", feature ? ": " : "", message->text);
+}
+
+static void deliver_message(struct session *session, const davit_message *message) {
+    if (session->given.log)
+        session->given.log(session->given.user, message);
+    else
+        print_message(session, message);
+}
+
+static void hear_message(void *user, const davit_message *message) {
+    struct session *session = user;
+    if (message->level == DAVIT_LOG_ERROR && message->code != DAVIT_OK) {
+        session->faults++;
+        if (!session->logged[0])
+            snprintf(session->logged, sizeof session->logged, "%s", message->text);
+    }
+    deliver_message(session, message);
+}
+
+void session_log(struct session *session, davit_log_level level, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_format_list(format, arguments);
+    va_end(arguments);
+    deliver_message(session, DAVIT_DESC(davit_message, .level = level, .text = text));
+    free(text);
+}
+
+void session_log_failure(struct session *session, const char *text) {
+    if (!*text || !strstr(session->logged, text)) session_log(session, DAVIT_LOG_ERROR, "%s", text);
+    session->logged[0] = '\0';
+}
+
+/* What can be refused politely is left to the loader, which says it better. */
+static int open_library(void *path, FILE *to_parent) {
+    (void)to_parent;
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) return 0;
+    const davit_plugin *(*entry)(void) = NULL;
+    void *symbol = dlsym(library, "davit_plugin_entry");
+    memcpy((void *)&entry, (void *)&symbol, sizeof entry);
+    const volatile davit_plugin *plugin = entry ? entry() : NULL;
+    if (plugin) (void)plugin->size;
+    dlclose(library);
+    return 0;
+}
+
+static const char *try_library(void *user, const char *path) {
+    struct session *session = user;
+    struct child_result trial = child_run(&(struct child_desc){
+        .work = open_library, .user = (void *)path, .timeout = TRIAL_SECONDS, .quiet = true});
+    if (trial.end == CHILD_RETURNED || trial.end == CHILD_NOT_STARTED) return NULL;
+    snprintf(session->verdict, sizeof session->verdict, "it %s when a child process opened it",
+             trial.text);
+    return session->verdict;
+}
+
+/* The host has one `user` for all its callbacks, so the caller's are reached through these. */
+static void *pass_allocate(void *user, void *memory, size_t old_size, size_t new_size) {
+    const davit_host_desc *given = &((struct session *)user)->given;
+    return given->allocate(given->user, memory, old_size, new_size);
+}
+
+static uint64_t pass_clock(void *user) {
+    const davit_host_desc *given = &((struct session *)user)->given;
+    return given->clock(given->user);
+}
+
+static const char *pass_policy(void *user, const davit_feature_info *feature) {
+    const davit_host_desc *given = &((struct session *)user)->given;
+    return given->policy(given->user, feature);
+}
+
+char *stock_folder(const struct invocation *call) {
+    if (call->game.stock_path) return text_copy(call->game.stock_path);
+    char *program = realpath("/proc/self/exe", NULL);
+    char *folder = text_folder(program ? program : ".");
+    char *installed = text_format("%s/%s", folder, DAVIT_INSTALLED_STOCK);
+    char *stock = realpath(installed, NULL);
+    if (!stock) stock = text_folder(folder); /* a build folder */
+    free(installed);
+    free(folder);
+    free(program);
+    return stock;
+}
+
+static davit_status create_host(struct session *session, bool try_libraries) {
+    const struct invocation *call = session->call;
+    davit_host_desc desc = session->given;
+    struct words paths = {0};
+    for (const char *const *path = desc.feature_paths; path && *path; path++)
+        words_add(&paths, *path);
+    for (size_t i = 0; i < call->paths.count; i++) words_add(&paths, call->paths.items[i]);
+    char *stock = stock_folder(call);
+
+    desc.size = sizeof desc;
+    desc.user = session;
+    desc.log = hear_message;
+    desc.allocate = desc.allocate ? pass_allocate : NULL;
+    desc.clock = desc.clock ? pass_clock : NULL;
+    desc.policy = desc.policy ? pass_policy : NULL;
+    desc.try_library = try_libraries ? try_library : NULL;
+    desc.feature_paths = (const char *const *)paths.items;
+    desc.stock_path = stock;
+    if (!desc.seed) desc.seed = call->seed;
+    davit_status status = davit_host_create(&desc, &session->host);
+    free(stock);
+    words_free(&paths);
+    return status;
+}
+
+struct session *session_open(const struct invocation *call, const struct session_desc *desc) {
+    struct session *session = must_have(calloc(1, sizeof *session));
+    session->call = call;
+    session->pause_step = FRAME_SECONDS;
+    if (desc && desc->host) session->given = *desc->host;
+
+    davit_status status = create_host(session, desc && desc->try_libraries);
+    if (status == DAVIT_OK && call->game.setup_host) {
+        status = call->game.setup_host(session->host, call->game.user);
+        if (status != DAVIT_OK)
+            session_log(session, DAVIT_LOG_ERROR, "the game's set-up failed: %s",
+                        session_error(session));
+    }
+    if (status == DAVIT_OK) return session;
+    session_close(session);
+    return NULL;
+}
+
+void session_close(struct session *session) {
+    if (!session) return;
+    davit_host_destroy(session->host);
+    free(session->worlds);
+    free(session);
+}
+
+davit_status session_add_world(struct session *session, const davit_world_desc *desc,
+                               davit_scope *world) {
+    DAVIT_TRY(davit_world_create(session->host, desc, world));
+    const davit_cli_desc *game = &session->call->game;
+    davit_status status = game->setup_world ? game->setup_world(*world, game->user) : DAVIT_OK;
+    if (status != DAVIT_OK) {
+        char *cause = text_copy(session_error(session));
+        davit_world_destroy(*world);
+        *world = (davit_scope){0};
+        davit_fail(davit_host_scope(session->host), "the game's set-up failed: %s", cause);
+        free(cause);
+        return status;
+    }
+    davit_world_info info;
+    DAVIT_TRY(davit_world_describe(*world, &info));
+    *ARRAY_ADD(session->worlds, session->world_count) =
+        (struct session_world){.scope = *world, .name = info.name, .role = info.role};
+    return DAVIT_OK;
+}
+
+davit_status session_remove_world(struct session *session, davit_scope world) {
+    DAVIT_TRY(davit_world_destroy(world));
+    size_t kept = 0;
+    for (size_t i = 0; i < session->world_count; i++) {
+        if (session->worlds[i].scope.id != world.id) session->worlds[kept++] = session->worlds[i];
+    }
+    session->world_count = kept;
+    return DAVIT_OK;
+}
+
+const struct session_world *session_find_world(const struct session *session, const char *name) {
+    for (size_t i = 0; i < session->world_count; i++) {
+        if (davit_text_equal(session->worlds[i].name, name)) return &session->worlds[i];
+    }
+    return NULL;
+}
+
+davit_status session_link_worlds(struct session *session) {
+    const struct session_world *server = NULL;
+    for (size_t i = 0; i < session->world_count && !server; i++) {
+        if (session->worlds[i].role == DAVIT_SERVER) server = &session->worlds[i];
+    }
+    for (size_t i = 0; i < session->world_count && server; i++) {
+        struct session_world *client = &session->worlds[i];
+        if (client->role != DAVIT_CLIENT || davit_scope_is_open(client->server)) continue;
+        const davit_loopback_desc *link = DAVIT_DESC(
+            davit_loopback_desc, .max_delay = session->link_delay, .seed = session->call->seed + i);
+        DAVIT_TRY(davit_loopback_connect(server->scope, client->scope, link, NULL));
+        client->server = server->scope;
+    }
+    return DAVIT_OK;
+}
+
+davit_status session_tick(struct session *session, double dt) {
+    return davit_host_tick(session->host, dt);
+}
+
+davit_status session_settle(struct session *session) {
+    session->logged[0] = '\0';
+    return davit_host_settle(session->host, session->pause_step);
+}
+
+const char *session_error(const struct session *session) {
+    return davit_error(davit_host_scope(session->host));
+}

@@ -1,0 +1,74 @@
+/* A host as the command line asks for it, with its worlds and its log. */
+#ifndef DAVIT_TOOLS_SESSION_H
+#define DAVIT_TOOLS_SESSION_H
+
+#include "tools/options.h"
+
+#define FRAME_SECONDS (1.0 / 60)
+enum { SESSION_MESSAGE_SIZE = 1280 };
+
+struct session_world {
+    davit_scope scope;
+    const char *name;
+    davit_role role;
+    davit_scope server; /* that it follows, if any */
+};
+
+struct session_desc {
+    /* Optional. Its allocator, limits and time-outs are used, with its `user`. So are its log, in
+     * place of stderr, its policy, and its seed if that is not zero. Its feature_paths come before
+     * those of the command line. */
+    const davit_host_desc *host;
+    bool try_libraries; /* in a child process, before they are opened */
+};
+
+struct session {
+    const struct invocation *call;
+    davit_host *host;
+    davit_host_desc given;
+    struct session_world *worlds; /* oldest first */
+    size_t world_count;
+    double pause_step;   /* seconds in each frame that runs while a change is paused */
+    uint32_t link_delay; /* the most frames that a packet to a client takes */
+
+    /* The log. */
+    const char *place;            /* goes before warnings and errors: "tour.txt:3"; or NULL */
+    void (*make_way)(void *user); /* called before a line is written. Optional. */
+    void *make_way_user;
+    bool is_muted;                      /* errors are not written */
+    uint64_t faults;                    /* how many errors the host has logged */
+    char logged[SESSION_MESSAGE_SIZE];  /* the first of them since this was emptied */
+    char verdict[SESSION_MESSAGE_SIZE]; /* why the latest library was found unfit */
+};
+
+/* Makes a host with the search paths, and runs the game's set-up. `desc` may be NULL. On failure
+ * it logs why, and gives NULL. */
+struct session *session_open(const struct invocation *call, const struct session_desc *desc);
+/* Destroys the host. NULL is fine. */
+void session_close(struct session *session);
+
+/* Makes a world, and runs the game's set-up. On failure session_error() has the cause. */
+davit_status session_add_world(struct session *session, const davit_world_desc *desc,
+                               davit_scope *world);
+davit_status session_remove_world(struct session *session, davit_scope world);
+/* NULL if there is none. The address is good until a world is added or removed. */
+const struct session_world *session_find_world(const struct session *session, const char *name);
+/* Mirrors the first server world into each client world that follows none yet. */
+davit_status session_link_worlds(struct session *session);
+
+/* One frame of every world. */
+davit_status session_tick(struct session *session, double dt);
+/* Finishes the changes that were asked for. */
+davit_status session_settle(struct session *session);
+
+const char *session_error(const struct session *session);
+/* Logs a line of the program's own. */
+DAVIT_PRINTF(3, 4)
+void session_log(struct session *session, davit_log_level level, const char *format, ...);
+/* Logs a failure, unless the host has just done so. */
+void session_log_failure(struct session *session, const char *text);
+
+/* The folder with the stock plugins/ and experiences/, for free(). */
+char *stock_folder(const struct invocation *call);
+
+#endif

@@ -1,0 +1,54 @@
+/* The soaking of one target after another: what is known of the present one, and the way that a
+ * scenario hands in a script. */
+#ifndef DAVIT_TOOLS_SOAK_CAMPAIGN_H
+#define DAVIT_TOOLS_SOAK_CAMPAIGN_H
+
+#include "tools/soak/progress.h"
+#include "tools/soak/report.h"
+#include "tools/soak/target.h"
+#include "tools/soak/trial.h"
+
+/* What the survey has learnt of a target. */
+struct interests {
+    struct words ground;      /* the features that it requires, each after its own */
+    struct words classes;     /* to spawn: first those that are there without it, then its own */
+    size_t early_classes;     /* how many are there without it */
+    struct words facts;       /* that it waits for */
+    struct words other_facts; /* that its ground waits for */
+    struct words actor_events, world_events;
+    struct words holders; /* whose unused requests and callbacks to warn of */
+    struct words script;  /* the lines that its manifest adds */
+    bool keeps_mapped;    /* it, or its ground */
+    bool is_data;
+};
+
+struct campaign {
+    struct lab lab;
+    struct report report;
+    struct progress progress;
+    uint64_t seed, cycles, actors;
+    uint64_t shard, shard_count; /* from 0 */
+    bool faults;
+    struct words chosen; /* the scenarios to run; all, if there are none */
+
+    const struct targets *targets;
+    const struct target *target;
+    struct interests interests;
+    const char *scenario;
+    uint64_t turn;  /* counts the scripts, to share them out among shards */
+    bool abandoned; /* whatever else is tried on this target would end the same way */
+};
+
+void campaign_run(struct campaign *campaign, const struct targets *targets);
+
+/* An empty script for the target. */
+struct script campaign_script(const struct campaign *campaign);
+bool campaign_goes_on(const struct campaign *campaign);
+/* Whether the next script is for this shard to run. */
+bool campaign_takes_turn(struct campaign *campaign);
+/* Judges a script, reports what it shows, and frees it. */
+struct trial campaign_judge(struct campaign *campaign, struct script *script);
+/* Both of those. `tally` may be NULL, and is zeroed if the script is not run. */
+void campaign_try(struct campaign *campaign, struct script *script, struct tally *tally);
+
+#endif

@@ -1,0 +1,153 @@
+#include "tools/cli/commands.h"
+#include "tools/interrupt.h"
+#include "tools/soak/campaign.h"
+#include "tools/soak/judge.h"
+#include "tools/soak/scenarios.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_CYCLES = 200, DEFAULT_ACTORS = 4, DEFAULT_TIMEOUT = 10, MOST_ACTORS = 1000000 };
+
+struct request {
+    const char *shard, *junit, *replay;
+    uint64_t timeout;
+};
+
+static int fail_on_file(const char *action, const char *path) {
+    fprintf(stderr, "error: cannot %s %s: %s\n", action, path, strerror(errno));
+    return EXIT_FOUND;
+}
+
+static bool parse_shard(const char *text, struct campaign *campaign) {
+    char *index = text_copy(text);
+    char *slash = strchr(index, '/');
+    if (slash) *slash = '\0';
+    bool good = slash && text_to_count(index, &campaign->shard) &&
+                text_to_count(slash + 1, &campaign->shard_count) &&
+                --campaign->shard < campaign->shard_count;
+    free(index);
+    return good;
+}
+
+static int check_scenarios(const struct invocation *call, const struct words *chosen) {
+    struct words known = {0};
+    for (size_t i = 0; i < scenario_count; i++) words_add(&known, scenarios[i].name);
+    int status = EXIT_GOOD;
+    for (size_t i = 0; i < chosen->count && !status; i++) {
+        if (words_have(&known, chosen->items[i])) continue;
+        char *hint = words_hint(&known, chosen->items[i]);
+        status = usage_fail(call, "unknown scenario '%s'%s", chosen->items[i], hint);
+        free(hint);
+    }
+    words_free(&known);
+    return status;
+}
+
+static int check_usage(const struct invocation *call, const struct request *request,
+                       struct campaign *campaign) {
+    if (!request->replay && !call->operands.count)
+        return usage_fail(call, "give a feature folder or an experience to soak");
+    if (request->replay && call->operands.count)
+        return usage_fail(call, "--replay takes no target: its script names what it needs");
+    if (!campaign->cycles || !request->timeout)
+        return usage_fail(call, "%s must be at least 1",
+                          campaign->cycles ? "--timeout" : "--cycles");
+    if (!campaign->actors || campaign->actors > MOST_ACTORS)
+        return usage_fail(call, "--actors must be from 1 to %d", MOST_ACTORS);
+    if (request->shard && !parse_shard(request->shard, campaign))
+        return usage_fail(call, "--shard takes I/N, with I from 1 to N, not '%s'", request->shard);
+    return check_scenarios(call, &campaign->chosen);
+}
+
+static void replay(struct campaign *campaign, const char *file, const struct script *script) {
+    struct report *report = &campaign->report;
+    report->replaying = file;
+    campaign->lab.conditions.loud = true;
+    report_begin_target(report, &(struct target){.name = (char *)file});
+    report_begin_scenario(report, "replay");
+    struct trial trial = judge_script(&campaign->lab, script);
+    report_count_script(report);
+    judge_blame(script, &trial.tally.verdict);
+    if (trial.tally.verdict.code) report_finding(report, &trial.tally.verdict, script);
+    trial_free(&trial);
+    report_end_scenario(report);
+    report_end_target(report);
+}
+
+static void soak_operands(struct campaign *campaign, const struct invocation *call) {
+    struct targets targets = {0};
+    for (size_t i = 0; i < call->operands.count; i++)
+        targets_add(&targets, call, call->operands.items[i]);
+    campaign->progress.enabled = isatty(STDERR_FILENO) && !call->verbose;
+    campaign_run(campaign, &targets);
+    targets_free(&targets);
+}
+
+/* The JUnit file is opened first, so that a long run does not end in a wrong path. */
+static int run(struct campaign *campaign, const struct invocation *call,
+               const struct request *request, const struct script *script) {
+    FILE *junit = request->junit ? fopen(request->junit, "we") : NULL;
+    if (request->junit && !junit) return fail_on_file("write", request->junit);
+    int status = EXIT_FOUND;
+    interrupts_catch();
+    if (lab_open(&campaign->lab, call, (double)request->timeout)) {
+        report_open(&campaign->report, call, script->seed);
+        if (request->replay)
+            replay(campaign, request->replay, script);
+        else
+            soak_operands(campaign, call);
+        if (report_finish(&campaign->report, interrupt_has_come())) status = EXIT_GOOD;
+        if (junit) report_print_junit(&campaign->report, junit);
+        report_close(&campaign->report);
+        lab_close(&campaign->lab);
+    } else {
+        fail_on_file("make", "a folder under TMPDIR");
+    }
+    interrupts_release();
+    return junit && fclose(junit) ? fail_on_file("write", request->junit) : status;
+}
+
+/* In a replay, --path comes before the script's own: it may have been made on another machine. */
+static int start(struct campaign *campaign, struct invocation *call,
+                 const struct request *request) {
+    campaign->seed = call->seed;
+    struct script script = {.seed = call->seed, .paths = &call->paths};
+    int status = request->replay && !script_read(&script, &call->paths, request->replay)
+                     ? fail_on_file("read", request->replay)
+                     : run(campaign, call, request, &script);
+    script_free(&script);
+    return status;
+}
+
+int command_soak(struct invocation *call) {
+    struct campaign campaign = {
+        .cycles = DEFAULT_CYCLES, .actors = DEFAULT_ACTORS, .shard_count = 1};
+    struct request request = {.timeout = DEFAULT_TIMEOUT};
+    const struct option options[] = {
+        {"--cycles", "N", "rounds of each loop, and steps of the random walk (200)",
+         .count = &campaign.cycles},
+        {"--actors", "N", "actors of each class (4)", .count = &campaign.actors},
+        {"--faults", NULL, "also fail each allocation and action, once and from then on",
+         .flag = &campaign.faults},
+        {"--scenario", "NAME", "run only this one; may be repeated", .list = &campaign.chosen},
+        {"--shard", "I/N", "do only the Ith of N parts, from 1", .text = &request.shard},
+        {"--junit", "FILE", "write the results as JUnit XML", .text = &request.junit},
+        {"--replay", "FILE", "run the script of a finding", .text = &request.replay},
+        {"--timeout", "SECONDS", "for a hang, or a pause (10)", .count = &request.timeout},
+        {0}};
+    const struct usage usage = {
+        "TARGET...",
+        "Shows that features and experiences can be switched on and off for "
+        "ever.\nA target is a feature, an experience, or a folder of them.",
+        0, SIZE_MAX, options};
+    int status;
+    if (options_parse(call, &usage, &status)) {
+        status = check_usage(call, &request, &campaign);
+        if (!status) status = start(&campaign, call, &request);
+    }
+    words_free(&campaign.chosen);
+    return status;
+}

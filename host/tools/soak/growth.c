@@ -1,0 +1,113 @@
+#include "tools/soak/growth.h"
+
+#include "inspect/inspect.h"
+#include "inspect/probe.h"
+#include "tools/soak/process.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { READINGS = 4 };
+
+/* Rounds of growth that make a leak. Play may pile up timers and actors for a while, so what the
+ * host holds gets longest. Descriptors would run out first. */
+enum { PROOF_OF_HANDLES = 32, PROOF_OF_HEAP = 256, PROOF_OF_PLAY = 2048 };
+
+/* Each may explain the growth of those after it. The game's gauges follow. */
+enum { THREADS, DESCRIPTORS, LEDGER, HOST_HEAP, HEAP, PAGES, OWN_METERS };
+
+struct meter {
+    enum code code;
+    const char *name, *suffix;
+    uint64_t proof;
+    int64_t grain;              /* what one leak adds, at least */
+    int64_t plenty;             /* growth that counts, however long the span */
+    int64_t readings[READINGS]; /* oldest first */
+};
+
+void growth_open(struct growth *growth, const davit_cli_desc *game) {
+    const struct meter own[OWN_METERS] = {
+        {CODE_THREAD_GROWTH, "the number of threads", "", PROOF_OF_HANDLES, 1, 16, {0}},
+        {CODE_DESCRIPTOR_GROWTH,
+         "the number of open descriptors",
+         "",
+         PROOF_OF_HANDLES,
+         1,
+         16,
+         {0}},
+        {CODE_LEDGER_GROWTH, "the ledger", " entries", PROOF_OF_PLAY, 1, 64, {0}},
+        {CODE_HEAP_GROWTH, "the host's heap", " bytes", PROOF_OF_PLAY, 8, 4096, {0}},
+        {CODE_HEAP_GROWTH, "the heap", " bytes", PROOF_OF_HEAP, process_heap_grain(), 4096, {0}},
+        {CODE_MAPPING_GROWTH, "mapped memory", " pages", PROOF_OF_HEAP, 2, INT32_MAX, {0}}};
+    *growth = (struct growth){0};
+    for (size_t i = 0; i < OWN_METERS; i++) *ARRAY_ADD(growth->meters, growth->count) = own[i];
+    for (const davit_gauge_desc *gauge = game->gauges; gauge && gauge->name; gauge++) {
+        *ARRAY_ADD(growth->meters, growth->count) =
+            (struct meter){CODE_GAUGE, gauge->name, "", PROOF_OF_PLAY, 1, 64, {0}};
+    }
+}
+
+void growth_close(struct growth *growth) {
+    free(growth->meters);
+}
+
+static int64_t read_meter(const struct session *session, size_t meter) {
+    if (meter == THREADS) return process_threads();
+    if (meter == DESCRIPTORS) return process_descriptors();
+    if (meter == HEAP) return process_heap();
+    if (meter == PAGES) return process_mapped_pages();
+    if (!session) return 0;
+    if (meter == HOST_HEAP) return (int64_t)davit_probe_heap(session->host);
+    if (meter >= OWN_METERS) {
+        const davit_cli_desc *game = &session->call->game;
+        return game->gauges[meter - OWN_METERS].read(session->host, game->user);
+    }
+    uint64_t entries = 0;
+    for (size_t i = 0; i < session->world_count; i++)
+        entries += davit_inspect_ledger_count(session->worlds[i].scope);
+    return (int64_t)entries;
+}
+
+void growth_measure(struct growth *growth, const struct session *session, uint64_t round) {
+    if (round & (round - 1)) return;
+    growth->round = round;
+    for (size_t i = 0; i < growth->count; i++) {
+        int64_t *readings = growth->meters[i].readings;
+        memmove(readings, readings + 1, (READINGS - 1) * sizeof *readings);
+        readings[READINGS - 1] = read_meter(session, i);
+    }
+}
+
+/* By one leak in four rounds, or more. */
+static bool keeps_growing(const struct growth *growth, const struct meter *meter) {
+    int64_t span = (int64_t)(growth->round >> (READINGS - 1));
+    for (size_t i = 1; i < READINGS; i++, span *= 2) {
+        int64_t grown = meter->readings[i] - meter->readings[i - 1];
+        if (!span || (grown * 4 < span * meter->grain && grown < meter->plenty)) return false;
+    }
+    return true;
+}
+
+static const struct meter *first_growing(const struct growth *growth) {
+    for (size_t i = 0; i < growth->count; i++) {
+        if (keeps_growing(growth, &growth->meters[i])) return &growth->meters[i];
+    }
+    return NULL;
+}
+
+bool growth_is_suspected(const struct growth *growth) {
+    return first_growing(growth) != NULL;
+}
+
+void growth_judge(const struct growth *growth, bool haste, struct verdict *verdict) {
+    const struct meter *meter = first_growing(growth);
+    if (!meter || growth->round < (haste ? PROOF_OF_HANDLES : meter->proof)) return;
+    uint64_t first = growth->round >> (READINGS - 1);
+    int64_t grown = meter->readings[READINGS - 1] - meter->readings[0];
+    verdict_give(verdict, meter->code, NULL, meter->code == CODE_GAUGE ? meter->name : NULL,
+                 "%s keeps growing: by %" PRId64 "%s from round %" PRIu64 " to round %" PRIu64
+                 ", or %.1f a round",
+                 meter->name, grown, meter->suffix, first, growth->round,
+                 (double)grown / (double)(growth->round - first));
+}

@@ -1,0 +1,245 @@
+#include "tools/soak/notes.h"
+
+#include "inspect/inspect.h"
+#include "tools/json.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NOTE_TEXTS = 4, VALUE_SIZE = 320 };
+
+/* Tabs and line ends become spaces, since they part notes that are printed. */
+static void add_note(struct notes *notes, struct note note, const char *const texts[NOTE_TEXTS]) {
+    size_t size = 0;
+    for (size_t i = 0; i < NOTE_TEXTS; i++) size += strlen(texts[i]) + 1;
+    char *at = must_have(malloc(size));
+    char **members[NOTE_TEXTS] = {&note.feature, &note.name, &note.actor, &note.value};
+    for (size_t i = 0; i < NOTE_TEXTS; i++) {
+        *members[i] = at;
+        for (const char *from = texts[i]; *from; from++)
+            *at++ = strchr("\t\n", *from) ? ' ' : *from;
+        *at++ = '\0';
+    }
+    *ARRAY_ADD(notes->items, notes->count) = note;
+}
+
+struct taking {
+    struct notes *notes;
+    davit_scope world;
+    actor_namer namer;
+    void *user;
+};
+
+static void format_floats(char text[VALUE_SIZE], const float *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (i) *text++ = ',';
+        number_format(text, (double)numbers[i], true);
+        text += strlen(text);
+    }
+}
+
+/* A handle differs from host to host, so an actor goes by its class, and a dead one is none. */
+static const char *format_value(davit_scope world, const davit_value *value,
+                                char text[VALUE_SIZE]) {
+    float floats[3];
+    memcpy(floats, &value->as, sizeof floats);
+    *text = '\0';
+    switch (value->kind) {
+    case DAVIT_KIND_BOOL: return value->as.boolean ? "true" : "false";
+    case DAVIT_KIND_I32: snprintf(text, VALUE_SIZE, "%" PRId32, value->as.i32); break;
+    case DAVIT_KIND_U64: snprintf(text, VALUE_SIZE, "%" PRIu64, value->as.u64); break;
+    case DAVIT_KIND_F32: format_floats(text, floats, 1); break;
+    case DAVIT_KIND_VEC2: format_floats(text, floats, 2); break;
+    case DAVIT_KIND_VEC3: format_floats(text, floats, 3); break;
+    case DAVIT_KIND_F64: number_format(text, value->as.f64, false); break;
+    case DAVIT_KIND_NAME:
+        snprintf(text, VALUE_SIZE, "'%s'", davit_name_text(world, value->as.name));
+        break;
+    case DAVIT_KIND_ACTOR:
+        if (!davit_actor_is_alive(world, value->as.actor)) return "none";
+        snprintf(text, VALUE_SIZE, "a %s", davit_actor_class_name(world, value->as.actor));
+        break;
+    default: break;
+    }
+    return text;
+}
+
+static void take_item(void *user, const davit_probe_item *item) {
+    const struct taking *taking = user;
+    const char *name = taking->namer ? taking->namer(taking->user, item->actor) : NULL;
+    const char *actor = name ? name : item->class_name;
+    char value[VALUE_SIZE];
+    struct note note = {
+        .kind = item->kind, .named = name != NULL, .flag = item->flag, .count = item->count};
+    add_note(taking->notes, note,
+             (const char *[]){item->feature, item->name, actor ? actor : "",
+                              format_value(taking->world, &item->value, value)});
+}
+
+void notes_add_state(struct notes *notes, davit_scope world, actor_namer namer, void *user) {
+    davit_probe_state(world, take_item, &(struct taking){notes, world, namer, user});
+}
+
+void notes_add_interests(struct notes *notes, davit_scope world) {
+    davit_probe_interests(world, take_item, &(struct taking){notes, world, NULL, NULL});
+}
+
+static void take_change(void *user, const davit_probe_item *item) {
+    const struct notes *notes = ((const struct taking *)user)->notes;
+    if (item->kind != DAVIT_PROBE_CHANGES) return;
+    for (size_t i = 0; i < notes->count; i++) {
+        const struct note *note = &notes->items[i];
+        if (!strcmp(note->name, item->name) && !strcmp(note->feature, item->feature)) return;
+    }
+    take_item(user, item);
+}
+
+void notes_add_changes(struct notes *notes, davit_scope world) {
+    davit_probe_interests(world, take_change, &(struct taking){notes, world, NULL, NULL});
+}
+
+void notes_free(struct notes *notes) {
+    for (size_t i = 0; i < notes->count; i++) free(notes->items[i].feature);
+    free(notes->items);
+    *notes = (struct notes){0};
+}
+
+void notes_print(const struct notes *notes, FILE *out) {
+    for (size_t i = 0; i < notes->count; i++) {
+        const struct note *note = &notes->items[i];
+        fprintf(out, "%d %d %d %" PRIu64 "\t%s\t%s\t%s\t%s\n", (int)note->kind, note->named,
+                note->flag, note->count, note->feature, note->name, note->actor, note->value);
+    }
+}
+
+void notes_scan(struct notes *notes, char *line) {
+    struct note note = {.kind = (davit_probe_kind)strtoul(line, &line, 10)};
+    note.named = strtoul(line, &line, 10);
+    note.flag = strtoul(line, &line, 10);
+    note.count = strtoull(line, &line, 10);
+    strsep(&line, "\t");
+    const char *texts[NOTE_TEXTS];
+    for (size_t i = 0; i < NOTE_TEXTS; i++) {
+        texts[i] = strsep(&line, "\t");
+        if (!texts[i]) return;
+    }
+    add_note(notes, note, texts);
+}
+
+/* Orders by what a note is about, with named actors first: they make the clearest messages. */
+static int compare_subjects(const void *left, const void *right) {
+    const struct note *a = left;
+    const struct note *b = right;
+    int order = (int)a->kind - (int)b->kind;
+    if (!order) order = b->named - a->named;
+    if (!order) order = strcmp(a->feature, b->feature);
+    if (!order) order = strcmp(a->name, b->name);
+    return order ? order : strcmp(a->actor, b->actor);
+}
+
+static int compare_notes(const void *a, const void *b) {
+    int order = compare_subjects(a, b);
+    return order ? order : strcmp(((const struct note *)a)->value, ((const struct note *)b)->value);
+}
+
+void notes_sort(struct notes *notes) {
+    if (!notes->count) return;
+    qsort(notes->items, notes->count, sizeof *notes->items, compare_notes);
+    struct note *last = notes->items;
+    for (struct note *note = last + 1; note < notes->items + notes->count; note++) {
+        if (compare_notes(last, note)) {
+            *++last = *note;
+            continue;
+        }
+        last->count += note->count;
+        last->flag |= note->flag;
+        free(note->feature);
+    }
+    notes->count = (size_t)(last - notes->items) + 1;
+}
+
+bool notes_compare(const struct notes *a, const struct notes *b,
+                   bool (*visit)(void *user, const struct difference *), void *user) {
+    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
+        int order = i == a->count   ? 1
+                    : j == b->count ? -1
+                                    : compare_notes(a->items + i, b->items + j);
+        struct difference difference = {order <= 0 ? a->items + i : b->items + j, a, b, 0, 0};
+        if (order <= 0) difference.in_a = a->items[i++].count;
+        if (order >= 0) difference.in_b = b->items[j++].count;
+        if (difference.in_a != difference.in_b && visit(user, &difference)) return true;
+    }
+    return false;
+}
+
+const struct note *notes_counterpart(const struct notes *notes, const struct note *note) {
+    if (!notes->count) return NULL;
+    return bsearch(note, notes->items, notes->count, sizeof *note, compare_subjects);
+}
+
+static char *value_text(const struct difference *difference, const char *otherwise) {
+    const struct note *note = difference->note;
+    if (note->kind == DAVIT_PROBE_FIELD && !note->named)
+        return text_format("%s is %s on %" PRIu64 " of class %s, and on %" PRIu64 " %s", note->name,
+                           note->value, difference->in_a, note->actor, difference->in_b, otherwise);
+    const struct note *a = notes_counterpart(difference->a, note);
+    const struct note *b = notes_counterpart(difference->b, note);
+    return text_format("%s%s%s%s is %s, and %s %s", note->named ? "" : "the setting ", note->name,
+                       note->named ? " of " : "", note->actor, a ? a->value : "absent",
+                       b ? b->value : "absent", otherwise);
+}
+
+char *difference_text(const struct difference *difference, const char *otherwise) {
+    const struct note *note = difference->note;
+    uint64_t a = difference->in_a;
+    uint64_t b = difference->in_b;
+    switch (note->kind) {
+    case DAVIT_PROBE_FIELD:
+    case DAVIT_PROBE_SETTING: return value_text(difference, otherwise);
+    case DAVIT_PROBE_FEATURE:
+        return text_format("%s is %sactive, unlike %s", note->name, a ? "" : "not ", otherwise);
+    case DAVIT_PROBE_ENTRY:
+        return text_format("%s holds %" PRIu64 " of the ledger's entries for %s, and %" PRIu64
+                           " %s",
+                           note->feature, a, note->name, b, otherwise);
+    case DAVIT_PROBE_ACTOR:
+        if (note->named)
+            return text_format("%s is %s, unlike %s", note->actor, a ? "alive" : "gone", otherwise);
+        return text_format("the class %s has %" PRIu64 " unnamed actor%s, and %" PRIu64 " %s",
+                           note->name, a, plural(a), b, otherwise);
+    default:
+        if (note->named)
+            return text_format("%s %s %s, unlike %s", note->actor, a ? "has" : "lacks", note->name,
+                               otherwise);
+        return text_format("%s is on %" PRIu64 " of class %s, and on %" PRIu64 " %s", note->name, a,
+                           note->actor, b, otherwise);
+    }
+}
+
+static const char *without_feature(const char *name) {
+    const char *colon = strchr(name, ':');
+    return colon ? colon + 1 : name;
+}
+
+/* `listed` is "Type.field" or "Type.*", with or without its feature. */
+static bool names_field(const char *listed, const struct note *note) {
+    const char *bare = without_feature(listed);
+    size_t feature = (size_t)(bare - listed);
+    if (feature &&
+        (strlen(note->feature) != feature - 1 || strncasecmp(listed, note->feature, feature - 1)))
+        return false;
+    const char *field = without_feature(note->name);
+    if (text_has_suffix(bare, ".*")) return !strncasecmp(bare, field, strlen(bare) - 1);
+    return !word_compare(bare, field);
+}
+
+bool notes_excuses(const struct notes *changes, const struct note *note, const char *feature) {
+    for (size_t i = 0; note->kind == DAVIT_PROBE_FIELD && i < changes->count; i++) {
+        const struct note *listed = &changes->items[i];
+        if ((!feature || !word_compare(listed->feature, feature)) &&
+            names_field(listed->name, note))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,57 @@
+/* What the probe tells of a world, in words that mean the same in another host. */
+#ifndef DAVIT_TOOLS_SOAK_NOTES_H
+#define DAVIT_TOOLS_SOAK_NOTES_H
+
+#include "inspect/probe.h"
+#include "tools/text.h"
+
+struct note {
+    davit_probe_kind kind;
+    bool named; /* `actor` is a name from the script, and not a class */
+    bool flag;  /* as in davit_probe_item */
+    uint64_t count;
+    char *feature, *name, *actor, *value; /* in one allocation; "" where there is none */
+};
+
+/* A zeroed one is empty. */
+struct notes {
+    struct note *items;
+    size_t count;
+};
+
+/* The name that a script gave an actor, or NULL. */
+typedef const char *(*actor_namer)(void *user, davit_actor actor);
+
+void notes_add_state(struct notes *notes, davit_scope world, actor_namer namer, void *user);
+void notes_add_interests(struct notes *notes, davit_scope world);
+/* Adds the fields that the active features' play is meant to change, unless they are there. */
+void notes_add_changes(struct notes *notes, davit_scope world);
+void notes_free(struct notes *notes);
+
+/* One line a note, and back. */
+void notes_print(const struct notes *notes, FILE *out);
+void notes_scan(struct notes *notes, char *line);
+
+/* Sorts it, and merges equal notes. The calls below need that done. */
+void notes_sort(struct notes *notes);
+
+/* A note that `a` and `b` do not have equally often. */
+struct difference {
+    const struct note *note;
+    const struct notes *a, *b;
+    uint64_t in_a, in_b;
+};
+
+/* Visits the differences, most basic kind first, until `visit` returns true; and then so does this.
+ */
+bool notes_compare(const struct notes *a, const struct notes *b,
+                   bool (*visit)(void *user, const struct difference *), void *user);
+/* Says what `a` has, and what `b` has `otherwise`. For free(). */
+char *difference_text(const struct difference *difference, const char *otherwise);
+
+/* A note on the same thing of the same actor, whatever its value; or NULL. */
+const struct note *notes_counterpart(const struct notes *notes, const struct note *note);
+/* Whether `changes` lists the note's field: for `feature` or, if that is NULL, for any. */
+bool notes_excuses(const struct notes *changes, const struct note *note, const char *feature);
+
+#endif

@@ -1,0 +1,251 @@
+/* The scenarios that compare a script with its control. */
+#include "tools/soak/scenarios.h"
+
+#include "tools/soak/script_builder.h"
+
+enum { PLAY_FRAMES = 90, FEW_FRAMES = 5, MOST_ORDERS = 24 };
+
+static void populate(struct script_builder *builder, enum classes classes) {
+    build_spawn(builder, classes);
+    build_crowd(builder, classes);
+    build_facts(builder, "ready");
+}
+
+static void play(struct script_builder *builder, int frames) {
+    script_add(&builder->script, "tick");
+    build_events(builder);
+    script_add(&builder->script, "tick %d", frames);
+}
+
+static void expect_baseline(struct script_builder *builder) {
+    build_leave(builder);
+    build_compare(builder, "without");
+    build_try(builder, NULL);
+}
+
+static void soak_earlier_actors(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    populate(&builder, CLASSES_EARLY);
+    build_enter(&builder);
+    expect_baseline(&builder);
+}
+
+static void soak_later_actors(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    build_enter(&builder);
+    populate(&builder, CLASSES_ALL);
+    expect_baseline(&builder);
+}
+
+static void soak_dead_actors(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    populate(&builder, CLASSES_EARLY);
+    build_enter(&builder);
+    populate(&builder, CLASSES_ALL);
+    build_destroy(&builder);
+    expect_baseline(&builder);
+}
+
+static void soak_withdrawn_facts(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    build_enter(&builder);
+    build_spawn(&builder, CLASSES_ALL);
+    build_facts(&builder, "ready");
+    build_facts(&builder, "unready");
+    build_facts(&builder, "ready");
+    build_facts(&builder, "ready");
+    expect_baseline(&builder);
+}
+
+/* Unloading wipes a plugin's statics, so it is tried again with the plugin kept loaded. */
+static void soak_reactivation(struct campaign *campaign) {
+    for (int kept = 0; kept < 2; kept++) {
+        struct script_builder builder = kept ? build_blank(campaign) : build_begin(campaign);
+        if (kept) build_keeper(&builder);
+        populate(&builder, CLASSES_EARLY);
+        build_enter(&builder);
+        build_leave(&builder);
+        build_enter(&builder);
+        build_spawn(&builder, CLASSES_OWN);
+        build_facts(&builder, "ready");
+        build_compare(&builder, "once");
+        build_try(&builder, NULL);
+    }
+}
+
+/* One actor at a time: which of several gets the first team or the first slot is rightly a matter
+ * of order. */
+static void soak_arrival_order(struct campaign *campaign) {
+    for (size_t i = 0; i < campaign->interests.early_classes; i++) {
+        struct script_builder builder = build_begin(campaign);
+        build_enter(&builder);
+        build_spawn_one(&builder, campaign->interests.classes.items[i]);
+        build_facts(&builder, "ready");
+        build_compare(&builder, "last");
+        build_try(&builder, NULL);
+    }
+}
+
+/* Only code can rely on order. A peer that requires the target brings it in on both sides, which
+ * then agree. */
+static void soak_activation_order(struct campaign *campaign) {
+    const struct interests *interests = &campaign->interests;
+    const struct words *peers = &campaign->target->peers;
+    for (size_t i = 0; i < peers->count && !interests->is_data; i++) {
+        const char *peer = peers->items[i];
+        if (words_have(&interests->ground, peer) || !word_compare(peer, campaign->target->name))
+            continue;
+        struct script_builder builder = build_begin(campaign);
+        build_spawn(&builder, CLASSES_EARLY);
+        build_facts(&builder, "ready");
+        build_enter(&builder);
+        script_say(&builder.script, "activate", peer, NULL);
+        build_compare(&builder, "last");
+        build_try(&builder, NULL);
+    }
+}
+
+/* The digits of `number`, in factorial base, pick the facts. With too many for every order to be
+ * tried, chance picks them. */
+static void state_in_order(struct script_builder *builder, const char *actor, uint64_t number,
+                           bool by_chance) {
+    const struct words *facts = &builder->interests->facts;
+    uint64_t random = builder->script.seed * MOST_ORDERS + number;
+    uint64_t taken = 0;
+    for (size_t left = facts->count; left > 0; number /= left--) {
+        size_t skip = by_chance ? random_below(&random, left) : number % left;
+        size_t index = 0;
+        while (((taken >> index) & 1) || skip-- > 0) index++;
+        taken |= UINT64_C(1) << index;
+        script_say(&builder->script, "ready", actor, facts->items[index]);
+    }
+    const struct words *others = &builder->interests->other_facts;
+    for (size_t i = 0; i < others->count; i++)
+        script_say(&builder->script, "ready", actor, others->items[i]);
+}
+
+static void soak_fact_order(struct campaign *campaign) {
+    const struct interests *interests = &campaign->interests;
+    if (interests->facts.count + interests->other_facts.count < 2) return;
+    uint64_t orders = 1;
+    for (size_t i = 2; i <= interests->facts.count && orders <= MOST_ORDERS; i++) orders *= i;
+    for (uint64_t order = 0; order < orders && order < MOST_ORDERS; order++) {
+        struct script_builder builder = build_begin(campaign);
+        build_enter(&builder);
+        build_spawn(&builder, CLASSES_ALL);
+        for (size_t i = 0; i < builder.cast.count; i++)
+            state_in_order(&builder, builder.cast.items[i], order, orders > MOST_ORDERS);
+        script_add(&builder.script, "compare sorted");
+        build_try(&builder, NULL);
+    }
+}
+
+static void soak_play(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    populate(&builder, CLASSES_EARLY);
+    build_enter(&builder);
+    populate(&builder, CLASSES_OWN);
+    play(&builder, PLAY_FRAMES);
+    expect_baseline(&builder);
+}
+
+static void soak_own_script(struct campaign *campaign) {
+    if (!campaign->interests.script.count) return;
+    struct script_builder builder = build_begin(campaign);
+    build_enter(&builder);
+    build_own_script(&builder);
+    expect_baseline(&builder);
+}
+
+/* The second world comes after the first and leaves before it, so whichever of them a static
+ * remembers, the first gets it wrong. */
+static void soak_two_worlds(struct campaign *campaign) {
+    struct script_builder builder = build_blank(campaign);
+    for (int second = 0; second < 2; second++) {
+        build_world(&builder, second ? "second" : "first", "standalone");
+        build_enter(&builder);
+        populate(&builder, CLASSES_ALL);
+        play(&builder, FEW_FRAMES);
+    }
+    words_free(&builder.cast);
+    script_add(&builder.script, "world first");
+    populate(&builder, CLASSES_ALL);
+    play(&builder, FEW_FRAMES);
+    script_add(&builder.script, "world second");
+    build_leave(&builder);
+    script_add(&builder.script, "world first");
+    populate(&builder, CLASSES_ALL);
+    play(&builder, FEW_FRAMES);
+    script_add(&builder.script, "compare alone");
+    build_try(&builder, NULL);
+}
+
+/* A client follows its server's experience by itself. */
+static void soak_server_and_client(struct campaign *campaign) {
+    bool follows = campaign->target->is_experience;
+    struct script_builder builder = build_blank(campaign);
+    build_world(&builder, "server", "server");
+    build_enter(&builder);
+    populate(&builder, CLASSES_ALL);
+    play(&builder, FEW_FRAMES);
+    build_world(&builder, "client", "client");
+    if (!follows) build_enter(&builder);
+    play(&builder, FEW_FRAMES);
+    script_add(&builder.script, "world server");
+    populate(&builder, CLASSES_ALL);
+    play(&builder, PLAY_FRAMES);
+    build_destroy(&builder);
+    build_leave(&builder);
+    play(&builder, FEW_FRAMES);
+    build_enter(&builder);
+    play(&builder, FEW_FRAMES);
+    build_try(&builder, NULL);
+}
+
+static void soak_shared_feature(struct campaign *campaign) {
+    for (int leaves = 0; leaves < 2; leaves++) {
+        struct script_builder builder = build_begin(campaign);
+        script_say(&builder.script, "experience", "one", campaign->target->name);
+        script_say(&builder.script, "experience", "two", campaign->target->name);
+        populate(&builder, CLASSES_EARLY);
+        script_add(&builder.script, "switch one");
+        script_add(&builder.script, "switch two");
+        if (leaves) script_add(&builder.script, "switch none");
+        build_compare(&builder, leaves ? "without" : "once");
+        build_try(&builder, NULL);
+    }
+}
+
+static void soak_reload(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    populate(&builder, CLASSES_EARLY);
+    build_enter(&builder);
+    populate(&builder, CLASSES_OWN);
+    build_reload(&builder);
+    expect_baseline(&builder);
+    soak_reloads(campaign);
+}
+
+const struct scenario scenarios[] = {
+    {"survey", soak_survey, true},
+    {"earlier_actors", soak_earlier_actors, true},
+    {"later_actors", soak_later_actors, true},
+    {"dead_actors", soak_dead_actors, true},
+    {"withdrawn_facts", soak_withdrawn_facts, false},
+    {"reactivation", soak_reactivation, true},
+    {"arrival_order", soak_arrival_order, false},
+    {"activation_order", soak_activation_order, false},
+    {"fact_order", soak_fact_order, false},
+    {"play", soak_play, true},
+    {"own_script", soak_own_script, false},
+    {"two_worlds", soak_two_worlds, true},
+    {"server_and_client", soak_server_and_client, true},
+    {"shared_feature", soak_shared_feature, false},
+    {"failed_action", soak_actions, true},
+    {"cycles", soak_cycles, true},
+    {"churn", soak_churn, true},
+    {"reload", soak_reload, false},
+    {"random_walk", soak_walks, true},
+    {"failed_allocation", soak_allocations, true},
+};
+const size_t scenario_count = COUNT_OF(scenarios);

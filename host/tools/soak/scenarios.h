@@ -1,0 +1,29 @@
+/* The scenarios, in the order that they run, and the pieces that their scripts are made of. */
+#ifndef DAVIT_TOOLS_SOAK_SCENARIOS_H
+#define DAVIT_TOOLS_SOAK_SCENARIOS_H
+
+#include "tools/soak/campaign.h"
+
+struct scenario {
+    const char *name;
+    void (*run)(struct campaign *campaign);
+    bool suits_experiences;
+};
+
+extern const struct scenario scenarios[];
+extern const size_t scenario_count;
+
+/* survey.c */
+void soak_survey(struct campaign *campaign);
+void interests_free(struct interests *interests);
+/* loops.c */
+void soak_cycles(struct campaign *campaign);
+void soak_churn(struct campaign *campaign);
+void soak_reloads(struct campaign *campaign);
+/* walk.c */
+void soak_walks(struct campaign *campaign);
+/* faults.c */
+void soak_actions(struct campaign *campaign);
+void soak_allocations(struct campaign *campaign);
+
+#endif

@@ -1,0 +1,119 @@
+#include "tools/soak/script.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct script script_blank(const struct script *like) {
+    return (struct script){.seed = like->seed, .paths = like->paths};
+}
+
+struct script script_copy(const struct script *script) {
+    struct script copy = script_blank(script);
+    for (size_t i = 0; i < script->lines.count; i++) words_add(&copy.lines, script->lines.items[i]);
+    return copy;
+}
+
+void script_free(struct script *script) {
+    words_free(&script->lines);
+}
+
+void script_add(struct script *script, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *line = text_format_list(format, arguments);
+    va_end(arguments);
+    words_add(&script->lines, line);
+    free(line);
+}
+
+static void print_word(FILE *out, const char *word) {
+    if (!word) return;
+    if (*word && !strpbrk(word, " \t#\"[]")) {
+        fprintf(out, " %s", word);
+        return;
+    }
+    fputs(" \"", out);
+    for (; *word; word++) fprintf(out, "%s%c", *word == '"' ? "\\" : "", *word);
+    fputc('"', out);
+}
+
+void script_say(struct script *script, const char *verb, const char *first, const char *second) {
+    char *line;
+    size_t size;
+    FILE *out = must_have(open_memstream(&line, &size));
+    fputs(verb, out);
+    print_word(out, first);
+    print_word(out, second);
+    fclose(out);
+    words_add(&script->lines, must_have(line));
+    free(line);
+}
+
+size_t script_find(const struct script *script, const char *verb) {
+    for (size_t i = script->lines.count; i-- > 0;) {
+        if (line_is(script->lines.items[i], verb, NULL)) return i;
+    }
+    return script->lines.count;
+}
+
+char *script_text(const struct script *script) {
+    char *text;
+    size_t size;
+    FILE *out = must_have(open_memstream(&text, &size));
+    fprintf(out, "seed %" PRIu64 "\n", script->seed);
+    for (size_t i = 0; i < script->paths->count; i++) {
+        fputs("path", out);
+        print_word(out, script->paths->items[i]);
+        fputc('\n', out);
+    }
+    bool in_loop = false;
+    for (size_t i = 0; i < script->lines.count; i++) {
+        const char *line = script->lines.items[i];
+        if (line_is(line, "end", NULL)) in_loop = false;
+        fprintf(out, "%s%s\n", in_loop ? "    " : "", line);
+        if (line_is(line, "repeat", NULL)) in_loop = true;
+    }
+    fclose(out);
+    return must_have(text);
+}
+
+static void take_line(struct script *script, struct words *paths, char *line) {
+    line += strspn(line, " \t");
+    line[strcspn(line, "\r\n")] = '\0';
+    if (!*line || *line == '#') return;
+    struct words words = {0};
+    line_split(line, &words);
+    if (words.count == 2 && line_is(line, "path", NULL))
+        words_add(paths, words.items[1]);
+    else if (!(words.count == 2 && line_is(line, "seed", NULL) &&
+               text_to_count(words.items[1], &script->seed)))
+        words_add(&script->lines, line);
+    words_free(&words);
+}
+
+bool script_read(struct script *script, struct words *paths, const char *file) {
+    FILE *in = fopen(file, "re");
+    if (!in) return false;
+    char *line = NULL;
+    size_t capacity = 0;
+    for (bool first = true; getline(&line, &capacity, in) >= 0; first = false)
+        take_line(script, paths, line + (first && !strncmp(line, "\xEF\xBB\xBF", 3) ? 3 : 0));
+    int error = ferror(in) ? errno : 0;
+    free(line);
+    fclose(in);
+    errno = error;
+    return !error;
+}
+
+bool line_is(const char *line, const char *verb, const char *word) {
+    size_t length = strlen(verb);
+    if (strncasecmp(line, verb, length) || !strchr(" \t", line[length])) return false;
+    if (!word) return true;
+    struct words words = {0};
+    line_split(line, &words);
+    bool matches = words.count > 1 && !word_compare(words.items[1], word);
+    words_free(&words);
+    return matches;
+}

@@ -1,0 +1,142 @@
+#include "tools/soak/script_builder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct script_builder build_blank(struct campaign *campaign) {
+    return (struct script_builder){
+        campaign, &campaign->interests, campaign_script(campaign), {0}, 0};
+}
+
+struct script_builder build_begin(struct campaign *campaign) {
+    struct script_builder builder = build_blank(campaign);
+    build_ground(&builder);
+    return builder;
+}
+
+void build_try(struct script_builder *builder, struct tally *tally) {
+    campaign_try(builder->campaign, &builder->script, tally);
+    words_free(&builder->cast);
+}
+
+void build_ground(struct script_builder *builder) {
+    const struct words *ground = &builder->interests->ground;
+    for (size_t i = 0; i < ground->count; i++)
+        script_say(&builder->script, "activate", ground->items[i], NULL);
+}
+
+void build_world(struct script_builder *builder, const char *name, const char *role) {
+    script_say(&builder->script, "world", name, role);
+    words_free(&builder->cast);
+    build_ground(builder);
+}
+
+void build_keeper(struct script_builder *builder) {
+    script_add(&builder->script, "world keeper standalone");
+    build_enter(builder);
+    build_world(builder, "main", "standalone");
+}
+
+void build_enter(struct script_builder *builder) {
+    const struct target *target = builder->campaign->target;
+    if (target->is_experience)
+        script_say(&builder->script, "switch", target->file, NULL);
+    else
+        script_say(&builder->script, "activate", target->name, NULL);
+}
+
+void build_leave(struct script_builder *builder) {
+    const struct target *target = builder->campaign->target;
+    if (target->is_experience)
+        script_add(&builder->script, "switch none");
+    else
+        script_say(&builder->script, "deactivate", target->name, NULL);
+}
+
+void build_reload(struct script_builder *builder) {
+    const struct target *target = builder->campaign->target;
+    if (!target->is_experience) script_say(&builder->script, "reload", target->name, NULL);
+}
+
+void build_compare(struct script_builder *builder, const char *way) {
+    const struct target *target = builder->campaign->target;
+    script_say(&builder->script, "compare", way, target->is_experience ? NULL : target->name);
+}
+
+/* "cart1" for a Cart; "actor1" if the class's name would make an awkward one. */
+static char *name_actor(const char *class_name, unsigned number) {
+    const char *bare = strrchr(class_name, ':');
+    char stem[25] = "";
+    if (sscanf(bare ? bare + 1 : class_name, "%24[A-Za-z]", stem) != 1) strcpy(stem, "actor");
+    for (char *letter = stem; *letter; letter++) *letter |= 'a' - 'A';
+    return text_format("%s%u", stem, number);
+}
+
+static void spawn_with(struct script_builder *builder, const char *class_name, char *option) {
+    script_say(&builder->script, "spawn", class_name, option);
+    free(option);
+}
+
+void build_spawn_one(struct script_builder *builder, const char *class_name) {
+    char *name = name_actor(class_name, ++builder->spawned);
+    spawn_with(builder, class_name, text_format("name=%s", name));
+    words_add(&builder->cast, name);
+    free(name);
+}
+
+static bool is_among(const struct interests *interests, size_t class, enum classes classes) {
+    return classes & (class < interests->early_classes ? CLASSES_EARLY : CLASSES_OWN);
+}
+
+void build_spawn(struct script_builder *builder, enum classes classes) {
+    const struct words *all = &builder->interests->classes;
+    for (size_t i = 0; i < all->count; i++) {
+        if (is_among(builder->interests, i, classes)) build_spawn_one(builder, all->items[i]);
+    }
+}
+
+void build_crowd(struct script_builder *builder, enum classes classes) {
+    const struct words *all = &builder->interests->classes;
+    uint64_t count = builder->campaign->actors - 1;
+    for (size_t i = 0; count && i < all->count; i++) {
+        if (is_among(builder->interests, i, classes))
+            spawn_with(builder, all->items[i], text_format("count=%" PRIu64, count));
+    }
+}
+
+static void say_each(struct script_builder *builder, const char *verb, const char *actor,
+                     const struct words *words) {
+    for (size_t i = 0; i < words->count; i++)
+        script_say(&builder->script, verb, actor, words->items[i]);
+}
+
+void build_facts(struct script_builder *builder, const char *verb) {
+    for (size_t i = 0; i < builder->cast.count; i++) {
+        say_each(builder, verb, builder->cast.items[i], &builder->interests->other_facts);
+        say_each(builder, verb, builder->cast.items[i], &builder->interests->facts);
+    }
+}
+
+void build_events(struct script_builder *builder) {
+    const struct words *events = &builder->interests->actor_events;
+    for (size_t i = 0; i < events->count; i++)
+        script_say(&builder->script, "broadcast", events->items[i], NULL);
+    say_each(builder, "emit", "world", &builder->interests->world_events);
+}
+
+void build_destroy(struct script_builder *builder) {
+    for (size_t i = 0; i < builder->cast.count; i++)
+        script_say(&builder->script, "destroy", builder->cast.items[i], NULL);
+    words_free(&builder->cast);
+}
+
+void build_own_script(struct script_builder *builder) {
+    const struct words *lines = &builder->interests->script;
+    for (size_t i = 0; i < lines->count; i++) words_add(&builder->script.lines, lines->items[i]);
+}
+
+size_t random_below(uint64_t *state, size_t bound) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U; /* Knuth's, from MMIX */
+    return (size_t)((*state >> 33) % bound);
+}

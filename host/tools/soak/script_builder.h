@@ -1,0 +1,54 @@
+/* The pieces that scenarios make their scripts of. */
+#ifndef DAVIT_TOOLS_SOAK_SCRIPT_BUILDER_H
+#define DAVIT_TOOLS_SOAK_SCRIPT_BUILDER_H
+
+#include "tools/soak/campaign.h"
+
+struct script_builder {
+    struct campaign *campaign;
+    const struct interests *interests;
+    struct script script;
+    struct words cast; /* the named actors that facts and destroys go to */
+    unsigned spawned;  /* numbers their names */
+};
+
+/* Classes to spawn: those that are there without the target, its own, or both. */
+enum classes { CLASSES_EARLY = 1, CLASSES_OWN = 2, CLASSES_ALL = 3 };
+
+struct script_builder build_blank(struct campaign *campaign);
+/* One that starts by activating the ground: all that the target requires. */
+struct script_builder build_begin(struct campaign *campaign);
+/* Hands it to campaign_try(), and frees it. */
+void build_try(struct script_builder *builder, struct tally *tally);
+
+void build_ground(struct script_builder *builder);
+/* Makes a world and goes there, with a new cast, and activates the ground. */
+void build_world(struct script_builder *builder, const char *name, const char *role);
+/* Keeps the target loaded, with its statics, in a world of its own; then starts the world `main`.
+ */
+void build_keeper(struct script_builder *builder);
+
+/* Activates the target or switches to it, and the reverse. */
+void build_enter(struct script_builder *builder);
+void build_leave(struct script_builder *builder);
+void build_reload(struct script_builder *builder);
+void build_compare(struct script_builder *builder, const char *way);
+
+/* Spawns one named actor of a class, and adds it to the cast. */
+void build_spawn_one(struct script_builder *builder, const char *class_name);
+/* The same for each class. */
+void build_spawn(struct script_builder *builder, enum classes classes);
+/* Spawns the rest of --actors, without names. */
+void build_crowd(struct script_builder *builder, enum classes classes);
+/* These concern the whole cast. Destroying empties it. */
+void build_facts(struct script_builder *builder, const char *verb);
+void build_destroy(struct script_builder *builder);
+/* Sends each event that the target listens to. */
+void build_events(struct script_builder *builder);
+/* The manifest's own script. */
+void build_own_script(struct script_builder *builder);
+
+/* The next of a sequence that depends only on `*state`, from 0 to below `bound`. */
+size_t random_below(uint64_t *state, size_t bound);
+
+#endif

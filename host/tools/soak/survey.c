@@ -1,0 +1,198 @@
+/* Learns what a target is interested in by watching it: it needs no test code, and no list. */
+#include "tools/soak/scenarios.h"
+#include "tools/soak/script_builder.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each round may bring out new subscriptions, which the next then sends events to. */
+enum { ROUNDS = 4, SURVEY_FRAMES = 120 };
+/* Other classes are spawned too, since a feature may go looking for actors. */
+enum { MOST_CLASSES = 32, ENOUGH_CLASSES = 6, MOST_WORDS = 32 };
+
+void interests_free(struct interests *interests) {
+    words_free(&interests->ground);
+    words_free(&interests->classes);
+    words_free(&interests->facts);
+    words_free(&interests->other_facts);
+    words_free(&interests->actor_events);
+    words_free(&interests->world_events);
+    words_free(&interests->holders);
+    words_free(&interests->script);
+    *interests = (struct interests){0};
+}
+
+static bool is_own(const struct campaign *campaign, const struct note *note) {
+    return campaign->target->is_experience || !word_compare(note->feature, campaign->target->name);
+}
+
+static bool learn_word(struct words *words, const char *word, size_t most) {
+    return words->count < most && words_add_new(words, word);
+}
+
+static void learn_script(struct campaign *campaign, const char *file) {
+    struct script script = {0};
+    struct words paths = {0};
+    if (!script_read(&script, &paths, file)) {
+        char *message = text_format("cannot read the soak script %s: %s", file, strerror(errno));
+        report_refusal(&campaign->report, DAVIT_IO, message);
+        free(message);
+    }
+    campaign->interests.script = script.lines;
+    words_free(&paths);
+}
+
+/* Of two folders with one name in their manifests, the host would only ever load the first. */
+static void check_folder(struct campaign *campaign, const char *found) {
+    const struct target *target = campaign->target;
+    char *real = realpath(found, NULL);
+    if (real && target->file && strcmp(real, target->file)) {
+        char *message = text_format("%s is hidden by another feature named '%s', in %s",
+                                    target->file, target->name, real);
+        report_refusal(&campaign->report, DAVIT_DUPLICATE, message);
+        campaign->abandoned = true;
+        free(message);
+    }
+    free(real);
+}
+
+static void learn_features(struct campaign *campaign, const struct notes *notes) {
+    struct interests *interests = &campaign->interests;
+    for (const struct note *note = notes->items; note < notes->items + notes->count; note++) {
+        bool own = is_own(campaign, note);
+        if (note->kind == DAVIT_PROBE_FEATURE) interests->keeps_mapped |= note->flag;
+        if (note->kind == DAVIT_PROBE_FEATURE && !own) words_add(&interests->ground, note->name);
+        if (!own || campaign->target->is_experience) continue;
+        if (note->kind == DAVIT_PROBE_SCRIPT) learn_script(campaign, note->name);
+        if (note->kind != DAVIT_PROBE_FOLDER) continue;
+        interests->is_data = note->flag;
+        check_folder(campaign, note->name);
+    }
+}
+
+static bool is_early(const struct campaign *campaign, const struct note *class) {
+    return !word_compare(class->feature, "host") || !is_own(campaign, class);
+}
+
+static void learn_classes(struct campaign *campaign, const struct notes *notes) {
+    const struct note *end = notes->items + notes->count;
+    struct words chosen = {0};
+    for (const struct note *note = notes->items; note < end; note++) {
+        if (note->kind == DAVIT_PROBE_TARGET && is_own(campaign, note))
+            learn_word(&chosen, note->name, MOST_CLASSES);
+    }
+    for (const struct note *note = notes->items; note < end; note++) {
+        if (note->kind == DAVIT_PROBE_CLASS && !is_early(campaign, note))
+            learn_word(&chosen, note->name, MOST_CLASSES);
+    }
+    for (const struct note *note = end; note-- > notes->items;) {
+        if (note->kind == DAVIT_PROBE_CLASS) learn_word(&chosen, note->name, ENOUGH_CLASSES);
+    }
+    struct interests *interests = &campaign->interests;
+    words_free(&interests->classes);
+    for (int early = 1; early >= 0; early--) {
+        for (const struct note *note = notes->items; note < end; note++) {
+            if (note->kind == DAVIT_PROBE_CLASS && is_early(campaign, note) == early &&
+                words_have(&chosen, note->name))
+                learn_word(&interests->classes, note->name, MOST_CLASSES);
+        }
+        if (early) interests->early_classes = interests->classes.count;
+    }
+    words_free(&chosen);
+}
+
+/* Returns whether any of it was new. */
+static bool learn_words(struct campaign *campaign, const struct notes *notes) {
+    struct interests *interests = &campaign->interests;
+    bool learnt = false;
+    for (const struct note *note = notes->items; note < notes->items + notes->count; note++) {
+        struct words *events = note->flag ? &interests->actor_events : &interests->world_events;
+        if (note->kind == DAVIT_PROBE_EVENT && is_own(campaign, note))
+            learnt |= learn_word(events, note->name, MOST_WORDS);
+        if (note->kind == DAVIT_PROBE_AWAITED && is_own(campaign, note))
+            learnt |= learn_word(&interests->facts, note->name, MOST_WORDS);
+    }
+    for (const struct note *note = notes->items; note < notes->items + notes->count; note++) {
+        if (note->kind == DAVIT_PROBE_AWAITED && !words_have(&interests->facts, note->name))
+            learnt |= learn_word(&interests->other_facts, note->name, MOST_WORDS);
+    }
+    return learnt;
+}
+
+static bool tells_of_use(const struct note *note) {
+    return note->kind == DAVIT_PROBE_REQUEST || note->kind == DAVIT_PROBE_CALLBACK;
+}
+
+/* Those of an experience are itself and its action sets, as they are before any play: its features
+ * are targets themselves, and play may switch to another. */
+static void learn_holders(struct campaign *campaign, const struct notes *notes) {
+    const struct target *target = campaign->target;
+    struct words *holders = &campaign->interests.holders;
+    if (!target->is_experience) {
+        words_add(holders, target->name);
+        return;
+    }
+    for (const struct note *note = notes->items; note < notes->items + notes->count; note++) {
+        if (tells_of_use(note) && !words_have(&target->peers, note->feature) &&
+            word_compare(note->feature, "host"))
+            words_add_new(holders, note->feature);
+    }
+}
+
+static void warn_of_unused(struct campaign *campaign, struct notes *notes) {
+    const struct words *holders = &campaign->interests.holders;
+    notes_sort(notes);
+    for (const struct note *note = notes->items; note < notes->items + notes->count; note++) {
+        bool is_request = note->kind == DAVIT_PROBE_REQUEST;
+        if (note->flag || !tells_of_use(note) || !words_have(holders, note->feature)) continue;
+        struct verdict verdict = {0};
+        verdict_give(&verdict, is_request ? CODE_NEVER_ATTACHED : CODE_NEVER_RAN, note->feature,
+                     note->name, "%s never %s, so soak has not tested it", note->name,
+                     is_request ? "attached" : "ran");
+        report_finding(&campaign->report, &verdict, NULL);
+    }
+}
+
+/* It looks after each step, since play may end what it would have seen. */
+static struct trial survey(struct campaign *campaign, bool is_first) {
+    struct script_builder builder = build_begin(campaign);
+    build_enter(&builder);
+    if (!is_first) {
+        build_spawn(&builder, CLASSES_ALL);
+        build_facts(&builder, "ready");
+        script_add(&builder.script, "survey");
+        script_add(&builder.script, "tick 2");
+        build_events(&builder);
+        script_add(&builder.script, "survey");
+        build_own_script(&builder);
+        script_add(&builder.script, "tick %d", SURVEY_FRAMES);
+        build_events(&builder); /* for the subscriptions that play has brought */
+    }
+    script_add(&builder.script, "survey");
+    words_free(&builder.cast);
+    return campaign_judge(campaign, &builder.script);
+}
+
+/* Every shard needs it, so it takes no turns. */
+void soak_survey(struct campaign *campaign) {
+    if (campaign->target->status) {
+        report_refusal(&campaign->report, campaign->target->status, campaign->target->error);
+        campaign->abandoned = true;
+    }
+    for (int round = 0; round < ROUNDS && !campaign->abandoned; round++) {
+        struct trial trial = survey(campaign, round == 0);
+        bool is_last = true;
+        if (trial.notes.count) {
+            if (round == 0) {
+                learn_features(campaign, &trial.notes);
+                learn_holders(campaign, &trial.notes);
+            }
+            learn_classes(campaign, &trial.notes);
+            is_last = (!learn_words(campaign, &trial.notes) && round > 0) || round + 1 == ROUNDS;
+            if (is_last && !trial.tally.verdict.code) warn_of_unused(campaign, &trial.notes);
+        }
+        trial_free(&trial);
+        if (is_last) break;
+    }
+}

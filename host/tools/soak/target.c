@@ -1,0 +1,223 @@
+#include "tools/soak/target.h"
+
+#include "inspect/inspect.h"
+#include "inspect/probe.h"
+#include "tools/child.h"
+#include "tools/session.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LOOKUP_SECONDS = 60 };
+
+static void add_path(struct words *paths, const char *path) {
+    char *absolute = realpath(path, NULL);
+    if (absolute) words_add_new(paths, absolute);
+    free(absolute);
+}
+
+static void add_paths(struct words *paths, const struct words *more) {
+    for (size_t i = 0; i < more->count; i++) add_path(paths, more->items[i]);
+}
+
+static void target_free(struct target *target) {
+    free(target->name);
+    free(target->file);
+    free(target->error);
+    words_free(&target->paths);
+    words_free(&target->peers);
+}
+
+static bool is_same(const struct target *a, const struct target *b) {
+    return a->is_experience == b->is_experience && !word_compare(a->name, b->name) &&
+           (!a->file || !b->file || !strcmp(a->file, b->file));
+}
+
+static void keep(struct targets *targets, struct target *target) {
+    for (size_t i = 0; i < targets->count; i++) {
+        if (!is_same(&targets->items[i], target)) continue;
+        target_free(target);
+        return;
+    }
+    *ARRAY_ADD(targets->items, targets->count) = *target;
+}
+
+/* Looking a target up needs the game's set-up, so like all of the game's code it runs in a child.
+ * Each line that comes back is a letter and a text. */
+struct lookup {
+    const struct invocation *call;
+    const char *operand;
+    bool is_folder;
+    struct target target;
+    FILE *to_parent;
+};
+
+static void tell(const struct lookup *lookup, char letter, const char *text) {
+    fprintf(lookup->to_parent, "%c%.*s\n", letter, (int)strcspn(text, "\n"), text);
+}
+
+static void tell_experience(void *lookup, const char *name, const char *path) {
+    tell(lookup, 'n', name);
+    tell(lookup, 'x', path);
+}
+
+static void tell_feature(void *lookup, const char *name, const char *required) {
+    if (!required) tell(lookup, 'p', name);
+}
+
+static void tell_finding(void *lookup, const struct davit_finding *finding) {
+    if (finding->level == DAVIT_LOG_ERROR) tell(lookup, 'e', finding->message);
+}
+
+static int look_up_name(struct lookup *lookup, davit_host *host) {
+    struct davit_plan_visitor visitor = {tell_experience, tell_feature, tell_finding, lookup};
+    davit_status status =
+        davit_inspect_plan(host, lookup->operand, NULL, DAVIT_STANDALONE, &visitor);
+    if (!status) return 0;
+    tell(lookup, 'e', davit_error(davit_host_scope(host)));
+    davit_feature_info feature;
+    if (davit_feature_describe(davit_host_scope(host), lookup->operand, &feature))
+        return (int)status;
+    tell(lookup, 'f', feature.name);
+    return 0;
+}
+
+static int look_up(void *user, FILE *to_parent) {
+    struct lookup *lookup = user;
+    lookup->to_parent = to_parent;
+    struct session *session = session_open(lookup->call, NULL);
+    if (!session) return DAVIT_FAILED;
+    const char *name = "";
+    int status = lookup->is_folder
+                     ? (int)davit_probe_identify(session->host, lookup->operand, &name)
+                     : look_up_name(lookup, session->host);
+    if (lookup->is_folder) tell(lookup, status ? 'e' : 'n', status ? session_error(session) : name);
+    session_close(session);
+    return status;
+}
+
+static void hear(void *user, char *line) {
+    struct target *target = &((struct lookup *)user)->target;
+    if (*line == 'f') { /* it names a feature after all */
+        target_free(target);
+        *target = (struct target){0};
+    }
+    target->is_experience |= *line == 'x';
+    if (*line == 'p') words_add(&target->peers, line + 1);
+    char **text = *line == 'x' ? &target->file : *line == 'e' ? &target->error : &target->name;
+    if (*line != 'p' && !*text) *text = text_copy(line + 1);
+}
+
+static struct target find_target(const struct invocation *call, const char *operand,
+                                 bool is_folder) {
+    struct lookup lookup = {.call = call, .operand = operand, .is_folder = is_folder};
+    struct child_result result = child_run(&(struct child_desc){
+        .work = look_up, .hear = hear, .user = &lookup, .timeout = LOOKUP_SECONDS});
+    struct target target = lookup.target;
+    target.status = result.end == CHILD_RETURNED ? (davit_status)result.code : DAVIT_FAILED;
+    if (!target.name) target.name = text_copy(operand);
+    if (is_folder) target.file = realpath(operand, NULL);
+    if (target.status && !target.error)
+        target.error = text_format("the game's set-up %s",
+                                   result.end == CHILD_RETURNED ? "failed" : result.text);
+    return target;
+}
+
+static void add_folder(struct targets *targets, const struct invocation *call, const char *folder) {
+    struct target target = find_target(call, folder, true);
+    char *siblings = text_folder(target.file ? target.file : folder);
+    add_path(&target.paths, siblings);
+    add_paths(&target.paths, &call->paths);
+    free(siblings);
+    keep(targets, &target);
+}
+
+static void add_named(struct targets *targets, const struct invocation *call, const char *operand) {
+    struct target target = find_target(call, operand, false);
+    add_paths(&target.paths, &call->paths);
+    if (target.is_experience && !target.status) {
+        char *folder = text_folder(target.file);
+        char *plugins = text_format("%s/../plugins", folder);
+        add_path(&target.paths, plugins);
+        free(plugins);
+        free(folder);
+        for (size_t i = 0; i < target.peers.count; i++) {
+            struct target feature = {.name = text_copy(target.peers.items[i])};
+            add_paths(&feature.paths, &target.paths);
+            for (size_t j = 0; j < target.peers.count; j++)
+                words_add(&feature.peers, target.peers.items[j]);
+            keep(targets, &feature);
+        }
+    }
+    keep(targets, &target);
+}
+
+static bool is_folder(const char *path) {
+    struct stat about;
+    return !stat(path, &about) && S_ISDIR(about.st_mode);
+}
+
+static bool is_feature(const char *folder) {
+    char *manifest = text_format("%s/feature.json", folder);
+    bool found = !stat(manifest, &(struct stat){0});
+    free(manifest);
+    return found;
+}
+
+static size_t add_contents(struct targets *targets, const struct invocation *call,
+                           const char *folder, const char *part) {
+    char *search_dir = text_format("%s/%s", folder, part);
+    struct dirent **entries = NULL;
+    int count = scandir(search_dir, &entries, NULL, alphasort);
+    size_t found = 0;
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        char *path = text_format("%s%s", search_dir, name);
+        if (*name != '.' && (is_feature(path) || text_has_suffix(name, ".json"))) {
+            targets_add(targets, call, path);
+            found++;
+        }
+        free(path);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    free(search_dir);
+    return found;
+}
+
+/* A project's top folder has JSON files of other kinds, so its own are taken only for want of those
+ * two. Experiences come first, since that is how a feature learns of its peers. */
+static bool add_tree(struct targets *targets, const struct invocation *call, const char *folder) {
+    size_t found = add_contents(targets, call, folder, "experiences/");
+    found += add_contents(targets, call, folder, "plugins/");
+    return found || add_contents(targets, call, folder, "");
+}
+
+static void refuse(struct targets *targets, const char *operand, const char *why) {
+    keep(targets, &(struct target){
+                      .name = text_copy(operand), .status = DAVIT_ABSENT, .error = text_copy(why)});
+}
+
+void targets_add(struct targets *targets, const struct invocation *call, const char *operand) {
+    if (is_feature(operand)) {
+        add_folder(targets, call, operand);
+    } else if (text_has_suffix(operand, "/feature.json") || !strcmp(operand, "feature.json")) {
+        char *folder = text_folder(operand);
+        add_folder(targets, call, folder);
+        free(folder);
+    } else if (strchr(operand, '/') && !text_has_suffix(operand, ".json") &&
+               stat(operand, &(struct stat){0})) {
+        refuse(targets, operand, "there is no such feature folder or experience");
+    } else if (!is_folder(operand)) {
+        add_named(targets, call, operand);
+    } else if (!add_tree(targets, call, operand)) {
+        refuse(targets, operand, "it holds no feature.json, and no features or experiences");
+    }
+}
+
+void targets_free(struct targets *targets) {
+    for (size_t i = 0; i < targets->count; i++) target_free(&targets->items[i]);
+    free(targets->items);
+}

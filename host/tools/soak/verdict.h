@@ -1,0 +1,55 @@
+/* What soak can find. */
+#ifndef DAVIT_TOOLS_SOAK_VERDICT_H
+#define DAVIT_TOOLS_SOAK_VERDICT_H
+
+#include "tools/text.h"
+
+/* Each with its stable code and its usual cure. */
+#define SOAK_CODES(X)                                                                              \
+    X(LEDGER, "ledger", "acquire through the caller's scope, so that it goes with the caller")     \
+    X(CENSUS, "census", "spawn, tag and state facts in the feature's own scopes")                  \
+    X(FIELD, "field", "use an override; if play is meant to change it, list it in soak.changes")   \
+    X(REACTIVATION, "reactivation", "keep per-activation state in the world's or action's state")  \
+    X(ORDER, "order", "wait with `when` or `needs`, instead of looking once")                      \
+    X(SHARED_STATE, "shared_state", "move statics to the plugin's world_state")                    \
+    X(ROLLBACK, "rollback", "leave raw writes and events to the `committed` hook")                 \
+    X(LEDGER_GROWTH, "ledger_growth", "acquire through the scope that ends with the subject")      \
+    X(HEAP_GROWTH, "heap_growth", "use davit_memory_alloc(), or free it in a davit_undo_add()")    \
+    X(DESCRIPTOR_GROWTH, "descriptor_growth", "close it in a davit_undo_add()")                    \
+    X(THREAD_GROWTH, "thread_growth", "stop and join it in a davit_undo_add()")                    \
+    X(MAPPING_GROWTH, "mapping_growth", "unmap it, or join its thread, in a davit_undo_add()")     \
+    X(GAUGE, "gauge", "give it back in a davit_undo_add()")                                        \
+    X(PAUSE, "pause", "call davit_pause_resume() on every path")                                   \
+    X(RESIDENT, "resident", "build with davit_add_plugin(), or set keep_mapped in the manifest")   \
+    X(CHANGE_FAILED, "change_failed", NULL)                                                        \
+    X(CRASH, "crash", "replay it in a build with AddressSanitizer")                                \
+    X(HANG, "hang", "replay it in a debugger; if it is only slow, raise --timeout")                \
+    X(NEVER_ATTACHED, "never_attached", NULL)                                                      \
+    X(NEVER_RAN, "never_ran", NULL)
+
+enum code {
+    CODE_NONE,
+#define SOAK_CODE_CONSTANT(constant, name, cure) CODE_##constant,
+    SOAK_CODES(SOAK_CODE_CONSTANT)
+#undef SOAK_CODE_CONSTANT
+};
+
+/* It holds no pointer, so that a child process can fill it in. A zeroed one finds nothing. */
+struct verdict {
+    enum code code;
+    char feature[160]; /* "" until someone is blamed */
+    char topic[400];   /* tells findings of one code apart: a field, a gauge */
+    char message[1280];
+};
+
+/* Does nothing if it has a code already: the first thing that goes wrong explains the rest. */
+DAVIT_PRINTF(5, 6)
+void verdict_give(struct verdict *verdict, enum code code, const char *feature, const char *topic,
+                  const char *format, ...);
+
+const char *code_name(enum code code);
+/* NULL if its message says it all. */
+const char *code_cure(enum code code);
+bool code_is_warning(enum code code);
+
+#endif

@@ -1,0 +1,153 @@
+#include "tools/text.h"
+
+#include "inspect/inspect.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *must_have(void *memory) {
+    if (memory) return memory;
+    fputs("error: out of memory\n", stderr);
+    exit(EXIT_FAILURE);
+}
+
+/* The capacity is not stored: it is the next power of two. */
+void *array_grow(void *items, size_t count, size_t size) {
+    if ((count & (count - 1)) == 0)
+        items = must_have(reallocarray(items, count ? 2 * count : 1, size));
+    memset((char *)items + count * size, 0, size);
+    return items;
+}
+
+char *text_copy(const char *text) {
+    return must_have(strdup(text));
+}
+
+char *text_format_list(const char *format, va_list arguments) {
+    char *text = NULL;
+    return must_have(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *text_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_format_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+char *text_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash) return text_copy(".");
+    return must_have(strndup(path, slash == path ? 1 : (size_t)(slash - path)));
+}
+
+const char *text_leaf(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool text_has_suffix(const char *text, const char *suffix) {
+    size_t length = strlen(text), wanted = strlen(suffix);
+    return length >= wanted && davit_text_equal(text + length - wanted, suffix);
+}
+
+bool text_to_count(const char *text, uint64_t *count) {
+    uint64_t value = 0;
+    for (const char *at = text; *at; at++) {
+        if (*at < '0' || *at > '9' || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, *at - '0', &value))
+            return false;
+    }
+    if (*text) *count = value;
+    return *text;
+}
+
+const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static int lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter | 0x20 : (unsigned char)letter;
+}
+
+size_t word_shared_length(const char *a, const char *b) {
+    size_t length = 0;
+    while (a[length] && lower(a[length]) == lower(b[length])) length++;
+    return length;
+}
+
+int word_compare(const char *a, const char *b) {
+    size_t shared = word_shared_length(a, b);
+    return lower(a[shared]) - lower(b[shared]);
+}
+
+void words_add(struct words *words, const char *word) {
+    if (!words->items) words->items = array_grow(NULL, 0, sizeof *words->items);
+    words->items = array_grow(words->items, words->count + 1, sizeof *words->items);
+    words->items[words->count++] = text_copy(word);
+}
+
+void words_collect(void *words, const char *word) {
+    words_add(words, word);
+}
+
+bool words_have(const struct words *words, const char *word) {
+    for (size_t i = 0; i < words->count; i++) {
+        if (davit_text_equal(words->items[i], word)) return true;
+    }
+    return false;
+}
+
+bool words_add_new(struct words *words, const char *word) {
+    if (words_have(words, word)) return false;
+    words_add(words, word);
+    return true;
+}
+
+static int compare_items(const void *a, const void *b) {
+    const char *first = *(char *const *)a, *second = *(char *const *)b;
+    int order = word_compare(first, second);
+    return order ? order : strcmp(first, second);
+}
+
+void words_sort(struct words *words) {
+    if (!words->count) return;
+    qsort(words->items, words->count, sizeof *words->items, compare_items);
+    size_t kept = 1;
+    for (size_t i = 1; i < words->count; i++) {
+        if (strcmp(words->items[i], words->items[kept - 1]))
+            words->items[kept++] = words->items[i];
+        else
+            free(words->items[i]);
+    }
+    words->items[kept] = NULL;
+    words->count = kept;
+}
+
+bool words_search(const struct words *sorted, const char *word) {
+    return sorted->count &&
+           bsearch(&word, sorted->items, sorted->count, sizeof *sorted->items, compare_items);
+}
+
+char *words_join(const struct words *words, const char *between) {
+    size_t size = 1;
+    for (size_t i = 0; i < words->count; i++) size += strlen(words->items[i]) + strlen(between);
+    char *text = must_have(calloc(size, 1)), *end = text;
+    for (size_t i = 0; i < words->count; i++)
+        end = stpcpy(stpcpy(end, i ? between : ""), words->items[i]);
+    return text;
+}
+
+char *words_hint(const struct words *words, const char *mistyped) {
+    char hint[320] = "";
+    if (words->count)
+        davit_inspect_hint(mistyped, (const char *const *)words->items, hint, sizeof hint);
+    return text_copy(hint);
+}
+
+void words_free(struct words *words) {
+    for (size_t i = 0; i < words->count; i++) free(words->items[i]);
+    free(words->items);
+    *words = (struct words){0};
+}

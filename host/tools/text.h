@@ -1,0 +1,58 @@
+/* Memory, texts and lists of texts. The program exits with status 1 when its memory runs out, so
+ * none of these fails. What they give is for free(). */
+#ifndef DAVIT_TOOLS_TEXT_H
+#define DAVIT_TOOLS_TEXT_H
+
+#include <davit/host.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Gives `memory` back, unless it is NULL. */
+void *must_have(void *memory);
+/* Makes room for one more item after `count`, zeroed, and gives the array's new address. It must
+ * have been grown only by this call. */
+void *array_grow(void *items, size_t count, size_t size);
+/* The address of a new, zeroed last item. */
+#define ARRAY_ADD(items, count)                                                                    \
+    ((items) = array_grow(items, count, sizeof *(items)), &(items)[(count)++])
+
+char *text_copy(const char *text);
+DAVIT_PRINTF(1, 2) char *text_format(const char *format, ...);
+char *text_format_list(const char *format, va_list arguments);
+/* The folder that holds `path`: "." if it names none. */
+char *text_folder(const char *path);
+const char *text_leaf(const char *path);
+bool text_has_suffix(const char *text, const char *suffix);
+/* Reads a whole decimal number, and nothing else. */
+bool text_to_count(const char *text, uint64_t *count);
+/* "s" unless `count` is 1. */
+const char *plural(uint64_t count);
+
+/* A list that owns its texts. A zeroed one is empty. */
+struct words {
+    char **items; /* ends with NULL, unless it is NULL itself */
+    size_t count;
+};
+
+void words_add(struct words *words, const char *word);
+/* words_add() as a davit_word_visitor. */
+void words_collect(void *words, const char *word);
+/* Without regard to ASCII case. */
+bool words_have(const struct words *words, const char *word);
+/* Adds it unless words_have() it. Returns whether it did. */
+bool words_add_new(struct words *words, const char *word);
+/* Sorts without regard to ASCII case, and drops exact repeats. */
+void words_sort(struct words *words);
+/* Whether a sorted list has exactly this word. */
+bool words_search(const struct words *sorted, const char *word);
+char *words_join(const struct words *words, const char *between);
+/* "; did you mean 'WORD'?", or "" if the list is empty. */
+char *words_hint(const struct words *words, const char *mistyped);
+void words_free(struct words *words);
+
+/* As strcmp, without regard to ASCII case, in any locale. */
+int word_compare(const char *a, const char *b);
+/* How many bytes they start with in common, likewise. */
+size_t word_shared_length(const char *a, const char *b);
+
+#endif

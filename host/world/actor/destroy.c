@@ -1,0 +1,223 @@
+/* Ending actors. None of it can fail, needs memory, or recurses with the depth of ownership. */
+#include "base/names.h"
+#include "scope/journal.h"
+#include "world/actor/actor.h"
+#include "world/actor/hierarchy.h"
+#include "world/component/lifecycle.h"
+#include "world/storage/spawn_cache.h"
+
+ALWAYS_INLINE void set_dead(struct row row, davit_end_reason reason) {
+    struct page *page = row.page;
+    struct world *world = page->world;
+    row_state(row)->flags |= ROW_DEAD;
+    page->reasons[row.index] = (uint8_t)reason;
+    mask_clear(&page->live, row.index);
+    mask_clear(&page->playing, row.index);
+    mask_clear(&page->ticking, row.index);
+    world->actor_count -= page->table->class->receiver;
+    world->departures++;
+    if (page->sides[SIDE_MEMBERSHIP]) group_leave(row);
+}
+
+static void forget_object(struct row row) {
+    void **object = ROW_SIDE(void *, row, SIDE_OBJECT);
+    if (object) *object = NULL;
+}
+
+static void end_classes(struct row row, enum stage undone, davit_end_reason reason) {
+    const struct class *class = row.page->table->class;
+    for (uint32_t i = row_classes_reached(row, undone); i-- > 0;) {
+        const struct class *level = class->scripted[i];
+        davit_lifecycle_callback callback =
+            undone == STAGE_CONSTRUCT ? level->destroyed : level->end_play;
+        if (callback) class_call(level, callback, row, reason);
+    }
+}
+
+static void release_entries(struct ledger *ledger, struct row row, enum actor_list list) {
+    for (struct entry *entry;
+         (entry = LIST_LAST(struct entry, row_entries(row, list), in_subject)) != NULL;)
+        entry_release(ledger, entry);
+}
+
+/* A child that is left is a carrier, whose own ending is under way or held back. */
+static void leave_hierarchy(struct row row) {
+    for (struct row child; (child = actor_newest_child(row)).page;) actor_leave_owner(child);
+    actor_leave_owner(row);
+}
+
+/* Its caller gives the row back. */
+ALWAYS_INLINE void end_row(struct row row) {
+    const struct table *table = row.page->table;
+    struct world *world = table->world;
+    struct row_state *state = row_state(row);
+    davit_end_reason reason = row.page->reasons[row.index];
+    davit_end_reason outer_reason = world->reason;
+    world->reason = reason;
+    state->flags |= ROW_ENDING;
+
+    if (table->class->stages) end_classes(row, STAGE_BEGIN_PLAY, reason);
+    bool was_receiver = state->flags & ROW_RECEIVER;
+    state->flags &= (uint16_t)~ROW_RECEIVER;
+    if (was_receiver && (table->watched || (state->flags & ROW_HAS_ENTRIES)))
+        world->runtime->hooks->receiver_removed(row);
+    if (state->flags & ROW_HAS_ENTRIES) release_entries(world->ledger, row, ON_ACTOR_LINKS);
+    const struct spawn_cache *cache =
+        state->flags & ROW_HAS_ENTRIES ? NULL : spawn_cache_of(row.page, false);
+    if (!cache || !spawn_cache_stop(cache, row, reason)) components_end(row, reason);
+    if (table->class->stages) end_classes(row, STAGE_CONSTRUCT, reason);
+
+    /* From here no handle finds it, so nothing more can be tied to it. */
+    state->stage = STAGE_FREE;
+    for (enum actor_list list = 0; list < ON_ACTOR_LISTS && (state->flags & ROW_HAS_ENTRIES);
+         list++)
+        release_entries(world->ledger, row, list);
+    if (row.page->sides[SIDE_HIERARCHY]) leave_hierarchy(row);
+    if (row.page->sides[SIDE_ROOT])
+        ((davit_actor *)row.page->sides[SIDE_ROOT])[row.index] = DAVIT_NO_ACTOR;
+    forget_object(row);
+    world->reason = outer_reason;
+}
+
+static inline bool is_carrier(struct row row) {
+    return UNLIKELY(row.page->table->carried);
+}
+
+/* A carrier ends in its component's turn, so only what it owns is among the children. */
+static inline struct row child_to_end(struct row row) {
+    struct row child = actor_newest_child(row);
+    while (child.page && is_carrier(child) && !actor_newest_child(child).page)
+        child = actor_older_sibling(child);
+    return child;
+}
+
+/* Children first. A callback may end an owner above, and with it the rest of this tree. */
+static void end_tree(struct row top) {
+    struct row at = top;
+    while (!row_has(top, ROW_ENDING)) {
+        struct row child = child_to_end(at);
+        if (!child.page) {
+            struct row owner = actor_owner(at);
+            if (!is_carrier(at) || row_equal(at, top)) {
+                end_row(at);
+                table_end_row(at);
+            }
+            at = owner.page && !row_has(owner, ROW_ENDING) ? owner : top;
+        } else if (row_has(child, ROW_ENDING)) {
+            actor_leave_owner(child);
+        } else {
+            if (!row_has(child, ROW_DEAD) && !is_carrier(child))
+                set_dead(child, top.page->reasons[top.index]);
+            at = child;
+        }
+    }
+}
+
+void row_hold_back(struct row row) {
+    struct world *world = row_world(row);
+    mask_set(&row.page->doomed, row.index);
+    world->has_doomed = world->runtime->has_doomed = world->ledger->needs_cleanup = true;
+}
+
+/* All that it owns reads as dead at once. What was dead already has had this done. */
+static void doom_tree(struct row top, davit_end_reason reason) {
+    forget_object(top);
+    bool descend = true;
+    for (struct row at = top; (at = hierarchy_next(top, at, descend)).page;) {
+        descend = !row_has(at, ROW_DEAD);
+        if (descend && !is_carrier(at)) set_dead(at, reason);
+        forget_object(at);
+    }
+    row_hold_back(top);
+}
+
+ALWAYS_INLINE void end_actor(struct row row, davit_end_reason reason) {
+    struct world *world = row_world(row);
+    struct ledger *ledger = world->ledger;
+    set_dead(row, reason);
+    /* Actors can also hold each other through scopes, in a chain too long for the stack. */
+    if (UNLIKELY(world->locks) || dispatch_is_too_deep(ledger)) {
+        doom_tree(row, reason);
+        return;
+    }
+    dispatch_enter(ledger, "end of", row.page->table->class->definition.name);
+    if (row.page->sides[SIDE_HIERARCHY]) {
+        end_tree(row);
+    } else {
+        end_row(row);
+        if (ledger->depth == 1 && !ledger->needs_cleanup)
+            table_free_row(row);
+        else
+            table_end_row(row);
+    }
+    dispatch_leave(ledger);
+}
+
+void actor_end(struct row row, davit_end_reason reason) {
+    if (!row_has(row, ROW_DEAD)) end_actor(row, reason);
+}
+
+static void take_up(struct row row) {
+    if (row_has(row, ROW_DEAD))
+        end_tree(row);
+    else if (row_has(row, ROW_RECEIVER))
+        row_world(row)->runtime->hooks->fact_changed(row, (davit_name){0}, false);
+}
+
+void world_end_doomed(struct world *world) {
+    dispatch_enter(world->ledger, "held endings", (davit_name){0});
+    while (world->has_doomed) {
+        world->has_doomed = false;
+        for (uint32_t t = 0; t < world->tables.count; t++) {
+            const struct table *table = world->tables.items[t];
+            for (uint32_t p = 0; p < table->pages.count; p++) {
+                struct page *page = table->pages.items[p];
+                if (!page) continue;
+                ROWS_EACH(index, &page->doomed) {
+                    mask_clear(&page->doomed, index);
+                    take_up((struct row){page, index});
+                }
+            }
+        }
+    }
+    dispatch_leave(world->ledger);
+}
+
+static void destroy_noted(struct ledger *ledger, const struct note *note) {
+    struct row row = directory_find(&runtime_of(ledger)->directory, (davit_actor){note->id});
+    if (row.page) actor_end(row, DAVIT_END_DESTROYED);
+}
+
+davit_status actor_destroy(struct row row) {
+    struct world *world = row_world(row);
+    if (UNLIKELY(!row.page->table->class->receiver))
+        return fail(world->base, DAVIT_INVALID, "%s",
+                    row.page->table->carried
+                        ? "this actor carries a component of its owner, and ends with that"
+                        : "the world's anchor cannot be destroyed");
+    if (UNLIKELY(row_has(row, ROW_MIRRORED))) return actor_check_authority(row, "destroy it");
+    if (UNLIKELY(world->ledger->recording)) {
+        const struct entry *group = group_of(row);
+        if (!group || entry_is_older(world->ledger, group)) {
+            journal_note_removal(world->ledger,
+                                 (struct note){.commit = destroy_noted, .id = row_actor(row).id});
+            forget_object(row);
+            return DAVIT_OK;
+        }
+    }
+    end_actor(row, DAVIT_END_DESTROYED);
+    return DAVIT_OK;
+}
+
+void table_end_actors(struct table *table, davit_end_reason reason) {
+    struct world *world = table->world;
+    table->closing = true;
+    table->cache_revision++;
+    for (uint32_t p = table->pages.count; p-- > 0;) {
+        struct page *page = table->pages.items[p];
+        for (uint32_t index = PAGE_ROWS; page && page->used_count && index-- > 0;) {
+            if (mask_has(&page->live, index)) actor_end((struct row){page, index}, reason);
+        }
+    }
+    world_end_doomed(world);
+}

@@ -1,0 +1,38 @@
+/* Lifetime owners, context roots, and the scope that holds an actor. */
+#ifndef DAVIT_WORLD_ACTOR_HIERARCHY_H
+#define DAVIT_WORLD_ACTOR_HIERARCHY_H
+
+#include "world/storage/table.h"
+
+struct row actor_owner(struct row row);
+/* The actor whose component a carrier holds; any other actor itself. None if that has gone. */
+struct row actor_bearer(struct row row);
+struct row actor_newest_child(struct row row);
+struct row actor_older_sibling(struct row row);
+/* Visits what is below `top`, owners first: start with `at` as `top`. None at the end. */
+struct row hierarchy_next(struct row top, struct row at, bool descend);
+/* Checks for a cycle and for replication. With no owner it goes to the world, or to the anchor. */
+davit_status actor_set_owner(struct row row, struct row owner);
+/* `owner` may be none. */
+davit_status hierarchy_check_replication(const struct class *class, struct row owner);
+/* For a new row, whose owner has been checked. */
+davit_status actor_adopt(struct row owner, struct row row);
+void actor_leave_owner(struct row row);
+
+struct row actor_root(struct row row);
+/* With no root it is its own. */
+davit_status actor_set_root(struct row row, struct row root);
+/* The same for a new row, which a failed change need not restore. */
+davit_status actor_place_root(struct row row, struct row root);
+
+/* Actors spawned one after another in a scope share one ledger entry. */
+extern const struct entry_kind group_kind;
+davit_status group_join(struct scope *scope, struct row row);
+/* Its two halves: the entry that a new row of the page could join without memory, or NULL. */
+struct entry *group_to_extend(const struct scope *scope, const struct page *page);
+void group_extend(struct entry *entry, struct row row);
+void group_leave(struct row row);
+/* NULL if the world holds it. */
+struct entry *group_of(struct row row);
+
+#endif

@@ -1,0 +1,193 @@
+/* Making an actor: its row, its hierarchy and its first components. */
+#include "base/names.h"
+#include "world/actor/actor.h"
+#include "world/actor/hierarchy.h"
+#include "world/component/lifecycle.h"
+#include "world/storage/spawn_cache.h"
+
+static davit_status take_row(struct world *world, struct class *class, struct type *carried,
+                             uint16_t flags, struct row *row) {
+    struct table *table =
+        carried ? NULL : map_get(&world->table_by_key, class->definition.symbol->id);
+    if (UNLIKELY(!table)) TRY(table_open(world, class, carried, &table));
+    if (UNLIKELY(table->closing))
+        return fail(world->base, DAVIT_WRONG_STAGE,
+                    "cannot spawn a %s while its feature is leaving the world",
+                    name_text(world->base, class->definition.name));
+    struct page *page;
+    TRY(table_find_room(table, &page));
+    *row = page_take_row(page);
+    *row_state(*row) = (struct row_state){.stage = STAGE_CONSTRUCT, .flags = flags};
+
+    world->actor_count += class->receiver;
+    return DAVIT_OK;
+}
+
+davit_status carrier_allocate(struct row parent, struct type *type, struct row *carrier) {
+    struct world *world = row_world(parent);
+    TRY(take_row(world, world->runtime->carrier_class, type, 0, carrier));
+    davit_status status = actor_adopt(parent, *carrier);
+    if (status) actor_end(*carrier, DAVIT_END_DESTROYED);
+    return status;
+}
+
+davit_status world_anchor(struct world *world, struct row *anchor) {
+    *anchor = directory_find(&world->runtime->directory, world->anchor);
+    if (anchor->page) return DAVIT_OK;
+    if (world->ending) return fail(world->base, DAVIT_WRONG_STAGE, "the world is ending");
+    TRY(take_row(world, world->runtime->anchor_class, NULL, 0, anchor));
+    row_state(*anchor)->stage = STAGE_PLAYING;
+    world->anchor = row_actor(*anchor);
+    return DAVIT_OK;
+}
+
+static davit_status check_spawn(struct world *world, const struct spawn *spawn) {
+    struct base *base = world->base;
+    const struct definition *class = &spawn->class->definition;
+    if (UNLIKELY(world->ending))
+        return fail(base, DAVIT_WRONG_STAGE, "cannot spawn into a world that is ending");
+    if (UNLIKELY(!contributor_is_in(class->contributor, world->index)))
+        return fail(base, DAVIT_ABSENT,
+                    "the class '%s' belongs to the feature '%s', which is not active in this world",
+                    name_text(base, class->name), name_text(base, class->contributor->name));
+    if (UNLIKELY(world->actor_count >= world->runtime->max_actors))
+        return fail(base, DAVIT_LIMIT, "the world has reached its limit of %u actors",
+                    world->runtime->max_actors);
+    if (UNLIKELY(world->runtime->constructing))
+        TRY(actor_check_constructing(world->runtime, "spawn another"));
+    if (UNLIKELY(spawn->class->replicated) && !(spawn->flags & ROW_MIRRORED)) {
+        if (world->role == DAVIT_CLIENT)
+            return fail(base, DAVIT_WRONG_ROLE, "%s is replicated: only the server may spawn one",
+                        name_text(base, class->name));
+        TRY(hierarchy_check_replication(spawn->class, spawn->owner));
+    }
+    return dispatch_check(world->ledger);
+}
+
+static davit_status set_hierarchy(struct world *world, const struct spawn *spawn, struct row row) {
+    struct row owner = spawn->owner;
+    struct row root = spawn->root;
+    if (!root.page && owner.page && !spawn->own_root && row_actor(owner).id != world->anchor.id)
+        root = actor_root(owner);
+    if (!owner.page && spawn->class->replicated) TRY(world_anchor(world, &owner));
+    if (owner.page) TRY(actor_adopt(owner, row));
+    return root.page ? actor_place_root(row, root) : DAVIT_OK;
+}
+
+COLD static davit_status set_values(struct scope *scope, const davit_value *components,
+                                    struct row row) {
+    struct world *world = row_world(row);
+    struct viewer viewer = origin_viewer(scope->origin);
+    DAVIT_VALUE_EACH(item, components) {
+        struct type *type;
+        struct component component;
+        davit_value *values;
+        if (item->kind != DAVIT_KIND_LIST)
+            return fail(world->base, DAVIT_WRONG_TYPE,
+                        "each of a spawn's components is a davit_value_list()");
+        TRY(type_find(&world->runtime->registry, &viewer, item->key, &type));
+        TRY(component_need(row, type, &component));
+        TRY(type_check_values(world->base, type, item->as.items, &values));
+        type_write_values(world->base, type, values, component.bytes);
+
+        const struct type *twin = (struct type *)definition_twin(&type->definition);
+        if (twin && (component = component_find(row, twin)).bytes)
+            type_write_values(world->base, twin, values, component.bytes);
+        mem_free(world->base, values);
+    }
+    return DAVIT_OK;
+}
+
+static davit_status place_components(struct row row) {
+    VEC_EACH(column, &row.page->table->columns) {
+        if ((*column)->standing) TRY(component_place(*column, row, (*column)->standing));
+    }
+    return DAVIT_OK;
+}
+
+static davit_status furnish(struct scope *scope, const struct spawn *spawn, struct row row,
+                            const struct spawn_cache *cache) {
+    struct world *world = row_world(row);
+    if (scope != world->origin.home || UNLIKELY(world->ledger->recording))
+        TRY(group_join(scope, row));
+    if (spawn->owner.page || spawn->root.page || spawn->class->replicated)
+        TRY(set_hierarchy(world, spawn, row));
+    if (spawn->object) {
+        TRY(row_need_side(row, SIDE_OBJECT));
+        ((void **)row.page->sides[SIDE_OBJECT])[row.index] = spawn->object;
+    }
+    if (cache && cache->places)
+        spawn_cache_place(cache, row.index);
+    else
+        TRY(place_components(row));
+    return spawn->components ? set_values(scope, spawn->components, row) : DAVIT_OK;
+}
+
+static davit_status allocate(struct scope *scope, const struct spawn *spawn, struct row *row,
+                             bool makes_cache, const struct spawn_cache **cache) {
+    struct world *world = scope->origin->world;
+    TRY(check_spawn(world, spawn));
+    TRY(take_row(world, spawn->class, NULL, spawn->flags, row));
+    *cache = spawn_cache_of(row->page, makes_cache);
+    davit_status status = furnish(scope, spawn, *row, *cache);
+    if (UNLIKELY(status)) actor_end(*row, DAVIT_END_DESTROYED);
+    return status;
+}
+
+davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, struct row *row) {
+    const struct spawn_cache *cache;
+    return allocate(scope, spawn, row, false, &cache);
+}
+
+ALWAYS_INLINE void start_from_cache(const struct spawn_cache *cache, struct row row) {
+    struct ledger *ledger = row_world(row)->ledger;
+    struct row_state *state = row_state(row);
+    dispatch_enter(ledger, spawn_frame, row.page->table->class->definition.name);
+    if (spawn_cache_start(cache, row)) {
+        *state = (struct row_state){.stage = STAGE_PLAYING, .flags = ROW_RECEIVER | ROW_READY};
+        mask_set(&row.page->playing, row.index);
+    } else {
+        actor_run_stages(row, state->stage, STAGE_PLAYING);
+    }
+    dispatch_leave(ledger);
+}
+
+davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_actor *actor) {
+    struct row row;
+    const struct spawn_cache *cache;
+    TRY(allocate(scope, spawn, &row, true, &cache));
+    if (actor) *actor = row.page->actors[row.index];
+    if (!spawn->class->replicated) spawn->class->definition.symbol->open_page = row.page;
+    if (cache && cache->starts && !row_state(row)->flags)
+        start_from_cache(cache, row);
+    else
+        actor_advance(row, STAGE_PLAYING);
+    return DAVIT_OK;
+}
+
+bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_actor *actor) {
+    struct page *page = class->open_page;
+    struct world *world = scope->origin->world;
+    if (!page || page->world != world || page->used_count == PAGE_ROWS) return false;
+    const struct spawn_cache *cache = page->cache;
+    const struct table *table = page->table;
+    const struct runtime *runtime = world->runtime;
+    if (!cache || cache->revision != table->cache_revision || !cache->starts ||
+        table->first_open != page->index)
+        return false;
+    if (table->class->definition.contributor->reload_phase != RELOAD_STEADY || world->ending ||
+        world->actor_count >= runtime->max_actors || runtime->constructing ||
+        runtime->ledger.depth >= DEPTH_LIMIT || runtime->ledger.recording)
+        return false;
+    struct entry *group = NULL;
+    if (scope != world->origin.home && (group = group_to_extend(scope, page)) == NULL) return false;
+
+    struct row row = page_take_row(page);
+    *row_state(row) = (struct row_state){.stage = STAGE_CONSTRUCT};
+    world->actor_count++;
+    if (group) group_extend(group, row);
+    spawn_cache_place(cache, row.index);
+    if (actor) *actor = page->actors[row.index];
+    start_from_cache(cache, row);
+    return true;
+}

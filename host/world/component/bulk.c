@@ -1,0 +1,199 @@
+/* Giving every actor of a table a component, and taking it from them all, a page at a time.
+ *
+ * The tight loops trust what they saw at their start only while the world's `departures` stands
+ * still. What they leave is done one row at a time. */
+#include "world/component/lifecycle.h"
+
+#include <string.h>
+
+/* Copies by doubling up to a block that stays in the cache, and then repeats that. */
+static void fill_rows(unsigned char *first, const unsigned char *bytes, size_t stride,
+                      size_t count) {
+    enum { BLOCK = 4096 };
+    size_t total = stride * count;
+    memcpy(first, bytes, stride);
+    for (size_t done = stride, block = stride; done < total; done += block) {
+        if (done <= BLOCK) block = done;
+        memcpy(first + done, first, block < total - done ? block : total - done);
+    }
+}
+
+/* One step of a type, as the tight loops need it. */
+struct call {
+    struct mask *mask;
+    davit_lifecycle_callback callback;
+};
+
+static uint32_t list_calls(const struct column *column, struct chunk *chunk, bool starting,
+                           struct call calls[STEP_COUNT]) {
+    uint32_t count = 0;
+    for (unsigned i = 0; i < STEP_COUNT; i++) {
+        unsigned step = starting ? i : STEP_COUNT - 1 - i;
+        bool is_manual = starting && step == STEP_ACTIVATE &&
+                         (column->type->desc.flags & DAVIT_COMPONENT_MANUAL);
+        if ((column->steps & (1U << step)) && !is_manual)
+            calls[count++] = (struct call){
+                &chunk->steps[step], (starting ? column->type->start : column->type->stop)[step]};
+    }
+    return count;
+}
+
+/* The rows that a loop takes through its calls. It clears from `rows` those that it finishes. */
+struct pass {
+    const struct column *column;
+    struct chunk *chunk;
+    struct page *page;
+    struct mask rows;
+    struct removal *removal; /* NULL if it starts them; or else it is kept on the row being ended */
+};
+
+ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32_t count,
+                             bool starting) {
+    const struct page *page = pass->page;
+    const uint32_t departures = page->world->departures;
+    const uint32_t *latest = &page->world->departures;
+    const size_t stride = pass->column->stride;
+    davit_lifecycle event =
+        component_event(pass->column, pass->chunk, (struct row){pass->page, 0},
+                        starting ? DAVIT_END_NONE : removal_reason(page->world));
+    for (uint32_t word = 0; word < PAGE_WORDS; word++) {
+        if (word + 1 < PAGE_WORDS)
+            prefetch(&page->actors[(size_t)(word + 1) * 64], 64 * sizeof(davit_actor));
+        uint64_t *present = &pass->chunk->present.words[word];
+        const uint64_t rows = pass->rows.words[word];
+        unsigned char *bytes = pass->chunk->bytes + (size_t)word * 64 * stride;
+        uint32_t row = word * 64;
+        for (uint64_t bit = 1; bit && rows; bit <<= 1, row++, bytes += stride) {
+            if (UNLIKELY(!(rows & bit))) continue;
+            event.scope.id = event.actor.id = page->actors[row].id;
+            event.component = bytes;
+            if (!starting) pass->removal->row.index = row;
+            for (uint32_t i = 0; i < count; i++) {
+                calls[i].mask->words[word] ^= bit;
+                if (calls[i].callback) calls[i].callback(&event);
+                if (!UNLIKELY(*latest != departures)) continue;
+                pass->rows.words[word] &= -bit;
+                return;
+            }
+            if (!starting) *present ^= bit;
+        }
+        pass->rows.words[word] = 0;
+    }
+}
+
+/* Most types have one step, with a callback, and get a loop of their own. */
+NO_INLINE static void run_pass(struct pass *pass, const struct call *calls, uint32_t count) {
+    const struct call first = calls[0];
+    if (count > 1 || !first.callback)
+        call_rows(pass, calls, count, !pass->removal);
+    else if (pass->removal)
+        call_rows(pass, &first, 1, false);
+    else
+        call_rows(pass, &first, 1, true);
+}
+
+static void start_page(struct column *column, struct chunk *chunk, struct page *page) {
+    struct mask left = chunk->present;
+    const struct world *world = page->world;
+    /* A component that is ending further up the stack must not start until that is over. */
+    if (!column->watched && !world->mirror_component && !world->runtime->removals) {
+        struct call calls[STEP_COUNT];
+        uint32_t count = list_calls(column, chunk, true, calls);
+        if (count == 0) return;
+        struct pass pass = {column, chunk, page, page->playing, NULL};
+        for (uint32_t word = 0; word < PAGE_WORDS; word++)
+            left.words[word] &= ~pass.rows.words[word];
+        run_pass(&pass, calls, count);
+        for (uint32_t word = 0; word < PAGE_WORDS; word++)
+            left.words[word] |= pass.rows.words[word];
+    }
+    ROWS_EACH(index, &left) component_start(column, chunk, (struct row){page, index});
+}
+
+static davit_status add_to_page(struct column *column, struct page *page,
+                                const struct recipe *recipe) {
+    struct chunk *chunk;
+    TRY(column_need_chunk(column, page, &chunk));
+    uint64_t lacking = 0;
+    for (uint32_t word = 0; word < PAGE_WORDS; word++)
+        lacking |= page->live.words[word] & ~chunk->present.words[word];
+    if (!lacking) return DAVIT_OK;
+    bool is_plain =
+        !column->proxy && column->type->definition.contributor->reload_phase != RELOAD_ARRIVING;
+    if (!is_plain || chunk->made_from_each || mask_next(&chunk->present, 0) < PAGE_ROWS) {
+        ROWS_EACH(index, &page->live) {
+            if (column->standing != recipe) break;
+            if (!mask_has(&chunk->present, index))
+                TRY(component_add(column, (struct row){page, index}, recipe));
+        }
+        return DAVIT_OK;
+    }
+
+    /* Only runs are written, since a callback further up may still read a row that is not live. */
+    chunk->present = page->live;
+    chunk->made_from = recipe->fingerprint;
+    page->table->cache_revision++;
+    for (uint32_t first = mask_next(&page->live, 0), end; first < PAGE_ROWS;
+         first = mask_next(&page->live, end)) {
+        end = mask_run_end(&page->live, first);
+        fill_rows(chunk->bytes + (size_t)first * column->stride, recipe->bytes, column->stride,
+                  end - first);
+    }
+    start_page(column, chunk, page);
+    return DAVIT_OK;
+}
+
+davit_status column_add_standing(struct column *column) {
+    const struct recipe *recipe = column->standing;
+    const struct table *table = column->table;
+    for (uint32_t i = 0; i < table->pages.count && column->standing == recipe; i++) {
+        struct page *page = table->pages.items[i];
+        if (page && mask_next(&page->live, 0) < PAGE_ROWS) TRY(add_to_page(column, page, recipe));
+    }
+    return DAVIT_OK;
+}
+
+/* For a page with no scopes or overrides: a callback that makes the first counts as a departure. */
+static void stop_page(struct column *column, struct chunk *chunk, struct page *page) {
+    struct runtime *runtime = page->world->runtime;
+    struct call calls[STEP_COUNT];
+    uint32_t count = list_calls(column, chunk, false, calls);
+    if (count == 0) {
+        chunk->present = chunk->steps[STEP_ACTIVATE] = (struct mask){0};
+        return;
+    }
+    struct removal removal = {column, {page, PAGE_ROWS}, runtime->removals};
+    struct pass pass = {column, chunk, page, chunk->present, &removal};
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t word = 0; word < PAGE_WORDS; word++)
+            pass.rows.words[word] &= calls[i].mask->words[word];
+    }
+    runtime->removals = &removal;
+    run_pass(&pass, calls, count);
+    runtime->removals = removal.outer;
+    /* One that it had begun is finished, whatever has been asked for since. */
+    if (removal.row.index < PAGE_ROWS && mask_has(&chunk->present, removal.row.index))
+        component_remove(column, removal.row);
+}
+
+static void remove_from_page(struct column *column, struct chunk *chunk, struct page *page,
+                             const struct recipe *standing) {
+    bool has_entries = page->sides[SIDE_ENTRIES + ON_ACTOR_SCOPES] ||
+                       page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES];
+    if (!column->watched && !column->proxy && !has_entries &&
+        !(column->is_switched && column->steps))
+        stop_page(column, chunk, page);
+    ROWS_EACH(index, &chunk->present) {
+        if (column->standing != standing) break;
+        component_remove(column, (struct row){page, index});
+    }
+}
+
+void column_remove_all(struct column *column) {
+    const struct recipe *standing = column->standing;
+    column->table->world->departures++;
+    for (uint32_t i = column->chunks.count; i-- > 0 && column->standing == standing;) {
+        struct chunk *chunk = i < column->chunks.count ? column->chunks.items[i] : NULL;
+        if (chunk) remove_from_page(column, chunk, column->table->pages.items[i], standing);
+    }
+}

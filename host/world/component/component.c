@@ -1,0 +1,103 @@
+#include "world/component/component.h"
+
+#include "base/names.h"
+#include "scope/journal.h"
+#include "world/actor/actor.h"
+
+#include <string.h>
+
+struct component component_follow(const struct column *proxy, struct row row) {
+    struct row carrier = directory_find(&row_world(row)->runtime->directory,
+                                        *(davit_actor *)column_bytes(proxy, row));
+    return carrier.page ? component_find(carrier, proxy->type) : (struct component){0};
+}
+
+void component_refuse(struct row row, const struct type *type) {
+    struct base *base = row_world(row)->base;
+    error_set(base, "this %s has no %s", row_class_name(row),
+              name_text(base, type->definition.name));
+}
+
+struct component noted_component(struct ledger *ledger, const struct note *note) {
+    struct row row = directory_find(&runtime_of(ledger)->directory, (davit_actor){note->id});
+    return row.page ? component_find(row, note->subject) : (struct component){0};
+}
+
+static void call(struct component component, davit_lifecycle_callback callback,
+                 const struct field *field) {
+    const struct column *column = component.column;
+    struct ledger *ledger = column->table->world->ledger;
+    davit_lifecycle event = component_event(column, column_chunk(column, component.row.page),
+                                            component.row, DAVIT_END_NONE);
+    if (field) event.field = field_handle(column->type, field);
+    dispatch_enter(ledger, field ? "change of" : "activation of",
+                   field ? field->name : column->type->definition.name);
+    callback(&event);
+    dispatch_leave(ledger);
+}
+
+static void restore_activation(struct ledger *ledger, const struct note *note) {
+    struct component component = noted_component(ledger, note);
+    if (component.bytes) (void)component_activate(component, note->detail);
+}
+
+bool component_is_ending(const struct column *column, struct row row) {
+    for (const struct removal *at = row_world(row)->runtime->removals; at; at = at->outer) {
+        if (at->column == column && row_equal(at->row, row)) return true;
+    }
+    return false;
+}
+
+static bool is_catching_up(const struct column *column, struct row row) {
+    const struct chunk *chunk = column_chunk(column, row.page);
+    for (unsigned step = 0; step < STEP_ACTIVATE; step++) {
+        if ((column->steps & (1U << step)) && !mask_has(&chunk->steps[step], row.index))
+            return true;
+    }
+    return false;
+}
+
+void column_switch(struct column *column, struct row row, bool marked) {
+    struct mask *mask = &column_chunk(column, row.page)->steps[STEP_ACTIVATE];
+    if (marked)
+        mask_set(mask, row.index);
+    else
+        mask_clear(mask, row.index);
+    column->table->cache_revision += !column->is_switched;
+    column->is_switched = true;
+    column->table->world->departures++;
+}
+
+davit_status component_activate(struct component component, bool active) {
+    struct column *column = component.column;
+    struct world *world = column->table->world;
+    struct row row = component.row;
+    struct mask *mask = &column_chunk(column, row.page)->steps[STEP_ACTIVATE];
+    bool marked = column->steps & (1U << STEP_ACTIVATE) ? active : !active;
+    if (mask_has(mask, row.index) == marked) return DAVIT_OK;
+    bool ending = row_has(row, ROW_DEAD) || component_is_ending(column, row);
+    if (ending || row_state(row)->stage < STAGE_INITIALIZE_COMPONENTS)
+        return fail(world->base, DAVIT_WRONG_STAGE, "%s cannot be switched at the stage %s",
+                    name_text(world->base, column->type->definition.name),
+                    ending ? "end_play" : stage_name(row_state(row)->stage));
+    if (is_catching_up(column, row))
+        return fail(world->base, DAVIT_WRONG_STAGE,
+                    "%s cannot be switched before its stage initialized",
+                    name_text(world->base, column->type->definition.name));
+    TRY(dispatch_check(world->ledger));
+    TRY(journal_note(world->ledger, (struct note){.rollback = restore_activation,
+                                                  .subject = column->type,
+                                                  .id = row_actor(row).id,
+                                                  .detail = !active}));
+
+    column_switch(column, row, marked);
+    davit_lifecycle_callback callback =
+        active ? column->type->start[STEP_ACTIVATE] : column->type->stop[STEP_ACTIVATE];
+    if (callback) call(component, callback, NULL);
+    return DAVIT_OK;
+}
+
+void component_notify(struct component component, const struct field *field) {
+    davit_lifecycle_callback changed = component.column->type->desc.changed;
+    if (changed && !row_has(component.row, ROW_DEAD)) call(component, changed, field);
+}

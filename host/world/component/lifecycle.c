@@ -1,0 +1,287 @@
+#include "world/component/lifecycle.h"
+
+#include "scope/journal.h"
+#include "world/actor/actor.h"
+#include "world/actor/hierarchy.h"
+#include "world/actor/scopes.h"
+#include "world/component/override.h"
+#include "world/component/reload.h"
+
+#include <string.h>
+
+static bool is_arriving(const struct column *column) {
+    return UNLIKELY(column->type->definition.contributor->reload_phase == RELOAD_ARRIVING);
+}
+
+/* A copy that a reload makes is switched on or off as the old component is. */
+static bool starts_active(const struct column *column, struct row row) {
+    struct component old =
+        is_arriving(column) ? component_predecessor(column->type, row) : (struct component){0};
+    if (!old.bytes || row_state(old.row)->stage <= STAGE_ACTIVATE_COMPONENTS)
+        return !(column->type->desc.flags & DAVIT_COMPONENT_MANUAL);
+    bool is_marked =
+        mask_has(&column_chunk(old.column, old.row.page)->steps[STEP_ACTIVATE], old.row.index);
+    return old.column->steps & (1U << STEP_ACTIVATE) ? is_marked : !is_marked;
+}
+
+static bool holds_only(const struct mask *mask, uint32_t row) {
+    uint32_t first = mask_next(mask, 0);
+    return first == PAGE_ROWS || (first == row && mask_next(mask, row + 1) == PAGE_ROWS);
+}
+
+static davit_status note_recipe(struct table *table, struct chunk *chunk, uint32_t row,
+                                uint64_t fingerprint) {
+    if (!chunk->made_from_each) {
+        if (chunk->made_from == fingerprint) return DAVIT_OK;
+        table->cache_revision++;
+        if (holds_only(&chunk->present, row)) {
+            chunk->made_from = fingerprint;
+            return DAVIT_OK;
+        }
+        chunk->made_from_each = mem_resize(table->world->base, NULL, PAGE_ROWS * sizeof(uint64_t));
+        if (!chunk->made_from_each) return DAVIT_NO_MEMORY;
+        for (uint32_t i = 0; i < PAGE_ROWS; i++) chunk->made_from_each[i] = chunk->made_from;
+    }
+    chunk->made_from_each[row] = fingerprint;
+    return DAVIT_OK;
+}
+
+uint64_t component_made_from(const struct column *column, struct row row) {
+    const struct chunk *chunk = column_chunk(column, row.page);
+    return chunk->made_from_each ? chunk->made_from_each[row.index] : chunk->made_from;
+}
+
+void column_compact(struct column *column, const struct page *page) {
+    struct chunk *chunk = column_chunk(column, page);
+    if (!chunk || !chunk->made_from_each) return;
+    uint32_t first = mask_next(&chunk->present, 0) % PAGE_ROWS;
+    ROWS_EACH(row, &chunk->present) {
+        if (chunk->made_from_each[row] != chunk->made_from_each[first]) return;
+    }
+    chunk->made_from = chunk->made_from_each[first];
+    mem_free(page->table->world->base, chunk->made_from_each);
+    chunk->made_from_each = NULL;
+    column->table->cache_revision++;
+}
+
+/* The old values are carried unless the reload changed those that it is made from. */
+static davit_status write_component(struct column *column, struct row row,
+                                    const struct recipe *recipe, void *bytes) {
+    memcpy(bytes, recipe->bytes, column->stride);
+    if (!is_arriving(column)) return DAVIT_OK;
+    if (!(column->steps & (1U << STEP_ACTIVATE)) && !starts_active(column, row))
+        column_switch(column, row, true);
+    struct component old = component_predecessor(column->type, row);
+    if (!old.bytes || component_made_from(old.column, old.row) != recipe->old_fingerprint)
+        return DAVIT_OK;
+    return component_carry(old, column->type, bytes);
+}
+
+static davit_status place_carrier(const struct column *column, struct row row,
+                                  const struct recipe *recipe, void *bytes) {
+    struct row carrier;
+    TRY(carrier_allocate(row, column->type, &carrier));
+    davit_status status = component_place(carrier.page->table->columns.items[0], carrier, recipe);
+    if (status)
+        actor_end(carrier, DAVIT_END_DESTROYED);
+    else
+        memcpy(bytes, &carrier.page->actors[carrier.index], sizeof(davit_actor));
+    return status;
+}
+
+davit_status component_place(struct column *column, struct row row, const struct recipe *recipe) {
+    struct chunk *chunk = column_chunk(column, row.page);
+    if (UNLIKELY(!chunk)) TRY(column_need_chunk(column, row.page, &chunk));
+    void *bytes = chunk->bytes + (size_t)row.index * column->stride;
+    TRY(note_recipe(column->table, chunk, row.index, recipe->fingerprint));
+    TRY(UNLIKELY(column->proxy) ? place_carrier(column, row, recipe, bytes)
+                                : write_component(column, row, recipe, bytes));
+    mask_set(&chunk->present, row.index);
+    if (UNLIKELY(column->table->world->runtime->removals)) column->table->world->departures++;
+    return DAVIT_OK;
+}
+
+/* The step is marked before its callback runs, so that it is undone if that destroys the actor. */
+static inline void take_step(struct column *column, struct chunk *chunk, struct row row,
+                             enum step step) {
+    const struct type *type = column->type;
+    if (!mask_has(&chunk->present, row.index) || mask_has(&chunk->steps[step], row.index)) return;
+    if (step == STEP_ACTIVATE && !starts_active(column, row)) return;
+    if (UNLIKELY(column->table->world->runtime->removals) && component_is_ending(column, row))
+        return;
+    mask_set(&chunk->steps[step], row.index);
+
+    davit_lifecycle_callback callback = type->start[step];
+    if (step == STEP_CREATE && row_has(row, ROW_PLACED) &&
+        row_state(row)->stage == STAGE_CREATE_COMPONENTS)
+        callback = type->desc.post_load;
+    if (!callback) return;
+    bool again = is_arriving(column) && component_predecessor(type, row).bytes;
+    davit_lifecycle event =
+        component_event(column, chunk, row, again ? DAVIT_END_RELOADED : DAVIT_END_NONE);
+    callback(&event);
+}
+
+static inline void take_steps(struct column *column, struct chunk *chunk, struct row row,
+                              uint32_t steps) {
+    for (; steps; steps &= steps - 1) {
+        enum step step = (enum step)__builtin_ctz(steps);
+        if (row_has(row, ROW_DEAD) || row_state(row)->stage < step_stage(step)) return;
+        take_step(column, chunk, row, step);
+    }
+}
+
+static const uint32_t construction_steps = 1U << STEP_CREATE | 1U << STEP_REGISTER;
+
+bool component_is_constructed(const struct column *column, struct row row) {
+    const struct chunk *chunk = column_chunk(column, row.page);
+    for (uint32_t steps = column->steps & construction_steps; steps; steps &= steps - 1) {
+        if (!mask_has(&chunk->steps[__builtin_ctz(steps)], row.index)) return false;
+    }
+    return true;
+}
+
+void components_step(struct row row, enum step step) {
+    struct table *table = row.page->table;
+    uint32_t revision = table->revision;
+    for (uint32_t i = 0; i < table->columns.count;) {
+        struct column *column = table->columns.items[i++];
+        struct chunk *chunk = column->steps & (1U << step) ? column_chunk(column, row.page) : NULL;
+        if (!chunk) continue;
+        /* A half-built actor can be let go while a component that came late is still behind. */
+        take_steps(column, chunk, row, 1U << step | (column->steps & construction_steps));
+        if (row_has(row, ROW_DEAD)) return;
+        if (table->revision == revision) continue;
+        revision = table->revision;
+        i = 0;
+    }
+}
+
+/* Takes it as far as its actor is, or up to `last` if that comes first. */
+static void catch_up_to(struct column *column, struct row row, enum stage last) {
+    if (!column->proxy) {
+        struct chunk *chunk = column_chunk(column, row.page);
+        if (chunk)
+            take_steps(column, chunk, row,
+                       last < STAGE_PLAY_COMPONENTS ? column->steps & ~(1U << STEP_PLAY)
+                                                    : column->steps);
+        return;
+    }
+    struct row carrier = component_find(row, column->type).row;
+    if (carrier.page)
+        actor_advance(carrier, row_state(row)->stage < last ? row_state(row)->stage : last);
+}
+
+void component_catch_up(struct column *column, struct row row) {
+    catch_up_to(column, row, STAGE_PLAYING);
+}
+
+void component_start(struct column *column, struct chunk *chunk, struct row row) {
+    struct world *world = column->table->world;
+    if (UNLIKELY(row_has(row, ROW_MIRRORED)) && world->mirror_component &&
+        row_state(row)->stage >= STAGE_POST_INITIALIZE) {
+        catch_up_to(column, row, STAGE_POST_INITIALIZE);
+        if (!row_has(row, ROW_DEAD) && column_bytes(column, row))
+            world->mirror_component(row, column->type);
+    }
+    if (UNLIKELY(column->proxy))
+        component_catch_up(column, row);
+    else
+        take_steps(column, chunk, row, column->steps);
+    if (column->watched && row_has(row, ROW_RECEIVER) && column_bytes(column, row))
+        world->runtime->hooks->component_changed(row, true);
+}
+
+davit_status component_add(struct column *column, struct row row, const struct recipe *recipe) {
+    TRY(component_place(column, row, recipe));
+    component_start(column, column_chunk(column, row.page), row);
+    return DAVIT_OK;
+}
+
+davit_status component_remake(struct column *column, struct row row, const struct recipe *recipe) {
+    struct chunk *chunk = column_chunk(column, row.page);
+    if (column->proxy) {
+        component_remove(column, row);
+        return row_has(row, ROW_DEAD) || column->dropped ? DAVIT_OK
+                                                         : component_add(column, row, recipe);
+    }
+    TRY(note_recipe(column->table, chunk, row.index, recipe->fingerprint));
+    component_wind_down(column, chunk, row);
+    void *bytes = column_bytes(column, row);
+    if (!bytes) return DAVIT_OK;
+    /* Its ending callbacks may have had it taken off, and put back from another recipe. */
+    bool is_replaced = component_made_from(column, row) != recipe->fingerprint;
+    davit_status status = is_replaced ? DAVIT_OK : write_component(column, row, recipe, bytes);
+    if (!is_replaced) overrides_rebase((struct component){column, row, bytes});
+    component_start(column, chunk, row);
+    return status;
+}
+
+/* Each step is cleared before its callback runs, so that one which re-enters undoes only the rest.
+ */
+static inline void undo_steps(const struct column *column, struct chunk *chunk, struct row row,
+                              davit_end_reason reason) {
+    for (uint32_t steps = column->steps; steps;) {
+        uint32_t step = 31 - (uint32_t)__builtin_clz(steps);
+        steps ^= 1U << step;
+        if (!mask_has(&chunk->steps[step], row.index)) continue;
+        mask_clear(&chunk->steps[step], row.index);
+        if (!column->type->stop[step]) continue;
+        davit_lifecycle event = component_event(column, chunk, row, reason);
+        column->type->stop[step](&event);
+    }
+    mask_clear(&chunk->steps[STEP_ACTIVATE], row.index);
+}
+
+static void end_carrier(const struct column *column, struct row row, davit_end_reason reason) {
+    const davit_actor *handle = column_bytes(column, row);
+    struct row carrier =
+        handle ? directory_find(&row_world(row)->runtime->directory, *handle) : (struct row){0};
+    if (carrier.page) actor_end(carrier, reason);
+}
+
+static inline void stop(struct column *column, struct chunk *chunk, struct row row,
+                        davit_end_reason reason) {
+    if (UNLIKELY(column->proxy)) end_carrier(column, row, reason);
+    undo_steps(column, chunk, row, reason);
+    if (!row_has(row, ROW_HAS_ENTRIES)) return;
+    for (struct scope *scope; (scope = component_scope_find(column, row)) != NULL;)
+        entry_release(row_world(row)->ledger, &scope->entry);
+}
+
+static inline void take_off(struct column *column, struct chunk *chunk, struct row row) {
+    if (row_has(row, ROW_HAS_ENTRIES)) overrides_drop((struct component){column, row, NULL});
+    mask_clear(&chunk->present, row.index);
+}
+
+void component_wind_down(struct column *column, struct chunk *chunk, struct row row) {
+    struct world *world = column->table->world;
+    struct removal removal = {column, row, world->runtime->removals};
+    world->runtime->removals = &removal;
+    world->departures++;
+    if (column->watched && row_has(row, ROW_RECEIVER))
+        world->runtime->hooks->component_changed(row, false);
+    stop(column, chunk, row, removal_reason(world));
+    world->runtime->removals = removal.outer;
+}
+
+void component_remove(struct column *column, struct row row) {
+    struct chunk *chunk = column_chunk(column, row.page);
+    component_wind_down(column, chunk, row);
+    take_off(column, chunk, row);
+}
+
+void components_end(struct row row, davit_end_reason reason) {
+    struct table *table = row.page->table;
+    uint32_t revision = table->revision;
+    for (uint32_t i = table->columns.count; i-- > 0;) {
+        struct column *column = table->columns.items[i];
+        struct chunk *chunk = column_chunk(column, row.page);
+        if (!chunk || !mask_has(&chunk->present, row.index)) continue;
+        stop(column, chunk, row, reason);
+        take_off(column, chunk, row);
+        if (table->revision == revision) continue;
+        revision = table->revision;
+        i = table->columns.count;
+    }
+}

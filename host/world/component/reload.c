@@ -1,0 +1,56 @@
+#include "world/component/reload.h"
+
+#include "base/names.h"
+#include "world/actor/hierarchy.h"
+#include "world/component/override.h"
+
+#include <string.h>
+
+davit_status state_carry(struct base *base, const davit_state_desc *old_desc, const void *old_state,
+                         const davit_state_desc *desc, void *state) {
+    if (!old_desc->save || !desc->restore || !old_state || !state) return DAVIT_OK;
+    size_t size = old_desc->save(old_state, NULL, 0);
+    void *buffer = mem_alloc(base, size);
+    if (!buffer) return DAVIT_NO_MEMORY;
+    davit_status status = DAVIT_INVALID;
+    base->error[0] = '\0';
+    if (old_desc->save(old_state, buffer, size) == size)
+        status = desc->restore(state, old_desc->version, buffer, size);
+    mem_free(base, buffer);
+    if (!status) return DAVIT_OK;
+    if (!base->error[0]) error_set(base, "%s", davit_status_name(status));
+    return fail_within(base, status,
+                       "version %u could not restore the %zu bytes that version %u saved",
+                       desc->version, size, old_desc->version);
+}
+
+struct component component_predecessor(const struct type *type, struct row row) {
+    const struct definition *twin = type->definition.contributor->reload_phase == RELOAD_ARRIVING
+                                        ? definition_twin(&type->definition)
+                                        : NULL;
+    row = actor_bearer(row);
+    return twin && row.page ? component_find(row, (const struct type *)twin)
+                            : (struct component){0};
+}
+
+static davit_state_desc state_desc_of(const struct type *type) {
+    return (davit_state_desc){type->size, type->desc.version, type->desc.save, type->desc.restore};
+}
+
+davit_status component_carry(struct component old, const struct type *type, void *bytes) {
+    VEC_EACH(field, &type->fields) {
+        const struct field *before = type_field(old.column->type, field->name.key);
+        if (!before || before->kind != field->kind || before->transient || field->transient)
+            continue;
+        const void *base = override_base(old, before);
+        memcpy((char *)bytes + field->offset, base ? base : (char *)old.bytes + before->offset,
+               field->width);
+    }
+    struct base *base = row_world(old.row)->base;
+    davit_state_desc from = state_desc_of(old.column->type);
+    davit_state_desc to = state_desc_of(type);
+    davit_status status = state_carry(base, &from, old.bytes, &to, bytes);
+    return status
+               ? fail_within(base, status, "component %s", name_text(base, type->definition.name))
+               : DAVIT_OK;
+}

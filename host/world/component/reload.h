@@ -1,0 +1,17 @@
+/* Carrying state from the old version of a feature to the new, in a reload. */
+#ifndef DAVIT_WORLD_COMPONENT_RELOAD_H
+#define DAVIT_WORLD_COMPONENT_RELOAD_H
+
+#include "world/component/component.h"
+
+/* Runs the old version's save into the new version's restore, if they have them. */
+davit_status state_carry(struct base *base, const davit_state_desc *old_desc, const void *old_state,
+                         const davit_state_desc *desc, void *state);
+
+/* The old version of a type that is arriving, on the actor that `row` is or is carried for. */
+struct component component_predecessor(const struct type *type, struct row row);
+
+/* Copies the fields that both versions have, and what save and restore cover. */
+davit_status component_carry(struct component old, const struct type *type, void *bytes);
+
+#endif

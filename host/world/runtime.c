@@ -1,0 +1,191 @@
+#include "base/hash.h"
+#include "base/names.h"
+#include "scope/journal.h"
+#include "world/actor/actor.h"
+#include "world/event.h"
+#include "world/setting.h"
+#include "world/world.h"
+
+static const struct entry_kind world_kind = {.name = "world", .flags = KIND_SCOPE};
+static const struct entry_kind limbo_kind = {.name = "held by a lock",
+                                             .flags = KIND_SCOPE | KIND_WEIGHTLESS};
+
+static void take_up_held(struct world *world) {
+    world_end_doomed(world);
+    for (struct entry *held;
+         !world->locks &&
+         (held = LIST_FIRST(struct entry, &world->limbo->entries, in_scope)) != NULL;) {
+        if (held->flags & ENTRY_CLOSING) break;
+        entry_release(world->ledger, held);
+    }
+}
+
+static void clean_up(struct ledger *ledger) {
+    struct runtime *runtime = runtime_of(ledger);
+    if (UNLIKELY(runtime->has_doomed)) {
+        runtime->has_doomed = false;
+        VEC_EACH(world, &runtime->worlds) {
+            if (*world && !(*world)->locks) take_up_held(*world);
+        }
+    }
+    directory_reclaim(&runtime->directory);
+    directory_spare_freed(&runtime->directory);
+}
+
+davit_status runtime_init(struct runtime *runtime, struct base *base, const davit_table *table,
+                          const struct world_hooks *hooks, uint32_t max_actors) {
+    *runtime = (struct runtime){
+        .base = base, .hooks = hooks, .max_actors = max_actors, .game.is_game = true};
+    runtime->origin = (struct origin){.holder = &runtime->game, .code = &runtime->game};
+    runtime->registry.ledger = &runtime->ledger;
+    mutex_init(&runtime->mailbox_lock);
+    TRY(ledger_init(&runtime->ledger, base, table, &runtime->origin));
+    runtime->ledger.clean_up = clean_up;
+    TRY(VEC_EXTEND(base, &runtime->directory.pages, 1)); /* page 0 stands for none */
+    TRY(name_intern(base, "host", &runtime->game.name));
+    TRY(name_intern(base, DAVIT_ACTOR_READY, &runtime->actor_ready));
+
+    struct registry *registry = &runtime->registry;
+    struct scope *root = runtime->ledger.root;
+    TRY(class_define(registry, root, &(davit_class_desc){.name = "Actor"}, false,
+                     &runtime->actor_class));
+    TRY(class_define(registry, root,
+                     &(davit_class_desc){.name = "(anchor)", .flags = DAVIT_CLASS_REPLICATED}, true,
+                     &runtime->anchor_class));
+    return class_define(registry, root, &(davit_class_desc){.name = "(carrier)"}, true,
+                        &runtime->carrier_class);
+}
+
+void runtime_free(struct runtime *runtime) {
+    ledger_free(&runtime->ledger);
+    events_free(runtime);
+    mutex_free(&runtime->mailbox_lock);
+    registry_free(&runtime->registry);
+    directory_free(runtime->base, &runtime->directory);
+    contributor_free(runtime->base, &runtime->game);
+    VEC_FREE(runtime->base, &runtime->worlds);
+}
+
+static davit_status open_scopes(struct world *world) {
+    TRY(scope_open(world->ledger, world->ledger->root, &world_kind, &world->origin.home));
+    world->origin.home->origin = &world->origin;
+    world->origin.home->label = world->name;
+    davit_status status = scope_open(world->ledger, world->origin.home, &limbo_kind, &world->limbo);
+    if (status) entry_release(world->ledger, &world->origin.home->entry);
+    return status;
+}
+
+davit_status world_create(struct runtime *runtime, const davit_world_desc *desc,
+                          struct world **world) {
+    struct base *base = runtime->base;
+    davit_name name;
+    TRY(name_intern(base, desc->name ? desc->name : "main", &name));
+    if ((unsigned)desc->role > DAVIT_CLIENT)
+        return fail(base, DAVIT_INVALID, "there is no role %u", (unsigned)desc->role);
+    uint32_t index = runtime->worlds.count;
+    for (uint32_t i = index; i-- > 0;) {
+        if (!runtime->worlds.items[i])
+            index = i;
+        else if (runtime->worlds.items[i]->name.key == name.key)
+            return fail(base, DAVIT_DUPLICATE, "there is a world named '%s' already",
+                        name_text(base, name));
+    }
+    TRY(VEC_EXTEND(base, &runtime->worlds, index + 1));
+    TRY(VEC_EXTEND(base, &runtime->game.origins, index + 1));
+    struct world *made = mem_alloc(base, sizeof *made);
+    if (!made) return DAVIT_NO_MEMORY;
+    *made =
+        (struct world){.runtime = runtime,
+                       .ledger = &runtime->ledger,
+                       .base = base,
+                       .index = index,
+                       .serial = ++runtime->serial,
+                       .name = name,
+                       .role = desc->role,
+                       .flags = desc->flags,
+                       .origin = {.holder = &runtime->game, .code = &runtime->game, .world = made},
+                       .random = hash_mix(desc->seed)};
+    davit_status status = open_scopes(made);
+    if (status) {
+        mem_free(base, made);
+        return status;
+    }
+    runtime->game.origins.items[index] = &made->origin;
+    *world = runtime->worlds.items[index] = made;
+    return DAVIT_OK;
+}
+
+void world_end(struct world *world) {
+    world->ending = true;
+    world->reason = world->flags & DAVIT_WORLD_PREVIEW ? DAVIT_END_PREVIEW_ENDED : DAVIT_END_QUIT;
+
+    for (uint32_t i = world->tables.count; i-- > 0;) {
+        if (world->tables.items[i]->class->receiver)
+            table_end_actors(world->tables.items[i], world->reason);
+    }
+    struct row anchor = directory_find(&world->runtime->directory, world->anchor);
+    if (anchor.page) actor_end(anchor, world->reason);
+}
+
+void world_close(struct world *world) {
+    while (world->tables.count) table_close(world->tables.items[world->tables.count - 1]);
+    entry_release(world->ledger, &world->origin.home->entry);
+}
+
+void world_free(struct world *world) {
+    struct base *base = world->base;
+    world->runtime->worlds.items[world->index] = NULL;
+    world->runtime->game.origins.items[world->index] = NULL;
+    settings_free(world);
+    map_free(base, &world->table_by_key);
+    VEC_FREE(base, &world->tables);
+    VEC_FREE(base, &world->timers);
+    VEC_FREE(base, &world->ticks);
+    VEC_FREE(base, &world->tick_order);
+    mem_free(base, world);
+}
+
+void world_unlock(struct world *world) {
+    if (--world->locks == 0) take_up_held(world);
+}
+
+void world_hold_back(struct world *world, struct entry *entry) {
+    entry->flags |= ENTRY_HELD;
+    entry_move(entry, world->limbo);
+    world->runtime->has_doomed = world->ledger->needs_cleanup = true;
+}
+
+davit_status world_release(struct ledger *ledger, struct entry *entry) {
+    if ((entry->flags & (ENTRY_CLOSING | ENTRY_HELD)) ||
+        (ledger->recording && (entry->flags & ENTRY_NOTED)))
+        return fail(ledger->base, DAVIT_STALE, "the %s has been released already",
+                    entry->kind->name);
+    struct world *world = entry->scope->origin->world;
+    if (entry_is_older(ledger, entry))
+        journal_note_release(ledger, entry);
+    else if (world && world->locks)
+        world_hold_back(world, entry);
+    else
+        entry_release(ledger, entry);
+    return DAVIT_OK;
+}
+
+static void remove_tables(struct world *world, const struct contributor *contributor,
+                          enum symbol_kind kind) {
+    LIST_EACH_BACK(const struct definition, definition, &contributor->definitions, in_contributor) {
+        struct table *table = definition->symbol->kind == kind
+                                  ? map_get(&world->table_by_key, table_key(definition))
+                                  : NULL;
+        if (!table || (kind == SYMBOL_CLASS && &table->class->definition != definition)) continue;
+        table_end_actors(table, world->reason ? world->reason : DAVIT_END_FEATURE_REMOVED);
+        table_close(table);
+    }
+}
+
+void world_remove_classes(struct world *world, const struct contributor *contributor) {
+    remove_tables(world, contributor, SYMBOL_CLASS);
+}
+
+void world_remove_carriers(struct world *world, const struct contributor *contributor) {
+    remove_tables(world, contributor, SYMBOL_TYPE);
+}

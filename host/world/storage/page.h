@@ -1,0 +1,193 @@
+/* Where actors are: the rows of pages. Rows never move. An actor's handle is its page, its row and
+ * a generation. */
+#ifndef DAVIT_WORLD_STORAGE_PAGE_H
+#define DAVIT_WORLD_STORAGE_PAGE_H
+
+#include "schema/class.h"
+#include "world/storage/mask.h"
+#include "world/storage/spares.h"
+
+enum {
+    ROW_DEAD = 1,          /* destroyed, though it may not have ended yet */
+    ROW_ENDING = 2,        /* its ending callbacks have begun */
+    ROW_RECEIVER = 4,      /* requests with `when`, and handlers, reach it */
+    ROW_READY = 8,         /* actor_ready holds */
+    ROW_PLACED = 16,       /* it came from a level */
+    ROW_DEFERRED = 32,     /* it waits for davit_actor_finish() */
+    ROW_BUSY = 64,         /* a stage is running */
+    ROW_HAS_ENTRIES = 128, /* one of its ties has been used */
+    ROW_MIRRORED = 256     /* a client's copy of a server's actor */
+};
+
+struct row_state {
+    uint8_t stage;
+    uint8_t reached; /* how many scripted classes have entered the stage */
+    uint16_t flags;
+};
+
+/* The lists of entries that end with an actor. */
+enum actor_list {
+    ON_ACTOR_SCOPES,   /* attachments, and the scopes of features and components for it */
+    ON_ACTOR_REQUESTS, /* requests and handlers on this one actor */
+    ON_ACTOR_LABELS,   /* facts and tags */
+    ON_ACTOR_OVERRIDES,
+    ON_ACTOR_LISTENERS, /* subscriptions */
+    ON_ACTOR_WAITS,     /* delays of its construction, and those who await it */
+    ON_ACTOR_INIT,      /* for init states */
+    ON_ACTOR_LINKS,
+    ON_ACTOR_LISTS
+};
+
+/* Slots are the low halves of handles, and 0 is none. */
+struct hierarchy {
+    uint32_t owner, newest_child, older, newer;
+};
+
+struct membership {
+    uint32_t group; /* the ledger slot of the entry that holds it, or 0 if the world does */
+    uint32_t older, newer;
+};
+
+/* What few actors have is kept beside the page, and made when one of its rows first needs it. */
+enum side {
+    SIDE_HIERARCHY,  /* struct hierarchy */
+    SIDE_ROOT,       /* davit_actor; none if it is its own */
+    SIDE_MEMBERSHIP, /* struct membership */
+    SIDE_OBJECT,     /* void * */
+    SIDE_ENTRIES,    /* struct link, and one more side for each enum actor_list */
+    SIDE_COUNT = SIDE_ENTRIES + ON_ACTOR_LISTS
+};
+
+/* Where a page's components of one type are: what davit_component_get() found there last. */
+struct shortcut {
+    uint32_t type; /* its symbol, or 0 */
+    uint32_t stride;
+    struct chunk *chunk;
+};
+
+enum { PAGE_SHORTCUTS = 8 };
+
+struct page {
+    struct table *table;
+    struct world *world;
+    struct spawn_cache *cache;                 /* see spawn cache.h */
+    struct shortcut shortcuts[PAGE_SHORTCUTS]; /* by symbol, modulo their number */
+    uint32_t index;                            /* in its table */
+    uint32_t number;                           /* in the runtime */
+    uint32_t used_count;
+    uint32_t first_open_word; /* of `used` */
+    uint32_t ended_words;     /* a bit for each word of `ended` that is not zero */
+    void *sides[SIDE_COUNT];
+    struct page *next_to_reclaim;
+
+    struct mask used;    /* not to be handed out */
+    struct mask ended;   /* used only until the outermost callback returns */
+    struct mask live;    /* spawned and not destroyed */
+    struct mask playing; /* live, and past begin play */
+    struct mask ticking; /* playing since before this frame */
+    struct mask doomed;  /* see row_hold_back() */
+    struct row_state states[PAGE_ROWS];
+    davit_actor actors[PAGE_ROWS];
+    uint8_t reasons[PAGE_ROWS]; /* why a dead row ends */
+};
+
+/* Where an actor is. `page` is NULL for none. */
+struct row {
+    struct page *page;
+    uint32_t index;
+};
+
+/* The pages of all worlds, by number. A number's generation goes on where its last page left off.
+ */
+struct directory {
+    VEC(struct page *) pages;
+    VEC(uint32_t) generations;
+    VEC(uint32_t) free_numbers;
+    struct page *needs_cleanup;
+    struct chunk *freed;
+    struct spares spares;
+};
+
+static inline struct row_state *row_state(struct row row) {
+    return &row.page->states[row.index];
+}
+
+static inline davit_actor row_actor(struct row row) {
+    return row.page ? row.page->actors[row.index] : DAVIT_NO_ACTOR;
+}
+
+static inline struct world *row_world(struct row row) {
+    return row.page->world;
+}
+
+static inline bool row_has(struct row row, uint32_t flags) {
+    return row_state(row)->flags & flags;
+}
+
+static inline bool row_equal(struct row a, struct row b) {
+    return a.page == b.page && a.index == b.index;
+}
+
+/* Alive, and constructed. */
+static inline bool row_is_visible(struct row row) {
+    return !row_has(row, ROW_DEAD) && row_state(row)->stage >= STAGE_PRE_INITIALIZE;
+}
+
+/* The row in a slot that is known to be in use; none for 0. */
+static inline struct row directory_row(const struct directory *directory, uint32_t slot) {
+    return (struct row){directory->pages.items[slot >> ROW_BITS], slot % PAGE_ROWS};
+}
+
+/* An actor that has not finished ending, or none. */
+static inline struct row directory_find(const struct directory *directory, davit_actor actor) {
+    uint32_t slot = (uint32_t)actor.id;
+    if (slot >> ROW_BITS >= directory->pages.count) return (struct row){0};
+    struct row row = directory_row(directory, slot);
+    bool found = row.page && row.page->actors[row.index].id == actor.id &&
+                 row_state(row)->stage != STAGE_FREE;
+    return found ? row : (struct row){0};
+}
+
+/* The row's part of a side, or NULL if its page has none yet. */
+#define ROW_SIDE(T, row, side)                                                                     \
+    ((row).page->sides[side] ? (T *)(row).page->sides[side] + (row).index : NULL)
+davit_status page_make_side(struct page *page, enum side side);
+
+static inline davit_status row_need_side(struct row row, enum side side) {
+    return row.page->sides[side] ? DAVIT_OK : page_make_side(row.page, side);
+}
+
+/* The head of one of the row's lists, or NULL. */
+static inline struct link *row_entries(struct row row, enum actor_list list) {
+    return ROW_SIDE(struct link, row, SIDE_ENTRIES + list);
+}
+
+/* Adds a zeroed entry that also ends with the row, as ENTRY_ADD does. */
+#define ACTOR_ENTRY_ADD(scope, kind, row, list, result)                                            \
+    actor_entry_add(scope, kind, row, list, ENTRY_OUT(result))
+davit_status actor_entry_add(struct scope *scope, const struct entry_kind *kind, struct row row,
+                             enum actor_list list, void *result);
+
+/* Takes the lowest free row of a page that has one, and gives it a new handle. */
+static inline struct row page_take_row(struct page *page) {
+    while (UNLIKELY(page->used.words[page->first_open_word] == UINT64_MAX)) page->first_open_word++;
+    uint64_t *word = &page->used.words[page->first_open_word];
+    uint32_t index = page->first_open_word * 64 + (uint32_t)__builtin_ctzll(~*word);
+    page->live.words[page->first_open_word] |= ~*word & (*word + 1);
+    *word |= *word + 1;
+    page->used_count++;
+    page->actors[index].id += UINT64_C(1) << 32;
+    return (struct row){page, index};
+}
+
+/* A row whose generation is spent stays used, so no handle can come back to life. */
+static inline bool row_is_spent(struct row row) {
+    return UNLIKELY(row.page->actors[row.index].id >> 32 == UINT32_MAX);
+}
+
+void directory_reclaim(struct directory *directory);
+/* Only when no callback is running. */
+void directory_spare_freed(struct directory *directory);
+void directory_free(struct base *base, struct directory *directory);
+
+#endif

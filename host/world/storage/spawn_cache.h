@@ -1,0 +1,110 @@
+/* What spawning and ending come to in one page, worked out when its columns change and not for each
+ * actor: a list of copies, and lists of callbacks.
+ *
+ * A spawn cache is only a shortcut. Where there is none, or a callback disturbs the actor or its
+ * table, the general code carries on from the same masks. */
+#ifndef DAVIT_WORLD_STORAGE_SPAWN_CACHE_H
+#define DAVIT_WORLD_STORAGE_SPAWN_CACHE_H
+
+#include "world/storage/table.h"
+
+#include <string.h>
+
+struct cached_copy {
+    unsigned char *to;
+    const unsigned char *from;
+    size_t size;
+    struct mask *present;
+};
+
+/* Sets or clears one bit of a row, and calls back if there is a callback. */
+struct cached_step {
+    struct mask *mask;
+    davit_lifecycle_callback callback;
+    unsigned char *bytes;
+    size_t stride;
+    const davit_table *calls;
+    void *user, *state;
+    struct mask *then;       /* for a stop: cleared afterwards; `present` in a component's last */
+    struct row_state during; /* for a start: what the row is while it runs */
+};
+
+struct spawn_cache {
+    uint32_t revision; /* the table's `cache_revision` when it was made */
+    bool places;       /* `copies` gives a new row its components */
+    bool starts;       /* `start` is all that a new row's stages do */
+    size_t capacity;   /* in bytes, after this struct */
+    struct cached_copy *copies, *copies_end;
+    struct cached_step *start, *stop, *stop_end; /* the one list ends where the other begins */
+};
+
+/* NULL if the page can have none now. Only `may_allocate` lets it take memory. */
+const struct spawn_cache *spawn_cache_make(struct page *page, bool may_allocate);
+
+static inline const struct spawn_cache *spawn_cache_of(struct page *page, bool may_allocate) {
+    const struct spawn_cache *cache = page->cache;
+    return cache && cache->revision == page->table->cache_revision
+               ? cache
+               : spawn_cache_make(page, may_allocate);
+}
+
+static inline void spawn_cache_place(const struct spawn_cache *cache, size_t row) {
+    for (const struct cached_copy *copy = cache->copies, *end = cache->copies_end; copy < end;
+         copy++) {
+        copy->present->words[row / 64] |= UINT64_C(1) << (row % 64);
+        copy_small(copy->to + row * copy->size, copy->from, copy->size);
+    }
+}
+
+static inline void spawn_cache_call(const struct cached_step *step, size_t row,
+                                    davit_lifecycle *event) {
+    event->scope.table = step->calls;
+    event->component = step->bytes + row * step->stride;
+    memcpy(&event->user, &step->user, 2 * sizeof(void *)); /* and `state` */
+    step->callback(event);
+}
+
+static inline davit_lifecycle spawn_cache_event(struct row row, davit_end_reason reason) {
+    davit_actor actor = row.page->actors[row.index];
+    return (davit_lifecycle){
+        .size = sizeof(davit_lifecycle), .reason = reason, .scope.id = actor.id, .actor = actor};
+}
+
+/* Runs a new row's component callbacks. False if it stopped part of the way through a stage. */
+ALWAYS_INLINE bool spawn_cache_start(const struct spawn_cache *cache, struct row row) {
+    const uint32_t *departures = &row_world(row)->departures;
+    const uint32_t before = *departures;
+    const uint64_t bit = UINT64_C(1) << (row.index % 64);
+    struct row_state *state = row_state(row);
+    davit_lifecycle event = spawn_cache_event(row, DAVIT_END_NONE);
+    for (const struct cached_step *step = cache->start, *end = cache->stop; step < end; step++) {
+        step->mask->words[row.index / 64] |= bit;
+        if (!step->callback) continue;
+        *state = step->during;
+        spawn_cache_call(step, row.index, &event);
+        if (UNLIKELY(*departures != before || (state->flags & ROW_HAS_ENTRIES))) return false;
+    }
+    return true;
+}
+
+/* Ends the components of a row that has no ties. False if it stopped part of the way. */
+ALWAYS_INLINE bool spawn_cache_stop(const struct spawn_cache *cache, struct row row,
+                                    davit_end_reason reason) {
+    const uint32_t *departures = &row_world(row)->departures;
+    const uint32_t before = *departures;
+    const uint64_t bit = UINT64_C(1) << (row.index % 64);
+    davit_lifecycle event = spawn_cache_event(row, reason);
+    for (const struct cached_step *step = cache->stop, *end = cache->stop_end; step < end; step++) {
+        uint64_t *word = &step->mask->words[row.index / 64];
+        uint64_t was = *word;
+        *word = was & ~bit;
+        if ((was & bit) && step->callback) {
+            spawn_cache_call(step, row.index, &event);
+            if (UNLIKELY(*departures != before || row_has(row, ROW_HAS_ENTRIES))) return false;
+        }
+        step->then->words[row.index / 64] &= ~bit;
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,346 @@
+#include "world/storage/table.h"
+
+#include "base/names.h"
+
+#include <string.h>
+
+static const uint64_t generation_step = UINT64_C(1) << 32;
+
+static davit_status take_number(struct base *base, struct directory *directory, uint32_t *number) {
+    if (directory->free_numbers.count) {
+        *number = directory->free_numbers.items[--directory->free_numbers.count];
+        return DAVIT_OK;
+    }
+    *number = directory->pages.count;
+    if (*number >> (32 - ROW_BITS))
+        return fail(base, DAVIT_LIMIT, "the host has run out of actor handles");
+    TRY(VEC_RESERVE(base, &directory->free_numbers, *number + 1));
+    TRY(VEC_EXTEND(base, &directory->generations, *number + 1));
+    return VEC_EXTEND(base, &directory->pages, *number + 1);
+}
+
+static davit_status page_open(struct table *table, uint32_t index) {
+    struct base *base = table->world->base;
+    struct directory *directory = &table->world->runtime->directory;
+    TRY(VEC_EXTEND(base, &table->pages, index + 1));
+    struct page *page = mem_resize(base, NULL, sizeof *page);
+    if (!page) return DAVIT_NO_MEMORY;
+    memset(page, 0, offsetof(struct page, actors));
+    davit_status status = take_number(base, directory, &page->number);
+    if (status) {
+        mem_free(base, page);
+        return status;
+    }
+    page->table = table;
+    page->world = table->world;
+    page->index = index;
+    uint64_t first =
+        directory->generations.items[page->number] * generation_step + (page->number << ROW_BITS);
+    for (uint32_t row = 0; row < PAGE_ROWS; row++) page->actors[row].id = first + row;
+    table->pages.items[index] = directory->pages.items[page->number] = page;
+    return DAVIT_OK;
+}
+
+static size_t chunk_size(const struct column *column) {
+    return sizeof(struct chunk) + (size_t)PAGE_ROWS * column->stride;
+}
+
+/* A tick is a fifth faster over chunks that lie side by side, and an allocator lays out so those
+ * that it is asked for in a row. So a large table that grows takes each column's several at a time.
+ * Getting fewer is no error. */
+static void fill_reserve(struct column *column, uint32_t pages) {
+    enum { SHARE = 8, MOST = 32 };
+    struct chunk **end = &column->reserve;
+    for (uint32_t i = 0; i < pages / SHARE && i < MOST; i++, end = &(*end)->idle.next) {
+        *end = mem_resize(column->table->world->base, NULL, chunk_size(column));
+        if (!*end) return;
+    }
+    *end = NULL;
+}
+
+static struct chunk *take_reserve(struct column *column) {
+    struct chunk *chunk = column->reserve;
+    if (chunk) column->reserve = chunk->idle.next;
+    return chunk;
+}
+
+static void free_reserve(struct column *column) {
+    while (column->reserve) mem_free(column->table->world->base, take_reserve(column));
+}
+
+/* A callback further up may still read it, so it becomes a spare only at the sweep. */
+static void chunk_free(struct column *column, uint32_t page_index, bool as_spare) {
+    struct runtime *runtime = column->table->world->runtime;
+    struct chunk *chunk = column->chunks.items[page_index];
+    if (!chunk) return;
+    column->chunks.items[page_index] = NULL;
+    column->table->cache_revision++;
+    dispatch_retire(&runtime->ledger, chunk->made_from_each);
+    if (!as_spare) {
+        dispatch_retire(&runtime->ledger, chunk);
+        return;
+    }
+    chunk->idle.size = chunk_size(column);
+    chunk->idle.next = runtime->directory.freed;
+    runtime->directory.freed = chunk;
+    runtime->ledger.needs_cleanup = true;
+}
+
+static void page_close(struct page *page) {
+    struct table *table = page->table;
+    struct directory *directory = &table->world->runtime->directory;
+    uint32_t generation = 0;
+    for (uint32_t row = 0; row < PAGE_ROWS; row++) {
+        if (page->actors[row].id >> 32 > generation)
+            generation = (uint32_t)(page->actors[row].id >> 32);
+    }
+    directory->generations.items[page->number] = generation;
+    table->class->definition.symbol->open_page = NULL;
+    directory->pages.items[page->number] = table->pages.items[page->index] = NULL;
+    if (generation < UINT32_MAX)
+        directory->free_numbers.items[directory->free_numbers.count++] = page->number;
+
+    VEC_EACH(column, &table->columns) {
+        if (column_chunk(*column, page)) chunk_free(*column, page->index, false);
+        free_reserve(*column);
+    }
+    for (unsigned side = 0; side < SIDE_COUNT; side++)
+        dispatch_retire(table->world->ledger, page->sides[side]);
+    dispatch_retire(table->world->ledger, page->cache);
+    dispatch_retire(table->world->ledger, page);
+}
+
+davit_status page_make_side(struct page *page, enum side side) {
+    static const size_t sizes[] = {sizeof(struct hierarchy), sizeof(davit_actor),
+                                   sizeof(struct membership), sizeof(void *), sizeof(struct link)};
+    page->world->departures++;
+    page->sides[side] = mem_alloc(page->table->world->base,
+                                  PAGE_ROWS * sizes[side < SIDE_ENTRIES ? side : SIDE_ENTRIES]);
+    return page->sides[side] ? DAVIT_OK : DAVIT_NO_MEMORY;
+}
+
+davit_status actor_entry_add(struct scope *scope, const struct entry_kind *kind, struct row row,
+                             enum actor_list list, void *result) {
+    struct entry *entry;
+    TRY(row_need_side(row, SIDE_ENTRIES + list));
+    TRY(entry_add(row_world(row)->ledger, scope, kind, &entry));
+    list_append((struct link *)row.page->sides[SIDE_ENTRIES + list] + row.index,
+                &entry->in_subject);
+    row_state(row)->flags |= ROW_HAS_ENTRIES;
+    memcpy(result, &entry, sizeof(void *));
+    return DAVIT_OK;
+}
+
+davit_status table_open(struct world *world, struct class *class, struct type *carried,
+                        struct table **table) {
+    uint64_t key = table_key(carried ? &carried->definition : &class->definition);
+    *table = map_get(&world->table_by_key, key);
+    if (*table) return DAVIT_OK;
+
+    TRY(VEC_RESERVE(world->base, &world->tables, world->tables.count + 1));
+    struct table *opened = mem_alloc(world->base, sizeof *opened);
+    if (!opened) return DAVIT_NO_MEMORY;
+    /* Until a reload commits, actors are of the class's old version, which a failure goes back to.
+     */
+    struct class *current = (struct class *)symbol_view(class->definition.symbol, RELOAD_STEADY);
+    *opened = (struct table){
+        .world = world, .class = current ? current : class, .carried = carried, .key = key};
+    world->tables.items[world->tables.count++] = opened;
+
+    struct column *column;
+    davit_status status = map_put(world->base, &world->table_by_key, key, opened);
+    if (!status && carried) status = column_open(opened, carried, &column);
+    if (!status && class->receiver) status = world->runtime->hooks->table_opened(opened);
+    if (status)
+        table_close(opened);
+    else
+        *table = opened;
+    return status;
+}
+
+void table_close(struct table *table) {
+    struct world *world = table->world;
+    directory_reclaim(&world->runtime->directory);
+    if (table->class->receiver) world->runtime->hooks->table_closing(table);
+    VEC_EACH(page, &table->pages) {
+        if (*page) page_close(*page);
+    }
+    while (table->columns.count) column_close(table->columns.items[table->columns.count - 1]);
+    map_remove(&world->table_by_key, table->key);
+    VEC_DROP(&world->tables, table);
+    VEC_FREE(world->base, &table->pages);
+    VEC_FREE(world->base, &table->columns);
+    map_free(world->base, &table->by_type);
+    dispatch_retire(world->ledger, table);
+}
+
+davit_status table_find_room(struct table *table, struct page **page) {
+    for (;; table->first_open++) {
+        uint32_t index = table->first_open;
+        if (index >= table->pages.count || !table->pages.items[index]) TRY(page_open(table, index));
+        *page = table->pages.items[index];
+        if ((*page)->used_count < PAGE_ROWS) return DAVIT_OK;
+    }
+}
+
+void table_forget_shortcuts(struct table *table) {
+    VEC_EACH(page, &table->pages) {
+        if (*page) memset((*page)->shortcuts, 0, sizeof(*page)->shortcuts);
+    }
+}
+
+void table_end_row(struct row row) {
+    struct page *page = row.page;
+    struct runtime *runtime = page->table->world->runtime;
+    if (row_is_spent(row)) return;
+    mask_set(&page->ended, row.index);
+    if (!page->ended_words) {
+        page->next_to_reclaim = runtime->directory.needs_cleanup;
+        runtime->directory.needs_cleanup = page;
+        runtime->ledger.needs_cleanup = true;
+    }
+    page->ended_words |= 1U << (row.index / 64);
+}
+
+void directory_reclaim(struct directory *directory) {
+    for (struct page *page = directory->needs_cleanup; page; page = page->next_to_reclaim) {
+        for (; page->ended_words; page->ended_words &= page->ended_words - 1) {
+            uint32_t word = (uint32_t)__builtin_ctz(page->ended_words);
+            page->used.words[word] &= ~page->ended.words[word];
+            for (; page->ended.words[word]; page->ended.words[word] &= page->ended.words[word] - 1)
+                page->used_count--;
+            if (word < page->first_open_word) page->first_open_word = word;
+        }
+        if (page->index < page->table->first_open) page->table->first_open = page->index;
+    }
+    directory->needs_cleanup = NULL;
+}
+
+void directory_spare_freed(struct directory *directory) {
+    for (struct chunk *chunk; (chunk = directory->freed) != NULL;) {
+        directory->freed = chunk->idle.next;
+        spares_keep(&directory->spares, chunk, chunk->idle.size);
+    }
+}
+
+void table_trim(struct table *table) {
+    for (uint32_t index = 1; index < table->pages.count; index++) {
+        if (table->pages.items[index] && !table->pages.items[index]->used_count)
+            page_close(table->pages.items[index]);
+    }
+    while (table->pages.count && !table->pages.items[table->pages.count - 1]) table->pages.count--;
+}
+
+void directory_free(struct base *base, struct directory *directory) {
+    directory_spare_freed(directory);
+    spares_free(base, &directory->spares);
+    VEC_FREE(base, &directory->pages);
+    VEC_FREE(base, &directory->generations);
+    VEC_FREE(base, &directory->free_numbers);
+}
+
+/* The class's own first; then by feature dependency; then by name. */
+static bool starts_before(const struct column *a, const struct column *b) {
+    const struct definition *first = &a->type->definition;
+    const struct definition *second = &b->type->definition;
+    struct base *base = a->table->world->base;
+    if (a->own_rank != b->own_rank) return a->own_rank < b->own_rank;
+    if (first->contributor->depth != second->contributor->depth)
+        return first->contributor->depth < second->contributor->depth;
+    int order = name_compare(base, first->name, second->name);
+    return (order ? order : name_compare(base, first->qualified, second->qualified)) < 0;
+}
+
+/* There is room for it already. */
+static void column_insert(struct table *table, struct column *column) {
+    uint32_t low = 0;
+    for (uint32_t high = table->columns.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (starts_before(column, table->columns.items[middle]))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    vec_open(table->columns.items, table->columns.count++, low, sizeof(void *));
+    table->columns.items[low] = column;
+    table->revision++;
+    table->cache_revision++;
+}
+
+davit_status column_open(struct table *table, struct type *type, struct column **column) {
+    struct world *world = table->world;
+    *column = table_column(table, type);
+    if (*column) return DAVIT_OK;
+
+    struct origin *origin = contributor_origin(type->definition.contributor, world->index);
+    TRY(VEC_RESERVE(world->base, &table->columns, table->columns.count + 1));
+    struct column *opened = mem_alloc(world->base, sizeof *opened);
+    if (!opened || map_put(world->base, &table->by_type, column_key(type), opened)) {
+        mem_free(world->base, opened);
+        return DAVIT_NO_MEMORY;
+    }
+    bool proxy = type->reroots && !table->carried;
+    *opened = (struct column){.type = type,
+                              .table = table,
+                              .origin = origin,
+                              .stride = proxy ? sizeof(davit_actor) : type->size,
+                              .steps = proxy ? 0 : type->steps,
+                              .proxy = proxy,
+                              .own_rank = UINT32_MAX};
+    column_insert(table, opened);
+    list_append(&type->columns, &opened->in_type);
+    table->steps |= opened->steps;
+    table->has_proxies = table->has_proxies || proxy;
+    *column = opened;
+    return DAVIT_OK;
+}
+
+void column_rank(struct column *column, uint32_t own_rank) {
+    if (column->own_rank == own_rank) return;
+    VEC_DROP(&column->table->columns, column);
+    column->own_rank = own_rank;
+    column_insert(column->table, column);
+}
+
+void column_close(struct column *column) {
+    struct table *table = column->table;
+    VEC_DROP(&table->columns, column);
+    list_remove(&column->in_type);
+    map_remove(&table->by_type, column_key(column->type));
+    table->revision++;
+    table->cache_revision++;
+    table->world->departures++;
+    if (column->steps || column->proxy) {
+        table->steps = 0;
+        table->has_proxies = false;
+        VEC_EACH(other, &table->columns) {
+            table->steps |= (*other)->steps;
+            table->has_proxies = table->has_proxies || (*other)->proxy;
+        }
+    }
+    for (uint32_t i = column->chunks.count; i-- > 0;) chunk_free(column, i, i > 0);
+    free_reserve(column);
+    table_forget_shortcuts(table);
+    VEC_FREE(table->world->base, &column->chunks);
+    column->dropped = true;
+    dispatch_retire(table->world->ledger, column);
+}
+
+davit_status column_need_chunk(struct column *column, const struct page *page,
+                               struct chunk **chunk) {
+    *chunk = column_chunk(column, page);
+    if (*chunk) return DAVIT_OK;
+    struct base *base = column->table->world->base;
+    TRY(VEC_EXTEND(base, &column->chunks, page->index + 1));
+    struct spares *spares = &page->world->runtime->directory.spares;
+    if (page->index) TRY(spares_expect(base, spares, chunk_size(column)));
+    *chunk = page->index ? spares_take(spares, chunk_size(column)) : NULL;
+    bool is_growing = page->used_count <= 1 && page->index + 1 == column->table->pages.count;
+    if (!*chunk && !column->reserve && is_growing) fill_reserve(column, page->index);
+    if (!*chunk) *chunk = take_reserve(column);
+    if (!*chunk) *chunk = mem_resize(base, NULL, chunk_size(column));
+    column->table->cache_revision++;
+    if (!*chunk) return DAVIT_NO_MEMORY;
+    column->chunks.items[page->index] = memset(*chunk, 0, sizeof **chunk);
+    return DAVIT_OK;
+}

@@ -1,0 +1,162 @@
+/* Storage: one table for each world and concrete class, in pages of rows, with one column for each
+ * component type. */
+#ifndef DAVIT_WORLD_STORAGE_TABLE_H
+#define DAVIT_WORLD_STORAGE_TABLE_H
+
+#include "world/world.h"
+
+/* A component as a request would make it. */
+struct recipe {
+    uint64_t fingerprint;
+    /* During a reload: the fingerprint that the same values give in the type's old version. */
+    uint64_t old_fingerprint;
+    const unsigned char *bytes;
+};
+
+/* One column's part of one page. */
+struct chunk {
+    struct mask present;
+    /* The steps that each row has reached. Where STEP_ACTIVATE is not tracked, its mask has the
+     * rows that are switched off instead. */
+    struct mask steps[STEP_COUNT];
+    uint64_t made_from;       /* the fingerprint of the recipe behind every row... */
+    uint64_t *made_from_each; /* ...unless they differ */
+    struct {
+        size_t size;
+        struct chunk *next;
+    } idle; /* while it is in reserve, or waits for the sweep */
+    _Alignas(max_align_t) unsigned char bytes[];
+};
+
+struct column {
+    struct type *type;
+    struct table *table;
+    struct link in_type;
+    struct origin *origin;      /* of the type's feature in this world */
+    VEC(struct chunk *) chunks; /* by page index; NULL where it has none */
+    struct chunk *reserve;      /* for the pages to come; see fill_reserve() */
+    uint32_t stride;
+    uint32_t steps;    /* the type's; none for a proxy */
+    bool proxy;        /* its rows hold the child actors that a re-rooting type lives on */
+    bool is_switched;  /* one of its components has been switched on or off by hand */
+    bool dropped;      /* no longer in its table */
+    uint32_t own_rank; /* from 1 among the class's own components; UINT32_MAX for the others */
+
+    /* Kept by the layer above. */
+    const struct recipe *standing; /* what every row has from its first stage, or NULL */
+    bool watched;                  /* that layer hears of each row that gains or loses it */
+    struct column_requests *requests;
+};
+
+struct table {
+    struct world *world;
+    struct class *class;
+    struct type *carried;         /* see table_open() */
+    uint64_t key;                 /* in its world */
+    VEC(struct page *) pages;     /* NULL where one was freed */
+    uint32_t first_open;          /* no page before this one has a free row */
+    VEC(struct column *) columns; /* in the order that components start */
+    struct map by_type;
+    uint32_t revision;       /* changes whenever `columns` does */
+    uint32_t cache_revision; /* changes whenever anything that a spawn cache is made from does */
+    uint32_t steps;          /* of all its columns together */
+    bool has_proxies;
+    bool closing;
+    /* In a reload: its class's new version has claimed its components; and actors have them. */
+    bool has_successor, is_migrated;
+    bool was_rebound; /* a reload has just given it the new version of its class */
+
+    /* Kept by the layer above. */
+    bool watched; /* that layer hears of each receiver, not only of those with ties */
+    struct table_match *match;
+};
+
+/* The actor's stage in which components take each step. */
+static inline enum stage step_stage(enum step step) {
+    static const uint8_t stages[STEP_COUNT] = {STAGE_CREATE_COMPONENTS, STAGE_REGISTER_COMPONENTS,
+                                               STAGE_INITIALIZE_COMPONENTS,
+                                               STAGE_ACTIVATE_COMPONENTS, STAGE_PLAY_COMPONENTS};
+    return stages[step];
+}
+
+/* How many of its scripted classes have entered a stage. */
+static inline uint32_t row_classes_reached(struct row row, enum stage stage) {
+    const struct row_state *state = row_state(row);
+    if (state->stage == stage) return state->reached;
+    return state->stage > stage ? row.page->table->class->scripted_count : 0;
+}
+
+/* Code may rely on the components that a class gives its actors, in the version that it sees. So in
+ * a reload it meets only the tables that have those. */
+static inline bool table_is_hidden_from(const struct table *table, enum reload_phase reload_phase) {
+    const struct definition *class = &table->class->definition;
+    if (!UNLIKELY(class->contributor->reload_phase != RELOAD_STEADY) ||
+        class->contributor->reload_phase == reload_phase)
+        return false;
+    if (class->contributor->reload_phase == RELOAD_LEAVING)
+        return reload_phase == RELOAD_ARRIVING && !table->is_migrated;
+    return reload_phase == RELOAD_LEAVING || !definition_is_current(class);
+}
+
+static inline uint64_t column_key(const struct type *type) {
+    return (uint64_t)type->definition.symbol->id * 2 + type->definition.version;
+}
+
+/* In a world, of a class's table or of that which carries a type. */
+static inline uint64_t table_key(const struct definition *definition) {
+    if (definition->symbol->kind == SYMBOL_CLASS) return definition->symbol->id;
+    return column_key((const struct type *)definition) << 32;
+}
+
+static inline struct column *table_column(const struct table *table, const struct type *type) {
+    return map_get(&table->by_type, column_key(type));
+}
+
+static inline struct chunk *column_chunk(const struct column *column, const struct page *page) {
+    return page->index < column->chunks.count ? column->chunks.items[page->index] : NULL;
+}
+
+/* The row's bytes in a column, which may be NULL; NULL if it has no such component. */
+static inline void *column_bytes(const struct column *column, struct row row) {
+    struct chunk *chunk = column ? column_chunk(column, row.page) : NULL;
+    return chunk && mask_has(&chunk->present, row.index)
+               ? chunk->bytes + (size_t)row.index * column->stride
+               : NULL;
+}
+
+/* The table of a class or, with `carried`, of the child actors that a re-rooting type lives on. */
+davit_status table_open(struct world *world, struct class *class, struct type *carried,
+                        struct table **table);
+/* Its actors must have ended. */
+void table_close(struct table *table);
+
+/* Finds or makes the lowest page that has a free row. */
+davit_status table_find_room(struct table *table, struct page **page);
+
+/* Gives back a row that has ended, when no callback is running. */
+static inline void table_free_row(struct row row) {
+    struct page *page = row.page;
+    if (row_is_spent(row)) return;
+    mask_clear(&page->used, row.index);
+    page->used_count--;
+    if (row.index / 64 < page->first_open_word) page->first_open_word = row.index / 64;
+    if (page->index < page->table->first_open) page->table->first_open = page->index;
+}
+
+/* Forgets the shortcuts of all its pages. */
+void table_forget_shortcuts(struct table *table);
+/* Gives back a row that has ended; it is reused only after the outermost callback. */
+void table_end_row(struct row row);
+/* Frees the empty pages but the first. Only between frames. */
+void table_trim(struct table *table);
+
+/* The type's feature must be in the world. */
+davit_status column_open(struct table *table, struct type *type, struct column **column);
+/* Moves it to its place in the starting order. */
+void column_rank(struct column *column, uint32_t own_rank);
+/* It must have no components left. */
+void column_close(struct column *column);
+davit_status column_need_chunk(struct column *column, const struct page *page,
+                               struct chunk **chunk);
+
+#endif

@@ -1,0 +1,331 @@
+#include "world/tick/tick.h"
+
+#include "base/names.h"
+#include "base/values.h"
+
+static void remove_tick(struct ledger *ledger, struct entry *entry) {
+    struct tick *tick = ((struct tick_entry *)entry)->tick;
+    VEC_DROP(&tick->origin->world->ticks, tick);
+    tick->origin->world->ticks_changed = true;
+    tick->origin->world->departures++;
+    tick->entry = NULL;
+    dispatch_retire(ledger, tick);
+}
+
+static davit_name tick_label(const struct entry *entry) {
+    return ((const struct tick_entry *)entry)->tick->name;
+}
+
+const struct entry_kind tick_kind = {.name = "tick", .undo = remove_tick, .label = tick_label};
+static const struct entry_kind type_tick_kind = {.name = "tick",
+                                                 .flags = KIND_DERIVED | KIND_WEIGHTLESS,
+                                                 .undo = remove_tick,
+                                                 .label = tick_label};
+
+/* The two versions of a feature that is being reloaded are not ordered against each other, so the
+ * new one may reverse the old one's order. */
+static bool follows(const struct tick *tick, const struct tick *other) {
+    enum reload_phase reload_phase = tick->origin->holder->reload_phase;
+    enum reload_phase other_phase = other->origin->holder->reload_phase;
+    return tick->after.key && tick->after.key == other->name.key && tick->group == other->group &&
+           (reload_phase == other_phase || reload_phase == RELOAD_STEADY ||
+            other_phase == RELOAD_STEADY);
+}
+
+/* Raises each tick above those that it follows, and as far if there are none. False if that never
+ * ends. */
+static bool set_levels(struct world *world) {
+    VEC_EACH(tick, &world->ticks) (*tick)->level = (*tick)->after.key != 0;
+    for (uint32_t pass = 0; pass <= world->ticks.count; pass++) {
+        bool raised = false;
+        VEC_EACH(tick, &world->ticks) {
+            if (!(*tick)->after.key) continue;
+            VEC_EACH(other, &world->ticks) {
+                if (!follows(*tick, *other) || (*tick)->level > (*other)->level) continue;
+                (*tick)->level = (*other)->level + 1;
+                raised = true;
+            }
+        }
+        if (!raised) return true;
+    }
+    return false;
+}
+
+static bool is_followed(const struct world *world, const struct tick *tick) {
+    VEC_EACH(other, &world->ticks) {
+        if (follows(*other, tick)) return true;
+    }
+    return false;
+}
+
+static davit_status enlist(struct scope *scope, const struct entry_kind *kind,
+                           const struct tick *made, davit_entry *handle) {
+    struct world *world = scope->origin->world;
+    TRY(VEC_RESERVE(world->base, &world->ticks, world->ticks.count + 1));
+    TRY(VEC_RESERVE(world->base, &world->tick_order, world->ticks.count + 1));
+    struct tick *tick = mem_copy(world->base, made, sizeof *made);
+    struct tick_entry *entry;
+    davit_status status = tick ? ENTRY_ADD(world->ledger, scope, kind, &entry) : DAVIT_NO_MEMORY;
+    if (status) {
+        mem_free(world->base, tick);
+        return status;
+    }
+    tick->entry = &entry->entry;
+    tick->origin = scope->origin;
+    tick->scope_id = scope->entry.id;
+    tick->serial = ++world->runtime->serial;
+    entry->tick = world->ticks.items[world->ticks.count++] = tick;
+    world->ticks_changed = true;
+    if (tick->after.key && is_followed(world, tick) && !set_levels(world)) {
+        entry_release(world->ledger, &entry->entry);
+        return fail(world->base, DAVIT_CYCLE,
+                    "the tick '%s' is to run after '%s', which runs after it",
+                    name_text(world->base, made->name), name_text(world->base, made->after));
+    }
+    entry_give(&entry->entry, handle);
+    return DAVIT_OK;
+}
+
+static davit_status add_column(const struct origin *origin, struct tick *tick, const char *name) {
+    struct viewer viewer = origin_viewer(origin);
+    struct type *type;
+    if (tick->type_count == DAVIT_TICK_COLUMNS)
+        return fail(origin->world->base, DAVIT_LIMIT, "a tick has at most %d columns",
+                    DAVIT_TICK_COLUMNS);
+    TRY(type_find(&origin->world->runtime->registry, &viewer, name, &type));
+    tick->types[tick->type_count++] = type->definition.symbol;
+    return DAVIT_OK;
+}
+
+davit_status tick_add(struct scope *scope, const davit_tick_desc *desc, davit_entry *handle) {
+    struct base *base = scope->origin->world->base;
+    struct tick tick = {.name = scope->origin->code->name,
+                        .group = desc->group,
+                        .run = desc->run,
+                        .user = desc->user};
+    if ((unsigned)desc->group > DAVIT_POST_UPDATE)
+        return fail(base, DAVIT_INVALID, "there is no tick group %u", (unsigned)desc->group);
+    if (desc->name) TRY(name_intern(base, desc->name, &tick.name));
+    if (desc->after) TRY(name_intern(base, desc->after, &tick.after));
+    TRY(seconds_to_time(base, "a tick's interval", desc->interval, &tick.interval));
+    for (const char *const *name = desc->types; name && *name; name++)
+        TRY(add_column(scope->origin, &tick, *name));
+    return enlist(scope, &tick_kind, &tick, handle);
+}
+
+/* The type's own tick, which has no `run` until tick_start_for_type(). */
+static davit_status place_for_type(struct origin *origin, const struct type *type,
+                                   struct tick **placed) {
+    const struct world *world = origin->world;
+    VEC_EACH(tick, &world->ticks) {
+        *placed = *tick;
+        if ((*tick)->of_type == type) return DAVIT_OK;
+    }
+    struct tick tick = {.name = type->definition.name,
+                        .after = type->tick_after,
+                        .group = type->desc.tick_group,
+                        .of_type = type,
+                        .user = type->desc.user};
+    TRY(seconds_to_time(world->base, "a tick's interval", type->desc.tick_interval,
+                        &tick.interval));
+    TRY(enlist(origin->home, &type_tick_kind, &tick, NULL));
+    *placed = world->ticks.items[world->ticks.count - 1];
+    return DAVIT_OK;
+}
+
+davit_status ticks_place_types(struct origin *origin) {
+    LIST_EACH(const struct definition, definition, &origin->holder->definitions, in_contributor) {
+        const struct type *type = (const struct type *)definition;
+        struct tick *tick;
+        if (definition->symbol->kind != SYMBOL_TYPE || !type->desc.tick) continue;
+        TRY(place_for_type(origin, type, &tick));
+    }
+    return DAVIT_OK;
+}
+
+davit_status tick_start_for_type(struct origin *origin, const struct type *type) {
+    struct base *base = origin->world->base;
+    struct tick *tick;
+    TRY(place_for_type(origin, type, &tick));
+    if (tick->run) return DAVIT_OK;
+    tick->types[0] = type->definition.symbol;
+    tick->type_count = 1;
+    VEC_EACH(with, &type->tick_with) {
+        davit_status status = add_column(origin, tick, name_text(base, *with));
+        if (status) return fail_within(base, status, "the tick of %s", name_text(base, tick->name));
+    }
+    tick->run = type->desc.tick;
+    return DAVIT_OK;
+}
+
+struct disabler {
+    struct entry entry;
+    davit_name name;
+};
+
+static davit_name disabler_label(const struct entry *entry) {
+    return ((const struct disabler *)entry)->name;
+}
+
+static const struct entry_kind disabler_kind = {.name = "disabled tick", .label = disabler_label};
+
+davit_status tick_disable(struct scope *scope, davit_name name, davit_entry *handle) {
+    struct world *world = scope->origin->world;
+    struct disabler *disabler;
+    TRY(ENTRY_ADD(world->ledger, scope, &disabler_kind, &disabler));
+    disabler->name = name;
+    list_append(&world->tick_disablers, &disabler->entry.in_subject);
+    entry_give(&disabler->entry, handle);
+    return DAVIT_OK;
+}
+
+bool tick_is_disabled(const struct world *world, const struct tick *tick) {
+    LIST_EACH(const struct disabler, disabler, &world->tick_disablers, entry.in_subject) {
+        if (disabler->name.key == tick->name.key) return true;
+    }
+    return false;
+}
+
+static bool runs_before(const void *first, const void *second, const void *base) {
+    const struct tick *a = first;
+    const struct tick *b = second;
+    if (a->level != b->level) return a->level < b->level;
+    int order = name_compare(base, a->name, b->name);
+    if (!order)
+        order = rank_compare(base, (struct rank){.origin = a->origin},
+                             (struct rank){.origin = b->origin});
+    return order ? order < 0 : a->serial < b->serial;
+}
+
+void ticks_schedule(struct world *world) {
+    if (!world->ticks_changed) return;
+    world->ticks_changed = false;
+    set_levels(world);
+    sort_pointers(world->ticks.items, world->ticks.count, runs_before, world->base);
+    world->tick_order.count = 0;
+    VEC_EACH(tick, &world->ticks)
+        world->tick_order.items[world->tick_order.count++] = (*tick)->entry->id;
+}
+
+/* A tick on its way through one table. */
+struct pass {
+    struct tick *tick;
+    davit_batch batch;
+    const struct column *columns[DAVIT_TICK_COLUMNS];
+    uint32_t count; /* of columns */
+};
+
+static bool find_columns(struct pass *pass, const struct table *table) {
+    for (uint32_t i = 0; i < pass->count; i++) {
+        const struct type *type = (struct type *)symbol_view(
+            pass->tick->types[i], pass->tick->origin->holder->reload_phase);
+        pass->columns[i] = type ? table_column(table, type) : NULL;
+        if (!pass->columns[i] || pass->columns[i]->proxy) return false;
+    }
+    return true;
+}
+
+/* Leaves in `due` the rows that still tick, and have every column present and active. */
+static void narrow(const struct pass *pass, const struct page *page, struct mask *due) {
+    for (uint32_t i = 0; i < pass->count; i++) {
+        const struct chunk *chunk = pass->tick->entry ? column_chunk(pass->columns[i], page) : NULL;
+        if (!chunk) {
+            *due = (struct mask){0};
+            return;
+        }
+        uint64_t flip = pass->columns[i]->steps & (1U << STEP_ACTIVATE) ? 0 : UINT64_MAX;
+        for (uint32_t word = 0; word < PAGE_WORDS; word++)
+            due->words[word] &= page->ticking.words[word] & chunk->present.words[word] &
+                                (chunk->steps[STEP_ACTIVATE].words[word] ^ flip);
+    }
+}
+
+static void run_page(struct pass *pass, const struct page *page) {
+    const struct world *world = page->table->world;
+    struct tick *tick = pass->tick;
+    struct mask due = page->ticking;
+    narrow(pass, page, &due);
+    uint32_t first = mask_next(&due, 0);
+    if (first == PAGE_ROWS) return;
+    tick->entry->flags |= ENTRY_USED;
+
+    const uint32_t type_count = pass->count;
+    unsigned char *bytes[DAVIT_TICK_COLUMNS];
+    size_t strides[DAVIT_TICK_COLUMNS];
+    for (uint32_t i = 0; i < type_count; i++) {
+        bytes[i] = column_chunk(pass->columns[i], page)->bytes;
+        strides[i] = pass->columns[i]->stride;
+    }
+    for (uint32_t departures = world->departures; first < PAGE_ROWS;) {
+        uint32_t end = mask_run_end(&due, first);
+        pass->batch.count = end - first;
+        pass->batch.actors = &page->actors[first];
+        for (uint32_t i = 0; i < type_count; i++)
+            pass->batch.columns[i] = bytes[i] + first * strides[i];
+        tick->run(&pass->batch);
+        if (UNLIKELY(departures != world->departures)) {
+            departures = world->departures;
+            narrow(pass, page, &due);
+        }
+        first = mask_next(&due, end);
+    }
+}
+
+/* The processor cannot guess where the next page's masks are. */
+static void prefetch_page(const struct pass *pass, const struct page *page) {
+    prefetch(&page->ticking, sizeof page->ticking);
+    for (uint32_t i = 0; i < pass->count; i++) {
+        const struct chunk *chunk = column_chunk(pass->columns[i], page);
+        if (!chunk) continue;
+        prefetch(&chunk->present, sizeof chunk->present);
+        prefetch(&chunk->steps[STEP_ACTIVATE], sizeof chunk->present);
+    }
+}
+
+static void run_tick(struct world *world, struct tick *tick, uint64_t elapsed) {
+    struct pass pass = {tick,
+                        {.size = sizeof(davit_batch),
+                         .scope = {&world->ledger->calls.table, tick->scope_id},
+                         .user = tick->user,
+                         .state = tick->origin->state,
+                         .dt = (float)((double)elapsed * 1e-9),
+                         .group = tick->group},
+                        {NULL},
+                        tick->type_count};
+    if (!pass.count) {
+        tick->entry->flags |= ENTRY_USED;
+        tick->run(&pass.batch);
+        return;
+    }
+    for (uint32_t t = 0; t < world->tables.count; t++) {
+        const struct table *table = world->tables.items[t];
+        if (!find_columns(&pass, table)) continue;
+        for (uint32_t p = 0; p < table->pages.count; p++) {
+            if (p + 1 < table->pages.count && table->pages.items[p + 1])
+                prefetch_page(&pass, table->pages.items[p + 1]);
+            if (table->pages.items[p]) run_page(&pass, table->pages.items[p]);
+        }
+    }
+}
+
+void ticks_run(struct world *world, davit_tick_group group) {
+    for (uint32_t i = 0; i < world->tick_order.count; i++) {
+        const struct tick_entry *entry =
+            (struct tick_entry *)entry_find(world->ledger, world->tick_order.items[i]);
+        struct tick *tick = entry ? entry->tick : NULL;
+        if (!tick || tick->group != group || tick_is_disabled(world, tick)) continue;
+        tick->elapsed += world->dt;
+        if (tick->elapsed < tick->interval) continue;
+        uint64_t elapsed = tick->elapsed;
+        tick->elapsed = 0;
+        if (!tick->run) continue;
+
+        const char *name = name_text(world->base, tick->name);
+        const char *holder = name_text(world->base, tick->origin->holder->name);
+        base_trace(world->base, true, "tick", name, holder);
+        dispatch_enter(world->ledger, "tick", tick->name);
+        run_tick(world, tick, elapsed);
+        dispatch_leave(world->ledger);
+        base_trace(world->base, false, "tick", name, holder);
+    }
+}

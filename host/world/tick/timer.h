@@ -1,0 +1,13 @@
+/* Timers, on the world's clock. */
+#ifndef DAVIT_WORLD_TICK_TIMER_H
+#define DAVIT_WORLD_TICK_TIMER_H
+
+#include "world/world.h"
+
+extern const struct entry_kind timer_kind;
+
+davit_status timer_start(struct scope *scope, const davit_timer_desc *desc, davit_entry *handle);
+/* Fires those that are due. */
+void timers_fire(struct world *world);
+
+#endif
