@@ -1,5 +1,5 @@
 /* The floor: plain arrays, and the system's loader by itself. */
-#include "rig.h"
+#include "testbed.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

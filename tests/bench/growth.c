@@ -1,5 +1,5 @@
 /* davit against itself: costs that must not grow with what they have no part in. */
-#include "rig.h"
+#include "testbed.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -11,14 +11,14 @@
 enum { MATCHING = 100, KEPT = 500, UNRELATED = 1000, REPEATS = 20, PATH_SIZE = 4096 };
 static const double load_budget = 0.002;
 
-static struct rig *open_among(size_t bystanders) {
-    struct rig *rig = rig_open(bystanders > MATCHING ? bystanders : MATCHING, 0);
-    rig->count = bystanders;
-    rig_spawn(rig, "Bystander", 1);
-    rig->count = MATCHING;
-    rig_spawn(rig, "Mover", 1);
-    rig_keep(rig, "glow");
-    return rig;
+static struct testbed *open_among(size_t bystanders) {
+    struct testbed *testbed = testbed_open(bystanders > MATCHING ? bystanders : MATCHING, 0);
+    testbed->count = bystanders;
+    testbed_spawn(testbed, "Bystander", 1);
+    testbed->count = MATCHING;
+    testbed_spawn(testbed, "Mover", 1);
+    testbed_keep(testbed, "glow");
+    return testbed;
 }
 
 static void *open_among_many(size_t count) {
@@ -30,47 +30,48 @@ static void *open_among_few(size_t count) {
 }
 
 static struct sample toggle(void *state) {
-    struct rig *rig = state;
+    struct testbed *testbed = state;
     uint64_t started = watch_start();
     for (int i = 0; i < REPEATS; i++) {
-        rig_activate(rig, "glow");
-        rig_deactivate(rig, "glow");
+        testbed_activate(testbed, "glow");
+        testbed_deactivate(testbed, "glow");
     }
     double time = watch_stop(started, REPEATS) / 1e3;
-    return (struct sample){time, rig_calls(rig)};
+    return (struct sample){time, testbed_calls(testbed)};
 }
 
-static const char *path_in(const struct rig *rig, char path[PATH_SIZE], const char *relative) {
-    snprintf(path, PATH_SIZE, "%s/%s", rig->folder, relative);
+static const char *path_in(const struct testbed *testbed, char path[PATH_SIZE],
+                           const char *relative) {
+    snprintf(path, PATH_SIZE, "%s/%s", testbed->folder, relative);
     return path;
 }
 
-static FILE *file_create(const struct rig *rig, const char *relative) {
+static FILE *file_create(const struct testbed *testbed, const char *relative) {
     char path[PATH_SIZE];
-    FILE *file = fopen(path_in(rig, path, relative), "w");
+    FILE *file = fopen(path_in(testbed, path, relative), "w");
     if (!file) bench_die("cannot write %s", path);
     return file;
 }
 
-static void folder_create(const struct rig *rig, const char *relative) {
+static void folder_create(const struct testbed *testbed, const char *relative) {
     char path[PATH_SIZE];
-    if (mkdir(path_in(rig, path, relative), S_IRWXU)) bench_die("cannot make %s", path);
+    if (mkdir(path_in(testbed, path, relative), S_IRWXU)) bench_die("cannot make %s", path);
 }
 
 /* Features f0, f1 and so on, each of which adds a component of its own to each Bystander. */
-static void write_features(struct rig *rig, size_t count) {
+static void write_features(struct testbed *testbed, size_t count) {
     const char *temp = getenv("TMPDIR");
-    if (asprintf(&rig->folder, "%s/davit-bench-XXXXXX", temp ? temp : "/tmp") < 0 ||
-        !mkdtemp(rig->folder))
+    if (asprintf(&testbed->folder, "%s/davit-bench-XXXXXX", temp ? temp : "/tmp") < 0 ||
+        !mkdtemp(testbed->folder))
         bench_die("cannot make a temporary folder");
-    folder_create(rig, "experiences");
-    folder_create(rig, "plugins");
+    folder_create(testbed, "experiences");
+    folder_create(testbed, "plugins");
     for (size_t i = 0; i < count; i++) {
         char relative[64];
         snprintf(relative, sizeof relative, "plugins/f%zu", i);
-        folder_create(rig, relative);
+        folder_create(testbed, relative);
         snprintf(relative, sizeof relative, "plugins/f%zu/feature.json", i);
-        FILE *file = file_create(rig, relative);
+        FILE *file = file_create(testbed, relative);
         fprintf(
             file,
             "{\"name\": \"f%zu\", \"requires\": [\"crowd\"],"
@@ -81,9 +82,9 @@ static void write_features(struct rig *rig, size_t count) {
     }
 }
 
-static void write_experience(const struct rig *rig, const char *relative, size_t count,
+static void write_experience(const struct testbed *testbed, const char *relative, size_t count,
                              const char *other) {
-    FILE *file = file_create(rig, relative);
+    FILE *file = file_create(testbed, relative);
     fputs("{\"features\": [", file);
     for (size_t i = 0; i < count; i++) fprintf(file, "\"f%zu\", ", i);
     fprintf(file, "\"%s\"]}", other);
@@ -91,25 +92,25 @@ static void write_experience(const struct rig *rig, const char *relative, size_t
 }
 
 /* With NULL, to none. */
-static void ask_switch(struct rig *rig, const char *relative) {
+static void ask_switch(struct testbed *testbed, const char *relative) {
     char path[PATH_SIZE];
-    rig_check(rig,
-              davit_experience_switch(rig->world, relative ? path_in(rig, path, relative) : NULL));
+    testbed_check(testbed, davit_experience_switch(
+                               testbed->world, relative ? path_in(testbed, path, relative) : NULL));
 }
 
-static void switch_to(struct rig *rig, const char *relative) {
-    ask_switch(rig, relative);
-    rig_check(rig, davit_host_settle(rig->host, 0));
+static void switch_to(struct testbed *testbed, const char *relative) {
+    ask_switch(testbed, relative);
+    testbed_check(testbed, davit_host_settle(testbed->host, 0));
 }
 
 static void *open_switch_many(size_t bystanders) {
-    struct rig *rig = open_among(bystanders);
-    rig_keep(rig, "plain");
-    write_features(rig, KEPT);
-    write_experience(rig, "experiences/glow.json", KEPT, "glow");
-    write_experience(rig, "experiences/plain.json", KEPT, "plain");
-    switch_to(rig, "experiences/plain.json");
-    return rig;
+    struct testbed *testbed = open_among(bystanders);
+    testbed_keep(testbed, "plain");
+    write_features(testbed, KEPT);
+    write_experience(testbed, "experiences/glow.json", KEPT, "glow");
+    write_experience(testbed, "experiences/plain.json", KEPT, "plain");
+    switch_to(testbed, "experiences/plain.json");
+    return testbed;
 }
 
 static void *open_switch_few(size_t bystanders) {
@@ -117,41 +118,42 @@ static void *open_switch_few(size_t bystanders) {
 }
 
 static struct sample switch_and_back(void *state) {
-    struct rig *rig = state;
+    struct testbed *testbed = state;
     uint64_t started = watch_start();
-    switch_to(rig, "experiences/glow.json");
-    switch_to(rig, "experiences/plain.json");
+    switch_to(testbed, "experiences/glow.json");
+    switch_to(testbed, "experiences/plain.json");
     double time = watch_stop(started, 2) / 1e3;
-    return (struct sample){time, rig_calls(rig)};
+    return (struct sample){time, testbed_calls(testbed)};
 }
 
 static void *open_unrequested(size_t count) {
-    return rig_open(count, 0);
+    return testbed_open(count, 0);
 }
 
 static void *open_requested(size_t count) {
-    struct rig *rig = rig_open(count, 0);
-    rig_activate(rig, "plain");
+    struct testbed *testbed = testbed_open(count, 0);
+    testbed_activate(testbed, "plain");
     for (int i = 0; i < UNRELATED; i++) {
         davit_request_desc request = {.priority = i,
                                       .class_name = i % 2 ? "Mover" : "Bystander",
                                       .type = "Tint",
                                       .when = i % 4 < 2 ? DAVIT_NAMES("lit") : NULL};
-        rig_check(rig, davit_component_request(rig->world, request, NULL));
+        testbed_check(testbed, davit_component_request(testbed->world, request, NULL));
     }
-    return rig;
+    return testbed;
 }
 
 static struct sample spawn(void *state) {
     return davit_spawn.run(state);
 }
 
-static struct rig *open_features(size_t count, double budget) {
-    struct rig *rig = rig_open(count, budget);
-    write_features(rig, count);
-    write_experience(rig, "experiences/all.json", count, "crowd");
-    rig_check(rig, rig->crowd->spawn(rig->world, "Bystander", rig->actors, 1, 1));
-    return rig;
+static struct testbed *open_features(size_t count, double budget) {
+    struct testbed *testbed = testbed_open(count, budget);
+    write_features(testbed, count);
+    write_experience(testbed, "experiences/all.json", count, "crowd");
+    testbed_check(testbed,
+                  testbed->crowd->spawn(testbed->world, "Bystander", testbed->actors, 1, 1));
+    return testbed;
 }
 
 static void *open_load_many(size_t count) {
@@ -167,9 +169,10 @@ static void *open_staged(size_t count) {
 }
 
 /* The proof is 1 if all of them are active. */
-static struct sample unload(struct rig *rig, double figure) {
-    struct sample sample = {figure, davit_feature_list(rig->world, NULL, 0) == rig->count + 1};
-    switch_to(rig, NULL);
+static struct sample unload(struct testbed *testbed, double figure) {
+    struct sample sample = {figure,
+                            davit_feature_list(testbed->world, NULL, 0) == testbed->count + 1};
+    switch_to(testbed, NULL);
     return sample;
 }
 
@@ -180,16 +183,16 @@ static struct sample load(void *state) {
 }
 
 static struct sample load_in_frames(void *state) {
-    struct rig *rig = state;
+    struct testbed *testbed = state;
     double worst = 0;
-    ask_switch(rig, "experiences/all.json");
-    while (davit_host_is_busy(rig->host)) {
+    ask_switch(testbed, "experiences/all.json");
+    while (davit_host_is_busy(testbed->host)) {
         uint64_t started = watch_start();
-        rig_check(rig, davit_host_tick(rig->host, 1.0 / 60));
+        testbed_check(testbed, davit_host_tick(testbed->host, 1.0 / 60));
         double time = watch_stop(started, 1) / 1e6;
         if (time > worst) worst = time;
     }
-    return unload(rig, worst);
+    return unload(testbed, worst);
 }
 
 /* The whole command is timed, with its start and its named scenarios. */
@@ -218,13 +221,13 @@ static struct sample soak(void *state) {
     return (struct sample){1e9 / watch_stop(started, cycles), cycles};
 }
 
-const struct side among_many = {open_among_many, toggle, rig_close};
-const struct side among_few = {open_among_few, toggle, rig_close};
-const struct side switch_many = {open_switch_many, switch_and_back, rig_close};
-const struct side switch_few = {open_switch_few, switch_and_back, rig_close};
-const struct side spawn_requested = {open_requested, spawn, rig_close};
-const struct side spawn_unrequested = {open_unrequested, spawn, rig_close};
-const struct side load_many = {open_load_many, load, rig_close};
-const struct side load_few = {open_load_few, load, rig_close};
-const struct side staged_load = {open_staged, load_in_frames, rig_close};
+const struct side among_many = {open_among_many, toggle, testbed_close};
+const struct side among_few = {open_among_few, toggle, testbed_close};
+const struct side switch_many = {open_switch_many, switch_and_back, testbed_close};
+const struct side switch_few = {open_switch_few, switch_and_back, testbed_close};
+const struct side spawn_requested = {open_requested, spawn, testbed_close};
+const struct side spawn_unrequested = {open_unrequested, spawn, testbed_close};
+const struct side load_many = {open_load_many, load, testbed_close};
+const struct side load_few = {open_load_few, load, testbed_close};
+const struct side staged_load = {open_staged, load_in_frames, testbed_close};
 const struct side soak_rate = {open_size, soak, free};

@@ -1,5 +1,5 @@
 /* What an experience is made of, and where it is found. */
-#include "rig.h"
+#include "harness.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 /* A change during which memory runs out happens whole or not at all. */
-#include "rig.h"
+#include "harness.h"
 
 static void experiences_write(void) {
     feature_add("{'name': 'radio', 'requires': ['armour'], 'actions': [" STEP("radio") "]}", NULL);

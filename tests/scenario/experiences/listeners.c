@@ -1,5 +1,5 @@
 /* Hearing that an experience has loaded. */
-#include "rig.h"
+#include "harness.h"
 
 static void loaded_record(davit_scope scope, void *word) {
     assert_that(experience_of(scope).state == DAVIT_EXPERIENCE_LOADED);

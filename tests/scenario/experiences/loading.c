@@ -1,5 +1,5 @@
 /* The states of an experience, and loading it over several frames. */
-#include "rig.h"
+#include "harness.h"
 
 #include <string.h>
 
@@ -89,7 +89,7 @@ CHANGE_TEST(an_update_logs_a_failure_and_does_not_return_it) {
 }
 
 TEST(a_budget_spreads_loading_over_frames_while_the_old_experience_runs) {
-    rig_open((davit_host_desc){.load_budget = 1.5});
+    harness_open((davit_host_desc){.load_budget = 1.5});
     slow_write();
     assert_ok(switch_to("day"));
     points_watch("*.on_load *.on_activate");
@@ -107,7 +107,7 @@ TEST(a_budget_spreads_loading_over_frames_while_the_old_experience_runs) {
 }
 
 TEST(progress_rises_from_nothing_to_one_on_the_smallest_budget) {
-    rig_open((davit_host_desc){.load_budget = 1e-9});
+    harness_open((davit_host_desc){.load_budget = 1e-9});
     slow_write();
     assert_ok(davit_experience_switch(fx.world, "slow"));
     double progress = experience_of(fx.world).progress;
@@ -128,7 +128,7 @@ TEST(progress_rises_from_nothing_to_one_on_the_smallest_budget) {
 
 TEST(settling_ignores_the_budget) {
     davit_world_info world;
-    rig_open((davit_host_desc){.load_budget = 0.5});
+    harness_open((davit_host_desc){.load_budget = 0.5});
     slow_write();
 
     assert_ok(switch_to("slow"));
@@ -138,7 +138,7 @@ TEST(settling_ignores_the_budget) {
 }
 
 TEST(no_budget_splits_the_activation) {
-    rig_open((davit_host_desc){.load_budget = 0.5});
+    harness_open((davit_host_desc){.load_budget = 0.5});
     slow_write();
     cue_set("a.on_activate", take_a_second);
     points_watch("*.on_activate");
@@ -150,7 +150,7 @@ TEST(no_budget_splits_the_activation) {
 }
 
 TEST_EACH(a_cancelled_switch_leaves_nothing, 4) {
-    rig_open((davit_host_desc){.load_budget = 0.5});
+    harness_open((davit_host_desc){.load_budget = 0.5});
     slow_write();
     assert_ok(switch_to("day"));
     spawn("Cart");
@@ -227,7 +227,7 @@ enum { DELAY = 9, SWITCHES = 12 };
 /* How many updates each of several switches took. */
 static const char *delays_measure(uint64_t seed) {
     char delays[SWITCHES + 1] = "";
-    rig_open((davit_host_desc){.seed = seed, .load_delay = DELAY});
+    harness_open((davit_host_desc){.seed = seed, .load_delay = DELAY});
     experience_write("day", "'features': ['armour']");
     for (int i = 0; i < SWITCHES; i++) {
         assert_ok(davit_experience_switch(fx.world, "day"));

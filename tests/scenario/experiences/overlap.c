@@ -1,5 +1,5 @@
 /* A switch that is asked for while something else is going on waits its turn. */
-#include "rig.h"
+#include "harness.h"
 
 static void loaded_record(davit_scope scope, void *user) {
     (void)user;
@@ -28,7 +28,7 @@ static davit_status take_a_second(davit_scope scope) {
 }
 
 TEST(a_switch_asked_for_during_a_load_follows_it) {
-    rig_open((davit_host_desc){.load_budget = 0.5});
+    harness_open((davit_host_desc){.load_budget = 0.5});
     experiences_write();
     cue_set("sun.on_register", take_a_second);
     assert_ok(davit_experience_switch(fx.world, "day"));

@@ -1,5 +1,5 @@
 /* A change that fails leaves what was running as it was. */
-#include "rig.h"
+#include "harness.h"
 
 #define OUTRANK                                                                                    \
     "{'type': 'add_components', 'class': 'Cart', 'priority': 1,"                                   \

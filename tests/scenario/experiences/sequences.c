@@ -1,5 +1,5 @@
 /* However a world came to an experience, it has the structure that a fresh load gives. */
-#include "rig.h"
+#include "harness.h"
 
 enum { SEEDS = 8, EXPERIENCES = 6, SETS = 3, SWITCHES = 25, RESIDENTS = 4 };
 

@@ -1,5 +1,5 @@
 /* A switch is a diff: what both sides share is not touched, and the old goes after the new came. */
-#include "rig.h"
+#include "harness.h"
 
 #define THICK(thickness)                                                                           \
     "{'type': 'add_components', 'class': 'Cart', 'priority': 1,"                                   \
@@ -200,7 +200,7 @@ static davit_status tick_add(davit_scope scope) {
 }
 
 TEST(no_frame_sees_both_experiences_or_neither) {
-    rig_open((davit_host_desc){.seed = 3, .load_delay = 4, .load_budget = 1e-9});
+    harness_open((davit_host_desc){.seed = 3, .load_delay = 4, .load_budget = 1e-9});
     experience_write("day", "'actions': [" STEP("day") "]");
     experience_write("night", "'features': ['armour'], 'actions': [" STEP("night") "]");
     cue_set("day.activating", tick_add);

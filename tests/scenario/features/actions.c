@@ -1,5 +1,5 @@
 /* The hooks of an action, their order, and its parameters. */
-#include "rig.h"
+#include "harness.h"
 
 CHANGE_TEST(an_action_passes_each_hook_once) {
     puppet_write("radio", "'actions': [" STEP("a") "]");

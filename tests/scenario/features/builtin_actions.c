@@ -1,5 +1,5 @@
 /* add_components, spawn_actors, override and load_level. */
-#include "rig.h"
+#include "harness.h"
 
 static davit_status action_run(const char *actions) {
     manifest_write("mod", text_of("'requires': ['armour'], 'actions': [%s]", actions));
@@ -79,7 +79,7 @@ CHANGE_TEST(spawn_actors_gives_values_and_tags) {
 }
 
 TEST(spawn_actors_fails_whole_at_the_limit_of_the_world) {
-    rig_open((davit_host_desc){.max_actors = 10});
+    harness_open((davit_host_desc){.max_actors = 10});
 
     assert_status(action_run("{'type': 'spawn_actors', 'class': 'Crate', 'count': 11}"),
                   DAVIT_LIMIT);

@@ -1,5 +1,5 @@
 /* Kinds of fault that other plugin hosts have had. More are in unmapping.c and threads.c. */
-#include "rig.h"
+#include "harness.h"
 
 #include <signal.h>
 #include <sys/wait.h>

@@ -1,5 +1,5 @@
 /* What goes with a feature when it leaves a world. */
-#include "rig.h"
+#include "harness.h"
 
 CHANGE_TEST(the_actors_of_its_classes_leave_with_a_feature_whoever_spawned_them) {
     plugin_write("engine", "engine1", "");

@@ -1,5 +1,5 @@
 /* Whose class, component type or action type a name means. */
-#include "rig.h"
+#include "harness.h"
 
 #define SCORE(points) "'components': {'Score': {'points': {'type': 'i32', 'default': " #points "}}}"
 #define ADD(type) "{'type': 'add_components', 'class': 'Actor', 'components': {'" type "': {}}}"

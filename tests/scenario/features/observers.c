@@ -1,5 +1,5 @@
 /* Watching features come and go, and refusing them. */
-#include "rig.h"
+#include "harness.h"
 
 #include <string.h>
 
@@ -171,7 +171,7 @@ static const char *radio_refuse(void *user, const davit_feature_info *feature) {
 }
 
 TEST(a_policy_refuses_a_feature_before_its_plugin_is_opened) {
-    rig_open((davit_host_desc){.policy = radio_refuse});
+    harness_open((davit_host_desc){.policy = radio_refuse});
     puppet_write("radio", "");
     manifest_write("car", "'requires': ['yard', 'radio']");
     points_watch("*");
@@ -184,7 +184,7 @@ TEST(a_policy_refuses_a_feature_before_its_plugin_is_opened) {
 }
 
 TEST(an_optional_feature_that_the_policy_refuses_is_absent) {
-    rig_open((davit_host_desc){.policy = radio_refuse});
+    harness_open((davit_host_desc){.policy = radio_refuse});
     puppet_write("radio", "");
     manifest_write("car", "'requires': [{'name': 'radio', 'optional': true}]");
 
@@ -194,7 +194,7 @@ TEST(an_optional_feature_that_the_policy_refuses_is_absent) {
 }
 
 TEST(a_policy_is_asked_again_about_a_new_version) {
-    rig_open((davit_host_desc){.policy = radio_refuse});
+    harness_open((davit_host_desc){.policy = radio_refuse});
     puppet_write("radio", "'version': '1.0.0'");
     assert_ok(activate("radio"));
     puppet_write("radio", "'version': '2.0.0'");

@@ -1,5 +1,5 @@
 /* Actions that make a change wait. */
-#include "rig.h"
+#include "harness.h"
 
 static void radio_write(void) {
     puppet_write("radio", "'actions': [" STEP("a") "," STEP("b") "," STEP("c") "]");
@@ -148,7 +148,7 @@ CHANGE_TEST(settling_runs_frames_while_a_change_is_paused) {
 }
 
 TEST(an_activation_fails_at_the_time_out_and_names_who_held_it) {
-    rig_open((davit_host_desc){.pause_timeout = 2});
+    harness_open((davit_host_desc){.pause_timeout = 2});
     activation_pause("b.activating");
     points_watch("*.activating *.deactivating");
 

@@ -1,5 +1,5 @@
 /* Requirements between features, and who holds a feature active. */
-#include "rig.h"
+#include "harness.h"
 
 static void diamond_write(void) {
     puppet_write("base", "'actions': [" STEP("base") "]");

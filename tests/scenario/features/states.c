@@ -1,5 +1,5 @@
 /* The states of a feature, and features that a game builds in. */
-#include "rig.h"
+#include "harness.h"
 
 #include <unistd.h>
 
@@ -200,7 +200,7 @@ CHANGE_TEST(a_bad_built_in_feature_is_refused) {
 TEST(the_first_folder_of_a_name_wins) {
     file_write("first/yard/feature.json", json_of("{'name': 'yard', 'description': 'first'}"));
     file_write("second/yard/feature.json", json_of("{'name': 'yard', 'description': 'second'}"));
-    rig_open(
+    harness_open(
         (davit_host_desc){.feature_paths = DAVIT_NAMES(temp_path("first"), temp_path("second"))});
 
     assert_ok(activate("yard"));

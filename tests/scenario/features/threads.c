@@ -1,5 +1,5 @@
 /* The calls that other threads may make, and plugins that have threads of their own. */
-#include "rig.h"
+#include "harness.h"
 
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 /* Changes happen between frames, and nothing refers to a plugin once it is unmapped. */
-#include "rig.h"
+#include "harness.h"
 
 static void everything_start(void) {
     plugin_write("everything", "everything", "'requires': ['yard']");

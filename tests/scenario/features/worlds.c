@@ -1,5 +1,5 @@
 /* State for each world and each host, and what roles leave out. */
-#include "rig.h"
+#include "harness.h"
 
 static davit_status action_state_count(davit_scope scope) {
     (void)scope;

@@ -1,5 +1,5 @@
 /* Classes and types that both versions define are rebound, and the others go. */
-#include "rig.h"
+#include "harness.h"
 
 #define TYPES                                                                                      \
     "'components': {'Sail': {'area': {'type': 'f32', 'default': 1}},"                              \

@@ -1,5 +1,5 @@
 /* Editing manifests, experiences and action sets while they run. */
-#include "rig.h"
+#include "harness.h"
 
 #define PAINT(fields, values)                                                                      \
     "'requires': ['yard'], 'components': {'Paint': {" fields "}}, 'actions': [{'type':"            \

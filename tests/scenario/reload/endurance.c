@@ -1,5 +1,5 @@
 /* Reloading for ever. */
-#include "rig.h"
+#include "harness.h"
 
 #include <malloc.h>
 #include <string.h>

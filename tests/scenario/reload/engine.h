@@ -3,7 +3,7 @@
 #define TESTS_RELOAD_ENGINE_H
 
 #include "fixtures/change/engine/engine.h"
-#include "rig.h"
+#include "harness.h"
 
 /* Activates version 1 in fx.world, with these members in its manifest. */
 void engine_start(const char *members);

@@ -109,7 +109,7 @@ static const char *library_try(void *user, const char *path) {
 }
 
 TEST(the_game_can_try_a_changed_library_before_it_is_opened) {
-    rig_open((davit_host_desc){.try_library = library_try});
+    harness_open((davit_host_desc){.try_library = library_try});
     engine_start("");
     points_watch("*.on_register");
 

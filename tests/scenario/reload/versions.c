@@ -125,7 +125,7 @@ static davit_status take_a_second(davit_scope scope) {
 }
 
 TEST(no_budget_puts_a_frame_between_saving_the_state_and_the_commit) {
-    rig_open((davit_host_desc){.load_budget = 0.5});
+    harness_open((davit_host_desc){.load_budget = 0.5});
     engine_start("");
     library_write("engine", "engine2");
     cue_set("v2.on_register", take_a_second);

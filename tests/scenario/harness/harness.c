@@ -1,4 +1,4 @@
-#include "rig.h"
+#include "harness.h"
 
 #include "base/hash.h"
 
@@ -31,7 +31,7 @@ static void yard_write(void) {
                             "  'components': {'Lamp': {}}, 'when': ['crewed']}]");
 }
 
-void rig_open(davit_host_desc desc) {
+void harness_open(davit_host_desc desc) {
     yard_write();
     desc.stock_path = temp_folder();
     desc.temp_path = folder_make("copies");
@@ -40,8 +40,8 @@ void rig_open(davit_host_desc desc) {
     points_install(fx.game);
 }
 
-void rig_start(void) {
-    rig_open((davit_host_desc){0});
+void harness_start(void) {
+    harness_open((davit_host_desc){0});
 }
 
 davit_scope world_add(const char *name, davit_role role) {

@@ -1,4 +1,4 @@
-#include "rig.h"
+#include "harness.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ static void outcome_expect(size_t nth, davit_status status, const char *wanted) 
 }
 
 void exhaust(void (*arrange)(void), davit_status (*change)(void), bool for_good) {
-    rig_start();
+    harness_start();
     arrange();
     const char *before = outcome_of();
     size_t first = fx.allocations;
@@ -27,7 +27,7 @@ void exhaust(void (*arrange)(void), davit_status (*change)(void), bool for_good)
 
     size_t failures = 0;
     for (size_t nth = 1; nth <= allocations; nth++) {
-        rig_start();
+        harness_start();
         arrange();
         memory_refuse(&fx, nth, for_good);
         davit_status status = change();

@@ -4,17 +4,17 @@
  * Three data features are always there. `yard` has the classes Cart (Fuel.litres 10), Truck (a Cart
  * with 80) and Crate. `armour` gives Plating.thickness 2 to a Cart, and 5 to a Truck. `lamps` gives
  * Lamp.lit to a Cart that is crewed. */
-#ifndef TESTS_RIG_H
-#define TESTS_RIG_H
+#ifndef TESTS_HARNESS_H
+#define TESTS_HARNESS_H
 
 #include "points.h"
 #include "view.h"
 
-#define CHANGE_TEST(name) TEST_DEFINE(name, 1, rig_start)
-#define CHANGE_TEST_EACH(name, count) TEST_DEFINE(name, count, rig_start)
-void rig_start(void);
-/* Opens `fx`, with the rig's folders and clock in place of those of `desc`. */
-void rig_open(davit_host_desc desc);
+#define CHANGE_TEST(name) TEST_DEFINE(name, 1, harness_start)
+#define CHANGE_TEST_EACH(name, count) TEST_DEFINE(name, count, harness_start)
+void harness_start(void);
+/* Opens `fx`, with the harness's folders and clock in place of those of `desc`. */
+void harness_open(davit_host_desc desc);
 void clock_advance(double seconds);
 davit_scope world_add(const char *name, davit_role role);
 
@@ -54,9 +54,9 @@ int random_below(int limit);
 /* Up to `most` of the items, each with a comma after it. */
 const char *random_items(const char *const *items, int count, int most);
 
-/* Makes a change once for each allocation that it asks for, each time in a new rig that `arrange`
- * has set up, and refuses that allocation; with `for_good`, all later ones too. The change must
- * either fail and leave fx.world as it was, or end as it does with all its memory. */
+/* Makes a change once for each allocation that it asks for, each time in a new harness that
+ * `arrange` has set up, and refuses that allocation; with `for_good`, all later ones too. The
+ * change must either fail and leave fx.world as it was, or end as it does with all its memory. */
 void exhaust(void (*arrange)(void), davit_status (*change)(void), bool for_good);
 
 #endif

@@ -1,0 +1,82 @@
+#include "testbed.h"
+
+#include <ftw.h>
+#include <stdlib.h>
+
+void testbed_check(const struct testbed *testbed, davit_status status) {
+    if (status) bench_die("%s", davit_error(davit_host_scope(testbed->host)));
+}
+
+struct testbed *testbed_open(size_t count, double load_budget) {
+    struct testbed *testbed = bench_alloc(1, sizeof *testbed);
+    testbed->count = count;
+    testbed->actors = bench_alloc(count, sizeof *testbed->actors);
+    if (davit_host_create(DAVIT_DESC(davit_host_desc, .feature_paths = DAVIT_NAMES(BENCH_FEATURES),
+                                     .load_budget = load_budget),
+                          &testbed->host))
+        bench_die("cannot make a host");
+    testbed_check(testbed,
+                  davit_world_create(testbed->host, DAVIT_DESC(davit_world_desc, .name = "main"),
+                                     &testbed->world));
+    testbed_check(testbed,
+                  davit_world_create(testbed->host, DAVIT_DESC(davit_world_desc, .name = "keeper"),
+                                     &testbed->keeper));
+    testbed_activate(testbed, "crowd");
+
+    davit_service service;
+    testbed_check(testbed, davit_service_find(testbed->world, "crowd", 1, &service));
+    testbed->crowd = service.functions;
+    testbed->calls = service.instance;
+    return testbed;
+}
+
+static int remove_path(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
+    (void)facts;
+    (void)kind;
+    (void)walk;
+    return remove(path);
+}
+
+void testbed_close(void *state) {
+    enum { OPEN_FOLDERS = 8 };
+    struct testbed *testbed = state;
+    if (davit_host_destroy(testbed->host)) bench_die("cannot destroy the host");
+    if (testbed->folder) nftw(testbed->folder, remove_path, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    free(testbed->folder);
+    free(testbed->actors);
+    free(testbed);
+}
+
+void testbed_spawn(struct testbed *testbed, const char *class_name, size_t family) {
+    testbed_check(testbed, testbed->crowd->spawn(testbed->world, class_name, testbed->actors,
+                                                 testbed->count, family));
+}
+
+void testbed_keep(struct testbed *testbed, const char *feature) {
+    testbed_check(testbed, davit_feature_activate(testbed->keeper, feature));
+    testbed_check(testbed, davit_host_settle(testbed->host, 0));
+}
+
+void testbed_activate(struct testbed *testbed, const char *feature) {
+    testbed_check(testbed, davit_feature_activate(testbed->world, feature));
+    testbed_check(testbed, davit_host_settle(testbed->host, 0));
+}
+
+void testbed_deactivate(struct testbed *testbed, const char *feature) {
+    testbed_check(testbed, davit_feature_deactivate(testbed->world, feature));
+    testbed_check(testbed, davit_host_settle(testbed->host, 0));
+}
+
+uint64_t testbed_calls(struct testbed *testbed) {
+    uint64_t calls = *testbed->calls;
+    *testbed->calls = 0;
+    return calls;
+}
+
+uint64_t testbed_count_with(struct testbed *testbed, const char *type) {
+    davit_query_desc query = {0};
+    size_t count;
+    testbed_check(testbed, davit_type_find(testbed->world, type, 0, &query.with));
+    testbed_check(testbed, davit_actor_query(testbed->world, query, NULL, 0, &count));
+    return count;
+}
