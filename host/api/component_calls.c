@@ -10,7 +10,7 @@ static davit_status call_component_define(davit_scope handle, const davit_compon
     READ_DESC(davit_component_desc, desc);
     struct scope *scope;
     TRY(scope_take(handle, &scope));
-    return type_define(&runtime_of_scope(handle)->registry, scope, desc);
+    return type_define(&runtime_of_scope(handle)->registry, scope, desc, NULL);
 }
 
 static davit_status call_class_define(davit_scope handle, const davit_class_desc *desc) {

@@ -2,6 +2,7 @@
 #include "api/checks.h"
 #include "base/names.h"
 #include "base/values.h"
+#include "snapshot/hash.h"
 
 davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
     READ_DESC(davit_host_desc, desc);
@@ -174,6 +175,5 @@ davit_status davit_world_hash(davit_scope scope, uint64_t *hash) {
     NEED(scope, hash);
     *hash = 0;
     TRY(need_world(scope, &origin));
-    *hash = world_hash(origin->world);
-    return DAVIT_OK;
+    return world_hash(origin->world, hash);
 }

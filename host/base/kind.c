@@ -1,44 +1,16 @@
 #include "base/kind.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/names.h"
-#include "base/text.h"
-#include "base/values.h"
 
-#include <locale.h>
+#include <float.h>
+#include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* Beyond the digits that any file can hold. */
-enum { EXPONENT_LIMIT = 100000000 };
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-static const char *skip_digits(const char *text) {
-    while (is_digit(*text)) text++;
-    return text;
-}
-
-static const char *skip_sign(const char *text) {
-    return text + (*text == '-' || *text == '+');
-}
 
 static const char *skip_spaces(const char *text) {
     while (*text == ' ' || *text == '\t') text++;
     return text;
-}
-
-size_t literal_number_length(const char *text) {
-    const char *digits = skip_sign(text);
-    const char *end = skip_digits(digits);
-    if (end == digits && !(end[0] == '.' && is_digit(end[1]))) return 0;
-    if (*end == '.') end = skip_digits(end + 1);
-    if ((*end == 'e' || *end == 'E') && is_digit(*skip_sign(end + 1)))
-        end = skip_digits(skip_sign(end + 1));
-    return (size_t)(end - text);
 }
 
 static bool is_number(const char *text) {
@@ -46,101 +18,23 @@ static bool is_number(const char *text) {
     return length && !*skip_spaces(text + length);
 }
 
+static bool is_bool(const char *word) {
+    return davit_text_equal(word, "true") || davit_text_equal(word, "false");
+}
+
 static davit_status refuse_word(struct base *base, const char *word, const char *expected) {
     return fail(base, DAVIT_WRONG_TYPE, "expected %s, not '%s'", expected, EXCERPT(word));
 }
 
-static davit_status refuse_range(struct base *base, const char *word, davit_kind kind) {
-    const char *range = kind == DAVIT_KIND_I32   ? " (-2147483648 to 2147483647)"
-                        : kind == DAVIT_KIND_U64 ? " (0 to 18446744073709551615)"
-                                                 : "";
-    return fail(base, DAVIT_OUT_OF_RANGE, "%s is out of range for %s%s", EXCERPT(word),
-                kind_name(kind), range);
-}
-
-struct integer {
-    uint64_t magnitude;
-    bool negative, overflows, has_fraction;
-};
-
-static int64_t exponent_read(const char *text) {
-    if (*text != 'e' && *text != 'E') return 0;
-    int64_t exponent = 0;
-    for (const char *at = skip_sign(text + 1); is_digit(*at) && exponent < EXPONENT_LIMIT; at++)
-        exponent = 10 * exponent + (*at - '0');
-    return text[1] == '-' ? -exponent : exponent;
-}
-
-static void integer_append(struct integer *integer, unsigned digit) {
-    if (integer->magnitude > (UINT64_MAX - digit) / 10)
-        integer->overflows = true;
-    else
-        integer->magnitude = 10 * integer->magnitude + digit;
-}
-
-/* Works on the digits, since a double has only 53 bits. */
-static struct integer integer_read(const char *number) {
-    struct integer integer = {.negative = *number == '-'};
-    const char *digits = skip_sign(number);
-    const char *point = skip_digits(digits);
-    const char *end = *point == '.' ? skip_digits(point + 1) : point;
-    int64_t whole = (point - digits) + exponent_read(end);
-    for (const char *at = digits; at < end; at++) {
-        if (*at == '.') continue;
-        if (whole-- > 0)
-            integer_append(&integer, (unsigned)(*at - '0'));
-        else if (*at != '0')
-            integer.has_fraction = true;
-    }
-    for (; whole > 0 && integer.magnitude && !integer.overflows; whole--)
-        integer_append(&integer, 0);
-    return integer;
-}
-
-static davit_status parse_integer(struct base *base, const char *word, davit_value *value) {
-    if (!is_number(word)) return refuse_word(base, word, "a whole number");
-    struct integer integer = integer_read(word);
-    uint64_t limit = value->kind == DAVIT_KIND_I32 ? (uint64_t)INT32_MAX + integer.negative
-                     : integer.negative            ? 0
-                                                   : UINT64_MAX;
-    if (integer.overflows || integer.magnitude > limit)
-        return refuse_range(base, word, value->kind);
-    if (integer.has_fraction)
-        return fail(base, DAVIT_WRONG_TYPE, "%s is a fraction, and %s takes a whole number",
-                    EXCERPT(word), kind_name(value->kind));
-    if (value->kind == DAVIT_KIND_U64)
-        value->as.u64 = integer.magnitude;
-    else
-        value->as.i32 = (int32_t)((int64_t)integer.magnitude * (integer.negative ? -1 : 1));
-    return DAVIT_OK;
-}
-
-/* Reads the number that `text` starts with. Adding zero makes -0 equal to 0, bit for bit. */
-static davit_status real_read(struct base *base, const char *text, davit_value *value) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) return fail(base, DAVIT_NO_MEMORY, "out of memory for a locale");
-    if (value->kind == DAVIT_KIND_F32)
-        value->as.f32 = strtof_l(text, NULL, plain) + 0.0F;
-    else
-        value->as.f64 = strtod_l(text, NULL, plain) + 0.0;
-    freelocale(plain);
-    return isinf(davit_value_number(value, 0)) ? refuse_range(base, text, value->kind) : DAVIT_OK;
-}
-
-static davit_status parse_real(struct base *base, const char *word, davit_value *value) {
-    if (is_number(word)) return real_read(base, word, value);
-    return refuse_word(base, word, strchr(word, ',') ? "a number such as 1234.5" : "a number");
-}
-
 /* Finds the numbers of 1,2 or [1, 2] or (1, 2, 3), and gives how many; 0 if it is no vector. */
-static uint32_t vector_split(const char *word, const char *parts[3]) {
+static uint32_t vector_split(const char *word, const char *parts[KIND_PARTS_LIMIT]) {
     const char *closer = *word == '[' ? "]" : *word == '(' ? ")" : "";
     const char *at = word + strlen(closer);
     uint32_t count = 0;
     for (;; at++) {
         at = skip_spaces(at);
         size_t length = literal_number_length(at);
-        if (!length || count == 3) return 0;
+        if (!length || count == KIND_PARTS_LIMIT) return 0;
         parts[count++] = at;
         at = skip_spaces(at + length);
         if (*at != ',') break;
@@ -149,29 +43,229 @@ static uint32_t vector_split(const char *word, const char *parts[3]) {
     return *skip_spaces(at) ? 0 : count;
 }
 
-static davit_status refuse_vector(struct base *base, const char *word, davit_kind kind) {
-    return refuse_word(base, word,
-                       kind == DAVIT_KIND_VEC2 ? "a vec2, as [x, y]" : "a vec3, as [x, y, z]");
+/* The bits of one part of a number, whatever the machine's byte order. */
+static uint64_t bits_load(const struct kind *kind, const void *bytes, uint32_t part) {
+    davit_value value = {0};
+    uint32_t width = kind->width / kind->parts;
+    memcpy(&value.as, (const char *)bytes + (size_t)part * width, width);
+    return width == sizeof(uint64_t) ? value.as.u64 : (uint32_t)value.as.i32;
 }
 
-static davit_status parse_vector(struct base *base, const char *word, davit_value *value) {
-    const char *parts[3];
-    float numbers[3] = {0};
-    uint32_t count = vector_split(word, parts);
-    if (count * sizeof(float) != kind_width(value->kind))
-        return refuse_vector(base, word, value->kind);
-    for (uint32_t i = 0; i < count; i++) {
-        davit_value part = {.kind = DAVIT_KIND_F32};
-        TRY(real_read(base, parts[i], &part));
-        numbers[i] = part.as.f32;
-    }
-    memcpy(value->as.raw, numbers, sizeof numbers);
+static void bits_store(const struct kind *kind, void *bytes, uint32_t part, uint64_t bits) {
+    uint32_t width = kind->width / kind->parts;
+    uint32_t half = (uint32_t)bits;
+    memcpy((char *)bytes + (size_t)part * width, width == sizeof bits ? (void *)&bits : &half,
+           width);
+}
+
+static davit_status read_bool(struct base *base, const struct kind *kind, const char *word,
+                              void *bytes) {
+    memcpy(bytes, &(bool){davit_text_equal(skip_spaces(word), "true")}, kind->width);
+    return is_bool(skip_spaces(word)) ? DAVIT_OK : refuse_word(base, word, "true or false");
+}
+
+static davit_status read_whole(struct base *base, const struct kind *kind, const char *word,
+                               void *bytes) {
+    word = skip_spaces(word);
+    if (!is_number(word)) return refuse_word(base, word, "a whole number");
+    struct integer integer = integer_read(word);
+    if (integer.overflows ||
+        integer.magnitude > (integer.negative ? -(uint64_t)kind->least : kind->most))
+        return fail(base, DAVIT_OUT_OF_RANGE,
+                    "%s is out of range for %s (%" PRId64 " to %" PRIu64 ")", EXCERPT(word),
+                    kind->name, kind->least, kind->most);
+    if (integer.has_fraction)
+        return fail(base, DAVIT_WRONG_TYPE, "%s is a fraction, and %s takes a whole number",
+                    EXCERPT(word), kind->name);
+    bits_store(kind, bytes, 0, integer.negative ? -integer.magnitude : integer.magnitude);
     return DAVIT_OK;
 }
 
-static bool is_bool(const char *word) {
-    return davit_text_equal(word, "true") || davit_text_equal(word, "false");
+static bool is_single(const struct kind *kind) {
+    return kind->width == kind->parts * sizeof(float);
 }
+
+static davit_status read_part(struct base *base, const struct kind *kind, const char *number,
+                              void *bytes, uint32_t part) {
+    double real = real_read(number, is_single(kind));
+    kind->store(bytes, part, real);
+    return isinf(real) ? fail(base, DAVIT_OUT_OF_RANGE, "%s is out of range for %s",
+                              EXCERPT(number), is_single(kind) ? "f32" : "f64")
+                       : DAVIT_OK;
+}
+
+static davit_status read_real(struct base *base, const struct kind *kind, const char *word,
+                              void *bytes) {
+    word = skip_spaces(word);
+    if (is_number(word)) return read_part(base, kind, word, bytes, 0);
+    return refuse_word(base, word, strchr(word, ',') ? "a number such as 1234.5" : "a number");
+}
+
+static davit_status read_vector(struct base *base, const struct kind *kind, const char *word,
+                                void *bytes) {
+    const char *parts[KIND_PARTS_LIMIT];
+    word = skip_spaces(word);
+    uint32_t count = vector_split(word, parts);
+    if (count != kind->parts)
+        return fail(base, DAVIT_WRONG_TYPE, "expected a %s, as [%.*s], not '%s'", kind->name,
+                    (int)(3 * kind->parts - 2), "x, y, z, w", EXCERPT(word));
+    for (uint32_t i = 0; i < count; i++) TRY(read_part(base, kind, parts[i], bytes, i));
+    return DAVIT_OK;
+}
+
+static davit_status read_name(struct base *base, const struct kind *kind, const char *word,
+                              void *bytes) {
+    davit_name name = {0};
+    if (*word) TRY(name_intern(base, word, &name));
+    memcpy(bytes, &name, kind->width);
+    return DAVIT_OK;
+}
+
+static davit_status read_actor(struct base *base, const struct kind *kind, const char *word,
+                               void *bytes) {
+    memset(bytes, 0, kind->width);
+    if (!*word || davit_text_equal(word, "none")) return DAVIT_OK;
+    return refuse_word(base, word, "'none', the only actor that can be named here");
+}
+
+static davit_name name_load(const void *bytes) {
+    davit_name name;
+    memcpy(&name, bytes, sizeof name);
+    return name;
+}
+
+static const char *print_bool(const struct base *base, struct printing *printing) {
+    (void)base;
+    return *(const unsigned char *)printing->bytes ? "true" : "false";
+}
+
+/* A reader that keeps numbers as doubles would round one beyond 53 bits. */
+static const char *print_whole(const struct base *base, struct printing *printing) {
+    (void)base;
+    const struct kind *kind = printing->kind;
+    uint64_t bits = bits_load(kind, printing->bytes, 0);
+    bool negative = bits > kind->most;
+    uint64_t magnitude = negative ? 2 * (kind->most + 1) - bits : bits;
+    printing->is_text = magnitude > UINT64_C(1) << DBL_MANT_DIG;
+    (void)snprintf(printing->buffer, NUMBER_SIZE, "%s%" PRIu64, negative ? "-" : "", magnitude);
+    return printing->buffer;
+}
+
+static const char *print_real(const struct base *base, struct printing *printing) {
+    (void)base;
+    double real = printing->kind->load(printing->bytes, printing->part);
+    printing->is_text = !isfinite(real);
+    real_print(printing->buffer, real, is_single(printing->kind));
+    return printing->buffer;
+}
+
+static const char *print_name(const struct base *base, struct printing *printing) {
+    printing->is_text = true;
+    return name_text(base, name_load(printing->bytes));
+}
+
+static bool equal_bytes(const davit_value *a, const davit_value *b) {
+    return memcmp(&a->as, &b->as, kind_of(a->kind)->width) == 0;
+}
+
+static bool equal_names(const davit_value *a, const davit_value *b) {
+    return davit_name_equal(a->as.name, b->as.name);
+}
+
+static bool equal_texts(const davit_value *a, const davit_value *b) {
+    return strcmp(a->as.text, b->as.text) == 0;
+}
+
+static bool equal_lists(const davit_value *a, const davit_value *b) {
+    return values_equal(a->as.items, b->as.items);
+}
+
+static uint64_t hash_plain(const struct base *base, const struct kind *kind, const void *bytes) {
+    (void)base;
+    uint64_t words[2] = {0, 0};
+    memcpy(words, bytes, kind->width);
+    return hash_pair(hash_mix(words[0]), words[1]);
+}
+
+static uint64_t hash_name(const struct base *base, const struct kind *kind, const void *bytes) {
+    (void)kind;
+    return name_hash(base, name_load(bytes));
+}
+
+/* Defines load_NAME and store_NAME. `fitted` is `number` as a T. */
+#define CONVERSIONS(NAME, T, fitted)                                                               \
+    static double load_##NAME(const void *bytes, uint32_t part) {                                  \
+        T number;                                                                                  \
+        memcpy(&number, (const char *)bytes + part * sizeof number, sizeof number);                \
+        return (double)number;                                                                     \
+    }                                                                                              \
+    static void store_##NAME(void *bytes, uint32_t part, double number) {                          \
+        memcpy((char *)bytes + part * sizeof(T), &(T){fitted}, sizeof(T));                         \
+    }
+CONVERSIONS(i32, int32_t, (int32_t)fmax(INT32_MIN, fmin(INT32_MAX, round(number))))
+CONVERSIONS(u64, uint64_t, number >= 0x1p64 ? UINT64_MAX : (uint64_t)fmax(0, round(number)))
+CONVERSIONS(f32, float, (float)number)
+CONVERSIONS(f64, double, number)
+
+/* A raw write can leave any byte in a bool. */
+static void encode_bool(const struct kind *kind, const void *bytes, uint8_t *encoded) {
+    (void)kind;
+    *encoded = *(const unsigned char *)bytes != 0;
+}
+
+static const char *decode_bool(const struct kind *kind, const uint8_t *encoded, void *bytes) {
+    memcpy(bytes, &(bool){*encoded}, kind->width);
+    return *encoded > 1 ? "a bool is neither true nor false" : NULL;
+}
+
+static void encode_parts(const struct kind *kind, const void *bytes, uint8_t *encoded) {
+    size_t width = kind->width / kind->parts;
+    for (uint32_t part = 0; part < kind->parts; part++)
+        little_endian_store(encoded + part * width, bits_load(kind, bytes, part), width);
+}
+
+static const char *decode_parts(const struct kind *kind, const uint8_t *encoded, void *bytes) {
+    size_t width = kind->width / kind->parts;
+    for (uint32_t part = 0; part < kind->parts; part++)
+        bits_store(kind, bytes, part, little_endian_load(encoded + part * width, width));
+    return NULL;
+}
+
+#define FIELD(T, count) .width = (count) * sizeof(T), .alignment = _Alignof(T), .parts = (count)
+#define NUMBERS(NAME, T, count)                                                                    \
+    FIELD(T, count), .equal = equal_bytes, .hash = hash_plain, .load = load_##NAME,                \
+                     .store = store_##NAME, .encode = encode_parts, .decode = decode_parts
+#define WHOLE(NAME, T, LEAST, MOST)                                                                \
+    NUMBERS(NAME, T, 1), .read = read_whole, .print = print_whole, .least = (LEAST), .most = (MOST)
+#define REAL(NAME, T) NUMBERS(NAME, T, 1), .read = read_real, .print = print_real
+#define VECTOR(count) NUMBERS(f32, float, count), .read = read_vector, .print = print_real
+
+const struct kind kinds[KIND_COUNT + 1] = {
+    [DAVIT_KIND_NONE] = {.name = "nothing"},
+    [DAVIT_KIND_BOOL] = {"bool", FIELD(bool, 1), .read = read_bool, .print = print_bool,
+                         .equal = equal_bytes, .hash = hash_plain, .encode = encode_bool,
+                         .decode = decode_bool},
+    [DAVIT_KIND_I32] = {"i32", WHOLE(i32, int32_t, INT32_MIN, INT32_MAX)},
+    [DAVIT_KIND_U64] = {"u64", WHOLE(u64, uint64_t, 0, UINT64_MAX)},
+    [DAVIT_KIND_F32] = {"f32", REAL(f32, float)},
+    [DAVIT_KIND_F64] = {"f64", REAL(f64, double)},
+    [DAVIT_KIND_VEC2] = {"vec2", VECTOR(2)},
+    [DAVIT_KIND_VEC3] = {"vec3", VECTOR(3)},
+    [DAVIT_KIND_NAME] = {"name", FIELD(davit_name, 1), .read = read_name, .print = print_name,
+                         .equal = equal_names, .hash = hash_name},
+    [DAVIT_KIND_ACTOR] = {"actor", FIELD(davit_actor, 1), .read = read_actor, .equal = equal_bytes,
+                          .hash = hash_plain},
+    [DAVIT_KIND_TEXT] = {"text", .equal = equal_texts},
+    [DAVIT_KIND_LIST] = {"list", .equal = equal_lists},
+    [DAVIT_KIND_CLASS] = {.name = "class"},
+    [DAVIT_KIND_TYPE] = {.name = "component type"},
+    [DAVIT_KIND_FIELD] = {.name = "field"},
+    [DAVIT_KIND_PATH] = {.name = "path"},
+    [DAVIT_KIND_RECORD] = {.name = "record"},
+    [DAVIT_KIND_COMPONENTS] = {.name = "components"},
+    [DAVIT_KIND_ANY] = {.name = "any"},
+    [KIND_COUNT] = {.name = "unknown kind"},
+};
 
 static bool needs_64_bits(const char *number) {
     struct integer integer = integer_read(number);
@@ -181,58 +275,82 @@ static bool needs_64_bits(const char *number) {
 }
 
 static davit_kind guess_kind(const char *word) {
-    const char *parts[3];
+    const char *parts[KIND_PARTS_LIMIT];
     if (is_bool(word)) return DAVIT_KIND_BOOL;
     if (is_number(word)) return needs_64_bits(word) ? DAVIT_KIND_U64 : DAVIT_KIND_F64;
     uint32_t count = vector_split(word, parts);
-    return count == 2 ? DAVIT_KIND_VEC2 : count == 3 ? DAVIT_KIND_VEC3 : DAVIT_KIND_TEXT;
+    for (davit_kind kind = 0; count > 1 && kind < (davit_kind)KIND_COUNT; kind++) {
+        if (kinds[kind].parts == count) return kind;
+    }
+    return DAVIT_KIND_TEXT;
 }
 
 davit_status literal_parse(struct base *base, const char *word, davit_kind kind,
                            davit_value *value) {
-    const char *bare = skip_spaces(word);
-    *value = (davit_value){.kind = kind == DAVIT_KIND_ANY ? guess_kind(bare) : kind};
-    switch (value->kind) {
-    case DAVIT_KIND_BOOL:
-        value->as.boolean = davit_text_equal(bare, "true");
-        return is_bool(bare) ? DAVIT_OK : refuse_word(base, word, "true or false");
-    case DAVIT_KIND_I32:
-    case DAVIT_KIND_U64: return parse_integer(base, bare, value);
-    case DAVIT_KIND_F32:
-    case DAVIT_KIND_F64: return parse_real(base, bare, value);
-    case DAVIT_KIND_VEC2:
-    case DAVIT_KIND_VEC3: return parse_vector(base, bare, value);
-    case DAVIT_KIND_NAME: return *word ? name_intern(base, word, &value->as.name) : DAVIT_OK;
-    case DAVIT_KIND_ACTOR:
-        if (!*word || davit_text_equal(word, "none")) return DAVIT_OK;
-        return refuse_word(base, word, "'none', the only actor that can be named here");
-    case DAVIT_KIND_TEXT: value->as.text = word; return DAVIT_OK;
-    default: return fail(base, DAVIT_WRONG_TYPE, "a %s cannot be one word", kind_name(kind));
-    }
+    *value = (davit_value){.kind = kind == DAVIT_KIND_ANY ? guess_kind(skip_spaces(word)) : kind};
+    const struct kind *row = kind_of(value->kind);
+    if (row->read) return row->read(base, row, word, &value->as);
+    value->as.text = word;
+    return value->kind == DAVIT_KIND_TEXT
+               ? DAVIT_OK
+               : fail(base, DAVIT_WRONG_TYPE, "a %s cannot be one word", row->name);
 }
 
-static davit_status convert_vector(struct base *base, const davit_value *list, davit_value *value) {
-    float numbers[3] = {0};
-    uint32_t wanted = kind_width(value->kind) / sizeof(float);
-    uint32_t count = 0;
-    DAVIT_VALUE_EACH(item, list) {
-        if (count++ >= wanted) continue;
-        davit_value part;
-        TRY(literal_convert(base, item, DAVIT_KIND_F32, &part));
-        numbers[count - 1] = part.as.f32;
-    }
-    if (count != wanted)
-        return fail(base, DAVIT_WRONG_TYPE, "a %s takes %u numbers, not %u", kind_name(value->kind),
-                    wanted, count);
-    memcpy(value->as.raw, numbers, sizeof numbers);
+static davit_status convert_number(struct base *base, double number, const struct kind *to,
+                                   void *bytes) {
+    bool fits = to->most ? number >= (double)to->least && ceil(number) < (double)to->most + 1
+                         : !is_single(to) || fabs(number) <= (double)FLT_MAX;
+    if (!fits)
+        return fail(base, DAVIT_OUT_OF_RANGE, "%.17g is out of range for %s", number, to->name);
+    if (to->most && number != floor(number))
+        return fail(base, DAVIT_WRONG_TYPE, "%g is a fraction, and %s takes a whole number", number,
+                    to->name);
+    to->store(bytes, 0, number);
     return DAVIT_OK;
+}
+
+davit_status value_convert(struct base *base, const davit_value *from, davit_kind kind,
+                           davit_value *to) {
+    const struct kind *given = kind_of(from->kind);
+    const struct kind *wanted = kind_of(kind);
+    *to = (davit_value){.kind = kind};
+    if (from->kind == kind) {
+        memcpy(&to->as, &from->as, wanted->width);
+        return DAVIT_OK;
+    }
+    if (given->load && wanted->store && given->parts + wanted->parts == 2)
+        return convert_number(base, given->load(&from->as, 0), wanted, &to->as);
+    if (from->kind == DAVIT_KIND_TEXT && kind == DAVIT_KIND_NAME)
+        return read_name(base, wanted, from->as.text ? from->as.text : "", &to->as);
+    return fail(base, DAVIT_WRONG_TYPE, "expected %s, not %s", wanted->name, given->name);
 }
 
 davit_status literal_convert(struct base *base, const davit_value *written, davit_kind kind,
                              davit_value *value) {
+    const struct kind *vector = kind_of(kind);
     if (written->kind == DAVIT_KIND_TEXT) return literal_parse(base, written->as.text, kind, value);
-    if (written->kind != DAVIT_KIND_LIST || (kind != DAVIT_KIND_VEC2 && kind != DAVIT_KIND_VEC3))
+    if (written->kind != DAVIT_KIND_LIST || vector->parts < 2)
         return value_convert(base, written, kind, value);
     *value = (davit_value){.kind = kind};
-    return convert_vector(base, written->as.items, value);
+    uint32_t count = 0;
+    DAVIT_VALUE_EACH(item, written->as.items) {
+        if (count++ >= vector->parts) continue;
+        davit_value part;
+        TRY(literal_convert(base, item, DAVIT_KIND_F32, &part));
+        vector->store(&value->as, count - 1, (double)part.as.f32);
+    }
+    if (count == vector->parts) return DAVIT_OK;
+    return fail(base, DAVIT_WRONG_TYPE, "a %s takes %u numbers, not %u", vector->name,
+                vector->parts, count);
+}
+
+bool values_equal(const davit_value *a, const davit_value *b) {
+    DAVIT_VALUE_EACH(item, a) {
+        const struct kind *kind = kind_of(item->kind);
+        if (!b || item->kind != b->kind || (kind->equal && !kind->equal(item, b)) ||
+            !davit_text_equal(item->key ? item->key : "", b->key ? b->key : ""))
+            return false;
+        b++;
+    }
+    return !b || b->kind == DAVIT_KIND_NONE;
 }

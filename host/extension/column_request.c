@@ -69,11 +69,11 @@ static void column_request_write(struct column_request *column_request, const da
     const struct type *type = column_request->column->type;
     const struct type *old = predecessor_of(type);
     type_write_values(base, type, values, column_request->bytes);
-    column_request->recipe.fingerprint = type_fingerprint(type, column_request->bytes);
+    column_request->recipe.fingerprint = type_fingerprint(base, type, column_request->bytes);
     if (!old) return;
     type_write_values(base, old, values, column_request->bytes + type->size);
     column_request->recipe.old_fingerprint =
-        type_fingerprint(old, column_request->bytes + type->size);
+        type_fingerprint(base, old, column_request->bytes + type->size);
 }
 
 /* Makes a column request with the type's defaults, and its column if that is new. It is in no list

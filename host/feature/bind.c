@@ -49,7 +49,7 @@ static davit_value bind_value(const struct lookup *lookup, const struct node *no
 
 /* Where a list of vectors is expected, [1, 2] is a lone one. */
 static bool is_lone_vector(const struct node *node, davit_kind kind) {
-    if (kind != DAVIT_KIND_VEC2 && kind != DAVIT_KIND_VEC3) return false;
+    if (!kind_is_vector(kind)) return false;
     const char *first = node->type == NODE_ARRAY && node->count ? node->items[0].text : NULL;
     return first && !first[literal_number_length(first)];
 }

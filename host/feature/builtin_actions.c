@@ -103,10 +103,9 @@ static davit_status read_operation(struct base *base, const davit_value *params,
     if (given != 1)
         return fail(base, DAVIT_INVALID,
                     "an override takes exactly one of \"set\", \"add\" and \"multiply\"");
-    bool is_vector = kind == DAVIT_KIND_VEC2 || kind == DAVIT_KIND_VEC3;
-    bool has_own_kind =
-        desc->op == DAVIT_OVERRIDE_SET ||
-        (is_vector && (desc->op == DAVIT_OVERRIDE_ADD || written->kind == DAVIT_KIND_LIST));
+    bool has_own_kind = desc->op == DAVIT_OVERRIDE_SET ||
+                        (kind_is_vector(kind) &&
+                         (desc->op == DAVIT_OVERRIDE_ADD || written->kind == DAVIT_KIND_LIST));
     davit_value operand;
     davit_status status =
         literal_convert(base, written, has_own_kind ? kind : DAVIT_KIND_F64, &desc->value);

@@ -43,7 +43,7 @@ static davit_status add_component(struct rivals *rivals, const davit_value *comp
     if (!bytes) return DAVIT_NO_MEMORY;
     type_write_values(base, type, component->as.items, bytes);
     who.subject = component->key;
-    who.fingerprint = type_fingerprint(type, bytes);
+    who.fingerprint = type_fingerprint(base, type, bytes);
     mem_free(base, bytes);
     return VEC_PUSH(base, &rivals->contenders, who);
 }

@@ -51,6 +51,21 @@ davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind
     return literal_parse(base_of(world), word, kind, value);
 }
 
+uint32_t davit_inspect_print(davit_scope world, const davit_value *value,
+                             void (*visit)(void *user, const char *part, bool is_text),
+                             void *user) {
+    struct printing printing = {.kind = kind_of(value->kind), .bytes = &value->as};
+    for (; printing.kind->print && printing.part < printing.kind->parts; printing.part++) {
+        const char *text = printing.kind->print(base_of(world), &printing);
+        visit(user, text, printing.is_text);
+    }
+    return printing.part;
+}
+
+void davit_inspect_number(char text[DAVIT_NUMBER_SIZE], double number) {
+    real_print(text, number, false);
+}
+
 void davit_inspect_hint(const char *wanted, const char *const *known, char *hint, size_t size) {
     struct nearest nearest = {.wanted = wanted};
     for (; *known; known++) nearest_offer(&nearest, *known);

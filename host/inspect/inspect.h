@@ -77,6 +77,15 @@ DAVIT_EXPORT davit_status davit_inspect_field(davit_scope world, const char *pat
 DAVIT_EXPORT davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind kind,
                                               davit_value *value);
 
+/* Spells each part of a value of a field's kind, as that reads it. An actor has none. `is_text`
+ * says that JSON quotes it. Gives the number of parts. */
+DAVIT_EXPORT uint32_t davit_inspect_print(davit_scope world, const davit_value *value,
+                                          void (*visit)(void *user, const char *part, bool is_text),
+                                          void *user);
+enum { DAVIT_NUMBER_SIZE = 32 };
+/* The shortest spelling that reads back as the same number. */
+DAVIT_EXPORT void davit_inspect_number(char text[DAVIT_NUMBER_SIZE], double number);
+
 /* Has `span` told when work begins and ends; NULL stops that. `feature` is a feature, or NULL. */
 DAVIT_EXPORT void davit_inspect_trace(davit_host *host,
                                       void (*span)(void *user, bool begins, const char *category,

@@ -1,17 +1,15 @@
 /* What the probe's two visits share. */
-#include "inspect/probe.h"
 
 #include "base/names.h"
-#include "experience/host.h"
 #include "extension/column_request.h"
 #include "extension/request.h"
 #include "feature/active_set.h"
+#include "inspect/survey.h"
+#include "snapshot/hash.h"
+#include "snapshot/visitor.h"
 #include "world/actor/hierarchy.h"
-#include "world/actor/label.h"
 #include "world/event.h"
-#include "world/setting.h"
 #include "world/tick/tick.h"
-#include "world/tick/timer.h"
 
 #include <string.h>
 
@@ -21,20 +19,9 @@ struct probe {
     struct world *world;
     davit_probe_visit visit;
     void *user;
+    davit_actor actor; /* that the items are about, if any */
+    const char *class_name;
 };
-
-/* Tells of the active features. False if the scope is in no world. */
-bool probe_begin(struct probe *probe, davit_scope world, davit_probe_visit visit, void *user);
-/* Fills in the item's feature from `contributor`, which may be NULL, and a count of 1 if it has
- * none. */
-void probe_tell(const struct probe *probe, const struct contributor *contributor,
-                davit_probe_item item);
-
-const char *probe_text(const struct probe *probe, davit_name name);
-const char *probe_display(const struct probe *probe, const struct definition *definition);
-/* Its kind and label: "subscription 'hit'". */
-void probe_describe(const struct probe *probe, const struct entry *entry,
-                    char text[PROBE_TEXT_SIZE]);
 
 static struct fuse *fuse_of(davit_host *host, davit_probe_fuse fuse) {
     return fuse == DAVIT_PROBE_ACTION ? &host->features.action_fuse : &host->base.heap.fuse;
@@ -61,10 +48,33 @@ davit_status davit_probe_identify(davit_host *host, const char *folder, const ch
     return DAVIT_OK;
 }
 
-bool probe_begin(struct probe *probe, davit_scope world, davit_probe_visit visit, void *user) {
-    const struct origin *origin = scope_origin(world);
-    if (!origin || !origin->world) return false;
-    *probe = (struct probe){origin->world, visit, user};
+/* `contributor` may be NULL. */
+static void probe_tell(const struct probe *probe, const struct contributor *contributor,
+                       davit_probe_item item) {
+    item.feature = contributor ? name_text(probe->world->base, contributor->name) : "";
+    item.class_name = probe->class_name;
+    if (probe->actor.id) item.actor = probe->actor;
+    if (!item.count) item.count = 1;
+    probe->visit(probe->user, &item);
+}
+
+static const char *probe_text(const struct probe *probe, davit_name name) {
+    return name_text(probe->world->base, name);
+}
+
+/* Its kind and label: "subscription 'hit'". */
+static void probe_describe(const struct probe *probe, const struct entry *entry,
+                           char text[PROBE_TEXT_SIZE]) {
+    davit_name label = entry_label(entry);
+    (void)snprintf(text, PROBE_TEXT_SIZE, label.key ? "%s '%s'" : "%s%s", entry->kind->name,
+                   probe_text(probe, label));
+}
+
+/* Tells of the active features. False if the scope is in no world. */
+static bool probe_begin(struct probe *probe, davit_scope world, davit_probe_visit visit,
+                        void *user) {
+    *probe = (struct probe){.world = inspect_world(world), .visit = visit, .user = user};
+    if (!probe->world) return false;
     LIST_EACH(const struct module_instance, instance, &probe->world->active_set->present,
               in_active_set) {
         const struct module *module = instance->module;
@@ -77,106 +87,76 @@ bool probe_begin(struct probe *probe, davit_scope world, davit_probe_visit visit
     return true;
 }
 
-void probe_tell(const struct probe *probe, const struct contributor *contributor,
-                davit_probe_item item) {
-    item.feature = contributor ? probe_text(probe, contributor->name) : "";
-    if (!item.count) item.count = 1;
-    probe->visit(probe->user, &item);
+static void tell_reference(const struct probe *probe, const struct contributor *contributor,
+                           const char *name, struct row target) {
+    if (!target.page) return;
+    probe_tell(probe, contributor,
+               (davit_probe_item){.kind = DAVIT_PROBE_REFERENCE,
+                                  .name = name,
+                                  .value = davit_value_actor(NULL, row_actor(target)),
+                                  .likeness = actor_hash(target)});
 }
 
-const char *probe_text(const struct probe *probe, davit_name name) {
-    return name_text(probe->world->base, name);
+static void tell_actor(void *user, struct row row, struct row owner, struct row root) {
+    struct probe *probe = user;
+    const struct definition *class = &row.page->table->class->definition;
+    probe->actor = row_actor(row);
+    probe->class_name = inspect_display(probe->world, class);
+    probe_tell(probe, class->contributor,
+               (davit_probe_item){.kind = DAVIT_PROBE_ACTOR,
+                                  .name = probe->class_name,
+                                  .flag = !group_of(row) && !row_has(row, ROW_MIRRORED)});
+    tell_reference(probe, NULL, "the owner", owner);
+    tell_reference(probe, NULL, "the root", root);
 }
 
-const char *probe_display(const struct probe *probe, const struct definition *definition) {
-    struct viewer viewer = origin_viewer(&probe->world->origin);
-    return registry_display(&probe->world->runtime->registry, &viewer, definition);
+static void tell_component(void *user, const struct type *type) {
+    const struct probe *probe = user;
+    probe_tell(probe, type->definition.contributor,
+               (davit_probe_item){.kind = DAVIT_PROBE_COMPONENT,
+                                  .name = inspect_display(probe->world, &type->definition)});
 }
 
-void probe_describe(const struct probe *probe, const struct entry *entry,
-                    char text[PROBE_TEXT_SIZE]) {
-    const struct scope *scope = entry_as_scope(entry);
-    davit_name label = entry->kind->label ? entry->kind->label(entry)
-                       : scope            ? scope->label
-                                          : (davit_name){0};
-    (void)snprintf(text, PROBE_TEXT_SIZE, label.key ? "%s '%s'" : "%s%s", entry->kind->name,
-                   probe_text(probe, label));
-}
-
-/* `item` names the actor. */
-static void tell_component(const struct probe *probe, davit_probe_item item,
-                           const struct type *type, const void *bytes) {
-    const char *type_name = probe_display(probe, &type->definition);
-    item.kind = DAVIT_PROBE_COMPONENT;
-    item.name = type_name;
-    probe_tell(probe, type->definition.contributor, item);
+static void tell_field(void *user, const struct field_state *state) {
+    const struct probe *probe = user;
+    const struct definition *type = &state->type->definition;
     char path[PROBE_TEXT_SIZE];
-    item.kind = DAVIT_PROBE_FIELD;
-    item.name = path;
-    VEC_EACH(field, &type->fields) {
-        if (field->transient) continue;
-        (void)snprintf(path, sizeof path, "%s.%s", type_name, probe_text(probe, field->name));
-        item.value = field_read(field, bytes);
-        probe_tell(probe, type->definition.contributor, item);
-    }
+    (void)snprintf(path, sizeof path, "%s.%s", inspect_display(probe->world, type),
+                   probe_text(probe, state->field->name));
+    davit_probe_item item = {
+        .kind = DAVIT_PROBE_FIELD, .name = path, .value.kind = state->field->kind};
+    memcpy(&item.value.as, state->value, state->field->width);
+    probe_tell(probe, type->contributor, item);
+    tell_reference(probe, type->contributor, path, state->target);
 }
 
-static void tell_actor(const struct probe *probe, struct row row, const char *class_name) {
-    const struct table *table = row.page->table;
-    davit_probe_item item = {.kind = DAVIT_PROBE_ACTOR,
-                             .name = class_name,
-                             .actor = row_actor(row),
-                             .class_name = class_name,
-                             .flag = !group_of(row) && !row_has(row, ROW_MIRRORED)};
-    probe_tell(probe, table->class->definition.contributor, item);
-    item.flag = false;
-    VEC_EACH(column, &table->columns) {
-        const void *bytes = component_find(row, (*column)->type).bytes;
-        if (bytes) tell_component(probe, item, (*column)->type, bytes);
-    }
+static void tell_label(void *probe, const struct label *label) {
     char text[PROBE_TEXT_SIZE];
-    item.kind = DAVIT_PROBE_LABEL;
-    item.name = text;
-    LIST_EACH(const struct label, label, row_entries(row, ON_ACTOR_LABELS), entry.in_subject) {
-        if (label_find(NULL, label->entry.kind, row, label->name) != label) continue;
-        probe_describe(probe, &label->entry, text);
-        probe_tell(probe, NULL, item);
-    }
+    probe_describe(probe, &label->entry, text);
+    probe_tell(probe, NULL, (davit_probe_item){.kind = DAVIT_PROBE_LABEL, .name = text});
 }
 
-static void tell_table(const struct probe *probe, const struct table *table) {
-    const char *class_name = probe_display(probe, &table->class->definition);
-    VEC_EACH(page, &table->pages) {
-        if (!*page) continue;
-        ROWS_EACH(index, &(*page)->live) tell_actor(probe, (struct row){*page, index}, class_name);
-    }
+static void leave_actor(void *user) {
+    struct probe *probe = user;
+    probe->actor = DAVIT_NO_ACTOR;
+    probe->class_name = NULL;
 }
 
 /* Each reader brings its own base, so a setting is told as a reader with a base of 1 sees it. */
-static void tell_settings(const struct probe *probe) {
-    const struct map *settings = &probe->world->settings;
-    for (uint32_t i = 0; i < settings->capacity; i++) {
-        uint32_t key = (uint32_t)settings->slots[i].key;
-        davit_name name = {key, key};
-        double value = setting_get(probe->world, name, 1);
-        if (value == 1 && setting_get(probe->world, name, 0) == 0) continue;
-        probe_tell(probe, NULL,
-                   (davit_probe_item){.kind = DAVIT_PROBE_SETTING,
-                                      .name = probe_text(probe, name),
-                                      .value = davit_value_f64(NULL, value)});
-    }
+static void tell_setting(void *probe, const struct setting_state *state) {
+    if (state->values[0] == 0 && state->values[1] == 1) return;
+    probe_tell(probe, NULL,
+               (davit_probe_item){.kind = DAVIT_PROBE_SETTING,
+                                  .name = probe_text(probe, state->name),
+                                  .value = davit_value_f64(NULL, state->values[1])});
 }
 
 /* Timers and queued events come and go with time, and not with features. */
 static void tell_ledger(const struct probe *probe) {
-    const struct scope *top = probe->world->origin.home;
     char text[PROBE_TEXT_SIZE];
-    for (const struct entry *at = &top->entry; (at = scope_next(top, at, NULL)) != NULL;) {
-        const struct entry_kind *kind = at->kind;
-        uint64_t count = kind->weight ? kind->weight(at) : 1;
-        if (!count || (kind->flags & KIND_WEIGHTLESS) || kind == &timer_kind ||
-            !strcmp(kind->name, "queued event"))
-            continue;
+    ENTRIES_EACH(at, probe->world->origin.home) {
+        uint64_t count = entry_weight(at);
+        if (!count || at->kind == &timer_kind || !strcmp(at->kind->name, "queued event")) continue;
         const struct scope *scope = entry_as_scope(at);
         probe_describe(probe, at, text);
         probe_tell(probe, (scope ? scope : at->scope)->origin->holder,
@@ -187,10 +167,13 @@ static void tell_ledger(const struct probe *probe) {
 void davit_probe_state(davit_scope world, davit_probe_visit visit, void *user) {
     struct probe probe;
     if (!probe_begin(&probe, world, visit, user)) return;
-    VEC_EACH(table, &probe.world->tables) {
-        if ((*table)->class->receiver) tell_table(&probe, *table);
-    }
-    tell_settings(&probe);
+    visit_world(probe.world, &(struct visitor){.user = &probe,
+                                               .actor = tell_actor,
+                                               .component = tell_component,
+                                               .field = tell_field,
+                                               .label = tell_label,
+                                               .actor_done = leave_actor,
+                                               .setting = tell_setting});
     tell_ledger(&probe);
 }
 
@@ -226,7 +209,7 @@ static void tell_classes(const struct probe *probe) {
         const struct class *class = spawnable(probe, *symbol);
         if (class)
             tell_name(probe, class->definition.contributor, DAVIT_PROBE_CLASS,
-                      probe_display(probe, &class->definition));
+                      inspect_display(probe->world, &class->definition));
     }
 }
 
@@ -247,7 +230,7 @@ static void tell_targets(const struct probe *probe, const struct contributor *co
         if (class &&
             (target->kind == SYMBOL_TYPE ? carries(class, target) : class_is_a(class, target)))
             tell_name(probe, contributor, DAVIT_PROBE_TARGET,
-                      probe_display(probe, &class->definition));
+                      inspect_display(probe->world, &class->definition));
     }
 }
 
@@ -317,8 +300,7 @@ void davit_probe_interests(davit_scope world, davit_probe_visit visit, void *use
     LIST_EACH(const struct request, request, &probe.world->manager->requests, in_manager)
         tell_request(&probe, request);
     VEC_EACH(tick, &probe.world->ticks) tell_tick(&probe, *tick);
-    const struct scope *top = probe.world->origin.home;
-    for (const struct entry *at = &top->entry; (at = scope_next(top, at, NULL)) != NULL;) {
+    ENTRIES_EACH(at, probe.world->origin.home) {
         if (at->kind == &subscription_kind)
             tell_subscription(&probe, (const struct subscription *)at);
     }

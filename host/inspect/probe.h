@@ -32,7 +32,8 @@ typedef enum davit_probe_kind {
     DAVIT_PROBE_LABEL, /* a fact or a tag, in words */
     DAVIT_PROBE_FIELD, /* "Type.field", unless it is transient */
     DAVIT_PROBE_SETTING,
-    DAVIT_PROBE_ENTRY, /* a ledger entry, in words; but no timer or queued event */
+    DAVIT_PROBE_ENTRY,     /* a ledger entry, in words; but no timer or queued event */
+    DAVIT_PROBE_REFERENCE, /* "the owner", "the root" or "Type.field", if that is an actor */
 
     /* From davit_probe_interests(). */
     DAVIT_PROBE_FOLDER,  /* that the feature was found in. The flag: it has no plugin. */
@@ -54,7 +55,8 @@ typedef struct davit_probe_item {
     const char *name;
     davit_actor actor;      /* that it is about, if any */
     const char *class_name; /* of that actor */
-    davit_value value;      /* of a field or a setting */
+    davit_value value;      /* of a field, a setting or a reference */
+    uint64_t likeness;      /* of a reference: a hash of the actor that it names */
     uint64_t count;         /* how many things it stands for */
 } davit_probe_item;
 

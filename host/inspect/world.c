@@ -1,7 +1,7 @@
 /* Counting and listing what a world holds. */
 #include "base/names.h"
 #include "inspect/survey.h"
-#include "world/actor/label.h"
+#include "snapshot/visitor.h"
 
 const char *inspect_display(struct world *world, const struct definition *definition) {
     struct viewer viewer = origin_viewer(&world->origin);
@@ -17,46 +17,35 @@ const char *inspect_holder(const struct base *base, const struct scope *scope) {
     return name_text(base, is_console ? scope->label : origin->holder->name);
 }
 
-static uint64_t count_both(const struct mask *a, const struct mask *b) {
+struct counter {
+    bool of_components;
+    davit_count_visitor visit;
+    void *user;
+};
+
+static void count_rows(void *user, const struct page *page, const struct column *column,
+                       const struct mask *rows) {
+    const struct counter *counter = user;
     uint64_t count = 0;
-    for (size_t i = 0; i < PAGE_WORDS; i++)
-        count += (uint64_t)__builtin_popcountll(a->words[i] & b->words[i]);
-    return count;
+    for (size_t i = 0; i < PAGE_WORDS; i++) count += (uint64_t)__builtin_popcountll(rows->words[i]);
+    const struct definition *what =
+        column ? &column->type->definition : &page->table->class->definition;
+    if (count && counter->of_components == (column != NULL))
+        counter->visit(counter->user, inspect_display(page->world, what), count);
 }
 
-/* The living actors of a table or, with a column, those that have its component. */
-static uint64_t count_rows(const struct table *table, const struct column *column) {
-    uint64_t count = 0;
-    VEC_EACH(page, &table->pages) {
-        if (!*page) continue;
-        const struct chunk *chunk = column ? column_chunk(column, *page) : NULL;
-        if (chunk || !column)
-            count += count_both(&(*page)->live, chunk ? &chunk->present : &(*page)->live);
-    }
-    return count;
+static void count_all(davit_scope world, struct counter counter) {
+    if (inspect_world(world))
+        visit_world(inspect_world(world),
+                    &(struct visitor){.user = &counter, .column = count_rows});
 }
 
 void davit_inspect_actors(davit_scope world, davit_count_visitor visit, void *user) {
-    struct world *inside = inspect_world(world);
-    if (!inside) return;
-    VEC_EACH(table, &inside->tables) {
-        uint64_t count = (*table)->class->receiver ? count_rows(*table, NULL) : 0;
-        if (count) visit(user, inspect_display(inside, &(*table)->class->definition), count);
-    }
+    count_all(world, (struct counter){false, visit, user});
 }
 
-/* A component that re-roots is counted once: by its proxy, and not on its child actor. */
 void davit_inspect_components(davit_scope world, davit_count_visitor visit, void *user) {
-    struct world *inside = inspect_world(world);
-    if (!inside) return;
-    VEC_EACH(table, &inside->tables) {
-        VEC_EACH(column, &(*table)->columns) {
-            const struct definition *type = &(*column)->type->definition;
-            bool is_counted = (*table)->class->receiver && definition_is_current(type);
-            uint64_t count = is_counted ? count_rows(*table, *column) : 0;
-            if (count) visit(user, inspect_display(inside, type), count);
-        }
-    }
+    count_all(world, (struct counter){true, visit, user});
 }
 
 uint64_t davit_inspect_ledger_count(davit_scope world) {
@@ -82,14 +71,12 @@ void davit_inspect_ledger(davit_scope world,
     for (const struct entry *at = &top->entry; (at = scope_next(top, at, &depth)) != NULL;) {
         const struct entry_kind *kind = at->kind;
         const struct scope *scope = entry_as_scope(at);
-        davit_name label = kind->label ? kind->label(at) : scope ? scope->label : (davit_name){0};
         struct davit_ledger_line line = {
             .depth = depth - 1,
             .kind = kind_name_of(at),
-            .label = name_text(inside->base, label),
+            .label = name_text(inside->base, entry_label(at)),
             .holder = inspect_holder(inside->base, scope ? scope : at->scope),
-            .weight = kind->weight ? kind->weight(at) : 1};
-        if (kind->flags & KIND_WEIGHTLESS) line.weight = 0;
+            .weight = entry_weight(at)};
         if (scope && scope->actor.id != at->scope->actor.id) line.actor = scope->actor;
         if (kind == &fact_kind || kind == &tag_kind)
             line.actor = row_actor(((const struct label *)at)->row);

@@ -298,21 +298,19 @@ static bool read_literal(struct reader *reader, const struct node *node, davit_k
 }
 
 static bool read_vector(struct reader *reader, const struct node *node, davit_value *value) {
-    uint32_t count = kind_width(value->kind) / sizeof(float);
+    uint32_t count = kind_of(value->kind)->parts;
     if (node->type != NODE_ARRAY) return read_literal(reader, node, value->kind, value);
     if (node->count != count) {
         reader_fail(reader, node, DAVIT_WRONG_TYPE, "a %s takes %u numbers, not %u",
                     kind_name(value->kind), count, node->count);
         return false;
     }
-    float parts[3] = {0};
     bool good = true;
     for (uint32_t i = 0; i < count; i++) {
         davit_value part = {0};
         if (!read_literal(reader, &node->items[i], DAVIT_KIND_F32, &part)) good = false;
-        parts[i] = part.as.f32;
+        kind_of(value->kind)->store(&value->as, i, (double)part.as.f32);
     }
-    memcpy(value->as.raw, parts, sizeof parts);
     return good;
 }
 
@@ -349,13 +347,8 @@ bool read_value(struct reader *reader, const struct node *node, davit_kind kind,
                 struct arena *arena, davit_value *value) {
     *value = (davit_value){.kind = kind};
     if (!node) return false;
-    switch (kind) {
-    case DAVIT_KIND_ANY: return read_any(reader, node, arena, value);
-    case DAVIT_KIND_VEC2:
-    case DAVIT_KIND_VEC3: return read_vector(reader, node, value);
-    case DAVIT_KIND_NAME:
-    case DAVIT_KIND_TEXT:
-        return read_text(reader, node, NULL) && read_literal(reader, node, kind, value);
-    default: return read_literal(reader, node, kind, value);
-    }
+    if (kind == DAVIT_KIND_ANY) return read_any(reader, node, arena, value);
+    if (kind_is_vector(kind)) return read_vector(reader, node, value);
+    bool is_text = kind == DAVIT_KIND_NAME || kind == DAVIT_KIND_TEXT;
+    return (!is_text || read_text(reader, node, NULL)) && read_literal(reader, node, kind, value);
 }

@@ -2,30 +2,20 @@
 
 #include "base/map.h"
 #include "base/names.h"
-#include "base/order.h"
 #include "base/values.h"
 
 #include <string.h>
 
 static davit_kind read_kind(struct reader *reader, const struct node *node) {
-    const char *names[DAVIT_KIND_ACTOR + 1] = {0};
-    for (unsigned kind = DAVIT_KIND_BOOL; kind <= DAVIT_KIND_ACTOR; kind++)
-        names[kind - DAVIT_KIND_BOOL] = kind_name((davit_kind)kind);
-    int index = read_choice(reader, node, "field type", names);
-    return index < 0 ? DAVIT_KIND_NONE : (davit_kind)(DAVIT_KIND_BOOL + index);
-}
-
-static void set_initial(const struct base *base, davit_field_desc *field,
-                        const davit_value *value) {
-    if (field->kind == DAVIT_KIND_VEC2 || field->kind == DAVIT_KIND_VEC3) {
-        field->initial = value->as.vec3.x;
-        field->initial_y = value->as.vec3.y;
-        field->initial_z = value->as.vec3.z;
-    } else if (field->kind == DAVIT_KIND_NAME) {
-        field->initial_name = value->as.name.key ? name_text(base, value->as.name) : NULL;
-    } else if (field->kind != DAVIT_KIND_U64) {
-        field->initial = davit_value_number(value, 0);
+    const char *names[KIND_COUNT + 1] = {0};
+    davit_kind listed[KIND_COUNT];
+    size_t count = 0;
+    for (unsigned kind = 0; kind < KIND_COUNT; kind++) {
+        listed[count] = kind;
+        if (kinds[kind].width) names[count++] = kinds[kind].name;
     }
+    int index = read_choice(reader, node, "field type", names);
+    return index < 0 ? DAVIT_KIND_NONE : listed[index];
 }
 
 static bool read_field_desc(struct reader *reader, const struct node *node, davit_field_desc *field,
@@ -39,17 +29,12 @@ static bool read_field_desc(struct reader *reader, const struct node *node, davi
     if (read_bool(reader, node_get(node, "replicated"), false))
         field->flags |= DAVIT_FIELD_REPLICATED;
     field->kind = read_kind(reader, read_required(reader, node, "type"));
-    field->width = kind_width(field->kind);
+    field->width = kind_of(field->kind)->width;
     if (field->kind == DAVIT_KIND_NONE || !field->name) return false;
-    if (read_value(reader, node_get(node, "default"), field->kind, NULL, initial))
-        set_initial(reader->base, field, initial);
+    if (!read_value(reader, node_get(node, "default"), field->kind, NULL, initial))
+        *initial = (davit_value){.kind = field->kind};
     initial->key = field->name;
     return true;
-}
-
-static uint32_t kind_alignment(davit_kind kind) {
-    bool has_parts = kind == DAVIT_KIND_VEC2 || kind == DAVIT_KIND_VEC3 || kind == DAVIT_KIND_NAME;
-    return has_parts ? (uint32_t)sizeof(uint32_t) : kind_width(kind);
 }
 
 static uint32_t round_up(uint32_t size, uint32_t alignment) {
@@ -63,24 +48,21 @@ static void declare_type(struct reader *reader, const struct node *node, struct 
     type->desc.name = read_key_name(reader, node, NOT_IN_DEFINED_NAME);
     if (node->type != NODE_NULL && !read_object(reader, node, NULL)) return;
     davit_field_desc *next = reader_alloc(reader, arena, node->count + 1, sizeof *next);
+    davit_value *initial = reader_alloc(reader, arena, node->count + 1, sizeof *initial);
     type->desc.fields = next;
+    type->defaults = initial;
     uint32_t size = 0;
     uint32_t widest = 1;
-    uint32_t exact_count = 0;
-    for (uint32_t i = 0; next && i < node->count && !reader_is_spent(reader); i++) {
+    for (uint32_t i = 0; next && initial && i < node->count && !reader_is_spent(reader); i++) {
         davit_field_desc field;
-        davit_value initial;
-        if (!read_field_desc(reader, &node->items[i], &field, &initial)) continue;
-        uint32_t alignment = kind_alignment(field.kind);
+        if (!read_field_desc(reader, &node->items[i], &field, initial)) continue;
+        uint32_t alignment = kind_of(field.kind)->alignment;
         if (alignment > widest) widest = alignment;
         field.offset = round_up(size, alignment);
         size = field.offset + field.width;
         *next++ = field;
 
-        if (field.kind != DAVIT_KIND_U64 || !initial.as.u64) continue;
-        if (!type->exact)
-            type->exact = reader_alloc(reader, arena, node->count + 1, sizeof initial);
-        if (type->exact) type->exact[exact_count++] = initial;
+        initial++;
     }
     type->desc.struct_size = round_up(size, widest);
 }
@@ -95,11 +77,9 @@ void declare_types(struct reader *reader, const struct node *components, struct 
                      &declared->types[declared->type_count++]);
 }
 
-#define UNORDERED UINT32_MAX
-
 static void read_class(struct reader *reader, const struct node *node, struct map *by_name,
                        struct declared_class *class) {
-    *class = (struct declared_class){.node = node, .position = UNORDERED};
+    *class = (struct declared_class){.node = node};
     davit_name name;
     class->name = read_key_name(reader, node, NOT_IN_DEFINED_NAME);
     if (class->name && reader_check(reader, node, name_intern(reader->base, node->key, &name)))
@@ -122,33 +102,29 @@ static struct declared_class *find_own(const struct base *base, const struct map
     return map_get(by_name, name_lookup(base, colon ? colon + 1 : name).key);
 }
 
-static const char *class_name_at(const void *line, uint32_t index) {
-    return ((struct declared_class *const *)line)[index]->node->key;
+static struct declared_class *class_of(const struct order_node *node) {
+    return CONTAINER_OF(node, struct declared_class, in_order);
 }
 
-/* Appends `class` and its ancestors that have no place yet, and then turns them round. */
-static void order_line(struct reader *reader, struct declared_class *class,
-                       struct declarations *declared) {
-    struct declared_class **order = declared->classes;
-    uint32_t first = declared->class_count;
-    uint32_t end = first;
-    for (; class && class->position == UNORDERED; class = class->parent) {
-        class->position = end;
-        order[end++] = class;
-    }
-    if (class && class->position >= first) {
-        reader_check(reader, order[end - 1]->extends,
-                     cycle_fail(reader->base, "classes", end - class->position, class_name_at,
-                                order + class->position));
-        order[end - 1]->extends = NULL;
-    }
-    for (uint32_t i = 0; i < (end - first) / 2; i++) {
-        struct declared_class *swapped = order[first + i];
-        order[first + i] = order[end - 1 - i];
-        order[end - 1 - i] = swapped;
-    }
-    for (uint32_t i = first; i < end; i++) order[i]->position = i;
-    declared->class_count = end;
+static struct order_node *parent_class(const struct order *order, const struct order_node *node) {
+    (void)order;
+    return node->parent || !class_of(node)->parent ? NULL : &class_of(node)->parent->in_order;
+}
+
+static const char *class_name_at(const void *first, uint32_t index) {
+    const struct order_node *at = first;
+    while (index--) at = at->parent;
+    return class_of(at)->node->key;
+}
+
+static void refuse_cycle(const struct order *order, struct order_node *first,
+                         struct order_node *last) {
+    struct reader *reader = order->user;
+    uint32_t length = 1;
+    for (const struct order_node *at = first; at != last; at = at->parent) length++;
+    reader_check(reader, class_of(last)->extends,
+                 cycle_fail(reader->base, "classes", length, class_name_at, first));
+    class_of(last)->extends = NULL;
 }
 
 void declare_classes(struct reader *reader, const struct node *classes, davit_name feature,
@@ -164,6 +140,10 @@ void declare_classes(struct reader *reader, const struct node *classes, davit_na
         if (listed[i].extends)
             listed[i].parent = find_own(reader->base, &by_name, feature, listed[i].extends->text);
     }
-    for (uint32_t i = 0; i < classes->count; i++) order_line(reader, &listed[i], declared);
+    struct order order = {
+        .pass = 1, .next_parent = parent_class, .cycle = refuse_cycle, .user = reader};
+    for (uint32_t i = 0; i < classes->count; i++) order_add(&order, &listed[i].in_order);
+    ORDER_EACH(struct declared_class, class, &order, in_order)
+        declared->classes[declared->class_count++] = class;
     map_free(reader->base, &by_name);
 }

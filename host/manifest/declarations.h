@@ -2,13 +2,13 @@
 #ifndef DAVIT_MANIFEST_DECLARATIONS_H
 #define DAVIT_MANIFEST_DECLARATIONS_H
 
+#include "base/order.h"
 #include "json/reader.h"
 
 struct declared_type {
     const struct node *node;
     davit_component_desc desc;
-    /* The u64 defaults, which the double of a davit_field_desc could round. NULL if it has none. */
-    davit_value *exact;
+    const davit_value *defaults; /* apart from `desc`, whose doubles could round them */
 };
 
 struct declared_class {
@@ -17,7 +17,7 @@ struct declared_class {
     const struct node *extends, *components; /* or NULL */
     struct declared_class *parent;           /* if that is declared here too */
     bool replicated;
-    uint32_t position; /* in the order of definition */
+    struct order_node in_order;
 };
 
 struct declarations {

@@ -4,17 +4,6 @@
 #include "schema/class.h"
 #include "json/components.h"
 
-static davit_status define_type(const struct declared_type *declared, struct registry *registry,
-                                struct scope *scope) {
-    TRY(type_define(registry, scope, &declared->desc));
-    if (!declared->exact) return DAVIT_OK;
-    struct viewer viewer = {.code = scope->origin->code, .holder = scope->origin->holder};
-    struct type *type = NULL;
-    TRY(type_find(registry, &viewer, declared->desc.name, &type));
-    type_write_values(registry->ledger->base, type, declared->exact, type->defaults);
-    return DAVIT_OK;
-}
-
 davit_status manifest_define_types(struct report *report, const struct manifest *manifest,
                                    struct registry *registry, struct scope *scope) {
     struct reader reader;
@@ -22,7 +11,8 @@ davit_status manifest_define_types(struct report *report, const struct manifest 
     for (uint32_t i = 0; i < manifest->declared.type_count && !reader_is_spent(&reader); i++) {
         const struct declared_type *type = &manifest->declared.types[i];
         if (type->desc.name)
-            reader_check_key(&reader, type->node, define_type(type, registry, scope));
+            reader_check_key(&reader, type->node,
+                             type_define(registry, scope, &type->desc, type->defaults));
     }
     return reader_finish(&reader);
 }

@@ -17,9 +17,8 @@ static struct actor_snapshot *actor_snapshot_of(const struct mirror *mirror, uin
 }
 
 struct row actor_snapshot_row(const struct mirror *mirror, const struct actor_snapshot *actor) {
-    const struct directory *directory = &mirror->replicator.world->runtime->directory;
-    struct row row = actor ? directory_find(directory, actor->mirror) : (struct row){0};
-    return row.page && !row_has(row, ROW_DEAD) ? row : (struct row){0};
+    return directory_find_living(&mirror->replicator.world->runtime->directory,
+                                 actor ? actor->mirror : DAVIT_NO_ACTOR);
 }
 
 struct row mirror_row(const struct mirror *mirror, uint64_t id) {
@@ -80,23 +79,17 @@ void mirror_remove_gone(struct mirror *mirror, davit_end_reason reason) {
     }
 }
 
-/* Links those that have not begun play, each after its owner. */
-static struct actor_snapshot *list_unbegun(struct mirror *mirror) {
-    struct actor_snapshot *first = NULL;
-    struct actor_snapshot **end = &first;
-    mirror->pass++;
-    ACTORS_EACH(actor, mirror) {
-        for (struct actor_snapshot *at = actor;
-             at && at->pass != mirror->pass &&
-             !has_reached(actor_snapshot_row(mirror, at), STAGE_PLAYING);
-             at = actor_snapshot_of(mirror, related_id(at, PROPERTY_OWNER))) {
-            at->pass = mirror->pass;
-            at->next_unbegun = *end;
-            *end = at;
-        }
-        if (*end) end = &actor->next_unbegun;
-    }
-    return first;
+static struct order_node *if_unbegun(const struct mirror *mirror, struct actor_snapshot *actor) {
+    return actor && !has_reached(actor_snapshot_row(mirror, actor), STAGE_PLAYING)
+               ? &actor->in_order
+               : NULL;
+}
+
+static struct order_node *unbegun_owner(const struct order *order, const struct order_node *node) {
+    struct actor_snapshot *actor = CONTAINER_OF(node, struct actor_snapshot, in_order);
+    if (node->parent) return NULL;
+    return if_unbegun(order->user,
+                      actor_snapshot_of(order->user, related_id(actor, PROPERTY_OWNER)));
 }
 
 static davit_status find_class(struct world *world, const struct actor_snapshot *actor,
@@ -127,10 +120,10 @@ static davit_status allocate(struct mirror *mirror, struct actor_snapshot *actor
 }
 
 /* A run of one class is tried, and reported, once. */
-static void allocate_all(struct mirror *mirror, struct actor_snapshot *first) {
+static void allocate_all(struct mirror *mirror, const struct order *unbegun) {
     struct base *base = mirror->replicator.world->base;
     const struct actor_snapshot *failed = NULL;
-    for (struct actor_snapshot *at = first; at; at = at->next_unbegun) {
+    ORDER_EACH(struct actor_snapshot, at, unbegun, in_order) {
         struct row owner = owner_row(mirror, at);
         if (actor_snapshot_row(mirror, at).page || !owner.page) continue;
         if (failed && failed->class.key == at->class.key &&
@@ -172,10 +165,13 @@ static void begin_play(const struct mirror *mirror, struct actor_snapshot *actor
 }
 
 void mirror_update(struct mirror *mirror, bool admits) {
-    struct actor_snapshot *unbegun = list_unbegun(mirror);
-    if (admits) allocate_all(mirror, unbegun);
+    struct order unbegun = {.pass = ++mirror->pass, .next_parent = unbegun_owner, .user = mirror};
+    ACTORS_EACH(actor, mirror) {
+        if (if_unbegun(mirror, actor)) order_add(&unbegun, &actor->in_order);
+    }
+    if (admits) allocate_all(mirror, &unbegun);
     ACTORS_EACH(actor, mirror) match_hierarchy(mirror, actor);
-    for (const struct actor_snapshot *at = unbegun; at; at = at->next_unbegun) {
+    ORDER_EACH(const struct actor_snapshot, at, &unbegun, in_order) {
         struct row row = actor_snapshot_row(mirror, at);
         if (row.page) actor_advance(row, STAGE_POST_INITIALIZE);
     }
@@ -187,7 +183,7 @@ void mirror_update(struct mirror *mirror, bool admits) {
         values_notify(mirror, actor, NULL);
         (void)labels_match(mirror, actor); /* tried again in the next frame */
     }
-    for (struct actor_snapshot *at = unbegun; at; at = at->next_unbegun) begin_play(mirror, at);
+    ORDER_EACH(struct actor_snapshot, at, &unbegun, in_order) begin_play(mirror, at);
 }
 
 struct target {
@@ -228,12 +224,7 @@ void values_write(const struct mirror *mirror, struct actor_snapshot *actor,
         uint64_t value[] = {property->value.raw[0], property->value.raw[1]};
         if (property->kind == DAVIT_KIND_ACTOR)
             value[0] = row_actor(mirror_row(mirror, property->value.id)).id;
-        void *base = override_base(target.component, target.field);
-        if (base) memcpy(base, value, target.field->width);
-        void *bytes = (char *)target.component.bytes + target.field->offset;
-        if (memcmp(bytes, value, target.field->width) == 0) continue;
-        memcpy(bytes, value, target.field->width);
-        property->flagged = true;
+        if (field_write(target.component, target.field, value)) property->flagged = true;
     }
 }
 

@@ -23,10 +23,6 @@ static void put_number(struct packet_writer *writer, uint64_t number) {
     put_byte(writer, number);
 }
 
-static void store_fixed(uint8_t *bytes, uint64_t number, uint32_t size) {
-    for (uint32_t i = 0; i < size; i++) bytes[i] = (uint8_t)(number >> (8 * i));
-}
-
 static void put_text(struct packet_writer *writer, enum record_code code, const char *text) {
     put_byte(writer, code);
     put_byte(writer, strlen(text));
@@ -75,17 +71,6 @@ void packet_put_gone(struct packet_writer *writer, uint64_t id) {
     put_number(writer, id);
 }
 
-static void put_lanes(struct packet_writer *writer, const struct property *property) {
-    uint32_t lane = kind_lane(property->kind);
-    for (uint32_t at = 0; at < kind_width(property->kind); at += lane) {
-        uint32_t half;
-        uint8_t bytes[sizeof(uint64_t)];
-        memcpy(&half, (const char *)property->value.raw + at, sizeof half);
-        store_fixed(bytes, lane == sizeof half ? half : property->value.raw[0], lane);
-        put_bytes(writer, bytes, lane);
-    }
-}
-
 void packet_put_property(struct packet_writer *writer, enum record_code code,
                          const struct property *property) {
     const davit_name names[] = {property->name, property->type, property->feature};
@@ -98,17 +83,20 @@ void packet_put_property(struct packet_writer *writer, enum record_code code,
     for (unsigned i = 0; i < property_name_count(property->sort); i++) put_number(writer, words[i]);
     if (code == RECORD_DROP) return;
     if (property->sort == PROPERTY_FIELD) put_byte(writer, property->kind);
-    switch (property->kind) {
-    case DAVIT_KIND_BOOL: put_byte(writer, property->value.raw[0] != 0); break;
-    case DAVIT_KIND_NAME: put_number(writer, word); break;
-    case DAVIT_KIND_ACTOR: put_number(writer, property->value.id); break;
-    default: put_lanes(writer, property);
+    const struct kind *kind = kind_of(property->kind);
+    uint8_t encoded[KIND_WIDTH_LIMIT];
+    if (kind->encode) {
+        kind->encode(kind, &property->value, encoded);
+        put_bytes(writer, encoded, kind->width);
+    } else if (kind->width) {
+        put_number(writer, property->kind == DAVIT_KIND_NAME ? word : property->value.id);
     }
 }
 
 void packet_seal(struct packet_writer *writer, uint32_t sequence) {
-    store_fixed(writer->bytes.items + PACKET_SIZE_AT, writer->bytes.count, sizeof(uint32_t));
-    store_fixed(writer->bytes.items + PACKET_SEQUENCE_AT, sequence, sizeof(uint32_t));
+    little_endian_store(writer->bytes.items + PACKET_SIZE_AT, writer->bytes.count,
+                        sizeof(uint32_t));
+    little_endian_store(writer->bytes.items + PACKET_SEQUENCE_AT, sequence, sizeof(uint32_t));
 }
 
 void packet_writer_free(struct packet_writer *writer) {
@@ -117,6 +105,8 @@ void packet_writer_free(struct packet_writer *writer) {
     map_free(writer->base, &writer->numbers);
 }
 
+/* One parser serves both to check a packet and to apply it. Each sound record has a meaning in any
+ * snapshot, so a packet that has passed the check cannot turn out to be bad half way. */
 struct cursor {
     const uint8_t *bytes;
     size_t at, size;
@@ -140,12 +130,6 @@ static void expect(struct cursor *cursor, bool condition, const char *fault) {
 static uint8_t take_byte(struct cursor *cursor) {
     expect(cursor, cursor->at < cursor->size, "a record is cut short");
     return cursor->fault ? 0 : cursor->bytes[cursor->at++];
-}
-
-static uint64_t take_fixed(struct cursor *cursor, uint32_t size) {
-    uint64_t number = 0;
-    for (uint32_t i = 0; i < size; i++) number |= (uint64_t)take_byte(cursor) << (8 * i);
-    return number;
 }
 
 static uint64_t take_number(struct cursor *cursor) {
@@ -183,34 +167,23 @@ static uint64_t take_actor(struct cursor *cursor) {
     return id;
 }
 
-static void take_lanes(struct cursor *cursor, struct property *property) {
-    uint32_t lane = kind_lane(property->kind);
-    for (uint32_t at = 0; at < kind_width(property->kind); at += lane) {
-        uint64_t number = take_fixed(cursor, lane);
-        if (lane == sizeof number)
-            property->value.raw[0] = number;
-        else
-            memcpy((char *)property->value.raw + at, &(uint32_t){(uint32_t)number}, lane);
-    }
-}
-
 static void take_value(struct cursor *cursor, struct property *property) {
     if (property->sort == PROPERTY_FIELD) {
         property->kind = take_byte(cursor);
-        expect(cursor, kind_width(property->kind), "a field is of no known kind");
+        expect(cursor, kind_of(property->kind)->width, "a field is of no known kind");
     } else if (property->sort == PROPERTY_OWNER || property->sort == PROPERTY_ROOT) {
         property->kind = DAVIT_KIND_ACTOR;
     }
-    if (property->kind == DAVIT_KIND_BOOL) {
-        uint8_t byte = take_byte(cursor);
-        expect(cursor, byte <= 1, "a bool is neither true nor false");
-        memcpy(property->value.raw, &(bool){byte}, sizeof(bool));
+    const struct kind *kind = kind_of(property->kind);
+    if (kind->decode) {
+        uint8_t encoded[KIND_WIDTH_LIMIT];
+        for (uint32_t i = 0; i < kind->width; i++) encoded[i] = take_byte(cursor);
+        const char *fault = kind->decode(kind, encoded, &property->value);
+        expect(cursor, !fault, fault);
     } else if (property->kind == DAVIT_KIND_NAME) {
         property->value.name = take_word(cursor, false);
-    } else if (property->kind == DAVIT_KIND_ACTOR) {
+    } else if (kind->width) {
         property->value.id = take_number(cursor);
-    } else {
-        take_lanes(cursor, property);
     }
 }
 
@@ -248,8 +221,7 @@ static void take_record(struct cursor *cursor, struct record *record) {
 }
 
 static uint32_t header_number(const uint8_t *bytes, size_t at) {
-    return (uint32_t)take_fixed(&(struct cursor){.bytes = bytes, .at = at, .size = PACKET_HEADER},
-                                sizeof(uint32_t));
+    return (uint32_t)little_endian_load(bytes + at, sizeof(uint32_t));
 }
 
 static davit_status check_header(struct base *base, const uint8_t *bytes, size_t size) {

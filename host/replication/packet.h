@@ -20,11 +20,6 @@ static inline unsigned property_name_count(enum property_sort sort) {
     return sort == PROPERTY_FIELD ? 3 : sort >= PROPERTY_FACT;
 }
 
-/* The size of each number that a value of a plain kind is made of. */
-static inline uint32_t kind_lane(davit_kind kind) {
-    return kind == DAVIT_KIND_U64 || kind == DAVIT_KIND_F64 ? 8 : 4;
-}
-
 /* Names are spelled out once, and go by number from then on. */
 struct packet_writer {
     struct base *base;

@@ -2,39 +2,39 @@
 
 #include "base/names.h"
 #include "replication/packet.h"
-#include "world/actor/hierarchy.h"
-#include "world/actor/label.h"
-#include "world/component/component.h"
+#include "snapshot/visitor.h"
 
 #include <string.h>
 
-/* The capture of one actor. A property is flagged once it has been seen to be still true. */
-struct sitting {
-    struct world *world;
+/* Ticks write raw, so each frame compares all with the snapshot, brings that up to date, and writes
+ * the differences. A property is flagged once it has been seen to be still true. */
+struct capture {
+    struct replicator *replicator;
     struct packet_writer *writer;
-    struct actor_snapshot *actor;
+    struct actor_snapshot *actor; /* at hand; NULL for want of memory */
     bool announced;
 };
 
-static void announce(struct sitting *sitting) {
-    if (!sitting->announced) packet_put_actor(sitting->writer, sitting->actor);
-    sitting->announced = true;
+static void announce(struct capture *capture) {
+    if (!capture->announced) packet_put_actor(capture->writer, capture->actor);
+    capture->announced = true;
 }
 
-static void observe(struct sitting *sitting, struct property property) {
-    struct property *known = actor_snapshot_find(sitting->actor, &property);
+static void observe(struct capture *capture, struct property property) {
+    if (!capture->actor) return;
+    struct property *known = actor_snapshot_find(capture->actor, &property);
     if (known && known->kind == property.kind && known->value.raw[0] == property.value.raw[0] &&
         known->value.raw[1] == property.value.raw[1]) {
         known->flagged = true;
         return;
     }
     property.flagged = true;
-    announce(sitting);
-    packet_put_property(sitting->writer, RECORD_SET, &property);
+    announce(capture);
+    packet_put_property(capture->writer, RECORD_SET, &property);
     if (known)
         *known = property;
-    else if (VEC_PUSH(sitting->world->base, &sitting->actor->properties, property))
-        sitting->writer->status = DAVIT_NO_MEMORY;
+    else if (VEC_PUSH(capture->writer->base, &capture->actor->properties, property))
+        capture->writer->status = DAVIT_NO_MEMORY;
 }
 
 /* What clients know the actor by, or 0 if they cannot know it. */
@@ -45,16 +45,25 @@ static uint64_t id_of(const struct world *world, struct row row) {
     return row_actor(row).id == world->anchor.id ? ANCHOR_ID : row_actor(row).id;
 }
 
-static void observe_hierarchy(struct sitting *sitting, struct row row) {
-    uint64_t owner = id_of(sitting->world, actor_owner(row));
-    uint64_t root = id_of(sitting->world, actor_root(row));
-    if (owner > ANCHOR_ID)
-        observe(sitting, (struct property){.sort = PROPERTY_OWNER,
-                                           .kind = DAVIT_KIND_ACTOR,
-                                           .value.raw = {owner}});
-    if (root && root != sitting->actor->id)
-        observe(sitting, (struct property){
-                             .sort = PROPERTY_ROOT, .kind = DAVIT_KIND_ACTOR, .value.raw = {root}});
+static void capture_actor(void *user, struct row row, struct row owner, struct row root) {
+    struct capture *capture = user;
+    const struct definition *class = &row.page->table->class->definition;
+    capture->announced = false;
+    if (snapshot_need(capture->writer->base, &capture->replicator->snapshot, row_actor(row).id,
+                      &capture->actor)) {
+        capture->writer->status = DAVIT_NO_MEMORY;
+        return;
+    }
+    capture->actor->gone = false;
+    if (!capture->actor->class.key) {
+        capture->actor->class = class->name;
+        capture->actor->feature = class->symbol->feature;
+        announce(capture);
+    }
+    struct property property = {.sort = PROPERTY_OWNER, .kind = DAVIT_KIND_ACTOR};
+    if ((property.value.id = id_of(row_world(row), owner)) > ANCHOR_ID) observe(capture, property);
+    property.sort = PROPERTY_ROOT;
+    if ((property.value.id = id_of(row_world(row), root)) != 0) observe(capture, property);
 }
 
 /* A raw write can leave anything in a name. */
@@ -62,66 +71,41 @@ static bool is_word(const struct base *base, davit_name name) {
     return name_is_valid(base, name) && strlen(name_text(base, name)) <= NAME_LIMIT;
 }
 
-static void observe_fields(struct sitting *sitting, const struct type *type, const char *bytes) {
-    const struct world *world = sitting->world;
-    VEC_EACH(field, &type->fields) {
-        if (!field->replicated) continue;
-        struct property property = {.sort = PROPERTY_FIELD,
-                                    .kind = field->kind,
-                                    .name = field->name,
-                                    .type = type->definition.name,
-                                    .feature = type->definition.symbol->feature};
-        memcpy(property.value.raw, bytes + field->offset, field->width);
-        if (field->kind == DAVIT_KIND_ACTOR)
-            property.value.id = id_of(world, directory_find(&world->runtime->directory,
-                                                            (davit_actor){property.value.id}));
-        if (field->kind == DAVIT_KIND_NAME && !is_word(world->base, property.value.name))
-            property.value.name = (davit_name){0};
-        observe(sitting, property);
-    }
+static void capture_field(void *user, const struct field_state *state) {
+    struct capture *capture = user;
+    const struct world *world = capture->replicator->world;
+    struct property property = {.sort = PROPERTY_FIELD,
+                                .kind = state->field->kind,
+                                .name = state->field->name,
+                                .type = state->type->definition.name,
+                                .feature = state->type->definition.symbol->feature};
+    copy_small(&property.value, state->value, state->field->width);
+    if (property.kind == DAVIT_KIND_ACTOR) property.value.id = id_of(world, state->target);
+    if (property.kind == DAVIT_KIND_NAME && !is_word(world->base, property.value.name))
+        property.value.name = (davit_name){0};
+    observe(capture, property);
 }
 
-static void drop_unseen(struct sitting *sitting) {
-    struct actor_snapshot *actor = sitting->actor;
+static void capture_label(void *user, const struct label *label) {
+    enum property_sort sort = label->entry.kind == &fact_kind ? PROPERTY_FACT : PROPERTY_TAG;
+    observe(user, (struct property){.sort = sort, .name = label->name});
+}
+
+static void drop_unseen(void *user) {
+    struct capture *capture = user;
+    struct actor_snapshot *actor = capture->actor;
+    if (!actor) return;
     uint32_t kept = 0;
     VEC_EACH(property, &actor->properties) {
         if (property->flagged) {
             property->flagged = false;
             actor->properties.items[kept++] = *property;
         } else {
-            announce(sitting);
-            packet_put_property(sitting->writer, RECORD_DROP, property);
+            announce(capture);
+            packet_put_property(capture->writer, RECORD_DROP, property);
         }
     }
     actor->properties.count = kept;
-}
-
-static void capture_actor(struct replicator *replicator, struct packet_writer *writer,
-                          struct row row) {
-    const struct table *table = row.page->table;
-    struct sitting sitting = {.world = replicator->world, .writer = writer};
-    if (snapshot_need(writer->base, &replicator->snapshot, row_actor(row).id, &sitting.actor)) {
-        writer->status = DAVIT_NO_MEMORY;
-        return;
-    }
-    sitting.actor->gone = false;
-    if (!sitting.actor->class.key) {
-        sitting.actor->class = table->class->definition.name;
-        sitting.actor->feature = table->class->definition.symbol->feature;
-        announce(&sitting);
-    }
-    observe_hierarchy(&sitting, row);
-    VEC_EACH(column, &table->columns) {
-        const struct type *type = (*column)->type;
-        bool is_sent = type->replicated && definition_is_current(&type->definition);
-        const void *bytes = is_sent ? component_find(row, type).bytes : NULL;
-        if (bytes) observe_fields(&sitting, type, bytes);
-    }
-    LIST_EACH(const struct label, label, row_entries(row, ON_ACTOR_LABELS), entry.in_subject) {
-        enum property_sort sort = label->entry.kind == &fact_kind ? PROPERTY_FACT : PROPERTY_TAG;
-        observe(&sitting, (struct property){.sort = sort, .name = label->name});
-    }
-    drop_unseen(&sitting);
 }
 
 static void capture_experience(struct replicator *replicator, struct packet_writer *writer) {
@@ -146,21 +130,20 @@ static void remove_unseen(struct snapshot *snapshot, struct packet_writer *write
     }
 }
 
-void capture_changes(struct replicator *replicator, struct packet_writer *writer) {
+/* After a failure, which the writer keeps, the snapshot may have changes that were not written. */
+static void capture_changes(struct replicator *replicator, struct packet_writer *writer) {
     capture_experience(replicator, writer);
-    VEC_EACH(table, &replicator->world->tables) {
-        if (!(*table)->class->replicated || !(*table)->class->receiver) continue;
-        VEC_EACH(page, &(*table)->pages) {
-            if (!*page) continue;
-            ROWS_EACH(index, &(*page)->playing) {
-                capture_actor(replicator, writer, (struct row){*page, index});
-            }
-        }
-    }
+    visit_world(replicator->world,
+                &(struct visitor){.user = &(struct capture){replicator, writer, NULL, false},
+                                  .only_replicated = true,
+                                  .actor = capture_actor,
+                                  .field = capture_field,
+                                  .label = capture_label,
+                                  .actor_done = drop_unseen});
     remove_unseen(&replicator->snapshot, writer);
 }
 
-void capture_whole(const struct snapshot *snapshot, struct packet_writer *writer) {
+static void capture_whole(const struct snapshot *snapshot, struct packet_writer *writer) {
     packet_put_experience(writer, snapshot->experience);
     LIST_EACH(const struct actor_snapshot, actor, &snapshot->actors, in_snapshot) {
         packet_put_actor(writer, actor);
@@ -168,6 +151,7 @@ void capture_whole(const struct snapshot *snapshot, struct packet_writer *writer
     }
 }
 
+/* All clients share one snapshot and one packet of changes, so a frame's capture is done once. */
 struct server {
     struct replicator replicator;
     struct link connections;

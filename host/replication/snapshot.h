@@ -7,6 +7,7 @@
 
 #include "base/list.h"
 #include "base/map.h"
+#include "base/order.h"
 #include "base/vec.h"
 
 /* An actor goes by its handle on the server. No handle is this small. */
@@ -45,9 +46,8 @@ struct actor_snapshot {
 
     /* On a client. */
     davit_actor mirror;
-    bool refused; /* it has been reported that it cannot be mirrored */
-    uint64_t pass;
-    struct actor_snapshot *next_unbegun;
+    bool refused;               /* it has been reported that it cannot be mirrored */
+    struct order_node in_order; /* among those that have not begun play */
 };
 
 struct snapshot {

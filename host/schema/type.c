@@ -24,22 +24,26 @@ const struct field *type_field(const struct type *type, uint32_t key) {
     return NULL;
 }
 
-static davit_status initial_value(struct base *base, const davit_field_desc *desc,
-                                  davit_value *value) {
-    davit_vec3 vector = {(float)desc->initial, (float)desc->initial_y, (float)desc->initial_z};
+/* Writes its default over zeroes. */
+static davit_status write_initial(struct base *base, const davit_field_desc *desc, void *bytes) {
+    const struct kind *kind = kind_of(desc->kind);
+    const double parts[] = {desc->initial, desc->initial_y, desc->initial_z};
     davit_value given = davit_value_f64(NULL, desc->initial);
+    davit_value value = {0};
     if (desc->kind == DAVIT_KIND_BOOL) given = davit_value_bool(NULL, desc->initial != 0);
-    if (desc->kind == DAVIT_KIND_VEC2)
-        given = davit_value_vec2(NULL, (davit_vec2){vector.x, vector.y});
-    if (desc->kind == DAVIT_KIND_VEC3) given = davit_value_vec3(NULL, vector);
     if (desc->kind == DAVIT_KIND_NAME) given = davit_value_text(NULL, desc->initial_name);
-    if (desc->kind == DAVIT_KIND_ACTOR) given = davit_value_actor(NULL, DAVIT_NO_ACTOR);
-    return value_convert(base, &given, desc->kind, value);
+    if (kind->parts > 1) {
+        for (uint32_t i = 0; i < kind->parts; i++) kind->store(&value.as, i, parts[i]);
+    } else if (desc->kind != DAVIT_KIND_ACTOR) {
+        TRY(value_convert(base, &given, desc->kind, &value));
+    }
+    memcpy(bytes, &value.as, kind->width);
+    return DAVIT_OK;
 }
 
 static davit_status add_field(struct base *base, struct type *type, const davit_field_desc *desc) {
     struct field field = {
-        .kind = desc->kind, .offset = desc->offset, .width = kind_width(desc->kind)};
+        .kind = desc->kind, .offset = desc->offset, .width = kind_of(desc->kind)->width};
     TRY(name_intern(base, desc->name, &field.name));
     if (strpbrk(desc->name, ":.")) return fail(base, DAVIT_INVALID, "its name has a ':' or a '.'");
     if (!field.width)
@@ -56,9 +60,7 @@ static davit_status add_field(struct base *base, struct type *type, const davit_
     field.replicated = !field.transient && ((desc->flags & DAVIT_FIELD_REPLICATED) ||
                                             (type->desc.flags & DAVIT_COMPONENT_REPLICATED));
     type->replicated = type->replicated || field.replicated;
-    davit_value initial;
-    TRY(initial_value(base, desc, &initial));
-    memcpy(type->defaults + field.offset, initial.as.raw, field.width);
+    TRY(write_initial(base, desc, type->defaults + field.offset));
     struct field *added = &type->fields.items[type->fields.count++];
     *added = field;
     return type->fields.capacity > FEW_FIELDS ? map_put(base, &type->by_name, field.name.key, added)
@@ -142,7 +144,7 @@ static void report_changed_kinds(struct base *base, const struct type *type,
 }
 
 davit_status type_define(struct registry *registry, struct scope *scope,
-                         const davit_component_desc *desc) {
+                         const davit_component_desc *desc, const davit_value *defaults) {
     struct base *base = registry->ledger->base;
     struct type *type = mem_alloc(base, sizeof *type);
     if (!type) return DAVIT_NO_MEMORY;
@@ -153,6 +155,7 @@ davit_status type_define(struct registry *registry, struct scope *scope,
         mem_free(base, type);
         return fail_within(base, status, "component type '%s'", desc->name ? desc->name : "");
     }
+    type_write_values(base, type, defaults, type->defaults);
     TRY(registry_define(registry, scope, SYMBOL_TYPE, desc->name, &type->definition));
     const struct type *old = (struct type *)definition_twin(&type->definition);
     if (old) report_changed_kinds(base, type, old);
@@ -221,22 +224,24 @@ davit_status type_check_values(struct base *base, const struct type *type,
     return DAVIT_OK;
 }
 
+const struct field *type_take_value(struct base *base, const struct type *type,
+                                    const davit_value *value, davit_value *converted) {
+    const struct field *field = type_field(type, name_lookup(base, value->key).key);
+    return field && !value_convert(base, value, field->kind, converted) ? field : NULL;
+}
+
 void type_write_values(struct base *base, const struct type *type, const davit_value *values,
                        void *component) {
     DAVIT_VALUE_EACH(value, values) {
-        const struct field *field = type_field(type, name_lookup(base, value->key).key);
         davit_value converted;
-        if (field && !value_convert(base, value, field->kind, &converted))
-            memcpy((char *)component + field->offset, converted.as.raw, field->width);
+        const struct field *field = type_take_value(base, type, value, &converted);
+        if (field) memcpy((char *)component + field->offset, &converted.as, field->width);
     }
 }
 
-uint64_t type_fingerprint(const struct type *type, const void *component) {
+uint64_t type_fingerprint(const struct base *base, const struct type *type, const void *component) {
     uint64_t hash = 0;
-    VEC_EACH(field, &type->fields) {
-        davit_value value = field_read(field, component);
-        if (field->kind == DAVIT_KIND_NAME) value.as.name.spelling = 0;
-        hash = hash_pair(hash_pair(hash, value.as.raw[0]), value.as.raw[1]);
-    }
+    VEC_EACH(field, &type->fields)
+        hash = hash_pair(hash, field_hash(base, field, (const char *)component + field->offset));
     return hash;
 }

@@ -2,6 +2,7 @@
 #ifndef DAVIT_SCHEMA_TYPE_H
 #define DAVIT_SCHEMA_TYPE_H
 
+#include "base/kind.h"
 #include "schema/registry.h"
 
 /* The stages that a component goes through, in order, and back in reverse. */
@@ -31,8 +32,9 @@ struct type {
     davit_name tick_after;
 };
 
+/* `defaults`, which may be NULL, are checked values that replace those of `desc`. */
 davit_status type_define(struct registry *registry, struct scope *scope,
-                         const davit_component_desc *desc);
+                         const davit_component_desc *desc, const davit_value *defaults);
 davit_status type_find(struct registry *registry, const struct viewer *viewer, const char *name,
                        struct type **type);
 
@@ -51,13 +53,21 @@ static inline davit_field field_handle(const struct type *type, const struct fie
 
 davit_value field_read(const struct field *field, const void *component);
 
+static inline uint64_t field_hash(const struct base *base, const struct field *field,
+                                  const void *bytes) {
+    return kinds[field->kind].hash(base, &kinds[field->kind], bytes);
+}
+
 /* Checks keyed values against the type, and gives a converted copy for mem_free(). */
 davit_status type_check_values(struct base *base, const struct type *type,
                                const davit_value *values, davit_value **checked);
-/* Writes checked values. Any that does not suit this version of the type is left out. */
+/* The field that a checked value is for; NULL if it does not suit this version of the type. */
+const struct field *type_take_value(struct base *base, const struct type *type,
+                                    const davit_value *value, davit_value *converted);
+/* Writes those that suit into bytes that are on no actor. */
 void type_write_values(struct base *base, const struct type *type, const davit_value *values,
                        void *component);
 /* Equal for components whose fields are equal. */
-uint64_t type_fingerprint(const struct type *type, const void *component);
+uint64_t type_fingerprint(const struct base *base, const struct type *type, const void *component);
 
 #endif

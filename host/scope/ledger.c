@@ -205,9 +205,6 @@ struct entry *scope_next(const struct scope *top, const struct entry *at, uint32
 
 uint64_t scope_count(const struct scope *top) {
     uint64_t count = 0;
-    for (const struct entry *at = &top->entry; (at = scope_next(top, at, NULL)) != NULL;) {
-        if (!(at->kind->flags & KIND_WEIGHTLESS))
-            count += at->kind->weight ? at->kind->weight(at) : 1;
-    }
+    ENTRIES_EACH(at, top) count += entry_weight(at);
     return count;
 }

@@ -51,6 +51,18 @@ static inline struct scope *entry_as_scope(const struct entry *entry) {
     return entry && (entry->kind->flags & KIND_SCOPE) ? (struct scope *)entry : NULL;
 }
 
+/* What it is about, for listings; or none. */
+static inline davit_name entry_label(const struct entry *entry) {
+    if (entry->kind->label) return entry->kind->label(entry);
+    return entry_as_scope(entry) ? entry_as_scope(entry)->label : (davit_name){0};
+}
+
+/* What it adds to the ledger's count. */
+static inline uint64_t entry_weight(const struct entry *entry) {
+    if (entry->kind->flags & KIND_WEIGHTLESS) return 0;
+    return entry->kind->weight ? entry->kind->weight(entry) : 1;
+}
+
 /* Hands an entry to a caller who may not want it. */
 static inline void entry_give(const struct entry *entry, davit_entry *handle) {
     if (handle) handle->id = entry->id;
@@ -70,6 +82,9 @@ void scope_empty(struct ledger *ledger, struct scope *scope);
 /* Visits what is below `top` in tree order: start with `at` as &top->entry. `depth`, if given, is
  * kept up to date. NULL at the end. */
 struct entry *scope_next(const struct scope *top, const struct entry *at, uint32_t *depth);
+#define ENTRIES_EACH(at, top)                                                                      \
+    for (const struct entry *at = &(top)->entry; ((at) = scope_next(top, at, NULL)) != NULL;)
+
 /* How many things `top` holds, at any depth. */
 uint64_t scope_count(const struct scope *top);
 

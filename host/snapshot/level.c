@@ -6,7 +6,7 @@
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/label.h"
-#include "world/component/component.h"
+#include "world/component/override.h"
 
 struct level {
     struct scope scope;
@@ -87,32 +87,15 @@ static struct row row_of(const struct placement *placement) {
     return placement ? placement->row : (struct row){0};
 }
 
-static void write_values(const struct level_file *file, const struct type *type,
-                         const davit_value *values, void *bytes) {
-    DAVIT_VALUE_EACH(value, values) {
-        davit_value written[2] = {*value};
-        if (value->kind == DAVIT_KIND_TEXT)
-            written[0] = davit_value_actor(
-                value->key, row_actor(row_of(level_file_find(file, value->as.text))));
-        type_write_values(file->reader.base, type, written, bytes);
+/* The file is read for this one load, so its names of actors become handles in place. */
+static void resolve_actors(const struct level_file *file, const struct placement *placement) {
+    DAVIT_VALUE_EACH(component, placement->components) {
+        DAVIT_VALUE_EACH(value, component->as.items) {
+            if (value->kind == DAVIT_KIND_TEXT)
+                *(davit_value *)value = davit_value_actor(
+                    value->key, row_actor(row_of(level_file_find(file, value->as.text))));
+        }
     }
-}
-
-static davit_status set_values(const struct level_file *file, const struct viewer *viewer,
-                               const struct placement *placement) {
-    struct registry *registry = &row_world(placement->row)->runtime->registry;
-    DAVIT_VALUE_EACH(item, placement->components) {
-        struct type *type;
-        struct component component;
-        TRY(type_find(registry, viewer, item->key, &type));
-        TRY(component_need(placement->row, type, &component));
-        write_values(file, type, item->as.items, component.bytes);
-
-        const struct type *twin = (struct type *)definition_twin(&type->definition);
-        void *twin_bytes = twin ? component_find(placement->row, twin).bytes : NULL;
-        if (twin_bytes) write_values(file, twin, item->as.items, twin_bytes);
-    }
-    return DAVIT_OK;
 }
 
 static davit_status add_tags(struct scope *scope, const struct placement *placement) {
@@ -136,7 +119,8 @@ static davit_status set_root(const struct placement *placement) {
 static davit_status furnish(const struct level_file *file, const struct viewer *viewer,
                             const struct placement *placement, struct scope *tags) {
     TRY(set_root(placement));
-    TRY(set_values(file, viewer, placement));
+    resolve_actors(file, placement);
+    TRY(components_write(placement->row, viewer, placement->components));
     return add_tags(tags, placement);
 }
 
@@ -145,14 +129,14 @@ static davit_status place_actors(struct level_file *file, const struct viewer *v
                                  struct scope *level) {
     struct scope *tags;
     TRY(scope_open(level->origin->world->ledger, level, &tags_kind, &tags));
-    for (struct placement *at = file->first; at; at = at->next) {
+    ORDER_EACH(struct placement, at, &file->order, in_order) {
         struct spawn spawn = {
             .class = at->class, .owner = row_of(at->owner), .flags = ROW_PLACED, .own_root = true};
         if (!at->skipped &&
             !reader_check(&file->reader, at->node, actor_allocate(level, &spawn, &at->row)))
             return reader_finish(&file->reader);
     }
-    for (const struct placement *at = file->first; at; at = at->next) {
+    ORDER_EACH(const struct placement, at, &file->order, in_order) {
         if (!at->skipped && !reader_check(&file->reader, at->node, furnish(file, viewer, at, tags)))
             return reader_finish(&file->reader);
     }
@@ -165,7 +149,7 @@ static davit_status start_level(const struct level_file *file, struct scope *lev
     TRY(ENTRY_ADD(ledger, level, &arrival_kind, &arrival));
     arrival->actors = mem_alloc(ledger->base, (file->count + 1) * sizeof *arrival->actors);
     if (!arrival->actors) return DAVIT_NO_MEMORY;
-    for (const struct placement *at = file->first; at; at = at->next)
+    ORDER_EACH(const struct placement, at, &file->order, in_order)
         arrival->actors[arrival->count++] = row_actor(at->row);
     arrival->level_id = level->entry.id;
     arrival->travels = travels;

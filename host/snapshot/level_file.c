@@ -109,21 +109,18 @@ static void link_placement(struct level_file *file, struct placement *placement)
                     name_text(file->reader.base, class->definition.name), placement->owner->name);
 }
 
-/* Appends the placement, after those of its owners that are not in the order yet. */
-static struct placement **append_line(struct level_file *file, struct placement *placement,
-                                      struct placement **end) {
-    if (placement->progress == ORDERED) return end;
-    struct placement *at = placement;
-    for (; at && at->progress == UNORDERED; at = at->owner) {
-        at->progress = ORDERING;
-        at->next = *end;
-        *end = at;
-    }
-    if (at && at->progress == ORDERING)
-        reader_fail(&file->reader, node_get(at->node, "owner"), DAVIT_CYCLE,
-                    "'%s' would own itself, through '%s'", at->name, at->owner->name);
-    for (at = *end; at; at = at->next) at->progress = ORDERED;
-    return &placement->next;
+static struct order_node *owner_of(const struct order *order, const struct order_node *node) {
+    (void)order;
+    struct placement *owner = CONTAINER_OF(node, struct placement, in_order)->owner;
+    return node->parent || !owner ? NULL : &owner->in_order;
+}
+
+static void refuse_cycle(const struct order *order, struct order_node *first,
+                         struct order_node *last) {
+    (void)last;
+    const struct placement *at = CONTAINER_OF(first, struct placement, in_order);
+    reader_fail((struct reader *)order->user, node_get(at->node, "owner"), DAVIT_CYCLE,
+                "'%s' would own itself, through '%s'", at->name, at->owner->name);
 }
 
 static void read_actors(struct level_file *file, const struct lookup *lookup,
@@ -139,8 +136,9 @@ static void read_actors(struct level_file *file, const struct lookup *lookup,
     }
     index_names(file);
     for (uint32_t i = 0; i < count && !reader_is_spent(reader); i++) link_placement(file, &all[i]);
-    struct placement **end = &file->first;
-    for (uint32_t i = 0; i < count; i++) end = append_line(file, &all[i], end);
+    file->order =
+        (struct order){.pass = 1, .next_parent = owner_of, .cycle = refuse_cycle, .user = reader};
+    for (uint32_t i = 0; i < count; i++) order_add(&file->order, &all[i].in_order);
 }
 
 davit_status level_file_read(struct level_file *file, struct report *report,

@@ -2,6 +2,7 @@
 #ifndef DAVIT_SNAPSHOT_LEVEL_FILE_H
 #define DAVIT_SNAPSHOT_LEVEL_FILE_H
 
+#include "base/order.h"
 #include "world/storage/table.h"
 #include "json/components.h"
 
@@ -13,8 +14,7 @@ struct placement {
     struct placement *owner, *root;
     bool skipped; /* the server will send it */
 
-    struct placement *next; /* in the order of spawning */
-    enum { UNORDERED, ORDERING, ORDERED } progress;
+    struct order_node in_order;
     struct row row; /* for the caller; none until it is spawned */
 };
 
@@ -22,7 +22,7 @@ struct level_file {
     struct reader reader;
     struct document *document;
     davit_name name;
-    struct placement *first; /* as listed, but each after its owner */
+    struct order order; /* of its placements: as listed, but each after its owner */
     uint32_t count;
     struct placement **named; /* sorted by name */
     uint32_t named_count;

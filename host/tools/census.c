@@ -64,7 +64,7 @@ void census_take(davit_scope world, cJSON *census) {
     json_add_count(census, "ledger", davit_inspect_ledger_count(world));
 
     uint64_t hash = 0;
-    char text[NUMBER_SIZE];
+    char text[DAVIT_NUMBER_SIZE];
     davit_world_hash(world, &hash);
     snprintf(text, sizeof text, "%016" PRIx64, hash);
     json_add_text(census, "hash", text);

@@ -1,9 +1,6 @@
 #include "tools/json.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <locale.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,7 +47,7 @@ cJSON *json_add_text(cJSON *to, const char *key, const char *text) {
 }
 
 cJSON *json_add_count(cJSON *to, const char *key, uint64_t count) {
-    char text[NUMBER_SIZE];
+    char text[DAVIT_NUMBER_SIZE];
     snprintf(text, sizeof text, "%" PRIu64, count);
     cJSON *item = json_add(to, key, cJSON_CreateRaw(text));
     item->valuedouble = (double)count;
@@ -67,37 +64,10 @@ const char *json_text(const cJSON *object, const char *key) {
     return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
 }
 
-/* Finds the fewest digits in exponent form, then spells moderate numbers out. */
-static void format_finite(char text[NUMBER_SIZE], double number, bool single) {
-    int decimals = 0;
-    for (;; decimals++) {
-        snprintf(text, NUMBER_SIZE, "%.*e", decimals, number);
-        double read = single ? (double)strtof(text, NULL) : strtod(text, NULL);
-        if (read == number || decimals == DBL_DECIMAL_DIG - 1) break;
-    }
-    int exponent = (int)strtol(strchr(text, 'e') + 1, NULL, 10);
-    if (exponent < -5 || exponent >= DBL_DIG) return;
-    snprintf(text, NUMBER_SIZE, "%.*f", decimals > exponent ? decimals - exponent : 0,
-             strtod(text, NULL));
-}
-
-void number_format(char text[NUMBER_SIZE], double number, bool single) {
-    if (!isfinite(number)) {
-        snprintf(text, NUMBER_SIZE, "%s", isnan(number) ? "nan" : number < 0 ? "-inf" : "inf");
-        return;
-    }
-    /* A game or a plugin may have chosen a locale with a decimal comma. */
-    locale_t plain = must_have(newlocale(LC_ALL_MASK, "C", NULL));
-    locale_t chosen = uselocale(plain);
-    format_finite(text, number, single);
-    uselocale(chosen);
-    freelocale(plain);
-}
-
-cJSON *json_number(double number, bool single) {
-    char text[NUMBER_SIZE];
-    number_format(text, number, single);
-    return must_have(isfinite(number) ? cJSON_CreateRaw(text) : cJSON_CreateString(text));
+cJSON *json_number(double number) {
+    char text[DAVIT_NUMBER_SIZE];
+    davit_inspect_number(text, number);
+    return must_have(cJSON_CreateRaw(text));
 }
 
 void json_print_failure(FILE *out, davit_status status, const char *error) {

@@ -2,6 +2,7 @@
 #ifndef DAVIT_TOOLS_JSON_H
 #define DAVIT_TOOLS_JSON_H
 
+#include "inspect/inspect.h"
 #include "tools/text.h"
 
 #include <cJSON.h>
@@ -23,10 +24,7 @@ cJSON *json_add_words(cJSON *to, const char *key, const struct words *words);
 /* A member's text, or NULL. */
 const char *json_text(const cJSON *object, const char *key);
 
-enum { NUMBER_SIZE = 32 };
-/* The shortest spelling that reads back as the same double or, with `single`, the same float. */
-void number_format(char text[NUMBER_SIZE], double number, bool single);
-/* What JSON has no number for is a text: "inf", "-inf" or "nan". */
-cJSON *json_number(double number, bool single);
+/* It must be finite. */
+cJSON *json_number(double number);
 
 #endif

@@ -52,7 +52,7 @@ static void charge_tick(struct profile *profile, const char *feature, double sec
 static void write_event(const struct profile *profile, double now, bool begins,
                         const char *category, const char *name, const char *feature) {
     uint64_t nanoseconds = (uint64_t)((now - profile->start) * 1e9);
-    char microseconds[NUMBER_SIZE];
+    char microseconds[DAVIT_NUMBER_SIZE];
     snprintf(microseconds, sizeof microseconds, "%" PRIu64 ".%03" PRIu64, nanoseconds / 1000,
              nanoseconds % 1000);
     /* A viewer shows only the name, and "main" or "armour" alone would not say what is going on. */

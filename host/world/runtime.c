@@ -141,6 +141,7 @@ void world_free(struct world *world) {
     VEC_FREE(base, &world->tables);
     VEC_FREE(base, &world->timers);
     VEC_FREE(base, &world->ticks);
+    map_free(base, &world->ticks_by_name);
     VEC_FREE(base, &world->tick_order);
     mem_free(base, world);
 }

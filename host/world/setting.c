@@ -163,14 +163,16 @@ davit_status setting_watch(struct scope *scope, davit_name name, davit_callback 
     return DAVIT_OK;
 }
 
-uint64_t settings_hash(const struct world *world) {
-    uint64_t hash = 0;
+void settings_visit(const struct world *world,
+                    void (*visit)(void *user, const struct setting_state *state), void *user) {
     for (uint32_t i = 0; i < world->settings.capacity; i++) {
         const struct setting *setting = world->settings.slots[i].value;
-        if (setting && (setting->has_base || !list_is_empty(&setting->overrides)))
-            hash += hash_pair(name_hash(world->base, setting->name), fingerprint(setting));
+        if (!setting || (!setting->has_base && list_is_empty(&setting->overrides))) continue;
+        visit(user, &(struct setting_state){setting->name,
+                                            setting->has_base ? &setting->base : NULL,
+                                            {setting_get(world, setting->name, 0),
+                                             setting_get(world, setting->name, 1)}});
     }
-    return hash;
 }
 
 void settings_free(struct world *world) {

@@ -71,6 +71,7 @@ struct world {
 
     VEC(struct timer *) timers; /* a binary heap */
     VEC(struct tick *) ticks;
+    struct map ticks_by_name; /* to the newest */
     VEC(uint64_t) tick_order; /* ids, as they run in this frame */
     bool ticks_changed;
     const struct link *placed_up_to; /* the game's newest definition when its ticks were placed */
@@ -137,7 +138,5 @@ void world_remove_classes(struct world *world, const struct contributor *contrib
 
 /* After the components of its types have gone: the tables that its re-rooting types lived in. */
 void world_remove_carriers(struct world *world, const struct contributor *contributor);
-
-uint64_t world_hash(const struct world *world);
 
 #endif

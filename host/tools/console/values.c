@@ -2,41 +2,22 @@
 #include "inspect/inspect.h"
 #include "tools/console/command.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-/* Beyond this a reader that keeps numbers as doubles would round. */
-#define EXACT_LIMIT (UINT64_C(1) << 53)
-
-static cJSON *vector_json(const float *parts, size_t count) {
-    cJSON *list = must_have(cJSON_CreateArray());
-    for (size_t i = 0; i < count; i++) json_add(list, NULL, json_number((double)parts[i], true));
-    return list;
-}
-
-static cJSON *count_json(uint64_t count) {
-    char text[NUMBER_SIZE];
-    snprintf(text, sizeof text, "%" PRIu64, count);
-    return count <= EXACT_LIMIT ? cJSON_CreateRaw(text) : cJSON_CreateString(text);
+static void add_part(void *parts, const char *text, bool is_text) {
+    json_add(parts, NULL, is_text ? cJSON_CreateString(text) : cJSON_CreateRaw(text));
 }
 
 static cJSON *value_json(struct console *console, const davit_value *value) {
-    switch (value->kind) {
-    case DAVIT_KIND_BOOL: return cJSON_CreateBool(value->as.boolean);
-    case DAVIT_KIND_I32: return json_number(value->as.i32, false);
-    case DAVIT_KIND_U64: return count_json(value->as.u64);
-    case DAVIT_KIND_F32: return json_number((double)value->as.f32, true);
-    case DAVIT_KIND_F64: return json_number(value->as.f64, false);
-    case DAVIT_KIND_VEC2: return vector_json((float[]){value->as.vec2.x, value->as.vec2.y}, 2);
-    case DAVIT_KIND_VEC3:
-        return vector_json((float[]){value->as.vec3.x, value->as.vec3.y, value->as.vec3.z}, 3);
-    case DAVIT_KIND_NAME:
-        return cJSON_CreateString(davit_name_text(console->world, value->as.name));
-    default:
+    if (value->kind == DAVIT_KIND_ACTOR)
         return davit_actor_is_alive(console->world, value->as.actor)
                    ? cJSON_CreateString(console_name(console, value->as.actor))
                    : cJSON_CreateNull();
-    }
+    cJSON *parts = must_have(cJSON_CreateArray());
+    if (davit_inspect_print(console->world, value, add_part, parts) > 1) return parts;
+    cJSON *only = cJSON_DetachItemFromArray(parts, 0);
+    cJSON_Delete(parts);
+    return only;
 }
 
 /* The text form is what `set` reads back. */

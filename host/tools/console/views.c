@@ -26,11 +26,11 @@ static void describe_feature(struct order *order, cJSON *list, const char *world
     json_add_text(item, "name", info->name);
     json_add_text(item, "version", info->version);
     json_add_count(item, "ledger", info->entries);
-    json_add(item, "tick_us", json_number(round(seconds * 1e9) / 1e3, false));
+    json_add(item, "tick_us", json_number(round(seconds * 1e9) / 1e3));
     json_add_words(item, "holders", &holders);
     json_add_text(item, "error", info->error);
 
-    char time[NUMBER_SIZE] = "-", *held_by = words_join(&holders, ", ");
+    char time[DAVIT_NUMBER_SIZE] = "-", *held_by = words_join(&holders, ", ");
     if (seconds > 0) snprintf(time, sizeof time, "%.1f", seconds * 1e6);
     fprintf(order->text, "%-18s %-9s %6" PRIu64 " %9s  %s\n", info->name, info->version,
             info->entries, time, held_by);

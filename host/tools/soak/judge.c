@@ -16,6 +16,7 @@ struct hearing {
     struct trial *trial;
     const struct trial *control;
     bool calibrated;
+    bool has_differed;  /* in more than references */
     struct words noise; /* what differs between variants of the control */
 };
 
@@ -97,7 +98,8 @@ static enum code code_of(enum way way, davit_probe_kind kind) {
     case WAY_ALONE: return CODE_SHARED_STATE;
     default: break;
     }
-    if (kind == DAVIT_PROBE_FIELD || kind == DAVIT_PROBE_SETTING) return CODE_FIELD;
+    if (kind == DAVIT_PROBE_FIELD || kind == DAVIT_PROBE_SETTING || kind == DAVIT_PROBE_REFERENCE)
+        return CODE_FIELD;
     return kind == DAVIT_PROBE_ENTRY ? CODE_LEDGER : CODE_CENSUS;
 }
 
@@ -106,6 +108,9 @@ static bool judge_difference(void *user, const struct difference *difference) {
     const struct note *note = difference->note;
     /* With other features active, the two have nothing to agree on. */
     if (note->kind == DAVIT_PROBE_FEATURE) return true;
+    /* An unnamed actor is known by all its state, so any other difference would show here again. */
+    if (note->kind != DAVIT_PROBE_REFERENCE) hearing->has_differed = true;
+    if (note->kind == DAVIT_PROBE_REFERENCE && hearing->has_differed && !note->flag) return false;
     if (is_excused(hearing, difference) || is_noise(hearing, note)) return false;
     char *otherwise = comparison_text(hearing->comparison);
     char *text = difference_text(difference, otherwise);
@@ -125,7 +130,7 @@ static void compare_with_control(struct lab *lab, const struct script *script,
     /* If only one of them could spawn a class, the order was not all that differed. */
     bool is_fair = !control.tally.verdict.code &&
                    (comparison->way != WAY_LAST || control.tally.failures == trial->tally.failures);
-    struct hearing hearing = {lab, comparison, &control_script, trial, &control, false, {0}};
+    struct hearing hearing = {lab, comparison, &control_script, trial, &control, false, false, {0}};
     notes_sort(&trial->notes);
     notes_sort(&control.notes);
     if (is_fair) notes_compare(&trial->notes, &control.notes, judge_difference, &hearing);

@@ -59,8 +59,8 @@ static void print_suite(FILE *out, const cJSON *target, const cJSON **finding) {
         fputs("    <testcase", out);
         print_attribute(out, "classname", json_text(target, "name"));
         print_attribute(out, "name", json_text(scenario, "name"));
-        char seconds[NUMBER_SIZE];
-        number_format(seconds, report_number(scenario, "seconds"), false);
+        char seconds[DAVIT_NUMBER_SIZE];
+        davit_inspect_number(seconds, report_number(scenario, "seconds"));
         print_attribute(out, "time", seconds);
         int count = (int)report_number(scenario, "findings");
         fputs(count ? ">\n" : "/>\n", out);

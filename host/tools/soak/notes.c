@@ -1,7 +1,6 @@
 #include "tools/soak/notes.h"
 
 #include "inspect/inspect.h"
-#include "tools/json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -31,50 +30,48 @@ struct taking {
     void *user;
 };
 
-static void format_floats(char text[VALUE_SIZE], const float *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (i) *text++ = ',';
-        number_format(text, (double)numbers[i], true);
-        text += strlen(text);
-    }
+static void add_part(void *user, const char *part, bool is_text) {
+    char *text = user;
+    (void)is_text;
+    snprintf(text + strlen(text), VALUE_SIZE - strlen(text), "%s%s", *text ? "," : "", part);
 }
 
-/* A handle differs from host to host, so an actor goes by its class, and a dead one is none. */
-static const char *format_value(davit_scope world, const davit_value *value,
-                                char text[VALUE_SIZE]) {
-    float floats[3];
-    memcpy(floats, &value->as, sizeof floats);
-    *text = '\0';
-    switch (value->kind) {
-    case DAVIT_KIND_BOOL: return value->as.boolean ? "true" : "false";
-    case DAVIT_KIND_I32: snprintf(text, VALUE_SIZE, "%" PRId32, value->as.i32); break;
-    case DAVIT_KIND_U64: snprintf(text, VALUE_SIZE, "%" PRIu64, value->as.u64); break;
-    case DAVIT_KIND_F32: format_floats(text, floats, 1); break;
-    case DAVIT_KIND_VEC2: format_floats(text, floats, 2); break;
-    case DAVIT_KIND_VEC3: format_floats(text, floats, 3); break;
-    case DAVIT_KIND_F64: number_format(text, value->as.f64, false); break;
-    case DAVIT_KIND_NAME:
-        snprintf(text, VALUE_SIZE, "'%s'", davit_name_text(world, value->as.name));
-        break;
-    case DAVIT_KIND_ACTOR:
-        if (!davit_actor_is_alive(world, value->as.actor)) return "none";
-        snprintf(text, VALUE_SIZE, "a %s", davit_actor_class_name(world, value->as.actor));
-        break;
-    default: break;
-    }
-    return text;
+/* A handle differs from host to host, so an actor goes by its name in the script, or else by its
+ * class and, in a reference, by what it is like. */
+static void format_value(const struct taking *taking, const davit_probe_item *item,
+                         const char *target, char text[VALUE_SIZE]) {
+    const davit_value *value = &item->value;
+    if (value->kind == DAVIT_KIND_NAME)
+        snprintf(text, VALUE_SIZE, "'%s'", davit_name_text(taking->world, value->as.name));
+    else if (value->kind != DAVIT_KIND_ACTOR)
+        davit_inspect_print(taking->world, value, add_part, text);
+    else if (!davit_actor_is_alive(taking->world, value->as.actor))
+        snprintf(text, VALUE_SIZE, "none");
+    else if (target)
+        snprintf(text, VALUE_SIZE, "%s", target);
+    else
+        snprintf(text, VALUE_SIZE, item->likeness ? "a %s with the hash %016" PRIx64 : "a %s",
+                 davit_actor_class_name(taking->world, value->as.actor), item->likeness);
+}
+
+static const char *name_of(const struct taking *taking, davit_actor actor) {
+    return taking->namer ? taking->namer(taking->user, actor) : NULL;
 }
 
 static void take_item(void *user, const davit_probe_item *item) {
     const struct taking *taking = user;
-    const char *name = taking->namer ? taking->namer(taking->user, item->actor) : NULL;
+    const char *name = name_of(taking, item->actor);
+    const char *target =
+        item->value.kind == DAVIT_KIND_ACTOR ? name_of(taking, item->value.as.actor) : NULL;
     const char *actor = name ? name : item->class_name;
-    char value[VALUE_SIZE];
-    struct note note = {
-        .kind = item->kind, .named = name != NULL, .flag = item->flag, .count = item->count};
+    char value[VALUE_SIZE] = "";
+    format_value(taking, item, target, value);
+    struct note note = {.kind = item->kind,
+                        .named = name != NULL,
+                        .flag = item->flag || target,
+                        .count = item->count};
     add_note(taking->notes, note,
-             (const char *[]){item->feature, item->name, actor ? actor : "",
-                              format_value(taking->world, &item->value, value)});
+             (const char *[]){item->feature, item->name, actor ? actor : "", value});
 }
 
 void notes_add_state(struct notes *notes, davit_scope world, actor_namer namer, void *user) {
@@ -180,7 +177,7 @@ const struct note *notes_counterpart(const struct notes *notes, const struct not
 
 static char *value_text(const struct difference *difference, const char *otherwise) {
     const struct note *note = difference->note;
-    if (note->kind == DAVIT_PROBE_FIELD && !note->named)
+    if (note->kind != DAVIT_PROBE_SETTING && !note->named)
         return text_format("%s is %s on %" PRIu64 " of class %s, and on %" PRIu64 " %s", note->name,
                            note->value, difference->in_a, note->actor, difference->in_b, otherwise);
     const struct note *a = notes_counterpart(difference->a, note);
@@ -196,6 +193,7 @@ char *difference_text(const struct difference *difference, const char *otherwise
     uint64_t b = difference->in_b;
     switch (note->kind) {
     case DAVIT_PROBE_FIELD:
+    case DAVIT_PROBE_REFERENCE:
     case DAVIT_PROBE_SETTING: return value_text(difference, otherwise);
     case DAVIT_PROBE_FEATURE:
         return text_format("%s is %sactive, unlike %s", note->name, a ? "" : "not ", otherwise);
@@ -235,7 +233,8 @@ static bool names_field(const char *listed, const struct note *note) {
 }
 
 bool notes_excuses(const struct notes *changes, const struct note *note, const char *feature) {
-    for (size_t i = 0; note->kind == DAVIT_PROBE_FIELD && i < changes->count; i++) {
+    bool is_field = note->kind == DAVIT_PROBE_FIELD || note->kind == DAVIT_PROBE_REFERENCE;
+    for (size_t i = 0; is_field && i < changes->count; i++) {
         const struct note *listed = &changes->items[i];
         if ((!feature || !word_compare(listed->feature, feature)) &&
             names_field(listed->name, note))

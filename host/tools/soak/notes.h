@@ -8,7 +8,7 @@
 struct note {
     davit_probe_kind kind;
     bool named; /* `actor` is a name from the script, and not a class */
-    bool flag;  /* as in davit_probe_item */
+    bool flag;  /* as in davit_probe_item; or `value` is a name from the script */
     uint64_t count;
     char *feature, *name, *actor, *value; /* in one allocation; "" where there is none */
 };

@@ -75,8 +75,7 @@ davit_status hierarchy_check_replication(const struct class *class, struct row o
 }
 
 static struct row living(struct ledger *ledger, uint64_t id) {
-    struct row row = directory_find(&runtime_of(ledger)->directory, (davit_actor){id});
-    return row.page && !row_has(row, ROW_DEAD) ? row : (struct row){0};
+    return directory_find_living(&runtime_of(ledger)->directory, (davit_actor){id});
 }
 
 static bool owns(struct row row, struct row descendant) {

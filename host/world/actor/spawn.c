@@ -3,6 +3,7 @@
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/component/lifecycle.h"
+#include "world/component/override.h"
 #include "world/storage/spawn_cache.h"
 
 static davit_status take_row(struct world *world, struct class *class, struct type *carried,
@@ -74,30 +75,6 @@ static davit_status set_hierarchy(struct world *world, const struct spawn *spawn
     return root.page ? actor_place_root(row, root) : DAVIT_OK;
 }
 
-COLD static davit_status set_values(struct scope *scope, const davit_value *components,
-                                    struct row row) {
-    struct world *world = row_world(row);
-    struct viewer viewer = origin_viewer(scope->origin);
-    DAVIT_VALUE_EACH(item, components) {
-        struct type *type;
-        struct component component;
-        davit_value *values;
-        if (item->kind != DAVIT_KIND_LIST)
-            return fail(world->base, DAVIT_WRONG_TYPE,
-                        "each of a spawn's components is a davit_value_list()");
-        TRY(type_find(&world->runtime->registry, &viewer, item->key, &type));
-        TRY(component_need(row, type, &component));
-        TRY(type_check_values(world->base, type, item->as.items, &values));
-        type_write_values(world->base, type, values, component.bytes);
-
-        const struct type *twin = (struct type *)definition_twin(&type->definition);
-        if (twin && (component = component_find(row, twin)).bytes)
-            type_write_values(world->base, twin, values, component.bytes);
-        mem_free(world->base, values);
-    }
-    return DAVIT_OK;
-}
-
 static davit_status place_components(struct row row) {
     VEC_EACH(column, &row.page->table->columns) {
         if ((*column)->standing) TRY(component_place(*column, row, (*column)->standing));
@@ -120,7 +97,9 @@ static davit_status furnish(struct scope *scope, const struct spawn *spawn, stru
         spawn_cache_place(cache, row.index);
     else
         TRY(place_components(row));
-    return spawn->components ? set_values(scope, spawn->components, row) : DAVIT_OK;
+    if (!spawn->components) return DAVIT_OK;
+    struct viewer viewer = origin_viewer(scope->origin);
+    return components_write(row, &viewer, spawn->components);
 }
 
 static davit_status allocate(struct scope *scope, const struct spawn *spawn, struct row *row,

@@ -68,13 +68,15 @@ void column_compact(struct column *column, const struct page *page) {
 static davit_status write_component(struct column *column, struct row row,
                                     const struct recipe *recipe, void *bytes) {
     memcpy(bytes, recipe->bytes, column->stride);
+    if (UNLIKELY(row_has(row, ROW_HAS_ENTRIES)))
+        overrides_rebase((struct component){column, row, bytes});
     if (!is_arriving(column)) return DAVIT_OK;
     if (!(column->steps & (1U << STEP_ACTIVATE)) && !starts_active(column, row))
         column_switch(column, row, true);
     struct component old = component_predecessor(column->type, row);
     if (!old.bytes || component_made_from(old.column, old.row) != recipe->old_fingerprint)
         return DAVIT_OK;
-    return component_carry(old, column->type, bytes);
+    return component_carry(old, (struct component){column, row, bytes});
 }
 
 static davit_status place_carrier(const struct column *column, struct row row,
@@ -212,7 +214,6 @@ davit_status component_remake(struct column *column, struct row row, const struc
     /* Its ending callbacks may have had it taken off, and put back from another recipe. */
     bool is_replaced = component_made_from(column, row) != recipe->fingerprint;
     davit_status status = is_replaced ? DAVIT_OK : write_component(column, row, recipe, bytes);
-    if (!is_replaced) overrides_rebase((struct component){column, row, bytes});
     component_start(column, chunk, row);
     return status;
 }

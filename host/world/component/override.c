@@ -21,25 +21,33 @@ ALWAYS_INLINE struct component subject_of(const struct override *override) {
                                   (size_t)row.index * column->stride};
 }
 
-ALWAYS_INLINE void write_field(struct component component, const struct field *field,
-                               const uint64_t base[2], bool notify) {
+/* Works the field out from its base, and says whether that changed it. */
+ALWAYS_INLINE bool show_field(struct component component, const struct field *field,
+                              const uint64_t base[2]) {
     uint64_t value[2] = {base[0], base[1]};
-    /* What the server sends has its overrides in it already. */
-    struct row bearer = field->replicated ? actor_bearer(component.row) : (struct row){0};
+    uint64_t before[2] = {0, 0};
     const struct link *list = overrides_of(component.row);
-    if (!list_is_empty(list) && (!bearer.page || !row_has(bearer, ROW_MIRRORED)))
-        modifier_apply(row_world(component.row)->base, list, field, value);
+    if (list && !list_is_empty(list)) {
+        /* What the server sends has its overrides in it already. */
+        struct row bearer = field->replicated ? actor_bearer(component.row) : (struct row){0};
+        if (!bearer.page || !row_has(bearer, ROW_MIRRORED))
+            modifier_apply(row_world(component.row)->base, list, field, value);
+    }
     void *bytes = (char *)component.bytes + field->offset;
-    notify =
-        notify && component.column->type->desc.changed && memcmp(bytes, value, field->width) != 0;
+    copy_small(before, bytes, field->width);
     copy_small(bytes, value, field->width);
-    if (notify) component_notify(component, field);
+    return before[0] != value[0] || before[1] != value[1];
+}
+
+void override_refresh(const struct override *override) {
+    struct component component = subject_of(override);
+    if (show_field(component, override->field, override->base))
+        component_notify(component, override->field);
 }
 
 static void undo_override(struct ledger *ledger, struct entry *entry) {
     (void)ledger;
-    const struct override *override = (struct override *)entry;
-    write_field(subject_of(override), override->field, override->base, true);
+    override_refresh((struct override *)entry);
 }
 
 static davit_name override_label(const struct entry *entry) {
@@ -49,18 +57,17 @@ static davit_name override_label(const struct entry *entry) {
 const struct entry_kind override_kind = {
     .name = "override", .undo = undo_override, .label = override_label};
 
-void *override_base(struct component component, const struct field *field) {
-    LIST_EACH(struct override, override, overrides_of(component.row), entry.in_subject) {
+const void *field_base(struct component component, const struct field *field) {
+    LIST_EACH(const struct override, override, overrides_of(component.row), entry.in_subject) {
         if (override->field == field) return override->base;
     }
-    return NULL;
+    return (const char *)component.bytes + field->offset;
 }
 
 ALWAYS_INLINE void read_base(struct component component, const struct field *field,
                              uint64_t base[2]) {
-    const void *hidden = override_base(component, field);
     base[0] = base[1] = 0;
-    copy_small(base, hidden ? hidden : (char *)component.bytes + field->offset, field->width);
+    copy_small(base, field_base(component, field), field->width);
 }
 
 davit_status override_field(struct scope *scope, const struct component *component,
@@ -90,17 +97,47 @@ davit_status override_field(struct scope *scope, const struct component *compone
     if (override->entry.in_subject.next != override->entry.in_subject.previous)
         modifier_sort(overrides_of(component->row), override);
     entry_give(&override->entry, handle);
-    write_field(*component, field, override->base, true);
+    override_refresh(override);
     return DAVIT_OK;
 }
 
-bool override_set_base(struct component component, const struct field *field, const void *value) {
-    const uint64_t *base = NULL;
+bool field_write(struct component component, const struct field *field, const void *value) {
+    uint64_t base[2] = {0, 0};
+    copy_small(base, value, field->width);
     LIST_EACH(struct override, override, overrides_of(component.row), entry.in_subject) {
-        if (override->field == field) base = memcpy(override->base, value, field->width);
+        if (override->field == field) memcpy(override->base, base, sizeof base);
     }
-    if (base) write_field(component, field, base, true);
-    return base;
+    return show_field(component, field, base);
+}
+
+static void write_fields(struct component component, const davit_value *values) {
+    DAVIT_VALUE_EACH(value, component.bytes ? values : NULL) {
+        davit_value converted;
+        const struct field *field = type_take_value(row_world(component.row)->base,
+                                                    component.column->type, value, &converted);
+        if (field) field_write(component, field, &converted.as);
+    }
+}
+
+davit_status components_write(struct row row, const struct viewer *viewer,
+                              const davit_value *components) {
+    struct world *world = row_world(row);
+    DAVIT_VALUE_EACH(item, components) {
+        struct type *type;
+        struct component component;
+        davit_value *values;
+        if (item->kind != DAVIT_KIND_LIST)
+            return fail(world->base, DAVIT_WRONG_TYPE,
+                        "each of a spawn's components is a davit_value_list()");
+        TRY(type_find(&world->runtime->registry, viewer, item->key, &type));
+        TRY(component_need(row, type, &component));
+        TRY(type_check_values(world->base, type, item->as.items, &values));
+        write_fields(component, values);
+        const struct type *twin = (struct type *)definition_twin(&type->definition);
+        if (twin) write_fields(component_find(row, twin), values);
+        mem_free(world->base, values);
+    }
+    return DAVIT_OK;
 }
 
 void overrides_rebase(struct component component) {
@@ -111,7 +148,7 @@ void overrides_rebase(struct component component) {
     }
     LIST_EACH(struct override, override, overrides_of(component.row), entry.in_subject) {
         if (override->subject == component.column)
-            write_field(component, override->field, override->base, false);
+            show_field(component, override->field, override->base);
     }
 }
 
@@ -145,7 +182,7 @@ static void migrate(struct ledger *ledger, struct override *override) {
     row_state(next.row)->flags |= ROW_HAS_ENTRIES;
     list_append(overrides_of(next.row), &override->entry.in_subject);
     modifier_sort(overrides_of(next.row), override);
-    write_field(next, field, override->base, true);
+    override_refresh(override);
 }
 
 static void migrate_page(struct ledger *ledger, struct page *page) {
@@ -177,23 +214,14 @@ void overrides_migrate(struct world *world) {
     dispatch_leave(world->ledger);
 }
 
-void override_refresh(const struct override *override) {
-    write_field(subject_of(override), override->field, override->base, true);
-}
-
-static bool is_vector(davit_kind kind) {
-    return kind == DAVIT_KIND_VEC2 || kind == DAVIT_KIND_VEC3;
-}
-
 davit_status override_operand(struct base *base, davit_kind kind, davit_override_op op,
                               const davit_value *given, davit_value *operand) {
     if (op == DAVIT_OVERRIDE_SET) return value_convert(base, given, kind, operand);
-    bool is_number = kind >= DAVIT_KIND_I32 && kind <= DAVIT_KIND_F64;
     if ((unsigned)op > DAVIT_OVERRIDE_MULTIPLY)
         return fail(base, DAVIT_INVALID, "there is no override operation %u", (unsigned)op);
-    if (is_vector(kind) && (op == DAVIT_OVERRIDE_ADD || is_vector(given->kind)))
+    if (kind_is_vector(kind) && (op == DAVIT_OVERRIDE_ADD || kind_is_vector(given->kind)))
         return value_convert(base, given, kind, operand);
-    if (!is_vector(kind) && !is_number)
+    if (!kind_of(kind)->load)
         return fail(base, DAVIT_WRONG_TYPE,
                     "a field of kind %s can be set, but not added to or multiplied",
                     kind_name(kind));
@@ -203,8 +231,10 @@ davit_status override_operand(struct base *base, davit_kind kind, davit_override
         TRY(value_convert(base, given, DAVIT_KIND_F64, operand));
     if (!isfinite(operand->as.f64))
         return fail(base, DAVIT_OUT_OF_RANGE, "an override needs a finite number");
-    float factor = (float)operand->as.f64;
-    if (is_vector(kind)) *operand = davit_value_vec3(NULL, (davit_vec3){factor, factor, factor});
+    double factor = operand->as.f64;
+    if (kind_is_vector(kind)) *operand = (davit_value){.kind = kind};
+    for (uint32_t part = 0; operand->kind == kind && part < kind_of(kind)->parts; part++)
+        kind_of(kind)->store(&operand->as, part, factor);
     return DAVIT_OK;
 }
 
@@ -227,73 +257,40 @@ static struct rank rank_of(const struct override *override) {
     return (struct rank){scope->specificity, override->priority, scope->origin};
 }
 
-static void calculate(davit_kind kind, const double sum[3], const double product[3],
-                      uint64_t bytes[2]) {
-    davit_value value = {.kind = kind, .as.raw = {bytes[0], bytes[1]}};
-    switch (kind) {
-    case DAVIT_KIND_I32:
-        value.as.i32 =
-            (int32_t)fmax(INT32_MIN, fmin(INT32_MAX, round((value.as.i32 + sum[0]) * product[0])));
-        break;
-    case DAVIT_KIND_U64: {
-        double result = round(((double)value.as.u64 + sum[0]) * product[0]);
-        value.as.u64 = result >= 0x1p64 ? UINT64_MAX : (uint64_t)fmax(0, result);
-        break;
-    }
-    case DAVIT_KIND_F32:
-        value.as.f32 = (float)(((double)value.as.f32 + sum[0]) * product[0]);
-        break;
-    case DAVIT_KIND_F64: value.as.f64 = (value.as.f64 + sum[0]) * product[0]; break;
-    default:
-        value.as.vec3.x = (float)(((double)value.as.vec3.x + sum[0]) * product[0]);
-        value.as.vec3.y = (float)(((double)value.as.vec3.y + sum[1]) * product[1]);
-        value.as.vec3.z = (float)(((double)value.as.vec3.z + sum[2]) * product[2]);
-    }
-    bytes[0] = value.as.raw[0];
-    bytes[1] = value.as.raw[1];
-}
-
 void modifier_apply(const struct base *base, const struct link *list, const struct field *field,
                     uint64_t value[2]) {
-    davit_kind kind = field ? field->kind : DAVIT_KIND_F64;
+    const struct kind *kind = &kinds[field ? field->kind : DAVIT_KIND_F64];
     const struct override *winner = NULL;
-    double sum[3] = {0, 0, 0};
-    double product[3] = {1, 1, 1};
     bool calculates = false;
     LIST_EACH(const struct override, override, list, entry.in_subject) {
         if (override->field != field) continue;
-        if (override->op == DAVIT_OVERRIDE_SET) {
-            if (!winner || rank_compare(base, rank_of(override), rank_of(winner)) < 0)
-                winner = override;
-            continue;
-        }
-        calculates = true;
-        for (int axis = 0; axis < (is_vector(kind) ? 3 : 1); axis++) {
-            double operand = is_vector(kind) ? (double) override->operand.vector[axis]
-                                             : override->operand.number;
-            if (override->op == DAVIT_OVERRIDE_ADD)
-                sum[axis] += operand;
-            else
-                product[axis] *= operand;
-        }
+        if (override->op != DAVIT_OVERRIDE_SET)
+            calculates = true;
+        else if (!winner || rank_compare(base, rank_of(override), rank_of(winner)) < 0)
+            winner = override;
     }
     if (winner) memcpy(value, winner->operand.raw, sizeof winner->operand.raw);
-    if (calculates) calculate(kind, sum, product, value);
-}
-
-static void set_base(struct component component, const struct field *field, const void *value) {
-    if (row_has(component.row, ROW_HAS_ENTRIES) && override_set_base(component, field, value))
-        return;
-    void *bytes = (char *)component.bytes + field->offset;
-    if (memcmp(bytes, value, field->width) == 0) return;
-    memcpy(bytes, value, field->width);
-    component_notify(component, field);
+    for (uint32_t part = 0; calculates && part < kind->parts; part++) {
+        double sum = 0;
+        double product = 1;
+        LIST_EACH(const struct override, override, list, entry.in_subject) {
+            if (override->field != field || override->op == DAVIT_OVERRIDE_SET) continue;
+            double operand =
+                kind->parts > 1 ? kind->load(&override->operand, part) : override->operand.number;
+            if (override->op == DAVIT_OVERRIDE_ADD)
+                sum += operand;
+            else
+                product *= operand;
+        }
+        kind->store(value, part, (kind->load(value, part) + sum) * product);
+    }
 }
 
 static void restore_base(struct ledger *ledger, const struct note *note) {
     struct component component = noted_component(ledger, note);
-    if (component.bytes)
-        set_base(component, type_field(note->subject, (uint32_t)note->detail), note->bytes);
+    const struct field *field = type_field(note->subject, (uint32_t)note->detail);
+    if (component.bytes && field_write(component, field, note->bytes))
+        component_notify(component, field);
 }
 
 davit_status field_set(struct component component, const struct field *field,
@@ -305,10 +302,9 @@ davit_status field_set(struct component component, const struct field *field,
                             .subject = component.column->type,
                             .id = row_actor(component.row).id,
                             .detail = field->name.key};
-        const void *base = override_base(component, field);
-        memcpy(note.bytes, base ? base : (char *)component.bytes + field->offset, field->width);
+        read_base(component, field, note.bytes);
         TRY(journal_note(ledger, note));
     }
-    set_base(component, field, value->as.raw);
+    if (field_write(component, field, &value->as)) component_notify(component, field);
     return DAVIT_OK;
 }

@@ -13,10 +13,9 @@ davit_status override_field(struct scope *scope, const struct component *compone
 /* Checks an operand against a field's kind, and converts it. */
 davit_status override_operand(struct base *base, davit_kind kind, davit_override_op op,
                               const davit_value *given, davit_value *operand);
-/* The address of the base that overrides hide, or NULL if the field has none. */
-void *override_base(struct component component, const struct field *field);
-/* Sets that base and works the field out again. False if the field has no overrides. */
-bool override_set_base(struct component component, const struct field *field, const void *value);
+/* What its overrides hide or, if it has none, the field itself. */
+const void *field_base(struct component component, const struct field *field);
+
 /* The component was made afresh, or is going. */
 void overrides_rebase(struct component component);
 void overrides_drop(struct component component);
@@ -26,9 +25,8 @@ void overrides_migrate(struct world *world);
 void override_refresh(const struct override *override);
 
 union operand {
-    uint64_t raw[2]; /* for a set: the field's bytes */
+    uint64_t raw[2]; /* for a set or a vector: as the field's bytes */
     double number;
-    float vector[3];
 };
 
 struct override {
@@ -49,7 +47,15 @@ void modifier_sort(struct link *list, struct override *override);
 void modifier_apply(const struct base *base, const struct link *list, const struct field *field,
                     uint64_t value[2]);
 
-/* Sets the base of a field, from a value of its kind. Does not ask whether a client may. */
+/* Spawns, levels, reloads and replication all write values through these two. They set bases, and
+ * run no callback. The first says whether the field now reads differently. */
+bool field_write(struct component component, const struct field *field, const void *value);
+/* `components` is as in davit_spawn_desc. In a reload, both versions of a type get the values. */
+davit_status components_write(struct row row, const struct viewer *viewer,
+                              const davit_value *components);
+
+/* Sets the base of a field for a caller, from a value of its kind. Does not ask whether a client
+ * may. */
 davit_status field_set(struct component component, const struct field *field,
                        const davit_value *value);
 

@@ -4,8 +4,6 @@
 #include "world/actor/hierarchy.h"
 #include "world/component/override.h"
 
-#include <string.h>
-
 davit_status state_carry(struct base *base, const davit_state_desc *old_desc, const void *old_state,
                          const davit_state_desc *desc, void *state) {
     if (!old_desc->save || !desc->restore || !old_state || !state) return DAVIT_OK;
@@ -37,19 +35,17 @@ static davit_state_desc state_desc_of(const struct type *type) {
     return (davit_state_desc){type->size, type->desc.version, type->desc.save, type->desc.restore};
 }
 
-davit_status component_carry(struct component old, const struct type *type, void *bytes) {
+davit_status component_carry(struct component old, struct component next) {
+    const struct type *type = next.column->type;
     VEC_EACH(field, &type->fields) {
         const struct field *before = type_field(old.column->type, field->name.key);
-        if (!before || before->kind != field->kind || before->transient || field->transient)
-            continue;
-        const void *base = override_base(old, before);
-        memcpy((char *)bytes + field->offset, base ? base : (char *)old.bytes + before->offset,
-               field->width);
+        if (before && before->kind == field->kind && !before->transient && !field->transient)
+            field_write(next, field, field_base(old, before));
     }
     struct base *base = row_world(old.row)->base;
     davit_state_desc from = state_desc_of(old.column->type);
     davit_state_desc to = state_desc_of(type);
-    davit_status status = state_carry(base, &from, old.bytes, &to, bytes);
+    davit_status status = state_carry(base, &from, old.bytes, &to, next.bytes);
     return status
                ? fail_within(base, status, "component %s", name_text(base, type->definition.name))
                : DAVIT_OK;

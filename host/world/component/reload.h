@@ -12,6 +12,6 @@ davit_status state_carry(struct base *base, const davit_state_desc *old_desc, co
 struct component component_predecessor(const struct type *type, struct row row);
 
 /* Copies the fields that both versions have, and what save and restore cover. */
-davit_status component_carry(struct component old, const struct type *type, void *bytes);
+davit_status component_carry(struct component old, struct component next);
 
 #endif

@@ -148,6 +148,12 @@ static inline struct row directory_find(const struct directory *directory, davit
     return found ? row : (struct row){0};
 }
 
+static inline struct row directory_find_living(const struct directory *directory,
+                                               davit_actor actor) {
+    struct row row = directory_find(directory, actor);
+    return row.page && !row_has(row, ROW_DEAD) ? row : (struct row){0};
+}
+
 /* The row's part of a side, or NULL if its page has none yet. */
 #define ROW_SIDE(T, row, side)                                                                     \
     ((row).page->sides[side] ? (T *)(row).page->sides[side] + (row).index : NULL)

@@ -6,6 +6,10 @@
 static void remove_tick(struct ledger *ledger, struct entry *entry) {
     struct tick *tick = ((struct tick_entry *)entry)->tick;
     VEC_DROP(&tick->origin->world->ticks, tick);
+    struct tick **at =
+        (struct tick **)map_place(&tick->origin->world->ticks_by_name, tick->name.key);
+    while (*at != tick) at = &(*at)->namesake;
+    *at = tick->namesake;
     tick->origin->world->ticks_changed = true;
     tick->origin->world->departures++;
     tick->entry = NULL;
@@ -32,30 +36,36 @@ static bool follows(const struct tick *tick, const struct tick *other) {
             other_phase == RELOAD_STEADY);
 }
 
-/* Raises each tick above those that it follows, and as far if there are none. False if that never
- * ends. */
-static bool set_levels(struct world *world) {
-    VEC_EACH(tick, &world->ticks) (*tick)->level = (*tick)->after.key != 0;
-    for (uint32_t pass = 0; pass <= world->ticks.count; pass++) {
-        bool raised = false;
-        VEC_EACH(tick, &world->ticks) {
-            if (!(*tick)->after.key) continue;
-            VEC_EACH(other, &world->ticks) {
-                if (!follows(*tick, *other) || (*tick)->level > (*other)->level) continue;
-                (*tick)->level = (*other)->level + 1;
-                raised = true;
-            }
-        }
-        if (!raised) return true;
-    }
-    return false;
+/* The next tick that `tick` follows: after `other`, or with NULL the first. */
+static struct tick *next_followed(const struct tick *tick, const struct tick *other) {
+    struct tick *at =
+        other ? other->namesake : map_get(&tick->origin->world->ticks_by_name, tick->after.key);
+    while (at && !follows(tick, at)) at = at->namesake;
+    return at;
 }
 
-static bool is_followed(const struct world *world, const struct tick *tick) {
-    VEC_EACH(other, &world->ticks) {
-        if (follows(*other, tick)) return true;
+static struct order_node *next_parent(const struct order *order, const struct order_node *node) {
+    (void)order;
+    struct tick *followed =
+        next_followed(CONTAINER_OF(node, struct tick, in_order),
+                      order_item(node->parent, offsetof(struct tick, in_order)));
+    return followed ? &followed->in_order : NULL;
+}
+
+static struct order new_order(const struct world *world) {
+    return (struct order){.pass = ++world->runtime->serial, .next_parent = next_parent};
+}
+
+/* Raises each tick above those that it follows, and as far if there are none. */
+static void set_levels(const struct world *world) {
+    struct order order = new_order(world);
+    VEC_EACH(tick, &world->ticks) order_add(&order, &(*tick)->in_order);
+    ORDER_EACH(struct tick, tick, &order, in_order) {
+        tick->level = tick->after.key != 0;
+        for (const struct tick *at = NULL; (at = next_followed(tick, at)) != NULL;) {
+            if (tick->level <= at->level) tick->level = at->level + 1;
+        }
     }
-    return false;
 }
 
 static davit_status enlist(struct scope *scope, const struct entry_kind *kind,
@@ -63,6 +73,8 @@ static davit_status enlist(struct scope *scope, const struct entry_kind *kind,
     struct world *world = scope->origin->world;
     TRY(VEC_RESERVE(world->base, &world->ticks, world->ticks.count + 1));
     TRY(VEC_RESERVE(world->base, &world->tick_order, world->ticks.count + 1));
+    struct tick *namesake = map_get(&world->ticks_by_name, made->name.key);
+    TRY(map_put(world->base, &world->ticks_by_name, made->name.key, namesake));
     struct tick *tick = mem_copy(world->base, made, sizeof *made);
     struct tick_entry *entry;
     davit_status status = tick ? ENTRY_ADD(world->ledger, scope, kind, &entry) : DAVIT_NO_MEMORY;
@@ -76,7 +88,10 @@ static davit_status enlist(struct scope *scope, const struct entry_kind *kind,
     tick->serial = ++world->runtime->serial;
     entry->tick = world->ticks.items[world->ticks.count++] = tick;
     world->ticks_changed = true;
-    if (tick->after.key && is_followed(world, tick) && !set_levels(world)) {
+    tick->namesake = namesake;
+    *map_place(&world->ticks_by_name, tick->name.key) = tick;
+    struct order order = new_order(world);
+    if (!order_add(&order, &tick->in_order)) {
         entry_release(world->ledger, &entry->entry);
         return fail(world->base, DAVIT_CYCLE,
                     "the tick '%s' is to run after '%s', which runs after it",

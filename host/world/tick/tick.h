@@ -2,6 +2,7 @@
 #ifndef DAVIT_WORLD_TICK_TICK_H
 #define DAVIT_WORLD_TICK_TICK_H
 
+#include "base/order.h"
 #include "world/storage/table.h"
 
 struct tick {
@@ -11,6 +12,8 @@ struct tick {
     davit_name name, after;
     davit_tick_group group;
     uint32_t level; /* how long a chain of `after` leads to it */
+    struct order_node in_order;
+    struct tick *namesake; /* the next older one of its name */
     uint64_t serial;
     uint64_t interval, elapsed;
     const struct symbol *types[DAVIT_TICK_COLUMNS];

@@ -2,15 +2,6 @@
 
 #include "base/values.h"
 
-struct timer {
-    struct entry entry;
-    struct world *world;
-    uint64_t due, period, serial, scope_id;
-    davit_callback fire;
-    void *user;
-    uint32_t place; /* in the heap */
-};
-
 static bool fires_before(const struct timer *a, const struct timer *b) {
     return a->due != b->due ? a->due < b->due : a->serial < b->serial;
 }
