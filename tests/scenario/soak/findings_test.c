@@ -10,6 +10,7 @@ static const struct fault {
 } faults[] = {
     {"empty_remove", "field", "earlier_actors", "is 15, and 10 when empty_remove has never been"},
     {"play_write", "field", "play", "Fuel.litres of cart"},
+    {"new_root", "field", "earlier_actors", "the root is a Cart"},
     {"dropped_handle", "ledger", "later_actors",
      "depot holds 1 of the ledger's entries for memory"},
     {"stray_actor", "census", "dead_actors", "the class Crate has 1 unnamed actor, and 0"},

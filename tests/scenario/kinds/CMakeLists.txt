@@ -1,0 +1,1 @@
+davit_add_suite(kinds SOURCES kinds.c PROGRAM)

@@ -1,0 +1,1 @@
+davit_add_suite(snapshot SOURCES hash.c visitor.c)
