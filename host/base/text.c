@@ -1,18 +1,6 @@
 #include "base/text.h"
 
-#include "base/memory.h"
-
 #include <string.h>
-
-enum { MALFORMED = 0xff };
-
-static size_t utf8_write(uint32_t code, unsigned char *to) {
-    static const unsigned char leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t length = 1U + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    for (size_t i = length - 1; i > 0; i--, code >>= 6) to[i] = 0x80 | (code & 0x3f);
-    to[0] = (unsigned char)(leads[length] | code);
-    return length;
-}
 
 size_t utf8_read(const char *text, uint32_t *code) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -26,51 +14,8 @@ size_t utf8_read(const char *text, uint32_t *code) {
         if ((bytes[i] & 0xc0) != 0x80) return 0;
         *code = *code << 6 | (bytes[i] & 0x3fU);
     }
-    bool is_surrogate = is_high_surrogate(*code) || is_low_surrogate(*code);
+    bool is_surrogate = *code >= 0xd800 && *code < 0xe000;
     return *code < smallest[length] || *code > 0x10ffff || is_surrogate ? 0 : length;
-}
-
-static uint32_t utf16_code(const unsigned char *bytes, bool big_endian) {
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
-
-static size_t utf16_decode(const unsigned char *bytes, size_t size, unsigned char *to) {
-    bool big_endian = bytes[0] == 0xfe;
-    size_t length = 0;
-    for (size_t at = 2; at + 1 < size; at += 2) {
-        uint32_t code = utf16_code(bytes + at, big_endian);
-        uint32_t next = at + 3 < size ? utf16_code(bytes + at + 2, big_endian) : 0;
-        if (is_high_surrogate(code) && is_low_surrogate(next)) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            at += 2;
-        }
-        length += utf8_write(code, to + length);
-    }
-    if (size % 2) to[length++] = MALFORMED;
-    return length;
-}
-
-static bool starts_with(const void *bytes, size_t size, const char *prefix) {
-    return size >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
-}
-
-davit_status text_decode(struct base *base, const void *bytes, size_t size,
-                         struct decoded *decoded) {
-    bool wide = starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff");
-    char *text = mem_alloc(base, (wide ? size / 2 * 3 : size) + 1);
-    if (!text) return DAVIT_NO_MEMORY;
-    size_t length = size;
-    if (wide)
-        length = utf16_decode(bytes, size, (unsigned char *)text);
-    else if (size)
-        memcpy(text, bytes, size);
-
-    /* A file that two tools have saved can have two marks. */
-    size_t skipped = 0;
-    while (starts_with(text + skipped, length - skipped, "\xef\xbb\xbf")) skipped += 3;
-    memmove(text, text + skipped, length - skipped + 1);
-    *decoded = (struct decoded){text, length - skipped, wide ? "UTF-16" : "UTF-8"};
-    return DAVIT_OK;
 }
 
 const char *text_excerpt(const char *text, char excerpt[EXCERPT_SIZE]) {
@@ -78,9 +23,11 @@ const char *text_excerpt(const char *text, char excerpt[EXCERPT_SIZE]) {
     while (*text && used + 4 + sizeof "..." <= EXCERPT_SIZE) {
         uint32_t code = 0;
         size_t length = utf8_read(text, &code);
-        if (!length || is_control(code)) code = '?';
-        used += utf8_write(code, (unsigned char *)excerpt + used);
-        text += length ? length : 1;
+        bool is_shown = length && !is_control(code);
+        if (!is_shown) length = 1;
+        memcpy(excerpt + used, is_shown ? text : "?", length);
+        used += length;
+        text += length;
     }
     (void)snprintf(excerpt + used, EXCERPT_SIZE - used, "%s", *text ? "..." : "");
     return excerpt;

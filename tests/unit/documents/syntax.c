@@ -1,6 +1,9 @@
 /* Files as people save them, and files that are not JSON. */
 #include "desk.h"
 
+#include <cjson/cJSON.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <uchar.h>
@@ -69,6 +72,8 @@ DESK_TEST(utf16_reads_in_both_byte_orders) {
 DESK_TEST(malformed_utf16_is_refused_at_its_place) {
     const char16_t lone[] = {0xfeff, '{', '"', 0xd800, '"', ':', '1', '}'};
     assert_refused(parse_bytes(lone, sizeof lone, NULL), DAVIT_SYNTAX, "1:3: invalid UTF-16");
+    const char16_t low[] = {0xfeff, '{', '\r', '\n', '/', '*', 0xdc00, '*', '/', '}'};
+    assert_refused(parse_bytes(low, sizeof low, NULL), DAVIT_SYNTAX, "2:3: invalid UTF-16");
     assert_refused(parse_bytes(u"\ufeff{}", 7, NULL), DAVIT_SYNTAX, "1:3: ");
     assert_refused(parse_bytes(u"{}", 4, NULL), DAVIT_SYNTAX, "a NUL byte; save the file as UTF-8");
 }
@@ -119,6 +124,44 @@ static const struct {
 DESK_TEST(what_is_not_json_is_refused_with_its_place_and_cause) {
     for (int i = 0; i < LENGTH(refused); i++)
         assert_refused(parse(refused[i].json, NULL), refused[i].status, refused[i].message);
+}
+
+DESK_TEST(of_several_faults_the_first_is_told) {
+    static const char *const texts[][2] = {
+        {"{'a' 1, 'b':'\xff'}", "1:6: expected ':', not '1'"},
+        {"{'a':'\xff', 'b' 1}", "1:7: invalid UTF-8"},
+        {"{'a':1 'b\\u0000'}", "1:8: expected ',' or '}' before this text"},
+        {"{'a':'\\q\\u0000", "1:7: a bad escape"},
+        {"{'a':'\\ud83d\\u12g4'}", "1:7: a bad escape: \\ud83d is half"},
+        {"{'a':[1 2], /* open", "1:9: expected ',' or ']'"},
+        {"{'a':[1,}, b}", "1:9: expected a value, not '}'"},
+        {"{'a',}", "1:5: expected ':', not ','"},
+        {"{/* é\r\n*/'a':\f1 2}", "2:7: expected a value, not the character U+000C"},
+        {"\xef\xbb\xbf\xef\xbb\xbf{'a':truex,,}", "1:6: expected a number, true"},
+    };
+    for (int i = 0; i < LENGTH(texts); i++)
+        assert_refused(parse(texts[i][0], NULL), DAVIT_SYNTAX, texts[i][1]);
+}
+
+static int allocations_left;
+
+static void *allocate_until_spent(size_t size) {
+    if (allocations_left-- > 0) return malloc(size);
+    errno = ENOMEM;
+    return NULL;
+}
+
+DESK_TEST(cjson_running_out_of_memory_is_no_syntax_error) {
+    davit_status status = DAVIT_NO_MEMORY;
+    int allowed = 0;
+    for (; status == DAVIT_NO_MEMORY; allowed++) {
+        allocations_left = allowed;
+        cJSON_InitHooks(&(cJSON_Hooks){allocate_until_spent, free});
+        status = parse("{'a':['\\n',1],'b':{}}", NULL);
+        cJSON_InitHooks(NULL);
+    }
+    assert_good(status);
+    ck_assert_int_gt(allowed, 5);
 }
 
 DESK_TEST(every_truncation_of_a_file_is_refused) {
