@@ -72,6 +72,10 @@ void davit_inspect_hint(const char *wanted, const char *const *known, char *hint
     (void)snprintf(hint, size, "%s", nearest_hint(&nearest));
 }
 
+size_t davit_inspect_utf8(const char *text, uint32_t *code) {
+    return utf8_read(text, code);
+}
+
 void davit_inspect_trace(davit_host *host,
                          void (*span)(void *user, bool begins, const char *category,
                                       const char *name, const char *feature),

@@ -64,6 +64,8 @@ DAVIT_EXPORT void davit_inspect_holders(davit_scope world, const char *feature,
 /* Writes "; did you mean 'WORD'?" or the like. `known` ends with NULL. */
 DAVIT_EXPORT void davit_inspect_hint(const char *wanted, const char *const *known, char *hint,
                                      size_t size);
+/* Reads the UTF-8 character that a text starts with, and gives its length; 0 if it is malformed. */
+DAVIT_EXPORT size_t davit_inspect_utf8(const char *text, uint32_t *code);
 
 /* As davit_scope_open(), for a scope that does not itself count in the ledger. */
 DAVIT_EXPORT davit_status davit_inspect_scope_open(davit_scope world, const char *label,

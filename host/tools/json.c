@@ -4,25 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The length of the UTF-8 character at `at`; 0 if it is malformed, overlong or a surrogate. */
-static size_t character_length(const unsigned char *at) {
-    if (at[0] < 0x80) return 1;
-    if (at[0] < 0xc2 || at[0] > 0xf4) return 0;
-    size_t length = at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : 4;
-    int least = at[0] == 0xe0 ? 0xa0 : at[0] == 0xf0 ? 0x90 : 0x80;
-    int most = at[0] == 0xed ? 0x9f : at[0] == 0xf4 ? 0x8f : 0xbf;
-    if (at[1] < least || at[1] > most) return 0;
-    for (size_t i = 2; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80) return 0;
-    }
-    return length;
-}
-
 void json_write(FILE *out, const cJSON *item) {
     char *text = must_have(cJSON_PrintUnformatted(item));
-    for (const unsigned char *at = (unsigned char *)text; *at;) {
-        const unsigned char *start = at;
-        for (size_t length; *at && (length = character_length(at)) != 0;) at += length;
+    uint32_t code = 0;
+    for (const char *at = text; *at;) {
+        const char *start = at;
+        for (size_t length; *at && (length = davit_inspect_utf8(at, &code)) != 0;) at += length;
         fwrite(start, 1, (size_t)(at - start), out);
         if (!*at) break;
         fputs("\\ufffd", out);

@@ -1,4 +1,5 @@
 /* davit new: writes a feature from the templates in sdk/templates. */
+#include "inspect/inspect.h"
 #include "tools/cli/commands.h"
 #include "tools/json.h"
 
@@ -27,20 +28,6 @@ static bool is_plain(char c) {
     return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
 }
 
-/* The length of the UTF-8 sequence for a character beyond ASCII, or 0 if there is none. */
-static size_t wide_length(const char *text) {
-    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
-    unsigned char lead = (unsigned char)text[0];
-    if (lead < 0xc2 || lead > 0xf4) return 0;
-    size_t length = 2 + (size_t)(lead >= 0xe0) + (size_t)(lead >= 0xf0);
-    uint32_t code = lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | ((unsigned char)text[i] & 0x3fU);
-    }
-    return code >= least[length] && code <= 0x10ffff && code >> 11 != 0x1b ? length : 0;
-}
-
 /* The folder's own name, with _ for what JSON, CMake or the console would need quoted. */
 static char *name_from_folder(const char *folder) {
     char *real = realpath(folder, NULL);
@@ -51,9 +38,11 @@ static char *name_from_folder(const char *folder) {
     free(path);
 
     for (char *at = name; *at;) {
-        size_t wide = wide_length(at);
-        if (!wide && !is_plain(*at) && (*at != '-' || at == name)) *at = '_';
-        at += wide ? wide : 1;
+        uint32_t code = 0;
+        size_t length = davit_inspect_utf8(at, &code);
+        bool is_wide = length && code >= 0xa0; /* beyond ASCII, and no control character */
+        if (!is_wide && !is_plain(*at) && (*at != '-' || at == name)) *at = '_';
+        at += is_wide ? length : 1;
     }
     return name;
 }

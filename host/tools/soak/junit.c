@@ -1,28 +1,19 @@
+#include "inspect/inspect.h"
 #include "tools/soak/report.h"
 
 #include <string.h>
 
 /* The length of the UTF-8 character at `text` if XML allows it, or else 0. */
-static size_t measure_character(const unsigned char *text) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (*text < 0x80) return *text >= ' ' || *text == '\n' || *text == '\t';
-    size_t length = *text >= 0xf8   ? 0
-                    : *text >= 0xf0 ? 4
-                    : *text >= 0xe0 ? 3
-                    : *text >= 0xc0 ? 2
-                                    : 0;
-    uint32_t point = *text & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) return 0;
-        point = point << 6 | (text[i] & 0x3fU);
-    }
-    bool is_barred = point >> 11 == 0xd800 >> 11 || point >> 1 == 0xfffe >> 1 || point > 0x10ffff;
-    return point < least[length] || is_barred ? 0 : length;
+static size_t measure_character(const char *text) {
+    uint32_t code = 0;
+    size_t length = davit_inspect_utf8(text, &code);
+    bool is_control = code < ' ' && code != '\n' && code != '\t';
+    return is_control || code == 0xfffe || code == 0xffff ? 0 : length;
 }
 
 static void print_escaped(FILE *out, const char *text) {
     while (text && *text) {
-        size_t length = measure_character((const unsigned char *)text);
+        size_t length = measure_character(text);
         if (strchr("<>&\"", *text))
             fprintf(out, "&#%d;", *text);
         else
