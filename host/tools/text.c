@@ -42,11 +42,6 @@ char *text_folder(const char *path) {
     return must_have(strndup(path, slash == path ? 1 : (size_t)(slash - path)));
 }
 
-const char *text_leaf(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 bool text_has_suffix(const char *text, const char *suffix) {
     size_t length = strlen(text), wanted = strlen(suffix);
     return length >= wanted && davit_text_equal(text + length - wanted, suffix);

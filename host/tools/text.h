@@ -21,7 +21,6 @@ DAVIT_PRINTF(1, 2) char *text_format(const char *format, ...);
 char *text_format_list(const char *format, va_list arguments);
 /* The folder that holds `path`: "." if it names none. */
 char *text_folder(const char *path);
-const char *text_leaf(const char *path);
 bool text_has_suffix(const char *text, const char *suffix);
 /* Reads a whole decimal number, and nothing else. */
 bool text_to_count(const char *text, uint64_t *count);

@@ -68,7 +68,7 @@ static int find_command(int argc, char **argv) {
 }
 
 int davit_cli_main(int argc, char **argv, const davit_cli_desc *desc) {
-    struct invocation call = {.program = argc > 0 ? text_leaf(argv[0]) : "davit", .out = stdout};
+    struct invocation call = {.program = argc > 0 ? basename(argv[0]) : "davit", .out = stdout};
     if (desc) memcpy(&call.game, desc, desc->size < sizeof *desc ? desc->size : sizeof *desc);
     int command = find_command(argc, argv);
     for (int i = 1; i < argc; i++) {

@@ -33,8 +33,7 @@ static char *name_from_folder(const char *folder) {
     char *real = realpath(folder, NULL);
     char *path = real ? real : text_copy(folder);
     for (size_t end = strlen(path); end > 0 && path[end - 1] == '/';) path[--end] = '\0';
-    const char *slash = strrchr(path, '/');
-    char *name = text_copy(slash ? slash + 1 : path);
+    char *name = text_copy(basename(path));
     free(path);
 
     for (char *at = name; *at;) {

@@ -30,7 +30,7 @@ static bool holds(const char *folder, const char *leaf) {
  */
 static void add_file(struct words *files, const char *path) {
     char *folder = text_folder(path), *real = realpath(folder, NULL);
-    char *whole = text_format("%s/%s", real ? real : folder, text_leaf(path));
+    char *whole = text_format("%s/%s", real ? real : folder, basename(path));
     words_add(files, whole);
     free(whole);
     free(real);
@@ -70,7 +70,7 @@ static bool visit_entry(struct walk *walk, const FTSENT *entry) {
         refuse(walk->findings, DAVIT_IO, path, strerror(entry->fts_errno));
     } else if (entry->fts_info == FTS_DP || entry->fts_info == FTS_DC) {
         return true;
-    } else if (!strcmp(text_leaf(path), "feature.json")) {
+    } else if (!strcmp(basename(path), "feature.json")) {
         char *folder = text_folder(path);
         add_real(&walk->subjects->features, folder);
         free(folder);
@@ -141,7 +141,7 @@ static bool lies_deep(const char *file) {
     char *folder = text_folder(file), *parent = text_folder(folder);
     char *plugins = subject_plugins(file);
     bool is_deep = plugins && !holds(parent, "plugins") && !holds(folder, "feature.json") &&
-                   strcmp(text_leaf(folder), "experiences");
+                   strcmp(basename(folder), "experiences");
     free(plugins);
     free(parent);
     free(folder);

@@ -132,7 +132,7 @@ static void hear_event(struct watch *watch, const struct inotify_event *event) {
         if (event->mask & (IN_IGNORED | IN_MOVE_SELF)) {
             file->folder = -1;
             watch->last_refresh = 0;
-        } else if (event->len && !strcmp(event->name, text_leaf(file->path))) {
+        } else if (event->len && !strcmp(event->name, basename(file->path))) {
             note_change(watch, file, !(event->mask & IN_MODIFY));
         }
     }
