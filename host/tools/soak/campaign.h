@@ -1,5 +1,4 @@
-/* The soaking of one target after another: what is known of the present one, and the way that a
- * scenario hands in a script. */
+/* What is known of the target being soaked, and the way that a scenario hands in a script. */
 #ifndef DAVIT_TOOLS_SOAK_CAMPAIGN_H
 #define DAVIT_TOOLS_SOAK_CAMPAIGN_H
 
@@ -38,8 +37,6 @@ struct campaign {
     uint64_t turn;  /* counts the scripts, to share them out among shards */
     bool abandoned; /* whatever else is tried on this target would end the same way */
 };
-
-void campaign_run(struct campaign *campaign, const struct targets *targets);
 
 /* An empty script for the target. */
 struct script campaign_script(const struct campaign *campaign);

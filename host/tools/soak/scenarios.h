@@ -1,4 +1,4 @@
-/* The scenarios, in the order that they run, and the pieces that their scripts are made of. */
+/* The scenarios, in the order that they run on each target. */
 #ifndef DAVIT_TOOLS_SOAK_SCENARIOS_H
 #define DAVIT_TOOLS_SOAK_SCENARIOS_H
 
@@ -12,6 +12,7 @@ struct scenario {
 
 extern const struct scenario scenarios[];
 extern const size_t scenario_count;
+void scenarios_run(struct campaign *campaign, const struct targets *targets);
 
 /* survey.c */
 void soak_survey(struct campaign *campaign);

@@ -82,7 +82,7 @@ static void soak_operands(struct campaign *campaign, const struct invocation *ca
     for (size_t i = 0; i < call->operands.count; i++)
         targets_add(&targets, call, call->operands.items[i]);
     campaign->progress.enabled = isatty(STDERR_FILENO) && !call->verbose;
-    campaign_run(campaign, &targets);
+    scenarios_run(campaign, &targets);
     targets_free(&targets);
 }
 
