@@ -31,7 +31,7 @@ davit_status features_init(struct features *features, struct runtime *runtime,
                                   .pauses.base = runtime->base,
                                   .policy = desc->policy,
                                   .try_library = desc->try_library};
-    mutex_init(&features->pauses.lock);
+    features->pauses.lock = (struct mutex){MUTEX_UNLOCKED};
     TRY(copy_paths(features, desc));
     TRY(loader_create(features->base, desc->temp_path, &features->loader));
     return builtin_actions_define(runtime);
@@ -51,7 +51,6 @@ void features_forget_described(struct features *features) {
 void features_free(struct features *features) {
     struct base *base = features->base;
     pauses_free(&features->pauses);
-    mutex_free(&features->pauses.lock);
     loader_destroy(features->loader);
     release_manifests(base, &features->built_in);
     features_forget_described(features);

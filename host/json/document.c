@@ -4,11 +4,11 @@
 #include "base/kind.h"
 #include "base/text.h"
 #include "base/vec.h"
+#include "os/system.h"
 
 #include <cjson/cJSON.h>
 #include <errno.h>
 #include <iconv.h>
-#include <pthread.h>
 #include <string.h>
 
 void document_free(struct base *base, struct document *document) {
@@ -279,13 +279,13 @@ static davit_status parse(struct parser *parser, cJSON **json) {
 
     /* Every parse writes cJSON's process-wide error pointer, so hosts on two threads must take
      * turns. The lock carries nothing from one host to another. */
-    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    static struct mutex turn = {MUTEX_UNLOCKED};
     const char *end = NULL;
-    (void)pthread_mutex_lock(&turn);
+    mutex_lock(&turn);
     errno = 0;
     *json = cJSON_ParseWithLengthOpts(parser->plain, parser->copied + 1, &end, true);
     bool lacks_memory = !*json && errno == ENOMEM;
-    (void)pthread_mutex_unlock(&turn);
+    mutex_unlock(&turn);
     if (lacks_memory) return fail(parser->base, DAVIT_NO_MEMORY, "out of memory in cJSON");
     if (*json || (status && !*end)) return status;
 

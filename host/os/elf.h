@@ -10,6 +10,10 @@ struct extent {
     uintptr_t start, end;
 };
 
+static inline bool extent_has(struct extent extent, uintptr_t offset) {
+    return offset - extent.start < extent.end - extent.start;
+}
+
 struct elf_facts {
     struct extent mapped, code;
     bool uses_origin;     /* it looks for other libraries by $ORIGIN */

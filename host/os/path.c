@@ -83,7 +83,8 @@ static bool respell_leaf(char *path, char *leaf) {
     return found;
 }
 
-void path_respell(char *path) {
+/* Where a part of the path exists only in another ASCII case, spells it that way. */
+static void path_respell(char *path) {
     bool found = strlen(path) < PATH_MAX && !path_exists(path);
     for (char *part = path + strspn(path, "/"); found && *part; part += strspn(part, "/")) {
         char *end = part + strcspn(part, "/");

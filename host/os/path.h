@@ -10,8 +10,6 @@ const char *path_leaf(const char *path);
 bool path_has_suffix(const char *path, const char *suffix);
 bool path_is_folder(const char *path);
 bool path_exists(const char *path);
-/* Where a part of the path exists only in another ASCII case, spells it that way. */
-void path_respell(char *path);
 
 /* These give NULL only when memory runs out. */
 char *path_join(struct base *base, const char *folder, const char *leaf);

@@ -17,14 +17,6 @@ void system_sleep(uint64_t nanoseconds) {
 }
 
 /* A default mutex has no way to fail on Linux. */
-void mutex_init(struct mutex *mutex) {
-    pthread_mutex_init(&mutex->handle, NULL);
-}
-
-void mutex_free(struct mutex *mutex) {
-    pthread_mutex_destroy(&mutex->handle);
-}
-
 void mutex_lock(struct mutex *mutex) {
     pthread_mutex_lock(&mutex->handle);
 }

@@ -13,9 +13,9 @@ void system_sleep(uint64_t nanoseconds);
 struct mutex {
     pthread_mutex_t handle;
 };
+/* As in `static struct mutex lock = {MUTEX_UNLOCKED};`. A mutex needs no freeing. */
+#define MUTEX_UNLOCKED PTHREAD_MUTEX_INITIALIZER
 
-void mutex_init(struct mutex *mutex);
-void mutex_free(struct mutex *mutex);
 void mutex_lock(struct mutex *mutex);
 void mutex_unlock(struct mutex *mutex);
 

@@ -38,7 +38,7 @@ davit_status runtime_init(struct runtime *runtime, struct base *base, const davi
         .base = base, .hooks = hooks, .max_actors = max_actors, .game.is_game = true};
     runtime->origin = (struct origin){.holder = &runtime->game, .code = &runtime->game};
     runtime->registry.ledger = &runtime->ledger;
-    mutex_init(&runtime->mailbox_lock);
+    runtime->mailbox_lock = (struct mutex){MUTEX_UNLOCKED};
     TRY(ledger_init(&runtime->ledger, base, table, &runtime->origin));
     runtime->ledger.clean_up = clean_up;
     TRY(VEC_EXTEND(base, &runtime->directory.pages, 1)); /* page 0 stands for none */
@@ -59,7 +59,6 @@ davit_status runtime_init(struct runtime *runtime, struct base *base, const davi
 void runtime_free(struct runtime *runtime) {
     ledger_free(&runtime->ledger);
     events_free(runtime);
-    mutex_free(&runtime->mailbox_lock);
     registry_free(&runtime->registry);
     directory_free(runtime->base, &runtime->directory);
     contributor_free(runtime->base, &runtime->game);

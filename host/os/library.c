@@ -1,13 +1,15 @@
-#include "os/copies.h"
+#include "os/library.h"
 
 #include "base/error.h"
 #include "os/path.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -20,6 +22,13 @@
 #define ADVICE "set TMPDIR, or the host's temp_path, to another folder"
 
 enum { LOCK_ATTEMPTS = 8, RISE_LIMIT = 16, NUMBER_SIZE = 24 };
+
+davit_status copies_init(struct copies *copies, struct base *base, const char *temp_path) {
+    if (!temp_path || !*temp_path) temp_path = secure_getenv("TMPDIR");
+    if (!temp_path || !*temp_path) temp_path = "/tmp";
+    *copies = (struct copies){.base = base, .temp_path = path_real(base, temp_path)};
+    return copies->temp_path ? DAVIT_OK : DAVIT_NO_MEMORY;
+}
 
 static int open_folder(int parent, const char *name) {
     return openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -191,8 +200,18 @@ static bool write_copy(char path[PATH_MAX], const char *original, const void *by
     return write_file(path, bytes, size);
 }
 
-davit_status copy_make(struct copies *copies, const char *original, const void *bytes, size_t size,
-                       const struct elf_facts *facts, struct copy *copy) {
+static void copy_remove(const struct copies *copies, const struct copy *copy) {
+    if (copy->process != getpid()) return;
+    (void)unlink(copy->path);
+    if (!copy->has_neighbours || !copies->folder) return;
+    char name[NUMBER_SIZE];
+    (void)snprintf(name, sizeof name, "%" PRIu64, copy->number);
+    remove_tree(copies->descriptor, name, 0);
+}
+
+/* Writes `bytes`, which were read from `original`, under a name that was never used. */
+static davit_status copy_make(struct copies *copies, const char *original, const void *bytes,
+                              size_t size, const struct elf_facts *facts, struct copy *copy) {
     TRY(prepare_folder(copies));
     char *absolute = facts->uses_origin ? path_absolute(copies->base, original) : NULL;
     if (facts->uses_origin && !absolute) return DAVIT_NO_MEMORY;
@@ -209,15 +228,6 @@ davit_status copy_make(struct copies *copies, const char *original, const void *
     return status || kept ? status : DAVIT_NO_MEMORY;
 }
 
-void copy_remove(const struct copies *copies, const struct copy *copy) {
-    if (copy->process != getpid()) return;
-    (void)unlink(copy->path);
-    if (!copy->has_neighbours || !copies->folder) return;
-    char name[NUMBER_SIZE];
-    (void)snprintf(name, sizeof name, "%" PRIu64, copy->number);
-    remove_tree(copies->descriptor, name, 0);
-}
-
 void copies_free(struct copies *copies) {
     if (copies->folder && copies->process == getpid()) {
         remove_tree(AT_FDCWD, copies->folder, 0);
@@ -225,4 +235,69 @@ void copies_free(struct copies *copies) {
         remove_stale_folders(copies->temp_path);
     }
     forget_folder(copies);
+    mem_free(copies->base, copies->temp_path);
+}
+
+/* Inode numbers are reused, and `cp -p` keeps the time of modification, but not that of change. */
+static struct file_version version_of(const struct stat *file) {
+    return (struct file_version){{(int64_t)file->st_ino, file->st_size, file->st_mtim.tv_sec,
+                                  file->st_mtim.tv_nsec, file->st_ctim.tv_sec,
+                                  file->st_ctim.tv_nsec}};
+}
+
+bool library_is_outdated(const struct library *library, const char *original) {
+    struct stat file;
+    if (stat(original, &file) != 0) return true;
+    struct file_version now = version_of(&file);
+    return memcmp(&now, &library->source, sizeof now) != 0;
+}
+
+davit_status library_copy(struct library *library, struct copies *copies, const char *original) {
+    int descriptor = -1;
+    struct stat file = {0};
+    if (file_open(copies->base, original, &descriptor, &file)) return DAVIT_BAD_LIBRARY;
+    library->source = version_of(&file);
+    char *bytes = NULL;
+    size_t size = (size_t)file.st_size;
+    davit_status status = descriptor_read(copies->base, descriptor, &bytes, &size);
+    (void)close(descriptor);
+    if (!status) status = elf_check(copies->base, bytes, size, &library->facts);
+    if (!status) status = copy_make(copies, original, bytes, size, &library->facts, &library->copy);
+    mem_free(copies->base, bytes);
+    return status;
+}
+
+davit_status library_map(struct library *library, struct base *base) {
+    struct link_map *map = NULL;
+    library->handle = dlopen(library->copy.path, RTLD_NOW | RTLD_LOCAL);
+    if (library->handle && dlinfo(library->handle, RTLD_DI_LINKMAP, &map) == 0) {
+        library->address = map->l_addr;
+        return DAVIT_OK;
+    }
+    const char *cause = dlerror();
+    if (!cause) cause = "the system's loader refused it";
+    /* The copy's path would mean nothing to the reader. */
+    size_t length = strlen(library->copy.path);
+    if (strncmp(cause, library->copy.path, length) == 0)
+        cause += length + strspn(cause + length, ": ");
+    return fail(base, DAVIT_BAD_LIBRARY, "%s", cause);
+}
+
+void *library_function(const struct library *library, const char *name) {
+    void *symbol = dlsym(library->handle, name);
+    if (!symbol) (void)dlerror();
+    /* dlsym() also searches the libraries that this one links. */
+    return extent_has(library->facts.code, (uintptr_t)symbol - library->address) ? symbol : NULL;
+}
+
+bool library_close(struct library *library, const struct copies *copies, bool keep_mapped) {
+    bool closes = library->handle && !keep_mapped;
+    if (closes) (void)dlclose(library->handle);
+    if (library->copy.path) copy_remove(copies, &library->copy);
+    if (!closes) return false;
+    /* dlclose() succeeds whether or not it unmaps. The copy has gone, which makes this quick. */
+    void *probe = dlopen(library->copy.path, RTLD_LAZY | RTLD_NOLOAD);
+    if (probe) (void)dlclose(probe);
+    if (!probe) (void)dlerror();
+    return probe != NULL;
 }
