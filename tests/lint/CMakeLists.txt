@@ -1,1 +1,3 @@
-add_test(NAME layer_check COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh")
+foreach(check layers names rings system_calls)
+    add_test(NAME lint_${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${check}_test.sh")
+endforeach()

@@ -1,30 +1,50 @@
 #!/bin/sh
 # The layer check refuses each kind of wrong include, and takes each kind of right one.
-set -eu
-check=$(dirname "$0")/layers.sh
-tree=$(mktemp -d)
-trap 'rm -rf "$tree"' EXIT
+. "$(dirname "$0")/expect.sh"
 
-# expect STATUS FILE HEADER
-expect() {
-    mkdir -p "$tree/host" "$tree/plugins" "$tree/sdk/include" "$(dirname "$tree/$2")"
-    echo "#include $3" >"$tree/$2"
-    status=0
-    "$check" "$tree" || status=$?
-    [ "$status" = "$1" ] || { echo "$2 with $3 gave $status" && exit 1; }
-    rm "$tree/$2"
-}
+takes() { put "$1" "#include $2"; passes; }
+refuses() { put "$1" "#include $2"; fails_with "^$1:1: "; }
 
-expect 0 host/world/a.c '"scope/ledger.h"'
-expect 0 host/world/a.c '<sys/stat.h>'
-expect 0 host/tools/soak/a.c '"inspect/inspect.h"'
-expect 0 host/inspect/inspect.h '"inspect/probe.h"'
-expect 0 plugins/hud/a.c '<davit/plugin.h>'
-expect 1 host/scope/a.h '"world/world.h"'
-expect 1 host/scope/a.h '"../world/world.h"'
-expect 1 host/api/a.c '<davit/cli.h>'
-expect 1 host/tools/a.c '"base/vec.h"'
-expect 1 host/inspect/inspect.h '"world/world.h"'
-expect 1 host/extra/a.c '<stdio.h>'
-expect 1 plugins/hud/a.c '<davit/host.h>'
-expect 1 sdk/include/davit/a.h '"base/base.h"'
+takes host/world/a.c '"scope/ledger.h"'
+takes host/world/a.c '<sys/stat.h>'
+takes host/tools/soak/a.c '"inspect/inspect.h"'
+takes host/inspect/inspect.h '"inspect/probe.h"'
+takes plugins/hud/a.c '<davit/plugin.h>'
+refuses host/scope/a.h '"world/world.h"'
+refuses host/scope/a.h '"../world/world.h"'
+refuses host/scope/a.h '"./world/world.h"'
+refuses host/api/a.c '<davit/cli.h>'
+refuses host/tools/a.c '"base/vec.h"'
+refuses host/inspect/inspect.h '"world/world.h"'
+refuses host/extra/a.c '<stdio.h>'
+refuses plugins/hud/a.c '<davit/host.h>'
+refuses sdk/include/davit/a.h '"base/base.h"'
+
+before=
+for layer in base os scope schema world extension json snapshot replication manifest feature \
+    experience inspect api; do
+    if [ "$before" ]; then
+        takes "host/$layer/a.c" "\"$before/b.h\""
+        refuses "host/$before/a.c" "\"$layer/b.h\""
+    fi
+    before=$layer
+done
+refuses host/api/a.c '"tools/text.h"'
+
+takes host/tools/console/a.c '"tools/text.h"'
+takes host/tools/soak/a.c '"tools/console/console.h"'
+takes host/tools/cli/a.c '"tools/soak/campaign.h"'
+refuses host/tools/a.c '"tools/console/console.h"'
+refuses host/tools/a.c '"console/console.h"'
+refuses host/tools/console/a.c '"tools/soak/campaign.h"'
+refuses host/tools/soak/a.c '"tools/cli/commands.h"'
+refuses host/tools/extra/a.c '<stdio.h>'
+
+takes host/world/storage/a.c '"world/world.h"'
+takes host/world/a.c '"world/tick/tick.h"'
+takes host/world/actor/a.c '"world/component/component.h"'
+takes host/world/component/a.c '"world/actor/actor.h"'
+takes host/world/tick/a.c '"world/storage/table.h"'
+refuses host/world/storage/a.c '"world/actor/actor.h"'
+refuses host/world/storage/a.c '"world/component/component.h"'
+refuses host/world/component/a.c '"world/tick/tick.h"'
