@@ -2,7 +2,6 @@
 #include "api/checks.h"
 #include "base/names.h"
 #include "scope/holdings.h"
-#include "world/actor/actor.h"
 #include "world/component/component.h"
 
 static const char *call_error_get(davit_scope scope) {

@@ -89,9 +89,9 @@ static davit_status tell_column(const struct explainer *explainer, const struct 
     const struct link *lists[] = {&requests->personal, &requests->standing, &requests->conditional};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         LIST_EACH(const struct column_request, column_request, lists[i], in_column) {
-            bool reaches = column_request->request->class ||
+            bool applies = column_request->request->class ||
                            row_equal(column_request->request->row, explainer->row);
-            if (reaches && column_request != winner)
+            if (applies && column_request != winner)
                 TRY(tell_column_request(explainer, column_request, winner));
         }
     }

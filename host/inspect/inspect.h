@@ -6,7 +6,7 @@
 #ifndef DAVIT_INSPECT_INSPECT_H
 #define DAVIT_INSPECT_INSPECT_H
 
-#include "inspect/probe.h"
+#include <davit/host.h>
 
 /* Names are bare unless that is ambiguous. One name may be told several times, with part of its
  * count each time. Zero counts and the host's own actors are left out. */

@@ -1,8 +1,7 @@
-/* What the probe's two visits share. */
+#include "inspect/probe.h"
 
 #include "base/names.h"
 #include "extension/column_request.h"
-#include "extension/request.h"
 #include "feature/active_set.h"
 #include "inspect/survey.h"
 #include "snapshot/hash.h"

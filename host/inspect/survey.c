@@ -2,7 +2,6 @@
 #include "inspect/survey.h"
 
 #include "base/names.h"
-#include "os/path.h"
 #include "json/reader.h"
 
 static void pass_finding(void *user, const struct finding *finding) {

@@ -4,7 +4,6 @@
 #include "base/kind.h"
 #include "base/names.h"
 #include "base/text.h"
-#include "base/values.h"
 #include "os/path.h"
 #include "json/document.h"
 

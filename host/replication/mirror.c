@@ -7,8 +7,6 @@
 #include "world/actor/label.h"
 #include "world/component/override.h"
 
-#include <string.h>
-
 #define ACTORS_EACH(actor, mirror)                                                                 \
     LIST_EACH(struct actor_snapshot, actor, &(mirror)->replicator.snapshot.actors, in_snapshot)
 

@@ -2,8 +2,6 @@
 
 #include "base/names.h"
 
-#include <string.h>
-
 void dispatch_clean_up(struct ledger *ledger) {
     ledger->depth++;
     while (ledger->needs_cleanup) {

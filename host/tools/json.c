@@ -1,8 +1,6 @@
 #include "tools/json.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 void json_write(FILE *out, const cJSON *item) {
     char *text = must_have(cJSON_PrintUnformatted(item));

@@ -2,7 +2,6 @@
 
 #include "tools/interrupt.h"
 #include "tools/soak/judge.h"
-#include "tools/soak/shrink.h"
 
 struct script campaign_script(const struct campaign *campaign) {
     return (struct script){.seed = campaign->seed, .paths = &campaign->target->paths};

@@ -1,7 +1,6 @@
 #include "tools/soak/control.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool comparison_parse(const char *line, struct comparison *comparison) {
     static const char *const ways[WAY_COUNT] = {"without", "once", "last", "sorted", "alone"};

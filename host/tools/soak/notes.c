@@ -1,6 +1,7 @@
 #include "tools/soak/notes.h"
 
 #include "inspect/inspect.h"
+#include "inspect/probe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Bytes from malloc, new and their hierarchy. */
+/* Bytes from malloc, new and their like. */
 int64_t process_heap(void);
 /* The least that one more block adds to that. */
 int64_t process_heap_grain(void);

@@ -4,6 +4,8 @@
 #include "tools/interrupt.h"
 #include "tools/soak/script_builder.h"
 
+#include <inttypes.h>
+
 enum { PLAY_FRAMES = 90, FEW_FRAMES = 5, MOST_ORDERS = 24 };
 
 static void populate(struct script_builder *builder, enum classes classes) {
@@ -288,4 +290,155 @@ void scenarios_run(struct campaign *campaign, const struct targets *targets) {
         progress_erase(&campaign->progress);
         report_end_target(&campaign->report);
     }
+}
+
+/* The scenarios that look for growth. Each round runs a frame, which is when what was queued goes.
+ */
+/* In fewer, a small array can double without leaving the blocks that malloc rounds up to. */
+enum { LEAST_ROUNDS = 16 };
+
+static void begin_loop(struct script_builder *builder, uint64_t rounds) {
+    script_add(&builder->script, "repeat %" PRIu64, rounds < LEAST_ROUNDS ? LEAST_ROUNDS : rounds);
+}
+
+static void come_and_go(struct script_builder *builder) {
+    words_free(&builder->cast);
+    build_spawn(builder, CLASSES_ALL);
+    build_facts(builder, "ready");
+    script_add(&builder->script, "tick");
+    build_events(builder);
+}
+
+/* Each load of a plugin with keep_mapped is meant to stay, so such a one is loaded only once. */
+static struct script_builder begin_cycles(struct campaign *campaign) {
+    if (!campaign->interests.keeps_mapped) return build_begin(campaign);
+    struct script_builder builder = build_blank(campaign);
+    build_keeper(&builder);
+    return builder;
+}
+
+void soak_cycles(struct campaign *campaign) {
+    struct script_builder builder = begin_cycles(campaign);
+    build_spawn(&builder, CLASSES_EARLY);
+    build_crowd(&builder, CLASSES_EARLY);
+    build_facts(&builder, "ready");
+    begin_loop(&builder, campaign->cycles);
+    build_enter(&builder);
+    come_and_go(&builder);
+    build_leave(&builder);
+    build_destroy(&builder);
+    script_add(&builder.script, "end");
+    struct tally tally;
+    build_try(&builder, &tally);
+    report_cycles(&campaign->report, &tally);
+}
+
+void soak_churn(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    build_enter(&builder);
+    begin_loop(&builder, campaign->cycles);
+    come_and_go(&builder);
+    build_destroy(&builder);
+    script_add(&builder.script, "end");
+    build_try(&builder, NULL);
+    if (!campaign->interests.script.count) return;
+
+    builder = begin_cycles(campaign);
+    begin_loop(&builder, LEAST_ROUNDS);
+    build_enter(&builder);
+    build_own_script(&builder);
+    build_leave(&builder);
+    script_add(&builder.script, "clear");
+    script_add(&builder.script, "tick");
+    script_add(&builder.script, "end");
+    build_try(&builder, NULL);
+}
+
+void soak_reloads(struct campaign *campaign) {
+    if (campaign->interests.keeps_mapped) return;
+    struct script_builder builder = build_begin(campaign);
+    build_enter(&builder);
+    build_spawn(&builder, CLASSES_ALL);
+    build_facts(&builder, "ready");
+    begin_loop(&builder, LEAST_ROUNDS);
+    build_reload(&builder);
+    script_add(&builder.script, "tick");
+    script_add(&builder.script, "end");
+    build_try(&builder, NULL);
+}
+
+/* The scenarios that fail the Nth action or allocation, for every N. */
+enum { LEAK_ROUNDS = 8 };
+
+struct fault {
+    const char *what; /* "action" or "allocation" */
+    uint64_t nth;     /* 0 only counts them */
+    bool onward;
+};
+
+/* A feature comes in with an experience, whose own action is one more thing that can fail. */
+static void build_fault(struct script_builder *builder, struct fault fault) {
+    const struct target *target = builder->campaign->target;
+    struct script *script = &builder->script;
+    build_ground(builder);
+    build_spawn(builder, CLASSES_EARLY);
+    build_facts(builder, "ready");
+    words_free(&builder->cast);
+    if (!target->is_experience) script_say(script, "experience", "one", target->name);
+    script_add(script, "fail %s %" PRIu64 "%s", fault.what, fault.nth,
+               fault.onward ? " onward" : "");
+    script_say(script, "switch", target->is_experience ? target->file : "one", NULL);
+    build_spawn(builder, CLASSES_ALL);
+    build_facts(builder, "ready");
+    script_add(script, "tick");
+    build_events(builder);
+    build_reload(builder);
+    script_add(script, "tick");
+    script_add(script, "switch none");
+    script_add(script, "mend");
+    build_enter(builder);
+    script_add(script, "tick");
+    words_free(&builder->cast);
+}
+
+static struct tally try_fault(struct campaign *campaign, struct fault fault, bool in_loop) {
+    struct script_builder builder = build_blank(campaign);
+    if (in_loop) script_add(&builder.script, "repeat %d", LEAK_ROUNDS);
+    build_fault(&builder, fault);
+    if (in_loop) script_add(&builder.script, "restart");
+    if (in_loop) script_add(&builder.script, "end");
+    struct trial trial = campaign_judge(campaign, &builder.script);
+    trial_free(&trial);
+    return trial.tally;
+}
+
+/* More left over than without the fault may be a leak on the way out, or only a buffer that the C
+ * library made for the error. A loop tells which. */
+static bool may_have_leaked(const struct tally *tally, const struct tally *clean) {
+    return !tally->verdict.code && (tally->heap_left > clean->heap_left ||
+                                    tally->descriptors_left > clean->descriptors_left);
+}
+
+static void fail_each(struct campaign *campaign, const char *what, bool onward_too) {
+    struct tally clean = try_fault(campaign, (struct fault){what, 0, false}, false);
+    if (clean.verdict.code || !clean.fuse_count) return;
+    uint64_t count = clean.fuse_count * (onward_too ? 2 : 1);
+    for (uint64_t i = 0; i < count && campaign_goes_on(campaign); i++) {
+        progress_advance(&campaign->progress, (double)i / (double)count);
+        if (!campaign_takes_turn(campaign)) continue;
+        struct fault fault = {what, i % clean.fuse_count + 1, i >= clean.fuse_count};
+        struct tally tally = try_fault(campaign, fault, false);
+        report_count_fault(&campaign->report);
+        if (may_have_leaked(&tally, &clean) && !campaign->interests.keeps_mapped)
+            tally = try_fault(campaign, fault, true);
+        if (tally.verdict.code) break; /* its neighbours would mostly find the same */
+    }
+}
+
+void soak_actions(struct campaign *campaign) {
+    fail_each(campaign, "action", campaign->faults);
+}
+
+void soak_allocations(struct campaign *campaign) {
+    fail_each(campaign, "allocation", true);
 }

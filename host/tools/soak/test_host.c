@@ -1,6 +1,7 @@
 #include "tools/soak/test_host.h"
 
 #include "inspect/inspect.h"
+#include "inspect/probe.h"
 #include "tools/census.h"
 #include "tools/child.h"
 #include "tools/soak/process.h"
@@ -8,7 +9,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { CATCH_UP_FRAMES = 16 };
 

@@ -1,6 +1,5 @@
 /* A world's frames and its clock. */
 #include "base/names.h"
-#include "base/values.h"
 #include "world/event.h"
 #include "world/tick/tick.h"
 #include "world/tick/timer.h"

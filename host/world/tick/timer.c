@@ -1,7 +1,5 @@
 #include "world/tick/timer.h"
 
-#include "base/values.h"
-
 static bool fires_before(const struct timer *a, const struct timer *b) {
     return a->due != b->due ? a->due < b->due : a->serial < b->serial;
 }
