@@ -176,9 +176,9 @@ static void take_value(struct cursor *cursor, struct property *property) {
     }
     const struct kind *kind = kind_of(property->kind);
     if (kind->decode) {
-        uint8_t encoded[KIND_WIDTH_LIMIT];
-        for (uint32_t i = 0; i < kind->width; i++) encoded[i] = take_byte(cursor);
-        const char *fault = kind->decode(kind, encoded, &property->value);
+        const uint8_t *encoded = cursor->bytes + cursor->at;
+        for (uint32_t i = 0; i < kind->width; i++) take_byte(cursor);
+        const char *fault = cursor->fault ? NULL : kind->decode(kind, encoded, &property->value);
         expect(cursor, !fault, fault);
     } else if (property->kind == DAVIT_KIND_NAME) {
         property->value.name = take_word(cursor, false);
