@@ -4,27 +4,9 @@
 
 #include <davit/replication.h>
 
-static davit_scope game_scope(const struct world *world) {
-    return scope_handle(world->ledger, world->origin.home);
+static bool host_is_busy(davit_scope scope) {
+    return davit_host_is_busy(host_of(scope));
 }
-
-static struct experience_view view_experience(struct world *world) {
-    davit_scope scope = game_scope(world);
-    davit_experience_info info;
-    if (davit_experience_describe(scope, &info)) return (struct experience_view){.busy = true};
-    return (struct experience_view){.path = info.path,
-                                    .switching = info.state != DAVIT_EXPERIENCE_UNLOADED &&
-                                                 info.state != DAVIT_EXPERIENCE_LOADED &&
-                                                 info.state != DAVIT_EXPERIENCE_FAILED,
-                                    .busy = davit_host_is_busy(host_of(scope)),
-                                    .failed = info.error};
-}
-
-static davit_status ask_for_experience(struct world *world, const char *experience) {
-    return davit_experience_switch(game_scope(world), experience);
-}
-
-static const struct experience_calls experiences = {view_experience, ask_for_experience};
 
 davit_status davit_server_connect(davit_scope server, const davit_connection_desc *wanted,
                                   davit_entry *connection) {
@@ -33,7 +15,7 @@ davit_status davit_server_connect(davit_scope server, const davit_connection_des
     TRY(take_in_world(server, connection, &scope));
     READ_DESC(davit_connection_desc, wanted);
     NEED(server, wanted->send);
-    TRY(server_connect(scope, &connection_kind, &experiences, &added));
+    TRY(server_connect(scope, &connection_kind, &added));
     added->send = wanted->send;
     added->user = wanted->user;
     entry_give(&added->entry, connection);
@@ -43,7 +25,7 @@ davit_status davit_server_connect(davit_scope server, const davit_connection_des
 static davit_status need_client(davit_scope scope, struct client **client) {
     struct origin *origin;
     TRY(need_world(scope, &origin));
-    return client_need(origin->world, &experiences, client);
+    return client_need(origin->world, host_is_busy, client);
 }
 
 static struct client *find_client(davit_scope scope) {
@@ -74,9 +56,9 @@ davit_actor davit_client_mirror(davit_scope client, davit_actor original) {
 
 davit_actor davit_client_original(davit_scope client, davit_actor mirror) {
     const struct client *found = find_client(client);
-    const struct actor_snapshot *actor_snapshot =
+    const struct actor_snapshot *actor =
         found && mirror.id ? map_get(&found->mirror.by_mirror, mirror.id) : NULL;
-    return actor_snapshot ? (davit_actor){actor_snapshot->id} : DAVIT_NO_ACTOR;
+    return actor ? (davit_actor){actor->id} : DAVIT_NO_ACTOR;
 }
 
 davit_status davit_loopback_connect(davit_scope server, davit_scope client,

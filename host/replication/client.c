@@ -50,10 +50,9 @@ void client_disconnect(struct client *client) {
 }
 
 static void forget_server(struct client *client) {
-    struct snapshot *snapshot = &client->mirror.replicator.snapshot;
     client->disconnected = client->has_heard = false;
     client->switches = 0;
-    LIST_EACH(struct actor_snapshot, actor, &snapshot->actors, in_snapshot) actor->gone = true;
+    ACTORS_EACH(actor, &client->mirror.replicator.snapshot) actor->gone = true;
     mirror_remove_gone(&client->mirror, DAVIT_END_REMOVED_FROM_WORLD);
 }
 
@@ -86,20 +85,24 @@ static bool follow_experience(struct client *client) {
     struct replicator *replicator = &client->mirror.replicator;
     const char *title = replicator->snapshot.experience;
     const char *wanted = *title ? title : NULL;
-    struct experience_view own = replicator->experiences->view(replicator->world);
+    davit_scope scope = game_scope(replicator->world);
+    davit_experience_info own;
+    bool is_busy = davit_experience_describe(scope, &own) || client->host_is_busy(scope);
+    bool is_switching = own.state != DAVIT_EXPERIENCE_UNLOADED &&
+                        own.state != DAVIT_EXPERIENCE_LOADED &&
+                        own.state != DAVIT_EXPERIENCE_FAILED;
     bool matches = has_title(own.path, title);
     if (client->loopback && wanted) {
-        wanted = replicator->experiences->view(client->loopback->scope->origin->world).path;
-        if (!has_title(wanted, title)) return matches && !own.switching; /* news is on its way */
+        wanted = experience_path_in(client->loopback->scope->origin->world);
+        if (!has_title(wanted, title)) return matches && !is_switching; /* news is on its way */
         matches = matches && strcmp(own.path, wanted) == 0;
     }
     if (matches) {
         client->switches = 0;
-        return !own.switching;
+        return !is_switching;
     }
-    bool gave_up = client->switches >= (own.failed ? 1 : SWITCH_LIMIT);
-    if (!own.busy && !gave_up && !replicator->experiences->ask(replicator->world, wanted))
-        client->switches++;
+    bool gave_up = client->switches >= (own.error ? 1 : SWITCH_LIMIT);
+    if (!is_busy && !gave_up && !davit_experience_switch(scope, wanted)) client->switches++;
     return false;
 }
 
@@ -136,15 +139,16 @@ struct client *client_of(const struct world *world) {
     return world->role == DAVIT_CLIENT ? (struct client *)world->replicator : NULL;
 }
 
-davit_status client_need(struct world *world, const struct experience_calls *experiences,
+davit_status client_need(struct world *world, bool (*host_is_busy)(davit_scope scope),
                          struct client **client) {
     if (world->role != DAVIT_CLIENT)
         return fail(world->base, DAVIT_WRONG_ROLE, "the world '%s' is not a client",
                     name_text(world->base, world->name));
-    TRY(replicator_need(world, sizeof **client, clear_client, experiences));
+    TRY(replicator_need(world, sizeof **client, clear_client));
     world->frame_begins = begin_frame;
     world->mirror_component = give_waiting_values;
     *client = client_of(world);
+    (*client)->host_is_busy = host_is_busy;
     return DAVIT_OK;
 }
 
@@ -174,8 +178,7 @@ static const struct entry_kind loopback_kind = {
 davit_status loopback_connect(struct scope *server, struct client *client,
                               const davit_loopback_desc *desc, davit_entry *handle) {
     _Static_assert(sizeof(struct loopback) <= ENTRY_SIZE, "a loopback is an entry");
-    const struct replicator *replicator = &client->mirror.replicator;
-    struct base *base = replicator->world->base;
+    struct base *base = client->mirror.replicator.world->base;
     if (desc->max_delay && desc->max_delay < desc->min_delay)
         return fail(base, DAVIT_INVALID, "max_delay, %u, is less than min_delay, %u",
                     desc->max_delay, desc->min_delay);
@@ -183,7 +186,7 @@ davit_status loopback_connect(struct scope *server, struct client *client,
         return fail(base, DAVIT_BUSY, "the client has a server already");
 
     struct connection *connection;
-    TRY(server_connect(server, &loopback_kind, replicator->experiences, &connection));
+    TRY(server_connect(server, &loopback_kind, &connection));
     struct loopback *loopback = (struct loopback *)connection;
     connection->send = pass_on;
     connection->user = loopback;

@@ -16,10 +16,11 @@ struct client {
     bool has_heard;         /* its snapshot is of a server */
     uint32_t switches;      /* that it has asked for, to get to the snapshot's experience */
     struct entry *loopback; /* that feeds it, or NULL */
+    bool (*host_is_busy)(davit_scope scope); /* with changes to make */
 };
 
 /* Refuses a world that is no client. */
-davit_status client_need(struct world *world, const struct experience_calls *experiences,
+davit_status client_need(struct world *world, bool (*host_is_busy)(davit_scope scope),
                          struct client **client);
 /* NULL if the world has not received anything, or is no client. */
 struct client *client_of(const struct world *world);

@@ -1,4 +1,3 @@
-/* Which mirrored actors there are, who owns them, and when they begin play. */
 #include "replication/mirror.h"
 
 #include "base/names.h"
@@ -7,14 +6,12 @@
 #include "world/actor/label.h"
 #include "world/component/override.h"
 
-#define ACTORS_EACH(actor, mirror)                                                                 \
-    LIST_EACH(struct actor_snapshot, actor, &(mirror)->replicator.snapshot.actors, in_snapshot)
-
-static struct actor_snapshot *actor_snapshot_of(const struct mirror *mirror, uint64_t id) {
+static struct actor_snapshot *actor_by_id(const struct mirror *mirror, uint64_t id) {
     return id ? map_get(&mirror->replicator.snapshot.by_id, id) : NULL;
 }
 
-struct row actor_snapshot_row(const struct mirror *mirror, const struct actor_snapshot *actor) {
+/* Its living mirror, or none. `actor` may be NULL. */
+static struct row mirror_of(const struct mirror *mirror, const struct actor_snapshot *actor) {
     return directory_find_living(&mirror->replicator.world->runtime->directory,
                                  actor ? actor->mirror : DAVIT_NO_ACTOR);
 }
@@ -23,13 +20,13 @@ struct row mirror_row(const struct mirror *mirror, uint64_t id) {
     struct row anchor;
     if (id == ANCHOR_ID)
         return world_anchor(mirror->replicator.world, &anchor) ? (struct row){0} : anchor;
-    const struct actor_snapshot *actor = actor_snapshot_of(mirror, id);
-    return actor && !actor->gone ? actor_snapshot_row(mirror, actor) : (struct row){0};
+    const struct actor_snapshot *actor = actor_by_id(mirror, id);
+    return actor && !actor->gone ? mirror_of(mirror, actor) : (struct row){0};
 }
 
 static uint64_t related_id(struct actor_snapshot *actor, enum property_sort sort) {
     actor->next_property = 0; /* a server sends these first */
-    const struct property *property = actor_snapshot_find(actor, &(struct property){.sort = sort});
+    const struct property *property = property_find(actor, &(struct property){.sort = sort});
     return property ? property->value.id : 0;
 }
 
@@ -56,8 +53,8 @@ static void forget_mirror(struct mirror *mirror, struct actor_snapshot *actor) {
 /* One that has a new owner goes to the anchor first. So it does not end with its old owner, and no
  * cycle forms on the way when two trade places. */
 static void leave_old_owners(const struct mirror *mirror) {
-    ACTORS_EACH(actor, mirror) {
-        struct row row = actor_snapshot_row(mirror, actor);
+    ACTORS_EACH(actor, &mirror->replicator.snapshot) {
+        struct row row = mirror_of(mirror, actor);
         if (row.page && !actor->gone && !row_equal(actor_owner(row), owner_row(mirror, actor)))
             (void)actor_set_owner(row, (struct row){0});
     }
@@ -66,10 +63,9 @@ static void leave_old_owners(const struct mirror *mirror) {
 void mirror_remove_gone(struct mirror *mirror, davit_end_reason reason) {
     struct snapshot *snapshot = &mirror->replicator.snapshot;
     leave_old_owners(mirror);
-    struct actor_snapshot *next = snapshot_next(snapshot, NULL);
-    for (struct actor_snapshot *at; (at = next) != NULL;) {
+    for (struct actor_snapshot *at = snapshot_next(snapshot, NULL), *next; at; at = next) {
         next = snapshot_next(snapshot, at);
-        struct row row = actor_snapshot_row(mirror, at);
+        struct row row = mirror_of(mirror, at);
         if (row.page && (at->gone || !is_likeness(row, at))) actor_end(row, reason);
         if (!at->gone) continue;
         forget_mirror(mirror, at);
@@ -78,16 +74,13 @@ void mirror_remove_gone(struct mirror *mirror, davit_end_reason reason) {
 }
 
 static struct order_node *if_unbegun(const struct mirror *mirror, struct actor_snapshot *actor) {
-    return actor && !has_reached(actor_snapshot_row(mirror, actor), STAGE_PLAYING)
-               ? &actor->in_order
-               : NULL;
+    return actor && !has_reached(mirror_of(mirror, actor), STAGE_PLAYING) ? &actor->in_order : NULL;
 }
 
 static struct order_node *unbegun_owner(const struct order *order, const struct order_node *node) {
     struct actor_snapshot *actor = CONTAINER_OF(node, struct actor_snapshot, in_order);
     if (node->parent) return NULL;
-    return if_unbegun(order->user,
-                      actor_snapshot_of(order->user, related_id(actor, PROPERTY_OWNER)));
+    return if_unbegun(order->user, actor_by_id(order->user, related_id(actor, PROPERTY_OWNER)));
 }
 
 static davit_status find_class(struct world *world, const struct actor_snapshot *actor,
@@ -123,7 +116,7 @@ static void allocate_all(struct mirror *mirror, const struct order *unbegun) {
     const struct actor_snapshot *failed = NULL;
     ORDER_EACH(struct actor_snapshot, at, unbegun, in_order) {
         struct row owner = owner_row(mirror, at);
-        if (actor_snapshot_row(mirror, at).page || !owner.page) continue;
+        if (mirror_of(mirror, at).page || !owner.page) continue;
         if (failed && failed->class.key == at->class.key &&
             failed->feature.key == at->feature.key) {
             at->refused = true;
@@ -140,7 +133,7 @@ static void allocate_all(struct mirror *mirror, const struct order *unbegun) {
 
 /* What is refused here, a cycle or memory, is tried again in the next frame. */
 static void match_hierarchy(const struct mirror *mirror, struct actor_snapshot *actor) {
-    struct row row = actor_snapshot_row(mirror, actor);
+    struct row row = mirror_of(mirror, actor);
     if (!row.page) return;
     struct row owner = owner_row(mirror, actor);
     if (owner.page && !row_equal(owner, actor_owner(row))) (void)actor_set_owner(row, owner);
@@ -148,7 +141,31 @@ static void match_hierarchy(const struct mirror *mirror, struct actor_snapshot *
 }
 
 static bool is_initialized(const struct mirror *mirror, const struct actor_snapshot *actor) {
-    return has_reached(actor_snapshot_row(mirror, actor), STAGE_POST_INITIALIZE);
+    return has_reached(mirror_of(mirror, actor), STAGE_POST_INITIALIZE);
+}
+
+/* States and withdraws facts and tags. */
+static davit_status labels_match(const struct mirror *mirror, struct actor_snapshot *actor) {
+    struct scope *scope = mirror->replicator.scope;
+    const struct runtime *runtime = mirror->replicator.world->runtime;
+    struct ledger *ledger = mirror->replicator.world->ledger;
+    struct row row = mirror_of(mirror, actor);
+    if (!row.page) return DAVIT_OK;
+    WALK_EACH(ledger, struct label, label, row_entries(row, ON_ACTOR_LABELS)) {
+        struct property stated = {.sort = label->entry.kind == &fact_kind ? PROPERTY_FACT
+                                                                          : PROPERTY_TAG,
+                                  .name = label->name};
+        if (label->entry.scope == scope && !property_find(actor, &stated))
+            entry_release(ledger, &label->entry);
+    }
+    VEC_EACH(property, &actor->properties) {
+        if (row_has(row, ROW_DEAD)) break;
+        if (property->sort == PROPERTY_TAG)
+            TRY(label_add(scope, &tag_kind, row, property->name, NULL));
+        if (property->sort == PROPERTY_FACT && property->name.key != runtime->actor_ready.key)
+            TRY(label_add(scope, &fact_kind, row, property->name, NULL));
+    }
+    return DAVIT_OK;
 }
 
 /* A class may have delayed its construction, and been let go by a callback of this very frame. */
@@ -158,25 +175,25 @@ static void begin_play(const struct mirror *mirror, struct actor_snapshot *actor
     values_write(mirror, actor, NULL);
     values_notify(mirror, actor, NULL);
     if (labels_match(mirror, actor)) return;
-    struct row row = actor_snapshot_row(mirror, actor);
+    struct row row = mirror_of(mirror, actor);
     if (row.page) actor_advance(row, STAGE_PLAYING);
 }
 
 void mirror_update(struct mirror *mirror, bool admits) {
     struct order unbegun = {.pass = ++mirror->pass, .next_parent = unbegun_owner, .user = mirror};
-    ACTORS_EACH(actor, mirror) {
+    ACTORS_EACH(actor, &mirror->replicator.snapshot) {
         if (if_unbegun(mirror, actor)) order_add(&unbegun, &actor->in_order);
     }
     if (admits) allocate_all(mirror, &unbegun);
-    ACTORS_EACH(actor, mirror) match_hierarchy(mirror, actor);
+    ACTORS_EACH(actor, &mirror->replicator.snapshot) match_hierarchy(mirror, actor);
     ORDER_EACH(const struct actor_snapshot, at, &unbegun, in_order) {
-        struct row row = actor_snapshot_row(mirror, at);
+        struct row row = mirror_of(mirror, at);
         if (row.page) actor_advance(row, STAGE_POST_INITIALIZE);
     }
-    ACTORS_EACH(actor, mirror) {
+    ACTORS_EACH(actor, &mirror->replicator.snapshot) {
         if (is_initialized(mirror, actor)) values_write(mirror, actor, NULL);
     }
-    ACTORS_EACH(actor, mirror) {
+    ACTORS_EACH(actor, &mirror->replicator.snapshot) {
         if (!is_initialized(mirror, actor)) continue;
         values_notify(mirror, actor, NULL);
         (void)labels_match(mirror, actor); /* tried again in the next frame */
@@ -215,7 +232,7 @@ static struct target target_for(struct row row, const struct property *property,
 
 void values_write(const struct mirror *mirror, struct actor_snapshot *actor,
                   const struct type *only) {
-    struct row row = actor_snapshot_row(mirror, actor);
+    struct row row = mirror_of(mirror, actor);
     VEC_EACH(property, &actor->properties) {
         struct target target = target_for(row, property, only);
         if (!target.field) continue;
@@ -231,30 +248,7 @@ void values_notify(const struct mirror *mirror, struct actor_snapshot *actor,
     VEC_EACH(property, &actor->properties) {
         if (!property->flagged || (only && !is_of(property, only))) continue;
         property->flagged = false;
-        struct target target = target_for(actor_snapshot_row(mirror, actor), property, only);
+        struct target target = target_for(mirror_of(mirror, actor), property, only);
         if (target.field) component_notify(target.component, target.field);
     }
-}
-
-davit_status labels_match(const struct mirror *mirror, struct actor_snapshot *actor) {
-    struct scope *scope = mirror->replicator.scope;
-    const struct runtime *runtime = mirror->replicator.world->runtime;
-    struct ledger *ledger = mirror->replicator.world->ledger;
-    struct row row = actor_snapshot_row(mirror, actor);
-    if (!row.page) return DAVIT_OK;
-    WALK_EACH(ledger, struct label, label, row_entries(row, ON_ACTOR_LABELS)) {
-        struct property stated = {.sort = label->entry.kind == &fact_kind ? PROPERTY_FACT
-                                                                          : PROPERTY_TAG,
-                                  .name = label->name};
-        if (label->entry.scope == scope && !actor_snapshot_find(actor, &stated))
-            entry_release(ledger, &label->entry);
-    }
-    VEC_EACH(property, &actor->properties) {
-        if (row_has(row, ROW_DEAD)) break;
-        if (property->sort == PROPERTY_TAG)
-            TRY(label_add(scope, &tag_kind, row, property->name, NULL));
-        if (property->sort == PROPERTY_FACT && property->name.key != runtime->actor_ready.key)
-            TRY(label_add(scope, &fact_kind, row, property->name, NULL));
-    }
-    return DAVIT_OK;
 }

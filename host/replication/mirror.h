@@ -17,8 +17,6 @@ void mirror_remove_gone(struct mirror *mirror, davit_end_reason reason);
 /* Without `admits`, actors that have no mirror are held back. */
 void mirror_update(struct mirror *mirror, bool admits);
 
-/* An actor snapshot's living mirror, or none. `actor` may be NULL. */
-struct row actor_snapshot_row(const struct mirror *mirror, const struct actor_snapshot *actor);
 /* The living actor here that a server's number stands for, or none. */
 struct row mirror_row(const struct mirror *mirror, uint64_t id);
 
@@ -28,7 +26,5 @@ void values_write(const struct mirror *mirror, struct actor_snapshot *actor,
                   const struct type *only);
 void values_notify(const struct mirror *mirror, struct actor_snapshot *actor,
                    const struct type *only);
-/* States and withdraws facts and tags. */
-davit_status labels_match(const struct mirror *mirror, struct actor_snapshot *actor);
 
 #endif

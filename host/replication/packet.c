@@ -1,10 +1,15 @@
 #include "replication/packet.h"
 
 #include "base/error.h"
+#include "base/kind.h"
 #include "base/names.h"
-#include "base/values.h"
 
 #include <string.h>
+
+/* How many of a property's `name`, `type` and `feature` are used. */
+static unsigned name_count(enum property_sort sort) {
+    return sort == PROPERTY_FIELD ? 3 : sort >= PROPERTY_FACT;
+}
 
 static void put_bytes(struct packet_writer *writer, const void *bytes, size_t size) {
     if (!writer->status)
@@ -23,7 +28,7 @@ static void put_number(struct packet_writer *writer, uint64_t number) {
     put_byte(writer, number);
 }
 
-static void put_text(struct packet_writer *writer, enum record_code code, const char *text) {
+void packet_put_text(struct packet_writer *writer, enum record_code code, const char *text) {
     put_byte(writer, code);
     put_byte(writer, strlen(text));
     put_bytes(writer, text, strlen(text));
@@ -40,7 +45,7 @@ static uint64_t word_for(struct packet_writer *writer, davit_name name) {
         writer->status = map_put(writer->base, &writer->numbers, name.spelling, (void *)number);
     if (writer->status) return 0;
     writer->words.items[writer->words.count++] = name;
-    put_text(writer, RECORD_WORD, name_text(writer->base, name));
+    packet_put_text(writer, RECORD_WORD, name_text(writer->base, name));
     return number;
 }
 
@@ -50,11 +55,8 @@ void packet_begin(struct packet_writer *writer, bool whole) {
     writer->bytes.count = 0;
     put_bytes(writer, header, sizeof header);
     if (!whole) return;
-    VEC_EACH(word, &writer->words) put_text(writer, RECORD_WORD, name_text(writer->base, *word));
-}
-
-void packet_put_experience(struct packet_writer *writer, const char *title) {
-    put_text(writer, RECORD_EXPERIENCE, title);
+    VEC_EACH(word, &writer->words)
+        packet_put_text(writer, RECORD_WORD, name_text(writer->base, *word));
 }
 
 void packet_put_actor(struct packet_writer *writer, const struct actor_snapshot *actor) {
@@ -80,7 +82,7 @@ void packet_put_property(struct packet_writer *writer, enum record_code code,
 
     put_byte(writer, code);
     put_byte(writer, property->sort);
-    for (unsigned i = 0; i < property_name_count(property->sort); i++) put_number(writer, words[i]);
+    for (unsigned i = 0; i < name_count(property->sort); i++) put_number(writer, words[i]);
     if (code == RECORD_DROP) return;
     if (property->sort == PROPERTY_FIELD) put_byte(writer, property->kind);
     const struct kind *kind = kind_of(property->kind);
@@ -191,8 +193,7 @@ static void take_property(struct cursor *cursor, bool with_value, struct propert
     davit_name *names[] = {&property->name, &property->type, &property->feature};
     *property = (struct property){.sort = take_byte(cursor)};
     expect(cursor, property->sort < PROPERTY_SORTS, "a trait is of no known sort");
-    for (unsigned i = 0; i < property_name_count(property->sort); i++)
-        *names[i] = take_word(cursor, true);
+    for (unsigned i = 0; i < name_count(property->sort); i++) *names[i] = take_word(cursor, true);
     if (with_value) take_value(cursor, property);
 }
 
@@ -260,7 +261,7 @@ davit_status packet_check(struct base *base, const uint8_t *bytes, size_t size,
     return DAVIT_OK;
 }
 
-static void actor_snapshot_blank(struct actor_snapshot *actor) {
+static void blank_actor(struct actor_snapshot *actor) {
     if (!actor) return;
     actor->gone = true;
     actor->properties.count = 0;
@@ -282,9 +283,9 @@ static davit_status apply_record(struct base *base, struct packet_reader *reader
         reader->actor->feature = record->feature;
         reader->actor->gone = false;
         break;
-    case RECORD_GONE: actor_snapshot_blank(map_get(&snapshot->by_id, record->id)); break;
-    case RECORD_SET: return actor_snapshot_set(base, reader->actor, &record->property);
-    case RECORD_DROP: actor_snapshot_drop(reader->actor, &record->property); break;
+    case RECORD_GONE: blank_actor(map_get(&snapshot->by_id, record->id)); break;
+    case RECORD_SET: return property_set(base, reader->actor, &record->property);
+    case RECORD_DROP: property_drop(reader->actor, &record->property); break;
     }
     return DAVIT_OK;
 }
@@ -294,9 +295,7 @@ davit_status packet_apply(struct base *base, struct packet_reader *reader, const
     if (!reader->at && header_number(bytes, PACKET_SEQUENCE_AT) == 0) {
         reader->words.count = 0;
         snapshot->experience[0] = '\0';
-        LIST_EACH(struct actor_snapshot, actor, &snapshot->actors, in_snapshot) {
-            actor_snapshot_blank(actor);
-        }
+        ACTORS_EACH(actor, snapshot) blank_actor(actor);
     }
     if (!reader->at) reader->at = PACKET_HEADER;
     while (reader->at < size) {

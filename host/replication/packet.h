@@ -15,11 +15,6 @@ enum record_code {
     RECORD_DROP
 };
 
-/* How many of a property's `name`, `type` and `feature` are used. */
-static inline unsigned property_name_count(enum property_sort sort) {
-    return sort == PROPERTY_FIELD ? 3 : sort >= PROPERTY_FACT;
-}
-
 /* Names are spelled out once, and go by number from then on. */
 struct packet_writer {
     struct base *base;
@@ -31,7 +26,7 @@ struct packet_writer {
 
 /* A packet of the whole state repeats every word, so that its receiver can follow later ones. */
 void packet_begin(struct packet_writer *writer, bool whole);
-void packet_put_experience(struct packet_writer *writer, const char *title);
+void packet_put_text(struct packet_writer *writer, enum record_code code, const char *text);
 /* The properties that follow are this actor's. */
 void packet_put_actor(struct packet_writer *writer, const struct actor_snapshot *actor);
 void packet_put_gone(struct packet_writer *writer, uint64_t id);

@@ -18,13 +18,12 @@ static const struct entry_kind replicator_kind = {
 };
 
 davit_status replicator_need(struct world *world, size_t size,
-                             void (*clear)(struct replicator *replicator),
-                             const struct experience_calls *experiences) {
+                             void (*clear)(struct replicator *replicator)) {
     if (world->ending) return fail(world->base, DAVIT_WRONG_STAGE, "the world is ending");
     if (world->replicator) return DAVIT_OK;
     struct replicator *made = mem_alloc(world->base, size);
     if (!made) return DAVIT_NO_MEMORY;
-    *made = (struct replicator){.world = world, .experiences = experiences, .clear = clear};
+    *made = (struct replicator){.world = world, .clear = clear};
     davit_status status =
         scope_open(world->ledger, world->origin.home, &replicator_kind, &made->scope);
     if (status) {
@@ -33,4 +32,9 @@ davit_status replicator_need(struct world *world, size_t size,
     }
     made->scope->subject = world->replicator = made;
     return DAVIT_OK;
+}
+
+const char *experience_path_in(const struct world *world) {
+    davit_experience_info info;
+    return davit_experience_describe(game_scope(world), &info) ? NULL : info.path;
 }

@@ -7,34 +7,36 @@
 #include <string.h>
 
 /* Ticks write raw, so each frame compares all with the snapshot, brings that up to date, and writes
- * the differences. A property is flagged once it has been seen to be still true. */
-struct capture {
-    struct replicator *replicator;
-    struct packet_writer *writer;
-    struct actor_snapshot *actor; /* at hand; NULL for want of memory */
+ * the differences. A property is flagged once it has been seen to be still true. All clients share
+ * one snapshot and one packet of changes, so that is done once. */
+struct server {
+    struct replicator replicator;
+    struct link connections;
+    struct packet_writer writer;
+    struct actor_snapshot *actor; /* being captured; NULL for want of memory */
     bool announced;
 };
 
-static void announce(struct capture *capture) {
-    if (!capture->announced) packet_put_actor(capture->writer, capture->actor);
-    capture->announced = true;
+static void announce(struct server *server) {
+    if (!server->announced) packet_put_actor(&server->writer, server->actor);
+    server->announced = true;
 }
 
-static void observe(struct capture *capture, struct property property) {
-    if (!capture->actor) return;
-    struct property *known = actor_snapshot_find(capture->actor, &property);
+static void observe(struct server *server, struct property property) {
+    if (!server->actor) return;
+    struct property *known = property_find(server->actor, &property);
     if (known && known->kind == property.kind && known->value.raw[0] == property.value.raw[0] &&
         known->value.raw[1] == property.value.raw[1]) {
         known->flagged = true;
         return;
     }
     property.flagged = true;
-    announce(capture);
-    packet_put_property(capture->writer, RECORD_SET, &property);
+    announce(server);
+    packet_put_property(&server->writer, RECORD_SET, &property);
     if (known)
         *known = property;
-    else if (VEC_PUSH(capture->writer->base, &capture->actor->properties, property))
-        capture->writer->status = DAVIT_NO_MEMORY;
+    else if (VEC_PUSH(server->writer.base, &server->actor->properties, property))
+        server->writer.status = DAVIT_NO_MEMORY;
 }
 
 /* What clients know the actor by, or 0 if they cannot know it. */
@@ -46,24 +48,24 @@ static uint64_t id_of(const struct world *world, struct row row) {
 }
 
 static void capture_actor(void *user, struct row row, struct row owner, struct row root) {
-    struct capture *capture = user;
+    struct server *server = user;
     const struct definition *class = &row.page->table->class->definition;
-    capture->announced = false;
-    if (snapshot_need(capture->writer->base, &capture->replicator->snapshot, row_actor(row).id,
-                      &capture->actor)) {
-        capture->writer->status = DAVIT_NO_MEMORY;
+    server->announced = false;
+    if (snapshot_need(server->writer.base, &server->replicator.snapshot, row_actor(row).id,
+                      &server->actor)) {
+        server->writer.status = DAVIT_NO_MEMORY;
         return;
     }
-    capture->actor->gone = false;
-    if (!capture->actor->class.key) {
-        capture->actor->class = class->name;
-        capture->actor->feature = class->symbol->feature;
-        announce(capture);
+    server->actor->gone = false;
+    if (!server->actor->class.key) {
+        server->actor->class = class->name;
+        server->actor->feature = class->symbol->feature;
+        announce(server);
     }
     struct property property = {.sort = PROPERTY_OWNER, .kind = DAVIT_KIND_ACTOR};
-    if ((property.value.id = id_of(row_world(row), owner)) > ANCHOR_ID) observe(capture, property);
+    if ((property.value.id = id_of(row_world(row), owner)) > ANCHOR_ID) observe(server, property);
     property.sort = PROPERTY_ROOT;
-    if ((property.value.id = id_of(row_world(row), root)) != 0) observe(capture, property);
+    if ((property.value.id = id_of(row_world(row), root)) != 0) observe(server, property);
 }
 
 /* A raw write can leave anything in a name. */
@@ -72,8 +74,8 @@ static bool is_word(const struct base *base, davit_name name) {
 }
 
 static void capture_field(void *user, const struct field_state *state) {
-    struct capture *capture = user;
-    const struct world *world = capture->replicator->world;
+    struct server *server = user;
+    const struct world *world = server->replicator.world;
     struct property property = {.sort = PROPERTY_FIELD,
                                 .kind = state->field->kind,
                                 .name = state->field->name,
@@ -83,7 +85,7 @@ static void capture_field(void *user, const struct field_state *state) {
     if (property.kind == DAVIT_KIND_ACTOR) property.value.id = id_of(world, state->target);
     if (property.kind == DAVIT_KIND_NAME && !is_word(world->base, property.value.name))
         property.value.name = (davit_name){0};
-    observe(capture, property);
+    observe(server, property);
 }
 
 static void capture_label(void *user, const struct label *label) {
@@ -92,8 +94,8 @@ static void capture_label(void *user, const struct label *label) {
 }
 
 static void drop_unseen(void *user) {
-    struct capture *capture = user;
-    struct actor_snapshot *actor = capture->actor;
+    struct server *server = user;
+    struct actor_snapshot *actor = server->actor;
     if (!actor) return;
     uint32_t kept = 0;
     VEC_EACH(property, &actor->properties) {
@@ -101,8 +103,8 @@ static void drop_unseen(void *user) {
             property->flagged = false;
             actor->properties.items[kept++] = *property;
         } else {
-            announce(capture);
-            packet_put_property(capture->writer, RECORD_DROP, property);
+            announce(server);
+            packet_put_property(&server->writer, RECORD_DROP, property);
         }
     }
     actor->properties.count = kept;
@@ -110,16 +112,15 @@ static void drop_unseen(void *user) {
 
 static void capture_experience(struct replicator *replicator, struct packet_writer *writer) {
     char title[NAME_LIMIT + 1];
-    experience_title(replicator->experiences->view(replicator->world).path, title);
+    experience_title(experience_path_in(replicator->world), title);
     if (strcmp(title, replicator->snapshot.experience) == 0) return;
     memcpy(replicator->snapshot.experience, title, strlen(title) + 1);
-    packet_put_experience(writer, title);
+    packet_put_text(writer, RECORD_EXPERIENCE, title);
 }
 
 /* Those that stay are marked as gone, until the next capture finds them. */
 static void remove_unseen(struct snapshot *snapshot, struct packet_writer *writer) {
-    struct actor_snapshot *next = snapshot_next(snapshot, NULL);
-    for (struct actor_snapshot *at; (at = next) != NULL;) {
+    for (struct actor_snapshot *at = snapshot_next(snapshot, NULL), *next; at; at = next) {
         next = snapshot_next(snapshot, at);
         if (at->gone) {
             packet_put_gone(writer, at->id);
@@ -131,32 +132,24 @@ static void remove_unseen(struct snapshot *snapshot, struct packet_writer *write
 }
 
 /* After a failure, which the writer keeps, the snapshot may have changes that were not written. */
-static void capture_changes(struct replicator *replicator, struct packet_writer *writer) {
-    capture_experience(replicator, writer);
-    visit_world(replicator->world,
-                &(struct visitor){.user = &(struct capture){replicator, writer, NULL, false},
-                                  .only_replicated = true,
-                                  .actor = capture_actor,
-                                  .field = capture_field,
-                                  .label = capture_label,
-                                  .actor_done = drop_unseen});
-    remove_unseen(&replicator->snapshot, writer);
+static void capture_changes(struct server *server) {
+    capture_experience(&server->replicator, &server->writer);
+    visit_world(server->replicator.world, &(struct visitor){.user = server,
+                                                            .only_replicated = true,
+                                                            .actor = capture_actor,
+                                                            .field = capture_field,
+                                                            .label = capture_label,
+                                                            .actor_done = drop_unseen});
+    remove_unseen(&server->replicator.snapshot, &server->writer);
 }
 
 static void capture_whole(const struct snapshot *snapshot, struct packet_writer *writer) {
-    packet_put_experience(writer, snapshot->experience);
-    LIST_EACH(const struct actor_snapshot, actor, &snapshot->actors, in_snapshot) {
+    packet_put_text(writer, RECORD_EXPERIENCE, snapshot->experience);
+    ACTORS_EACH(actor, snapshot) {
         packet_put_actor(writer, actor);
         VEC_EACH(property, &actor->properties) packet_put_property(writer, RECORD_SET, property);
     }
 }
-
-/* All clients share one snapshot and one packet of changes, so a frame's capture is done once. */
-struct server {
-    struct replicator replicator;
-    struct link connections;
-    struct packet_writer writer;
-};
 
 const struct entry_kind connection_kind = {.name = "connection", .flags = KIND_WEIGHTLESS};
 
@@ -173,7 +166,7 @@ static void send_frame(struct server *server, struct ledger *ledger) {
     struct packet_writer *writer = &server->writer;
     bool any_behind = false;
     packet_begin(writer, false);
-    capture_changes(&server->replicator, writer);
+    capture_changes(server);
     WALK_EACH(ledger, struct connection, connection, &server->connections) {
         if (writer->status) connection->sequence = 0;
         connection->wants_whole = !connection->sequence;
@@ -214,13 +207,12 @@ static void clear_server(struct replicator *replicator) {
 }
 
 davit_status server_connect(struct scope *scope, const struct entry_kind *kind,
-                            const struct experience_calls *experiences,
                             struct connection **connection) {
     struct world *world = scope->origin->world;
     if (world->role == DAVIT_CLIENT)
         return fail(world->base, DAVIT_WRONG_ROLE, "the world '%s' is a client, and cannot serve",
                     name_text(world->base, world->name));
-    TRY(replicator_need(world, sizeof(struct server), clear_server, experiences));
+    TRY(replicator_need(world, sizeof(struct server), clear_server));
     struct server *server = (struct server *)world->replicator;
     server->writer.base = world->base;
     world->frame_ends = end_frame;

@@ -17,7 +17,6 @@ extern const struct entry_kind connection_kind;
 
 /* Adds a connection, whose `send` the caller then sets. */
 davit_status server_connect(struct scope *scope, const struct entry_kind *kind,
-                            const struct experience_calls *experiences,
                             struct connection **connection);
 
 #endif

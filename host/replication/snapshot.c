@@ -25,14 +25,13 @@ void snapshot_remove(struct base *base, struct snapshot *snapshot, struct actor_
 }
 
 void snapshot_clear(struct base *base, struct snapshot *snapshot) {
-    while (!list_is_empty(&snapshot->actors))
-        snapshot_remove(base, snapshot,
-                        LIST_FIRST(struct actor_snapshot, &snapshot->actors, in_snapshot));
+    while (snapshot_next(snapshot, NULL))
+        snapshot_remove(base, snapshot, snapshot_next(snapshot, NULL));
     map_free(base, &snapshot->by_id);
     snapshot->experience[0] = '\0';
 }
 
-struct property *actor_snapshot_find(struct actor_snapshot *actor, const struct property *like) {
+struct property *property_find(struct actor_snapshot *actor, const struct property *like) {
     uint32_t at = actor->next_property;
     for (uint32_t left = actor->properties.count; left; left--, at++) {
         if (at >= actor->properties.count) at = 0;
@@ -46,16 +45,16 @@ struct property *actor_snapshot_find(struct actor_snapshot *actor, const struct 
     return NULL;
 }
 
-davit_status actor_snapshot_set(struct base *base, struct actor_snapshot *actor,
-                                const struct property *property) {
-    struct property *found = actor_snapshot_find(actor, property);
+davit_status property_set(struct base *base, struct actor_snapshot *actor,
+                          const struct property *property) {
+    struct property *found = property_find(actor, property);
     if (!found) return VEC_PUSH(base, &actor->properties, *property);
     *found = *property;
     return DAVIT_OK;
 }
 
-void actor_snapshot_drop(struct actor_snapshot *actor, const struct property *like) {
-    const struct property *found = actor_snapshot_find(actor, like);
+void property_drop(struct actor_snapshot *actor, const struct property *like) {
+    const struct property *found = property_find(actor, like);
     if (found) VEC_REMOVE(&actor->properties, (uint32_t)(found - actor->properties.items));
 }
 

@@ -1,7 +1,5 @@
-/* A snapshot of a server's replicated state. The server keeps the one that it last sent, and a
- * client the one that it last received. It holds names and never definitions, so it outlives any
- * reload.
- */
+/* A server's replicated state. The server keeps the snapshot that it last sent, and a client the
+ * one that it last received. It holds names and never definitions, so it outlives any reload. */
 #ifndef DAVIT_REPLICATION_SNAPSHOT_H
 #define DAVIT_REPLICATION_SNAPSHOT_H
 
@@ -63,6 +61,9 @@ static inline struct actor_snapshot *snapshot_next(const struct snapshot *snapsh
                      offsetof(struct actor_snapshot, in_snapshot));
 }
 
+#define ACTORS_EACH(actor, snapshot)                                                               \
+    LIST_EACH(struct actor_snapshot, actor, &(snapshot)->actors, in_snapshot)
+
 /* Finds it, or adds an empty one. */
 davit_status snapshot_need(struct base *base, struct snapshot *snapshot, uint64_t id,
                            struct actor_snapshot **actor);
@@ -70,10 +71,10 @@ void snapshot_remove(struct base *base, struct snapshot *snapshot, struct actor_
 void snapshot_clear(struct base *base, struct snapshot *snapshot);
 
 /* The property that `like` is a version of, or NULL. */
-struct property *actor_snapshot_find(struct actor_snapshot *actor, const struct property *like);
-davit_status actor_snapshot_set(struct base *base, struct actor_snapshot *actor,
-                                const struct property *property);
-void actor_snapshot_drop(struct actor_snapshot *actor, const struct property *like);
+struct property *property_find(struct actor_snapshot *actor, const struct property *like);
+davit_status property_set(struct base *base, struct actor_snapshot *actor,
+                          const struct property *property);
+void property_drop(struct actor_snapshot *actor, const struct property *like);
 
 /* What other hosts look an experience up by: its file's name, without ".json". "" for NULL. */
 void experience_title(const char *path, char title[NAME_LIMIT + 1]);
