@@ -1,5 +1,6 @@
 #include "tools/options.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,17 +52,27 @@ int usage_fail(const struct invocation *call, const char *format, ...) {
     return EXIT_USAGE;
 }
 
+int usage_unknown(const struct invocation *call, const char *what, const char *word,
+                  struct words *known) {
+    char *hint = words_hint(known, word);
+    usage_fail(call, "unknown %s '%s'%s", what, word, hint);
+    free(hint);
+    words_free(known);
+    return EXIT_USAGE;
+}
+
+int file_fail(const char *verb, const char *path) {
+    fprintf(stderr, "error: cannot %s %s: %s\n", verb, path, strerror(errno));
+    return EXIT_FOUND;
+}
+
 static int refuse_option(const struct parser *parser, const char *name) {
     struct words known = {0};
     for (size_t i = 0; i < COUNT_OF(parser->tables); i++) {
         for (const struct option *option = parser->tables[i]; option->name; option++)
             words_add(&known, option->name);
     }
-    char *hint = words_hint(&known, name);
-    int status = usage_fail(parser->call, "unknown option '%s'%s", name, hint);
-    free(hint);
-    words_free(&known);
-    return status;
+    return usage_unknown(parser->call, "option", name, &known);
 }
 
 static int option_store(const struct invocation *call, const struct option *option,

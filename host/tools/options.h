@@ -51,6 +51,11 @@ bool option_takes_value(const char *word);
 void options_print_shared(FILE *out);
 /* Prints a complaint and where to find help. Returns EXIT_USAGE. */
 DAVIT_PRINTF(2, 3) int usage_fail(const struct invocation *call, const char *format, ...);
+/* The same, for a word that is not among `known`, which it frees. */
+int usage_unknown(const struct invocation *call, const char *what, const char *word,
+                  struct words *known);
+/* Prints what could not be done to a file, and errno's cause. Returns EXIT_FOUND. */
+int file_fail(const char *verb, const char *path);
 
 /* Reads "standalone", "server" or "client". */
 bool role_parse(const char *text, davit_role *role);

@@ -6,11 +6,14 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { TRIAL_SECONDS = 10 };
 
-static void print_message(struct session *session, const davit_message *message) {
+static void deliver_message(struct session *session, const davit_message *message) {
+    if (session->given.log) {
+        session->given.log(session->given.user, message);
+        return;
+    }
     if (message->level == DAVIT_LOG_DEBUG && !session->call->verbose) return;
     if (message->level == DAVIT_LOG_ERROR && session->is_muted) return;
     if (session->make_way) session->make_way(session->make_way_user);
@@ -22,13 +25,6 @@ static void print_message(struct session *session, const davit_message *message)
     if (feature && message->code != DAVIT_OK && strstr(message->text, feature)) feature = NULL;
     fprintf(stderr, "%s%s%s%s%s%s\n", place ? place : "", place ? ": " : "",
             is_trouble ? level : "", feature ? feature : "", feature ? ": " : "", message->text);
-}
-
-static void deliver_message(struct session *session, const davit_message *message) {
-    if (session->given.log)
-        session->given.log(session->given.user, message);
-    else
-        print_message(session, message);
 }
 
 static void hear_message(void *user, const davit_message *message) {
@@ -69,7 +65,7 @@ static int open_library(void *path, FILE *to_parent) {
     return 0;
 }
 
-static const char *try_library(void *user, const char *path) {
+const char *session_try_library(void *user, const char *path) {
     struct session *session = user;
     struct child_result trial = child_run(&(struct child_desc){
         .work = open_library, .user = (void *)path, .timeout = TRIAL_SECONDS, .quiet = true});
@@ -79,23 +75,14 @@ static const char *try_library(void *user, const char *path) {
     return session->verdict;
 }
 
-/* The host has one `user` for all its callbacks, so the caller's are reached through these. */
-static void *pass_allocate(void *user, void *memory, size_t old_size, size_t new_size) {
-    const davit_host_desc *given = &((struct session *)user)->given;
-    return given->allocate(given->user, memory, old_size, new_size);
-}
-
+/* The host has one `user` for all its callbacks, so the caller's clock is reached through this. */
 static uint64_t pass_clock(void *user) {
     const davit_host_desc *given = &((struct session *)user)->given;
     return given->clock(given->user);
 }
 
-static const char *pass_policy(void *user, const davit_feature_info *feature) {
-    const davit_host_desc *given = &((struct session *)user)->given;
-    return given->policy(given->user, feature);
-}
-
-char *stock_folder(const struct invocation *call) {
+/* The folder with the stock plugins/ and experiences/, for free(). */
+static char *stock_folder(const struct invocation *call) {
     if (call->game.stock_path) return text_copy(call->game.stock_path);
     char *program = realpath("/proc/self/exe", NULL);
     char *folder = text_folder(program ? program : ".");
@@ -108,38 +95,24 @@ char *stock_folder(const struct invocation *call) {
     return stock;
 }
 
-static davit_status create_host(struct session *session, bool try_libraries) {
-    const struct invocation *call = session->call;
-    davit_host_desc desc = session->given;
-    struct words paths = {0};
-    for (const char *const *path = desc.feature_paths; path && *path; path++)
-        words_add(&paths, *path);
-    for (size_t i = 0; i < call->paths.count; i++) words_add(&paths, call->paths.items[i]);
-    char *stock = stock_folder(call);
-
-    desc.size = sizeof desc;
-    desc.user = session;
-    desc.log = hear_message;
-    desc.allocate = desc.allocate ? pass_allocate : NULL;
-    desc.clock = desc.clock ? pass_clock : NULL;
-    desc.policy = desc.policy ? pass_policy : NULL;
-    desc.try_library = try_libraries ? try_library : NULL;
-    desc.feature_paths = (const char *const *)paths.items;
-    desc.stock_path = stock;
-    if (!desc.seed) desc.seed = call->seed;
-    davit_status status = davit_host_create(&desc, &session->host);
-    free(stock);
-    words_free(&paths);
-    return status;
-}
-
-struct session *session_open(const struct invocation *call, const struct session_desc *desc) {
+struct session *session_open(const struct invocation *call, const davit_host_desc *given) {
     struct session *session = must_have(calloc(1, sizeof *session));
     session->call = call;
     session->pause_step = FRAME_SECONDS;
-    if (desc && desc->host) session->given = *desc->host;
+    if (given) session->given = *given;
 
-    davit_status status = create_host(session, desc && desc->try_libraries);
+    char *stock = stock_folder(call);
+    davit_host_desc desc = session->given;
+    desc.size = sizeof desc;
+    desc.user = session;
+    desc.log = hear_message;
+    desc.clock = desc.clock ? pass_clock : NULL;
+    desc.feature_paths = (const char *const *)call->paths.items;
+    desc.stock_path = stock;
+    desc.seed = call->seed;
+    davit_status status = davit_host_create(&desc, &session->host);
+    free(stock);
+
     if (status == DAVIT_OK && call->game.setup_host) {
         status = call->game.setup_host(session->host, call->game.user);
         if (status != DAVIT_OK)
@@ -158,33 +131,22 @@ void session_close(struct session *session) {
     free(session);
 }
 
-davit_status session_add_world(struct session *session, const davit_world_desc *desc,
-                               davit_scope *world) {
-    DAVIT_TRY(davit_world_create(session->host, desc, world));
+davit_status session_add_world(struct session *session, const davit_world_desc *desc) {
+    davit_scope world;
+    DAVIT_TRY(davit_world_create(session->host, desc, &world));
     const davit_cli_desc *game = &session->call->game;
-    davit_status status = game->setup_world ? game->setup_world(*world, game->user) : DAVIT_OK;
+    davit_status status = game->setup_world ? game->setup_world(world, game->user) : DAVIT_OK;
     if (status != DAVIT_OK) {
         char *cause = text_copy(session_error(session));
-        davit_world_destroy(*world);
-        *world = (davit_scope){0};
+        davit_world_destroy(world);
         davit_fail(davit_host_scope(session->host), "the game's set-up failed: %s", cause);
         free(cause);
         return status;
     }
     davit_world_info info;
-    DAVIT_TRY(davit_world_describe(*world, &info));
+    DAVIT_TRY(davit_world_describe(world, &info));
     *ARRAY_ADD(session->worlds, session->world_count) =
-        (struct session_world){.scope = *world, .name = info.name, .role = info.role};
-    return DAVIT_OK;
-}
-
-davit_status session_remove_world(struct session *session, davit_scope world) {
-    DAVIT_TRY(davit_world_destroy(world));
-    size_t kept = 0;
-    for (size_t i = 0; i < session->world_count; i++) {
-        if (session->worlds[i].scope.id != world.id) session->worlds[kept++] = session->worlds[i];
-    }
-    session->world_count = kept;
+        (struct session_world){.scope = world, .name = info.name, .role = info.role};
     return DAVIT_OK;
 }
 
@@ -209,10 +171,6 @@ davit_status session_link_worlds(struct session *session) {
         client->server = server->scope;
     }
     return DAVIT_OK;
-}
-
-davit_status session_tick(struct session *session, double dt) {
-    return davit_host_tick(session->host, dt);
 }
 
 davit_status session_settle(struct session *session) {

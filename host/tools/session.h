@@ -14,14 +14,6 @@ struct session_world {
     davit_scope server; /* that it follows, if any */
 };
 
-struct session_desc {
-    /* Optional. Its allocator, limits and time-outs are used, with its `user`. So are its log, in
-     * place of stderr, its policy, and its seed if that is not zero. Its feature_paths come before
-     * those of the command line. */
-    const davit_host_desc *host;
-    bool try_libraries; /* in a child process, before they are opened */
-};
-
 struct session {
     const struct invocation *call;
     davit_host *host;
@@ -41,23 +33,21 @@ struct session {
     char verdict[SESSION_MESSAGE_SIZE]; /* why the latest library was found unfit */
 };
 
-/* Makes a host with the search paths, and runs the game's set-up. `desc` may be NULL. On failure
- * it logs why, and gives NULL. */
-struct session *session_open(const struct invocation *call, const struct session_desc *desc);
+/* Makes a host with the search paths, and runs the game's set-up. On failure it logs why, and gives
+ * NULL. `given` is optional, for limits and time-outs, a clock, and a log in place of stderr. */
+struct session *session_open(const struct invocation *call, const davit_host_desc *given);
+/* The only `try_library` that `given` may have: it opens the library in a child process first. */
+const char *session_try_library(void *user, const char *path);
 /* Destroys the host. NULL is fine. */
 void session_close(struct session *session);
 
 /* Makes a world, and runs the game's set-up. On failure session_error() has the cause. */
-davit_status session_add_world(struct session *session, const davit_world_desc *desc,
-                               davit_scope *world);
-davit_status session_remove_world(struct session *session, davit_scope world);
-/* NULL if there is none. The address is good until a world is added or removed. */
+davit_status session_add_world(struct session *session, const davit_world_desc *desc);
+/* NULL if there is none. The address is good until a world is added. */
 const struct session_world *session_find_world(const struct session *session, const char *name);
 /* Mirrors the first server world into each client world that follows none yet. */
 davit_status session_link_worlds(struct session *session);
 
-/* One frame of every world. */
-davit_status session_tick(struct session *session, double dt);
 /* Finishes the changes that were asked for. */
 davit_status session_settle(struct session *session);
 
@@ -67,8 +57,5 @@ DAVIT_PRINTF(3, 4)
 void session_log(struct session *session, davit_log_level level, const char *format, ...);
 /* Logs a failure, unless the host has just done so. */
 void session_log_failure(struct session *session, const char *text);
-
-/* The folder with the stock plugins/ and experiences/, for free(). */
-char *stock_folder(const struct invocation *call);
 
 #endif

@@ -36,6 +36,16 @@ char *text_format(const char *format, ...) {
     return text;
 }
 
+char *text_quote(const char *text, const char *quotes, const char *special, const char *escape) {
+    char *quoted = must_have(malloc(strlen(text) * (strlen(escape) + 1) + 2 * strlen(quotes) + 1));
+    char *end = stpcpy(quoted, quotes);
+    for (; *text; *end++ = *text++) {
+        if (strchr(special, *text)) end = stpcpy(end, escape);
+    }
+    stpcpy(end, quotes);
+    return quoted;
+}
+
 char *text_folder(const char *path) {
     const char *slash = strrchr(path, '/');
     if (!slash) return text_copy(".");

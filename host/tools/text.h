@@ -19,6 +19,8 @@ void *array_grow(void *items, size_t count, size_t size);
 char *text_copy(const char *text);
 DAVIT_PRINTF(1, 2) char *text_format(const char *format, ...);
 char *text_format_list(const char *format, va_list arguments);
+/* A copy between two `quotes`, with `escape` before each of the `special` characters. */
+char *text_quote(const char *text, const char *quotes, const char *special, const char *escape);
 /* The folder that holds `path`: "." if it names none. */
 char *text_folder(const char *path);
 bool text_has_suffix(const char *text, const char *suffix);

@@ -9,17 +9,14 @@
 enum { LINE_LIMIT = 32 };
 
 static struct session *session_start(const struct invocation *call) {
-    struct session *session =
-        session_open(call, &(struct session_desc){.host = sandbox_host_desc()});
-    davit_scope server;
-    davit_scope client;
+    struct session *session = session_open(call, sandbox_host_desc());
     require(session);
     require(!session_add_world(
-        session, DAVIT_DESC(davit_world_desc, .name = "server", .role = DAVIT_SERVER), &server));
+        session, DAVIT_DESC(davit_world_desc, .name = "server", .role = DAVIT_SERVER)));
     require(!session_add_world(
-        session, DAVIT_DESC(davit_world_desc, .name = "client", .role = DAVIT_CLIENT), &client));
+        session, DAVIT_DESC(davit_world_desc, .name = "client", .role = DAVIT_CLIENT)));
     require(!session_link_worlds(session));
-    require(!davit_experience_switch(server, GAME "/experiences/day.json") &&
+    require(!davit_experience_switch(session->worlds[0].scope, GAME "/experiences/day.json") &&
             !session_settle(session));
     return session;
 }

@@ -10,15 +10,16 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Real paths, each list sorted. A zeroed one is empty. */
+/* Real paths, each list sorted. */
 struct subjects {
     struct words features; /* their folders */
     struct words experiences, levels;
-    struct words sets; /* that none of the experiences lists */
-    size_t file_count; /* with the action sets that are listed */
+    struct words sets;         /* that none of the experiences lists */
+    struct words files;        /* all but the features, with the action sets that are listed */
+    struct findings *findings; /* for a path that leads to nothing */
 };
 
-enum { PLUGINS_TABLE_MATCH = 4 };
+enum { FOLDERS_TO_PLUGINS = 4 };
 
 /* What a project's tree often has that is JSON, and not for davit. */
 static bool is_foreign(const char *leaf) {
@@ -38,8 +39,7 @@ static bool holds(const char *folder, const char *leaf) {
     return exists;
 }
 
-/* The folder is resolved and the leaf is not, since a file finds its neighbours from where it is.
- */
+/* The folder is resolved and the leaf is not: a file finds its neighbours from where it is. */
 static void add_file(struct words *files, const char *path) {
     char *folder = text_folder(path), *real = realpath(folder, NULL);
     char *whole = text_format("%s/%s", real ? real : folder, basename(path));
@@ -55,57 +55,55 @@ static void add_real(void *words, const char *path) {
     free(real);
 }
 
-static void refuse(struct findings *findings, davit_status code, const char *path,
-                   const char *cause) {
-    char *message = text_format("%s: %s", path, cause);
+/* Frees `message`. */
+static void add_error(struct findings *findings, davit_status code, const char *feature,
+                      const char *file, char *message) {
     findings_collect(findings,
-                     &(struct davit_finding){
-                         .level = DAVIT_LOG_ERROR, .code = code, .file = path, .message = message});
+                     &(struct davit_finding){DAVIT_LOG_ERROR, code, feature, file, message});
     free(message);
 }
 
-struct walk {
-    struct subjects *subjects;
-    struct findings *findings;
-    struct words files;
-};
+static void refuse(struct subjects *subjects, davit_status code, const char *path,
+                   const char *cause) {
+    add_error(subjects->findings, code, NULL, path, text_format("%s: %s", path, cause));
+}
 
 /* False if what is below it is to be passed over. */
-static bool visit_entry(struct walk *walk, const FTSENT *entry) {
+static bool visit_entry(struct subjects *subjects, const FTSENT *entry) {
     const char *path = entry->fts_path;
     bool is_given = entry->fts_level == FTS_ROOTLEVEL;
     if (!is_given && is_foreign(entry->fts_name)) return false;
     if (entry->fts_info == FTS_D) {
         if (!holds(path, "feature.json")) return true;
-        add_real(&walk->subjects->features, path);
+        add_real(&subjects->features, path);
     } else if (entry->fts_info == FTS_NS || entry->fts_info == FTS_DNR) {
-        refuse(walk->findings, DAVIT_IO, path, strerror(entry->fts_errno));
+        refuse(subjects, DAVIT_IO, path, strerror(entry->fts_errno));
     } else if (entry->fts_info == FTS_DP || entry->fts_info == FTS_DC) {
         return true;
     } else if (!strcmp(basename(path), "feature.json")) {
         char *folder = text_folder(path);
-        add_real(&walk->subjects->features, folder);
+        add_real(&subjects->features, folder);
         free(folder);
     } else if (is_given || text_has_suffix(path, ".json")) {
-        add_file(&walk->files, path);
+        add_file(&subjects->files, path);
     }
     return false;
 }
 
-static size_t count_finds(const struct walk *walk) {
-    return walk->subjects->features.count + walk->files.count + walk->findings->errors;
+static size_t count_finds(const struct subjects *subjects) {
+    return subjects->features.count + subjects->files.count + subjects->findings->errors;
 }
 
-static void walk_tree(struct walk *walk, char *root) {
-    size_t before = count_finds(walk);
+static void walk_tree(struct subjects *subjects, char *root) {
+    size_t before = count_finds(subjects);
     FTS *tree = fts_open((char *[]){root, NULL}, FTS_LOGICAL, NULL);
-    if (!tree) refuse(walk->findings, DAVIT_IO, root, strerror(errno));
+    if (!tree) refuse(subjects, DAVIT_IO, root, strerror(errno));
     for (FTSENT *entry; tree && (entry = fts_read(tree)) != NULL;) {
-        if (!visit_entry(walk, entry)) fts_set(tree, entry, FTS_SKIP);
+        if (!visit_entry(subjects, entry)) fts_set(tree, entry, FTS_SKIP);
     }
     if (tree) fts_close(tree);
-    if (count_finds(walk) == before)
-        refuse(walk->findings, DAVIT_ABSENT, root, "it holds no feature and no JSON file");
+    if (count_finds(subjects) == before)
+        refuse(subjects, DAVIT_ABSENT, root, "it holds no feature and no JSON file");
 }
 
 static void hear_location(void *path, const char *name, const char *found) {
@@ -118,20 +116,20 @@ static void hear_fault(void *path, const struct davit_finding *finding) {
 }
 
 /* What is no path may be the name of an experience. */
-static void walk_operand(struct walk *walk, davit_host *host, char *operand) {
+static void walk_operand(struct subjects *subjects, davit_host *host, char *operand) {
     char *path = NULL;
     if (access(operand, F_OK))
         davit_inspect_plan(host, operand, NULL, DAVIT_STANDALONE,
                            &(struct davit_plan_visitor){
                                .experience = hear_location, .finding = hear_fault, .user = &path});
-    walk_tree(walk, path ? path : operand);
+    walk_tree(subjects, path ? path : operand);
     free(path);
 }
 
 /* The nearest plugins/ a few folders above a file, for free(); or NULL. */
 static char *subject_plugins(const char *file) {
     char *folder = text_folder(file), *plugins = NULL;
-    for (int up = 0; up < PLUGINS_TABLE_MATCH && !plugins; up++) {
+    for (int up = 0; up < FOLDERS_TO_PLUGINS && !plugins; up++) {
         char *parent = text_folder(folder);
         free(folder);
         folder = parent;
@@ -161,17 +159,15 @@ static bool lies_deep(const char *file) {
     return is_deep;
 }
 
-/* A path that leads to nothing is a finding. */
-static void subjects_gather(struct subjects *subjects, davit_host *host, const struct words *paths,
-                            struct findings *findings) {
-    struct walk walk = {.subjects = subjects, .findings = findings};
-    for (size_t i = 0; i < paths->count; i++) walk_operand(&walk, host, paths->items[i]);
+static void subjects_gather(struct subjects *subjects, davit_host *host,
+                            const struct words *paths) {
+    for (size_t i = 0; i < paths->count; i++) walk_operand(subjects, host, paths->items[i]);
     words_sort(&subjects->features);
-    words_sort(&walk.files);
+    words_sort(&subjects->files);
 
     struct words others = {0}, listed = {0};
-    for (size_t i = 0; i < walk.files.count; i++) {
-        const char *file = walk.files.items[i];
+    for (size_t i = 0; i < subjects->files.count; i++) {
+        const char *file = subjects->files.items[i];
         switch (davit_inspect_file(host, file, add_real, &listed)) {
         case DAVIT_SUBJECT_LEVEL: words_add(&subjects->levels, file); break;
         case DAVIT_SUBJECT_ACTION_SET: words_add(&others, file); break;
@@ -185,10 +181,8 @@ static void subjects_gather(struct subjects *subjects, davit_host *host, const s
             words_add(lies_deep(file) ? &subjects->sets : &subjects->experiences, file);
     }
     words_sort(&subjects->experiences);
-    subjects->file_count = walk.files.count;
     words_free(&others);
     words_free(&listed);
-    words_free(&walk.files);
 }
 
 static void subjects_free(struct subjects *subjects) {
@@ -196,6 +190,7 @@ static void subjects_free(struct subjects *subjects) {
     words_free(&subjects->experiences);
     words_free(&subjects->levels);
     words_free(&subjects->sets);
+    words_free(&subjects->files);
 }
 
 enum { CHECK_SECONDS = 10 };
@@ -234,9 +229,7 @@ static void send_opening(void *user, const char *path, const char *feature) {
 
 static void send_level(void *user, const char *path) {
     cJSON *message = must_have(cJSON_CreateObject());
-    char *real = realpath(path, NULL);
-    json_add_text(message, "loads", real ? real : path);
-    free(real);
+    json_add_text(message, "loads", path);
     send_message(user, message);
 }
 
@@ -254,7 +247,7 @@ static int check_in_child(void *user, FILE *to_parent) {
     struct davit_check *check = &checking->check;
     checking->to_parent = to_parent;
     const davit_host_desc *desc = DAVIT_DESC(davit_host_desc, .user = user, .log = send_logged);
-    struct session *session = session_open(checking->call, &(struct session_desc){.host = desc});
+    struct session *session = session_open(checking->call, desc);
     if (!session) return EXIT_FOUND;
     /* Standalone comes first, so what the other two add is what only they have. */
     davit_role last = check->subject == DAVIT_SUBJECT_LEVEL ? DAVIT_STANDALONE : DAVIT_CLIENT;
@@ -272,7 +265,7 @@ static void hear_child(void *user, char *line) {
     if (json_text(message, "message") && json_text(message, "level")) {
         findings_add(&checking->findings, message);
     } else if (json_text(message, "loads")) {
-        words_add(&checking->levels, json_text(message, "loads"));
+        add_real(&checking->levels, json_text(message, "loads"));
         cJSON_Delete(message);
     } else {
         cJSON_Delete(checking->opening);
@@ -288,13 +281,8 @@ static bool blame(struct checking *checking, const struct child_result *result) 
     char *message = feature ? text_format("feature '%s': %s: it %s while it was being registered",
                                           feature, file, result->text)
                             : text_format("%s: the process that checked it %s", file, result->text);
-    findings_collect(&checking->findings,
-                     &(struct davit_finding){.level = DAVIT_LOG_ERROR,
-                                             .code = feature ? DAVIT_BAD_LIBRARY : DAVIT_FAILED,
-                                             .feature = feature,
-                                             .file = file,
-                                             .message = message});
-    free(message);
+    add_error(&checking->findings, feature ? DAVIT_BAD_LIBRARY : DAVIT_FAILED, feature, file,
+              message);
     return feature && words_add_new(&checking->unfit, feature);
 }
 
@@ -354,14 +342,11 @@ static void print_verdict(const struct checking *checking, const struct subjects
     const struct findings *findings = &checking->findings;
     FILE *out = checking->call->out;
     if (checking->call->json) {
-        cJSON *json = must_have(cJSON_CreateObject());
-        findings_add_json(findings, json);
-        json_print(out, json);
-        cJSON_Delete(json);
+        findings_print_json(findings, NULL, out);
         return;
     }
     findings_print(findings, stderr);
-    size_t features = subjects->features.count, files = subjects->file_count;
+    size_t features = subjects->features.count, files = subjects->files.count;
     fprintf(out, "checked %zu feature folder%s and %zu file%s: %zu error%s, %zu warning%s\n",
             features, plural(features), files, plural(files), findings->errors,
             plural(findings->errors), findings->warnings, plural(findings->warnings));
@@ -382,8 +367,8 @@ int command_check(struct invocation *call) {
     struct session *session = session_open(call, NULL);
     if (!session) return EXIT_FOUND;
     struct checking checking = {.call = call, .timeout = (double)timeout};
-    struct subjects subjects = {0};
-    subjects_gather(&subjects, session->host, &call->operands, &checking.findings);
+    struct subjects subjects = {.findings = &checking.findings};
+    subjects_gather(&subjects, session->host, &call->operands);
     session_close(session);
 
     check_features(&checking, &subjects.features);

@@ -1,7 +1,6 @@
 /* The entry point: finds the command, and hands over to it. */
 #include "tools/cli/commands.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const struct command {
@@ -53,11 +52,7 @@ static int run_command(struct invocation *call, const char *name) {
     }
     struct words known = {0};
     for (size_t i = 0; i < COUNT_OF(commands); i++) words_add(&known, commands[i].name);
-    char *hint = words_hint(&known, name);
-    int status = usage_fail(call, "unknown command '%s'%s", name, hint);
-    free(hint);
-    words_free(&known);
-    return status;
+    return usage_unknown(call, "command", name, &known);
 }
 
 /* Shared options may come before the command. Gives its place, or `argc` if there is none. */

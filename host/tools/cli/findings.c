@@ -34,15 +34,17 @@ void findings_collect(void *findings, const struct davit_finding *finding) {
     findings_add(findings, finding_json(finding));
 }
 
-void findings_add_json(const struct findings *findings, cJSON *object) {
-    json_add(object, "ok", cJSON_CreateBool(!findings->errors));
-    json_add(object, "findings",
-             cJSON_CreateArrayReference(findings->list ? findings->list->child : NULL));
+void findings_print_json(const struct findings *findings, const char *error, FILE *out) {
+    cJSON *json = must_have(cJSON_CreateObject());
+    json_add(json, "ok", cJSON_CreateBool(!findings->errors));
+    json_add(json, "findings", cJSON_CreateArrayReference(cJSON_GetArrayItem(findings->list, 0)));
+    json_add_text(json, "error", error);
+    json_print(out, json);
+    cJSON_Delete(json);
 }
 
 void findings_print(const struct findings *findings, FILE *out) {
-    for (const cJSON *item = findings->list ? findings->list->child : NULL; item;
-         item = item->next) {
+    for (const cJSON *item = cJSON_GetArrayItem(findings->list, 0); item; item = item->next) {
         fprintf(out, "%s: %s", json_text(item, "level"), json_text(item, "message"));
         if (json_text(item, "role")) fprintf(out, " (in a %s world)", json_text(item, "role"));
         fprintf(out, " [%s]\n", json_text(item, "code"));

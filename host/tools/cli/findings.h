@@ -18,8 +18,8 @@ void findings_add(struct findings *findings, cJSON *finding);
 /* The two together, as a davit_finding_visitor. */
 void findings_collect(void *findings, const struct davit_finding *finding);
 
-/* Adds "ok" and "findings" to an object. */
-void findings_add_json(const struct findings *findings, cJSON *object);
+/* Prints an object with "ok", "findings" and, unless that is NULL, "error". */
+void findings_print_json(const struct findings *findings, const char *error, FILE *out);
 void findings_print(const struct findings *findings, FILE *out);
 void findings_free(struct findings *findings);
 

@@ -46,24 +46,12 @@ static char *name_from_folder(const char *folder) {
     return name;
 }
 
-/* A copy with `escape` before each of the `special` characters. */
-static char *text_escape(const char *text, const char *special, const char *escape) {
-    char *result = must_have(malloc(strlen(text) * (strlen(escape) + 1) + 1));
-    char *end = result;
-    for (; *text; text++) {
-        if (strchr(special, *text)) end = stpcpy(end, escape);
-        *end++ = *text;
-    }
-    *end = '\0';
-    return result;
-}
-
 /* The folder above the running program's, ready to stand between CMake's quotes. */
 static char *prefix_find(void) {
     char *program = realpath("/proc/self/exe", NULL);
     char *bin = text_folder(program ? program : "");
     char *prefix = text_folder(bin);
-    char *escaped = text_escape(prefix, "\\\"$;", "\\");
+    char *escaped = text_quote(prefix, "", "\\\"$;", "\\");
     free(prefix);
     free(bin);
     free(program);
@@ -73,11 +61,7 @@ static char *prefix_find(void) {
 static char *shell_quote(const char *word) {
     const char *at = word;
     while (*at && (is_plain(*at) || strchr("./-+", *at))) at++;
-    if (!*at) return text_copy(word);
-    char *escaped = text_escape(word, "'", "'\\'");
-    char *quoted = text_format("'%s'", escaped);
-    free(escaped);
-    return quoted;
+    return *at ? text_quote(word, "'", "'", "'\\'") : text_copy(word);
 }
 
 static char *blanks_fill(const struct project *project, const char *text) {

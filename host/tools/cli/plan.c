@@ -5,7 +5,6 @@
 #include "tools/session.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct survey {
     struct findings *findings;
@@ -15,12 +14,7 @@ struct survey {
 };
 
 static char *dot_quote(const char *text) {
-    char *quoted = must_have(calloc(2 * strlen(text) + sizeof "\"\"", 1)), *end = quoted;
-    for (*end++ = '"'; *text; *end++ = *text++) {
-        if (*text == '"' || *text == '\\') *end++ = '\\';
-    }
-    *end = '"';
-    return quoted;
+    return text_quote(text, "\"", "\"\\", "\\");
 }
 
 static void hear_experience(void *user, const char *name, const char *path) {
@@ -113,16 +107,6 @@ static void print_plan(const struct invocation *call, struct survey *from, struc
     difference_free(&difference);
 }
 
-static void print_failure(const struct invocation *call, const struct findings *findings) {
-    findings_print(findings, stderr);
-    if (!call->json) return;
-    cJSON *json = must_have(cJSON_CreateObject());
-    findings_add_json(findings, json);
-    json_add_text(json, "error", json_text(findings->list->child, "message"));
-    json_print(call->out, json);
-    cJSON_Delete(json);
-}
-
 static int plan(const struct invocation *call, davit_role role, bool as_dot) {
     struct session *session = session_open(call, NULL);
     if (!session) return EXIT_FOUND;
@@ -134,10 +118,13 @@ static int plan(const struct invocation *call, davit_role role, bool as_dot) {
     session_close(session);
 
     int status = findings.errors ? EXIT_FOUND : EXIT_GOOD;
-    if (findings.errors)
-        print_failure(call, &findings);
-    else
+    if (findings.errors) {
+        findings_print(&findings, stderr);
+        if (call->json)
+            findings_print_json(&findings, json_text(findings.list->child, "message"), call->out);
+    } else {
         print_plan(call, &from, &to, as_dot);
+    }
     survey_free(&from);
     survey_free(&to);
     words_free(&edges);

@@ -1,4 +1,5 @@
-/* `davit run`: reads its options, sets the worlds up, and leaves the rest to a driver. */
+/* `davit run`: sets the worlds up, and drives them from a script, a count of frames or a console.
+ */
 #include "tools/census.h"
 #include "tools/child.h"
 #include "tools/cli/commands.h"
@@ -9,21 +10,10 @@
 #include "tools/lines.h"
 #include "tools/profile.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-struct driver {
-    struct session *session;
-    struct watch *watch; /* or NULL */
-    struct console *console;
-    bool is_real_time;
-    bool has_failed; /* a line of the script, or a frame */
-    double next_frame;
-    uint64_t excused; /* faults that came from the watch */
-};
 
 /* How often a script that waits for its next line looks at the watch and for a signal. */
 #define IDLE_SECONDS 0.05
@@ -31,147 +21,9 @@ struct driver {
 #define CATCH_UP_SECONDS 0.1
 /* As long as davit_host_settle() sleeps between frames, so that a pause passes in real time. */
 #define PAUSE_STEP_SECONDS 0.001
-#define UTF8_SIGNATURE "\xef\xbb\xbf"
-
-static bool should_stop(void *user) {
-    const struct driver *driver = user;
-    return interrupt_has_come() || console_has_quit(driver->console) ||
-           davit_host_should_quit(driver->session->host) || ferror(driver->session->call->out);
-}
-
-static void follow_changes(void *user) {
-    watch_refresh(((struct driver *)user)->watch);
-}
-
-/* `watch` and `profile` may be NULL. The driver must stay where it is. */
-static void driver_open(struct driver *driver, struct session *session, struct watch *watch,
-                        const struct profile *profile) {
-    *driver = (struct driver){.session = session, .watch = watch};
-    driver->console = console_open(session, &(struct console_desc){.out = session->call->out,
-                                                                   .json = session->call->json,
-                                                                   .profile = profile,
-                                                                   .should_stop = should_stop,
-                                                                   .finished = follow_changes,
-                                                                   .user = driver});
-}
-
-static void driver_close(struct driver *driver) {
-    console_close(driver->console);
-}
-
-static void look_at_files(struct driver *driver, bool patient) {
-    uint64_t before = driver->session->faults;
-    watch_poll(driver->watch, patient);
-    driver->excused += driver->session->faults - before;
-}
-
-static bool run_frame(struct driver *driver) {
-    if (session_tick(driver->session, FRAME_SECONDS) == DAVIT_OK) return true;
-    session_log_failure(driver->session, session_error(driver->session));
-    driver->has_failed = true;
-    return false;
-}
-
-static void run_due_frames(struct driver *driver) {
-    double now = clock_seconds();
-    if (driver->next_frame < now - CATCH_UP_SECONDS) driver->next_frame = now;
-    while (driver->next_frame <= now && !should_stop(driver)) {
-        run_frame(driver);
-        driver->next_frame += FRAME_SECONDS;
-    }
-}
-
-/* A job in the background would be stopped if it read from its terminal. */
-static bool may_read(int descriptor) {
-    pid_t foreground = tcgetpgrp(descriptor);
-    return foreground < 0 || foreground == getpgrp();
-}
-
-static enum wait_result wait_for_input(void *user, int descriptor) {
-    struct driver *driver = user;
-    look_at_files(driver, false);
-    if (driver->is_real_time) run_due_frames(driver);
-    if (should_stop(driver)) return WAIT_STOP;
-    if (driver->is_real_time && !may_read(descriptor)) descriptor = -1;
-    double seconds = driver->is_real_time ? driver->next_frame - clock_seconds() : IDLE_SECONDS;
-    return descriptor_await(descriptor, seconds) ? WAIT_READABLE : WAIT_AGAIN;
-}
-
-static const char *read_line(struct driver *driver, struct lines *lines) {
-    while (!should_stop(driver)) {
-        const char *line = lines_next(lines);
-        if (line || lines->ended) return line;
-        if (wait_for_input(driver, lines->descriptor) == WAIT_READABLE) lines_fill(lines);
-    }
-    return NULL;
-}
-
-/* `name` is what messages call the script. */
-static void driver_run_script(struct driver *driver, int descriptor, const char *name) {
-    struct lines lines = {.descriptor = descriptor};
-    size_t number = 0;
-    for (const char *line; (line = read_line(driver, &lines)) != NULL;) {
-        if (!number++ && !strncmp(line, UTF8_SIGNATURE, strlen(UTF8_SIGNATURE)))
-            line += strlen(UTF8_SIGNATURE);
-        look_at_files(driver, true);
-        char *place = text_format("%s:%zu", name, number);
-        driver->session->place = place;
-        driver->has_failed |= console_execute(driver->console, line) != DAVIT_OK;
-        driver->session->place = NULL;
-        free(place);
-    }
-    if (lines.error) {
-        session_log(driver->session, DAVIT_LOG_ERROR, "cannot read %s: %s", name,
-                    strerror(lines.error));
-        driver->has_failed = true;
-    }
-    lines_free(&lines);
-}
-
-static void driver_run_frames(struct driver *driver, uint64_t count) {
-    for (uint64_t i = 0; i < count && !should_stop(driver) && run_frame(driver); i++)
-        look_at_files(driver, false);
-}
-
-static char *make_prompt(const struct driver *driver) {
-    davit_world_info world = {0};
-    davit_world_describe(console_world(driver->console), &world);
-    return text_format("%s> ", driver->session->world_count > 1 ? world.name : "davit");
-}
-
-static void converse(struct driver *driver, bool is_terminal) {
-    const struct invocation *call = driver->session->call;
-    bool may_edit = is_terminal && !call->json && isatty(STDOUT_FILENO);
-    struct editor *editor =
-        may_edit ? editor_open(driver->session, driver->console, wait_for_input, driver) : NULL;
-    struct lines lines = {.descriptor = STDIN_FILENO};
-    for (const char *line = ""; line && !should_stop(driver);) {
-        char *prompt = make_prompt(driver);
-        if (is_terminal && !editor) fputs(prompt, stderr);
-        line = editor ? editor_read(editor, prompt) : read_line(driver, &lines);
-        if (line) console_execute(driver->console, line);
-        free(prompt);
-    }
-    lines_free(&lines);
-    editor_close(editor);
-}
-
-/* Until someone quits or interrupts, with the console on stdin. */
-static void driver_run_real_time(struct driver *driver) {
-    driver->is_real_time = true;
-    driver->session->pause_step = PAUSE_STEP_SECONDS;
-    while (!may_read(STDIN_FILENO) && wait_for_input(driver, -1) != WAIT_STOP) continue;
-    if (should_stop(driver)) return;
-
-    bool is_terminal = isatty(STDIN_FILENO);
-    if (is_terminal) fputs("'help' lists the commands; Ctrl-C ends the run.\n", stderr);
-    converse(driver, is_terminal);
-    /* Ctrl-D ends it. The end of other input does not: a launcher gives none at all. */
-    while (!is_terminal && wait_for_input(driver, -1) != WAIT_STOP) continue;
-}
-
 /* Of each frame in real time, for a change that a plugin asks for. */
 #define LOAD_BUDGET_SECONDS 0.004
+#define UTF8_SIGNATURE "\xef\xbb\xbf"
 
 struct run {
     struct invocation *call;
@@ -182,10 +34,132 @@ struct run {
     davit_role *roles;
     int script_descriptor;
     FILE *trace;
+
+    struct session *session;
+    struct profile *profile; /* or NULL */
+    struct watch *watch;     /* or NULL */
+    struct console *console;
+    bool has_failed; /* a line of the script, or a frame */
+    double next_frame;
+    uint64_t excused; /* faults that came from the watch */
 };
 
 static bool is_real_time(const struct run *run) {
     return !run->script && !run->has_frames;
+}
+
+static bool should_stop(void *user) {
+    const struct run *run = user;
+    return interrupt_has_come() || console_has_quit(run->console) ||
+           davit_host_should_quit(run->session->host) || ferror(run->call->out);
+}
+
+static void follow_changes(void *user) {
+    watch_refresh(((struct run *)user)->watch);
+}
+
+static void look_at_files(struct run *run, bool patient) {
+    uint64_t before = run->session->faults;
+    watch_poll(run->watch, patient);
+    run->excused += run->session->faults - before;
+}
+
+static bool run_frame(struct run *run) {
+    if (davit_host_tick(run->session->host, FRAME_SECONDS) == DAVIT_OK) return true;
+    session_log_failure(run->session, session_error(run->session));
+    run->has_failed = true;
+    return false;
+}
+
+static void run_due_frames(struct run *run) {
+    double now = clock_seconds();
+    if (run->next_frame < now - CATCH_UP_SECONDS) run->next_frame = now;
+    while (run->next_frame <= now && !should_stop(run)) {
+        run_frame(run);
+        run->next_frame += FRAME_SECONDS;
+    }
+}
+
+/* A job in the background would be stopped if it read from its terminal. */
+static bool may_read(int descriptor) {
+    pid_t foreground = tcgetpgrp(descriptor);
+    return foreground < 0 || foreground == getpgrp();
+}
+
+static enum wait_result wait_for_input(void *user, int descriptor) {
+    struct run *run = user;
+    look_at_files(run, false);
+    if (is_real_time(run)) run_due_frames(run);
+    if (should_stop(run)) return WAIT_STOP;
+    if (is_real_time(run) && !may_read(descriptor)) descriptor = -1;
+    double seconds = is_real_time(run) ? run->next_frame - clock_seconds() : IDLE_SECONDS;
+    return descriptor_await(descriptor, seconds) ? WAIT_READABLE : WAIT_AGAIN;
+}
+
+static const char *read_line(struct run *run, struct lines *lines) {
+    while (!should_stop(run)) {
+        const char *line = lines_next(lines);
+        if (line || lines->ended) return line;
+        if (wait_for_input(run, lines->descriptor) == WAIT_READABLE) lines_fill(lines);
+    }
+    return NULL;
+}
+
+static void run_script(struct run *run) {
+    const char *name = strcmp(run->script, "-") ? run->script : "stdin";
+    struct lines lines = {.descriptor = run->script_descriptor};
+    size_t number = 0;
+    for (const char *line; (line = read_line(run, &lines)) != NULL;) {
+        if (!number++ && !strncmp(line, UTF8_SIGNATURE, strlen(UTF8_SIGNATURE)))
+            line += strlen(UTF8_SIGNATURE);
+        look_at_files(run, true);
+        char *place = text_format("%s:%zu", name, number);
+        run->session->place = place;
+        run->has_failed |= console_execute(run->console, line) != DAVIT_OK;
+        run->session->place = NULL;
+        free(place);
+    }
+    if (lines.error) {
+        session_log(run->session, DAVIT_LOG_ERROR, "cannot read %s: %s", name,
+                    strerror(lines.error));
+        run->has_failed = true;
+    }
+    lines_free(&lines);
+}
+
+static char *make_prompt(const struct run *run) {
+    davit_world_info world = {0};
+    davit_world_describe(console_world(run->console), &world);
+    return text_format("%s> ", run->session->world_count > 1 ? world.name : "davit");
+}
+
+static void converse(struct run *run, bool is_terminal) {
+    bool may_edit = is_terminal && !run->call->json && isatty(STDOUT_FILENO);
+    struct editor *editor =
+        may_edit ? editor_open(run->session, run->console, wait_for_input, run) : NULL;
+    struct lines lines = {.descriptor = STDIN_FILENO};
+    for (const char *line = ""; line && !should_stop(run);) {
+        char *prompt = make_prompt(run);
+        if (is_terminal && !editor) fputs(prompt, stderr);
+        line = editor ? editor_read(editor, prompt) : read_line(run, &lines);
+        if (line) console_execute(run->console, line);
+        free(prompt);
+    }
+    lines_free(&lines);
+    editor_close(editor);
+}
+
+/* Until someone quits or interrupts, with the console on stdin. */
+static void run_in_real_time(struct run *run) {
+    run->session->pause_step = PAUSE_STEP_SECONDS;
+    while (!may_read(STDIN_FILENO) && wait_for_input(run, -1) != WAIT_STOP) continue;
+    if (should_stop(run)) return;
+
+    bool is_terminal = isatty(STDIN_FILENO);
+    if (is_terminal) fputs("'help' lists the commands; Ctrl-C ends the run.\n", stderr);
+    converse(run, is_terminal);
+    /* Ctrl-D ends it. The end of other input does not: a launcher gives none at all. */
+    while (!is_terminal && wait_for_input(run, -1) != WAIT_STOP) continue;
 }
 
 static int read_worlds(struct run *run) {
@@ -217,35 +191,28 @@ static int check_options(struct run *run) {
     return read_worlds(run);
 }
 
-static int refuse_file(const char *verb, const char *path) {
-    fprintf(stderr, "error: cannot %s %s: %s\n", verb, path, strerror(errno));
-    return EXIT_FOUND;
-}
-
 static int open_files(struct run *run) {
     if (run->script && strcmp(run->script, "-")) {
         run->script_descriptor = open(run->script, O_RDONLY | O_CLOEXEC);
-        if (run->script_descriptor < 0) return refuse_file("read", run->script);
+        if (run->script_descriptor < 0) return file_fail("read", run->script);
     }
     run->trace = run->trace_path ? fopen(run->trace_path, "we") : NULL;
-    return run->trace_path && !run->trace ? refuse_file("write", run->trace_path) : EXIT_GOOD;
+    return run->trace_path && !run->trace ? file_fail("write", run->trace_path) : EXIT_GOOD;
 }
 
 static int close_files(const struct run *run, int status) {
     if (run->script_descriptor > STDIN_FILENO) close(run->script_descriptor);
     if (!run->trace) return status;
     bool has_failed = ferror(run->trace);
-    return fclose(run->trace) || has_failed ? refuse_file("write", run->trace_path) : status;
+    return fclose(run->trace) || has_failed ? file_fail("write", run->trace_path) : status;
 }
 
 static davit_status make_worlds(const struct run *run, struct session *session) {
     uint64_t flags = is_real_time(run) || run->opens_windows ? DAVIT_WORLD_INTERACTIVE : 0;
     for (size_t i = 0; i < run->worlds.count; i++) {
-        davit_scope world;
-        DAVIT_TRY(session_add_world(session,
-                                    DAVIT_DESC(davit_world_desc, .name = run->worlds.items[i],
-                                               .role = run->roles[i], .flags = flags),
-                                    &world));
+        DAVIT_TRY(
+            session_add_world(session, DAVIT_DESC(davit_world_desc, .name = run->worlds.items[i],
+                                                  .role = run->roles[i], .flags = flags)));
     }
     session->link_delay = (uint32_t)run->link_delay;
     return session_link_worlds(session);
@@ -261,17 +228,21 @@ static davit_status load_experience(const struct run *run, struct session *sessi
     return DAVIT_OK;
 }
 
-static int report_failure(const struct run *run, struct session *session, davit_status status) {
+static int report_failure(const struct run *run, davit_status status) {
     if (run->call->json && run->has_frames && !run->script)
-        json_print_failure(run->call->out, status, session_error(session));
-    session_log_failure(session, session_error(session));
+        json_print_failure(run->call->out, status, session_error(run->session));
+    session_log_failure(run->session, session_error(run->session));
     return EXIT_FOUND;
 }
 
-static void print_census(const struct run *run, davit_scope world, bool is_good) {
+static bool has_gone_well(const struct run *run) {
+    return !run->has_failed && run->session->faults == run->excused;
+}
+
+static void print_census(const struct run *run) {
     cJSON *census = must_have(cJSON_CreateObject());
-    json_add(census, "ok", cJSON_CreateBool(is_good));
-    census_take(world, census);
+    json_add(census, "ok", cJSON_CreateBool(has_gone_well(run)));
+    census_take(console_world(run->console), census);
     if (run->call->json)
         json_print(run->call->out, census);
     else
@@ -279,61 +250,57 @@ static void print_census(const struct run *run, davit_scope world, bool is_good)
     cJSON_Delete(census);
 }
 
-static bool has_gone_well(const struct driver *driver) {
-    return !driver->has_failed && driver->session->faults == driver->excused;
-}
-
-static int drive(const struct run *run, struct driver *driver) {
+static int drive(struct run *run) {
     if (is_real_time(run)) {
-        driver_run_real_time(driver);
-        return driver->has_failed ? EXIT_FOUND : EXIT_GOOD;
+        run_in_real_time(run);
+        return run->has_failed ? EXIT_FOUND : EXIT_GOOD;
     }
-    if (run->script)
-        driver_run_script(driver, run->script_descriptor,
-                          strcmp(run->script, "-") ? run->script : "stdin");
+    if (run->script) run_script(run);
     if (run->has_frames) {
-        driver_run_frames(driver, run->frames);
-        print_census(run, console_world(driver->console), has_gone_well(driver));
+        for (uint64_t i = 0; i < run->frames && !should_stop(run) && run_frame(run); i++)
+            look_at_files(run, false);
+        print_census(run);
     }
-    return has_gone_well(driver) ? EXIT_GOOD : EXIT_FOUND;
+    return has_gone_well(run) ? EXIT_GOOD : EXIT_FOUND;
 }
 
-static int run_session(const struct run *run, struct session *session,
-                       const struct profile *profile) {
-    davit_status status = make_worlds(run, session);
-    if (status != DAVIT_OK) return report_failure(run, session, status);
-    status = load_experience(run, session);
-    if (status != DAVIT_OK) report_failure(run, session, status);
+static int run_session(struct run *run) {
+    davit_status status = make_worlds(run, run->session);
+    if (status != DAVIT_OK) return report_failure(run, status);
+    status = load_experience(run, run->session);
+    if (status != DAVIT_OK) report_failure(run, status);
 
-    struct watch *watch = run->watches ? watch_open(session, run->experience) : NULL;
-    bool awaits_repair = status != DAVIT_OK && is_real_time(run) && watch_has_hope(watch);
-    if (awaits_repair) session_log(session, DAVIT_LOG_INFO, "waiting for the files to be mended");
-    int exit_status = EXIT_FOUND;
-    if ((status == DAVIT_OK || awaits_repair) && (watch || !run->watches)) {
-        struct driver driver;
-        driver_open(&driver, session, watch, profile);
-        exit_status = drive(run, &driver);
-        driver_close(&driver);
-    }
-    watch_close(watch);
-    return exit_status;
+    if (run->watches) run->watch = watch_open(run->session, run->experience);
+    bool awaits_repair = status != DAVIT_OK && is_real_time(run) && watch_has_hope(run->watch);
+    if (awaits_repair)
+        session_log(run->session, DAVIT_LOG_INFO, "waiting for the files to be mended");
+    if ((status != DAVIT_OK && !awaits_repair) || (run->watches && !run->watch)) return EXIT_FOUND;
+    run->console = console_open(run->session, &(struct console_desc){.out = run->call->out,
+                                                                     .json = run->call->json,
+                                                                     .profile = run->profile,
+                                                                     .should_stop = should_stop,
+                                                                     .finished = follow_changes,
+                                                                     .user = run});
+    return drive(run);
 }
 
-static int run_host(const struct run *run) {
+static int run_host(struct run *run) {
     const davit_host_desc *desc =
         DAVIT_DESC(davit_host_desc, .max_actors = (uint32_t)run->max_actors,
-                   .load_budget = is_real_time(run) ? LOAD_BUDGET_SECONDS : 0);
-    struct session *session =
-        session_open(run->call, &(struct session_desc){.host = desc, .try_libraries = true});
-    if (!session) return EXIT_FOUND;
-    bool is_profiled = run->trace || run->script || is_real_time(run);
-    struct profile *profile = is_profiled ? profile_open(session->host, run->trace) : NULL;
+                   .load_budget = is_real_time(run) ? LOAD_BUDGET_SECONDS : 0,
+                   .try_library = session_try_library);
+    run->session = session_open(run->call, desc);
+    if (!run->session) return EXIT_FOUND;
+    if (run->trace || run->script || is_real_time(run))
+        run->profile = profile_open(run->session->host, run->trace);
 
     interrupts_catch();
-    int status = run_session(run, session, profile);
-    session_close(session);
+    int status = run_session(run);
+    console_close(run->console);
+    watch_close(run->watch);
+    session_close(run->session);
     interrupts_release();
-    profile_close(profile);
+    profile_close(run->profile);
     return status;
 }
 

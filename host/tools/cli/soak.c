@@ -1,10 +1,7 @@
 #include "tools/cli/commands.h"
 #include "tools/interrupt.h"
-#include "tools/soak/campaign.h"
-#include "tools/soak/judge.h"
 #include "tools/soak/scenarios.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,11 +12,6 @@ struct request {
     const char *shard, *junit, *replay;
     uint64_t timeout;
 };
-
-static int fail_on_file(const char *action, const char *path) {
-    fprintf(stderr, "error: cannot %s %s: %s\n", action, path, strerror(errno));
-    return EXIT_FOUND;
-}
 
 static bool parse_shard(const char *text, struct campaign *campaign) {
     char *index = text_copy(text);
@@ -35,15 +27,12 @@ static bool parse_shard(const char *text, struct campaign *campaign) {
 static int check_scenarios(const struct invocation *call, const struct words *chosen) {
     struct words known = {0};
     for (size_t i = 0; i < scenario_count; i++) words_add(&known, scenarios[i].name);
-    int status = EXIT_GOOD;
-    for (size_t i = 0; i < chosen->count && !status; i++) {
-        if (words_have(&known, chosen->items[i])) continue;
-        char *hint = words_hint(&known, chosen->items[i]);
-        status = usage_fail(call, "unknown scenario '%s'%s", chosen->items[i], hint);
-        free(hint);
+    for (size_t i = 0; i < chosen->count; i++) {
+        if (!words_have(&known, chosen->items[i]))
+            return usage_unknown(call, "scenario", chosen->items[i], &known);
     }
     words_free(&known);
-    return status;
+    return EXIT_GOOD;
 }
 
 static int check_usage(const struct invocation *call, const struct request *request,
@@ -62,41 +51,26 @@ static int check_usage(const struct invocation *call, const struct request *requ
     return check_scenarios(call, &campaign->chosen);
 }
 
-static void replay(struct campaign *campaign, const char *file, const struct script *script) {
-    struct report *report = &campaign->report;
-    report->replaying = file;
-    campaign->lab.conditions.loud = true;
-    report_begin_target(report, &(struct target){.name = (char *)file});
-    report_begin_scenario(report, "replay");
-    struct trial trial = judge_script(&campaign->lab, script);
-    report_count_script(report);
-    judge_blame(script, &trial.tally.verdict);
-    if (trial.tally.verdict.code) report_finding(report, &trial.tally.verdict, script);
-    trial_free(&trial);
-    report_end_scenario(report);
-    report_end_target(report);
-}
-
 static void soak_operands(struct campaign *campaign, const struct invocation *call) {
-    struct targets targets = {0};
     for (size_t i = 0; i < call->operands.count; i++)
-        targets_add(&targets, call, call->operands.items[i]);
-    campaign->progress.enabled = isatty(STDERR_FILENO) && !call->verbose;
-    scenarios_run(campaign, &targets);
-    targets_free(&targets);
+        targets_add(&campaign->targets, call, call->operands.items[i]);
+    campaign->seed = call->seed;
+    campaign->lab.progress.enabled = isatty(STDERR_FILENO) && !call->verbose;
+    scenarios_run(campaign);
+    targets_free(&campaign->targets);
 }
 
 /* The JUnit file is opened first, so that a long run does not end in a wrong path. */
 static int run(struct campaign *campaign, const struct invocation *call,
                const struct request *request, const struct script *script) {
     FILE *junit = request->junit ? fopen(request->junit, "we") : NULL;
-    if (request->junit && !junit) return fail_on_file("write", request->junit);
+    if (request->junit && !junit) return file_fail("write", request->junit);
     int status = EXIT_FOUND;
     interrupts_catch();
     if (lab_open(&campaign->lab, call, (double)request->timeout)) {
         report_open(&campaign->report, call, script->seed);
         if (request->replay)
-            replay(campaign, request->replay, script);
+            campaign_replay(campaign, request->replay, script);
         else
             soak_operands(campaign, call);
         if (report_finish(&campaign->report, interrupt_has_come())) status = EXIT_GOOD;
@@ -104,22 +78,10 @@ static int run(struct campaign *campaign, const struct invocation *call,
         report_close(&campaign->report);
         lab_close(&campaign->lab);
     } else {
-        fail_on_file("make", "a folder under TMPDIR");
+        file_fail("make", "a folder under TMPDIR");
     }
     interrupts_release();
-    return junit && fclose(junit) ? fail_on_file("write", request->junit) : status;
-}
-
-/* In a replay, --path comes before the script's own: it may have been made on another machine. */
-static int start(struct campaign *campaign, struct invocation *call,
-                 const struct request *request) {
-    campaign->seed = call->seed;
-    struct script script = {.seed = call->seed, .paths = &call->paths};
-    int status = request->replay && !script_read(&script, &call->paths, request->replay)
-                     ? fail_on_file("read", request->replay)
-                     : run(campaign, call, request, &script);
-    script_free(&script);
-    return status;
+    return junit && fclose(junit) ? file_fail("write", request->junit) : status;
 }
 
 int command_soak(struct invocation *call) {
@@ -146,7 +108,12 @@ int command_soak(struct invocation *call) {
     int status;
     if (options_parse(call, &usage, &status)) {
         status = check_usage(call, &request, &campaign);
-        if (!status) status = start(&campaign, call, &request);
+        /* --path comes before a replay's own paths: it may have been made on another machine. */
+        struct script script = {.seed = call->seed, .paths = &call->paths};
+        if (!status && request.replay && !script_read(&script, &call->paths, request.replay))
+            status = file_fail("read", request.replay);
+        if (!status) status = run(&campaign, call, &request, &script);
+        script_free(&script);
     }
     words_free(&campaign.chosen);
     return status;

@@ -149,19 +149,15 @@ static void read_events(struct watch *watch) {
     }
 }
 
-struct hope {
-    struct watch *watch;
-    davit_scope world;
-};
-
 /* A feature that is running has its own reload. */
 static void hope_for_file(void *user, const char *path, const char *feature) {
-    const struct hope *hope = user;
+    struct watch *watch = user;
+    davit_scope world = watch->session->worlds[watch->hoped.world].scope;
     davit_feature_info info;
-    if (feature && davit_feature_describe(hope->world, feature, &info) == DAVIT_OK &&
+    if (feature && davit_feature_describe(world, feature, &info) == DAVIT_OK &&
         info.state == DAVIT_FEATURE_ACTIVE)
         return;
-    files_add(&hope->watch->hoped, path, NULL);
+    files_add(&watch->hoped, path, NULL);
 }
 
 static void renew_hopes(struct watch *watch) {
@@ -173,7 +169,7 @@ static void renew_hopes(struct watch *watch) {
         if (!info.error) continue;
         watch->hoped.world = i;
         davit_inspect_needs(watch->session->host, info.path ? info.path : watch->experience,
-                            world->role, hope_for_file, &(struct hope){watch, world->scope});
+                            world->role, hope_for_file, watch);
     }
 }
 

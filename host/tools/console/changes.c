@@ -130,7 +130,7 @@ davit_status order_tick(struct order *order) {
     if (order->count) DAVIT_TRY(console_count(order->console, order->words[0], &count));
     for (uint64_t i = 0; i < count && !davit_host_should_quit(session->host); i++) {
         if (desc->should_stop && desc->should_stop(desc->user)) break;
-        DAVIT_TRY(session_tick(session, FRAME_SECONDS));
+        DAVIT_TRY(davit_host_tick(session->host, FRAME_SECONDS));
     }
     /* What the last frame asked for is done too, but a pause is not waited for. */
     DAVIT_TRY(davit_host_update(session->host));

@@ -2,7 +2,6 @@
 #ifndef DAVIT_TOOLS_SOAK_CAMPAIGN_H
 #define DAVIT_TOOLS_SOAK_CAMPAIGN_H
 
-#include "tools/soak/progress.h"
 #include "tools/soak/report.h"
 #include "tools/soak/target.h"
 #include "tools/soak/trial.h"
@@ -24,28 +23,24 @@ struct interests {
 struct campaign {
     struct lab lab;
     struct report report;
-    struct progress progress;
     uint64_t seed, cycles, actors;
     uint64_t shard, shard_count; /* from 0 */
     bool faults;
     struct words chosen; /* the scenarios to run; all, if there are none */
 
-    const struct targets *targets;
+    struct targets targets;
     const struct target *target;
     struct interests interests;
-    const char *scenario;
     uint64_t turn;  /* counts the scripts, to share them out among shards */
     bool abandoned; /* whatever else is tried on this target would end the same way */
 };
 
-/* An empty script for the target. */
-struct script campaign_script(const struct campaign *campaign);
 bool campaign_goes_on(const struct campaign *campaign);
 /* Whether the next script is for this shard to run. */
 bool campaign_takes_turn(struct campaign *campaign);
 /* Judges a script, reports what it shows, and frees it. */
 struct trial campaign_judge(struct campaign *campaign, struct script *script);
-/* Both of those. `tally` may be NULL, and is zeroed if the script is not run. */
-void campaign_try(struct campaign *campaign, struct script *script, struct tally *tally);
+/* Judges and reports the script of an earlier finding, aloud and as it is. */
+void campaign_replay(struct campaign *campaign, const char *file, const struct script *script);
 
 #endif

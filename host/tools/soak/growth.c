@@ -89,20 +89,11 @@ static bool keeps_growing(const struct growth *growth, const struct meter *meter
     return true;
 }
 
-static const struct meter *first_growing(const struct growth *growth) {
-    for (size_t i = 0; i < growth->count; i++) {
-        if (keeps_growing(growth, &growth->meters[i])) return &growth->meters[i];
-    }
-    return NULL;
-}
-
-bool growth_is_suspected(const struct growth *growth) {
-    return first_growing(growth) != NULL;
-}
-
-void growth_judge(const struct growth *growth, bool haste, struct verdict *verdict) {
-    const struct meter *meter = first_growing(growth);
-    if (!meter || growth->round < (haste ? PROOF_OF_HANDLES : meter->proof)) return;
+bool growth_judge(const struct growth *growth, bool haste, struct verdict *verdict) {
+    const struct meter *meter = growth->meters, *end = meter + growth->count;
+    while (meter < end && !keeps_growing(growth, meter)) meter++;
+    if (meter == end) return false;
+    if (growth->round < (haste ? PROOF_OF_HANDLES : meter->proof)) return true;
     uint64_t first = growth->round >> (READINGS - 1);
     int64_t grown = meter->readings[READINGS - 1] - meter->readings[0];
     verdict_give(verdict, meter->code, NULL, meter->code == CODE_GAUGE ? meter->name : NULL,
@@ -110,4 +101,5 @@ void growth_judge(const struct growth *growth, bool haste, struct verdict *verdi
                  ", or %.1f a round",
                  meter->name, grown, meter->suffix, first, growth->round,
                  (double)grown / (double)(growth->round - first));
+    return true;
 }

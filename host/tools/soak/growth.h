@@ -19,9 +19,8 @@ void growth_close(struct growth *growth);
 
 /* Call it after each round, from 1. `session` may be NULL. */
 void growth_measure(struct growth *growth, const struct session *session, uint64_t round);
-/* Whether anything grew in each of the last three spans. */
-bool growth_is_suspected(const struct growth *growth);
-/* Gives a verdict on what has grown for too long to be warming up or, in `haste`, is suspected. */
-void growth_judge(const struct growth *growth, bool haste, struct verdict *verdict);
+/* Whether anything is suspected, having grown in each of the last three spans. It gives a verdict
+ * on what has grown for too long to be warming up or, in `haste`, on any suspect. */
+bool growth_judge(const struct growth *growth, bool haste, struct verdict *verdict);
 
 #endif

@@ -1,11 +1,118 @@
 #include "tools/soak/judge.h"
 
-#include "tools/child.h"
 #include "tools/interrupt.h"
-#include "tools/soak/control.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+enum way { WAY_WITHOUT, WAY_ONCE, WAY_LAST, WAY_SORTED, WAY_ALONE, WAY_COUNT };
+
+struct comparison {
+    enum way way;
+    char feature[160]; /* "" if it names none */
+};
+
+static bool comparison_parse(const char *line, struct comparison *comparison) {
+    static const char *const ways[WAY_COUNT] = {"without", "once", "last", "sorted", "alone"};
+    *comparison = (struct comparison){0};
+    while (comparison->way < WAY_COUNT && !line_is(line, "compare", ways[comparison->way]))
+        comparison->way++;
+    struct words words = {0};
+    line_split(line, &words);
+    if (words.count > 2)
+        snprintf(comparison->feature, sizeof comparison->feature, "%s", words.items[2]);
+    words_free(&words);
+    return comparison->way < WAY_COUNT;
+}
+
+/* What holds in the control, to end a sentence with. For free(). */
+static char *comparison_text(const struct comparison *comparison) {
+    const char *feature = *comparison->feature ? comparison->feature : "the experience";
+    switch (comparison->way) {
+    case WAY_WITHOUT: return text_format("when %s has never been active", feature);
+    case WAY_ONCE: return text_format("when %s is activated for the first time", feature);
+    case WAY_LAST: return text_format("when %s is activated last", feature);
+    case WAY_SORTED: return text_copy("when the facts come in alphabetical order");
+    default: return text_copy("when the other world is left empty");
+    }
+}
+
+/* A number for the world that each line runs in. For free(). */
+static size_t *number_worlds(const struct words *lines) {
+    size_t *worlds = must_have(calloc(lines->count + 1, sizeof *worlds));
+    for (size_t i = 0, current = 0; i < lines->count; worlds[i++] = current) {
+        if (!line_is(lines->items[i], "world", NULL)) continue;
+        struct words words = {0};
+        line_split(lines->items[i], &words);
+        for (size_t first = 0; words.count > 1 && first <= i; first++) {
+            if (!line_is(lines->items[first], "world", words.items[1])) continue;
+            bool exists = first < i || words.count > 2;
+            if (exists) current = first + 1;
+            break;
+        }
+        words_free(&words);
+    }
+    return worlds;
+}
+
+static bool is_entry(const char *line, const char *feature) {
+    return line_is(line, "activate", feature) ||
+           (line_is(line, "switch", NULL) && !line_is(line, "switch", "none"));
+}
+
+static bool is_change(const char *line, const char *feature) {
+    return is_entry(line, feature) || line_is(line, "deactivate", feature) ||
+           line_is(line, "reload", feature) || line_is(line, "switch", NULL);
+}
+
+static bool is_kept(const struct comparison *comparison, const char *line, bool here,
+                    bool is_last) {
+    if (line_is(line, "fail", NULL)) return false;
+    switch (comparison->way) {
+    case WAY_WITHOUT: return !is_change(line, comparison->feature);
+    case WAY_ONCE: return !here || is_last || !is_change(line, comparison->feature);
+    case WAY_LAST: return !line_is(line, "activate", comparison->feature);
+    case WAY_ALONE: return here || line_is(line, "world", NULL) || line_is(line, "tick", NULL);
+    default: return true;
+    }
+}
+
+/* Moves the last line up among the facts that were just stated of the same actor. */
+static void sort_last_fact(struct words *lines) {
+    size_t at = lines->count - 1;
+    struct words words = {0};
+    if (line_is(lines->items[at], "ready", NULL)) line_split(lines->items[at], &words);
+    for (; words.count > 1 && at > 0 && line_is(lines->items[at - 1], "ready", words.items[1]) &&
+           word_compare(lines->items[at - 1], lines->items[at]) > 0;
+         at--) {
+        char *line = lines->items[at];
+        lines->items[at] = lines->items[at - 1];
+        lines->items[at - 1] = line;
+    }
+    words_free(&words);
+}
+
+/* The control of a script: the plainer one that its `compare` line asks for. */
+static struct script control_derive(const struct script *script,
+                                    const struct comparison *comparison) {
+    char *const *lines = script->lines.items;
+    size_t end = script_find(script, "compare");
+    size_t *worlds = number_worlds(&script->lines);
+    size_t last_entry = end;
+    for (size_t i = 0; i < end; i++) {
+        if (worlds[i] == worlds[end] && is_entry(lines[i], comparison->feature)) last_entry = i;
+    }
+    struct script control = script_blank(script);
+    for (size_t i = 0; i < end; i++) {
+        if (!is_kept(comparison, lines[i], worlds[i] == worlds[end], i == last_entry)) continue;
+        words_add(&control.lines, lines[i]);
+        if (comparison->way == WAY_SORTED) sort_last_fact(&control.lines);
+    }
+    if (comparison->way == WAY_LAST && last_entry < end)
+        words_add(&control.lines, lines[last_entry]);
+    words_add(&control.lines, lines[end]);
+    free(worlds);
+    return control;
+}
 
 /* How many variants of the control are played to learn what is left to chance. */
 enum { VARIANTS = 8 };
@@ -21,13 +128,10 @@ struct hearing {
     struct words noise; /* what differs between variants of the control */
 };
 
-static bool has_run_frames(const struct hearing *hearing) {
-    return hearing->trial->tally.played || hearing->trial->tally.paused;
-}
-
 /* The feature was played with, and its control was not. */
 static bool is_after_play(const struct hearing *hearing) {
-    return hearing->comparison->way == WAY_WITHOUT && has_run_frames(hearing);
+    const struct tally *tally = &hearing->trial->tally;
+    return hearing->comparison->way == WAY_WITHOUT && (tally->played || tally->paused);
 }
 
 static char *noise_key(const struct note *note) {
@@ -79,16 +183,15 @@ static bool is_excused(const struct hearing *hearing, const struct difference *d
     const struct comparison *comparison = hearing->comparison;
     const struct note *note = difference->note;
     if (comparison->way == WAY_ALONE) return false;
-    /* Play may spawn and destroy as it likes. What it does to the survivors' fields, it declares.
-     */
+    /* Play may spawn and destroy as it likes. It declares what it does to survivors' fields. */
     if (is_after_play(hearing) &&
         (note->kind != DAVIT_PROBE_FIELD || !note->named ||
          !notes_counterpart(difference->a, note) || !notes_counterpart(difference->b, note)))
         return true;
     /* That some feature's play changes a field does not let another write to it on attaching. */
     bool own_list_only = comparison->way == WAY_WITHOUT && !is_after_play(hearing);
-    return notes_excuses(&hearing->trial->changes, note,
-                         own_list_only ? comparison->feature : NULL);
+    return changes_excuse(&hearing->trial->changes, note,
+                          own_list_only ? comparison->feature : NULL);
 }
 
 static enum code code_of(enum way way, davit_probe_kind kind) {
@@ -153,129 +256,4 @@ struct trial judge_script(struct lab *lab, const struct script *script) {
         verdict_give(&trial.tally.verdict, CODE_CHANGE_FAILED, NULL, "compare",
                      "`%s` is no way to compare", script->lines.items[line]);
     return trial;
-}
-
-char *line_feature(const char *line) {
-    size_t index = line_is(line, "activate", NULL) ? 1 : 2;
-    if (index == 2 && !line_is(line, "experience", NULL) && !line_is(line, "compare", NULL))
-        return NULL;
-    struct words words = {0};
-    line_split(line, &words);
-    char *feature = index < words.count ? text_copy(words.items[index]) : NULL;
-    words_free(&words);
-    return feature;
-}
-
-void judge_blame(const struct script *script, struct verdict *verdict) {
-    for (size_t i = script->lines.count; !*verdict->feature && i-- > 0;) {
-        char *feature = line_feature(script->lines.items[i]);
-        if (feature) snprintf(verdict->feature, sizeof verdict->feature, "%s", feature);
-        free(feature);
-    }
-}
-
-/* A loop this long is enough for growth to be suspected. */
-enum { SHORT_LOOP = 32 };
-static const double SHORT_TIMEOUT = 0.5;
-
-struct shrinking {
-    struct lab *lab;
-    struct script script;
-    const struct verdict *wanted;
-    double deadline;
-};
-
-static bool shows(struct lab *lab, const struct script *script, const struct verdict *wanted,
-                  struct tally *tally) {
-    struct trial trial = judge_script(lab, script);
-    const struct verdict *found = &trial.tally.verdict;
-    bool same = found->code == wanted->code && !strcmp(found->topic, wanted->topic);
-    if (same && tally) *tally = trial.tally;
-    trial_free(&trial);
-    return same;
-}
-
-/* Takes the candidate, if it still shows the finding; and otherwise frees it. */
-static bool offer(struct shrinking *shrinking, struct script candidate) {
-    bool better = clock_seconds() < shrinking->deadline &&
-                  shows(shrinking->lab, &candidate, shrinking->wanted, NULL);
-    script_free(better ? &shrinking->script : &candidate);
-    if (better) shrinking->script = candidate;
-    return better;
-}
-
-static bool is_bracket(const char *line) {
-    return line_is(line, "repeat", NULL) || line_is(line, "end", NULL);
-}
-
-/* A loop's brackets stay, unless `brackets` says that they alone should go. */
-static bool drop_lines(struct shrinking *shrinking, size_t from, size_t to, bool brackets) {
-    const struct words *lines = &shrinking->script.lines;
-    struct script candidate = script_blank(&shrinking->script);
-    for (size_t i = 0; i < lines->count; i++) {
-        if (i < from || i >= to || is_bracket(lines->items[i]) != brackets)
-            words_add(&candidate.lines, lines->items[i]);
-    }
-    if (candidate.lines.count < lines->count) return offer(shrinking, candidate);
-    script_free(&candidate);
-    return false;
-}
-
-/* Dependants go first, so that the blame ends with the feature that has earned it. */
-static bool drop_last_feature(struct shrinking *shrinking) {
-    const struct words *lines = &shrinking->script.lines;
-    struct verdict blamed = {0};
-    judge_blame(&shrinking->script, &blamed);
-    if (!*blamed.feature) return false;
-    struct script candidate = script_blank(&shrinking->script);
-    for (size_t i = 0; i < lines->count; i++) {
-        const char *line = lines->items[i];
-        char *feature = line_feature(line);
-        if ((!feature || word_compare(feature, blamed.feature)) &&
-            !line_is(line, "deactivate", blamed.feature) &&
-            !line_is(line, "reload", blamed.feature))
-            words_add(&candidate.lines, line);
-        free(feature);
-    }
-    return offer(shrinking, candidate);
-}
-
-static void shorten_loop(struct shrinking *shrinking) {
-    size_t at = script_find(&shrinking->script, "repeat");
-    if (at == shrinking->script.lines.count || drop_lines(shrinking, 0, SIZE_MAX, true)) return;
-    struct script candidate = script_copy(&shrinking->script);
-    free(candidate.lines.items[at]);
-    candidate.lines.items[at] = text_format("repeat %d", SHORT_LOOP);
-    offer(shrinking, candidate);
-}
-
-static void drop_chunks(struct shrinking *shrinking) {
-    for (size_t size = shrinking->script.lines.count; size > 1;) {
-        size = (size + 1) / 2;
-        for (size_t to = shrinking->script.lines.count; to > 0; to -= size < to ? size : to)
-            drop_lines(shrinking, size < to ? to - size : 0, to, false);
-    }
-}
-
-/* Candidates are tried in haste, so the result is then tried in earnest. */
-void shrink_script(struct lab *lab, struct script *script, struct tally *tally) {
-    const struct conditions earnest = lab->conditions;
-    const struct verdict wanted = tally->verdict;
-    struct shrinking shrinking = {lab, script_copy(script), &wanted,
-                                  clock_seconds() + 5 + earnest.timeout};
-    lab->conditions.haste = true;
-    lab->conditions.loud = false;
-    if ((wanted.code == CODE_HANG || wanted.code == CODE_PAUSE) && earnest.timeout > SHORT_TIMEOUT)
-        lab->conditions.timeout = SHORT_TIMEOUT;
-    shorten_loop(&shrinking);
-    if (wanted.code == CODE_CRASH || wanted.code == CODE_HANG)
-        drop_lines(&shrinking, tally->line + 1, SIZE_MAX, false);
-    while (drop_last_feature(&shrinking)) continue;
-    drop_chunks(&shrinking);
-    lab->conditions.haste = false;
-    lab->conditions.timeout = earnest.timeout;
-    bool holds = shows(lab, &shrinking.script, &wanted, tally);
-    lab->conditions = earnest;
-    script_free(holds ? script : &shrinking.script);
-    if (holds) *script = shrinking.script;
 }

@@ -14,13 +14,4 @@
 /* The trial of the script itself, with the verdict of the comparison too. */
 struct trial judge_script(struct lab *lab, const struct script *script);
 
-/* Names a feature if the verdict has none: the one compared, or else the last one activated. */
-void judge_blame(const struct script *script, struct verdict *verdict);
-/* The feature that a line brings in, for free(); or NULL. */
-char *line_feature(const char *line);
-
-/* Leaves out every line that a finding does not need. */
-/* `tally` is that of the script as it is. Both are replaced by what is left. */
-void shrink_script(struct lab *lab, struct script *script, struct tally *tally);
-
 #endif

@@ -1,7 +1,6 @@
 #include "tools/soak/notes.h"
 
 #include "inspect/inspect.h"
-#include "inspect/probe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,8 +26,7 @@ static void add_note(struct notes *notes, struct note note, const char *const te
 struct taking {
     struct notes *notes;
     davit_scope world;
-    actor_namer namer;
-    void *user;
+    const struct cast *cast;
 };
 
 static void add_part(void *user, const char *part, bool is_text) {
@@ -55,15 +53,18 @@ static void format_value(const struct taking *taking, const davit_probe_item *it
                  davit_actor_class_name(taking->world, value->as.actor), item->likeness);
 }
 
-static const char *name_of(const struct taking *taking, davit_actor actor) {
-    return taking->namer ? taking->namer(taking->user, actor) : NULL;
+static const char *name_of(const struct cast *cast, davit_actor actor) {
+    for (size_t i = 0; cast && actor.id && i < cast->names.count; i++) {
+        if (davit_actor_equal(cast->actors[i], actor)) return cast->names.items[i];
+    }
+    return NULL;
 }
 
 static void take_item(void *user, const davit_probe_item *item) {
     const struct taking *taking = user;
-    const char *name = name_of(taking, item->actor);
+    const char *name = name_of(taking->cast, item->actor);
     const char *target =
-        item->value.kind == DAVIT_KIND_ACTOR ? name_of(taking, item->value.as.actor) : NULL;
+        item->value.kind == DAVIT_KIND_ACTOR ? name_of(taking->cast, item->value.as.actor) : NULL;
     const char *actor = name ? name : item->class_name;
     char value[VALUE_SIZE] = "";
     format_value(taking, item, target, value);
@@ -75,12 +76,17 @@ static void take_item(void *user, const davit_probe_item *item) {
              (const char *[]){item->feature, item->name, actor ? actor : "", value});
 }
 
-void notes_add_state(struct notes *notes, davit_scope world, actor_namer namer, void *user) {
-    davit_probe_state(world, take_item, &(struct taking){notes, world, namer, user});
+struct notes notes_of_state(davit_scope world, const struct cast *cast) {
+    struct notes notes = {0};
+    davit_probe_state(world, take_item, &(struct taking){&notes, world, cast});
+    notes_sort(&notes);
+    return notes;
 }
 
-void notes_add_interests(struct notes *notes, davit_scope world) {
-    davit_probe_interests(world, take_item, &(struct taking){notes, world, NULL, NULL});
+struct notes notes_of_interests(davit_scope world) {
+    struct notes notes = {0};
+    davit_probe_interests(world, take_item, &(struct taking){&notes, world, NULL});
+    return notes;
 }
 
 static void take_change(void *user, const davit_probe_item *item) {
@@ -94,7 +100,7 @@ static void take_change(void *user, const davit_probe_item *item) {
 }
 
 void notes_add_changes(struct notes *notes, davit_scope world) {
-    davit_probe_interests(world, take_change, &(struct taking){notes, world, NULL, NULL});
+    davit_probe_interests(world, take_change, &(struct taking){notes, world, NULL});
 }
 
 void notes_free(struct notes *notes) {
@@ -157,7 +163,7 @@ void notes_sort(struct notes *notes) {
     notes->count = (size_t)(last - notes->items) + 1;
 }
 
-bool notes_compare(const struct notes *a, const struct notes *b,
+void notes_compare(const struct notes *a, const struct notes *b,
                    bool (*visit)(void *user, const struct difference *), void *user) {
     for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
         int order = i == a->count   ? 1
@@ -166,9 +172,8 @@ bool notes_compare(const struct notes *a, const struct notes *b,
         struct difference difference = {order <= 0 ? a->items + i : b->items + j, a, b, 0, 0};
         if (order <= 0) difference.in_a = a->items[i++].count;
         if (order >= 0) difference.in_b = b->items[j++].count;
-        if (difference.in_a != difference.in_b && visit(user, &difference)) return true;
+        if (difference.in_a != difference.in_b && visit(user, &difference)) return;
     }
-    return false;
 }
 
 const struct note *notes_counterpart(const struct notes *notes, const struct note *note) {
@@ -233,7 +238,7 @@ static bool names_field(const char *listed, const struct note *note) {
     return !word_compare(bare, field);
 }
 
-bool notes_excuses(const struct notes *changes, const struct note *note, const char *feature) {
+bool changes_excuse(const struct notes *changes, const struct note *note, const char *feature) {
     bool is_field = note->kind == DAVIT_PROBE_FIELD || note->kind == DAVIT_PROBE_REFERENCE;
     for (size_t i = 0; is_field && i < changes->count; i++) {
         const struct note *listed = &changes->items[i];

@@ -19,11 +19,15 @@ struct notes {
     size_t count;
 };
 
-/* The name that a script gave an actor, or NULL. */
-typedef const char *(*actor_namer)(void *user, davit_actor actor);
+/* The names that a script has given, and the actor that each stands for now. */
+struct cast {
+    struct words names;
+    davit_actor *actors;
+};
 
-void notes_add_state(struct notes *notes, davit_scope world, actor_namer namer, void *user);
-void notes_add_interests(struct notes *notes, davit_scope world);
+/* Sorted. `cast` may be NULL. */
+struct notes notes_of_state(davit_scope world, const struct cast *cast);
+struct notes notes_of_interests(davit_scope world);
 /* Adds the fields that the active features' play is meant to change, unless they are there. */
 void notes_add_changes(struct notes *notes, davit_scope world);
 void notes_free(struct notes *notes);
@@ -42,9 +46,8 @@ struct difference {
     uint64_t in_a, in_b;
 };
 
-/* Visits the differences, most basic kind first, until `visit` returns true; and then so does this.
- */
-bool notes_compare(const struct notes *a, const struct notes *b,
+/* Visits the differences, most basic kind first, until `visit` returns true. */
+void notes_compare(const struct notes *a, const struct notes *b,
                    bool (*visit)(void *user, const struct difference *), void *user);
 /* Says what `a` has, and what `b` has `otherwise`. For free(). */
 char *difference_text(const struct difference *difference, const char *otherwise);
@@ -52,6 +55,6 @@ char *difference_text(const struct difference *difference, const char *otherwise
 /* A note on the same thing of the same actor, whatever its value; or NULL. */
 const struct note *notes_counterpart(const struct notes *notes, const struct note *note);
 /* Whether `changes` lists the note's field: for `feature` or, if that is NULL, for any. */
-bool notes_excuses(const struct notes *changes, const struct note *note, const char *feature);
+bool changes_excuse(const struct notes *changes, const struct note *note, const char *feature);
 
 #endif

@@ -14,17 +14,7 @@
 #ifndef DAVIT_TOOLS_SOAK_PLAYER_H
 #define DAVIT_TOOLS_SOAK_PLAYER_H
 
-#include "tools/options.h"
-#include "tools/soak/script.h"
-#include "tools/soak/verdict.h"
-
-struct conditions {
-    const struct invocation *call;
-    const char *scratch; /* a folder for plugins' copies and made-up experiences */
-    double timeout;
-    bool loud;  /* echoes commands and the log to stderr */
-    bool haste; /* takes any suspicion of growth for proof */
-};
+#include "tools/soak/test_host.h"
 
 /* In memory that the parent shares, so it can be read whatever becomes of the child. */
 struct tally {

@@ -17,20 +17,12 @@ static void draw(struct progress *progress) {
     progress->drawn_at = clock_seconds();
 }
 
-void progress_begin(struct progress *progress, const char *target, size_t step, size_t steps) {
-    progress->target = target;
-    progress->step = step;
-    progress->steps = steps;
-    progress->within = 0;
-}
-
 void progress_show(struct progress *progress, const char *activity) {
     progress->activity = activity;
     draw(progress);
 }
 
-void progress_advance(void *user, double within) {
-    struct progress *progress = user;
+void progress_advance(struct progress *progress, double within) {
     if (within > progress->within) progress->within = within;
     if (clock_seconds() - progress->drawn_at > REDRAW_SECONDS) draw(progress);
 }

@@ -7,17 +7,15 @@
 
 struct progress {
     bool enabled, shown;
-    const char *target, *activity;
+    const char *target, *activity; /* borrowed */
     size_t step, steps;
     double within;   /* how much of the step is done */
     double drawn_at; /* in seconds */
 };
 
-/* Texts are borrowed. */
-void progress_begin(struct progress *progress, const char *target, size_t step, size_t steps);
 void progress_show(struct progress *progress, const char *activity);
-/* Says how much of the present step is done, from 0 to 1. `user` is the progress. */
-void progress_advance(void *user, double within);
+/* Says how much of the present step is done, from 0 to 1. */
+void progress_advance(struct progress *progress, double within);
 /* Makes way for other output. */
 void progress_erase(struct progress *progress);
 

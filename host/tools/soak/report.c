@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-double report_number(const cJSON *object, const char *key) {
+static double number_of(const cJSON *object, const char *key) {
     const cJSON *member = cJSON_GetObjectItem(object, key);
     return member ? member->valuedouble : 0;
 }
@@ -77,23 +77,15 @@ void report_end_scenario(struct report *report) {
     report->scenario = NULL;
 }
 
-static void count(struct report *report, const char *key, double amount) {
+void report_count(struct report *report, const char *key, double amount) {
     add_to(report->root, key, amount);
     add_to(report->target, key, amount);
     add_to(report->scenario, key, amount);
 }
 
-void report_count_script(struct report *report) {
-    count(report, "scripts", 1);
-}
-
-void report_count_fault(struct report *report) {
-    count(report, "faults", 1);
-}
-
 void report_cycles(struct report *report, const struct tally *tally) {
     if (!tally->rounds || tally->verdict.code) return;
-    count(report, "cycles", (double)tally->rounds);
+    report_count(report, "cycles", (double)tally->rounds);
     add_to(report->target, "cycles_per_second", round((double)tally->rounds / tally->seconds));
     add_to(report->target, "heap_warm", (double)tally->warm_heap);
     add_to(report->target, "heap_last", (double)tally->last_heap);
@@ -112,7 +104,7 @@ bool report_knows(const struct report *report, const struct verdict *verdict) {
     cJSON_ArrayForEach(known,
                        (code_is_warning(verdict->code) ? report->warnings : report->findings)) {
         bool is_alike = text_is(known, "topic", verdict->topic) &&
-                        (*verdict->topic || text_is(known, "code", code_name(verdict->code)));
+                        (*verdict->topic || text_is(known, "code", codes[verdict->code].name));
         bool is_mutual =
             text_is(known, "scenario", "activation_order") && verdict->code == CODE_ORDER;
         if (is_alike &&
@@ -146,10 +138,10 @@ static char *save_script(struct report *report, const struct verdict *verdict, c
     if (!report->folder) report->folder = scratch_make("davit-findings");
     if (!report->folder) return NULL;
     char *path = text_format("%s/%d-%s.txt", report->folder, cJSON_GetArraySize(report->findings),
-                             code_name(verdict->code));
+                             codes[verdict->code].name);
     FILE *file = fopen(path, "we");
     if (file) {
-        fprintf(file, "# %s: %.*s\n%s", code_name(verdict->code),
+        fprintf(file, "# %s: %.*s\n%s", codes[verdict->code].name,
                 (int)strcspn(verdict->message, "\n"), verdict->message, text);
         if (!fclose(file)) return path;
     }
@@ -160,10 +152,10 @@ static char *save_script(struct report *report, const struct verdict *verdict, c
 void report_finding(struct report *report, const struct verdict *verdict,
                     const struct script *script) {
     if (report_knows(report, verdict)) return;
-    cJSON *finding = add_finding(report, code_is_warning(verdict->code), code_name(verdict->code),
+    cJSON *finding = add_finding(report, code_is_warning(verdict->code), codes[verdict->code].name,
                                  verdict->feature, verdict->message);
     json_add_text(finding, "topic", *verdict->topic ? verdict->topic : NULL);
-    json_add_text(finding, "cure", code_cure(verdict->code));
+    json_add_text(finding, "cure", codes[verdict->code].cure);
     if (!script) return;
     char *text = script_text(script);
     char *path = report->replaying ? NULL : save_script(report, verdict, text);
@@ -204,7 +196,7 @@ static void print_new(const struct report *report, const cJSON *list, const cJSO
 }
 
 static void print_count(FILE *out, const cJSON *object, const char *key, const char *noun) {
-    uint64_t number = (uint64_t)report_number(object, key);
+    uint64_t number = (uint64_t)number_of(object, key);
     if (number) fprintf(out, ", %" PRIu64 " %s%s", number, noun, plural(number));
 }
 
@@ -214,16 +206,15 @@ void report_end_target(struct report *report) {
     const cJSON *target = report->target;
     fprintf(out, "%s%s: %s", text_is(target, "kind", "experience") ? "experience " : "",
             json_text(target, "name"),
-            report_number(target, "findings") > 0 ? "FAILED"
-            : interrupt_has_come()                ? "unfinished"
-                                                  : "ok");
+            number_of(target, "findings") > 0 ? "FAILED"
+            : interrupt_has_come()            ? "unfinished"
+                                              : "ok");
     print_count(out, target, "scripts", "script");
     print_count(out, target, "faults", "fault");
     print_count(out, target, "cycles", "cycle");
-    if (report_number(target, "cycles") > 0)
-        fprintf(out, " at %.0f a second, heap %+.0f bytes",
-                report_number(target, "cycles_per_second"),
-                report_number(target, "heap_last") - report_number(target, "heap_warm"));
+    if (number_of(target, "cycles") > 0)
+        fprintf(out, " at %.0f a second, heap %+.0f bytes", number_of(target, "cycles_per_second"),
+                number_of(target, "heap_last") - number_of(target, "heap_warm"));
     fputc('\n', out);
     print_new(report, report->findings, &report->last_told, "error");
     print_new(report, report->warnings, &report->last_warned, "warning");
@@ -246,22 +237,17 @@ bool report_finish(struct report *report, bool interrupted) {
     }
     fprintf(out, "%s%" PRIu64 " finding%s and %" PRIu64 " warning%s in %.1f s, with seed %s\n",
             interrupted ? "Interrupted, after " : "", findings, plural(findings), warnings,
-            plural(warnings), report_number(report->root, "seconds"),
-            json_text(report->root, "seed"));
+            plural(warnings), number_of(report->root, "seconds"), json_text(report->root, "seed"));
     return ok;
 }
 
-/* The length of the UTF-8 character at `text` if XML allows it, or else 0. */
-static size_t measure_character(const char *text) {
-    uint32_t code = 0;
-    size_t length = davit_inspect_utf8(text, &code);
-    bool is_control = code < ' ' && code != '\n' && code != '\t';
-    return is_control || code == 0xfffe || code == 0xffff ? 0 : length;
-}
-
+/* What XML does not allow becomes a question mark. */
 static void print_escaped(FILE *out, const char *text) {
     while (text && *text) {
-        size_t length = measure_character(text);
+        uint32_t code = 0;
+        size_t length = davit_inspect_utf8(text, &code);
+        bool is_control = code < ' ' && code != '\n' && code != '\t';
+        if (is_control || code == 0xfffe || code == 0xffff) length = 0;
         if (strchr("<>&\"", *text))
             fprintf(out, "&#%d;", *text);
         else
@@ -290,7 +276,7 @@ static void print_suite(FILE *out, const cJSON *target, const cJSON **finding) {
     const cJSON *scenarios = cJSON_GetObjectItem(target, "scenarios");
     const cJSON *scenario;
     int failures = 0;
-    cJSON_ArrayForEach(scenario, scenarios) failures += report_number(scenario, "findings") > 0;
+    cJSON_ArrayForEach(scenario, scenarios) failures += number_of(scenario, "findings") > 0;
     fputs("  <testsuite", out);
     print_attribute(out, "name", json_text(target, "name"));
     fprintf(out, " tests=\"%d\" failures=\"%d\">\n", cJSON_GetArraySize(scenarios), failures);
@@ -299,9 +285,9 @@ static void print_suite(FILE *out, const cJSON *target, const cJSON **finding) {
         print_attribute(out, "classname", json_text(target, "name"));
         print_attribute(out, "name", json_text(scenario, "name"));
         char seconds[DAVIT_NUMBER_SIZE];
-        davit_inspect_number(seconds, report_number(scenario, "seconds"));
+        davit_inspect_number(seconds, number_of(scenario, "seconds"));
         print_attribute(out, "time", seconds);
-        int count = (int)report_number(scenario, "findings");
+        int count = (int)number_of(scenario, "findings");
         fputs(count ? ">\n" : "/>\n", out);
         for (int i = 0; i < count; i++, *finding = (*finding)->next) print_failure(out, *finding);
         if (count) fputs("    </testcase>\n", out);

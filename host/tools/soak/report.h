@@ -27,8 +27,8 @@ void report_end_target(struct report *report);
 void report_begin_scenario(struct report *report, const char *name);
 void report_end_scenario(struct report *report);
 
-void report_count_script(struct report *report);
-void report_count_fault(struct report *report);
+/* Adds to a number of the scenario, of its target and of the whole. */
+void report_count(struct report *report, const char *key, double amount);
 void report_cycles(struct report *report, const struct tally *tally);
 
 /* Whether the same fault has been reported, or one that explains it. */
@@ -41,8 +41,5 @@ void report_refusal(struct report *report, davit_status status, const char *mess
 
 /* Writes a finished report as JUnit XML: a suite for each target, and a case for each scenario. */
 void report_print_junit(const struct report *report, FILE *out);
-
-/* A member's number, or 0. */
-double report_number(const cJSON *object, const char *key);
 
 #endif

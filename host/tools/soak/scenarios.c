@@ -1,4 +1,4 @@
-/* The scenarios that compare a script with its control, and the running of them all. */
+/* The scenarios that have a fixed script, and the running of them all. */
 #include "tools/soak/scenarios.h"
 
 #include "tools/interrupt.h"
@@ -14,6 +14,12 @@ static void populate(struct script_builder *builder, enum classes classes) {
     build_facts(builder, "ready");
 }
 
+/* The same, without the crowd. */
+static void populate_thinly(struct script_builder *builder, enum classes classes) {
+    build_spawn(builder, classes);
+    build_facts(builder, "ready");
+}
+
 static void play(struct script_builder *builder, int frames) {
     script_add(&builder->script, "tick");
     build_events(builder);
@@ -23,7 +29,7 @@ static void play(struct script_builder *builder, int frames) {
 static void expect_baseline(struct script_builder *builder) {
     build_leave(builder);
     build_compare(builder, "without");
-    build_try(builder, NULL);
+    build_try(builder);
 }
 
 static void soak_earlier_actors(struct campaign *campaign) {
@@ -52,8 +58,7 @@ static void soak_dead_actors(struct campaign *campaign) {
 static void soak_withdrawn_facts(struct campaign *campaign) {
     struct script_builder builder = build_begin(campaign);
     build_enter(&builder);
-    build_spawn(&builder, CLASSES_ALL);
-    build_facts(&builder, "ready");
+    populate_thinly(&builder, CLASSES_ALL);
     build_facts(&builder, "unready");
     build_facts(&builder, "ready");
     build_facts(&builder, "ready");
@@ -63,16 +68,14 @@ static void soak_withdrawn_facts(struct campaign *campaign) {
 /* Unloading wipes a plugin's statics, so it is tried again with the plugin kept loaded. */
 static void soak_reactivation(struct campaign *campaign) {
     for (int kept = 0; kept < 2; kept++) {
-        struct script_builder builder = kept ? build_blank(campaign) : build_begin(campaign);
-        if (kept) build_keeper(&builder);
+        struct script_builder builder = kept ? build_begin_kept(campaign) : build_begin(campaign);
         populate(&builder, CLASSES_EARLY);
         build_enter(&builder);
         build_leave(&builder);
         build_enter(&builder);
-        build_spawn(&builder, CLASSES_OWN);
-        build_facts(&builder, "ready");
+        populate_thinly(&builder, CLASSES_OWN);
         build_compare(&builder, "once");
-        build_try(&builder, NULL);
+        build_try(&builder);
     }
 }
 
@@ -85,7 +88,7 @@ static void soak_arrival_order(struct campaign *campaign) {
         build_spawn_one(&builder, campaign->interests.classes.items[i]);
         build_facts(&builder, "ready");
         build_compare(&builder, "last");
-        build_try(&builder, NULL);
+        build_try(&builder);
     }
 }
 
@@ -99,12 +102,11 @@ static void soak_activation_order(struct campaign *campaign) {
         if (words_have(&interests->ground, peer) || !word_compare(peer, campaign->target->name))
             continue;
         struct script_builder builder = build_begin(campaign);
-        build_spawn(&builder, CLASSES_EARLY);
-        build_facts(&builder, "ready");
+        populate_thinly(&builder, CLASSES_EARLY);
         build_enter(&builder);
         script_say(&builder.script, "activate", peer, NULL);
         build_compare(&builder, "last");
-        build_try(&builder, NULL);
+        build_try(&builder);
     }
 }
 
@@ -113,10 +115,10 @@ static void soak_activation_order(struct campaign *campaign) {
 static void state_in_order(struct script_builder *builder, const char *actor, uint64_t number,
                            bool by_chance) {
     const struct words *facts = &builder->interests->facts;
-    uint64_t random = builder->script.seed * MOST_ORDERS + number;
+    builder->random = builder->script.seed * MOST_ORDERS + number;
     uint64_t taken = 0;
     for (size_t left = facts->count; left > 0; number /= left--) {
-        size_t skip = by_chance ? random_below(&random, left) : number % left;
+        size_t skip = by_chance ? random_below(builder, left) : number % left;
         size_t index = 0;
         while (((taken >> index) & 1) || skip-- > 0) index++;
         taken |= UINT64_C(1) << index;
@@ -139,7 +141,7 @@ static void soak_fact_order(struct campaign *campaign) {
         for (size_t i = 0; i < builder.cast.count; i++)
             state_in_order(&builder, builder.cast.items[i], order, orders > MOST_ORDERS);
         script_add(&builder.script, "compare sorted");
-        build_try(&builder, NULL);
+        build_try(&builder);
     }
 }
 
@@ -180,7 +182,7 @@ static void soak_two_worlds(struct campaign *campaign) {
     populate(&builder, CLASSES_ALL);
     play(&builder, FEW_FRAMES);
     script_add(&builder.script, "compare alone");
-    build_try(&builder, NULL);
+    build_try(&builder);
 }
 
 /* A client follows its server's experience by itself. */
@@ -202,7 +204,7 @@ static void soak_server_and_client(struct campaign *campaign) {
     play(&builder, FEW_FRAMES);
     build_enter(&builder);
     play(&builder, FEW_FRAMES);
-    build_try(&builder, NULL);
+    build_try(&builder);
 }
 
 static void soak_shared_feature(struct campaign *campaign) {
@@ -215,8 +217,62 @@ static void soak_shared_feature(struct campaign *campaign) {
         script_add(&builder.script, "switch two");
         if (leaves) script_add(&builder.script, "switch none");
         build_compare(&builder, leaves ? "without" : "once");
-        build_try(&builder, NULL);
+        build_try(&builder);
     }
+}
+
+/* The scenarios that look for growth. Each round runs a frame, which is when what was queued goes.
+ * In fewer rounds than this, a small array can double within the blocks that malloc rounds to. */
+enum { LEAST_ROUNDS = 16 };
+
+static void begin_loop(struct script_builder *builder, uint64_t rounds) {
+    script_add(&builder->script, "repeat %" PRIu64, rounds < LEAST_ROUNDS ? LEAST_ROUNDS : rounds);
+}
+
+static void come_and_go(struct script_builder *builder) {
+    words_free(&builder->cast);
+    populate_thinly(builder, CLASSES_ALL);
+    script_add(&builder->script, "tick");
+    build_events(builder);
+}
+
+/* Each load of a plugin with keep_mapped is meant to stay, so such a one is loaded only once. */
+static struct script_builder begin_cycles(struct campaign *campaign) {
+    return campaign->interests.keeps_mapped ? build_begin_kept(campaign) : build_begin(campaign);
+}
+
+static void soak_cycles(struct campaign *campaign) {
+    struct script_builder builder = begin_cycles(campaign);
+    populate(&builder, CLASSES_EARLY);
+    begin_loop(&builder, campaign->cycles);
+    build_enter(&builder);
+    come_and_go(&builder);
+    build_leave(&builder);
+    build_destroy(&builder);
+    script_add(&builder.script, "end");
+    struct tally tally = build_try(&builder);
+    report_cycles(&campaign->report, &tally);
+}
+
+static void soak_churn(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    build_enter(&builder);
+    begin_loop(&builder, campaign->cycles);
+    come_and_go(&builder);
+    build_destroy(&builder);
+    script_add(&builder.script, "end");
+    build_try(&builder);
+    if (!campaign->interests.script.count) return;
+
+    builder = begin_cycles(campaign);
+    begin_loop(&builder, LEAST_ROUNDS);
+    build_enter(&builder);
+    build_own_script(&builder);
+    build_leave(&builder);
+    script_add(&builder.script, "clear");
+    script_add(&builder.script, "tick");
+    script_add(&builder.script, "end");
+    build_try(&builder);
 }
 
 static void soak_reload(struct campaign *campaign) {
@@ -226,7 +282,89 @@ static void soak_reload(struct campaign *campaign) {
     populate(&builder, CLASSES_OWN);
     build_reload(&builder);
     expect_baseline(&builder);
-    soak_reloads(campaign);
+    if (campaign->interests.keeps_mapped) return;
+
+    builder = build_begin(campaign);
+    build_enter(&builder);
+    populate_thinly(&builder, CLASSES_ALL);
+    begin_loop(&builder, LEAST_ROUNDS);
+    build_reload(&builder);
+    script_add(&builder.script, "tick");
+    script_add(&builder.script, "end");
+    build_try(&builder);
+}
+
+/* The scenarios that fail the Nth action or allocation, for every N. */
+enum { LEAK_ROUNDS = 8 };
+
+struct fault {
+    const char *what; /* "action" or "allocation" */
+    uint64_t nth;     /* 0 only counts them */
+    bool onward;
+};
+
+/* A feature comes in with an experience, whose own action is one more thing that can fail. */
+static void build_fault(struct script_builder *builder, struct fault fault) {
+    const struct target *target = builder->campaign->target;
+    struct script *script = &builder->script;
+    build_ground(builder);
+    populate_thinly(builder, CLASSES_EARLY);
+    words_free(&builder->cast);
+    if (!target->is_experience) script_say(script, "experience", "one", target->name);
+    script_add(script, "fail %s %" PRIu64 "%s", fault.what, fault.nth,
+               fault.onward ? " onward" : "");
+    script_say(script, "switch", target->is_experience ? target->file : "one", NULL);
+    populate_thinly(builder, CLASSES_ALL);
+    script_add(script, "tick");
+    build_events(builder);
+    build_reload(builder);
+    script_add(script, "tick");
+    script_add(script, "switch none");
+    script_add(script, "mend");
+    build_enter(builder);
+    script_add(script, "tick");
+}
+
+static struct tally try_fault(struct campaign *campaign, struct fault fault, bool in_loop) {
+    struct script_builder builder = build_blank(campaign);
+    if (in_loop) script_add(&builder.script, "repeat %d", LEAK_ROUNDS);
+    build_fault(&builder, fault);
+    if (in_loop) script_add(&builder.script, "restart");
+    if (in_loop) script_add(&builder.script, "end");
+    struct trial trial = build_judge(&builder);
+    trial_free(&trial);
+    return trial.tally;
+}
+
+/* More left over than without the fault may be a leak on the way out, or only a buffer that the C
+ * library made for the error. A loop tells which. */
+static bool may_have_leaked(const struct tally *tally, const struct tally *clean) {
+    return !tally->verdict.code && (tally->heap_left > clean->heap_left ||
+                                    tally->descriptors_left > clean->descriptors_left);
+}
+
+static void fail_each(struct campaign *campaign, const char *what, bool onward_too) {
+    struct tally clean = try_fault(campaign, (struct fault){what, 0, false}, false);
+    if (clean.verdict.code || !clean.fuse_count) return;
+    uint64_t count = clean.fuse_count * (onward_too ? 2 : 1);
+    for (uint64_t i = 0; i < count && campaign_goes_on(campaign); i++) {
+        progress_advance(&campaign->lab.progress, (double)i / (double)count);
+        if (!campaign_takes_turn(campaign)) continue;
+        struct fault fault = {what, i % clean.fuse_count + 1, i >= clean.fuse_count};
+        struct tally tally = try_fault(campaign, fault, false);
+        report_count(&campaign->report, "faults", 1);
+        if (may_have_leaked(&tally, &clean) && !campaign->interests.keeps_mapped)
+            tally = try_fault(campaign, fault, true);
+        if (tally.verdict.code) break; /* its neighbours would mostly find the same */
+    }
+}
+
+static void soak_actions(struct campaign *campaign) {
+    fail_each(campaign, "action", campaign->faults);
+}
+
+static void soak_allocations(struct campaign *campaign) {
+    fail_each(campaign, "allocation", true);
 }
 
 const struct scenario scenarios[] = {
@@ -262,183 +400,32 @@ static bool applies(const struct campaign *campaign, const struct scenario *scen
 
 static void soak_target(struct campaign *campaign) {
     const struct target *target = campaign->target;
+    struct progress *progress = &campaign->lab.progress;
     for (size_t i = 0; i < scenario_count && campaign_goes_on(campaign); i++) {
         if (!applies(campaign, &scenarios[i])) continue;
-        size_t index = (size_t)(target - campaign->targets->items);
+        size_t index = (size_t)(target - campaign->targets.items);
         /* Each scenario counts afresh, so that shards agree whatever each of them has found. */
         campaign->turn = index + i;
-        campaign->scenario = scenarios[i].name;
-        progress_begin(&campaign->progress, target->name, index * scenario_count + i,
-                       campaign->targets->count * scenario_count);
-        progress_show(&campaign->progress, campaign->scenario);
-        report_begin_scenario(&campaign->report, campaign->scenario);
+        progress->target = target->name;
+        progress->step = index * scenario_count + i;
+        progress->within = 0;
+        progress_show(progress, scenarios[i].name);
+        report_begin_scenario(&campaign->report, scenarios[i].name);
         scenarios[i].run(campaign);
         report_end_scenario(&campaign->report);
     }
     interests_free(&campaign->interests);
 }
 
-void scenarios_run(struct campaign *campaign, const struct targets *targets) {
-    campaign->targets = targets;
-    campaign->lab.on_progress = progress_advance;
-    campaign->lab.user = &campaign->progress;
+void scenarios_run(struct campaign *campaign) {
+    const struct targets *targets = &campaign->targets;
+    campaign->lab.progress.steps = targets->count * scenario_count;
     for (size_t i = 0; i < targets->count && !interrupt_has_come(); i++) {
         campaign->target = &targets->items[i];
         campaign->abandoned = false;
         report_begin_target(&campaign->report, campaign->target);
         soak_target(campaign);
-        progress_erase(&campaign->progress);
+        progress_erase(&campaign->lab.progress);
         report_end_target(&campaign->report);
     }
-}
-
-/* The scenarios that look for growth. Each round runs a frame, which is when what was queued goes.
- */
-/* In fewer, a small array can double without leaving the blocks that malloc rounds up to. */
-enum { LEAST_ROUNDS = 16 };
-
-static void begin_loop(struct script_builder *builder, uint64_t rounds) {
-    script_add(&builder->script, "repeat %" PRIu64, rounds < LEAST_ROUNDS ? LEAST_ROUNDS : rounds);
-}
-
-static void come_and_go(struct script_builder *builder) {
-    words_free(&builder->cast);
-    build_spawn(builder, CLASSES_ALL);
-    build_facts(builder, "ready");
-    script_add(&builder->script, "tick");
-    build_events(builder);
-}
-
-/* Each load of a plugin with keep_mapped is meant to stay, so such a one is loaded only once. */
-static struct script_builder begin_cycles(struct campaign *campaign) {
-    if (!campaign->interests.keeps_mapped) return build_begin(campaign);
-    struct script_builder builder = build_blank(campaign);
-    build_keeper(&builder);
-    return builder;
-}
-
-void soak_cycles(struct campaign *campaign) {
-    struct script_builder builder = begin_cycles(campaign);
-    build_spawn(&builder, CLASSES_EARLY);
-    build_crowd(&builder, CLASSES_EARLY);
-    build_facts(&builder, "ready");
-    begin_loop(&builder, campaign->cycles);
-    build_enter(&builder);
-    come_and_go(&builder);
-    build_leave(&builder);
-    build_destroy(&builder);
-    script_add(&builder.script, "end");
-    struct tally tally;
-    build_try(&builder, &tally);
-    report_cycles(&campaign->report, &tally);
-}
-
-void soak_churn(struct campaign *campaign) {
-    struct script_builder builder = build_begin(campaign);
-    build_enter(&builder);
-    begin_loop(&builder, campaign->cycles);
-    come_and_go(&builder);
-    build_destroy(&builder);
-    script_add(&builder.script, "end");
-    build_try(&builder, NULL);
-    if (!campaign->interests.script.count) return;
-
-    builder = begin_cycles(campaign);
-    begin_loop(&builder, LEAST_ROUNDS);
-    build_enter(&builder);
-    build_own_script(&builder);
-    build_leave(&builder);
-    script_add(&builder.script, "clear");
-    script_add(&builder.script, "tick");
-    script_add(&builder.script, "end");
-    build_try(&builder, NULL);
-}
-
-void soak_reloads(struct campaign *campaign) {
-    if (campaign->interests.keeps_mapped) return;
-    struct script_builder builder = build_begin(campaign);
-    build_enter(&builder);
-    build_spawn(&builder, CLASSES_ALL);
-    build_facts(&builder, "ready");
-    begin_loop(&builder, LEAST_ROUNDS);
-    build_reload(&builder);
-    script_add(&builder.script, "tick");
-    script_add(&builder.script, "end");
-    build_try(&builder, NULL);
-}
-
-/* The scenarios that fail the Nth action or allocation, for every N. */
-enum { LEAK_ROUNDS = 8 };
-
-struct fault {
-    const char *what; /* "action" or "allocation" */
-    uint64_t nth;     /* 0 only counts them */
-    bool onward;
-};
-
-/* A feature comes in with an experience, whose own action is one more thing that can fail. */
-static void build_fault(struct script_builder *builder, struct fault fault) {
-    const struct target *target = builder->campaign->target;
-    struct script *script = &builder->script;
-    build_ground(builder);
-    build_spawn(builder, CLASSES_EARLY);
-    build_facts(builder, "ready");
-    words_free(&builder->cast);
-    if (!target->is_experience) script_say(script, "experience", "one", target->name);
-    script_add(script, "fail %s %" PRIu64 "%s", fault.what, fault.nth,
-               fault.onward ? " onward" : "");
-    script_say(script, "switch", target->is_experience ? target->file : "one", NULL);
-    build_spawn(builder, CLASSES_ALL);
-    build_facts(builder, "ready");
-    script_add(script, "tick");
-    build_events(builder);
-    build_reload(builder);
-    script_add(script, "tick");
-    script_add(script, "switch none");
-    script_add(script, "mend");
-    build_enter(builder);
-    script_add(script, "tick");
-    words_free(&builder->cast);
-}
-
-static struct tally try_fault(struct campaign *campaign, struct fault fault, bool in_loop) {
-    struct script_builder builder = build_blank(campaign);
-    if (in_loop) script_add(&builder.script, "repeat %d", LEAK_ROUNDS);
-    build_fault(&builder, fault);
-    if (in_loop) script_add(&builder.script, "restart");
-    if (in_loop) script_add(&builder.script, "end");
-    struct trial trial = campaign_judge(campaign, &builder.script);
-    trial_free(&trial);
-    return trial.tally;
-}
-
-/* More left over than without the fault may be a leak on the way out, or only a buffer that the C
- * library made for the error. A loop tells which. */
-static bool may_have_leaked(const struct tally *tally, const struct tally *clean) {
-    return !tally->verdict.code && (tally->heap_left > clean->heap_left ||
-                                    tally->descriptors_left > clean->descriptors_left);
-}
-
-static void fail_each(struct campaign *campaign, const char *what, bool onward_too) {
-    struct tally clean = try_fault(campaign, (struct fault){what, 0, false}, false);
-    if (clean.verdict.code || !clean.fuse_count) return;
-    uint64_t count = clean.fuse_count * (onward_too ? 2 : 1);
-    for (uint64_t i = 0; i < count && campaign_goes_on(campaign); i++) {
-        progress_advance(&campaign->progress, (double)i / (double)count);
-        if (!campaign_takes_turn(campaign)) continue;
-        struct fault fault = {what, i % clean.fuse_count + 1, i >= clean.fuse_count};
-        struct tally tally = try_fault(campaign, fault, false);
-        report_count_fault(&campaign->report);
-        if (may_have_leaked(&tally, &clean) && !campaign->interests.keeps_mapped)
-            tally = try_fault(campaign, fault, true);
-        if (tally.verdict.code) break; /* its neighbours would mostly find the same */
-    }
-}
-
-void soak_actions(struct campaign *campaign) {
-    fail_each(campaign, "action", campaign->faults);
-}
-
-void soak_allocations(struct campaign *campaign) {
-    fail_each(campaign, "allocation", true);
 }

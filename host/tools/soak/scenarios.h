@@ -12,19 +12,12 @@ struct scenario {
 
 extern const struct scenario scenarios[];
 extern const size_t scenario_count;
-void scenarios_run(struct campaign *campaign, const struct targets *targets);
+void scenarios_run(struct campaign *campaign);
 
 /* survey.c */
 void soak_survey(struct campaign *campaign);
 void interests_free(struct interests *interests);
-/* loops.c */
-void soak_cycles(struct campaign *campaign);
-void soak_churn(struct campaign *campaign);
-void soak_reloads(struct campaign *campaign);
 /* walk.c */
 void soak_walks(struct campaign *campaign);
-/* faults.c */
-void soak_actions(struct campaign *campaign);
-void soak_allocations(struct campaign *campaign);
 
 #endif

@@ -28,27 +28,17 @@ void script_add(struct script *script, const char *format, ...) {
     free(line);
 }
 
-static void print_word(FILE *out, const char *word) {
-    if (!word) return;
-    if (*word && !strpbrk(word, " \t#\"[]")) {
-        fprintf(out, " %s", word);
-        return;
-    }
-    fputs(" \"", out);
-    for (; *word; word++) fprintf(out, "%s%c", *word == '"' ? "\\" : "", *word);
-    fputc('"', out);
+/* In quotes if it needs them, for free(); "" for NULL. */
+static char *spell_word(const char *word) {
+    bool is_plain = !word || (*word && !strpbrk(word, " \t#\"[]"));
+    return text_quote(word ? word : "", is_plain ? "" : "\"", "\"", "\\");
 }
 
 void script_say(struct script *script, const char *verb, const char *first, const char *second) {
-    char *line;
-    size_t size;
-    FILE *out = must_have(open_memstream(&line, &size));
-    fputs(verb, out);
-    print_word(out, first);
-    print_word(out, second);
-    fclose(out);
-    words_add(&script->lines, must_have(line));
-    free(line);
+    char *one = spell_word(first), *two = spell_word(second);
+    script_add(script, "%s%s%s%s%s", verb, first ? " " : "", one, second ? " " : "", two);
+    free(one);
+    free(two);
 }
 
 size_t script_find(const struct script *script, const char *verb) {
@@ -64,9 +54,9 @@ char *script_text(const struct script *script) {
     FILE *out = must_have(open_memstream(&text, &size));
     fprintf(out, "seed %" PRIu64 "\n", script->seed);
     for (size_t i = 0; i < script->paths->count; i++) {
-        fputs("path", out);
-        print_word(out, script->paths->items[i]);
-        fputc('\n', out);
+        char *path = spell_word(script->paths->items[i]);
+        fprintf(out, "path %s\n", path);
+        free(path);
     }
     bool in_loop = false;
     for (size_t i = 0; i < script->lines.count; i++) {

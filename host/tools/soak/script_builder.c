@@ -6,7 +6,9 @@
 
 struct script_builder build_blank(struct campaign *campaign) {
     return (struct script_builder){
-        campaign, &campaign->interests, campaign_script(campaign), {0}, 0};
+        .campaign = campaign,
+        .interests = &campaign->interests,
+        .script = {.seed = campaign->seed, .paths = &campaign->target->paths}};
 }
 
 struct script_builder build_begin(struct campaign *campaign) {
@@ -15,27 +17,44 @@ struct script_builder build_begin(struct campaign *campaign) {
     return builder;
 }
 
-void build_try(struct script_builder *builder, struct tally *tally) {
-    campaign_try(builder->campaign, &builder->script, tally);
+struct script_builder build_begin_kept(struct campaign *campaign) {
+    struct script_builder builder = build_blank(campaign);
+    script_add(&builder.script, "world keeper standalone");
+    build_enter(&builder);
+    build_world(&builder, "main", "standalone");
+    return builder;
+}
+
+struct trial build_judge(struct script_builder *builder) {
     words_free(&builder->cast);
+    words_free(&builder->other_cast);
+    return campaign_judge(builder->campaign, &builder->script);
+}
+
+struct tally build_try(struct script_builder *builder) {
+    struct trial trial = {0};
+    if (campaign_takes_turn(builder->campaign)) trial = build_judge(builder);
+    trial_free(&trial);
+    script_free(&builder->script);
+    words_free(&builder->cast);
+    return trial.tally;
+}
+
+/* A line for each word. `actor` may be NULL. */
+static void say_each(struct script_builder *builder, const char *verb, const char *actor,
+                     const struct words *words) {
+    for (size_t i = 0; i < words->count; i++)
+        script_say(&builder->script, verb, actor, words->items[i]);
 }
 
 void build_ground(struct script_builder *builder) {
-    const struct words *ground = &builder->interests->ground;
-    for (size_t i = 0; i < ground->count; i++)
-        script_say(&builder->script, "activate", ground->items[i], NULL);
+    say_each(builder, "activate", NULL, &builder->interests->ground);
 }
 
 void build_world(struct script_builder *builder, const char *name, const char *role) {
     script_say(&builder->script, "world", name, role);
     words_free(&builder->cast);
     build_ground(builder);
-}
-
-void build_keeper(struct script_builder *builder) {
-    script_add(&builder->script, "world keeper standalone");
-    build_enter(builder);
-    build_world(builder, "main", "standalone");
 }
 
 void build_enter(struct script_builder *builder) {
@@ -64,25 +83,20 @@ void build_compare(struct script_builder *builder, const char *way) {
     script_say(&builder->script, "compare", way, target->is_experience ? NULL : target->name);
 }
 
-/* "cart1" for a Cart; "actor1" if the class's name would make an awkward one. */
-static char *name_actor(const char *class_name, unsigned number) {
+/* "name=cart1" for a Cart; "name=actor1" if the class's name would make an awkward one. */
+static char *name_option(const char *class_name, unsigned number) {
     const char *bare = strrchr(class_name, ':');
     char stem[25] = "";
     if (sscanf(bare ? bare + 1 : class_name, "%24[A-Za-z]", stem) != 1) strcpy(stem, "actor");
     for (char *letter = stem; *letter; letter++) *letter |= 'a' - 'A';
-    return text_format("%s%u", stem, number);
-}
-
-static void spawn_with(struct script_builder *builder, const char *class_name, char *option) {
-    script_say(&builder->script, "spawn", class_name, option);
-    free(option);
+    return text_format("name=%s%u", stem, number);
 }
 
 void build_spawn_one(struct script_builder *builder, const char *class_name) {
-    char *name = name_actor(class_name, ++builder->spawned);
-    spawn_with(builder, class_name, text_format("name=%s", name));
-    words_add(&builder->cast, name);
-    free(name);
+    char *option = name_option(class_name, ++builder->spawned);
+    script_say(&builder->script, "spawn", class_name, option);
+    words_add(&builder->cast, option + strlen("name="));
+    free(option);
 }
 
 static bool is_among(const struct interests *interests, size_t class, enum classes classes) {
@@ -98,17 +112,12 @@ void build_spawn(struct script_builder *builder, enum classes classes) {
 
 void build_crowd(struct script_builder *builder, enum classes classes) {
     const struct words *all = &builder->interests->classes;
-    uint64_t count = builder->campaign->actors - 1;
-    for (size_t i = 0; count && i < all->count; i++) {
+    char *option = text_format("count=%" PRIu64, builder->campaign->actors - 1);
+    for (size_t i = 0; builder->campaign->actors > 1 && i < all->count; i++) {
         if (is_among(builder->interests, i, classes))
-            spawn_with(builder, all->items[i], text_format("count=%" PRIu64, count));
+            script_say(&builder->script, "spawn", all->items[i], option);
     }
-}
-
-static void say_each(struct script_builder *builder, const char *verb, const char *actor,
-                     const struct words *words) {
-    for (size_t i = 0; i < words->count; i++)
-        script_say(&builder->script, verb, actor, words->items[i]);
+    free(option);
 }
 
 void build_facts(struct script_builder *builder, const char *verb) {
@@ -119,15 +128,12 @@ void build_facts(struct script_builder *builder, const char *verb) {
 }
 
 void build_events(struct script_builder *builder) {
-    const struct words *events = &builder->interests->actor_events;
-    for (size_t i = 0; i < events->count; i++)
-        script_say(&builder->script, "broadcast", events->items[i], NULL);
+    say_each(builder, "broadcast", NULL, &builder->interests->actor_events);
     say_each(builder, "emit", "world", &builder->interests->world_events);
 }
 
 void build_destroy(struct script_builder *builder) {
-    for (size_t i = 0; i < builder->cast.count; i++)
-        script_say(&builder->script, "destroy", builder->cast.items[i], NULL);
+    say_each(builder, "destroy", NULL, &builder->cast);
     words_free(&builder->cast);
 }
 
@@ -136,7 +142,8 @@ void build_own_script(struct script_builder *builder) {
     for (size_t i = 0; i < lines->count; i++) words_add(&builder->script.lines, lines->items[i]);
 }
 
-size_t random_below(uint64_t *state, size_t bound) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U; /* Knuth's, from MMIX */
-    return (size_t)((*state >> 33) % bound);
+size_t random_below(struct script_builder *builder, size_t bound) {
+    /* Knuth's, from MMIX. */
+    builder->random = builder->random * 6364136223846793005U + 1442695040888963407U;
+    return (size_t)((builder->random >> 33) % bound);
 }

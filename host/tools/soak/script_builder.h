@@ -10,6 +10,11 @@ struct script_builder {
     struct script script;
     struct words cast; /* the named actors that facts and destroys go to */
     unsigned spawned;  /* numbers their names */
+    uint64_t random;
+
+    /* For a script that goes back and forth between two worlds. */
+    bool in_second;
+    struct words other_cast;
 };
 
 /* Classes to spawn: those that are there without the target, its own, or both. */
@@ -18,15 +23,16 @@ enum classes { CLASSES_EARLY = 1, CLASSES_OWN = 2, CLASSES_ALL = 3 };
 struct script_builder build_blank(struct campaign *campaign);
 /* One that starts by activating the ground: all that the target requires. */
 struct script_builder build_begin(struct campaign *campaign);
-/* Hands it to campaign_try(), and frees it. */
-void build_try(struct script_builder *builder, struct tally *tally);
+/* One that first keeps the target loaded, with its statics, in a world of its own. */
+struct script_builder build_begin_kept(struct campaign *campaign);
+/* Hands it to campaign_judge(), and frees it. */
+struct trial build_judge(struct script_builder *builder);
+/* The same if it is this shard's turn; otherwise the tally is zero. */
+struct tally build_try(struct script_builder *builder);
 
 void build_ground(struct script_builder *builder);
 /* Makes a world and goes there, with a new cast, and activates the ground. */
 void build_world(struct script_builder *builder, const char *name, const char *role);
-/* Keeps the target loaded, with its statics, in a world of its own; then starts the world `main`.
- */
-void build_keeper(struct script_builder *builder);
 
 /* Activates the target or switches to it, and the reverse. */
 void build_enter(struct script_builder *builder);
@@ -48,7 +54,7 @@ void build_events(struct script_builder *builder);
 /* The manifest's own script. */
 void build_own_script(struct script_builder *builder);
 
-/* The next of a sequence that depends only on `*state`, from 0 to below `bound`. */
-size_t random_below(uint64_t *state, size_t bound);
+/* The next of a sequence that depends only on `random`, from 0 to below `bound`. */
+size_t random_below(struct script_builder *builder, size_t bound);
 
 #endif

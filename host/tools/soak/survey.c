@@ -170,8 +170,7 @@ static struct trial survey(struct campaign *campaign, bool is_first) {
         build_events(&builder); /* for the subscriptions that play has brought */
     }
     script_add(&builder.script, "survey");
-    words_free(&builder.cast);
-    return campaign_judge(campaign, &builder.script);
+    return build_judge(&builder);
 }
 
 /* Every shard needs it, so it takes no turns. */

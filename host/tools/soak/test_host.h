@@ -5,29 +5,35 @@
 
 #include "tools/console/console.h"
 #include "tools/soak/notes.h"
+#include "tools/soak/script.h"
 #include "tools/soak/verdict.h"
 
-struct test_host_desc {
+struct conditions {
     const struct invocation *call;
-    const struct words *paths;
-    const char *scratch; /* a folder for the copies of plugins */
-    uint64_t seed;
-    double timeout; /* of a pause */
-    bool loud;      /* the log goes to stderr */
+    const char *scratch; /* a folder for plugins' copies and made-up experiences */
+    double timeout;
+    bool loud;  /* echoes commands and the log to stderr */
+    bool haste; /* takes any suspicion of growth for proof */
+};
+
+struct test_host_desc {
+    const struct conditions *conditions;
+    const struct script *script; /* for its seed and paths */
     struct verdict *verdict;
     /* Called now and then in a long command; true cuts it short. */
     bool (*pulse)(void *user);
     void *user;
 };
 
+/* Set `desc`, and zero the rest. */
 struct test_host {
     struct test_host_desc desc;
     struct invocation call;
     struct session *session;    /* NULL while it is closed */
     struct console *console;    /* NULL until it has a world */
     struct baseline *baselines; /* by world */
-    size_t baseline_count;
-    int64_t *gauges;    /* what each should read when all is down */
+    int64_t *gauges;            /* what each should read when all is down */
+    size_t baseline_count, gauge_count;
     struct words names; /* that the script has given to actors */
 
     bool changing;
@@ -36,18 +42,18 @@ struct test_host {
     bool paused;    /* frames have run while a change waited */
 };
 
-/* These give a verdict when they fail. */
-bool test_host_open(struct test_host *tested, const struct test_host_desc *desc);
-bool test_host_add_world(struct test_host *tested, const char *name, davit_role role);
+/* Opens the host if need be, and adds the world unless it is there. A failure gives a verdict. */
+bool test_host_need_world(struct test_host *tested, const char *name, davit_role role);
 
-/* Runs a console command that asks for a change. */
+/* These run a console command that may ask for a change. */
 davit_status test_host_change(struct test_host *tested, const char *line);
+davit_status test_host_say(struct test_host *tested, const char *verb, const char *word);
 /* Destroys what the console has spawned in its world. */
 void test_host_clear(struct test_host *tested);
 /* Sends an event to an actor there for each subscription that one has to it. */
 void test_host_broadcast(struct test_host *tested, const char *event);
-/* Fills a zeroed notes from the console's world, and sorts it. */
-void test_host_notes(struct test_host *tested, struct notes *notes);
+/* The state of the console's world, sorted. */
+struct notes test_host_notes(struct test_host *tested);
 
 /* Takes everything down, gives a verdict on what is left, and destroys the host. */
 void test_host_close(struct test_host *tested);

@@ -70,14 +70,14 @@ static int play(void *user, FILE *to_parent) {
 
 static void hear(void *user, char *line) {
     const struct running *running = user;
-    const struct lab *lab = running->lab;
-    lab->shared->stop = interrupt_has_come();
+    struct tally *shared = running->lab->shared;
+    shared->stop = interrupt_has_come();
     if (*line) {
         bool is_change = strtoul(line, NULL, 10) == DAVIT_PROBE_CHANGES;
         notes_scan(is_change ? &running->trial->changes : &running->trial->notes, line);
-    } else if (lab->on_progress && lab->shared->rounds < lab->shared->rounds_wanted) {
-        lab->on_progress(lab->user,
-                         (double)lab->shared->rounds / (double)lab->shared->rounds_wanted);
+    } else if (shared->rounds < shared->rounds_wanted) {
+        progress_advance(&running->lab->progress,
+                         (double)shared->rounds / (double)shared->rounds_wanted);
     }
 }
 

@@ -2,8 +2,8 @@
 #ifndef DAVIT_TOOLS_SOAK_TRIAL_H
 #define DAVIT_TOOLS_SOAK_TRIAL_H
 
-#include "tools/soak/notes.h"
 #include "tools/soak/player.h"
+#include "tools/soak/progress.h"
 
 #include <signal.h>
 
@@ -15,9 +15,7 @@ struct lab {
     struct tally *shared;
     int output; /* a file that takes what the child prints */
     struct sigaction crash_actions[CRASH_SIGNALS];
-    /* Told how far a trial's loop has come, from 0 to 1. Optional. */
-    void (*on_progress)(void *user, double done);
-    void *user;
+    struct progress progress;
 };
 
 struct trial {
@@ -34,8 +32,7 @@ void lab_close(struct lab *lab);
 struct trial trial_run(struct lab *lab, const struct script *script);
 void trial_free(struct trial *trial);
 
-/* Makes a new folder under TMPDIR, for free(). On failure it gives NULL, and errno has the cause.
- */
+/* Makes a new folder under TMPDIR, for free(); or gives NULL, with the cause in errno. */
 char *scratch_make(const char *prefix);
 
 #endif

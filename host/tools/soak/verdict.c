@@ -1,10 +1,8 @@
 #include "tools/soak/verdict.h"
 
-static const struct {
-    const char *name, *cure;
-} codes[] = {{"none", NULL},
+const struct code_texts codes[] = {{"none", NULL},
 #define SOAK_CODE_TEXTS(constant, name, cure) {name, cure},
-             SOAK_CODES(SOAK_CODE_TEXTS)
+                                   SOAK_CODES(SOAK_CODE_TEXTS)
 #undef SOAK_CODE_TEXTS
 };
 
@@ -18,16 +16,4 @@ void verdict_give(struct verdict *verdict, enum code code, const char *feature, 
     va_start(arguments, format);
     vsnprintf(verdict->message, sizeof verdict->message, format, arguments);
     va_end(arguments);
-}
-
-const char *code_name(enum code code) {
-    return codes[code].name;
-}
-
-const char *code_cure(enum code code) {
-    return codes[code].cure;
-}
-
-bool code_is_warning(enum code code) {
-    return code == CODE_NEVER_ATTACHED || code == CODE_NEVER_RAN;
 }

@@ -34,6 +34,13 @@ enum code {
 #undef SOAK_CODE_CONSTANT
 };
 
+/* By code. There is no cure where the message says it all. */
+extern const struct code_texts { const char *name, *cure; } codes[];
+
+static inline bool code_is_warning(enum code code) {
+    return code == CODE_NEVER_ATTACHED || code == CODE_NEVER_RAN;
+}
+
 /* It holds no pointer, so that a child process can fill it in. A zeroed one finds nothing. */
 struct verdict {
     enum code code;
@@ -46,10 +53,5 @@ struct verdict {
 DAVIT_PRINTF(5, 6)
 void verdict_give(struct verdict *verdict, enum code code, const char *feature, const char *topic,
                   const char *format, ...);
-
-const char *code_name(enum code code);
-/* NULL if its message says it all. */
-const char *code_cure(enum code code);
-bool code_is_warning(enum code code);
 
 #endif
