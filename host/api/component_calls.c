@@ -1,7 +1,6 @@
 /* The calls of class.h, component.h, field.h and override.h. */
 #include "api/checks.h"
 #include "base/names.h"
-#include "base/values.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/setting.h"

@@ -6,9 +6,8 @@
 static davit_status call_action_define(davit_scope handle, const davit_action_desc *desc) {
     READ_DESC(davit_action_desc, desc);
     struct scope *scope;
-    struct action_type *type;
     TRY(scope_take(handle, &scope));
-    return action_type_define(&runtime_of_scope(handle)->registry, scope, desc, &type);
+    return action_type_define(&runtime_of_scope(handle)->registry, scope, desc, NULL);
 }
 
 static davit_status call_pause_begin(davit_scope scope, const char *reason, davit_pause *pause) {

@@ -1,7 +1,6 @@
 /* The embedding API: hosts, worlds and frames. */
 #include "api/checks.h"
 #include "base/names.h"
-#include "base/values.h"
 #include "snapshot/hash.h"
 
 davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
@@ -64,8 +63,7 @@ davit_status davit_host_update(davit_host *host) {
 }
 
 davit_status davit_host_tick(davit_host *host, double dt) {
-    uint64_t time;
-    TRY(seconds_to_time(&host->base, "a frame's length", dt, &time));
+    TRY(seconds_to_time(&host->base, "a frame's length", dt, &(uint64_t){0}));
     TRY(davit_host_update(host));
     VEC_EACH(world, &host->runtime.worlds) {
         if (*world && (*world)->in_frame) return refuse_in_use(host, NULL, __func__);
@@ -75,8 +73,7 @@ davit_status davit_host_tick(davit_host *host, double dt) {
 }
 
 davit_status davit_host_settle(davit_host *host, double dt) {
-    uint64_t time;
-    TRY(seconds_to_time(&host->base, "a frame's length", dt, &time));
+    TRY(seconds_to_time(&host->base, "a frame's length", dt, &(uint64_t){0}));
     TRY(refuse_in_use(host, NULL, __func__));
     return host_settle(host, dt);
 }

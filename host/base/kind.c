@@ -134,14 +134,12 @@ static davit_name name_load(const void *bytes) {
     return name;
 }
 
-static const char *print_bool(const struct base *base, struct printing *printing) {
-    (void)base;
+static const char *print_bool(struct printing *printing) {
     return *(const unsigned char *)printing->bytes ? "true" : "false";
 }
 
 /* A reader that keeps numbers as doubles would round one beyond 53 bits. */
-static const char *print_whole(const struct base *base, struct printing *printing) {
-    (void)base;
+static const char *print_whole(struct printing *printing) {
     const struct kind *kind = printing->kind;
     uint64_t bits = bits_load(kind, printing->bytes, 0);
     bool negative = bits > kind->most;
@@ -151,17 +149,16 @@ static const char *print_whole(const struct base *base, struct printing *printin
     return printing->buffer;
 }
 
-static const char *print_real(const struct base *base, struct printing *printing) {
-    (void)base;
+static const char *print_real(struct printing *printing) {
     double real = printing->kind->load(printing->bytes, printing->part);
     printing->is_text = !isfinite(real);
     real_print(printing->buffer, real, is_single(printing->kind));
     return printing->buffer;
 }
 
-static const char *print_name(const struct base *base, struct printing *printing) {
+static const char *print_name(struct printing *printing) {
     printing->is_text = true;
-    return name_text(base, name_load(printing->bytes));
+    return name_text(printing->base, name_load(printing->bytes));
 }
 
 static bool equal_bytes(const davit_value *a, const davit_value *b) {

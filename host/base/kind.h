@@ -9,6 +9,7 @@ enum { KIND_COUNT = DAVIT_KIND_ANY + 1, KIND_PARTS_LIMIT = 3, KIND_WIDTH_LIMIT =
 
 /* One part of a value, on its way to text. */
 struct printing {
+    const struct base *base;
     const struct kind *kind;
     const void *bytes;
     uint32_t part;
@@ -26,7 +27,7 @@ struct kind {
     /* From one word, into zeroed bytes. */
     davit_status (*read)(struct base *base, const struct kind *kind, const char *word, void *bytes);
     /* As `read` takes it. Only the caller knows what an actor is called. */
-    const char *(*print)(const struct base *base, struct printing *printing);
+    const char *(*print)(struct printing *printing);
     bool (*equal)(const davit_value *a, const davit_value *b);
     /* The same on every run, but for an actor, whose handle is not. */
     uint64_t (*hash)(const struct base *base, const struct kind *kind, const void *bytes);

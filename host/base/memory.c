@@ -4,7 +4,6 @@
 
 #include <stdalign.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Comes before each allocation, so that freeing needs no size and retiring needs no memory. */
 struct block {

@@ -1,5 +1,4 @@
-/* The host's heap. A failed allocation records the error, so callers just return DAVIT_NO_MEMORY.
- */
+/* The host's heap. A failed allocation records the error, so just return DAVIT_NO_MEMORY. */
 #ifndef DAVIT_BASE_MEMORY_H
 #define DAVIT_BASE_MEMORY_H
 

@@ -67,8 +67,7 @@ struct integer integer_read(const char *number) {
     return integer;
 }
 
-/* A game may have chosen a locale with a decimal comma. This one is built in: it takes no memory.
- */
+/* A game may have chosen a locale with a decimal comma. This built-in one takes no memory. */
 static locale_t use_plain_locale(void) {
     return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }

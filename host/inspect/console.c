@@ -54,9 +54,9 @@ davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind
 uint32_t davit_inspect_print(davit_scope world, const davit_value *value,
                              void (*visit)(void *user, const char *part, bool is_text),
                              void *user) {
-    struct printing printing = {.kind = kind_of(value->kind), .bytes = &value->as};
+    struct printing printing = {base_of(world), kind_of(value->kind), .bytes = &value->as};
     for (; printing.kind->print && printing.part < printing.kind->parts; printing.part++) {
-        const char *text = printing.kind->print(base_of(world), &printing);
+        const char *text = printing.kind->print(&printing);
         visit(user, text, printing.is_text);
     }
     return printing.part;

@@ -57,6 +57,14 @@ static void probe_tell(const struct probe *probe, const struct contributor *cont
     probe->visit(probe->user, &item);
 }
 
+/* An item with no value. */
+static void tell(const struct probe *probe, const struct contributor *contributor,
+                 davit_probe_kind kind, const char *name, bool flag) {
+    if (name)
+        probe_tell(probe, contributor,
+                   (davit_probe_item){.kind = kind, .name = name, .flag = flag});
+}
+
 static const char *probe_text(const struct probe *probe, davit_name name) {
     return name_text(probe->world->base, name);
 }
@@ -78,10 +86,8 @@ static bool probe_begin(struct probe *probe, davit_scope world, davit_probe_visi
               in_active_set) {
         const struct module *module = instance->module;
         if (!module->manifest) continue;
-        probe_tell(probe, &module->contributor,
-                   (davit_probe_item){.kind = DAVIT_PROBE_FEATURE,
-                                      .name = probe_text(probe, module->contributor.name),
-                                      .flag = module->manifest->keep_mapped});
+        tell(probe, &module->contributor, DAVIT_PROBE_FEATURE,
+             probe_text(probe, module->contributor.name), module->manifest->keep_mapped);
     }
     return true;
 }
@@ -101,19 +107,16 @@ static void tell_actor(void *user, struct row row, struct row owner, struct row 
     const struct definition *class = &row.page->table->class->definition;
     probe->actor = row_actor(row);
     probe->class_name = inspect_display(probe->world, class);
-    probe_tell(probe, class->contributor,
-               (davit_probe_item){.kind = DAVIT_PROBE_ACTOR,
-                                  .name = probe->class_name,
-                                  .flag = !group_of(row) && !row_has(row, ROW_MIRRORED)});
+    tell(probe, class->contributor, DAVIT_PROBE_ACTOR, probe->class_name,
+         !group_of(row) && !row_has(row, ROW_MIRRORED));
     tell_reference(probe, NULL, "the owner", owner);
     tell_reference(probe, NULL, "the root", root);
 }
 
 static void tell_component(void *user, const struct type *type) {
     const struct probe *probe = user;
-    probe_tell(probe, type->definition.contributor,
-               (davit_probe_item){.kind = DAVIT_PROBE_COMPONENT,
-                                  .name = inspect_display(probe->world, &type->definition)});
+    tell(probe, type->definition.contributor, DAVIT_PROBE_COMPONENT,
+         inspect_display(probe->world, &type->definition), false);
 }
 
 static void tell_field(void *user, const struct field_state *state) {
@@ -132,7 +135,7 @@ static void tell_field(void *user, const struct field_state *state) {
 static void tell_label(void *probe, const struct label *label) {
     char text[PROBE_TEXT_SIZE];
     probe_describe(probe, &label->entry, text);
-    probe_tell(probe, NULL, (davit_probe_item){.kind = DAVIT_PROBE_LABEL, .name = text});
+    tell(probe, NULL, DAVIT_PROBE_LABEL, text, false);
 }
 
 static void leave_actor(void *user) {
@@ -176,21 +179,12 @@ void davit_probe_state(davit_scope world, davit_probe_visit visit, void *user) {
     tell_ledger(&probe);
 }
 
-static void tell_name(const struct probe *probe, const struct contributor *contributor,
-                      davit_probe_kind kind, const char *name) {
-    if (name) probe_tell(probe, contributor, (davit_probe_item){.kind = kind, .name = name});
-}
-
 static void tell_manifest(const struct probe *probe, const struct module *module) {
     const struct manifest *manifest = module->manifest;
-    if (manifest->folder)
-        probe_tell(probe, &module->contributor,
-                   (davit_probe_item){.kind = DAVIT_PROBE_FOLDER,
-                                      .name = manifest->folder,
-                                      .flag = !manifest->library});
-    tell_name(probe, &module->contributor, DAVIT_PROBE_SCRIPT, manifest->soak_script);
+    tell(probe, &module->contributor, DAVIT_PROBE_FOLDER, manifest->folder, !manifest->library);
+    tell(probe, &module->contributor, DAVIT_PROBE_SCRIPT, manifest->soak_script, false);
     for (uint32_t i = 0; i < manifest->soak_change_count; i++)
-        tell_name(probe, &module->contributor, DAVIT_PROBE_CHANGES, manifest->soak_changes[i]);
+        tell(probe, &module->contributor, DAVIT_PROBE_CHANGES, manifest->soak_changes[i], false);
 }
 
 /* The class, if that is what the symbol is and the game could spawn it here. */
@@ -207,8 +201,8 @@ static void tell_classes(const struct probe *probe) {
     VEC_EACH(symbol, &probe->world->runtime->registry.symbols) {
         const struct class *class = spawnable(probe, *symbol);
         if (class)
-            tell_name(probe, class->definition.contributor, DAVIT_PROBE_CLASS,
-                      inspect_display(probe->world, &class->definition));
+            tell(probe, class->definition.contributor, DAVIT_PROBE_CLASS,
+                 inspect_display(probe->world, &class->definition), false);
     }
 }
 
@@ -228,8 +222,8 @@ static void tell_targets(const struct probe *probe, const struct contributor *co
         const struct class *class = spawnable(probe, *symbol);
         if (class &&
             (target->kind == SYMBOL_TYPE ? carries(class, target) : class_is_a(class, target)))
-            tell_name(probe, contributor, DAVIT_PROBE_TARGET,
-                      inspect_display(probe->world, &class->definition));
+            tell(probe, contributor, DAVIT_PROBE_TARGET,
+                 inspect_display(probe->world, &class->definition), false);
     }
 }
 
@@ -248,7 +242,7 @@ static void tell_request(const struct probe *probe, const struct request *reques
     if (request->class) tell_targets(probe, contributor, request->class);
     VEC_EACH(fact, &request->when) {
         if (!davit_name_equal(*fact, probe->world->runtime->actor_ready))
-            tell_name(probe, contributor, DAVIT_PROBE_AWAITED, probe_text(probe, *fact));
+            tell(probe, contributor, DAVIT_PROBE_AWAITED, probe_text(probe, *fact), false);
     }
     char text[PROBE_TEXT_SIZE];
     (void)snprintf(text, sizeof text, "%s%s on %s%s%s%s%s",
@@ -259,17 +253,14 @@ static void tell_request(const struct probe *probe, const struct request *reques
                    request->when.count ? probe_text(probe, request->when.items[0]) : "",
                    request->needs.count ? " that needs " : "",
                    request->needs.count ? probe_text(probe, request->needs.items[0]->name) : "");
-    probe_tell(probe, contributor,
-               (davit_probe_item){
-                   .kind = DAVIT_PROBE_REQUEST, .name = text, .flag = has_reached_actor(request)});
+    tell(probe, contributor, DAVIT_PROBE_REQUEST, text, has_reached_actor(request));
 }
 
 static void tell_callback(const struct probe *probe, const struct entry *entry) {
     char text[PROBE_TEXT_SIZE];
     probe_describe(probe, entry, text);
-    probe_tell(probe, entry->scope->origin->holder,
-               (davit_probe_item){
-                   .kind = DAVIT_PROBE_CALLBACK, .name = text, .flag = entry->flags & ENTRY_USED});
+    tell(probe, entry->scope->origin->holder, DAVIT_PROBE_CALLBACK, text,
+         entry->flags & ENTRY_USED);
 }
 
 static void tell_subscription(const struct probe *probe, const struct subscription *subscription) {

@@ -1,7 +1,7 @@
 #include "json/document.h"
 
 #include "base/error.h"
-#include "base/kind.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "base/vec.h"
 #include "os/system.h"

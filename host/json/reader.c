@@ -1,11 +1,9 @@
-/* Opening documents, and reporting their faults. The checked reads are in read.c. */
 #include "json/reader.h"
 
 #include "base/kind.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "os/path.h"
-#include "json/document.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -76,37 +74,33 @@ bool reader_check_key(struct reader *reader, const struct node *node, davit_stat
     return check_at(reader, node, node->key ? node->key_place : node->place, status);
 }
 
-void *reader_alloc(struct reader *reader, struct arena *arena, size_t count, size_t size) {
-    void *items = arena_alloc(reader->base, arena, count * size);
-    if (!items) reader_check(reader, NULL, DAVIT_NO_MEMORY);
-    return items;
+static void *check_memory(struct reader *reader, void *memory) {
+    if (!memory) reader_check(reader, NULL, DAVIT_NO_MEMORY);
+    return memory;
 }
 
-struct member {
-    const struct node *node;
-};
+void *reader_alloc(struct reader *reader, struct arena *arena, size_t count, size_t size) {
+    return check_memory(reader, arena_alloc(reader->base, arena, count * size));
+}
 
 static int compare_members(const void *left, const void *right) {
-    const struct node *a = ((const struct member *)left)->node;
-    const struct node *b = ((const struct member *)right)->node;
+    const struct node *a = *(const struct node *const *)left;
+    const struct node *b = *(const struct node *const *)right;
     int order = text_compare(a->key, b->key);
     return order ? order : (a > b) - (a < b);
 }
 
 static void refuse_duplicate_keys(struct reader *reader, const struct node *object) {
-    struct member *sorted = mem_alloc(reader->base, object->count * sizeof *sorted);
-    if (!sorted) {
-        reader_check(reader, NULL, DAVIT_NO_MEMORY);
-        return;
-    }
-    for (uint32_t i = 0; i < object->count; i++) sorted[i].node = &object->items[i];
+    const struct node **sorted = mem_alloc(reader->base, object->count * sizeof *sorted);
+    if (!check_memory(reader, sorted)) return;
+    for (uint32_t i = 0; i < object->count; i++) sorted[i] = &object->items[i];
     qsort(sorted, object->count, sizeof *sorted, compare_members);
     for (uint32_t i = 1; i < object->count && !reader_is_spent(reader); i++) {
-        const struct node *earlier = sorted[i - 1].node;
-        if (!davit_text_equal(earlier->key, sorted[i].node->key)) continue;
+        const struct node *earlier = sorted[i - 1];
+        if (!davit_text_equal(earlier->key, sorted[i]->key)) continue;
         error_set(reader->base, "duplicate key; '%s' is also at line %u, column %u",
                   EXCERPT(earlier->key), earlier->key_place.line, earlier->key_place.column);
-        reader_check_key(reader, sorted[i].node, DAVIT_DUPLICATE);
+        reader_check_key(reader, sorted[i], DAVIT_DUPLICATE);
     }
     mem_free(reader->base, sorted);
 }
@@ -131,10 +125,7 @@ static bool format_is_known(struct reader *reader, const struct node *root) {
 static struct document *document_start(struct reader *reader, const char *label, bool is_file) {
     size_t size = strlen(label) + 1;
     struct document *document = mem_alloc(reader->base, sizeof *document + size);
-    if (!document) {
-        reader_check(reader, NULL, DAVIT_NO_MEMORY);
-        return NULL;
-    }
+    if (!check_memory(reader, document)) return NULL;
     document->label = memcpy(document + 1, label, size);
     document->file = is_file ? document->label : NULL;
     reader->document = document;
@@ -181,8 +172,7 @@ struct document *reader_reopen(struct reader *reader, struct report *report, con
 
 struct document *reader_open(struct reader *reader, struct report *report, const char *path) {
     reader_init(reader, report, NULL);
-    char *file = path_absolute(reader->base, path);
-    if (!file) reader_check(reader, NULL, DAVIT_NO_MEMORY);
+    char *file = check_memory(reader, path_absolute(reader->base, path));
     struct document *document = file ? reader_reopen(reader, report, file) : NULL;
     mem_free(reader->base, file);
     return document;
@@ -314,10 +304,10 @@ static bool read_vector(struct reader *reader, const struct node *node, davit_va
 }
 
 static bool read_any(struct reader *reader, const struct node *node, struct arena *arena,
-                     davit_value *value);
-
-static bool read_any_items(struct reader *reader, const struct node *node, struct arena *arena,
-                           davit_value *value) {
+                     davit_value *value) {
+    if (node->type == NODE_NULL) return refuse_type(reader, node, "a value");
+    if (node->type == NODE_STRING) return read_literal(reader, node, DAVIT_KIND_TEXT, value);
+    if (node->text) return read_literal(reader, node, DAVIT_KIND_ANY, value);
     davit_value *items = reader_alloc(reader, arena, node->count + 1, sizeof *items);
     if (!items) return false;
     *value = davit_value_list(NULL, items);
@@ -329,17 +319,6 @@ static bool read_any_items(struct reader *reader, const struct node *node, struc
         items[value->count++].key = item->key;
     }
     return good;
-}
-
-static bool read_any(struct reader *reader, const struct node *node, struct arena *arena,
-                     davit_value *value) {
-    switch (node->type) {
-    case NODE_NULL: return refuse_type(reader, node, "a value");
-    case NODE_STRING: return read_literal(reader, node, DAVIT_KIND_TEXT, value);
-    case NODE_BOOL:
-    case NODE_NUMBER: return read_literal(reader, node, DAVIT_KIND_ANY, value);
-    default: return read_any_items(reader, node, arena, value);
-    }
 }
 
 bool read_value(struct reader *reader, const struct node *node, davit_kind kind,

@@ -69,8 +69,7 @@ int read_choice(struct reader *reader, const struct node *node, const char *what
 const char *read_path(struct reader *reader, const struct node *node, struct arena *arena);
 
 /* Reads a value of a field's kind, a TEXT or an ANY. It has no key, and its unused bytes are zero.
- * The only ACTOR that a file can name is "none". Lists are made in `arena`, which only ANY needs.
- */
+ * The only ACTOR that a file can name is "none". Only ANY needs `arena`, for its lists. */
 bool read_value(struct reader *reader, const struct node *node, davit_kind kind,
                 struct arena *arena, davit_value *value);
 

@@ -1,10 +1,19 @@
-#include "manifest/declarations.h"
-
+/* The component types and classes that a manifest declares: reading them, and defining them. */
 #include "base/map.h"
 #include "base/names.h"
-#include "base/values.h"
+#include "base/order.h"
+#include "manifest/manifest.h"
+#include "schema/class.h"
+#include "json/components.h"
 
-#include <string.h>
+struct declared_class {
+    const struct node *node;
+    const char *name;                        /* NULL if it is no name */
+    const struct node *extends, *components; /* or NULL */
+    struct declared_class *parent;           /* if that is declared here too */
+    bool replicated;
+    struct order_node in_order;
+};
 
 static davit_kind read_kind(struct reader *reader, const struct node *node) {
     const char *names[KIND_COUNT + 1] = {0};
@@ -61,14 +70,15 @@ static void declare_type(struct reader *reader, const struct node *node, struct 
         field.offset = round_up(size, alignment);
         size = field.offset + field.width;
         *next++ = field;
-
         initial++;
     }
     type->desc.struct_size = round_up(size, widest);
 }
 
-void declare_types(struct reader *reader, const struct node *components, struct arena *arena,
-                   struct declarations *declared) {
+void declare_types(struct reader *reader, const struct node *components,
+                   struct manifest *manifest) {
+    struct arena *arena = &manifest->document->arena;
+    struct declarations *declared = &manifest->declared;
     if (!read_object(reader, components, NULL)) return;
     declared->types = reader_alloc(reader, arena, components->count, sizeof *declared->types);
     if (!declared->types) return;
@@ -127,8 +137,9 @@ static void refuse_cycle(const struct order *order, struct order_node *first,
     class_of(last)->extends = NULL;
 }
 
-void declare_classes(struct reader *reader, const struct node *classes, davit_name feature,
-                     struct arena *arena, struct declarations *declared) {
+void declare_classes(struct reader *reader, const struct node *classes, struct manifest *manifest) {
+    struct arena *arena = &manifest->document->arena;
+    struct declarations *declared = &manifest->declared;
     if (!read_object(reader, classes, NULL)) return;
     struct declared_class *listed = reader_alloc(reader, arena, classes->count, sizeof *listed);
     declared->classes = reader_alloc(reader, arena, classes->count, sizeof *declared->classes);
@@ -138,7 +149,8 @@ void declare_classes(struct reader *reader, const struct node *classes, davit_na
         read_class(reader, &classes->items[i], &by_name, &listed[i]);
     for (uint32_t i = 0; i < classes->count; i++) {
         if (listed[i].extends)
-            listed[i].parent = find_own(reader->base, &by_name, feature, listed[i].extends->text);
+            listed[i].parent =
+                find_own(reader->base, &by_name, manifest->name, listed[i].extends->text);
     }
     struct order order = {
         .pass = 1, .next_parent = parent_class, .cycle = refuse_cycle, .user = reader};
@@ -146,4 +158,46 @@ void declare_classes(struct reader *reader, const struct node *classes, davit_na
     ORDER_EACH(struct declared_class, class, &order, in_order)
         declared->classes[declared->class_count++] = class;
     map_free(reader->base, &by_name);
+}
+
+davit_status manifest_define_types(struct report *report, const struct manifest *manifest,
+                                   struct registry *registry, struct scope *scope) {
+    struct reader reader;
+    reader_init(&reader, report, manifest->document);
+    for (uint32_t i = 0; i < manifest->declared.type_count && !reader_is_spent(&reader); i++) {
+        const struct declared_type *type = &manifest->declared.types[i];
+        if (type->desc.name)
+            reader_check_key(&reader, type->node,
+                             type_define(registry, scope, &type->desc, type->defaults));
+    }
+    return reader_finish(&reader);
+}
+
+/* A class with a fault in its parts is still defined, without them, so that its subclasses are
+ * checked and are not blamed for it. */
+static void define_class(const struct lookup *lookup, const struct declared_class *class,
+                         struct scope *scope) {
+    davit_class_desc desc = {.size = sizeof desc, .name = class->name};
+    if (class->replicated) desc.flags = DAVIT_CLASS_REPLICATED;
+    const struct definition *parent = read_definition(lookup, class->extends, SYMBOL_CLASS);
+    if (parent) desc.extends = name_text(lookup->reader->base, parent->qualified);
+    desc.components = read_components(lookup, class->components);
+    if (!class->name) return;
+    reader_check_key(lookup->reader, class->node,
+                     class_define(lookup->registry, scope, &desc, false, NULL));
+}
+
+davit_status manifest_define_classes(struct report *report, const struct manifest *manifest,
+                                     struct registry *registry, struct scope *scope) {
+    struct reader reader;
+    reader_init(&reader, report, manifest->document);
+    struct viewer viewer = {.code = scope->origin->code, .holder = scope->origin->holder};
+    struct arena arena = {0};
+    struct lookup lookup = {
+        .reader = &reader, .registry = registry, .viewer = &viewer, .arena = &arena};
+    for (uint32_t i = 0; i < manifest->declared.class_count && !reader_is_spent(&reader); i++) {
+        define_class(&lookup, manifest->declared.classes[i], scope);
+        arena_free(reader.base, &arena);
+    }
+    return reader_finish(&reader);
 }

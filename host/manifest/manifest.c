@@ -1,7 +1,6 @@
 #include "manifest/manifest.h"
 
 #include "base/names.h"
-#include "manifest/clauses.h"
 #include "manifest/version.h"
 #include "os/path.h"
 
@@ -26,8 +25,7 @@ static void read_location(struct reader *reader, struct manifest *manifest) {
     if (folder) manifest->folder = memcpy(folder, manifest->file, length > 1 ? length - 1 : 1);
 }
 
-/* A built-in feature may share its manifest with a build that loads it, so there the key is idle.
- */
+/* A built-in feature may share its manifest with a build that loads it, so the key is idle. */
 static void read_library(struct reader *reader, const struct node *node,
                          struct manifest *manifest) {
     struct arena *arena = &manifest->document->arena;
@@ -78,7 +76,6 @@ static void read_soak(struct reader *reader, const struct node *soak, struct man
 
 static void read_keys(struct reader *reader, struct manifest *manifest) {
     const struct node *root = &manifest->document->root;
-    struct arena *arena = &manifest->document->arena;
     const char *outer_feature = reader->report->feature;
     read_identity(reader, manifest);
     read_object(reader, root,
@@ -92,8 +89,8 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
     manifest->roles = read_roles(reader, node_get(root, "roles"));
     manifest->keep_mapped = read_bool(reader, node_get(root, "keep_mapped"), false);
     read_requirements(reader, node_get(root, "requires"), manifest);
-    declare_types(reader, node_get(root, "components"), arena, &manifest->declared);
-    declare_classes(reader, node_get(root, "classes"), manifest->name, arena, &manifest->declared);
+    declare_types(reader, node_get(root, "components"), manifest);
+    declare_classes(reader, node_get(root, "classes"), manifest);
     read_actions(reader, node_get(root, "actions"), manifest);
     read_soak(reader, node_get(root, "soak"), manifest);
     reader->report->feature = outer_feature;

@@ -2,12 +2,23 @@
 #ifndef DAVIT_MANIFEST_MANIFEST_H
 #define DAVIT_MANIFEST_MANIFEST_H
 
-#include "base/error.h"
 #include "manifest/clauses.h"
-#include "manifest/declarations.h"
 #include "schema/registry.h"
 
 #define MANIFEST_FILE "feature.json"
+
+/* What a manifest declares, until it is defined. */
+struct declared_type {
+    const struct node *node;
+    davit_component_desc desc;
+    const davit_value *defaults; /* apart from `desc`, whose doubles could round them */
+};
+
+struct declarations {
+    struct declared_type *types;
+    struct declared_class **classes; /* each after its parent; otherwise as listed */
+    uint32_t type_count, class_count;
+};
 
 struct manifest {
     uint32_t references;
@@ -45,6 +56,9 @@ davit_status manifest_salvage(struct report *report, const char *folder,
 /* NULL is fine. */
 void manifest_release(struct base *base, struct manifest *manifest);
 
+/* declarations.c. These read the two keys, as part of the above. */
+void declare_types(struct reader *reader, const struct node *components, struct manifest *manifest);
+void declare_classes(struct reader *reader, const struct node *classes, struct manifest *manifest);
 /* Define its "components" and its "classes" in a feature's registration scope. */
 davit_status manifest_define_types(struct report *report, const struct manifest *manifest,
                                    struct registry *registry, struct scope *scope);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define LABEL_CHARACTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-."
+#define WORD_CHARACTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-"
 
 enum { PARTS = 3, PART_DIGITS = 18 };
 
@@ -34,7 +34,7 @@ static bool take_part(const char **at, struct version *version) {
 }
 
 static size_t take_label(const char **at) {
-    size_t length = strspn(*at, LABEL_CHARACTERS);
+    size_t length = strspn(*at, WORD_CHARACTERS ".");
     *at += length;
     return length;
 }
@@ -67,18 +67,12 @@ static int compare_identifiers(const char *a, size_t a_length, const char *b, si
     return order ? order : compare_numbers(a_length, b_length);
 }
 
-static size_t identifier_length(const struct version *version, size_t start) {
-    size_t end = start;
-    while (end < version->label_length && version->label[end] != '.') end++;
-    return end - start;
-}
-
 static int compare_labels(const struct version *a, const struct version *b) {
     if (!a->label || !b->label) return compare_numbers(!a->label, !b->label);
     for (size_t at = 0; at < a->label_length && at < b->label_length;) {
-        size_t length = identifier_length(a, at);
-        int order =
-            compare_identifiers(a->label + at, length, b->label + at, identifier_length(b, at));
+        size_t length = strspn(a->label + at, WORD_CHARACTERS);
+        int order = compare_identifiers(a->label + at, length, b->label + at,
+                                        strspn(b->label + at, WORD_CHARACTERS));
         if (order) return order;
         at += length + 1;
     }

@@ -6,30 +6,15 @@
 #include <link.h>
 #include <string.h>
 
-#if defined(__x86_64__)
-#define NATIVE_MACHINE EM_X86_64
-#elif defined(__aarch64__)
-#define NATIVE_MACHINE EM_AARCH64
-#elif defined(__i386__)
-#define NATIVE_MACHINE EM_386
-#elif defined(__arm__)
-#define NATIVE_MACHINE EM_ARM
-#elif defined(__riscv)
-#define NATIVE_MACHINE EM_RISCV
-#elif defined(__powerpc64__)
-#define NATIVE_MACHINE EM_PPC64
-#else
-#define NATIVE_MACHINE EM_NONE /* the system's loader decides */
-#endif
-#define NATIVE_CLASS (sizeof(void *) == 8 ? ELFCLASS64 : ELFCLASS32)
-#define NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? ELFDATA2LSB : ELFDATA2MSB)
-
 enum { SEARCH_PATH_LIMIT = 1 << 16, DYNAMIC_LIMIT = 1 << 12 };
 
 typedef ElfW(Ehdr) elf_header;
 typedef ElfW(Phdr) elf_segment;
 typedef ElfW(Shdr) elf_section;
 typedef ElfW(Dyn) elf_dynamic;
+
+/* The linker's name for the header of the file that this code is in. */
+extern const elf_header __ehdr_start __attribute__((visibility("hidden")));
 
 struct elf {
     struct base *base;
@@ -61,19 +46,19 @@ static const char *machine_name(unsigned machine) {
 }
 
 static davit_status check_header(struct elf *elf) {
-    const elf_header *header = &elf->header;
+    const elf_header *header = &elf->header, *own = &__ehdr_start;
     if (!elf->size) return refuse(elf, "it is empty: truncated, or still being written");
     if (memcmp(elf->bytes, ELFMAG, elf->size < SELFMAG ? elf->size : SELFMAG) != 0)
         return refuse(elf, "it is not an ELF shared object");
     TRY(check_fits(elf, 0, sizeof *header, "the ELF header"));
     memcpy(&elf->header, elf->bytes, sizeof *header);
-    if (header->e_ident[EI_CLASS] != NATIVE_CLASS)
+    if (header->e_ident[EI_CLASS] != own->e_ident[EI_CLASS])
         return refuse(elf, "wrong architecture: it is not a %zu-bit library", 8 * sizeof(void *));
-    if (header->e_ident[EI_DATA] != NATIVE_ORDER)
+    if (header->e_ident[EI_DATA] != own->e_ident[EI_DATA])
         return refuse(elf, "wrong architecture: it has another byte order");
-    if (NATIVE_MACHINE != EM_NONE && header->e_machine != NATIVE_MACHINE)
+    if (header->e_machine != own->e_machine)
         return refuse(elf, "wrong architecture: it was built for %s, and this host for %s",
-                      machine_name(header->e_machine), machine_name(NATIVE_MACHINE));
+                      machine_name(header->e_machine), machine_name(own->e_machine));
     if (header->e_type != ET_DYN)
         return refuse(elf, "it is an ELF file, but not a shared object; link it with -shared");
     if (header->e_phentsize != sizeof(elf_segment) ||
@@ -110,8 +95,7 @@ static davit_status check_segments(struct elf *elf, struct elf_facts *facts) {
     return refuse(elf, "it is damaged, or holds only debugging data: it has nothing to load");
 }
 
-/* Loading needs no sections. But linkers put their table last, so it shows that the end is there.
- */
+/* Loading needs no sections. But linkers put their table last, so it shows the end is there. */
 static davit_status check_sections(const struct elf *elf) {
     const elf_header *header = &elf->header;
     if (!header->e_shnum) return DAVIT_OK;

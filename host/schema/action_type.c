@@ -1,7 +1,6 @@
 #include "schema/action_type.h"
 
 #include "base/names.h"
-#include "base/values.h"
 
 /* Also what stops a record that is its own member. */
 enum { RECORD_DEPTH_LIMIT = 16 };

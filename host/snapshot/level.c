@@ -26,6 +26,8 @@ struct placement {
 struct level_file {
     struct reader reader;
     struct document *document;
+    struct lookup lookup;
+    davit_role role;
     davit_name name;
     struct order order; /* of its placements: as listed, but each after its owner */
     uint32_t count;
@@ -41,8 +43,7 @@ static bool is_none(const char *name) {
     return davit_text_equal(name, "none");
 }
 
-static void read_placement(struct level_file *file, const struct lookup *lookup,
-                           struct placement *placement, davit_role role) {
+static void read_placement(struct level_file *file, struct placement *placement) {
     struct reader *reader = &file->reader;
     const struct node *node = placement->node;
     if (!read_object(reader, node, actor_keys)) return;
@@ -53,11 +54,12 @@ static void read_placement(struct level_file *file, const struct lookup *lookup,
     else if (placement->name)
         file->named[file->named_count++] = placement;
 
-    placement->class =
-        (struct class *)read_definition(lookup, read_required(reader, node, "class"), SYMBOL_CLASS);
-    placement->skipped = role == DAVIT_CLIENT && placement->class && placement->class->replicated;
+    placement->class = (struct class *)read_definition(
+        &file->lookup, read_required(reader, node, "class"), SYMBOL_CLASS);
+    placement->skipped =
+        file->role == DAVIT_CLIENT && placement->class && placement->class->replicated;
     if (!placement->skipped)
-        placement->components = read_components(lookup, node_get(node, "components"));
+        placement->components = read_components(&file->lookup, node_get(node, "components"));
     const struct node *tags = node_get(node, "tags");
     for (uint32_t i = 0; i < node_list_count(tags); i++)
         read_name(reader, node_list_at(tags, i), "");
@@ -75,7 +77,7 @@ static int compare_name(const void *name, const void *named) {
 }
 
 /* NULL if no actor has that name. */
-static struct placement *level_file_find(const struct level_file *file, const char *name) {
+static struct placement *find_placement(const struct level_file *file, const char *name) {
     struct placement **found =
         bsearch(name, file->named, file->named_count, sizeof *file->named, compare_name);
     return found ? *found : NULL;
@@ -96,7 +98,7 @@ static struct placement *resolve(struct level_file *file, const struct node *nod
     /* Only the first faults get a hint, as each hint costs a pass over all the names. */
     enum { HINTED_FAULTS = 32 };
     if (!name || is_none(name)) return NULL;
-    struct placement *found = level_file_find(file, name);
+    struct placement *found = find_placement(file, name);
     if (found) return found;
     struct nearest nearest = {.wanted = name};
     for (uint32_t i = 0; i < file->named_count && file->reader.faults < HINTED_FAULTS; i++)
@@ -153,16 +155,15 @@ static void refuse_cycle(const struct order *order, struct order_node *first,
                 "'%s' would own itself, through '%s'", at->name, at->owner->name);
 }
 
-static void read_actors(struct level_file *file, const struct lookup *lookup,
-                        const struct node *list, davit_role role) {
+static void read_actors(struct level_file *file, const struct node *list) {
     struct reader *reader = &file->reader;
     uint32_t count = file->count = node_list_count(list);
-    struct placement *all = reader_alloc(reader, lookup->arena, count + 1, sizeof *all);
-    file->named = reader_alloc(reader, lookup->arena, count + 1, sizeof *file->named);
+    struct placement *all = reader_alloc(reader, file->lookup.arena, count + 1, sizeof *all);
+    file->named = reader_alloc(reader, file->lookup.arena, count + 1, sizeof *file->named);
     if (!all || !file->named) return;
     for (uint32_t i = 0; i < count && !reader_is_spent(reader); i++) {
         all[i].node = node_list_at(list, i);
-        read_placement(file, lookup, &all[i], role);
+        read_placement(file, &all[i]);
     }
     index_names(file);
     for (uint32_t i = 0; i < count && !reader_is_spent(reader); i++) link_placement(file, &all[i]);
@@ -171,12 +172,12 @@ static void read_actors(struct level_file *file, const struct lookup *lookup,
     for (uint32_t i = 0; i < count; i++) order_add(&file->order, &all[i].in_order);
 }
 
-/* Faults go to `report`. Call level_file_free() whatever the result. */
-static davit_status level_file_read(struct level_file *file, struct report *report,
-                                    struct registry *registry, const struct viewer *viewer,
-                                    const char *path, davit_role role) {
+/* Faults go to `report`. Free its document whatever the result. */
+static davit_status read_level(struct level_file *file, struct report *report,
+                               struct registry *registry, const struct viewer *viewer,
+                               const char *path, davit_role role) {
     struct reader *reader = &file->reader;
-    *file = (struct level_file){0};
+    *file = (struct level_file){.role = role};
     file->document = reader_open(reader, report, path);
     if (!file->document) return reader_finish(reader);
 
@@ -185,17 +186,13 @@ static davit_status level_file_read(struct level_file *file, struct report *repo
     const char *name = read_name(reader, node_get(root, "name"), "");
     if (name) reader_check(reader, root, name_intern(reader->base, name, &file->name));
     read_text(reader, node_get(root, "description"), NULL);
-    struct lookup lookup = {.reader = reader,
-                            .registry = registry,
-                            .viewer = viewer,
-                            .arena = &file->document->arena,
-                            .actors_by_name = true};
-    read_actors(file, &lookup, read_required(reader, root, "actors"), role);
+    file->lookup = (struct lookup){.reader = reader,
+                                   .registry = registry,
+                                   .viewer = viewer,
+                                   .arena = &file->document->arena,
+                                   .actors_by_name = true};
+    read_actors(file, read_required(reader, root, "actors"));
     return reader_finish(reader);
-}
-
-static void level_file_free(struct level_file *file) {
-    document_free(file->reader.base, file->document);
 }
 
 struct level {
@@ -283,7 +280,7 @@ static void resolve_actors(const struct level_file *file, const struct placement
         DAVIT_VALUE_EACH(value, component->as.items) {
             if (value->kind == DAVIT_KIND_TEXT)
                 *(davit_value *)value = davit_value_actor(
-                    value->key, row_actor(row_of(level_file_find(file, value->as.text))));
+                    value->key, row_actor(row_of(find_placement(file, value->as.text))));
         }
     }
 }
@@ -306,17 +303,16 @@ static davit_status set_root(const struct placement *placement) {
     return actor_place_root(placement->row, root);
 }
 
-static davit_status furnish(const struct level_file *file, const struct viewer *viewer,
-                            const struct placement *placement, struct scope *tags) {
+static davit_status furnish(const struct level_file *file, const struct placement *placement,
+                            struct scope *tags) {
     TRY(set_root(placement));
     resolve_actors(file, placement);
-    TRY(components_write(placement->row, viewer, placement->components));
+    TRY(components_write(placement->row, file->lookup.viewer, placement->components));
     return add_tags(tags, placement);
 }
 
 /* Runs no callback. The tags' scope is the oldest entry, so ending actors still have their tags. */
-static davit_status place_actors(struct level_file *file, const struct viewer *viewer,
-                                 struct scope *level) {
+static davit_status place_actors(struct level_file *file, struct scope *level) {
     struct scope *tags;
     TRY(scope_open(level->origin->world->ledger, level, &tags_kind, &tags));
     ORDER_EACH(struct placement, at, &file->order, in_order) {
@@ -327,7 +323,7 @@ static davit_status place_actors(struct level_file *file, const struct viewer *v
             return reader_finish(&file->reader);
     }
     ORDER_EACH(const struct placement, at, &file->order, in_order) {
-        if (!at->skipped && !reader_check(&file->reader, at->node, furnish(file, viewer, at, tags)))
+        if (!at->skipped && !reader_check(&file->reader, at->node, furnish(file, at, tags)))
             return reader_finish(&file->reader);
     }
     return DAVIT_OK;
@@ -352,8 +348,8 @@ static davit_status start_level(const struct level_file *file, struct scope *lev
     return DAVIT_OK;
 }
 
-static davit_status open_level(struct level_file *file, struct scope *scope,
-                               const struct viewer *viewer, bool travels, davit_entry *handle) {
+static davit_status open_level(struct level_file *file, struct scope *scope, bool travels,
+                               davit_entry *handle) {
     _Static_assert(sizeof(struct level) <= ENTRY_SIZE, "a level is an entry");
     struct world *world = scope->origin->world;
     struct scope *level;
@@ -362,7 +358,7 @@ static davit_status open_level(struct level_file *file, struct scope *scope,
     list_append(&world->levels, &level->entry.in_subject);
     davit_entry opened = {level->entry.id};
 
-    davit_status status = place_actors(file, viewer, level);
+    davit_status status = place_actors(file, level);
     if (!status) status = start_level(file, level, travels);
     if (status)
         entry_release(world->ledger, &level->entry);
@@ -379,9 +375,9 @@ static davit_status stream_in(struct scope *scope, const struct viewer *viewer, 
     TRY(dispatch_check(world->ledger));
     dispatch_enter(world->ledger, "level", (davit_name){0});
     davit_status status =
-        level_file_read(&file, &report, &world->runtime->registry, viewer, path, world->role);
-    if (!status) status = open_level(&file, scope, viewer, travels, handle);
-    level_file_free(&file);
+        read_level(&file, &report, &world->runtime->registry, viewer, path, world->role);
+    if (!status) status = open_level(&file, scope, travels, handle);
+    document_free(file.reader.base, file.document);
     dispatch_leave(world->ledger);
     return status;
 }
@@ -405,7 +401,7 @@ davit_status level_travel(struct scope *scope, const struct viewer *viewer, cons
 davit_status level_check(struct report *report, struct registry *registry,
                          const struct viewer *viewer, const char *path) {
     struct level_file file;
-    davit_status status = level_file_read(&file, report, registry, viewer, path, DAVIT_STANDALONE);
-    level_file_free(&file);
+    davit_status status = read_level(&file, report, registry, viewer, path, DAVIT_STANDALONE);
+    document_free(file.reader.base, file.document);
     return status;
 }
