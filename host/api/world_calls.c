@@ -40,7 +40,10 @@ static davit_status call_event_emit(davit_scope scope, davit_actor actor, davit_
     struct row row;
     TRY(check_event(scope, actor, name, &origin, &row));
     TRY(dispatch_check(origin->world->ledger));
-    event_emit(origin->world, row, name, payload);
+    if (row.page) /* each gets a copy without the other's tests */
+        event_emit(origin->world, row, name, payload);
+    else
+        event_emit(origin->world, (struct row){0}, name, payload);
     return DAVIT_OK;
 }
 

@@ -12,6 +12,11 @@ static inline bool list_is_empty(const struct link *head) {
     return !head->next || head->next == head;
 }
 
+/* Whether a link is the only one of its list. */
+static inline bool list_is_alone(const struct link *link) {
+    return link->next == link->previous;
+}
+
 static inline void list_insert_before(struct link *at, struct link *link) {
     link->next = at;
     link->previous = at->previous;

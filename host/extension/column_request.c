@@ -1,57 +1,10 @@
 #include "extension/column_request.h"
 
 #include "base/names.h"
+#include "extension/winner.h"
 #include "world/tick/tick.h"
 
 #include <string.h>
-
-static bool beats(const struct column_request *a, const struct column_request *b) {
-    if (!b) return true;
-    if (!a->request) return b->request && b->request->class;
-    if (!b->request) return !a->request->class;
-    int order =
-        rank_compare(a->column->table->world->base, column_request_rank(a), column_request_rank(b));
-    return order ? order < 0 : a->request->serial < b->request->serial;
-}
-
-static void set_best(struct column *column, struct column_request *best) {
-    column->requests->best = best;
-    column->standing = best ? &best->recipe : NULL;
-    column->table->cache_revision++;
-}
-
-void column_choose(struct column *column) {
-    const struct column_requests *requests = column->requests;
-    struct column_request *best = requests->own ? requests->own : requests->next_own;
-    column_rank(column, best ? best->own_rank : UINT32_MAX);
-    LIST_EACH(struct column_request, column_request, &requests->standing, in_column) {
-        if (beats(column_request, best)) best = column_request;
-    }
-    set_best(column, best);
-}
-
-static bool holds(const struct column_request *column_request, struct row row) {
-    return !column_request->request->when.count ||
-           (row_has(row, ROW_RECEIVER) && !request_missing_fact(column_request->request, row));
-}
-
-const struct column_request *column_winner(const struct column *column, struct row row) {
-    const struct column_request *winner = column->requests->best;
-    LIST_EACH(const struct column_request, column_request, &column->requests->conditional,
-              in_column) {
-        if (holds(column_request, row) && beats(column_request, winner)) winner = column_request;
-    }
-    if (list_is_empty(&column->requests->personal)) return winner;
-    LIST_EACH(const struct scope, scope, row_entries(row, ON_ACTOR_REQUESTS), entry.in_subject) {
-        LIST_EACH(const struct column_request, column_request,
-                  &((struct request *)scope->subject)->columns, in_request) {
-            if (column_request->column == column && holds(column_request, row) &&
-                beats(column_request, winner))
-                winner = column_request;
-        }
-    }
-    return winner;
-}
 
 bool requests_are_empty(const struct column_requests *requests) {
     return !requests->best && list_is_empty(&requests->conditional) &&
@@ -114,15 +67,18 @@ static davit_status column_request_make(struct table *table, struct type *type,
 
 davit_status column_requests_add_class(struct table *table, const struct class *class) {
     struct base *base = table->world->base;
-    const struct class **line = mem_alloc(base, (class->depth + 1) * sizeof(void *));
+    uint32_t count = 0;
+    for (const struct class *at = class; at; at = at->furnisher) count++;
+    const struct class **line = mem_alloc(base, count * sizeof(void *));
     if (!line) return DAVIT_NO_MEMORY;
-    for (const struct class *at = class; at; at = at->parent) line[at->depth] = at;
+    uint32_t level = count;
+    for (const struct class *at = class; at; at = at->furnisher) line[--level] = at;
 
     davit_status status = DAVIT_OK;
     uint32_t rank = 0;
     if (class != table->class) table->has_successor = true;
-    for (uint32_t depth = 0; depth <= class->depth && !status; depth++) {
-        VEC_EACH(component, &line[depth]->components) {
+    for (; level < count && !status; level++) {
+        VEC_EACH(component, &line[level]->components) {
             const struct column *column = table_column(table, component->type);
             struct column_request *column_request =
                 !column                 ? NULL
@@ -150,19 +106,22 @@ static struct link *list_for(const struct request *request, struct column_reques
                                  : &requests->standing;
 }
 
-static bool has_request(const struct request *request, const struct column *column) {
-    if (!column) return false;
-    if (!request->class) {
-        LIST_EACH(const struct column_request, column_request, &request->columns, in_request) {
-            if (column_request->column == column) return true;
-        }
-        return false;
+static struct column_request *column_request_find(const struct request *request,
+                                                  const struct column *column) {
+    if (!column) return NULL;
+    if (request->class)
+        return (struct column_request *)tree_find(column->requests->on_classes,
+                                                  (uint64_t[2]){request->serial});
+    LIST_EACH(struct column_request, column_request, &request->columns, in_request) {
+        if (column_request->column == column) return column_request;
     }
-    LIST_EACH(const struct column_request, column_request, list_for(request, column->requests),
-              in_column) {
-        if (column_request->request == request) return true;
-    }
-    return false;
+    return NULL;
+}
+
+struct column_request *column_request_for(const struct request *request, const struct table *table,
+                                          size_t version) {
+    const struct type *type = (struct type *)request->type->versions[version];
+    return type ? column_request_find(request, table_column(table, type)) : NULL;
 }
 
 static davit_status add_for_type(struct request *request, struct table *table, struct type *type,
@@ -176,17 +135,24 @@ static davit_status add_for_type(struct request *request, struct table *table, s
     bool is_migrating = reload_phase == RELOAD_ARRIVING && table->has_successor;
     if (reload_phase != RELOAD_STEADY && !is_migrating && table_is_hidden_from(table, reload_phase))
         return DAVIT_OK;
-    if (!is_new && has_request(request, table_column(table, type))) return DAVIT_OK;
-    struct column_request *column_request;
+    struct column_request *column_request =
+        is_new ? NULL : column_request_find(request, table_column(table, type));
+    const struct class *class = class_ancestor(table->class, request->class);
+    uint32_t specificity = class ? class_specificity(class->depth) : request->specificity;
+    if (column_request && column_request->specificity != specificity) {
+        column_request->specificity = specificity;
+        contest_rerank(column_request);
+    }
+    if (column_request) return DAVIT_OK;
     TRY(column_request_make(table, type, &column_request));
     column_request->request = request;
+    column_request->specificity = specificity;
     column_request_write(column_request, request->values);
     struct column_requests *requests = column_request->column->requests;
     struct link *list = list_for(request, requests);
     list_append(list, &column_request->in_column);
     list_append(&request->columns, &column_request->in_request);
-    if (list == &requests->standing && beats(column_request, requests->best))
-        set_best(column_request->column, column_request);
+    contest_enter(column_request);
     if (list == &requests->conditional) table->match->conditional++;
     table_match_update(table);
     return DAVIT_OK;
@@ -214,6 +180,7 @@ void column_request_drop(struct column_request *column_request) {
     list_remove(&column_request->in_column);
     list_remove(&column_request->in_request);
     requests->revision++;
+    if (column_request->request) contest_leave(column_request);
     if (requests->best == column_request) column_choose(column);
     table_match_update(column->table);
     dispatch_retire(column->table->world->ledger, column_request);
@@ -222,7 +189,7 @@ void column_request_drop(struct column_request *column_request) {
 void column_drop_requests(struct column *column) {
     struct column_requests *requests = column->requests;
     struct link *lists[] = {&requests->standing, &requests->conditional, &requests->personal};
-    set_best(column, NULL);
+    column_set_best(column, NULL);
     if (requests->own) column_request_drop(requests->own);
     if (requests->next_own) column_request_drop(requests->next_own);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
@@ -279,13 +246,13 @@ static davit_status refuse_loop(const struct column *column) {
                 name_text(base, column->type->definition.name));
 }
 
-static davit_status settle_row(struct column *column, struct row row) {
+davit_status column_settle_row(struct column *column, struct row row) {
     struct manager *manager = column->table->world->manager;
     for (unsigned pass = 0; pass < PASS_LIMIT; pass++) {
         /* Whoever is ending it looks again afterwards. */
         if (column->dropped || row_has(row, ROW_DEAD) || component_is_ending(column, row))
             return DAVIT_OK;
-        const struct column_request *winner = column_winner(column, row);
+        const struct column_request *winner = column_winner_kept(column, row);
         if (winner && winner->request) winner->request->scope->entry.flags |= ENTRY_USED;
         if (!column_bytes(column, row))
             return winner ? component_add(column, row, &winner->recipe) : DAVIT_OK;
@@ -308,7 +275,7 @@ static davit_status settle_page(struct column *column, struct page *page, bool u
     if (uniform && (!chunk || !column->standing ||
                     (!chunk->made_from_each && chunk->made_from == column->standing->fingerprint)))
         return DAVIT_OK;
-    ROWS_EACH(index, &page->live) TRY(settle_row(column, (struct row){page, index}));
+    ROWS_EACH(index, &page->live) TRY(column_settle_row(column, (struct row){page, index}));
     column_compact(column, page);
     return DAVIT_OK;
 }
@@ -344,7 +311,7 @@ davit_status column_sync(struct column *column) {
 }
 
 davit_status column_sync_row(struct column *column, struct row row) {
-    TRY(settle_row(column, row));
+    TRY(column_settle_row(column, row));
     return !column->dropped && requests_are_empty(column->requests) ? column_sync(column)
                                                                     : DAVIT_OK;
 }
@@ -360,7 +327,8 @@ void row_sync(struct row row, bool forwards) {
         if (list_is_empty(&column->requests->conditional) &&
             list_is_empty(&column->requests->personal))
             continue;
-        manager_fault(table->world, settle_row(column, row), column->type->definition.contributor);
+        manager_fault(table->world, column_settle_row(column, row),
+                      column->type->definition.contributor);
         if (table->revision == revision) continue;
         revision = table->revision;
         i = UINT32_MAX;

@@ -6,40 +6,10 @@
 #include "extension/records.h"
 #include "world/component/lifecycle.h"
 
-struct column_request {
-    struct link in_column, in_request;
-    struct request *request; /* NULL for the class's own */
-    struct column *column;
-    uint32_t own_rank;
-    struct recipe recipe;
-    /* The component that it makes; during a reload, followed by that of the type's old version. */
-    _Alignas(max_align_t) unsigned char bytes[];
-};
-
-/* All the column requests on one column. */
-struct column_requests {
-    struct column_request *own;      /* the class's */
-    struct column_request *next_own; /* that of the class's arriving version */
-    struct link standing;            /* requests on a class, without `when` */
-    struct link conditional;         /* requests on a class, with `when` */
-    struct link personal;            /* requests on one actor */
-    struct column_request *best;     /* among those that hold for every actor */
-    uint32_t revision;
-    uint32_t hold;    /* the manager's, when the column was opened */
-    bool is_promoted; /* for manager_rebind() */
-    bool held;        /* it has components that wait to be made afresh */
-};
-
-static inline struct rank column_request_rank(const struct column_request *column_request) {
-    return (struct rank){column_request->request->specificity, column_request->request->priority,
-                         column_request->request->origin};
-}
-
-/* The column request that decides the actor's component, or NULL if it should have none. */
-const struct column_request *column_winner(const struct column *column, struct row row);
 bool requests_are_empty(const struct column_requests *requests);
-/* Chooses `best` again. */
-void column_choose(struct column *column);
+/* What a request has on a table for version 0 or 1 of its type, or NULL. */
+struct column_request *column_request_for(const struct request *request, const struct table *table,
+                                          size_t version);
 
 /* Puts a new component request into effect, and takes an ended one out of it. */
 davit_status component_request_apply(struct request *request);
@@ -55,6 +25,8 @@ void column_drop_requests(struct column *column);
 davit_status column_sync(struct column *column);
 davit_status column_sync_row(struct column *column, struct row row);
 
+/* One column of one actor, and it leaves the column open. */
+davit_status column_settle_row(struct column *column, struct row row);
 /* The columns of one actor that depend on facts: in starting order, or in its reverse. */
 void row_sync(struct row row, bool forwards);
 /* Every column of a table or, with `only_held`, those that waited for a change to end. */

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "extension/table_match.h"
 #include "world/actor/actor.h"
+#include "world/actor/scopes.h"
 #include "world/component/lifecycle.h"
 
 static void detach(struct ledger *ledger, struct entry *entry) {
@@ -15,23 +16,18 @@ static void detach(struct ledger *ledger, struct entry *entry) {
 const struct entry_kind attachment_kind = {
     .name = "attachment", .flags = KIND_SCOPE | KIND_DERIVED, .closing = detach};
 
-struct scope *attachment_find(const struct request *handler, struct row row) {
-    LIST_EACH(struct scope, scope, row_entries(row, ON_ACTOR_SCOPES), entry.in_subject) {
-        if (scope->subject == handler) return scope;
-    }
-    return NULL;
-}
-
-const struct symbol *handler_missing_type(const struct request *handler, struct row row) {
-    VEC_EACH(need, &handler->needs) {
-        const struct type *type =
-            (struct type *)symbol_view(*need, handler->origin->holder->reload_phase);
+/* As request_has_facts(), for the types that it needs. */
+static bool has_types(struct request *handler, struct row row) {
+    for (uint32_t left = handler->needs.count; left; left--) {
+        const struct type *type = (struct type *)symbol_view(
+            handler->needs.items[handler->missed_need], handler->origin->holder->reload_phase);
         const struct column *column = type ? table_column(row.page->table, type) : NULL;
         if (!column_bytes(column, row) || component_is_ending(column, row) ||
             !component_is_constructed(column, row))
-            return *need;
+            return false;
+        if (++handler->missed_need == handler->needs.count) handler->missed_need = 0;
     }
-    return NULL;
+    return true;
 }
 
 static davit_status attach(struct request *handler, struct row row) {
@@ -42,6 +38,8 @@ static davit_status attach(struct request *handler, struct row row) {
     attachment->actor = row_actor(row);
     attachment->subject = handler;
     attachment->specificity = handler->specificity;
+    if (!list_is_alone(&attachment->entry.in_subject))
+        TRY(entry_index(ledger, row_entries(row, ON_ACTOR_SCOPES), scope_on_actor_key));
     attachment->entry.flags |= ENTRY_USED;
     handler->scope->entry.flags |= ENTRY_USED;
     if (!handler->attach) return DAVIT_OK;
@@ -72,9 +70,8 @@ static bool is_hidden(const struct request *handler, struct row row) {
 
 static davit_status settle(struct request *handler, struct row row) {
     if (handler->ended) return DAVIT_OK;
-    bool is_due = row_has(row, ROW_RECEIVER) &&
-                  (!handler->when.count || !request_missing_fact(handler, row)) &&
-                  (!handler->needs.count || !handler_missing_type(handler, row));
+    bool is_due =
+        row_has(row, ROW_RECEIVER) && request_has_facts(handler, row) && has_types(handler, row);
     struct scope *attachment = attachment_find(handler, row);
     if (attachment && !is_due) entry_release(row_world(row)->ledger, &attachment->entry);
     if (attachment || !is_due || row_has(row, ROW_DEAD) || is_hidden(handler, row)) return DAVIT_OK;
@@ -144,10 +141,7 @@ davit_status handler_apply(struct request *handler) {
     struct manager *manager = handler->origin->world->manager;
     handler->is_counted = true;
     VEC_EACH(need, &handler->needs) needed_count(manager, *need, 1);
-    if (handler->class) {
-        VEC_EACH(table, &node_find(manager, handler->class)->tables)
-            TRY(table_match_add_handler(*table, handler));
-    }
+    if (handler->class) node_count_handler(node_find(manager, handler->class), 1);
     return visit_receivers(handler, greet);
 }
 
@@ -155,50 +149,13 @@ void handler_withdraw(struct request *handler) {
     struct manager *manager = handler->origin->world->manager;
     if (!handler->is_counted) return;
     VEC_EACH(need, &handler->needs) needed_count(manager, *need, -1);
-    if (handler->class) {
-        VEC_EACH(table, &node_find(manager, handler->class)->tables) {
-            VEC_DROP(&(*table)->match->handlers, handler);
-            table_match_update(*table);
-        }
-    }
+    if (handler->class) node_count_handler(node_find(manager, handler->class), -1);
     /* Otherwise closing its scope does all that there is to do. */
     if (handler->event) (void)visit_receivers(handler, bid_farewell);
 }
 
-struct request *handler_next(struct row row, const struct request *after) {
-    LIST_EACH(struct scope, scope,
-              after && after->class ? NULL : row_entries(row, ON_ACTOR_REQUESTS),
-              entry.in_subject) {
-        struct request *own = scope->subject;
-        if (own->is_handler && (!after || own->serial > after->serial)) return own;
-    }
-    const struct table_match *match = row.page->table->match;
-    uint32_t place = after ? table_match_place(match, after) : 0;
-    if (place < match->handlers.count && match->handlers.items[place] == after) place++;
-    return place < match->handlers.count ? match->handlers.items[place] : NULL;
-}
-
-struct request *handler_previous(struct row row, const struct request *before) {
-    const struct table_match *match = row.page->table->match;
-    uint32_t place = before ? table_match_place(match, before) : match->handlers.count;
-    if (place) return match->handlers.items[place - 1];
-    struct request *found = NULL;
-    LIST_EACH(struct scope, scope, row_entries(row, ON_ACTOR_REQUESTS), entry.in_subject) {
-        struct request *own = scope->subject;
-        if (own->is_handler && (!before || handler_runs_before(own, before))) found = own;
-    }
-    return found;
-}
-
-static void settle_or_fault(struct request *handler, struct row row) {
+void handler_settle(struct request *handler, struct row row) {
     manager_fault(row_world(row), settle(handler, row), handler->origin->holder);
-}
-
-void handlers_settle(struct row row, bool forwards) {
-    for (struct request *at = NULL;
-         (at = forwards ? handler_next(row, at) : handler_previous(row, at)) != NULL;) {
-        if (at->when.count || at->needs.count) settle_or_fault(at, row);
-    }
 }
 
 /* Releases the actor's attachments, but for those whose handler reaches `kept`, if that is given.
@@ -212,43 +169,66 @@ static void release_attachments(struct row row, const struct class *kept) {
     }
 }
 
+/* A round of an actor's handlers. Those that come during it are told by their own arrival. */
+struct round {
+    uint64_t serial;
+    const davit_event *event;
+};
+
+static void go_round(struct row row, enum request_sort sort, bool forwards,
+                     const davit_event *event,
+                     void (*visit)(struct request *handler, struct row row, void *round)) {
+    requests_visit(row, sort, forwards, visit,
+                   &(struct round){row_world(row)->runtime->serial, event});
+}
+
+static bool is_in_round(const struct request *handler, const struct round *round) {
+    return handler->serial <= round->serial;
+}
+
+static void review_one(struct request *handler, struct row row, void *round) {
+    (void)round;
+    handler_settle(handler, row);
+}
+
 void handlers_review(struct row row) {
     release_attachments(row, row.page->table->class);
-    for (struct request *at = NULL; (at = handler_next(row, at)) != NULL;) settle_or_fault(at, row);
+    go_round(row, HANDLERS, true, NULL, review_one);
+}
+
+static void greet_arriving(struct request *handler, struct row row, void *round) {
+    if (is_in_round(handler, round) && handler->origin->holder->reload_phase == RELOAD_ARRIVING)
+        manager_fault(row_world(row), greet(handler, row), handler->origin->holder);
 }
 
 void handlers_greet_arriving(struct row row) {
-    uint64_t serial = row_world(row)->runtime->serial;
-    for (struct request *at = NULL; (at = handler_next(row, at)) != NULL;) {
-        if (at->serial <= serial && at->origin->holder->reload_phase == RELOAD_ARRIVING)
-            manager_fault(row_world(row), greet(at, row), at->origin->holder);
-    }
+    go_round(row, HANDLERS, true, NULL, greet_arriving);
+}
+
+static void tell_added(struct request *handler, struct row row, void *round) {
+    if (!is_in_round(handler, round) || !row_has(row, ROW_RECEIVER)) return;
+    hear_raw(handler, row, row_world(row)->manager->receiver_added);
+    handler_settle(handler, row);
 }
 
 void handlers_receiver_added(struct row row) {
-    struct world *world = row_world(row);
-    uint64_t serial = world->runtime->serial;
-    for (struct request *at = NULL;
-         row_has(row, ROW_RECEIVER) && (at = handler_next(row, at)) != NULL;) {
-        if (at->serial > serial) continue;
-        hear_raw(at, row, world->manager->receiver_added);
-        settle_or_fault(at, row);
-    }
+    go_round(row, HANDLERS, true, NULL, tell_added);
+}
+
+static void tell_removed(struct request *handler, struct row row, void *round) {
+    if (is_in_round(handler, round)) part(handler, row, row_world(row)->manager->receiver_removed);
 }
 
 void handlers_receiver_removed(struct row row) {
-    struct world *world = row_world(row);
-    uint64_t serial = world->runtime->serial;
-    for (struct request *at = NULL; (at = handler_previous(row, at)) != NULL;) {
-        if (at->serial <= serial) part(at, row, world->manager->receiver_removed);
-    }
+    go_round(row, HANDLERS, false, NULL, tell_removed);
     release_attachments(row, NULL); /* of handlers that are themselves ending */
 }
 
+static void tell_event(struct request *handler, struct row row, void *round) {
+    if (is_in_round(handler, round) && row_has(row, ROW_RECEIVER))
+        hear(handler, row, ((struct round *)round)->event);
+}
+
 void handlers_hear(struct row row, const davit_event *event) {
-    uint64_t serial = row_world(row)->runtime->serial;
-    for (struct request *at = NULL;
-         row_has(row, ROW_RECEIVER) && (at = handler_next(row, at)) != NULL;) {
-        if (at->event && at->serial <= serial) hear(at, row, event);
-    }
+    go_round(row, HANDLERS_THAT_HEAR, true, event, tell_event);
 }

@@ -11,18 +11,17 @@ extern const struct entry_kind attachment_kind;
 davit_status handler_apply(struct request *handler);
 void handler_withdraw(struct request *handler);
 
-struct scope *attachment_find(const struct request *handler, struct row row);
-/* The first type that it needs and the actor lacks, or NULL. */
-const struct symbol *handler_missing_type(const struct request *handler, struct row row);
+ALWAYS_INLINE struct scope *attachment_find(const struct request *handler, struct row row) {
+    SEARCH_EACH(row_world(row)->ledger, struct scope, scope, row_entries(row, ON_ACTOR_SCOPES),
+                (uintptr_t)handler) {
+        if (scope->subject == handler) return scope;
+    }
+    return NULL;
+}
 
-/* The actor's handlers in running order, or its reverse: start with NULL. Callbacks may add and
- * remove handlers between calls. */
-struct request *handler_next(struct row row, const struct request *after);
-struct request *handler_previous(struct row row, const struct request *before);
-
-/* Attaches and detaches what is due on one actor. */
-void handlers_settle(struct row row, bool forwards);
-/* The same, and detaches handlers that no longer reach its class. */
+/* Attaches it to one actor or detaches it, as is due. */
+void handler_settle(struct request *handler, struct row row);
+/* The same for all the actor's handlers, and detaches those that no longer reach its class. */
 void handlers_review(struct row row);
 
 /* For the handlers of a reload, from which the actor was hidden until now. */

@@ -1,155 +1,11 @@
-/* A world's ordered list of init states. */
+/* The parts of actors, and those who wait for them or listen to them. */
 #include "extension/init_state.h"
 
+#include "base/hash.h"
 #include "base/names.h"
 #include "scope/journal.h"
 
-/* A state keeps its place after its last holder has gone, so parts and waits may point at it. */
-struct init_state {
-    davit_name name;
-    const struct init_state *after; /* NULL if it is built in */
-    uint32_t depth;                 /* of the chain of `after` */
-    uint32_t position;
-    uint32_t holders;
-};
-
-struct init_states {
-    VEC(struct init_state *) order;
-    struct link class_listeners;
-    VEC(struct init_change) untold; /* oldest first */
-    uint64_t serial;                /* of the latest change */
-    uint32_t causes;                /* for a change made now */
-    bool telling;
-};
-
-/* Makes the list, with the built-in states, on first use. */
-davit_status init_states_need(struct world *world);
-/* NULL unless someone holds it. */
-struct init_state *init_state_find(const struct world *world, const char *text);
-/* The same, with an error that names the nearest. */
-davit_status init_state_need(struct world *world, const char *text, struct init_state **found);
-bool init_state_is_built_in(const char *state);
-
-static const char *const built_in_states[] = {"spawned", "data_available", "data_initialized",
-                                              "gameplay_ready"};
-
-struct insertion {
-    struct entry entry;
-    struct init_state *state;
-};
-
-static void drop_insertion(struct ledger *ledger, struct entry *entry) {
-    (void)ledger;
-    ((struct insertion *)entry)->state->holders--;
-}
-
-static davit_name insertion_label(const struct entry *entry) {
-    return ((const struct insertion *)entry)->state->name;
-}
-
-static const struct entry_kind insertion_kind = {
-    .name = "init state", .undo = drop_insertion, .label = insertion_label};
-
-static davit_status state_place(struct world *world, struct init_state state,
-                                struct init_state **placed) {
-    struct init_states *states = world->init_states;
-    TRY(VEC_RESERVE(world->base, &states->order, states->order.count + 1));
-    *placed = mem_copy(world->base, &state, sizeof state);
-    if (!*placed) return DAVIT_NO_MEMORY;
-    TRY(VEC_INSERT(world->base, &states->order, state.position, *placed));
-    for (uint32_t i = state.position; i < states->order.count; i++)
-        states->order.items[i]->position = i;
-    return DAVIT_OK;
-}
-
-davit_status init_states_need(struct world *world) {
-    if (!world->init_states)
-        world->init_states = mem_alloc(world->base, sizeof *world->init_states);
-    if (!world->init_states) return DAVIT_NO_MEMORY;
-    for (uint32_t i = world->init_states->order.count; i < COUNT_OF(built_in_states); i++) {
-        struct init_state state = {.position = i, .holders = 1};
-        struct init_state *placed;
-        TRY(name_intern(world->base, built_in_states[i], &state.name));
-        TRY(state_place(world, state, &placed));
-    }
-    return DAVIT_OK;
-}
-
-void init_states_free(struct world *world) {
-    struct init_states *states = world->init_states;
-    if (!states) return;
-    VEC_EACH(state, &states->order) mem_free(world->base, *state);
-    VEC_FREE(world->base, &states->order);
-    VEC_FREE(world->base, &states->untold);
-    mem_free(world->base, states);
-    world->init_states = NULL;
-}
-
-struct init_state *init_state_find(const struct world *world, const char *text) {
-    davit_name name = name_lookup(world->base, text);
-    if (!world->init_states) return NULL;
-    VEC_EACH(state, &world->init_states->order) {
-        if ((*state)->holders && (*state)->name.key == name.key) return *state;
-    }
-    return NULL;
-}
-
-davit_status init_state_need(struct world *world, const char *text, struct init_state **found) {
-    if (!text) return fail(world->base, DAVIT_INVALID, "no init state was named");
-    TRY(init_states_need(world));
-    *found = init_state_find(world, text);
-    if (*found) return DAVIT_OK;
-    struct nearest nearest = {.wanted = text};
-    VEC_EACH(state, &world->init_states->order) {
-        if ((*state)->holders) nearest_offer(&nearest, name_text(world->base, (*state)->name));
-    }
-    return fail(world->base, DAVIT_UNKNOWN_NAME, "unknown init state '%s'%s", text,
-                nearest_hint(&nearest));
-}
-
-/* Each state is followed by those inserted after it, by name, each with its own followers. */
-static davit_status state_open(struct world *world, davit_name name, const struct init_state *after,
-                               struct init_state **opened) {
-    const struct init_states *states = world->init_states;
-    struct init_state state = {name, after, after->depth + 1, after->position + 1, 0};
-    for (; state.position < states->order.count; state.position++) {
-        *opened = states->order.items[state.position];
-        if ((*opened)->depth > state.depth) continue;
-        int order =
-            (*opened)->after == after ? name_compare(world->base, (*opened)->name, name) : 1;
-        if (order == 0) return DAVIT_OK;
-        if (order > 0) break;
-    }
-    return state_place(world, state, opened);
-}
-
-davit_status init_state_insert(struct scope *scope, const char *state, const char *after,
-                               davit_entry *handle) {
-    struct world *world = scope->origin->world;
-    struct init_state *previous;
-    davit_name name;
-    TRY(name_intern(world->base, state, &name));
-    TRY(init_state_need(world, after, &previous));
-    struct init_state *inserted = init_state_find(world, state);
-    if (inserted && inserted->after != previous)
-        return fail(world->base, DAVIT_DUPLICATE, "the init state '%s' has another place already",
-                    state);
-    if (!inserted) TRY(state_open(world, name, previous, &inserted));
-
-    struct insertion *insertion;
-    TRY(ENTRY_ADD(world->ledger, scope, &insertion_kind, &insertion));
-    insertion->state = inserted;
-    inserted->holders++;
-    entry_give(&insertion->entry, handle);
-    return DAVIT_OK;
-}
-
-bool init_state_is_built_in(const char *state) {
-    for (size_t i = 0; i < COUNT_OF(built_in_states); i++) {
-        if (davit_text_equal(built_in_states[i], state)) return true;
-    }
-    return false;
-}
+#include <stdlib.h>
 
 struct init_change {
     davit_actor actor;
@@ -158,12 +14,26 @@ struct init_change {
     uint32_t causes; /* how many changes led to this one, each through a callback */
 };
 
+/* Some parts: how many, and which if there is just one. */
+struct count {
+    uint32_t parts;
+    uint32_t names; /* the exclusive or of their keys */
+};
+
+/* What the parts of one actor share. */
+struct tally {
+    VEC(struct count) by_state; /* by its number */
+    uint32_t holders;
+};
+
 struct part {
     struct entry entry;
     struct row row;
     davit_name name;
     struct init_state *state;
+    struct tally *tally;
     uint64_t serial; /* of its latest change */
+    bool is_counted; /* it is the newest of its name */
 };
 
 struct init_wait {
@@ -172,6 +42,7 @@ struct init_wait {
     const struct init_state *state;
     davit_actor_callback reached;
     void *user;
+    uint64_t serial;
 };
 
 struct init_listener {
@@ -181,6 +52,11 @@ struct init_listener {
     uint64_t since; /* it hears the changes that come after this one */
     void (*changed)(davit_scope, davit_actor, const char *, const char *, void *);
     void *user;
+    uint64_t serial;
+};
+
+struct init_hearer {
+    uint64_t serial, id;
 };
 
 static davit_name part_label(const struct entry *entry) {
@@ -193,31 +69,84 @@ static davit_name wait_label(const struct entry *entry) {
 
 static void drop_part(struct ledger *ledger, struct entry *entry);
 
+static void drop_listener(struct ledger *ledger, struct entry *entry) {
+    (void)ledger;
+    entry->scope->origin->world->init_states->listener_count--;
+}
+
 static const struct entry_kind part_kind = {
     .name = "init part", .undo = drop_part, .label = part_label};
 static const struct entry_kind wait_kind = {.name = "init wait", .label = wait_label};
-static const struct entry_kind listener_kind = {.name = "init listener"};
+static const struct entry_kind listener_kind = {.name = "init listener", .undo = drop_listener};
+
+/* `about` is the state of a wait, or the class of a listener. */
+static uint64_t key_for(const struct entry_kind *kind, const void *about, davit_name part) {
+    return hash_pair(hash_pair((uintptr_t)kind, (uintptr_t)about), part.key) | 1;
+}
+
+/* Parts and waits can be found with the name of a part, or without. */
+static uint64_t init_key(const struct entry *entry, uint32_t n) {
+    const struct init_wait *wait = (const struct init_wait *)entry;
+    const struct init_listener *listener = (const struct init_listener *)entry;
+    if (entry->kind == &listener_kind)
+        return n ? 0 : key_for(&listener_kind, listener->class, listener->part);
+    if (n > 1) return 0;
+    return entry->kind == &wait_kind
+               ? key_for(&wait_kind, wait->state, n ? wait->part : (davit_name){0})
+               : key_for(&part_kind, NULL, n ? part_label(entry) : (davit_name){0});
+}
 
 /* The newest of that name. There are two while a change replaces one part by another. */
 static struct part *part_find(struct row row, davit_name name) {
     struct part *found = NULL;
-    LIST_EACH(struct part, part, row_entries(row, ON_ACTOR_INIT), entry.in_subject) {
+    SEARCH_EACH(row_world(row)->ledger, struct part, part,
+                name.key ? row_entries(row, ON_ACTOR_INIT) : NULL,
+                key_for(&part_kind, NULL, name)) {
         if (part->entry.kind == &part_kind && part->name.key == name.key) found = part;
     }
     return found;
 }
 
-static bool is_part(const struct part *part) {
-    return part->entry.kind == &part_kind && part_find(part->row, part->name) == part;
+static struct tally *tally_of(struct row row) {
+    SEARCH_EACH(row_world(row)->ledger, const struct part, part, row_entries(row, ON_ACTOR_INIT),
+                key_for(&part_kind, NULL, (davit_name){0})) {
+        if (part->entry.kind == &part_kind) return part->tally;
+    }
+    return NULL;
+}
+
+static void tally_release(struct base *base, struct tally *tally) {
+    if (--tally->holders) return;
+    VEC_FREE(base, &tally->by_state);
+    mem_free(base, tally);
+}
+
+/* `part` may be NULL. */
+static void part_count(struct part *part, bool is_counted) {
+    if (!part || part->is_counted == is_counted) return;
+    struct count *count = &part->tally->by_state.items[part->state->number];
+    count->parts += is_counted ? 1 : UINT32_MAX;
+    count->names ^= part->name.key;
+    part->is_counted = is_counted;
+}
+
+static void count_in(struct count *count, const struct tally *tally,
+                     const struct init_state *state) {
+    if (!tally || state->number >= tally->by_state.count) return;
+    count->parts += tally->by_state.items[state->number].parts;
+    count->names ^= tally->by_state.items[state->number].names;
+}
+
+static bool is_none_but(struct count behind, davit_name except) {
+    return behind.parts == 0 || (behind.parts == 1 && behind.names == except.key);
 }
 
 static bool others_reached(struct row row, davit_name except, const struct init_state *state) {
-    LIST_EACH(const struct part, part, row_entries(row, ON_ACTOR_INIT), entry.in_subject) {
-        if (is_part(part) && part->name.key != except.key &&
-            part->state->position < state->position)
-            return false;
-    }
-    return true;
+    const struct tally *tally = tally_of(row);
+    struct count behind = {0};
+    for (uint32_t position = 0; position < state->position; position++)
+        count_in(&behind, tally, row_world(row)->init_states->order.items[position]);
+    return is_none_but(behind, except);
 }
 
 static void call_waiter(struct row row, const struct scope *scope, struct init_wait wait) {
@@ -227,13 +156,41 @@ static void call_waiter(struct row row, const struct scope *scope, struct init_w
     dispatch_leave(ledger);
 }
 
+/* The oldest wait for one state, of those that came after `done`, which `behind` does not hold up.
+ */
+static struct init_wait *first_due(struct row row, const struct init_state *state,
+                                   struct count behind, uint64_t done) {
+    SEARCH_EACH(row_world(row)->ledger, struct init_wait, wait, row_entries(row, ON_ACTOR_INIT),
+                key_for(&wait_kind, state, (davit_name){.key = behind.names})) {
+        if (wait->entry.kind == &wait_kind && wait->state == state && wait->serial > done &&
+            !(wait->entry.flags & ENTRY_HELD) &&
+            !(wait->entry.scope->entry.flags & ENTRY_CLOSING) && is_none_but(behind, wait->part))
+            return wait;
+    }
+    return NULL;
+}
+
+/* The same, for any state. */
+static struct init_wait *next_due(struct row row, uint64_t done) {
+    const struct tally *tally = tally_of(row);
+    struct init_wait *oldest = NULL;
+    struct count behind = {0};
+    VEC_EACH(state, &row_world(row)->init_states->order) {
+        struct init_wait *wait = first_due(row, *state, behind, done);
+        if (wait && (!oldest || wait->serial < oldest->serial)) oldest = wait;
+        count_in(&behind, tally, *state);
+        if (behind.parts > 1) break;
+    }
+    return oldest;
+}
+
 static void end_waits(struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
-    WALK_EACH(ledger, struct init_wait, wait, row_entries(row, ON_ACTOR_INIT)) {
-        if (wait->entry.kind != &wait_kind || row_has(row, ROW_DEAD) ||
-            (wait->entry.flags & ENTRY_HELD) || (wait->entry.scope->entry.flags & ENTRY_CLOSING) ||
-            !others_reached(row, wait->part, wait->state))
-            continue;
+    uint64_t newest = row_world(row)->runtime->serial;
+    for (uint64_t done = 0; !row_has(row, ROW_DEAD);) {
+        struct init_wait *wait = next_due(row, done);
+        if (!wait || wait->serial > newest) return;
+        done = wait->serial;
         struct init_wait ended = *wait;
         entry_discard(ledger, &wait->entry);
         call_waiter(row, ended.entry.scope, ended);
@@ -241,8 +198,11 @@ static void end_waits(struct row row) {
 }
 
 static void drop_part(struct ledger *ledger, struct entry *entry) {
-    (void)ledger;
-    end_waits(((struct part *)entry)->row);
+    struct part *part = (struct part *)entry;
+    part_count(part, false);
+    part_count(part_find(part->row, part->name), true);
+    tally_release(ledger->base, part->tally);
+    end_waits(part->row);
 }
 
 static void call_listener(struct init_listener *listener, struct row row, davit_name part,
@@ -256,11 +216,51 @@ static void call_listener(struct init_listener *listener, struct row row, davit_
                       name_text(world->base, part), name_text(world->base, state), listener->user);
 }
 
-static void tell_listeners(const struct link *list, struct row row,
+static void gather_hearers(struct world *world, const struct link *list, const struct symbol *class,
+                           davit_name part) {
+    struct init_states *states = world->init_states;
+    SEARCH_EACH(world->ledger, const struct init_listener, listener, list,
+                key_for(&listener_kind, class, part)) {
+        if (listener->entry.kind == &listener_kind && listener->class == class &&
+            listener->part.key == part.key)
+            states->hearers.items[states->hearers.count++] =
+                (struct init_hearer){listener->serial, listener->entry.id};
+    }
+}
+
+static int compare_hearers(const void *first, const void *second) {
+    const struct init_hearer *a = first;
+    const struct init_hearer *b = second;
+    return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+/* A long list is searched for the change's part, and with `class` for each class of that line. */
+static void tell_listeners(const struct link *list, const struct class *class, struct row row,
                            const struct init_change *change) {
-    WALK_EACH(row_world(row)->ledger, struct init_listener, listener, list) {
-        if (listener->entry.kind == &listener_kind && listener->since < change->serial &&
-            (!listener->class || class_is_a(row.page->table->class, listener->class)))
+    struct world *world = row_world(row);
+    struct init_states *states = world->init_states;
+    states->hearers.count = 0;
+    if (list_is_indexed(list)) {
+        do {
+            const struct symbol *symbol = class ? class->definition.symbol : NULL;
+            gather_hearers(world, list, symbol, change->part);
+            gather_hearers(world, list, symbol, (davit_name){0});
+        } while (class && (class = class->parent) != NULL);
+    } else {
+        LIST_EACH(const struct init_listener, listener, list, entry.in_subject) {
+            if (listener->entry.kind == &listener_kind &&
+                (!class || class_is_a(class, listener->class)))
+                states->hearers.items[states->hearers.count++] =
+                    (struct init_hearer){listener->serial, listener->entry.id};
+        }
+    }
+    if (states->hearers.count > 1)
+        qsort(states->hearers.items, states->hearers.count, sizeof(struct init_hearer),
+              compare_hearers);
+    for (uint32_t i = 0; i < states->hearers.count; i++) {
+        struct init_listener *listener =
+            (struct init_listener *)entry_find(world->ledger, states->hearers.items[i].id);
+        if (listener && listener->since < change->serial)
             call_listener(listener, row, change->part, change->state);
     }
 }
@@ -276,8 +276,8 @@ static void tell_changes(struct world *world) {
         struct row row = directory_find(&world->runtime->directory, change.actor);
         if (!row.page) continue;
         states->causes = change.causes + 1;
-        tell_listeners(row_entries(row, ON_ACTOR_INIT), row, &change);
-        tell_listeners(&states->class_listeners, row, &change);
+        tell_listeners(row_entries(row, ON_ACTOR_INIT), NULL, row, &change);
+        tell_listeners(&states->class_listeners, row.page->table->class, row, &change);
         end_waits(row);
     }
     states->untold.count = states->causes = 0;
@@ -295,15 +295,34 @@ static davit_status change_reserve(struct world *world, const char *part) {
     return VEC_RESERVE(world->base, &states->untold, states->untold.count + 1);
 }
 
+static void part_place(struct part *part, struct init_state *state) {
+    bool is_counted = part->is_counted;
+    part_count(part, false);
+    part->state = state;
+    part_count(part, is_counted);
+}
+
 /* After change_reserve(). */
 static void part_move(struct part *part, struct init_state *state) {
     struct world *world = row_world(part->row);
     struct init_states *states = world->init_states;
-    part->state = state;
+    part_place(part, state);
     part->serial = ++states->serial;
     states->untold.items[states->untold.count++] = (struct init_change){
         row_actor(part->row), part->name, state->name, part->serial, states->causes};
     tell_changes(world);
+}
+
+static davit_status part_add(struct scope *scope, struct row row, davit_name name,
+                             struct tally *tally, struct part **part) {
+    struct world *world = row_world(row);
+    TRY(VEC_EXTEND(world->base, &tally->by_state, world->init_states->order.count));
+    TRY(ACTOR_ENTRY_ADD(scope, &part_kind, row, ON_ACTOR_INIT, part));
+    (*part)->row = row;
+    (*part)->name = name;
+    (*part)->state = world->init_states->order.items[0];
+    (*part)->tally = tally;
+    return entry_index(world->ledger, row_entries(row, ON_ACTOR_INIT), init_key);
 }
 
 davit_status init_join(struct scope *scope, struct row row, const char *part, davit_entry *handle) {
@@ -311,21 +330,30 @@ davit_status init_join(struct scope *scope, struct row row, const char *part, da
     davit_name name;
     TRY(name_intern(world->base, part, &name));
     TRY(init_states_need(world));
-    struct part *joined = part_find(row, name);
-    if (joined && !entry_is_older(world->ledger, &joined->entry))
+    struct part *replaced = part_find(row, name);
+    if (replaced && !entry_is_older(world->ledger, &replaced->entry))
         return fail(world->base, DAVIT_DUPLICATE, "this actor has a part '%s' already", part);
     TRY(change_reserve(world, part));
-    TRY(ACTOR_ENTRY_ADD(scope, &part_kind, row, ON_ACTOR_INIT, &joined));
-    joined->row = row;
-    joined->name = name;
+    struct tally *tally = tally_of(row);
+    if (!tally) tally = mem_alloc(world->base, sizeof *tally);
+    if (!tally) return DAVIT_NO_MEMORY;
+    tally->holders++;
+    struct part *joined;
+    davit_status status = part_add(scope, row, name, tally, &joined);
+    if (status) {
+        tally_release(world->base, tally);
+        return status;
+    }
+    part_count(replaced, false);
+    part_count(joined, true);
     entry_give(&joined->entry, handle);
-    part_move(joined, world->init_states->order.items[0]);
+    part_move(joined, joined->state);
     return DAVIT_OK;
 }
 
 static void restore_state(struct ledger *ledger, const struct note *note) {
     struct part *part = (struct part *)entry_find(ledger, note->id);
-    if (part) part->state = note->subject;
+    if (part) part_place(part, note->subject);
 }
 
 davit_status init_advance(struct row row, const char *part, const char *state) {
@@ -341,6 +369,7 @@ davit_status init_advance(struct row row, const char *part, const char *state) {
                     "the part '%s' has reached '%s', and cannot go back to '%s'", part,
                     name_text(world->base, moved->state->name), state);
     TRY(change_reserve(world, part));
+    TRY(VEC_EXTEND(world->base, &moved->tally->by_state, world->init_states->order.count));
     TRY(journal_note(
         world->ledger,
         (struct note){.rollback = restore_state, .subject = moved->state, .id = moved->entry.id}));
@@ -375,17 +404,22 @@ davit_status init_wait(struct scope *scope, struct row row, const char *part, co
     struct init_wait *added;
     TRY(ACTOR_ENTRY_ADD(scope, &wait_kind, row, ON_ACTOR_INIT, &added));
     wait.entry = added->entry;
+    wait.serial = ++world->runtime->serial;
     *added = wait;
+    TRY(entry_index(world->ledger, row_entries(row, ON_ACTOR_INIT), init_key));
     entry_give(&added->entry, handle);
     return DAVIT_OK;
 }
 
 /* A part that has changed since the listener came is left to tell_changes(). */
-static void tell_present(uint64_t listener_id, struct row row) {
+static void tell_present(uint64_t listener_id, davit_name name, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
-    WALK_EACH(ledger, const struct part, part, row_entries(row, ON_ACTOR_INIT)) {
+    SEARCH_WALK(ledger, const struct part, part, row_entries(row, ON_ACTOR_INIT),
+                key_for(&part_kind, NULL, name), true) {
         struct init_listener *listener = (struct init_listener *)entry_find(ledger, listener_id);
-        if (!listener || !is_part(part) || part->serial > listener->since) continue;
+        if (!listener || part->entry.kind != &part_kind || !part->is_counted ||
+            part->serial > listener->since)
+            continue;
         struct init_state *const *order = row_world(row)->init_states->order.items;
         uint32_t position = part->state->position;
         while (!order[position]->holders) position--;
@@ -393,7 +427,7 @@ static void tell_present(uint64_t listener_id, struct row row) {
     }
 }
 
-static void tell_present_of_class(uint64_t listener_id, const struct world *world,
+static void tell_present_of_class(uint64_t listener_id, davit_name name, const struct world *world,
                                   const struct symbol *class) {
     for (uint32_t t = 0; t < world->tables.count; t++) {
         const struct table *table = world->tables.items[t];
@@ -401,7 +435,8 @@ static void tell_present_of_class(uint64_t listener_id, const struct world *worl
         for (uint32_t p = 0; p < table->pages.count; p++) {
             struct page *page = table->pages.items[p];
             if (!page || !page->sides[SIDE_ENTRIES + ON_ACTOR_INIT]) continue;
-            ROWS_EACH(index, &page->live) tell_present(listener_id, (struct row){page, index});
+            ROWS_EACH(index, &page->live)
+                tell_present(listener_id, name, (struct row){page, index});
         }
     }
 }
@@ -412,9 +447,9 @@ static void catch_up(const struct init_listener *listener, struct world *world, 
     states->telling = true;
     dispatch_enter(world->ledger, "init listener", listener->part);
     if (row.page)
-        tell_present(listener->entry.id, row);
+        tell_present(listener->entry.id, listener->part, row);
     else
-        tell_present_of_class(listener->entry.id, world, listener->class);
+        tell_present_of_class(listener->entry.id, listener->part, world, listener->class);
     states->telling = was_telling;
     tell_changes(world);
     dispatch_leave(world->ledger);
@@ -427,16 +462,23 @@ davit_status init_listen(struct scope *scope, const struct symbol *class, struct
     if (desc->part) TRY(name_intern(world->base, desc->part, &part));
     TRY(init_states_need(world));
     TRY(dispatch_check(world->ledger));
+    struct init_states *states = world->init_states;
+    TRY(VEC_RESERVE(world->base, &states->hearers, states->listener_count + 1));
     struct init_listener *listener;
     if (row.page) {
         TRY(ACTOR_ENTRY_ADD(scope, &listener_kind, row, ON_ACTOR_INIT, &listener));
     } else {
         TRY(ENTRY_ADD(world->ledger, scope, &listener_kind, &listener));
-        list_append(&world->init_states->class_listeners, &listener->entry.in_subject);
+        list_append(&states->class_listeners, &listener->entry.in_subject);
         listener->class = class;
     }
     listener->part = part;
-    listener->since = world->init_states->serial;
+    TRY(entry_index(world->ledger,
+                    row.page ? row_entries(row, ON_ACTOR_INIT) : &states->class_listeners,
+                    init_key));
+    states->listener_count++;
+    listener->serial = ++world->runtime->serial;
+    listener->since = states->serial;
     listener->changed = desc->changed;
     listener->user = desc->user;
     entry_give(&listener->entry, handle);

@@ -2,10 +2,8 @@
 #ifndef DAVIT_EXTENSION_INIT_STATE_H
 #define DAVIT_EXTENSION_INIT_STATE_H
 
-#include "world/storage/table.h"
+#include "extension/init_order.h"
 
-davit_status init_state_insert(struct scope *scope, const char *state, const char *after,
-                               davit_entry *handle);
 davit_status init_join(struct scope *scope, struct row row, const char *part, davit_entry *handle);
 davit_status init_advance(struct row row, const char *part, const char *state);
 bool init_reached(struct row row, const char *part, const char *state);
@@ -14,7 +12,5 @@ davit_status init_wait(struct scope *scope, struct row row, const char *part, co
 /* Listens to `row`, or if that is none to `class` and its subclasses. */
 davit_status init_listen(struct scope *scope, const struct symbol *class, struct row row,
                          const davit_init_listener_desc *desc, davit_entry *handle);
-/* After the world's scope has closed. */
-void init_states_free(struct world *world);
 
 #endif

@@ -5,9 +5,9 @@
 #include "extension/handler.h"
 #include "extension/request.h"
 #include "extension/table_match.h"
+#include "extension/wake.h"
+#include "extension/winner.h"
 #include "scope/journal.h"
-#include "world/actor/label.h"
-#include "world/event.h"
 #include "world/setting.h"
 
 davit_status manager_create(struct world *world) {
@@ -32,21 +32,8 @@ void manager_free(struct world *world) {
         mem_free(world->base, manager->needed.slots[i].value);
     map_free(world->base, &manager->nodes);
     map_free(world->base, &manager->needed);
+    VEC_FREE(world->base, &manager->woken);
     mem_free(world->base, manager);
-}
-
-static void receiver_added(struct row row) {
-    row_sync(row, true);
-    handlers_receiver_added(row);
-}
-
-/* Components come before handlers, and go after them. */
-static void fact_changed(struct row row, davit_name fact, bool holds) {
-    if (holds) row_sync(row, true);
-    handlers_settle(row, holds);
-    if (!holds) row_sync(row, false);
-    if (holds && !row_has(row, ROW_DEAD) && fact_holds(row, fact))
-        event_emit(row_world(row), row, fact, NULL);
 }
 
 /* Callbacks may open tables meanwhile, and those are up to date from the start. */
@@ -86,17 +73,17 @@ static void review(struct world *world) {
     world->manager->has_skipped = false;
     dispatch_enter(world->ledger, "review", (davit_name){0});
     manager_fault(world, refresh(world), NULL);
-    TABLES_EACH(table, world) visit_extended_rows(table, handlers_review);
+    TABLES_EACH(table, world) visit_extended_rows(table, wake_for_review);
     dispatch_leave(world->ledger);
 }
 
 const struct world_hooks manager_hooks = {
     .table_opened = table_match_open,
     .table_closing = table_match_close,
-    .receiver_added = receiver_added,
+    .receiver_added = wake_for_receiver,
     .receiver_removed = handlers_receiver_removed,
-    .fact_changed = fact_changed,
-    .component_changed = handlers_settle,
+    .fact_changed = wake_for_fact,
+    .component_changed = wake_for_component,
     .event = handlers_hear,
     .retry = review,
 };
@@ -241,7 +228,7 @@ void manager_rerank(const struct origin *origin) {
                   in_request) {
             struct column_requests *requests = column_request->column->requests;
             const struct column_request *best = requests->best;
-            column_choose(column_request->column);
+            contest_rerank(column_request);
             bool is_alone =
                 column_request->in_column.next == column_request->in_column.previous && !best;
             if (requests->best != best || (!list_is_empty(&requests->conditional) && !is_alone))

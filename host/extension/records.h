@@ -2,6 +2,7 @@
 #ifndef DAVIT_EXTENSION_RECORDS_H
 #define DAVIT_EXTENSION_RECORDS_H
 
+#include "base/tree.h"
 #include "scope/journal.h"
 #include "world/actor/label.h"
 
@@ -18,6 +19,7 @@ struct request {
     const struct symbol *class; /* or else: */
     struct row row;
     VEC(davit_name) when;
+    uint32_t missed_fact, missed_need; /* where in `when` and `needs` it last found one lacking */
 
     /* A component request's. */
     const struct symbol *type;
@@ -34,18 +36,69 @@ struct request {
     void *user;
 };
 
-/* The requests on one class, and the tables that they reach. */
+/* What the requests of a class or an actor are searched by. */
+enum request_sort {
+    HANDLERS = 1,
+    HANDLERS_THAT_HEAR,
+    HANDLERS_BY_FACT,
+    HANDLERS_BY_NEED,
+    COMPONENTS_BY_TYPE,
+    COMPONENTS_BY_FACT
+};
+
+/* `detail` is the key of a fact's name, the id of a type's symbol, or 0. */
+static inline uint64_t request_key_for(enum request_sort sort, uint32_t detail) {
+    return (uint64_t)detail << 8 | sort;
+}
+
+/* The requests on one class, and the tables that they reach. Made at its first request. */
 struct class_node {
     const struct symbol *class;
     struct link requests; /* their scopes, oldest first */
+    uint32_t handlers;    /* how many of them are in effect */
     VEC(struct table *) tables;
+};
+
+struct ancestor {
+    struct class_node *node;
+    uint32_t depth;
 };
 
 /* The requests that reach one table. */
 struct table_match {
-    VEC(struct class_node *) nodes; /* of its class, then of each ancestor */
-    VEC(struct request *) handlers; /* in the order that they run */
-    uint32_t conditional;           /* column requests on it that wait for facts */
+    VEC(struct ancestor) line; /* the nodes of its class and its ancestors, most derived first */
+    uint64_t serial;
+    uint32_t handlers;    /* of all those nodes */
+    uint32_t conditional; /* column requests on it that wait for facts */
+};
+
+/* One reason for a table to have a column: a request that reaches it, or its class. */
+struct column_request {
+    struct contender contender; /* in `on_classes` */
+    struct link in_column, in_request;
+    struct request *request; /* NULL for the class's own */
+    struct column *column;
+    uint32_t own_rank;
+    uint32_t specificity; /* of its request, in the line of this table's class */
+    struct recipe recipe;
+    /* The component that it makes; during a reload, followed by that of the type's old version. */
+    _Alignas(max_align_t) unsigned char bytes[];
+};
+
+/* All the column requests on one column. */
+struct column_requests {
+    struct column_request *own;      /* the class's */
+    struct column_request *next_own; /* that of the class's arriving version */
+    struct link standing;            /* requests on a class, without `when` */
+    struct link conditional;         /* requests on a class, with `when` */
+    struct link personal;            /* requests on one actor */
+    struct tree *on_classes;         /* by serial; the standing ones contend */
+    struct map shortlists;           /* by an actor's slot; see winner.c */
+    struct column_request *best;     /* among those that hold for every actor */
+    uint32_t revision;
+    uint32_t hold;    /* the manager's, when the column was opened */
+    bool is_promoted; /* for manager_rebind() */
+    bool held;        /* it has components that wait to be made afresh */
 };
 
 struct manager {
@@ -53,10 +106,13 @@ struct manager {
     struct map nodes;     /* by symbol */
     struct map needed;    /* by symbol: how many handlers wait for that type */
     struct link requests; /* all of them */
-    uint32_t hold;        /* while not 0, components that were there before are not made afresh */
-    bool has_held;        /* some are waiting for that */
-    bool has_skipped;     /* a handler that a reload is replacing left an actor out */
-    bool has_dormant;     /* some request is for a type whose feature is not in the world */
+    uint32_t request_count;
+    VEC(void *) woken;                         /* a stack, for wake.c */
+    struct waking *handlers_due, *columns_due; /* innermost first */
+    uint32_t hold;    /* while not 0, components that were there before are not made afresh */
+    bool has_held;    /* some are waiting for that */
+    bool has_skipped; /* a handler that a reload is replacing left an actor out */
+    bool has_dormant; /* some request is for a type whose feature is not in the world */
     davit_name receiver_added, receiver_removed, extension_added, extension_removed;
 };
 
@@ -73,19 +129,20 @@ static inline bool is_needed(const struct manager *manager, const struct symbol 
 
 /* Tells the table whether its actors are of interest. */
 static inline void table_match_update(struct table *table) {
-    bool watched = table->match->handlers.count || table->match->conditional;
+    bool watched = table->match->handlers || table->match->conditional;
     table->cache_revision += watched != table->watched;
     table->world->departures += watched != table->watched;
     table->watched = watched;
 }
 
-/* The first fact that it waits for and the actor lacks, or NULL. */
-static inline const davit_name *request_missing_fact(const struct request *request,
-                                                     struct row row) {
-    VEC_EACH(fact, &request->when) {
-        if (!fact_holds(row, *fact)) return fact;
+/* Whether the actor has every fact that it waits for. The one that was lacking last time is tried
+ * first, so that a long list is not read from its start as each fact comes. */
+static inline bool request_has_facts(struct request *request, struct row row) {
+    for (uint32_t left = request->when.count; left; left--) {
+        if (!fact_holds(row, request->when.items[request->missed_fact])) return false;
+        if (++request->missed_fact == request->when.count) request->missed_fact = 0;
     }
-    return NULL;
+    return true;
 }
 
 /* For a failure that no caller can be told of. */

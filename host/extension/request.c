@@ -4,6 +4,7 @@
 #include "extension/column_request.h"
 #include "extension/handler.h"
 #include "extension/table_match.h"
+#include "extension/wake.h"
 #include "world/actor/actor.h"
 #include "world/actor/label.h"
 
@@ -18,6 +19,7 @@ static void end_request(struct ledger *ledger, struct entry *entry) {
     struct request *request = ((struct scope *)entry)->subject;
     request->ended = true;
     list_remove(&request->in_manager);
+    request->origin->world->manager->request_count--;
     WALK_EACH(ledger, struct entry, reference, &request->references)
         entry_discard(ledger, reference);
     if (request->is_handler)
@@ -52,12 +54,16 @@ static davit_name reference_label(const struct entry *entry) {
 const struct entry_kind reference_kind = {
     .name = "request reference", .undo = drop_reference, .label = reference_label};
 
+static uint64_t reference_key(const struct entry *entry, uint32_t n) {
+    return n ? 0 : (uintptr_t)entry->scope;
+}
+
 static davit_status add_reference(struct scope *scope, struct request *request) {
     struct reference *reference;
     TRY(ENTRY_ADD(request->origin->world->ledger, scope, &reference_kind, &reference));
     reference->request = request;
     list_append(&request->references, &reference->entry.in_subject);
-    return DAVIT_OK;
+    return entry_index(request->origin->world->ledger, &request->references, reference_key);
 }
 
 static davit_status set_target(struct request *request, const char *class_name, davit_actor actor,
@@ -87,19 +93,25 @@ static davit_status set_target(struct request *request, const char *class_name, 
 static davit_status open_scope(struct request *request) {
     struct world *world = request->origin->world;
     struct scope *home = request->origin->home;
+    struct link *list;
+    TRY(wake_reserve(world->manager));
     if (request->class) {
         struct class_node *node;
         TRY(node_open(world->manager, request->class, &node));
         TRY(ENTRY_ADD(world->ledger, home, &request_kind, &request->scope));
-        list_append(&node->requests, &request->scope->entry.in_subject);
+        list = &node->requests;
+        list_append(list, &request->scope->entry.in_subject);
     } else {
         TRY(ACTOR_ENTRY_ADD(home, &request_kind, request->row, ON_ACTOR_REQUESTS, &request->scope));
+        list = row_entries(request->row, ON_ACTOR_REQUESTS);
     }
     const struct symbol *about = request->type ? request->type : request->class;
     request->scope->origin = request->origin;
     request->scope->actor = row_actor(request->row);
     request->scope->subject = request;
     request->scope->label = about ? about->name : (davit_name){0};
+    TRY(entry_index(world->ledger, list, request_key));
+    world->manager->request_count++;
     request->serial = ++world->runtime->serial;
     list_append(&world->manager->requests, &request->in_manager);
     return DAVIT_OK;
@@ -202,7 +214,7 @@ davit_status request_release(struct ledger *ledger, const struct scope *scope,
                              davit_request handle) {
     struct request *request;
     TRY(request_find(ledger, handle, &request));
-    LIST_EACH(struct entry, reference, &request->references, in_subject) {
+    SEARCH_EACH(ledger, struct entry, reference, &request->references, (uintptr_t)scope) {
         if (reference->scope == scope && !(reference->flags & ENTRY_NOTED))
             return world_release(ledger, reference);
     }

@@ -2,29 +2,15 @@
 
 #include "extension/column_request.h"
 
-/* Gives the zeroed block of `size` bytes that a map keeps for a symbol. */
-static davit_status open_for(struct base *base, struct map *map, const struct symbol *symbol,
-                             size_t size, void **block) {
-    *block = map_get(map, symbol->id);
-    if (*block) return DAVIT_OK;
-    *block = mem_alloc(base, size);
-    if (*block && !map_put(base, map, symbol->id, *block)) return DAVIT_OK;
-    mem_free(base, *block);
-    return DAVIT_NO_MEMORY;
-}
-
-davit_status node_open(struct manager *manager, const struct symbol *class,
-                       struct class_node **node) {
-    void *block;
-    TRY(open_for(manager->world->base, &manager->nodes, class, sizeof **node, &block));
-    *node = block;
-    (*node)->class = class;
-    return DAVIT_OK;
-}
+#include <stdlib.h>
 
 davit_status needed_reserve(struct manager *manager, const struct symbol *type) {
-    void *block;
-    return open_for(manager->world->base, &manager->needed, type, sizeof(int64_t), &block);
+    struct base *base = manager->world->base;
+    if (map_get(&manager->needed, type->id)) return DAVIT_OK;
+    int64_t *count = mem_alloc(base, sizeof *count);
+    if (count && !map_put(base, &manager->needed, type->id, count)) return DAVIT_OK;
+    mem_free(base, count);
+    return DAVIT_NO_MEMORY;
 }
 
 void needed_count(struct manager *manager, const struct symbol *type, int change) {
@@ -33,27 +19,80 @@ void needed_count(struct manager *manager, const struct symbol *type, int change
     *count += change;
     if (before == (*count != 0)) return;
     manager->world->departures++;
-    VEC_EACH(table, &manager->world->tables) {
-        for (size_t version = 0; version < COUNT_OF(type->versions); version++) {
-            struct column *column =
-                type->versions[version]
-                    ? table_column(*table, (struct type *)type->versions[version])
-                    : NULL;
-            if (column) column->watched = !before;
+    for (size_t version = 0; version < COUNT_OF(type->versions); version++) {
+        const struct type *needed = (struct type *)type->versions[version];
+        LIST_EACH(struct column, column, needed ? &needed->columns : NULL, in_type) {
+            if (column->table->world == manager->world) column->watched = !before;
         }
     }
 }
 
-bool handler_runs_before(const struct request *a, const struct request *b) {
-    return a->specificity != b->specificity ? a->specificity < b->specificity
-                                            : a->serial < b->serial;
+uint64_t request_key(const struct entry *entry, uint32_t n) {
+    const struct request *request = ((const struct scope *)entry)->subject;
+    if (n < request->when.count)
+        return request_key_for(request->is_handler ? HANDLERS_BY_FACT : COMPONENTS_BY_FACT,
+                               request->when.items[n].key);
+    n -= request->when.count;
+    if (!request->is_handler) return n ? 0 : request_key_for(COMPONENTS_BY_TYPE, request->type->id);
+    if (n < request->needs.count)
+        return request_key_for(HANDLERS_BY_NEED, request->needs.items[n]->id);
+    n -= request->needs.count;
+    return n == 0 ? HANDLERS : n == 1 && request->event ? HANDLERS_THAT_HEAR : 0;
 }
 
-uint32_t table_match_place(const struct table_match *match, const struct request *handler) {
+/* As a search of request_key() would say, and quicker for the usual keys. */
+ALWAYS_INLINE bool has_key(const struct scope *scope, uint64_t key) {
+    const struct request *request = scope->subject;
+    if (key == HANDLERS) return request->is_handler;
+    if (key == HANDLERS_THAT_HEAR) return request->event;
+    for (uint32_t n = 0; n < request->when.count + request->needs.count + !request->is_handler;
+         n++) {
+        if (request_key(&scope->entry, n) == key) return true;
+    }
+    return false;
+}
+
+ALWAYS_INLINE void visit_list(const struct link *list, struct row row, uint64_t key, bool forwards,
+                              void (*visit)(struct request *, struct row, void *), void *context) {
+    if (!list || list_is_empty(list)) return;
+    struct ledger *ledger = row_world(row)->ledger;
+    SEARCH_WALK(ledger, struct scope, scope, list, key, forwards) {
+        if (scope_search.in_ring || has_key(scope, key)) visit(scope->subject, row, context);
+    }
+}
+
+void requests_visit(struct row row, uint64_t key, bool forwards,
+                    void (*visit)(struct request *request, struct row row, void *context),
+                    void *context) {
+    const struct table_match *match = row.page->table->match;
+    if (forwards) visit_list(row_entries(row, ON_ACTOR_REQUESTS), row, key, true, visit, context);
+    /* A node that a callback adds moves the others along, so their depths say which are done. */
+    int64_t done = forwards ? INT64_MAX : -1;
+    for (uint32_t i = 0; i < match->line.count; i++) {
+        struct ancestor at = match->line.items[forwards ? i : match->line.count - 1 - i];
+        if (forwards ? at.depth >= done : at.depth <= done) continue;
+        done = at.depth;
+        visit_list(&at.node->requests, row, key, forwards, visit, context);
+    }
+    if (!forwards) visit_list(row_entries(row, ON_ACTOR_REQUESTS), row, key, false, visit, context);
+}
+
+static void count_handlers(struct table *table, int64_t change) {
+    table->match->handlers += (uint32_t)change;
+    table_match_update(table);
+}
+
+void node_count_handler(struct class_node *node, int change) {
+    node->handlers += (uint32_t)change;
+    VEC_EACH(table, &node->tables) count_handlers(*table, change);
+}
+
+/* Where in a table's line the class of some depth is, or would be. */
+static uint32_t place_in_line(const struct table_match *match, uint32_t depth) {
     uint32_t low = 0;
-    for (uint32_t high = match->handlers.count; low < high;) {
+    for (uint32_t high = match->line.count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (handler_runs_before(match->handlers.items[middle], handler))
+        if (match->line.items[middle].depth > depth)
             low = middle + 1;
         else
             high = middle;
@@ -61,71 +100,114 @@ uint32_t table_match_place(const struct table_match *match, const struct request
     return low;
 }
 
-davit_status table_match_add_handler(struct table *table, struct request *handler) {
+/* Does nothing if the node is not of the table's line, or is in it already. */
+static davit_status join_node(struct table *table, struct class_node *node) {
+    struct base *base = table->world->base;
     struct table_match *match = table->match;
-    uint32_t place = table_match_place(match, handler);
-    if (place < match->handlers.count && match->handlers.items[place] == handler) return DAVIT_OK;
-    TRY(VEC_INSERT(table->world->base, &match->handlers, place, handler));
-    table_match_update(table);
+    const struct class *class = node ? class_ancestor(table->class, node->class) : NULL;
+    if (!class) return DAVIT_OK;
+    uint32_t place = place_in_line(match, class->depth);
+    if (place < match->line.count && match->line.items[place].node == node) return DAVIT_OK;
+    TRY(VEC_RESERVE(base, &node->tables, node->tables.count + 1));
+    TRY(VEC_INSERT(base, &match->line, place, (struct ancestor){node, class->depth}));
+    node->tables.items[node->tables.count++] = table;
+    count_handlers(table, node->handlers);
     return DAVIT_OK;
 }
 
-static void leave_nodes(struct table *table) {
-    VEC_EACH(node, &table->match->nodes) VEC_DROP(&(*node)->tables, table);
-    table->match->nodes.count = 0;
+static void leave_node(struct table *table, uint32_t place) {
+    struct class_node *node = table->match->line.items[place].node;
+    VEC_DROP(&node->tables, table);
+    VEC_REMOVE(&table->match->line, place);
+    count_handlers(table, -(int64_t)node->handlers);
 }
 
-static bool has_its_nodes(const struct table *table) {
-    const struct class *class = table->class;
-    if (table->match->nodes.count != class->depth + 1) return false;
-    VEC_EACH(node, &table->match->nodes) {
-        if ((*node)->class != class->definition.symbol) return false;
-        class = class->parent;
+/* Goes over the subclasses until they outnumber the world's tables, and then over those. */
+static davit_status find_tables(struct world *world, struct class_node *node) {
+    uint32_t steps = 0;
+    for (size_t version = 0; version < COUNT_OF(node->class->versions); version++) {
+        const struct class *top = (struct class *)node->class->versions[version];
+        for (const struct class *at = top; at && steps++ < world->tables.count;
+             at = class_next_below(top, at)) {
+            struct table *table = map_get(&world->table_by_key, table_key(&at->definition));
+            if (table && table->match) TRY(join_node(table, node));
+        }
     }
-    return true;
+    if (steps <= world->tables.count) return DAVIT_OK;
+    VEC_EACH(table, &world->tables) {
+        if ((*table)->match) TRY(join_node(*table, node));
+    }
+    return DAVIT_OK;
 }
 
-/* The class is new, or a reload gave it other ancestors. What no longer reaches it is dropped. */
-static davit_status join_nodes(struct table *table) {
-    struct world *world = table->world;
-    struct table_match *match = table->match;
-    leave_nodes(table);
-    match->handlers.count = 0;
-    table_match_update(table);
-    for (uint32_t i = 0; i < table->columns.count; i++) {
-        struct column_requests *requests = table->columns.items[i]->requests;
-        struct link *lists[] = {&requests->standing, &requests->conditional};
-        for (size_t list = 0; list < COUNT_OF(lists); list++) {
-            for (struct link *at = lists[list]->next; at && at != lists[list];) {
-                struct column_request *column_request =
-                    CONTAINER_OF(at, struct column_request, in_column);
-                at = at->next;
-                if (!class_is_a(table->class, column_request->request->class))
-                    column_request_drop(column_request);
+static int compare_ages(const void *a, const void *b) {
+    uint64_t first = (*(struct table *const *)a)->match->serial;
+    uint64_t second = (*(struct table *const *)b)->match->serial;
+    return (first > second) - (first < second);
+}
+
+davit_status node_open(struct manager *manager, const struct symbol *class,
+                       struct class_node **opened) {
+    struct base *base = manager->world->base;
+    *opened = node_find(manager, class);
+    if (*opened) return DAVIT_OK;
+    struct class_node *node = mem_alloc(base, sizeof *node);
+    if (!node) return DAVIT_NO_MEMORY;
+    node->class = class;
+    if (!find_tables(manager->world, node) && !map_put(base, &manager->nodes, class->id, node)) {
+        if (node->tables.count > 1)
+            qsort((void *)node->tables.items, node->tables.count, sizeof(void *), compare_ages);
+        *opened = node;
+        return DAVIT_OK;
+    }
+    while (node->tables.count) {
+        struct table *table = node->tables.items[node->tables.count - 1];
+        leave_node(table, place_in_line(table->match, class_ancestor(table->class, class)->depth));
+    }
+    VEC_FREE(base, &node->tables);
+    mem_free(base, node);
+    return DAVIT_NO_MEMORY;
+}
+
+/* A reload may have given the class other ancestors. What no longer reaches it is dropped. */
+static void leave_lost_nodes(struct table *table) {
+    for (uint32_t place = table->match->line.count; place-- > 0;) {
+        struct ancestor at = table->match->line.items[place];
+        const struct class *class = class_ancestor(table->class, at.node->class);
+        if (class && class->depth == at.depth) continue;
+        leave_node(table, place);
+        LIST_EACH(struct scope, scope, class ? NULL : &at.node->requests, entry.in_subject) {
+            const struct request *request = scope->subject;
+            for (size_t version = 0; request->type && version < 2; version++) {
+                struct column_request *lost = column_request_for(request, table, version);
+                if (lost) column_request_drop(lost);
             }
         }
     }
-    TRY(VEC_RESERVE(world->base, &match->nodes, table->class->depth + 1));
-    for (const struct class *class = table->class; class; class = class->parent) {
-        struct class_node *node;
-        TRY(node_open(world->manager, class->definition.symbol, &node));
-        TRY(VEC_PUSH(world->base, &node->tables, table));
-        match->nodes.items[match->nodes.count++] = node;
+}
+
+/* Goes over the class's ancestors or the world's nodes, whichever are fewer. */
+static davit_status join_nodes(struct table *table) {
+    const struct manager *manager = table->world->manager;
+    if (table->class->depth < manager->nodes.capacity) {
+        for (const struct class *class = table->class; class; class = class->parent)
+            TRY(join_node(table, node_find(manager, class->definition.symbol)));
+    } else {
+        for (uint32_t i = 0; i < manager->nodes.capacity; i++)
+            TRY(join_node(table, manager->nodes.slots[i].value));
     }
     return DAVIT_OK;
 }
 
 static davit_status gather(struct table *table, bool is_new) {
-    if (!has_its_nodes(table)) TRY(join_nodes(table));
-    uint32_t depth = table->class->depth;
-    VEC_EACH(node, &table->match->nodes) {
-        LIST_EACH(struct scope, scope, &(*node)->requests, entry.in_subject) {
+    leave_lost_nodes(table);
+    TRY(join_nodes(table));
+    VEC_EACH(at, &table->match->line) {
+        LIST_EACH(struct scope, scope, &at->node->requests, entry.in_subject) {
             struct request *request = scope->subject;
-            request->specificity = class_specificity(depth);
-            TRY(request->is_handler ? table_match_add_handler(table, request)
-                                    : column_request_add(request, table, is_new));
+            request->specificity = class_specificity(at->depth);
+            if (!request->is_handler) TRY(column_request_add(request, table, is_new));
         }
-        depth--;
     }
     return DAVIT_OK;
 }
@@ -137,6 +219,7 @@ davit_status table_match_refresh(struct table *table) {
 davit_status table_match_open(struct table *table) {
     table->match = mem_alloc(table->world->base, sizeof *table->match);
     if (!table->match) return DAVIT_NO_MEMORY;
+    table->match->serial = ++table->world->runtime->serial;
     TRY(column_requests_add_class(table, table->class));
     const struct definition *next =
         table->class->definition.contributor->reload_phase == RELOAD_LEAVING
@@ -157,9 +240,8 @@ void table_match_close(struct table *table) {
         dispatch_retire(world->ledger, column->requests);
         column_close(column);
     }
-    leave_nodes(table);
-    VEC_FREE(world->base, &table->match->nodes);
-    VEC_FREE(world->base, &table->match->handlers);
+    while (table->match->line.count) leave_node(table, table->match->line.count - 1);
+    VEC_FREE(world->base, &table->match->line);
     mem_free(world->base, table->match);
     table->match = NULL;
 }

@@ -5,17 +5,22 @@
 #include "extension/records.h"
 
 davit_status node_open(struct manager *manager, const struct symbol *class,
-                       struct class_node **node);
+                       struct class_node **opened);
 
 davit_status table_match_open(struct table *table);
 void table_match_close(struct table *table);
 /* Brings the column requests and handlers of a table up to date with its class's ancestry and with
  * the features that are in the world. It calls no plugin. */
 davit_status table_match_refresh(struct table *table);
-davit_status table_match_add_handler(struct table *table, struct request *handler);
-bool handler_runs_before(const struct request *a, const struct request *b);
-/* How many of the table's handlers run before this one, which need not be among them. */
-uint32_t table_match_place(const struct table_match *match, const struct request *handler);
+/* Counts a handler on a class as it comes into effect, or goes out of it. */
+void node_count_handler(struct class_node *node, int change);
+
+entry_key request_key;
+/* Visits the requests that reach an actor and have a key, in the order that handlers run or in its
+ * reverse. The visitor may add and remove requests, and may or may not meet those that it adds. */
+void requests_visit(struct row row, uint64_t key, bool forwards,
+                    void (*visit)(struct request *request, struct row row, void *context),
+                    void *context);
 
 /* Counts the handlers that wait for a type. Counting cannot fail once it has been reserved. */
 davit_status needed_reserve(struct manager *manager, const struct symbol *type);

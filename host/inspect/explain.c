@@ -1,7 +1,8 @@
 /* davit_inspect_explain(): who put each thing on an actor, and what still waits. */
 #include "base/names.h"
-#include "extension/column_request.h"
 #include "extension/handler.h"
+#include "extension/table_match.h"
+#include "extension/winner.h"
 #include "inspect/survey.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/label.h"
@@ -14,6 +15,7 @@ struct explainer {
     struct row row;
     davit_reason_visitor visit;
     void *user;
+    davit_status status; /* of tell_handler() */
 };
 
 static const char *text_of(const struct explainer *explainer, davit_name name) {
@@ -98,19 +100,17 @@ static davit_status tell_column(const struct explainer *explainer, const struct 
     return DAVIT_OK;
 }
 
-static davit_status tell_handlers(const struct explainer *explainer) {
-    for (const struct request *handler = NULL;
-         (handler = handler_next(explainer->row, handler)) != NULL;) {
-        char name[DETAIL_SIZE];
-        (void)snprintf(name, sizeof name, "on %s", target_of(explainer, handler));
-        const struct scope *attachment = attachment_find(handler, explainer->row);
-        bool has_failed = attachment && !(attachment->entry.flags & ENTRY_USED);
-        TRY(tell_request(explainer, handler,
-                         (struct davit_reason){.kind = "handler",
-                                               .name = name,
-                                               .detail = has_failed ? "its attach failed" : ""}));
-    }
-    return DAVIT_OK;
+static void tell_handler(struct request *handler, struct row row, void *context) {
+    struct explainer *explainer = context;
+    if (explainer->status) return;
+    char name[DETAIL_SIZE];
+    (void)snprintf(name, sizeof name, "on %s", target_of(explainer, handler));
+    const struct scope *attachment = attachment_find(handler, row);
+    bool has_failed = attachment && !(attachment->entry.flags & ENTRY_USED);
+    explainer->status = tell_request(
+        explainer, handler,
+        (struct davit_reason){
+            .kind = "handler", .name = name, .detail = has_failed ? "its attach failed" : ""});
 }
 
 static void tell_entry(const struct explainer *explainer, const struct entry *entry) {
@@ -164,7 +164,9 @@ davit_status davit_inspect_explain(davit_scope world, davit_actor actor, davit_r
     VEC_EACH(column, &table->columns) {
         if ((*column)->requests) TRY(tell_column(&explainer, *column));
     }
-    if (table->class->receiver) TRY(tell_handlers(&explainer));
+    if (table->class->receiver)
+        requests_visit(explainer.row, HANDLERS, true, tell_handler, &explainer);
+    TRY(explainer.status);
     tell_entries(&explainer);
     return DAVIT_OK;
 }

@@ -26,6 +26,8 @@ const char *stage_name(enum stage stage) {
 
 static void class_clear(struct base *base, struct definition *definition) {
     struct class *class = (struct class *)definition;
+    list_remove(&class->in_parent);
+    while (!list_is_empty(&class->subclasses)) list_remove(class->subclasses.next);
     VEC_EACH(component, &class->components) mem_free(base, component->values);
     VEC_FREE(base, &class->components);
     if (definition->has_callbacks) mem_free(base, (void *)class->scripted);
@@ -85,6 +87,22 @@ static davit_status add_components(struct registry *registry, const struct viewe
     return DAVIT_OK;
 }
 
+/* Two leaps of one length make one of twice that length and a step, as in Myers's random-access
+ * stack, so any ancestor is a logarithmic number of leaps and steps away. */
+static void inherit(struct class *class, struct class *parent) {
+    const struct class *leap = parent->leap;
+    bool doubles =
+        leap && leap->leap && parent->depth - leap->depth == leap->depth - leap->leap->depth;
+    class->leap = doubles ? leap->leap : parent;
+    class->furnisher = parent->components.count ? parent : parent->furnisher;
+    list_append(&parent->subclasses, &class->in_parent);
+    class->depth = parent->depth + 1;
+    class->replicated = class->replicated || parent->replicated;
+    class->scripted = parent->scripted;
+    class->scripted_count = parent->scripted_count;
+    class->stages = parent->stages;
+}
+
 static davit_status class_fill(struct registry *registry, struct contributor *contributor,
                                struct class *class, const davit_class_desc *desc) {
     struct viewer viewer = {.code = contributor, .holder = contributor, .own_only = true};
@@ -95,11 +113,7 @@ static davit_status class_fill(struct registry *registry, struct contributor *co
     if (class->receiver && !is_root) {
         TRY(class_find(registry, &viewer, desc->extends ? desc->extends : "host:Actor",
                        &class->parent));
-        class->depth = class->parent->depth + 1;
-        class->replicated = class->replicated || class->parent->replicated;
-        class->scripted = class->parent->scripted;
-        class->scripted_count = class->parent->scripted_count;
-        class->stages = class->parent->stages;
+        inherit(class, class->parent);
     }
     TRY(set_callbacks(registry->ledger->base, class, desc));
     return add_components(registry, &viewer, class, desc->components);
@@ -130,7 +144,22 @@ davit_status class_find(struct registry *registry, const struct viewer *viewer, 
     return status;
 }
 
-bool class_is_a(const struct class *class, const struct symbol *ancestor) {
-    while (class && class->definition.symbol != ancestor) class = class->parent;
-    return class;
+const struct class *class_ancestor(const struct class *class, const struct symbol *symbol) {
+    for (size_t version = 0; symbol && version < COUNT_OF(symbol->versions); version++) {
+        const struct class *wanted = (const struct class *)symbol->versions[version];
+        if (!wanted) continue;
+        const struct class *at = class;
+        while (at->depth > wanted->depth)
+            at = at->leap->depth >= wanted->depth ? at->leap : at->parent;
+        if (at->definition.symbol == symbol) return at;
+    }
+    return NULL;
+}
+
+const struct class *class_next_below(const struct class *top, const struct class *at) {
+    const struct class *next = LIST_FIRST(const struct class, &at->subclasses, in_parent);
+    for (; !next && at != top; at = at->parent)
+        next =
+            list_step(&at->parent->subclasses, &at->in_parent, offsetof(struct class, in_parent));
+    return next;
 }

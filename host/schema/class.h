@@ -35,6 +35,9 @@ struct class_component {
 struct class {
     struct definition definition;
     struct class *parent;
+    const struct class *leap;      /* an ancestor, often a far one; see class_ancestor() */
+    const struct class *furnisher; /* the nearest ancestor that has components, if any has */
+    struct link subclasses, in_parent;
     uint32_t depth; /* 0 for Actor */
     bool replicated;
     bool receiver;                          /* false for the host's own helper actors */
@@ -55,6 +58,14 @@ davit_status class_define(struct registry *registry, struct scope *scope,
                           const davit_class_desc *desc, bool internal, struct class **defined);
 davit_status class_find(struct registry *registry, const struct viewer *viewer, const char *name,
                         struct class **class);
-bool class_is_a(const struct class *class, const struct symbol *ancestor);
+/* The class itself or the ancestor that has this symbol, or NULL. */
+const struct class *class_ancestor(const struct class *class, const struct symbol *symbol);
+
+static inline bool class_is_a(const struct class *class, const struct symbol *ancestor) {
+    return class_ancestor(class, ancestor);
+}
+
+/* Visits `top` and all that extend it, parents first: start with `at` as `top`. NULL at the end. */
+const struct class *class_next_below(const struct class *top, const struct class *at);
 
 #endif

@@ -37,10 +37,11 @@ struct entry_kind {
 
 enum {
     ENTRY_CLOSING = 1,
-    ENTRY_USED = 2,  /* its callback has run, or its request has reached an actor */
-    ENTRY_HELD = 4,  /* released, but its world is locked */
-    ENTRY_NOTED = 8, /* released, but the change that did so has not committed */
-    ENTRY_BOUND = 16 /* it also ends with another scope; see entry_bind() */
+    ENTRY_USED = 2,    /* its callback has run, or its request has reached an actor */
+    ENTRY_HELD = 4,    /* released, but its world is locked */
+    ENTRY_NOTED = 8,   /* released, but the change that did so has not committed */
+    ENTRY_BOUND = 16,  /* it also ends with another scope; see entry_bind() */
+    ENTRY_INDEXED = 32 /* its subject's list is a long one; see index.h */
 };
 
 struct entry {
@@ -100,7 +101,8 @@ struct ledger {
     uint32_t slots; /* handed out so far */
     struct entry *free;
     struct entry_walk *walks;
-    struct map bindings; /* by the id of the entry that each binds */
+    struct map bindings;                   /* by the id of the entry that each binds */
+    VEC(struct index_links *) index_links; /* by slot, for the entries with ENTRY_INDEXED */
 
     /* The callbacks that are running; see dispatch.h. */
     uint32_t depth;
@@ -117,5 +119,14 @@ struct ledger {
     VEC(struct note) journal;
     struct fault fault;
 };
+
+/* Takes a link out of its list, and out of the walks that are under way. */
+static inline void walks_unlink(const struct ledger *ledger, struct link *link) {
+    for (struct entry_walk *walk = ledger->walks; walk; walk = walk->outer) {
+        if (walk->next == link) walk->next = link == walk->last ? NULL : link->next;
+        if (walk->last == link) walk->last = link->previous;
+    }
+    list_remove(link);
+}
 
 #endif

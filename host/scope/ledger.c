@@ -54,6 +54,7 @@ void ledger_free(struct ledger *ledger) {
     VEC_EACH(page, &ledger->pages) mem_free(ledger->base, *page);
     VEC_FREE(ledger->base, &ledger->pages);
     VEC_FREE(ledger->base, &ledger->journal);
+    VEC_FREE(ledger->base, &ledger->index_links);
     map_free(ledger->base, &ledger->bindings);
 }
 
@@ -93,14 +94,15 @@ davit_status scope_open(struct ledger *ledger, struct scope *parent, const struc
 }
 
 void entry_leave_subject(struct ledger *ledger, struct entry *entry) {
-    struct link *in_subject = &entry->in_subject;
-    if (!in_subject->next) return;
-    for (struct entry_walk *walk = ledger->walks; walk; walk = walk->outer) {
-        if (walk->next == in_subject)
-            walk->next = in_subject == walk->last ? NULL : in_subject->next;
-        if (walk->last == in_subject) walk->last = in_subject->previous;
-    }
-    list_remove(in_subject);
+    if (!entry->in_subject.next) return;
+    walks_unlink(ledger, &entry->in_subject);
+    if (UNLIKELY(entry->flags & ENTRY_INDEXED)) index_remove(ledger, entry);
+}
+
+davit_status entry_index(struct ledger *ledger, const struct link *head, entry_key *key_of) {
+    davit_status status = index_add(ledger, head, key_of);
+    if (status) entry_discard(ledger, CONTAINER_OF(head->previous, struct entry, in_subject));
+    return status;
 }
 
 struct entry *entry_unbind(struct ledger *ledger, struct entry *entry) {

@@ -3,6 +3,7 @@
 #define DAVIT_SCOPE_LEDGER_H
 
 #include "scope/dispatch.h"
+#include "scope/index.h"
 
 davit_status ledger_init(struct ledger *ledger, struct base *base, const davit_table *table,
                          struct origin *origin);
@@ -28,6 +29,8 @@ void entry_discard(struct ledger *ledger, struct entry *entry);
 void entry_move(struct entry *entry, struct scope *to);
 /* Ends its ENTRY_BOUND, and gives the binding. */
 struct entry *entry_unbind(struct ledger *ledger, struct entry *entry);
+/* As index_add(), and discards the entry if that fails. */
+davit_status entry_index(struct ledger *ledger, const struct link *head, entry_key *key_of);
 /* Takes it out of its subject's list. */
 void entry_leave_subject(struct ledger *ledger, struct entry *entry);
 

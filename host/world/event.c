@@ -13,6 +13,15 @@ static davit_name subscription_label(const struct entry *entry) {
 
 const struct entry_kind subscription_kind = {.name = "subscription", .label = subscription_label};
 
+static uint64_t subscription_key(const struct entry *entry, uint32_t n) {
+    return n ? 0 : subscription_label(entry).key;
+}
+
+void event_tell_indexed(struct ledger *ledger, const struct link *list, const davit_event *event) {
+    SEARCH_WALK(ledger, struct subscription, subscription, list, event->name.key, true)
+    subscription_call(ledger, subscription, event);
+}
+
 davit_status event_subscribe(struct scope *scope, struct row row, davit_name name,
                              davit_event_callback hear, void *user, davit_entry *handle) {
     struct world *world = scope->origin->world;
@@ -28,6 +37,7 @@ davit_status event_subscribe(struct scope *scope, struct row row, davit_name nam
     subscription->user = user;
     subscription->scope_id = scope->entry.id;
     subscription->actor = row_actor(row);
+    TRY(entry_index(world->ledger, subscriptions_of(world, row), subscription_key));
     entry_give(&subscription->entry, handle);
     return DAVIT_OK;
 }

@@ -20,6 +20,20 @@ extern const char event_frame[];
 davit_status event_subscribe(struct scope *scope, struct row row, davit_name name,
                              davit_event_callback hear, void *user, davit_entry *handle);
 
+static inline const struct link *subscriptions_of(const struct world *world, struct row row) {
+    return row.page ? row_entries(row, ON_ACTOR_LISTENERS) : &world->listeners;
+}
+
+ALWAYS_INLINE void subscription_call(struct ledger *ledger, struct subscription *subscription,
+                                     const davit_event *event) {
+    subscription->entry.flags |= ENTRY_USED;
+    subscription->hear((davit_scope){&ledger->calls.table, subscription->scope_id}, event,
+                       subscription->user);
+}
+
+COLD void event_tell_indexed(struct ledger *ledger, const struct link *list,
+                             const davit_event *event);
+
 /* `name` must be valid. */
 ALWAYS_INLINE void event_emit(struct world *world, struct row row, davit_name name,
                               const davit_value *payload) {
@@ -34,12 +48,14 @@ ALWAYS_INLINE void event_emit(struct world *world, struct row row, davit_name na
         (row.page->table->watched || row.page->sides[SIDE_ENTRIES + ON_ACTOR_REQUESTS]) &&
         row_has(row, ROW_RECEIVER))
         world->runtime->hooks->event(row, &event);
-    WALK_EACH(ledger, struct subscription, subscription,
-              row.page ? row_entries(row, ON_ACTOR_LISTENERS) : &world->listeners) {
-        if (UNLIKELY(subscription->name.key != name.key)) continue;
-        subscription->entry.flags |= ENTRY_USED;
-        subscription->hear((davit_scope){&ledger->calls.table, subscription->scope_id}, &event,
-                           subscription->user);
+    const struct link *list = subscriptions_of(world, row);
+    if (list_is_indexed(list)) {
+        event_tell_indexed(ledger, list, &event);
+    } else if (LIST_FIRST(struct entry, list, in_subject)) {
+        WALK_EACH(ledger, struct subscription, subscription, list) {
+            if (UNLIKELY(subscription->name.key != name.key)) continue;
+            subscription_call(ledger, subscription, &event);
+        }
     }
     dispatch_leave(ledger);
 }

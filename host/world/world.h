@@ -14,7 +14,7 @@ struct world_hooks {
     void (*receiver_removed)(struct row row);
     void (*fact_changed)(struct row row, davit_name fact, bool holds);
     /* After a component has started, and before one ends. */
-    void (*component_changed)(struct row row, bool present);
+    void (*component_changed)(struct row row, const struct type *type, bool present);
     void (*event)(struct row row, const davit_event *event);
     /* Tries again what could not be done for want of memory. */
     void (*retry)(struct world *world);

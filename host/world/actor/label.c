@@ -1,5 +1,6 @@
 #include "world/actor/label.h"
 
+#include "base/hash.h"
 #include "world/actor/actor.h"
 
 static void withdraw_fact(struct ledger *ledger, struct entry *entry) {
@@ -19,9 +20,19 @@ static davit_name label_name(const struct entry *entry) {
 const struct entry_kind fact_kind = {.name = "fact", .undo = withdraw_fact, .label = label_name};
 const struct entry_kind tag_kind = {.name = "tag", .label = label_name};
 
+static uint64_t key_for(const struct scope *scope, const struct entry_kind *kind, davit_name name) {
+    uint64_t word = (uint64_t)name.key << 1 | (kind == &fact_kind);
+    return scope ? hash_pair(word, (uintptr_t)scope) | 1 : word;
+}
+
+static uint64_t label_key(const struct entry *entry, uint32_t n) {
+    return n < 2 ? key_for(n ? entry->scope : NULL, entry->kind, label_name(entry)) : 0;
+}
+
 struct label *label_find(const struct scope *scope, const struct entry_kind *kind, struct row row,
                          davit_name name) {
-    LIST_EACH(struct label, label, row_entries(row, ON_ACTOR_LABELS), entry.in_subject) {
+    SEARCH_EACH(row_world(row)->ledger, struct label, label, row_entries(row, ON_ACTOR_LABELS),
+                key_for(scope, kind, name)) {
         if (label->name.key == name.key && label->entry.kind == kind &&
             (!scope || label->entry.scope == scope))
             return label;
@@ -54,6 +65,8 @@ davit_status label_add(struct scope *scope, const struct entry_kind *kind, struc
     TRY(ACTOR_ENTRY_ADD(scope, kind, row, ON_ACTOR_LABELS, &label));
     label->row = row;
     label->name = name;
+    if (!list_is_alone(&label->entry.in_subject))
+        TRY(entry_index(&runtime->ledger, row_entries(row, ON_ACTOR_LABELS), label_key));
     entry_give(&label->entry, handle);
     if (!is_news) return DAVIT_OK;
     dispatch_enter(&runtime->ledger, "fact", name);

@@ -33,9 +33,15 @@ struct origin *lazy_scope_origin(davit_scope handle) {
     return callback_table_of(handle)->subject ? subject_of(handle).origin : NULL;
 }
 
+uint64_t scope_on_actor_key(const struct entry *entry, uint32_t n) {
+    const struct scope *scope = (const struct scope *)entry;
+    return n ? 0 : scope->subject ? (uintptr_t)scope->subject : (uintptr_t)scope->origin->home;
+}
+
 static struct scope *find_on_actor(struct row row, const struct origin *origin,
                                    const struct column *column) {
-    LIST_EACH(struct scope, scope, row_entries(row, ON_ACTOR_SCOPES), entry.in_subject) {
+    SEARCH_EACH(row_world(row)->ledger, struct scope, scope, row_entries(row, ON_ACTOR_SCOPES),
+                column ? (uintptr_t)column : (uintptr_t)origin->home) {
         if (scope->entry.kind != (column ? &component_scope_kind : &actor_scope_kind) ||
             scope->subject != column)
             continue;
@@ -57,7 +63,8 @@ static davit_status take_on_actor(struct subject subject, struct scope **scope) 
     (*scope)->actor = row_actor(subject.row);
     (*scope)->subject = subject.column;
     if (subject.column) (*scope)->label = subject.column->type->definition.name;
-    return DAVIT_OK;
+    return entry_index(row_world(subject.row)->ledger, row_entries(subject.row, ON_ACTOR_SCOPES),
+                       scope_on_actor_key);
 }
 
 struct scope *scope_find(davit_scope handle) {

@@ -39,6 +39,8 @@ static inline davit_status scope_take(davit_scope handle, struct scope **scope) 
     return *scope ? DAVIT_OK : scope_make(handle, scope);
 }
 
+/* The key of a scope in ON_ACTOR_SCOPES: the address of its subject, or else of its home. */
+entry_key scope_on_actor_key;
 davit_status actor_scope(struct origin *origin, struct row row, struct scope **scope);
 /* The scope of a component, or NULL if it has had no use for one. */
 struct scope *component_scope_find(const struct column *column, struct row row);

@@ -191,7 +191,7 @@ void component_start(struct column *column, struct chunk *chunk, struct row row)
     else
         take_steps(column, chunk, row, column->steps);
     if (column->watched && row_has(row, ROW_RECEIVER) && column_bytes(column, row))
-        world->runtime->hooks->component_changed(row, true);
+        world->runtime->hooks->component_changed(row, column->type, true);
 }
 
 davit_status component_add(struct column *column, struct row row, const struct recipe *recipe) {
@@ -261,7 +261,7 @@ void component_wind_down(struct column *column, struct chunk *chunk, struct row 
     world->runtime->removals = &removal;
     world->departures++;
     if (column->watched && row_has(row, ROW_RECEIVER))
-        world->runtime->hooks->component_changed(row, false);
+        world->runtime->hooks->component_changed(row, column->type, false);
     stop(column, chunk, row, removal_reason(world));
     world->runtime->removals = removal.outer;
 }

@@ -239,8 +239,7 @@ void directory_free(struct base *base, struct directory *directory) {
     VEC_FREE(base, &directory->free_numbers);
 }
 
-/* The class's own first; then by feature dependency; then by name. */
-static bool starts_before(const struct column *a, const struct column *b) {
+bool column_starts_before(const struct column *a, const struct column *b) {
     const struct definition *first = &a->type->definition;
     const struct definition *second = &b->type->definition;
     struct base *base = a->table->world->base;
@@ -256,7 +255,7 @@ static void column_insert(struct table *table, struct column *column) {
     uint32_t low = 0;
     for (uint32_t high = table->columns.count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (starts_before(column, table->columns.items[middle]))
+        if (column_starts_before(column, table->columns.items[middle]))
             high = middle;
         else
             low = middle + 1;

@@ -152,6 +152,8 @@ void table_trim(struct table *table);
 
 /* The type's feature must be in the world. */
 davit_status column_open(struct table *table, struct type *type, struct column **column);
+/* The class's own first; then by feature dependency; then by name. */
+bool column_starts_before(const struct column *a, const struct column *b);
 /* Moves it to its place in the starting order. */
 void column_rank(struct column *column, uint32_t own_rank);
 /* It must have no components left. */
