@@ -106,9 +106,13 @@ static davit_status read_operation(struct base *base, const davit_value *params,
     bool has_own_kind = desc->op == DAVIT_OVERRIDE_SET ||
                         (kind_is_vector(kind) &&
                          (desc->op == DAVIT_OVERRIDE_ADD || written->kind == DAVIT_KIND_LIST));
-    davit_value operand;
+    union operand operand;
+    davit_value exact = *written;
+    if (exact.kind == DAVIT_KIND_TEXT && !has_own_kind)
+        (void)literal_parse(base, written->as.text, DAVIT_KIND_ANY, &exact);
+    davit_kind number = exact.kind == DAVIT_KIND_U64 ? DAVIT_KIND_U64 : DAVIT_KIND_F64;
     davit_status status =
-        literal_convert(base, written, has_own_kind ? kind : DAVIT_KIND_F64, &desc->value);
+        literal_convert(base, written, has_own_kind ? kind : number, &desc->value);
     if (!status) status = override_operand(base, kind, desc->op, &desc->value, &operand);
     return status ? fail_within(base, status, "\"%s\" on %s", keys[desc->op], target) : DAVIT_OK;
 }

@@ -25,7 +25,8 @@ struct watcher {
 static uint64_t evaluate(const struct setting *setting, double base) {
     uint64_t value[2] = {0, 0};
     memcpy(value, setting->has_base ? &setting->base : &base, sizeof base);
-    modifier_apply(setting->world->base, &setting->overrides, NULL, value);
+    if (!list_is_empty(&setting->overrides))
+        modifier_apply(setting->world->ledger, &setting->overrides, NULL, value);
     return value[0];
 }
 
@@ -50,8 +51,9 @@ static davit_status setting_open(struct world *world, davit_name name, struct se
 
 static void setting_update(struct setting *setting) {
     struct ledger *ledger = setting->world->ledger;
-    if (setting->announced == fingerprint(setting)) return;
-    setting->announced = fingerprint(setting);
+    uint64_t now = fingerprint(setting);
+    if (setting->announced == now) return;
+    setting->announced = now;
     dispatch_enter(ledger, "setting", setting->name);
     WALK_EACH(ledger, struct watcher, watcher, &setting->watchers) {
         if (watcher->entry.flags & ENTRY_HELD) continue;
@@ -62,8 +64,9 @@ static void setting_update(struct setting *setting) {
 }
 
 static void undo_override(struct ledger *ledger, struct entry *entry) {
-    (void)ledger;
-    setting_update(((struct override *)entry)->subject);
+    struct override *override = (struct override *)entry;
+    if (override->is_piled) modifier_leave(ledger->base, override);
+    setting_update(override->subject);
 }
 
 static davit_name override_label(const struct entry *entry) {
@@ -79,7 +82,7 @@ static davit_status add_override(struct scope *scope, const struct entry_kind *k
                                  struct setting *setting, const davit_override_desc *desc,
                                  davit_entry *handle) {
     struct world *world = setting->world;
-    davit_value operand;
+    union operand operand;
     davit_status status =
         override_operand(world->base, DAVIT_KIND_F64, desc->op, &desc->value, &operand);
     if (status)
@@ -87,12 +90,12 @@ static davit_status add_override(struct scope *scope, const struct entry_kind *k
                            name_text(world->base, setting->name));
     struct override *override;
     TRY(ENTRY_ADD(world->ledger, scope, kind, &override));
-    override->operand.number = operand.as.f64;
+    override->operand = operand;
     override->subject = setting;
     override->priority = desc->priority;
-    override->op = desc->op;
+    override->op = (uint8_t)desc->op;
     list_append(&setting->overrides, &override->entry.in_subject);
-    modifier_sort(&setting->overrides, override);
+    TRY(modifier_join(world->ledger, &setting->overrides, override));
     entry_give(&override->entry, handle);
     setting_update(setting);
     return DAVIT_OK;
@@ -108,7 +111,8 @@ davit_status override_setting(struct scope *scope, davit_name name, const davit_
 davit_status setting_vote(struct scope *scope, davit_name name, davit_entry *handle) {
     struct setting *setting;
     TRY(setting_open(scope->origin->world, name, &setting));
-    LIST_EACH(struct entry, entry, &setting->overrides, in_subject) {
+    SEARCH_EACH(setting->world->ledger, struct entry, entry, &setting->overrides,
+                (uintptr_t)scope) {
         if (entry->kind != &vote_kind || entry->scope != scope) continue;
         entry_give(entry, handle);
         return DAVIT_OK;
@@ -184,9 +188,13 @@ void settings_free(struct world *world) {
 /* The lock keeps the walk's entries where they are, whatever the `changed` callbacks ask for. */
 void overrides_rerank(struct scope *scope) {
     struct world *world = scope->origin->world;
+    for (struct entry *at = &scope->entry; (at = scope_next(scope, at, NULL)) != NULL;) {
+        if (at->kind == &override_kind || at->kind == &setting_override_kind)
+            modifier_rerank((struct override *)at);
+    }
     world->locks++;
     for (struct entry *at = &scope->entry; (at = scope_next(scope, at, NULL)) != NULL;) {
-        const struct override *override = (struct override *)at;
+        struct override *override = (struct override *)at;
         uint64_t id = at->id;
         if (at->kind == &override_kind) override_refresh(override);
         if (at->kind == &setting_override_kind) setting_update(override->subject);

@@ -9,7 +9,8 @@ cd "$1"
 pure_headers='davit/.* cjson/cJSON ctype errno float iconv inttypes limits locale math stdalign
     stdarg stdbool stddef stdint stdio stdlib string'
 pure_symbols='mem(chr|cmp|p?cpy|mem|move|rchr|set) str(n?cmp|n?len|r?chr|c?spn|pbrk|str)
-    (ceil|fabs|floor|fmax|fmin|fmod|l?l?round|sqrt|trunc)f? v?snprintf qsort bsearch realloc free
+    (ceil|fabs|floor|fma|fmax|fmin|fmod|frexp|l?l?round|scalbln|sqrt|trunc)f?
+    __fixdfti __floattidf v?snprintf qsort bsearch realloc free
     (new|free|use)locale strto[df](_l)? (__isoc23_)?strtou?ll? iconv(_open|_close)? cJSON_.*
     __errno_location __popcount[sd]i2 _GLOBAL_OFFSET_TABLE_'
 any_of() { echo "$1" | xargs | tr ' ' '|'; }

@@ -6,7 +6,6 @@
 #include "scope/journal.h"
 #include "world/actor/hierarchy.h"
 
-#include <math.h>
 #include <string.h>
 
 static struct link *overrides_of(struct row row) {
@@ -21,33 +20,38 @@ ALWAYS_INLINE struct component subject_of(const struct override *override) {
                                   (size_t)row.index * column->stride};
 }
 
-/* Works the field out from its base, and says whether that changed it. */
+/* Works the field out from its base. With `compares`, it says whether that changed it. */
 ALWAYS_INLINE bool show_field(struct component component, const struct field *field,
-                              const uint64_t base[2]) {
+                              const uint64_t base[2], bool compares) {
     uint64_t value[2] = {base[0], base[1]};
-    uint64_t before[2] = {0, 0};
     const struct link *list = overrides_of(component.row);
     if (list && !list_is_empty(list)) {
         /* What the server sends has its overrides in it already. */
         struct row bearer = field->replicated ? actor_bearer(component.row) : (struct row){0};
         if (!bearer.page || !row_has(bearer, ROW_MIRRORED))
-            modifier_apply(row_world(component.row)->base, list, field, value);
+            modifier_apply(row_world(component.row)->ledger, list, field, value);
     }
     void *bytes = (char *)component.bytes + field->offset;
-    copy_small(before, bytes, field->width);
+    uint64_t before[2] = {0, 0};
+    if (compares) copy_small(before, bytes, field->width);
     copy_small(bytes, value, field->width);
-    return before[0] != value[0] || before[1] != value[1];
+    return compares && (before[0] != value[0] || before[1] != value[1]);
 }
 
-void override_refresh(const struct override *override) {
-    struct component component = subject_of(override);
-    if (show_field(component, override->field, override->base))
+ALWAYS_INLINE void refresh(struct component component, struct override *override) {
+    if (show_field(component, override->field, override_base(override),
+                   component.column->type->desc.changed))
         component_notify(component, override->field);
 }
 
+void override_refresh(struct override *override) {
+    refresh(subject_of(override), override);
+}
+
 static void undo_override(struct ledger *ledger, struct entry *entry) {
-    (void)ledger;
-    override_refresh((struct override *)entry);
+    struct override *override = (struct override *)entry;
+    if (UNLIKELY(override->is_piled)) modifier_leave(ledger->base, override);
+    refresh(subject_of(override), override);
 }
 
 static davit_name override_label(const struct entry *entry) {
@@ -57,24 +61,28 @@ static davit_name override_label(const struct entry *entry) {
 const struct entry_kind override_kind = {
     .name = "override", .undo = undo_override, .label = override_label};
 
-const void *field_base(struct component component, const struct field *field) {
-    LIST_EACH(const struct override, override, overrides_of(component.row), entry.in_subject) {
-        if (override->field == field) return override->base;
-    }
+ALWAYS_INLINE const void *find_base(struct component component, const struct field *field) {
+    const struct link *list = overrides_of(component.row);
+    OVERRIDES_EACH(row_world(component.row)->ledger, override, list, field)
+    return override_base(override);
     return (const char *)component.bytes + field->offset;
+}
+
+const void *field_base(struct component component, const struct field *field) {
+    return find_base(component, field);
 }
 
 ALWAYS_INLINE void read_base(struct component component, const struct field *field,
                              uint64_t base[2]) {
     base[0] = base[1] = 0;
-    copy_small(base, field_base(component, field), field->width);
+    copy_small(base, find_base(component, field), field->width);
 }
 
 davit_status override_field(struct scope *scope, const struct component *component,
                             const struct field *field, const davit_override_desc *desc,
                             davit_entry *handle) {
     struct world *world = row_world(component->row);
-    davit_value operand;
+    union operand operand;
     davit_status status =
         override_operand(world->base, field->kind, desc->op, &desc->value, &operand);
     if (status)
@@ -88,26 +96,31 @@ davit_status override_field(struct scope *scope, const struct component *compone
     struct override *override;
     TRY(ACTOR_ENTRY_ADD(scope, &override_kind, component->row, ON_ACTOR_OVERRIDES, &override));
     memcpy(override->base, base, sizeof base);
-    memcpy(override->operand.raw, operand.as.raw, sizeof operand.as.raw);
+    override->operand = operand;
     override->subject = component->column;
     override->field = field;
     override->slot = (uint32_t)row_actor(component->row).id;
     override->priority = desc->priority;
-    override->op = desc->op;
-    if (override->entry.in_subject.next != override->entry.in_subject.previous)
-        modifier_sort(overrides_of(component->row), override);
+    override->op = (uint8_t)desc->op;
+    if (!list_is_alone(&override->entry.in_subject))
+        TRY(modifier_join(world->ledger, overrides_of(component->row), override));
     entry_give(&override->entry, handle);
-    override_refresh(override);
+    refresh(*component, override);
     return DAVIT_OK;
+}
+
+static void set_base(struct row row, const struct field *field, const uint64_t base[2]) {
+    OVERRIDES_EACH(row_world(row)->ledger, override, overrides_of(row), field) {
+        memcpy(override_base(override), base, sizeof override->base);
+        if (override->is_piled) return;
+    }
 }
 
 bool field_write(struct component component, const struct field *field, const void *value) {
     uint64_t base[2] = {0, 0};
     copy_small(base, value, field->width);
-    LIST_EACH(struct override, override, overrides_of(component.row), entry.in_subject) {
-        if (override->field == field) memcpy(override->base, base, sizeof base);
-    }
-    return show_field(component, field, base);
+    if (row_has(component.row, ROW_HAS_ENTRIES)) set_base(component.row, field, base);
+    return show_field(component, field, base, true);
 }
 
 static void write_fields(struct component component, const davit_value *values) {
@@ -141,21 +154,26 @@ davit_status components_write(struct row row, const struct viewer *viewer,
 }
 
 void overrides_rebase(struct component component) {
-    LIST_EACH(struct override, override, overrides_of(component.row), entry.in_subject) {
+    const struct ledger *ledger = row_world(component.row)->ledger;
+    const struct link *list = overrides_of(component.row);
+    SEARCH_EACH(ledger, struct override, override, list, (uintptr_t)component.column) {
         if (override->subject == component.column)
-            memcpy(override->base, (char *)component.bytes + override->field->offset,
+            memcpy(override_base(override), (char *)component.bytes + override->field->offset,
                    override->field->width);
     }
-    LIST_EACH(struct override, override, overrides_of(component.row), entry.in_subject) {
+    SEARCH_EACH(ledger, struct override, override, list, (uintptr_t)component.column) {
         if (override->subject == component.column)
-            show_field(component, override->field, override->base);
+            show_field(component, override->field, override_base(override), false);
     }
 }
 
 void overrides_drop(struct component component) {
     struct ledger *ledger = row_world(component.row)->ledger;
-    WALK_EACH(ledger, struct override, override, overrides_of(component.row)) {
-        if (override->subject == component.column) entry_discard(ledger, &override->entry);
+    const struct link *list = overrides_of(component.row);
+    SEARCH_WALK(ledger, struct override, override, list, (uintptr_t)component.column, true) {
+        if (override->subject != component.column) continue;
+        if (override->is_piled) modifier_leave(ledger->base, override);
+        entry_discard(ledger, &override->entry);
     }
 }
 
@@ -175,29 +193,24 @@ static void migrate(struct ledger *ledger, struct override *override) {
         return;
 
     entry_leave_subject(ledger, &override->entry);
+    if (override->is_piled) modifier_leave(ledger->base, override);
     read_base(next, field, override->base);
     override->subject = next.column;
     override->field = field;
     override->slot = (uint32_t)row_actor(next.row).id;
     row_state(next.row)->flags |= ROW_HAS_ENTRIES;
     list_append(overrides_of(next.row), &override->entry.in_subject);
-    modifier_sort(overrides_of(next.row), override);
-    override_refresh(override);
+    davit_status status = modifier_join(ledger, overrides_of(next.row), override);
+    if (status)
+        journal_fault(ledger, status, definition->contributor->name);
+    else
+        override_refresh(override);
 }
 
 static void migrate_page(struct ledger *ledger, struct page *page) {
     ROWS_EACH(index, &page->live) {
-        /* Sorting moves them about, so each pass takes the first that is left. */
-        for (bool moved = true; moved;) {
-            moved = false;
-            LIST_EACH(struct override, override, overrides_of((struct row){page, index}),
-                      entry.in_subject) {
-                const void *before = override->subject;
-                migrate(ledger, override);
-                moved = override->subject != before;
-                if (moved) break;
-            }
-        }
+        WALK_EACH(ledger, struct override, override, overrides_of((struct row){page, index}))
+            migrate(ledger, override);
     }
 }
 
@@ -212,78 +225,6 @@ void overrides_migrate(struct world *world) {
         }
     }
     dispatch_leave(world->ledger);
-}
-
-davit_status override_operand(struct base *base, davit_kind kind, davit_override_op op,
-                              const davit_value *given, davit_value *operand) {
-    if (op == DAVIT_OVERRIDE_SET) return value_convert(base, given, kind, operand);
-    if ((unsigned)op > DAVIT_OVERRIDE_MULTIPLY)
-        return fail(base, DAVIT_INVALID, "there is no override operation %u", (unsigned)op);
-    if (kind_is_vector(kind) && (op == DAVIT_OVERRIDE_ADD || kind_is_vector(given->kind)))
-        return value_convert(base, given, kind, operand);
-    if (!kind_of(kind)->load)
-        return fail(base, DAVIT_WRONG_TYPE,
-                    "a field of kind %s can be set, but not added to or multiplied",
-                    kind_name(kind));
-    if (given->kind == DAVIT_KIND_F64)
-        *operand = davit_value_f64(NULL, given->as.f64);
-    else
-        TRY(value_convert(base, given, DAVIT_KIND_F64, operand));
-    if (!isfinite(operand->as.f64))
-        return fail(base, DAVIT_OUT_OF_RANGE, "an override needs a finite number");
-    double factor = operand->as.f64;
-    if (kind_is_vector(kind)) *operand = (davit_value){.kind = kind};
-    for (uint32_t part = 0; operand->kind == kind && part < kind_of(kind)->parts; part++)
-        kind_of(kind)->store(&operand->as, part, factor);
-    return DAVIT_OK;
-}
-
-/* Floating-point sums depend on their order, so adds and multipliers are kept in the order of their
- * bytes, which arrival has no part in. Sets stay oldest first. */
-void modifier_sort(struct link *list, struct override *override) {
-    if (override->op == DAVIT_OVERRIDE_SET) return;
-    LIST_EACH(struct override, other, list, entry.in_subject) {
-        if (other->op == DAVIT_OVERRIDE_SET ||
-            memcmp(other->operand.raw, override->operand.raw, sizeof other->operand.raw) <= 0)
-            continue;
-        list_remove(&override->entry.in_subject);
-        list_insert_before(&other->entry.in_subject, &override->entry.in_subject);
-        return;
-    }
-}
-
-static struct rank rank_of(const struct override *override) {
-    const struct scope *scope = override->entry.scope;
-    return (struct rank){scope->specificity, override->priority, scope->origin};
-}
-
-void modifier_apply(const struct base *base, const struct link *list, const struct field *field,
-                    uint64_t value[2]) {
-    const struct kind *kind = &kinds[field ? field->kind : DAVIT_KIND_F64];
-    const struct override *winner = NULL;
-    bool calculates = false;
-    LIST_EACH(const struct override, override, list, entry.in_subject) {
-        if (override->field != field) continue;
-        if (override->op != DAVIT_OVERRIDE_SET)
-            calculates = true;
-        else if (!winner || rank_compare(base, rank_of(override), rank_of(winner)) < 0)
-            winner = override;
-    }
-    if (winner) memcpy(value, winner->operand.raw, sizeof winner->operand.raw);
-    for (uint32_t part = 0; calculates && part < kind->parts; part++) {
-        double sum = 0;
-        double product = 1;
-        LIST_EACH(const struct override, override, list, entry.in_subject) {
-            if (override->field != field || override->op == DAVIT_OVERRIDE_SET) continue;
-            double operand =
-                kind->parts > 1 ? kind->load(&override->operand, part) : override->operand.number;
-            if (override->op == DAVIT_OVERRIDE_ADD)
-                sum += operand;
-            else
-                product *= operand;
-        }
-        kind->store(value, part, (kind->load(value, part) + sum) * product);
-    }
 }
 
 static void restore_base(struct ledger *ledger, const struct note *note) {

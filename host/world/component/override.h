@@ -1,18 +1,15 @@
-/* The value of a field: its base, and the overrides on top. Settings share the arithmetic. */
+/* The value of a field: its base, and the overrides on top. */
 #ifndef DAVIT_WORLD_COMPONENT_OVERRIDE_H
 #define DAVIT_WORLD_COMPONENT_OVERRIDE_H
 
 #include "world/component/component.h"
+#include "world/component/modifier.h"
 
 extern const struct entry_kind override_kind;
-struct override;
 
 davit_status override_field(struct scope *scope, const struct component *component,
                             const struct field *field, const davit_override_desc *desc,
                             davit_entry *handle);
-/* Checks an operand against a field's kind, and converts it. */
-davit_status override_operand(struct base *base, davit_kind kind, davit_override_op op,
-                              const davit_value *given, davit_value *operand);
 /* What its overrides hide or, if it has none, the field itself. */
 const void *field_base(struct component component, const struct field *field);
 
@@ -22,30 +19,7 @@ void overrides_drop(struct component component);
 /* Commits a reload: overrides that outlive it move to the new version of their type. */
 void overrides_migrate(struct world *world);
 /* Works its field out again. */
-void override_refresh(const struct override *override);
-
-union operand {
-    uint64_t raw[2]; /* for a set or a vector: as the field's bytes */
-    double number;
-};
-
-struct override {
-    struct entry entry;
-    union operand operand;
-    uint64_t base[2];          /* every override of one field has a copy */
-    void *subject;             /* the column, or the setting */
-    const struct field *field; /* NULL for a setting */
-    uint32_t slot;             /* of its actor */
-    int32_t priority;
-    davit_override_op op;
-};
-
-/* Moves a new override to its place in the list that it is the last of. */
-void modifier_sort(struct link *list, struct override *override);
-
-/* Applies to `value`, which holds the base, the overrides in `list` that are on `field`. */
-void modifier_apply(const struct base *base, const struct link *list, const struct field *field,
-                    uint64_t value[2]);
+void override_refresh(struct override *override);
 
 /* Spawns, levels, reloads and replication all write values through these two. They set bases, and
  * run no callback. The first says whether the field now reads differently. */

@@ -1,0 +1,299 @@
+#include "world/component/modifier.h"
+
+#include "base/error.h"
+#include "base/tree.h"
+#include "world/component/total.h"
+
+#include <math.h>
+
+davit_status override_operand(struct base *base, davit_kind kind, davit_override_op op,
+                              const davit_value *given, union operand *operand) {
+    const struct kind *row = &kinds[kind];
+    davit_value value;
+    if ((unsigned)op > DAVIT_OVERRIDE_MULTIPLY)
+        return fail(base, DAVIT_INVALID, "there is no override operation %u", (unsigned)op);
+    if (op == DAVIT_OVERRIDE_SET ||
+        (row->parts > 1 && (op == DAVIT_OVERRIDE_ADD || kind_is_vector(given->kind)))) {
+        TRY(value_convert(base, given, kind, &value));
+        memcpy(operand->raw, value.as.raw, sizeof operand->raw);
+        return DAVIT_OK;
+    }
+    if (!row->load)
+        return fail(base, DAVIT_WRONG_TYPE,
+                    "a field of kind %s can be set, but not added to or multiplied", row->name);
+    if (given->kind != DAVIT_KIND_F64) TRY(value_convert(base, given, DAVIT_KIND_F64, &value));
+    double number = given->kind == DAVIT_KIND_F64 ? given->as.f64 : value.as.f64;
+    if (!isfinite(number))
+        return fail(base, DAVIT_OUT_OF_RANGE, "an override needs a finite number");
+    *operand = (union operand){.raw = {0, 0}};
+    if (row->parts > 1) {
+        for (uint32_t part = 0; part < row->parts; part++) row->store(operand, part, number);
+        return DAVIT_OK;
+    }
+    operand->number = number;
+    if (given->kind == DAVIT_KIND_U64 && kind_is_wide(row))
+        operand->excess = (int64_t)((wide)given->as.u64 - (wide)number);
+    return DAVIT_OK;
+}
+
+/* The overrides of one field or setting, once there have been too many to go over at each change.
+ */
+struct pile {
+    uint64_t base[2];
+    uint32_t count;
+    uint64_t serial; /* of its newest set */
+    struct tree *by_op[DAVIT_OVERRIDE_MULTIPLY + 1];
+};
+
+/* All the adds, or all the multipliers, that have one operand. */
+struct term {
+    struct tree node;
+    uint32_t count;
+    struct total one, all; /* of one of them; of all of them, and those below */
+};
+
+struct set {
+    struct contender contender; /* by serial */
+    const struct override *override;
+};
+
+static const struct kind *kind_for(const struct field *field) {
+    return &kinds[field ? field->kind : DAVIT_KIND_F64];
+}
+
+static double operand_part(const struct kind *kind, const union operand *operand, uint32_t part) {
+    return kind->parts > 1 ? kind->load(operand, part) : operand->number;
+}
+
+static struct total total_for(const struct override *override) {
+    const struct kind *kind = kind_for(override->field);
+    double parts[KIND_PARTS_LIMIT] = {0};
+    for (uint32_t part = 0; part < kind->parts; part++)
+        parts[part] = operand_part(kind, &override->operand, part);
+    return total_of(kind, override->op == DAVIT_OVERRIDE_MULTIPLY, parts, override->operand.excess);
+}
+
+static int compare_ranks(const struct override *a, const struct override *b) {
+    const struct scope *first = a->entry.scope;
+    const struct scope *second = b->entry.scope;
+    return rank_compare(first->origin->world->base,
+                        (struct rank){first->specificity, a->priority, first->origin},
+                        (struct rank){second->specificity, b->priority, second->origin});
+}
+
+static bool set_beats(const void *first, const void *second) {
+    const struct set *a = first;
+    const struct set *b = second;
+    int order = compare_ranks(a->override, b->override);
+    return order ? order < 0 : a->contender.node.key[0] < b->contender.node.key[0];
+}
+
+static void choose_set(struct tree *node) {
+    contender_choose(node, set_beats);
+}
+
+static void sum_terms(struct tree *node) {
+    struct term *term = (struct term *)node;
+    term->all = term->count == 1 ? term->one : total_repeat(term->one, term->count);
+    for (int side = 0; side < 2; side++) {
+        if (node->below[side]) total_add(&term->all, &((struct term *)node->below[side])->all);
+    }
+}
+
+/* In the order of memcmp(). */
+static uint64_t ordered(const uint64_t *word) {
+    uint64_t key = 0;
+    for (size_t i = 0; i < sizeof key; i++) key = key << 8 | ((const uint8_t *)word)[i];
+    return key;
+}
+
+static struct tree *pile_set(struct base *base, struct pile *pile,
+                             const struct override *override) {
+    struct set *set = mem_alloc(base, sizeof *set);
+    if (!set) return NULL;
+    *set = (struct set){{.node.key = {++pile->serial}, .item = set}, override};
+    struct tree **root = &pile->by_op[DAVIT_OVERRIDE_SET];
+    *root = tree_insert(*root, &set->contender.node, choose_set);
+    return &set->contender.node;
+}
+
+static struct tree *pile_term(struct base *base, struct pile *pile,
+                              const struct override *override) {
+    struct tree **root = &pile->by_op[override->op];
+    const uint64_t key[2] = {ordered(&override->operand.raw[0]),
+                             ordered(&override->operand.raw[1])};
+    struct term *term = (struct term *)tree_find(*root, key);
+    if (term) {
+        term->count++;
+        tree_update(*root, &term->node, sum_terms);
+        return &term->node;
+    }
+    term = mem_alloc(base, sizeof *term);
+    if (!term) return NULL;
+    *term = (struct term){.node.key = {key[0], key[1]}, .count = 1, .one = total_for(override)};
+    *root = tree_insert(*root, &term->node, sum_terms);
+    return &term->node;
+}
+
+static davit_status pile_add(struct base *base, struct pile *pile, struct override *override) {
+    struct tree *node = override->op == DAVIT_OVERRIDE_SET ? pile_set(base, pile, override)
+                                                           : pile_term(base, pile, override);
+    if (!node) return DAVIT_NO_MEMORY;
+    override->is_piled = true;
+    override->pile = pile;
+    override->node = node;
+    pile->count++;
+    return DAVIT_OK;
+}
+
+void modifier_leave(struct base *base, struct override *override) {
+    struct pile *pile = override->pile;
+    struct tree *node = override->node;
+    struct tree **root = &pile->by_op[override->op];
+    bool is_set = override->op == DAVIT_OVERRIDE_SET;
+    if (is_set || --((struct term *)node)->count == 0) {
+        *root = tree_remove(*root, node, is_set ? choose_set : sum_terms);
+        mem_free(base, node);
+    } else {
+        tree_update(*root, node, sum_terms);
+    }
+    override->is_piled = false;
+    memcpy(override->base, pile->base, sizeof pile->base);
+    if (--pile->count == 0) mem_free(base, pile);
+}
+
+void modifier_rerank(const struct override *override) {
+    if (override->is_piled && override->op == DAVIT_OVERRIDE_SET)
+        tree_update(override->pile->by_op[DAVIT_OVERRIDE_SET], override->node, choose_set);
+}
+
+uint64_t *modifier_pile_base(const struct override *override) {
+    return override->pile->base;
+}
+
+static uint64_t override_key(const struct entry *entry, uint32_t n) {
+    const struct override *override = (const struct override *)entry;
+    if (n == 0) return (uintptr_t) override->field + 1;
+    return n > 1 ? 0 : override->field ? (uintptr_t) override->subject : (uintptr_t)entry->scope;
+}
+
+/* Those on one field, oldest first: all of them, unless the first is piled. */
+struct few {
+    struct override *items[SHORT_LIST + 1];
+    uint32_t count;
+};
+
+static void gather(const struct ledger *ledger, const struct link *list, const struct field *field,
+                   struct few *few) {
+    few->count = 0;
+    OVERRIDES_EACH(ledger, override, list, field) {
+        few->items[few->count++] = override;
+        if (override->is_piled) return;
+    }
+}
+
+static davit_status join(struct ledger *ledger, const struct link *list,
+                         struct override *override) {
+    struct few few;
+    gather(ledger, list, override->field, &few);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it is one of them itself. */
+    if (few.items[0]->is_piled) return pile_add(ledger->base, few.items[0]->pile, override);
+    if (few.count <= SHORT_LIST) return DAVIT_OK;
+    struct pile *pile = mem_alloc(ledger->base, sizeof *pile);
+    if (!pile) return DAVIT_NO_MEMORY;
+    memcpy(pile->base, override->base, sizeof pile->base);
+    uint32_t piled = 0;
+    while (piled < few.count && !pile_add(ledger->base, pile, few.items[piled])) piled++;
+    if (piled == few.count) return DAVIT_OK;
+    if (!piled) mem_free(ledger->base, pile);
+    while (piled) modifier_leave(ledger->base, few.items[--piled]);
+    return DAVIT_NO_MEMORY;
+}
+
+davit_status modifier_join(struct ledger *ledger, const struct link *list,
+                           struct override *override) {
+    TRY(entry_index(ledger, list, override_key));
+    davit_status status = join(ledger, list, override);
+    if (status) entry_discard(ledger, &override->entry);
+    return status;
+}
+
+/* Floating-point sums depend on their order. A few operands are taken one by one in the order of
+ * their bytes, whether or not they are piled, and more as the tree has them. */
+static void total_few(struct few *few, const struct override **winner, struct total totals[]) {
+    for (uint32_t i = 0; i < few->count; i++) {
+        const struct override *override = few->items[i];
+        if (override->op == DAVIT_OVERRIDE_SET &&
+            (!*winner || compare_ranks(override, *winner) < 0))
+            *winner = override;
+    }
+    for (uint32_t left = few->count; left;) {
+        struct override **least = few->items;
+        for (struct override **at = least + 1; at < few->items + left; at++) {
+            if (memcmp((*at)->operand.raw, (*least)->operand.raw, sizeof(union operand)) < 0)
+                least = at;
+        }
+        const struct override *override = *least;
+        *least = few->items[--left];
+        if (override->op == DAVIT_OVERRIDE_SET) continue;
+        struct total one = total_for(override);
+        total_add(&totals[override->op], &one);
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the tree is a small one. */
+static void total_in_order(const struct tree *node, struct total *total) {
+    if (!node) return;
+    const struct term *term = (const struct term *)node;
+    total_in_order(node->below[0], total);
+    for (uint32_t i = 0; i < term->count; i++) total_add(total, &term->one);
+    total_in_order(node->below[1], total);
+}
+
+static void total_pile(const struct pile *pile, const struct override **winner,
+                       struct total totals[]) {
+    const struct set *best = contender_best(pile->by_op[DAVIT_OVERRIDE_SET]);
+    if (best) *winner = best->override;
+    for (int op = DAVIT_OVERRIDE_ADD; op <= DAVIT_OVERRIDE_MULTIPLY; op++) {
+        const struct term *root = (struct term *)pile->by_op[op];
+        if (root && root->all.count > SHORT_LIST)
+            totals[op] = root->all;
+        else
+            total_in_order(pile->by_op[op], &totals[op]);
+    }
+}
+
+static NO_INLINE void apply_all(const struct ledger *ledger, const struct link *list,
+                                const struct field *field, uint64_t value[2]) {
+    struct few few;
+    gather(ledger, list, field, &few);
+    if (!few.count) return;
+    const struct override *winner = NULL;
+    struct total totals[] = {
+        [DAVIT_OVERRIDE_ADD] = total_empty(false), [DAVIT_OVERRIDE_MULTIPLY] = total_empty(true)};
+    if (few.items[0]->is_piled)
+        total_pile(few.items[0]->pile, &winner, totals);
+    else
+        total_few(&few, &winner, totals);
+    if (winner) memcpy(value, winner->operand.raw, sizeof winner->operand.raw);
+    if (totals[DAVIT_OVERRIDE_ADD].count || totals[DAVIT_OVERRIDE_MULTIPLY].count)
+        totals_apply(kind_for(field), &totals[DAVIT_OVERRIDE_ADD], &totals[DAVIT_OVERRIDE_MULTIPLY],
+                     value);
+}
+
+/* Most actors that have an override have just the one, of a plain number. */
+void modifier_apply(const struct ledger *ledger, const struct link *list, const struct field *field,
+                    uint64_t value[2]) {
+    const struct kind *kind = kind_for(field);
+    const struct override *only = CONTAINER_OF(list->next, struct override, entry.in_subject);
+    if (!list_is_alone(list->next) || only->field != field || kind->parts > 1 ||
+        kind_is_wide(kind)) {
+        apply_all(ledger, list, field, value);
+    } else if (only->op == DAVIT_OVERRIDE_SET) {
+        memcpy(value, only->operand.raw, sizeof only->operand.raw);
+    } else {
+        double base = kind->load(value, 0) + 0;
+        double number = only->operand.number;
+        kind->store(value, 0, only->op == DAVIT_OVERRIDE_ADD ? base + number : base * number);
+    }
+}

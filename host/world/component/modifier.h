@@ -1,0 +1,63 @@
+/* The arithmetic of overrides, which fields and settings share: the winning set or else the base,
+ * plus the adds, times the multipliers. Not a bit of it depends on the order that they came in. */
+#ifndef DAVIT_WORLD_COMPONENT_MODIFIER_H
+#define DAVIT_WORLD_COMPONENT_MODIFIER_H
+
+#include "base/kind.h"
+#include "world/world.h"
+
+union operand {
+    uint64_t raw[2]; /* for a set, and for a vector: as the field's bytes */
+    struct {
+        double number;
+        int64_t excess; /* what a 64-bit integer has over `number` */
+    };
+};
+
+struct override {
+    struct entry entry; /* in the list of its actor or its setting, oldest first */
+    union operand operand;
+    union {
+        uint64_t base[2]; /* while a field has few overrides, each has a copy */
+        struct {
+            struct pile *pile; /* where they have been many */
+            struct tree *node; /* in that */
+        };
+    };
+    void *subject;             /* the column, or the setting */
+    const struct field *field; /* NULL for a setting */
+    uint32_t slot;             /* of its actor */
+    int32_t priority;
+    uint8_t op;
+    bool is_piled;
+};
+
+/* Checks an operand against a field's kind, and converts it. */
+davit_status override_operand(struct base *base, davit_kind kind, davit_override_op op,
+                              const davit_value *given, union operand *operand);
+
+/* Puts the newest override of a list into effect, with its `base` set, or else discards it. The
+ * list can then be searched by the address of a column or, for a setting, of a scope. */
+davit_status modifier_join(struct ledger *ledger, const struct link *list,
+                           struct override *override);
+/* For one with `is_piled` that has left its list. It has its own `base` afterwards. */
+void modifier_leave(struct base *base, struct override *override);
+/* Its rank has changed. */
+void modifier_rerank(const struct override *override);
+uint64_t *modifier_pile_base(const struct override *override);
+
+/* The base that it and the others on its field hide. */
+static inline uint64_t *override_base(struct override *override) {
+    return UNLIKELY(override->is_piled) ? modifier_pile_base(override) : override->base;
+}
+
+/* The overrides in a list that are on a field, oldest first, as by SEARCH_EACH. */
+#define OVERRIDES_EACH(ledger, item, list, on)                                                     \
+    SEARCH_EACH(ledger, struct override, item, list, (uintptr_t)(on) + 1) if ((item)->field == (on))
+
+/* Applies to `value`, which holds the base, the overrides on `field` in a list that is not empty.
+ */
+void modifier_apply(const struct ledger *ledger, const struct link *list, const struct field *field,
+                    uint64_t value[2]);
+
+#endif
