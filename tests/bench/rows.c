@@ -1,5 +1,7 @@
 #include "rows.h"
 
+#include "growth_lists.h"
+
 #ifdef BENCH_HAS_ENTT
 #define ENTT(side) &entt_##side
 const bool has_entt = true;
@@ -50,6 +52,6 @@ const struct row rows[] = {
     {"staged", "Worst frame of a load, 2 ms budget", "", "ms", &staged_load, NULL, GOAL_NONE, 0,
      500},
     {"soak", "Soak cycles a second", "", "/s", &soak_rate, NULL, GOAL_NONE, 0, 10000},
-};
+    LIST_ROWS(LIST_ROW)};
 
 const size_t row_count = sizeof rows / sizeof *rows;
