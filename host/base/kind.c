@@ -296,7 +296,7 @@ davit_status literal_parse(struct base *base, const char *word, davit_kind kind,
 static davit_status convert_number(struct base *base, double number, const struct kind *to,
                                    void *bytes) {
     bool fits = to->most ? number >= (double)to->least && ceil(number) < (double)to->most + 1
-                         : !is_single(to) || fabs(number) <= (double)FLT_MAX;
+                         : !is_single(to) || fabs(number) <= (double)FLT_MAX || isinf(number);
     if (!fits)
         return fail(base, DAVIT_OUT_OF_RANGE, "%.17g is out of range for %s", number, to->name);
     if (to->most && number != floor(number))

@@ -31,6 +31,8 @@ static davit_status write_initial(struct base *base, const davit_field_desc *des
     davit_value given = davit_value_f64(NULL, desc->initial);
     davit_value value = {0};
     if (desc->kind == DAVIT_KIND_BOOL) given = davit_value_bool(NULL, desc->initial != 0);
+    if (desc->kind == DAVIT_KIND_U64 && (double)desc->initial_u64 == desc->initial)
+        given = davit_value_u64(NULL, desc->initial_u64);
     if (desc->kind == DAVIT_KIND_NAME) given = davit_value_text(NULL, desc->initial_name);
     if (kind->parts > 1) {
         for (uint32_t i = 0; i < kind->parts; i++) kind->store(&value.as, i, parts[i]);

@@ -19,6 +19,7 @@ typedef struct davit_field_desc {
     double initial, initial_y, initial_z;
     const char *initial_name;
     uint64_t flags;
+    uint64_t initial_u64; /* all the bits of a U64's default, which `initial` has rounded */
 } davit_field_desc;
 
 /* Each takes the struct, the member and its default, and then optionally `.flags = ...`.
@@ -30,7 +31,10 @@ typedef struct davit_field_desc {
     }
 #define DAVIT_BOOL(T, member, ...) DAVIT_FIELD(DAVIT_KIND_BOOL, T, member, .initial = __VA_ARGS__)
 #define DAVIT_I32(T, member, ...) DAVIT_FIELD(DAVIT_KIND_I32, T, member, .initial = __VA_ARGS__)
-#define DAVIT_U64(T, member, ...) DAVIT_FIELD(DAVIT_KIND_U64, T, member, .initial = __VA_ARGS__)
+#define DAVIT_U64(T, member, ...) DAVIT_U64_EXACT(T, member, __VA_ARGS__, )
+#define DAVIT_U64_EXACT(T, member, value, ...)                                                     \
+    DAVIT_FIELD(DAVIT_KIND_U64, T, member, .initial = (double)(value),                             \
+                __VA_ARGS__.initial_u64 = (uint64_t)(value))
 #define DAVIT_F32(T, member, ...) DAVIT_FIELD(DAVIT_KIND_F32, T, member, .initial = __VA_ARGS__)
 #define DAVIT_F64(T, member, ...) DAVIT_FIELD(DAVIT_KIND_F64, T, member, .initial = __VA_ARGS__)
 #define DAVIT_VEC2(T, member, x, ...)                                                              \

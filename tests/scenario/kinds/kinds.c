@@ -5,6 +5,8 @@
 
 #include <davit/replication.h>
 
+#include <math.h>
+
 /* Two values that differ in one part alone, as JSON and as C has them. */
 static const struct change {
     davit_kind kind;
@@ -262,4 +264,26 @@ KIND_TEST(a_client_follows_the_part) {
     frames_run(2);
     if (change.kind == DAVIT_KIND_ACTOR) change.after.as.actor = davit_client_mirror(client, other);
     assert_holds(client, davit_client_mirror(client, subject), change.after);
+}
+
+typedef struct {
+    uint64_t mask, seed;
+    float range;
+} extremes;
+
+WORLD_TEST(a_default_may_be_all_that_its_member_can_hold) {
+    davit_spawn_desc desc = {0};
+    assert_ok(DAVIT_COMPONENT(
+        fx.game, extremes, .name = "Extremes",
+        DAVIT_FIELDS(DAVIT_U64(extremes, mask, UINT64_MAX),
+                     DAVIT_U64(extremes, seed, 0x9e3779b97f4a7c15, .flags = DAVIT_FIELD_TRANSIENT),
+                     DAVIT_F32(extremes, range, -INFINITY))));
+    assert_ok(davit_class_find(fx.world, "Actor", &desc.of));
+    assert_ok(davit_actor_spawn(fx.world, desc, &subject));
+    assert_ok(davit_component_request(
+        fx.world, (davit_request_desc){.actor = subject, .type = "Extremes"}, NULL));
+
+    ck_assert_uint_eq(value_at(fx.world, subject, "Extremes.mask").as.u64, UINT64_MAX);
+    ck_assert_uint_eq(value_at(fx.world, subject, "Extremes.seed").as.u64, 0x9e3779b97f4a7c15);
+    ck_assert_float_eq(value_at(fx.world, subject, "Extremes.range").as.f32, -INFINITY);
 }
