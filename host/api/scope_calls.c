@@ -12,11 +12,15 @@ static davit_status call_error_set(davit_scope scope, const char *text) {
     return fail(base_of(scope), DAVIT_FAILED, "%s", text ? text : "");
 }
 
+/* The game's sink is a callback like any other, and may log in its turn. */
 static void call_log_write(davit_scope scope, uint32_t level, const char *text) {
-    const struct base *base = base_of(scope);
+    struct ledger *ledger = callback_table_of(scope)->ledger;
     const struct origin *origin = scope_origin(scope);
-    base_log(base, level < DAVIT_LOG_ERROR ? level : DAVIT_LOG_ERROR, DAVIT_OK,
-             origin ? name_text(base, origin->code->name) : NULL, "%s", text ? text : "");
+    if (dispatch_is_too_deep(ledger)) return;
+    dispatch_enter(ledger, "log", (davit_name){0});
+    base_log(ledger->base, level < DAVIT_LOG_ERROR ? level : DAVIT_LOG_ERROR, DAVIT_OK,
+             origin ? name_text(ledger->base, origin->code->name) : NULL, "%s", text ? text : "");
+    dispatch_leave(ledger);
 }
 
 static davit_name call_name_intern(davit_scope scope, const char *text) {
@@ -79,11 +83,8 @@ static davit_status call_undo_add(davit_scope handle, const char *label, void (*
     davit_status status = scope_take(handle, &scope);
     if (!status)
         status = undo_add(callback_table_of(handle)->ledger, scope, label, undo, data, &made);
-    if (!status) return hand_over(handle, (uintptr_t)undo, made, entry);
-    struct fault fault = {0};
-    fault_keep(&fault, base_of(handle), status);
-    undo(data);
-    return fault_raise(&fault, base_of(handle));
+    return status ? undo_run_now(callback_table_of(handle)->ledger, status, undo, data)
+                  : hand_over(handle, (uintptr_t)undo, made, entry);
 }
 
 static void *call_memory_alloc(davit_scope handle, size_t size, davit_entry *entry) {

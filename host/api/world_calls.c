@@ -52,7 +52,7 @@ static davit_status call_event_queue(davit_scope scope, davit_actor actor, davit
     struct origin *origin;
     struct row row;
     TRY(check_event(scope, actor, name, &origin, &row));
-    return event_queue(origin->home, actor, name, payload);
+    return event_queue(scope_handle(origin->world->ledger, origin->home), actor, name, payload);
 }
 
 static davit_status call_event_post(davit_scope scope, davit_actor actor, davit_name name,
@@ -154,7 +154,9 @@ static davit_status call_world_describe(davit_scope scope, davit_world_info *inf
 
 static uint64_t call_world_random(davit_scope scope) {
     struct origin *origin;
-    return need_world(scope, &origin) ? 0 : random_next(&origin->world->random);
+    if (need_world(scope, &origin)) return 0;
+    world_touch(origin->world);
+    return random_next(&origin->world->random);
 }
 
 static davit_actor call_world_anchor(davit_scope scope) {
@@ -167,8 +169,7 @@ static davit_actor call_world_anchor(davit_scope scope) {
 static davit_status call_world_quit(davit_scope scope) {
     struct origin *origin;
     TRY(need_origin(scope, &origin));
-    runtime_of_scope(scope)->should_quit = true;
-    return DAVIT_OK;
+    return runtime_quit(runtime_of_scope(scope));
 }
 
 void install_world_calls(davit_table *table) {

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "extension/manager.h"
 #include "scope/journal.h"
+#include "world/event.h"
 
 static struct runtime *runtime_of_change(const struct change *change) {
     return change->load_list.features->runtime;
@@ -81,18 +82,17 @@ static davit_status prepare_module(struct change *change, struct load_list_item 
 static void begin_activating(struct change *change) {
     journal_begin(&runtime_of_change(change)->ledger);
     change->is_recorded = true;
+    events_watch_thread(runtime_of_change(change));
     VEC_EACH(job, &change->jobs) {
-        job->random = job->world->random;
-        job->frame = job->world->frame;
         job->world->running->is_changing = true;
-        manager_hold(job->world);
+        world_join_change(job->world);
     }
 }
 
 /* It has no job, and nothing to commit. */
 static void begin_sweeping(struct change *change) {
     journal_begin(&runtime_of_change(change)->ledger);
-    manager_hold(change->world);
+    world_join_change(change->world);
     running_sweep(change->world);
     change->phase = PHASE_DEACTIVATE;
 }
@@ -153,6 +153,11 @@ static davit_status activate(struct change *change) {
     return job_advance(job);
 }
 
+static void take_back(const struct change *change, bool goes_on_recording) {
+    journal_rollback(&runtime_of_change(change)->ledger, goes_on_recording);
+    if (change->is_recorded) events_drop_posted(runtime_of_change(change));
+}
+
 static void roll_back(struct change *change, davit_status status) {
     struct features *features = change->load_list.features;
     struct ledger *ledger = &features->runtime->ledger;
@@ -167,7 +172,7 @@ static void roll_back(struct change *change, davit_status status) {
     struct entry *hold = entry_find(ledger, change->hold);
     if (hold) entry_release(ledger, hold);
     pauses_give_up(&features->pauses, false);
-    journal_rollback(ledger);
+    take_back(change, change->is_recorded && !change->has_paused);
     VEC_EACH(job, &change->jobs) active_set_abandon(job->world);
     change->phase = PHASE_DEACTIVATE;
     change->deadline = 0;
@@ -233,13 +238,14 @@ static void conclude_world(struct world *world) {
 static void finish(struct change *change) {
     struct features *features = change->load_list.features;
     bool failed = change->fault.status;
-    if (change->kind == CHANGE_SWEEP) manager_resume(change->world);
-    VEC_EACH(job, &change->jobs) {
-        if (change->is_recorded) manager_resume(job->world);
-        if (change->is_recorded && failed && job->frame == job->world->frame)
-            job->world->random = job->random;
-        job_free(job);
+    if (failed) take_back(change, false);
+    for (struct world *world; (world = LIST_FIRST(struct world, &features->runtime->changing,
+                                                  before.in_changing)) != NULL;) {
+        list_remove(&world->before.in_changing);
+        manager_resume(world);
+        if (failed) world_take_back(world, !change->has_paused);
     }
+    VEC_EACH(job, &change->jobs) job_free(job);
     VEC_EACH(item, &change->load_list.items) {
         if (!failed && item->module->manifest)
             features_clear_failure(features, item->module->contributor.name);
@@ -300,7 +306,11 @@ enum change_step change_step(struct change *change, uint64_t pause_timeout) {
         change->phase = PHASE_PLAN;
         if (change->kind == CHANGE_SWEEP) begin_sweeping(change);
     }
-    if (change->phase >= PHASE_ACTIVATE && is_paused(change, pause_timeout)) return STEP_PAUSED;
+    if (change->phase >= PHASE_ACTIVATE && is_paused(change, pause_timeout)) {
+        if (change->fault.status && !change->has_paused) take_back(change, false);
+        change->has_paused = true;
+        return STEP_PAUSED;
+    }
     if (change->phase == PHASE_DEACTIVATE) {
         if (deactivate(change)) return STEP_TAKEN;
         finish(change);

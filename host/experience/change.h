@@ -40,6 +40,7 @@ struct change {
     uint32_t next;     /* item of the load list, or job */
     bool is_bound;     /* the experiences' actions are in the load list */
     bool is_recorded;  /* it has begun to activate */
+    bool has_paused;   /* so play may have gone on, and that stands */
     uint64_t deadline; /* of the pause that it waits for, or 0 */
     struct fault fault;
     davit_name culprit; /* the feature that failed */

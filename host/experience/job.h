@@ -31,7 +31,6 @@ struct job {
     VEC(struct module *) actions; /* the experience's new ones, by phase */
     uint32_t next;                /* to enter, among the features and then `actions` */
     struct module_instance *entering;
-    uint64_t random, frame; /* the world's, when the first entered */
 };
 
 struct jobs {

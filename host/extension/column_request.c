@@ -52,7 +52,7 @@ static davit_status column_request_make(struct table *table, struct type *type,
         return status;
     }
     if (requests) {
-        requests->hold = world->manager->hold;
+        requests->hold = world_touch(world);
         column->requests = requests;
         column->watched = is_needed(world->manager, type->definition.symbol);
     }
@@ -260,7 +260,8 @@ davit_status column_settle_row(struct column *column, struct row row) {
             component_remove(column, row);
         } else if (component_made_from(column, row) == winner->recipe.fingerprint) {
             return DAVIT_OK;
-        } else if (manager->hold && manager->hold != column->requests->hold) {
+        } else if (world_touch(manager->world) &&
+                   manager->world->ledger->epoch != column->requests->hold) {
             manager->has_held = column->requests->held = true;
             return DAVIT_OK;
         } else {

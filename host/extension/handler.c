@@ -30,6 +30,25 @@ static bool has_types(struct request *handler, struct row row) {
     return true;
 }
 
+/* `detach` follows an attach that has succeeded, and has the actor and the scope as they were. So
+ * neither ends under an attach that has one. */
+static davit_status call_attach(const struct request *handler, struct scope *attachment,
+                                struct row row) {
+    struct ledger *ledger = row_world(row)->ledger;
+    ledger->base->error[0] = '\0';
+    if (!handler->detach)
+        return handler->attach(scope_handle(ledger, attachment), attachment->actor, handler->user);
+    struct pin pin;
+    actor_pin(&pin, row);
+    attachment->entry.flags |= ENTRY_PINNED;
+    davit_status status =
+        handler->attach(scope_handle(ledger, attachment), attachment->actor, handler->user);
+    attachment->entry.flags &= ~(uint32_t)(ENTRY_PINNED | (status ? ENTRY_USED : 0));
+    if (attachment->entry.flags & ENTRY_HELD) entry_release(ledger, &attachment->entry);
+    actor_unpin(&pin);
+    return status;
+}
+
 static davit_status attach(struct request *handler, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
     struct scope *attachment;
@@ -45,9 +64,7 @@ static davit_status attach(struct request *handler, struct row row) {
     if (!handler->attach) return DAVIT_OK;
 
     uint64_t id = attachment->entry.id;
-    ledger->base->error[0] = '\0';
-    davit_status status =
-        handler->attach(scope_handle(ledger, attachment), attachment->actor, handler->user);
+    davit_status status = call_attach(handler, attachment, row);
     if (!status || attachment->entry.id != id) return DAVIT_OK;
 
     /* An empty attachment keeps it from being tried again, unless more memory might help. */

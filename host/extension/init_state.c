@@ -184,6 +184,15 @@ static struct init_wait *next_due(struct row row, uint64_t done) {
     return oldest;
 }
 
+static void end_waits(struct row row);
+
+static void end_noted_waits(struct ledger *ledger, const struct note *note) {
+    struct row row = directory_find(&runtime_of(ledger)->directory, (davit_actor){note->id});
+    if (row.page) end_waits(row);
+}
+
+/* A wait is used up, so one from before a change is looked at again when that commits. Those come
+ * first, and the change's own follow them. */
 static void end_waits(struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
     uint64_t newest = row_world(row)->runtime->serial;
@@ -191,6 +200,11 @@ static void end_waits(struct row row) {
         struct init_wait *wait = next_due(row, done);
         if (!wait || wait->serial > newest) return;
         done = wait->serial;
+        if (entry_is_older(ledger, &wait->entry)) {
+            journal_note_removal(ledger,
+                                 (struct note){.commit = end_noted_waits, .id = row_actor(row).id});
+            return;
+        }
         struct init_wait ended = *wait;
         entry_discard(ledger, &wait->entry);
         call_waiter(row, ended.entry.scope, ended);
@@ -287,6 +301,12 @@ static void tell_changes(struct world *world) {
 
 static davit_status change_reserve(struct world *world, const char *part) {
     struct init_states *states = world->init_states;
+    /* A chain that branches is too wide long before it is too long. */
+    enum { WIDTH_LIMIT = 10000, WIDTH_FOR_EACH_ENTRY = 16 };
+    if (states->untold.count > WIDTH_LIMIT + (uint64_t)WIDTH_FOR_EACH_ENTRY * world->ledger->slots)
+        return fail(world->base, DAVIT_RECURSION,
+                    "init state callbacks keep causing more changes, the last of the part '%s'",
+                    part);
     if (states->causes >= DEPTH_LIMIT)
         return fail(world->base, DAVIT_RECURSION,
                     "init state callbacks caused %d changes in a chain, the last of the part '%s'",
@@ -331,7 +351,8 @@ davit_status init_join(struct scope *scope, struct row row, const char *part, da
     TRY(name_intern(world->base, part, &name));
     TRY(init_states_need(world));
     struct part *replaced = part_find(row, name);
-    if (replaced && !entry_is_older(world->ledger, &replaced->entry))
+    if (replaced && !entry_is_older(world->ledger, &replaced->entry) &&
+        !entry_is_released(&replaced->entry))
         return fail(world->base, DAVIT_DUPLICATE, "this actor has a part '%s' already", part);
     TRY(change_reserve(world, part));
     struct tally *tally = tally_of(row);

@@ -88,13 +88,8 @@ const struct world_hooks manager_hooks = {
     .retry = review,
 };
 
-void manager_hold(struct world *world) {
-    world->manager->hold = world->ledger->epoch;
-}
-
 void manager_resume(struct world *world) {
     struct manager *manager = world->manager;
-    manager->hold = 0;
     if (manager->has_skipped) review(world);
     if (!manager->has_held) return;
     manager->has_held = false;

@@ -14,8 +14,7 @@ davit_status manager_create(struct world *world);
 /* After the world's scope has closed. */
 void manager_free(struct world *world);
 
-/* Brackets a change. */
-void manager_hold(struct world *world);
+/* The world has left a change: what waited for that is done. */
 void manager_resume(struct world *world);
 
 /* A feature has entered the world: requests for its types take effect. */

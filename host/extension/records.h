@@ -96,7 +96,7 @@ struct column_requests {
     struct map shortlists;           /* by an actor's slot; see winner.c */
     struct column_request *best;     /* among those that hold for every actor */
     uint32_t revision;
-    uint32_t hold;    /* the manager's, when the column was opened */
+    uint32_t hold;    /* the epoch of the change that opened the column, or 0 */
     bool is_promoted; /* for manager_rebind() */
     bool held;        /* it has components that wait to be made afresh */
 };
@@ -109,8 +109,7 @@ struct manager {
     uint32_t request_count;
     VEC(void *) woken;                         /* a stack, for wake.c */
     struct waking *handlers_due, *columns_due; /* innermost first */
-    uint32_t hold;    /* while not 0, components that were there before are not made afresh */
-    bool has_held;    /* some are waiting for that */
+    bool has_held;    /* some components wait for the end of a change to be made afresh */
     bool has_skipped; /* a handler that a reload is replacing left an actor out */
     bool has_dormant; /* some request is for a type whose feature is not in the world */
     davit_name receiver_added, receiver_removed, extension_added, extension_removed;

@@ -215,7 +215,7 @@ davit_status request_release(struct ledger *ledger, const struct scope *scope,
     struct request *request;
     TRY(request_find(ledger, handle, &request));
     SEARCH_EACH(ledger, struct entry, reference, &request->references, (uintptr_t)scope) {
-        if (reference->scope == scope && !(reference->flags & ENTRY_NOTED))
+        if (reference->scope == scope && !entry_is_released(reference))
             return world_release(ledger, reference);
     }
     return fail(ledger->base, DAVIT_ABSENT, "this scope holds no reference to the request");

@@ -24,3 +24,7 @@ void mutex_lock(struct mutex *mutex) {
 void mutex_unlock(struct mutex *mutex) {
     pthread_mutex_unlock(&mutex->handle);
 }
+
+uintptr_t thread_id(void) {
+    return (uintptr_t)pthread_self();
+}

@@ -8,6 +8,8 @@
 
 /* Monotonic nanoseconds, from the game's clock if it gave one. */
 uint64_t clock_now(const struct base *base);
+/* Differs between threads that are running. */
+uintptr_t thread_id(void);
 void system_sleep(uint64_t nanoseconds);
 
 struct mutex {

@@ -21,6 +21,10 @@ void dispatch_retire(struct ledger *ledger, void *memory);
 
 davit_status dispatch_overflow(struct ledger *ledger);
 
+/* Has dispatch_check() refuse all new work, for that reason, until the frame at `depth` has left.
+ */
+void dispatch_halt(struct ledger *ledger, uint32_t depth, const char *reason);
+
 /* Whether undoing has nested so deep that the rest must wait for the outermost callback. That is
  * well past where new work is refused, so a loop is stopped and not just put off. */
 static inline bool dispatch_is_too_deep(const struct ledger *ledger) {
@@ -30,7 +34,7 @@ static inline bool dispatch_is_too_deep(const struct ledger *ledger) {
 /* Refuses to start more work when callbacks have nested too deep, and names the loop. Undoing
  * never asks, since it cannot fail. */
 static inline davit_status dispatch_check(struct ledger *ledger) {
-    return UNLIKELY(ledger->depth >= DEPTH_LIMIT) ? dispatch_overflow(ledger) : DAVIT_OK;
+    return UNLIKELY(ledger->depth >= ledger->depth_limit) ? dispatch_overflow(ledger) : DAVIT_OK;
 }
 
 #endif

@@ -37,11 +37,15 @@ struct entry_kind {
 
 enum {
     ENTRY_CLOSING = 1,
-    ENTRY_USED = 2,    /* its callback has run, or its request has reached an actor */
-    ENTRY_HELD = 4,    /* released, but its world is locked */
-    ENTRY_NOTED = 8,   /* released, but the change that did so has not committed */
-    ENTRY_BOUND = 16,  /* it also ends with another scope; see entry_bind() */
-    ENTRY_INDEXED = 32 /* its subject's list is a long one; see index.h */
+    ENTRY_USED = 2,      /* its callback has run, or its request has reached an actor */
+    ENTRY_HELD = 4,      /* released, but that waits: for an unlock, say */
+    ENTRY_NOTED = 8,     /* released, but the change that did so has not committed */
+    ENTRY_BOUND = 16,    /* it also ends with another scope; see entry_bind() */
+    ENTRY_QUEUED = 32,   /* its slot is in a `struct held`, which keeps it from being reused */
+    ENTRY_EMPTYING = 64, /* a scope in scope_empty() */
+    ENTRY_LATE = 128,    /* added while a scope above it was closing or being emptied */
+    ENTRY_INDEXED = 256, /* its subject's list is a long one; see index.h */
+    ENTRY_PINNED = 512   /* a scope that closing only sets aside, as ENTRY_HELD and with a new id */
 };
 
 struct entry {
@@ -50,7 +54,10 @@ struct entry {
     struct scope *scope;
     struct link in_scope;
     struct link in_subject; /* in one list of its subject's, if any; see entry_walk */
-    uint32_t epoch;         /* of the change that made it, or 0 */
+    union {
+        uint32_t epoch;     /* of the change that made it, or 0 */
+        uint32_t next_held; /* while it is ENTRY_QUEUED */
+    };
     uint32_t flags;
 };
 
@@ -62,7 +69,7 @@ struct scope {
     void *subject;     /* for its kind to use */
     davit_name label;
     uint32_t specificity;  /* for ranking overrides; see struct rank */
-    uint32_t late_entries; /* added while it closes */
+    uint32_t late_entries; /* added, at any depth, while it closes or is emptied */
 };
 
 /* What a davit_scope's `table` points into. Besides the ledger's own there is one for each class
@@ -80,6 +87,12 @@ struct callback_table {
 struct entry_walk {
     struct link *next, *last;
     struct entry_walk *outer;
+};
+
+/* Releases that wait, oldest first, by slot. The entries stay in their scopes, so that none
+ * outlives its scope. A zeroed one is empty. */
+struct held {
+    uint32_t first, last;
 };
 
 /* One step of a change that the ledger alone could not take back, or that waits for the commit. */
@@ -106,16 +119,22 @@ struct ledger {
 
     /* The callbacks that are running; see dispatch.h. */
     uint32_t depth;
+    uint32_t depth_limit; /* DEPTH_LIMIT, unless a frame is halted */
+    uint32_t refusals;    /* for depth, since the outermost callback began */
     struct frame {
         const char *what;
         davit_name name;
     } frames[DEPTH_LIMIT];
+    char loop[MESSAGE_SIZE]; /* why the halted frame was */
+    uint32_t refused_undos;  /* that are running; see undo_run_now() */
+    bool drops_undos;
     bool needs_cleanup;
     void (*clean_up)(struct ledger *ledger);
 
     /* The change that is activating; see journal.h. */
     uint32_t epoch;
     uint32_t recording; /* the epoch, while one of its hooks runs; otherwise 0 */
+    bool is_undoing;    /* it has failed, and what that sets off is recorded too */
     VEC(struct note) journal;
     struct fault fault;
 };

@@ -36,6 +36,7 @@ davit_status undo_add(struct ledger *ledger, struct scope *scope, const char *la
                       void (*undo)(void *), void *data, davit_entry *handle) {
     davit_name name = {0};
     if (label && *label) TRY(name_intern(ledger->base, label, &name));
+    TRY(dispatch_check(ledger));
     struct undo *added;
     TRY(ENTRY_ADD(ledger, scope, &undo_kind, &added));
     added->run = undo;
@@ -43,6 +44,26 @@ davit_status undo_add(struct ledger *ledger, struct scope *scope, const char *la
     added->label = name;
     entry_give(&added->entry, handle);
     return DAVIT_OK;
+}
+
+/* One that adds itself again is refused again, so such a chain has to be cut somewhere. */
+davit_status undo_run_now(struct ledger *ledger, davit_status status, void (*undo)(void *),
+                          void *data) {
+    if (!ledger->drops_undos && ledger->refused_undos == DEPTH_LIMIT) {
+        ledger->drops_undos = true;
+        base_log(ledger->base, DAVIT_LOG_ERROR, DAVIT_RECURSION, NULL,
+                 "undos that were refused keep adding more, %d deep; the rest do not run",
+                 DEPTH_LIMIT);
+    }
+    if (ledger->drops_undos) return status;
+    struct fault fault = {0};
+    fault_keep(&fault, ledger->base, status);
+    ledger->refused_undos++;
+    dispatch_enter(ledger, undo_kind.name, (davit_name){0});
+    undo(data);
+    if (--ledger->refused_undos == 0) ledger->drops_undos = false;
+    dispatch_leave(ledger);
+    return fault_raise(&fault, ledger->base);
 }
 
 struct allocation {

@@ -11,6 +11,10 @@ davit_status child_scope_open(struct ledger *ledger, struct scope *parent, const
 /* Does not run `undo` when it fails. */
 davit_status undo_add(struct ledger *ledger, struct scope *scope, const char *label,
                       void (*undo)(void *), void *data, davit_entry *handle);
+/* Runs an undo that was refused with `status`, and gives that error back. */
+davit_status undo_run_now(struct ledger *ledger, davit_status status, void (*undo)(void *),
+                          void *data);
+
 void *scoped_alloc(struct ledger *ledger, struct scope *scope, size_t size, davit_entry *handle);
 
 /* Makes `entry` end when `other` closes, as well as with its own scope. Once an entry. */

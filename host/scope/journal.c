@@ -26,12 +26,29 @@ void journal_commit(struct ledger *ledger) {
     VEC_FREE(ledger->base, &ledger->journal);
 }
 
-void journal_rollback(struct ledger *ledger) {
-    for (uint32_t i = ledger->journal.count; i-- > 0;) {
-        const struct note *note = &ledger->journal.items[i];
-        if (note->rollback) note->rollback(ledger, note);
+/* What a rollback's callbacks do is newer than all that is left, so it is taken back first. */
+static void roll_back_to(struct ledger *ledger, uint32_t floor, unsigned echoes) {
+    enum { ECHO_LIMIT = 4 };
+    while (ledger->journal.count > floor) {
+        uint32_t left = --ledger->journal.count;
+        const struct note note = ledger->journal.items[left];
+        dispatch_enter(ledger, "rollback", (davit_name){0});
+        if (echoes >= ECHO_LIMIT)
+            dispatch_halt(ledger, ledger->depth,
+                          "callbacks keep redoing what a failed change takes back");
+        if (note.rollback) note.rollback(ledger, &note);
+        dispatch_leave(ledger);
+        roll_back_to(ledger, left, echoes + 1);
     }
+}
+
+void journal_rollback(struct ledger *ledger, bool goes_on_recording) {
+    if (goes_on_recording) ledger->recording = ledger->epoch;
+    ledger->is_undoing = true;
+    roll_back_to(ledger, 0, 0);
     VEC_FREE(ledger->base, &ledger->journal);
+    ledger->is_undoing = goes_on_recording;
+    if (!goes_on_recording) ledger->recording = 0;
 }
 
 davit_status journal_note(struct ledger *ledger, struct note note) {
@@ -49,14 +66,19 @@ bool journal_note_removal(struct ledger *ledger, struct note note) {
     return !status;
 }
 
+static void release_unless_kept(struct ledger *ledger, const struct note *note) {
+    struct entry *entry = entry_find(ledger, note->id);
+    if (entry && (entry->flags & ENTRY_NOTED)) entry_release(ledger, entry);
+}
+
 void journal_note_release(struct ledger *ledger, struct entry *entry) {
-    struct note note = {.commit = entry_release_noted, .rollback = keep_noted, .id = entry->id};
+    struct note note = {.commit = release_unless_kept, .rollback = keep_noted, .id = entry->id};
     if (journal_note_removal(ledger, note)) entry->flags |= ENTRY_NOTED;
 }
 
 void journal_fault(struct ledger *ledger, davit_status status, davit_name feature) {
     struct base *base = ledger->base;
-    if (ledger->recording)
+    if (ledger->recording && !ledger->is_undoing)
         fault_keep(&ledger->fault, base, status);
     else if (status)
         base_log(base, DAVIT_LOG_ERROR, status, feature.key ? name_text(base, feature) : NULL, "%s",

@@ -13,7 +13,9 @@ void journal_begin(struct ledger *ledger);
 void journal_record(struct ledger *ledger);
 davit_status journal_stop(struct ledger *ledger, davit_status status);
 void journal_commit(struct ledger *ledger);
-void journal_rollback(struct ledger *ledger);
+/* Undoing calls plugins too, and so does closing the change's scopes. With `goes_on_recording`,
+ * what they do is recorded until a second call takes that back. */
+void journal_rollback(struct ledger *ledger, bool goes_on_recording);
 
 /* Does nothing unless a hook is being recorded. */
 davit_status journal_note(struct ledger *ledger, struct note note);

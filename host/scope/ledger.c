@@ -30,7 +30,7 @@ static struct entry *take_slot(struct ledger *ledger) {
 /* A slot whose generation is spent is never used again, so no handle can come back to life. */
 static void free_slot(struct ledger *ledger, struct entry *entry) {
     entry->scope = NULL;
-    if (entry->id >> 32 == UINT32_MAX) return;
+    if (UNLIKELY(entry->id >> 32 == UINT32_MAX || (entry->flags & ENTRY_QUEUED))) return;
     entry->in_scope.next = (struct link *)ledger->free;
     ledger->free = entry;
 }
@@ -41,6 +41,7 @@ davit_status ledger_init(struct ledger *ledger, struct base *base, const davit_t
         (struct callback_table){.table = *table, .ledger = ledger, .recent = &ledger->nobody};
     ledger->nobody = (struct scope){.entry.id = UINT64_MAX, .origin = origin};
     ledger->base = base;
+    ledger->depth_limit = DEPTH_LIMIT;
     struct scope *root = (struct scope *)take_slot(ledger);
     if (!root) return DAVIT_NO_MEMORY;
     *root = (struct scope){.entry = {.kind = &root_kind, .id = root->entry.id, .scope = root},
@@ -63,15 +64,24 @@ void entry_release_noted(struct ledger *ledger, const struct note *note) {
     if (entry) entry_release(ledger, entry);
 }
 
+/* Counts an entry against the scope whose undoing set it off. */
+COLD static davit_status admit_late(struct ledger *ledger, struct scope *scope,
+                                    const struct entry_kind *kind) {
+    while (scope->entry.flags & ENTRY_LATE) scope = scope->entry.scope;
+    if (++scope->late_entries <= LATE_ENTRY_LIMIT) return DAVIT_OK;
+    return fail(ledger->base, DAVIT_RECURSION, "undos keep adding a %s to their closing scope",
+                kind->name);
+}
+
 davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct entry_kind *kind,
                        void *result) {
-    if (UNLIKELY(scope->entry.flags & ENTRY_CLOSING) && ++scope->late_entries > LATE_ENTRY_LIMIT)
-        return fail(ledger->base, DAVIT_RECURSION, "undos keep adding a %s to their closing scope",
-                    kind->name);
+    bool is_late = scope->entry.flags & (ENTRY_CLOSING | ENTRY_EMPTYING | ENTRY_LATE);
+    if (UNLIKELY(is_late)) TRY(admit_late(ledger, scope, kind));
     struct entry *entry = take_slot(ledger);
     if (!entry) return DAVIT_NO_MEMORY;
     *entry =
         (struct entry){.kind = kind, .id = entry->id, .scope = scope, .epoch = ledger->recording};
+    if (UNLIKELY(is_late)) entry->flags = ENTRY_LATE;
     memset(entry + 1, 0, ENTRY_SIZE - sizeof *entry);
     list_append(&scope->entries, &entry->in_scope);
     if (entry_is_older(ledger, &scope->entry) && !(kind->flags & KIND_DERIVED) &&
@@ -140,6 +150,16 @@ static void close_scope(struct ledger *ledger, struct scope *top) {
     while (top->entry.id == top_id) {
         struct entry *newest = LIST_LAST(struct entry, &at->entries, in_scope);
         uint64_t id = at->entry.id;
+        if (UNLIKELY(at->entry.flags & ENTRY_PINNED)) {
+            struct entry *pinned = &at->entry;
+            at = pinned->scope;
+            pinned->flags |= ENTRY_HELD;
+            entry_leave_subject(ledger, pinned);
+            entry_move(pinned, ledger->root);
+            pinned->id += generation_step;
+            if (pinned == &top->entry) return;
+            continue;
+        }
         if (!(at->entry.flags & ENTRY_CLOSING)) {
             at->entry.flags |= ENTRY_CLOSING;
             entry_leave_subject(ledger, &at->entry);
@@ -175,6 +195,8 @@ void entry_release(struct ledger *ledger, struct entry *entry) {
 void scope_empty(struct ledger *ledger, struct scope *scope) {
     uint64_t id = scope->entry.id;
     dispatch_enter(ledger, scope->entry.kind->name, scope->label);
+    uint32_t outer = scope->entry.flags & (ENTRY_EMPTYING | ENTRY_CLOSING);
+    scope->entry.flags |= ENTRY_EMPTYING;
     while (scope->entry.id == id && !list_is_empty(&scope->entries)) {
         struct entry *newest = LIST_LAST(struct entry, &scope->entries, in_scope);
         if (newest->kind->flags & KIND_SCOPE)
@@ -182,7 +204,32 @@ void scope_empty(struct ledger *ledger, struct scope *scope) {
         else
             undo_entry(ledger, newest);
     }
+    if (scope->entry.id == id && !outer) {
+        scope->entry.flags &= ~(uint32_t)ENTRY_EMPTYING;
+        scope->late_entries = 0;
+    }
     dispatch_leave(ledger);
+}
+
+void held_add(struct ledger *ledger, struct held *held, struct entry *entry) {
+    bool is_queued = entry->flags & ENTRY_QUEUED;
+    entry->flags |= ENTRY_HELD | ENTRY_QUEUED;
+    if (is_queued) return;
+    entry->next_held = 0;
+    *(held->first ? &ledger_slot(ledger, held->last)->next_held : &held->first) =
+        (uint32_t)entry->id;
+    held->last = (uint32_t)entry->id;
+}
+
+void held_release_oldest(struct ledger *ledger, struct held *held) {
+    struct entry *entry = ledger_slot(ledger, held->first);
+    held->first = entry->next_held;
+    entry->epoch = 0;
+    entry->flags &= ~(uint32_t)ENTRY_QUEUED;
+    if (!entry->scope)
+        free_slot(ledger, entry);
+    else if (entry->flags & ENTRY_HELD)
+        entry_release(ledger, entry);
 }
 
 void entry_move(struct entry *entry, struct scope *to) {

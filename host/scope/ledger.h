@@ -23,6 +23,21 @@ davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct 
 void entry_release(struct ledger *ledger, struct entry *entry);
 /* A note's `commit` or `rollback` that releases the entry in its `id`, if that is still there. */
 void entry_release_noted(struct ledger *ledger, const struct note *note);
+/* Puts off a release. Neither needs memory. */
+void held_add(struct ledger *ledger, struct held *held, struct entry *entry);
+void held_release_oldest(struct ledger *ledger, struct held *held);
+
+/* Whether its holder has let go of it, and the release waits. */
+static inline bool entry_is_released(const struct entry *entry) {
+    return entry->flags & (ENTRY_HELD | ENTRY_NOTED);
+}
+
+/* For what a scope says only once, and now says again: a release that waits is called off. */
+static inline void entry_keep(struct entry *entry, davit_entry *handle) {
+    entry->flags &= ~(uint32_t)(ENTRY_HELD | ENTRY_NOTED);
+    if (handle) handle->id = entry->id;
+}
+
 /* Takes back an entry that was never set up: its undo does not run. */
 void entry_discard(struct ledger *ledger, struct entry *entry);
 /* Makes it the newest entry of another scope. */

@@ -47,6 +47,7 @@ struct queued {
     davit_actor actor;
     davit_name name;
     davit_value *payload;
+    davit_scope sender; /* it is dropped if this closes first */
 };
 
 static void drop_queued(struct ledger *ledger, struct entry *entry) {
@@ -60,17 +61,19 @@ static davit_name queued_label(const struct entry *entry) {
 static const struct entry_kind queued_kind = {
     .name = "queued event", .undo = drop_queued, .label = queued_label};
 
-davit_status event_queue(struct scope *scope, davit_actor actor, davit_name name,
+davit_status event_queue(davit_scope sender, davit_actor actor, davit_name name,
                          const davit_value *payload) {
-    struct world *world = scope->origin->world;
+    const struct origin *origin = scope_origin(sender);
+    struct world *world = origin->world;
     davit_value *copy = NULL;
     if (payload) TRY(values_copy(world->base, payload, &copy));
     struct queued *queued;
-    davit_status status = ENTRY_ADD(world->ledger, scope->origin->home, &queued_kind, &queued);
+    davit_status status = ENTRY_ADD(world->ledger, origin->home, &queued_kind, &queued);
     if (status) {
         mem_free(world->base, copy);
         return status;
     }
+    queued->sender = sender;
     queued->actor = actor;
     queued->name = name;
     queued->payload = copy;
@@ -81,6 +84,7 @@ davit_status event_queue(struct scope *scope, davit_actor actor, davit_name name
 struct letter {
     struct link link;
     size_t size;
+    uint32_t epoch; /* of the change whose hook posted it, or 0 */
     davit_scope scope;
     davit_actor actor;
     davit_name name;
@@ -97,9 +101,24 @@ davit_status event_post(struct runtime *runtime, davit_scope scope, davit_actor 
         .size = sizeof *letter + size, .scope = scope, .actor = actor, .name = name};
     values_pack(payload, letter->payload);
     mutex_lock(&runtime->mailbox_lock);
+    if (runtime->thread == thread_id()) letter->epoch = runtime->ledger.recording;
     list_append(&runtime->mailbox, &letter->link);
     mutex_unlock(&runtime->mailbox_lock);
     return DAVIT_OK;
+}
+
+void events_watch_thread(struct runtime *runtime) {
+    mutex_lock(&runtime->mailbox_lock);
+    runtime->thread = thread_id();
+    mutex_unlock(&runtime->mailbox_lock);
+}
+
+void events_drop_posted(struct runtime *runtime) {
+    mutex_lock(&runtime->mailbox_lock);
+    LIST_EACH(struct letter, letter, &runtime->mailbox, link) {
+        if (letter->epoch == runtime->ledger.epoch) letter->name = (davit_name){0};
+    }
+    mutex_unlock(&runtime->mailbox_lock);
 }
 
 /* Moves each letter to the queue of its world. The lock is held throughout, so that a busy sender
@@ -110,7 +129,7 @@ static void empty_mailbox(struct runtime *runtime, bool deliver) {
          (letter = LIST_FIRST(struct letter, &runtime->mailbox, link)) != NULL;) {
         const struct origin *origin = deliver ? scope_origin(letter->scope) : NULL;
         bool is_due = origin && origin->world && name_is_valid(runtime->base, letter->name);
-        if (is_due && event_queue(origin->home, letter->actor, letter->name, letter->payload))
+        if (is_due && event_queue(letter->scope, letter->actor, letter->name, letter->payload))
             break; /* until there is memory */
         list_remove(&letter->link);
         mem_free_shared(runtime->base, letter, letter->size);
@@ -123,10 +142,10 @@ void events_deliver(struct world *world) {
     empty_mailbox(world->runtime, true);
     WALK_EACH(ledger, struct queued, queued, &world->queued) {
         const struct queued due = *queued;
-        struct row row = directory_find(&world->runtime->directory, due.actor);
+        struct row row = directory_find_living(&world->runtime->directory, due.actor);
         dispatch_enter(ledger, "queued event", due.name);
         entry_release(ledger, &queued->entry);
-        if (!due.actor.id || (row.page && row_world(row) == world && !row_has(row, ROW_DEAD)))
+        if (scope_origin(due.sender) && (!due.actor.id || (row.page && row_world(row) == world)))
             event_emit(world, row, due.name, due.payload);
         dispatch_leave(ledger);
     }

@@ -60,11 +60,16 @@ ALWAYS_INLINE void event_emit(struct world *world, struct row row, davit_name na
     dispatch_leave(ledger);
 }
 
-davit_status event_queue(struct scope *scope, davit_actor actor, davit_name name,
+/* `sender` is open, and in a world. */
+davit_status event_queue(davit_scope sender, davit_actor actor, davit_name name,
                          const davit_value *payload);
 /* From any thread. */
 davit_status event_post(struct runtime *runtime, davit_scope scope, davit_actor actor,
                         davit_name name, const davit_value *payload);
+/* What this thread posts from the hooks of a change is part of it, and is dropped if that fails. */
+void events_watch_thread(struct runtime *runtime);
+void events_drop_posted(struct runtime *runtime);
+
 /* Delivers what was posted or queued before this call. */
 void events_deliver(struct world *world);
 void events_free(struct runtime *runtime);

@@ -7,17 +7,10 @@
 #include "world/world.h"
 
 static const struct entry_kind world_kind = {.name = "world", .flags = KIND_SCOPE};
-static const struct entry_kind limbo_kind = {.name = "held by a lock",
-                                             .flags = KIND_SCOPE | KIND_WEIGHTLESS};
 
 static void take_up_held(struct world *world) {
     world_end_doomed(world);
-    for (struct entry *held;
-         !world->locks &&
-         (held = LIST_FIRST(struct entry, &world->limbo->entries, in_scope)) != NULL;) {
-        if (held->flags & ENTRY_CLOSING) break;
-        entry_release(world->ledger, held);
-    }
+    while (!world->locks && world->held.first) held_release_oldest(world->ledger, &world->held);
 }
 
 static void clean_up(struct ledger *ledger) {
@@ -28,6 +21,7 @@ static void clean_up(struct ledger *ledger) {
             if (*world && !(*world)->locks) take_up_held(*world);
         }
     }
+    while (runtime->held.first) held_release_oldest(ledger, &runtime->held);
     directory_reclaim(&runtime->directory);
     directory_spare_freed(&runtime->directory);
 }
@@ -65,13 +59,21 @@ void runtime_free(struct runtime *runtime) {
     VEC_FREE(runtime->base, &runtime->worlds);
 }
 
+static void quit(struct ledger *ledger, const struct note *note) {
+    (void)note;
+    runtime_of(ledger)->should_quit = true;
+}
+
+davit_status runtime_quit(struct runtime *runtime) {
+    if (!runtime->ledger.recording) runtime->should_quit = true;
+    return journal_note(&runtime->ledger, (struct note){.commit = quit});
+}
+
 static davit_status open_scopes(struct world *world) {
     TRY(scope_open(world->ledger, world->ledger->root, &world_kind, &world->origin.home));
     world->origin.home->origin = &world->origin;
     world->origin.home->label = world->name;
-    davit_status status = scope_open(world->ledger, world->origin.home, &limbo_kind, &world->limbo);
-    if (status) entry_release(world->ledger, &world->origin.home->entry);
-    return status;
+    return DAVIT_OK;
 }
 
 davit_status world_create(struct runtime *runtime, const davit_world_desc *desc,
@@ -145,13 +147,35 @@ void world_free(struct world *world) {
     mem_free(base, world);
 }
 
+void world_join_change(struct world *world) {
+    if (world->before.in_changing.next) return;
+    list_append(&world->runtime->changing, &world->before.in_changing);
+    world->before.random = world->random;
+    world->before.frame = world->frame;
+    world->before.table_count = world->tables.count;
+}
+
+static bool is_empty(const struct table *table) {
+    VEC_EACH(page, &table->pages) {
+        if (*page && (*page)->used_count) return false;
+    }
+    return true;
+}
+
+/* Actors tick and are found in the order of their tables, so even an empty one would show. */
+void world_take_back(struct world *world, bool is_as_it_was) {
+    if (world->frame == world->before.frame) world->random = world->before.random;
+    for (uint32_t i = world->tables.count; is_as_it_was && i-- > world->before.table_count;) {
+        if (is_empty(world->tables.items[i])) table_close(world->tables.items[i]);
+    }
+}
+
 void world_unlock(struct world *world) {
     if (--world->locks == 0) take_up_held(world);
 }
 
 void world_hold_back(struct world *world, struct entry *entry) {
-    entry->flags |= ENTRY_HELD;
-    entry_move(entry, world->limbo);
+    held_add(world->ledger, &world->held, entry);
     world->runtime->has_doomed = world->ledger->needs_cleanup = true;
 }
 
@@ -161,12 +185,16 @@ davit_status world_release(struct ledger *ledger, struct entry *entry) {
         return fail(ledger->base, DAVIT_STALE, "the %s has been released already",
                     entry->kind->name);
     struct world *world = entry->scope->origin->world;
-    if (entry_is_older(ledger, entry))
+    if (entry_is_older(ledger, entry)) {
         journal_note_release(ledger, entry);
-    else if (world && world->locks)
+    } else if (world && (world->locks || dispatch_is_too_deep(ledger))) {
         world_hold_back(world, entry);
-    else
+    } else if (dispatch_is_too_deep(ledger)) {
+        held_add(ledger, &runtime_of(ledger)->held, entry);
+        ledger->needs_cleanup = true;
+    } else {
         entry_release(ledger, entry);
+    }
     return DAVIT_OK;
 }
 

@@ -21,7 +21,7 @@ davit_status service_publish(struct runtime *runtime, struct scope *scope, davit
     const struct origin *origin = scope->origin;
     LIST_EACH(const struct published, other, &runtime->services, entry.in_subject) {
         if (other->name.key == name.key && other->origin->holder == origin->holder &&
-            other->origin->world == origin->world)
+            other->origin->world == origin->world && !entry_is_released(&other->entry))
             return fail(runtime->base, DAVIT_DUPLICATE, "the service '%s' is published twice",
                         name_text(runtime->base, name));
     }

@@ -114,7 +114,7 @@ davit_status setting_vote(struct scope *scope, davit_name name, davit_entry *han
     SEARCH_EACH(setting->world->ledger, struct entry, entry, &setting->overrides,
                 (uintptr_t)scope) {
         if (entry->kind != &vote_kind || entry->scope != scope) continue;
-        entry_give(entry, handle);
+        entry_keep(entry, handle);
         return DAVIT_OK;
     }
     davit_override_desc one = {.op = DAVIT_OVERRIDE_ADD, .value = davit_value_f64(NULL, 1)};
@@ -198,8 +198,7 @@ void overrides_rerank(struct scope *scope) {
         uint64_t id = at->id;
         if (at->kind == &override_kind) override_refresh(override);
         if (at->kind == &setting_override_kind) setting_update(override->subject);
-        if (at->id != id || (at->flags & ENTRY_HELD) || (at->scope->entry.flags & ENTRY_HELD))
-            at = &scope->entry;
+        if (at->id != id) at = &scope->entry;
     }
     world_unlock(world);
 }

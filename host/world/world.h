@@ -37,12 +37,15 @@ struct runtime {
 
     struct link services;
     struct mutex mailbox_lock;
+    uintptr_t thread;         /* that the latest change ran on; under the lock */
     struct link mailbox;      /* events posted from other threads */
     struct removal *removals; /* components that are ending, innermost first */
     uint32_t constructing;    /* the dispatch depth of a running construct callback, or 0 */
     davit_actor constructed;  /* its actor */
     bool has_doomed;          /* some world has actors whose ending was held back */
     bool should_quit;
+    struct held held;     /* releases from too deep, in no world */
+    struct link changing; /* the worlds that the change under way has touched */
 };
 
 struct world {
@@ -81,11 +84,19 @@ struct world {
     struct link levels; /* their scopes */
 
     uint32_t locks;
-    struct scope *limbo; /* what was released while locked */
+    struct held held; /* what was released while locked, or from too deep */
+    struct pin *pins; /* innermost first */
     bool has_doomed;
     bool needs_retry;
     bool ending;
     davit_end_reason reason; /* for what ends because a scope closes */
+
+    /* As it was when the change under way first touched it. */
+    struct {
+        struct link in_changing;
+        uint64_t random, frame;
+        uint32_t table_count;
+    } before;
 
     /* Kept by the layers above. */
     struct manager *manager;
@@ -105,6 +116,9 @@ davit_status runtime_init(struct runtime *runtime, struct base *base, const davi
 /* Its worlds must have been destroyed. */
 void runtime_free(struct runtime *runtime);
 
+/* Inside a change, it waits for the commit. */
+davit_status runtime_quit(struct runtime *runtime);
+
 static inline struct runtime *runtime_of(struct ledger *ledger) {
     return CONTAINER_OF(ledger, struct runtime, ledger);
 }
@@ -122,6 +136,19 @@ davit_status world_frame_begin(struct world *world, double dt);
 void world_frame_run(struct world *world, uint32_t end);
 void world_frame_end(struct world *world);
 void world_unlock(struct world *world);
+
+/* A change may reach any world, through a scope of the game's. Each that it does joins it. */
+void world_join_change(struct world *world);
+
+/* The epoch of the change that the world has joined, or 0. Call it before doing what a failure
+ * could not take back by the journal alone. */
+static inline uint32_t world_touch(struct world *world) {
+    if (UNLIKELY(world->ledger->recording)) world_join_change(world);
+    return world->before.in_changing.next ? world->ledger->epoch : 0;
+}
+
+/* The change has failed. With `is_as_it_was`, no play went on meanwhile. */
+void world_take_back(struct world *world, bool is_as_it_was);
 
 /* Releases it at the unlock or, without a lock, when the outermost callback has returned. */
 void world_hold_back(struct world *world, struct entry *entry);

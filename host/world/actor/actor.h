@@ -35,6 +35,16 @@ davit_status actor_finish(struct row row);
 davit_status actor_destroy(struct row row);
 /* Ends it and all that it owns: now, or when its world unlocks. It cannot fail. */
 void actor_end(struct row row, davit_end_reason reason);
+/* While a callback runs on a pinned actor, destroying it waits, as under a lock. */
+struct pin {
+    struct row row;
+    struct row doomed; /* it, or the owner that it is to end with */
+    struct pin *outer;
+};
+
+void actor_pin(struct pin *pin, struct row row);
+void actor_unpin(const struct pin *pin);
+
 /* Ends all its actors, and refuses new ones. */
 void table_end_actors(struct table *table, davit_end_reason reason);
 /* Leaves its ending or, if it lives, what follows from a withdrawn fact, to world_end_doomed(). */

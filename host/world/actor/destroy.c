@@ -24,6 +24,36 @@ static void forget_object(struct row row) {
     if (object) *object = NULL;
 }
 
+static void destroy_noted(struct ledger *ledger, const struct note *note) {
+    struct row row = directory_find(&runtime_of(ledger)->directory, (davit_actor){note->id});
+    if (row.page) actor_end(row, DAVIT_END_DESTROYED);
+}
+
+static void restore_object(struct ledger *ledger, const struct note *note) {
+    struct row row = directory_find_living(&runtime_of(ledger)->directory, (davit_actor){note->id});
+    if (row.page && note->subject) *ROW_SIDE(void *, row, SIDE_OBJECT) = note->subject;
+}
+
+COLD static void destroy_at_commit(struct row row) {
+    void **object = ROW_SIDE(void *, row, SIDE_OBJECT);
+    struct note note = {.commit = destroy_noted,
+                        .rollback = restore_object,
+                        .subject = object ? *object : NULL,
+                        .id = row_actor(row).id};
+    if (journal_note_removal(row_world(row)->ledger, note)) forget_object(row);
+}
+
+/* A change may give an older actor to one of its own, and then end that. */
+static inline bool outlives_owner(struct row child) {
+    return UNLIKELY(row_world(child)->ledger->recording) && child.page->table->class->receiver &&
+           !row_has(child, ROW_DEAD) && actor_is_older(child);
+}
+
+COLD static void spare(struct row child) {
+    actor_leave_owner(child);
+    destroy_at_commit(child);
+}
+
 static void end_classes(struct row row, enum stage undone, davit_end_reason reason) {
     const struct class *class = row.page->table->class;
     for (uint32_t i = row_classes_reached(row, undone); i-- > 0;) {
@@ -105,6 +135,8 @@ static void end_tree(struct row top) {
             at = owner.page && !row_has(owner, ROW_ENDING) ? owner : top;
         } else if (row_has(child, ROW_ENDING)) {
             actor_leave_owner(child);
+        } else if (outlives_owner(child)) {
+            spare(child);
         } else {
             if (!row_has(child, ROW_DEAD) && !is_carrier(child))
                 set_dead(child, top.page->reasons[top.index]);
@@ -122,13 +154,41 @@ void row_hold_back(struct row row) {
 /* All that it owns reads as dead at once. What was dead already has had this done. */
 static void doom_tree(struct row top, davit_end_reason reason) {
     forget_object(top);
-    bool descend = true;
-    for (struct row at = top; (at = hierarchy_next(top, at, descend)).page;) {
-        descend = !row_has(at, ROW_DEAD);
+    for (struct row at = hierarchy_next(top, top, true), next; at.page; at = next) {
+        bool is_spared = outlives_owner(at);
+        bool descend = !is_spared && !row_has(at, ROW_DEAD);
+        next = hierarchy_next(top, at, descend);
         if (descend && !is_carrier(at)) set_dead(at, reason);
-        forget_object(at);
+        if (is_spared)
+            spare(at);
+        else
+            forget_object(at);
     }
     row_hold_back(top);
+}
+
+/* Has the outermost pin on the actor, or on one that it owns, end it afterwards. */
+COLD static bool is_pinned(struct row row) {
+    struct pin *outermost = NULL;
+    for (struct pin *pin = row_world(row)->pins; pin; pin = pin->outer) {
+        if (actor_owns(row, pin->row)) outermost = pin;
+    }
+    if (outermost) outermost->doomed = row;
+    return outermost;
+}
+
+void actor_pin(struct pin *pin, struct row row) {
+    *pin = (struct pin){.row = row, .outer = row_world(row)->pins};
+    row_world(row)->pins = pin;
+}
+
+void actor_unpin(const struct pin *pin) {
+    struct world *world = row_world(pin->row);
+    struct row doomed = pin->doomed;
+    world->pins = pin->outer;
+    if (!doomed.page || world->locks || dispatch_is_too_deep(world->ledger)) return;
+    mask_clear(&doomed.page->doomed, doomed.index);
+    end_tree(doomed);
 }
 
 ALWAYS_INLINE void end_actor(struct row row, davit_end_reason reason) {
@@ -136,7 +196,8 @@ ALWAYS_INLINE void end_actor(struct row row, davit_end_reason reason) {
     struct ledger *ledger = world->ledger;
     set_dead(row, reason);
     /* Actors can also hold each other through scopes, in a chain too long for the stack. */
-    if (UNLIKELY(world->locks) || dispatch_is_too_deep(ledger)) {
+    if (UNLIKELY(world->locks) || dispatch_is_too_deep(ledger) ||
+        (UNLIKELY(world->pins) && is_pinned(row))) {
         doom_tree(row, reason);
         return;
     }
@@ -183,11 +244,6 @@ void world_end_doomed(struct world *world) {
     dispatch_leave(world->ledger);
 }
 
-static void destroy_noted(struct ledger *ledger, const struct note *note) {
-    struct row row = directory_find(&runtime_of(ledger)->directory, (davit_actor){note->id});
-    if (row.page) actor_end(row, DAVIT_END_DESTROYED);
-}
-
 davit_status actor_destroy(struct row row) {
     struct world *world = row_world(row);
     if (UNLIKELY(!row.page->table->class->receiver))
@@ -196,16 +252,10 @@ davit_status actor_destroy(struct row row) {
                         ? "this actor carries a component of its owner, and ends with that"
                         : "the world's anchor cannot be destroyed");
     if (UNLIKELY(row_has(row, ROW_MIRRORED))) return actor_check_authority(row, "destroy it");
-    if (UNLIKELY(world->ledger->recording)) {
-        const struct entry *group = group_of(row);
-        if (!group || entry_is_older(world->ledger, group)) {
-            journal_note_removal(world->ledger,
-                                 (struct note){.commit = destroy_noted, .id = row_actor(row).id});
-            forget_object(row);
-            return DAVIT_OK;
-        }
-    }
-    end_actor(row, DAVIT_END_DESTROYED);
+    if (UNLIKELY(world->ledger->recording) && actor_is_older(row))
+        destroy_at_commit(row);
+    else
+        end_actor(row, DAVIT_END_DESTROYED);
     return DAVIT_OK;
 }
 

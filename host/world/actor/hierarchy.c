@@ -53,15 +53,22 @@ void actor_leave_owner(struct row row) {
     hierarchy->owner = hierarchy->older = hierarchy->newer = 0;
 }
 
+/* Makes it the child of `owner` that is next older than `newer`, or with none the newest. */
+static void insert_child(struct row owner, struct row row, struct row newer) {
+    struct hierarchy *hierarchy = hierarchy_of(row);
+    uint32_t *link = newer.page ? &hierarchy_of(newer)->older : &hierarchy_of(owner)->newest_child;
+    hierarchy->owner = slot_of(owner);
+    hierarchy->newer = newer.page ? slot_of(newer) : 0;
+    hierarchy->older = *link;
+    if (*link) hierarchy_of(row_at(row, *link))->newer = slot_of(row);
+    *link = slot_of(row);
+}
+
 davit_status actor_adopt(struct row owner, struct row row) {
     TRY(row_need_side(owner, SIDE_HIERARCHY));
     TRY(row_need_side(row, SIDE_HIERARCHY));
     actor_leave_owner(row);
-    struct hierarchy *hierarchy = hierarchy_of(row);
-    hierarchy->owner = slot_of(owner);
-    hierarchy->older = hierarchy_of(owner)->newest_child;
-    if (hierarchy->older) hierarchy_of(row_at(row, hierarchy->older))->newer = slot_of(row);
-    hierarchy_of(owner)->newest_child = slot_of(row);
+    insert_child(owner, row, (struct row){0});
     return DAVIT_OK;
 }
 
@@ -78,18 +85,22 @@ static struct row living(struct ledger *ledger, uint64_t id) {
     return directory_find_living(&runtime_of(ledger)->directory, (davit_actor){id});
 }
 
-static bool owns(struct row row, struct row descendant) {
+bool actor_owns(struct row row, struct row descendant) {
     if (!actor_newest_child(row).page) return row_equal(row, descendant);
     while (descendant.page && !row_equal(descendant, row)) descendant = actor_owner(descendant);
     return descendant.page;
 }
 
+/* Children end in the order that they came, so it goes back to its place among them. */
 static void restore_owner(struct ledger *ledger, const struct note *note) {
     struct row row = living(ledger, note->id);
     struct row owner = living(ledger, note->detail);
+    struct row newer = living(ledger, note->bytes[0]);
     if (!row.page) return;
     actor_leave_owner(row);
-    if (owner.page && !owns(row, owner)) (void)actor_adopt(owner, row); /* both have their sides */
+    if (!owner.page || actor_owns(row, owner)) return;
+    insert_child(owner, row,
+                 newer.page && row_equal(actor_owner(newer), owner) ? newer : (struct row){0});
 }
 
 davit_status actor_set_owner(struct row row, struct row owner) {
@@ -98,12 +109,15 @@ davit_status actor_set_owner(struct row row, struct row owner) {
     if (!class->receiver)
         return fail(world->base, DAVIT_INVALID, "the host's own actors keep their owner");
     if (!row_has(row, ROW_MIRRORED)) TRY(hierarchy_check_replication(class, owner));
-    if (owns(row, owner))
+    if (actor_owns(row, owner))
         return fail(world->base, DAVIT_CYCLE, "this %s would own itself", row_class_name(row));
     if (!owner.page && class->replicated) TRY(world_anchor(world, &owner));
+    struct row before = actor_owner(row);
+    struct row newer = before.page ? row_at(row, hierarchy_of(row)->newer) : before;
     TRY(journal_note(world->ledger, (struct note){.rollback = restore_owner,
                                                   .id = row_actor(row).id,
-                                                  .detail = row_actor(actor_owner(row)).id}));
+                                                  .detail = row_actor(before).id,
+                                                  .bytes = {row_actor(newer).id}}));
     if (owner.page) return actor_adopt(owner, row);
     actor_leave_owner(row);
     return DAVIT_OK;

@@ -7,6 +7,8 @@
 struct row actor_owner(struct row row);
 /* The actor whose component a carrier holds; any other actor itself. None if that has gone. */
 struct row actor_bearer(struct row row);
+/* At any depth; an actor counts as owning itself. */
+bool actor_owns(struct row row, struct row descendant);
 struct row actor_newest_child(struct row row);
 struct row actor_older_sibling(struct row row);
 /* Visits what is below `top`, owners first: start with `at` as `top`. None at the end. */
@@ -34,5 +36,11 @@ void group_extend(struct entry *entry, struct row row);
 void group_leave(struct row row);
 /* NULL if the world holds it. */
 struct entry *group_of(struct row row);
+
+/* While a change is being recorded: whether a living actor was there before it. */
+static inline bool actor_is_older(struct row row) {
+    const struct entry *group = group_of(row);
+    return !group || entry_is_older(row_world(row)->ledger, group);
+}
 
 #endif

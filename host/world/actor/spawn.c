@@ -156,7 +156,7 @@ bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_ac
         return false;
     if (table->class->definition.contributor->reload_phase != RELOAD_STEADY || world->ending ||
         world->actor_count >= runtime->max_actors || runtime->constructing ||
-        runtime->ledger.depth >= DEPTH_LIMIT || runtime->ledger.recording)
+        runtime->ledger.depth >= runtime->ledger.depth_limit || runtime->ledger.recording)
         return false;
     struct entry *group = NULL;
     if (scope != world->origin.home && (group = group_to_extend(scope, page)) == NULL) return false;

@@ -1,4 +1,5 @@
 /* Taking an actor through its stages, and waiting between them. */
+#include "scope/journal.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/component/lifecycle.h"
@@ -186,6 +187,16 @@ void actor_advance(struct row row, enum stage last) {
     dispatch_leave(ledger);
 }
 
+static void finish(struct row row) {
+    row_state(row)->flags &= (uint16_t)~ROW_DEFERRED;
+    actor_advance(row, STAGE_PLAYING);
+}
+
+static void finish_noted(struct ledger *ledger, const struct note *note) {
+    struct row row = directory_find_living(&runtime_of(ledger)->directory, (davit_actor){note->id});
+    if (row.page && row_has(row, ROW_DEFERRED)) finish(row);
+}
+
 davit_status actor_finish(struct row row) {
     struct world *world = row_world(row);
     if (!row_has(row, ROW_DEFERRED))
@@ -193,7 +204,9 @@ davit_status actor_finish(struct row row) {
                     "this %s is not a deferred spawn: it is at the stage %s", row_class_name(row),
                     stage_name(row_state(row)->stage));
     TRY(dispatch_check(world->ledger));
-    row_state(row)->flags &= (uint16_t)~ROW_DEFERRED;
-    actor_advance(row, STAGE_PLAYING);
+    if (world->ledger->recording && actor_is_older(row))
+        return journal_note(world->ledger,
+                            (struct note){.commit = finish_noted, .id = row_actor(row).id});
+    finish(row);
     return DAVIT_OK;
 }

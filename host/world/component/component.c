@@ -36,11 +36,6 @@ static void call(struct component component, davit_lifecycle_callback callback,
     dispatch_leave(ledger);
 }
 
-static void restore_activation(struct ledger *ledger, const struct note *note) {
-    struct component component = noted_component(ledger, note);
-    if (component.bytes) (void)component_activate(component, note->detail);
-}
-
 bool component_is_ending(const struct column *column, struct row row) {
     for (const struct removal *at = row_world(row)->runtime->removals; at; at = at->outer) {
         if (at->column == column && row_equal(at->row, row)) return true;
@@ -68,13 +63,36 @@ void column_switch(struct column *column, struct row row, bool marked) {
     column->table->world->departures++;
 }
 
+/* What the mask of STEP_ACTIVATE has for a component that is, or is not, active. */
+static bool bit_for(const struct column *column, bool active) {
+    return column->steps & (1U << STEP_ACTIVATE) ? active : !active;
+}
+
+static bool is_active(struct component component) {
+    const struct chunk *chunk = column_chunk(component.column, component.row.page);
+    return mask_has(&chunk->steps[STEP_ACTIVATE], component.row.index) ==
+           bit_for(component.column, true);
+}
+
+static void switch_to(struct component component, bool active) {
+    const struct type *type = component.column->type;
+    column_switch(component.column, component.row, bit_for(component.column, active));
+    davit_lifecycle_callback callback = (active ? type->start : type->stop)[STEP_ACTIVATE];
+    if (callback) call(component, callback, NULL);
+}
+
+static void restore_activation(struct ledger *ledger, const struct note *note) {
+    struct component component = noted_component(ledger, note);
+    if (component.bytes && !row_has(component.row, ROW_DEAD) &&
+        is_active(component) != note->detail)
+        switch_to(component, note->detail);
+}
+
 davit_status component_activate(struct component component, bool active) {
     struct column *column = component.column;
     struct world *world = column->table->world;
     struct row row = component.row;
-    struct mask *mask = &column_chunk(column, row.page)->steps[STEP_ACTIVATE];
-    bool marked = column->steps & (1U << STEP_ACTIVATE) ? active : !active;
-    if (mask_has(mask, row.index) == marked) return DAVIT_OK;
+    if (is_active(component) == active) return DAVIT_OK;
     bool ending = row_has(row, ROW_DEAD) || component_is_ending(column, row);
     if (ending || row_state(row)->stage < STAGE_INITIALIZE_COMPONENTS)
         return fail(world->base, DAVIT_WRONG_STAGE, "%s cannot be switched at the stage %s",
@@ -90,10 +108,7 @@ davit_status component_activate(struct component component, bool active) {
                                                   .id = row_actor(row).id,
                                                   .detail = !active}));
 
-    column_switch(column, row, marked);
-    davit_lifecycle_callback callback =
-        active ? column->type->start[STEP_ACTIVATE] : column->type->stop[STEP_ACTIVATE];
-    if (callback) call(component, callback, NULL);
+    switch_to(component, active);
     return DAVIT_OK;
 }
 

@@ -246,7 +246,10 @@ static inline void stop(struct column *column, struct chunk *chunk, struct row r
     if (UNLIKELY(column->proxy)) end_carrier(column, row, reason);
     undo_steps(column, chunk, row, reason);
     if (!row_has(row, ROW_HAS_ENTRIES)) return;
-    for (struct scope *scope; (scope = component_scope_find(column, row)) != NULL;)
+    /* It is emptied first, or an undo that uses it would get a new one each time. */
+    struct scope *scope = component_scope_find(column, row);
+    if (scope) scope_empty(row_world(row)->ledger, scope);
+    while (scope && (scope = component_scope_find(column, row)) != NULL)
         entry_release(row_world(row)->ledger, &scope->entry);
 }
 

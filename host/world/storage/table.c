@@ -137,6 +137,7 @@ davit_status table_open(struct world *world, struct class *class, struct type *c
     *table = map_get(&world->table_by_key, key);
     if (*table) return DAVIT_OK;
 
+    world_touch(world);
     TRY(VEC_RESERVE(world->base, &world->tables, world->tables.count + 1));
     struct table *opened = mem_alloc(world->base, sizeof *opened);
     if (!opened) return DAVIT_NO_MEMORY;

@@ -252,13 +252,15 @@ static davit_status handle_or_finish_and_fail(davit_scope feature) {
     return davit_fail(feature, "as planned");
 }
 
-YARD_TEST(after_a_failed_reload_the_old_handler_takes_up_what_became_ready_meanwhile) {
+YARD_TEST(after_a_failed_reload_the_old_handler_takes_up_what_it_would_have_made_ready) {
     feature_add("{'name': 'armour'}", PLUGIN(.on_activate = handle_or_finish_and_fail));
     assert_ok(feature_start(fx.world, "armour"));
     half_built = SPAWN(fx.world, "Cart", "a", .flags = DAVIT_SPAWN_DEFERRED);
 
     assert_ok(davit_feature_reload(fx.world, "armour"));
     assert_status(davit_host_settle(fx.host, FRAME_DT), DAVIT_FAILED);
+    assert_recorded("");
+    assert_ok(davit_actor_finish(fx.world, half_built));
 
     assert_recorded("+old:a");
 }

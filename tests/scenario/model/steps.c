@@ -171,7 +171,10 @@ static void step_finish_or_destroy(void) {
     bool finishes = actor->deferred && pick(4);
     record("%s(a%d)", finishes ? "finish" : "destroy", (int)(actor - play.model.actors));
     *(finishes ? &actor->deferred : &actor->alive) = false;
-    assert_ok((finishes ? davit_actor_finish : davit_actor_destroy)(fx.world, actor->handle));
+    if (finishes)
+        actor->deferred = !succeeded(davit_actor_finish(fx.world, actor->handle));
+    else
+        assert_ok(davit_actor_destroy(fx.world, actor->handle));
 }
 
 static bool item_invent(struct item *item, int holder) {

@@ -12,20 +12,26 @@ static struct change {
     bool fails;
     int reentries;
     int item_count; /* before it */
-    bool was_in_force[MOST_ITEMS], was_alive[MOST_ACTORS];
+    bool was_in_force[MOST_ITEMS], was_alive[MOST_ACTORS], was_deferred[MOST_ACTORS];
 } change;
 
 static void change_remember(void) {
     const struct model *model = &play.model;
     for (int i = 0; i < model->item_count; i++) change.was_in_force[i] = model->items[i].in_force;
-    for (int i = 0; i < model->actor_count; i++) change.was_alive[i] = model->actors[i].alive;
+    for (int i = 0; i < model->actor_count; i++) {
+        change.was_alive[i] = model->actors[i].alive;
+        change.was_deferred[i] = model->actors[i].deferred;
+    }
     change.item_count = model->item_count;
 }
 
 static void change_take_back(void) {
     struct model *model = &play.model;
     for (int i = 0; i < model->item_count; i++) model->items[i].in_force = change.was_in_force[i];
-    for (int i = 0; i < model->actor_count; i++) model->actors[i].alive = change.was_alive[i];
+    for (int i = 0; i < model->actor_count; i++) {
+        model->actors[i].alive = change.was_alive[i];
+        model->actors[i].deferred = change.was_deferred[i];
+    }
 }
 
 static davit_status on_activate(davit_scope feature) {
