@@ -29,7 +29,8 @@ static inline davit_status davit_actor_spawn(davit_scope scope, davit_spawn_desc
     return scope.table->actor_spawn(scope, &desc, actor);
 }
 
-/* Goes on with a deferred spawn. */
+/* Goes on with a deferred spawn. While a change activates, finishing an actor that was there before
+ * waits for the commit. */
 static inline davit_status davit_actor_finish(davit_scope scope, davit_actor actor) {
     return scope.table->actor_finish(scope, actor);
 }
@@ -50,7 +51,8 @@ static inline davit_status davit_actor_await(davit_scope scope, davit_actor acto
 
 /* Destroys an actor and all that it owns, children first. It reads as dead, and its object as
  * NULL, when this returns; a locked world runs its callbacks at the unlock. While a change
- * activates, destroying an actor that was there before waits for the commit. */
+ * activates, destroying an actor that was there before waits for the commit: it stays alive
+ * meanwhile, and a failure gives it its object back. */
 static inline davit_status davit_actor_destroy(davit_scope scope, davit_actor actor) {
     return scope.table->actor_destroy(scope, actor);
 }

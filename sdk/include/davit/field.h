@@ -23,7 +23,8 @@ typedef struct davit_field_desc {
 } davit_field_desc;
 
 /* Each takes the struct, the member and its default, and then optionally `.flags = ...`.
- * An actor field starts as none, so DAVIT_ACTOR takes its flags in place of a default. */
+ * An actor field starts as none, so DAVIT_ACTOR takes its flags in place of a default. DAVIT_U64
+ * evaluates its default twice. */
 #define DAVIT_FIELD(KIND, T, member, ...)                                                          \
     {                                                                                              \
         .size = sizeof(davit_field_desc), .kind = (KIND), .name = #member,                         \

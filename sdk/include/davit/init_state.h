@@ -29,7 +29,8 @@ static inline bool davit_init_reached(davit_scope scope, davit_actor actor, cons
     return scope.table->init_reached(scope, actor, part, state);
 }
 
-/* Calls back once, when all parts but `part` have reached `state`: at once if they have. */
+/* Calls back once, when all parts but `part` have reached `state`: at once if they have. If a
+ * change brings that about for a wait that was there before, it is called at the commit. */
 static inline davit_status davit_init_wait(davit_scope scope, davit_actor actor, const char *part,
                                            const char *state, davit_actor_callback reached,
                                            void *user, davit_entry *entry) {

@@ -38,7 +38,8 @@ struct davit_handler_desc {
      * longer is. A failure empties the attachment, and fails the davit_handler_add() or the change
      * that caused it; at other times it is logged. */
     davit_status (*attach)(davit_scope attachment, davit_actor actor, void *user);
-    /* Rarely needed. Runs once for each attach that succeeded, before its scope closes. */
+    /* Rarely needed. Runs once for each attach that succeeded, before its scope closes, and
+     * never inside that attach. */
     davit_actor_callback detach;
     /* Hears receiver_added, extension_added, actor_ready, extension_removed, receiver_removed and
      * every named event of its actors. The scope is the attachment, or failing that the handler's.

@@ -29,7 +29,8 @@ static inline davit_status davit_entry_release(davit_scope scope, davit_entry en
 }
 
 /* Puts something foreign (a file, a thread, a GPU buffer) in the ledger. `undo(data)` runs exactly
- * once: when the entry is undone or, if this call fails, before it returns. */
+ * once: when the entry is undone or, if this call fails, before it returns. Only a chain of 128
+ * undos that each fail to add the next is cut short. */
 static inline davit_status davit_undo_add(davit_scope scope, const char *label,
                                           void (*undo)(void *data), void *data,
                                           davit_entry *entry) {

@@ -38,7 +38,8 @@ static inline davit_actor davit_world_anchor(davit_scope scope) {
     return scope.table->world_anchor(scope);
 }
 
-/* Asks the program to stop after this frame: see davit_host_should_quit(). */
+/* Asks the program to stop after this frame: see davit_host_should_quit(). Inside a change, it
+ * waits for the commit. */
 static inline davit_status davit_world_quit(davit_scope scope) {
     return scope.table->world_quit(scope);
 }
