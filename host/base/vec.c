@@ -50,22 +50,73 @@ void vec_drop(void *items, uint32_t *count, const void *pointer) {
     }
 }
 
-/* Binary insertion: few comparisons, and the moves are one memmove each. */
+enum { SPARE_COUNT = 256 };
+
+struct sort {
+    char *items;
+    bool (*before)(const void *a, const void *b, const void *context);
+    const void *context;
+};
+
+static void set_pointer(void *items, uint32_t index, void *pointer) {
+    memcpy((char *)items + index * sizeof pointer, (void *)&pointer, sizeof pointer);
+}
+
+static bool is_before(const struct sort *sort, uint32_t a, uint32_t b) {
+    return sort->before(pointer_at(sort->items, a), pointer_at(sort->items, b), sort->context);
+}
+
+static void reverse(void *items, uint32_t low, uint32_t high) {
+    for (; low + 1 < high; low++, high--) {
+        void *first = pointer_at(items, low);
+        set_pointer(items, low, pointer_at(items, high - 1));
+        set_pointer(items, high - 1, first);
+    }
+}
+
+static void merge_short(const struct sort *sort, uint32_t low, uint32_t middle, uint32_t high) {
+    void *spare[SPARE_COUNT];
+    uint32_t count = middle - low;
+    memcpy((void *)spare, sort->items + low * sizeof(void *), count * sizeof(void *));
+    for (uint32_t left = 0; left < count; low++) {
+        bool takes_right = middle < high && sort->before(pointer_at(sort->items, middle),
+                                                         spare[left], sort->context);
+        set_pointer(sort->items, low,
+                    takes_right ? pointer_at(sort->items, middle++) : spare[left++]);
+    }
+}
+
+/* A first run that is too long to copy aside is cut in two, and its second half changes places with
+ * the part of the other run that comes before it. */
+/* NOLINTNEXTLINE(misc-no-recursion): each level halves the first run. */
+static void merge(const struct sort *sort, uint32_t low, uint32_t middle, uint32_t high) {
+    if (middle == high || !is_before(sort, middle, middle - 1)) return;
+    if (middle - low <= SPARE_COUNT) {
+        merge_short(sort, low, middle, high);
+        return;
+    }
+    uint32_t cut = low + (middle - low) / 2;
+    uint32_t end = middle;
+    for (uint32_t limit = high; end < limit;) {
+        uint32_t probe = end + (limit - end) / 2;
+        if (is_before(sort, probe, cut))
+            end = probe + 1;
+        else
+            limit = probe;
+    }
+    reverse(sort->items, cut, middle);
+    reverse(sort->items, middle, end);
+    reverse(sort->items, cut, end);
+    merge(sort, low, cut, cut + (end - middle));
+    merge(sort, cut + (end - middle), end, high);
+}
+
 void sort_pointers(void *items, uint32_t count,
                    bool (*before)(const void *a, const void *b, const void *context),
                    const void *context) {
-    for (uint32_t i = 1; i < count; i++) {
-        void *item = pointer_at(items, i);
-        if (!before(item, pointer_at(items, i - 1), context)) continue;
-        uint32_t low = 0;
-        for (uint32_t high = i - 1; low < high;) {
-            uint32_t middle = low + (high - low) / 2;
-            if (before(item, pointer_at(items, middle), context))
-                high = middle;
-            else
-                low = middle + 1;
-        }
-        vec_open(items, i, low, sizeof item);
-        memcpy((char *)items + low * sizeof item, &item, sizeof item);
+    const struct sort sort = {items, before, context};
+    for (uint32_t width = 1; width < count; width *= 2) {
+        for (uint32_t low = 0; low + width < count; low += 2 * width)
+            merge(&sort, low, low + width, count - low > 2 * width ? low + 2 * width : count);
     }
 }

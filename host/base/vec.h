@@ -52,8 +52,8 @@ void vec_close(void *items, uint32_t count, uint32_t index, size_t size);
 void vec_fill(void *items, uint32_t *count, uint32_t wanted, size_t size);
 void vec_drop(void *items, uint32_t *count, const void *pointer);
 
-/* A stable sort of pointers that needs no memory. `before` gets the pointers themselves. It is
- * quick on input that is nearly in order. */
+/* A stable merge sort of pointers that needs no memory. `before` gets the pointers themselves. It
+ * is quick on input that is nearly in order. */
 void sort_pointers(void *items, uint32_t count,
                    bool (*before)(const void *a, const void *b, const void *context),
                    const void *context);

@@ -107,3 +107,24 @@ TEST(a_desc_is_copied_whether_it_is_older_or_newer) {
     desc_copy(copy, 12, newer);
     assert_that(copy[2] == 2 && copy[3] == 7);
 }
+
+static bool thousands_before(const void *a, const void *b, const void *context) {
+    (void)context;
+    return *(const int *)a / 1000 < *(const int *)b / 1000;
+}
+
+TEST(sorting_many_pointers_is_stable_too) {
+    enum { COUNT = 5003 };
+    static int numbers[COUNT];
+    static const int *items[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        numbers[i] = i * 7919 % COUNT * 20;
+        items[i] = &numbers[i];
+    }
+
+    sort_pointers((void *)items, COUNT, thousands_before, NULL);
+
+    for (int i = 1; i < COUNT; i++)
+        assert_that(thousands_before(items[i - 1], items[i], NULL) ||
+                    (!thousands_before(items[i], items[i - 1], NULL) && items[i - 1] < items[i]));
+}
