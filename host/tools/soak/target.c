@@ -14,7 +14,10 @@ enum { LOOKUP_SECONDS = 60 };
 
 static void add_path(struct words *paths, const char *path) {
     char *absolute = realpath(path, NULL);
-    if (absolute) words_add_new(paths, absolute);
+    bool is_new = absolute;
+    for (size_t i = 0; is_new && i < paths->count; i++)
+        is_new = strcmp(paths->items[i], absolute) != 0;
+    if (is_new) words_add(paths, absolute);
     free(absolute);
 }
 
@@ -203,7 +206,7 @@ static void refuse(struct targets *targets, const char *operand, const char *why
 void targets_add(struct targets *targets, const struct invocation *call, const char *operand) {
     if (is_feature(operand)) {
         add_folder(targets, call, operand);
-    } else if (text_has_suffix(operand, "/feature.json") || !strcmp(operand, "feature.json")) {
+    } else if (!strcmp(basename(operand), "feature.json")) {
         char *folder = text_folder(operand);
         add_folder(targets, call, folder);
         free(folder);

@@ -204,3 +204,12 @@ TEST(an_interrupt_ends_it_with_a_report_and_leaves_no_files) {
     assert_that(cJSON_IsTrue(cJSON_GetObjectItem(report_of(outcome, 1), "interrupted")));
     ck_assert_int_eq(folder_count("."), 0);
 }
+
+TEST(paths_that_differ_only_in_case_are_both_searched) {
+    file_write("a/hull/feature.json", json_of("{'name': 'hull'}"));
+    file_write("A/mast/feature.json", json_of("{'name': 'mast'}"));
+    file_write("plugins/ship/feature.json",
+               json_of("{'name': 'ship', 'requires': ['hull', 'mast']}"));
+
+    assert_exit(SOAK("plugins/ship", "--path", "a", "--path", "A", "--scenario", "random_walk"), 0);
+}
