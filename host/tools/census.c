@@ -15,7 +15,12 @@ struct tally {
 
 static void tally_add(void *user, const char *name, uint64_t count) {
     struct tally *tally = user;
-    *ARRAY_ADD(tally->items, tally->length) = (struct count){text_copy(name), count};
+    char *copy = text_copy(name);
+    struct count *item = copy ? ARRAY_TRY_ADD(tally->items, tally->length) : NULL;
+    if (item)
+        *item = (struct count){copy, count};
+    else
+        free(copy);
 }
 
 static int compare_counts(const void *a, const void *b) {
@@ -41,7 +46,8 @@ static void add_counts(cJSON *census, const char *key, davit_scope world,
 
 void census_features(davit_scope world, struct words *features) {
     size_t count = davit_feature_list(world, NULL, 0);
-    const char **names = must_have(calloc(count + 1, sizeof *names));
+    const char **names = should_have(calloc(count + 1, sizeof *names));
+    if (!names) return;
     davit_feature_list(world, names, count);
     for (size_t i = 0; i < count; i++) words_add(features, names[i]);
     free((void *)names);

@@ -2,8 +2,9 @@
 
 #include <inttypes.h>
 
-void json_write(FILE *out, const cJSON *item) {
-    char *text = must_have(cJSON_PrintUnformatted(item));
+bool json_write(FILE *out, const cJSON *item) {
+    char *text = should_have(cJSON_PrintUnformatted(item));
+    if (!text) return false;
     uint32_t code = 0;
     for (const char *at = text; *at;) {
         const char *start = at;
@@ -14,17 +15,20 @@ void json_write(FILE *out, const cJSON *item) {
         at++;
     }
     cJSON_free(text);
+    return true;
 }
 
-void json_print(FILE *out, const cJSON *item) {
-    json_write(out, item);
+bool json_print(FILE *out, const cJSON *item) {
+    if (!json_write(out, item)) return false;
     fputc('\n', out);
     fflush(out);
+    return true;
 }
 
 cJSON *json_add(cJSON *to, const char *key, cJSON *item) {
     bool added = key ? cJSON_AddItemToObject(to, key, item) : cJSON_AddItemToArray(to, item);
-    return must_have(added ? item : NULL);
+    if (!added) cJSON_Delete(item);
+    return should_have(added ? item : NULL);
 }
 
 cJSON *json_add_text(cJSON *to, const char *key, const char *text) {
@@ -35,7 +39,7 @@ cJSON *json_add_count(cJSON *to, const char *key, uint64_t count) {
     char text[DAVIT_NUMBER_SIZE];
     snprintf(text, sizeof text, "%" PRIu64, count);
     cJSON *item = json_add(to, key, cJSON_CreateRaw(text));
-    item->valuedouble = (double)count;
+    if (item) item->valuedouble = (double)count;
     return item;
 }
 
@@ -52,14 +56,16 @@ const char *json_text(const cJSON *object, const char *key) {
 cJSON *json_number(double number) {
     char text[DAVIT_NUMBER_SIZE];
     davit_inspect_number(text, number);
-    return must_have(cJSON_CreateRaw(text));
+    return should_have(cJSON_CreateRaw(text));
 }
 
 void json_print_failure(FILE *out, davit_status status, const char *error) {
-    cJSON *reply = must_have(cJSON_CreateObject());
-    json_add(reply, "ok", cJSON_CreateFalse());
-    json_add_text(reply, "error", error);
-    json_add_text(reply, "code", davit_status_name(status));
-    json_print(out, reply);
+    cJSON *reply = cJSON_CreateObject();
+    if (!json_add(reply, "ok", cJSON_CreateFalse()) || !json_add_text(reply, "error", error) ||
+        !json_add_text(reply, "code", davit_status_name(status)) || !json_print(out, reply)) {
+        fprintf(out, "{\"ok\":false,\"error\":\"out of memory\",\"code\":\"%s\"}\n",
+                davit_status_name(DAVIT_NO_MEMORY));
+        fflush(out);
+    }
     cJSON_Delete(reply);
 }

@@ -7,10 +7,11 @@
 
 #include <cJSON.h>
 
-/* Prints one line of valid UTF-8, whatever bytes the texts hold, and flushes it. */
-void json_print(FILE *out, const cJSON *item);
+/* Prints one line of valid UTF-8, whatever bytes the texts hold, and flushes it. In a shortage it
+ * may print nothing, and give false. */
+bool json_print(FILE *out, const cJSON *item);
 /* The same, without the newline and the flush. */
-void json_write(FILE *out, const cJSON *item);
+bool json_write(FILE *out, const cJSON *item);
 /* Prints {"ok":false,"error":...,"code":...}. */
 void json_print_failure(FILE *out, davit_status status, const char *error);
 

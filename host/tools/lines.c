@@ -1,7 +1,5 @@
 #include "tools/lines.h"
 
-#include "tools/text.h"
-
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
@@ -11,19 +9,22 @@
 
 enum { READ_SIZE = 1 << 16, LINE_LIMIT = 16 << 20, SUBSTITUTE = 0x1a };
 
-static void make_room(struct lines *lines) {
+static bool make_room(struct lines *lines) {
     if (lines->start) memmove(lines->bytes, lines->bytes + lines->start, lines->end - lines->start);
     lines->end -= lines->start;
     lines->searched -= lines->start;
     lines->start = 0;
-    if (lines->capacity > lines->end + READ_SIZE) return;
+    if (lines->capacity > lines->end + READ_SIZE) return true;
+    char *bytes = realloc(lines->bytes, 2 * (lines->end + READ_SIZE));
+    if (!bytes) return false;
+    lines->bytes = bytes;
     lines->capacity = 2 * (lines->end + READ_SIZE);
-    lines->bytes = must_have(realloc(lines->bytes, lines->capacity));
+    return true;
 }
 
 void lines_fill(struct lines *lines) {
-    make_room(lines);
-    ssize_t size = read(lines->descriptor, lines->bytes + lines->end, READ_SIZE);
+    ssize_t size =
+        make_room(lines) ? read(lines->descriptor, lines->bytes + lines->end, READ_SIZE) : -1;
     if (size < 0 && (errno == EINTR || errno == EAGAIN)) return;
     if (size > 0 && lines->searched <= LINE_LIMIT) {
         lines->end += (size_t)size;

@@ -40,9 +40,12 @@ static void charge_tick(struct profile *profile, const char *feature, double sec
     struct account key = {.world = profile->world, .feature = feature};
     struct account *account = find_account(profile, &key);
     if (!account) {
-        account = must_have(malloc(sizeof *account));
-        *account = key;
-        must_have(tsearch(account, &profile->accounts, compare_accounts));
+        account = should_have(malloc(sizeof *account));
+        if (account) *account = key;
+        if (!account || !should_have(tsearch(account, &profile->accounts, compare_accounts))) {
+            free(account);
+            return;
+        }
     }
     account->seconds += seconds;
     account->frames += account->last_frame != profile->frame;
@@ -59,7 +62,7 @@ static void write_event(const struct profile *profile, double now, bool begins,
     bool is_plain = !strcmp(category, "tick") || !strcmp(category, "group");
     char *title = is_plain ? text_copy(name) : text_format("%s %s", category, name);
 
-    cJSON *event = must_have(cJSON_CreateObject());
+    cJSON *event = cJSON_CreateObject();
     json_add_text(event, "name", title);
     json_add_text(event, "cat", category);
     json_add_text(event, "ph", begins ? "B" : "E");
@@ -69,7 +72,7 @@ static void write_event(const struct profile *profile, double now, bool begins,
     if (begins && feature)
         json_add_text(json_add(event, "args", cJSON_CreateObject()), "feature", feature);
     fputs(",\n", profile->trace);
-    json_write(profile->trace, event);
+    if (!json_write(profile->trace, event)) fputs("{}", profile->trace);
     cJSON_Delete(event);
     free(title);
 }

@@ -42,12 +42,14 @@ void session_log(struct session *session, davit_log_level level, const char *for
     va_start(arguments, format);
     char *text = text_format_list(format, arguments);
     va_end(arguments);
-    deliver_message(session, DAVIT_DESC(davit_message, .level = level, .text = text));
+    deliver_message(
+        session, DAVIT_DESC(davit_message, .level = level, .text = text ? text : "out of memory"));
     free(text);
 }
 
 void session_log_failure(struct session *session, const char *text) {
-    if (!*text || !strstr(session->logged, text)) session_log(session, DAVIT_LOG_ERROR, "%s", text);
+    if (!*text || !strstr(session->logged, text))
+        deliver_message(session, DAVIT_DESC(davit_message, .level = DAVIT_LOG_ERROR, .text = text));
     session->logged[0] = '\0';
 }
 

@@ -11,21 +11,49 @@ void *must_have(void *memory) {
     exit(EXIT_FAILURE);
 }
 
+static enum { SHORTAGE_IS_FATAL, SHORTAGE_IS_ALLOWED, SHORTAGE_HAS_COME } shortage;
+
+void *should_have(void *memory) {
+    if (shortage == SHORTAGE_IS_FATAL) return must_have(memory);
+    if (!memory) shortage = SHORTAGE_HAS_COME;
+    return memory;
+}
+
+void shortage_begin(void) {
+    shortage = SHORTAGE_IS_ALLOWED;
+}
+
+void shortage_end(void) {
+    shortage = SHORTAGE_IS_FATAL;
+}
+
+bool shortage_has_come(void) {
+    return shortage == SHORTAGE_HAS_COME;
+}
+
 /* The capacity is not stored: it is the next power of two. */
 void *array_grow(void *items, size_t count, size_t size) {
     if ((count & (count - 1)) == 0)
-        items = must_have(reallocarray(items, count ? 2 * count : 1, size));
-    memset((char *)items + count * size, 0, size);
+        items = should_have(reallocarray(items, count ? 2 * count : 1, size));
+    if (items) memset((char *)items + count * size, 0, size);
+    return items;
+}
+
+bool array_try_grow(void *items_address, size_t count, size_t size) {
+    void *items;
+    memcpy((void *)&items, items_address, sizeof items);
+    items = array_grow(items, count, size);
+    if (items) memcpy(items_address, (void *)&items, sizeof items);
     return items;
 }
 
 char *text_copy(const char *text) {
-    return must_have(strdup(text));
+    return should_have(text ? strdup(text) : NULL);
 }
 
 char *text_format_list(const char *format, va_list arguments) {
     char *text = NULL;
-    return must_have(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    return should_have(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
 
 char *text_format(const char *format, ...) {
@@ -49,7 +77,7 @@ char *text_quote(const char *text, const char *quotes, const char *special, cons
 char *text_folder(const char *path) {
     const char *slash = strrchr(path, '/');
     if (!slash) return text_copy(".");
-    return must_have(strndup(path, slash == path ? 1 : (size_t)(slash - path)));
+    return should_have(strndup(path, slash == path ? 1 : (size_t)(slash - path)));
 }
 
 bool text_has_suffix(const char *text, const char *suffix) {
@@ -88,9 +116,13 @@ int word_compare(const char *a, const char *b) {
 }
 
 void words_add(struct words *words, const char *word) {
+    char *copy = text_copy(word);
     if (!words->items) words->items = array_grow(NULL, 0, sizeof *words->items);
-    words->items = array_grow(words->items, words->count + 1, sizeof *words->items);
-    words->items[words->count++] = text_copy(word);
+    if (copy && words->items &&
+        array_try_grow((void *)&words->items, words->count + 1, sizeof *words->items))
+        words->items[words->count++] = copy;
+    else
+        free(copy);
 }
 
 void words_collect(void *words, const char *word) {
@@ -138,8 +170,8 @@ bool words_search(const struct words *sorted, const char *word) {
 char *words_join(const struct words *words, const char *between) {
     size_t size = 1;
     for (size_t i = 0; i < words->count; i++) size += strlen(words->items[i]) + strlen(between);
-    char *text = must_have(calloc(size, 1)), *end = text;
-    for (size_t i = 0; i < words->count; i++)
+    char *text = should_have(calloc(size, 1)), *end = text;
+    for (size_t i = 0; text && i < words->count; i++)
         end = stpcpy(stpcpy(end, i ? between : ""), words->items[i]);
     return text;
 }

@@ -1,5 +1,8 @@
-/* Memory, texts and lists of texts. The program exits with status 1 when its memory runs out, so
- * none of these fails. What they give is for free(). */
+/* Memory, texts and lists of texts. What these give is for free().
+ *
+ * The program exits with status 1 when its memory runs out, so none of them fails, except between
+ * shortage_begin() and shortage_end(). There they give NULL or leave an item out, and take NULL in
+ * the same way. So code can go on to its end, as after a failed write, and then ask once. */
 #ifndef DAVIT_TOOLS_TEXT_H
 #define DAVIT_TOOLS_TEXT_H
 
@@ -9,12 +12,22 @@
 
 /* Gives `memory` back, unless it is NULL. */
 void *must_have(void *memory);
+/* The same, but where a shortage may be survived it notes one and gives NULL. */
+void *should_have(void *memory);
+void shortage_begin(void);
+void shortage_end(void);
+bool shortage_has_come(void);
+
 /* Makes room for one more item after `count`, zeroed, and gives the array's new address. It must
  * have been grown only by this call. */
 void *array_grow(void *items, size_t count, size_t size);
 /* The address of a new, zeroed last item. */
 #define ARRAY_ADD(items, count)                                                                    \
-    ((items) = array_grow(items, count, sizeof *(items)), &(items)[(count)++])
+    ((items) = must_have(array_grow(items, count, sizeof *(items))), &(items)[(count)++])
+/* The same, or NULL in a shortage. */
+#define ARRAY_TRY_ADD(items, count)                                                                \
+    (array_try_grow(&(items), count, sizeof *(items)) ? &(items)[(count)++] : NULL)
+bool array_try_grow(void *items_address, size_t count, size_t size);
 
 char *text_copy(const char *text);
 DAVIT_PRINTF(1, 2) char *text_format(const char *format, ...);

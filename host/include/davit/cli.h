@@ -2,7 +2,8 @@
  * with its own classes and services present.
  *
  * Unlike the rest of davit this is a program: it prints, forks, handles signals while it runs, and
- * exits if its own memory runs out. Call it from the main thread, before starting others. */
+ * exits if its own memory runs out, except in a console command of `run`, which then fails alone.
+ * Call it from the main thread, before starting others. */
 #ifndef DAVIT_CLI_H
 #define DAVIT_CLI_H
 

@@ -11,6 +11,7 @@
 #include "tools/profile.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -113,11 +114,11 @@ static void run_script(struct run *run) {
         if (!number++ && !strncmp(line, UTF8_SIGNATURE, strlen(UTF8_SIGNATURE)))
             line += strlen(UTF8_SIGNATURE);
         look_at_files(run, true);
-        char *place = text_format("%s:%zu", name, number);
+        char place[PATH_MAX];
+        snprintf(place, sizeof place, "%s:%zu", name, number);
         run->session->place = place;
         run->has_failed |= console_execute(run->console, line) != DAVIT_OK;
         run->session->place = NULL;
-        free(place);
     }
     if (lines.error) {
         session_log(run->session, DAVIT_LOG_ERROR, "cannot read %s: %s", name,
@@ -277,7 +278,7 @@ static int run_session(struct run *run) {
     if ((status != DAVIT_OK && !awaits_repair) || (run->watches && !run->watch)) return EXIT_FOUND;
     run->console = console_open(run->session, &(struct console_desc){.out = run->call->out,
                                                                      .json = run->call->json,
-                                                                     .profile = run->profile,
+                                                                     .survives_shortage = true, .profile = run->profile,
                                                                      .should_stop = should_stop,
                                                                      .finished = follow_changes,
                                                                      .user = run});

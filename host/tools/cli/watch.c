@@ -55,11 +55,12 @@ static void files_free(struct files *files) {
 
 static void files_add(void *user, const char *path, const char *feature) {
     struct files *files = user;
-    *ARRAY_ADD(files->items, files->count) =
-        (struct watched){.path = text_copy(path),
-                         .feature = feature ? text_copy(feature) : NULL,
-                         .world = files->world,
-                         .folder = -1};
+    struct watched *file = ARRAY_TRY_ADD(files->items, files->count);
+    if (file)
+        *file = (struct watched){.path = text_copy(path),
+                                 .feature = feature ? text_copy(feature) : NULL,
+                                 .world = files->world,
+                                 .folder = -1};
 }
 
 /* A link is watched at both ends. */
@@ -97,6 +98,7 @@ static void follow(struct watch *watch, struct watched *file, const struct watch
     file->folder = before ? before->folder : -1;
     if (file->folder >= 0) return;
     char *folder = text_folder(file->path);
+    if (!folder) return;
     file->folder = inotify_add_watch(watch->descriptor, folder,
                                      IN_CLOSE_WRITE | IN_MOVED_TO | IN_MODIFY | IN_MOVE_SELF);
     if (file->folder < 0 && !before && errno != ENOENT)
@@ -114,6 +116,10 @@ void watch_refresh(struct watch *watch) {
     for (size_t i = 0; i < watch->hoped.count; i++) {
         files.world = watch->hoped.items[i].world;
         files_add_linked(&files, watch->hoped.items[i].path, NULL);
+    }
+    if (shortage_has_come()) { /* a later refresh makes up for it */
+        files_free(&files);
+        return;
     }
     size_t from = 0;
     for (size_t i = 0; i < files.count; i++)

@@ -53,9 +53,11 @@ davit_status order_untag(struct order *order) {
 void context_describe(struct order *order, davit_actor actor, cJSON *json) {
     davit_actor owner = davit_owner_get(order->world, actor);
     bool is_owned = owner.id && davit_inspect_class(order->world, owner);
-    json_add_text(json, "root", console_name(order->console, davit_root_get(order->world, actor)));
-    json_add_text(json, "owner", is_owned ? console_name(order->console, owner) : "world");
-    fprintf(order->text, "root %s, owner %s\n", json_text(json, "root"), json_text(json, "owner"));
+    const char *root = console_name(order->console, davit_root_get(order->world, actor));
+    const char *owner_name = is_owned ? console_name(order->console, owner) : "world";
+    json_add_text(json, "root", root);
+    json_add_text(json, "owner", owner_name);
+    fprintf(order->text, "root %s, owner %s\n", root, owner_name);
 }
 
 davit_status order_context(struct order *order) {
@@ -71,6 +73,7 @@ static davit_status relate(struct order *order,
     DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
     if (order->count > 1) DAVIT_TRY(console_actor(order->console, order->words[1], &other));
     DAVIT_TRY(set(order->world, actor, other));
+    order->has_acted = true;
     context_describe(order, actor, order->json);
     return DAVIT_OK;
 }
@@ -99,9 +102,10 @@ static davit_status read_filter(struct order *order, char *key, davit_query_desc
 
 static void list_actors(struct order *order, const davit_actor *actors, size_t count) {
     /* First, so that made-up names count up in the order of the list. */
-    for (size_t i = 0; i < count; i++) console_name(order->console, actors[i]);
+    for (size_t i = 0; i < count && !shortage_has_come(); i++)
+        console_name(order->console, actors[i]);
     cJSON *list = json_add(order->json, "actors", cJSON_CreateArray());
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && !shortage_has_come(); i++) {
         cJSON *item = json_add(list, NULL, cJSON_CreateObject());
         const char *name = console_name(order->console, actors[i]);
         const char *class_name = davit_inspect_class(order->world, actors[i]);
@@ -121,7 +125,8 @@ davit_status order_actors(struct order *order) {
     DAVIT_TRY(davit_actor_query(order->world, query, NULL, 0, &count));
 
     size_t listed = count < limit ? count : (size_t)limit;
-    davit_actor *actors = must_have(calloc(listed + 1, sizeof *actors));
+    davit_actor *actors = should_have(calloc(listed + 1, sizeof *actors));
+    if (!actors) return DAVIT_NO_MEMORY;
     davit_status status = davit_actor_query(order->world, query, actors, listed, &count);
     json_add_count(order->json, "count", count);
     if (status == DAVIT_OK) list_actors(order, actors, listed);

@@ -3,6 +3,7 @@
 #include "tools/console/command.h"
 #include "tools/difference.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +20,10 @@ static davit_status make_change(struct order *order, change_request ask, const c
 
     struct words before = {0}, after = {0};
     census_features(order->world, &before);
-    davit_status status = ask(scope, subject);
+    davit_status status = shortage_has_come() ? DAVIT_NO_MEMORY : ask(scope, subject);
     if (status == DAVIT_OK) status = session_settle(session);
     if (status == DAVIT_OK) {
+        order->has_acted = true;
         census_features(order->world, &after);
         *difference = difference_of(&before, &after);
     }
@@ -102,10 +104,13 @@ static davit_status stream_out(struct order *order, davit_scope scope, const cha
 
 static davit_status stream_in(struct order *order, davit_scope scope, const char *path) {
     struct console_world *in = console_world_of(order->console, order->world);
-    davit_entry entry;
-    DAVIT_TRY(davit_level_load(scope, order->words[1], &entry));
-    *ARRAY_ADD(in->levels, in->level_count) = (struct streamed){text_copy(path), entry};
-    return DAVIT_OK;
+    struct streamed *level = ARRAY_TRY_ADD(in->levels, in->level_count);
+    if (!level) return DAVIT_NO_MEMORY;
+    level->path = text_copy(path);
+    davit_status status =
+        level->path ? davit_level_load(scope, order->words[1], &level->entry) : DAVIT_NO_MEMORY;
+    if (status != DAVIT_OK) free(in->levels[--in->level_count].path);
+    return status;
 }
 
 davit_status order_level(struct order *order) {
@@ -117,10 +122,8 @@ davit_status order_level(struct order *order) {
     if (!is_in && !davit_text_equal(verb, "out"))
         return console_refuse_option(order->console, verb, DAVIT_NAMES("in", "out", "travel"));
 
-    char *real = realpath(file, NULL);
-    davit_status status = (is_in ? stream_in : stream_out)(order, scope, real ? real : file);
-    free(real);
-    return status;
+    char real[PATH_MAX];
+    return (is_in ? stream_in : stream_out)(order, scope, realpath(file, real) ? real : file);
 }
 
 davit_status order_tick(struct order *order) {
@@ -128,6 +131,7 @@ davit_status order_tick(struct order *order) {
     struct session *session = order->console->session;
     uint64_t count = 1;
     if (order->count) DAVIT_TRY(console_count(order->console, order->words[0], &count));
+    order->has_acted = true;
     for (uint64_t i = 0; i < count && !davit_host_should_quit(session->host); i++) {
         if (desc->should_stop && desc->should_stop(desc->user)) break;
         DAVIT_TRY(davit_host_tick(session->host, FRAME_SECONDS));
@@ -174,6 +178,7 @@ davit_status order_world(struct order *order) {
         return DAVIT_UNKNOWN_NAME;
     }
     order->console->world = world->scope;
+    order->has_acted = true;
     json_add_text(order->json, "world", world->name);
     return DAVIT_OK;
 }

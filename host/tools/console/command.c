@@ -23,7 +23,6 @@ void console_close(struct console *console) {
     if (!console) return;
     for (size_t i = 0; i < console->world_count; i++) console_world_free(console->worlds[i]);
     free(console->worlds);
-    free(console->error);
     free(console);
 }
 
@@ -33,19 +32,29 @@ davit_scope console_world(struct console *console) {
     return console->world;
 }
 
-struct console_world *console_world_of(struct console *console, davit_scope world) {
-    struct console_world **vacant = NULL;
+struct console_world *console_world_find(const struct console *console, davit_scope world) {
     for (size_t i = 0; i < console->world_count; i++) {
         if (console->worlds[i]->world.id == world.id) return console->worlds[i];
+    }
+    return NULL;
+}
+
+struct console_world *console_world_of(struct console *console, davit_scope world) {
+    struct console_world *in = console_world_find(console, world), **vacant = NULL;
+    if (in) return in;
+    in = should_have(calloc(1, sizeof *in));
+    if (!in) return NULL;
+    in->world = world;
+    for (size_t i = 0; i < console->world_count; i++) {
         if (!davit_scope_is_open(console->worlds[i]->world)) vacant = &console->worlds[i];
     }
     if (vacant)
         console_world_free(*vacant);
     else
-        vacant = ARRAY_ADD(console->worlds, console->world_count);
-    *vacant = must_have(calloc(1, sizeof **vacant));
-    (*vacant)->world = world;
-    return *vacant;
+        vacant = ARRAY_TRY_ADD(console->worlds, console->world_count);
+    if (vacant) return *vacant = in;
+    free(in);
+    return NULL;
 }
 
 davit_status console_scope(struct console *console, davit_scope *scope) {
@@ -59,16 +68,14 @@ davit_status console_scope(struct console *console, davit_scope *scope) {
 void console_set_error(struct console *console, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = text_format_list(format, arguments);
+    vsnprintf(console->error, sizeof console->error, format, arguments);
     va_end(arguments);
-    free(console->error);
-    console->error = text;
 }
 
 void console_refuse(struct console *console, const char *what, const char *word,
                     struct words *known) {
     char *hint = words_hint(known, word);
-    console_set_error(console, "unknown %s '%.200s'%s", what, word, hint);
+    console_set_error(console, "unknown %s '%.200s'%s", what, word, hint ? hint : "");
     free(hint);
     words_free(known);
 }
@@ -91,7 +98,7 @@ davit_status console_count(struct console *console, const char *word, uint64_t *
 }
 
 const char *console_error(const struct console *console) {
-    return console->error ? console->error : "";
+    return console->error;
 }
 
 bool console_has_quit(const struct console *console) {

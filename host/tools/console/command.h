@@ -19,17 +19,23 @@ struct console_world {
     size_t level_count;
 };
 
+enum { ERROR_SIZE = 4096 };
+
 struct console {
     struct session *session;
     struct console_desc desc;
     struct console_world **worlds;
     size_t world_count;
     davit_scope world;
-    char *error;
+    char error[ERROR_SIZE];
+    struct nickname *given; /* the newest of the names that the present line has given */
     bool has_quit;
 };
 
-/* One line being run. A command fills in both forms of its reply. */
+/* One line being run. A command fills in both forms of its reply.
+ *
+ * Memory may run out; see text.h. A command asks shortage_has_come() before it changes anything,
+ * and the line then fails. Once it has acted, a shortage costs only the reply. */
 struct order {
     struct console *console;
     davit_scope world;
@@ -37,6 +43,7 @@ struct order {
     size_t count;
     cJSON *json;
     FILE *text;
+    bool has_acted; /* set at the start for a command that `may_ask` */
 };
 
 struct command {
@@ -67,6 +74,9 @@ davit_status console_refuse_option(struct console *console, const char *word,
                                    const char *const *known);
 /* Reads how many frames or actors are wanted. */
 davit_status console_count(struct console *console, const char *word, uint64_t *count);
+/* NULL until the console has had a line for that world. */
+struct console_world *console_world_find(const struct console *console, davit_scope world);
+/* Makes it if need be. Only outside a line can that fail, in a shortage. */
 struct console_world *console_world_of(struct console *console, davit_scope world);
 
 /* line.c */
@@ -79,6 +89,8 @@ char *word_cut(char *word);
 /* Refuses a name that is reserved, or that a living actor has. */
 davit_status nickname_check(struct console *console, const char *name);
 void nickname_give(struct console *console, const char *name, davit_actor actor);
+/* Takes back the names that the present line has given. */
+void nicknames_take_back(struct console *console);
 /* The living actor of that name, or none. */
 davit_actor nickname_find(struct console *console, const char *name);
 /* The name that an actor has already, or NULL. */

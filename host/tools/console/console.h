@@ -10,6 +10,8 @@ struct profile;
 struct console_desc {
     FILE *out; /* for replies; NULL drops them, and leaves failures unlogged */
     bool json;
+    bool
+        survives_shortage; /* running out of memory fails a command, and does not end the program */
     const struct profile *profile; /* for the tick times of `features`. Optional. */
     /* Asked between the frames of a long command: true cuts it short. Optional. */
     bool (*should_stop)(void *user);

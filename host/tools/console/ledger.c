@@ -29,7 +29,9 @@ struct tree {
 static void add_row(void *user, const struct davit_ledger_line *line) {
     struct tree *tree = user;
     bool is_wanted = !tree->holder || davit_text_equal(line->holder, tree->holder);
-    *ARRAY_ADD(tree->rows, tree->count) = (struct row){
+    struct row *row = shortage_has_come() ? NULL : ARRAY_TRY_ADD(tree->rows, tree->count);
+    if (!row) return;
+    *row = (struct row){
         .depth = line->depth,
         .kind = text_copy(line->kind),
         .label = text_copy(line->label),
@@ -146,7 +148,9 @@ davit_status order_ledger(struct order *order) {
     DAVIT_TRY(davit_world_describe(order->world, &world));
     struct tree tree = {.order = order, .holder = order->words[0]};
     davit_inspect_ledger(order->world, add_row, &tree);
-    davit_status status = tree.holder ? check_holder(&tree) : DAVIT_OK;
+    davit_status status = shortage_has_come() ? DAVIT_NO_MEMORY
+                          : tree.holder       ? check_holder(&tree)
+                                              : DAVIT_OK;
     if (status == DAVIT_OK) show_tree(&tree, world.name);
 
     for (size_t i = 0; i < tree.count; i++) {

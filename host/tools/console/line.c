@@ -27,7 +27,8 @@ static const char *read_word(const char **at, char *word) {
 }
 
 const char *line_split(const char *line, struct words *words) {
-    char *word = must_have(malloc(strlen(line) + 1));
+    char *word = should_have(malloc(strlen(line) + 1));
+    if (!word) return NULL;
     const char *fault = NULL;
     for (line += strspn(line, BLANKS); *line && *line != '#' && !fault;
          line += strspn(line, BLANKS)) {
@@ -67,59 +68,98 @@ static davit_status run_words(struct order *order, const struct words *words) {
     if (!davit_scope_is_open(order->world))
         return console_fail(console, DAVIT_ABSENT, "there is no world");
 
+    order->has_acted = command->may_ask;
     DAVIT_TRY(command->run(order));
     if (command->may_ask && davit_host_is_busy(console->session->host))
         return session_settle(console->session);
     return DAVIT_OK;
 }
 
-static void send_reply(struct console *console, davit_status status, const cJSON *json,
-                       const char *text) {
-    FILE *out = console->desc.out;
-    if (!console->desc.json) {
-        if (status != DAVIT_OK) session_log_failure(console->session, console->error);
-        if (status == DAVIT_OK) fputs(text, out);
-        fflush(out);
-    } else if (status == DAVIT_OK) {
-        json_print(out, json);
-    } else {
-        json_print_failure(out, status, console->error);
+/* Not open_memstream(), which drops what it has no memory for and does not say so. */
+struct reply_text {
+    char *bytes;
+    size_t size, capacity;
+};
+
+static ssize_t append_text(void *user, const char *bytes, size_t size) {
+    struct reply_text *text = user;
+    if (text->size + size > text->capacity) {
+        char *grown = should_have(realloc(text->bytes, 2 * (text->size + size)));
+        if (!grown) return 0;
+        text->bytes = grown;
+        text->capacity = 2 * (text->size + size);
     }
+    memcpy(text->bytes + text->size, bytes, size);
+    text->size += size;
+    return (ssize_t)size;
+}
+
+/* False if memory has run out, and then nothing is sent. */
+static bool send_reply(const struct order *order, const struct reply_text *text) {
+    const struct console_desc *desc = &order->console->desc;
+    if (shortage_has_come()) return false;
+    if (!desc->out) return true;
+    if (desc->json) return json_print(desc->out, order->json);
+    if (text->size) fwrite(text->bytes, 1, text->size, desc->out);
+    return true;
+}
+
+static void send_bare_success(struct console *console) {
+    session_log(console->session, DAVIT_LOG_WARNING,
+                "the command was carried out, but memory ran out for its reply");
+    if (console->desc.out && console->desc.json) fputs("{\"ok\":true}\n", console->desc.out);
 }
 
 static davit_status run_line(struct console *console, const struct words *words,
                              const char *fault) {
-    char *text = NULL;
-    size_t size = 0;
+    struct reply_text text = {0};
     struct order order = {.console = console,
                           .world = console_world(console),
-                          .json = must_have(cJSON_CreateObject()),
-                          .text = must_have(open_memstream(&text, &size))};
+                          .json = cJSON_CreateObject(),
+                          .text = should_have(fopencookie(
+                              &text, "w", (cookie_io_functions_t){.write = append_text}))};
     json_add(order.json, "ok", cJSON_CreateTrue());
+    console_world_of(console, order.world);
     console->session->logged[0] = '\0';
+    console->given = NULL;
 
-    davit_status status = DAVIT_SYNTAX;
+    davit_status status = DAVIT_NO_MEMORY;
     if (fault)
-        console_set_error(console, "%s", fault);
-    else
+        status = console_fail(console, DAVIT_SYNTAX, "%s", fault);
+    else if (words->count && !shortage_has_come())
         status = run_words(&order, words);
-    if (status != DAVIT_OK && !console->error)
+    if (status != DAVIT_OK && !*console->error)
         console_set_error(console, "%s", session_error(console->session));
     if (console->desc.finished) console->desc.finished(console->desc.user);
+    if (order.text) fclose(order.text);
 
-    fclose(order.text);
-    if (console->desc.out) send_reply(console, status, order.json, must_have(text));
-    free(text);
+    bool is_sent = status == DAVIT_OK && send_reply(&order, &text);
+    free(text.bytes);
     cJSON_Delete(order.json);
-    return status;
+    if (is_sent || !shortage_has_come()) return status;
+    if (status == DAVIT_OK && order.has_acted) {
+        send_bare_success(console);
+        return DAVIT_OK;
+    }
+    nicknames_take_back(console);
+    return console_fail(console, DAVIT_NO_MEMORY, "out of memory");
 }
 
 davit_status console_execute(struct console *console, const char *line) {
-    free(console->error);
-    console->error = NULL;
+    FILE *out = console->desc.out;
+    *console->error = '\0';
+    line += strspn(line, BLANKS);
+    if (!*line || *line == '#') return DAVIT_OK;
+    if (console->desc.survives_shortage) shortage_begin();
     struct words words = {0};
     const char *fault = line_split(line, &words);
-    davit_status status = fault || words.count ? run_line(console, &words, fault) : DAVIT_OK;
+    davit_status status = run_line(console, &words, fault);
     words_free(&words);
+    if (status != DAVIT_OK && out && console->desc.json)
+        json_print_failure(out, status, console->error);
+    else if (status != DAVIT_OK && out)
+        session_log_failure(console->session, console->error);
+    if (out) fflush(out);
+    shortage_end();
     return status;
 }

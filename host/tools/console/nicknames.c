@@ -12,7 +12,8 @@ enum { NICKNAME_LIMIT = 128 };
 
 struct nickname {
     davit_actor actor;
-    const char *name; /* follows it in memory */
+    const char *name;              /* follows it in memory */
+    struct nickname *given_before; /* by the same line */
 };
 
 static int compare_names(const void *a, const void *b) {
@@ -39,13 +40,13 @@ static struct console_world *own_world(struct console *console) {
     return console_world_of(console, console_world(console));
 }
 
-/* NULL unless the console's world follows a server. */
+/* NULL unless the console's world follows a server in which it has been. */
 static struct console_world *server_world(struct console *console) {
     const struct session *session = console->session;
     for (size_t i = 0; i < session->world_count; i++) {
         const struct session_world *world = &session->worlds[i];
         if (world->scope.id == console->world.id && davit_scope_is_open(world->server))
-            return console_world_of(console, world->server);
+            return console_world_find(console, world->server);
     }
     return NULL;
 }
@@ -62,19 +63,37 @@ davit_status nickname_check(struct console *console, const char *name) {
     return DAVIT_OK;
 }
 
+static void forget(struct console_world *in, struct nickname *nickname) {
+    tdelete(nickname, &in->by_name, compare_names);
+    tdelete(nickname, &in->by_actor, compare_actors);
+    free(nickname);
+}
+
 void nickname_give(struct console *console, const char *name, davit_actor actor) {
+    if (shortage_has_come()) return;
     struct console_world *in = own_world(console);
-    struct nickname *former = find_name(in, name);
-    if (former) {
-        tdelete(former, &in->by_name, compare_names);
-        tdelete(former, &in->by_actor, compare_actors);
-        free(former);
-    }
     size_t size = strlen(name) + 1;
-    struct nickname *nickname = must_have(malloc(sizeof *nickname + size));
-    *nickname = (struct nickname){actor, memcpy(nickname + 1, name, size)};
-    must_have(tsearch(nickname, &in->by_name, compare_names));
-    must_have(tsearch(nickname, &in->by_actor, compare_actors));
+    struct nickname *nickname = should_have(malloc(sizeof *nickname + size));
+    if (!nickname) return;
+    *nickname = (struct nickname){actor, memcpy(nickname + 1, name, size), console->given};
+    struct nickname *former = find_name(in, name);
+    if (former) forget(in, former);
+    if (!should_have(tsearch(nickname, &in->by_name, compare_names)) ||
+        !should_have(tsearch(nickname, &in->by_actor, compare_actors))) {
+        forget(in, nickname);
+        return;
+    }
+    console->given = nickname;
+    if (strchr(name, '@')) in->unnamed++;
+}
+
+void nicknames_take_back(struct console *console) {
+    while (console->given) {
+        struct nickname *nickname = console->given;
+        console->given = nickname->given_before;
+        if (strchr(nickname->name, '@')) own_world(console)->unnamed--;
+        forget(own_world(console), nickname);
+    }
 }
 
 /* Made-up names are not shared, since each world counts its own. */
@@ -92,10 +111,11 @@ const char *console_name(struct console *console, davit_actor actor) {
     if (name) return name;
     const char *class_name = davit_actor_class_name(console->world, actor);
     if (!class_name) return "(destroyed)";
-    char *made_up = text_format("%s@%" PRIu64, class_name, ++own_world(console)->unnamed);
+    char *made_up = text_format("%s@%" PRIu64, class_name, own_world(console)->unnamed + 1);
     nickname_give(console, made_up, actor);
     free(made_up);
-    return find_actor(own_world(console), actor);
+    name = find_actor(own_world(console), actor);
+    return name ? name : "";
 }
 
 static const struct nickname *find_original(struct console *console, const char *name) {

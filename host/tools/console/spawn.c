@@ -50,14 +50,14 @@ static davit_status check_names(const struct spawning *spawning) {
     davit_status status = DAVIT_OK;
     for (uint64_t i = 0; spawning->name && i < spawning->count && status == DAVIT_OK; i++) {
         char *name = name_at(spawning, i);
-        status = nickname_check(spawning->console, name);
+        status = name ? nickname_check(spawning->console, name) : DAVIT_NO_MEMORY;
         free(name);
     }
     return status;
 }
 
 static void give_names(const struct spawning *spawning, const davit_actor *actors) {
-    for (uint64_t i = 0; spawning->name && i < spawning->count; i++) {
+    for (uint64_t i = 0; spawning->name && i < spawning->count && !shortage_has_come(); i++) {
         char *name = name_at(spawning, i);
         nickname_give(spawning->console, name, actors[i]);
         free(name);
@@ -66,14 +66,17 @@ static void give_names(const struct spawning *spawning, const davit_actor *actor
 
 static davit_status spawn_all(const struct spawning *spawning, davit_actor *actors) {
     struct console *console = spawning->console;
-    for (uint64_t made = 0; made < spawning->count; made++) {
-        davit_status status = davit_actor_spawn(console->world, spawning->desc, &actors[made]);
-        if (status == DAVIT_OK) continue;
-        console_set_error(console, "%s", davit_error(console->world));
-        while (made) davit_actor_destroy(console->world, actors[--made]);
-        return status;
+    davit_status status = DAVIT_OK;
+    uint64_t made = 0;
+    while (made < spawning->count && status == DAVIT_OK) {
+        status = davit_actor_spawn(console->world, spawning->desc, &actors[made]);
+        made += status == DAVIT_OK;
     }
-    return DAVIT_OK;
+    if (status == DAVIT_OK) give_names(spawning, actors);
+    if (status == DAVIT_OK && !shortage_has_come()) return DAVIT_OK;
+    console_set_error(console, "%s", davit_error(console->world));
+    while (made) davit_actor_destroy(console->world, actors[--made]);
+    return status == DAVIT_OK ? DAVIT_NO_MEMORY : status;
 }
 
 static davit_status run_spawning(struct order *order, struct spawning *spawning) {
@@ -83,9 +86,8 @@ static davit_status run_spawning(struct order *order, struct spawning *spawning)
     DAVIT_TRY(check_names(spawning));
     if (spawning->value_count) spawning->desc.components = spawning->components;
 
-    davit_actor *actors = must_have(calloc(spawning->count + 1, sizeof *actors));
-    davit_status status = spawn_all(spawning, actors);
-    if (status == DAVIT_OK) give_names(spawning, actors);
+    davit_actor *actors = should_have(calloc(spawning->count + 1, sizeof *actors));
+    davit_status status = actors ? spawn_all(spawning, actors) : DAVIT_NO_MEMORY;
     /* A name is made up only if someone will read it. */
     if (status == DAVIT_OK && spawning->count == 1 && order->console->desc.out) {
         const char *name = console_name(order->console, actors[0]);
@@ -100,10 +102,11 @@ davit_status order_spawn(struct order *order) {
     struct spawning spawning = {
         .console = order->console,
         .count = 1,
-        .components = must_have(calloc(order->count, sizeof(davit_value))),
-        .values = must_have(calloc(2 * order->count, sizeof(davit_value))),
+        .components = should_have(calloc(order->count, sizeof(davit_value))),
+        .values = should_have(calloc(2 * order->count, sizeof(davit_value))),
     };
-    davit_status status = run_spawning(order, &spawning);
+    davit_status status =
+        spawning.components && spawning.values ? run_spawning(order, &spawning) : DAVIT_NO_MEMORY;
     free(spawning.components);
     free(spawning.values);
     return status;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static davit_status order_quit(struct order *order) {
-    order->console->has_quit = true;
+    order->console->has_quit = order->has_acted = true;
     return DAVIT_OK;
 }
 
@@ -13,6 +13,7 @@ static void describe_command(struct order *order, cJSON *list, const struct comm
     enum { COLUMN = 28 };
     char *usage =
         text_format("%s%s%s", command->name, *command->arguments ? " " : "", command->arguments);
+    if (!usage) return;
     cJSON *item = json_add(list, NULL, cJSON_CreateObject());
     json_add_text(item, "usage", usage);
     json_add_text(item, "summary", command->summary);

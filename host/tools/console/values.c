@@ -13,7 +13,7 @@ static cJSON *value_json(struct console *console, const davit_value *value) {
         return davit_actor_is_alive(console->world, value->as.actor)
                    ? cJSON_CreateString(console_name(console, value->as.actor))
                    : cJSON_CreateNull();
-    cJSON *parts = must_have(cJSON_CreateArray());
+    cJSON *parts = cJSON_CreateArray();
     if (davit_inspect_print(console->world, value, add_part, parts) > 1) return parts;
     cJSON *only = cJSON_DetachItemFromArray(parts, 0);
     cJSON_Delete(parts);
@@ -23,7 +23,7 @@ static cJSON *value_json(struct console *console, const davit_value *value) {
 /* The text form is what `set` reads back. */
 static void reply_value(struct order *order, davit_value value, bool is_shown) {
     const cJSON *json = json_add(order->json, "value", value_json(order->console, &value));
-    if (!is_shown) return;
+    if (!is_shown || !json) return;
     if (cJSON_IsNull(json))
         fputs("none", order->text);
     else if (cJSON_IsString(json) && *json->valuestring)
@@ -101,7 +101,8 @@ davit_status order_emit(struct order *order) {
     davit_value name;
     DAVIT_TRY(davit_inspect_parse(order->world, order->words[1], DAVIT_KIND_NAME, &name));
 
-    davit_value *payload = must_have(calloc(order->count, sizeof *payload));
+    davit_value *payload = should_have(calloc(order->count, sizeof *payload));
+    if (!payload) return DAVIT_NO_MEMORY;
     davit_status status = read_payload(order, payload);
     if (status == DAVIT_OK) status = davit_event_emit(order->world, actor, name.as.name, payload);
     free(payload);
@@ -110,7 +111,8 @@ davit_status order_emit(struct order *order) {
 
 davit_status order_setting(struct order *order) {
     const char *name = order->words[0];
-    if (order->count > 1) {
+    order->has_acted = order->count > 1;
+    if (order->has_acted) {
         davit_value base;
         DAVIT_TRY(davit_inspect_parse(order->world, order->words[1], DAVIT_KIND_F64, &base));
         DAVIT_TRY(davit_setting_set(order->world, name, base.as.f64));

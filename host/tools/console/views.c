@@ -10,7 +10,7 @@
 
 davit_status order_census(struct order *order) {
     census_take(order->world, order->json);
-    census_print(order->text, order->json);
+    if (!shortage_has_come()) census_print(order->text, order->json);
     return DAVIT_OK;
 }
 
@@ -33,7 +33,7 @@ static void describe_feature(struct order *order, cJSON *list, const char *world
     char time[DAVIT_NUMBER_SIZE] = "-", *held_by = words_join(&holders, ", ");
     if (seconds > 0) snprintf(time, sizeof time, "%.1f", seconds * 1e6);
     fprintf(order->text, "%-18s %-9s %6" PRIu64 " %9s  %s\n", info->name, info->version,
-            info->entries, time, held_by);
+            info->entries, time, held_by ? held_by : "");
     if (info->error) fprintf(order->text, "  its latest reload failed: %s\n", info->error);
     free(held_by);
     words_free(&holders);
@@ -107,6 +107,7 @@ davit_status order_explain(struct order *order) {
     explanation.has = json_add(order->json, "has", cJSON_CreateArray());
     explanation.waiting = json_add(order->json, "waiting", cJSON_CreateArray());
     DAVIT_TRY(davit_inspect_explain(order->world, actor, add_reason, &explanation));
+    if (shortage_has_come()) return DAVIT_NO_MEMORY;
     print_reasons(order->text, "has", explanation.has);
     print_reasons(order->text, "waiting", explanation.waiting);
     return DAVIT_OK;

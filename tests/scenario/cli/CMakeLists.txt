@@ -5,9 +5,16 @@ davit_add_fixture(cli/plugins/meter FROM cli/meter)
 add_executable(cli_game game.c)
 target_link_libraries(cli_game PRIVATE davit::cli)
 
-set(sources check.c console.c dialogue.c options.c plan.c run.c talk.c watch.c)
+add_executable(cli_starved starved.c)
+target_link_libraries(cli_starved PRIVATE davit_cli_objects davit::static)
+foreach(name console_execute malloc calloc realloc reallocarray strdup strndup vasprintf tsearch
+             fopencookie)
+    target_link_options(cli_starved PRIVATE "LINKER:--wrap=${name}")
+endforeach()
+
+set(sources check.c console.c dialogue.c memory.c options.c plan.c run.c talk.c watch.c)
 if(DAVIT_LIBEDIT_FOUND)
     list(APPEND sources terminal.c)
 endif()
-davit_add_suite(cli SOURCES ${sources} PROGRAM DEPENDS cli_game
-    DEFINITIONS GAME="$<TARGET_FILE:cli_game>")
+davit_add_suite(cli SOURCES ${sources} PROGRAM DEPENDS cli_game cli_starved
+    DEFINITIONS GAME="$<TARGET_FILE:cli_game>" STARVED="$<TARGET_FILE:cli_starved>")
