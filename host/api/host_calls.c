@@ -38,11 +38,17 @@ static davit_status refuse_in_callback(davit_host *host, const char *call) {
     return fail(&host->base, DAVIT_WRONG_STAGE, "%s cannot be called from inside a callback", call);
 }
 
-/* A world that changes have to wait for, or NULL. */
-static const struct world *world_in_use(const davit_host *host, const struct world *but_for_locks) {
-    VEC_EACH(world, &host->runtime.worlds) {
-        if (*world && ((*world)->in_frame || ((*world)->locks && *world != but_for_locks)))
-            return *world;
+static void note_in_use(struct world *world) {
+    if (!world->in_use.next) list_append(&world->runtime->in_use, &world->in_use);
+}
+
+/* A world that changes have to wait for, or NULL. It forgets those that are free again. */
+static const struct world *world_in_use(davit_host *host, const struct world *but_for_locks) {
+    struct link *list = &host->runtime.in_use;
+    for (struct world *world = LIST_FIRST(struct world, list, in_use), *next; world; world = next) {
+        next = list_step(list, &world->in_use, offsetof(struct world, in_use));
+        if (world->in_frame || (world->locks && world != but_for_locks)) return world;
+        if (!world->locks) list_remove(&world->in_use);
     }
     return NULL;
 }
@@ -65,8 +71,8 @@ davit_status davit_host_update(davit_host *host) {
 davit_status davit_host_tick(davit_host *host, double dt) {
     TRY(seconds_to_time(&host->base, "a frame's length", dt, &(uint64_t){0}));
     TRY(davit_host_update(host));
-    VEC_EACH(world, &host->runtime.worlds) {
-        if (*world && (*world)->in_frame) return refuse_in_use(host, NULL, __func__);
+    LIST_EACH(const struct world, world, &host->runtime.in_use, in_use) {
+        if (world->in_frame) return refuse_in_use(host, NULL, __func__);
     }
     host_tick_worlds(host, dt);
     return DAVIT_OK;
@@ -117,6 +123,7 @@ davit_status davit_frame_begin(davit_scope scope, double dt) {
     TRY(need_idle_world(scope, __func__, &world));
     if (world->in_frame)
         return fail(world->base, DAVIT_WRONG_STAGE, "the world's last frame has not ended");
+    note_in_use(world);
     return world_frame_begin(world, dt);
 }
 
@@ -154,6 +161,7 @@ davit_status davit_world_tick(davit_scope scope, double dt) {
 davit_status davit_world_lock(davit_scope scope) {
     struct origin *origin;
     TRY(need_world(scope, &origin));
+    note_in_use(origin->world);
     origin->world->locks++;
     return DAVIT_OK;
 }

@@ -52,3 +52,17 @@ void map_free(struct base *base, struct map *map) {
     mem_free(base, map->slots);
     *map = (struct map){0};
 }
+
+davit_status map_list_open(struct base *base, struct map *map, uint64_t key, struct link **list) {
+    *list = map_get(map, key);
+    if (*list) return DAVIT_OK;
+    *list = mem_alloc(base, sizeof **list);
+    if (*list && !map_put(base, map, key, *list)) return DAVIT_OK;
+    mem_free(base, *list);
+    return DAVIT_NO_MEMORY;
+}
+
+void map_lists_free(struct base *base, struct map *map) {
+    for (uint32_t i = 0; i < map->capacity; i++) mem_free(base, map->slots[i].value);
+    map_free(base, map);
+}

@@ -2,7 +2,7 @@
 #ifndef DAVIT_BASE_MAP_H
 #define DAVIT_BASE_MAP_H
 
-#include "base/base.h"
+#include "base/list.h"
 
 struct map_slot {
     uint64_t key; /* 0 if the slot is free */
@@ -31,5 +31,10 @@ void **map_place(const struct map *map, uint64_t key);
 davit_status map_put(struct base *base, struct map *map, uint64_t key, void *value);
 void map_remove(struct map *map, uint64_t key);
 void map_free(struct base *base, struct map *map);
+
+/* A map of lists, whose heads it owns and keeps; map_get() gives one, or NULL. Opening gives a
+ * key's list, which may be new. */
+davit_status map_list_open(struct base *base, struct map *map, uint64_t key, struct link **list);
+void map_lists_free(struct base *base, struct map *map);
 
 #endif

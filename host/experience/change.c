@@ -31,28 +31,58 @@ static davit_status plan_switch(struct change *change, struct job *job) {
         if (status) return fault_raise(&report.first, base);
     }
     TRY(job_set_experience(job, experience));
+    TRY(job_keep_held(job));
     return job_resolve(job, &change->load_list);
 }
 
 static davit_status plan_activation(struct change *change, struct job *job) {
     struct base *base = job->world->base;
     if (!entry_find(job->world->ledger, change->hold)) return DAVIT_OK;
+    if (change->is_thorough) TRY(job_keep_all(job));
     TRY(job_add_root(job, change->feature));
     TRY(job_resolve(job, &change->load_list));
-    if (job->resolution.features.count) return DAVIT_OK;
+    if (job->resolution.outcomes.items[job->roots.count - 1]) return DAVIT_OK;
     return fail(base, DAVIT_WRONG_ROLE, "its \"roles\" leave out the world '%s'",
                 name_text(base, job->world->name));
 }
 
+static bool reloads(const struct change *change) {
+    return change->load_list.reload_phase == RELOAD_ARRIVING;
+}
+
+static davit_status plan_jobs(struct change *change) {
+    struct runtime *runtime = runtime_of_change(change);
+    struct jobs *jobs = &change->jobs;
+    TRY(reload_widen(&change->reload, &change->load_list));
+    TRY(VEC_RESERVE(runtime->base, jobs, reloads(change) ? runtime->worlds_by_name.count : 1));
+    if (change->world) {
+        struct job *job = &jobs->items[jobs->count++];
+        *job = (struct job){.world = change->world};
+        TRY(change->kind == CHANGE_SWITCH ? plan_switch(change, job)
+                                          : plan_activation(change, job));
+    }
+    return reloads(change) ? reload_plan(&change->load_list, jobs, change->world) : DAVIT_OK;
+}
+
+/* A plan can show that more has to be looked at, or reloaded. Then it is made again. */
 static davit_status plan(struct change *change) {
     struct features *features = change->load_list.features;
+    struct reload *reload = &change->reload;
     features_forget_described(features);
     change->phase = PHASE_REGISTER;
     if (change->kind == CHANGE_RELOAD)
-        return reload_plan(&change->reload, &change->load_list, &change->jobs, change->feature);
-    TRY(VEC_PUSH(features->base, &change->jobs, (struct job){.world = change->world}));
-    return change->kind == CHANGE_SWITCH ? plan_switch(change, change->jobs.items)
-                                         : plan_activation(change, change->jobs.items);
+        TRY(reload_retire_feature(reload, features, change->feature));
+    for (;;) {
+        TRY(plan_jobs(change));
+        VEC_EACH(job, &change->jobs) TRY(reload_retire_outdated(reload, job));
+        bool is_hasty = change->kind == CHANGE_ACTIVATE && !change->is_thorough &&
+                        job_brings_missed(change->jobs.items);
+        if (!is_hasty && reload->read == reload->leaving.count) return DAVIT_OK;
+        change->is_thorough = true;
+        while (change->jobs.count) job_free(&change->jobs.items[--change->jobs.count]);
+        load_list_unlink(&change->load_list);
+        load_list_free(&change->load_list);
+    }
 }
 
 static const char *find_definer(void *user, enum symbol_kind kind, const char *name) {
@@ -110,8 +140,7 @@ static davit_status prepare(struct change *change) {
     if (!change->is_bound) {
         change->is_bound = true;
         VEC_EACH(job, &change->jobs) TRY(job_bind(job, load_list));
-        return change->kind == CHANGE_RELOAD ? reload_retire_actions(&change->reload, &change->jobs)
-                                             : DAVIT_OK;
+        return reloads(change) ? reload_retire_actions(&change->reload, &change->jobs) : DAVIT_OK;
     }
     change->next = 0;
     if (++change->phase == PHASE_ACTIVATE) begin_activating(change);
@@ -122,16 +151,13 @@ static void commit(struct change *change) {
     struct runtime *runtime = runtime_of_change(change);
     journal_commit(&runtime->ledger);
     VEC_EACH(job, &change->jobs) {
-        LIST_EACH(struct module_instance, instance, &job->world->active_set->present,
-                  in_active_set) {
-            if (!instance->is_committed) instance_commit(instance);
-        }
-        if (change->kind == CHANGE_RELOAD) reload_end_actors(job->world);
+        NEW_INSTANCES_EACH(instance, job->world) instance_commit(instance);
+        if (reloads(change)) reload_end_actors(job->world);
     }
-    if (change->kind == CHANGE_RELOAD) reload_swap(&change->reload, &change->load_list);
+    if (reloads(change)) reload_swap(&change->reload, &change->load_list);
     VEC_EACH(job, &change->jobs) {
         job_commit(job);
-        if (change->kind == CHANGE_RELOAD) reload_rebind(job->world);
+        if (reloads(change)) reload_rebind(job->world);
         running_sweep(job->world);
     }
     change->phase = PHASE_DEACTIVATE;
@@ -179,20 +205,23 @@ static void roll_back(struct change *change, davit_status status) {
     set_state(change, DAVIT_EXPERIENCE_DEACTIVATING, 0);
 }
 
-/* Takes one step of the first instance that is to leave; false if there is none. */
-static bool deactivate(const struct change *change) {
-    struct runtime *runtime = runtime_of_change(change);
-    for (uint32_t i = runtime->worlds.count; i-- > 0;) {
-        const struct world *world = runtime->worlds.items[i];
-        struct module_instance *instance =
-            world ? LIST_FIRST(struct module_instance, &world->active_set->leaving, in_active_set)
-                  : NULL;
-        if (!instance) continue;
-        const char *name = name_text(runtime->base, instance->module->contributor.name);
-        base_trace(runtime->base, true, "deactivate", name, name);
-        instance_retreat(instance);
-        base_trace(runtime->base, false, "deactivate", name, name);
-        return true;
+/* Takes one step of the first instance that is to leave a world; false if there is none. */
+static bool deactivate_in(const struct world *world) {
+    struct module_instance *instance =
+        LIST_FIRST(struct module_instance, &world->active_set->leaving, in_active_set);
+    if (!instance) return false;
+    const char *name = name_text(world->base, instance->module->contributor.name);
+    base_trace(world->base, true, "deactivate", name, name);
+    instance_retreat(instance);
+    base_trace(world->base, false, "deactivate", name, name);
+    return true;
+}
+
+static bool deactivate(struct change *change) {
+    if (change->kind == CHANGE_SWEEP) return deactivate_in(change->world);
+    for (; change->emptied < change->jobs.count; change->emptied++) {
+        if (deactivate_in(change->jobs.items[change->jobs.count - 1 - change->emptied].world))
+            return true;
     }
     return false;
 }
@@ -221,6 +250,7 @@ static void conclude_switch(const struct change *change) {
     davit_status status = change->fault.status;
     running->failure = change->fault;
     running->loads += !status;
+    running->has_news = running->has_news || !status;
     running->progress = running->experience ? 1 : 0;
     running->state = running->experience                   ? DAVIT_EXPERIENCE_LOADED
                      : status && status != DAVIT_CANCELLED ? DAVIT_EXPERIENCE_FAILED
@@ -228,9 +258,7 @@ static void conclude_switch(const struct change *change) {
 }
 
 static void conclude_world(struct world *world) {
-    LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set) {
-        if (instance->awaits_hooks) instance_run_committed_hooks(instance);
-    }
+    NEW_INSTANCES_EACH(instance, world) instance_run_committed_hooks(instance);
     world->running->is_changing = false;
     running_announce(world);
 }
@@ -319,6 +347,5 @@ enum change_step change_step(struct change *change, uint64_t pause_timeout) {
     davit_status status = go_forwards(change);
     if (status) roll_back(change, status);
     /* A reload saves state as it registers, and a frame after that would leave the copy behind. */
-    return change->phase < PHASE_ACTIVATE && change->kind != CHANGE_RELOAD ? STEP_LOADED
-                                                                           : STEP_TAKEN;
+    return change->phase < PHASE_ACTIVATE && !reloads(change) ? STEP_LOADED : STEP_TAKEN;
 }

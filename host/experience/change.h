@@ -27,6 +27,7 @@ enum change_phase {
 
 struct change {
     struct link in_queue;
+    struct link in_switches; /* of its world, while it waits */
     enum change_kind kind;
     struct world *world; /* NULL for a reload, which is of all worlds */
     char *experience;    /* to switch to, as it was asked for; NULL for none */
@@ -37,6 +38,8 @@ struct change {
 
     enum change_phase phase;
     uint32_t delay;    /* updates left to wait */
+    uint32_t emptied;  /* jobs, from the last, whose worlds have nothing left to deactivate */
+    bool is_thorough;  /* an activation that resolves all of its world again */
     uint32_t next;     /* item of the load list, or job */
     bool is_bound;     /* the experiences' actions are in the load list */
     bool is_recorded;  /* it has begun to activate */

@@ -41,16 +41,6 @@ davit_status host_create(const davit_host_desc *desc, const davit_table *table, 
     return status;
 }
 
-/* The world with the next serial above `after`, or NULL. */
-static struct world *next_world(const davit_host *host, uint64_t after) {
-    struct world *next = NULL;
-    VEC_EACH(world, &host->runtime.worlds) {
-        if (*world && (*world)->serial > after && (!next || (*world)->serial < next->serial))
-            next = *world;
-    }
-    return next;
-}
-
 void host_update(davit_host *host) {
     host->is_working = true;
     queue_run(&host->queue, true);
@@ -60,8 +50,7 @@ void host_update(davit_host *host) {
 void host_tick_worlds(davit_host *host, double dt) {
     bool was_working = host->is_working;
     host->is_working = true;
-    for (struct world *world = next_world(host, 0); world;
-         world = next_world(host, world->serial)) {
+    WORLDS_EACH(world, &host->runtime) {
         (void)world_frame_begin(world, dt);
         world_frame_end(world);
     }
@@ -106,22 +95,19 @@ void host_remove_world(davit_host *host, struct world *world) {
     queue_cancel(&host->queue, world, true);
     (void)host_settle(host, ending_dt);
     world_end(world);
-    world->active_set->needs_sweep = true;
+    active_set_ask_sweep(world->active_set);
     (void)host_settle(host, ending_dt);
     free_world(world);
 }
 
 void host_destroy(davit_host *host) {
-    VEC_EACH(world, &host->runtime.worlds) {
-        if (*world) (*world)->in_frame = false;
-        while (*world && (*world)->locks) world_unlock(*world);
+    WORLDS_EACH(world, &host->runtime) {
+        world->in_frame = false;
+        while (world->locks) world_unlock(world);
     }
     for (;;) {
         queue_cancel(&host->queue, NULL, true);
-        struct world *newest = NULL;
-        for (struct world *world = next_world(host, 0); world;
-             world = next_world(host, world->serial))
-            newest = world;
+        struct world *newest = LIST_LAST(struct world, &host->runtime.worlds, in_runtime);
         if (!newest) break;
         host_remove_world(host, newest);
     }

@@ -1,12 +1,10 @@
 #include "experience/job.h"
 
 #include "base/names.h"
-#include "base/values.h"
 #include "extension/manager.h"
+#include "feature/action_pool.h"
 #include "feature/builtin_actions.h"
 #include "world/actor/hierarchy.h"
-
-#include <string.h>
 
 davit_status job_set_experience(struct job *job, struct experience *experience) {
     job->experience = experience;
@@ -23,20 +21,92 @@ davit_status job_add_root(struct job *job, davit_name feature) {
                     (struct requirement){.name = name_text(base, feature), .roles = ROLE_ANY});
 }
 
+static bool is_leaving(const struct module_instance *instance) {
+    return instance->module->contributor.reload_phase == RELOAD_LEAVING;
+}
+
+/* One that stays is resolved only to see its optional features, so the policy may refuse it. What
+ * is only required follows those that require it, which may want it no longer. */
+static davit_status add_if_held(struct job *job, const struct module_instance *instance,
+                                bool by_game) {
+    if ((!is_leaving(instance) && !instance->has_options) || !active_set_is_held(instance, by_game))
+        return DAVIT_OK;
+    TRY(job_add_root(job, instance->module->contributor.name));
+    job->roots.items[job->roots.count - 1].optional = !is_leaving(instance);
+    return DAVIT_OK;
+}
+
+davit_status job_keep_all(struct job *job) {
+    TRY(job_set_experience(job, job->world->running->experience));
+    LIST_EACH(const struct module_instance, instance, &job->world->active_set->present,
+              in_active_set)
+        TRY(add_if_held(job, instance, false));
+    return DAVIT_OK;
+}
+
+davit_status job_keep_held(struct job *job) {
+    LIST_EACH(const struct module_instance, instance, &job->world->active_set->present,
+              in_active_set)
+        TRY(add_if_held(job, instance, !is_leaving(instance)));
+    return DAVIT_OK;
+}
+
+static davit_status note_missed(const struct job *job, const struct requirement *wanted,
+                                uint32_t count, uint32_t first_outcome) {
+    struct features *features = job->search.features;
+    for (uint32_t i = 0; i < count; i++) {
+        if (job->resolution.outcomes.items[first_outcome + i] == OUTCOME_ABSENT)
+            TRY(map_put(features->base, &features->missed,
+                        name_lookup(features->base, wanted[i].name).key, features));
+    }
+    return DAVIT_OK;
+}
+
 davit_status job_resolve(struct job *job, struct load_list *load_list) {
     struct world *world = job->world;
     struct report report = {.base = world->base};
     unsigned roles = role_mask(world->role);
     const struct experience *near = job->experience ? job->experience : world->running->experience;
-    job->search =
-        (struct search){load_list->features, &load_list->manifests, near ? near->home : NULL};
+    job->search = (struct search){load_list->features, &load_list->manifests,
+                                  near ? near->home : NULL, job->has_contents ? NULL : world};
     TRY(features_open_catalogue(&job->search, near ? near->plugins : NULL, &job->catalogue));
     davit_status status = catalogue_resolve(job->catalogue, &report, job->roots.items,
                                             job->roots.count, roles, &job->resolution);
     if (status) return report.first.status ? fault_raise(&report.first, world->base) : status;
+    TRY(note_missed(job, job->roots.items, job->listed_count, 0));
+    VEC_EACH(resolved, &job->resolution.features)
+        TRY(note_missed(job, resolved->manifest->required, resolved->manifest->required_count,
+                        resolved->first_outcome));
     job->modules = mem_alloc(world->base, job->resolution.features.count * sizeof(void *));
     if (!job->modules) return DAVIT_NO_MEMORY;
     return load_list_add(load_list, &job->resolution, world, roles, job->modules);
+}
+
+bool job_is_outdated(const struct job *job, uint32_t index) {
+    const struct resolved *resolved = &job->resolution.features.items[index];
+    const struct module *module = job->modules[index];
+    if (!module) module = features_find(job->search.features, resolved->manifest->name);
+    if (!module || module->contributor.reload_phase != RELOAD_STEADY ||
+        module->manifest != resolved->manifest)
+        return false;
+    for (uint32_t i = 0; i < module->manifest->required_count; i++) {
+        enum requirement_outcome now = job->resolution.outcomes.items[resolved->first_outcome + i];
+        enum requirement_outcome before = module->outcomes[i];
+        /* A world of a new role adds to a module, but one that it is in already has no other way.
+         */
+        if (before ? now && now != before : now == OUTCOME_MET && instance_in(module, job->world))
+            return true;
+    }
+    return false;
+}
+
+bool job_brings_missed(const struct job *job) {
+    VEC_EACH(resolved, &job->resolution.features) {
+        davit_name name = resolved->manifest->name;
+        if (map_get(&job->search.features->missed, name.key) && !active_set_find(job->world, name))
+            return true;
+    }
+    return false;
 }
 
 /* The experience as a contributor that requires its features, for the sake of finding names. */
@@ -44,40 +114,14 @@ static davit_status list_features(struct job *job, const struct load_list *load_
                                   struct contributor *contributor) {
     struct base *base = job->world->base;
     for (uint32_t i = 0; i < job->listed_count; i++) {
-        const struct requirement *listed = &job->roots.items[i];
-        davit_name name = name_lookup(base, listed->name);
-        struct module *module = name.key ? map_get(&load_list->modules, name.key) : NULL;
-        if (!module && active_set_find(job->world, name))
-            module = features_find(load_list->features, name);
-        if (!module || !(listed->roles & module->manifest->roles & role_mask(job->world->role)))
-            continue;
+        if (job->resolution.outcomes.items[i] != OUTCOME_MET) continue;
+        davit_name name = name_lookup(base, job->roots.items[i].name);
+        struct module *module = map_get(&load_list->modules, name.key);
+        if (!module) module = features_find(load_list->features, name);
         TRY(VEC_PUSH(base, &job->contents.features, module->contributor.name));
-        TRY(VEC_PUSH(base, &contributor->required, &module->contributor));
+        TRY(VEC_PUSH(base, &contributor->links.required, &module->contributor));
     }
     return DAVIT_OK;
-}
-
-static bool says_the_same(const struct module *a, const struct module *b) {
-    const struct binding *first = &a->actions[0].binding;
-    const struct binding *second = &b->actions[0].binding;
-    if (first->type->definition.symbol != second->type->definition.symbol || !a->set != !b->set)
-        return false;
-    return (!a->set || strcmp(a->set, b->set) == 0) && values_equal(first->params, second->params);
-}
-
-/* Takes the running action that says the same out of `running`, which has NULL for those taken.
- * It looks first after the last match, so an unchanged list takes linear time. */
-static struct module *take_match(struct module **running, uint32_t count, uint32_t *from,
-                                 const struct module *module) {
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t at = (*from + i) % count;
-        struct module *match = running[at];
-        if (!match || !says_the_same(match, module)) continue;
-        running[at] = NULL;
-        *from = at + 1;
-        return match;
-    }
-    return NULL;
 }
 
 static bool holds_actors_of(const struct module *module, const struct table *table) {
@@ -98,7 +142,7 @@ static bool loses_actors(const struct module *module, const struct world *world,
         !builtin_reads_names(module->actions[0].binding.type))
         return false;
     VEC_EACH(table, &world->tables) {
-        if (!contributor_requires(experience, (*table)->class->definition.contributor) &&
+        if (!contributor_requires(experience, (*table)->class->definition.contributor, NULL) &&
             holds_actors_of(module, *table))
             return true;
     }
@@ -119,7 +163,7 @@ static bool can_stay(const struct module *running, const struct module *module) 
 
 /* Lets the action see, and keep loaded, all that the experience does. */
 static davit_status require_all(struct module *module, const struct contributor *experience) {
-    VEC_EACH(feature, &experience->required) TRY(module_require(module, module_of(*feature)));
+    VEC_EACH(feature, &experience->links.required) TRY(module_require(module, module_of(*feature)));
     return DAVIT_OK;
 }
 
@@ -140,10 +184,9 @@ static davit_status list_action(struct job *job, struct load_list *load_list, st
 }
 
 static davit_status bind_actions(struct job *job, struct load_list *load_list,
-                                 const struct viewer *viewer, struct module **running) {
+                                 const struct viewer *viewer, struct action_pool *running) {
     struct world *world = job->world;
     struct report report = {.base = world->base};
-    uint32_t from = 0;
     if (experience_find_pawn(&report, job->experience, &world->runtime->registry, viewer,
                              &job->contents.default_pawn))
         return fault_raise(&report.first, world->base);
@@ -158,8 +201,7 @@ static davit_status bind_actions(struct job *job, struct load_list *load_list,
         TRY(module_create_action(load_list->features, &binding, &listed->source, listed->lister,
                                  listed->set, load_list->reload_phase, &module));
         module->contributor.listed = (uint32_t)(listed - job->experience->actions.items) + 1;
-        struct module *match =
-            take_match(running, world->running->contents.actions.count, &from, module);
+        struct module *match = action_pool_take(running, &module->actions[0].binding, module->set);
         if (match && loses_actors(match, world, viewer->code)) match = NULL;
         TRY(list_action(job, load_list, module, match));
         if (builtin_reads_names(module->actions[0].binding.type))
@@ -178,19 +220,21 @@ davit_status job_bind(struct job *job, struct load_list *load_list) {
     struct base *base = job->world->base;
     if (!job->experience) return DAVIT_OK;
     const struct experience_contents *present = &job->world->running->contents;
-    struct module **running =
-        mem_copy(base, (void *)present->actions.items, present->actions.count * sizeof(void *));
-    if (!running) return DAVIT_NO_MEMORY;
+    struct action_pool running = {.base = base, .by_params = true};
     struct contributor contributor = {.name = job->experience->name,
                                       .reload_phase = load_list->reload_phase};
     davit_status status = list_features(job, load_list, &contributor);
+    for (uint32_t i = present->actions.count; !status && i-- > 0;) {
+        struct module *module = present->actions.items[i];
+        status = action_pool_add(&running, &module->actions[0].binding, module->set, module);
+    }
     if (!status)
         status =
             bind_actions(job, load_list,
-                         &(struct viewer){.code = &contributor, .holder = &contributor}, running);
+                         &(struct viewer){.code = &contributor, .holder = &contributor}, &running);
     sort_pointers((void *)job->actions.items, job->actions.count, runs_before, NULL);
     contributor_free(base, &contributor);
-    mem_free(base, (void *)running);
+    action_pool_free(&running);
     return status;
 }
 
@@ -198,19 +242,16 @@ static davit_status open_instance(struct job *job) {
     const struct resolution *resolution = &job->resolution;
     uint32_t feature_count = resolution->features.count;
     if (job->next >= feature_count)
-        return instance_open(job->actions.items[job->next - feature_count], job->world,
-                             &job->entering);
+        return instance_open(job->actions.items[job->next - feature_count], job->world, NULL, NULL,
+                             0, &job->entering);
 
     const struct resolved *resolved = &resolution->features.items[job->next];
     struct module *module = job->modules[job->next];
     if (!module || instance_in(module, job->world)) return DAVIT_OK;
-    TRY(instance_open(module, job->world, &job->entering));
-    for (uint32_t i = 0; i < resolved->edge_count; i++) {
-        const struct module *required =
-            job->modules[resolution->edges.items[resolved->first_edge + i]];
-        TRY(VEC_PUSH(job->world->base, &job->entering->required, required->contributor.name));
-    }
-    return DAVIT_OK;
+    const uint32_t *required =
+        resolved->edge_count ? &resolution->edges.items[resolved->first_edge] : NULL;
+    return instance_open(module, job->world, job->modules, required, resolved->edge_count,
+                         &job->entering);
 }
 
 davit_status job_advance(struct job *job) {
@@ -233,19 +274,30 @@ davit_status job_advance(struct job *job) {
 static void renew(const struct world *world, struct kept kept) {
     struct contributor *contributor = &kept.module->contributor;
     struct contributor *twin = &kept.twin->contributor;
-    const struct contributor before = *contributor;
+    const struct links before = contributor->links;
     contributor->name = twin->name;
     contributor->listed = twin->listed;
-    contributor->required = twin->required;
-    contributor->reached[0] = contributor->reached[1] = NULL;
-    twin->required = before.required;
+    contributor->links = twin->links;
+    twin->links = before;
     kept.module->actions[0].view.source = kept.twin->actions[0].view.source;
     struct module_instance *instance = instance_in(kept.module, world);
     instance->origin.home->label = kept.module->origin.home->label = contributor->name;
 }
 
+static void keep_outcomes(const struct job *job) {
+    for (uint32_t i = 0; i < job->resolution.features.count; i++) {
+        const struct resolved *resolved = &job->resolution.features.items[i];
+        struct module *module = job->modules[i];
+        for (uint32_t j = 0; module && j < resolved->manifest->required_count; j++) {
+            if (!module->outcomes[j])
+                module->outcomes[j] = job->resolution.outcomes.items[resolved->first_outcome + j];
+        }
+    }
+}
+
 void job_commit(struct job *job) {
     struct running_experience *running = job->world->running;
+    keep_outcomes(job);
     if (!job->has_contents) return;
     const struct experience_contents contents = running->contents;
     running->contents = job->contents;
@@ -253,6 +305,7 @@ void job_commit(struct job *job) {
     struct experience *before = running->experience;
     running->experience = job->experience;
     job->experience = before;
+    running_relist(job->world);
 
     VEC_EACH(kept, &job->kept) renew(job->world, *kept);
     VEC_EACH(kept, &job->kept) manager_rerank(&instance_in(kept->module, job->world)->origin);

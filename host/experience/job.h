@@ -40,8 +40,18 @@ struct jobs {
 
 davit_status job_set_experience(struct job *job, struct experience *experience);
 davit_status job_add_root(struct job *job, davit_name feature);
-/* Resolves the roots, reading only manifests, and takes in the features that are not there yet. */
+/* Adds the roots that make it go on with all that the world runs now. */
+davit_status job_keep_all(struct job *job);
+/* Adds those that make it go on with what is held by hand, beside another experience. */
+davit_status job_keep_held(struct job *job);
+/* Resolves the roots, reading only manifests, and takes in the features that are not there yet.
+ * Without contents it passes over those that are there, unless they have optional requirements. */
 davit_status job_resolve(struct job *job, struct load_list *load_list);
+/* Whether the module of a resolved feature was loaded with other optional features than it would be
+ * now. */
+bool job_is_outdated(const struct job *job, uint32_t index);
+/* Whether it brings an optional feature that others have gone without. */
+bool job_brings_missed(const struct job *job);
 /* Once its features are registered: binds the experience's actions, and takes in the new ones. */
 davit_status job_bind(struct job *job, struct load_list *load_list);
 

@@ -30,19 +30,24 @@ static void change_free(struct queue *queue, struct change *change) {
     mem_free(queue->features->base, change);
 }
 
-static void withdraw(struct queue *queue, struct change *change) {
+static void stop_waiting(struct change *change) {
     list_remove(&change->in_queue);
+    list_remove(&change->in_switches);
+}
+
+static void withdraw(struct queue *queue, struct change *change) {
+    stop_waiting(change);
     change_free(queue, change);
 }
 
 static void withdraw_noted(struct ledger *ledger, const struct note *note) {
     struct queue *queue = note->subject;
-    struct change *found = NULL;
     (void)ledger;
-    LIST_EACH(struct change, change, &queue->waiting, in_queue) {
-        if (change->serial == note->id) found = change;
+    LIST_EACH_BACK(struct change, change, &queue->waiting, in_queue) {
+        if (change->serial > note->id) continue;
+        if (change->serial == note->id) withdraw(queue, change);
+        return;
     }
-    if (found) withdraw(queue, found);
 }
 
 /* What a change asks for while it activates is taken back if it fails. */
@@ -72,6 +77,7 @@ static davit_status add(struct queue *queue, enum change_kind kind, struct world
 davit_status queue_switch(struct queue *queue, struct world *world, const char *experience) {
     struct change *change;
     TRY(add(queue, CHANGE_SWITCH, world, (davit_name){0}, &change));
+    list_append(&world->running->switches, &change->in_switches);
     change->delay = (uint32_t)(random_next(&queue->random) % (queue->load_delay + UINT64_C(1)));
     change->experience = experience ? mem_copy_text(world->base, experience) : NULL;
     if (!experience || change->experience) return DAVIT_OK;
@@ -110,6 +116,13 @@ bool queue_cancel(struct queue *queue, const struct world *world, bool all) {
     struct change *current = queue->current;
     bool found = current && current->phase < PHASE_DEACTIVATE && is_meant(current, world, all);
     if (found) current->is_cancelled = true;
+    if (world && !all) {
+        const struct link *switches = &world->running->switches;
+        found = found || !list_is_empty(switches);
+        while (!list_is_empty(switches))
+            withdraw(queue, LIST_FIRST(struct change, switches, in_switches));
+        return found;
+    }
     for (struct change *change = LIST_FIRST(struct change, &queue->waiting, in_queue), *next;
          change; change = next) {
         next = list_step(&queue->waiting, &change->in_queue, offsetof(struct change, in_queue));
@@ -123,21 +136,18 @@ bool queue_cancel(struct queue *queue, const struct world *world, bool all) {
 /* The callbacks of a change see the state of that change, whatever waits behind it. */
 davit_experience_info queue_describe(const struct queue *queue, const struct world *world) {
     davit_experience_info info = running_describe(world);
-    if (queue->is_running || (queue->current && is_meant(queue->current, world, false)))
+    if (queue->is_running || (queue->current && is_meant(queue->current, world, false)) ||
+        list_is_empty(&world->running->switches))
         return info;
-    LIST_EACH(const struct change, change, &queue->waiting, in_queue) {
-        if (!is_meant(change, world, false)) continue;
-        info.state = DAVIT_EXPERIENCE_LOADING;
-        info.progress = 0;
-    }
+    info.state = DAVIT_EXPERIENCE_LOADING;
+    info.progress = 0;
     return info;
 }
 
 static struct world *world_to_sweep(const struct queue *queue) {
-    VEC_EACH(world, &queue->features->runtime->worlds) {
-        if (*world && (*world)->active_set->needs_sweep) return *world;
-    }
-    return NULL;
+    const struct active_set *set =
+        LIST_FIRST(struct active_set, &queue->features->to_sweep, in_to_sweep);
+    return set ? set->world : NULL;
 }
 
 bool queue_is_busy(const struct queue *queue) {
@@ -152,7 +162,7 @@ static struct change *take_next(struct queue *queue) {
         return &queue->sweep;
     }
     struct change *change = LIST_FIRST(struct change, &queue->waiting, in_queue);
-    if (change) list_remove(&change->in_queue);
+    if (change) stop_waiting(change);
     return change;
 }
 

@@ -14,7 +14,7 @@ static davit_status retire(struct reload *reload, struct module *module) {
 }
 
 static bool requires_leaving(const struct module *module) {
-    VEC_EACH(required, &module->contributor.required) {
+    VEC_EACH(required, &module->contributor.links.required) {
         if ((*required)->reload_phase == RELOAD_LEAVING) return true;
     }
     return false;
@@ -32,8 +32,7 @@ static davit_status retire_dependants(struct reload *reload, const struct featur
     return DAVIT_OK;
 }
 
-static davit_status read_again(struct reload *reload, struct load_list *list,
-                               const struct module *module) {
+static davit_status read_again(struct reload *reload, const struct module *module) {
     struct base *base = module->features->base;
     struct report report = {.base = base};
     struct manifest *manifest = module->manifest;
@@ -45,21 +44,36 @@ static davit_status read_again(struct reload *reload, struct load_list *list,
         return fail(base, DAVIT_INVALID,
                     "%s: the feature is now named '%s', and a reload cannot rename it",
                     manifest->file, name_text(base, manifest->name));
-    return map_put(base, &list->manifests, manifest->name.key, manifest);
+    return DAVIT_OK;
 }
 
-static davit_status plan_world(struct load_list *list, struct jobs *jobs, struct world *world) {
-    struct job *job = NULL;
+davit_status reload_widen(struct reload *reload, struct load_list *list) {
+    if (!reload->leaving.count) return DAVIT_OK;
+    list->reload_phase = RELOAD_ARRIVING;
+    TRY(retire_dependants(reload, list->features));
+    while (reload->read < reload->leaving.count)
+        TRY(read_again(reload, reload->leaving.items[reload->read++]));
+    VEC_EACH(manifest, &reload->manifests)
+        TRY(map_put(list->features->base, &list->manifests, (*manifest)->name.key, *manifest));
+    return DAVIT_OK;
+}
+
+static bool has_leaving(const struct world *world) {
     LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
-        if (instance->module->contributor.reload_phase != RELOAD_LEAVING) continue;
-        if (!job) {
-            job = &jobs->items[jobs->count++];
-            *job = (struct job){.world = world};
-            TRY(job_set_experience(job, world->running->experience));
-        }
-        TRY(job_add_root(job, instance->module->contributor.name));
+        if (instance->module->contributor.reload_phase == RELOAD_LEAVING) return true;
     }
-    return job ? job_resolve(job, list) : DAVIT_OK;
+    return false;
+}
+
+davit_status reload_plan(struct load_list *list, struct jobs *jobs, const struct world *planned) {
+    WORLDS_EACH(world, list->features->runtime) {
+        if (world == planned || !has_leaving(world)) continue;
+        struct job *job = &jobs->items[jobs->count++];
+        *job = (struct job){.world = world};
+        TRY(job_keep_all(job));
+        TRY(job_resolve(job, list));
+    }
+    return DAVIT_OK;
 }
 
 static davit_status refuse_unloaded(const struct features *features, davit_name name) {
@@ -70,18 +84,17 @@ static davit_status refuse_unloaded(const struct features *features, davit_name 
                 nearest_hint(&nearest));
 }
 
-davit_status reload_plan(struct reload *reload, struct load_list *list, struct jobs *jobs,
-                         davit_name feature) {
-    struct features *features = list->features;
+davit_status reload_retire_feature(struct reload *reload, struct features *features,
+                                   davit_name feature) {
     struct module *module = features_find(features, feature);
-    if (!module) return refuse_unloaded(features, feature);
-    list->reload_phase = RELOAD_ARRIVING;
-    TRY(retire(reload, module));
-    TRY(retire_dependants(reload, features));
-    VEC_EACH(leaving, &reload->leaving) TRY(read_again(reload, list, *leaving));
-    TRY(VEC_RESERVE(features->base, jobs, features->runtime->worlds.count));
-    VEC_EACH(world, &features->runtime->worlds) {
-        if (*world) TRY(plan_world(list, jobs, *world));
+    return module ? retire(reload, module) : refuse_unloaded(features, feature);
+}
+
+davit_status reload_retire_outdated(struct reload *reload, const struct job *job) {
+    for (uint32_t i = 0; i < job->resolution.features.count; i++) {
+        if (job_is_outdated(job, i))
+            TRY(reload_retire_feature(reload, job->search.features,
+                                      job->resolution.features.items[i].manifest->name));
     }
     return DAVIT_OK;
 }
@@ -147,7 +160,10 @@ static void release_leaving(struct reload *reload, bool failed) {
 /* The versions that lost go first, while reload phases still tell the two apart. */
 void reload_finish(struct reload *reload, struct load_list *list, bool failed) {
     struct base *base = list->features->base;
-    if (!failed) release_leaving(reload, failed);
+    if (failed)
+        load_list_unlink(list);
+    else
+        release_leaving(reload, failed);
     VEC_EACH(item, &list->items) {
         item->module->predecessor = NULL;
         if (!failed) item->module->contributor.reload_phase = RELOAD_STEADY;

@@ -1,5 +1,8 @@
 /* What a reload adds to a change. It is a switch in every world at once, from one version of a
- * feature and its dependants to another: the old modules are LEAVING, and the new ones ARRIVING. */
+ * feature and its dependants to another: the old modules are LEAVING, and the new ones ARRIVING.
+ *
+ * A switch or an activation includes a reload if it finds that a loaded feature would now get other
+ * optional features. */
 #ifndef DAVIT_EXPERIENCE_RELOAD_H
 #define DAVIT_EXPERIENCE_RELOAD_H
 
@@ -8,12 +11,17 @@
 struct reload {
     VEC(struct module *) leaving;     /* the versions that it replaces; it holds references */
     VEC(struct manifest *) manifests; /* theirs, read again */
+    uint32_t read;                    /* how many of `leaving` those cover */
 };
 
-/* Marks the old versions, reads their manifests again, and makes a job for each world they are in.
- */
-davit_status reload_plan(struct reload *reload, struct load_list *list, struct jobs *jobs,
-                         davit_name feature);
+/* These mark old versions as leaving: a feature's, or those that a job has found outdated. */
+davit_status reload_retire_feature(struct reload *reload, struct features *features,
+                                   davit_name feature);
+davit_status reload_retire_outdated(struct reload *reload, const struct job *job);
+/* Marks their dependants too, and has an empty load list use their manifests, read again. */
+davit_status reload_widen(struct reload *reload, struct load_list *list);
+/* Adds a job for each world that an old version is in, other than `planned`, which may be NULL. */
+davit_status reload_plan(struct load_list *list, struct jobs *jobs, const struct world *planned);
 /* Marks the actions of experiences that are replaced because their type is. */
 davit_status reload_retire_actions(struct reload *reload, const struct jobs *jobs);
 

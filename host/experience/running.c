@@ -20,17 +20,23 @@ void running_free(struct world *world) {
     mem_free(world->base, running);
 }
 
+void running_relist(struct world *world) {
+    const struct experience_contents *contents = &world->running->contents;
+    active_set_suspect_all(world);
+    VEC_EACH(feature, &contents->features) active_set_find(world, *feature)->is_listed = true;
+    VEC_EACH(module, &contents->actions) instance_in(*module, world)->is_listed = true;
+}
+
 void running_sweep(struct world *world) {
-    struct experience_contents *contents = &world->running->contents;
-    if (world->ending) contents_free(world->base, contents);
-    VEC_EACH(feature, &contents->features) active_set_keep(active_set_find(world, *feature));
-    VEC_EACH(module, &contents->actions) active_set_keep(instance_in(*module, world));
+    if (world->ending) {
+        contents_free(world->base, &world->running->contents);
+        running_relist(world);
+    }
     active_set_sweep(world);
 }
 
 struct listener {
     struct entry entry;
-    int32_t priority;
     uint64_t heard; /* the load that it last heard of */
     davit_callback loaded;
     void *user;
@@ -53,29 +59,29 @@ static void tell(struct world *world, struct listener *listener) {
 davit_status running_listen(struct scope *scope, int32_t priority, davit_callback loaded,
                             void *user, davit_entry *handle) {
     struct world *world = scope->origin->world;
-    struct link *listeners = &world->running->listeners;
     struct listener *listener;
     TRY(dispatch_check(world->ledger));
     TRY(ENTRY_ADD(world->ledger, scope, &listener_kind, &listener));
-    listener->priority = priority;
     listener->loaded = loaded;
     listener->user = user;
-    struct listener *lower = NULL;
-    LIST_EACH(struct listener, other, listeners, entry.in_subject) {
-        if (!lower && other->priority < priority) lower = other;
-    }
-    if (lower)
-        list_insert_before(&lower->entry.in_subject, &listener->entry.in_subject);
-    else
-        list_append(listeners, &listener->entry.in_subject);
+    list_append(&world->running->listeners[DAVIT_PRIORITY_HIGH - priority],
+                &listener->entry.in_subject);
     entry_give(&listener->entry, handle);
-    if (!world->running->is_changing) tell(world, listener);
+    if (world->running->is_changing)
+        world->running->has_news = true;
+    else
+        tell(world, listener);
     return DAVIT_OK;
 }
 
 void running_announce(struct world *world) {
-    WALK_EACH(world->ledger, struct listener, listener, &world->running->listeners)
-        tell(world, listener);
+    struct running_experience *running = world->running;
+    if (!running->has_news) return;
+    running->has_news = false;
+    for (size_t i = 0; i < COUNT_OF(running->listeners); i++) {
+        WALK_EACH(world->ledger, struct listener, listener, &running->listeners[i])
+            tell(world, listener);
+    }
 }
 
 davit_experience_info running_describe(const struct world *world) {

@@ -21,7 +21,9 @@ struct running_experience {
     bool is_changing;
 
     uint64_t loads;
-    struct link listeners; /* in the order that they are called */
+    struct link listeners[3]; /* by priority, from high to low */
+    bool has_news;            /* some have yet to hear of the present load */
+    struct link switches;     /* the changes that wait to switch it */
 };
 
 davit_status running_create(struct world *world);
@@ -29,6 +31,8 @@ davit_status running_create(struct world *world);
 void running_free(struct world *world);
 void contents_free(struct base *base, struct experience_contents *contents);
 
+/* Tells the active set that `contents` has changed. */
+void running_relist(struct world *world);
 /* Moves to the active set's `leaving` what neither the experience nor a holder wants. */
 void running_sweep(struct world *world);
 

@@ -126,10 +126,8 @@ struct column_request *column_request_for(const struct request *request, const s
 
 static davit_status add_for_type(struct request *request, struct table *table, struct type *type,
                                  bool is_new) {
-    if (!type || !contributor_is_in(type->definition.contributor, table->world->index)) {
-        table->world->manager->has_dormant = true;
+    if (!type || !contributor_is_in(type->definition.contributor, table->world->index))
         return DAVIT_OK;
-    }
     enum reload_phase reload_phase = type->definition.contributor->reload_phase;
     if (reload_phase == RELOAD_STEADY) reload_phase = request->origin->holder->reload_phase;
     bool is_migrating = reload_phase == RELOAD_ARRIVING && table->has_successor;

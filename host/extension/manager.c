@@ -30,6 +30,7 @@ void manager_free(struct world *world) {
     }
     for (uint32_t i = 0; i < manager->needed.capacity; i++)
         mem_free(world->base, manager->needed.slots[i].value);
+    map_lists_free(world->base, &manager->by_type);
     map_free(world->base, &manager->nodes);
     map_free(world->base, &manager->needed);
     VEC_FREE(world->base, &manager->woken);
@@ -44,14 +45,12 @@ void manager_free(struct world *world) {
 
 static davit_status refresh(struct world *world) {
     struct manager *manager = world->manager;
-    manager->has_dormant = false;
     davit_status status = DAVIT_OK;
     TABLES_EACH(table, world) status = status ? status : table_match_refresh(table);
     LIST_EACH(struct request, request, &manager->requests, in_manager) {
         if (!status && !request->is_handler && !request->class)
             status = column_request_add(request, request->row.page->table, false);
     }
-    manager->has_dormant = manager->has_dormant || status;
     TABLES_EACH(table, world) {
         davit_status synced = table_sync(table, false);
         status = status ? status : synced;
@@ -103,23 +102,92 @@ static bool is_succeeded_by(const struct table *table, const struct contributor 
     return contributor->reload_phase == RELOAD_ARRIVING && twin && twin->contributor == contributor;
 }
 
-davit_status manager_enter(struct world *world, const struct contributor *contributor) {
-    if (contributor->reload_phase != RELOAD_ARRIVING && !world->manager->has_dormant)
-        return DAVIT_OK;
-    uint32_t known = world->tables.count;
-    TABLES_EACH(table, world) {
-        if (is_succeeded_by(table, contributor) && !table->has_successor)
-            TRY(column_requests_add_class(
-                table, (struct class *)definition_twin(&table->class->definition)));
+static void add_actor_requests(struct row row) {
+    LIST_EACH(const struct scope, scope, row_entries(row, ON_ACTOR_REQUESTS), entry.in_subject) {
+        struct request *request = scope->subject;
+        if (!request->is_handler)
+            manager_fault(row_world(row), column_request_add(request, row.page->table, false),
+                          NULL);
     }
-    TRY(refresh(world));
-    for (uint32_t i = 0; i < known; i++) {
-        struct table *table = world->tables.items[i];
-        if (!table->has_successor || table->is_migrated) continue;
-        table->is_migrated = true;
-        visit_extended_rows(table, handlers_greet_arriving);
+}
+
+/* What one feature's entering touches, so that the cost does not grow with the other features. */
+struct entrance {
+    struct world *world;
+    const struct contributor *contributor;
+    VEC(struct table *) tables;   /* whose classes it has new versions of */
+    VEC(struct column *) columns; /* of its types, that older requests have come to reach */
+};
+
+static davit_status enter_class(struct entrance *entrance, const struct definition *class) {
+    struct table *table = map_get(&entrance->world->table_by_key, table_key(class));
+    if (!table || !table->match || table->has_successor ||
+        !is_succeeded_by(table, entrance->contributor))
+        return DAVIT_OK;
+    TRY(VEC_PUSH(entrance->world->base, &entrance->tables, table));
+    TRY(column_requests_add_class(table, (const struct class *)class));
+    visit_extended_rows(table, add_actor_requests);
+    return table_match_refresh(table);
+}
+
+static davit_status request_in_table(struct entrance *entrance, struct request *request,
+                                     struct table *table, struct type *type) {
+    TRY(column_request_add(request, table, false));
+    struct column *column = table_column(table, type);
+    return column ? VEC_PUSH(entrance->world->base, &entrance->columns, column) : DAVIT_OK;
+}
+
+static davit_status enter_type(struct entrance *entrance, struct type *type) {
+    const struct manager *manager = entrance->world->manager;
+    const struct link *requests = map_get(&manager->by_type, type->definition.symbol->id);
+    LIST_EACH(struct request, request, requests, in_type) {
+        const struct contributor *holder = request->origin->holder;
+        if (holder == entrance->contributor || holder->reload_phase == RELOAD_LEAVING) continue;
+        if (!request->class) {
+            TRY(request_in_table(entrance, request, request->row.page->table, type));
+            continue;
+        }
+        VEC_EACH(table, &node_find(manager, request->class)->tables)
+            TRY(request_in_table(entrance, request, *table, type));
     }
     return DAVIT_OK;
+}
+
+/* Within a table, one feature's columns start in this order. */
+static bool syncs_before(const void *a, const void *b, const void *base) {
+    const struct column *first = a;
+    const struct column *second = b;
+    if (first->table != second->table) return first->table->key < second->table->key;
+    if (first->own_rank != second->own_rank) return first->own_rank < second->own_rank;
+    return name_compare(base, first->type->definition.name, second->type->definition.name) < 0;
+}
+
+static davit_status enter(struct entrance *entrance) {
+    LIST_EACH(struct definition, definition, &entrance->contributor->definitions, in_contributor) {
+        if (definition->symbol->kind == SYMBOL_CLASS) TRY(enter_class(entrance, definition));
+        if (definition->symbol->kind == SYMBOL_TYPE)
+            TRY(enter_type(entrance, (struct type *)definition));
+    }
+    VEC_EACH(table, &entrance->tables) TRY(table_sync(*table, false));
+    sort_pointers((void *)entrance->columns.items, entrance->columns.count, syncs_before,
+                  entrance->world->base);
+    VEC_EACH(column, &entrance->columns) {
+        if (column == entrance->columns.items || *column != column[-1]) TRY(column_sync(*column));
+    }
+    VEC_EACH(table, &entrance->tables) {
+        (*table)->is_migrated = true;
+        visit_extended_rows(*table, handlers_greet_arriving);
+    }
+    return DAVIT_OK;
+}
+
+davit_status manager_enter(struct world *world, const struct contributor *contributor) {
+    if (list_is_empty(&contributor->definitions)) return DAVIT_OK;
+    struct entrance entrance = {.world = world, .contributor = contributor};
+    davit_status status = enter(&entrance);
+    VEC_FREE(world->base, &entrance.tables);
+    VEC_FREE(world->base, &entrance.columns);
+    return status;
 }
 
 /* A reload has failed: the class's new version takes back the components that it gave. */
@@ -136,18 +204,15 @@ static void withdraw_successor(struct table *table) {
 
 /* The newest of the type's columns that is in the world and has column requests, or NULL. */
 static struct column *requested_column(const struct type *type, const struct world *world) {
-    LIST_EACH_BACK(struct column, column, &type->columns, in_type) {
-        if (column->table->world == world && column->requests) return column;
+    const struct link *columns = map_get(&world->columns, column_key(type));
+    LIST_EACH_BACK(struct column, column, columns, in_type) {
+        if (column->requests) return column;
     }
     return NULL;
 }
 
 static void remove_type(struct world *world, const struct type *type) {
     for (struct column *column; (column = requested_column(type, world)) != NULL;) {
-        const struct column_requests *requests = column->requests;
-        if (!list_is_empty(&requests->standing) || !list_is_empty(&requests->conditional) ||
-            !list_is_empty(&requests->personal))
-            world->manager->has_dormant = true;
         column_drop_requests(column);
         manager_fault(world, column_sync(column), type->definition.contributor);
     }

@@ -7,7 +7,7 @@
 #include "world/actor/label.h"
 
 struct request {
-    struct link in_manager;
+    struct link in_manager, in_type;
     struct scope *scope;
     struct origin *origin;
     struct link references;
@@ -105,13 +105,13 @@ struct manager {
     struct world *world;
     struct map nodes;     /* by symbol */
     struct map needed;    /* by symbol: how many handlers wait for that type */
+    struct map by_type;   /* by symbol: lists of the requests for its components */
     struct link requests; /* all of them */
     uint32_t request_count;
     VEC(void *) woken;                         /* a stack, for wake.c */
     struct waking *handlers_due, *columns_due; /* innermost first */
     bool has_held;    /* some components wait for the end of a change to be made afresh */
     bool has_skipped; /* a handler that a reload is replacing left an actor out */
-    bool has_dormant; /* some request is for a type whose feature is not in the world */
     davit_name receiver_added, receiver_removed, extension_added, extension_removed;
 };
 

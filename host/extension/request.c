@@ -20,6 +20,7 @@ static void end_request(struct ledger *ledger, struct entry *entry) {
     request->ended = true;
     list_remove(&request->in_manager);
     request->origin->world->manager->request_count--;
+    list_remove(&request->in_type);
     WALK_EACH(ledger, struct entry, reference, &request->references)
         entry_discard(ledger, reference);
     if (request->is_handler)
@@ -95,6 +96,9 @@ static davit_status open_scope(struct request *request) {
     struct scope *home = request->origin->home;
     struct link *list;
     TRY(wake_reserve(world->manager));
+    struct link *of_type = NULL;
+    if (request->type)
+        TRY(map_list_open(world->base, &world->manager->by_type, request->type->id, &of_type));
     if (request->class) {
         struct class_node *node;
         TRY(node_open(world->manager, request->class, &node));
@@ -114,6 +118,7 @@ static davit_status open_scope(struct request *request) {
     world->manager->request_count++;
     request->serial = ++world->runtime->serial;
     list_append(&world->manager->requests, &request->in_manager);
+    if (of_type) list_append(of_type, &request->in_type);
     return DAVIT_OK;
 }
 

@@ -5,11 +5,15 @@
 davit_status active_set_create(struct world *world, struct features *features) {
     world->active_set = mem_alloc(world->base, sizeof *world->active_set);
     if (!world->active_set) return DAVIT_NO_MEMORY;
-    world->active_set->features = features;
+    *world->active_set = (struct active_set){.features = features, .world = world, .revision = 1};
     return DAVIT_OK;
 }
 
 void active_set_free(struct world *world) {
+    if (!world->active_set) return;
+    list_remove(&world->active_set->in_to_sweep);
+    map_lists_free(world->base, &world->active_set->keepers);
+    VEC_FREE(world->base, &world->active_set->scratch);
     mem_free(world->base, world->active_set);
 }
 
@@ -17,22 +21,140 @@ struct module_instance *active_set_find(const struct world *world, davit_name fe
     return instance_in(features_find(world->active_set->features, feature), world);
 }
 
+/* The game's come first, since a search ends at one. */
+static davit_status keeper_add(struct active_set *set, struct keeper *keeper,
+                               struct module_instance *by, davit_name feature) {
+    struct link *list;
+    TRY(map_list_open(set->world->base, &set->keepers, feature.key, &list));
+    *keeper = (struct keeper){.by = by, .feature = feature};
+    list_append(by || list_is_empty(list) ? list : list->next, &keeper->in_feature);
+    if (by) list_append(&by->keeping, &keeper->in_keeping);
+    return DAVIT_OK;
+}
+
+static void keeper_remove(struct keeper *keeper) {
+    list_remove(&keeper->in_feature);
+    list_remove(&keeper->in_keeping);
+}
+
+/* NULL for none, as for an action, or a version that a reload has replaced. */
+static const struct link *keepers_of(const struct module_instance *instance) {
+    davit_name name = instance->module->contributor.name;
+    return active_set_find(instance->world, name) == instance
+               ? map_get(&instance->world->active_set->keepers, name.key)
+               : NULL;
+}
+
+davit_status active_set_reserve(struct world *world) {
+    return VEC_RESERVE(world->base, &world->active_set->scratch, world->active_set->count + 1);
+}
+
+void active_set_add(struct module_instance *instance) {
+    struct active_set *set = instance->world->active_set;
+    instance->serial = ++instance->world->runtime->serial;
+    set->count++;
+    list_append(&set->present, &instance->in_active_set);
+    active_set_suspect(instance);
+}
+
+davit_status active_set_keep_required(struct module_instance *instance) {
+    struct world *world = instance->world;
+    uint32_t count = instance->links.required.count;
+    if (!count) return DAVIT_OK;
+    instance->requirements = mem_alloc(world->base, count * sizeof(struct keeper));
+    if (!instance->requirements) return DAVIT_NO_MEMORY;
+    for (uint32_t i = 0; i < count; i++)
+        TRY(keeper_add(world->active_set, &instance->requirements[i], instance,
+                       instance->links.required.items[i]->name));
+    return DAVIT_OK;
+}
+
+void active_set_remove(struct module_instance *instance) {
+    struct active_set *set = instance->world->active_set;
+    while (!list_is_empty(&instance->keeping))
+        keeper_remove(LIST_FIRST(struct keeper, &instance->keeping, in_keeping));
+    mem_free(set->world->base, instance->requirements);
+    list_remove(&instance->in_active_set);
+    set->count--;
+}
+
+struct module_instance *active_set_first_new(const struct world *world) {
+    struct module_instance *first = NULL;
+    LIST_EACH_BACK(struct module_instance, instance, &world->active_set->present, in_active_set) {
+        if (instance->is_settled) break;
+        first = instance;
+    }
+    return first;
+}
+
+void active_set_suspect(struct module_instance *instance) {
+    if (instance && !instance->is_dismissed && !instance->in_suspects.next)
+        list_append(&instance->world->active_set->suspects, &instance->in_suspects);
+}
+
+void active_set_suspect_all(struct world *world) {
+    world->active_set->revision++;
+    LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set) {
+        instance->is_listed = false;
+        list_remove(&instance->in_suspects);
+        active_set_suspect(instance);
+    }
+}
+
+void active_set_ask_sweep(struct active_set *active_set) {
+    if (!active_set->in_to_sweep.next)
+        list_append(&active_set->features->to_sweep, &active_set->in_to_sweep);
+}
+
 static void end_hold(struct ledger *ledger, struct entry *entry) {
+    struct hold *hold = (struct hold *)entry;
+    struct active_set *set = hold->active_set;
+    struct module_instance *held = active_set_find(set->world, hold->keeper.feature);
     (void)ledger;
-    ((struct hold *)entry)->active_set->needs_sweep = true;
+    keeper_remove(&hold->keeper);
+    if (held && held->kept_at == set->revision) set->revision++;
+    active_set_suspect(held);
+    active_set_ask_sweep(set);
 }
 
 static davit_name hold_label(const struct entry *entry) {
-    return ((const struct hold *)entry)->feature;
+    return ((const struct hold *)entry)->keeper.feature;
 }
 
 static const struct entry_kind hold_kind = {.name = "hold", .undo = end_hold, .label = hold_label};
 
+/* NULL for a requirement. */
+static struct hold *hold_of(struct keeper *keeper) {
+    const struct module_instance *by = keeper->by;
+    bool is_requirement = by && (uintptr_t)keeper - (uintptr_t)by->requirements <
+                                    by->links.required.count * sizeof *keeper;
+    return is_requirement ? NULL : CONTAINER_OF(keeper, struct hold, keeper);
+}
+
+bool active_set_is_held(const struct module_instance *instance, bool by_game) {
+    const struct link *keepers = keepers_of(instance);
+    LIST_EACH(struct keeper, keeper, keepers, in_feature) {
+        if (by_game) return !keeper->by;
+        if (hold_of(keeper)) return true;
+    }
+    return false;
+}
+
+static bool is_hold_of(const struct hold *hold, const struct scope *scope, davit_name feature) {
+    return hold && hold->entry.kind == &hold_kind && hold->entry.scope == scope &&
+           hold->keeper.feature.key == feature.key &&
+           !(hold->entry.flags & (ENTRY_HELD | ENTRY_NOTED));
+}
+
+/* It is among the feature's keepers and the scope's entries, so the shorter list decides. */
 struct hold *hold_find(const struct scope *scope, davit_name feature) {
-    LIST_EACH(struct hold, hold, &scope->origin->world->active_set->holds, entry.in_subject) {
-        if (hold->entry.scope == scope && hold->feature.key == feature.key &&
-            !(hold->entry.flags & (ENTRY_HELD | ENTRY_NOTED)))
-            return hold;
+    const struct link *keepers = map_get(&scope->origin->world->active_set->keepers, feature.key);
+    struct keeper *keeper = LIST_FIRST(struct keeper, keepers, in_feature);
+    LIST_EACH_BACK(struct entry, entry, &scope->entries, in_scope) {
+        if (!keeper) break;
+        if (is_hold_of(hold_of(keeper), scope, feature)) return hold_of(keeper);
+        if (is_hold_of((struct hold *)entry, scope, feature)) return (struct hold *)entry;
+        keeper = list_step(keepers, &keeper->in_feature, offsetof(struct keeper, in_feature));
     }
     return NULL;
 }
@@ -40,8 +162,12 @@ struct hold *hold_find(const struct scope *scope, davit_name feature) {
 davit_status hold_add(struct scope *scope, davit_name feature, struct hold **hold) {
     struct world *world = scope->origin->world;
     TRY(ENTRY_ADD(world->ledger, scope, &hold_kind, hold));
+    if (keeper_add(world->active_set, &(*hold)->keeper,
+                   instance_in(module_of(scope->origin->holder), world), feature)) {
+        entry_discard(world->ledger, &(*hold)->entry);
+        return DAVIT_NO_MEMORY;
+    }
     (*hold)->active_set = world->active_set;
-    (*hold)->feature = feature;
     list_append(&world->active_set->holds, &(*hold)->entry.in_subject);
     return DAVIT_OK;
 }
@@ -54,8 +180,8 @@ static void name_holder(struct base *base, bool *has_others, const char *kind, d
 
 bool active_set_name_holders(const struct world *world, davit_name feature, bool has_others) {
     LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
-        VEC_EACH(required, &instance->required) {
-            if (required->key == feature.key)
+        VEC_EACH(required, &instance->links.required) {
+            if ((*required)->name.key == feature.key)
                 name_holder(world->base, &has_others, "the feature ",
                             instance->module->contributor.name);
         }
@@ -64,71 +190,103 @@ bool active_set_name_holders(const struct world *world, davit_name feature, bool
         const struct scope *scope = hold->entry.scope;
         bool has_label =
             scope->origin->holder->is_game && scope->label.key && scope != scope->origin->home;
-        if (hold->feature.key == feature.key)
+        if (hold->keeper.feature.key == feature.key)
             name_holder(world->base, &has_others, "",
                         has_label ? scope->label : scope->origin->holder->name);
     }
     return has_others;
 }
 
-void active_set_keep(struct module_instance *instance) {
-    if (!instance || instance->is_kept) return;
-    instance->is_kept = true;
-    instance->next_to_keep = NULL;
-    while (instance) {
-        struct module_instance *next = instance->next_to_keep;
-        VEC_EACH(name, &instance->required) {
-            struct module_instance *required = active_set_find(instance->world, *name);
-            if (!required || required->is_kept) continue;
-            required->is_kept = true;
-            required->next_to_keep = next;
-            next = required;
-        }
-        instance = next;
-    }
+static bool is_known_to_stay(const struct active_set *set, const struct module_instance *instance) {
+    return instance->is_listed || instance->kept_at == set->revision;
 }
 
-static void keep_held(const struct world *world) {
-    for (bool grew = true; grew;) {
-        grew = false;
-        LIST_EACH(const struct hold, hold, &world->active_set->holds, entry.in_subject) {
-            const struct module_instance *holder =
-                instance_in(module_of(hold->entry.scope->origin->holder), world);
-            struct module_instance *held = active_set_find(world, hold->feature);
-            if (!held || held->is_kept || (holder && !holder->is_kept)) continue;
-            active_set_keep(held);
-            grew = grew || holder || world->active_set->holds.next != &hold->entry.in_subject;
+static struct module_instance *visit(struct module_instance *instance,
+                                     struct module_instance *from) {
+    struct active_set *set = instance->world->active_set;
+    set->scratch.items[set->scratch.count++] = instance;
+    instance->is_visited = true;
+    instance->found_from = from;
+    instance->tried = instance->keepers = keepers_of(instance);
+    return instance;
+}
+
+/* Goes up through keepers, depth first, adding whom it visits to the scratch list. Gives the first
+ * that is sure to stay, from which `found_from` leads back down; or NULL. */
+static struct module_instance *find_kept(struct active_set *set, struct module_instance *suspect) {
+    for (struct module_instance *at = visit(suspect, NULL); at && !set->world->ending;) {
+        if (is_known_to_stay(set, at)) return at;
+        const struct keeper *keeper =
+            list_step(at->keepers, at->tried, offsetof(struct keeper, in_feature));
+        if (!keeper) {
+            at = at->found_from;
+            continue;
         }
+        if (!keeper->by) return at;
+        at->tried = &keeper->in_feature;
+        if (!keeper->by->is_visited && !keeper->by->is_dismissed) at = visit(keeper->by, at);
     }
+    return NULL;
+}
+
+static void dismiss(struct module_instance *instance) {
+    instance->is_dismissed = true;
+    list_remove(&instance->in_suspects);
+    LIST_EACH(const struct keeper, keeper, &instance->keeping, in_keeping)
+        active_set_suspect(active_set_find(instance->world, keeper->feature));
+}
+
+/* If nothing keeps the suspect, then nothing keeps those whom the search visited either. */
+static void judge(struct active_set *set, struct module_instance *suspect) {
+    uint32_t first = set->scratch.count;
+    struct module_instance *kept = find_kept(set, suspect);
+    for (uint32_t i = first; i < set->scratch.count; i++) {
+        set->scratch.items[i]->is_visited = false;
+        if (!kept) dismiss(set->scratch.items[i]);
+    }
+    if (kept) set->scratch.count = first;
+    for (; kept; kept = kept->found_from) kept->kept_at = set->revision;
 }
 
 /* An experience's actions go before any feature, and each kind goes newest first. */
-static void dismiss_unkept(struct active_set *active_set) {
-    for (int features = 0; features < 2; features++) {
-        for (struct link *at = active_set->present.previous; at && at != &active_set->present;) {
-            struct module_instance *instance =
-                CONTAINER_OF(at, struct module_instance, in_active_set);
-            at = at->previous;
-            if ((instance->module->manifest != NULL) != features) continue;
-            if (!instance->is_kept) {
-                list_remove(&instance->in_active_set);
-                list_append(&active_set->leaving, &instance->in_active_set);
-            }
-            instance->is_kept = false;
-        }
+static bool leaves_before(const void *a, const void *b, const void *context) {
+    const struct module_instance *first = a;
+    const struct module_instance *second = b;
+    (void)context;
+    if (!first->module->manifest != !second->module->manifest) return !first->module->manifest;
+    return first->serial > second->serial;
+}
+
+static void line_up_dismissed(struct active_set *set) {
+    sort_pointers((void *)set->scratch.items, set->scratch.count, leaves_before, NULL);
+    VEC_EACH(instance, &set->scratch) {
+        list_remove(&(*instance)->in_active_set);
+        list_append(&set->leaving, &(*instance)->in_active_set);
     }
+    set->scratch.count = 0;
 }
 
 void active_set_sweep(struct world *world) {
-    world->active_set->needs_sweep = false;
-    if (!world->ending) keep_held(world);
-    dismiss_unkept(world->active_set);
+    struct active_set *set = world->active_set;
+    list_remove(&set->in_to_sweep);
+    while (!list_is_empty(&set->suspects)) {
+        struct module_instance *suspect =
+            LIST_LAST(struct module_instance, &set->suspects, in_suspects);
+        list_remove(&suspect->in_suspects);
+        if (!is_known_to_stay(set, suspect)) judge(set, suspect);
+    }
+    line_up_dismissed(set);
 }
 
 void active_set_abandon(struct world *world) {
-    LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set)
-        instance->is_kept = instance->is_committed;
-    dismiss_unkept(world->active_set);
+    struct active_set *set = world->active_set;
+    LIST_EACH_BACK(struct module_instance, instance, &set->present, in_active_set) {
+        if (instance->is_committed) break;
+        instance->is_dismissed = true;
+        list_remove(&instance->in_suspects);
+        set->scratch.items[set->scratch.count++] = instance;
+    }
+    line_up_dismissed(set);
 }
 
 static bool sorts_before(const void *a, const void *b, const void *context) {

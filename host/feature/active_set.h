@@ -1,7 +1,8 @@
 /* The modules in one world, and who holds them there.
  *
- * Nothing is counted. A module stays if it can be reached from the experience or from a hold, so
- * two features that hold each other still leave. */
+ * Nothing is counted. A module stays if a path of keepers leads to it from the experience or the
+ * game, so two features that hold each other still leave. Only the suspects are looked at: those
+ * that are new, or have lost a keeper. */
 #ifndef DAVIT_FEATURE_ACTIVE_SET_H
 #define DAVIT_FEATURE_ACTIVE_SET_H
 
@@ -9,16 +10,23 @@
 
 struct active_set {
     struct features *features;
-    struct link present; /* in the order that they entered */
+    struct world *world;
+    struct link present; /* in the order that they entered, so the uncommitted are the last */
     struct link leaving; /* in the order that they are to leave */
     struct link holds;
-    bool needs_sweep; /* a hold has ended */
+    struct map keepers; /* lists, by the name of the feature that they keep */
+    struct link suspects;
+    struct link in_to_sweep;
+    struct link watchers; /* of the world's observers */
+    uint64_t revision;    /* changes when a path of keepers that a sweep found may be broken */
+    VEC(struct module_instance *) scratch; /* has room for them all */
+    uint32_t count;                        /* present or leaving */
 };
 
 struct hold {
     struct entry entry;
     struct active_set *active_set;
-    davit_name feature;
+    struct keeper keeper;
 };
 
 davit_status active_set_create(struct world *world, struct features *features);
@@ -28,6 +36,21 @@ void active_set_free(struct world *world);
 /* The instance of the loaded feature of that name, or NULL. */
 struct module_instance *active_set_find(const struct world *world, davit_name feature);
 
+/* Makes room for one more instance, so that adding it, and sweeping, cannot fail. */
+davit_status active_set_reserve(struct world *world);
+void active_set_add(struct module_instance *instance);
+/* Makes it a keeper of each feature in its `links`, until it is removed. */
+davit_status active_set_keep_required(struct module_instance *instance);
+void active_set_remove(struct module_instance *instance);
+/* The oldest of the instances that the change under way has brought, or NULL. */
+struct module_instance *active_set_first_new(const struct world *world);
+#define NEW_INSTANCES_EACH(item, world)                                                            \
+    for (struct module_instance *item = active_set_first_new(world); item;                         \
+         item = list_step(&(world)->active_set->present, &(item)->in_active_set,                   \
+                          offsetof(struct module_instance, in_active_set)))
+
+/* Whether any scope holds the instance's feature, or with `by_game` any of the game's. */
+bool active_set_is_held(const struct module_instance *instance, bool by_game);
 /* The scope's hold on a feature, or NULL if it has none or has let go. */
 struct hold *hold_find(const struct scope *scope, davit_name feature);
 davit_status hold_add(struct scope *scope, davit_name feature, struct hold **hold);
@@ -35,9 +58,13 @@ davit_status hold_add(struct scope *scope, davit_name feature, struct hold **hol
  */
 bool active_set_name_holders(const struct world *world, davit_name feature, bool has_others);
 
-/* Marks an instance, and what it requires, to stay. NULL is fine. */
-void active_set_keep(struct module_instance *instance);
-/* Moves to `leaving` what neither a mark nor a hold keeps. It needs no memory. */
+/* Has the next sweep ask whether anything keeps it. NULL is fine. */
+void active_set_suspect(struct module_instance *instance);
+/* Makes all suspects, and clears their `is_listed`. */
+void active_set_suspect_all(struct world *world);
+void active_set_ask_sweep(struct active_set *active_set);
+/* Moves to `leaving` the suspects that nothing keeps, and what only they kept. It needs no memory.
+ */
 void active_set_sweep(struct world *world);
 /* Moves to `leaving` what has not been committed. */
 void active_set_abandon(struct world *world);

@@ -58,6 +58,8 @@ void features_free(struct features *features) {
         mem_free(base, features->failures.slots[i].value);
     map_free(base, &features->failures);
     map_free(base, &features->loaded);
+    map_free(base, &features->missed);
+    folder_indexes_free(base, &features->indexes);
     VEC_FREE(base, &features->with_images);
     VEC_EACH(path, &features->paths) mem_free(base, *path);
     VEC_FREE(base, &features->paths);
@@ -135,9 +137,17 @@ static const char *refuse(void *user, const struct manifest *manifest) {
     return features->policy(features->base->user, &info);
 }
 
+/* Only optional requirements can come out otherwise than when a feature entered the world. */
+static bool is_final(void *user, const struct manifest *manifest) {
+    const struct search *search = user;
+    const struct module_instance *instance =
+        instance_in(features_find(search->features, manifest->name), search->adds_to);
+    return instance && !instance->has_options;
+}
+
 davit_status features_open_catalogue(struct search *search, const char *plugins,
                                      struct catalogue **catalogue) {
-    const struct features *features = search->features;
+    struct features *features = search->features;
     const char **paths = mem_alloc(features->base, (features->paths.count + 4) * sizeof(char *));
     if (!paths) return DAVIT_NO_MEMORY;
     size_t count = 0;
@@ -149,7 +159,10 @@ davit_status features_open_catalogue(struct search *search, const char *plugins,
                                   .offer_known = offer_known,
                                   .user = search,
                                   .paths = paths,
-                                  .refuse = features->policy ? refuse : NULL};
+                                  .refuse = features->policy ? refuse : NULL,
+                                  .is_final = search->adds_to ? is_final : NULL,
+                                  .indexes = &features->indexes,
+                                  .is_quick = search->adds_to};
     davit_status status = catalogue_open(features->base, &desc, catalogue);
     mem_free(features->base, (void *)paths);
     return status;

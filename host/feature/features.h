@@ -21,6 +21,10 @@ struct features {
     struct link modules;  /* every feature's, oldest first */
     VEC(struct module *) with_images;
     struct link observers;
+    struct link watchers; /* of the observers that are in no world */
+    struct link to_sweep; /* the active sets in which a hold has ended */
+    struct map missed;    /* by name: optional features that were ever found absent */
+    struct folder_indexes indexes;
 
     VEC(char *) paths;
     char *stock_path, *stock_plugins;
@@ -51,6 +55,9 @@ struct search {
     struct features *features;
     const struct map *preferred; /* by name: manifests that come before all others; optional */
     const char *home;            /* a feature folder to look in just before `plugins`; optional */
+    /* For adding one feature to a world, at a cost that does not grow with those there. Optional.
+     */
+    const struct world *adds_to;
 };
 
 /* Opens a catalogue of the host's folders, and of `plugins` if that is not NULL. */

@@ -1,8 +1,10 @@
 #include "feature/load_list.h"
 
 davit_status load_list_push(struct load_list *load_list, struct module *module, unsigned roles) {
-    davit_status status = VEC_PUSH(load_list->features->base, &load_list->items,
-                                   (struct load_list_item){module, roles});
+    davit_status status =
+        VEC_PUSH(load_list->features->base, &load_list->items,
+                 (struct load_list_item){module, roles, module->linked,
+                                         module->contributor.links.required.count});
     if (status) module_release(module);
     return status;
 }
@@ -30,6 +32,22 @@ static davit_status take_in(struct load_list *load_list, struct manifest *manife
     return map_put(base, &load_list->modules, manifest->name.key, *module);
 }
 
+/* Adds the requirements that worlds of other roles have not given it already. */
+static davit_status link_module(struct module *module, unsigned roles,
+                                struct module *const *modules, const struct resolution *resolution,
+                                const struct resolved *resolved) {
+    const struct links *links = &module->contributor.links;
+    davit_status status = DAVIT_OK;
+    module->linked |= 1U << roles;
+    VEC_EACH(required, &links->required) (*required)->links.visited = true;
+    for (uint32_t i = 0; i < resolved->edge_count && !status; i++) {
+        struct module *required = modules[resolution->edges.items[resolved->first_edge + i]];
+        if (!required->contributor.links.visited) status = module_require(module, required);
+    }
+    VEC_EACH(required, &links->required) (*required)->links.visited = false;
+    return status;
+}
+
 static davit_status take_in_needed(struct load_list *load_list, const struct resolution *resolution,
                                    const struct world *world, unsigned roles, const bool *needed,
                                    struct module **modules) {
@@ -38,9 +56,7 @@ static davit_status take_in_needed(struct load_list *load_list, const struct res
         modules[i] = needed[i] ? existing_module(load_list, resolved->manifest) : NULL;
         if (!needed[i] || is_present(modules[i], world)) continue;
         TRY(take_in(load_list, resolved->manifest, roles, &modules[i]));
-        for (uint32_t edge = 0; edge < resolved->edge_count; edge++)
-            TRY(module_require(modules[i],
-                               modules[resolution->edges.items[resolved->first_edge + edge]]));
+        TRY(link_module(modules[i], roles, modules, resolution, resolved));
     }
     return DAVIT_OK;
 }
@@ -61,6 +77,30 @@ davit_status load_list_add(struct load_list *load_list, const struct resolution 
     davit_status status = take_in_needed(load_list, resolution, world, roles, needed, modules);
     mem_free(base, needed);
     return status;
+}
+
+static unsigned roles_of(unsigned linked) {
+    unsigned roles = 0;
+    for (unsigned each = ROLE_SERVER; each <= ROLE_ANY; each++)
+        roles |= linked >> each & 1 ? each : 0;
+    return roles;
+}
+
+void load_list_unlink(struct load_list *load_list) {
+    bool has_narrowed = false;
+    for (uint32_t i = load_list->items.count; i-- > 0;) {
+        const struct load_list_item *item = &load_list->items.items[i];
+        if (!item->linked ||
+            (item->linked == item->module->linked &&
+             item->required_count == item->module->contributor.links.required.count))
+            continue;
+        item->module->linked = item->linked;
+        module_narrow(item->module, roles_of(item->linked), item->required_count);
+        has_narrowed = true;
+    }
+    LIST_EACH(struct module, module, has_narrowed ? &load_list->features->modules : NULL,
+              in_features)
+        links_forget(&module->contributor.links);
 }
 
 void load_list_free(struct load_list *load_list) {

@@ -7,6 +7,9 @@
 struct load_list_item {
     struct module *module; /* the load list holds a reference */
     unsigned roles;        /* of the worlds that it is to enter */
+    /* What the module had before, for a change that fails. */
+    unsigned linked;
+    uint32_t required_count;
 };
 
 struct load_list {
@@ -24,6 +27,8 @@ davit_status load_list_add(struct load_list *load_list, const struct resolution 
                            const struct world *world, unsigned roles, struct module **modules);
 /* Takes over the caller's reference, whether it succeeds or not. */
 davit_status load_list_push(struct load_list *load_list, struct module *module, unsigned roles);
+/* For a change that failed: leaves the modules that were loaded already as they were. */
+void load_list_unlink(struct load_list *load_list);
 /* Releases its modules, newest first. */
 void load_list_free(struct load_list *load_list);
 

@@ -34,16 +34,17 @@ static bool runs_before(const void *a, const void *b, const void *context) {
 
 static davit_status allocate(struct features *features, davit_name name,
                              enum reload_phase reload_phase, const struct action_source *sources,
-                             uint32_t count, struct module **made) {
+                             uint32_t count, uint32_t outcome_count, struct module **made) {
     struct ledger *ledger = &features->runtime->ledger;
     struct module *module = mem_alloc(
-        features->base, sizeof *module + count * (sizeof(struct action) + 2 * sizeof(void *)));
+        features->base,
+        sizeof *module + count * (sizeof(struct action) + 2 * sizeof(void *)) + outcome_count);
     if (!module || scope_open(ledger, ledger->root, &module_kind, &module->origin.home)) {
         mem_free(features->base, module);
         return DAVIT_NO_MEMORY;
     }
-    module->contributor =
-        (struct contributor){.name = name, .reload_phase = reload_phase, .depth = 1};
+    module->contributor = (struct contributor){
+        .name = name, .reload_phase = reload_phase, .links.id = module->origin.home->entry.id};
     module->features = features;
     module->references = 1;
     module->origin.holder = module->origin.code = &module->contributor;
@@ -52,6 +53,7 @@ static davit_status allocate(struct features *features, davit_name name,
     module->action_count = count;
     module->order = (struct action **)(void *)&module->actions[count];
     module->views = (const davit_action **)(void *)&module->order[count];
+    module->outcomes = (uint8_t *)&module->views[count];
     for (uint32_t i = 0; i < count; i++) {
         module->actions[i] = (struct action){.source = &sources[i],
                                              .phase = sources[i].phase,
@@ -69,7 +71,7 @@ static davit_status allocate(struct features *features, davit_name name,
 davit_status module_create(struct features *features, struct manifest *manifest,
                            enum reload_phase reload_phase, struct module **module) {
     TRY(allocate(features, manifest->name, reload_phase, manifest->actions, manifest->action_count,
-                 module));
+                 manifest->required_count, module));
     manifest->references++;
     (*module)->manifest = manifest;
     (*module)->predecessor = features_find(features, manifest->name);
@@ -97,7 +99,7 @@ davit_status module_create_action(struct features *features, struct binding *bin
                                   const struct action_source *source, davit_name lister,
                                   const char *set, enum reload_phase reload_phase,
                                   struct module **module) {
-    davit_status status = allocate(features, lister, reload_phase, source, 1, module);
+    davit_status status = allocate(features, lister, reload_phase, source, 1, 0, module);
     if (status) {
         binding_free(features->base, binding);
         return status;
@@ -117,16 +119,9 @@ davit_status module_create_action(struct features *features, struct binding *bin
 }
 
 davit_status module_require(struct module *module, struct module *required) {
-    /* Only one that is registered can have it already, through a world of another role. */
-    for (uint32_t i = 0;
-         module->state != DAVIT_FEATURE_INSTALLED && i < module->contributor.required.count; i++) {
-        if (module->contributor.required.items[i] == &required->contributor) return DAVIT_OK;
-    }
-    TRY(VEC_PUSH(module->features->base, &module->contributor.required, &required->contributor));
+    TRY(VEC_PUSH(module->features->base, &module->contributor.links.required,
+                 &required->contributor));
     required->references++;
-    if (module->state == DAVIT_FEATURE_INSTALLED &&
-        module->contributor.depth <= required->contributor.depth)
-        module->contributor.depth = required->contributor.depth + 1;
     return DAVIT_OK;
 }
 
@@ -272,10 +267,10 @@ davit_status module_load(struct module *module, unsigned roles) {
     return status;
 }
 
-static void unwind_actions(struct module *module, enum action_stage stage) {
+static void unwind_actions(struct module *module, enum action_stage stage, unsigned kept_roles) {
     for (uint32_t i = module->action_count; i-- > 0;) {
         struct action *action = module->order[i];
-        if (action->stage != stage) continue;
+        if (action->stage != stage || (action->roles & kept_roles)) continue;
         const davit_action_desc *desc = &action->binding.type->desc;
         void (*hook)(const davit_action *action) =
             stage == ACTION_LOADED ? desc->unloading : desc->unregistering;
@@ -286,13 +281,29 @@ static void unwind_actions(struct module *module, enum action_stage stage) {
     }
 }
 
+void module_narrow(struct module *module, unsigned roles, uint32_t required_count) {
+    struct features *features = module->features;
+    dispatch_enter(&features->runtime->ledger, "unloading of", module->contributor.name);
+    unwind_actions(module, ACTION_LOADED, roles);
+    unwind_actions(module, ACTION_REGISTERED, roles);
+    dispatch_leave(&features->runtime->ledger);
+    for (uint32_t i = 0; i < module->action_count; i++) {
+        if (module->actions[i].roles & roles) continue;
+        binding_free(features->base, &module->actions[i].binding);
+        module->actions[i].stage = ACTION_UNBOUND;
+    }
+    struct links *links = &module->contributor.links;
+    while (links->required.count > required_count)
+        module_release(module_of(links->required.items[--links->required.count]));
+}
+
 static void unload(struct module *module) {
     struct features *features = module->features;
     struct ledger *ledger = &features->runtime->ledger;
     dispatch_enter(ledger, "unloading of", module->contributor.name);
-    unwind_actions(module, ACTION_LOADED);
+    unwind_actions(module, ACTION_LOADED, 0);
     if (module->state == DAVIT_FEATURE_LOADED) set_state(module, DAVIT_FEATURE_REGISTERED);
-    unwind_actions(module, ACTION_REGISTERED);
+    unwind_actions(module, ACTION_REGISTERED, 0);
     entry_release(ledger, &module->origin.home->entry);
     if (features_find(features, module->contributor.name) == module)
         map_remove(&features->loaded, module->contributor.name.key);
@@ -318,7 +329,7 @@ void module_release(struct module *module) {
     while (module) {
         struct module *next = module->next_to_unload;
         unload(module);
-        VEC_EACH(contributor, &module->contributor.required) {
+        VEC_EACH(contributor, &module->contributor.links.required) {
             struct module *required = CONTAINER_OF(*contributor, struct module, contributor);
             if (--required->references) continue;
             required->next_to_unload = next;

@@ -34,6 +34,10 @@ struct module {
     davit_plugin plugin;
     struct origin origin; /* in no world; its home is what it registers */
 
+    uint8_t *outcomes; /* of its manifest's requirements, in any world so far; see enum
+                          requirement_outcome */
+    unsigned linked;   /* a bit for each set of roles that it has been linked for */
+
     uint32_t action_count;
     struct action **order;      /* by phase, then as listed */
     const davit_action **views; /* room to list them for observers */
@@ -56,6 +60,9 @@ davit_status module_create_action(struct features *features, struct binding *bin
 /* The last release unloads it, and releases what it requires. Only between frames. */
 void module_release(struct module *module);
 davit_status module_require(struct module *module, struct module *required);
+/* Takes back what it gained for a world of a new role: the actions that none of `roles` has, and
+ * all but its first `required_count` requirements. */
+void module_narrow(struct module *module, unsigned roles, uint32_t required_count);
 
 /* Each does what has not been done yet for worlds of these roles. What it requires comes first.
  * Registering opens the plugin; each fault goes to `report`, and the first one's status is

@@ -1,8 +1,8 @@
 #include "feature/module_instance.h"
 
 #include "base/names.h"
-#include "base/values.h"
 #include "extension/manager.h"
+#include "feature/action_pool.h"
 #include "feature/active_set.h"
 #include "feature/observer.h"
 #include "scope/journal.h"
@@ -22,56 +22,59 @@ static davit_status make_state(struct base *base, const davit_state_desc *desc,
     return old_state ? state_carry(base, old_desc, old_state, desc, *state) : DAVIT_OK;
 }
 
-static bool has_same_type(const struct action *a, const struct action *b) {
-    return a->binding.type->definition.symbol == b->binding.type->definition.symbol;
-}
-
-static bool is_unchanged(const struct action *a, const struct action *b) {
-    return has_same_type(a, b) && values_equal(a->binding.params, b->binding.params);
-}
-
-/* It looks first at the same place, so an unchanged list takes linear time. */
-static struct activation *find_unchanged(struct module_instance *old, const struct action *action,
-                                         uint32_t place) {
-    for (uint32_t i = 0; i < old->count; i++) {
-        struct activation *other = &old->activations[(place + i) % old->count];
-        if (!other->has_successor && is_unchanged(other->action, action)) return other;
+/* Pairs the actions that are left with old versions that are: unchanged ones, or any of their type.
+ */
+static davit_status pair_actions(struct module_instance *instance, struct module_instance *old,
+                                 bool unchanged) {
+    struct action_pool pool = {.base = instance->world->base, .by_params = unchanged};
+    davit_status status = DAVIT_OK;
+    for (uint32_t i = old->count; !status && i-- > 0;) {
+        struct activation *each = &old->activations[i];
+        if (unchanged) each->has_successor = false;
+        if (!each->has_successor)
+            status = action_pool_add(&pool, &each->action->binding, NULL, each);
     }
-    return NULL;
+    for (uint32_t i = 0; !status && i < instance->count; i++) {
+        struct activation *successor = &instance->activations[i];
+        if (successor->predecessor) continue;
+        successor->predecessor = action_pool_take(&pool, &successor->action->binding, NULL);
+        if (!successor->predecessor) continue;
+        successor->predecessor->has_successor = true;
+        successor->inherits_actors = unchanged && successor->action->binding.type->keeps_actors;
+    }
+    action_pool_free(&pool);
+    return status;
 }
 
-static struct activation *find_edited(struct module_instance *old, const struct action *action) {
-    for (uint32_t i = 0; i < old->count; i++) {
-        struct activation *other = &old->activations[i];
-        if (!other->has_successor && has_same_type(other->action, action)) return other;
+static davit_status link_instance(struct module_instance *instance, struct module *const *modules,
+                                  const uint32_t *required, uint32_t count) {
+    const struct manifest *manifest = instance->module->manifest;
+    instance->origin.depth = 1;
+    if (!manifest) return DAVIT_OK;
+    instance->origin.links = &instance->links;
+    instance->links.id = instance->origin.home->entry.id;
+    for (uint32_t i = 0; i < manifest->required_count; i++)
+        instance->has_options = instance->has_options || manifest->required[i].optional;
+    for (uint32_t i = 0; i < count; i++) {
+        struct module *module = modules[required[i]];
+        const struct module_instance *below = instance_in(module, instance->world);
+        TRY(VEC_PUSH(instance->world->base, &instance->links.required, &module->contributor));
+        instance->has_options = instance->has_options || below->has_options;
+        if (instance->origin.depth <= below->origin.depth)
+            instance->origin.depth = below->origin.depth + 1;
     }
-    return NULL;
-}
-
-/* Pairs each action with its old version: one that is unchanged, or else the first of its type that
- * is left over. */
-static void find_predecessors(struct module_instance *instance, struct module_instance *old) {
-    for (uint32_t i = 0; i < old->count; i++) old->activations[i].has_successor = false;
-    for (int edited = 0; edited < 2; edited++) {
-        for (uint32_t i = 0; i < instance->count; i++) {
-            struct activation *successor = &instance->activations[i];
-            if (successor->predecessor) continue;
-            successor->predecessor = edited ? find_edited(old, successor->action)
-                                            : find_unchanged(old, successor->action, i);
-            if (!successor->predecessor) continue;
-            successor->predecessor->has_successor = true;
-            successor->inherits_actors = !edited && successor->action->binding.type->keeps_actors;
-        }
-    }
+    return DAVIT_OK;
 }
 
 davit_status instance_open(struct module *module, struct world *world,
+                           struct module *const *modules, const uint32_t *required, uint32_t count,
                            struct module_instance **made) {
     struct base *base = world->base;
     if (instance_in(module, world))
         return module_blame(module, NULL,
                             fail(base, DAVIT_DUPLICATE, "it has state in this world already"));
-    TRY(VEC_EXTEND(base, &module->contributor.origins, world->index + 1));
+    TRY(contributor_reserve_origin(base, &module->contributor, world->index));
+    TRY(active_set_reserve(world));
     struct module_instance *instance =
         mem_alloc(base, sizeof *instance +
                             module->action_count * (sizeof(struct activation) + sizeof(void *)));
@@ -94,12 +97,15 @@ davit_status instance_open(struct module *module, struct world *world,
         instance->activations[instance->count++].action = module->order[i];
     }
     module->references++;
-    module->contributor.origins.items[world->index] = &instance->origin;
-    list_append(&world->active_set->present, &instance->in_active_set);
+    contributor_set_origin(&module->contributor, world->index, &instance->origin);
+    active_set_add(instance);
     *made = instance;
+    TRY(link_instance(instance, modules, required, count));
+    TRY(active_set_keep_required(instance));
 
     struct module_instance *old = instance_in(module->predecessor, world);
-    if (old) find_predecessors(instance, old);
+    if (old) TRY(pair_actions(instance, old, true));
+    if (old) TRY(pair_actions(instance, old, false));
     return module_blame(module, NULL,
                         make_state(base, &module->plugin.world_state,
                                    old ? &old->module->plugin.world_state : NULL,
@@ -209,7 +215,7 @@ static void inherit_actors(struct activation *activation) {
 }
 
 void instance_commit(struct module_instance *instance) {
-    instance->is_committed = instance->awaits_hooks = true;
+    instance->is_committed = true;
     for (uint32_t i = 0; i < instance->count; i++) {
         struct activation *activation = &instance->activations[i];
         if (activation->inherits_actors) inherit_actors(activation);
@@ -219,7 +225,7 @@ void instance_commit(struct module_instance *instance) {
 
 void instance_run_committed_hooks(struct module_instance *instance) {
     struct ledger *ledger = instance->world->ledger;
-    instance->awaits_hooks = false;
+    instance->is_settled = true;
     dispatch_enter(ledger, "commit of", instance->module->contributor.name);
     if (instance->module->plugin.on_commit)
         instance->module->plugin.on_commit(scope_handle(ledger, instance->origin.home));
@@ -261,8 +267,8 @@ static void leave(struct module_instance *instance) {
     manager_leave(world, &module->contributor);
     if (module->manifest) world_remove_carriers(world, &module->contributor);
     entry_release(world->ledger, &instance->origin.home->entry);
-    module->contributor.origins.items[world->index] = NULL;
-    list_remove(&instance->in_active_set);
+    contributor_set_origin(&module->contributor, world->index, NULL);
+    active_set_remove(instance);
     if (instance->is_announced) observers_tell_instance(instance, false);
 
     for (uint32_t i = 0; i < instance->count; i++) {
@@ -270,7 +276,7 @@ static void leave(struct module_instance *instance) {
         mem_free(world->base, activation->state);
     }
     mem_free(world->base, instance->origin.state);
-    VEC_FREE(world->base, &instance->required);
+    VEC_FREE(world->base, &instance->links.required);
     mem_free(world->base, instance);
     module_release(module);
 }

@@ -16,20 +16,37 @@ struct activation {
     bool is_active;       /* `activating` succeeded, and `deactivating` has not been called */
 };
 
+/* One reason for a feature to stay in a world: a requirement, or a hold. */
+struct keeper {
+    struct link in_feature, in_keeping;
+    struct module_instance *by; /* NULL for the game */
+    davit_name feature;
+};
+
 struct module_instance {
     struct link in_active_set;
     struct module *module;
     struct world *world;
     struct origin origin;
-    VEC(davit_name) required; /* the features that it holds in this world */
+    struct links links; /* the features that it requires in this world */
+    bool has_options;   /* it, or one of those however far down, has an optional requirement */
     const davit_action **views;
 
     bool has_entered;  /* on_activate has run */
     bool is_announced; /* all its actions have run, and observers have been told */
     bool is_committed;
-    bool awaits_hooks; /* its `committed` hooks have yet to run */
-    bool is_kept;      /* for the active set's marking */
-    struct module_instance *next_to_keep;
+    bool is_settled; /* its `committed` hooks have run */
+
+    /* Kept by the active set. */
+    uint64_t serial;
+    struct keeper *requirements; /* one for each of `links` */
+    struct link keeping;         /* those, and its holds */
+    struct link in_suspects;
+    bool is_listed; /* by the experience */
+    bool is_visited, is_dismissed;
+    uint64_t kept_at; /* the revision at which a path of keepers was found through it */
+    struct module_instance *found_from;
+    const struct link *keepers, *tried; /* during a search: its list, and how far that has got */
 
     uint32_t count, started;
     struct activation activations[]; /* in the order that they run */
@@ -41,8 +58,10 @@ static inline struct module_instance *instance_in(const struct module *module,
     return origin ? CONTAINER_OF(origin, struct module_instance, origin) : NULL;
 }
 
-/* Adds it to the world's active set. It calls no hook but those that carry state over a reload. */
+/* Adds it to the world's active set. It calls no hook but those that carry state over a reload.
+ * What a feature requires there is given as `count` indices into `modules`. */
 davit_status instance_open(struct module *module, struct world *world,
+                           struct module *const *modules, const uint32_t *required, uint32_t count,
                            struct module_instance **made);
 /* Takes one step in, until `is_announced`. The steps are recorded in the journal. */
 davit_status instance_advance(struct module_instance *instance);

@@ -11,6 +11,13 @@ struct observer {
     davit_observer observe;
 };
 
+/* An observer's place among those of its world, or of no world. */
+struct watcher {
+    struct entry entry;
+    uint64_t serial;
+};
+
+static const struct entry_kind watcher_kind = {.name = "watcher", .flags = KIND_WEIGHTLESS};
 static const struct entry_kind observer_kind = {.name = "observer", .flags = KIND_SCOPE};
 static const struct entry_kind observation_kind = {.name = "observation",
                                                    .flags = KIND_SCOPE | KIND_WEIGHTLESS};
@@ -59,7 +66,7 @@ static bool concerns(const struct observer *observer, const struct module_instan
     bool is_other_version = reload_phase != RELOAD_STEADY &&
                             origin->holder->reload_phase != RELOAD_STEADY &&
                             reload_phase != origin->holder->reload_phase;
-    return (!origin->world || origin->world == instance->world) && !is_other_version;
+    return !is_other_version;
 }
 
 static davit_status tell_instance(struct observer *observer, const struct module_instance *instance,
@@ -85,22 +92,47 @@ static davit_status tell_instance(struct observer *observer, const struct module
     return DAVIT_OK;
 }
 
-void observers_tell_instance(struct module_instance *instance, bool is_active) {
-    struct ledger *ledger = instance->world->ledger;
-    WALK_EACH(ledger, struct observer, observer, &instance->module->features->observers)
-        journal_fault(ledger, tell_instance(observer, instance, is_active),
-                      instance->module->contributor.name);
+static uint64_t next_serial(const struct entry_walk *walk) {
+    return walk->next ? CONTAINER_OF(walk->next, struct watcher, entry.in_subject)->serial
+                      : UINT64_MAX;
 }
 
-static davit_status tell_what_is_active(struct runtime *runtime, struct observer *observer) {
-    uint64_t id = observer->scope.entry.id;
-    VEC_EACH(world, &runtime->worlds) {
-        LIST_EACH(const struct module_instance, instance,
-                  *world ? &(*world)->active_set->present : NULL, in_active_set) {
-            if (instance->is_announced && observer->scope.entry.id == id)
-                TRY(tell_instance(observer, instance, true));
-        }
+/* Those of its world and those of none, together in the order that they were added. */
+void observers_tell_instance(struct module_instance *instance, bool is_active) {
+    struct ledger *ledger = instance->world->ledger;
+    struct entry_walk everywhere;
+    struct entry_walk here;
+    entry_walk_begin(ledger, &everywhere, &instance->module->features->watchers);
+    entry_walk_begin(ledger, &here, &instance->world->active_set->watchers);
+    while (everywhere.next || here.next) {
+        struct scope *scope =
+            entry_walk_next(next_serial(&here) < next_serial(&everywhere) ? &here : &everywhere)
+                ->scope;
+        if (!(scope->entry.flags & ENTRY_CLOSING))
+            journal_fault(ledger, tell_instance((struct observer *)scope, instance, is_active),
+                          instance->module->contributor.name);
     }
+    ledger->walks = everywhere.outer;
+}
+
+static davit_status tell_what_is_in(const struct world *world, struct observer *observer,
+                                    uint64_t id) {
+    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
+        if (instance->is_announced && observer->scope.entry.id == id)
+            TRY(tell_instance(observer, instance, true));
+    }
+    return DAVIT_OK;
+}
+
+static davit_status start_watching(struct features *features, struct observer *observer) {
+    struct world *own = observer->scope.origin->world;
+    uint64_t id = observer->scope.entry.id;
+    struct watcher *watcher;
+    TRY(ENTRY_ADD(&features->runtime->ledger, &observer->scope, &watcher_kind, &watcher));
+    watcher->serial = ++features->runtime->serial;
+    list_append(own ? &own->active_set->watchers : &features->watchers, &watcher->entry.in_subject);
+    if (own) return tell_what_is_in(own, observer, id);
+    WORLDS_EACH(world, features->runtime) TRY(tell_what_is_in(world, observer, id));
     return DAVIT_OK;
 }
 
@@ -116,7 +148,7 @@ davit_status observer_add(struct features *features, struct scope *scope, davit_
     opened->subject = user;
     list_append(&features->observers, &opened->entry.in_subject);
     entry_give(&opened->entry, handle);
-    davit_status status = tell_what_is_active(features->runtime, observer);
+    davit_status status = start_watching(features, observer);
     if (!status) return DAVIT_OK;
     entry_release(ledger, &opened->entry);
     if (handle) *handle = (davit_entry){0};

@@ -84,8 +84,8 @@ static int compare_contenders(const void *first, const void *second) {
 static bool are_rivals(const struct contender *a, const struct contender *b, bool only_related) {
     if (!text_compare(a->holder, b->holder)) return false;
     if (a->fingerprint == b->fingerprint && values_equal(a->operand, b->operand)) return false;
-    return !only_related || contributor_requires(a->contributor, b->contributor) ||
-           contributor_requires(b->contributor, a->contributor);
+    return !only_related || contributor_requires(a->contributor, b->contributor, NULL) ||
+           contributor_requires(b->contributor, a->contributor, NULL);
 }
 
 static const char *bare(const char *qualified) {
@@ -300,9 +300,10 @@ static davit_status review_experience(struct checker *checker,
                                       const struct experience *experience) {
     struct base *base = &checker->host->base;
     struct contributor contributor = {.name = experience->name};
-    TRY(VEC_RESERVE(base, &contributor.required, checker->load_list.items.count));
+    TRY(VEC_RESERVE(base, &contributor.links.required, checker->load_list.items.count));
     VEC_EACH(item, &checker->load_list.items)
-        contributor.required.items[contributor.required.count++] = &item->module->contributor;
+        contributor.links.required.items[contributor.links.required.count++] =
+            &item->module->contributor;
     davit_status status = bind_actions(
         checker, experience, &(struct viewer){.code = &contributor, .holder = &contributor});
     contributor_free(base, &contributor);

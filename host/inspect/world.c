@@ -101,13 +101,13 @@ void davit_inspect_holders(davit_scope world, const char *feature, davit_word_vi
         if (listed->key == key) visit(user, name_text(base, inside->running->experience->name));
     }
     LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set) {
-        VEC_EACH(required, &instance->required) {
-            if (required->key == key)
+        VEC_EACH(required, &instance->links.required) {
+            if ((*required)->name.key == key)
                 visit(user, name_text(base, instance->module->contributor.name));
         }
     }
     LIST_EACH(const struct hold, hold, &inside->active_set->holds, entry.in_subject) {
-        if (hold->feature.key == key) visit(user, inspect_holder(base, hold->entry.scope));
+        if (hold->keeper.feature.key == key) visit(user, inspect_holder(base, hold->entry.scope));
     }
 }
 

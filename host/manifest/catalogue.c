@@ -22,7 +22,9 @@ davit_status catalogue_open(struct base *base, const struct catalogue_desc *desc
     *catalogue = (struct catalogue){.base = base, .desc = *desc};
     for (const char *const *path = desc->paths; path && *path; path++) {
         if (!**path) continue;
-        struct search_dir dir = {.folder = arena_copy_text(base, &catalogue->arena, *path)};
+        struct search_dir dir = {.folder = arena_copy_text(base, &catalogue->arena, *path),
+                                 .indexes = desc->indexes,
+                                 .is_quick = desc->is_quick};
         if (dir.folder && VEC_PUSH(base, &catalogue->dirs, dir) == DAVIT_OK) continue;
         catalogue_close(catalogue);
         *result = NULL;
@@ -65,6 +67,38 @@ const char *catalogue_refusal(const struct catalogue *catalogue, const struct ma
     return catalogue->desc.refuse ? catalogue->desc.refuse(catalogue->desc.user, manifest) : NULL;
 }
 
+bool catalogue_is_final(const struct catalogue *catalogue, const struct manifest *manifest) {
+    return catalogue->desc.is_final && catalogue->desc.is_final(catalogue->desc.user, manifest);
+}
+
+bool catalogue_look_harder(struct catalogue *catalogue) {
+    if (!catalogue->desc.is_quick) return false;
+    catalogue->desc.is_quick = false;
+    VEC_EACH(dir, &catalogue->dirs) {
+        dir->is_quick = false;
+        dir->index = NULL;
+    }
+    return true;
+}
+
+static davit_status search_dirs(struct catalogue *catalogue, const char *name,
+                                struct feature_folder **found) {
+    *found = NULL;
+    for (uint32_t i = 0; !*found && *name && i < catalogue->dirs.count; i++)
+        TRY(search_dir_find(catalogue->base, &catalogue->dirs.items[i], name, found));
+    return DAVIT_OK;
+}
+
+davit_status catalogue_is_installed(struct catalogue *catalogue, const struct manifest *manifest,
+                                    bool *is_installed) {
+    *is_installed = !manifest->file || path_exists(manifest->file);
+    if (*is_installed) return DAVIT_OK;
+    struct feature_folder *moved;
+    TRY(search_dirs(catalogue, name_text(catalogue->base, manifest->name), &moved));
+    *is_installed = moved;
+    return DAVIT_OK;
+}
+
 /* Reads a broken manifest again, now that someone wants to hear what is wrong with it. */
 static davit_status read_aloud(struct report *report, bool salvages,
                                struct feature_folder *feature) {
@@ -93,10 +127,8 @@ davit_status catalogue_search(struct catalogue *catalogue, struct report *report
         *manifest = known;
         return DAVIT_OK;
     }
-    struct feature_folder *found = NULL;
-    for (uint32_t i = 0; !found && *name && i < catalogue->dirs.count; i++)
-        TRY(report_error(report, search_dir_find(base, &catalogue->dirs.items[i], name, &found),
-                         NULL));
+    struct feature_folder *found;
+    TRY(report_error(report, search_dirs(catalogue, name, &found), NULL));
     if (found && !found->manifest) TRY(read_aloud(report, catalogue->salvages, found));
     if (found) *manifest = found->manifest;
     return DAVIT_OK;

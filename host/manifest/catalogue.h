@@ -4,6 +4,7 @@
 #define DAVIT_MANIFEST_CATALOGUE_H
 
 #include "base/names.h"
+#include "manifest/folder_index.h"
 #include "manifest/manifest.h"
 
 struct catalogue;
@@ -20,6 +21,10 @@ struct catalogue_desc {
     const char *(*refuse)(void *user, const struct manifest *manifest);
     /* Offers the names that `known` has, to correct a mistyped one. Optional. */
     void (*offer_known)(void *user, struct nearest *nearest);
+    /* Whether a resolve can take a feature as it is, and leave out what it requires. Optional. */
+    bool (*is_final)(void *user, const struct manifest *manifest);
+    struct folder_indexes *indexes; /* kept from one catalogue to the next; optional */
+    bool is_quick;                  /* see folder_index_update() */
 };
 
 davit_status catalogue_open(struct base *base, const struct catalogue_desc *desc,
@@ -40,6 +45,13 @@ davit_status catalogue_find(struct catalogue *catalogue, struct report *report, 
 davit_status catalogue_search(struct catalogue *catalogue, struct report *report, const char *name,
                               struct manifest **manifest);
 davit_status catalogue_fail_unknown(struct catalogue *catalogue, const char *name);
+/* Stops being quick, for a feature that has to be found. False if it was not. */
+bool catalogue_look_harder(struct catalogue *catalogue);
+/* Whether a feature that a search gave is built in, or still on disk. One that is loaded may not
+ * be. */
+davit_status catalogue_is_installed(struct catalogue *catalogue, const struct manifest *manifest,
+                                    bool *is_installed);
+bool catalogue_is_final(const struct catalogue *catalogue, const struct manifest *manifest);
 /* For error messages: an installed feature whose manifest declares that class or type or, for a
  * qualified name, its feature if that is installed. Otherwise NULL. It may change the latest error.
  */
@@ -50,15 +62,24 @@ const char *catalogue_refusal(const struct catalogue *catalogue, const struct ma
 davit_status catalogue_list(struct catalogue *catalogue,
                             void (*visit)(void *user, const char *name), void *user);
 
+/* What came of one requirement. */
+enum requirement_outcome {
+    OUTCOME_NONE, /* the roles leave it out, or it was not looked at */
+    OUTCOME_MET,
+    OUTCOME_ABSENT /* it is optional, and not installed or refused */
+};
+
 struct resolved {
     struct manifest *manifest;
     uint32_t first_edge, edge_count; /* what it requires, in `edges` */
+    uint32_t first_outcome;          /* of its manifest's requirements, in `outcomes` */
     bool is_root;
 };
 
 struct resolution {
     VEC(struct resolved) features; /* each after all that it requires; otherwise as listed */
     VEC(uint32_t) edges;           /* indices into `features` */
+    VEC(uint8_t) outcomes;         /* the roots' come first */
     bool lacks_broken;             /* a manifest could not be read, so what it defines is unknown */
 };
 

@@ -19,6 +19,7 @@ struct descent {
     struct visit *visit;
     uint32_t next;       /* of its requirements */
     uint32_t first_edge; /* in `pending` */
+    uint32_t first_outcome;
     bool failed;
 };
 
@@ -78,14 +79,21 @@ static const char *loop_name_at(const void *user, uint32_t index) {
 
 /* Gives the feature that a requirement means, even of the wrong version; or NULL. */
 static davit_status meet(struct resolver *resolver, const struct requirement *wanted,
-                         struct visit **met) {
+                         uint8_t *outcome, struct visit **met) {
     struct base *base = resolver->base;
     if (wanted->roles && !(wanted->roles & resolver->roles)) return DAVIT_OK;
     if (davit_text_equal(wanted->name, HOST_FEATURE)) return DAVIT_OK;
     struct visit *visit = NULL;
     TRY(visit_get(resolver, wanted->name, &visit));
-    bool is_absent = visit->progress == NOT_INSTALLED || visit->progress == REFUSED;
-    if (visit->progress == LEFT_OUT || (is_absent && wanted->optional)) return DAVIT_OK;
+    if (visit->progress == NOT_INSTALLED && !wanted->optional &&
+        catalogue_look_harder(resolver->catalogue))
+        TRY(visit_fill(resolver, wanted->name, visit));
+    if (visit->progress == LEFT_OUT) return DAVIT_OK;
+    bool is_there = visit->progress != NOT_INSTALLED && visit->progress != REFUSED;
+    if (is_there && wanted->optional && visit->manifest)
+        TRY(catalogue_is_installed(resolver->catalogue, visit->manifest, &is_there));
+    *outcome = is_there ? OUTCOME_MET : OUTCOME_ABSENT;
+    if (!is_there && wanted->optional) return DAVIT_OK;
     if (visit->progress == NOT_INSTALLED)
         return catalogue_fail_unknown(resolver->catalogue, wanted->name);
     if (visit->progress == REFUSED)
@@ -104,9 +112,10 @@ static davit_status meet(struct resolver *resolver, const struct requirement *wa
 /* Reports a fault where the requirement was written, in the name of the feature that has it. Gives
  * whether that one can go on. */
 static bool meet_or_report(struct resolver *resolver, const struct manifest *asker,
-                           const struct requirement *wanted, struct visit **met) {
+                           const struct requirement *wanted, uint32_t outcome, struct visit **met) {
     *met = NULL;
-    davit_status status = meet(resolver, wanted, met);
+    davit_status status =
+        meet(resolver, wanted, &resolver->resolution->outcomes.items[outcome], met);
     struct report *report = resolver->reader.report;
     const char *outer_feature = report->feature;
     if (asker) report->feature = name_text(resolver->base, asker->name);
@@ -118,16 +127,25 @@ static bool meet_or_report(struct resolver *resolver, const struct manifest *ask
 }
 
 static davit_status enter(struct resolver *resolver, struct visit *visit) {
+    struct resolution *resolution = resolver->resolution;
+    uint32_t count = visit->manifest->required_count;
+    struct descent descent = {
+        .visit = visit,
+        .next = catalogue_is_final(resolver->catalogue, visit->manifest) ? count : 0,
+        .first_edge = resolver->pending.count,
+        .first_outcome = resolution->outcomes.count};
     visit->progress = ENTERED;
     visit->index = resolver->stack.count;
-    return VEC_PUSH(resolver->base, &resolver->stack,
-                    (struct descent){.visit = visit, .first_edge = resolver->pending.count});
+    TRY(VEC_EXTEND(resolver->base, &resolution->outcomes, descent.first_outcome + count));
+    return VEC_PUSH(resolver->base, &resolver->stack, descent);
 }
 
 static davit_status leave(struct resolver *resolver) {
     struct resolution *resolution = resolver->resolution;
     struct descent top = resolver->stack.items[--resolver->stack.count];
-    struct resolved resolved = {top.visit->manifest, resolution->edges.count, 0, false};
+    struct resolved resolved = {.manifest = top.visit->manifest,
+                                .first_edge = resolution->edges.count,
+                                .first_outcome = top.first_outcome};
     for (uint32_t i = top.first_edge; !top.failed && i < resolver->pending.count; i++) {
         struct visit *required = resolver->pending.items[i];
         top.failed = required->progress == FAILED;
@@ -147,16 +165,19 @@ static davit_status advance(struct resolver *resolver) {
     const struct manifest *manifest = top->visit->manifest;
     if (top->next == manifest->required_count) return leave(resolver);
     struct visit *met = NULL;
-    if (!meet_or_report(resolver, manifest, &manifest->required[top->next++], &met))
+    uint32_t next = top->next++;
+    if (!meet_or_report(resolver, manifest, &manifest->required[next], top->first_outcome + next,
+                        &met))
         top->failed = true;
     if (!met) return DAVIT_OK;
     TRY(VEC_PUSH(resolver->base, &resolver->pending, met));
     return met->progress == UNVISITED ? enter(resolver, met) : DAVIT_OK;
 }
 
-static davit_status resolve_root(struct resolver *resolver, const struct requirement *root) {
+static davit_status resolve_root(struct resolver *resolver, const struct requirement *roots,
+                                 uint32_t index) {
     struct visit *met = NULL;
-    if (!meet_or_report(resolver, NULL, root, &met) || !met) return DAVIT_OK;
+    if (!meet_or_report(resolver, NULL, &roots[index], index, &met) || !met) return DAVIT_OK;
     if (met->progress == UNVISITED) TRY(enter(resolver, met));
     while (resolver->stack.count && !reader_is_spent(&resolver->reader)) TRY(advance(resolver));
     if (met->progress == RESOLVED) resolver->resolution->features.items[met->index].is_root = true;
@@ -170,9 +191,10 @@ davit_status catalogue_resolve(struct catalogue *catalogue, struct report *repor
     struct resolver resolver = {
         .base = base, .catalogue = catalogue, .resolution = resolution, .roles = roles};
     reader_init(&resolver.reader, report, NULL);
-    for (uint32_t i = 0; i < root_count && !reader_is_spent(&resolver.reader); i++) {
-        if (!reader_check(&resolver.reader, NULL, resolve_root(&resolver, &roots[i]))) break;
-    }
+    bool goes_on =
+        reader_check(&resolver.reader, NULL, VEC_EXTEND(base, &resolution->outcomes, root_count));
+    for (uint32_t i = 0; goes_on && i < root_count && !reader_is_spent(&resolver.reader); i++)
+        goes_on = reader_check(&resolver.reader, NULL, resolve_root(&resolver, roots, i));
     VEC_FREE(base, &resolver.stack);
     VEC_FREE(base, &resolver.pending);
     map_free(base, &resolver.visits);
@@ -183,4 +205,5 @@ davit_status catalogue_resolve(struct catalogue *catalogue, struct report *repor
 void resolution_free(struct base *base, struct resolution *resolution) {
     VEC_FREE(base, &resolution->features);
     VEC_FREE(base, &resolution->edges);
+    VEC_FREE(base, &resolution->outcomes);
 }

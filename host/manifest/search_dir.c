@@ -52,7 +52,7 @@ static davit_status add_folder(struct base *base, struct search_dir *dir, const 
     return status;
 }
 
-/* Shelves `leaf`, or with NULL the search folder's own folder, if it has a manifest. */
+/* Adds `leaf`, or with NULL the search folder's own folder, if it has a manifest. */
 static davit_status try_folder(struct base *base, struct search_dir *dir, const char *leaf) {
     char *folder = leaf ? path_join(base, dir->folder, leaf) : path_real(base, dir->folder);
     char *file = folder ? path_join(base, folder, MANIFEST_FILE) : NULL;
@@ -85,6 +85,31 @@ davit_status search_dir_scan(struct base *base, struct search_dir *dir) {
     return status;
 }
 
+struct reading {
+    struct base *base;
+    struct search_dir *dir;
+};
+
+static davit_status read_for_index(void *user, const char *leaf, davit_name *name) {
+    const struct reading *reading = user;
+    uint32_t count = reading->dir->features.count;
+    TRY(try_folder(reading->base, reading->dir, leaf));
+    if (reading->dir->features.count > count) *name = reading->dir->features.items[count]->name;
+    return DAVIT_OK;
+}
+
+static davit_status try_indexed(struct base *base, struct search_dir *dir, const char *name) {
+    if (!dir->index)
+        TRY(folder_index_update(base, dir->indexes, dir->folder, dir->is_quick, read_for_index,
+                                &(struct reading){base, dir}, &dir->index));
+    davit_name feature = name_lookup(base, name);
+    const char *leaf = folder_index_find(dir->index, feature);
+    const struct feature_folder *known = search_dir_get(base, dir, name);
+    if (!leaf || (known && strcmp(path_leaf(known->folder), leaf) == 0)) return DAVIT_OK;
+    map_remove(&dir->by_name, feature.key);
+    return try_folder(base, dir, leaf);
+}
+
 davit_status search_dir_find(struct base *base, struct search_dir *dir, const char *name,
                              struct feature_folder **found) {
     TRY(search_dir_open(base, dir));
@@ -93,7 +118,7 @@ davit_status search_dir_find(struct base *base, struct search_dir *dir, const ch
         TRY(try_folder(base, dir, name));
     *found = search_dir_get(base, dir, name);
     if (*found && (*found)->takes_precedence) return DAVIT_OK;
-    TRY(search_dir_scan(base, dir));
+    TRY(dir->indexes && !dir->scanned ? try_indexed(base, dir, name) : search_dir_scan(base, dir));
     *found = search_dir_get(base, dir, name);
     return DAVIT_OK;
 }

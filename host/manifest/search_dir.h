@@ -2,6 +2,7 @@
 #ifndef DAVIT_MANIFEST_SEARCH_DIR_H
 #define DAVIT_MANIFEST_SEARCH_DIR_H
 
+#include "manifest/folder_index.h"
 #include "manifest/manifest.h"
 
 /* A folder that has a manifest. */
@@ -13,10 +14,13 @@ struct feature_folder {
     char folder[];
 };
 
-/* Zeroed, but for `folder`. */
+/* Zeroed, but for the first three. */
 struct search_dir {
     const char *folder;
+    struct folder_indexes *indexes; /* may be NULL */
+    bool is_quick;                  /* see folder_index_update() */
     bool opened, scanned;
+    struct folder_index *index; /* once it has been updated */
     VEC(struct feature_folder *) features;
     struct map by_name;
 };

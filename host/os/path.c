@@ -1,6 +1,7 @@
 #include "os/path.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/names.h"
 
 #include <dirent.h>
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 const char *path_leaf(const char *path) {
@@ -25,6 +27,20 @@ bool path_has_suffix(const char *path, const char *suffix) {
 bool path_is_folder(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+/* Files are dated by the coarse clock, and on some file systems only to every other second. */
+uint64_t path_stamp(const char *path) {
+    struct timespec now;
+    struct stat facts;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    if (stat(path, &facts)) return 1;
+    struct timespec changed = facts.st_ctim;
+    time_t certain = changed.tv_sec + (changed.tv_nsec ? 0 : 2);
+    if (now.tv_sec < certain || (now.tv_sec == certain && now.tv_nsec <= changed.tv_nsec)) return 0;
+    return hash_pair(hash_pair(facts.st_dev, facts.st_ino),
+                     hash_pair((uint64_t)changed.tv_sec, (uint64_t)changed.tv_nsec)) |
+           2;
 }
 
 bool path_exists(const char *path) {

@@ -10,6 +10,9 @@ const char *path_leaf(const char *path);
 bool path_has_suffix(const char *path, const char *suffix);
 bool path_is_folder(const char *path);
 bool path_exists(const char *path);
+/* Stays the same only while the file, or the folder's list of names, does. 0 if that was changed so
+ * lately that another change could go unnoticed. */
+uint64_t path_stamp(const char *path);
 
 /* These give NULL only when memory runs out. */
 char *path_join(struct base *base, const char *folder, const char *leaf);

@@ -109,7 +109,8 @@ static struct definition *viewed(const struct symbol *symbol, const struct viewe
 
 static bool sees(const struct viewer *viewer, struct contributor *from,
                  const struct contributor *contributor) {
-    if (!from->is_game || viewer->own_only) return contributor_requires(from, contributor);
+    if (!from->is_game || viewer->own_only)
+        return contributor_requires(from, contributor, viewer->world_index);
     return !viewer->world_index || contributor_origin(contributor, *viewer->world_index);
 }
 

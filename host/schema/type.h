@@ -22,7 +22,6 @@ struct type {
     VEC(struct field) fields;
     struct map by_name; /* of its fields, if it has many */
     unsigned char *defaults;
-    struct link columns; /* in all worlds, oldest first */
 
     davit_lifecycle_callback start[STEP_COUNT], stop[STEP_COUNT];
     uint32_t steps; /* a bit for each step that has to be tracked */

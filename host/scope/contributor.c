@@ -1,40 +1,76 @@
 #include "scope/contributor.h"
 
+#include "base/error.h"
 #include "base/names.h"
 
-static bool known_to_require(const struct contributor *contributor,
-                             const struct contributor *target) {
-    return contributor == target || contributor->reached[0] == target ||
-           contributor->reached[1] == target;
+#include <string.h>
+
+davit_status contributor_reserve_origin(struct base *base, struct contributor *contributor,
+                                        uint32_t world_index) {
+    uint32_t count = contributor->origins.count;
+    if (!count) contributor->first_world = world_index;
+    uint32_t first = contributor->first_world;
+    if (world_index >= first)
+        return VEC_EXTEND(base, &contributor->origins, world_index - first + 1);
+    TRY(VEC_EXTEND(base, &contributor->origins, first + count));
+    struct origin **origins = contributor->origins.items;
+    memmove((void *)(origins + first), (void *)origins, count * sizeof(void *));
+    memset((void *)origins, 0, first * sizeof(void *));
+    contributor->first_world = 0;
+    return DAVIT_OK;
 }
 
-/* Breadth first, queued through the contributors themselves, so that it needs no memory and no
- * stack. Each contributor remembers its latest answers, which keeps a long chain of features
- * linear. */
-bool contributor_requires(struct contributor *contributor, const struct contributor *target) {
-    if (target->is_game || known_to_require(contributor, target)) return true;
+static struct links *links_of(const struct contributor *contributor, const uint32_t *world_index) {
+    const struct origin *origin =
+        world_index ? contributor_origin(contributor, *world_index) : NULL;
+    return origin && origin->links ? origin->links : (struct links *)&contributor->links;
+}
+
+static bool known_to_require(const struct links *links, const struct links *target) {
+    return links == target || links->reached[0] == target || links->reached[1] == target ||
+           (links->id && target->reached_by == links->id);
+}
+
+/* Breadth first, queued through the links themselves, so that it needs no memory and no stack.
+ * Many who ask for one target stay linear, since each remembers its latest answers. So does one who
+ * asks for many: it signs all that it passes, and goes on for as far again as it had to. */
+bool contributor_requires(struct contributor *contributor, const struct contributor *target,
+                          const uint32_t *world_index) {
+    if (target->is_game) return true;
+    struct links *first = links_of(contributor, world_index);
+    const struct links *wanted = links_of(target, world_index);
+    if (known_to_require(first, wanted)) return true;
     bool found = false;
-    struct contributor *last = contributor;
-    contributor->next_to_visit = NULL;
-    for (struct contributor *at = contributor; at && !found; at = at->next_to_visit) {
+    struct links *last = first;
+    first->next_to_visit = NULL;
+    uint32_t steps_left = 1;
+    for (struct links *at = first; at && steps_left; at = at->next_to_visit) {
         VEC_EACH(required, &at->required) {
-            found = found || known_to_require(*required, target);
-            if ((*required)->visited) continue;
-            (*required)->visited = true;
-            (*required)->next_to_visit = NULL;
-            last = last->next_to_visit = *required;
+            struct links *next = links_of(*required, world_index);
+            found = found || known_to_require(next, wanted);
+            if (next->visited) continue;
+            next->visited = true;
+            next->reached_by = first->id;
+            next->next_to_visit = NULL;
+            last = last->next_to_visit = next;
         }
+        steps_left = found ? steps_left - 1 : steps_left + 1;
     }
-    for (struct contributor *at = contributor; at; at = at->next_to_visit) at->visited = false;
+    for (struct links *at = first; at; at = at->next_to_visit) at->visited = false;
     if (found) {
-        contributor->reached[1] = contributor->reached[0];
-        contributor->reached[0] = target;
+        first->reached[1] = first->reached[0];
+        first->reached[0] = wanted;
     }
     return found;
 }
 
+void links_forget(struct links *links) {
+    links->reached[0] = links->reached[1] = NULL;
+    links->reached_by = 0;
+}
+
 void contributor_free(struct base *base, struct contributor *contributor) {
-    VEC_FREE(base, &contributor->required);
+    VEC_FREE(base, &contributor->links.required);
     VEC_FREE(base, &contributor->origins);
 }
 

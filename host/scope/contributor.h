@@ -8,22 +8,29 @@
 /* During a reload two versions of a feature are alive, and each must see its own definitions. */
 enum reload_phase { RELOAD_STEADY, RELOAD_LEAVING, RELOAD_ARRIVING };
 
+/* What a contributor requires: in one world, or in all that it has been made ready for. */
+struct links {
+    VEC(struct contributor *) required;
+
+    /* For contributor_requires(). */
+    uint64_t id;         /* that no others ever have; or 0, and then it leaves no `reached_by` */
+    uint64_t reached_by; /* the latest to find that it requires this one */
+    const struct links *reached[2];
+    struct links *next_to_visit;
+    bool visited;
+};
+
 /* The game, one version of a feature, or one action of an experience. */
 struct contributor {
     davit_name name;
     enum reload_phase reload_phase;
-    uint32_t depth;  /* the longest chain of requirements below it; 0 for the game alone */
     uint32_t listed; /* where it stands among contributors of the same name */
     bool is_game;
     void *host_state;
-    VEC(struct contributor *) required;
+    struct links links;
     struct link definitions;      /* its classes, types and action types, oldest first */
     VEC(struct origin *) origins; /* its own, by world index; NULL where it is not */
-
-    /* For contributor_requires(). */
-    struct contributor *next_to_visit;
-    const struct contributor *reached[2];
-    bool visited;
+    uint32_t first_world;         /* the index that `origins` starts at */
 };
 
 /* Where a scope comes from. The scopes of one action share one, which lasts as long as `home`. */
@@ -34,14 +41,24 @@ struct origin {
     struct world *world; /* NULL if in none; opaque to this layer */
     struct scope *home;  /* the holder's outermost scope there */
     void *state;         /* the code's state for that world */
+    struct links *links; /* a feature's, in this world; otherwise NULL */
+    uint32_t depth;      /* the longest chain of requirements below it there; 0 for the game */
     uint32_t listed;     /* the action's place in the holder's list */
     bool closing; /* the holder is leaving the world, so its classes and types are not to be used */
 };
 
 static inline struct origin *contributor_origin(const struct contributor *contributor,
                                                 uint32_t world_index) {
-    return world_index < contributor->origins.count ? contributor->origins.items[world_index]
-                                                    : NULL;
+    uint32_t at = world_index - contributor->first_world;
+    return at < contributor->origins.count ? contributor->origins.items[at] : NULL;
+}
+
+davit_status contributor_reserve_origin(struct base *base, struct contributor *contributor,
+                                        uint32_t world_index);
+
+static inline void contributor_set_origin(struct contributor *contributor, uint32_t world_index,
+                                          struct origin *origin) {
+    contributor->origins.items[world_index - contributor->first_world] = origin;
 }
 
 static inline bool contributor_is_in(const struct contributor *contributor, uint32_t world_index) {
@@ -49,8 +66,12 @@ static inline bool contributor_is_in(const struct contributor *contributor, uint
     return origin && !origin->closing;
 }
 
-/* Whether `target` is `contributor`, the game, or something that it requires, directly or not. */
-bool contributor_requires(struct contributor *contributor, const struct contributor *target);
+/* Whether `target` is `contributor`, the game, or something that it requires, directly or not. With
+ * a `world_index`, only requirements that hold in that world count. */
+bool contributor_requires(struct contributor *contributor, const struct contributor *target,
+                          const uint32_t *world_index);
+/* Forgets its answers, which may have counted a requirement that is gone. */
+void links_forget(struct links *links);
 void contributor_free(struct base *base, struct contributor *contributor);
 
 enum { SPECIFIC_TO_ACTOR = 0, SPECIFIC_TO_OWN_CLASS = 1 };

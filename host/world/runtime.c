@@ -15,11 +15,10 @@ static void take_up_held(struct world *world) {
 
 static void clean_up(struct ledger *ledger) {
     struct runtime *runtime = runtime_of(ledger);
-    if (UNLIKELY(runtime->has_doomed)) {
-        runtime->has_doomed = false;
-        VEC_EACH(world, &runtime->worlds) {
-            if (*world && !(*world)->locks) take_up_held(*world);
-        }
+    while (UNLIKELY(!list_is_empty(&runtime->holding_back))) {
+        struct world *world = LIST_FIRST(struct world, &runtime->holding_back, in_holding_back);
+        list_remove(&world->in_holding_back);
+        if (!world->locks) take_up_held(world);
     }
     while (runtime->held.first) held_release_oldest(ledger, &runtime->held);
     directory_reclaim(&runtime->directory);
@@ -56,7 +55,10 @@ void runtime_free(struct runtime *runtime) {
     registry_free(&runtime->registry);
     directory_free(runtime->base, &runtime->directory);
     contributor_free(runtime->base, &runtime->game);
-    VEC_FREE(runtime->base, &runtime->worlds);
+    map_free(runtime->base, &runtime->worlds_by_name);
+    VEC_FREE(runtime->base, &runtime->free_indices);
+    map_lists_free(runtime->base, &runtime->services);
+    map_free(runtime->base, &runtime->publications);
 }
 
 static void quit(struct ledger *ledger, const struct note *note) {
@@ -83,16 +85,14 @@ davit_status world_create(struct runtime *runtime, const davit_world_desc *desc,
     TRY(name_intern(base, desc->name ? desc->name : "main", &name));
     if ((unsigned)desc->role > DAVIT_CLIENT)
         return fail(base, DAVIT_INVALID, "there is no role %u", (unsigned)desc->role);
-    uint32_t index = runtime->worlds.count;
-    for (uint32_t i = index; i-- > 0;) {
-        if (!runtime->worlds.items[i])
-            index = i;
-        else if (runtime->worlds.items[i]->name.key == name.key)
-            return fail(base, DAVIT_DUPLICATE, "there is a world named '%s' already",
-                        name_text(base, name));
-    }
-    TRY(VEC_EXTEND(base, &runtime->worlds, index + 1));
-    TRY(VEC_EXTEND(base, &runtime->game.origins, index + 1));
+    if (map_get(&runtime->worlds_by_name, name.key))
+        return fail(base, DAVIT_DUPLICATE, "there is a world named '%s' already",
+                    name_text(base, name));
+    uint32_t free_count = runtime->free_indices.count;
+    uint32_t index =
+        free_count ? runtime->free_indices.items[free_count - 1] : runtime->worlds_by_name.count;
+    TRY(VEC_RESERVE(base, &runtime->free_indices, index + 1));
+    TRY(contributor_reserve_origin(base, &runtime->game, index));
     struct world *made = mem_alloc(base, sizeof *made);
     if (!made) return DAVIT_NO_MEMORY;
     *made =
@@ -100,19 +100,20 @@ davit_status world_create(struct runtime *runtime, const davit_world_desc *desc,
                        .ledger = &runtime->ledger,
                        .base = base,
                        .index = index,
-                       .serial = ++runtime->serial,
                        .name = name,
                        .role = desc->role,
                        .flags = desc->flags,
                        .origin = {.holder = &runtime->game, .code = &runtime->game, .world = made},
                        .random = hash_mix(desc->seed)};
-    davit_status status = open_scopes(made);
-    if (status) {
+    if (map_put(base, &runtime->worlds_by_name, name.key, made) || open_scopes(made)) {
+        map_remove(&runtime->worlds_by_name, name.key);
         mem_free(base, made);
-        return status;
+        return DAVIT_NO_MEMORY;
     }
-    runtime->game.origins.items[index] = &made->origin;
-    *world = runtime->worlds.items[index] = made;
+    if (free_count) runtime->free_indices.count--;
+    contributor_set_origin(&runtime->game, index, &made->origin);
+    list_append(&runtime->worlds, &made->in_runtime);
+    *world = made;
     return DAVIT_OK;
 }
 
@@ -135,10 +136,16 @@ void world_close(struct world *world) {
 
 void world_free(struct world *world) {
     struct base *base = world->base;
-    world->runtime->worlds.items[world->index] = NULL;
-    world->runtime->game.origins.items[world->index] = NULL;
+    struct runtime *runtime = world->runtime;
+    list_remove(&world->in_runtime);
+    list_remove(&world->in_use);
+    list_remove(&world->in_holding_back);
+    map_remove(&runtime->worlds_by_name, world->name.key);
+    runtime->free_indices.items[runtime->free_indices.count++] = world->index;
+    contributor_set_origin(&runtime->game, world->index, NULL);
     settings_free(world);
     map_free(base, &world->table_by_key);
+    map_lists_free(base, &world->columns);
     VEC_FREE(base, &world->tables);
     VEC_FREE(base, &world->timers);
     VEC_FREE(base, &world->ticks);
@@ -174,9 +181,15 @@ void world_unlock(struct world *world) {
     if (--world->locks == 0) take_up_held(world);
 }
 
+void world_ask_clean_up(struct world *world) {
+    if (!world->in_holding_back.next)
+        list_append(&world->runtime->holding_back, &world->in_holding_back);
+    world->ledger->needs_cleanup = true;
+}
+
 void world_hold_back(struct world *world, struct entry *entry) {
     held_add(world->ledger, &world->held, entry);
-    world->runtime->has_doomed = world->ledger->needs_cleanup = true;
+    world_ask_clean_up(world);
 }
 
 davit_status world_release(struct ledger *ledger, struct entry *entry) {

@@ -8,59 +8,93 @@ struct published {
     davit_name name;
     uint32_t version;
     davit_service service;
+    uint64_t serial;
+    uint64_t publication; /* its key */
+    uint64_t replaced;    /* the entry that had that key, and whose release waits; or 0 */
 };
+
+static uint64_t list_key(const struct world *world, davit_name name) {
+    return (uint64_t)(world ? world->index + 1 : 0) << 32 | name.key;
+}
+
+/* A publisher is a holder in one world, or in none. Its outermost scope there stands for it. */
+static uint64_t publication_key(const struct origin *origin, davit_name name) {
+    if (origin->world) origin = contributor_origin(origin->holder, origin->world->index);
+    return origin->home->entry.id << 32 | name.key;
+}
+
+static void withdraw(struct ledger *ledger, struct entry *entry) {
+    const struct published *published = (struct published *)entry;
+    struct runtime *runtime = runtime_of(ledger);
+    void **place = map_place(&runtime->publications, published->publication);
+    if (!place || *place != published) return;
+    *place = entry_find(ledger, published->replaced);
+    if (!*place) map_remove(&runtime->publications, published->publication);
+}
 
 static davit_name service_label(const struct entry *entry) {
     return ((const struct published *)entry)->name;
 }
 
-static const struct entry_kind service_kind = {.name = "service", .label = service_label};
+static const struct entry_kind service_kind = {
+    .name = "service", .undo = withdraw, .label = service_label};
 
 davit_status service_publish(struct runtime *runtime, struct scope *scope, davit_name name,
                              uint32_t version, davit_service service, davit_entry *handle) {
-    const struct origin *origin = scope->origin;
-    LIST_EACH(const struct published, other, &runtime->services, entry.in_subject) {
-        if (other->name.key == name.key && other->origin->holder == origin->holder &&
-            other->origin->world == origin->world && !entry_is_released(&other->entry))
-            return fail(runtime->base, DAVIT_DUPLICATE, "the service '%s' is published twice",
-                        name_text(runtime->base, name));
-    }
+    struct base *base = runtime->base;
+    uint64_t publication = publication_key(scope->origin, name);
+    const struct entry *replaced = map_get(&runtime->publications, publication);
+    if (replaced && !entry_is_released(replaced))
+        return fail(base, DAVIT_DUPLICATE, "the service '%s' is published twice",
+                    name_text(base, name));
     struct published *published;
     TRY(ENTRY_ADD(&runtime->ledger, scope, &service_kind, &published));
-    published->origin = origin;
+    published->origin = scope->origin;
     published->name = name;
     published->version = version;
     published->service = service;
-    list_append(&runtime->services, &published->entry.in_subject);
+    published->serial = ++runtime->serial;
+    published->publication = publication;
+    published->replaced = replaced ? replaced->id : 0;
+    struct link *list;
+    if (map_put(base, &runtime->publications, publication, published) ||
+        map_list_open(base, &runtime->services, list_key(scope->origin->world, name), &list)) {
+        entry_release(&runtime->ledger, &published->entry);
+        return DAVIT_NO_MEMORY;
+    }
+    list_append(list, &published->entry.in_subject);
     entry_give(&published->entry, handle);
     return DAVIT_OK;
 }
 
 static bool may_use(const struct origin *user, const struct contributor *provider) {
-    if (user->code->is_game) return true;
-    return contributor_requires(user->code, provider) ||
-           contributor_requires(user->holder, provider);
+    const uint32_t *world_index = user->world ? &user->world->index : NULL;
+    return user->code->is_game || contributor_requires(user->code, provider, world_index) ||
+           contributor_requires(user->holder, provider, world_index);
 }
 
 davit_status service_find(struct runtime *runtime, const struct origin *origin, const char *name,
                           uint32_t version, davit_service *service) {
     struct base *base = runtime->base;
-    uint32_t key = name_lookup(base, name).key;
+    davit_name wanted = name_lookup(base, name);
+    const struct link *lists[] = {
+        map_get(&runtime->services, list_key(NULL, wanted)),
+        origin->world ? map_get(&runtime->services, list_key(origin->world, wanted)) : NULL};
     const struct published *found = NULL;
     const struct published *unseen = NULL;
-    LIST_EACH(const struct published, published, &runtime->services, entry.in_subject) {
-        const struct contributor *provider = published->origin->holder;
-        if (published->name.key != key ||
-            (published->origin->world && published->origin->world != origin->world))
-            continue;
-        if (!may_use(origin, provider))
-            unseen = published;
-        else if (!found)
-            found = published;
-        else if (found->origin->holder->name.key != provider->name.key)
-            return fail(base, DAVIT_AMBIGUOUS_NAME, "both '%s' and '%s' publish the service '%s'",
-                        name_text(base, found->origin->holder->name),
-                        name_text(base, provider->name), name);
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        LIST_EACH(const struct published, published, lists[i], entry.in_subject) {
+            const struct contributor *provider = published->origin->holder;
+            if (!may_use(origin, provider))
+                unseen = published;
+            else if (found && found->origin->holder->name.key != provider->name.key)
+                return fail(base, DAVIT_AMBIGUOUS_NAME,
+                            "both '%s' and '%s' publish the service '%s'",
+                            name_text(base, found->origin->holder->name),
+                            name_text(base, provider->name), name);
+            else if (!found || published->serial < found->serial)
+                found = published;
+        }
     }
     if (!found && unseen)
         return fail(base, DAVIT_MISSING_REQUIRES,

@@ -26,7 +26,11 @@ struct runtime {
     struct registry registry;
     struct directory directory;
     const struct world_hooks *hooks;
-    VEC(struct world *) worlds; /* by index; NULL where one was destroyed */
+    struct link worlds; /* oldest first */
+    struct map worlds_by_name;
+    VEC(uint32_t) free_indices; /* of destroyed worlds; it has room for those of all the others */
+    struct link in_use;         /* has every world that the game has locked or begun a frame of */
+    struct link holding_back;   /* the worlds with endings or releases to take up */
     uint32_t max_actors;
     uint64_t serial; /* counts up, to say which of two things came first */
 
@@ -35,14 +39,14 @@ struct runtime {
     struct class *actor_class, *anchor_class, *carrier_class;
     davit_name actor_ready;
 
-    struct link services;
+    struct map services;     /* lists, by world and name */
+    struct map publications; /* the same services, by publisher and name */
     struct mutex mailbox_lock;
     uintptr_t thread;         /* that the latest change ran on; under the lock */
     struct link mailbox;      /* events posted from other threads */
     struct removal *removals; /* components that are ending, innermost first */
     uint32_t constructing;    /* the dispatch depth of a running construct callback, or 0 */
     davit_actor constructed;  /* its actor */
-    bool has_doomed;          /* some world has actors whose ending was held back */
     bool should_quit;
     struct held held;     /* releases from too deep, in no world */
     struct link changing; /* the worlds that the change under way has touched */
@@ -52,8 +56,8 @@ struct world {
     struct runtime *runtime;
     struct ledger *ledger;
     struct base *base;
-    uint32_t index;
-    uint64_t serial;
+    struct link in_runtime, in_use, in_holding_back;
+    uint32_t index; /* small, and used again once it is destroyed */
     davit_name name;
     davit_role role;
     uint64_t flags;
@@ -61,6 +65,7 @@ struct world {
 
     VEC(struct table *) tables; /* oldest first */
     struct map table_by_key;
+    struct map columns; /* lists, by column_key(); oldest first */
     uint32_t actor_count;
     uint32_t
         departures; /* changes whenever a loop over rows has to look again at those it has left */
@@ -111,6 +116,8 @@ struct world {
     void (*mirror_component)(struct row row, const struct type *type);
 };
 
+#define WORLDS_EACH(item, runtime) LIST_EACH(struct world, item, &(runtime)->worlds, in_runtime)
+
 davit_status runtime_init(struct runtime *runtime, struct base *base, const davit_table *table,
                           const struct world_hooks *hooks, uint32_t max_actors);
 /* Its worlds must have been destroyed. */
@@ -150,6 +157,8 @@ static inline uint32_t world_touch(struct world *world) {
 /* The change has failed. With `is_as_it_was`, no play went on meanwhile. */
 void world_take_back(struct world *world, bool is_as_it_was);
 
+/* Has what the world holds back taken up when the outermost callback has returned. */
+void world_ask_clean_up(struct world *world);
 /* Releases it at the unlock or, without a lock, when the outermost callback has returned. */
 void world_hold_back(struct world *world, struct entry *entry);
 /* Releases for a caller: held back by a lock, or until the commit if a change did not make it. */

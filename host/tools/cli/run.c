@@ -278,7 +278,8 @@ static int run_session(struct run *run) {
     if ((status != DAVIT_OK && !awaits_repair) || (run->watches && !run->watch)) return EXIT_FOUND;
     run->console = console_open(run->session, &(struct console_desc){.out = run->call->out,
                                                                      .json = run->call->json,
-                                                                     .survives_shortage = true, .profile = run->profile,
+                                                                     .survives_shortage = true,
+                                                                     .profile = run->profile,
                                                                      .should_stop = should_stop,
                                                                      .finished = follow_changes,
                                                                      .user = run});

@@ -148,7 +148,8 @@ static void end_tree(struct row top) {
 void row_hold_back(struct row row) {
     struct world *world = row_world(row);
     mask_set(&row.page->doomed, row.index);
-    world->has_doomed = world->runtime->has_doomed = world->ledger->needs_cleanup = true;
+    world->has_doomed = true;
+    world_ask_clean_up(world);
 }
 
 /* All that it owns reads as dead at once. What was dead already has had this done. */

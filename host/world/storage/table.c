@@ -240,13 +240,17 @@ void directory_free(struct base *base, struct directory *directory) {
     VEC_FREE(base, &directory->free_numbers);
 }
 
+static uint32_t depth_of(const struct column *column) {
+    return column->origin ? column->origin->depth : 0;
+}
+
+/* The class's own first; then by feature dependency; then by name. */
 bool column_starts_before(const struct column *a, const struct column *b) {
     const struct definition *first = &a->type->definition;
     const struct definition *second = &b->type->definition;
     struct base *base = a->table->world->base;
     if (a->own_rank != b->own_rank) return a->own_rank < b->own_rank;
-    if (first->contributor->depth != second->contributor->depth)
-        return first->contributor->depth < second->contributor->depth;
+    if (depth_of(a) != depth_of(b)) return depth_of(a) < depth_of(b);
     int order = name_compare(base, first->name, second->name);
     return (order ? order : name_compare(base, first->qualified, second->qualified)) < 0;
 }
@@ -274,6 +278,8 @@ davit_status column_open(struct table *table, struct type *type, struct column *
 
     struct origin *origin = contributor_origin(type->definition.contributor, world->index);
     TRY(VEC_RESERVE(world->base, &table->columns, table->columns.count + 1));
+    struct link *of_type;
+    TRY(map_list_open(world->base, &world->columns, column_key(type), &of_type));
     struct column *opened = mem_alloc(world->base, sizeof *opened);
     if (!opened || map_put(world->base, &table->by_type, column_key(type), opened)) {
         mem_free(world->base, opened);
@@ -288,7 +294,7 @@ davit_status column_open(struct table *table, struct type *type, struct column *
                               .proxy = proxy,
                               .own_rank = UINT32_MAX};
     column_insert(table, opened);
-    list_append(&type->columns, &opened->in_type);
+    list_append(of_type, &opened->in_type);
     table->steps |= opened->steps;
     table->has_proxies = table->has_proxies || proxy;
     *column = opened;

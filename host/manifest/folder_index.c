@@ -1,0 +1,141 @@
+#include "manifest/folder_index.h"
+
+#include "base/names.h"
+#include "manifest/manifest.h"
+#include "os/path.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { QUICK_CHECKS = 64 };
+
+struct indexed {
+    const char *leaf;
+    uint64_t stamp;  /* of its manifest */
+    davit_name name; /* of its feature, or zero */
+    bool is_regular; /* the folder has that name */
+};
+
+struct folder_index {
+    uint64_t stamp;
+    struct listing listing;
+    VEC(struct indexed) folders; /* as listed */
+    uint32_t next;               /* for a quick update to look at */
+
+    bool is_derived; /* these two are up to date with `folders` */
+    struct map by_name;
+    VEC(struct indexed *) irregular;
+    char folder[];
+};
+
+struct update {
+    struct base *base;
+    struct folder_index *index;
+    folder_reader read;
+    void *user;
+};
+
+static davit_status check(const struct update *update, struct indexed *folder) {
+    char file[PATH_MAX];
+    (void)snprintf(file, sizeof file, "%s/%s/" MANIFEST_FILE, update->index->folder, folder->leaf);
+    uint64_t stamp = path_stamp(file);
+    if (stamp && stamp == folder->stamp) return DAVIT_OK;
+    davit_name name = {0};
+    TRY(update->read(update->user, folder->leaf, &name));
+    if (name.key != folder->name.key) update->index->is_derived = false;
+    *folder = (struct indexed){folder->leaf, stamp, name,
+                               davit_text_equal(name_text(update->base, name), folder->leaf)};
+    return DAVIT_OK;
+}
+
+/* Keeps what it knows of the folders that are still there. Both lists are in strcmp()'s order. */
+static davit_status list_again(struct base *base, struct folder_index *index) {
+    struct folder_index next = {0};
+    TRY(folder_list(base, index->folder, &next.listing));
+    if (VEC_RESERVE(base, &next.folders, next.listing.names.count)) {
+        listing_free(base, &next.listing);
+        return DAVIT_NO_MEMORY;
+    }
+    uint32_t at = 0;
+    VEC_EACH(leaf, &next.listing.names) {
+        if (**leaf == '.') continue;
+        const struct indexed *old = index->folders.items;
+        while (at < index->folders.count && strcmp(old[at].leaf, *leaf) < 0) at++;
+        bool is_known = at < index->folders.count && strcmp(old[at].leaf, *leaf) == 0;
+        struct indexed folder = is_known ? old[at] : (struct indexed){0};
+        folder.leaf = *leaf;
+        next.folders.items[next.folders.count++] = folder;
+    }
+    listing_free(base, &index->listing);
+    VEC_FREE(base, &index->folders);
+    index->listing = next.listing;
+    index->folders = next.folders;
+    index->is_derived = false;
+    return DAVIT_OK;
+}
+
+static davit_status derive(struct base *base, struct folder_index *index) {
+    map_free(base, &index->by_name);
+    index->irregular.count = 0;
+    VEC_EACH(folder, &index->folders) {
+        if (!folder->is_regular) TRY(VEC_PUSH(base, &index->irregular, folder));
+        const struct indexed *rival = map_get(&index->by_name, folder->name.key);
+        if (folder->name.key && (!rival || (folder->is_regular && !rival->is_regular)))
+            TRY(map_put(base, &index->by_name, folder->name.key, folder));
+    }
+    index->is_derived = true;
+    return DAVIT_OK;
+}
+
+static davit_status open_index(struct base *base, struct folder_indexes *indexes,
+                               const char *folder, struct folder_index **result) {
+    VEC_EACH(index, &indexes->all) {
+        *result = *index;
+        if (strcmp((*index)->folder, folder) == 0) return DAVIT_OK;
+    }
+    TRY(VEC_RESERVE(base, &indexes->all, indexes->all.count + 1));
+    *result = mem_alloc(base, sizeof **result + strlen(folder) + 1);
+    if (!*result) return DAVIT_NO_MEMORY;
+    memcpy((*result)->folder, folder, strlen(folder) + 1);
+    indexes->all.items[indexes->all.count++] = *result;
+    return DAVIT_OK;
+}
+
+davit_status folder_index_update(struct base *base, struct folder_indexes *indexes,
+                                 const char *folder, bool is_quick, folder_reader read, void *user,
+                                 struct folder_index **result) {
+    struct folder_index *index;
+    TRY(open_index(base, indexes, folder, &index));
+    const struct update update = {base, index, read, user};
+    uint64_t stamp = path_stamp(folder);
+    if (!stamp || stamp != index->stamp) TRY(list_again(base, index));
+    index->stamp = stamp;
+
+    uint32_t count = index->folders.count;
+    if (is_quick && index->is_derived && count > QUICK_CHECKS) {
+        VEC_EACH(irregular, &index->irregular) TRY(check(&update, *irregular));
+        for (int i = 0; i < QUICK_CHECKS; i++)
+            TRY(check(&update, &index->folders.items[index->next++ % count]));
+    } else {
+        VEC_EACH(each, &index->folders) TRY(check(&update, each));
+    }
+    if (!index->is_derived) TRY(derive(base, index));
+    *result = index;
+    return DAVIT_OK;
+}
+
+const char *folder_index_find(const struct folder_index *index, davit_name feature) {
+    const struct indexed *found = index->is_derived ? map_get(&index->by_name, feature.key) : NULL;
+    return found ? found->leaf : NULL;
+}
+
+void folder_indexes_free(struct base *base, struct folder_indexes *indexes) {
+    VEC_EACH(index, &indexes->all) {
+        listing_free(base, &(*index)->listing);
+        VEC_FREE(base, &(*index)->folders);
+        map_free(base, &(*index)->by_name);
+        VEC_FREE(base, &(*index)->irregular);
+        mem_free(base, *index);
+    }
+    VEC_FREE(base, &indexes->all);
+}
