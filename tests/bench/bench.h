@@ -48,6 +48,12 @@ extern const struct side entt_activate, entt_deactivate, entt_attach, entt_spawn
 extern const struct side bare_fill, bare_tick, bare_reload;
 extern const struct side among_many, among_few, switch_many, switch_few, spawn_requested,
     spawn_unrequested, load_many, load_few, staged_load, soak_rate;
+extern const struct side reload_fan_many, reload_fan_few, reload_kinds_many, reload_kinds_few,
+    reload_fails_many, reload_fails_few, held_many, held_few, held_queued_many, held_queued_few,
+    held_chain_many, held_chain_few, holders_many, holders_few, list_many, list_few, optional_many,
+    optional_few, services_many, services_few, providers_many, providers_few, worlds_many,
+    worlds_few, world_services_many, world_services_few, load_listeners_many, load_listeners_few,
+    actions_many, actions_few;
 
 #ifdef __cplusplus
 }
