@@ -24,10 +24,11 @@ static const char *name_of(const struct queue *queue, const struct change *chang
                                  : categories[change->kind];
 }
 
-static void change_free(struct queue *queue, struct change *change) {
-    if (change == &queue->sweep) return;
-    mem_free(queue->features->base, change->experience);
-    mem_free(queue->features->base, change);
+static void change_free(struct change *change) {
+    struct base *base = change->load_list.features->base;
+    if (change->kind == CHANGE_SWEEP) return;
+    mem_free(base, change->experience);
+    mem_free(base, change);
 }
 
 static void stop_waiting(struct change *change) {
@@ -35,9 +36,9 @@ static void stop_waiting(struct change *change) {
     list_remove(&change->in_switches);
 }
 
-static void withdraw(struct queue *queue, struct change *change) {
+static void withdraw(struct change *change) {
     stop_waiting(change);
-    change_free(queue, change);
+    change_free(change);
 }
 
 static void withdraw_noted(struct ledger *ledger, const struct note *note) {
@@ -45,7 +46,7 @@ static void withdraw_noted(struct ledger *ledger, const struct note *note) {
     (void)ledger;
     LIST_EACH_BACK(struct change, change, &queue->waiting, in_queue) {
         if (change->serial > note->id) continue;
-        if (change->serial == note->id) withdraw(queue, change);
+        if (change->serial == note->id) withdraw(change);
         return;
     }
 }
@@ -81,7 +82,7 @@ davit_status queue_switch(struct queue *queue, struct world *world, const char *
     change->delay = (uint32_t)(random_next(&queue->random) % (queue->load_delay + UINT64_C(1)));
     change->experience = experience ? mem_copy_text(world->base, experience) : NULL;
     if (!experience || change->experience) return DAVIT_OK;
-    withdraw(queue, change);
+    withdraw(change);
     return DAVIT_NO_MEMORY;
 }
 
@@ -94,7 +95,7 @@ davit_status queue_activate(struct queue *queue, struct scope *scope, const char
     TRY(add(queue, CHANGE_ACTIVATE, scope->origin->world, name, &change));
     davit_status status = hold_add(scope, name, &hold);
     if (status)
-        withdraw(queue, change);
+        withdraw(change);
     else
         change->hold = hold->entry.id;
     return status;
@@ -112,22 +113,38 @@ static bool is_meant(const struct change *change, const struct world *world, boo
            (!world || (change->world == world && (all || change->kind == CHANGE_SWITCH)));
 }
 
-bool queue_cancel(struct queue *queue, const struct world *world, bool all) {
+/* Those of the world in `subject` that were asked for before `id`. */
+static void withdraw_switches(struct ledger *ledger, const struct note *note) {
+    const struct link *switches = &((struct world *)note->subject)->running->switches;
+    (void)ledger;
+    for (struct change *oldest; (oldest = LIST_FIRST(struct change, switches, in_switches)) &&
+                                oldest->serial <= note->id;) {
+        withdraw(oldest);
+    }
+}
+
+/* Inside a change that goes on, it waits for the commit. */
+static bool cancel_switches(struct world *world, bool cancels_current) {
+    struct note note = {
+        .commit = withdraw_switches, .subject = world, .id = world->runtime->serial};
+    if (list_is_empty(&world->running->switches)) return cancels_current;
+    if (world->ledger->recording && !cancels_current)
+        journal_note_removal(world->ledger, note);
+    else
+        withdraw_switches(world->ledger, &note);
+    return true;
+}
+
+bool queue_cancel(struct queue *queue, struct world *world, bool all) {
     struct change *current = queue->current;
     bool found = current && current->phase < PHASE_DEACTIVATE && is_meant(current, world, all);
     if (found) current->is_cancelled = true;
-    if (world && !all) {
-        const struct link *switches = &world->running->switches;
-        found = found || !list_is_empty(switches);
-        while (!list_is_empty(switches))
-            withdraw(queue, LIST_FIRST(struct change, switches, in_switches));
-        return found;
-    }
+    if (world && !all) return cancel_switches(world, found);
     for (struct change *change = LIST_FIRST(struct change, &queue->waiting, in_queue), *next;
          change; change = next) {
         next = list_step(&queue->waiting, &change->in_queue, offsetof(struct change, in_queue));
         if (!is_meant(change, world, all)) continue;
-        withdraw(queue, change);
+        withdraw(change);
         found = true;
     }
     return found;
@@ -197,7 +214,7 @@ enum change_step queue_run(struct queue *queue, bool keeps_budget) {
         if (step != STEP_DONE) return step;
         if (!queue->first_failure.status && queue->current->fault.status)
             queue->first_failure = queue->current->fault;
-        change_free(queue, queue->current);
+        change_free(queue->current);
         queue->current = NULL;
     }
     return STEP_LOADED;

@@ -26,7 +26,7 @@ davit_status queue_reload(struct queue *queue, const char *feature);
 
 /* Cancels what has not committed: a world's switches or, with `all`, every change that concerns it.
  * With no world, everything. Returns whether there was any. */
-bool queue_cancel(struct queue *queue, const struct world *world, bool all);
+bool queue_cancel(struct queue *queue, struct world *world, bool all);
 
 /* The world's experience, which is loading as soon as a switch waits for its turn. */
 davit_experience_info queue_describe(const struct queue *queue, const struct world *world);

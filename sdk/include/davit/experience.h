@@ -31,7 +31,8 @@ static inline davit_status davit_experience_reload(davit_scope scope) {
     return scope.table->experience_reload(scope);
 }
 
-/* Cancels this world's switches that have not committed; DAVIT_ABSENT if there are none. */
+/* Cancels this world's switches that have not committed; DAVIT_ABSENT if there are none. From the
+ * hook of a change that is not among them, it waits for that change's commit. */
 static inline davit_status davit_experience_cancel(davit_scope scope) {
     return scope.table->experience_cancel(scope);
 }

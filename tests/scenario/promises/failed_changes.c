@@ -264,3 +264,20 @@ WORLD_TEST(a_service_that_is_withdrawn_can_be_published_again_in_the_same_change
     change_commit(publish_again);
     assert_ok(davit_service_find(fx.world, "radio", 2, &found));
 }
+
+static davit_status cancel_and_end(davit_scope feature) {
+    assert_ok(davit_experience_cancel(elsewhere));
+    return variant ? davit_fail(feature, "as planned") : DAVIT_OK;
+}
+
+WORLD_TEST_EACH(a_switch_that_waits_is_cancelled_only_by_a_change_that_commits, 2) {
+    davit_experience_info info;
+    variant = _i;
+    elsewhere = world_new("elsewhere");
+    feature_add("{'name': 'spoiler'}", PLUGIN(.on_activate = cancel_and_end));
+    assert_ok(davit_feature_activate(fx.world, "spoiler"));
+    assert_ok(davit_experience_switch(elsewhere, file_write("night.json", "{}")));
+    (void)davit_host_settle(fx.host, 0);
+    assert_ok(davit_experience_describe(elsewhere, &info));
+    ck_assert_int_eq(info.state, variant ? DAVIT_EXPERIENCE_LOADED : DAVIT_EXPERIENCE_UNLOADED);
+}
