@@ -83,9 +83,11 @@ NO_INLINE static void *look_up_component(davit_scope scope, davit_actor actor, d
     if (UNLIKELY(runtime->constructing) && actor_find_any(origin->world, actor, &row)) return NULL;
     const struct type *viewed = (struct type *)symbol_view(symbol, origin->holder->reload_phase);
     struct component component = viewed ? component_find(row, viewed) : (struct component){0};
-    if (component.row.page == row.page && viewed && definition_is_current(&viewed->definition))
-        row.page->shortcuts[type.id % PAGE_SHORTCUTS] = (struct shortcut){
-            symbol->id, component.column->stride, column_chunk(component.column, row.page)};
+    if (component.row.page == row.page && viewed && definition_is_current(&viewed->definition) &&
+        !column_is_sliced(component.column))
+        row.page->shortcuts[type.id % PAGE_SHORTCUTS] =
+            (struct shortcut){symbol->id, (uint16_t)component.column->stride,
+                              (uint16_t)row.page->rows, column_chunk(component.column, row.page)};
     return component.bytes;
 }
 
@@ -100,13 +102,13 @@ static void *call_component_get(davit_scope scope, davit_actor actor, davit_type
     if (UNLIKELY(recent->entry.id != scope.id || !page || runtime->constructing))
         return look_up_component(scope, actor, type);
 
+    uint32_t row = actor.id % PAGE_ROWS;
     const struct shortcut *shortcut = &page->shortcuts[type.id % PAGE_SHORTCUTS];
-    if (UNLIKELY(shortcut->type != type.id || !shortcut->chunk ||
+    if (UNLIKELY(shortcut->type != type.id || row >= shortcut->rows ||
                  recent->origin->world != page->world ||
                  recent->origin->holder->reload_phase != RELOAD_STEADY))
         return look_up_component(scope, actor, type);
-    uint32_t row = actor.id % PAGE_ROWS;
-    if (UNLIKELY(page->actors[row].id != actor.id || !mask_has(&shortcut->chunk->present, row)))
+    if (UNLIKELY(page->actors[row].id != actor.id || !bits_has(shortcut->chunk->present, row)))
         return NULL;
     return shortcut->chunk->bytes + (size_t)row * shortcut->stride;
 }

@@ -144,10 +144,13 @@ static davit_status visit_receivers(struct request *handler,
     const struct class_node *node = node_find(handler->origin->world->manager, handler->class);
     for (uint32_t t = 0, tables = node->tables.count; t < tables; t++) {
         const struct table *table = node->tables.items[t];
+        struct mask small[SMALL_PAGES]; /* which count as one page */
+        for (uint32_t p = 0; p < SMALL_PAGES && p < table->pages.count; p++)
+            small[p] = table->pages.items[p] ? table->pages.items[p]->used : (struct mask){0};
         for (uint32_t p = 0, pages = table->pages.count; p < pages; p++) {
             struct page *page = table->pages.items[p];
             if (!page) continue;
-            const struct mask rows = page->used;
+            const struct mask rows = p < SMALL_PAGES ? small[p] : page->used;
             ROWS_EACH(index, &rows) TRY(visit(handler, (struct row){page, index}));
         }
     }

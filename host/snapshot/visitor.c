@@ -50,8 +50,8 @@ static void visit_columns(const struct page *page, const struct mask *rows,
         const struct chunk *chunk = column_chunk(*column, page);
         if (!chunk || !is_wanted((*column)->type, visitor)) continue;
         struct mask present = *rows;
-        for (size_t word = 0; word < PAGE_WORDS; word++)
-            present.words[word] &= chunk->present.words[word];
+        for (size_t word = 0; word < page->words; word++)
+            present.words[word] &= chunk->present[word];
         visitor->column(visitor->user, page, *column, &present);
     }
 }

@@ -9,14 +9,19 @@
 ALWAYS_INLINE void set_dead(struct row row, davit_end_reason reason) {
     struct page *page = row.page;
     struct world *world = page->world;
-    row_state(row)->flags |= ROW_DEAD;
-    page->reasons[row.index] = (uint8_t)reason;
+    row_state(row)->flags |= (uint16_t)(ROW_DEAD | reason << ROW_REASON_BIT);
     mask_clear(&page->live, row.index);
     mask_clear(&page->playing, row.index);
     mask_clear(&page->ticking, row.index);
     world->actor_count -= page->table->class->receiver;
     world->departures++;
     if (page->sides[SIDE_MEMBERSHIP]) group_leave(row);
+    const struct hierarchy *hierarchy = ROW_SIDE(struct hierarchy, row, SIDE_HIERARCHY);
+    if (hierarchy && (hierarchy->newest_child || hierarchy->members)) hierarchy_note_death(row);
+}
+
+static davit_end_reason end_reason(struct row row) {
+    return row_state(row)->flags >> ROW_REASON_BIT;
 }
 
 static void forget_object(struct row row) {
@@ -70,10 +75,9 @@ static void release_entries(struct ledger *ledger, struct row row, enum actor_li
         entry_release(ledger, entry);
 }
 
-/* A child that is left is a carrier, whose own ending is under way or held back. */
-static void leave_hierarchy(struct row row) {
-    for (struct row child; (child = actor_newest_child(row)).page;) actor_leave_owner(child);
-    actor_leave_owner(row);
+NO_INLINE static void release_all_entries(struct row row) {
+    for (enum actor_list list = 0; list < ON_ACTOR_LISTS; list++)
+        release_entries(row_world(row)->ledger, row, list);
 }
 
 /* Its caller gives the row back. */
@@ -81,7 +85,7 @@ ALWAYS_INLINE void end_row(struct row row) {
     const struct table *table = row.page->table;
     struct world *world = table->world;
     struct row_state *state = row_state(row);
-    davit_end_reason reason = row.page->reasons[row.index];
+    davit_end_reason reason = end_reason(row);
     davit_end_reason outer_reason = world->reason;
     world->reason = reason;
     state->flags |= ROW_ENDING;
@@ -99,12 +103,8 @@ ALWAYS_INLINE void end_row(struct row row) {
 
     /* From here no handle finds it, so nothing more can be tied to it. */
     state->stage = STAGE_FREE;
-    for (enum actor_list list = 0; list < ON_ACTOR_LISTS && (state->flags & ROW_HAS_ENTRIES);
-         list++)
-        release_entries(world->ledger, row, list);
-    if (row.page->sides[SIDE_HIERARCHY]) leave_hierarchy(row);
-    if (row.page->sides[SIDE_ROOT])
-        ((davit_actor *)row.page->sides[SIDE_ROOT])[row.index] = DAVIT_NO_ACTOR;
+    if (state->flags & ROW_HAS_ENTRIES) release_all_entries(row);
+    if (row.page->sides[SIDE_HIERARCHY]) hierarchy_leave(row);
     forget_object(row);
     world->reason = outer_reason;
 }
@@ -138,8 +138,7 @@ static void end_tree(struct row top) {
         } else if (outlives_owner(child)) {
             spare(child);
         } else {
-            if (!row_has(child, ROW_DEAD) && !is_carrier(child))
-                set_dead(child, top.page->reasons[top.index]);
+            if (!row_has(child, ROW_DEAD) && !is_carrier(child)) set_dead(child, end_reason(top));
             at = child;
         }
     }
@@ -147,7 +146,7 @@ static void end_tree(struct row top) {
 
 void row_hold_back(struct row row) {
     struct world *world = row_world(row);
-    mask_set(&row.page->doomed, row.index);
+    bits_set(row.page->doomed, row.index);
     world->has_doomed = true;
     world_ask_clean_up(world);
 }
@@ -188,7 +187,7 @@ void actor_unpin(const struct pin *pin) {
     struct row doomed = pin->doomed;
     world->pins = pin->outer;
     if (!doomed.page || world->locks || dispatch_is_too_deep(world->ledger)) return;
-    mask_clear(&doomed.page->doomed, doomed.index);
+    bits_clear(doomed.page->doomed, doomed.index);
     end_tree(doomed);
 }
 
@@ -235,8 +234,8 @@ void world_end_doomed(struct world *world) {
             for (uint32_t p = 0; p < table->pages.count; p++) {
                 struct page *page = table->pages.items[p];
                 if (!page) continue;
-                ROWS_EACH(index, &page->doomed) {
-                    mask_clear(&page->doomed, index);
+                BITS_EACH(index, page->doomed, page->words) {
+                    bits_clear(page->doomed, index);
                     take_up((struct row){page, index});
                 }
             }
@@ -266,7 +265,7 @@ void table_end_actors(struct table *table, davit_end_reason reason) {
     table->cache_revision++;
     for (uint32_t p = table->pages.count; p-- > 0;) {
         struct page *page = table->pages.items[p];
-        for (uint32_t index = PAGE_ROWS; page && page->used_count && index-- > 0;) {
+        for (uint32_t index = page_rows(p); page && page->used_count && index-- > 0;) {
             if (mask_has(&page->live, index)) actor_end((struct row){page, index}, reason);
         }
     }

@@ -1,38 +1,21 @@
+/* So that the actors of a root can be found without a search, each actor that has a root is in one
+ * list: the root's `members` or, if that has died, its owner's `heirs`. A dead owner passes its own
+ * owner's root on, so it is an heir too.
+ *
+ * Most members end with their root. So one that dies only joins its world's `dying`, and its
+ * members are moved when it has ended, or when a query needs that sooner. */
 #include "world/actor/hierarchy.h"
 
 #include "base/names.h"
 #include "scope/journal.h"
 #include "world/actor/actor.h"
 
-static struct row row_at(struct row near, uint32_t slot) {
-    return directory_row(&row_world(near)->runtime->directory, slot);
-}
-
 static uint32_t slot_of(struct row row) {
     return (uint32_t)row.page->actors[row.index].id;
 }
 
-/* For a row that is known to have the side. */
-static struct hierarchy *hierarchy_of(struct row row) {
-    return (struct hierarchy *)row.page->sides[SIDE_HIERARCHY] + row.index;
-}
-
-struct row actor_owner(struct row row) {
-    return row.page->sides[SIDE_HIERARCHY] ? row_at(row, hierarchy_of(row)->owner)
-                                           : (struct row){0};
-}
-
 struct row actor_bearer(struct row row) {
     return row.page->table->carried ? actor_owner(row) : row;
-}
-
-struct row actor_newest_child(struct row row) {
-    return row.page->sides[SIDE_HIERARCHY] ? row_at(row, hierarchy_of(row)->newest_child)
-                                           : (struct row){0};
-}
-
-struct row actor_older_sibling(struct row row) {
-    return row_at(row, hierarchy_of(row)->older);
 }
 
 struct row hierarchy_next(struct row top, struct row at, bool descend) {
@@ -42,9 +25,61 @@ struct row hierarchy_next(struct row top, struct row at, bool descend) {
     return next;
 }
 
-void actor_leave_owner(struct row row) {
-    if (!row.page->sides[SIDE_HIERARCHY] || !hierarchy_of(row)->owner) return;
+static struct row living(struct ledger *ledger, uint64_t id) {
+    return directory_find_living(&runtime_of(ledger)->directory, (davit_actor){id});
+}
+
+static inline void unlist(struct row row) {
     struct hierarchy *hierarchy = hierarchy_of(row);
+    if (!hierarchy->listed_at) return;
+    *hierarchy->listed_at = hierarchy->next;
+    if (hierarchy->next)
+        hierarchy_of(row_at(row, hierarchy->next))->listed_at = hierarchy->listed_at;
+    hierarchy->listed_at = NULL;
+    hierarchy->is_heir = false;
+}
+
+static void list_in(uint32_t *first, struct row row) {
+    struct hierarchy *hierarchy = hierarchy_of(row);
+    unlist(row);
+    hierarchy->next = *first;
+    hierarchy->listed_at = first;
+    if (*first) hierarchy_of(row_at(row, *first))->listed_at = &hierarchy->next;
+    *first = slot_of(row);
+}
+
+static void list_as_heir(struct row row) {
+    struct row owner = actor_owner(row);
+    unlist(row);
+    if (!owner.page) return;
+    list_in(&hierarchy_of(owner)->heirs, row);
+    hierarchy_of(row)->is_heir = true;
+}
+
+/* After its owner or its root has changed. */
+static void relist(struct row row) {
+    struct row root = living(row_world(row)->ledger, hierarchy_of(row)->root.id);
+    if (row_has(row, ROW_DEAD))
+        list_in(&row_world(row)->dying, row);
+    else if (root.page)
+        list_in(&hierarchy_of(root)->members, row);
+    else if (hierarchy_of(row)->root.id)
+        list_as_heir(row);
+    else
+        unlist(row);
+}
+
+static void release_members(struct row root) {
+    while (hierarchy_of(root)->members) list_as_heir(row_at(root, hierarchy_of(root)->members));
+}
+
+void hierarchy_note_death(struct row row) {
+    list_in(&row_world(row)->dying, row);
+}
+
+ALWAYS_INLINE void leave_siblings(struct row row) {
+    struct hierarchy *hierarchy = hierarchy_of(row);
+    if (!hierarchy->owner) return;
     if (hierarchy->older) hierarchy_of(row_at(row, hierarchy->older))->newer = hierarchy->newer;
     if (hierarchy->newer)
         hierarchy_of(row_at(row, hierarchy->newer))->older = hierarchy->older;
@@ -62,6 +97,24 @@ static void insert_child(struct row owner, struct row row, struct row newer) {
     hierarchy->older = *link;
     if (*link) hierarchy_of(row_at(row, *link))->newer = slot_of(row);
     *link = slot_of(row);
+    if (hierarchy->root.id) relist(row);
+    if (row_has(owner, ROW_DEAD)) relist(owner);
+}
+
+void actor_leave_owner(struct row row) {
+    if (!row.page->sides[SIDE_HIERARCHY]) return;
+    if (hierarchy_of(row)->is_heir) unlist(row);
+    leave_siblings(row);
+}
+
+/* A child that is left is a carrier, whose own ending is under way or held back. */
+void hierarchy_leave(struct row row) {
+    struct hierarchy *hierarchy = hierarchy_of(row);
+    while (hierarchy->newest_child) actor_leave_owner(row_at(row, hierarchy->newest_child));
+    if (hierarchy->members) release_members(row);
+    unlist(row);
+    leave_siblings(row);
+    hierarchy->root = DAVIT_NO_ACTOR;
 }
 
 davit_status actor_adopt(struct row owner, struct row row) {
@@ -79,10 +132,6 @@ davit_status hierarchy_check_replication(const struct class *class, struct row o
         base, DAVIT_INVALID,
         "%s is replicated, so it needs a replicated owner or the world's anchor, and %s is not",
         name_text(base, class->definition.name), row_class_name(owner));
-}
-
-static struct row living(struct ledger *ledger, uint64_t id) {
-    return directory_find_living(&runtime_of(ledger)->directory, (davit_actor){id});
 }
 
 bool actor_owns(struct row row, struct row descendant) {
@@ -124,13 +173,20 @@ davit_status actor_set_owner(struct row row, struct row owner) {
 }
 
 static davit_actor root_of(struct row row) {
-    const davit_actor *root = ROW_SIDE(davit_actor, row, SIDE_ROOT);
-    return root ? *root : DAVIT_NO_ACTOR;
+    return row.page->sides[SIDE_HIERARCHY] ? hierarchy_of(row)->root : DAVIT_NO_ACTOR;
 }
 
 static void write_root(struct row row, davit_actor root) {
-    davit_actor *kept = ROW_SIDE(davit_actor, row, SIDE_ROOT);
-    if (kept) *kept = root;
+    if (!row.page->sides[SIDE_HIERARCHY]) return;
+    hierarchy_of(row)->root = root;
+    relist(row);
+}
+
+/* The nearest living owner, whose root it takes if its own has died. None if that is the anchor. */
+static struct row inherits_from(struct row row) {
+    struct row owner = actor_owner(row);
+    while (owner.page && row_has(owner, ROW_DEAD)) owner = actor_owner(owner);
+    return row_actor(owner).id == row_world(row)->anchor.id ? (struct row){0} : owner;
 }
 
 struct row actor_root(struct row row) {
@@ -139,16 +195,44 @@ struct row actor_root(struct row row) {
         if (!root_of(row).id) return row;
         struct row root = living(world->ledger, root_of(row).id);
         if (root.page) return root;
-        struct row owner = actor_owner(row);
-        while (owner.page && row_has(owner, ROW_DEAD)) owner = actor_owner(owner);
-        if (!owner.page || row_actor(owner).id == world->anchor.id) return row;
+        struct row owner = inherits_from(row);
+        if (!owner.page) return row;
         row = owner;
     }
 }
 
+static void visit_with_heirs(struct row top, void (*visit)(struct row row)) {
+    visit(top);
+    if (!top.page->sides[SIDE_HIERARCHY] || row_actor(top).id == row_world(top)->anchor.id) return;
+    for (struct row at = top;; visit(at)) {
+        uint32_t next = hierarchy_of(at)->heirs;
+        for (; !next && !row_equal(at, top); at = actor_owner(at)) next = hierarchy_of(at)->next;
+        if (!next) return;
+        at = row_at(top, next);
+    }
+}
+
+void root_visit(struct row root, void (*visit)(struct row row)) {
+    struct world *world = row_world(root);
+    while (world->dying) {
+        struct row dead = row_at(root, world->dying);
+        release_members(dead);
+        list_as_heir(dead);
+    }
+    /* Otherwise it is another's, or an heir of one of its own members. */
+    if (!root_of(root).id ||
+        (!living(world->ledger, root_of(root).id).page && !inherits_from(root).page))
+        visit_with_heirs(root, visit);
+    if (!root.page->sides[SIDE_HIERARCHY]) return;
+    for (uint32_t slot = hierarchy_of(root)->members; slot;
+         slot = hierarchy_of(row_at(root, slot))->next)
+        visit_with_heirs(row_at(root, slot), visit);
+}
+
 davit_status actor_place_root(struct row row, struct row root) {
     bool is_own = !root.page || row_equal(row, root);
-    if (!is_own) TRY(row_need_side(row, SIDE_ROOT));
+    if (!is_own) TRY(row_need_side(row, SIDE_HIERARCHY));
+    if (!is_own) TRY(row_need_side(root, SIDE_HIERARCHY));
     write_root(row, is_own ? DAVIT_NO_ACTOR : row_actor(root));
     return DAVIT_OK;
 }

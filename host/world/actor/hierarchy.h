@@ -4,13 +4,33 @@
 
 #include "world/storage/table.h"
 
-struct row actor_owner(struct row row);
+static inline struct row row_at(struct row near, uint32_t slot) {
+    return directory_row(&row_world(near)->runtime->directory, slot);
+}
+
+/* For a row that is known to have the side. */
+static inline struct hierarchy *hierarchy_of(struct row row) {
+    return (struct hierarchy *)row.page->sides[SIDE_HIERARCHY] + row.index;
+}
+
+static inline struct row actor_owner(struct row row) {
+    return row.page->sides[SIDE_HIERARCHY] ? row_at(row, hierarchy_of(row)->owner)
+                                           : (struct row){0};
+}
+
+static inline struct row actor_newest_child(struct row row) {
+    bool has_any = row.page->sides[SIDE_HIERARCHY] && hierarchy_of(row)->newest_child;
+    return has_any ? row_at(row, hierarchy_of(row)->newest_child) : (struct row){0};
+}
+
+static inline struct row actor_older_sibling(struct row row) {
+    return row_at(row, hierarchy_of(row)->older);
+}
+
 /* The actor whose component a carrier holds; any other actor itself. None if that has gone. */
 struct row actor_bearer(struct row row);
 /* At any depth; an actor counts as owning itself. */
 bool actor_owns(struct row row, struct row descendant);
-struct row actor_newest_child(struct row row);
-struct row actor_older_sibling(struct row row);
 /* Visits what is below `top`, owners first: start with `at` as `top`. None at the end. */
 struct row hierarchy_next(struct row top, struct row at, bool descend);
 /* Checks for a cycle and for replication. With no owner it goes to the world, or to the anchor. */
@@ -20,8 +40,15 @@ davit_status hierarchy_check_replication(const struct class *class, struct row o
 /* For a new row, whose owner has been checked. */
 davit_status actor_adopt(struct row owner, struct row row);
 void actor_leave_owner(struct row row);
+/* These two are for a row that has the side: when it dies with children or members, and when it has
+ * ended. */
+void hierarchy_note_death(struct row row);
+void hierarchy_leave(struct row row);
 
 struct row actor_root(struct row row);
+/* Visits once each actor whose root is this living one, in no order, and maybe some dead ones.
+ * `visit` must not change the world. */
+void root_visit(struct row root, void (*visit)(struct row row));
 /* With no root it is its own. */
 davit_status actor_set_root(struct row row, struct row root);
 /* The same for a new row, which a failed change need not restore. */

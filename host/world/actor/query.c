@@ -3,29 +3,75 @@
 #include "world/actor/hierarchy.h"
 #include "world/actor/label.h"
 
-static bool matches(const struct query *query, const struct column *column, struct row row) {
-    return row_is_visible(row) && (!column || column_bytes(column, row)) &&
-           (!query->tag || tag_holds(row, *query->tag)) &&
-           (!query->root.page || row_equal(actor_root(row), query->root));
+static bool table_matches(const struct query *query, const struct table *table) {
+    return table->class->receiver && (!query->with || table_column(table, query->with)) &&
+           (!query->of || class_is_a(table->class, query->of)) &&
+           !table_is_hidden_from(table, query->reload_phase);
+}
+
+struct results {
+    davit_actor *actors;
+    size_t capacity, count;
+};
+
+static void add_matches(const struct query *query, struct page *page, const uint64_t *rows,
+                        struct results *results) {
+    if (query->tag && !page->sides[SIDE_ENTRIES + ON_ACTOR_LABELS]) return;
+    const struct column *column = query->with ? table_column(page->table, query->with) : NULL;
+    BITS_EACH(index, rows, page->words) {
+        struct row row = {page, index};
+        if (!row_is_visible(row) || (column && !column_bytes(column, row)) ||
+            (query->tag && !tag_holds(row, *query->tag)))
+            continue;
+        if (results->count < results->capacity) results->actors[results->count] = row_actor(row);
+        results->count++;
+    }
+}
+
+static void note_found(struct row row) {
+    struct directory *directory = &row_world(row)->runtime->directory;
+    if (bits_next(row.page->found, row.page->words, 0) == PAGE_ROWS)
+        directory->found.items[directory->found.count++] = row.page;
+    bits_set(row.page->found, row.index);
+}
+
+static bool page_is_before(const void *first, const void *second, const void *context) {
+    const struct page *a = first;
+    const struct page *b = second;
+    (void)context;
+    return a->table == b->table ? a->index < b->index : a->table->serial < b->table->serial;
+}
+
+/* In the same order as a search of the whole world. */
+static void search_root(const struct query *query, struct results *results) {
+    struct directory *directory = &row_world(query->root)->runtime->directory;
+    root_visit(query->root, note_found);
+    sort_pointers(directory->found.items, directory->found.count, page_is_before, NULL);
+    VEC_EACH(page, &directory->found) {
+        if (table_matches(query, (*page)->table))
+            add_matches(query, *page, (*page)->found, results);
+        memset((*page)->found, 0, (*page)->words * sizeof(uint64_t));
+    }
+    directory->found.count = 0;
+}
+
+static void search_world(const struct world *world, const struct query *query,
+                         struct results *results) {
+    VEC_EACH(table, &world->tables) {
+        if (!table_matches(query, *table)) continue;
+        VEC_EACH(page, &(*table)->pages) {
+            if (*page) add_matches(query, *page, (*page)->live.words, results);
+        }
+    }
 }
 
 size_t query_run(const struct world *world, const struct query *query, davit_actor *actors,
                  size_t capacity) {
-    size_t count = 0;
-    VEC_EACH(table, &world->tables) {
-        const struct column *column = query->with ? table_column(*table, query->with) : NULL;
-        if (!(*table)->class->receiver || (query->with && !column) ||
-            (query->of && !class_is_a((*table)->class, query->of)))
-            continue;
-        if (table_is_hidden_from(*table, query->reload_phase)) continue;
-        VEC_EACH(page, &(*table)->pages) {
-            if (!*page || (query->tag && !(*page)->sides[SIDE_ENTRIES + ON_ACTOR_LABELS])) continue;
-            ROWS_EACH(index, &(*page)->live) {
-                if (!matches(query, column, (struct row){*page, index})) continue;
-                if (count < capacity) actors[count] = (*page)->actors[index];
-                count++;
-            }
-        }
-    }
-    return count;
+    struct results results = {.capacity = capacity};
+    results.actors = actors;
+    if (query->root.page)
+        search_root(query, &results);
+    else
+        search_world(world, query, &results);
+    return results.count;
 }

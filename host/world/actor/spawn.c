@@ -107,7 +107,8 @@ static davit_status allocate(struct scope *scope, const struct spawn *spawn, str
     struct world *world = scope->origin->world;
     TRY(check_spawn(world, spawn));
     TRY(take_row(world, spawn->class, NULL, spawn->flags, row));
-    *cache = spawn_cache_of(row->page, makes_cache);
+    *cache = spawn_cache_of(row->page, makes_cache && row->page->table->has_spawned);
+    row->page->table->has_spawned = true;
     davit_status status = furnish(scope, spawn, *row, *cache);
     if (UNLIKELY(status)) actor_end(*row, DAVIT_END_DESTROYED);
     return status;
@@ -147,7 +148,7 @@ davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_a
 bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_actor *actor) {
     struct page *page = class->open_page;
     struct world *world = scope->origin->world;
-    if (!page || page->world != world || page->used_count == PAGE_ROWS) return false;
+    if (!page || page->world != world || page->used_count == page->rows) return false;
     const struct spawn_cache *cache = page->cache;
     const struct table *table = page->table;
     const struct runtime *runtime = world->runtime;
@@ -162,7 +163,6 @@ bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_ac
     if (scope != world->origin.home && (group = group_to_extend(scope, page)) == NULL) return false;
 
     struct row row = page_take_row(page);
-    *row_state(row) = (struct row_state){.stage = STAGE_CONSTRUCT};
     world->actor_count++;
     if (group) group_extend(group, row);
     spawn_cache_place(cache, row.index);

@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* Copies by doubling up to a block that stays in the cache, and then repeats that. */
-static void fill_rows(unsigned char *first, const unsigned char *bytes, size_t stride,
-                      size_t count) {
+NO_INLINE static void fill_rows(unsigned char *first, const unsigned char *bytes, size_t stride,
+                                size_t count) {
     enum { BLOCK = 4096 };
     size_t total = stride * count;
     memcpy(first, bytes, stride);
@@ -20,7 +20,7 @@ static void fill_rows(unsigned char *first, const unsigned char *bytes, size_t s
 
 /* One step of a type, as the tight loops need it. */
 struct call {
-    struct mask *mask;
+    uint64_t *mask;
     davit_lifecycle_callback callback;
 };
 
@@ -32,8 +32,9 @@ static uint32_t list_calls(const struct column *column, struct chunk *chunk, boo
         bool is_manual = starting && step == STEP_ACTIVATE &&
                          (column->type->desc.flags & DAVIT_COMPONENT_MANUAL);
         if ((column->steps & (1U << step)) && !is_manual)
-            calls[count++] = (struct call){
-                &chunk->steps[step], (starting ? column->type->start : column->type->stop)[step]};
+            calls[count++] =
+                (struct call){chunk_steps(chunk, step),
+                              (starting ? column->type->start : column->type->stop)[step]};
     }
     return count;
 }
@@ -56,20 +57,23 @@ ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32
     davit_lifecycle event =
         component_event(pass->column, pass->chunk, (struct row){pass->page, 0},
                         starting ? DAVIT_END_NONE : removal_reason(page->world));
-    for (uint32_t word = 0; word < PAGE_WORDS; word++) {
-        if (word + 1 < PAGE_WORDS)
+    for (uint32_t word = 0; word < page->words; word++) {
+        if (word + 1 < page->words)
             prefetch(&page->actors[(size_t)(word + 1) * 64], 64 * sizeof(davit_actor));
-        uint64_t *present = &pass->chunk->present.words[word];
+        uint64_t *present = &pass->chunk->present[word];
         const uint64_t rows = pass->rows.words[word];
         unsigned char *bytes = pass->chunk->bytes + (size_t)word * 64 * stride;
         uint32_t row = word * 64;
-        for (uint64_t bit = 1; bit && rows; bit <<= 1, row++, bytes += stride) {
-            if (UNLIKELY(!(rows & bit))) continue;
+        for (uint64_t bit = 1; bit; bit <<= 1, row++, bytes += stride) {
+            if (UNLIKELY(!(rows & bit))) {
+                if (bit > rows) break;
+                continue;
+            }
             event.scope.id = event.actor.id = page->actors[row].id;
             event.component = bytes;
             if (!starting) pass->removal->row.index = row;
             for (uint32_t i = 0; i < count; i++) {
-                calls[i].mask->words[word] ^= bit;
+                calls[i].mask[word] ^= bit;
                 if (calls[i].callback) calls[i].callback(&event);
                 if (!UNLIKELY(*latest != departures)) continue;
                 pass->rows.words[word] &= -bit;
@@ -93,21 +97,24 @@ NO_INLINE static void run_pass(struct pass *pass, const struct call *calls, uint
 }
 
 static void start_page(struct column *column, struct chunk *chunk, struct page *page) {
-    struct mask left = chunk->present;
+    struct mask left = {0};
     const struct world *world = page->world;
     /* A component that is ending further up the stack must not start until that is over. */
-    if (!column->watched && !world->mirror_component && !world->runtime->removals) {
+    if (column->watched || world->mirror_component || world->runtime->removals) {
+        left = page->live;
+    } else {
         struct call calls[STEP_COUNT];
         uint32_t count = list_calls(column, chunk, true, calls);
         if (count == 0) return;
         struct pass pass = {column, chunk, page, page->playing, NULL};
-        for (uint32_t word = 0; word < PAGE_WORDS; word++)
-            left.words[word] &= ~pass.rows.words[word];
+        for (uint32_t word = 0; word < page->words; word++)
+            left.words[word] = chunk->present[word] & ~pass.rows.words[word];
         run_pass(&pass, calls, count);
-        for (uint32_t word = 0; word < PAGE_WORDS; word++)
+        for (uint32_t word = 0; word < page->words; word++)
             left.words[word] |= pass.rows.words[word];
     }
-    ROWS_EACH(index, &left) component_start(column, chunk, (struct row){page, index});
+    BITS_EACH(index, left.words, page->words)
+    component_start(column, chunk, (struct row){page, index});
 }
 
 static davit_status add_to_page(struct column *column, struct page *page,
@@ -115,27 +122,29 @@ static davit_status add_to_page(struct column *column, struct page *page,
     struct chunk *chunk;
     TRY(column_need_chunk(column, page, &chunk));
     uint64_t lacking = 0;
-    for (uint32_t word = 0; word < PAGE_WORDS; word++)
-        lacking |= page->live.words[word] & ~chunk->present.words[word];
+    for (uint32_t word = 0; word < page->words; word++)
+        lacking |= page->live.words[word] & ~chunk->present[word];
     if (!lacking) return DAVIT_OK;
-    bool is_plain =
-        !column->proxy && column->type->definition.contributor->reload_phase != RELOAD_ARRIVING;
-    if (!is_plain || chunk->made_from_each || mask_next(&chunk->present, 0) < PAGE_ROWS) {
+    bool is_plain = !column->proxy && !column_is_sliced(column) &&
+                    column->type->definition.contributor->reload_phase != RELOAD_ARRIVING;
+    if (!is_plain || chunk->made_from_each ||
+        bits_next(chunk->present, chunk->words, 0) < PAGE_ROWS) {
         ROWS_EACH(index, &page->live) {
             if (column->standing != recipe) break;
-            if (!mask_has(&chunk->present, index))
+            if (!bits_has(chunk->present, index))
                 TRY(component_add(column, (struct row){page, index}, recipe));
         }
         return DAVIT_OK;
     }
 
     /* Only runs are written, since a callback further up may still read a row that is not live. */
-    chunk->present = page->live;
+    for (uint32_t word = 0; word < page->words; word++)
+        chunk->present[word] = page->live.words[word];
     chunk->made_from = recipe->fingerprint;
     page->table->cache_revision++;
-    for (uint32_t first = mask_next(&page->live, 0), end; first < PAGE_ROWS;
-         first = mask_next(&page->live, end)) {
-        end = mask_run_end(&page->live, first);
+    for (uint32_t first = bits_next(page->live.words, page->words, 0), end; first < PAGE_ROWS;
+         first = bits_next(page->live.words, page->words, end)) {
+        end = bits_run_end(page->live.words, page->words, first);
         fill_rows(chunk->bytes + (size_t)first * column->stride, recipe->bytes, column->stride,
                   end - first);
     }
@@ -148,7 +157,8 @@ davit_status column_add_standing(struct column *column) {
     const struct table *table = column->table;
     for (uint32_t i = 0; i < table->pages.count && column->standing == recipe; i++) {
         struct page *page = table->pages.items[i];
-        if (page && mask_next(&page->live, 0) < PAGE_ROWS) TRY(add_to_page(column, page, recipe));
+        if (page && bits_next(page->live.words, page->words, 0) < PAGE_ROWS)
+            TRY(add_to_page(column, page, recipe));
     }
     return DAVIT_OK;
 }
@@ -159,20 +169,22 @@ static void stop_page(struct column *column, struct chunk *chunk, struct page *p
     struct call calls[STEP_COUNT];
     uint32_t count = list_calls(column, chunk, false, calls);
     if (count == 0) {
-        chunk->present = chunk->steps[STEP_ACTIVATE] = (struct mask){0};
+        memset(chunk->present, 0, (1 + STEP_COUNT) * sizeof(uint64_t) * chunk->words);
         return;
     }
     struct removal removal = {column, {page, PAGE_ROWS}, runtime->removals};
-    struct pass pass = {column, chunk, page, chunk->present, &removal};
+    struct pass pass = {column, chunk, page, {{0}}, &removal};
+    for (uint32_t word = 0; word < page->words; word++)
+        pass.rows.words[word] = chunk->present[word];
     for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t word = 0; word < PAGE_WORDS; word++)
-            pass.rows.words[word] &= calls[i].mask->words[word];
+        for (uint32_t word = 0; word < page->words; word++)
+            pass.rows.words[word] &= calls[i].mask[word];
     }
     runtime->removals = &removal;
     run_pass(&pass, calls, count);
     runtime->removals = removal.outer;
     /* One that it had begun is finished, whatever has been asked for since. */
-    if (removal.row.index < PAGE_ROWS && mask_has(&chunk->present, removal.row.index))
+    if (removal.row.index < PAGE_ROWS && bits_has(chunk->present, removal.row.index))
         component_remove(column, removal.row);
 }
 
@@ -180,19 +192,22 @@ static void remove_from_page(struct column *column, struct chunk *chunk, struct 
                              const struct recipe *standing) {
     bool has_entries = page->sides[SIDE_ENTRIES + ON_ACTOR_SCOPES] ||
                        page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES];
-    if (!column->watched && !column->proxy && !has_entries &&
+    if (!column->watched && !column->proxy && !column_is_sliced(column) && !has_entries &&
         !(column->is_switched && column->steps))
         stop_page(column, chunk, page);
-    ROWS_EACH(index, &chunk->present) {
+    BITS_EACH(index, chunk->present, chunk->words) {
         if (column->standing != standing) break;
         component_remove(column, (struct row){page, index});
     }
 }
 
+/* A thousand rows at a time, from the last thousand to the first: the small pages count as one. */
 void column_remove_all(struct column *column) {
     const struct recipe *standing = column->standing;
     column->table->world->departures++;
-    for (uint32_t i = column->chunks.count; i-- > 0 && column->standing == standing;) {
+    uint32_t small = column->chunks.count < SMALL_PAGES ? column->chunks.count : SMALL_PAGES;
+    for (uint32_t left = column->chunks.count; left-- > 0 && column->standing == standing;) {
+        uint32_t i = left < small ? small - 1 - left : left;
         struct chunk *chunk = i < column->chunks.count ? column->chunks.items[i] : NULL;
         if (chunk) remove_from_page(column, chunk, column->table->pages.items[i], standing);
     }

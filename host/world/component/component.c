@@ -46,18 +46,18 @@ bool component_is_ending(const struct column *column, struct row row) {
 static bool is_catching_up(const struct column *column, struct row row) {
     const struct chunk *chunk = column_chunk(column, row.page);
     for (unsigned step = 0; step < STEP_ACTIVATE; step++) {
-        if ((column->steps & (1U << step)) && !mask_has(&chunk->steps[step], row.index))
+        if ((column->steps & (1U << step)) && !bits_has(chunk_steps(chunk, step), row.index))
             return true;
     }
     return false;
 }
 
 void column_switch(struct column *column, struct row row, bool marked) {
-    struct mask *mask = &column_chunk(column, row.page)->steps[STEP_ACTIVATE];
+    uint64_t *mask = chunk_steps(column_chunk(column, row.page), STEP_ACTIVATE);
     if (marked)
-        mask_set(mask, row.index);
+        bits_set(mask, row.index);
     else
-        mask_clear(mask, row.index);
+        bits_clear(mask, row.index);
     column->table->cache_revision += !column->is_switched;
     column->is_switched = true;
     column->table->world->departures++;
@@ -69,8 +69,8 @@ static bool bit_for(const struct column *column, bool active) {
 }
 
 static bool is_active(struct component component) {
-    const struct chunk *chunk = column_chunk(component.column, component.row.page);
-    return mask_has(&chunk->steps[STEP_ACTIVATE], component.row.index) ==
+    struct chunk *chunk = column_chunk(component.column, component.row.page);
+    return bits_has(chunk_steps(chunk, STEP_ACTIVATE), component.row.index) ==
            bit_for(component.column, true);
 }
 

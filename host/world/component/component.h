@@ -56,7 +56,7 @@ static inline davit_lifecycle component_event(const struct column *column, struc
         .reason = reason,
         .scope = {column->type->definition.calls, actor.id},
         .actor = actor,
-        .component = chunk->bytes + (size_t)row.index * column->stride,
+        .component = chunk_bytes(column, chunk, row.index),
         .user = column->type->desc.user,
         .state = column->origin->state,
     };

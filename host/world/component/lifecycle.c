@@ -20,27 +20,29 @@ static bool starts_active(const struct column *column, struct row row) {
     if (!old.bytes || row_state(old.row)->stage <= STAGE_ACTIVATE_COMPONENTS)
         return !(column->type->desc.flags & DAVIT_COMPONENT_MANUAL);
     bool is_marked =
-        mask_has(&column_chunk(old.column, old.row.page)->steps[STEP_ACTIVATE], old.row.index);
+        bits_has(chunk_steps(column_chunk(old.column, old.row.page), STEP_ACTIVATE), old.row.index);
     return old.column->steps & (1U << STEP_ACTIVATE) ? is_marked : !is_marked;
 }
 
-static bool holds_only(const struct mask *mask, uint32_t row) {
-    uint32_t first = mask_next(mask, 0);
-    return first == PAGE_ROWS || (first == row && mask_next(mask, row + 1) == PAGE_ROWS);
+static bool holds_only(const struct chunk *chunk, uint32_t row) {
+    uint32_t first = bits_next(chunk->present, chunk->words, 0);
+    return first == PAGE_ROWS ||
+           (first == row && bits_next(chunk->present, chunk->words, row + 1) == PAGE_ROWS);
 }
 
-static davit_status note_recipe(struct table *table, struct chunk *chunk, uint32_t row,
+static davit_status note_recipe(const struct page *page, struct chunk *chunk, uint32_t row,
                                 uint64_t fingerprint) {
     if (!chunk->made_from_each) {
         if (chunk->made_from == fingerprint) return DAVIT_OK;
-        table->cache_revision++;
-        if (holds_only(&chunk->present, row)) {
+        page->table->cache_revision++;
+        if (holds_only(chunk, row)) {
             chunk->made_from = fingerprint;
             return DAVIT_OK;
         }
-        chunk->made_from_each = mem_resize(table->world->base, NULL, PAGE_ROWS * sizeof(uint64_t));
+        uint32_t rows = page->rows;
+        chunk->made_from_each = mem_resize(page->world->base, NULL, rows * sizeof(uint64_t));
         if (!chunk->made_from_each) return DAVIT_NO_MEMORY;
-        for (uint32_t i = 0; i < PAGE_ROWS; i++) chunk->made_from_each[i] = chunk->made_from;
+        for (uint32_t i = 0; i < rows; i++) chunk->made_from_each[i] = chunk->made_from;
     }
     chunk->made_from_each[row] = fingerprint;
     return DAVIT_OK;
@@ -54,8 +56,8 @@ uint64_t component_made_from(const struct column *column, struct row row) {
 void column_compact(struct column *column, const struct page *page) {
     struct chunk *chunk = column_chunk(column, page);
     if (!chunk || !chunk->made_from_each) return;
-    uint32_t first = mask_next(&chunk->present, 0) % PAGE_ROWS;
-    ROWS_EACH(row, &chunk->present) {
+    uint32_t first = bits_next(chunk->present, chunk->words, 0) % PAGE_ROWS;
+    BITS_EACH(row, chunk->present, chunk->words) {
         if (chunk->made_from_each[row] != chunk->made_from_each[first]) return;
     }
     chunk->made_from = chunk->made_from_each[first];
@@ -94,11 +96,12 @@ static davit_status place_carrier(const struct column *column, struct row row,
 davit_status component_place(struct column *column, struct row row, const struct recipe *recipe) {
     struct chunk *chunk = column_chunk(column, row.page);
     if (UNLIKELY(!chunk)) TRY(column_need_chunk(column, row.page, &chunk));
-    void *bytes = chunk->bytes + (size_t)row.index * column->stride;
-    TRY(note_recipe(column->table, chunk, row.index, recipe->fingerprint));
+    if (column_is_sliced(column)) TRY(column_need_slice(column, chunk, row));
+    void *bytes = chunk_bytes(column, chunk, row.index);
+    TRY(note_recipe(row.page, chunk, row.index, recipe->fingerprint));
     TRY(UNLIKELY(column->proxy) ? place_carrier(column, row, recipe, bytes)
                                 : write_component(column, row, recipe, bytes));
-    mask_set(&chunk->present, row.index);
+    bits_set(chunk->present, row.index);
     if (UNLIKELY(column->table->world->runtime->removals)) column->table->world->departures++;
     return DAVIT_OK;
 }
@@ -107,11 +110,12 @@ davit_status component_place(struct column *column, struct row row, const struct
 static inline void take_step(struct column *column, struct chunk *chunk, struct row row,
                              enum step step) {
     const struct type *type = column->type;
-    if (!mask_has(&chunk->present, row.index) || mask_has(&chunk->steps[step], row.index)) return;
+    if (!bits_has(chunk->present, row.index) || bits_has(chunk_steps(chunk, step), row.index))
+        return;
     if (step == STEP_ACTIVATE && !starts_active(column, row)) return;
     if (UNLIKELY(column->table->world->runtime->removals) && component_is_ending(column, row))
         return;
-    mask_set(&chunk->steps[step], row.index);
+    bits_set(chunk_steps(chunk, step), row.index);
 
     davit_lifecycle_callback callback = type->start[step];
     if (step == STEP_CREATE && row_has(row, ROW_PLACED) &&
@@ -138,7 +142,7 @@ static const uint32_t construction_steps = 1U << STEP_CREATE | 1U << STEP_REGIST
 bool component_is_constructed(const struct column *column, struct row row) {
     const struct chunk *chunk = column_chunk(column, row.page);
     for (uint32_t steps = column->steps & construction_steps; steps; steps &= steps - 1) {
-        if (!mask_has(&chunk->steps[__builtin_ctz(steps)], row.index)) return false;
+        if (!bits_has(chunk_steps(chunk, __builtin_ctz(steps)), row.index)) return false;
     }
     return true;
 }
@@ -207,7 +211,7 @@ davit_status component_remake(struct column *column, struct row row, const struc
         return row_has(row, ROW_DEAD) || column->dropped ? DAVIT_OK
                                                          : component_add(column, row, recipe);
     }
-    TRY(note_recipe(column->table, chunk, row.index, recipe->fingerprint));
+    TRY(note_recipe(row.page, chunk, row.index, recipe->fingerprint));
     component_wind_down(column, chunk, row);
     void *bytes = column_bytes(column, row);
     if (!bytes) return DAVIT_OK;
@@ -225,13 +229,13 @@ static inline void undo_steps(const struct column *column, struct chunk *chunk, 
     for (uint32_t steps = column->steps; steps;) {
         uint32_t step = 31 - (uint32_t)__builtin_clz(steps);
         steps ^= 1U << step;
-        if (!mask_has(&chunk->steps[step], row.index)) continue;
-        mask_clear(&chunk->steps[step], row.index);
+        if (!bits_has(chunk_steps(chunk, step), row.index)) continue;
+        bits_clear(chunk_steps(chunk, step), row.index);
         if (!column->type->stop[step]) continue;
         davit_lifecycle event = component_event(column, chunk, row, reason);
         column->type->stop[step](&event);
     }
-    mask_clear(&chunk->steps[STEP_ACTIVATE], row.index);
+    bits_clear(chunk_steps(chunk, STEP_ACTIVATE), row.index);
 }
 
 static void end_carrier(const struct column *column, struct row row, davit_end_reason reason) {
@@ -255,7 +259,7 @@ static inline void stop(struct column *column, struct chunk *chunk, struct row r
 
 static inline void take_off(struct column *column, struct chunk *chunk, struct row row) {
     if (row_has(row, ROW_HAS_ENTRIES)) overrides_drop((struct component){column, row, NULL});
-    mask_clear(&chunk->present, row.index);
+    bits_clear(chunk->present, row.index);
 }
 
 void component_wind_down(struct column *column, struct chunk *chunk, struct row row) {
@@ -281,7 +285,7 @@ void components_end(struct row row, davit_end_reason reason) {
     for (uint32_t i = table->columns.count; i-- > 0;) {
         struct column *column = table->columns.items[i];
         struct chunk *chunk = column_chunk(column, row.page);
-        if (!chunk || !mask_has(&chunk->present, row.index)) continue;
+        if (!chunk || !bits_has(chunk->present, row.index)) continue;
         stop(column, chunk, row, reason);
         take_off(column, chunk, row);
         if (table->revision == revision) continue;

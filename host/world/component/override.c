@@ -15,9 +15,8 @@ static struct link *overrides_of(struct row row) {
 ALWAYS_INLINE struct component subject_of(const struct override *override) {
     struct column *column = override->subject;
     struct row row = directory_row(&column->table->world->runtime->directory, override->slot);
-    return (struct component){column, row,
-                              column->chunks.items[row.page->index]->bytes +
-                                  (size_t)row.index * column->stride};
+    return (struct component){
+        column, row, chunk_bytes(column, column->chunks.items[row.page->index], row.index)};
 }
 
 /* Works the field out from its base. With `compares`, it says whether that changed it. */

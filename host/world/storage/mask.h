@@ -7,46 +7,61 @@
 
 enum { ROW_BITS = 10, PAGE_ROWS = 1 << ROW_BITS, PAGE_WORDS = PAGE_ROWS / 64 };
 
-/* One bit for each row of a page. */
+/* A set is a bit for each row, in as many words as its page needs. */
+static inline bool bits_has(const uint64_t *bits, uint32_t row) {
+    return (bits[row / 64] >> (row % 64)) & 1;
+}
+
+static inline void bits_set(uint64_t *bits, uint32_t row) {
+    bits[row / 64] |= UINT64_C(1) << (row % 64);
+}
+
+static inline void bits_clear(uint64_t *bits, uint32_t row) {
+    bits[row / 64] &= ~(UINT64_C(1) << (row % 64));
+}
+
+/* The first set row at or after `row`, or PAGE_ROWS. */
+static inline uint32_t bits_next(const uint64_t *bits, uint32_t words, uint32_t row) {
+    if (row / 64 >= words) return PAGE_ROWS;
+    uint64_t rest = bits[row / 64] >> (row % 64);
+    if (rest) return row + (uint32_t)__builtin_ctzll(rest);
+    for (uint32_t word = row / 64 + 1; word < words; word++) {
+        if (bits[word]) return word * 64 + (uint32_t)__builtin_ctzll(bits[word]);
+    }
+    return PAGE_ROWS;
+}
+
+/* The first row after `row` that is not set, or the first beyond the words. */
+static inline uint32_t bits_run_end(const uint64_t *bits, uint32_t words, uint32_t row) {
+    uint64_t rest = ~bits[row / 64] >> (row % 64);
+    if (rest) return row + (uint32_t)__builtin_ctzll(rest);
+    for (uint32_t word = row / 64 + 1; word < words; word++) {
+        if (~bits[word]) return word * 64 + (uint32_t)__builtin_ctzll(~bits[word]);
+    }
+    return words * 64;
+}
+
+/* A set with room for the rows of any page. */
 struct mask {
     uint64_t words[PAGE_WORDS];
 };
 
 static inline bool mask_has(const struct mask *mask, uint32_t row) {
-    return (mask->words[row / 64] >> (row % 64)) & 1;
+    return bits_has(mask->words, row);
 }
 
 static inline void mask_set(struct mask *mask, uint32_t row) {
-    mask->words[row / 64] |= UINT64_C(1) << (row % 64);
+    bits_set(mask->words, row);
 }
 
 static inline void mask_clear(struct mask *mask, uint32_t row) {
-    mask->words[row / 64] &= ~(UINT64_C(1) << (row % 64));
-}
-
-/* The first set row at or after `row`, or PAGE_ROWS. */
-static inline uint32_t mask_next(const struct mask *mask, uint32_t row) {
-    if (row >= PAGE_ROWS) return PAGE_ROWS;
-    uint64_t bits = mask->words[row / 64] >> (row % 64);
-    if (bits) return row + (uint32_t)__builtin_ctzll(bits);
-    for (uint32_t word = row / 64 + 1; word < PAGE_WORDS; word++) {
-        if (mask->words[word]) return word * 64 + (uint32_t)__builtin_ctzll(mask->words[word]);
-    }
-    return PAGE_ROWS;
-}
-
-/* The first row after `row` that is not set, or PAGE_ROWS. */
-static inline uint32_t mask_run_end(const struct mask *mask, uint32_t row) {
-    uint64_t bits = ~mask->words[row / 64] >> (row % 64);
-    if (bits) return row + (uint32_t)__builtin_ctzll(bits);
-    for (uint32_t word = row / 64 + 1; word < PAGE_WORDS; word++) {
-        if (~mask->words[word]) return word * 64 + (uint32_t)__builtin_ctzll(~mask->words[word]);
-    }
-    return PAGE_ROWS;
+    bits_clear(mask->words, row);
 }
 
 /* Each row that is set when its turn comes, so the mask may change meanwhile. */
-#define ROWS_EACH(row, mask)                                                                       \
-    for (uint32_t row = mask_next(mask, 0); (row) < PAGE_ROWS; (row) = mask_next(mask, (row) + 1))
+#define BITS_EACH(row, bits, words)                                                                \
+    for (uint32_t row = bits_next(bits, words, 0); (row) < PAGE_ROWS;                              \
+         (row) = bits_next(bits, words, (row) + 1))
+#define ROWS_EACH(row, mask) BITS_EACH(row, (mask)->words, PAGE_WORDS)
 
 #endif

@@ -1,5 +1,8 @@
 /* Where actors are: the rows of pages. Rows never move. An actor's handle is its page, its row and
- * a generation. */
+ * a generation.
+ *
+ * A table starts with small pages, so that a class with a few actors takes little memory. Together
+ * they have PAGE_ROWS rows, as each page after them does. */
 #ifndef DAVIT_WORLD_STORAGE_PAGE_H
 #define DAVIT_WORLD_STORAGE_PAGE_H
 
@@ -18,6 +21,9 @@ enum {
     ROW_HAS_ENTRIES = 128, /* one of its ties has been used */
     ROW_MIRRORED = 256     /* a client's copy of a server's actor */
 };
+
+/* The flags of a dead row say from this bit up why it ends. */
+enum { ROW_REASON_BIT = 12 };
 
 struct row_state {
     uint8_t stage;
@@ -41,6 +47,13 @@ enum actor_list {
 /* Slots are the low halves of handles, and 0 is none. */
 struct hierarchy {
     uint32_t owner, newest_child, older, newer;
+    davit_actor root; /* none if it is its own */
+
+    /* For finding actors by root; see hierarchy.c. */
+    uint32_t members, heirs; /* the first of each list */
+    uint32_t next;           /* in the one list that it is in */
+    bool is_heir;
+    uint32_t *listed_at; /* what holds its slot there, or NULL */
 };
 
 struct membership {
@@ -51,7 +64,6 @@ struct membership {
 /* What few actors have is kept beside the page, and made when one of its rows first needs it. */
 enum side {
     SIDE_HIERARCHY,  /* struct hierarchy */
-    SIDE_ROOT,       /* davit_actor; none if it is its own */
     SIDE_MEMBERSHIP, /* struct membership */
     SIDE_OBJECT,     /* void * */
     SIDE_ENTRIES,    /* struct link, and one more side for each enum actor_list */
@@ -61,11 +73,12 @@ enum side {
 /* Where a page's components of one type are: what davit_component_get() found there last. */
 struct shortcut {
     uint32_t type; /* its symbol, or 0 */
-    uint32_t stride;
+    uint16_t stride;
+    uint16_t rows; /* the page's, or 0 if it is not set */
     struct chunk *chunk;
 };
 
-enum { PAGE_SHORTCUTS = 8 };
+enum { PAGE_SHORTCUTS = 8, SMALL_PAGES = 7 };
 
 struct page {
     struct table *table;
@@ -74,6 +87,7 @@ struct page {
     struct shortcut shortcuts[PAGE_SHORTCUTS]; /* by symbol, modulo their number */
     uint32_t index;                            /* in its table */
     uint32_t number;                           /* in the runtime */
+    uint32_t rows, words;                      /* that it has, and that a set of them takes */
     uint32_t used_count;
     uint32_t first_open_word; /* of `used` */
     uint32_t ended_words;     /* a bit for each word of `ended` that is not zero */
@@ -81,15 +95,22 @@ struct page {
     struct page *next_to_reclaim;
 
     struct mask used;    /* not to be handed out */
-    struct mask ended;   /* used only until the outermost callback returns */
     struct mask live;    /* spawned and not destroyed */
     struct mask playing; /* live, and past begin play */
     struct mask ticking; /* playing since before this frame */
-    struct mask doomed;  /* see row_hold_back() */
-    struct row_state states[PAGE_ROWS];
-    davit_actor actors[PAGE_ROWS];
-    uint8_t reasons[PAGE_ROWS]; /* why a dead row ends */
+
+    /* These are only as long as its rows need, and follow it in one allocation. */
+    uint64_t *ended;  /* used only until the outermost callback returns */
+    uint64_t *doomed; /* see row_hold_back() */
+    uint64_t *found;  /* empty except in a query */
+    struct row_state *states;
+    davit_actor actors[];
 };
+
+static inline uint32_t page_rows(uint32_t index) {
+    static const uint16_t small[SMALL_PAGES] = {3, 5, 24, 96, 128, 256, 512};
+    return index < SMALL_PAGES ? small[index] : PAGE_ROWS;
+}
 
 /* Where an actor is. `page` is NULL for none. */
 struct row {
@@ -103,6 +124,7 @@ struct directory {
     VEC(struct page *) pages;
     VEC(uint32_t) generations;
     VEC(uint32_t) free_numbers;
+    VEC(struct page *) found; /* for a query; it has room for all */
     struct page *needs_cleanup;
     struct chunk *freed;
     struct spares spares;
@@ -143,8 +165,8 @@ static inline struct row directory_find(const struct directory *directory, davit
     uint32_t slot = (uint32_t)actor.id;
     if (slot >> ROW_BITS >= directory->pages.count) return (struct row){0};
     struct row row = directory_row(directory, slot);
-    bool found = row.page && row.page->actors[row.index].id == actor.id &&
-                 row_state(row)->stage != STAGE_FREE;
+    bool found = row.page && row.index < row.page->rows &&
+                 row.page->actors[row.index].id == actor.id && row_state(row)->stage != STAGE_FREE;
     return found ? row : (struct row){0};
 }
 

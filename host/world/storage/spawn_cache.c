@@ -1,7 +1,7 @@
 #include "world/storage/spawn_cache.h"
 
-static struct cached_step step_of(const struct column *column, struct chunk *chunk,
-                                  struct mask *mask, davit_lifecycle_callback callback) {
+static struct cached_step step_of(const struct column *column, struct chunk *chunk, uint64_t *mask,
+                                  davit_lifecycle_callback callback) {
     const struct type *type = column->type;
     return (struct cached_step){mask,
                                 callback,
@@ -25,7 +25,7 @@ static void list_copies(struct spawn_cache *cache, const struct page *page) {
             cache->places = false;
         else
             *cache->copies_end++ = (struct cached_copy){chunk->bytes, recipe->bytes,
-                                                        (*column)->stride, &chunk->present};
+                                                        (*column)->stride, chunk->present};
     }
 }
 
@@ -42,7 +42,8 @@ static void list_starts(struct spawn_cache *cache, const struct page *page) {
                 step == STEP_ACTIVATE && (column->type->desc.flags & DAVIT_COMPONENT_MANUAL);
             if (!column->standing || !(column->steps & (1U << step)) || is_manual) continue;
             struct chunk *chunk = column_chunk(column, page);
-            *cache->stop = step_of(column, chunk, &chunk->steps[step], column->type->start[step]);
+            *cache->stop =
+                step_of(column, chunk, chunk_steps(chunk, step), column->type->start[step]);
             cache->stop++->during = (struct row_state){
                 .stage = (uint8_t)stage,
                 .flags = ROW_BUSY | (stage >= STAGE_PRE_INITIALIZE ? ROW_RECEIVER : 0)};
@@ -60,22 +61,24 @@ static void list_stops(struct spawn_cache *cache, const struct page *page) {
         for (unsigned step = STEP_COUNT; step-- > 0;) {
             if (column->steps & (1U << step))
                 *cache->stop_end++ =
-                    step_of(column, chunk, &chunk->steps[step], column->type->stop[step]);
+                    step_of(column, chunk, chunk_steps(chunk, step), column->type->stop[step]);
             else if (step == STEP_ACTIVATE && column->is_switched)
-                *cache->stop_end++ = step_of(column, chunk, &chunk->steps[step], NULL);
+                *cache->stop_end++ = step_of(column, chunk, chunk_steps(chunk, step), NULL);
         }
         if (cache->stop_end == first)
-            *cache->stop_end++ = step_of(column, chunk, &chunk->present, NULL);
-        cache->stop_end[-1].then = &chunk->present;
+            *cache->stop_end++ = step_of(column, chunk, chunk->present, NULL);
+        cache->stop_end[-1].then = chunk->present;
     }
 }
 
 const struct spawn_cache *spawn_cache_make(struct page *page, bool may_allocate) {
     const struct table *table = page->table;
     size_t needed = 0;
-    if (table->has_proxies) return NULL;
+    if (table->has_proxies || (!page->cache && !may_allocate)) return NULL;
     VEC_EACH(column, &table->columns) {
-        if ((*column)->type->definition.contributor->reload_phase == RELOAD_ARRIVING) return NULL;
+        if ((*column)->type->definition.contributor->reload_phase == RELOAD_ARRIVING ||
+            column_is_sliced(*column))
+            return NULL;
         needed +=
             sizeof(struct cached_copy) +
             (2 + 2 * (size_t)__builtin_popcount((*column)->steps)) * sizeof(struct cached_step);

@@ -14,18 +14,18 @@ struct cached_copy {
     unsigned char *to;
     const unsigned char *from;
     size_t size;
-    struct mask *present;
+    uint64_t *present;
 };
 
 /* Sets or clears one bit of a row, and calls back if there is a callback. */
 struct cached_step {
-    struct mask *mask;
+    uint64_t *mask;
     davit_lifecycle_callback callback;
     unsigned char *bytes;
     size_t stride;
     const davit_table *calls;
     void *user, *state;
-    struct mask *then;       /* for a stop: cleared afterwards; `present` in a component's last */
+    uint64_t *then;          /* for a stop: cleared afterwards; `present` in a component's last */
     struct row_state during; /* for a start: what the row is while it runs */
 };
 
@@ -51,7 +51,7 @@ static inline const struct spawn_cache *spawn_cache_of(struct page *page, bool m
 static inline void spawn_cache_place(const struct spawn_cache *cache, size_t row) {
     for (const struct cached_copy *copy = cache->copies, *end = cache->copies_end; copy < end;
          copy++) {
-        copy->present->words[row / 64] |= UINT64_C(1) << (row % 64);
+        copy->present[row / 64] |= UINT64_C(1) << (row % 64);
         copy_small(copy->to + row * copy->size, copy->from, copy->size);
     }
 }
@@ -78,11 +78,11 @@ ALWAYS_INLINE bool spawn_cache_start(const struct spawn_cache *cache, struct row
     struct row_state *state = row_state(row);
     davit_lifecycle event = spawn_cache_event(row, DAVIT_END_NONE);
     for (const struct cached_step *step = cache->start, *end = cache->stop; step < end; step++) {
-        step->mask->words[row.index / 64] |= bit;
+        step->mask[row.index / 64] |= bit;
         if (!step->callback) continue;
         *state = step->during;
         spawn_cache_call(step, row.index, &event);
-        if (UNLIKELY(*departures != before || (state->flags & ROW_HAS_ENTRIES))) return false;
+        if (UNLIKELY(*departures != before)) return false;
     }
     return true;
 }
@@ -95,14 +95,14 @@ ALWAYS_INLINE bool spawn_cache_stop(const struct spawn_cache *cache, struct row 
     const uint64_t bit = UINT64_C(1) << (row.index % 64);
     davit_lifecycle event = spawn_cache_event(row, reason);
     for (const struct cached_step *step = cache->stop, *end = cache->stop_end; step < end; step++) {
-        uint64_t *word = &step->mask->words[row.index / 64];
+        uint64_t *word = &step->mask[row.index / 64];
         uint64_t was = *word;
         *word = was & ~bit;
         if ((was & bit) && step->callback) {
             spawn_cache_call(step, row.index, &event);
-            if (UNLIKELY(*departures != before || row_has(row, ROW_HAS_ENTRIES))) return false;
+            if (UNLIKELY(*departures != before)) return false;
         }
-        step->then->words[row.index / 64] &= ~bit;
+        step->then[row.index / 64] &= ~bit;
     }
     return true;
 }

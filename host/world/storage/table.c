@@ -15,6 +15,7 @@ static davit_status take_number(struct base *base, struct directory *directory, 
     if (*number >> (32 - ROW_BITS))
         return fail(base, DAVIT_LIMIT, "the host has run out of actor handles");
     TRY(VEC_RESERVE(base, &directory->free_numbers, *number + 1));
+    TRY(VEC_RESERVE(base, &directory->found, *number));
     TRY(VEC_EXTEND(base, &directory->generations, *number + 1));
     return VEC_EXTEND(base, &directory->pages, *number + 1);
 }
@@ -23,74 +24,34 @@ static davit_status page_open(struct table *table, uint32_t index) {
     struct base *base = table->world->base;
     struct directory *directory = &table->world->runtime->directory;
     TRY(VEC_EXTEND(base, &table->pages, index + 1));
-    struct page *page = mem_resize(base, NULL, sizeof *page);
+    uint32_t rows = page_rows(index);
+    uint32_t words = (rows + 63) / 64;
+    size_t zeroed = 3 * sizeof(uint64_t) * words + rows * sizeof(struct row_state);
+    struct page *page = mem_resize(base, NULL, sizeof *page + rows * sizeof(davit_actor) + zeroed);
     if (!page) return DAVIT_NO_MEMORY;
-    memset(page, 0, offsetof(struct page, actors));
+    *page = (struct page){
+        .table = table, .world = table->world, .index = index, .rows = rows, .words = words};
+    page->ended = memset(page->actors + rows, 0, zeroed);
+    page->doomed = page->ended + words;
+    page->found = page->doomed + words;
+    page->states = (struct row_state *)(page->found + words);
     davit_status status = take_number(base, directory, &page->number);
     if (status) {
         mem_free(base, page);
         return status;
     }
-    page->table = table;
-    page->world = table->world;
-    page->index = index;
-    uint64_t first =
+    uint64_t next =
         directory->generations.items[page->number] * generation_step + (page->number << ROW_BITS);
-    for (uint32_t row = 0; row < PAGE_ROWS; row++) page->actors[row].id = first + row;
+    for (uint32_t row = 0; row < rows; row++) page->actors[row].id = next++;
     table->pages.items[index] = directory->pages.items[page->number] = page;
     return DAVIT_OK;
-}
-
-static size_t chunk_size(const struct column *column) {
-    return sizeof(struct chunk) + (size_t)PAGE_ROWS * column->stride;
-}
-
-/* A tick is a fifth faster over chunks that lie side by side, and an allocator lays out so those
- * that it is asked for in a row. So a large table that grows takes each column's several at a time.
- * Getting fewer is no error. */
-static void fill_reserve(struct column *column, uint32_t pages) {
-    enum { SHARE = 8, MOST = 32 };
-    struct chunk **end = &column->reserve;
-    for (uint32_t i = 0; i < pages / SHARE && i < MOST; i++, end = &(*end)->idle.next) {
-        *end = mem_resize(column->table->world->base, NULL, chunk_size(column));
-        if (!*end) return;
-    }
-    *end = NULL;
-}
-
-static struct chunk *take_reserve(struct column *column) {
-    struct chunk *chunk = column->reserve;
-    if (chunk) column->reserve = chunk->idle.next;
-    return chunk;
-}
-
-static void free_reserve(struct column *column) {
-    while (column->reserve) mem_free(column->table->world->base, take_reserve(column));
-}
-
-/* A callback further up may still read it, so it becomes a spare only at the sweep. */
-static void chunk_free(struct column *column, uint32_t page_index, bool as_spare) {
-    struct runtime *runtime = column->table->world->runtime;
-    struct chunk *chunk = column->chunks.items[page_index];
-    if (!chunk) return;
-    column->chunks.items[page_index] = NULL;
-    column->table->cache_revision++;
-    dispatch_retire(&runtime->ledger, chunk->made_from_each);
-    if (!as_spare) {
-        dispatch_retire(&runtime->ledger, chunk);
-        return;
-    }
-    chunk->idle.size = chunk_size(column);
-    chunk->idle.next = runtime->directory.freed;
-    runtime->directory.freed = chunk;
-    runtime->ledger.needs_cleanup = true;
 }
 
 static void page_close(struct page *page) {
     struct table *table = page->table;
     struct directory *directory = &table->world->runtime->directory;
     uint32_t generation = 0;
-    for (uint32_t row = 0; row < PAGE_ROWS; row++) {
+    for (uint32_t row = 0; row < page->rows; row++) {
         if (page->actors[row].id >> 32 > generation)
             generation = (uint32_t)(page->actors[row].id >> 32);
     }
@@ -101,8 +62,8 @@ static void page_close(struct page *page) {
         directory->free_numbers.items[directory->free_numbers.count++] = page->number;
 
     VEC_EACH(column, &table->columns) {
-        if (column_chunk(*column, page)) chunk_free(*column, page->index, false);
-        free_reserve(*column);
+        if (column_chunk(*column, page)) column_free_chunk(*column, page->index, false);
+        column_free_reserve(*column);
     }
     for (unsigned side = 0; side < SIDE_COUNT; side++)
         dispatch_retire(table->world->ledger, page->sides[side]);
@@ -111,11 +72,11 @@ static void page_close(struct page *page) {
 }
 
 davit_status page_make_side(struct page *page, enum side side) {
-    static const size_t sizes[] = {sizeof(struct hierarchy), sizeof(davit_actor),
-                                   sizeof(struct membership), sizeof(void *), sizeof(struct link)};
+    static const size_t sizes[] = {sizeof(struct hierarchy), sizeof(struct membership),
+                                   sizeof(void *), sizeof(struct link)};
     page->world->departures++;
     page->sides[side] = mem_alloc(page->table->world->base,
-                                  PAGE_ROWS * sizes[side < SIDE_ENTRIES ? side : SIDE_ENTRIES]);
+                                  page->rows * sizes[side < SIDE_ENTRIES ? side : SIDE_ENTRIES]);
     return page->sides[side] ? DAVIT_OK : DAVIT_NO_MEMORY;
 }
 
@@ -126,6 +87,8 @@ davit_status actor_entry_add(struct scope *scope, const struct entry_kind *kind,
     TRY(entry_add(row_world(row)->ledger, scope, kind, &entry));
     list_append((struct link *)row.page->sides[SIDE_ENTRIES + list] + row.index,
                 &entry->in_subject);
+    /* A spawn cache leaves the rest of such a row's start or end to the general code. */
+    if (UNLIKELY(row_has(row, ROW_BUSY | ROW_ENDING))) row_world(row)->departures++;
     row_state(row)->flags |= ROW_HAS_ENTRIES;
     memcpy(result, &entry, sizeof(void *));
     return DAVIT_OK;
@@ -144,8 +107,11 @@ davit_status table_open(struct world *world, struct class *class, struct type *c
     /* Until a reload commits, actors are of the class's old version, which a failure goes back to.
      */
     struct class *current = (struct class *)symbol_view(class->definition.symbol, RELOAD_STEADY);
-    *opened = (struct table){
-        .world = world, .class = current ? current : class, .carried = carried, .key = key};
+    *opened = (struct table){.world = world,
+                             .class = current ? current : class,
+                             .carried = carried,
+                             .key = key,
+                             .serial = ++world->runtime->serial};
     world->tables.items[world->tables.count++] = opened;
 
     struct column *column;
@@ -180,7 +146,7 @@ davit_status table_find_room(struct table *table, struct page **page) {
         uint32_t index = table->first_open;
         if (index >= table->pages.count || !table->pages.items[index]) TRY(page_open(table, index));
         *page = table->pages.items[index];
-        if ((*page)->used_count < PAGE_ROWS) return DAVIT_OK;
+        if ((*page)->used_count < (*page)->rows) return DAVIT_OK;
     }
 }
 
@@ -194,7 +160,7 @@ void table_end_row(struct row row) {
     struct page *page = row.page;
     struct runtime *runtime = page->table->world->runtime;
     if (row_is_spent(row)) return;
-    mask_set(&page->ended, row.index);
+    bits_set(page->ended, row.index);
     if (!page->ended_words) {
         page->next_to_reclaim = runtime->directory.needs_cleanup;
         runtime->directory.needs_cleanup = page;
@@ -207,21 +173,14 @@ void directory_reclaim(struct directory *directory) {
     for (struct page *page = directory->needs_cleanup; page; page = page->next_to_reclaim) {
         for (; page->ended_words; page->ended_words &= page->ended_words - 1) {
             uint32_t word = (uint32_t)__builtin_ctz(page->ended_words);
-            page->used.words[word] &= ~page->ended.words[word];
-            for (; page->ended.words[word]; page->ended.words[word] &= page->ended.words[word] - 1)
+            page->used.words[word] &= ~page->ended[word];
+            for (; page->ended[word]; page->ended[word] &= page->ended[word] - 1)
                 page->used_count--;
             if (word < page->first_open_word) page->first_open_word = word;
         }
         if (page->index < page->table->first_open) page->table->first_open = page->index;
     }
     directory->needs_cleanup = NULL;
-}
-
-void directory_spare_freed(struct directory *directory) {
-    for (struct chunk *chunk; (chunk = directory->freed) != NULL;) {
-        directory->freed = chunk->idle.next;
-        spares_keep(&directory->spares, chunk, chunk->idle.size);
-    }
 }
 
 void table_trim(struct table *table) {
@@ -238,6 +197,7 @@ void directory_free(struct base *base, struct directory *directory) {
     VEC_FREE(base, &directory->pages);
     VEC_FREE(base, &directory->generations);
     VEC_FREE(base, &directory->free_numbers);
+    VEC_FREE(base, &directory->found);
 }
 
 static uint32_t depth_of(const struct column *column) {
@@ -289,8 +249,9 @@ davit_status column_open(struct table *table, struct type *type, struct column *
     *opened = (struct column){.type = type,
                               .table = table,
                               .origin = origin,
+                              .chunks = {&opened->first, 0, 1},
                               .stride = proxy ? sizeof(davit_actor) : type->size,
-                              .steps = proxy ? 0 : type->steps,
+                              .steps = proxy ? 0 : (uint8_t)type->steps,
                               .proxy = proxy,
                               .own_rank = UINT32_MAX};
     column_insert(table, opened);
@@ -324,29 +285,11 @@ void column_close(struct column *column) {
             table->has_proxies = table->has_proxies || (*other)->proxy;
         }
     }
-    for (uint32_t i = column->chunks.count; i-- > 0;) chunk_free(column, i, i > 0);
-    free_reserve(column);
+    for (uint32_t i = column->chunks.count; i-- > 0;) column_free_chunk(column, i, true);
+    column_free_reserve(column);
     table_forget_shortcuts(table);
-    VEC_FREE(table->world->base, &column->chunks);
+    if (column->chunks.items != &column->first) VEC_FREE(table->world->base, &column->chunks);
+    column->chunks.count = 0;
     column->dropped = true;
     dispatch_retire(table->world->ledger, column);
-}
-
-davit_status column_need_chunk(struct column *column, const struct page *page,
-                               struct chunk **chunk) {
-    *chunk = column_chunk(column, page);
-    if (*chunk) return DAVIT_OK;
-    struct base *base = column->table->world->base;
-    TRY(VEC_EXTEND(base, &column->chunks, page->index + 1));
-    struct spares *spares = &page->world->runtime->directory.spares;
-    if (page->index) TRY(spares_expect(base, spares, chunk_size(column)));
-    *chunk = page->index ? spares_take(spares, chunk_size(column)) : NULL;
-    bool is_growing = page->used_count <= 1 && page->index + 1 == column->table->pages.count;
-    if (!*chunk && !column->reserve && is_growing) fill_reserve(column, page->index);
-    if (!*chunk) *chunk = take_reserve(column);
-    if (!*chunk) *chunk = mem_resize(base, NULL, chunk_size(column));
-    column->table->cache_revision++;
-    if (!*chunk) return DAVIT_NO_MEMORY;
-    column->chunks.items[page->index] = memset(*chunk, 0, sizeof **chunk);
-    return DAVIT_OK;
 }

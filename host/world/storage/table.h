@@ -15,17 +15,22 @@ struct recipe {
 
 /* One column's part of one page. */
 struct chunk {
-    struct mask present;
-    /* The steps that each row has reached. Where STEP_ACTIVATE is not tracked, its mask has the
-     * rows that are switched off instead. */
-    struct mask steps[STEP_COUNT];
-    uint64_t made_from;       /* the fingerprint of the recipe behind every row... */
-    uint64_t *made_from_each; /* ...unless they differ */
-    struct {
-        size_t size;
-        struct chunk *next;
-    } idle; /* while it is in reserve, or waits for the sweep */
-    _Alignas(max_align_t) unsigned char bytes[];
+    union {
+        struct {
+            uint64_t made_from;       /* the fingerprint of the recipe behind every row... */
+            uint64_t *made_from_each; /* ...unless they differ */
+        };
+        struct {
+            size_t size;
+            struct chunk *next;
+        } idle; /* while it is in reserve, or waits for the sweep */
+    };
+    union {
+        unsigned char *bytes;   /* its components */
+        unsigned char **slices; /* in place of that; see column_is_sliced() */
+    };
+    uint32_t words;     /* in each of its sets */
+    uint64_t present[]; /* followed by the sets of chunk_steps(), and then by the components */
 };
 
 struct column {
@@ -35,16 +40,17 @@ struct column {
     struct origin *origin;      /* of the type's feature in this world */
     VEC(struct chunk *) chunks; /* by page index; NULL where it has none */
     struct chunk *reserve;      /* for the pages to come; see fill_reserve() */
+    struct chunk *first;        /* `chunks` needs no memory until there is a second */
     uint32_t stride;
-    uint32_t steps;    /* the type's; none for a proxy */
+    uint8_t steps;     /* the type's; none for a proxy */
     bool proxy;        /* its rows hold the child actors that a re-rooting type lives on */
     bool is_switched;  /* one of its components has been switched on or off by hand */
     bool dropped;      /* no longer in its table */
     uint32_t own_rank; /* from 1 among the class's own components; UINT32_MAX for the others */
 
     /* Kept by the layer above. */
-    const struct recipe *standing; /* what every row has from its first stage, or NULL */
     bool watched;                  /* that layer hears of each row that gains or loses it */
+    const struct recipe *standing; /* what every row has from its first stage, or NULL */
     struct column_requests *requests;
 };
 
@@ -53,6 +59,7 @@ struct table {
     struct class *class;
     struct type *carried;         /* see table_open() */
     uint64_t key;                 /* in its world */
+    uint64_t serial;              /* the order of the tables */
     VEC(struct page *) pages;     /* NULL where one was freed */
     uint32_t first_open;          /* no page before this one has a free row */
     VEC(struct column *) columns; /* in the order that components start */
@@ -61,6 +68,7 @@ struct table {
     uint32_t cache_revision; /* changes whenever anything that a spawn cache is made from does */
     uint32_t steps;          /* of all its columns together */
     bool has_proxies;
+    bool has_spawned; /* a table with one actor is not worth a spawn cache */
     bool closing;
     /* In a reload: its class's new version has claimed its components; and actors have them. */
     bool has_successor, is_migrated;
@@ -116,12 +124,43 @@ static inline struct chunk *column_chunk(const struct column *column, const stru
     return page->index < column->chunks.count ? column->chunks.items[page->index] : NULL;
 }
 
+/* The rows that have reached a step. Where STEP_ACTIVATE is not tracked, its set has the rows that
+ * are switched off instead. */
+static inline uint64_t *chunk_steps(const struct chunk *chunk, enum step step) {
+    return (uint64_t *)chunk->present + (size_t)(1 + step) * chunk->words;
+}
+
+enum { SLICED_ABOVE = 1024, SLICE_SIZE = 128 * 1024 };
+
+/* Few actors of a class may have a large component. So such a column takes memory for a slice of a
+ * page at a time, when a row there first needs it. */
+static inline bool column_is_sliced(const struct column *column) {
+    return UNLIKELY(column->stride > SLICED_ABOVE);
+}
+
+static inline uint32_t column_slice_rows(const struct column *column) {
+    return column->stride < SLICE_SIZE ? SLICE_SIZE / column->stride : 1;
+}
+
+/* Where a row's component is, or would be. */
+static inline unsigned char *chunk_bytes(const struct column *column, const struct chunk *chunk,
+                                         uint32_t row) {
+    unsigned char *bytes = chunk->bytes;
+    if (column_is_sliced(column)) {
+        bytes = chunk->slices[row / column_slice_rows(column)];
+        row %= column_slice_rows(column);
+    }
+    bytes += (size_t)row * column->stride;
+    if (!bytes)
+        __builtin_unreachable(); /* so that asking only whether it is there costs none of this */
+    return bytes;
+}
+
 /* The row's bytes in a column, which may be NULL; NULL if it has no such component. */
 static inline void *column_bytes(const struct column *column, struct row row) {
     struct chunk *chunk = column ? column_chunk(column, row.page) : NULL;
-    return chunk && mask_has(&chunk->present, row.index)
-               ? chunk->bytes + (size_t)row.index * column->stride
-               : NULL;
+    return chunk && bits_has(chunk->present, row.index) ? chunk_bytes(column, chunk, row.index)
+                                                        : NULL;
 }
 
 /* The table of a class or, with `carried`, of the child actors that a re-rooting type lives on. */
@@ -160,5 +199,11 @@ void column_rank(struct column *column, uint32_t own_rank);
 void column_close(struct column *column);
 davit_status column_need_chunk(struct column *column, const struct page *page,
                                struct chunk **chunk);
+/* For a sliced column, before a row of the chunk gets a component. */
+davit_status column_need_slice(const struct column *column, struct chunk *chunk, struct row row);
+/* A callback further up may still read it, so it lasts until the sweep. With `as_spare`, it is then
+ * kept for another column. */
+void column_free_chunk(struct column *column, uint32_t page_index, bool as_spare);
+void column_free_reserve(struct column *column);
 
 #endif

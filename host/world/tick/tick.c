@@ -228,72 +228,101 @@ struct pass {
     davit_batch batch;
     const struct column *columns[DAVIT_TICK_COLUMNS];
     uint32_t count; /* of columns */
+    bool is_sliced; /* one of them is */
 };
 
 static bool find_columns(struct pass *pass, const struct table *table) {
+    pass->is_sliced = false;
     for (uint32_t i = 0; i < pass->count; i++) {
         const struct type *type = (struct type *)symbol_view(
             pass->tick->types[i], pass->tick->origin->holder->reload_phase);
         pass->columns[i] = type ? table_column(table, type) : NULL;
         if (!pass->columns[i] || pass->columns[i]->proxy) return false;
+        pass->is_sliced = pass->is_sliced || column_is_sliced(pass->columns[i]);
     }
     return true;
 }
 
-/* Leaves in `due` the rows that still tick, and have every column present and active. */
-static void narrow(const struct pass *pass, const struct page *page, struct mask *due) {
+/* Leaves in `due` the rows that have every column present and active. False if one has no chunk. */
+ALWAYS_INLINE bool narrow(const struct pass *pass, const struct page *page, struct mask *due,
+                          size_t words) {
     for (uint32_t i = 0; i < pass->count; i++) {
-        const struct chunk *chunk = pass->tick->entry ? column_chunk(pass->columns[i], page) : NULL;
-        if (!chunk) {
-            *due = (struct mask){0};
-            return;
-        }
+        const struct chunk *chunk = column_chunk(pass->columns[i], page);
+        if (!chunk) return false;
+        const uint64_t *switched = chunk_steps(chunk, STEP_ACTIVATE);
         uint64_t flip = pass->columns[i]->steps & (1U << STEP_ACTIVATE) ? 0 : UINT64_MAX;
-        for (uint32_t word = 0; word < PAGE_WORDS; word++)
-            due->words[word] &= page->ticking.words[word] & chunk->present.words[word] &
-                                (chunk->steps[STEP_ACTIVATE].words[word] ^ flip);
+        for (size_t word = 0; word < words; word++)
+            due->words[word] &= chunk->present[word] & (switched[word] ^ flip);
     }
+    return true;
 }
 
-static void run_page(struct pass *pass, const struct page *page) {
-    const struct world *world = page->table->world;
-    struct tick *tick = pass->tick;
-    struct mask due = page->ticking;
-    narrow(pass, page, &due);
-    uint32_t first = mask_next(&due, 0);
-    if (first == PAGE_ROWS) return;
-    tick->entry->flags |= ENTRY_USED;
+/* Points the batch at a run's components, and returns where the first of their slices ends. */
+static uint32_t point_at_slices(struct pass *pass, const struct page *page, uint32_t first,
+                                uint32_t end) {
+    for (uint32_t i = 0; i < pass->count; i++) {
+        const struct column *column = pass->columns[i];
+        uint32_t rows = column_is_sliced(column) ? column_slice_rows(column) : PAGE_ROWS;
+        if (end > (first / rows + 1) * rows) end = (first / rows + 1) * rows;
+        pass->batch.columns[i] = chunk_bytes(column, column_chunk(column, page), first);
+    }
+    return end;
+}
 
-    const uint32_t type_count = pass->count;
+/* `count` is that of the columns, or 0 if one is sliced. */
+ALWAYS_INLINE void run_batches(struct pass *pass, const struct page *page, struct mask *due,
+                               uint32_t first, uint32_t count) {
+    const struct world *world = page->world;
+    const uint32_t words = page->words;
     unsigned char *bytes[DAVIT_TICK_COLUMNS];
     size_t strides[DAVIT_TICK_COLUMNS];
-    for (uint32_t i = 0; i < type_count; i++) {
-        bytes[i] = column_chunk(pass->columns[i], page)->bytes;
+    for (uint32_t i = 0; i < count; i++) {
+        bytes[i] = pass->columns[i]->chunks.items[page->index]->bytes;
         strides[i] = pass->columns[i]->stride;
     }
     for (uint32_t departures = world->departures; first < PAGE_ROWS;) {
-        uint32_t end = mask_run_end(&due, first);
+        uint32_t end = bits_run_end(due->words, words, first);
+        if (!count) end = point_at_slices(pass, page, first, end);
         pass->batch.count = end - first;
         pass->batch.actors = &page->actors[first];
-        for (uint32_t i = 0; i < type_count; i++)
-            pass->batch.columns[i] = bytes[i] + first * strides[i];
-        tick->run(&pass->batch);
+        for (uint32_t i = 0; i < count; i++) pass->batch.columns[i] = bytes[i] + first * strides[i];
+        pass->tick->run(&pass->batch);
         if (UNLIKELY(departures != world->departures)) {
             departures = world->departures;
-            narrow(pass, page, &due);
+            for (uint32_t word = 0; word < words; word++)
+                due->words[word] &= page->ticking.words[word];
+            if (!pass->tick->entry || !narrow(pass, page, due, words)) return;
         }
-        first = mask_next(&due, end);
+        first = bits_next(due->words, words, end);
     }
 }
 
-/* The processor cannot guess where the next page's masks are. */
+/* Most ticks have one column or two, and get a loop of their own. */
+static void run_page(struct pass *pass, const struct page *page) {
+    struct mask due = page->ticking;
+    bool has_chunks = page->words == PAGE_WORDS ? narrow(pass, page, &due, PAGE_WORDS)
+                                                : narrow(pass, page, &due, page->words);
+    if (!pass->tick->entry || !has_chunks) return;
+    uint32_t first = bits_next(due.words, page->words, 0);
+    if (first == PAGE_ROWS) return;
+    pass->tick->entry->flags |= ENTRY_USED;
+    uint32_t count = pass->is_sliced ? 0 : pass->count;
+    if (count == 1)
+        run_batches(pass, page, &due, first, 1);
+    else if (count == 2)
+        run_batches(pass, page, &due, first, 2);
+    else
+        run_batches(pass, page, &due, first, count);
+}
+
+/* The processor cannot guess where the next page's sets are. */
 static void prefetch_page(const struct pass *pass, const struct page *page) {
     prefetch(&page->ticking, sizeof page->ticking);
     for (uint32_t i = 0; i < pass->count; i++) {
         const struct chunk *chunk = column_chunk(pass->columns[i], page);
         if (!chunk) continue;
-        prefetch(&chunk->present, sizeof chunk->present);
-        prefetch(&chunk->steps[STEP_ACTIVATE], sizeof chunk->present);
+        prefetch(chunk, sizeof *chunk + sizeof(struct mask));
+        prefetch(chunk->present + (size_t)(1 + STEP_ACTIVATE) * PAGE_WORDS, sizeof(struct mask));
     }
 }
 
@@ -306,7 +335,8 @@ static void run_tick(struct world *world, struct tick *tick, uint64_t elapsed) {
                          .dt = (float)((double)elapsed * 1e-9),
                          .group = tick->group},
                         {NULL},
-                        tick->type_count};
+                        tick->type_count,
+                        false};
     if (!pass.count) {
         tick->entry->flags |= ENTRY_USED;
         tick->run(&pass.batch);
@@ -316,7 +346,7 @@ static void run_tick(struct world *world, struct tick *tick, uint64_t elapsed) {
         const struct table *table = world->tables.items[t];
         if (!find_columns(&pass, table)) continue;
         for (uint32_t p = 0; p < table->pages.count; p++) {
-            if (p + 1 < table->pages.count && table->pages.items[p + 1])
+            if (p + 1 >= SMALL_PAGES && p + 1 < table->pages.count && table->pages.items[p + 1])
                 prefetch_page(&pass, table->pages.items[p + 1]);
             if (table->pages.items[p]) run_page(&pass, table->pages.items[p]);
         }
