@@ -4,12 +4,13 @@
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/setting.h"
+#include "world/tick/tick.h"
 
 static davit_status call_component_define(davit_scope handle, const davit_component_desc *desc) {
     READ_DESC(davit_component_desc, desc);
     struct scope *scope;
     TRY(scope_take(handle, &scope));
-    return type_define(&runtime_of_scope(handle)->registry, scope, desc, NULL);
+    return ticks_define_type(runtime_of_scope(handle), scope, desc);
 }
 
 static davit_status call_class_define(davit_scope handle, const davit_class_desc *desc) {
@@ -86,8 +87,7 @@ NO_INLINE static void *look_up_component(davit_scope scope, davit_actor actor, d
     if (component.row.page == row.page && viewed && definition_is_current(&viewed->definition) &&
         !column_is_sliced(component.column))
         row.page->shortcuts[type.id % PAGE_SHORTCUTS] =
-            (struct shortcut){symbol->id, (uint16_t)component.column->stride,
-                              (uint16_t)row.page->rows, column_chunk(component.column, row.page)};
+            (struct shortcut){symbol->id, row.page->rows, column_chunk(component.column, row.page)};
     return component.bytes;
 }
 
@@ -110,7 +110,7 @@ static void *call_component_get(davit_scope scope, davit_actor actor, davit_type
         return look_up_component(scope, actor, type);
     if (UNLIKELY(page->actors[row].id != actor.id || !bits_has(shortcut->chunk->present, row)))
         return NULL;
-    return shortcut->chunk->bytes + (size_t)row * shortcut->stride;
+    return shortcut->chunk->bytes + (size_t)row * shortcut->chunk->stride;
 }
 
 static davit_status call_component_activate(davit_scope scope, davit_actor actor, davit_type type,

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "extension/init_state.h"
 #include "extension/manager.h"
+#include "world/tick/tick.h"
 
 enum { DEFAULT_MAX_ACTORS = 16000000, PAUSE_NAP = 1000000 };
 static const double ending_dt = 1.0 / 60; /* of the frames that run while an ending world pauses */
@@ -80,11 +81,11 @@ static void free_world(struct world *world) {
 davit_status host_add_world(davit_host *host, davit_world_desc desc, struct world **world) {
     if (!desc.seed) desc.seed = host->seed;
     TRY(world_create(&host->runtime, &desc, world));
-    if (!manager_create(*world) && !active_set_create(*world, &host->features) &&
-        !running_create(*world))
-        return DAVIT_OK;
-    free_world(*world);
-    return DAVIT_NO_MEMORY;
+    bool is_made = !manager_create(*world) && !active_set_create(*world, &host->features) &&
+                   !running_create(*world);
+    davit_status status = is_made ? ticks_place_types(&(*world)->origin) : DAVIT_NO_MEMORY;
+    if (status) free_world(*world);
+    return status;
 }
 
 void host_remove_world(davit_host *host, struct world *world) {

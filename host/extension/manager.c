@@ -204,9 +204,9 @@ static void withdraw_successor(struct table *table) {
 
 /* The newest of the type's columns that is in the world and has column requests, or NULL. */
 static struct column *requested_column(const struct type *type, const struct world *world) {
-    const struct link *columns = map_get(&world->columns, column_key(type));
-    LIST_EACH_BACK(struct column, column, columns, in_type) {
-        if (column->requests) return column;
+    const struct column_list *list = world_columns(world, type);
+    for (uint32_t i = list ? list->all.count : 0; i-- > 0;) {
+        if (list->all.items[i]->requests) return list->all.items[i];
     }
     return NULL;
 }

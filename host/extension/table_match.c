@@ -21,9 +21,9 @@ void needed_count(struct manager *manager, const struct symbol *type, int change
     manager->world->departures++;
     for (size_t version = 0; version < COUNT_OF(type->versions); version++) {
         const struct type *needed = (struct type *)type->versions[version];
-        const struct link *columns =
-            needed ? map_get(&manager->world->columns, column_key(needed)) : NULL;
-        LIST_EACH(struct column, column, columns, in_type) column->watched = !before;
+        const struct column_list *list = needed ? world_columns(manager->world, needed) : NULL;
+        if (!list) continue;
+        VEC_EACH(column, &list->all) (*column)->watched = !before;
     }
 }
 

@@ -4,6 +4,7 @@
 #include "world/actor/actor.h"
 #include "world/event.h"
 #include "world/setting.h"
+#include "world/tick/tick.h"
 #include "world/world.h"
 
 static const struct entry_kind world_kind = {.name = "world", .flags = KIND_SCOPE};
@@ -145,12 +146,10 @@ void world_free(struct world *world) {
     contributor_set_origin(&runtime->game, world->index, NULL);
     settings_free(world);
     map_free(base, &world->table_by_key);
-    map_lists_free(base, &world->columns);
     VEC_FREE(base, &world->tables);
     VEC_FREE(base, &world->timers);
-    VEC_FREE(base, &world->ticks);
-    map_free(base, &world->ticks_by_name);
-    VEC_FREE(base, &world->tick_order);
+    world_free_columns(world);
+    ticks_free(world);
     mem_free(base, world);
 }
 

@@ -65,7 +65,7 @@ struct world {
 
     VEC(struct table *) tables; /* oldest first */
     struct map table_by_key;
-    struct map columns; /* lists, by column_key(); oldest first */
+    struct map columns_by_type; /* see world_columns() */
     uint32_t actor_count;
     uint32_t
         departures; /* changes whenever a loop over rows has to look again at those it has left */
@@ -80,10 +80,10 @@ struct world {
 
     VEC(struct timer *) timers; /* a binary heap */
     VEC(struct tick *) ticks;
-    struct map ticks_by_name; /* to the newest */
-    VEC(uint64_t) tick_order; /* ids, as they run in this frame */
+    struct map tick_names;     /* to struct tick_name */
+    struct link unknown_ticks; /* names that were used when no tick had had them */
+    VEC(uint64_t) tick_order;  /* ids, as they run in this frame */
     bool ticks_changed;
-    const struct link *placed_up_to; /* the game's newest definition when its ticks were placed */
     struct link tick_disablers;
     struct link listeners, queued;
     struct map settings;

@@ -121,14 +121,9 @@ davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, stru
 
 ALWAYS_INLINE void start_from_cache(const struct spawn_cache *cache, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
-    struct row_state *state = row_state(row);
     dispatch_enter(ledger, spawn_frame, row.page->table->class->definition.name);
-    if (spawn_cache_start(cache, row)) {
-        *state = (struct row_state){.stage = STAGE_PLAYING, .flags = ROW_RECEIVER | ROW_READY};
-        mask_set(&row.page->playing, row.index);
-    } else {
-        actor_run_stages(row, state->stage, STAGE_PLAYING);
-    }
+    if (UNLIKELY(!spawn_cache_start(cache, row)))
+        actor_run_stages(row, row_state(row)->stage, STAGE_PLAYING);
     dispatch_leave(ledger);
 }
 

@@ -79,6 +79,7 @@ davit_status column_need_chunk(struct column *column, const struct page *page,
     memset(*chunk, 0, header + slice_count(column, page->rows) * sizeof(void *));
     (*chunk)->bytes = (unsigned char *)*chunk + header;
     (*chunk)->words = page->words;
+    (*chunk)->stride = column->stride;
     column->chunks.items[page->index] = *chunk;
     return DAVIT_OK;
 }

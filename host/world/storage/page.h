@@ -73,8 +73,7 @@ enum side {
 /* Where a page's components of one type are: what davit_component_get() found there last. */
 struct shortcut {
     uint32_t type; /* its symbol, or 0 */
-    uint16_t stride;
-    uint16_t rows; /* the page's, or 0 if it is not set */
+    uint32_t rows; /* the page's, or 0 if it is not set */
     struct chunk *chunk;
 };
 

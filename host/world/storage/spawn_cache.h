@@ -70,20 +70,24 @@ static inline davit_lifecycle spawn_cache_event(struct row row, davit_end_reason
         .size = sizeof(davit_lifecycle), .reason = reason, .scope.id = actor.id, .actor = actor};
 }
 
-/* Runs a new row's component callbacks. False if it stopped part of the way through a stage. */
+/* Runs a new row's component callbacks, and lets it play. False if it stopped part of the way
+ * through a stage. */
 ALWAYS_INLINE bool spawn_cache_start(const struct spawn_cache *cache, struct row row) {
     const uint32_t *departures = &row_world(row)->departures;
     const uint32_t before = *departures;
     const uint64_t bit = UINT64_C(1) << (row.index % 64);
+    const size_t word = row.index / 64;
     struct row_state *state = row_state(row);
     davit_lifecycle event = spawn_cache_event(row, DAVIT_END_NONE);
     for (const struct cached_step *step = cache->start, *end = cache->stop; step < end; step++) {
-        step->mask[row.index / 64] |= bit;
-        if (!step->callback) continue;
+        step->mask[word] |= bit;
+        if (UNLIKELY(!step->callback)) continue;
         *state = step->during;
         spawn_cache_call(step, row.index, &event);
         if (UNLIKELY(*departures != before)) return false;
     }
+    *state = (struct row_state){.stage = STAGE_PLAYING, .flags = ROW_RECEIVER | ROW_READY};
+    row.page->playing.words[word] |= bit;
     return true;
 }
 

@@ -1,7 +1,5 @@
 #include "world/storage/table.h"
 
-#include "base/names.h"
-
 #include <string.h>
 
 static const uint64_t generation_step = UINT64_C(1) << 32;
@@ -84,12 +82,13 @@ davit_status actor_entry_add(struct scope *scope, const struct entry_kind *kind,
                              enum actor_list list, void *result) {
     struct entry *entry;
     TRY(row_need_side(row, SIDE_ENTRIES + list));
-    TRY(entry_add(row_world(row)->ledger, scope, kind, &entry));
-    list_append((struct link *)row.page->sides[SIDE_ENTRIES + list] + row.index,
-                &entry->in_subject);
+    struct link *head = (struct link *)row.page->sides[SIDE_ENTRIES + list] + row.index;
+    struct row_state *state = row_state(row);
     /* A spawn cache leaves the rest of such a row's start or end to the general code. */
-    if (UNLIKELY(row_has(row, ROW_BUSY | ROW_ENDING))) row_world(row)->departures++;
-    row_state(row)->flags |= ROW_HAS_ENTRIES;
+    if (UNLIKELY(state->flags & (ROW_BUSY | ROW_ENDING))) row_world(row)->departures++;
+    TRY(entry_add(row_world(row)->ledger, scope, kind, &entry));
+    list_append(head, &entry->in_subject);
+    state->flags |= ROW_HAS_ENTRIES;
     memcpy(result, &entry, sizeof(void *));
     return DAVIT_OK;
 }
@@ -198,98 +197,4 @@ void directory_free(struct base *base, struct directory *directory) {
     VEC_FREE(base, &directory->generations);
     VEC_FREE(base, &directory->free_numbers);
     VEC_FREE(base, &directory->found);
-}
-
-static uint32_t depth_of(const struct column *column) {
-    return column->origin ? column->origin->depth : 0;
-}
-
-/* The class's own first; then by feature dependency; then by name. */
-bool column_starts_before(const struct column *a, const struct column *b) {
-    const struct definition *first = &a->type->definition;
-    const struct definition *second = &b->type->definition;
-    struct base *base = a->table->world->base;
-    if (a->own_rank != b->own_rank) return a->own_rank < b->own_rank;
-    if (depth_of(a) != depth_of(b)) return depth_of(a) < depth_of(b);
-    int order = name_compare(base, first->name, second->name);
-    return (order ? order : name_compare(base, first->qualified, second->qualified)) < 0;
-}
-
-/* There is room for it already. */
-static void column_insert(struct table *table, struct column *column) {
-    uint32_t low = 0;
-    for (uint32_t high = table->columns.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (column_starts_before(column, table->columns.items[middle]))
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    vec_open(table->columns.items, table->columns.count++, low, sizeof(void *));
-    table->columns.items[low] = column;
-    table->revision++;
-    table->cache_revision++;
-}
-
-davit_status column_open(struct table *table, struct type *type, struct column **column) {
-    struct world *world = table->world;
-    *column = table_column(table, type);
-    if (*column) return DAVIT_OK;
-
-    struct origin *origin = contributor_origin(type->definition.contributor, world->index);
-    TRY(VEC_RESERVE(world->base, &table->columns, table->columns.count + 1));
-    struct link *of_type;
-    TRY(map_list_open(world->base, &world->columns, column_key(type), &of_type));
-    struct column *opened = mem_alloc(world->base, sizeof *opened);
-    if (!opened || map_put(world->base, &table->by_type, column_key(type), opened)) {
-        mem_free(world->base, opened);
-        return DAVIT_NO_MEMORY;
-    }
-    bool proxy = type->reroots && !table->carried;
-    *opened = (struct column){.type = type,
-                              .table = table,
-                              .origin = origin,
-                              .chunks = {&opened->first, 0, 1},
-                              .stride = proxy ? sizeof(davit_actor) : type->size,
-                              .steps = proxy ? 0 : (uint8_t)type->steps,
-                              .proxy = proxy,
-                              .own_rank = UINT32_MAX};
-    column_insert(table, opened);
-    list_append(of_type, &opened->in_type);
-    table->steps |= opened->steps;
-    table->has_proxies = table->has_proxies || proxy;
-    *column = opened;
-    return DAVIT_OK;
-}
-
-void column_rank(struct column *column, uint32_t own_rank) {
-    if (column->own_rank == own_rank) return;
-    VEC_DROP(&column->table->columns, column);
-    column->own_rank = own_rank;
-    column_insert(column->table, column);
-}
-
-void column_close(struct column *column) {
-    struct table *table = column->table;
-    VEC_DROP(&table->columns, column);
-    list_remove(&column->in_type);
-    map_remove(&table->by_type, column_key(column->type));
-    table->revision++;
-    table->cache_revision++;
-    table->world->departures++;
-    if (column->steps || column->proxy) {
-        table->steps = 0;
-        table->has_proxies = false;
-        VEC_EACH(other, &table->columns) {
-            table->steps |= (*other)->steps;
-            table->has_proxies = table->has_proxies || (*other)->proxy;
-        }
-    }
-    for (uint32_t i = column->chunks.count; i-- > 0;) column_free_chunk(column, i, true);
-    column_free_reserve(column);
-    table_forget_shortcuts(table);
-    if (column->chunks.items != &column->first) VEC_FREE(table->world->base, &column->chunks);
-    column->chunks.count = 0;
-    column->dropped = true;
-    dispatch_retire(table->world->ledger, column);
 }

@@ -30,13 +30,13 @@ struct chunk {
         unsigned char **slices; /* in place of that; see column_is_sliced() */
     };
     uint32_t words;     /* in each of its sets */
+    uint32_t stride;    /* its column's */
     uint64_t present[]; /* followed by the sets of chunk_steps(), and then by the components */
 };
 
 struct column {
     struct type *type;
     struct table *table;
-    struct link in_type;
     struct origin *origin;      /* of the type's feature in this world */
     VEC(struct chunk *) chunks; /* by page index; NULL where it has none */
     struct chunk *reserve;      /* for the pages to come; see fill_reserve() */
@@ -119,6 +119,21 @@ static inline uint64_t table_key(const struct definition *definition) {
 static inline struct column *table_column(const struct table *table, const struct type *type) {
     return map_get(&table->by_type, column_key(type));
 }
+
+/* The columns of one type in one world, in the order of their tables. */
+struct column_list {
+    VEC(struct column *) all;
+};
+
+/* NULL if there have been none. It lasts as long as the world. */
+static inline struct column_list *world_columns(const struct world *world,
+                                                const struct type *type) {
+    return map_get(&world->columns_by_type, column_key(type));
+}
+
+/* The place of the first column whose table comes after this one. */
+uint32_t column_list_after(const struct column_list *list, const struct table *table);
+void world_free_columns(struct world *world);
 
 static inline struct chunk *column_chunk(const struct column *column, const struct page *page) {
     return page->index < column->chunks.count ? column->chunks.items[page->index] : NULL;

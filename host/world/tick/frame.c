@@ -4,14 +4,7 @@
 #include "world/tick/tick.h"
 #include "world/tick/timer.h"
 
-enum { GROUP_COUNT = DAVIT_POST_UPDATE + 1, SPARES_A_FRAME = 8 };
-
-/* The game may define a type at any time. A cycle is reported at its first column. */
-static void place_game_ticks(struct world *world) {
-    const struct link *newest = world->runtime->game.definitions.previous;
-    if (world->placed_up_to != newest && ticks_place_types(&world->origin) != DAVIT_NO_MEMORY)
-        world->placed_up_to = newest;
-}
+enum { SPARES_A_FRAME = 8 };
 
 davit_status world_frame_begin(struct world *world, double dt) {
     TRY(seconds_to_time(world->base, "a frame's length", dt, &world->dt));
@@ -32,7 +25,6 @@ davit_status world_frame_begin(struct world *world, double dt) {
             if (*page) (*page)->ticking = (*page)->playing;
         }
     }
-    place_game_ticks(world);
     ticks_schedule(world);
     events_deliver(world);
     timers_fire(world);
@@ -40,9 +32,9 @@ davit_status world_frame_begin(struct world *world, double dt) {
 }
 
 void world_frame_run(struct world *world, uint32_t end) {
-    static const char *const names[GROUP_COUNT] = {"pre_physics", "start_physics", "during_physics",
+    static const char *const names[TICK_GROUPS] = {"pre_physics", "start_physics", "during_physics",
                                                    "end_physics", "post_physics",  "post_update"};
-    while (world->next_group < end && world->next_group < GROUP_COUNT) {
+    while (world->next_group < end && world->next_group < TICK_GROUPS) {
         uint32_t group = world->next_group++;
         base_trace(world->base, true, "group", names[group], NULL);
         ticks_run(world, group);
@@ -51,7 +43,7 @@ void world_frame_run(struct world *world, uint32_t end) {
 }
 
 void world_frame_end(struct world *world) {
-    world_frame_run(world, GROUP_COUNT);
+    world_frame_run(world, TICK_GROUPS);
     world->in_frame = false;
     if (world->frame_ends) world->frame_ends(world);
     VEC_EACH(table, &world->tables) table_trim(*table);

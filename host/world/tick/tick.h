@@ -2,18 +2,20 @@
 #ifndef DAVIT_WORLD_TICK_TICK_H
 #define DAVIT_WORLD_TICK_TICK_H
 
-#include "base/order.h"
 #include "world/storage/table.h"
+#include "world/tick/name.h"
 
 struct tick {
+    struct tick_node node;
     struct entry *entry;
     struct origin *origin;
     uint64_t scope_id;
-    davit_name name, after;
+    davit_name name;
+    struct tick_name *qualified;
+    struct link in_name;
+    struct tick_reference after;
     davit_tick_group group;
-    uint32_t level; /* how long a chain of `after` leads to it */
-    struct order_node in_order;
-    struct tick *namesake; /* the next older one of its name */
+    uint32_t place; /* among its world's */
     uint64_t serial;
     uint64_t interval, elapsed;
     const struct symbol *types[DAVIT_TICK_COLUMNS];
@@ -34,10 +36,22 @@ davit_status tick_add(struct scope *scope, const davit_tick_desc *desc, davit_en
 /* Gives the ticks of a contributor's types their places in the order of its world, so that the
  * order does not depend on which components there have been. */
 davit_status ticks_place_types(struct origin *origin);
+/* As type_define(). The game is in every world already, so its type's tick is placed in each. */
+davit_status ticks_define_type(struct runtime *runtime, struct scope *scope,
+                               const davit_component_desc *desc);
 /* Lets a type's own tick run, now that it has a column there. */
 davit_status tick_start_for_type(struct origin *origin, const struct type *type);
-davit_status tick_disable(struct scope *scope, davit_name name, davit_entry *handle);
-bool tick_is_disabled(const struct world *world, const struct tick *tick);
+/* After its scopes have closed. */
+void ticks_free(struct world *world);
+
+static inline bool tick_is_disabled(const struct tick *tick) {
+    return tick->qualified->disablers > 0 || tick->qualified->bare->disablers > 0;
+}
+
+/* Whether a chain of `after` leads from the tick back to it. */
+bool tick_is_in_cycle(struct tick *tick);
+/* Sorts a world's ticks into the order that they run in. */
+void ticks_sort(struct world *world);
 
 /* Fixes the order for the frame that is starting. Needs no memory. */
 void ticks_schedule(struct world *world);

@@ -1,0 +1,134 @@
+/* Which columns a table has, and in which order. */
+#include "base/names.h"
+#include "world/storage/table.h"
+
+static uint32_t depth_of(const struct column *column) {
+    return column->origin ? column->origin->depth : 0;
+}
+
+/* The class's own first; then by feature dependency; then by name. */
+bool column_starts_before(const struct column *a, const struct column *b) {
+    const struct definition *first = &a->type->definition;
+    const struct definition *second = &b->type->definition;
+    struct base *base = a->table->world->base;
+    if (a->own_rank != b->own_rank) return a->own_rank < b->own_rank;
+    if (depth_of(a) != depth_of(b)) return depth_of(a) < depth_of(b);
+    int order = name_compare(base, first->name, second->name);
+    return (order ? order : name_compare(base, first->qualified, second->qualified)) < 0;
+}
+
+/* There is room for it already. */
+static void column_insert(struct table *table, struct column *column) {
+    uint32_t low = 0;
+    for (uint32_t high = table->columns.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (column_starts_before(column, table->columns.items[middle]))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    vec_open(table->columns.items, table->columns.count++, low, sizeof(void *));
+    table->columns.items[low] = column;
+    table->revision++;
+    table->cache_revision++;
+}
+
+uint32_t column_list_after(const struct column_list *list, const struct table *table) {
+    uint32_t low = 0;
+    for (uint32_t high = list->all.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (list->all.items[middle]->table->serial > table->serial)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static davit_status make_room_in_list(struct world *world, const struct type *type) {
+    struct column_list *list = world_columns(world, type);
+    if (!list) {
+        list = mem_alloc(world->base, sizeof *list);
+        if (!list || map_put(world->base, &world->columns_by_type, column_key(type), list)) {
+            mem_free(world->base, list);
+            return DAVIT_NO_MEMORY;
+        }
+    }
+    return VEC_RESERVE(world->base, &list->all, list->all.count + 1);
+}
+
+void world_free_columns(struct world *world) {
+    for (uint32_t i = 0; i < world->columns_by_type.capacity; i++) {
+        struct column_list *list = world->columns_by_type.slots[i].value;
+        if (list) VEC_FREE(world->base, &list->all);
+        mem_free(world->base, list);
+    }
+    map_free(world->base, &world->columns_by_type);
+}
+
+davit_status column_open(struct table *table, struct type *type, struct column **column) {
+    struct world *world = table->world;
+    *column = table_column(table, type);
+    if (*column) return DAVIT_OK;
+
+    struct origin *origin = contributor_origin(type->definition.contributor, world->index);
+    TRY(VEC_RESERVE(world->base, &table->columns, table->columns.count + 1));
+    TRY(make_room_in_list(world, type));
+    struct column *opened = mem_alloc(world->base, sizeof *opened);
+    if (!opened || map_put(world->base, &table->by_type, column_key(type), opened)) {
+        mem_free(world->base, opened);
+        return DAVIT_NO_MEMORY;
+    }
+    bool proxy = type->reroots && !table->carried;
+    *opened = (struct column){.type = type,
+                              .table = table,
+                              .origin = origin,
+                              .chunks = {&opened->first, 0, 1},
+                              .stride = proxy ? sizeof(davit_actor) : type->size,
+                              .steps = proxy ? 0 : (uint8_t)type->steps,
+                              .proxy = proxy,
+                              .own_rank = UINT32_MAX};
+    column_insert(table, opened);
+    struct column_list *list = world_columns(world, type);
+    uint32_t place = column_list_after(list, table);
+    vec_open(list->all.items, list->all.count++, place, sizeof(void *));
+    list->all.items[place] = opened;
+    table->steps |= opened->steps;
+    table->has_proxies = table->has_proxies || proxy;
+    *column = opened;
+    return DAVIT_OK;
+}
+
+void column_rank(struct column *column, uint32_t own_rank) {
+    if (column->own_rank == own_rank) return;
+    VEC_DROP(&column->table->columns, column);
+    column->own_rank = own_rank;
+    column_insert(column->table, column);
+}
+
+void column_close(struct column *column) {
+    struct table *table = column->table;
+    VEC_DROP(&table->columns, column);
+    struct column_list *list = world_columns(table->world, column->type);
+    uint32_t place = column_list_after(list, table) - 1;
+    VEC_REMOVE(&list->all, place);
+    map_remove(&table->by_type, column_key(column->type));
+    table->revision++;
+    table->cache_revision++;
+    table->world->departures++;
+    if (column->steps || column->proxy) {
+        table->steps = 0;
+        table->has_proxies = false;
+        VEC_EACH(other, &table->columns) {
+            table->steps |= (*other)->steps;
+            table->has_proxies = table->has_proxies || (*other)->proxy;
+        }
+    }
+    for (uint32_t i = column->chunks.count; i-- > 0;) column_free_chunk(column, i, true);
+    column_free_reserve(column);
+    table_forget_shortcuts(table);
+    if (column->chunks.items != &column->first) VEC_FREE(table->world->base, &column->chunks);
+    column->chunks.count = 0;
+    column->dropped = true;
+    dispatch_retire(table->world->ledger, column);
+}

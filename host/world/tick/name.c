@@ -1,0 +1,164 @@
+#include "world/tick/name.h"
+
+#include "base/names.h"
+#include "world/tick/tick.h"
+
+#include <string.h>
+
+static davit_status need_name(struct world *world, davit_name name, struct tick_name **found) {
+    *found = map_get(&world->tick_names, name.key);
+    if (*found) return DAVIT_OK;
+    *found = mem_copy(world->base, &(struct tick_name){.node.is_name = true, .name = name},
+                      sizeof **found);
+    if (*found && !map_put(world->base, &world->tick_names, name.key, *found)) return DAVIT_OK;
+    mem_free(world->base, *found);
+    return DAVIT_NO_MEMORY;
+}
+
+davit_status tick_names_make(const struct origin *origin, davit_name name, struct tick_name **bare,
+                             struct tick_name **own) {
+    davit_name qualified;
+    TRY(need_name(origin->world, name, bare));
+    TRY(name_qualify(origin->world->base, origin->code->name, name, &qualified));
+    return need_name(origin->world, qualified, own);
+}
+
+void tick_names_free(struct world *world) {
+    for (uint32_t i = 0; i < world->tick_names.capacity; i++)
+        mem_free(world->base, world->tick_names.slots[i].value);
+    map_free(world->base, &world->tick_names);
+}
+
+davit_status tick_reference_make(const struct origin *user, davit_name name,
+                                 struct tick_reference *reference) {
+    *reference = (struct tick_reference){.user = user};
+    if (strchr(name_text(user->world->base, name), ':'))
+        return need_name(user->world, name, &reference->name);
+    return tick_names_make(user, name, &reference->name, &reference->own);
+}
+
+void tick_reference_use(struct tick_reference *reference) {
+    struct tick_name *name = reference->name;
+    list_append(&name->uses, &reference->in_name);
+    if (!name->is_known && !name->in_unknown.next)
+        list_append(&reference->user->world->unknown_ticks, &name->in_unknown);
+}
+
+/* The next of a bare name's features that has such a tick, and that the user requires. */
+static struct tick_name *next_required(const struct tick_reference *reference, uint32_t group,
+                                       const struct link *after) {
+    const struct origin *user = reference->user;
+    const uint32_t *world = &user->world->index;
+    for (struct tick_name *name; (name = list_step(&reference->name->qualified, after,
+                                                   offsetof(struct tick_name, in_bare))) != NULL;
+         after = &name->in_bare) {
+        const struct contributor *feature =
+            LIST_LAST(struct tick, &name->ticks, in_name)->origin->code;
+        if (name->counts[group] && (contributor_requires(user->code, feature, world) ||
+                                    contributor_requires(user->holder, feature, world)))
+            return name;
+    }
+    return NULL;
+}
+
+struct tick_name *tick_reference_next(const struct tick_reference *reference, uint32_t group,
+                                      const struct tick_name *previous) {
+    if (previous == reference->name || (previous && previous == reference->own)) return NULL;
+    if (previous) return next_required(reference, group, &previous->in_bare);
+    if (!reference->own) return reference->name;
+    if (reference->own->counts[group]) return reference->own;
+    struct tick_name *required = next_required(reference, group, &reference->name->qualified);
+    return required ? required : reference->name;
+}
+
+struct disabler {
+    struct entry entry;
+    davit_name label;
+    struct tick_reference ticks;
+    struct tick_name *counted_in; /* NULL if in those of what its user requires */
+};
+
+/* The counts hold for the ticks that were there when the frame began, and no other runs in it. */
+static void count_disabler(const struct disabler *disabler, int32_t change) {
+    const struct tick_reference *ticks = &disabler->ticks;
+    if (disabler->counted_in) {
+        disabler->counted_in->disablers += change;
+        return;
+    }
+    for (struct tick_name *name = next_required(ticks, TICK_GROUPS, &ticks->name->qualified); name;
+         name = next_required(ticks, TICK_GROUPS, &name->in_bare))
+        name->disablers += change;
+}
+
+static void apply_disabler(struct disabler *disabler) {
+    struct tick_name *first = tick_reference_next(&disabler->ticks, TICK_GROUPS, NULL);
+    disabler->counted_in =
+        first == disabler->ticks.name || first == disabler->ticks.own ? first : NULL;
+    count_disabler(disabler, 1);
+}
+
+static void remove_disabler(struct ledger *ledger, struct entry *entry) {
+    struct disabler *disabler = (struct disabler *)entry;
+    (void)ledger;
+    list_remove(&disabler->ticks.in_name);
+    count_disabler(disabler, -1);
+}
+
+static davit_name disabler_label(const struct entry *entry) {
+    return ((const struct disabler *)entry)->label;
+}
+
+static const struct entry_kind disabler_kind = {
+    .name = "disabled tick", .undo = remove_disabler, .label = disabler_label};
+
+davit_status tick_disable(struct scope *scope, davit_name name, davit_entry *handle) {
+    struct world *world = scope->origin->world;
+    struct tick_reference ticks;
+    struct disabler *disabler;
+    TRY(tick_reference_make(scope->origin, name, &ticks));
+    TRY(ENTRY_ADD(world->ledger, scope, &disabler_kind, &disabler));
+    disabler->ticks = ticks;
+    disabler->label = name;
+    tick_reference_use(&disabler->ticks);
+    apply_disabler(disabler);
+    list_append(&world->tick_disablers, &disabler->entry.in_subject);
+    entry_give(&disabler->entry, handle);
+    return DAVIT_OK;
+}
+
+void tick_disablers_apply(const struct world *world) {
+    VEC_EACH(tick, &world->ticks)
+        (*tick)->qualified->disablers = (*tick)->qualified->bare->disablers = 0;
+    LIST_EACH(struct disabler, disabler, &world->tick_disablers, entry.in_subject) {
+        if (disabler->counted_in) disabler->counted_in->disablers = 0;
+    }
+    LIST_EACH(struct disabler, disabler, &world->tick_disablers, entry.in_subject)
+        apply_disabler(disabler);
+}
+
+static const char *hint(const struct world *world, struct nearest *nearest) {
+    bool is_qualified = strchr(nearest->wanted, ':');
+    VEC_EACH(tick, &world->ticks)
+        nearest_offer(nearest, name_text(world->base,
+                                         is_qualified ? (*tick)->qualified->name : (*tick)->name));
+    return nearest_hint(nearest);
+}
+
+void tick_names_warn(struct world *world) {
+    enum { HINTS_A_FRAME = 16 }; /* each looks at every tick */
+    uint32_t warnings = 0;
+    for (struct tick_name *name;
+         (name = LIST_FIRST(struct tick_name, &world->unknown_ticks, in_unknown)) != NULL;) {
+        const struct tick_reference *use = LIST_FIRST(struct tick_reference, &name->uses, in_name);
+        list_remove(&name->in_unknown);
+        if (name->is_known || !use) continue;
+        name->is_known = true;
+        struct nearest nearest = {.wanted = name_text(world->base, name->name)};
+        const struct contributor *holder = use->user->holder;
+        base_log(world->base, DAVIT_LOG_WARNING, DAVIT_UNKNOWN_NAME,
+                 holder->is_game ? NULL : name_text(world->base, holder->name),
+                 "there is no tick '%s' to %s yet%s", nearest.wanted,
+                 use->is_after ? "run after" : "disable",
+                 warnings++ < HINTS_A_FRAME ? hint(world, &nearest) : "");
+    }
+}
