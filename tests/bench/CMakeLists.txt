@@ -7,6 +7,7 @@ target_sources(davit_bench PRIVATE growth_features.c growth_lists.c)
 set_target_properties(davit_bench PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(davit_bench PRIVATE davit::static davit_test_paths ${CMAKE_DL_LIBS})
+target_sources(davit_bench PRIVATE growth_world.c)
 target_include_directories(davit_bench PRIVATE ../../host)
 davit_fixture_group(fixtures)
 add_dependencies(davit_bench ${fixtures} davit)

@@ -1,6 +1,7 @@
 #include "rows.h"
 
 #include "growth_lists.h"
+#include "growth_world.h"
 
 #ifdef BENCH_HAS_ENTT
 #define ENTT(side) &entt_##side
@@ -40,6 +41,10 @@ const struct row rows[] = {
      ENTT(feature_bytes), GOAL_AT_MOST, 25, 0},
     {"reload", "Reload a small plugin", "dlopen, dlsym, dlclose", "us", &davit_reload, &bare_reload,
      GOAL_WITHIN, 3, 100},
+
+    WORLD_ROWS(WORLD_ROW) /* ten times the size */
+    {"lone-bytes", "Memory, classes with an actor each", "", "KiB", &lone_actor_bytes, NULL,
+     GOAL_AT_MOST, 2048, 200},
 
     {"among", "On and off, 100 actors among others", "1/100 of the others", "us", &among_many,
      &among_few, GOAL_WITHIN, 1.25, 1000000},

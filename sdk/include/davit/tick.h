@@ -29,13 +29,18 @@ typedef struct davit_batch {
     davit_tick_group group;
 } davit_batch;
 
-/* Within a group, ticks run by `after` and then by name: never by the order of activation. */
+/* Within a group, ticks run by `after` and then by name: never by the order of activation.
+ *
+ * To name ticks, write "feature:name" for those of one feature. A bare name means the caller's own
+ * ticks of that name; if it has none, those of the game and of the features that it requires; and
+ * if they have none, all. A name that no tick of the world has had is no error, since one may come,
+ * but the next frame logs one warning. */
 struct davit_tick_desc {
     uint32_t size;
     davit_tick_group group;
     const char *name;
     const char *const *types; /* with none, `run` is called once a frame, with a count of 0 */
-    const char *after;        /* the name of ticks that run first, where there are any */
+    const char *after;        /* names ticks of the group that run first, if there are any */
     double interval;          /* least seconds between runs */
     void (*run)(const davit_batch *batch);
     void *user;
@@ -48,7 +53,7 @@ static inline davit_status davit_tick_add(davit_scope scope, davit_tick_desc des
     return scope.table->tick_add(scope, &desc, entry);
 }
 
-/* Keeps ticks of this name, present or future, from running while the entry lasts. */
+/* Keeps the ticks that this names, present or future, from running while the entry lasts. */
 static inline davit_status davit_tick_disable(davit_scope scope, const char *name,
                                               davit_entry *entry) {
     return scope.table->tick_disable(scope, name, entry);

@@ -1,1 +1,2 @@
-davit_add_suite(actors SOURCES context.c crowds.c determinism.c ending.c starting.c ticks.c trace.c)
+davit_add_suite(actors SOURCES context.c crowds.c determinism.c ending.c footprint.c roots.c
+    starting.c tick_names.c ticks.c trace.c)

@@ -1,8 +1,8 @@
 /* Tables of many pages, which take memory ahead of their need. */
 #include "yard.h"
 
-/* Seven small pages and 25 of full size, so that the next makes the lists of pages grow too. */
-enum { PAGE = 1024, FULL = 26 * PAGE };
+/* The page after these takes four chunks at once. */
+enum { PAGE = 1024, FULL = 33 * PAGE };
 static davit_actor carts[FULL + 2 * PAGE];
 
 static void spawn_carts(int first, int end) {
