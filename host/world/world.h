@@ -80,9 +80,10 @@ struct world {
 
     VEC(struct timer *) timers; /* a binary heap */
     VEC(struct tick *) ticks;
-    struct map tick_names;     /* to struct tick_name */
-    struct link unknown_ticks; /* names that were used when no tick had had them */
-    VEC(uint64_t) tick_order;  /* ids, as they run in this frame */
+    struct map tick_names;                      /* to struct tick_name */
+    struct link unknown_ticks;                  /* names that were used when no tick had had them */
+    VEC(uint64_t) tick_order;                   /* ids, as they run in this frame */
+    uint32_t group_ends[DAVIT_POST_UPDATE + 1]; /* in that order */
     bool ticks_changed;
     struct link tick_disablers;
     struct link listeners, queued;

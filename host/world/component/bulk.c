@@ -63,15 +63,15 @@ ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32
         uint64_t *present = &pass->chunk->present[word];
         const uint64_t rows = pass->rows.words[word];
         unsigned char *bytes = pass->chunk->bytes + (size_t)word * 64 * stride;
-        uint32_t row = word * 64;
-        for (uint64_t bit = 1; bit; bit <<= 1, row++, bytes += stride) {
+        const davit_actor *actor = &page->actors[(size_t)word * 64];
+        for (uint64_t bit = 1; bit; bit <<= 1, actor++, bytes += stride) {
             if (UNLIKELY(!(rows & bit))) {
                 if (bit > rows) break;
                 continue;
             }
-            event.scope.id = event.actor.id = page->actors[row].id;
+            event.scope.id = event.actor.id = actor->id;
             event.component = bytes;
-            if (!starting) pass->removal->row.index = row;
+            if (!starting) pass->removal->row.index = (uint32_t)actor->id % PAGE_ROWS;
             for (uint32_t i = 0; i < count; i++) {
                 calls[i].mask[word] ^= bit;
                 if (calls[i].callback) calls[i].callback(&event);

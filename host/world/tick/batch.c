@@ -110,21 +110,8 @@ static void run_page(struct pass *pass, const struct page *page) {
         run_batches(pass, page, &due, first, count);
 }
 
-/* The processor cannot guess where the next page's sets are. */
-static void prefetch_page(const struct pass *pass, const struct page *page) {
-    prefetch(&page->ticking, sizeof page->ticking);
-    for (uint32_t i = 0; i < pass->count; i++) {
-        const struct chunk *chunk = column_chunk(pass->columns[i], page);
-        if (!chunk) continue;
-        prefetch(chunk, sizeof *chunk + sizeof(struct mask));
-        prefetch(chunk->present + (size_t)(1 + STEP_ACTIVATE) * PAGE_WORDS, sizeof(struct mask));
-    }
-}
-
 static void run_table(struct pass *pass, const struct table *table) {
     for (uint32_t p = 0; p < table->pages.count; p++) {
-        if (p + 1 >= SMALL_PAGES && p + 1 < table->pages.count && table->pages.items[p + 1])
-            prefetch_page(pass, table->pages.items[p + 1]);
         if (table->pages.items[p]) run_page(pass, table->pages.items[p]);
     }
 }
@@ -156,11 +143,11 @@ static void run_tick(struct world *world, struct tick *tick, uint64_t elapsed) {
 }
 
 void ticks_run(struct world *world, davit_tick_group group) {
-    for (uint32_t i = 0; i < world->tick_order.count; i++) {
+    for (uint32_t i = group ? world->group_ends[group - 1] : 0; i < world->group_ends[group]; i++) {
         const struct tick_entry *entry =
             (struct tick_entry *)entry_find(world->ledger, world->tick_order.items[i]);
         struct tick *tick = entry ? entry->tick : NULL;
-        if (!tick || tick->group != group || tick_is_disabled(tick)) continue;
+        if (!tick || tick_is_disabled(tick)) continue;
         tick->elapsed += world->dt;
         if (tick->elapsed < tick->interval) continue;
         uint64_t elapsed = tick->elapsed;

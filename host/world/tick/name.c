@@ -1,7 +1,6 @@
 #include "world/tick/name.h"
 
 #include "base/names.h"
-#include "world/tick/tick.h"
 
 #include <string.h>
 
@@ -52,10 +51,8 @@ static struct tick_name *next_required(const struct tick_reference *reference, u
     for (struct tick_name *name; (name = list_step(&reference->name->qualified, after,
                                                    offsetof(struct tick_name, in_bare))) != NULL;
          after = &name->in_bare) {
-        const struct contributor *feature =
-            LIST_LAST(struct tick, &name->ticks, in_name)->origin->code;
-        if (name->counts[group] && (contributor_requires(user->code, feature, world) ||
-                                    contributor_requires(user->holder, feature, world)))
+        if (name->counts[group] && (contributor_requires(user->code, name->feature, world) ||
+                                    contributor_requires(user->holder, name->feature, world)))
             return name;
     }
     return NULL;
@@ -127,10 +124,9 @@ davit_status tick_disable(struct scope *scope, davit_name name, davit_entry *han
 }
 
 void tick_disablers_apply(const struct world *world) {
-    VEC_EACH(tick, &world->ticks)
-        (*tick)->qualified->disablers = (*tick)->qualified->bare->disablers = 0;
-    LIST_EACH(struct disabler, disabler, &world->tick_disablers, entry.in_subject) {
-        if (disabler->counted_in) disabler->counted_in->disablers = 0;
+    for (uint32_t i = 0; i < world->tick_names.capacity; i++) {
+        struct tick_name *name = world->tick_names.slots[i].value;
+        if (name) name->disablers = 0;
     }
     LIST_EACH(struct disabler, disabler, &world->tick_disablers, entry.in_subject)
         apply_disabler(disabler);
@@ -138,14 +134,16 @@ void tick_disablers_apply(const struct world *world) {
 
 static const char *hint(const struct world *world, struct nearest *nearest) {
     bool is_qualified = strchr(nearest->wanted, ':');
-    VEC_EACH(tick, &world->ticks)
-        nearest_offer(nearest, name_text(world->base,
-                                         is_qualified ? (*tick)->qualified->name : (*tick)->name));
+    for (uint32_t i = 0; i < world->tick_names.capacity; i++) {
+        const struct tick_name *name = world->tick_names.slots[i].value;
+        if (name && !list_is_empty(is_qualified ? &name->ticks : &name->qualified))
+            nearest_offer(nearest, name_text(world->base, name->name));
+    }
     return nearest_hint(nearest);
 }
 
 void tick_names_warn(struct world *world) {
-    enum { HINTS_A_FRAME = 16 }; /* each looks at every tick */
+    enum { HINTS_A_FRAME = 16 }; /* each looks at every name */
     uint32_t warnings = 0;
     for (struct tick_name *name;
          (name = LIST_FIRST(struct tick_name, &world->unknown_ticks, in_unknown)) != NULL;) {

@@ -29,8 +29,9 @@ struct tick_name {
     struct link qualified; /* of a bare name: those of its qualified names that have ticks */
     struct link in_bare;
     struct tick_name *bare;
-    uint32_t counts[TICK_GROUPS + 1]; /* of `ticks` */
-    struct link uses;                 /* struct tick_reference */
+    const struct contributor *feature; /* of the newest of `ticks`, while there are any */
+    uint32_t counts[TICK_GROUPS + 1];  /* of `ticks` */
+    struct link uses;                  /* struct tick_reference */
     int32_t disablers;
     struct link in_unknown;
     bool is_known; /* a tick has had it, or a warning has said that none has */

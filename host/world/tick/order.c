@@ -153,8 +153,9 @@ static bool is_named_before(const void *first, const void *second, const void *b
 static bool runs_before(const void *first, const void *second, const void *base) {
     const struct tick *a = first;
     const struct tick *b = second;
-    return a->node.level == b->node.level ? is_named_before(a, b, base)
-                                          : a->node.level < b->node.level;
+    if (a->group != b->group) return a->group < b->group;
+    if (a->node.level != b->node.level) return a->node.level < b->node.level;
+    return is_named_before(a, b, base);
 }
 
 /* A tick that leaves can turn a bare name on to others, and so close a cycle, which nothing can

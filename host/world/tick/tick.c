@@ -6,6 +6,7 @@
 static void join_name(struct tick *tick, struct tick_name *bare) {
     struct tick_name *name = tick->qualified;
     name->bare = bare;
+    name->feature = tick->origin->code;
     name->is_known = bare->is_known = true;
     list_append(&name->ticks, &tick->in_name);
     name->counts[tick->group]++;
@@ -16,7 +17,10 @@ static void leave_name(struct tick *tick) {
     struct tick_name *name = tick->qualified;
     list_remove(&tick->in_name);
     name->counts[tick->group]--;
-    if (!--name->counts[TICK_GROUPS]) list_remove(&name->in_bare);
+    if (--name->counts[TICK_GROUPS])
+        name->feature = LIST_LAST(struct tick, &name->ticks, in_name)->origin->code;
+    else
+        list_remove(&name->in_bare);
 }
 
 static void remove_tick(struct ledger *ledger, struct entry *entry) {
@@ -182,10 +186,13 @@ void ticks_schedule(struct world *world) {
     world->ticks_changed = false;
     ticks_sort(world);
     tick_disablers_apply(world);
-    world->tick_order.count = 0;
-    VEC_EACH(tick, &world->ticks) {
-        (*tick)->place = world->tick_order.count++;
-        world->tick_order.items[(*tick)->place] = (*tick)->entry->id;
+    uint32_t place = 0;
+    for (uint32_t group = 0; group < TICK_GROUPS; group++) {
+        for (; place < world->ticks.count && world->ticks.items[place]->group == group; place++) {
+            world->ticks.items[place]->place = place;
+            world->tick_order.items[place] = world->ticks.items[place]->entry->id;
+        }
+        world->group_ends[group] = world->tick_order.count = place;
     }
 }
 
