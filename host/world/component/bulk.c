@@ -22,6 +22,7 @@ NO_INLINE static void fill_rows(unsigned char *first, const unsigned char *bytes
 struct call {
     uint64_t *mask;
     davit_lifecycle_callback callback;
+    uint32_t step;
 };
 
 static uint32_t list_calls(const struct column *column, struct chunk *chunk, bool starting,
@@ -34,7 +35,7 @@ static uint32_t list_calls(const struct column *column, struct chunk *chunk, boo
         if ((column->steps & (1U << step)) && !is_manual)
             calls[count++] =
                 (struct call){chunk_steps(chunk, step),
-                              (starting ? column->type->start : column->type->stop)[step]};
+                              (starting ? column->type->start : column->type->stop)[step], step};
     }
     return count;
 }
@@ -46,6 +47,8 @@ struct pass {
     struct page *page;
     struct mask rows;
     struct removal *removal; /* NULL if it starts them; or else it is kept on the row being ended */
+    /* Where a departure stopped it: the row, and the steps that come after the last call. */
+    uint32_t stopped_row, steps_left;
 };
 
 ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32_t count,
@@ -77,6 +80,8 @@ ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32
                 if (calls[i].callback) calls[i].callback(&event);
                 if (!UNLIKELY(*latest != departures)) continue;
                 pass->rows.words[word] &= -bit;
+                pass->stopped_row = (uint32_t)event.actor.id % PAGE_ROWS;
+                pass->steps_left = UINT32_MAX << (calls[i].step + 1);
                 return;
             }
             if (!starting) *present ^= bit;
@@ -96,8 +101,20 @@ NO_INLINE static void run_pass(struct pass *pass, const struct call *calls, uint
         call_rows(pass, &first, 1, true);
 }
 
+/* A pass stops at the first component that does not suit it, so callbacks come in the order of the
+ * rows whether or not the shortcut is taken. */
+static void end_at_first_gap(struct pass *pass) {
+    uint64_t before_gap = UINT64_MAX;
+    for (uint32_t word = 0; word < pass->page->words; word++) {
+        uint64_t gaps = pass->chunk->present[word] & ~pass->rows.words[word];
+        pass->rows.words[word] &= before_gap & (gaps - 1) & ~gaps;
+        if (gaps) before_gap = 0;
+    }
+}
+
 static void start_page(struct column *column, struct chunk *chunk, struct page *page) {
     struct mask left = {0};
+    struct pass pass = {column, chunk, page, page->playing, .stopped_row = PAGE_ROWS};
     const struct world *world = page->world;
     /* A component that is ending further up the stack must not start until that is over. */
     if (column->watched || world->mirror_component || world->runtime->removals) {
@@ -106,15 +123,18 @@ static void start_page(struct column *column, struct chunk *chunk, struct page *
         struct call calls[STEP_COUNT];
         uint32_t count = list_calls(column, chunk, true, calls);
         if (count == 0) return;
-        struct pass pass = {column, chunk, page, page->playing, NULL};
+        end_at_first_gap(&pass);
         for (uint32_t word = 0; word < page->words; word++)
             left.words[word] = chunk->present[word] & ~pass.rows.words[word];
         run_pass(&pass, calls, count);
         for (uint32_t word = 0; word < page->words; word++)
             left.words[word] |= pass.rows.words[word];
     }
-    BITS_EACH(index, left.words, page->words)
-    component_start(column, chunk, (struct row){page, index});
+    /* One that has switched itself off must not be activated a second time. */
+    BITS_EACH(index, left.words, page->words) {
+        component_start(column, chunk, (struct row){page, index},
+                        index == pass.stopped_row ? pass.steps_left : UINT32_MAX);
+    }
 }
 
 static davit_status add_to_page(struct column *column, struct page *page,
@@ -173,13 +193,14 @@ static void stop_page(struct column *column, struct chunk *chunk, struct page *p
         return;
     }
     struct removal removal = {column, {page, PAGE_ROWS}, runtime->removals};
-    struct pass pass = {column, chunk, page, {{0}}, &removal};
+    struct pass pass = {column, chunk, page, .removal = &removal};
     for (uint32_t word = 0; word < page->words; word++)
         pass.rows.words[word] = chunk->present[word];
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t word = 0; word < page->words; word++)
             pass.rows.words[word] &= calls[i].mask[word];
     }
+    end_at_first_gap(&pass);
     runtime->removals = &removal;
     run_pass(&pass, calls, count);
     runtime->removals = removal.outer;

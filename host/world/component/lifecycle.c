@@ -182,7 +182,7 @@ void component_catch_up(struct column *column, struct row row) {
     catch_up_to(column, row, STAGE_PLAYING);
 }
 
-void component_start(struct column *column, struct chunk *chunk, struct row row) {
+void component_start(struct column *column, struct chunk *chunk, struct row row, uint32_t steps) {
     struct world *world = column->table->world;
     if (UNLIKELY(row_has(row, ROW_MIRRORED)) && world->mirror_component &&
         row_state(row)->stage >= STAGE_POST_INITIALIZE) {
@@ -193,14 +193,14 @@ void component_start(struct column *column, struct chunk *chunk, struct row row)
     if (UNLIKELY(column->proxy))
         component_catch_up(column, row);
     else
-        take_steps(column, chunk, row, column->steps);
+        take_steps(column, chunk, row, column->steps & steps);
     if (column->watched && row_has(row, ROW_RECEIVER) && column_bytes(column, row))
         world->runtime->hooks->component_changed(row, column->type, true);
 }
 
 davit_status component_add(struct column *column, struct row row, const struct recipe *recipe) {
     TRY(component_place(column, row, recipe));
-    component_start(column, column_chunk(column, row.page), row);
+    component_start(column, column_chunk(column, row.page), row, UINT32_MAX);
     return DAVIT_OK;
 }
 
@@ -218,7 +218,7 @@ davit_status component_remake(struct column *column, struct row row, const struc
     /* Its ending callbacks may have had it taken off, and put back from another recipe. */
     bool is_replaced = component_made_from(column, row) != recipe->fingerprint;
     davit_status status = is_replaced ? DAVIT_OK : write_component(column, row, recipe, bytes);
-    component_start(column, chunk, row);
+    component_start(column, chunk, row, UINT32_MAX);
     return status;
 }
 

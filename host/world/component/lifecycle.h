@@ -10,8 +10,8 @@ static inline davit_end_reason removal_reason(const struct world *world) {
 }
 
 /* Starts one that came after its actor did, and tells the layer above. On a client it gets the
- * server's values before it plays. */
-void component_start(struct column *column, struct chunk *chunk, struct row row);
+ * server's values before it plays. `steps` has a bit for each step that it may take. */
+void component_start(struct column *column, struct chunk *chunk, struct row row, uint32_t steps);
 
 /* Tells the layer above, runs the ending callbacks and closes the scope of a component whose actor
  * lives on, but leaves it in place. */
