@@ -18,10 +18,15 @@ static bool is_being_undone(const struct ledger *ledger, struct row row) {
     return at && (at->flags & ENTRY_CLOSING);
 }
 
+/* A carrier goes only as far as its bearer has. */
 static void end_delay(struct ledger *ledger, struct entry *entry) {
     struct row row = ((struct wait *)entry)->row;
     if (row_state(row)->stage != STAGE_ON_CONSTRUCTION || is_being_undone(ledger, row)) return;
-    actor_advance(row, row_has(row, ROW_MIRRORED) ? STAGE_POST_INITIALIZE : STAGE_PLAYING);
+    struct row bearer = actor_bearer(row);
+    if (row_equal(bearer, row))
+        actor_advance(row, row_has(row, ROW_MIRRORED) ? STAGE_POST_INITIALIZE : STAGE_PLAYING);
+    else if (bearer.page)
+        actor_advance(row, row_state(bearer)->stage);
 }
 
 static const struct entry_kind delay_kind = {.name = "construction delay", .undo = end_delay};
