@@ -98,9 +98,7 @@ static davit_status call_experience_reload(davit_scope scope) {
 static davit_status call_experience_cancel(davit_scope scope) {
     struct origin *origin;
     TRY(need_world(scope, &origin));
-    return queue_cancel(&host_of(scope)->queue, origin->world, false)
-               ? DAVIT_OK
-               : fail(base_of(scope), DAVIT_ABSENT, "there is no switch to cancel");
+    return queue_cancel_switches(&host_of(scope)->queue, origin->world);
 }
 
 static davit_status call_experience_describe(davit_scope scope, davit_experience_info *info) {

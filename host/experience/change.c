@@ -273,6 +273,7 @@ static void finish(struct change *change) {
         manager_resume(world);
         if (failed) world_take_back(world, !change->has_paused);
     }
+    registry_end_change(&features->runtime->registry, failed && !change->has_paused);
     VEC_EACH(job, &change->jobs) job_free(job);
     VEC_EACH(item, &change->load_list.items) {
         if (!failed && item->module->manifest)

@@ -93,7 +93,7 @@ void host_remove_world(davit_host *host, struct world *world) {
         world->locks = 1;
         world_unlock(world);
     }
-    queue_cancel(&host->queue, world, true);
+    queue_cancel(&host->queue, world);
     (void)host_settle(host, ending_dt);
     world_end(world);
     active_set_ask_sweep(world->active_set);
@@ -107,13 +107,13 @@ void host_destroy(davit_host *host) {
         while (world->locks) world_unlock(world);
     }
     for (;;) {
-        queue_cancel(&host->queue, NULL, true);
+        queue_cancel(&host->queue, NULL);
         struct world *newest = LIST_LAST(struct world, &host->runtime.worlds, in_runtime);
         if (!newest) break;
         host_remove_world(host, newest);
     }
     (void)host_settle(host, ending_dt);
     scope_empty(&host->runtime.ledger, host->runtime.ledger.root);
-    queue_cancel(&host->queue, NULL, true);
+    queue_cancel(&host->queue, NULL);
     host_free(host);
 }

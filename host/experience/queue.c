@@ -113,41 +113,41 @@ static bool is_meant(const struct change *change, const struct world *world, boo
            (!world || (change->world == world && (all || change->kind == CHANGE_SWITCH)));
 }
 
-/* Those of the world in `subject` that were asked for before `id`. */
-static void withdraw_switches(struct ledger *ledger, const struct note *note) {
-    const struct link *switches = &((struct world *)note->subject)->running->switches;
-    (void)ledger;
-    for (struct change *oldest; (oldest = LIST_FIRST(struct change, switches, in_switches)) &&
-                                oldest->serial <= note->id;) {
-        withdraw(oldest);
-    }
-}
-
-/* Inside a change that goes on, it waits for the commit. */
-static bool cancel_switches(struct world *world, bool cancels_current) {
-    struct note note = {
-        .commit = withdraw_switches, .subject = world, .id = world->runtime->serial};
-    if (list_is_empty(&world->running->switches)) return cancels_current;
-    if (world->ledger->recording && !cancels_current)
-        journal_note_removal(world->ledger, note);
-    else
-        withdraw_switches(world->ledger, &note);
-    return true;
-}
-
-bool queue_cancel(struct queue *queue, struct world *world, bool all) {
+static bool cancel_current(struct queue *queue, const struct world *world, bool all) {
     struct change *current = queue->current;
     bool found = current && current->phase < PHASE_DEACTIVATE && is_meant(current, world, all);
     if (found) current->is_cancelled = true;
-    if (world && !all) return cancel_switches(world, found);
+    return found;
+}
+
+void queue_cancel(struct queue *queue, const struct world *world) {
+    cancel_current(queue, world, true);
     for (struct change *change = LIST_FIRST(struct change, &queue->waiting, in_queue), *next;
          change; change = next) {
         next = list_step(&queue->waiting, &change->in_queue, offsetof(struct change, in_queue));
-        if (!is_meant(change, world, all)) continue;
-        withdraw(change);
-        found = true;
+        if (is_meant(change, world, true)) withdraw(change);
     }
-    return found;
+}
+
+/* Those of the world in `subject`, up to the serial in `id`. */
+static void withdraw_switches(struct ledger *ledger, const struct note *note) {
+    const struct world *world = note->subject;
+    (void)ledger;
+    for (struct change *change;
+         (change = LIST_FIRST(struct change, &world->running->switches, in_switches)) != NULL &&
+         change->serial <= note->id;)
+        withdraw(change);
+}
+
+davit_status queue_cancel_switches(struct queue *queue, struct world *world) {
+    struct note note = {
+        .commit = withdraw_switches, .subject = world, .id = world->runtime->serial};
+    bool any_waits = !list_is_empty(&world->running->switches);
+    TRY(journal_note(world->ledger, note));
+    if (!world->ledger->recording) withdraw_switches(world->ledger, &note);
+    return cancel_current(queue, world, false) || any_waits
+               ? DAVIT_OK
+               : fail(world->base, DAVIT_ABSENT, "there is no switch to cancel");
 }
 
 /* The callbacks of a change see the state of that change, whatever waits behind it. */

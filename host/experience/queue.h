@@ -24,9 +24,10 @@ davit_status queue_switch(struct queue *queue, struct world *world, const char *
 davit_status queue_activate(struct queue *queue, struct scope *scope, const char *feature);
 davit_status queue_reload(struct queue *queue, const char *feature);
 
-/* Cancels what has not committed: a world's switches or, with `all`, every change that concerns it.
- * With no world, everything. Returns whether there was any. */
-bool queue_cancel(struct queue *queue, struct world *world, bool all);
+/* Cancels every change that concerns a world and has not committed. With no world, everything. */
+void queue_cancel(struct queue *queue, const struct world *world);
+/* The same for its switches alone. From a change's hook, those that wait go at its commit. */
+davit_status queue_cancel_switches(struct queue *queue, struct world *world);
 
 /* The world's experience, which is loading as soon as a switch waits for its turn. */
 davit_experience_info queue_describe(const struct queue *queue, const struct world *world);

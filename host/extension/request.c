@@ -52,8 +52,10 @@ static davit_name reference_label(const struct entry *entry) {
     return ((const struct reference *)entry)->request->scope->label;
 }
 
-const struct entry_kind reference_kind = {
-    .name = "request reference", .undo = drop_reference, .label = reference_label};
+const struct entry_kind reference_kind = {.name = "request reference",
+                                          .flags = KIND_LINGERS,
+                                          .undo = drop_reference,
+                                          .label = reference_label};
 
 static uint64_t reference_key(const struct entry *entry, uint32_t n) {
     return n ? 0 : (uintptr_t)entry->scope;

@@ -54,6 +54,7 @@ static void undefine(struct ledger *ledger, struct entry *entry) {
     struct definition *definition = ((struct defining *)entry)->definition;
     definition->symbol->versions[definition->version] = NULL;
     list_remove(&definition->in_contributor);
+    list_remove(&definition->in_change);
     definition_free(ledger->base, definition);
 }
 
@@ -91,7 +92,17 @@ static davit_status define(struct registry *registry, const struct origin *origi
     TRY(ENTRY_ADD(registry->ledger, origin->home, &defining_kinds[kind], &defining));
     list_append(&origin->code->definitions, &definition->in_contributor);
     defining->definition = symbol->versions[definition->version] = definition;
+    definition->entry = &defining->entry;
+    if (registry->ledger->recording) list_append(&registry->tentative, &definition->in_change);
     return DAVIT_OK;
+}
+
+void registry_end_change(struct registry *registry, bool takes_back) {
+    for (struct definition *newest;
+         (newest = LIST_LAST(struct definition, &registry->tentative, in_change)) != NULL;) {
+        list_remove(&newest->in_change);
+        if (takes_back) entry_release(registry->ledger, newest->entry);
+    }
 }
 
 davit_status registry_define(struct registry *registry, struct scope *scope, enum symbol_kind kind,

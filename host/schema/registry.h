@@ -15,6 +15,8 @@ struct definition {
     struct symbol *symbol;
     struct contributor *contributor;
     struct link in_contributor;
+    struct link in_change; /* until the change whose hook defined it has ended */
+    struct entry *entry;
     davit_name name, qualified; /* as this version spells them */
     uint32_t version;           /* its place in the symbol */
     bool internal;              /* the host's own: no name finds it, and no count shows it */
@@ -38,7 +40,8 @@ struct symbol {
 struct registry {
     struct ledger *ledger;
     VEC(struct symbol *) symbols;
-    struct map by_name; /* kind and key, bare or qualified, to the first symbol */
+    struct map by_name;    /* kind and key, bare or qualified, to the first symbol */
+    struct link tentative; /* what the hooks of the change under way have defined */
     /* Names an installed feature that would define a name, for error messages. Optional. */
     const char *(*definer)(void *user, enum symbol_kind kind, const char *name);
     void *user;
@@ -58,6 +61,10 @@ void registry_free(struct registry *registry);
 /* Gives `definition`, from mem_alloc(), its name. It is freed when `scope` closes or this fails. */
 davit_status registry_define(struct registry *registry, struct scope *scope, enum symbol_kind kind,
                              const char *name, struct definition *definition);
+
+/* A change has ended. With `takes_back` what its hooks defined goes, so nothing may still use it.
+ */
+void registry_end_change(struct registry *registry, bool takes_back);
 
 /* Resolves a bare or a qualified name. The error names the nearest, the rivals or what to require.
  */

@@ -18,8 +18,12 @@ struct entry;
 
 enum {
     KIND_SCOPE = 1,
-    KIND_DERIVED = 2,   /* follows from other entries, so a failed change need not release it */
-    KIND_WEIGHTLESS = 4 /* bookkeeping that users do not see in counts */
+    KIND_DERIVED = 2,    /* follows from other entries, so a failed change need not release it */
+    KIND_WEIGHTLESS = 4, /* bookkeeping that users do not see in counts */
+    /* Could outlast a failed change in any scope of an older holder: it is made on demand, or can
+     * keep up the very attachment that holds it. It is taken back, unless the change has paused and
+     * play may have come to need it. */
+    KIND_LINGERS = 8
 };
 
 struct entry_kind {

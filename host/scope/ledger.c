@@ -73,6 +73,21 @@ COLD static davit_status admit_late(struct ledger *ledger, struct scope *scope,
                 kind->name);
 }
 
+static void release_unless_paused(struct ledger *ledger, const struct note *note) {
+    if (ledger->recording) entry_release_noted(ledger, note);
+}
+
+/* Notes an entry that would not go with the scopes of the change that is adding it. */
+static davit_status note_addition(struct ledger *ledger, const struct entry *entry) {
+    struct note note = {.id = entry->id};
+    if (entry_is_older(ledger, &entry->scope->entry) && !(entry->kind->flags & KIND_DERIVED))
+        note.rollback = entry_release_noted;
+    else if ((entry->kind->flags & KIND_LINGERS) &&
+             entry_is_older(ledger, &entry->scope->origin->home->entry))
+        note.rollback = release_unless_paused;
+    return note.rollback ? VEC_PUSH(ledger->base, &ledger->journal, note) : DAVIT_OK;
+}
+
 davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct entry_kind *kind,
                        void *result) {
     bool is_late = scope->entry.flags & (ENTRY_CLOSING | ENTRY_EMPTYING | ENTRY_LATE);
@@ -84,9 +99,7 @@ davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct 
     if (UNLIKELY(is_late)) entry->flags = ENTRY_LATE;
     memset(entry + 1, 0, ENTRY_SIZE - sizeof *entry);
     list_append(&scope->entries, &entry->in_scope);
-    if (entry_is_older(ledger, &scope->entry) && !(kind->flags & KIND_DERIVED) &&
-        VEC_PUSH(ledger->base, &ledger->journal,
-                 (struct note){.rollback = entry_release_noted, .id = entry->id})) {
+    if (UNLIKELY(ledger->recording) && note_addition(ledger, entry)) {
         entry_discard(ledger, entry);
         return DAVIT_NO_MEMORY;
     }

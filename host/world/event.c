@@ -115,8 +115,12 @@ void events_watch_thread(struct runtime *runtime) {
 
 void events_drop_posted(struct runtime *runtime) {
     mutex_lock(&runtime->mailbox_lock);
-    LIST_EACH(struct letter, letter, &runtime->mailbox, link) {
-        if (letter->epoch == runtime->ledger.epoch) letter->name = (davit_name){0};
+    for (struct letter *letter = LIST_FIRST(struct letter, &runtime->mailbox, link), *next; letter;
+         letter = next) {
+        next = list_step(&runtime->mailbox, &letter->link, offsetof(struct letter, link));
+        if (letter->epoch != runtime->ledger.epoch) continue;
+        list_remove(&letter->link);
+        mem_free_shared(runtime->base, letter, letter->size);
     }
     mutex_unlock(&runtime->mailbox_lock);
 }

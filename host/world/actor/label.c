@@ -17,7 +17,8 @@ static davit_name label_name(const struct entry *entry) {
     return ((const struct label *)entry)->name;
 }
 
-const struct entry_kind fact_kind = {.name = "fact", .undo = withdraw_fact, .label = label_name};
+const struct entry_kind fact_kind = {
+    .name = "fact", .flags = KIND_LINGERS, .undo = withdraw_fact, .label = label_name};
 const struct entry_kind tag_kind = {.name = "tag", .label = label_name};
 
 static uint64_t key_for(const struct scope *scope, const struct entry_kind *kind, davit_name name) {

@@ -2,7 +2,7 @@
 
 #include "world/actor/actor.h"
 
-enum { MADE_ON_DEMAND = KIND_SCOPE | KIND_DERIVED | KIND_WEIGHTLESS };
+enum { MADE_ON_DEMAND = KIND_SCOPE | KIND_DERIVED | KIND_WEIGHTLESS | KIND_LINGERS };
 
 const struct entry_kind actor_scope_kind = {.name = "actor scope", .flags = MADE_ON_DEMAND};
 const struct entry_kind component_scope_kind = {.name = "component scope", .flags = MADE_ON_DEMAND};

@@ -42,7 +42,8 @@ static davit_name tick_label(const struct entry *entry) {
 
 const struct entry_kind tick_kind = {.name = "tick", .undo = remove_tick, .label = tick_label};
 static const struct entry_kind type_tick_kind = {.name = "tick",
-                                                 .flags = KIND_DERIVED | KIND_WEIGHTLESS,
+                                                 .flags =
+                                                     KIND_DERIVED | KIND_WEIGHTLESS | KIND_LINGERS,
                                                  .undo = remove_tick,
                                                  .label = tick_label};
 
