@@ -60,7 +60,7 @@ static void component_describe(void *user, const struct type *type) {
     struct component component = component_find(to->row, type);
     const struct chunk *chunk = column_chunk(component.column, component.row.page);
     bool is_tracked = component.column->steps & 1U << STEP_ACTIVATE;
-    bool is_active = mask_has(&chunk->steps[STEP_ACTIVATE], component.row.index) == is_tracked;
+    bool is_active = bits_has(chunk_steps(chunk, STEP_ACTIVATE), component.row.index) == is_tracked;
     transcript_add(to->lines, "a%d has %s, %s, on a%d", to->actor, text(type->definition.name),
                    is_active ? "active" : "inactive", row_number(component.row));
 }
