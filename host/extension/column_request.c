@@ -22,7 +22,7 @@ static void column_request_write(struct column_request *column_request, const da
     const struct type *type = column_request->column->type;
     const struct type *old = predecessor_of(type);
     type_write_values(base, type, values, column_request->bytes);
-    column_request->recipe.fingerprint = type_fingerprint(base, type, column_request->bytes);
+    column_request->recipe.fingerprint = type_fingerprint(base, type, column_request->recipe.bytes);
     if (!old) return;
     type_write_values(base, old, values, column_request->bytes + type->size);
     column_request->recipe.old_fingerprint =
@@ -30,8 +30,8 @@ static void column_request_write(struct column_request *column_request, const da
 }
 
 /* Makes a column request with the type's defaults, and its column if that is new. It is in no list
- * yet. */
-static davit_status column_request_make(struct table *table, struct type *type,
+ * yet. One that will get no values needs no copy of the defaults, except in a reload. */
+static davit_status column_request_make(struct table *table, struct type *type, bool gets_values,
                                         struct column_request **made) {
     struct world *world = table->world;
     const struct type *old = predecessor_of(type);
@@ -39,8 +39,8 @@ static davit_status column_request_make(struct table *table, struct type *type,
     if (!column && type->desc.tick)
         TRY(tick_start_for_type(contributor_origin(type->definition.contributor, world->index),
                                 type));
-    struct column_request *column_request =
-        mem_alloc(world->base, sizeof *column_request + type->size + (old ? old->size : 0));
+    size_t copied = old ? (size_t)type->size + old->size : gets_values ? type->size : 0;
+    struct column_request *column_request = mem_alloc(world->base, sizeof *column_request + copied);
     struct column_requests *requests =
         column_request && !column ? mem_alloc(world->base, sizeof *requests) : NULL;
     davit_status status = !column_request || (!column && !requests)
@@ -59,7 +59,8 @@ static davit_status column_request_make(struct table *table, struct type *type,
     column->requests->revision++;
     table->world->departures++;
     column_request->column = column;
-    column_request->recipe.bytes = memcpy(column_request->bytes, type->defaults, type->size);
+    column_request->recipe.bytes =
+        copied ? memcpy(column_request->bytes, type->defaults, type->size) : type->defaults;
     if (old) memcpy(column_request->bytes + type->size, old->defaults, old->size);
     *made = column_request;
     return DAVIT_OK;
@@ -85,7 +86,7 @@ davit_status column_requests_add_class(struct table *table, const struct class *
                 : class == table->class ? column->requests->own
                                         : column->requests->next_own;
             if (!column_request) {
-                status = column_request_make(table, component->type, &column_request);
+                status = column_request_make(table, component->type, true, &column_request);
                 if (status) break;
                 column_request->own_rank = ++rank;
                 *(class == table->class ? &column_request->column->requests->own
@@ -142,7 +143,8 @@ static davit_status add_for_type(struct request *request, struct table *table, s
         contest_rerank(column_request);
     }
     if (column_request) return DAVIT_OK;
-    TRY(column_request_make(table, type, &column_request));
+    bool has_values = request->values && request->values->kind != DAVIT_KIND_NONE;
+    TRY(column_request_make(table, type, has_values, &column_request));
     column_request->request = request;
     column_request->specificity = specificity;
     column_request_write(column_request, request->values);

@@ -81,7 +81,8 @@ struct column_request {
     uint32_t own_rank;
     uint32_t specificity; /* of its request, in the line of this table's class */
     struct recipe recipe;
-    /* The component that it makes; during a reload, followed by that of the type's old version. */
+    /* The component that it makes, unless the recipe is the type's own defaults; during a reload,
+     * followed by that of the type's old version. */
     _Alignas(max_align_t) unsigned char bytes[];
 };
 
