@@ -1,18 +1,10 @@
-/* The parts of actors, and those who wait for them or listen to them. */
+/* The parts of actors, their changes of state, and those who wait for them. */
 #include "extension/init_state.h"
 
 #include "base/hash.h"
 #include "base/names.h"
+#include "extension/init_listener.h"
 #include "scope/journal.h"
-
-#include <stdlib.h>
-
-struct init_change {
-    davit_actor actor;
-    davit_name part, state;
-    uint64_t serial;
-    uint32_t causes; /* how many changes led to this one, each through a callback */
-};
 
 /* Some parts: how many, and which if there is just one. */
 struct count {
@@ -45,20 +37,6 @@ struct init_wait {
     uint64_t serial;
 };
 
-struct init_listener {
-    struct entry entry;
-    const struct symbol *class;
-    davit_name part;
-    uint64_t since; /* it hears the changes that come after this one */
-    void (*changed)(davit_scope, davit_actor, const char *, const char *, void *);
-    void *user;
-    uint64_t serial;
-};
-
-struct init_hearer {
-    uint64_t serial, id;
-};
-
 static davit_name part_label(const struct entry *entry) {
     return ((const struct part *)entry)->name;
 }
@@ -69,17 +47,11 @@ static davit_name wait_label(const struct entry *entry) {
 
 static void drop_part(struct ledger *ledger, struct entry *entry);
 
-static void drop_listener(struct ledger *ledger, struct entry *entry) {
-    (void)ledger;
-    entry->scope->origin->world->init_states->listener_count--;
-}
-
 static const struct entry_kind part_kind = {
     .name = "init part", .undo = drop_part, .label = part_label};
 static const struct entry_kind wait_kind = {.name = "init wait", .label = wait_label};
-static const struct entry_kind listener_kind = {.name = "init listener", .undo = drop_listener};
 
-/* `about` is the state of a wait, or the class of a listener. */
+/* `about` is the state of a wait. */
 static uint64_t key_for(const struct entry_kind *kind, const void *about, davit_name part) {
     return hash_pair(hash_pair((uintptr_t)kind, (uintptr_t)about), part.key) | 1;
 }
@@ -87,9 +59,7 @@ static uint64_t key_for(const struct entry_kind *kind, const void *about, davit_
 /* Parts and waits can be found with the name of a part, or without. */
 static uint64_t init_key(const struct entry *entry, uint32_t n) {
     const struct init_wait *wait = (const struct init_wait *)entry;
-    const struct init_listener *listener = (const struct init_listener *)entry;
-    if (entry->kind == &listener_kind)
-        return n ? 0 : key_for(&listener_kind, listener->class, listener->part);
+    if (entry->kind != &wait_kind && entry->kind != &part_kind) return init_listener_key(entry, n);
     if (n > 1) return 0;
     return entry->kind == &wait_kind
                ? key_for(&wait_kind, wait->state, n ? wait->part : (davit_name){0})
@@ -219,66 +189,6 @@ static void drop_part(struct ledger *ledger, struct entry *entry) {
     end_waits(part->row);
 }
 
-static void call_listener(struct init_listener *listener, struct row row, davit_name part,
-                          davit_name state) {
-    struct world *world = row_world(row);
-    if (row_has(row, ROW_DEAD) || (listener->entry.flags & ENTRY_HELD) ||
-        (listener->part.key && listener->part.key != part.key))
-        return;
-    listener->entry.flags |= ENTRY_USED;
-    listener->changed(scope_handle(world->ledger, listener->entry.scope), row_actor(row),
-                      name_text(world->base, part), name_text(world->base, state), listener->user);
-}
-
-static void gather_hearers(struct world *world, const struct link *list, const struct symbol *class,
-                           davit_name part) {
-    struct init_states *states = world->init_states;
-    SEARCH_EACH(world->ledger, const struct init_listener, listener, list,
-                key_for(&listener_kind, class, part)) {
-        if (listener->entry.kind == &listener_kind && listener->class == class &&
-            listener->part.key == part.key)
-            states->hearers.items[states->hearers.count++] =
-                (struct init_hearer){listener->serial, listener->entry.id};
-    }
-}
-
-static int compare_hearers(const void *first, const void *second) {
-    const struct init_hearer *a = first;
-    const struct init_hearer *b = second;
-    return (a->serial > b->serial) - (a->serial < b->serial);
-}
-
-/* A long list is searched for the change's part, and with `class` for each class of that line. */
-static void tell_listeners(const struct link *list, const struct class *class, struct row row,
-                           const struct init_change *change) {
-    struct world *world = row_world(row);
-    struct init_states *states = world->init_states;
-    states->hearers.count = 0;
-    if (list_is_indexed(list)) {
-        do {
-            const struct symbol *symbol = class ? class->definition.symbol : NULL;
-            gather_hearers(world, list, symbol, change->part);
-            gather_hearers(world, list, symbol, (davit_name){0});
-        } while (class && (class = class->parent) != NULL);
-    } else {
-        LIST_EACH(const struct init_listener, listener, list, entry.in_subject) {
-            if (listener->entry.kind == &listener_kind &&
-                (!class || class_is_a(class, listener->class)))
-                states->hearers.items[states->hearers.count++] =
-                    (struct init_hearer){listener->serial, listener->entry.id};
-        }
-    }
-    if (states->hearers.count > 1)
-        qsort(states->hearers.items, states->hearers.count, sizeof(struct init_hearer),
-              compare_hearers);
-    for (uint32_t i = 0; i < states->hearers.count; i++) {
-        struct init_listener *listener =
-            (struct init_listener *)entry_find(world->ledger, states->hearers.items[i].id);
-        if (listener && listener->since < change->serial)
-            call_listener(listener, row, change->part, change->state);
-    }
-}
-
 /* A change made by a callback waits its turn, so that everyone hears the same order. */
 static void tell_changes(struct world *world) {
     struct init_states *states = world->init_states;
@@ -290,8 +200,7 @@ static void tell_changes(struct world *world) {
         struct row row = directory_find(&world->runtime->directory, change.actor);
         if (!row.page) continue;
         states->causes = change.causes + 1;
-        tell_listeners(row_entries(row, ON_ACTOR_INIT), NULL, row, &change);
-        tell_listeners(&states->class_listeners, row.page->table->class, row, &change);
+        init_listeners_tell(row, &change);
         end_waits(row);
     }
     states->untold.count = states->causes = 0;
@@ -444,7 +353,7 @@ static void tell_present(uint64_t listener_id, davit_name name, struct row row) 
         struct init_state *const *order = row_world(row)->init_states->order.items;
         uint32_t position = part->state->position;
         while (!order[position]->holders) position--;
-        call_listener(listener, row, part->name, order[position]->name);
+        init_listener_call(listener, row, part->name, order[position]->name);
     }
 }
 
@@ -478,31 +387,9 @@ static void catch_up(const struct init_listener *listener, struct world *world, 
 
 davit_status init_listen(struct scope *scope, const struct symbol *class, struct row row,
                          const davit_init_listener_desc *desc, davit_entry *handle) {
-    struct world *world = scope->origin->world;
-    davit_name part = {0};
-    if (desc->part) TRY(name_intern(world->base, desc->part, &part));
-    TRY(init_states_need(world));
-    TRY(dispatch_check(world->ledger));
-    struct init_states *states = world->init_states;
-    TRY(VEC_RESERVE(world->base, &states->hearers, states->listener_count + 1));
     struct init_listener *listener;
-    if (row.page) {
-        TRY(ACTOR_ENTRY_ADD(scope, &listener_kind, row, ON_ACTOR_INIT, &listener));
-    } else {
-        TRY(ENTRY_ADD(world->ledger, scope, &listener_kind, &listener));
-        list_append(&states->class_listeners, &listener->entry.in_subject);
-        listener->class = class;
-    }
-    listener->part = part;
-    TRY(entry_index(world->ledger,
-                    row.page ? row_entries(row, ON_ACTOR_INIT) : &states->class_listeners,
-                    init_key));
-    states->listener_count++;
-    listener->serial = ++world->runtime->serial;
-    listener->since = states->serial;
-    listener->changed = desc->changed;
-    listener->user = desc->user;
+    TRY(init_listener_add(scope, class, row, desc, init_key, &listener));
     entry_give(&listener->entry, handle);
-    if (desc->flags & DAVIT_INIT_PRESENT) catch_up(listener, world, row);
+    if (desc->flags & DAVIT_INIT_PRESENT) catch_up(listener, scope->origin->world, row);
     return DAVIT_OK;
 }
