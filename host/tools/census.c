@@ -70,7 +70,7 @@ void census_take(davit_scope world, cJSON *census) {
 
     uint64_t hash = 0;
     char text[DAVIT_NUMBER_SIZE];
-    davit_world_hash(world, &hash);
+    if (davit_world_hash(world, &hash) == DAVIT_NO_MEMORY) should_have(NULL);
     snprintf(text, sizeof text, "%016" PRIx64, hash);
     json_add_text(census, "hash", text);
 }

@@ -62,6 +62,19 @@ TEST_EACH(a_command_without_memory_is_done_whole_or_fails_alone, 2 * LENGTH(line
     }
 }
 
+TEST(a_census_has_the_right_hash_or_fails_if_there_is_no_memory_to_follow_references) {
+    const char *script = "activate yard\nspawn Cart name=cart\nspawn Truck name=truck\n"
+                         "own cart truck\n!census\n";
+    struct outcome outcome = command_run((struct command){
+        .arguments = DAVIT_NAMES(STARVED, "run", DAY, "--script", "-", "--json"), .input = script});
+
+    assert_exit(outcome, 0);
+    const char *hash = strstr(outcome.out, "\"hash\"");
+    assert_that(hash);
+    ck_assert_int_eq(count_of(outcome.out, text_of("%.25s", hash)),
+                     count_of(outcome.out, "\"hash\""));
+}
+
 TEST(a_text_reply_without_memory_is_whole_or_left_out) {
     struct outcome outcome = starve("actors", false, NULL);
 
