@@ -220,6 +220,7 @@ static bool judge_difference(void *user, const struct difference *difference) {
     char *text = difference_text(difference, otherwise);
     verdict_give(&hearing->trial->tally.verdict, code_of(hearing->comparison->way, note->kind),
                  NULL, note->name, "%s", text);
+    hearing->trial->tally.verdict.is_of_hierarchy = note_is_of_hierarchy(note);
     free(text);
     free(otherwise);
     return true;

@@ -188,9 +188,10 @@ static char *value_text(const struct difference *difference, const char *otherwi
                            note->value, difference->in_a, note->actor, difference->in_b, otherwise);
     const struct note *a = notes_counterpart(difference->a, note);
     const struct note *b = notes_counterpart(difference->b, note);
+    const char *lacking = note_is_of_hierarchy(note) ? "none" : "absent";
     return text_format("%s%s%s%s is %s, and %s %s", note->named ? "" : "the setting ", note->name,
-                       note->named ? " of " : "", note->actor, a ? a->value : "absent",
-                       b ? b->value : "absent", otherwise);
+                       note->named ? " of " : "", note->actor, a ? a->value : lacking,
+                       b ? b->value : lacking, otherwise);
 }
 
 char *difference_text(const struct difference *difference, const char *otherwise) {

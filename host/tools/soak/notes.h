@@ -19,6 +19,11 @@ struct notes {
     size_t count;
 };
 
+/* Of an actor's owner or root. Those are references, but belong to no feature's field. */
+static inline bool note_is_of_hierarchy(const struct note *note) {
+    return note->kind == DAVIT_PROBE_REFERENCE && !*note->feature;
+}
+
 /* The names that a script has given, and the actor that each stands for now. */
 struct cast {
     struct words names;

@@ -155,7 +155,7 @@ void report_finding(struct report *report, const struct verdict *verdict,
     cJSON *finding = add_finding(report, code_is_warning(verdict->code), codes[verdict->code].name,
                                  verdict->feature, verdict->message);
     json_add_text(finding, "topic", *verdict->topic ? verdict->topic : NULL);
-    json_add_text(finding, "cure", codes[verdict->code].cure);
+    json_add_text(finding, "cure", verdict_cure(verdict));
     if (!script) return;
     char *text = script_text(script);
     char *path = report->replaying ? NULL : save_script(report, verdict, text);

@@ -17,3 +17,9 @@ void verdict_give(struct verdict *verdict, enum code code, const char *feature, 
     vsnprintf(verdict->message, sizeof verdict->message, format, arguments);
     va_end(arguments);
 }
+
+const char *verdict_cure(const struct verdict *verdict) {
+    if (verdict->code == CODE_FIELD && verdict->is_of_hierarchy)
+        return "give the old owner or root back in a davit_undo_add()";
+    return codes[verdict->code].cure;
+}

@@ -44,8 +44,9 @@ static inline bool code_is_warning(enum code code) {
 /* It holds no pointer, so that a child process can fill it in. A zeroed one finds nothing. */
 struct verdict {
     enum code code;
-    char feature[160]; /* "" until someone is blamed */
-    char topic[400];   /* tells findings of one code apart: a field, a gauge */
+    bool is_of_hierarchy; /* the "field" is an owner or a root */
+    char feature[160];    /* "" until someone is blamed */
+    char topic[400];      /* tells findings of one code apart: a field, a gauge */
     char message[1280];
 };
 
@@ -53,5 +54,7 @@ struct verdict {
 DAVIT_PRINTF(5, 6)
 void verdict_give(struct verdict *verdict, enum code code, const char *feature, const char *topic,
                   const char *format, ...);
+/* NULL if the message says it all. */
+const char *verdict_cure(const struct verdict *verdict);
 
 #endif

@@ -52,6 +52,15 @@ static void assert_finding(const cJSON *report, const char *code, const char *fe
     ck_assert_str_eq(text_in(item_of(report, "findings", 0), "feature"), feature);
 }
 
+TEST(a_changed_root_has_a_cure_of_its_own) {
+    const cJSON *report =
+        report_of(soak_run(DAVIT_TEST_PROGRAM, DAVIT_NAMES(FAULTY("new_root"), "--json",
+                                                           "--scenario", "earlier_actors")),
+                  1);
+
+    assert_contains(text_in(item_of(report, "findings", 0), "cure"), "old owner or root back");
+}
+
 TEST_EACH(a_fault_is_found_and_its_script_shows_it_until_it_is_corrected, LENGTH(faults)) {
     const struct fault *fault = &faults[_i];
     const char *program = program_for(fault);
