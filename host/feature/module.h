@@ -1,5 +1,6 @@
 /* A module is what has actions: one version of a feature, or one action of an experience. This is
- * its life in a host, from registering to unloading. Its life in a world is in instance.h. */
+ * its life in a host, from registering to unloading. Its life in a world is in module_instance.h.
+ */
 #ifndef DAVIT_FEATURE_MODULE_H
 #define DAVIT_FEATURE_MODULE_H
 

@@ -26,7 +26,7 @@ struct rivals {
     VEC(struct contender) contenders;
 };
 
-/* The binding, whose holder, file and contributor `who` gives, must last until the ties are freed.
+/* The binding, whose holder, file and contributor `who` gives, must last as long as `rivals`.
  */
 davit_status rivals_add(struct rivals *rivals, const struct binding *binding, struct contender who);
 /* Warns of each. With `only_related`, features meet only if one requires the other. */

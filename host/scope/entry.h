@@ -86,7 +86,7 @@ struct callback_table {
         *recent; /* the open scope that was last found through it, or the ledger's `nobody` */
 };
 
-/* A walk over a list of ties that callbacks may change: what is released is skipped, and what is
+/* A walk over a subject's list that callbacks may change: what is released is skipped, and what is
  * added after the start is not reached. */
 struct entry_walk {
     struct link *next, *last;

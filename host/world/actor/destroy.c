@@ -101,7 +101,7 @@ ALWAYS_INLINE void end_row(struct row row) {
     if (!cache || !spawn_cache_stop(cache, row, reason)) components_end(row, reason);
     if (table->class->stages) end_classes(row, STAGE_CONSTRUCT, reason);
 
-    /* From here no handle finds it, so nothing more can be tied to it. */
+    /* From here no handle finds it, so it can get no more entries. */
     state->stage = STAGE_FREE;
     if (state->flags & ROW_HAS_ENTRIES) release_all_entries(row);
     if (row.page->sides[SIDE_HIERARCHY]) hierarchy_leave(row);

@@ -89,7 +89,7 @@ struct scope *component_scope_find(const struct column *column, struct row row) 
     return find_on_actor(row, column->origin, column);
 }
 
-/* An entry has one tie, so the link's second actor holds it through this. */
+/* An entry has one subject, so the link's second actor holds it through this. */
 static void close_link(struct ledger *ledger, struct entry *entry) {
     entry_release(ledger, &entry->scope->entry);
 }

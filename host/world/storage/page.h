@@ -18,7 +18,7 @@ enum {
     ROW_PLACED = 16,       /* it came from a level */
     ROW_DEFERRED = 32,     /* it waits for davit_actor_finish() */
     ROW_BUSY = 64,         /* a stage is running */
-    ROW_HAS_ENTRIES = 128, /* one of its ties has been used */
+    ROW_HAS_ENTRIES = 128, /* one of its lists of entries has been used */
     ROW_MIRRORED = 256     /* a client's copy of a server's actor */
 };
 
@@ -82,7 +82,7 @@ enum { PAGE_SHORTCUTS = 8, SMALL_PAGES = 7 };
 struct page {
     struct table *table;
     struct world *world;
-    struct spawn_cache *cache;                 /* see spawn cache.h */
+    struct spawn_cache *cache;                 /* see spawn_cache.h */
     struct shortcut shortcuts[PAGE_SHORTCUTS]; /* by symbol, modulo their number */
     uint32_t index;                            /* in its table */
     uint32_t number;                           /* in the runtime */

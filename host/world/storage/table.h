@@ -23,7 +23,7 @@ struct chunk {
         struct {
             size_t size;
             struct chunk *next;
-        } idle; /* while it is in reserve, or waits for the sweep */
+        } idle; /* while it is in reserve, or waits for callbacks to return */
     };
     union {
         unsigned char *bytes;   /* its components */
@@ -75,7 +75,7 @@ struct table {
     bool was_rebound; /* a reload has just given it the new version of its class */
 
     /* Kept by the layer above. */
-    bool watched; /* that layer hears of each receiver, not only of those with ties */
+    bool watched; /* that layer hears of each receiver, not only of those with entries */
     struct table_match *match;
 };
 
@@ -216,8 +216,8 @@ davit_status column_need_chunk(struct column *column, const struct page *page,
                                struct chunk **chunk);
 /* For a sliced column, before a row of the chunk gets a component. */
 davit_status column_need_slice(const struct column *column, struct chunk *chunk, struct row row);
-/* A callback further up may still read it, so it lasts until the sweep. With `as_spare`, it is then
- * kept for another column. */
+/* A callback further up may still read it, so it lasts until that returns. With `as_spare`, it is
+ * then kept for another column. */
 void column_free_chunk(struct column *column, uint32_t page_index, bool as_spare);
 void column_free_reserve(struct column *column);
 
