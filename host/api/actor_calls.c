@@ -26,7 +26,8 @@ NO_INLINE static davit_status spawn_checked(davit_scope handle, const davit_spaw
                           .own_root = desc->flags & DAVIT_SPAWN_OWN_ROOT};
     TRY(find_optional(scope->origin->world, desc->owner, &spawn.owner));
     TRY(find_optional(scope->origin->world, desc->root, &spawn.root));
-    return actor_spawn(scope, &spawn, actor);
+    davit_status status = actor_spawn(scope, &spawn, actor);
+    return desc->components ? host_tidy(host_of(handle), status) : status;
 }
 
 static davit_status call_actor_spawn(davit_scope handle, const davit_spawn_desc *desc,

@@ -144,7 +144,7 @@ static davit_status call_field_get(davit_scope scope, davit_actor actor, davit_f
     NEED(scope, value);
     *value = (davit_value){0};
     TRY(need_field_of(scope, actor, handle, &component, &field));
-    *value = field_read(field, component.bytes);
+    *value = field_load(base_of(scope), field, (char *)component.bytes + field->offset);
     value->key = name_text(base_of(scope), field->name);
     return DAVIT_OK;
 }
@@ -154,17 +154,29 @@ static davit_status call_field_set(davit_scope scope, davit_actor actor, davit_f
     struct base *base = base_of(scope);
     struct component component;
     const struct field *field;
-    davit_value value;
+    uint64_t bytes[2];
     NEED(scope, given);
     TRY(need_field_of(scope, actor, handle, &component, &field));
     if (field->replicated)
         TRY(actor_check_authority(actor_bearer(component.row), "set its replicated fields"));
-    davit_status status = value_convert(base, given, field->kind, &value);
+    davit_status status = field_store(base, field, given, CONVERT_GIVEN, bytes);
     if (status)
         return fail_within(base, status, "%s.%s",
                            name_text(base, component.column->type->definition.name),
                            name_text(base, field->name));
-    return field_set(component, field, &value);
+    /* Before the old value is let go, so that the caller can still give it to another field. */
+    if (field_is_stored(field) && store_is_due(base)) host_collect(host_of(scope), bytes[0]);
+    return field_set(component, field, bytes);
+}
+
+static const char *call_text_get(davit_scope scope, davit_text text) {
+    return value_load(base_of(scope), DAVIT_KIND_TEXT, &text).as.text;
+}
+
+static const davit_value *call_list_get(davit_scope scope, davit_list list, size_t *count) {
+    davit_value value = value_load(base_of(scope), DAVIT_KIND_LIST, &list);
+    if (count) *count = value.count;
+    return value.as.items;
 }
 
 static davit_status take_named(davit_scope handle, const char *text, davit_entry *entry,
@@ -191,7 +203,8 @@ static davit_status call_override_add(davit_scope handle, const davit_override_d
     TRY(need_field_of(handle, desc->actor, desc->field, &component, &field));
     if (row_has(component.row, ROW_DEAD))
         return fail(base_of(handle), DAVIT_STALE, "the actor has been destroyed");
-    return override_field(scope, &component, field, desc, entry);
+    davit_status status = override_field(scope, &component, field, desc, entry);
+    return host_tidy(host_of(handle), status);
 }
 
 static double call_setting_get(davit_scope scope, const char *setting, double base) {
@@ -238,6 +251,8 @@ void install_component_calls(davit_table *table) {
     table->component_actor = call_component_actor;
     table->field_get = call_field_get;
     table->field_set = call_field_set;
+    table->text_get = call_text_get;
+    table->list_get = call_list_get;
     table->override_add = call_override_add;
     table->setting_get = call_setting_get;
     table->setting_set = call_setting_set;

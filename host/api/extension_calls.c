@@ -66,7 +66,7 @@ static davit_status call_component_request(davit_scope handle, const davit_reque
     struct scope *scope;
     if (request) *request = (davit_request){0};
     TRY(take_in_world(handle, NULL, &scope));
-    return request_component(scope, desc, request);
+    return host_tidy(host_of(handle), request_component(scope, desc, request));
 }
 
 static davit_status call_handler_add(davit_scope handle, const davit_handler_desc *desc,

@@ -65,7 +65,7 @@ static davit_status refuse_in_use(davit_host *host, const struct world *but_for_
 davit_status davit_host_update(davit_host *host) {
     TRY(refuse_in_callback(host, __func__));
     if (!world_in_use(host, NULL)) host_update(host);
-    return DAVIT_OK;
+    return host_tidy(host, DAVIT_OK);
 }
 
 davit_status davit_host_tick(davit_host *host, double dt) {
@@ -75,13 +75,13 @@ davit_status davit_host_tick(davit_host *host, double dt) {
         if (world->in_frame) return refuse_in_use(host, NULL, __func__);
     }
     host_tick_worlds(host, dt);
-    return DAVIT_OK;
+    return host_tidy(host, DAVIT_OK);
 }
 
 davit_status davit_host_settle(davit_host *host, double dt) {
     TRY(seconds_to_time(&host->base, "a frame's length", dt, &(uint64_t){0}));
     TRY(refuse_in_use(host, NULL, __func__));
-    return host_settle(host, dt);
+    return host_tidy(host, host_settle(host, dt));
 }
 
 davit_status davit_world_create(davit_host *host, const davit_world_desc *desc,
@@ -147,7 +147,7 @@ davit_status davit_frame_end(davit_scope scope) {
     struct world *world;
     TRY(need_frame(scope, __func__, &world));
     world_frame_end(world);
-    return DAVIT_OK;
+    return host_tidy(host_of(scope), DAVIT_OK);
 }
 
 davit_status davit_world_tick(davit_scope scope, double dt) {
@@ -155,7 +155,7 @@ davit_status davit_world_tick(davit_scope scope, double dt) {
     TRY(need_idle_world(scope, __func__, &world));
     TRY(davit_frame_begin(scope, dt));
     world_frame_end(world);
-    return DAVIT_OK;
+    return host_tidy(host_of(scope), DAVIT_OK);
 }
 
 davit_status davit_world_lock(davit_scope scope) {

@@ -1,4 +1,4 @@
-/* What every layer of one host needs: its allocator, names, latest error, log and clock. */
+/* What every layer of one host needs: its allocator, names, store, latest error, log and clock. */
 #ifndef DAVIT_BASE_BASE_H
 #define DAVIT_BASE_BASE_H
 
@@ -45,6 +45,20 @@ struct names {
     uint32_t count, capacity;
 };
 
+/* See map.h. */
+struct map {
+    struct map_slot *slots;
+    uint32_t count, capacity;
+};
+
+/* See store.h. */
+struct store {
+    struct stored *newest;
+    struct map by_id, by_hash;
+    uint64_t serial;
+    size_t added; /* bytes, since the last collection */
+};
+
 /* Told when a span of work begins and ends. `feature` is a feature's name, or NULL. */
 struct tracer {
     void (*span)(void *user, bool begins, const char *category, const char *name,
@@ -55,6 +69,7 @@ struct tracer {
 struct base {
     struct heap heap;
     struct names names;
+    struct store store;
     struct tracer tracer;
     void *user;
     void (*log)(void *user, const davit_message *message);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/names.h"
+#include "base/store.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -121,6 +122,14 @@ static davit_status read_name(struct base *base, const struct kind *kind, const 
     return DAVIT_OK;
 }
 
+static davit_status read_text(struct base *base, const struct kind *kind, const char *word,
+                              void *bytes) {
+    (void)base;
+    (void)kind;
+    memcpy(bytes, (const void *)&word, sizeof word);
+    return DAVIT_OK;
+}
+
 static davit_status read_actor(struct base *base, const struct kind *kind, const char *word,
                                void *bytes) {
     memset(bytes, 0, kind->width);
@@ -161,6 +170,13 @@ static const char *print_name(struct printing *printing) {
     return name_text(printing->base, name_load(printing->bytes));
 }
 
+static const char *print_text(struct printing *printing) {
+    const char *text;
+    memcpy((void *)&text, printing->bytes, sizeof text);
+    printing->is_text = true;
+    return text ? text : "";
+}
+
 static bool equal_bytes(const davit_value *a, const davit_value *b) {
     return memcmp(&a->as, &b->as, kind_of(a->kind)->width) == 0;
 }
@@ -189,6 +205,11 @@ static uint64_t hash_name(const struct base *base, const struct kind *kind, cons
     return name_hash(base, name_load(bytes));
 }
 
+static uint64_t hash_stored(const struct base *base, const struct kind *kind, const void *bytes) {
+    const struct stored *stored = store_find_in(base, (davit_kind)(kind - kinds), bytes);
+    return stored ? stored->hash : 0;
+}
+
 /* Defines load_NAME and store_NAME. `fitted` is `number` as a T. */
 #define CONVERSIONS(NAME, T, fitted)                                                               \
     static double load_##NAME(const void *bytes, uint32_t part) {                                  \
@@ -200,6 +221,7 @@ static uint64_t hash_name(const struct base *base, const struct kind *kind, cons
         memcpy((char *)bytes + part * sizeof(T), &(T){fitted}, sizeof(T));                         \
     }
 CONVERSIONS(i32, int32_t, (int32_t)fmax(INT32_MIN, fmin(INT32_MAX, round(number))))
+CONVERSIONS(i64, int64_t, number >= 0x1p63 ? INT64_MAX : (int64_t)fmax(-0x1p63, round(number)))
 CONVERSIONS(u64, uint64_t, number >= 0x1p64 ? UINT64_MAX : (uint64_t)fmax(0, round(number)))
 CONVERSIONS(f32, float, (float)number)
 CONVERSIONS(f64, double, number)
@@ -236,6 +258,7 @@ static const char *decode_parts(const struct kind *kind, const uint8_t *encoded,
     NUMBERS(NAME, T, 1), .read = read_whole, .print = print_whole, .least = (LEAST), .most = (MOST)
 #define REAL(NAME, T) NUMBERS(NAME, T, 1), .read = read_real, .print = print_real
 #define VECTOR(count) NUMBERS(f32, float, count), .read = read_vector, .print = print_real
+#define STORED(T) FIELD(T, 1), .is_stored = true, .hash = hash_stored
 
 const struct kind kinds[KIND_COUNT + 1] = {
     [DAVIT_KIND_NONE] = {.name = "nothing"},
@@ -243,17 +266,20 @@ const struct kind kinds[KIND_COUNT + 1] = {
                          .equal = equal_bytes, .hash = hash_plain, .encode = encode_bool,
                          .decode = decode_bool},
     [DAVIT_KIND_I32] = {"i32", WHOLE(i32, int32_t, INT32_MIN, INT32_MAX)},
+    [DAVIT_KIND_I64] = {"i64", WHOLE(i64, int64_t, INT64_MIN, INT64_MAX)},
     [DAVIT_KIND_U64] = {"u64", WHOLE(u64, uint64_t, 0, UINT64_MAX)},
     [DAVIT_KIND_F32] = {"f32", REAL(f32, float)},
     [DAVIT_KIND_F64] = {"f64", REAL(f64, double)},
     [DAVIT_KIND_VEC2] = {"vec2", VECTOR(2)},
     [DAVIT_KIND_VEC3] = {"vec3", VECTOR(3)},
+    [DAVIT_KIND_VEC4] = {"vec4", VECTOR(4)},
     [DAVIT_KIND_NAME] = {"name", FIELD(davit_name, 1), .read = read_name, .print = print_name,
                          .equal = equal_names, .hash = hash_name},
     [DAVIT_KIND_ACTOR] = {"actor", FIELD(davit_actor, 1), .read = read_actor, .equal = equal_bytes,
                           .hash = hash_plain},
-    [DAVIT_KIND_TEXT] = {"text", .equal = equal_texts},
-    [DAVIT_KIND_LIST] = {"list", .equal = equal_lists},
+    [DAVIT_KIND_TEXT] = {"text", STORED(davit_text), .read = read_text, .print = print_text,
+                         .equal = equal_texts},
+    [DAVIT_KIND_LIST] = {"list", STORED(davit_list), .equal = equal_lists},
     [DAVIT_KIND_CLASS] = {.name = "class"},
     [DAVIT_KIND_TYPE] = {.name = "component type"},
     [DAVIT_KIND_FIELD] = {.name = "field"},
@@ -264,33 +290,32 @@ const struct kind kinds[KIND_COUNT + 1] = {
     [KIND_COUNT] = {.name = "unknown kind"},
 };
 
-static bool needs_64_bits(const char *number) {
+static davit_kind guess_number(const char *number, bool takes_i64) {
     struct integer integer = integer_read(number);
-    if (integer.negative || integer.overflows || integer.has_fraction) return false;
     double rounded = (double)integer.magnitude;
-    return rounded >= 0x1p64 || (uint64_t)rounded != integer.magnitude;
+    if (integer.overflows || integer.has_fraction ||
+        (rounded < 0x1p64 && (uint64_t)rounded == integer.magnitude))
+        return DAVIT_KIND_F64;
+    if (!integer.negative) return DAVIT_KIND_U64;
+    return takes_i64 && integer.magnitude <= INT64_MAX ? DAVIT_KIND_I64 : DAVIT_KIND_F64;
 }
 
-static davit_kind guess_kind(const char *word) {
+static davit_kind guess_kind(const char *word, bool takes_i64) {
     const char *parts[KIND_PARTS_LIMIT];
     if (is_bool(word)) return DAVIT_KIND_BOOL;
-    if (is_number(word)) return needs_64_bits(word) ? DAVIT_KIND_U64 : DAVIT_KIND_F64;
+    if (is_number(word)) return guess_number(word, takes_i64);
     uint32_t count = vector_split(word, parts);
-    for (davit_kind kind = 0; count > 1 && kind < (davit_kind)KIND_COUNT; kind++) {
-        if (kinds[kind].parts == count) return kind;
-    }
-    return DAVIT_KIND_TEXT;
+    return count == 2 ? DAVIT_KIND_VEC2 : count == 3 ? DAVIT_KIND_VEC3 : DAVIT_KIND_TEXT;
 }
 
 davit_status literal_parse(struct base *base, const char *word, davit_kind kind,
                            davit_value *value) {
-    *value = (davit_value){.kind = kind == DAVIT_KIND_ANY ? guess_kind(skip_spaces(word)) : kind};
-    const struct kind *row = kind_of(value->kind);
-    if (row->read) return row->read(base, row, word, &value->as);
-    value->as.text = word;
-    return value->kind == DAVIT_KIND_TEXT
-               ? DAVIT_OK
-               : fail(base, DAVIT_WRONG_TYPE, "a %s cannot be one word", row->name);
+    if (kind == DAVIT_KIND_ANY || kind == KIND_ANY_EXACT)
+        kind = guess_kind(skip_spaces(word), kind == KIND_ANY_EXACT);
+    *value = (davit_value){.kind = kind};
+    const struct kind *row = kind_of(kind);
+    return row->read ? row->read(base, row, word, &value->as)
+                     : fail(base, DAVIT_WRONG_TYPE, "a %s cannot be one word", row->name);
 }
 
 static davit_status convert_number(struct base *base, double number, const struct kind *to,
@@ -306,6 +331,19 @@ static davit_status convert_number(struct base *base, double number, const struc
     return DAVIT_OK;
 }
 
+/* Not through a double, which would round 64 bits. */
+static davit_status convert_whole(struct base *base, const davit_value *from, const struct kind *to,
+                                  void *bytes) {
+    const struct kind *given = kind_of(from->kind);
+    uint64_t bits = kind_is_wide(given) ? from->as.u64 : (uint64_t)(int64_t)from->as.i32;
+    bool is_negative = given->least && (int64_t)bits < 0;
+    if (is_negative ? (int64_t)bits < to->least : bits > to->most)
+        return fail(base, DAVIT_OUT_OF_RANGE, "%s%" PRIu64 " is out of range for %s",
+                    is_negative ? "-" : "", is_negative ? -bits : bits, to->name);
+    bits_store(to, bytes, 0, bits);
+    return DAVIT_OK;
+}
+
 davit_status value_convert(struct base *base, const davit_value *from, davit_kind kind,
                            davit_value *to) {
     const struct kind *given = kind_of(from->kind);
@@ -315,10 +353,13 @@ davit_status value_convert(struct base *base, const davit_value *from, davit_kin
         memcpy(&to->as, &from->as, wanted->width);
         return DAVIT_OK;
     }
+    if (given->most && wanted->most) return convert_whole(base, from, wanted, &to->as);
     if (given->load && wanted->store && given->parts + wanted->parts == 2)
         return convert_number(base, given->load(&from->as, 0), wanted, &to->as);
     if (from->kind == DAVIT_KIND_TEXT && kind == DAVIT_KIND_NAME)
         return read_name(base, wanted, from->as.text ? from->as.text : "", &to->as);
+    if (from->kind == DAVIT_KIND_NAME && kind == DAVIT_KIND_TEXT)
+        return read_text(base, wanted, name_text(base, from->as.name), &to->as);
     return fail(base, DAVIT_WRONG_TYPE, "expected %s, not %s", wanted->name, given->name);
 }
 

@@ -5,7 +5,11 @@
 
 #include "base/number.h"
 
-enum { KIND_COUNT = DAVIT_KIND_ANY + 1, KIND_PARTS_LIMIT = 3, KIND_WIDTH_LIMIT = 16 };
+enum { KIND_COUNT = DAVIT_KIND_VEC4 + 1, KIND_PARTS_LIMIT = 4, KIND_WIDTH_LIMIT = 16 };
+
+/* To be read as ANY is, but with an I64 for a negative integer that an F64 would round. A plugin
+ * never gets one for ANY, as it may be older than that kind. */
+#define KIND_ANY_EXACT ((davit_kind)KIND_COUNT)
 
 /* One part of a value, on its way to text. */
 struct printing {
@@ -23,6 +27,10 @@ struct kind {
     const char *name; /* as files spell it */
     uint32_t width;   /* of a field; 0 if no field can be of this kind */
     uint32_t alignment, parts;
+    /* A field has the id of its value; see store.h. `hash` takes that, and the others
+     * davit_value.as.
+     */
+    bool is_stored;
 
     /* From one word, into zeroed bytes. */
     davit_status (*read)(struct base *base, const struct kind *kind, const char *word, void *bytes);
@@ -59,11 +67,16 @@ static inline bool kind_is_vector(davit_kind kind) {
     return kind_of(kind)->parts > 1;
 }
 
+/* Whether it has whole numbers that a double would round. */
+static inline bool kind_is_wide(const struct kind *kind) {
+    return kind->most >= INT64_MAX;
+}
+
 /* Each of these gives a value that has no key, and whose unused bytes are zero. */
 
 /* Reads one word as a value of a field's kind, or as TEXT, which borrows `word`: true, -5, 1e3,
  * 1,2 or [1, 2], a name. Integers are exact. The only ACTOR is "none", so look actors up first.
- * ANY gives a BOOL, F64 or vector if the word is one, a U64 for an integer that an F64 would
+ * ANY gives a BOOL, F64, VEC2 or VEC3 if the word is one, a U64 for an integer that an F64 would
  * round, and otherwise TEXT. */
 davit_status literal_parse(struct base *base, const char *word, davit_kind kind,
                            davit_value *value);

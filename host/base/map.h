@@ -9,11 +9,6 @@ struct map_slot {
     void *value;
 };
 
-struct map {
-    struct map_slot *slots;
-    uint32_t count, capacity;
-};
-
 static inline uint32_t map_home(const struct map *map, uint64_t key) {
     return (uint32_t)((key * 0x9e3779b97f4a7c15U) >> 32) & (map->capacity - 1);
 }

@@ -18,6 +18,18 @@ size_t utf8_read(const char *text, uint32_t *code) {
     return *code < smallest[length] || *code > 0x10ffff || is_surrogate ? 0 : length;
 }
 
+size_t utf8_span(const char *text, size_t size) {
+    size_t at = 0;
+    for (size_t length = 1; at < size && text[at] && length; at += length) {
+        char character[5] = {0};
+        length = 1;
+        if ((unsigned char)text[at] < 0x80) continue;
+        memcpy(character, text + at, size - at < 4 ? size - at : 4);
+        length = utf8_read(character, &(uint32_t){0});
+    }
+    return at;
+}
+
 const char *text_excerpt(const char *text, char excerpt[EXCERPT_SIZE]) {
     size_t used = 0;
     while (*text && used + 4 + sizeof "..." <= EXCERPT_SIZE) {

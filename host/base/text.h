@@ -6,6 +6,8 @@
 
 /* The length of the character that a NUL-terminated text starts with; 0 if it is malformed. */
 size_t utf8_read(const char *text, uint32_t *code);
+/* How many of `size` bytes, which need no NUL after them, are characters other than NUL. */
+size_t utf8_span(const char *text, size_t size);
 
 enum { EXCERPT_SIZE = 64 };
 /* The start of a text, fit to be quoted in a message: one short line of well-formed UTF-8. */

@@ -1,7 +1,10 @@
 #include "base/values.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/memory.h"
+#include "base/store.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -71,4 +74,114 @@ davit_status values_copy(struct base *base, const davit_value *list, davit_value
     if (!memory) return DAVIT_NO_MEMORY;
     *copy = values_pack(list, memory);
     return DAVIT_OK;
+}
+
+static uint64_t key_hash(const char *key) {
+    uint64_t hash = 0;
+    for (; *key; key++) hash = hash_pair(hash, fold_case(*key));
+    return hash;
+}
+
+static uint64_t hash_list(const struct base *base, const davit_value *list, uint64_t outer,
+                          const struct actor_hasher *actors) {
+    uint64_t sum = 0;
+    DAVIT_VALUE_EACH(item, list) {
+        const struct kind *kind = kind_of(item->kind);
+        bool is_keyed = item->key && *item->key;
+        uint64_t place = hash_pair(outer, is_keyed ? key_hash(item->key) : (uint64_t)(item - list));
+        uint64_t hash = 0;
+        if (item->kind == DAVIT_KIND_LIST)
+            hash = hash_list(base, item->as.items, place, actors);
+        else if (item->kind == DAVIT_KIND_TEXT)
+            hash = hash_bytes(1, item->as.text, strlen(item->as.text));
+        else if (item->kind == DAVIT_KIND_ACTOR && actors)
+            hash = actors->hash(actors->user, place, item->as.actor);
+        else if (kind->hash)
+            hash = kind->hash(base, kind, item->as.raw);
+        sum += hash_pair(place + item->kind, hash);
+    }
+    return sum;
+}
+
+uint64_t values_hash(const struct base *base, const davit_value *list,
+                     const struct actor_hasher *actors) {
+    return hash_list(base, list, 0, actors);
+}
+
+void values_map_actors(davit_value *list, davit_actor (*map)(void *user, davit_actor actor),
+                       void *user) {
+    for (davit_value *item = list; item && item->kind != DAVIT_KIND_NONE; item++) {
+        if (item->kind == DAVIT_KIND_ACTOR) item->as.actor = map(user, item->as.actor);
+        if (item->kind == DAVIT_KIND_LIST)
+            values_map_actors((davit_value *)item->as.items, map, user);
+    }
+}
+
+static bool has_actors(const davit_value *list) {
+    DAVIT_VALUE_EACH(item, list) {
+        if (item->kind == DAVIT_KIND_ACTOR ||
+            (item->kind == DAVIT_KIND_LIST && has_actors(item->as.items)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+/* Stricter than values_equal(), or a name would be spelled as whoever came first had spelled it.
+ * `kept` is a deep copy, and so has no NULL for a list. */
+static bool is_same(const davit_value *kept, const davit_value *list) {
+    DAVIT_VALUE_EACH(item, list) {
+        if (item->kind != kept->kind || !is_same_text(item->key, kept->key)) return false;
+        if (item->kind == DAVIT_KIND_LIST ? !is_same(kept->as.items, item->as.items)
+            : item->kind == DAVIT_KIND_TEXT
+                ? !is_same_text(kept->as.text, item->as.text)
+                : memcmp(kept->as.raw, item->as.raw, sizeof item->as) != 0)
+            return false;
+        kept++;
+    }
+    return kept->kind == DAVIT_KIND_NONE;
+}
+
+davit_status value_store(struct base *base, const davit_value *value, uint64_t *id) {
+    const davit_value alone[2] = {{.kind = value->kind, .as = value->as}};
+    *id = 0;
+    if (value->kind == DAVIT_KIND_TEXT ? !*value->as.text
+                                       : !value->as.items || !value->as.items->kind)
+        return DAVIT_OK;
+    uint64_t hash = values_hash(base, alone, NULL);
+    struct stored *stored = store_candidates(base, hash);
+    while (stored && !is_same(stored->value, alone)) stored = stored->same_hash;
+    if (!stored) {
+        TRY(store_add(base, hash, values_measure(alone), &stored));
+        stored->has_actors = has_actors(values_pack(alone, stored->value));
+    }
+    *id = stored->id;
+    return DAVIT_OK;
+}
+
+davit_status value_store_mapped(struct base *base, const davit_value *list,
+                                davit_actor (*map)(void *user, davit_actor actor), void *user,
+                                uint64_t *id) {
+    davit_value *items;
+    TRY(values_copy(base, list->as.items, &items));
+    values_map_actors(items, map, user);
+    davit_value mapped = davit_value_list(NULL, items);
+    davit_status status = value_store(base, &mapped, id);
+    mem_free(base, items);
+    return status;
+}
+
+davit_value value_load(const struct base *base, davit_kind kind, const void *bytes) {
+    static const davit_value no_items = {0};
+    davit_value value = {.kind = kind};
+    if (!kinds[kind].is_stored) {
+        copy_small(value.as.raw, bytes, kinds[kind].width);
+        return value;
+    }
+    const struct stored *stored = store_find_in(base, kind, bytes);
+    if (stored) return *stored->value;
+    return kind == DAVIT_KIND_TEXT ? davit_value_text(NULL, "") : davit_value_list(NULL, &no_items);
 }

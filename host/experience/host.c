@@ -1,6 +1,7 @@
 #include "experience/host.h"
 
 #include "base/names.h"
+#include "experience/collect.h"
 #include "extension/init_state.h"
 #include "extension/manager.h"
 #include "world/tick/tick.h"
@@ -12,6 +13,7 @@ static void host_free(davit_host *host) {
     if (host->features.runtime) features_free(&host->features);
     runtime_free(&host->runtime);
     mem_collect(&host->base);
+    store_free_unkept(&host->base);
     names_free(&host->base);
     struct base base = {.heap.allocate = host->base.heap.allocate, .user = host->base.user};
     mem_free_shared(&base, host, sizeof *host);
@@ -40,6 +42,11 @@ davit_status host_create(const davit_host_desc *desc, const davit_table *table, 
              made->base.error);
     host_free(made);
     return status;
+}
+
+void host_collect(davit_host *host, uint64_t also) {
+    if (!host->runtime.ledger.depth && !host->is_working && !host->queue.current)
+        runtime_collect(&host->runtime, also);
 }
 
 void host_update(davit_host *host) {

@@ -2,6 +2,7 @@
 #ifndef DAVIT_EXPERIENCE_HOST_H
 #define DAVIT_EXPERIENCE_HOST_H
 
+#include "base/store.h"
 #include "experience/queue.h"
 #include "world/actor/scopes.h"
 
@@ -40,5 +41,15 @@ void host_update(davit_host *host);
 void host_tick_worlds(davit_host *host, double dt);
 /* Finishes every change, and gives the first failure among them. */
 davit_status host_settle(davit_host *host, double dt);
+
+/* Frees the texts and lists that nothing holds, but for `also`, which may be 0. It does nothing in
+ * a callback or while a change is under way, so only its direct callers have to fear it. */
+void host_collect(davit_host *host, uint64_t also);
+
+/* The same if it is due, at the end of a call that gives `status`. */
+static inline davit_status host_tidy(davit_host *host, davit_status status) {
+    if (store_is_due(&host->base)) host_collect(host, 0);
+    return status;
+}
 
 #endif

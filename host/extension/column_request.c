@@ -17,21 +17,23 @@ static const struct type *predecessor_of(const struct type *type) {
                : NULL;
 }
 
-static void column_request_write(struct column_request *column_request, const davit_value *values) {
-    struct base *base = column_request->column->table->world->base;
-    const struct type *type = column_request->column->type;
+static davit_status column_request_write(struct base *base, struct column_request *column_request,
+                                         const struct type *type, const davit_value *values) {
     const struct type *old = predecessor_of(type);
-    type_write_values(base, type, values, column_request->bytes);
+    unsigned char *old_bytes = column_request->bytes + type->size;
+    davit_status status = type_write_values(base, type, values, column_request->bytes);
     column_request->recipe.fingerprint = type_fingerprint(base, type, column_request->recipe.bytes);
-    if (!old) return;
-    type_write_values(base, old, values, column_request->bytes + type->size);
-    column_request->recipe.old_fingerprint =
-        type_fingerprint(base, old, column_request->bytes + type->size);
+    if (status || !old) return status;
+    status = type_write_values(base, old, values, old_bytes);
+    column_request->recipe.old_fingerprint = type_fingerprint(base, old, old_bytes);
+    return status;
 }
 
-/* Makes a column request with the type's defaults, and its column if that is new. It is in no list
- * yet. One that will get no values needs no copy of the defaults, except in a reload. */
-static davit_status column_request_make(struct table *table, struct type *type, bool gets_values,
+/* Makes a column request with these values over the type's defaults, and its column if that is new.
+ * It is in no list yet. One that never `gets_values` needs no copy of the defaults, but in a
+ * reload. */
+static davit_status column_request_make(struct table *table, struct type *type,
+                                        const davit_value *values, bool gets_values,
                                         struct column_request **made) {
     struct world *world = table->world;
     const struct type *old = predecessor_of(type);
@@ -41,11 +43,15 @@ static davit_status column_request_make(struct table *table, struct type *type, 
                                 type));
     size_t copied = old ? (size_t)type->size + old->size : gets_values ? type->size : 0;
     struct column_request *column_request = mem_alloc(world->base, sizeof *column_request + copied);
-    struct column_requests *requests =
-        column_request && !column ? mem_alloc(world->base, sizeof *requests) : NULL;
-    davit_status status = !column_request || (!column && !requests)
-                              ? DAVIT_NO_MEMORY
-                              : column_open(table, type, &column);
+    if (!column_request) return DAVIT_NO_MEMORY;
+    column_request->recipe.bytes =
+        copied ? memcpy(column_request->bytes, type->defaults, type->size) : type->defaults;
+    if (old) memcpy(column_request->bytes + type->size, old->defaults, old->size);
+    struct column_requests *requests = column ? NULL : mem_alloc(world->base, sizeof *requests);
+    davit_status status = column || requests
+                              ? column_request_write(world->base, column_request, type, values)
+                              : DAVIT_NO_MEMORY;
+    if (!status) status = column_open(table, type, &column);
     if (status) {
         mem_free(world->base, column_request);
         mem_free(world->base, requests);
@@ -59,9 +65,6 @@ static davit_status column_request_make(struct table *table, struct type *type, 
     column->requests->revision++;
     table->world->departures++;
     column_request->column = column;
-    column_request->recipe.bytes =
-        copied ? memcpy(column_request->bytes, type->defaults, type->size) : type->defaults;
-    if (old) memcpy(column_request->bytes + type->size, old->defaults, old->size);
     *made = column_request;
     return DAVIT_OK;
 }
@@ -86,15 +89,19 @@ davit_status column_requests_add_class(struct table *table, const struct class *
                 : class == table->class ? column->requests->own
                                         : column->requests->next_own;
             if (!column_request) {
-                status = column_request_make(table, component->type, true, &column_request);
+                status = column_request_make(table, component->type, component->values, true,
+                                             &column_request);
                 if (status) break;
                 column_request->own_rank = ++rank;
                 *(class == table->class ? &column_request->column->requests->own
                                         : &column_request->column->requests->next_own) =
                     column_request;
                 column_choose(column_request->column);
+            } else {
+                status =
+                    column_request_write(base, column_request, component->type, component->values);
+                if (status) break;
             }
-            column_request_write(column_request, component->values);
         }
     }
     mem_free(base, (void *)line);
@@ -144,10 +151,9 @@ static davit_status add_for_type(struct request *request, struct table *table, s
     }
     if (column_request) return DAVIT_OK;
     bool has_values = request->values && request->values->kind != DAVIT_KIND_NONE;
-    TRY(column_request_make(table, type, has_values, &column_request));
+    TRY(column_request_make(table, type, request->values, has_values, &column_request));
     column_request->request = request;
     column_request->specificity = specificity;
-    column_request_write(column_request, request->values);
     struct column_requests *requests = column_request->column->requests;
     struct link *list = list_for(request, requests);
     list_append(list, &column_request->in_column);

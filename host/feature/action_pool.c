@@ -1,7 +1,7 @@
 #include "feature/action_pool.h"
 
 #include "base/hash.h"
-#include "base/kind.h"
+#include "base/values.h"
 
 #include <string.h>
 
@@ -12,27 +12,10 @@ struct pooled {
     void *item;
 };
 
-/* The same for lists that values_equal() finds equal. */
-static uint64_t hash_params(const struct base *base, const davit_value *params) {
-    uint64_t hash = 0;
-    DAVIT_VALUE_EACH(value, params) {
-        const struct kind *kind = kind_of(value->kind);
-        for (const char *at = value->key; at && *at; at++)
-            hash = hash_pair(hash, (uint8_t)*at | 0x20);
-        if (value->kind == DAVIT_KIND_LIST)
-            hash = hash_pair(hash, hash_params(base, value->as.items));
-        else if (value->kind == DAVIT_KIND_TEXT)
-            hash = hash_bytes(hash, value->as.text, strlen(value->as.text));
-        else if (kind->hash)
-            hash = hash_pair(hash, kind->hash(base, kind, value->as.raw));
-    }
-    return hash;
-}
-
 static uint64_t key_of(const struct action_pool *pool, const struct binding *binding,
                        const char *set) {
     uint64_t hash = hash_pair(binding->type->definition.symbol->id,
-                              pool->by_params ? hash_params(pool->base, binding->params) : 0);
+                              pool->by_params ? values_hash(pool->base, binding->params, NULL) : 0);
     return hash_bytes(hash, set, set ? strlen(set) : 0) | 1;
 }
 

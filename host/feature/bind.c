@@ -40,6 +40,10 @@ static davit_value bind_value(const struct lookup *lookup, const struct node *no
     case DAVIT_KIND_COMPONENTS: return davit_value_list(NULL, read_components(lookup, node));
     case DAVIT_KIND_RECORD:
         return davit_value_list(NULL, bind_record(lookup, node, param->members, false));
+    case DAVIT_KIND_ANY:
+        read_value(reader, node, lookup->is_exact ? KIND_ANY_EXACT : DAVIT_KIND_ANY, lookup->arena,
+                   &value);
+        return value;
     default:
         if (param->kind != DAVIT_KIND_NAME || read_name(reader, node, ""))
             read_value(reader, node, param->kind, lookup->arena, &value);
@@ -47,16 +51,9 @@ static davit_value bind_value(const struct lookup *lookup, const struct node *no
     }
 }
 
-/* Where a list of vectors is expected, [1, 2] is a lone one. */
-static bool is_lone_vector(const struct node *node, davit_kind kind) {
-    if (!kind_is_vector(kind)) return false;
-    const char *first = node->type == NODE_ARRAY && node->count ? node->items[0].text : NULL;
-    return first && !first[literal_number_length(first)];
-}
-
 static davit_value bind_list(const struct lookup *lookup, const struct node *node,
                              const davit_param_desc *param) {
-    bool is_lone = is_lone_vector(node, param->kind);
+    bool is_lone = node_is_lone_vector(node, param->kind);
     uint32_t count = is_lone ? 1 : node_list_count(node);
     davit_value *items = reader_alloc(lookup->reader, lookup->arena, count + 1, sizeof *items);
     for (uint32_t i = 0; items && i < count && !reader_is_spent(lookup->reader); i++)
@@ -92,12 +89,12 @@ static const davit_value *bind_record(const struct lookup *lookup, const struct 
     return values;
 }
 
-static void bind_action(const struct lookup *lookup, const struct node *node,
-                        struct binding *binding) {
+static void bind_action(struct lookup *lookup, const struct node *node, struct binding *binding) {
     struct reader *reader = lookup->reader;
     struct definition *found = read_definition(lookup, node_get(node, "type"), SYMBOL_ACTION);
     if (!found) return;
     struct action_type *type = binding->type = CONTAINER_OF(found, struct action_type, definition);
+    lookup->is_exact = type->is_exact;
     const davit_value *params = bind_record(lookup, node, type->desc.params, true);
     if (reader->faults) return;
     if (reader_check(reader, node, values_copy(reader->base, params, &binding->params)) &&

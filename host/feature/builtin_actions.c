@@ -87,9 +87,41 @@ static davit_status spawn_actors(const davit_action *action) {
     return DAVIT_OK;
 }
 
-/* Reads the one of "set", "add" and "multiply" that was given, for a target of this kind. */
+static davit_status read_list(struct base *base, const struct field *field,
+                              const davit_value *written, davit_value *list) {
+    const davit_value *first = written->kind == DAVIT_KIND_LIST ? written->as.items : NULL;
+    bool is_lone =
+        !first || first->key || (kind_is_vector(field->item->kind) && kind_of(first->kind)->load);
+    const davit_value lone[2] = {{.kind = written->kind, .as = written->as}};
+    const davit_value given = is_lone ? davit_value_list(NULL, lone) : *written;
+    uint64_t bytes[2];
+    TRY(field_store(base, field, &given, CONVERT_WRITTEN, bytes));
+    *list = field_load(base, field, bytes);
+    return DAVIT_OK;
+}
+
+static davit_status read_operand(struct base *base, const struct field *field,
+                                 const davit_value *written, davit_override_desc *desc) {
+    davit_kind kind = field ? field->kind : DAVIT_KIND_F64;
+    if (desc->op != DAVIT_OVERRIDE_SET && kinds[kind].is_stored)
+        return DAVIT_OK; /* override_operand() says why not */
+    if (kind == DAVIT_KIND_LIST) return read_list(base, field, written, &desc->value);
+    if (desc->op == DAVIT_OVERRIDE_SET ||
+        (kind_is_vector(kind) &&
+         (desc->op == DAVIT_OVERRIDE_ADD || written->kind == DAVIT_KIND_LIST)))
+        return literal_convert(base, written, kind, &desc->value);
+    davit_value exact = *written;
+    if (exact.kind == DAVIT_KIND_TEXT)
+        (void)literal_parse(base, written->as.text, KIND_ANY_EXACT, &exact);
+    return literal_convert(base, written,
+                           kind_is_wide(kind_of(exact.kind)) ? exact.kind : DAVIT_KIND_F64,
+                           &desc->value);
+}
+
+/* Reads the one of "set", "add" and "multiply" that was given, for a field or, with NULL, a
+ * setting. A list that it gives is borrowed from the store. */
 static davit_status read_operation(struct base *base, const davit_value *params, const char *target,
-                                   davit_kind kind, davit_override_desc *desc) {
+                                   const struct field *field, davit_override_desc *desc) {
     static const char *const keys[] = {"set", "add", "multiply"};
     const davit_value *written = NULL;
     unsigned given = 0;
@@ -103,17 +135,9 @@ static davit_status read_operation(struct base *base, const davit_value *params,
     if (given != 1)
         return fail(base, DAVIT_INVALID,
                     "an override takes exactly one of \"set\", \"add\" and \"multiply\"");
-    bool has_own_kind = desc->op == DAVIT_OVERRIDE_SET ||
-                        (kind_is_vector(kind) &&
-                         (desc->op == DAVIT_OVERRIDE_ADD || written->kind == DAVIT_KIND_LIST));
-    union operand operand;
-    davit_value exact = *written;
-    if (exact.kind == DAVIT_KIND_TEXT && !has_own_kind)
-        (void)literal_parse(base, written->as.text, DAVIT_KIND_ANY, &exact);
-    davit_kind number = exact.kind == DAVIT_KIND_U64 ? DAVIT_KIND_U64 : DAVIT_KIND_F64;
-    davit_status status =
-        literal_convert(base, written, has_own_kind ? kind : number, &desc->value);
-    if (!status) status = override_operand(base, kind, desc->op, &desc->value, &operand);
+    davit_status status = read_operand(base, field, written, desc);
+    if (!status)
+        status = override_operand(base, field, desc->op, &desc->value, &(union operand){0});
     return status ? fail_within(base, status, "\"%s\" on %s", keys[desc->op], target) : DAVIT_OK;
 }
 
@@ -130,12 +154,12 @@ static davit_status read_override(struct registry *registry, const struct viewer
     desc->priority = (int32_t)davit_values_number(params, "priority", 0);
     if (setting) {
         desc->setting = name_text(base, setting->as.name);
-        return read_operation(base, params, desc->setting, DAVIT_KIND_F64, desc);
+        return read_operation(base, params, desc->setting, NULL, desc);
     }
     const struct field *field;
     TRY(field_find(registry, viewer, path, type, &field));
     desc->field = field_handle(*type, field);
-    return read_operation(base, params, path, field->kind, desc);
+    return read_operation(base, params, path, field, desc);
 }
 
 static davit_status check_override(struct registry *registry, const struct viewer *viewer,
@@ -157,6 +181,11 @@ static davit_status override(const davit_action *action) {
     struct type *type = NULL;
     TRY(read_override(&origin->world->runtime->registry, &viewer, action->params, desc, &type));
     if (!type) return davit_override_add(action->scope, *desc, NULL);
+    if (desc->value.kind == DAVIT_KIND_LIST) {
+        void *copy = davit_memory_alloc(action->scope, values_measure(desc->value.as.items), NULL);
+        if (!copy) return DAVIT_NO_MEMORY;
+        desc->value.as.items = values_pack(desc->value.as.items, copy);
+    }
 
     const char **when;
     davit_entry scratch;
@@ -228,6 +257,7 @@ davit_status builtin_actions_define(struct runtime *runtime) {
         desc.size = sizeof desc;
         TRY(action_type_define(&runtime->registry, runtime->ledger.root, &desc, &type));
         type->keeps_actors = actions[i].keeps_actors;
+        type->is_exact = true;
         type->check = actions[i].check;
     }
     return DAVIT_OK;

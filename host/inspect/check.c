@@ -41,10 +41,11 @@ static davit_status add_component(struct rivals *rivals, const davit_value *comp
     TRY(type_find(rivals->registry, &everyone, component->key, &type));
     void *bytes = mem_copy(base, type->defaults, type->size);
     if (!bytes) return DAVIT_NO_MEMORY;
-    type_write_values(base, type, component->as.items, bytes);
+    davit_status status = type_write_values(base, type, component->as.items, bytes);
     who.subject = component->key;
     who.fingerprint = type_fingerprint(base, type, bytes);
     mem_free(base, bytes);
+    TRY(status);
     return VEC_PUSH(base, &rivals->contenders, who);
 }
 

@@ -4,6 +4,7 @@
 #include "extension/request.h"
 #include "inspect/survey.h"
 #include "os/path.h"
+#include "json/shaped.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -49,6 +50,48 @@ davit_status davit_inspect_field(davit_scope world, const char *path, davit_fiel
 davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind kind,
                                  davit_value *value) {
     return literal_parse(base_of(world), word, kind, value);
+}
+
+struct list_reading {
+    struct base *base;
+    davit_list_source source;
+};
+
+static davit_status find_listed(void *user, const struct node *name, davit_actor *actor) {
+    const struct list_reading *reading = user;
+    if (davit_text_equal(name->text, "none")) return DAVIT_OK;
+    *actor = reading->source.find_actor(reading->source.user, name->text);
+    return actor->id
+               ? DAVIT_OK
+               : fail(reading->base, DAVIT_UNKNOWN_NAME, "unknown actor '%s'", EXCERPT(name->text));
+}
+
+davit_status davit_inspect_parse_list(davit_scope world, davit_list_source source,
+                                      davit_value *value) {
+    struct origin *origin;
+    struct type *type;
+    const struct field *field;
+    TRY(need_origin(world, &origin));
+    struct viewer viewer = origin_viewer(origin);
+    TRY(field_find(&runtime_of_scope(world)->registry, &viewer, source.path, &type, &field));
+
+    struct list_reading reading = {base_of(world), source};
+    struct report report = {.base = reading.base};
+    struct reader reader;
+    struct document *document = reader_parse_value(&reader, &report, source.path, source.json);
+    if (!document) return reader_finish(&reader);
+    struct value_reader from = {&reader, &document->arena, find_listed, &reading};
+    struct shape shape = field_shape(field);
+    if (document->root.type != NODE_ARRAY) {
+        reader_fail(&reader, &document->root, DAVIT_WRONG_TYPE, "expected a list, not %s",
+                    node_describe(&document->root));
+    } else if (read_shaped(&from, &document->root, &shape, value)) {
+        void *memory = source.allocate(source.user, values_measure(value->as.items));
+        value->as.items = memory ? values_pack(value->as.items, memory) : NULL;
+        if (!memory) reader_fail(&reader, NULL, DAVIT_NO_MEMORY, "out of memory");
+    }
+    document_free(reading.base, document);
+    return reader_finish(&reader);
 }
 
 uint32_t davit_inspect_print(davit_scope world, const davit_value *value,

@@ -79,8 +79,20 @@ DAVIT_EXPORT davit_status davit_inspect_field(davit_scope world, const char *pat
 DAVIT_EXPORT davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind kind,
                                               davit_value *value);
 
-/* Spells each part of a value of a field's kind, as that reads it. An actor has none. `is_text`
- * says that JSON quotes it. Gives the number of parts. */
+/* What reading a list needs from its caller. */
+typedef struct davit_list_source {
+    const char *path; /* "Type.field" */
+    const char *json;
+    davit_actor (*find_actor)(void *user, const char *name); /* none if there is no such actor */
+    void *(*allocate)(void *user, size_t size);              /* for the result; called once */
+    void *user;
+} davit_list_source;
+/* Reads a JSON array as a value of a list field. */
+DAVIT_EXPORT davit_status davit_inspect_parse_list(davit_scope world, davit_list_source source,
+                                                   davit_value *value);
+
+/* Spells each part of a value of a field's kind, as that reads it. An actor and a list have none.
+ * `is_text` says that JSON quotes it. Gives the number of parts. */
 DAVIT_EXPORT uint32_t davit_inspect_print(davit_scope world, const davit_value *value,
                                           void (*visit)(void *user, const char *part, bool is_text),
                                           void *user);

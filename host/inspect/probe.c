@@ -35,6 +35,7 @@ uint64_t davit_probe_count(davit_host *host, davit_probe_fuse fuse) {
 }
 
 size_t davit_probe_heap(davit_host *host) {
+    host_collect(host, 0);
     return host->base.heap.bytes;
 }
 
@@ -102,6 +103,17 @@ static void tell_reference(const struct probe *probe, const struct contributor *
                                   .likeness = actor_hash(target)});
 }
 
+static void tell_listed(const struct probe *probe, const struct contributor *contributor,
+                        const char *name, const davit_value *items) {
+    DAVIT_VALUE_EACH(item, items) {
+        if (item->kind == DAVIT_KIND_LIST) tell_listed(probe, contributor, name, item->as.items);
+        if (item->kind == DAVIT_KIND_ACTOR)
+            tell_reference(
+                probe, contributor, name,
+                directory_find_living(&probe->world->runtime->directory, item->as.actor));
+    }
+}
+
 static void tell_actor(void *user, struct row row, struct row owner, struct row root) {
     struct probe *probe = user;
     const struct definition *class = &row.page->table->class->definition;
@@ -125,11 +137,12 @@ static void tell_field(void *user, const struct field_state *state) {
     char path[PROBE_TEXT_SIZE];
     (void)snprintf(path, sizeof path, "%s.%s", inspect_display(probe->world, type),
                    probe_text(probe, state->field->name));
-    davit_probe_item item = {
-        .kind = DAVIT_PROBE_FIELD, .name = path, .value.kind = state->field->kind};
-    memcpy(&item.value.as, state->value, state->field->width);
+    davit_probe_item item = {.kind = DAVIT_PROBE_FIELD,
+                             .name = path,
+                             .value = field_load(probe->world->base, state->field, state->value)};
     probe_tell(probe, type->contributor, item);
     tell_reference(probe, type->contributor, path, state->target);
+    if (state->field->item) tell_listed(probe, type->contributor, path, item.value.as.items);
 }
 
 static void tell_label(void *probe, const struct label *label) {

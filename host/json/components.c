@@ -87,9 +87,9 @@ static bool read_field_value(const struct lookup *lookup, const struct type *typ
     if (!reader_check_key(reader, node, type_find_field(reader->base, type, node->key, &field)) ||
         node->type == NODE_NULL)
         return false;
-    bool by_name = field->kind == DAVIT_KIND_ACTOR && lookup->actors_by_name;
-    if (!read_value(reader, node, by_name ? DAVIT_KIND_TEXT : field->kind, NULL, &written->value))
-        return false;
+    struct value_reader from = {reader, lookup->arena, lookup->find_actor, lookup->user};
+    struct shape shape = field_shape(field);
+    if (!read_shaped(&from, node, &shape, &written->value)) return false;
     written->value.key = name_text(reader->base, field->name);
     written->node = node;
     written->rank = (size_t)(field - type->fields.items);

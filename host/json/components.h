@@ -3,15 +3,16 @@
 #define DAVIT_JSON_COMPONENTS_H
 
 #include "schema/type.h"
-#include "json/reader.h"
+#include "json/shaped.h"
 
 struct lookup {
     struct reader *reader;
     struct registry *registry;
     const struct viewer *viewer;
     struct arena *arena; /* for the lists that are read */
-    /* Leaves the value of an actor field as TEXT, for the caller to resolve; "none" too. */
-    bool actors_by_name;
+    /* As in struct value_reader. Optional. */
+    davit_status (*find_actor)(void *user, const struct node *name, davit_actor *actor);
+    bool is_exact; /* as in struct action_type */
     /* Told of each definition that is named. Optional. */
     davit_status (*found)(void *user, struct definition *definition);
     void *user;
@@ -25,7 +26,7 @@ const char *read_field(const struct lookup *lookup, const struct node *node);
 
 /* Gives what DAVIT_KIND_COMPONENTS describes, with `count` filled in: types in the order of their
  * qualified names, and fields as declared, converted to their kinds. NULL if it is absent or has a
- * fault. The list points at nothing but the arena, interned names and, for actors, the document. */
+ * fault. The list points at nothing but the arena, interned names and, for texts, the document. */
 davit_value *read_components(const struct lookup *lookup, const struct node *node);
 
 #endif

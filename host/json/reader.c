@@ -157,6 +157,18 @@ struct document *reader_parse(struct reader *reader, struct report *report, cons
     return good ? document : document_abandon(reader, document);
 }
 
+struct document *reader_parse_value(struct reader *reader, struct report *report, const char *label,
+                                    const char *text) {
+    struct place place = {0};
+    reader_init(reader, report, NULL);
+    struct document *document = document_start(reader, label, false);
+    if (!document) return NULL;
+    davit_status status = document_parse(reader->base, document, text, strlen(text), &place);
+    if (!check_at(reader, NULL, place, status)) return document_abandon(reader, document);
+    refuse_duplicates(reader, &document->root);
+    return document;
+}
+
 struct document *reader_reopen(struct reader *reader, struct report *report, const char *file) {
     reader_init(reader, report, NULL);
     struct document *document = document_start(reader, file, true);
@@ -303,11 +315,11 @@ static bool read_vector(struct reader *reader, const struct node *node, davit_va
     return good;
 }
 
-static bool read_any(struct reader *reader, const struct node *node, struct arena *arena,
-                     davit_value *value) {
+static bool read_any(struct reader *reader, const struct node *node, davit_kind any,
+                     struct arena *arena, davit_value *value) {
     if (node->type == NODE_NULL) return refuse_type(reader, node, "a value");
     if (node->type == NODE_STRING) return read_literal(reader, node, DAVIT_KIND_TEXT, value);
-    if (node->text) return read_literal(reader, node, DAVIT_KIND_ANY, value);
+    if (node->text) return read_literal(reader, node, any, value);
     davit_value *items = reader_alloc(reader, arena, node->count + 1, sizeof *items);
     if (!items) return false;
     *value = davit_value_list(NULL, items);
@@ -315,7 +327,7 @@ static bool read_any(struct reader *reader, const struct node *node, struct aren
     for (uint32_t i = 0; i < node->count; i++) {
         const struct node *item = &node->items[i];
         if (item->key && item->type == NODE_NULL) continue;
-        if (!read_any(reader, item, arena, &items[value->count])) good = false;
+        if (!read_any(reader, item, any, arena, &items[value->count])) good = false;
         items[value->count++].key = item->key;
     }
     return good;
@@ -325,7 +337,8 @@ bool read_value(struct reader *reader, const struct node *node, davit_kind kind,
                 struct arena *arena, davit_value *value) {
     *value = (davit_value){.kind = kind};
     if (!node) return false;
-    if (kind == DAVIT_KIND_ANY) return read_any(reader, node, arena, value);
+    if (kind == DAVIT_KIND_ANY || kind == KIND_ANY_EXACT)
+        return read_any(reader, node, kind, arena, value);
     if (kind_is_vector(kind)) return read_vector(reader, node, value);
     bool is_text = kind == DAVIT_KIND_NAME || kind == DAVIT_KIND_TEXT;
     return (!is_text || read_text(reader, node, NULL)) && read_literal(reader, node, kind, value);

@@ -26,6 +26,9 @@ void reader_init(struct reader *reader, struct report *report, const struct docu
 struct document *reader_open(struct reader *reader, struct report *report, const char *path);
 struct document *reader_parse(struct reader *reader, struct report *report, const char *label,
                               const void *bytes, size_t size);
+/* The same for a value of any type, which has no format. */
+struct document *reader_parse_value(struct reader *reader, struct report *report, const char *label,
+                                    const char *text);
 /* `file` is an earlier document's, and so need not be resolved again. */
 struct document *reader_reopen(struct reader *reader, struct report *report, const char *file);
 /* The status of the first fault, whose message becomes the latest error again; or DAVIT_OK. */
@@ -68,8 +71,9 @@ int read_choice(struct reader *reader, const struct node *node, const char *what
 /* Resolved against the document's folder; see path_resolve(). The file need not exist. */
 const char *read_path(struct reader *reader, const struct node *node, struct arena *arena);
 
-/* Reads a value of a field's kind, a TEXT or an ANY. It has no key, and its unused bytes are zero.
- * The only ACTOR that a file can name is "none". Only ANY needs `arena`, for its lists. */
+/* Reads a value of a field's kind, but for a list, or an ANY. It has no key, and its unused bytes
+ * are zero. The only ACTOR that a file can name is "none". Only ANY needs `arena`, for its lists.
+ */
 bool read_value(struct reader *reader, const struct node *node, davit_kind kind,
                 struct arena *arena, davit_value *value);
 

@@ -27,23 +27,83 @@ static davit_kind read_kind(struct reader *reader, const struct node *node) {
     return index < 0 ? DAVIT_KIND_NONE : listed[index];
 }
 
-static bool read_field_desc(struct reader *reader, const struct node *node, davit_field_desc *field,
-                            davit_value *initial) {
+static bool read_type(struct reader *reader, const struct node *node, struct arena *arena,
+                      davit_field_desc *field);
+
+/* A member is a kind, or is written as a field is. */
+static bool read_member(struct reader *reader, const struct node *node, struct arena *arena,
+                        const char *const *keys, davit_field_desc *member) {
+    if (node->type == NODE_OBJECT)
+        return read_object(reader, node, keys) && read_type(reader, node, arena, member);
+    member->kind = read_kind(reader, node);
+    if (member->kind != DAVIT_KIND_LIST) return member->kind != DAVIT_KIND_NONE;
+    reader_fail(
+        reader, node, DAVIT_MISSING_KEY,
+        "a list has to say what its items are, as in {\"type\": \"list\", \"of\": \"i32\"}");
+    return false;
+}
+
+/* No member can be just "list", so {"type": "list"} is no record. */
+static bool is_record(const struct node *of) {
+    const struct node *type = node_get(of, "type");
+    return of->type == NODE_OBJECT && !(type && type->text && davit_text_equal(type->text, "list"));
+}
+
+static const davit_field_desc *read_items(struct reader *reader, const struct node *of,
+                                          struct arena *arena) {
+    if (!of) return NULL;
+    uint32_t count = is_record(of) ? of->count : 1;
+    davit_field_desc *descs = reader_alloc(reader, arena, count + 1, sizeof *descs);
+    bool good = descs;
+    for (uint32_t i = 0; descs && i < count && !reader_is_spent(reader); i++) {
+        descs[i].size = sizeof *descs;
+        if (!is_record(of))
+            return read_member(reader, of, arena, DAVIT_NAMES("type", "of"), descs) ? descs : NULL;
+        descs[i].name = read_key_name(reader, &of->items[i], NOT_IN_DEFINED_NAME);
+        if (!read_member(reader, &of->items[i], arena, DAVIT_NAMES("type", "of", "default"),
+                         &descs[i]) ||
+            !descs[i].name)
+            good = false;
+    }
+    return good && !reader_is_spent(reader) ? descs : NULL;
+}
+
+/* Reads "type", "of" and "default". */
+static bool read_type(struct reader *reader, const struct node *node, struct arena *arena,
+                      davit_field_desc *field) {
+    const struct node *of = node_get(node, "of");
+    struct shape shape = {.kind = read_kind(reader, read_required(reader, node, "type"))};
+    field->kind = shape.kind;
+    if (shape.kind == DAVIT_KIND_NONE) return false;
+    if (shape.kind == DAVIT_KIND_LIST) {
+        field->of = read_items(reader, read_required(reader, node, "of"), arena);
+        if (!field->of ||
+            !reader_check(reader, of, shape_make(reader->base, arena, field->of, &shape.item)))
+            return false;
+    } else if (of) {
+        reader_check_key(reader, of,
+                         fail(reader->base, DAVIT_UNKNOWN_KEY, "only a list has \"of\""));
+    }
+    davit_value initial;
+    if (read_shaped(&(struct value_reader){.reader = reader, .arena = arena},
+                    node_get(node, "default"), &shape, &initial))
+        desc_set_initial(reader->base, field, &initial);
+    return true;
+}
+
+static bool read_field_desc(struct reader *reader, const struct node *node, struct arena *arena,
+                            davit_field_desc *field) {
     *field = (davit_field_desc){.size = sizeof *field};
     field->name = read_key_name(reader, node, NOT_IN_DEFINED_NAME);
-    if (!read_object(reader, node, DAVIT_NAMES("type", "default", "transient", "replicated")))
+    if (!read_object(reader, node, DAVIT_NAMES("type", "of", "default", "transient", "replicated")))
         return false;
     if (read_bool(reader, node_get(node, "transient"), false))
         field->flags |= DAVIT_FIELD_TRANSIENT;
     if (read_bool(reader, node_get(node, "replicated"), false))
         field->flags |= DAVIT_FIELD_REPLICATED;
-    field->kind = read_kind(reader, read_required(reader, node, "type"));
+    bool good = read_type(reader, node, arena, field);
     field->width = kind_of(field->kind)->width;
-    if (field->kind == DAVIT_KIND_NONE || !field->name) return false;
-    if (!read_value(reader, node_get(node, "default"), field->kind, NULL, initial))
-        *initial = (davit_value){.kind = field->kind};
-    initial->key = field->name;
-    return true;
+    return good && field->name;
 }
 
 static uint32_t round_up(uint32_t size, uint32_t alignment) {
@@ -57,20 +117,17 @@ static void declare_type(struct reader *reader, const struct node *node, struct 
     type->desc.name = read_key_name(reader, node, NOT_IN_DEFINED_NAME);
     if (node->type != NODE_NULL && !read_object(reader, node, NULL)) return;
     davit_field_desc *next = reader_alloc(reader, arena, node->count + 1, sizeof *next);
-    davit_value *initial = reader_alloc(reader, arena, node->count + 1, sizeof *initial);
     type->desc.fields = next;
-    type->defaults = initial;
     uint32_t size = 0;
     uint32_t widest = 1;
-    for (uint32_t i = 0; next && initial && i < node->count && !reader_is_spent(reader); i++) {
+    for (uint32_t i = 0; next && i < node->count && !reader_is_spent(reader); i++) {
         davit_field_desc field;
-        if (!read_field_desc(reader, &node->items[i], &field, initial)) continue;
+        if (!read_field_desc(reader, &node->items[i], arena, &field)) continue;
         uint32_t alignment = kind_of(field.kind)->alignment;
         if (alignment > widest) widest = alignment;
         field.offset = round_up(size, alignment);
         size = field.offset + field.width;
         *next++ = field;
-        initial++;
     }
     type->desc.struct_size = round_up(size, widest);
 }
@@ -167,8 +224,7 @@ davit_status manifest_define_types(struct report *report, const struct manifest 
     for (uint32_t i = 0; i < manifest->declared.type_count && !reader_is_spent(&reader); i++) {
         const struct declared_type *type = &manifest->declared.types[i];
         if (type->desc.name)
-            reader_check_key(&reader, type->node,
-                             type_define(registry, scope, &type->desc, type->defaults));
+            reader_check_key(&reader, type->node, type_define(registry, scope, &type->desc));
     }
     return reader_finish(&reader);
 }

@@ -11,7 +11,6 @@
 struct declared_type {
     const struct node *node;
     davit_component_desc desc;
-    const davit_value *defaults; /* apart from `desc`, whose doubles could round them */
 };
 
 struct declarations {

@@ -1,6 +1,7 @@
 #include "replication/mirror.h"
 
 #include "base/names.h"
+#include "base/store.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/label.h"
@@ -230,6 +231,23 @@ static struct target target_for(struct row row, const struct property *property,
     return (struct target){component, component.bytes ? field : NULL};
 }
 
+static davit_actor mirrored_actor(void *mirror, davit_actor sent) {
+    return row_actor(mirror_row(mirror, sent.id));
+}
+
+/* Makes a list that was sent into one for this field. The server's may have other members. */
+static davit_status fit_list(const struct mirror *mirror, const struct field *field,
+                             uint64_t bytes[2]) {
+    struct base *base = mirror->replicator.world->base;
+    const struct stored *list = store_find(base, bytes[0]);
+    if (list && list->has_actors) {
+        TRY(value_store_mapped(base, list->value, mirrored_actor, (void *)mirror, bytes));
+        list = store_find(base, bytes[0]);
+    }
+    if (!list || list->fits == field->item->signature) return DAVIT_OK;
+    return field_store(base, field, list->value, CONVERT_CARRIED, bytes);
+}
+
 void values_write(const struct mirror *mirror, struct actor_snapshot *actor,
                   const struct type *only) {
     struct row row = mirror_of(mirror, actor);
@@ -239,6 +257,7 @@ void values_write(const struct mirror *mirror, struct actor_snapshot *actor,
         uint64_t value[] = {property->value.raw[0], property->value.raw[1]};
         if (property->kind == DAVIT_KIND_ACTOR)
             value[0] = row_actor(mirror_row(mirror, property->value.id)).id;
+        if (target.field->item && fit_list(mirror, target.field, value)) continue; /* it waits */
         if (field_write(target.component, target.field, value)) property->flagged = true;
     }
 }

@@ -1,8 +1,8 @@
 #include "replication/packet.h"
 
 #include "base/error.h"
-#include "base/kind.h"
 #include "base/names.h"
+#include "base/values.h"
 
 #include <string.h>
 
@@ -73,26 +73,61 @@ void packet_put_gone(struct packet_writer *writer, uint64_t id) {
     put_number(writer, id);
 }
 
+/* A raw write can leave anything in a name. */
+static uint64_t word_of_value(struct packet_writer *writer, davit_name name) {
+    const struct base *base = writer->base;
+    bool is_word = name_is_valid(base, name) && strlen(name_text(base, name)) <= NAME_LIMIT;
+    return is_word ? word_for(writer, name) : 0;
+}
+
+static uint64_t word_of_key(struct packet_writer *writer, const char *key) {
+    return word_for(writer, name_lookup(writer->base, key));
+}
+
+static void put_words_of(struct packet_writer *writer, const davit_value *value) {
+    word_of_key(writer, value->key);
+    if (value->kind == DAVIT_KIND_NAME) word_of_value(writer, value->as.name);
+    if (value->kind != DAVIT_KIND_LIST) return;
+    DAVIT_VALUE_EACH(item, value->as.items) put_words_of(writer, item);
+}
+
+static void put_value(struct packet_writer *writer, const davit_value *value) {
+    const struct kind *kind = kind_of(value->kind);
+    uint8_t encoded[KIND_WIDTH_LIMIT];
+    if (kind->encode) {
+        kind->encode(kind, &value->as, encoded);
+        put_bytes(writer, encoded, kind->width);
+    } else if (value->kind == DAVIT_KIND_NAME) {
+        put_number(writer, word_of_value(writer, value->as.name));
+    } else if (value->kind == DAVIT_KIND_ACTOR) {
+        put_number(writer, value->as.actor.id);
+    } else if (value->kind == DAVIT_KIND_TEXT) {
+        put_number(writer, strlen(value->as.text));
+        put_bytes(writer, value->as.text, strlen(value->as.text));
+    } else if (value->kind == DAVIT_KIND_LIST) {
+        put_number(writer, value->count);
+        DAVIT_VALUE_EACH(item, value->as.items) {
+            put_number(writer, word_of_key(writer, item->key));
+            put_byte(writer, item->kind);
+            put_value(writer, item);
+        }
+    }
+}
+
 void packet_put_property(struct packet_writer *writer, enum record_code code,
                          const struct property *property) {
     const davit_name names[] = {property->name, property->type, property->feature};
+    const davit_value value = value_load(writer->base, property->kind, &property->value);
     uint64_t words[COUNT_OF(names)];
     for (size_t i = 0; i < COUNT_OF(names); i++) words[i] = word_for(writer, names[i]);
-    uint64_t word = property->kind == DAVIT_KIND_NAME ? word_for(writer, property->value.name) : 0;
+    if (code == RECORD_SET) put_words_of(writer, &value);
 
     put_byte(writer, code);
     put_byte(writer, property->sort);
     for (unsigned i = 0; i < name_count(property->sort); i++) put_number(writer, words[i]);
     if (code == RECORD_DROP) return;
     if (property->sort == PROPERTY_FIELD) put_byte(writer, property->kind);
-    const struct kind *kind = kind_of(property->kind);
-    uint8_t encoded[KIND_WIDTH_LIMIT];
-    if (kind->encode) {
-        kind->encode(kind, &property->value, encoded);
-        put_bytes(writer, encoded, kind->width);
-    } else if (kind->width) {
-        put_number(writer, property->kind == DAVIT_KIND_NAME ? word : property->value.id);
-    }
+    put_value(writer, &value);
 }
 
 void packet_seal(struct packet_writer *writer, uint32_t sequence) {
@@ -115,6 +150,9 @@ struct cursor {
     uint32_t word_count;
     const davit_name *words; /* NULL while checking */
     const char *fault;       /* the first; reading goes on harmlessly after it */
+    struct base *base;
+    struct arena *arena; /* for a text or a list; NULL while checking */
+    size_t text, items;  /* of the value at hand, so far */
 };
 
 struct record {
@@ -123,6 +161,7 @@ struct record {
     uint64_t id;
     davit_name class, feature;
     struct property property;
+    davit_value value; /* for the property */
 };
 
 static void expect(struct cursor *cursor, bool condition, const char *fault) {
@@ -169,32 +208,87 @@ static uint64_t take_actor(struct cursor *cursor) {
     return id;
 }
 
-static void take_value(struct cursor *cursor, struct property *property) {
-    if (property->sort == PROPERTY_FIELD) {
-        property->kind = take_byte(cursor);
-        expect(cursor, kind_of(property->kind)->width, "a field is of no known kind");
-    } else if (property->sort == PROPERTY_OWNER || property->sort == PROPERTY_ROOT) {
-        property->kind = DAVIT_KIND_ACTOR;
+/* NULL while checking, and for want of memory. */
+static void *take_room(struct cursor *cursor, size_t size) {
+    if (!cursor->arena || cursor->fault) return NULL;
+    void *room = arena_alloc(cursor->base, cursor->arena, size);
+    expect(cursor, room, "memory ran out");
+    return room;
+}
+
+/* How many of something follow, each of a byte at least. */
+static size_t take_count(struct cursor *cursor, size_t *total, size_t limit, const char *fault) {
+    uint64_t count = take_number(cursor);
+    expect(cursor, count <= cursor->size - cursor->at, "a record is cut short");
+    expect(cursor, count <= limit - *total, fault);
+    if (cursor->fault) return 0;
+    *total += count;
+    return count;
+}
+
+static const char *take_long_text(struct cursor *cursor) {
+    size_t length = take_count(cursor, &cursor->text, TEXT_LIMIT, "a text is too long");
+    const char *text = (const char *)cursor->bytes + cursor->at;
+    expect(cursor, utf8_span(text, length) == length, "a text is not UTF-8");
+    cursor->at += length;
+    char *copy = take_room(cursor, length + 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
+static davit_kind take_kind(struct cursor *cursor) {
+    davit_kind kind = take_byte(cursor);
+    expect(cursor, kind_of(kind)->width, "a field is of no known kind");
+    return cursor->fault ? DAVIT_KIND_NONE : kind;
+}
+
+static void take_value(struct cursor *cursor, davit_value *value, unsigned depth);
+
+/* A record is a list too, so there may be two levels for each that a field declares. */
+static const davit_value *take_items(struct cursor *cursor, unsigned depth) {
+    expect(cursor, depth < 2 * LIST_DEPTH_LIMIT, "lists nest too deep");
+    size_t count = take_count(cursor, &cursor->items, ITEMS_LIMIT, "a list is too long");
+    davit_value *items = take_room(cursor, (count + 1) * sizeof *items);
+    for (size_t i = 0; i < count && !cursor->fault; i++) {
+        davit_name key = take_word(cursor, false);
+        davit_value item = {.key = key.key ? name_text(cursor->base, key) : NULL,
+                            .kind = take_kind(cursor)};
+        take_value(cursor, &item, depth + 1);
+        if (items) items[i] = item;
     }
-    const struct kind *kind = kind_of(property->kind);
+    return items;
+}
+
+static void take_value(struct cursor *cursor, davit_value *value, unsigned depth) {
+    const struct kind *kind = kind_of(value->kind);
     if (kind->decode) {
         const uint8_t *encoded = cursor->bytes + cursor->at;
         for (uint32_t i = 0; i < kind->width; i++) take_byte(cursor);
-        const char *fault = cursor->fault ? NULL : kind->decode(kind, encoded, &property->value);
+        const char *fault = cursor->fault ? NULL : kind->decode(kind, encoded, &value->as);
         expect(cursor, !fault, fault);
-    } else if (property->kind == DAVIT_KIND_NAME) {
-        property->value.name = take_word(cursor, false);
-    } else if (kind->width) {
-        property->value.id = take_number(cursor);
+    } else if (value->kind == DAVIT_KIND_NAME) {
+        value->as.name = take_word(cursor, false);
+    } else if (value->kind == DAVIT_KIND_ACTOR) {
+        value->as.actor.id = take_number(cursor);
+    } else if (value->kind == DAVIT_KIND_TEXT) {
+        value->as.text = take_long_text(cursor);
+    } else if (value->kind == DAVIT_KIND_LIST) {
+        value->as.items = take_items(cursor, depth);
     }
 }
 
-static void take_property(struct cursor *cursor, bool with_value, struct property *property) {
+static void take_property(struct cursor *cursor, struct record *record) {
+    struct property *property = &record->property;
     davit_name *names[] = {&property->name, &property->type, &property->feature};
     *property = (struct property){.sort = take_byte(cursor)};
     expect(cursor, property->sort < PROPERTY_SORTS, "a trait is of no known sort");
     for (unsigned i = 0; i < name_count(property->sort); i++) *names[i] = take_word(cursor, true);
-    if (with_value) take_value(cursor, property);
+    if (record->code == RECORD_DROP) return;
+    if (property->sort == PROPERTY_FIELD) property->kind = take_kind(cursor);
+    if (property->sort == PROPERTY_OWNER || property->sort == PROPERTY_ROOT)
+        property->kind = DAVIT_KIND_ACTOR;
+    record->value = (davit_value){.kind = property->kind};
+    cursor->text = cursor->items = 0;
+    take_value(cursor, &record->value, 0);
 }
 
 static void take_record(struct cursor *cursor, struct record *record) {
@@ -216,7 +310,7 @@ static void take_record(struct cursor *cursor, struct record *record) {
         break;
     case RECORD_GONE: record->id = take_actor(cursor); break;
     case RECORD_SET:
-    case RECORD_DROP: take_property(cursor, record->code == RECORD_SET, &record->property); break;
+    case RECORD_DROP: take_property(cursor, record); break;
     default: expect(cursor, false, "a record is of no known sort");
     }
 }
@@ -245,7 +339,7 @@ davit_status packet_check(struct base *base, const uint8_t *bytes, size_t size,
         return fail(base, DAVIT_BAD_PACKET, "packet %u is out of turn: %u is due", sequence,
                     turn->sequence);
 
-    struct cursor cursor = {bytes, PACKET_HEADER, size, sequence ? turn->words : 0, NULL, NULL};
+    struct cursor cursor = {bytes, PACKET_HEADER, size, .word_count = sequence ? turn->words : 0};
     bool has_actor = false;
     while (cursor.at < size) {
         size_t start = cursor.at;
@@ -267,6 +361,16 @@ static void blank_actor(struct actor_snapshot *actor) {
     actor->properties.count = 0;
 }
 
+static davit_status set_property(struct base *base, struct actor_snapshot *actor,
+                                 const struct record *record) {
+    struct property property = record->property;
+    if (kinds[property.kind].is_stored)
+        TRY(value_store(base, &record->value, &property.value.id));
+    else
+        memcpy(property.value.raw, record->value.as.raw, sizeof property.value);
+    return property_set(base, actor, &property);
+}
+
 static davit_status apply_record(struct base *base, struct packet_reader *reader,
                                  const struct record *record, struct snapshot *snapshot) {
     davit_name word;
@@ -284,7 +388,7 @@ static davit_status apply_record(struct base *base, struct packet_reader *reader
         reader->actor->gone = false;
         break;
     case RECORD_GONE: blank_actor(map_get(&snapshot->by_id, record->id)); break;
-    case RECORD_SET: return property_set(base, reader->actor, &record->property);
+    case RECORD_SET: return set_property(base, reader->actor, record);
     case RECORD_DROP: property_drop(reader->actor, &record->property); break;
     }
     return DAVIT_OK;
@@ -299,11 +403,16 @@ davit_status packet_apply(struct base *base, struct packet_reader *reader, const
     }
     if (!reader->at) reader->at = PACKET_HEADER;
     while (reader->at < size) {
-        struct cursor cursor = {bytes, reader->at, size, reader->words.count, reader->words.items,
-                                NULL};
+        struct arena arena = {0};
+        struct cursor cursor = {
+            bytes,        reader->at,     size, reader->words.count, reader->words.items,
+            .base = base, .arena = &arena};
         struct record record;
         take_record(&cursor, &record);
-        TRY(apply_record(base, reader, &record, snapshot));
+        davit_status status =
+            cursor.fault ? DAVIT_NO_MEMORY : apply_record(base, reader, &record, snapshot);
+        arena_free(base, &arena);
+        TRY(status);
         reader->at = cursor.at;
     }
     reader->at = 0;

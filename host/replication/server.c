@@ -1,6 +1,7 @@
 #include "replication/server.h"
 
 #include "base/names.h"
+#include "base/store.h"
 #include "replication/packet.h"
 #include "snapshot/visitor.h"
 
@@ -68,9 +69,19 @@ static void capture_actor(void *user, struct row row, struct row owner, struct r
     if ((property.value.id = id_of(row_world(row), root)) != 0) observe(server, property);
 }
 
-/* A raw write can leave anything in a name. */
-static bool is_word(const struct base *base, davit_name name) {
-    return name_is_valid(base, name) && strlen(name_text(base, name)) <= NAME_LIMIT;
+static davit_actor sent_actor(void *user, davit_actor actor) {
+    const struct world *world = user;
+    return (davit_actor){id_of(world, directory_find_living(&world->runtime->directory, actor))};
+}
+
+/* Who is alive may change while a list does not, so one that has actors is gone over each frame. */
+static void capture_stored(struct server *server, struct property *property) {
+    struct world *world = server->replicator.world;
+    const struct stored *stored = store_find_in(world->base, property->kind, &property->value);
+    if (!stored) property->value.id = 0;
+    if (stored && stored->has_actors &&
+        value_store_mapped(world->base, stored->value, sent_actor, world, &property->value.id))
+        server->writer.status = DAVIT_NO_MEMORY;
 }
 
 static void capture_field(void *user, const struct field_state *state) {
@@ -83,8 +94,7 @@ static void capture_field(void *user, const struct field_state *state) {
                                 .feature = state->type->definition.symbol->feature};
     copy_small(&property.value, state->value, state->field->width);
     if (property.kind == DAVIT_KIND_ACTOR) property.value.id = id_of(world, state->target);
-    if (property.kind == DAVIT_KIND_NAME && !is_word(world->base, property.value.name))
-        property.value.name = (davit_name){0};
+    if (field_is_stored(state->field)) capture_stored(server, &property);
     observe(server, property);
 }
 

@@ -30,7 +30,7 @@ struct property {
     union {
         uint64_t raw[2]; /* unused bytes are zero */
         davit_name name;
-        uint64_t id;
+        uint64_t id; /* of an actor; or of a text or a list, whose actors go by their ids too */
     } value;
 };
 

@@ -1,5 +1,6 @@
 #include "schema/action_type.h"
 
+#include "base/kind.h"
 #include "base/names.h"
 
 /* Also what stops a record that is its own member. */
@@ -23,7 +24,7 @@ static davit_status check_param(struct base *base, const davit_param_desc *param
     }
     if (param->kind == DAVIT_KIND_LIST)
         return fail(base, DAVIT_INVALID, "a list takes its items' kind, and DAVIT_PARAM_LIST");
-    if (param->kind == DAVIT_KIND_NONE || param->kind > DAVIT_KIND_ANY)
+    if (param->kind == DAVIT_KIND_NONE || (unsigned)param->kind >= KIND_COUNT)
         return fail(base, DAVIT_INVALID, "it has no known kind");
     if (param->flags & ~(uint64_t)(DAVIT_PARAM_REQUIRED | DAVIT_PARAM_LIST))
         return fail(base, DAVIT_INVALID, "it has an unknown flag");

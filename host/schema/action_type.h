@@ -12,6 +12,7 @@ struct action_type {
 
     /* For built-in types. */
     bool keeps_actors; /* if it is unchanged in a reload, it is kept with what it spawned */
+    bool is_exact;     /* its ANY parameters are read as KIND_ANY_EXACT */
     /* Checks what the declaration cannot express. Optional. */
     davit_status (*check)(struct registry *registry, const struct viewer *viewer,
                           const davit_value *params);

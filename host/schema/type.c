@@ -14,6 +14,7 @@ static void type_clear(struct base *base, struct definition *definition) {
     VEC_FREE(base, &type->tick_with);
     map_free(base, &type->by_name);
     mem_free(base, type->defaults);
+    arena_free(base, &type->shapes);
 }
 
 const struct field *type_field(const struct type *type, uint32_t key) {
@@ -24,22 +25,12 @@ const struct field *type_field(const struct type *type, uint32_t key) {
     return NULL;
 }
 
-/* Writes its default over zeroes. */
-static davit_status write_initial(struct base *base, const davit_field_desc *desc, void *bytes) {
-    const struct kind *kind = kind_of(desc->kind);
-    const double parts[] = {desc->initial, desc->initial_y, desc->initial_z};
-    davit_value given = davit_value_f64(NULL, desc->initial);
-    davit_value value = {0};
-    if (desc->kind == DAVIT_KIND_BOOL) given = davit_value_bool(NULL, desc->initial != 0);
-    if (desc->kind == DAVIT_KIND_U64 && (double)desc->initial_u64 == desc->initial)
-        given = davit_value_u64(NULL, desc->initial_u64);
-    if (desc->kind == DAVIT_KIND_NAME) given = davit_value_text(NULL, desc->initial_name);
-    if (kind->parts > 1) {
-        for (uint32_t i = 0; i < kind->parts; i++) kind->store(&value.as, i, parts[i]);
-    } else if (desc->kind != DAVIT_KIND_ACTOR) {
-        TRY(value_convert(base, &given, desc->kind, &value));
-    }
-    memcpy(bytes, &value.as, kind->width);
+static davit_status write_initial(struct base *base, struct type *type, const struct field *field,
+                                  const davit_field_desc *desc) {
+    davit_value given = desc_initial(desc);
+    uint64_t bytes[2];
+    TRY(field_store(base, field, &given, CONVERT_GIVEN, bytes));
+    memcpy(type->defaults + field->offset, bytes, field->width);
     return DAVIT_OK;
 }
 
@@ -62,23 +53,20 @@ static davit_status add_field(struct base *base, struct type *type, const davit_
     field.replicated = !field.transient && ((desc->flags & DAVIT_FIELD_REPLICATED) ||
                                             (type->desc.flags & DAVIT_COMPONENT_REPLICATED));
     type->replicated = type->replicated || field.replicated;
-    TRY(write_initial(base, desc, type->defaults + field.offset));
+    type->has_stored = type->has_stored || field_is_stored(&field);
+    if (field.kind == DAVIT_KIND_LIST) TRY(shape_make(base, &type->shapes, desc->of, &field.item));
+    TRY(write_initial(base, type, &field, desc));
     struct field *added = &type->fields.items[type->fields.count++];
     *added = field;
     return type->fields.capacity > FEW_FIELDS ? map_put(base, &type->by_name, field.name.key, added)
                                               : DAVIT_OK;
 }
 
-/* The list's stride is the size that its maker was compiled with. */
-static const davit_field_desc *next_field(const davit_field_desc *desc) {
-    return (const void *)((const char *)desc + desc->size);
-}
-
 static davit_status add_fields(struct base *base, struct type *type, const davit_field_desc *list) {
     uint32_t count = 0;
-    for (const davit_field_desc *at = list; at && at->size; at = next_field(at)) count++;
+    for (const davit_field_desc *at = list; at && at->size; at = desc_next(at)) count++;
     TRY(VEC_RESERVE(base, &type->fields, count));
-    for (const davit_field_desc *at = list; at && at->size; at = next_field(at)) {
+    for (const davit_field_desc *at = list; at && at->size; at = desc_next(at)) {
         davit_field_desc desc;
         desc_copy(&desc, sizeof desc, at);
         davit_status status = add_field(base, type, &desc);
@@ -136,17 +124,18 @@ static void report_changed_kinds(struct base *base, const struct type *type,
                                  const struct type *old) {
     VEC_EACH(field, &type->fields) {
         const struct field *before = type_field(old, field->name.key);
-        if (!before || before->kind == field->kind) continue;
+        if (!before || field_is_like(field, before)) continue;
         base_log(base, DAVIT_LOG_WARNING, DAVIT_WRONG_TYPE,
                  name_text(base, type->definition.contributor->name),
                  "%s.%s changed from %s to %s, so its values are not carried over",
                  name_text(base, type->definition.name), name_text(base, field->name),
-                 kind_name(before->kind), kind_name(field->kind));
+                 kind_name(before->kind),
+                 before->kind == field->kind ? "a list of another kind" : kind_name(field->kind));
     }
 }
 
 davit_status type_define(struct registry *registry, struct scope *scope,
-                         const davit_component_desc *desc, const davit_value *defaults) {
+                         const davit_component_desc *desc) {
     struct base *base = registry->ledger->base;
     struct type *type = mem_alloc(base, sizeof *type);
     if (!type) return DAVIT_NO_MEMORY;
@@ -157,7 +146,6 @@ davit_status type_define(struct registry *registry, struct scope *scope,
         mem_free(base, type);
         return fail_within(base, status, "component type '%s'", desc->name ? desc->name : "");
     }
-    type_write_values(base, type, defaults, type->defaults);
     TRY(registry_define(registry, scope, SYMBOL_TYPE, desc->name, &type->definition));
     const struct type *old = (struct type *)definition_twin(&type->definition);
     if (old) report_changed_kinds(base, type, old);
@@ -195,21 +183,21 @@ davit_status field_find(struct registry *registry, const struct viewer *viewer, 
     return type_find_field(base, *type, dot + 1, field);
 }
 
-davit_value field_read(const struct field *field, const void *component) {
-    davit_value value = {.kind = field->kind};
-    memcpy(value.as.raw, (const char *)component + field->offset, field->width);
-    return value;
-}
-
+/* A list is only tried, and stays as it was given. */
 static davit_status check_value(struct base *base, const struct type *type, davit_value *value) {
     const struct field *field;
     TRY(type_find_field(base, type, value->key, &field));
-    davit_value given = *value;
-    davit_status status = value_convert(base, &given, field->kind, value);
-    value->key = given.key;
-    return status ? fail_within(base, status, "%s.%s", name_text(base, type->definition.name),
-                                given.key)
-                  : DAVIT_OK;
+    struct arena arena = {0};
+    struct shape shape = field_shape(field);
+    davit_value converted;
+    davit_status status = shape_convert(base, &arena, &shape, value, CONVERT_GIVEN, &converted);
+    arena_free(base, &arena);
+    if (status)
+        return fail_within(base, status, "%s.%s", name_text(base, type->definition.name),
+                           value->key);
+    converted.key = value->key;
+    if (!field->item) *value = converted;
+    return DAVIT_OK;
 }
 
 davit_status type_check_values(struct base *base, const struct type *type,
@@ -226,19 +214,24 @@ davit_status type_check_values(struct base *base, const struct type *type,
     return DAVIT_OK;
 }
 
-const struct field *type_take_value(struct base *base, const struct type *type,
-                                    const davit_value *value, davit_value *converted) {
-    const struct field *field = type_field(type, name_lookup(base, value->key).key);
-    return field && !value_convert(base, value, field->kind, converted) ? field : NULL;
+davit_status type_take_value(struct base *base, const struct type *type, const davit_value *value,
+                             const struct field **field, uint64_t bytes[2]) {
+    *field = type_field(type, name_lookup(base, value->key).key);
+    if (!*field) return DAVIT_OK;
+    davit_status status = field_store(base, *field, value, CONVERT_CHECKED, bytes);
+    if (status) *field = NULL;
+    return status == DAVIT_NO_MEMORY ? status : DAVIT_OK;
 }
 
-void type_write_values(struct base *base, const struct type *type, const davit_value *values,
-                       void *component) {
+davit_status type_write_values(struct base *base, const struct type *type,
+                               const davit_value *values, void *component) {
     DAVIT_VALUE_EACH(value, values) {
-        davit_value converted;
-        const struct field *field = type_take_value(base, type, value, &converted);
-        if (field) memcpy((char *)component + field->offset, &converted.as, field->width);
+        const struct field *field;
+        uint64_t bytes[2];
+        TRY(type_take_value(base, type, value, &field, bytes));
+        if (field) memcpy((char *)component + field->offset, bytes, field->width);
     }
+    return DAVIT_OK;
 }
 
 uint64_t type_fingerprint(const struct base *base, const struct type *type, const void *component) {

@@ -2,18 +2,11 @@
 #ifndef DAVIT_SCHEMA_TYPE_H
 #define DAVIT_SCHEMA_TYPE_H
 
-#include "base/kind.h"
+#include "schema/field.h"
 #include "schema/registry.h"
 
 /* The stages that a component goes through, in order, and back in reverse. */
 enum step { STEP_CREATE, STEP_REGISTER, STEP_INITIALIZE, STEP_ACTIVATE, STEP_PLAY, STEP_COUNT };
-
-struct field {
-    davit_name name;
-    davit_kind kind;
-    uint32_t offset, width;
-    bool transient, replicated;
-};
 
 struct type {
     struct definition definition;
@@ -22,18 +15,19 @@ struct type {
     VEC(struct field) fields;
     struct map by_name; /* of its fields, if it has many */
     unsigned char *defaults;
+    struct arena shapes; /* of its lists */
 
     davit_lifecycle_callback start[STEP_COUNT], stop[STEP_COUNT];
     uint32_t steps; /* a bit for each step that has to be tracked */
     bool reroots, replicated;
+    bool has_stored; /* a text or a list field */
 
     VEC(davit_name) tick_with;
     davit_name tick_after;
 };
 
-/* `defaults`, which may be NULL, are checked values that replace those of `desc`. */
 davit_status type_define(struct registry *registry, struct scope *scope,
-                         const davit_component_desc *desc, const davit_value *defaults);
+                         const davit_component_desc *desc);
 davit_status type_find(struct registry *registry, const struct viewer *viewer, const char *name,
                        struct type **type);
 
@@ -50,22 +44,16 @@ static inline davit_field field_handle(const struct type *type, const struct fie
     return (davit_field){(uint64_t)type->definition.symbol->id << 32 | field->name.key};
 }
 
-davit_value field_read(const struct field *field, const void *component);
-
-static inline uint64_t field_hash(const struct base *base, const struct field *field,
-                                  const void *bytes) {
-    return kinds[field->kind].hash(base, &kinds[field->kind], bytes);
-}
-
 /* Checks keyed values against the type, and gives a converted copy for mem_free(). */
 davit_status type_check_values(struct base *base, const struct type *type,
                                const davit_value *values, davit_value **checked);
-/* The field that a checked value is for; NULL if it does not suit this version of the type. */
-const struct field *type_take_value(struct base *base, const struct type *type,
-                                    const davit_value *value, davit_value *converted);
+/* Gives the field that a checked value is for, and its bytes; or NULL if the value does not suit
+ * this version of the type. It fails only for memory. */
+davit_status type_take_value(struct base *base, const struct type *type, const davit_value *value,
+                             const struct field **field, uint64_t bytes[2]);
 /* Writes those that suit into bytes that are on no actor. */
-void type_write_values(struct base *base, const struct type *type, const davit_value *values,
-                       void *component);
+davit_status type_write_values(struct base *base, const struct type *type,
+                               const davit_value *values, void *component);
 /* Equal for components whose fields are equal. */
 uint64_t type_fingerprint(const struct base *base, const struct type *type, const void *component);
 

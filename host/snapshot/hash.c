@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/names.h"
+#include "base/store.h"
 #include "snapshot/visitor.h"
 #include "world/actor/hierarchy.h"
 
@@ -33,6 +34,7 @@ struct hasher {
     struct base *base;
     struct graph *graph; /* NULL to leave the references out */
     struct row row;
+    uint64_t role; /* of the field at hand */
     uint64_t actor, world;
 };
 
@@ -80,14 +82,28 @@ static void add_component(void *user, const struct type *type) {
     hasher->actor += hash_mix(name_hash(hasher->base, type->definition.qualified));
 }
 
+static uint64_t hash_item(void *user, uint64_t place, davit_actor actor) {
+    struct hasher *hasher = user;
+    return hash_reference(
+        hasher, hash_pair(hasher->role, place),
+        directory_find_living(&row_world(hasher->row)->runtime->directory, actor));
+}
+
+static uint64_t hash_value(struct hasher *hasher, const struct field_state *state) {
+    if (state->field->kind == DAVIT_KIND_ACTOR)
+        return hash_reference(hasher, hasher->role, state->target);
+    const struct stored *list =
+        state->field->item ? store_find_in(hasher->base, DAVIT_KIND_LIST, state->value) : NULL;
+    return list && list->has_actors
+               ? values_hash(hasher->base, list->value, &(struct actor_hasher){hash_item, hasher})
+               : field_hash(hasher->base, state->field, state->value);
+}
+
 static void add_field(void *user, const struct field_state *state) {
     struct hasher *hasher = user;
-    const struct base *base = hasher->base;
-    uint64_t role = hash_pair(name_hash(base, state->type->definition.qualified),
-                              name_hash(base, state->field->name));
-    hasher->actor += hash_pair(role, state->field->kind == DAVIT_KIND_ACTOR
-                                         ? hash_reference(hasher, role, state->target)
-                                         : field_hash(base, state->field, state->value));
+    hasher->role = hash_pair(name_hash(hasher->base, state->type->definition.qualified),
+                             name_hash(hasher->base, state->field->name));
+    hasher->actor += hash_pair(hasher->role, hash_value(hasher, state));
 }
 
 static void add_label(void *user, const struct label *label) {

@@ -15,7 +15,7 @@ struct placement {
     const struct node *node;
     const char *name; /* or NULL */
     struct class *class;
-    const davit_value *components; /* an actor field is the TEXT of a name */
+    davit_value *components; /* see note_name() */
     struct placement *owner, *root;
     bool skipped; /* the server will send it */
 
@@ -112,27 +112,27 @@ static struct placement *read_reference(struct level_file *file, const struct no
     return resolve(file, node, read_text(&file->reader, node, NULL));
 }
 
-/* Where a field was written. Its type may have been spelled bare or qualified. */
-static const struct node *field_node(const struct placement *placement, const davit_value *value) {
-    const struct node *types = node_get(placement->node, "components");
-    const struct node *type;
-    for (uint32_t i = 0; (type = node_member_at(types, i)) != NULL; i++) {
-        const struct node *field = node_get(type, value->key);
-        if (field && field->text && davit_text_equal(field->text, value->as.text)) return field;
-    }
-    return types;
+/* Until the actors have been made, a field that names one has the address of the name. */
+static davit_status note_name(void *user, const struct node *name, davit_actor *actor) {
+    (void)user;
+    actor->id = (uintptr_t)name;
+    return DAVIT_OK;
+}
+
+static const struct node *noted_name(davit_actor actor) {
+    return (const struct node *)(uintptr_t)actor.id;
+}
+
+static davit_actor check_name(void *file, davit_actor actor) {
+    read_reference(file, noted_name(actor));
+    return actor;
 }
 
 static void link_placement(struct level_file *file, struct placement *placement) {
     const struct node *owner_node = node_get(placement->node, "owner");
     placement->owner = read_reference(file, owner_node);
     placement->root = read_reference(file, node_get(placement->node, "root"));
-    DAVIT_VALUE_EACH(component, placement->components) {
-        DAVIT_VALUE_EACH(value, component->as.items) {
-            if (value->kind == DAVIT_KIND_TEXT)
-                resolve(file, field_node(placement, value), value->as.text);
-        }
-    }
+    values_map_actors(placement->components, check_name, file);
     const struct class *class = placement->class;
     const struct class *owner_class = placement->owner ? placement->owner->class : NULL;
     if (class && owner_class && class->replicated && !owner_class->replicated)
@@ -190,7 +190,7 @@ static davit_status read_level(struct level_file *file, struct report *report,
                                    .registry = registry,
                                    .viewer = viewer,
                                    .arena = &file->document->arena,
-                                   .actors_by_name = true};
+                                   .find_actor = note_name};
     read_actors(file, read_required(reader, root, "actors"));
     return reader_finish(reader);
 }
@@ -275,14 +275,8 @@ static struct row row_of(const struct placement *placement) {
 }
 
 /* The file is read for this one load, so its names of actors become handles in place. */
-static void resolve_actors(const struct level_file *file, const struct placement *placement) {
-    DAVIT_VALUE_EACH(component, placement->components) {
-        DAVIT_VALUE_EACH(value, component->as.items) {
-            if (value->kind == DAVIT_KIND_TEXT)
-                *(davit_value *)value = davit_value_actor(
-                    value->key, row_actor(row_of(find_placement(file, value->as.text))));
-        }
-    }
+static davit_actor find_named(void *file, davit_actor actor) {
+    return actor.id ? row_actor(row_of(find_placement(file, noted_name(actor)->text))) : actor;
 }
 
 static davit_status add_tags(struct scope *scope, const struct placement *placement) {
@@ -303,10 +297,10 @@ static davit_status set_root(const struct placement *placement) {
     return actor_place_root(placement->row, root);
 }
 
-static davit_status furnish(const struct level_file *file, const struct placement *placement,
+static davit_status furnish(struct level_file *file, const struct placement *placement,
                             struct scope *tags) {
     TRY(set_root(placement));
-    resolve_actors(file, placement);
+    values_map_actors(placement->components, find_named, file);
     TRY(components_write(placement->row, file->lookup.viewer, placement->components));
     return add_tags(tags, placement);
 }

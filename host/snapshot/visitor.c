@@ -9,7 +9,7 @@ static bool is_wanted(const struct type *type, const struct visitor *visitor) {
 }
 
 static void visit_fields(struct component component, const struct visitor *visitor) {
-    const struct directory *directory = &row_world(component.row)->runtime->directory;
+    const struct world *world = row_world(component.row);
     const struct type *type = component.column->type;
     VEC_EACH(field, &type->fields) {
         if (visitor->only_replicated ? !field->replicated : field->transient) continue;
@@ -18,8 +18,8 @@ static void visit_fields(struct component component, const struct visitor *visit
                                     .value = (const char *)component.bytes + field->offset,
                                     .base = field_base(component, field)};
         if (field->kind == DAVIT_KIND_ACTOR)
-            state.target =
-                directory_find_living(directory, field_read(field, component.bytes).as.actor);
+            state.target = directory_find_living(
+                &world->runtime->directory, field_load(world->base, field, state.value).as.actor);
         visitor->field(visitor->user, &state);
     }
 }

@@ -83,8 +83,7 @@ static davit_status add_override(struct scope *scope, const struct entry_kind *k
                                  davit_entry *handle) {
     struct world *world = setting->world;
     union operand operand;
-    davit_status status =
-        override_operand(world->base, DAVIT_KIND_F64, desc->op, &desc->value, &operand);
+    davit_status status = override_operand(world->base, NULL, desc->op, &desc->value, &operand);
     if (status)
         return fail_within(world->base, status, "override of the setting '%s'",
                            name_text(world->base, setting->name));

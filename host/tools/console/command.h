@@ -28,7 +28,8 @@ struct console {
     size_t world_count;
     davit_scope world;
     char error[ERROR_SIZE];
-    struct nickname *given; /* the newest of the names that the present line has given */
+    struct nickname *given;  /* the newest of the names that the present line has given */
+    struct kept_list *lists; /* that the present line has read */
     bool has_quit;
 };
 
@@ -104,7 +105,11 @@ davit_status order_get(struct order *order);
 davit_status order_set(struct order *order);
 davit_status order_emit(struct order *order);
 davit_status order_setting(struct order *order);
-/* Reads a word as a value of the field "Type.field". */
+/* NULL in a shortage. An actor goes by its name, and a record is an object. */
+cJSON *value_json(struct console *console, const davit_value *value);
+bool field_is_list(struct console *console, const char *path);
+void lists_free(struct console *console);
+/* Reads a word as a value of the field "Type.field". It is good until the line ends. */
 davit_status value_for_field(struct console *console, const char *path, const char *word,
                              davit_field *field, davit_value *value);
 

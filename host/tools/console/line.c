@@ -26,17 +26,58 @@ static const char *read_word(const char **at, char *word) {
     return quoted ? "a quote is not closed" : bracketed ? "a '[' is not closed" : NULL;
 }
 
-const char *line_split(const char *line, struct words *words) {
+/* Up to a comment or, if it is `one_word`, a blank outside its brackets. Faults are left in it. */
+static size_t json_length(const char *json, bool one_word) {
+    const char *at = json;
+    bool quoted = false;
+    for (long depth = 0; *at; at++) {
+        if (quoted && *at == '\\' && at[1])
+            at++;
+        else if (*at == '"')
+            quoted = !quoted;
+        else if (!quoted && (*at == '#' || (one_word && !depth && strchr(BLANKS, *at))))
+            break;
+        else if (!quoted)
+            depth += (*at == '[') - (*at == ']');
+    }
+    return (size_t)(at - json);
+}
+
+/* A value for a list field is JSON, which keeps its quotes. It is the rest of the line after
+ * "COMMAND ACTOR TYPE.FIELD", or follows "TYPE.FIELD=". Gives the word's length, or 0 for others.
+ */
+static size_t list_word_length(struct console *console, const struct words *words, const char *at,
+                               char *scratch) {
+    if (*at == '[' || *at == '{')
+        return words->count > 2 && field_is_list(console, words->items[2]) ? json_length(at, false)
+                                                                           : 0;
+    size_t key = strcspn(at, BLANKS "=");
+    if (at[key] != '=' || at[key + 1] != '[') return 0;
+    memcpy(scratch, at, key);
+    scratch[key] = '\0';
+    return field_is_list(console, scratch) ? key + json_length(at + key, true) : 0;
+}
+
+/* Without a console, no field is a list. */
+static const char *split(struct console *console, const char *line, struct words *words) {
     char *word = should_have(malloc(strlen(line) + 1));
     if (!word) return NULL;
     const char *fault = NULL;
     for (line += strspn(line, BLANKS); *line && *line != '#' && !fault;
          line += strspn(line, BLANKS)) {
-        fault = read_word(&line, word);
+        size_t length = console ? list_word_length(console, words, line, word) : 0;
+        memcpy(word, line, length);
+        word[length] = '\0';
+        line += length;
+        if (!length) fault = read_word(&line, word);
         if (!fault) words_add(words, word);
     }
     free(word);
     return fault;
+}
+
+const char *line_split(const char *line, struct words *words) {
+    return split(NULL, line, words);
 }
 
 char *word_cut(char *word) {
@@ -152,9 +193,10 @@ davit_status console_execute(struct console *console, const char *line) {
     if (!*line || *line == '#') return DAVIT_OK;
     if (console->desc.survives_shortage) shortage_begin();
     struct words words = {0};
-    const char *fault = line_split(line, &words);
+    const char *fault = split(console, line, &words);
     davit_status status = run_line(console, &words, fault);
     words_free(&words);
+    lists_free(console);
     if (status != DAVIT_OK && out && console->desc.json)
         json_print_failure(out, status, console->error);
     else if (status != DAVIT_OK && out)

@@ -8,7 +8,17 @@ static void add_part(void *parts, const char *text, bool is_text) {
     json_add(parts, NULL, is_text ? cJSON_CreateString(text) : cJSON_CreateRaw(text));
 }
 
-static cJSON *value_json(struct console *console, const davit_value *value) {
+static cJSON *list_json(struct console *console, const davit_value *items) {
+    bool is_record = items && items->key;
+    cJSON *json = is_record ? cJSON_CreateObject() : cJSON_CreateArray();
+    DAVIT_VALUE_EACH(item, items) {
+        if (!json_add(json, is_record ? item->key : NULL, value_json(console, item))) break;
+    }
+    return json;
+}
+
+cJSON *value_json(struct console *console, const davit_value *value) {
+    if (value->kind == DAVIT_KIND_LIST) return list_json(console, value->as.items);
     if (value->kind == DAVIT_KIND_ACTOR)
         return davit_actor_is_alive(console->world, value->as.actor)
                    ? cJSON_CreateString(console_name(console, value->as.actor))
@@ -20,13 +30,19 @@ static cJSON *value_json(struct console *console, const davit_value *value) {
     return only;
 }
 
+static bool is_one_line(const char *text) {
+    while ((unsigned char)*text >= ' ') text++;
+    return !*text;
+}
+
 /* The text form is what `set` reads back. */
 static void reply_value(struct order *order, davit_value value, bool is_shown) {
     const cJSON *json = json_add(order->json, "value", value_json(order->console, &value));
     if (!is_shown || !json) return;
     if (cJSON_IsNull(json))
         fputs("none", order->text);
-    else if (cJSON_IsString(json) && *json->valuestring)
+    else if (cJSON_IsString(json) && *json->valuestring &&
+             (value.kind != DAVIT_KIND_TEXT || is_one_line(json->valuestring)))
         fputs(json->valuestring, order->text);
     else
         json_write(order->text, json);
@@ -51,10 +67,43 @@ davit_status order_get(struct order *order) {
     return DAVIT_OK;
 }
 
+struct kept_list {
+    struct kept_list *older;
+    davit_value items[];
+};
+
+static void *keep_list(void *user, size_t size) {
+    struct console *console = user;
+    struct kept_list *list = should_have(malloc(sizeof *list + size));
+    if (!list) return NULL;
+    list->older = console->lists;
+    console->lists = list;
+    return list->items;
+}
+
+void lists_free(struct console *console) {
+    for (struct kept_list *list; (list = console->lists) != NULL; free(list))
+        console->lists = list->older;
+}
+
+static davit_actor find_named(void *console, const char *name) {
+    return nickname_find(console, name);
+}
+
+bool field_is_list(struct console *console, const char *path) {
+    davit_field field;
+    davit_kind kind;
+    return davit_inspect_field(console_world(console), path, &field, &kind) == DAVIT_OK &&
+           kind == DAVIT_KIND_LIST;
+}
+
 davit_status value_for_field(struct console *console, const char *path, const char *word,
                              davit_field *field, davit_value *value) {
     davit_kind kind;
     DAVIT_TRY(davit_inspect_field(console->world, path, field, &kind));
+    if (kind == DAVIT_KIND_LIST)
+        return davit_inspect_parse_list(
+            console->world, (davit_list_source){path, word, find_named, keep_list, console}, value);
     if (kind == DAVIT_KIND_ACTOR && !davit_text_equal(word, "none")) {
         *value = davit_value_actor(NULL, DAVIT_NO_ACTOR);
         return console_actor(console, word, &value->as.actor);

@@ -1,12 +1,12 @@
 #include "tools/soak/notes.h"
 
-#include "inspect/inspect.h"
+#include "tools/json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NOTE_TEXTS = 4, VALUE_SIZE = 320 };
+enum { NOTE_TEXTS = 4, SHOWN_LIMIT = 280, VALUE_SIZE = 320 };
 
 /* Tabs and line ends become spaces, since they part notes that are printed. */
 static void add_note(struct notes *notes, struct note note, const char *const texts[NOTE_TEXTS]) {
@@ -29,30 +29,6 @@ struct taking {
     const struct cast *cast;
 };
 
-static void add_part(void *user, const char *part, bool is_text) {
-    char *text = user;
-    (void)is_text;
-    snprintf(text + strlen(text), VALUE_SIZE - strlen(text), "%s%s", *text ? "," : "", part);
-}
-
-/* A handle differs from host to host, so an actor goes by its name in the script, or else by its
- * class and, in a reference, by what it is like. */
-static void format_value(const struct taking *taking, const davit_probe_item *item,
-                         const char *target, char text[VALUE_SIZE]) {
-    const davit_value *value = &item->value;
-    if (value->kind == DAVIT_KIND_NAME)
-        snprintf(text, VALUE_SIZE, "'%s'", davit_name_text(taking->world, value->as.name));
-    else if (value->kind != DAVIT_KIND_ACTOR)
-        davit_inspect_print(taking->world, value, add_part, text);
-    else if (!davit_actor_is_alive(taking->world, value->as.actor))
-        snprintf(text, VALUE_SIZE, "none");
-    else if (target)
-        snprintf(text, VALUE_SIZE, "%s", target);
-    else
-        snprintf(text, VALUE_SIZE, item->likeness ? "a %s with the hash %016" PRIx64 : "a %s",
-                 davit_actor_class_name(taking->world, value->as.actor), item->likeness);
-}
-
 static const char *name_of(const struct cast *cast, davit_actor actor) {
     for (size_t i = 0; cast && actor.id && i < cast->names.count; i++) {
         if (davit_actor_equal(cast->actors[i], actor)) return cast->names.items[i];
@@ -60,20 +36,93 @@ static const char *name_of(const struct cast *cast, davit_actor actor) {
     return NULL;
 }
 
+/* A value that is too long for a note ends with a hash of it all. */
+struct spelled {
+    char text[VALUE_SIZE];
+    size_t length;
+    uint64_t hash;
+    uint32_t parts; /* of the number or vector at hand */
+    bool has_name;  /* from the script */
+};
+
+static void spell(struct spelled *spelled, const char *text) {
+    for (; *text; text++, spelled->length++) {
+        spelled->hash = (spelled->hash ^ (unsigned char)*text) * 0x100000001b3U + 1;
+        if (spelled->length < SHOWN_LIMIT) spelled->text[spelled->length] = *text;
+    }
+}
+
+static void spell_part(void *user, const char *part, bool is_text) {
+    struct spelled *spelled = user;
+    (void)is_text;
+    if (spelled->parts++) spell(spelled, ",");
+    spell(spelled, part);
+}
+
+/* Every byte counts, tabs and line ends too. */
+static void spell_text(struct spelled *spelled, const char *text) {
+    cJSON *string = must_have(cJSON_CreateStringReference(text));
+    char *quoted = must_have(cJSON_PrintUnformatted(string));
+    spell(spelled, quoted);
+    cJSON_free(quoted);
+    cJSON_Delete(string);
+}
+
+/* A handle differs from host to host, so an actor goes by its name in the script, or else by its
+ * class and, in a reference, by what it is like. */
+static void spell_actor(const struct taking *taking, davit_actor actor, uint64_t likeness,
+                        struct spelled *spelled) {
+    const char *name = name_of(taking->cast, actor);
+    char text[VALUE_SIZE] = "none";
+    spelled->has_name = spelled->has_name || name;
+    if (name && davit_actor_is_alive(taking->world, actor))
+        snprintf(text, sizeof text, "%s", name);
+    else if (davit_actor_is_alive(taking->world, actor))
+        snprintf(text, sizeof text, likeness ? "a %s with the hash %016" PRIx64 : "a %s",
+                 davit_actor_class_name(taking->world, actor), likeness);
+    spell(spelled, text);
+}
+
+static void spell_value(const struct taking *taking, const davit_value *value, uint64_t likeness,
+                        struct spelled *spelled) {
+    spelled->parts = 0;
+    if (value->kind == DAVIT_KIND_NAME) {
+        spell(spelled, "'");
+        spell(spelled, davit_name_text(taking->world, value->as.name));
+        spell(spelled, "'");
+    } else if (value->kind == DAVIT_KIND_TEXT) {
+        spell_text(spelled, value->as.text);
+    } else if (value->kind == DAVIT_KIND_ACTOR) {
+        spell_actor(taking, value->as.actor, likeness, spelled);
+    } else if (value->kind == DAVIT_KIND_LIST) {
+        spell(spelled, "[");
+        DAVIT_VALUE_EACH(item, value->as.items) {
+            spell(spelled, item == value->as.items ? "" : "; ");
+            spell(spelled, item->key ? item->key : "");
+            spell(spelled, item->key ? " " : "");
+            spell_value(taking, item, 0, spelled);
+        }
+        spell(spelled, "]");
+    } else {
+        davit_inspect_print(taking->world, value, spell_part, spelled);
+    }
+}
+
 static void take_item(void *user, const davit_probe_item *item) {
     const struct taking *taking = user;
     const char *name = name_of(taking->cast, item->actor);
-    const char *target =
-        item->value.kind == DAVIT_KIND_ACTOR ? name_of(taking->cast, item->value.as.actor) : NULL;
     const char *actor = name ? name : item->class_name;
-    char value[VALUE_SIZE] = "";
-    format_value(taking, item, target, value);
+    struct spelled value = {0};
+    spell_value(taking, &item->value, item->likeness, &value);
+    if (value.length > SHOWN_LIMIT)
+        snprintf(value.text + SHOWN_LIMIT, VALUE_SIZE - SHOWN_LIMIT,
+                 "... with the hash %016" PRIx64, value.hash);
     struct note note = {.kind = item->kind,
                         .named = name != NULL,
-                        .flag = item->flag || target,
+                        .flag = item->flag || value.has_name,
                         .count = item->count};
     add_note(taking->notes, note,
-             (const char *[]){item->feature, item->name, actor ? actor : "", value});
+             (const char *[]){item->feature, item->name, actor ? actor : "", value.text});
 }
 
 struct notes notes_of_state(davit_scope world, const struct cast *cast) {

@@ -6,18 +6,21 @@
 
 #include <math.h>
 
-davit_status override_operand(struct base *base, davit_kind kind, davit_override_op op,
+static const struct field as_setting = {.kind = DAVIT_KIND_F64};
+
+static const struct kind *kind_for(const struct field *field) {
+    return &kinds[field ? field->kind : as_setting.kind];
+}
+
+davit_status override_operand(struct base *base, const struct field *field, davit_override_op op,
                               const davit_value *given, union operand *operand) {
-    const struct kind *row = &kinds[kind];
+    const struct kind *row = kind_for(field);
     davit_value value;
     if ((unsigned)op > DAVIT_OVERRIDE_MULTIPLY)
         return fail(base, DAVIT_INVALID, "there is no override operation %u", (unsigned)op);
     if (op == DAVIT_OVERRIDE_SET ||
-        (row->parts > 1 && (op == DAVIT_OVERRIDE_ADD || kind_is_vector(given->kind)))) {
-        TRY(value_convert(base, given, kind, &value));
-        memcpy(operand->raw, value.as.raw, sizeof operand->raw);
-        return DAVIT_OK;
-    }
+        (row->parts > 1 && (op == DAVIT_OVERRIDE_ADD || kind_is_vector(given->kind))))
+        return field_store(base, field ? field : &as_setting, given, CONVERT_GIVEN, operand->raw);
     if (!row->load)
         return fail(base, DAVIT_WRONG_TYPE,
                     "a field of kind %s can be set, but not added to or multiplied", row->name);
@@ -31,8 +34,8 @@ davit_status override_operand(struct base *base, davit_kind kind, davit_override
         return DAVIT_OK;
     }
     operand->number = number;
-    if (given->kind == DAVIT_KIND_U64 && kind_is_wide(row))
-        operand->excess = (int64_t)((wide)given->as.u64 - (wide)number);
+    if (kind_is_wide(kind_of(given->kind)) && kind_is_wide(row))
+        operand->excess = (int64_t)(wide_load(kind_of(given->kind), given->as.raw) - (wide)number);
     return DAVIT_OK;
 }
 
@@ -56,10 +59,6 @@ struct set {
     struct contender contender; /* by serial */
     const struct override *override;
 };
-
-static const struct kind *kind_for(const struct field *field) {
-    return &kinds[field ? field->kind : DAVIT_KIND_F64];
-}
 
 static double operand_part(const struct kind *kind, const union operand *operand, uint32_t part) {
     return kind->parts > 1 ? kind->load(operand, part) : operand->number;

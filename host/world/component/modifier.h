@@ -32,8 +32,8 @@ struct override {
     bool is_piled;
 };
 
-/* Checks an operand against a field's kind, and converts it. */
-davit_status override_operand(struct base *base, davit_kind kind, davit_override_op op,
+/* Checks an operand against a field or, with NULL, a setting, and converts it. */
+davit_status override_operand(struct base *base, const struct field *field, davit_override_op op,
                               const davit_value *given, union operand *operand);
 
 /* Puts the newest override of a list into effect, with its `base` set, or else discards it. The

@@ -82,8 +82,7 @@ davit_status override_field(struct scope *scope, const struct component *compone
                             davit_entry *handle) {
     struct world *world = row_world(component->row);
     union operand operand;
-    davit_status status =
-        override_operand(world->base, field->kind, desc->op, &desc->value, &operand);
+    davit_status status = override_operand(world->base, field, desc->op, &desc->value, &operand);
     if (status)
         return fail_within(world->base, status, "override of %s.%s",
                            name_text(world->base, component->column->type->definition.name),
@@ -122,13 +121,15 @@ bool field_write(struct component component, const struct field *field, const vo
     return show_field(component, field, base, true);
 }
 
-static void write_fields(struct component component, const davit_value *values) {
+static davit_status write_fields(struct component component, const davit_value *values) {
     DAVIT_VALUE_EACH(value, component.bytes ? values : NULL) {
-        davit_value converted;
-        const struct field *field = type_take_value(row_world(component.row)->base,
-                                                    component.column->type, value, &converted);
-        if (field) field_write(component, field, &converted.as);
+        const struct field *field;
+        uint64_t bytes[2];
+        TRY(type_take_value(row_world(component.row)->base, component.column->type, value, &field,
+                            bytes));
+        if (field) field_write(component, field, bytes);
     }
+    return DAVIT_OK;
 }
 
 davit_status components_write(struct row row, const struct viewer *viewer,
@@ -144,10 +145,11 @@ davit_status components_write(struct row row, const struct viewer *viewer,
         TRY(type_find(&world->runtime->registry, viewer, item->key, &type));
         TRY(component_need(row, type, &component));
         TRY(type_check_values(world->base, type, item->as.items, &values));
-        write_fields(component, values);
+        davit_status status = write_fields(component, values);
         const struct type *twin = (struct type *)definition_twin(&type->definition);
-        if (twin) write_fields(component_find(row, twin), values);
+        if (twin && !status) status = write_fields(component_find(row, twin), values);
         mem_free(world->base, values);
+        TRY(status);
     }
     return DAVIT_OK;
 }
@@ -187,19 +189,28 @@ static void migrate(struct ledger *ledger, struct override *override) {
     struct row actor = actor_bearer(old.row);
     struct component next = actor.page ? component_find(actor, type) : (struct component){0};
     const struct field *field = type_field(type, override->field->name.key);
-    if (!next.bytes || !field || field->kind != override->field->kind ||
+    if (!next.bytes || !field || !field_is_like(field, override->field) ||
         row_need_side(next.row, SIDE_ENTRIES + ON_ACTOR_OVERRIDES))
         return;
+    union operand operand = override->operand;
+    davit_status status = field->item ? field_carry(ledger->base, field, override->field,
+                                                    &override->operand, operand.raw)
+                                      : DAVIT_OK;
+    if (status) {
+        journal_fault(ledger, status, definition->contributor->name);
+        return;
+    }
 
     entry_leave_subject(ledger, &override->entry);
     if (override->is_piled) modifier_leave(ledger->base, override);
     read_base(next, field, override->base);
+    override->operand = operand;
     override->subject = next.column;
     override->field = field;
     override->slot = (uint32_t)row_actor(next.row).id;
     row_state(next.row)->flags |= ROW_HAS_ENTRIES;
     list_append(overrides_of(next.row), &override->entry.in_subject);
-    davit_status status = modifier_join(ledger, overrides_of(next.row), override);
+    status = modifier_join(ledger, overrides_of(next.row), override);
     if (status)
         journal_fault(ledger, status, definition->contributor->name);
     else
@@ -234,7 +245,7 @@ static void restore_base(struct ledger *ledger, const struct note *note) {
 }
 
 davit_status field_set(struct component component, const struct field *field,
-                       const davit_value *value) {
+                       const uint64_t bytes[2]) {
     struct ledger *ledger = row_world(component.row)->ledger;
     TRY(dispatch_check(ledger));
     if (UNLIKELY(ledger->recording)) {
@@ -245,6 +256,6 @@ davit_status field_set(struct component component, const struct field *field,
         read_base(component, field, note.bytes);
         TRY(journal_note(ledger, note));
     }
-    if (field_write(component, field, &value->as)) component_notify(component, field);
+    if (field_write(component, field, bytes)) component_notify(component, field);
     return DAVIT_OK;
 }

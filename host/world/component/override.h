@@ -28,9 +28,9 @@ bool field_write(struct component component, const struct field *field, const vo
 davit_status components_write(struct row row, const struct viewer *viewer,
                               const davit_value *components);
 
-/* Sets the base of a field for a caller, from a value of its kind. Does not ask whether a client
- * may. */
+/* Sets the base of a field for a caller, from what field_store() gave. Does not ask whether a
+ * client may. */
 davit_status field_set(struct component component, const struct field *field,
-                       const davit_value *value);
+                       const uint64_t bytes[2]);
 
 #endif

@@ -37,12 +37,18 @@ static davit_state_desc state_desc_of(const struct type *type) {
 
 davit_status component_carry(struct component old, struct component next) {
     const struct type *type = next.column->type;
+    struct base *base = row_world(old.row)->base;
     VEC_EACH(field, &type->fields) {
         const struct field *before = type_field(old.column->type, field->name.key);
-        if (before && before->kind == field->kind && !before->transient && !field->transient)
-            field_write(next, field, field_base(old, before));
+        if (!before || before->transient || field->transient || !field_is_like(field, before))
+            continue;
+        uint64_t bytes[2];
+        davit_status status = field_carry(base, field, before, field_base(old, before), bytes);
+        if (status)
+            return fail_within(base, status, "%s.%s", name_text(base, type->definition.name),
+                               name_text(base, field->name));
+        field_write(next, field, bytes);
     }
-    struct base *base = row_world(old.row)->base;
     davit_state_desc from = state_desc_of(old.column->type);
     davit_state_desc to = state_desc_of(type);
     davit_status status = state_carry(base, &from, old.bytes, &to, next.bytes);

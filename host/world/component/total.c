@@ -84,7 +84,7 @@ static double part_of(const struct total *total, uint32_t part) {
 
 /* Gives false where doubles do as well, since every number is small or the result is out of range.
  * Otherwise the whole part is scaled as two doubles, which have 106 bits between them. */
-static bool apply_wide(uint64_t base, const struct total *sum, const struct total *product,
+static bool apply_wide(wide base, const struct total *sum, const struct total *product,
                        wide *result) {
     double addend = part_of(sum, REST);
     double factor = part_of(product, REST);
@@ -95,14 +95,14 @@ static bool apply_wide(uint64_t base, const struct total *sum, const struct tota
 
     double high = (double)whole;
     double scaled = high * factor;
-    bool is_small = (double)base < exact_limit && !sum->is_large && fabs(high) < exact_limit &&
-                    fabs(scaled) < exact_limit;
+    bool is_small = fabs((double)base) < exact_limit && !sum->is_large &&
+                    fabs(high) < exact_limit && fabs(scaled) < exact_limit;
     if (is_small || !(fmax(fabs(high), fabs((double)product->whole)) < wide_limit) ||
         !(fabs(scaled) < operand_limit))
         return false;
     double low = (double)(whole - (wide)high) + (addend - trunc(addend)) * (double)product->whole;
     double rest = scaled - floor(scaled) + fma(high, factor, -scaled) + low * factor;
-    *result = (wide)floor(scaled) + saturate(floor(rest + 0.5));
+    *result = (wide)floor(scaled) + saturate(scaled < 0 ? ceil(rest - 0.5) : floor(rest + 0.5));
     return true;
 }
 
@@ -110,8 +110,10 @@ void totals_apply(const struct kind *kind, const struct total *sum, const struct
                   void *value) {
     uint64_t *number = value;
     wide result;
-    if (kind_is_wide(kind) && apply_wide(*number, sum, product, &result)) {
-        *number = result < 0 ? 0 : result > UINT64_MAX ? UINT64_MAX : (uint64_t)result;
+    if (kind_is_wide(kind) && apply_wide(wide_load(kind, number), sum, product, &result)) {
+        *number = (uint64_t)(result < kind->least  ? kind->least
+                             : result > kind->most ? kind->most
+                                                   : result);
         return;
     }
     for (uint32_t part = 0; part < kind->parts; part++)

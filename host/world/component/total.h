@@ -6,9 +6,9 @@
 
 __extension__ typedef __int128 wide;
 
-/* Whether it has whole numbers that a double would round. */
-static inline bool kind_is_wide(const struct kind *kind) {
-    return kind->most == UINT64_MAX;
+/* Of a wide kind. */
+static inline wide wide_load(const struct kind *kind, const uint64_t *bits) {
+    return kind->least ? (wide)(int64_t)*bits : (wide)*bits;
 }
 
 struct total {

@@ -147,7 +147,7 @@ davit_status ticks_place_types(struct origin *origin) {
 
 davit_status ticks_define_type(struct runtime *runtime, struct scope *scope,
                                const davit_component_desc *desc) {
-    TRY(type_define(&runtime->registry, scope, desc, NULL));
+    TRY(type_define(&runtime->registry, scope, desc));
     if (!desc->tick || !scope->origin->holder->is_game) return DAVIT_OK;
     struct entry *defined = LIST_LAST(struct entry, &scope->origin->home->entries, in_scope);
     const struct type *type =

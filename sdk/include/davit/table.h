@@ -141,6 +141,10 @@ typedef struct davit_table {
     uint64_t (*world_random)(davit_scope);
     davit_actor (*world_anchor)(davit_scope);
     davit_status (*world_quit)(davit_scope);
+
+    /* Since ABI 2. */
+    const char *(*text_get)(davit_scope, davit_text);
+    const davit_value *(*list_get)(davit_scope, davit_list, size_t *);
 } davit_table;
 
 #endif

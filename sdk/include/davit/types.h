@@ -20,7 +20,7 @@
 #include <stdint.h>
 
 /* A plugin loads in any host whose ABI is at least the one it was built with. */
-#define DAVIT_ABI 1
+#define DAVIT_ABI 2
 
 /* An owner in the ledger, and the way to the host. Copy it freely; a closed one is harmless. */
 typedef struct davit_scope {
@@ -66,6 +66,18 @@ typedef struct davit_vec2 {
 typedef struct davit_vec3 {
     float x, y, z;
 } davit_vec3;
+typedef struct davit_vec4 {
+    float x, y, z, w;
+} davit_vec4;
+
+/* What a text field and a list field hold: the handle of a value that the host owns, and that never
+ * changes. Zero is empty, and equal handles mean equal values. See field.h. */
+typedef struct davit_text {
+    uint64_t id;
+} davit_text;
+typedef struct davit_list {
+    uint64_t id;
+} davit_list;
 
 /* `scope` is the one that the callback was registered with, unless its call says otherwise. */
 typedef void (*davit_callback)(davit_scope scope, void *user);

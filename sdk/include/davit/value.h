@@ -17,7 +17,6 @@ typedef enum davit_kind {
     DAVIT_KIND_VEC3,
     DAVIT_KIND_NAME,
     DAVIT_KIND_ACTOR,
-    /* A component's field cannot be of these kinds. */
     DAVIT_KIND_TEXT,
     DAVIT_KIND_LIST,
     /* These only declare an action's parameters; the comment says what the hook receives. */
@@ -27,11 +26,14 @@ typedef enum davit_kind {
     DAVIT_KIND_PATH,       /* TEXT: absolute, resolved against the file that it was written in */
     DAVIT_KIND_RECORD,     /* LIST of its members, keyed */
     DAVIT_KIND_COMPONENTS, /* LIST of LISTs of field values, each keyed by its qualified type */
-    DAVIT_KIND_ANY         /* as written: BOOL, F64, TEXT, LIST, or U64 if an F64 would round it */
+    DAVIT_KIND_ANY,        /* as written: BOOL, F64, TEXT, LIST, or U64 if an F64 would round it */
+    /* These are for values and fields again. */
+    DAVIT_KIND_I64,
+    DAVIT_KIND_VEC4
 } davit_kind;
 
 /* This struct never grows. Where a field is written, a value is converted if nothing is lost but
- * float precision: any number to any number in range, and TEXT to a NAME. */
+ * float precision: any number to any number in range, and between TEXT and NAME. */
 struct davit_value {
     const char *key;
     davit_kind kind;
@@ -49,6 +51,8 @@ struct davit_value {
         davit_actor actor;
         const char *text;
         const davit_value *items;
+        int64_t i64;
+        davit_vec4 vec4;
     } as;
 };
 
@@ -66,10 +70,12 @@ struct davit_value {
     }
 DAVIT_VALUE_MAKER(bool, bool, DAVIT_KIND_BOOL, boolean)
 DAVIT_VALUE_MAKER(i32, int32_t, DAVIT_KIND_I32, i32)
+DAVIT_VALUE_MAKER(i64, int64_t, DAVIT_KIND_I64, i64)
 DAVIT_VALUE_MAKER(u64, uint64_t, DAVIT_KIND_U64, u64)
 DAVIT_VALUE_MAKER(f64, double, DAVIT_KIND_F64, f64)
 DAVIT_VALUE_MAKER(vec2, davit_vec2, DAVIT_KIND_VEC2, vec2)
 DAVIT_VALUE_MAKER(vec3, davit_vec3, DAVIT_KIND_VEC3, vec3)
+DAVIT_VALUE_MAKER(vec4, davit_vec4, DAVIT_KIND_VEC4, vec4)
 DAVIT_VALUE_MAKER(name, davit_name, DAVIT_KIND_NAME, name)
 DAVIT_VALUE_MAKER(actor, davit_actor, DAVIT_KIND_ACTOR, actor)
 DAVIT_VALUE_MAKER(text, const char *, DAVIT_KIND_TEXT, text)
@@ -98,6 +104,7 @@ static inline double davit_value_number(const davit_value *value, double fallbac
     switch (value ? value->kind : DAVIT_KIND_NONE) {
     case DAVIT_KIND_BOOL: return value->as.boolean ? 1 : 0;
     case DAVIT_KIND_I32: return value->as.i32;
+    case DAVIT_KIND_I64: return (double)value->as.i64;
     case DAVIT_KIND_U64: return (double)value->as.u64;
     case DAVIT_KIND_F32: return (double)value->as.f32;
     case DAVIT_KIND_F64: return value->as.f64;

@@ -56,8 +56,9 @@ static const struct call *earlier_draw(const struct call_row *row) {
 }
 
 static bool wants_component(const struct call_row *row) {
-    return row == ROW_OF(field_set) || row == ROW_OF(override_add) ||
-           row == ROW_OF(component_activate) || row == ROW_OF(component_scope);
+    return row == ROW_OF(field_set) || row == ROW_OF(override_add) || row == ROW_OF(text_get) ||
+           row == ROW_OF(list_get) || row == ROW_OF(component_activate) ||
+           row == ROW_OF(component_scope);
 }
 
 /* Any call now and then takes the arguments of another, so that they meet on one subject. */
@@ -84,6 +85,7 @@ struct call call_draw(const struct call_row *row, davit_scope scope, davit_actor
         call.type_name = ONE_OF(type_names);
     if (!earlier || row != ROW_OF(feature_deactivate)) call.number = random_below(12);
     if (!row->follows || !earlier) call.entry.id = call.request.id = call.opened.id = 0;
+    call.twist = random_below(6);
     call.user = (void *)(intptr_t)(100 + random_below(900));
     return call;
 }
@@ -93,11 +95,11 @@ davit_status call_make(struct call *call) {
     int scope = scope_number(call->scope);
     int actor = actor_number(call->actor);
     game->trace.depth++;
-    transcript_add(&game->trace, "%s(s%d in %s, a%d, a%d, %s, %s, %s, %d, #%d)%s%s", row->member,
-                   scope, world_names[game->scopes[scope].world], actor, actor_number(call->other),
-                   call->class_name, call->type_name, call->word, call->number,
-                   (int)(intptr_t)call->user, call->followed ? " as in " : "",
-                   call->followed ? call->followed->member : "");
+    transcript_add(&game->trace, "%s(s%d in %s, a%d, a%d, %s, %s, %s, %d, %d, #%d)%s%s",
+                   row->member, scope, world_names[game->scopes[scope].world], actor,
+                   actor_number(call->other), call->class_name, call->type_name, call->word,
+                   call->number, call->twist, (int)(intptr_t)call->user,
+                   call->followed ? " as in " : "", call->followed ? call->followed->member : "");
     call->answer = 0;
     game->trace.depth++;
     davit_status status = row->make(call);
@@ -144,11 +146,15 @@ davit_type call_type(const struct call *call) {
     return type;
 }
 
-/* `friend` for one number in four, and otherwise `value`. */
+const char *call_field_name(const struct call *call) {
+    if (call->twist < 2) return call->twist ? "crew" : "note";
+    return call->number % 4 ? "value" : "friend";
+}
+
 davit_field call_field(const struct call *call) {
     char path[32];
     davit_field field;
-    snprintf(path, sizeof path, "%s.%s", call->type_name, call->number % 4 ? "value" : "friend");
+    snprintf(path, sizeof path, "%s.%s", call->type_name, call_field_name(call));
     davit_field_find(call->scope, path, &field);
     return field;
 }

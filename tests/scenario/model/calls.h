@@ -16,6 +16,7 @@ struct call {
     const char *class_name, *type_name;
     const char *word; /* a fact, tag, event, setting, part, tick or service */
     int number;       /* from 0 to 11, to choose among 2, 3 or 4 */
+    int twist;        /* from 0 to 5, for a choice that does not go with `number` */
     void *user;
 
     /* What it made, for a call that follows it. */
@@ -73,6 +74,7 @@ void call_make_any(davit_scope scope, davit_actor actor);
 /* These look its names up in its scope, and give none where that fails. */
 davit_class call_class(const struct call *call);
 davit_type call_type(const struct call *call);
+const char *call_field_name(const struct call *call);
 davit_field call_field(const struct call *call);
 const char *call_init_state(const struct call *call);
 const char *call_feature(const struct call *call);

@@ -25,7 +25,14 @@ static const char *or_class(const struct call *call) {
     return one_actor(call).id ? NULL : call->class_name;
 }
 
+/* A list lasts until the next is made. */
 static davit_value field_value(const struct call *call) {
+    static davit_value hand[3], crew[2];
+    hand[0] = davit_value_actor("who", call->other);
+    hand[1] = davit_value_text("job", call->word);
+    crew[0] = davit_value_list(NULL, hand);
+    if (call->twist < 2)
+        return call->twist ? davit_value_list(NULL, crew) : davit_value_text(NULL, call->word);
     return call->number % 4 ? davit_value_f64(NULL, call->number)
                             : davit_value_actor(NULL, call->other);
 }
@@ -253,6 +260,9 @@ CALL(override_add, UNDONE, 8) {
     if (call->number % 4) {
         desc.actor = call->actor;
         desc.field = call_field(call);
+        if (call->twist < 2)
+            desc = (davit_override_desc){
+                .actor = desc.actor, .field = desc.field, .value = field_value(call)};
     } else {
         desc.setting = call->word;
     }

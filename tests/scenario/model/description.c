@@ -65,12 +65,35 @@ static void component_describe(void *user, const struct type *type) {
                    is_active ? "active" : "inactive", row_number(component.row));
 }
 
+/* Nothing here writes raw, so a handle that reads as empty has been collected too soon. */
+static void stored_describe(const struct describer *to, const struct field_state *state,
+                            const char *what, const void *bytes) {
+    const char *type = text(state->type->definition.name);
+    davit_value value = field_load(base_of(to->world), state->field, bytes);
+    if (value.kind == DAVIT_KIND_TEXT) {
+        assert_that(*value.as.text);
+        transcript_add(to->lines, "a%d %s.note %s %s", to->actor, type, what, value.as.text);
+        return;
+    }
+    assert_that(value.count == (((const davit_list *)bytes)->id != 0));
+    DAVIT_VALUE_EACH(hand, value.as.items) {
+        davit_actor who = davit_values_actor(hand->as.items, "who");
+        transcript_add(to->lines, "a%d %s.crew %s a%d as %s", to->actor, type, what,
+                       davit_actor_is_alive(to->world, who) ? actor_number(who) : -1,
+                       davit_values_text(hand->as.items, "job", NULL));
+    }
+}
+
 static void field_describe(void *user, const struct field_state *state) {
     const struct describer *to = user;
     const char *type = text(state->type->definition.name);
     if (state->target.page)
         transcript_add(to->lines, "a%d %s.friend is a%d", to->actor, type,
                        row_number(state->target));
+    if (field_is_stored(state->field)) {
+        stored_describe(to, state, "is", state->value);
+        stored_describe(to, state, "hides", state->base);
+    }
     if (state->field->kind == DAVIT_KIND_F64)
         transcript_add(to->lines, "a%d %s.value is %g over %g", to->actor, type,
                        *(const double *)state->value, *(const double *)state->base);

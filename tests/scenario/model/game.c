@@ -126,7 +126,11 @@ void on_transition(const davit_transition *transition, void *user) {
 SHARED_STAGES(DEFINE) CLASS_STAGES(DEFINE) TYPE_STAGES(DEFINE)
 
 static const davit_field_desc cargo_fields[] = {
-    DAVIT_F64(struct cargo, value, 1), DAVIT_ACTOR(struct cargo, friend, 0), {0}};
+    DAVIT_F64(struct cargo, value, 1), DAVIT_ACTOR(struct cargo, friend, 0),
+    DAVIT_TEXT(struct cargo, note, "new"),
+    DAVIT_LIST_FIELD(struct cargo, crew, DAVIT_OF_RECORDS(DAVIT_MEMBER(DAVIT_KIND_ACTOR, "who"),
+                                                          DAVIT_MEMBER(DAVIT_KIND_TEXT, "job"))),
+    {0}};
 /* clang-format on */
 
 static void on_type_tick(const davit_batch *batch) {

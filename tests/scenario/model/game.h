@@ -22,6 +22,8 @@ extern const char *const world_names[WORLDS], *const feature_names[FEATURES],
 struct cargo {
     double value;
     davit_actor friend;
+    davit_text note;
+    davit_list crew;
 };
 
 struct known_counts {

@@ -96,6 +96,19 @@ CALL(field_get, READS, 1) {
     return DAVIT_OK;
 }
 
+CALL(text_get, READS, 1) {
+    const struct cargo *cargo = davit_component_get(call->scope, call->actor, call_type(call));
+    return answer(call, cargo ? strlen(davit_text_get(call->scope, cargo->note)) : 0);
+}
+
+/* An empty list is an answer too. */
+CALL(list_get, READS, 1) {
+    const struct cargo *cargo = davit_component_get(call->scope, call->actor, call_type(call));
+    size_t count = 0;
+    if (cargo) davit_list_get(call->scope, cargo->crew, &count);
+    return answer(call, cargo ? 1 + count : 0);
+}
+
 CALL(class_find, READS) {
     return answer(call, call_class(call).id != 0);
 }

@@ -1,6 +1,7 @@
 #include "twins.h"
 
 #include "base/hash.h"
+#include "experience/host.h"
 #include "harness.h"
 
 #include <inttypes.h>
@@ -62,6 +63,7 @@ static void step_take(void) {
     if (choice == 2) assert_ok(davit_world_unlock(world));
     davit_status status = davit_host_settle(game->fixture.host, FRAME_DT);
     if (status) transcript_add(&game->trace, "a change ends as %s", davit_status_name(status));
+    host_collect(game->fixture.host, 0);
 }
 
 void twins_play(int steps) {

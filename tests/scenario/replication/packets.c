@@ -112,8 +112,18 @@ static const struct {
     {{RECORD_GONE, 255, 255, 255, 255, 255, 255, 255, 255, 255, 2}, 11, "too large"},
     {{RECORD_SET, PROPERTY_SORTS}, 2, "a trait is of no known sort"},
     {{RECORD_SET, PROPERTY_FACT, 0}, 3, "not been spelled out"},
-    {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_TEXT}, 6, "no known kind"},
+    {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_PATH}, 6, "no known kind"},
     {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_BOOL, 2}, 7, "neither true nor false"},
+    {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_TEXT, 3, 'a'}, 8, "cut short"},
+    {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_TEXT, 2, 'a', 0}, 9, "not UTF-8"},
+    {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_TEXT, 1, 0xc3}, 8, "not UTF-8"},
+    {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_LIST, 255, 255, 255, 127}, 10, "cut short"},
+    {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_LIST, 1, 0, DAVIT_KIND_NONE},
+     9,
+     "no known kind"},
+    {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_LIST, 1, 127, DAVIT_KIND_BOOL, 1},
+     10,
+     "not been spelled out"},
 };
 
 PAIR_TEST_EACH(one_bad_record_at_the_end_refuses_all_before_it, LENGTH(bad_records)) {
