@@ -22,15 +22,18 @@ static bool record_packet(void *file, const void *packet, size_t size) {
 
 static void play(davit_host *host, davit_scope server, const char *experience) {
     davit_class cart;
-    davit_field litres;
+    davit_field litres, load;
     davit_actor actor;
     require(!davit_experience_switch(server, experience) && !davit_host_settle(host, 0));
     require(!davit_class_find(server, "Cart", &cart));
     require(!davit_field_find(server, "Fuel.litres", &litres));
+    require(!davit_field_find(server, "Body.load", &load));
     require(!davit_actor_spawn(server, (davit_spawn_desc){.of = cart}, &actor));
     require(!davit_host_tick(host, 0.1));
     require(!davit_fact_state(server, actor, "crewed", NULL));
     require(!davit_field_set(server, actor, litres, davit_value_i32(NULL, 3)));
+    davit_value parcel = davit_value_list(NULL, DAVIT_VALUES(davit_value_actor("for", actor)));
+    require(!davit_field_set(server, actor, load, davit_value_list(NULL, DAVIT_VALUES(parcel))));
     require(!davit_host_tick(host, 0.1));
     require(!davit_actor_destroy(server, actor) && !davit_host_tick(host, 0.1));
 }

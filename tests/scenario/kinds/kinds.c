@@ -1,14 +1,19 @@
 /* Every part of every kind of field, through everything that reads, compares or carries a value. */
 #include "support.h"
 
-#include "base/kind.h"
+#include "experience/host.h"
 
 #include <davit/replication.h>
 
 #include <math.h>
 
+static const davit_value one_two[3] = {{.kind = DAVIT_KIND_I32, .as.i32 = 1},
+                                       {.kind = DAVIT_KIND_I32, .as.i32 = 2}};
+static const davit_value two_one[3] = {{.kind = DAVIT_KIND_I32, .as.i32 = 2},
+                                       {.kind = DAVIT_KIND_I32, .as.i32 = 1}};
+
 /* Two values that differ in one part alone, as JSON and as C has them. */
-static const struct change {
+static const struct pair {
     davit_kind kind;
     const char *from, *to;
     davit_value before, after;  /* a name and an actor are filled in later */
@@ -22,6 +27,13 @@ static const struct change {
      {.as.u64 = 1ULL << 32},
      {.as.u64 = 3ULL << 32},
      "8589934592",
+     "3"},
+    {DAVIT_KIND_I64,
+     "'-9007199254740993'",
+     "'-27021597764222979'",
+     {.as.i64 = -9007199254740993},
+     {.as.i64 = -27021597764222979},
+     "-18014398509481986",
      "3"},
     {DAVIT_KIND_F32, "0.25", "0.75", {.as.f32 = 0.25F}, {.as.f32 = 0.75F}, "0.5", "3"},
     {DAVIT_KIND_F64, "0.1", "0.2", {.as.f64 = 0.1}, {.as.f64 = 0.2}, "0.1", "2"},
@@ -48,11 +60,47 @@ static const struct change {
      {.as.vec3 = {1, 2, 9}},
      "[0,0,6]",
      "[1,1,3]"},
+    {DAVIT_KIND_VEC4,
+     "[1,2,3,4]",
+     "[3,2,3,4]",
+     {.as.vec4 = {1, 2, 3, 4}},
+     {.as.vec4 = {3, 2, 3, 4}},
+     "[2,0,0,0]",
+     "[3,1,1,1]"},
+    {DAVIT_KIND_VEC4,
+     "[1,2,3,4]",
+     "[1,6,3,4]",
+     {.as.vec4 = {1, 2, 3, 4}},
+     {.as.vec4 = {1, 6, 3, 4}},
+     "[0,4,0,0]",
+     "[1,3,1,1]"},
+    {DAVIT_KIND_VEC4,
+     "[1,2,3,4]",
+     "[1,2,9,4]",
+     {.as.vec4 = {1, 2, 3, 4}},
+     {.as.vec4 = {1, 2, 9, 4}},
+     "[0,0,6,0]",
+     "[1,1,3,1]"},
+    {DAVIT_KIND_VEC4,
+     "[1,2,3,4]",
+     "[1,2,3,12]",
+     {.as.vec4 = {1, 2, 3, 4}},
+     {.as.vec4 = {1, 2, 3, 12}},
+     "[0,0,0,8]",
+     "[1,1,1,3]"},
+    {DAVIT_KIND_TEXT,
+     "'Open # 9 to 5'",
+     "'open # 9 to 5'",
+     {.as.text = "Open # 9 to 5"},
+     {.as.text = "open # 9 to 5"},
+     NULL,
+     NULL},
+    {DAVIT_KIND_LIST, "[1,2]", "[2,1]", {.as.items = one_two}, {.as.items = two_one}, NULL, NULL},
     {DAVIT_KIND_NAME, "'red'", "'blue'", {0}, {0}, NULL, NULL},
     {DAVIT_KIND_ACTOR, "'none'", "'other'", {0}, {0}, NULL, NULL},
 };
 
-static struct change change;
+static struct pair change;
 static davit_field field;
 static davit_actor subject, other;
 
@@ -76,12 +124,13 @@ static void start(int index) {
     change.before.key = change.after.key = "value";
     write_feature("boxes",
                   text_of("'components': {'Holder': {'low': {'type': 'i32', 'default': 11},"
-                          " 'value': {'type': '%s', 'default': %s, 'replicated': true},"
+                          " 'value': {'type': '%s', %s 'default': %s, 'replicated': true},"
                           " 'high': {'type': 'i32', 'default': 13}}},"
                           " 'classes': {'Box': {'replicated': true}},"
                           " 'actions': [{'type': 'add_components', 'class': 'Box', 'components': "
                           "{'Holder': {}}}]",
-                          kind_name(change.kind), change.from));
+                          kind_name(change.kind),
+                          change.kind == DAVIT_KIND_LIST ? "'of': 'i32'," : "", change.from));
     file_write("experiences/store.json", json_of("{'features': ['boxes']}"));
     fixture_open(&fx,
                  DAVIT_DESC(davit_host_desc, .feature_paths = DAVIT_NAMES(temp_path("plugins"))));
@@ -104,10 +153,18 @@ static davit_value value_at(davit_scope world, davit_actor actor, const char *pa
     return value;
 }
 
-static void assert_holds(davit_scope world, davit_actor actor, davit_value wanted) {
-    davit_value value = value_at(world, actor, "Holder.value");
+static void assert_same(davit_value value, davit_value wanted) {
     ck_assert_int_eq(value.kind, change.kind);
-    ck_assert_mem_eq(&value.as, &wanted.as, kind_of(change.kind)->width);
+    if (kinds[change.kind].is_stored)
+        assert_that(values_equal(DAVIT_VALUES(value), DAVIT_VALUES(wanted)));
+    else
+        ck_assert_mem_eq(&value.as, &wanted.as, kind_of(change.kind)->width);
+}
+
+/* After a collection, which has to have kept all that may yet come back. */
+static void assert_holds(davit_scope world, davit_actor actor, davit_value wanted) {
+    host_collect(fx.host, 0);
+    assert_same(value_at(world, actor, "Holder.value"), wanted);
     ck_assert_int_eq(value_at(world, actor, "Holder.low").as.i32, 11);
     ck_assert_int_eq(value_at(world, actor, "Holder.high").as.i32, 13);
 }
@@ -151,7 +208,7 @@ KIND_TEST(a_spawn_gives_the_value) {
 
 KIND_TEST(a_default_in_c_gives_the_value) {
     const struct kind *kind = kind_of(change.kind);
-    double parts[3] = {change.kind == DAVIT_KIND_BOOL};
+    double parts[KIND_PARTS_LIMIT] = {change.kind == DAVIT_KIND_BOOL};
     for (uint32_t i = 0; kind->load && i < kind->parts; i++)
         parts[i] = kind->load(&change.before.as, i);
     davit_field_desc own = {.size = sizeof own,
@@ -160,13 +217,17 @@ KIND_TEST(a_default_in_c_gives_the_value) {
                             .initial = parts[0],
                             .initial_y = parts[1],
                             .initial_z = parts[2],
-                            .initial_name = "red"};
+                            .initial_name =
+                                change.kind == DAVIT_KIND_TEXT ? change.before.as.text : "red",
+                            .initial_u64 = change.before.as.u64,
+                            .initial_w = parts[3],
+                            DAVIT_OF(DAVIT_KIND_I32),
+                            .initial_items = one_two};
     assert_ok(DAVIT_COMPONENT(fx.game, davit_value, .name = "Own", DAVIT_FIELDS(own)));
     assert_ok(davit_component_request(fx.world,
                                       (davit_request_desc){.actor = subject, .type = "Own"}, NULL));
 
-    davit_value value = value_at(fx.world, subject, "Own.value");
-    ck_assert_mem_eq(&value.as, &change.before.as, kind->width);
+    assert_same(value_at(fx.world, subject, "Own.value"), change.before);
 }
 
 KIND_TEST(the_console_reads_and_prints_the_value) {
