@@ -26,7 +26,7 @@ davit_status store_add(struct base *base, uint64_t hash, size_t size, struct sto
         mem_free(base, stored);
         return DAVIT_NO_MEMORY;
     }
-    store->added += sizeof *stored + size;
+    store->added += sizeof *stored + size + 8 * sizeof(struct map_slot); /* maps can be 1/4 full */
     *added = store->newest = stored;
     return DAVIT_OK;
 }

@@ -171,10 +171,10 @@ SHOP_TEST(a_list_starts_again_with_a_warning_if_a_member_changes_kind) {
 }
 
 static const char *const bad_fields[][2] = {
-    {"'type': 'list'", "\"of\""},
+    {"'type': 'list'", "the key 'of' is required"},
     {"'type': 'list', 'of': 'list'", "a list has to say what its items are"},
     {"'type': 'list', 'of': {}", "a list has to say what its items are"},
-    {"'type': 'list', 'of': {'type': 'list'}", "\"of\""},
+    {"'type': 'list', 'of': {'type': 'list'}", "the key 'of' is required"},
     {"'type': 'list', 'of': 'txt'", "did you mean 'text'?"},
     {"'type': 'list', 'of': ['i32']", "expected text, not a list"},
     {"'type': 'i32', 'of': 'i32'", "only a list has \"of\""},

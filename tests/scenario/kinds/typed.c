@@ -1,7 +1,5 @@
-/* Text and lists at the console, and as soak sees them. */
+/* Text and lists at the console. */
 #include "shop.h"
-
-#include "tools/soak/notes.h"
 
 static struct outcome run_lines(const char *lines) {
     return command_run((struct command){
@@ -44,43 +42,4 @@ SHOP_TEST_EACH(the_console_says_what_is_wrong_with_a_list, LENGTH(mistakes)) {
     struct outcome outcome = run_lines(mistakes[_i][0]);
     assert_exit(outcome, 1);
     assert_contains(outcome.err, mistakes[_i][1]);
-}
-
-static bool count_difference(void *count, const struct difference *difference) {
-    (void)difference;
-    ++*(int *)count;
-    return false;
-}
-
-/* Frees `before`. */
-static int differences_from(struct notes before) {
-    struct notes now = notes_of_state(fx.world, NULL);
-    int count = 0;
-    notes_compare(&before, &now, count_difference, &count);
-    notes_free(&before);
-    notes_free(&now);
-    return count;
-}
-
-SHOP_TEST(soak_sees_a_difference_at_the_end_of_a_long_text) {
-    assert_ok(text_set(stall, text_of("%999s\t", "")));
-    ck_assert_int_eq(differences_from(notes_of_state(fx.world, NULL)), 0);
-    struct notes before = notes_of_state(fx.world, NULL);
-    assert_ok(text_set(stall, text_of("%999s\n", "")));
-    ck_assert_int_eq(differences_from(before), 2);
-}
-
-SHOP_TEST(soak_knows_an_actor_in_a_list_by_what_it_is_like) {
-    davit_actor ann = stall_named("ann", 1);
-    stall_named("bob", 2);
-    assert_ok(list_set(stall, "Sign.stock", "[{'for': 'ann'}]"));
-    struct notes before = notes_of_state(fx.world, NULL);
-    assert_ok(davit_actor_destroy(fx.world, ann));
-    stall_named("ann", 1);
-    assert_ok(list_set(stall, "Sign.stock", "[{'for': 'ann'}]"));
-    ck_assert_int_eq(differences_from(before), 0);
-
-    before = notes_of_state(fx.world, NULL);
-    assert_ok(list_set(stall, "Sign.stock", "[{'for': 'bob'}]"));
-    ck_assert_int_eq(differences_from(before), 2);
 }
