@@ -34,8 +34,11 @@ uint64_t davit_probe_count(davit_host *host, davit_probe_fuse fuse) {
     return fuse_of(host, fuse)->count;
 }
 
-size_t davit_probe_heap(davit_host *host) {
+void davit_probe_collect(davit_host *host) {
     host_collect(host, 0);
+}
+
+size_t davit_probe_heap(davit_host *host) {
     return host->base.heap.bytes;
 }
 

@@ -15,6 +15,8 @@ DAVIT_EXPORT void davit_probe_fail(davit_host *host, davit_probe_fuse fuse, uint
 /* How many there have been since then. */
 DAVIT_EXPORT uint64_t davit_probe_count(davit_host *host, davit_probe_fuse fuse);
 
+/* Frees the texts and lists that nothing holds, which would look like a leak until it was due. */
+DAVIT_EXPORT void davit_probe_collect(davit_host *host);
 /* The bytes that the host has taken from its allocator and not given back. */
 DAVIT_EXPORT size_t davit_probe_heap(davit_host *host);
 

@@ -72,6 +72,7 @@ static int64_t read_meter(const struct session *session, size_t meter) {
 void growth_measure(struct growth *growth, const struct session *session, uint64_t round) {
     if (round & (round - 1)) return;
     growth->round = round;
+    if (session) davit_probe_collect(session->host);
     for (size_t i = 0; i < growth->count; i++) {
         int64_t *readings = growth->meters[i].readings;
         memmove(readings, readings + 1, (READINGS - 1) * sizeof *readings);

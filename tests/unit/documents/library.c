@@ -59,7 +59,7 @@ static const struct {
     {"plain", change_machine, "wrong architecture: it was built for"},
     {"plain", change_width, "wrong architecture"},
     {"plain", make_relocatable, "not a shared object"},
-    {"newer_abi", NULL, "ABI 42, which is newer than this host's ABI 1"},
+    {"newer_abi", NULL, "ABI 43, which is newer than this host's ABI 2"},
     {"no_entry", NULL, "no entry point"},
     {"borrower", NULL, "no entry point"},
     {"no_descriptor", NULL, "gave no descriptor"},

@@ -66,9 +66,10 @@ def follow(value, steps):
 
 def mutants(document):
     """Copies with a stray key, and with each key left out or of a type that no key takes."""
+    odd = [[None]]
     for steps in objects(document):
         keys = list(follow(document, steps))
-        for key, value in [("st.ray", [[]])] + [(k, v) for k in keys for v in (None, [[]])]:
+        for key, value in [("st.ray", odd)] + [(k, v) for k in keys for v in (None, odd)]:
             mutant = copy.deepcopy(document)
             follow(mutant, steps)[key] = value
             if value is None:
