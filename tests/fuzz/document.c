@@ -3,6 +3,7 @@
 #include "sandbox.h"
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "inspect/inspect.h"
 #include "json/document.h"
 

@@ -142,7 +142,7 @@ static const uint32_t construction_steps = 1U << STEP_CREATE | 1U << STEP_REGIST
 bool component_is_constructed(const struct column *column, struct row row) {
     const struct chunk *chunk = column_chunk(column, row.page);
     for (uint32_t steps = column->steps & construction_steps; steps; steps &= steps - 1) {
-        if (!bits_has(chunk_steps(chunk, __builtin_ctz(steps)), row.index)) return false;
+        if (!bits_has(chunk_steps(chunk, (enum step)__builtin_ctz(steps)), row.index)) return false;
     }
     return true;
 }
