@@ -178,10 +178,10 @@ static davit_status add_member(struct base *base, struct arena *arena, const dav
                                unsigned depth, struct shape *record) {
     struct shape *member = (struct shape *)&record->members[record->member_count];
     davit_name name;
-    TRY(name_check(base, desc->name ? desc->name : "", ":."));
     TRY(name_intern(base, desc->name, &name));
-    if (shape_member(record, desc->name, 0))
-        return fail(base, DAVIT_DUPLICATE, "it is declared twice");
+    const char *key = name_text(base, name);
+    TRY(name_check(base, key, ":."));
+    if (shape_member(record, key, 0)) return fail(base, DAVIT_DUPLICATE, "it is declared twice");
     TRY(fill(base, arena, desc, depth, member));
 
     davit_value given = desc_initial(desc);
@@ -190,7 +190,7 @@ static davit_status add_member(struct base *base, struct arena *arena, const dav
     void *memory = arena_alloc(base, arena, values_measure(initial));
     if (!memory) return DAVIT_NO_MEMORY;
     member->initial = *values_pack(initial, memory);
-    member->initial.key = name_text(base, name);
+    member->initial.key = key;
     record->signature = hash_pair(hash_pair(record->signature, member->signature),
                                   hash_pair(name.spelling, values_hash(base, initial, NULL)));
     record->member_count++;

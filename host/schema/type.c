@@ -38,7 +38,8 @@ static davit_status add_field(struct base *base, struct type *type, const davit_
     struct field field = {
         .kind = desc->kind, .offset = desc->offset, .width = kind_of(desc->kind)->width};
     TRY(name_intern(base, desc->name, &field.name));
-    if (strpbrk(desc->name, ":.")) return fail(base, DAVIT_INVALID, "its name has a ':' or a '.'");
+    if (strpbrk(name_text(base, field.name), ":."))
+        return fail(base, DAVIT_INVALID, "its name has a ':' or a '.'");
     if (!field.width)
         return fail(base, DAVIT_WRONG_TYPE, "a field cannot be of kind %s", kind_name(desc->kind));
     if (desc->width && desc->width != field.width)
