@@ -74,6 +74,9 @@ davit_status module_create(struct features *features, struct manifest *manifest,
                  manifest->required_count, module));
     manifest->references++;
     (*module)->manifest = manifest;
+    (*module)->contributor.is_saveable = manifest->is_saveable;
+    (*module)->contributor.keeps_actors = manifest->keeps_actors;
+    (*module)->contributor.renames = &manifest->renames;
     (*module)->predecessor = features_find(features, manifest->name);
     list_append(&features->modules, &(*module)->in_features);
     davit_status status = (*module)->predecessor ? DAVIT_OK
@@ -195,6 +198,7 @@ static davit_status define_and_bind(struct module *module, struct report *report
     davit_status first = DAVIT_OK;
     if (manifest && module->state == DAVIT_FEATURE_INSTALLED) {
         TRY(report_error(report, module_blame(module, NULL, open_plugin(module)), manifest->file));
+        TRY(report_error(report, renames_register(registry, module->origin.home), manifest->file));
         first = manifest_define_types(report, manifest, registry, module->origin.home);
         if (first && !report->hear) return first;
         TRY(report_error(report, run_hook(module, module->plugin.on_register, "on_register"),

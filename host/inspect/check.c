@@ -234,6 +234,10 @@ static davit_status review_features(struct checker *checker) {
                                 .contributor = &module->contributor};
         struct viewer viewer = origin_viewer(&module->origin);
         checker->survey.report.feature = who.holder;
+        if (!checker->is_blind)
+            manifest_check_renames(&checker->survey.report, module->manifest,
+                                   &checker->host->runtime.registry, &module->contributor,
+                                   &checker->host->features.loaded);
         for (uint32_t i = 0; i < module->action_count; i++) {
             if (module->actions[i].stage != ACTION_UNBOUND)
                 TRY(review_action(checker, &viewer, &module->actions[i].binding, who));

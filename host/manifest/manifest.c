@@ -80,7 +80,8 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
     read_identity(reader, manifest);
     read_object(reader, root,
                 DAVIT_NAMES("name", "version", "description", "library", "roles", "keep_mapped",
-                            "requires", "components", "classes", "actions", "soak"));
+                            "requires", "components", "classes", "actions", "soak", "renames",
+                            "saveable", "keep_actors"));
     const char *version = read_version(reader, node_get(root, "version"), version_check);
     manifest->version = version ? version : "0.0.0";
     manifest->description = read_text(reader, node_get(root, "description"), "");
@@ -88,9 +89,12 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
     read_library(reader, node_get(root, "library"), manifest);
     manifest->roles = read_roles(reader, node_get(root, "roles"));
     manifest->keep_mapped = read_bool(reader, node_get(root, "keep_mapped"), false);
+    manifest->is_saveable = read_bool(reader, node_get(root, "saveable"), false);
+    manifest->keeps_actors = read_bool(reader, node_get(root, "keep_actors"), false);
     read_requirements(reader, node_get(root, "requires"), manifest);
     declare_types(reader, node_get(root, "components"), manifest);
     declare_classes(reader, node_get(root, "classes"), manifest);
+    declare_renames(reader, node_get(root, "renames"), manifest);
     read_actions(reader, node_get(root, "actions"), manifest);
     read_soak(reader, node_get(root, "soak"), manifest);
     reader->report->feature = outer_feature;

@@ -3,7 +3,7 @@
 #define DAVIT_MANIFEST_MANIFEST_H
 
 #include "manifest/clauses.h"
-#include "schema/registry.h"
+#include "schema/migration.h"
 
 #define MANIFEST_FILE "feature.json"
 
@@ -28,7 +28,7 @@ struct manifest {
     const char *library;               /* absolute; NULL for pure data */
     const davit_plugin *linked;        /* a built-in feature's descriptor, or NULL */
     unsigned roles;
-    bool keep_mapped;
+    bool keep_mapped, is_saveable, keeps_actors;
     struct requirement *required;
     uint32_t required_count;
     struct action_source *actions; /* as listed */
@@ -40,6 +40,7 @@ struct manifest {
     uint32_t soak_change_count;
 
     struct declarations declared;
+    struct renames renames;
 };
 
 /* These add each fault to `report`, and then return the first one's status. A new manifest has one
@@ -63,5 +64,12 @@ davit_status manifest_define_types(struct report *report, const struct manifest 
                                    struct registry *registry, struct scope *scope);
 davit_status manifest_define_classes(struct report *report, const struct manifest *manifest,
                                      struct registry *registry, struct scope *scope);
+
+/* renames.c. The first reads the key. The second reports each rename that can have no effect, once
+ * the features in `loaded`, a map by name, have registered; `contributor` is the manifest's. */
+void declare_renames(struct reader *reader, const struct node *object, struct manifest *manifest);
+void manifest_check_renames(struct report *report, const struct manifest *manifest,
+                            const struct registry *registry, const struct contributor *contributor,
+                            const struct map *loaded);
 
 #endif

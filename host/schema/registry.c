@@ -15,6 +15,12 @@ static struct symbol *first_named(const struct registry *registry, enum symbol_k
     return map_get(&registry->by_name, key_of(kind, name));
 }
 
+struct symbol *registry_named(const struct registry *registry, enum symbol_kind kind,
+                              davit_name qualified) {
+    struct symbol *symbol = first_named(registry, kind, qualified);
+    return symbol && symbol->qualified.key == qualified.key ? symbol : NULL;
+}
+
 static davit_status symbol_make(struct registry *registry, enum symbol_kind kind,
                                 const struct definition *definition, struct symbol **result) {
     struct base *base = registry->ledger->base;
@@ -255,4 +261,5 @@ void registry_free(struct registry *registry) {
     }
     VEC_FREE(base, &registry->symbols);
     map_free(base, &registry->by_name);
+    map_lists_free(base, &registry->renamed);
 }

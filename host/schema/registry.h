@@ -41,6 +41,7 @@ struct registry {
     struct ledger *ledger;
     VEC(struct symbol *) symbols;
     struct map by_name;    /* kind and key, bare or qualified, to the first symbol */
+    struct map renamed;    /* an old qualified name to a list of its renames; see migration.h */
     struct link tentative; /* what the hooks of the change under way have defined */
     /* Names an installed feature that would define a name, for error messages. Optional. */
     const char *(*definer)(void *user, enum symbol_kind kind, const char *name);
@@ -70,6 +71,10 @@ void registry_end_change(struct registry *registry, bool takes_back);
  */
 davit_status registry_find(struct registry *registry, const struct viewer *viewer,
                            enum symbol_kind kind, const char *name, struct definition **found);
+
+/* The symbol of a qualified name, or NULL. */
+struct symbol *registry_named(const struct registry *registry, enum symbol_kind kind,
+                              davit_name qualified);
 
 static inline struct symbol *registry_symbol(const struct registry *registry, enum symbol_kind kind,
                                              uint64_t id) {

@@ -26,6 +26,8 @@ struct contributor {
     enum reload_phase reload_phase;
     uint32_t listed; /* where it stands among contributors of the same name */
     bool is_game;
+    bool is_saveable, keeps_actors; /* these three are its manifest's, if it has one */
+    const struct renames *renames;  /* opaque to this layer */
     void *host_state;
     struct links links;
     struct link definitions;      /* its classes, types and action types, oldest first */
