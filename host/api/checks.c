@@ -25,6 +25,9 @@ davit_status need_field(davit_scope scope, const struct origin *origin, davit_fi
     TRY(need_definition(scope, origin, SYMBOL_TYPE, handle.id >> 32, &definition));
     *type = (struct type *)definition;
     *field = type_field(*type, (uint32_t)handle.id);
+    if (UNLIKELY(!*field))
+        *field = type_renamed_field(*type, definition->qualified,
+                                    (davit_name){.key = (uint32_t)handle.id});
     return *field ? DAVIT_OK
                   : fail(base_of(scope), DAVIT_STALE, "%s no longer has that field",
                          name_text(base_of(scope), definition->name));

@@ -3,7 +3,10 @@
 #include "base/kind.h"
 #include "base/names.h"
 #include "base/values.h"
+#include "schema/migration.h"
 #include "json/components.h"
+
+#include <stdlib.h>
 
 struct mentioned {
     struct base *base;
@@ -118,6 +121,60 @@ davit_status action_bind(struct report *report, struct registry *registry,
     arena_free(reader.base, &arena);
     if (reader.faults) binding_free(reader.base, binding);
     return reader_finish(&reader);
+}
+
+static const struct definition *migrate_text(const struct registry *registry, enum symbol_kind kind,
+                                             const char **name) {
+    const struct base *base = registry->ledger->base;
+    const struct definition *found =
+        migrate_name(registry, ANY_WORLD, kind, name_lookup(base, *name));
+    if (found && !davit_text_equal(*name, name_text(base, found->qualified)))
+        *name = name_text(base, found->qualified);
+    return found;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return text_compare(((const davit_value *)a)->key, ((const davit_value *)b)->key);
+}
+
+static davit_status migrate_values(struct base *base, const struct type *type,
+                                   davit_value *values) {
+    for (davit_value *value = values; value && value->kind != DAVIT_KIND_NONE; value++) {
+        const struct field *field;
+        uint64_t bytes[2];
+        TRY(type_take_value(base, type, value, &field, bytes));
+        if (field && type_converts(type)) *value = field_load(base, field, bytes);
+        if (field) value->key = name_text(base, field->name);
+    }
+    return DAVIT_OK;
+}
+
+static davit_status migrate_components(const struct registry *registry, davit_value *components) {
+    davit_value *item = components;
+    for (; item->kind != DAVIT_KIND_NONE; item++) {
+        const struct type *type =
+            (const struct type *)migrate_text(registry, SYMBOL_TYPE, &item->key);
+        if (type) TRY(migrate_values(registry->ledger->base, type, (davit_value *)item->as.items));
+    }
+    qsort(components, (size_t)(item - components), sizeof *components, compare_keys);
+    return DAVIT_OK;
+}
+
+davit_status binding_migrate(const struct registry *registry, struct arena *arena,
+                             const struct binding *old, const struct binding **migrated) {
+    struct binding *binding =
+        arena_alloc(registry->ledger->base, arena, sizeof *binding + values_measure(old->params));
+    if (!binding) return DAVIT_NO_MEMORY;
+    *binding = (struct binding){.type = old->type, .params = values_pack(old->params, binding + 1)};
+    for (const davit_param_desc *param = old->type->desc.params; param->size; param++) {
+        davit_value *value = (davit_value *)davit_values_find(binding->params, param->name);
+        if (!value || (param->flags & DAVIT_PARAM_LIST)) continue;
+        if (param->kind == DAVIT_KIND_CLASS) migrate_text(registry, SYMBOL_CLASS, &value->as.text);
+        if (param->kind == DAVIT_KIND_COMPONENTS && value->as.items)
+            TRY(migrate_components(registry, (davit_value *)value->as.items));
+    }
+    *migrated = binding;
+    return DAVIT_OK;
 }
 
 void binding_free(struct base *base, struct binding *binding) {

@@ -18,6 +18,10 @@ struct binding {
 davit_status action_bind(struct report *report, struct registry *registry,
                          const struct viewer *viewer, const struct action_source *source,
                          struct binding *binding);
+/* A binding of a version that is leaving, with the class and components among its parameters as the
+ * arriving one would spell them. It is only for comparing, and lasts as long as both arguments. */
+davit_status binding_migrate(const struct registry *registry, struct arena *arena,
+                             const struct binding *old, const struct binding **migrated);
 void binding_free(struct base *base, struct binding *binding);
 
 #endif

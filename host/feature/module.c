@@ -82,6 +82,10 @@ davit_status module_create(struct features *features, struct manifest *manifest,
     davit_status status = (*module)->predecessor ? DAVIT_OK
                                                  : map_put(features->base, &features->loaded,
                                                            manifest->name.key, *module);
+    /* What it requires registers before it does, and may define what it renames to. */
+    if (!status)
+        status = rename_index_add(&features->runtime->ledger, &features->runtime->registry.renames,
+                                  (*module)->origin.home);
     if (status) module_release(*module);
     return status;
 }
@@ -198,7 +202,6 @@ static davit_status define_and_bind(struct module *module, struct report *report
     davit_status first = DAVIT_OK;
     if (manifest && module->state == DAVIT_FEATURE_INSTALLED) {
         TRY(report_error(report, module_blame(module, NULL, open_plugin(module)), manifest->file));
-        TRY(report_error(report, renames_register(registry, module->origin.home), manifest->file));
         first = manifest_define_types(report, manifest, registry, module->origin.home);
         if (first && !report->hear) return first;
         TRY(report_error(report, run_hook(module, module->plugin.on_register, "on_register"),

@@ -30,9 +30,12 @@ static davit_status pair_actions(struct module_instance *instance, struct module
     davit_status status = DAVIT_OK;
     for (uint32_t i = old->count; !status && i-- > 0;) {
         struct activation *each = &old->activations[i];
+        const struct binding *binding = &each->action->binding;
         if (unchanged) each->has_successor = false;
-        if (!each->has_successor)
-            status = action_pool_add(&pool, &each->action->binding, NULL, each);
+        if (unchanged && binding->type->keeps_actors)
+            status = binding_migrate(&instance->world->runtime->registry, &pool.arena, binding,
+                                     &binding);
+        if (!status && !each->has_successor) status = action_pool_add(&pool, binding, NULL, each);
     }
     for (uint32_t i = 0; !status && i < instance->count; i++) {
         struct activation *successor = &instance->activations[i];

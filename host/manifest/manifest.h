@@ -3,7 +3,7 @@
 #define DAVIT_MANIFEST_MANIFEST_H
 
 #include "manifest/clauses.h"
-#include "schema/migration.h"
+#include "schema/registry.h"
 
 #define MANIFEST_FILE "feature.json"
 

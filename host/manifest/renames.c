@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "base/order.h"
 #include "manifest/manifest.h"
+#include "schema/migration.h"
 
 #include <stdlib.h>
 
@@ -176,23 +177,14 @@ void declare_renames(struct reader *reader, const struct node *object, struct ma
     manifest->renames = (struct renames){items, of_types.count + of_fields.count};
 }
 
-static const struct definition *defined(const struct registry *registry, enum symbol_kind kind,
-                                        davit_name name) {
-    const struct symbol *symbol = registry_named(registry, kind, name);
-    return symbol ? symbol_view(symbol, RELOAD_STEADY) : NULL;
-}
-
 static davit_status refuse_present(struct base *base) {
     return fail(base, DAVIT_AMBIGUOUS_NAME,
                 "the old name is still defined, so it keeps its values and is not renamed");
 }
 
 /* A name can have gone to a feature that this one does not require, and so is not being checked. */
-static bool is_out_of_sight(const struct base *base, const struct contributor *contributor,
-                            davit_name qualified, const struct map *loaded) {
-    const char *text = name_text(base, qualified);
-    davit_name feature = name_lookup_part(base, text, strcspn(text, ":"));
-    return feature.key != contributor->name.key && !map_get(loaded, feature.key);
+static bool is_out_of_sight(const struct base *base, davit_name qualified, const struct map *loaded) {
+    return !map_get(loaded, name_feature(base, qualified).key);
 }
 
 static davit_status refuse_absent(const struct registry *registry, davit_name name) {
@@ -206,18 +198,17 @@ static davit_status refuse_absent(const struct registry *registry, davit_name na
                 nearest_hint(&nearest));
 }
 
-static davit_status check_name(const struct registry *registry,
-                               const struct contributor *contributor, const struct rename *rename,
+static davit_status check_name(const struct registry *registry, const struct rename *rename,
                                const struct map *loaded) {
     struct base *base = registry->ledger->base;
     bool leads_somewhere = false;
     for (enum symbol_kind kind = SYMBOL_CLASS; kind <= SYMBOL_TYPE; kind++) {
         if (!migrate_name(registry, ANY_WORLD, kind, rename->to)) continue;
-        if (!defined(registry, kind, rename->from)) return DAVIT_OK;
+        if (!registry_lookup(registry, kind, rename->from, RELOAD_STEADY)) return DAVIT_OK;
         leads_somewhere = true;
     }
     if (leads_somewhere) return refuse_present(base);
-    return is_out_of_sight(base, contributor, rename->to, loaded)
+    return is_out_of_sight(base, rename->to, loaded)
                ? DAVIT_OK
                : refuse_absent(registry, rename->to);
 }
@@ -228,7 +219,7 @@ static davit_status check_field(const struct registry *registry,
     struct base *base = registry->ledger->base;
     const struct type *type =
         (struct type *)migrate_name(registry, ANY_WORLD, SYMBOL_TYPE, rename->to);
-    if (!type && !is_out_of_sight(base, contributor, rename->to, loaded))
+    if (!type && !is_out_of_sight(base, rename->to, loaded))
         return refuse_absent(registry, rename->to);
     if (!type || type->definition.contributor != contributor)
         return fail(base, DAVIT_INVALID, "only the feature that defines '%s' can rename its fields",
@@ -247,6 +238,6 @@ void manifest_check_renames(struct report *report, const struct manifest *manife
         const struct rename *rename = &manifest->renames.items[i];
         reader_check(&reader, rename->node,
                      rename->from_field.key ? check_field(registry, contributor, rename, loaded)
-                                            : check_name(registry, contributor, rename, loaded));
+                                            : check_name(registry, rename, loaded));
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "base/store.h"
+#include "schema/migration.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/label.h"
@@ -41,9 +42,24 @@ static bool has_reached(struct row row, enum stage stage) {
     return row.page && row_state(row)->stage >= stage;
 }
 
+static const char *class_text(const struct base *base, const struct actor_snapshot *actor,
+                              char text[QUALIFIED_LIMIT + 1]) {
+    (void)snprintf(text, QUALIFIED_LIMIT + 1, "%s:%s", name_text(base, actor->feature),
+                   name_text(base, actor->class));
+    return text;
+}
+
+/* A reload may have renamed the class here before the server says so. */
 static bool is_likeness(struct row row, const struct actor_snapshot *actor) {
-    const struct symbol *class = row.page->table->class->definition.symbol;
-    return class->name.key == actor->class.key && class->feature.key == actor->feature.key;
+    const struct definition *class = &row.page->table->class->definition;
+    if (class->name.key == actor->class.key && class->contributor->name.key == actor->feature.key)
+        return true;
+    const struct world *world = row_world(row);
+    char text[QUALIFIED_LIMIT + 1];
+    const struct definition *meant =
+        migrate_name(&world->runtime->registry, world->index, SYMBOL_CLASS,
+                     name_lookup(world->base, class_text(world->base, actor, text)));
+    return meant && meant->symbol == class->symbol;
 }
 
 static void forget_mirror(struct mirror *mirror, struct actor_snapshot *actor) {
@@ -87,10 +103,8 @@ static struct order_node *unbegun_owner(const struct order *order, const struct 
 static davit_status find_class(struct world *world, const struct actor_snapshot *actor,
                                struct class **class) {
     struct viewer viewer = origin_viewer(&world->origin);
-    char name[2 * NAME_LIMIT + 2];
-    (void)snprintf(name, sizeof name, "%s:%s", name_text(world->base, actor->feature),
-                   name_text(world->base, actor->class));
-    TRY(class_find(&world->runtime->registry, &viewer, name, class));
+    char name[QUALIFIED_LIMIT + 1];
+    TRY(class_find(&world->runtime->registry, &viewer, class_text(world->base, actor, name), class));
     if ((*class)->replicated) return DAVIT_OK;
     return fail(world->base, DAVIT_INVALID, "the class '%s' is not replicated here", name);
 }
@@ -208,8 +222,8 @@ struct target {
 };
 
 static bool is_of(const struct property *property, const struct type *type) {
-    const struct symbol *symbol = type->definition.symbol;
-    return symbol->name.key == property->type.key && symbol->feature.key == property->feature.key;
+    return type->definition.name.key == property->type.key &&
+           type->definition.contributor->name.key == property->feature.key;
 }
 
 static const struct type *type_for(struct row row, const struct property *property) {

@@ -58,9 +58,10 @@ static void capture_actor(void *user, struct row row, struct row owner, struct r
         return;
     }
     server->actor->gone = false;
-    if (!server->actor->class.key) {
+    if (server->actor->class.key != class->name.key ||
+        server->actor->feature.key != class->contributor->name.key) {
         server->actor->class = class->name;
-        server->actor->feature = class->symbol->feature;
+        server->actor->feature = class->contributor->name;
         announce(server);
     }
     struct property property = {.sort = PROPERTY_OWNER, .kind = DAVIT_KIND_ACTOR};
@@ -91,7 +92,7 @@ static void capture_field(void *user, const struct field_state *state) {
                                 .kind = state->field->kind,
                                 .name = state->field->name,
                                 .type = state->type->definition.name,
-                                .feature = state->type->definition.symbol->feature};
+                                .feature = state->type->definition.contributor->name};
     copy_small(&property.value, state->value, state->field->width);
     if (property.kind == DAVIT_KIND_ACTOR) property.value.id = id_of(world, state->target);
     if (field_is_stored(state->field)) capture_stored(server, &property);

@@ -1,17 +1,19 @@
 #include "schema/field.h"
 
+#include "base/exact.h"
 #include "base/store.h"
 
 davit_status field_store(struct base *base, const struct field *field, const davit_value *given,
                          enum conversion how, uint64_t bytes[2]) {
     davit_value value;
-    bytes[0] = bytes[1] = 0;
     if (!field_is_stored(field)) {
-        TRY((how == CONVERT_WRITTEN ? literal_convert : value_convert)(base, given, field->kind,
-                                                                       &value));
+        TRY(how == CONVERT_EXACT     ? value_convert_exactly(base, given, field->kind, bytes, &value)
+            : how == CONVERT_WRITTEN ? literal_convert(base, given, field->kind, &value)
+                                     : value_convert(base, given, field->kind, &value));
         memcpy(bytes, value.as.raw, sizeof value.as.raw);
         return DAVIT_OK;
     }
+    bytes[0] = bytes[1] = 0;
     struct arena arena = {0};
     struct shape shape = field_shape(field);
     davit_status status = shape_convert(base, &arena, &shape, given, how, &value);

@@ -9,6 +9,8 @@ struct field {
     davit_kind kind;
     uint32_t offset, width;
     bool transient, replicated;
+    bool has_lost_values; /* a reload could not convert some, and has said so */
+    davit_name twin;      /* during a reload: its name in the type's other version, or zero */
     const struct shape *item; /* of a list; it lasts as long as the type */
 };
 
@@ -30,7 +32,8 @@ static inline davit_value field_load(const struct base *base, const struct field
 }
 
 /* Converts a value as shape_convert() does, and gives the field's bytes for it, with zeroes after
- * them. The id of a text or a list has to be in a field before the next collection. */
+ * them. The id of a text or a list has to be in a field before the next collection. For
+ * CONVERT_EXACT, `bytes` start as the field's default. */
 davit_status field_store(struct base *base, const struct field *field, const davit_value *given,
                          enum conversion how, uint64_t bytes[2]);
 

@@ -15,10 +15,22 @@ static struct symbol *first_named(const struct registry *registry, enum symbol_k
     return map_get(&registry->by_name, key_of(kind, name));
 }
 
-struct symbol *registry_named(const struct registry *registry, enum symbol_kind kind,
-                              davit_name qualified) {
-    struct symbol *symbol = first_named(registry, kind, qualified);
-    return symbol && symbol->qualified.key == qualified.key ? symbol : NULL;
+static bool has_own_name(const struct definition *definition, const struct symbol *symbol) {
+    return definition->qualified.key == symbol->qualified.key;
+}
+
+/* What goes by the symbol's name. That is what it holds, unless a reload is renaming something. */
+static struct definition *named_by(const struct symbol *symbol, enum reload_phase reload_phase) {
+    struct definition *definition =
+        symbol_view(symbol->borrowed ? symbol->borrowed : symbol, reload_phase);
+    return definition && !definition->internal && has_own_name(definition, symbol) ? definition
+                                                                                   : NULL;
+}
+
+struct definition *registry_lookup(const struct registry *registry, enum symbol_kind kind,
+                                   davit_name qualified, enum reload_phase reload_phase) {
+    const struct symbol *symbol = first_named(registry, kind, qualified);
+    return symbol && symbol->qualified.key == qualified.key ? named_by(symbol, reload_phase) : NULL;
 }
 
 static davit_status symbol_make(struct registry *registry, enum symbol_kind kind,
@@ -46,8 +58,56 @@ static davit_status symbol_make(struct registry *registry, enum symbol_kind kind
     return DAVIT_OK;
 }
 
+/* The symbol of the leaving definition that is renamed to this one; of several, the first by name.
+ */
+static struct symbol *renamed_symbol(const struct registry *registry, const struct symbol *symbol) {
+    const struct base *base = registry->ledger->base;
+    const struct link *renamings = map_get(&registry->renames.by_target, symbol->qualified.key);
+    struct symbol *best = NULL;
+    if (symbol->kind == SYMBOL_ACTION || symbol->versions[0] || symbol->versions[1]) return NULL;
+    LIST_EACH(const struct renaming, renaming, renamings, with_target) {
+        davit_name from = renaming->rename->from;
+        const struct definition *old = registry_lookup(registry, symbol->kind, from, RELOAD_STEADY);
+        if (old && old->contributor->reload_phase == RELOAD_LEAVING &&
+            rename_index_next(base, &registry->renames, ANY_WORLD, from).key ==
+                symbol->qualified.key &&
+            (!best || name_compare(base, from, best->qualified) < 0))
+            best = old->symbol;
+    }
+    return best;
+}
+
+/* Puts `next` in the place that a symbol has among its namesakes. */
+static void replace_namesake(struct registry *registry, const struct symbol *symbol,
+                             struct symbol *next) {
+    struct symbol *at = first_named(registry, symbol->kind, symbol->name);
+    if (at != symbol) {
+        while (at->namesake != symbol) at = at->namesake;
+        at->namesake = next;
+    } else if (next) {
+        *map_place(&registry->by_name, key_of(symbol->kind, symbol->name)) = next;
+    } else {
+        map_remove(&registry->by_name, key_of(symbol->kind, symbol->name));
+    }
+}
+
+/* The symbol that had the new name is never found again, and has no definition. */
+static void symbol_rename(struct registry *registry, struct symbol *symbol, davit_name qualified) {
+    struct symbol *borrower = first_named(registry, symbol->kind, qualified);
+    replace_namesake(registry, symbol, symbol->namesake);
+    map_remove(&registry->by_name, key_of(symbol->kind, symbol->qualified));
+    replace_namesake(registry, borrower, symbol);
+    *map_place(&registry->by_name, key_of(symbol->kind, qualified)) = symbol;
+    symbol->name = borrower->name;
+    symbol->qualified = borrower->qualified;
+    symbol->feature = borrower->feature;
+    symbol->namesake = borrower->namesake;
+    borrower->borrowed = borrower->namesake = NULL;
+}
+
 struct defining {
     struct entry entry;
+    struct registry *registry;
     struct definition *definition;
 };
 
@@ -58,7 +118,14 @@ static void definition_free(struct base *base, struct definition *definition) {
 
 static void undefine(struct ledger *ledger, struct entry *entry) {
     struct definition *definition = ((struct defining *)entry)->definition;
-    definition->symbol->versions[definition->version] = NULL;
+    struct registry *registry = ((struct defining *)entry)->registry;
+    struct symbol *symbol = definition->symbol;
+    const struct definition *twin = definition_twin(definition);
+    if (!has_own_name(definition, symbol))
+        first_named(registry, symbol->kind, definition->qualified)->borrowed = NULL;
+    else if (twin && !has_own_name(twin, symbol))
+        symbol_rename(registry, symbol, twin->qualified);
+    symbol->versions[definition->version] = NULL;
     list_remove(&definition->in_contributor);
     list_remove(&definition->in_change);
     definition_free(ledger->base, definition);
@@ -74,6 +141,17 @@ static const struct entry_kind defining_kinds[SYMBOL_KINDS] = {
     {.name = "action type", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
 };
 
+static davit_status refuse_second(struct base *base, const struct definition *first,
+                                  const struct definition *second) {
+    const struct symbol *symbol = first->symbol;
+    if (first->qualified.key == second->qualified.key)
+        return fail(base, DAVIT_DUPLICATE, "the %s '%s' is defined twice", kind_words[symbol->kind],
+                    name_text(base, second->qualified));
+    return fail(base, DAVIT_AMBIGUOUS_NAME, "the %s '%s' is renamed to '%s', but is still defined",
+                kind_words[symbol->kind], name_text(base, symbol->qualified),
+                name_text(base, (has_own_name(first, symbol) ? second : first)->qualified));
+}
+
 static davit_status define(struct registry *registry, const struct origin *origin,
                            enum symbol_kind kind, const char *name, struct definition *definition) {
     struct base *base = registry->ledger->base;
@@ -86,18 +164,23 @@ static davit_status define(struct registry *registry, const struct origin *origi
                     name);
     definition->contributor = origin->code;
     TRY(name_qualify(base, origin->code->name, definition->name, &definition->qualified));
-    TRY(symbol_make(registry, kind, definition, &definition->symbol));
+    struct symbol *named;
+    TRY(symbol_make(registry, kind, definition, &named));
 
-    struct symbol *symbol = definition->symbol;
-    definition->version = symbol->current ^ (origin->code->reload_phase == RELOAD_ARRIVING);
+    bool is_arriving = origin->code->reload_phase == RELOAD_ARRIVING;
+    struct symbol *borrowed = named->borrowed;
+    if (!borrowed && is_arriving) borrowed = renamed_symbol(registry, named);
+    struct symbol *symbol = definition->symbol = borrowed ? borrowed : named;
+    definition->version = symbol->current ^ is_arriving;
     if (symbol->versions[definition->version])
-        return fail(base, DAVIT_DUPLICATE, "the %s '%s' is defined twice", kind_words[kind],
-                    name_text(base, definition->qualified));
+        return refuse_second(base, symbol->versions[definition->version], definition);
     if (definition->has_callbacks) TRY(registry_need_callback_table(registry, definition));
     struct defining *defining;
     TRY(ENTRY_ADD(registry->ledger, origin->home, &defining_kinds[kind], &defining));
     list_append(&origin->code->definitions, &definition->in_contributor);
     defining->definition = symbol->versions[definition->version] = definition;
+    defining->registry = registry;
+    named->borrowed = borrowed;
     definition->entry = &defining->entry;
     if (registry->ledger->recording) list_append(&registry->tentative, &definition->in_change);
     return DAVIT_OK;
@@ -119,9 +202,7 @@ davit_status registry_define(struct registry *registry, struct scope *scope, enu
 }
 
 static struct definition *viewed(const struct symbol *symbol, const struct viewer *viewer) {
-    struct definition *definition =
-        symbol_view(symbol, (viewer->holder ? viewer->holder : viewer->code)->reload_phase);
-    return definition && !definition->internal ? definition : NULL;
+    return named_by(symbol, (viewer->holder ? viewer->holder : viewer->code)->reload_phase);
 }
 
 static bool sees(const struct viewer *viewer, struct contributor *from,
@@ -218,7 +299,7 @@ const char *registry_display(struct registry *registry, const struct viewer *vie
                              const struct definition *definition) {
     const struct symbol *rival = first_named(registry, definition->symbol->kind, definition->name);
     for (; rival; rival = rival->namesake) {
-        const struct definition *other = rival == definition->symbol ? NULL : viewed(rival, viewer);
+        const struct definition *other = has_own_name(definition, rival) ? NULL : viewed(rival, viewer);
         if (other && sees(viewer, viewer->code, other->contributor)) break;
     }
     return name_text(registry->ledger->base, rival ? definition->qualified : definition->name);
@@ -261,5 +342,5 @@ void registry_free(struct registry *registry) {
     }
     VEC_FREE(base, &registry->symbols);
     map_free(base, &registry->by_name);
-    map_lists_free(base, &registry->renamed);
+    rename_index_free(base, &registry->renames);
 }

@@ -1,12 +1,15 @@
 /* The names of classes, component types and action types, and what each stands for now.
  *
  * A symbol is a qualified name, and lasts with the host; handles are symbol numbers. It has one
- * definition while its feature is loaded, and two during a reload. */
+ * definition while its feature is loaded, and two during a reload.
+ *
+ * A reload that renames a class or a type puts the new version in the symbol of the old, so that
+ * tables, requests and handles all follow it. The symbol takes the new name when the old version
+ * goes. */
 #ifndef DAVIT_SCHEMA_REGISTRY_H
 #define DAVIT_SCHEMA_REGISTRY_H
 
-#include "base/map.h"
-#include "scope/ledger.h"
+#include "schema/rename.h"
 
 enum symbol_kind { SYMBOL_CLASS, SYMBOL_TYPE, SYMBOL_ACTION, SYMBOL_KINDS };
 
@@ -35,13 +38,14 @@ struct symbol {
     struct page *open_page; /* of a class: where its last actor was spawned, in any world */
     davit_name name, qualified, feature;
     struct symbol *namesake; /* the next with the same bare name */
+    struct symbol *borrowed; /* while a reload renames that one to this name */
 };
 
 struct registry {
     struct ledger *ledger;
     VEC(struct symbol *) symbols;
     struct map by_name;    /* kind and key, bare or qualified, to the first symbol */
-    struct map renamed;    /* an old qualified name to a list of its renames; see migration.h */
+    struct rename_index renames;
     struct link tentative; /* what the hooks of the change under way have defined */
     /* Names an installed feature that would define a name, for error messages. Optional. */
     const char *(*definer)(void *user, enum symbol_kind kind, const char *name);
@@ -72,9 +76,9 @@ void registry_end_change(struct registry *registry, bool takes_back);
 davit_status registry_find(struct registry *registry, const struct viewer *viewer,
                            enum symbol_kind kind, const char *name, struct definition **found);
 
-/* The symbol of a qualified name, or NULL. */
-struct symbol *registry_named(const struct registry *registry, enum symbol_kind kind,
-                              davit_name qualified);
+/* What a qualified name stands for in a reload phase, whoever can see it; or NULL. */
+struct definition *registry_lookup(const struct registry *registry, enum symbol_kind kind,
+                                   davit_name qualified, enum reload_phase reload_phase);
 
 static inline struct symbol *registry_symbol(const struct registry *registry, enum symbol_kind kind,
                                              uint64_t id) {

@@ -1,6 +1,7 @@
 #include "schema/shape.h"
 
 #include "base/error.h"
+#include "base/exact.h"
 #include "base/hash.h"
 #include "base/names.h"
 
@@ -86,7 +87,7 @@ static davit_status convert_list(struct converter *converter, const struct shape
     DAVIT_VALUE_EACH(each, given) count++;
     /* A caller's items may have keys, as davit_field_get() gives them one. */
     if (count && given->key &&
-        (converter->how == CONVERT_WRITTEN || converter->how == CONVERT_CARRIED))
+        converter->how != CONVERT_GIVEN && converter->how != CONVERT_CHECKED)
         return fail(converter->base, DAVIT_WRONG_TYPE, "expected list, not record");
     TRY(make_items(converter, count, list, &items));
     for (size_t i = 0; i < count; i++) {
@@ -148,7 +149,10 @@ static davit_status convert(struct converter *converter, const struct shape *sha
     if (shape->item || shape->members)
         return fail(base, DAVIT_WRONG_TYPE, "expected %s, not %s", kind_name(shape->kind),
                     kind_name(given->kind));
-    TRY((is_written ? literal_convert : value_convert)(base, given, shape->kind, value));
+    if (converter->how == CONVERT_EXACT)
+        TRY(value_convert_exactly(base, given, shape->kind, &shape->initial.as, value));
+    else
+        TRY((is_written ? literal_convert : value_convert)(base, given, shape->kind, value));
     if (shape->kind != DAVIT_KIND_TEXT) return DAVIT_OK;
     if (!value->as.text) value->as.text = "";
     return check_text(converter, value->as.text);

@@ -41,7 +41,8 @@ enum conversion {
     CONVERT_GIVEN,   /* from a caller */
     CONVERT_WRITTEN, /* from an ANY parameter; see literal_convert() */
     CONVERT_CHECKED, /* from a caller, perhaps for another version: unknown members are dropped */
-    CONVERT_CARRIED  /* from another version of the field; likewise */
+    CONVERT_CARRIED, /* from another version of the field; likewise */
+    CONVERT_EXACT    /* the same, by value_convert_exactly() */
 };
 
 /* As value_convert(), at any depth. A record gets all its members, keyed and in order, those that

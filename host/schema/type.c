@@ -25,6 +25,20 @@ const struct field *type_field(const struct type *type, uint32_t key) {
     return NULL;
 }
 
+const struct field *type_renamed_field(const struct type *type, davit_name old_type,
+                                       davit_name old_field) {
+    const struct renames *renames = old_field.key ? type->definition.contributor->renames : NULL;
+    const struct rename *rename = renames_find(renames, type->definition.qualified, old_field);
+    if (!rename) rename = renames_find(renames, old_type, old_field);
+    return rename ? type_field(type, rename->to_field.key) : NULL;
+}
+
+bool type_converts(const struct type *type) {
+    const struct definition *twin = definition_twin(&type->definition);
+    const struct contributor *own = type->definition.contributor;
+    return (twin && own->reload_phase == RELOAD_LEAVING ? twin->contributor : own)->is_saveable;
+}
+
 static davit_status write_initial(struct base *base, struct type *type, const struct field *field,
                                   const davit_field_desc *desc) {
     davit_value given = desc_initial(desc);
@@ -121,10 +135,25 @@ static davit_status type_fill(struct base *base, struct type *type,
     return add_fields(base, type, desc->fields);
 }
 
+/* A field that kept its name comes before one that is renamed to it. */
+static void pair_fields(struct type *type, struct type *old) {
+    VEC_EACH(field, &type->fields) {
+        if (type_field(old, field->name.key)) field->twin = field->name;
+    }
+    VEC_EACH(before, &old->fields) {
+        before->twin = type_field(type, before->name.key) ? before->name : (davit_name){0};
+        struct field *renamed =
+            (struct field *)type_renamed_field(type, old->definition.qualified, before->name);
+        if (before->twin.key || !renamed || renamed->twin.key) continue;
+        renamed->twin = before->name;
+        before->twin = renamed->name;
+    }
+}
+
 static void report_changed_kinds(struct base *base, const struct type *type,
                                  const struct type *old) {
     VEC_EACH(field, &type->fields) {
-        const struct field *before = type_field(old, field->name.key);
+        const struct field *before = type_field(old, field->twin.key);
         if (!before || field_is_like(field, before)) continue;
         base_log(base, DAVIT_LOG_WARNING, DAVIT_WRONG_TYPE,
                  name_text(base, type->definition.contributor->name),
@@ -148,8 +177,9 @@ davit_status type_define(struct registry *registry, struct scope *scope,
         return fail_within(base, status, "component type '%s'", desc->name ? desc->name : "");
     }
     TRY(registry_define(registry, scope, SYMBOL_TYPE, desc->name, &type->definition));
-    const struct type *old = (struct type *)definition_twin(&type->definition);
-    if (old) report_changed_kinds(base, type, old);
+    struct type *old = (struct type *)definition_twin(&type->definition);
+    if (old) pair_fields(type, old);
+    if (old && !type_converts(type)) report_changed_kinds(base, type, old);
     return DAVIT_OK;
 }
 
@@ -215,11 +245,29 @@ davit_status type_check_values(struct base *base, const struct type *type,
     return DAVIT_OK;
 }
 
+static const struct field *field_now(const struct type *type, davit_name name) {
+    const struct field *field = type_field(type, name.key);
+    return field ? field : type_renamed_field(type, type->definition.qualified, name);
+}
+
+/* By a name from this version, an earlier one or, in a reload, the other one. */
+static const struct field *field_for_value(const struct type *type, davit_name name) {
+    const struct field *field = field_now(type, name);
+    const struct type *twin = (struct type *)definition_twin(&type->definition);
+    if (field || !twin) return field;
+    field = field_now(twin, name);
+    return field ? type_field(type, field->twin.key) : NULL;
+}
+
 davit_status type_take_value(struct base *base, const struct type *type, const davit_value *value,
                              const struct field **field, uint64_t bytes[2]) {
-    *field = type_field(type, name_lookup(base, value->key).key);
+    *field = field_for_value(type, name_lookup(base, value->key));
     if (!*field) return DAVIT_OK;
     davit_status status = field_store(base, *field, value, CONVERT_CHECKED, bytes);
+    if (status && status != DAVIT_NO_MEMORY && type_converts(type)) {
+        memcpy(bytes, type->defaults + (*field)->offset, (*field)->width);
+        status = field_store(base, *field, value, CONVERT_EXACT, bytes);
+    }
     if (status) *field = NULL;
     return status == DAVIT_NO_MEMORY ? status : DAVIT_OK;
 }

@@ -33,6 +33,11 @@ davit_status type_find(struct registry *registry, const struct viewer *viewer, c
 
 /* NULL if it has no field of that name. */
 const struct field *type_field(const struct type *type, uint32_t key);
+/* The field that its feature's renames lead to from an old one, or NULL; see migrate_field(). */
+const struct field *type_renamed_field(const struct type *type, davit_name old_type,
+                                       davit_name old_field);
+/* Whether values of other kinds are converted for it. In a reload, the arriving version decides. */
+bool type_converts(const struct type *type);
 /* The error names the nearest field. */
 davit_status type_find_field(struct base *base, const struct type *type, const char *name,
                              const struct field **field);
@@ -48,7 +53,8 @@ static inline davit_field field_handle(const struct type *type, const struct fie
 davit_status type_check_values(struct base *base, const struct type *type,
                                const davit_value *values, davit_value **checked);
 /* Gives the field that a checked value is for, and its bytes; or NULL if the value does not suit
- * this version of the type. It fails only for memory. */
+ * this version of the type. It may have been checked against another, so renames and conversions
+ * apply. It fails only for memory. */
 davit_status type_take_value(struct base *base, const struct type *type, const davit_value *value,
                              const struct field **field, uint64_t bytes[2]);
 /* Writes those that suit into bytes that are on no actor. */

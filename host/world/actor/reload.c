@@ -1,11 +1,14 @@
 /* Moving actors from the old version of their class to the new, when a reload commits. */
 #include "world/actor/actor.h"
 
+/* The new version may be of a feature that is not in this world. Then the actors go with the old. */
 static struct class *successor_of(const struct table *table) {
     const struct definition *definition = &table->class->definition;
-    return definition->contributor->reload_phase == RELOAD_LEAVING
-               ? (struct class *)definition_twin(definition)
-               : NULL;
+    struct definition *twin = definition->contributor->reload_phase == RELOAD_LEAVING
+                                  ? definition_twin(definition)
+                                  : NULL;
+    return twin && contributor_is_in(twin->contributor, table->world->index) ? (struct class *)twin
+                                                                             : NULL;
 }
 
 /* The classes that are reloaded are the last of a line, since each requires its parent's feature.

@@ -188,7 +188,7 @@ static void migrate(struct ledger *ledger, struct override *override) {
         return;
     struct row actor = actor_bearer(old.row);
     struct component next = actor.page ? component_find(actor, type) : (struct component){0};
-    const struct field *field = type_field(type, override->field->name.key);
+    const struct field *field = type_field(type, override->field->twin.key);
     if (!next.bytes || !field || !field_is_like(field, override->field) ||
         row_need_side(next.row, SIDE_ENTRIES + ON_ACTOR_OVERRIDES))
         return;

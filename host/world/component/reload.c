@@ -1,6 +1,7 @@
 #include "world/component/reload.h"
 
 #include "base/names.h"
+#include "schema/migration.h"
 #include "world/actor/hierarchy.h"
 #include "world/component/override.h"
 
@@ -35,15 +36,34 @@ static davit_state_desc state_desc_of(const struct type *type) {
     return (davit_state_desc){type->size, type->desc.version, type->desc.save, type->desc.restore};
 }
 
+/* A value that does not fit the field's new kind leaves `bytes` as they are. */
+static davit_status convert(struct base *base, const struct type *type, struct field *field,
+                            const struct field *before, const void *old_bytes, void *bytes) {
+    davit_value old = field_load(base, before, old_bytes);
+    davit_status status = migrate_convert(base, &old, field, bytes);
+    if (!status || status == DAVIT_NO_MEMORY) return status;
+    if (!field->has_lost_values)
+        base_log(base, DAVIT_LOG_WARNING, DAVIT_WRONG_TYPE,
+                 name_text(base, type->definition.contributor->name),
+                 "%s.%s changed its type, and the values that do not fit start again: %s",
+                 name_text(base, type->definition.name), name_text(base, field->name), base->error);
+    field->has_lost_values = true;
+    return DAVIT_OK;
+}
+
 davit_status component_carry(struct component old, struct component next) {
     const struct type *type = next.column->type;
     struct base *base = row_world(old.row)->base;
     VEC_EACH(field, &type->fields) {
-        const struct field *before = type_field(old.column->type, field->name.key);
-        if (!before || before->transient || field->transient || !field_is_like(field, before))
-            continue;
+        const struct field *before = type_field(old.column->type, field->twin.key);
+        if (!before || before->transient || field->transient) continue;
+        bool is_like = field_is_like(field, before);
+        if (!is_like && !type_converts(type)) continue;
+        const void *old_bytes = field_base(old, before);
         uint64_t bytes[2];
-        davit_status status = field_carry(base, field, before, field_base(old, before), bytes);
+        if (!is_like) memcpy(bytes, field_base(next, field), field->width);
+        davit_status status = is_like ? field_carry(base, field, before, old_bytes, bytes)
+                                      : convert(base, type, field, before, old_bytes, bytes);
         if (status)
             return fail_within(base, status, "%s.%s", name_text(base, type->definition.name),
                                name_text(base, field->name));
