@@ -186,3 +186,26 @@ TEST(a_walk_passes_over_other_tools_files_and_survives_a_loop) {
     ck_assert_str_eq(DAVIT("check", "tree").out,
                      "checked 1 feature folder and 1 file: 0 errors, 0 warnings\n");
 }
+
+TEST_EACH(a_rename_that_can_have_no_effect_is_a_fault, 9) {
+    static const char *const cases[][3] = {
+        {"'Old': 'Sign', 'Old.a': 'Sign.words', 'Van': 'yard:Cart', 'Gone': 'far:Away'", "", ""},
+        {"'Post': 'Sign'", "ambiguous_name", "renames.Post: the old name is still defined"},
+        {"'yard:Fuel': 'Sign'", "ambiguous_name", "the old name is still defined"},
+        {"'Sign.size': 'Sign.words'", "ambiguous_name", "the old name is still defined"},
+        {"'Old': 'Sing'", "unknown_name", "did you mean 'signs:Sign'?"},
+        {"'Old': 'yard:Crat'", "unknown_name", "unknown class or component type 'yard:Crat'"},
+        {"'Sign.a': 'Sign.wrods'", "unknown_name", "did you mean 'words'?"},
+        {"'Sing.a': 'Sing.words'", "unknown_name", "'signs:Sing'"},
+        {"'yard:Fuel.a': 'yard:Fuel.litres'", "invalid", "only the feature that defines"}};
+    write_json("signs/feature.json",
+               text_of("{'name': 'signs', 'requires': ['yard'], 'renames': {%s}, 'components':"
+                       " {'Post': {}, 'Sign': {'words': {'type': 'i32'}, 'size': {'type': 'i32'}}}}",
+                       cases[_i][0]));
+
+    struct outcome outcome = CHECK("signs");
+
+    ck_assert_str_eq(findings_of(outcome, _i > 0),
+                     _i ? text_of("%s:signs:feature.json", cases[_i][1]) : "");
+    assert_contains(outcome.out, cases[_i][2]);
+}

@@ -19,7 +19,7 @@ set_target_properties(fixture_loader_sociable PROPERTIES
 
 davit_add_suite(documents PROGRAM SOURCES
     desk.c bind.c catalogue.c experience.c literal.c manifest.c memory.c syntax.c version.c
-    library.c loader.c)
+    library.c loader.c migration.c)
 target_link_options(test_documents PRIVATE "LINKER:--wrap=statvfs")
 davit_add_suite(document_threads SOURCES threads.c LABELS tsan)
 
