@@ -103,9 +103,11 @@ davit_status table_open(struct world *world, struct class *class, struct type *c
     TRY(VEC_RESERVE(world->base, &world->tables, world->tables.count + 1));
     struct table *opened = mem_alloc(world->base, sizeof *opened);
     if (!opened) return DAVIT_NO_MEMORY;
-    /* Until a reload commits, actors are of the class's old version, which a failure goes back to.
-     */
+    /* Until a reload commits, actors are of the class's old version, which a failure goes back to;
+     * unless only the new one is in this world. */
     struct class *current = (struct class *)symbol_view(class->definition.symbol, RELOAD_STEADY);
+    if (current && !contributor_origin(current->definition.contributor, world->index))
+        current = NULL;
     *opened = (struct table){.world = world,
                              .class = current ? current : class,
                              .carried = carried,
