@@ -183,7 +183,8 @@ static davit_status refuse_present(struct base *base) {
 }
 
 /* A name can have gone to a feature that this one does not require, and so is not being checked. */
-static bool is_out_of_sight(const struct base *base, davit_name qualified, const struct map *loaded) {
+static bool is_out_of_sight(const struct base *base, davit_name qualified,
+                            const struct map *loaded) {
     return !map_get(loaded, name_feature(base, qualified).key);
 }
 
@@ -208,9 +209,8 @@ static davit_status check_name(const struct registry *registry, const struct ren
         leads_somewhere = true;
     }
     if (leads_somewhere) return refuse_present(base);
-    return is_out_of_sight(base, rename->to, loaded)
-               ? DAVIT_OK
-               : refuse_absent(registry, rename->to);
+    return is_out_of_sight(base, rename->to, loaded) ? DAVIT_OK
+                                                     : refuse_absent(registry, rename->to);
 }
 
 static davit_status check_field(const struct registry *registry,

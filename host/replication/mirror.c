@@ -104,7 +104,8 @@ static davit_status find_class(struct world *world, const struct actor_snapshot 
                                struct class **class) {
     struct viewer viewer = origin_viewer(&world->origin);
     char name[QUALIFIED_LIMIT + 1];
-    TRY(class_find(&world->runtime->registry, &viewer, class_text(world->base, actor, name), class));
+    TRY(class_find(&world->runtime->registry, &viewer, class_text(world->base, actor, name),
+                   class));
     if ((*class)->replicated) return DAVIT_OK;
     return fail(world->base, DAVIT_INVALID, "the class '%s' is not replicated here", name);
 }

@@ -7,7 +7,7 @@ davit_status field_store(struct base *base, const struct field *field, const dav
                          enum conversion how, uint64_t bytes[2]) {
     davit_value value;
     if (!field_is_stored(field)) {
-        TRY(how == CONVERT_EXACT     ? value_convert_exactly(base, given, field->kind, bytes, &value)
+        TRY(how == CONVERT_EXACT ? value_convert_exactly(base, given, field->kind, bytes, &value)
             : how == CONVERT_WRITTEN ? literal_convert(base, given, field->kind, &value)
                                      : value_convert(base, given, field->kind, &value));
         memcpy(bytes, value.as.raw, sizeof value.as.raw);

@@ -9,8 +9,8 @@ struct field {
     davit_kind kind;
     uint32_t offset, width;
     bool transient, replicated;
-    bool has_lost_values; /* a reload could not convert some, and has said so */
-    davit_name twin;      /* during a reload: its name in the type's other version, or zero */
+    bool has_lost_values;     /* a reload could not convert some, and has said so */
+    davit_name twin;          /* during a reload: its name in the type's other version, or zero */
     const struct shape *item; /* of a list; it lasts as long as the type */
 };
 

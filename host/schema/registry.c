@@ -299,7 +299,8 @@ const char *registry_display(struct registry *registry, const struct viewer *vie
                              const struct definition *definition) {
     const struct symbol *rival = first_named(registry, definition->symbol->kind, definition->name);
     for (; rival; rival = rival->namesake) {
-        const struct definition *other = has_own_name(definition, rival) ? NULL : viewed(rival, viewer);
+        const struct definition *other =
+            has_own_name(definition, rival) ? NULL : viewed(rival, viewer);
         if (other && sees(viewer, viewer->code, other->contributor)) break;
     }
     return name_text(registry->ledger->base, rival ? definition->qualified : definition->name);

@@ -44,7 +44,7 @@ struct symbol {
 struct registry {
     struct ledger *ledger;
     VEC(struct symbol *) symbols;
-    struct map by_name;    /* kind and key, bare or qualified, to the first symbol */
+    struct map by_name; /* kind and key, bare or qualified, to the first symbol */
     struct rename_index renames;
     struct link tentative; /* what the hooks of the change under way have defined */
     /* Names an installed feature that would define a name, for error messages. Optional. */

@@ -86,8 +86,7 @@ static davit_status convert_list(struct converter *converter, const struct shape
     davit_value *items;
     DAVIT_VALUE_EACH(each, given) count++;
     /* A caller's items may have keys, as davit_field_get() gives them one. */
-    if (count && given->key &&
-        converter->how != CONVERT_GIVEN && converter->how != CONVERT_CHECKED)
+    if (count && given->key && converter->how != CONVERT_GIVEN && converter->how != CONVERT_CHECKED)
         return fail(converter->base, DAVIT_WRONG_TYPE, "expected list, not record");
     TRY(make_items(converter, count, list, &items));
     for (size_t i = 0; i < count; i++) {

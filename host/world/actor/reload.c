@@ -1,7 +1,8 @@
 /* Moving actors from the old version of their class to the new, when a reload commits. */
 #include "world/actor/actor.h"
 
-/* The new version may be of a feature that is not in this world. Then the actors go with the old. */
+/* The new version may be of a feature that is not in this world. Then the actors go with the old.
+ */
 static struct class *successor_of(const struct table *table) {
     const struct definition *definition = &table->class->definition;
     struct definition *twin = definition->contributor->reload_phase == RELOAD_LEAVING

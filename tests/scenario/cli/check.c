@@ -198,10 +198,11 @@ TEST_EACH(a_rename_that_can_have_no_effect_is_a_fault, 9) {
         {"'Sign.a': 'Sign.wrods'", "unknown_name", "did you mean 'words'?"},
         {"'Sing.a': 'Sing.words'", "unknown_name", "'signs:Sing'"},
         {"'yard:Fuel.a': 'yard:Fuel.litres'", "invalid", "only the feature that defines"}};
-    write_json("signs/feature.json",
-               text_of("{'name': 'signs', 'requires': ['yard'], 'renames': {%s}, 'components':"
-                       " {'Post': {}, 'Sign': {'words': {'type': 'i32'}, 'size': {'type': 'i32'}}}}",
-                       cases[_i][0]));
+    write_json(
+        "signs/feature.json",
+        text_of("{'name': 'signs', 'requires': ['yard'], 'renames': {%s}, 'components':"
+                " {'Post': {}, 'Sign': {'words': {'type': 'i32'}, 'size': {'type': 'i32'}}}}",
+                cases[_i][0]));
 
     struct outcome outcome = CHECK("signs");
 

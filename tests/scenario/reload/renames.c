@@ -9,7 +9,7 @@
     "'components': {'" type "': {'" field "': {'type': 'i32', 'default': 1},"                      \
     "                            'posts': {'type': 'i32'}}},"                                      \
     "'classes': {'" class "': {'replicated': true, 'components': {'" type "': {'" field "': 2}}}," \
-    "            'Arch': {'extends': '" class "'}}" more
+                          "            'Arch': {'extends': '" class "'}}" more
 #define OLD(more) SIGNS("Post", "Sign", "label", more)
 #define NEW(more) SIGNS("Pole", "Board", "words", "," RENAMES more)
 #define RENAMES "'renames': {'Post': 'Pole', 'Sign': 'Board', 'Sign.label': 'Board.words'}"
@@ -42,8 +42,9 @@ CHANGE_TEST(a_renamed_field_keeps_its_value_beside_the_others) {
 
 CHANGE_TEST(a_field_that_kept_its_name_comes_before_one_that_is_renamed_to_it) {
     davit_actor post = post_start();
-    assert_ok(upgrade("'components': {'Sign': {'label': {'type': 'i32'}, 'posts': {'type': 'i32'}}},"
-                      "'classes': {'Post': {'components': {'Sign': {}}}}"));
+    assert_ok(
+        upgrade("'components': {'Sign': {'label': {'type': 'i32'}, 'posts': {'type': 'i32'}}},"
+                "'classes': {'Post': {'components': {'Sign': {}}}}"));
     value_set(post, "Sign.posts", 4);
     value_set(post, "Sign.label", 9);
 
@@ -54,17 +55,18 @@ CHANGE_TEST(a_field_that_kept_its_name_comes_before_one_that_is_renamed_to_it) {
 }
 
 CHANGE_TEST_EACH(a_class_a_type_and_a_field_can_be_renamed_at_once, 4) {
-    static const char *const fields[] = {
-        "'Sign.label': 'Sign.words'", "'Board.label': 'Board.words'",
-        "'signs:SIGN.Label': 'Board.words'", "'Sign.label': 'Sign.text', 'Board.text': 'Board.words'"};
+    static const char *const fields[] = {"'Sign.label': 'Sign.words'",
+                                         "'Board.label': 'Board.words'",
+                                         "'signs:SIGN.Label': 'Board.words'",
+                                         "'Sign.label': 'Sign.text', 'Board.text': 'Board.words'"};
     davit_actor post = post_start();
     davit_actor arch = spawn("Arch");
     value_set(arch, "Sign.label", 8);
 
-    assert_ok(upgrade(text_of(
-        SIGNS("Pole", "Board", "words",
-              ", 'renames': {'Post': 'Stake', 'Stake': 'Pole', 'Sign': 'Board', %s}"),
-        fields[_i])));
+    assert_ok(upgrade(
+        text_of(SIGNS("Pole", "Board", "words",
+                      ", 'renames': {'Post': 'Stake', 'Stake': 'Pole', 'Sign': 'Board', %s}"),
+                fields[_i])));
 
     assert_value(post, "Board.words", 7);
     assert_value(post, "signs:Board.posts", 3);
@@ -151,9 +153,12 @@ CHANGE_TEST(what_the_game_holds_follows_a_rename) {
 }
 
 #define MOD(class, type, field)                                                                    \
-    "'requires': ['signs'], 'actions': [{'type': 'spawn_actors', 'class': '" class "',"            \
-    " 'components': {'" type "': {'" field "': 4}}}, {'type': 'override', 'class': '" class "',"   \
-    " 'field': '" type "." field "', 'add': 100}]"
+    "'requires': ['signs'], 'actions': [{'type': 'spawn_actors', 'class': '" class                 \
+        "',"                                                                                       \
+        " 'components': {'" type "': {'" field                                                     \
+        "': 4}}}, {'type': 'override', 'class': '" class "',"                                      \
+                                                         " 'field': '" type "." field              \
+                                                         "', 'add': 100}]"
 
 CHANGE_TEST(a_dependant_must_use_the_new_names_and_then_keeps_the_actors_of_its_actions) {
     manifest_write("signs", OLD(""));
@@ -370,7 +375,8 @@ CHANGE_TEST(a_saveable_feature_converts_each_value_that_fits_and_warns_once_of_t
         assert_value(tanks[i], "Gauge.level", i ? 1 : 5);
         assert_that(at.x == 3 && at.y == 4 && at.z == 0);
     }
-    assert_contains(fx.log, "Gauge.level changed from f64 to i32, so the values that do not fit");
+    assert_contains(fx.log, "Gauge.level changed its type, and the values that do not fit start "
+                            "again: i32 cannot hold this f64 exactly");
     ck_assert_int_eq(fx.warnings, 1);
 }
 
@@ -385,6 +391,83 @@ CHANGE_TEST_EACH(only_a_saveable_feature_converts, 2) {
     assert_value(tank, "Gauge.level", _i ? 5 : 1);
     assert_that(at.x == (_i ? 3 : 0) && at.z == 9);
     ck_assert_int_eq(fx.warnings, _i ? 0 : 2);
+}
+
+#define SHOP(words, stock, more)                                                                   \
+    "'saveable': true, 'classes': {'Shop': {'components': {'Till': {}}}},"                         \
+    "'components': {'Till': {" words ", " stock "}}" more
+#define OLD_SHOP                                                                                   \
+    SHOP("'label': {'type': 'name'}, 'motto': {'type': 'text'}",                                   \
+         "'goods': {'type': 'list', 'of': {'item': 'name', 'count': 'f64', 'at': 'vec2'}}", "")
+#define NEW_SHOP                                                                                   \
+    SHOP("'words': {'type': 'text'}, 'motto': {'type': 'name', 'default': 'plain'}",               \
+         "'stock': {'type': 'list', 'of': {'at': {'type': 'vec3', 'default': [0, 0, 9]},"          \
+         " 'count': 'i64', 'item': 'text', 'price': {'type': 'i32', 'default': 4}}}",              \
+         ", 'renames': {'Till.label': 'Till.words', 'Till.goods': 'Till.stock'}")
+
+static davit_actor shop_with(const char *motto, double count) {
+    davit_actor shop = spawn("Shop");
+    const davit_value *goods = DAVIT_VALUES(
+        davit_value_list(NULL, DAVIT_VALUES(davit_value_text("item", "Rope"),
+                                            davit_value_vec2("at", (davit_vec2){1, 2}))),
+        davit_value_list(NULL, DAVIT_VALUES(davit_value_f64("count", count))));
+    DAVIT_VALUE_EACH(value, DAVIT_VALUES(davit_value_text("Till.label", "Open"),
+                                         davit_value_text("Till.motto", motto),
+                                         davit_value_list("Till.goods", goods))) {
+        davit_field field;
+        assert_ok(davit_field_find(fx.world, value->key, &field));
+        assert_ok(davit_field_set(fx.world, shop, field, *value));
+    }
+    return shop;
+}
+
+static const char *motto_of(davit_actor shop) {
+    return davit_name_text(fx.world, field_in(fx.world, shop, "Till.motto").as.name);
+}
+
+CHANGE_TEST(texts_become_names_and_lists_convert_whole_or_not_at_all) {
+    manifest_write("signs", OLD_SHOP);
+    assert_ok(activate("signs"));
+    davit_actor fits = shop_with("Cheap", 3);
+    davit_actor misfit = shop_with(text_of("%0200d", 1), 2.5);
+
+    assert_ok(upgrade(NEW_SHOP));
+
+    const davit_value *stock = field_in(fx.world, fits, "Till.stock").as.items;
+    ck_assert_str_eq(field_in(fx.world, fits, "Till.words").as.text, "Open");
+    ck_assert_str_eq(motto_of(fits), "Cheap");
+    ck_assert_str_eq(davit_values_text(stock[0].as.items, "item", ""), "Rope");
+    davit_vec3 at = davit_values_find(stock[0].as.items, "at")->as.vec3;
+    assert_that(at.x == 1 && at.y == 2 && at.z == 9);
+    assert_that(davit_values_find(stock[1].as.items, "count")->as.i64 == 3);
+    assert_that(davit_values_number(stock[1].as.items, "price", 0) == 4);
+    ck_assert_str_eq(motto_of(misfit), "plain");
+    ck_assert_uint_eq(field_in(fx.world, misfit, "Till.stock").count, 0);
+    assert_contains(fx.log, "item 1: count: i64 cannot hold this f64 exactly");
+    ck_assert_int_eq(fx.warnings, 2);
+}
+
+#define TANKS(level, at, values)                                                                   \
+    GAUGE("true", level, at, "")                                                                   \
+    ", 'actions': [{'type': 'spawn_actors', 'class': 'Tank', 'components': {'Gauge': {" values     \
+    "}}}]"
+
+CHANGE_TEST(an_action_whose_values_only_changed_their_kinds_keeps_its_actors) {
+    manifest_write("signs", TANKS("i32", FLAT, "'level': 3, 'at': [1, 2]"));
+    assert_ok(activate("signs"));
+    davit_actor tank = first_of("Tank");
+    value_set(tank, "Gauge.level", 8);
+
+    assert_ok(upgrade(TANKS("f64", DEEP, "'level': 3, 'at': [1, 2, 9]")));
+
+    assert_value(tank, "Gauge.level", 8);
+}
+
+static void arrange_shop(void) {
+    manifest_write("signs", OLD_SHOP);
+    assert_ok(activate("signs"));
+    shop_with("A motto that is no name yet", 3);
+    manifest_write("signs", NEW_SHOP);
 }
 
 static void arrange_town(void) {
@@ -406,6 +489,7 @@ static davit_status reload_signs(void) {
     return reload("signs");
 }
 
-TEST_EACH(a_rename_survives_any_lack_of_memory, 4) {
-    exhaust(_i / 2 ? arrange_move : arrange_town, reload_signs, _i % 2);
+TEST_EACH(a_rename_survives_any_lack_of_memory, 6) {
+    static void (*const arrangements[])(void) = {arrange_town, arrange_move, arrange_shop};
+    exhaust(arrangements[_i / 2], reload_signs, _i % 2);
 }

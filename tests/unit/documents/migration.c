@@ -65,7 +65,8 @@ static const struct {
     davit_kind to;
     const char *old, *wanted; /* NULL if something would be lost */
 } conversions[] = {
-#define ROW(from, old, to, wanted) {DAVIT_KIND_##from, DAVIT_KIND_##to, old, wanted}
+#define ROW(from, old, to, wanted)                                                                 \
+    { DAVIT_KIND_##from, DAVIT_KIND_##to, old, wanted }
     ROW(I32, "-2147483648", F64, "-2147483648"),
     ROW(I32, "16777216", F32, "16777216"),
     ROW(I32, "16777217", F32, NULL),
@@ -77,6 +78,17 @@ static const struct {
     ROW(U64, "9007199254740992", F64, "9007199254740992"),
     ROW(U64, "9007199254740993", F64, NULL),
     ROW(U64, "18446744073709551615", F64, NULL),
+    ROW(I32, "-5", I64, "-5"),
+    ROW(I64, "-2147483649", I32, NULL),
+    ROW(I64, "9223372036854775807", U64, "9223372036854775807"),
+    ROW(I64, "9223372036854775807", F64, NULL),
+    ROW(I64, "-9223372036854775808", F64, "-9223372036854775808"),
+    ROW(I64, "-9007199254740993", F64, NULL),
+    ROW(U64, "9223372036854775808", I64, NULL),
+    ROW(F64, "9223372036854775808", I64, NULL),
+    ROW(VEC2, "1,2", VEC4, "1,2,9,9"),
+    ROW(VEC4, "1,2,3,4", VEC3, NULL),
+    ROW(TEXT, "5", I32, NULL),
     ROW(F64, "-3", I32, "-3"),
     ROW(F64, "2.5", I32, NULL),
     ROW(F64, "2147483648", I32, NULL),
@@ -105,7 +117,7 @@ static const struct {
 
 DESK_TEST_EACH(a_value_is_converted_only_if_nothing_is_lost, LENGTH(conversions)) {
     struct field field = {.kind = conversions[_i].to, .width = kind_of(conversions[_i].to)->width};
-    davit_value old, got = davit_value_vec3(NULL, (davit_vec3){9, 9, 9}), wanted = got;
+    davit_value old, got = davit_value_vec4(NULL, (davit_vec4){9, 9, 9, 9}), wanted = got;
     assert_good(literal_parse(BASE, conversions[_i].old, conversions[_i].from, &old));
     if (conversions[_i].wanted)
         assert_good(literal_parse(BASE, conversions[_i].wanted, field.kind, &wanted));
@@ -137,12 +149,12 @@ static void renamer_open(struct renamer *renamer, const char *name, const char *
     static const struct entry_kind kind = {.name = "renamer", .flags = KIND_SCOPE};
     struct manifest *manifest = NULL;
     assert_good(manifest_of(text_of("{'name':'%s','renames':{%s}}", name, renames), &manifest));
-    *renamer = (struct renamer){
-        .contributor = {.name = manifest->name,
-                        .renames = &manifest->renames,
-                        .origins = {renamer->origins, 1, 1}},
-        .origin = {.holder = &renamer->contributor, .code = &renamer->contributor},
-        .origins = {&renamer->origin}};
+    *renamer =
+        (struct renamer){.contributor = {.name = manifest->name,
+                                         .renames = &manifest->renames,
+                                         .origins = {renamer->origins, 1, 1}},
+                         .origin = {.holder = &renamer->contributor, .code = &renamer->contributor},
+                         .origins = {&renamer->origin}};
     assert_good(scope_open(&desk.ledger, desk.ledger.root, &kind, &renamer->origin.home));
     renamer->origin.home->origin = &renamer->origin;
     assert_good(rename_index_add(&desk.ledger, &desk.registry.renames, renamer->origin.home));
@@ -157,7 +169,8 @@ static const char *class_now(uint32_t world_index, const char *old) {
 DESK_TEST_EACH(a_name_is_followed_through_the_features_of_one_world_in_any_order, 2) {
     static struct renamer renamers[3];
     static const char *const features[][2] = {
-        {"a", "'Old':'b:Mid', 'b:Own':'host:Van', 'z:Lost':'host:Van', 'In':'Ring', 'Ring':'b:Ring'"},
+        {"a",
+         "'Old':'b:Mid', 'b:Own':'host:Van', 'z:Lost':'host:Van', 'In':'Ring', 'Ring':'b:Ring'"},
         {"b", "'Mid':'host:Cart', 'Own':'host:Cart', 'z:Lost':'host:Cart', 'Ring':'c:Ring'"},
         {"c", "'Ring':'a:Ring', 'host:Van':'host:Cart'"}};
     assert_good(define_all("{'name':'x','classes':{'Cart':{},'Van':{}}}"));
