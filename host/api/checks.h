@@ -11,6 +11,7 @@ void install_actor_calls(davit_table *table);
 void install_extension_calls(davit_table *table);
 void install_world_calls(davit_table *table);
 void install_feature_calls(davit_table *table);
+void install_reflect_calls(davit_table *table);
 
 /* An open scope in a world, for a call that acquires. `entry` may be NULL, and is zeroed. */
 static inline davit_status take_in_world(davit_scope handle, davit_entry *entry,

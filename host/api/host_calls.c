@@ -12,6 +12,7 @@ davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
     install_extension_calls(&table);
     install_world_calls(&table);
     install_feature_calls(&table);
+    install_reflect_calls(&table);
     return host ? host_create(desc, &table, host) : DAVIT_INVALID;
 }
 

@@ -2,12 +2,20 @@
 #include "api/checks.h"
 #include "base/hash.h"
 #include "base/names.h"
+#include "schema/event_type.h"
 #include "snapshot/level.h"
 #include "world/actor/actor.h"
 #include "world/event.h"
 #include "world/service.h"
 #include "world/tick/tick.h"
 #include "world/tick/timer.h"
+
+static davit_status call_event_define(davit_scope handle, const davit_event_desc *desc) {
+    READ_DESC(davit_event_desc, desc);
+    struct scope *scope;
+    TRY(scope_take(handle, &scope));
+    return event_type_define(&runtime_of_scope(handle)->registry, scope, desc);
+}
 
 static davit_status call_event_subscribe(davit_scope handle, davit_actor actor, const char *text,
                                          davit_event_callback hear, void *user,
@@ -173,6 +181,7 @@ static davit_status call_world_quit(davit_scope scope) {
 }
 
 void install_world_calls(davit_table *table) {
+    table->event_define = call_event_define;
     table->event_subscribe = call_event_subscribe;
     table->event_emit = call_event_emit;
     table->event_queue = call_event_queue;

@@ -3,6 +3,7 @@
 #include "base/values.h"
 #include "feature/bind.h"
 #include "inspect/survey.h"
+#include "schema/event_type.h"
 #include "snapshot/level.h"
 #include "world/storage/table.h"
 #include "json/document.h"
@@ -82,11 +83,14 @@ static int compare_contenders(const void *first, const void *second) {
     return order ? order : text_compare(a->holder, b->holder);
 }
 
+static bool are_related(struct contributor *a, struct contributor *b) {
+    return contributor_requires(a, b, NULL) || contributor_requires(b, a, NULL);
+}
+
 static bool are_rivals(const struct contender *a, const struct contender *b, bool only_related) {
     if (!text_compare(a->holder, b->holder)) return false;
     if (a->fingerprint == b->fingerprint && values_equal(a->operand, b->operand)) return false;
-    return !only_related || contributor_requires(a->contributor, b->contributor, NULL) ||
-           contributor_requires(b->contributor, a->contributor, NULL);
+    return !only_related || are_related(a->contributor, b->contributor);
 }
 
 static const char *bare(const char *qualified) {
@@ -247,6 +251,41 @@ static davit_status review_features(struct checker *checker) {
     return DAVIT_OK;
 }
 
+/* Warns of the first earlier declaration of the same event that disagrees with it. */
+static void review_event(struct checker *checker, const struct module *module,
+                         const struct event_type *event, bool only_related) {
+    const struct symbol *symbol = event->definition.symbol->namesake;
+    for (; symbol; symbol = symbol->namesake) {
+        const struct event_type *other = (struct event_type *)symbol_view(symbol, RELOAD_STEADY);
+        if (!other || (only_related &&
+                       !are_related(event->definition.contributor, other->definition.contributor)))
+            continue;
+        struct report *report = &checker->survey.report;
+        const char *field = event_types_clash(event, other);
+        if (!field && (!event->from || !other->from || event->from == other->from)) continue;
+        report->feature = name_text(report->base, module->contributor.name);
+        report_warning(report, DAVIT_WRONG_TYPE, module->manifest->file,
+                       "'%s' and '%s' declare the event '%s' with different %s%s%s",
+                       name_text(report->base, symbol->feature), report->feature,
+                       name_text(report->base, event->definition.name),
+                       field ? "types for '" : "\"from\"", field ? field : "", field ? "'" : "");
+        report->feature = NULL;
+        return;
+    }
+}
+
+/* With `only_related`, features meet only if one requires the other. */
+static void review_events(struct checker *checker, bool only_related) {
+    VEC_EACH(item, &checker->load_list.items) {
+        LIST_EACH(const struct definition, definition, &item->module->contributor.definitions,
+                  in_contributor) {
+            if (definition->symbol->kind == SYMBOL_EVENT)
+                review_event(checker, item->module, (const struct event_type *)definition,
+                             only_related);
+        }
+    }
+}
+
 static davit_status add_root(struct checker *checker, const struct manifest *manifest) {
     struct base *base = &checker->host->base;
     return VEC_PUSH(
@@ -277,6 +316,7 @@ static davit_status check_features(struct checker *checker) {
     TRY(survey_open(&checker->survey, NULL, checker->check->plugins));
     TRY(register_features(checker, checker->roots.items, checker->roots.count));
     TRY(review_features(checker));
+    review_events(checker, true);
     rivals_report(&checker->rivals, &checker->survey.report, true);
     return DAVIT_OK;
 }
@@ -321,6 +361,7 @@ static davit_status check_experience(struct checker *checker, const struct exper
     TRY(register_features(checker, experience->features.items, experience->features.count));
     TRY(review_features(checker));
     if (!checker->is_blind) TRY(review_experience(checker, experience));
+    review_events(checker, false);
     rivals_report(&checker->rivals, &checker->survey.report, false);
     return DAVIT_OK;
 }

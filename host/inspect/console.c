@@ -4,6 +4,7 @@
 #include "extension/request.h"
 #include "inspect/survey.h"
 #include "os/path.h"
+#include "schema/event_type.h"
 #include "json/shaped.h"
 
 #include <inttypes.h>
@@ -66,22 +67,37 @@ static davit_status find_listed(void *user, const struct node *name, davit_actor
                : fail(reading->base, DAVIT_UNKNOWN_NAME, "unknown actor '%s'", EXCERPT(name->text));
 }
 
-davit_status davit_inspect_parse_list(davit_scope world, davit_list_source source,
-                                      davit_value *value) {
+static davit_status find_shape(davit_scope world, const davit_list_source *source,
+                               struct shape *shape) {
+    struct registry *registry = &runtime_of_scope(world)->registry;
     struct origin *origin;
-    struct type *type;
-    const struct field *field;
     TRY(need_origin(world, &origin));
     struct viewer viewer = origin_viewer(origin);
-    TRY(field_find(&runtime_of_scope(world)->registry, &viewer, source.path, &type, &field));
+    if (source->event) {
+        struct definition *event;
+        TRY(registry_find(registry, &viewer, SYMBOL_EVENT, source->event, &event));
+        const struct shape *payload = ((struct event_type *)event)->payload;
+        const struct shape *member = shape_member(payload, source->path, 0);
+        if (member) *shape = *member;
+        return member ? DAVIT_OK : shape_refuse_member(base_of(world), payload, source->path);
+    }
+    struct type *type;
+    const struct field *field;
+    TRY(field_find(registry, &viewer, source->path, &type, &field));
+    *shape = field_shape(field);
+    return DAVIT_OK;
+}
 
+davit_status davit_inspect_parse_list(davit_scope world, davit_list_source source,
+                                      davit_value *value) {
+    struct shape shape = {0};
+    TRY(find_shape(world, &source, &shape));
     struct list_reading reading = {base_of(world), source};
     struct report report = {.base = reading.base};
     struct reader reader;
     struct document *document = reader_parse_value(&reader, &report, source.path, source.json);
     if (!document) return reader_finish(&reader);
     struct value_reader from = {&reader, &document->arena, find_listed, &reading};
-    struct shape shape = field_shape(field);
     if (document->root.type != NODE_ARRAY) {
         reader_fail(&reader, &document->root, DAVIT_WRONG_TYPE, "expected a list, not %s",
                     node_describe(&document->root));
@@ -132,50 +148,12 @@ struct listener {
     void *user;
 };
 
-static void tell_fields(const struct listener *listener, const struct type *type) {
-    const char *type_name = inspect_display(listener->world, &type->definition);
-    VEC_EACH(field, &type->fields) {
-        char path[3 * NAME_LIMIT + 3];
-        (void)snprintf(path, sizeof path, "%s.%s", type_name,
-                       name_text(listener->world->base, field->name));
-        listener->visit(listener->user, path);
+void davit_inspect_awaited_facts(davit_scope world, davit_word_visitor visit, void *user) {
+    const struct world *inside = inspect_world(world);
+    if (!inside) return;
+    LIST_EACH(const struct request, request, &inside->manager->requests, in_manager) {
+        VEC_EACH(fact, &request->when) visit(user, name_text(inside->base, *fact));
     }
-}
-
-static void tell_definitions(const struct listener *listener, enum symbol_kind kind,
-                             bool by_field) {
-    struct world *world = listener->world;
-    VEC_EACH(symbol, &world->runtime->registry.symbols) {
-        const struct definition *definition = symbol_view(*symbol, RELOAD_STEADY);
-        if ((*symbol)->kind != kind || !definition || definition->internal ||
-            !contributor_is_in(definition->contributor, world->index))
-            continue;
-        if (by_field)
-            tell_fields(listener, (const struct type *)definition);
-        else
-            listener->visit(listener->user, inspect_display(world, definition));
-    }
-}
-
-static void tell_facts(const struct listener *listener) {
-    LIST_EACH(const struct request, request, &listener->world->manager->requests, in_manager) {
-        VEC_EACH(fact, &request->when)
-            listener->visit(listener->user, name_text(listener->world->base, *fact));
-    }
-}
-
-static void tell_features(const struct listener *listener, davit_host *host) {
-    const struct map *built_in = &host->features.built_in;
-    for (uint32_t i = 0; i < built_in->capacity; i++) {
-        const struct manifest *manifest = built_in->slots[i].value;
-        if (manifest) listener->visit(listener->user, name_text(&host->base, manifest->name));
-    }
-    const struct experience *running = listener->world->running->experience;
-    struct survey survey;
-    survey_begin(&survey, host, NULL, NULL);
-    if (!survey_open(&survey, running ? running->home : NULL, running ? running->plugins : NULL))
-        (void)catalogue_list(survey.catalogue, listener->visit, listener->user);
-    survey_end(&survey);
 }
 
 /* Frees `folder`, which may be NULL. */
@@ -192,24 +170,13 @@ static void tell_experiences_in(const struct listener *listener, char *folder) {
     mem_free(base, folder);
 }
 
-static void tell_experiences(const struct listener *listener, davit_host *host) {
-    const struct experience *running = listener->world->running->experience;
-    const char *stock = host->features.stock_path;
-    if (running) tell_experiences_in(listener, path_folder(&host->base, running->path));
-    tell_experiences_in(listener, mem_copy_text(&host->base, "experiences"));
-    if (stock) tell_experiences_in(listener, path_join(&host->base, stock, "experiences"));
-}
-
-void davit_inspect_words(davit_scope world, enum davit_vocabulary vocabulary,
-                         davit_word_visitor visit, void *user) {
+void davit_inspect_experiences(davit_scope world, davit_word_visitor visit, void *user) {
     struct listener listener = {inspect_world(world), visit, user};
     if (!listener.world) return;
-    switch (vocabulary) {
-    case DAVIT_WORDS_CLASSES: tell_definitions(&listener, SYMBOL_CLASS, false); break;
-    case DAVIT_WORDS_TYPES: tell_definitions(&listener, SYMBOL_TYPE, false); break;
-    case DAVIT_WORDS_FIELDS: tell_definitions(&listener, SYMBOL_TYPE, true); break;
-    case DAVIT_WORDS_FACTS: tell_facts(&listener); break;
-    case DAVIT_WORDS_FEATURES: tell_features(&listener, host_of(world)); break;
-    case DAVIT_WORDS_EXPERIENCES: tell_experiences(&listener, host_of(world)); break;
-    }
+    struct base *base = listener.world->base;
+    const struct experience *running = listener.world->running->experience;
+    const char *stock = host_of(world)->features.stock_path;
+    if (running) tell_experiences_in(&listener, path_folder(base, running->path));
+    tell_experiences_in(&listener, mem_copy_text(base, "experiences"));
+    if (stock) tell_experiences_in(&listener, path_join(base, stock, "experiences"));
 }

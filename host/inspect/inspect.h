@@ -17,18 +17,6 @@ DAVIT_EXPORT void davit_inspect_components(davit_scope world, davit_count_visito
 /* How many entries the world's ledger holds. */
 DAVIT_EXPORT uint64_t davit_inspect_ledger_count(davit_scope world);
 
-struct davit_ledger_line {
-    uint32_t depth;                    /* 0 for what the outermost scope holds itself */
-    const char *kind, *label, *holder; /* `label` may be "" */
-    davit_actor actor;                 /* that it is about, if any */
-    uint64_t weight;                   /* what it adds to the count */
-};
-
-/* Visits a world's ledger in tree order. */
-DAVIT_EXPORT void davit_inspect_ledger(davit_scope world,
-                                       void (*visit)(void *user, const struct davit_ledger_line *),
-                                       void *user);
-
 /* One thing on an actor, and one of those who put it there. */
 struct davit_reason {
     const char *kind; /* component, handler, fact, tag, override and so on */
@@ -42,25 +30,13 @@ struct davit_reason {
 typedef void (*davit_reason_visitor)(void *user, const struct davit_reason *reason);
 DAVIT_EXPORT davit_status davit_inspect_explain(davit_scope world, davit_actor actor,
                                                 davit_reason_visitor visit, void *user);
-/* The name of its class, bare unless that is ambiguous; NULL for a stale handle. */
-DAVIT_EXPORT const char *davit_inspect_class(davit_scope world, davit_actor actor);
 
-enum davit_vocabulary {
-    DAVIT_WORDS_CLASSES,
-    DAVIT_WORDS_TYPES,
-    DAVIT_WORDS_FIELDS,   /* "Type.field" */
-    DAVIT_WORDS_FACTS,    /* that some request waits for */
-    DAVIT_WORDS_FEATURES, /* that are installed or built in */
-    DAVIT_WORDS_EXPERIENCES
-};
-
-/* Visits the words that make sense in a world now. One may be told twice. */
 typedef void (*davit_word_visitor)(void *user, const char *word);
-DAVIT_EXPORT void davit_inspect_words(davit_scope world, enum davit_vocabulary vocabulary,
-                                      davit_word_visitor visit, void *user);
-/* Visits those who keep a feature active in a world. */
-DAVIT_EXPORT void davit_inspect_holders(davit_scope world, const char *feature,
-                                        davit_word_visitor visit, void *user);
+/* These visit words to complete with. One may be told twice. */
+DAVIT_EXPORT void davit_inspect_awaited_facts(davit_scope world, davit_word_visitor visit,
+                                              void *user);
+DAVIT_EXPORT void davit_inspect_experiences(davit_scope world, davit_word_visitor visit,
+                                            void *user);
 /* Writes "; did you mean 'WORD'?" or the like. `known` ends with NULL. */
 DAVIT_EXPORT void davit_inspect_hint(const char *wanted, const char *const *known, char *hint,
                                      size_t size);
@@ -86,6 +62,7 @@ typedef struct davit_list_source {
     davit_actor (*find_actor)(void *user, const char *name); /* none if there is no such actor */
     void *(*allocate)(void *user, size_t size);              /* for the result; called once */
     void *user;
+    const char *event; /* "feature:event", if `path` is just the name of one of its fields */
 } davit_list_source;
 /* Reads a JSON array as a value of a list field. */
 DAVIT_EXPORT davit_status davit_inspect_parse_list(davit_scope world, davit_list_source source,

@@ -38,15 +38,18 @@ typedef enum davit_probe_kind {
     DAVIT_PROBE_REFERENCE, /* "the owner", "the root" or "Type.field", if that is an actor */
 
     /* From davit_probe_interests(). */
-    DAVIT_PROBE_FOLDER,  /* that the feature was found in. The flag: it has no plugin. */
-    DAVIT_PROBE_SCRIPT,  /* the path of its manifest's soak script */
-    DAVIT_PROBE_CHANGES, /* "Type.field", which its play is meant to change */
-    DAVIT_PROBE_CLASS,   /* that it defines */
-    DAVIT_PROBE_TARGET,  /* a class that one of its requests, handlers or ticks reaches */
-    DAVIT_PROBE_AWAITED, /* a fact that it waits for */
-    DAVIT_PROBE_EVENT,   /* that it listens to, on the item's actor if the flag is set */
-    DAVIT_PROBE_REQUEST, /* a request or a handler, in words. The flag: it has reached an actor. */
-    DAVIT_PROBE_CALLBACK /* a tick or a subscription, in words. The flag: it has run. */
+    DAVIT_PROBE_FOLDER,   /* that the feature was found in. The flag: it has no plugin. */
+    DAVIT_PROBE_SCRIPT,   /* the path of its manifest's soak script */
+    DAVIT_PROBE_CHANGES,  /* "Type.field", which its play is meant to change */
+    DAVIT_PROBE_CLASS,    /* that it defines */
+    DAVIT_PROBE_TARGET,   /* a class that one of its requests, handlers or ticks reaches */
+    DAVIT_PROBE_AWAITED,  /* a fact that it waits for */
+    DAVIT_PROBE_EVENT,    /* that it listens to, on the item's actor if the flag is set */
+    DAVIT_PROBE_REQUEST,  /* a request or a handler, in words. The flag: it has reached an actor. */
+    DAVIT_PROBE_CALLBACK, /* a tick or a subscription, in words. The flag: it has run. */
+
+    /* A declared event, which soak adds to its notes from davit_reflect(). */
+    DAVIT_PROBE_DECLARED
 } davit_probe_kind;
 
 /* Its texts last until the visit returns. Classes and types go by their display names. */

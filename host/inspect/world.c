@@ -53,64 +53,6 @@ uint64_t davit_inspect_ledger_count(davit_scope world) {
     return inside ? scope_count(inside->origin.home) : 0;
 }
 
-/* The host keeps an action of an experience as it does a feature, but a reader tells them apart. */
-static const char *kind_name_of(const struct entry *entry) {
-    const struct scope *scope = entry_as_scope(entry);
-    const struct module *module =
-        scope && scope == scope->origin->home ? module_of(scope->origin->holder) : NULL;
-    if (!module || module->manifest) return entry->kind->name;
-    return module->set ? "action set" : "experience";
-}
-
-void davit_inspect_ledger(davit_scope world,
-                          void (*visit)(void *user, const struct davit_ledger_line *), void *user) {
-    const struct world *inside = inspect_world(world);
-    if (!inside) return;
-    const struct scope *top = inside->origin.home;
-    uint32_t depth = 0;
-    for (const struct entry *at = &top->entry; (at = scope_next(top, at, &depth)) != NULL;) {
-        const struct entry_kind *kind = at->kind;
-        const struct scope *scope = entry_as_scope(at);
-        struct davit_ledger_line line = {
-            .depth = depth - 1,
-            .kind = kind_name_of(at),
-            .label = name_text(inside->base, entry_label(at)),
-            .holder = inspect_holder(inside->base, scope ? scope : at->scope),
-            .weight = entry_weight(at)};
-        if (scope && scope->actor.id != at->scope->actor.id) line.actor = scope->actor;
-        if (kind == &fact_kind || kind == &tag_kind)
-            line.actor = row_actor(((const struct label *)at)->row);
-        visit(user, &line);
-    }
-}
-
-const char *davit_inspect_class(davit_scope world, davit_actor actor) {
-    struct row row;
-    if (need_actor(world, actor, &row)) return NULL;
-    const struct class *class = row.page->table->class;
-    return class->receiver ? inspect_display(row_world(row), &class->definition) : NULL;
-}
-
-void davit_inspect_holders(davit_scope world, const char *feature, davit_word_visitor visit,
-                           void *user) {
-    const struct world *inside = inspect_world(world);
-    if (!inside) return;
-    const struct base *base = inside->base;
-    uint32_t key = name_lookup(base, feature).key;
-    VEC_EACH(listed, &inside->running->contents.features) {
-        if (listed->key == key) visit(user, name_text(base, inside->running->experience->name));
-    }
-    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set) {
-        VEC_EACH(required, &instance->links.required) {
-            if ((*required)->name.key == key)
-                visit(user, name_text(base, instance->module->contributor.name));
-        }
-    }
-    LIST_EACH(const struct hold, hold, &inside->active_set->holds, entry.in_subject) {
-        if (hold->keeper.feature.key == key) visit(user, inspect_holder(base, hold->entry.scope));
-    }
-}
-
 void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user) {
     const struct world *inside = inspect_world(world);
     if (!inside) return;

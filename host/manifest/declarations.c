@@ -1,9 +1,10 @@
-/* The component types and classes that a manifest declares: reading them, and defining them. */
+/* The component types, classes and events that a manifest declares: reading them, and defining them. */
 #include "base/map.h"
 #include "base/names.h"
 #include "base/order.h"
 #include "manifest/manifest.h"
 #include "schema/class.h"
+#include "schema/event_type.h"
 #include "json/components.h"
 
 struct declared_class {
@@ -254,6 +255,60 @@ davit_status manifest_define_classes(struct report *report, const struct manifes
     for (uint32_t i = 0; i < manifest->declared.class_count && !reader_is_spent(&reader); i++) {
         define_class(&lookup, manifest->declared.classes[i], scope);
         arena_free(reader.base, &arena);
+    }
+    return reader_finish(&reader);
+}
+
+struct declared_event {
+    const struct node *node;
+    davit_event_desc desc;
+};
+
+static const davit_field_desc *read_payload(struct reader *reader, const struct node *node,
+                                            struct arena *arena) {
+    if (!read_object(reader, node, NULL)) return NULL;
+    davit_field_desc *fields = reader_alloc(reader, arena, node->count + 1, sizeof *fields);
+    davit_field_desc *next = fields;
+    for (uint32_t i = 0; fields && i < node->count && !reader_is_spent(reader); i++) {
+        davit_field_desc field = {.size = sizeof field};
+        field.name = read_key_name(reader, &node->items[i], NOT_IN_EVENT_FIELD);
+        if (read_member(reader, &node->items[i], arena, DAVIT_NAMES("type", "of", "default"),
+                        &field) &&
+            field.name)
+            *next++ = field;
+    }
+    return fields;
+}
+
+static void declare_event(struct reader *reader, const struct node *node, struct arena *arena,
+                          struct declared_event *event) {
+    *event = (struct declared_event){.node = node, .desc.size = sizeof event->desc};
+    event->desc.name = read_key_name(reader, node, NOT_IN_EVENT_NAME);
+    if (node->type == NODE_NULL || !read_object(reader, node, DAVIT_NAMES("fields", "from")))
+        return;
+    int from = read_choice(reader, node_get(node, "from"), "role", DAVIT_NAMES("server", "client"));
+    if (from >= 0) event->desc.from = from ? DAVIT_CLIENT : DAVIT_SERVER;
+    event->desc.fields = read_payload(reader, node_get(node, "fields"), arena);
+}
+
+void declare_events(struct reader *reader, const struct node *events, struct manifest *manifest) {
+    struct arena *arena = &manifest->document->arena;
+    struct declarations *declared = &manifest->declared;
+    if (!read_object(reader, events, NULL)) return;
+    declared->events = reader_alloc(reader, arena, events->count, sizeof *declared->events);
+    for (uint32_t i = 0; declared->events && i < events->count && !reader_is_spent(reader); i++)
+        declare_event(reader, &events->items[i], arena, &declared->events[declared->event_count++]);
+}
+
+davit_status manifest_define_events(struct report *report, const struct manifest *manifest,
+                                    struct registry *registry, struct scope *scope) {
+    struct reader reader;
+    reader_init(&reader, report, manifest->document);
+    for (uint32_t i = 0; i < manifest->declared.event_count && !reader_is_spent(&reader); i++) {
+        const struct declared_event *event = &manifest->declared.events[i];
+        if (event->desc.name)
+            reader_check_key(&reader, event->node,
+                             event_type_define(registry, scope, &event->desc));
     }
     return reader_finish(&reader);
 }

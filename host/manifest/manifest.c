@@ -74,6 +74,20 @@ static void read_soak(struct reader *reader, const struct node *soak, struct man
             read_text(reader, node_list_at(list, i), "");
 }
 
+static void read_credits(struct reader *reader, const struct node *root,
+                         struct manifest *manifest) {
+    const struct node *list = node_get(root, "authors");
+    uint32_t count = node_list_count(list);
+    if (count)
+        manifest->authors =
+            reader_alloc(reader, &manifest->document->arena, count, sizeof *manifest->authors);
+    for (uint32_t i = 0; manifest->authors && i < count; i++)
+        manifest->authors[manifest->author_count++] = read_text(reader, node_list_at(list, i), "");
+    manifest->license = read_text(reader, node_get(root, "license"), NULL);
+    manifest->homepage = read_text(reader, node_get(root, "homepage"), NULL);
+    if (read_object(reader, node_get(root, "meta"), NULL)) manifest->meta = node_get(root, "meta");
+}
+
 static void read_keys(struct reader *reader, struct manifest *manifest) {
     const struct node *root = &manifest->document->root;
     const char *outer_feature = reader->report->feature;
@@ -81,10 +95,12 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
     read_object(reader, root,
                 DAVIT_NAMES("name", "version", "description", "library", "roles", "keep_mapped",
                             "requires", "components", "classes", "actions", "soak", "renames",
-                            "saveable", "keep_actors"));
+                            "saveable", "keep_actors", "events", "authors", "license", "homepage",
+                            "meta"));
     const char *version = read_version(reader, node_get(root, "version"), version_check);
     manifest->version = version ? version : "0.0.0";
     manifest->description = read_text(reader, node_get(root, "description"), "");
+    read_credits(reader, root, manifest);
     read_location(reader, manifest);
     read_library(reader, node_get(root, "library"), manifest);
     manifest->roles = read_roles(reader, node_get(root, "roles"));
@@ -94,6 +110,7 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
     read_requirements(reader, node_get(root, "requires"), manifest);
     declare_types(reader, node_get(root, "components"), manifest);
     declare_classes(reader, node_get(root, "classes"), manifest);
+    declare_events(reader, node_get(root, "events"), manifest);
     declare_renames(reader, node_get(root, "renames"), manifest);
     read_actions(reader, node_get(root, "actions"), manifest);
     read_soak(reader, node_get(root, "soak"), manifest);

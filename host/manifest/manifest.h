@@ -16,7 +16,8 @@ struct declared_type {
 struct declarations {
     struct declared_type *types;
     struct declared_class **classes; /* each after its parent; otherwise as listed */
-    uint32_t type_count, class_count;
+    struct declared_event *events;
+    uint32_t type_count, class_count, event_count;
 };
 
 struct manifest {
@@ -33,6 +34,12 @@ struct manifest {
     uint32_t required_count;
     struct action_source *actions; /* as listed */
     uint32_t action_count;
+
+    /* For people and launchers. Each is NULL if it is absent. */
+    const char **authors;
+    uint32_t author_count;
+    const char *license, *homepage;
+    const struct node *meta;
 
     /* "soak": {"script": PATH, "changes": ["Type.field"]} */
     const char *soak_script;
@@ -56,14 +63,17 @@ davit_status manifest_salvage(struct report *report, const char *folder,
 /* NULL is fine. */
 void manifest_release(struct base *base, struct manifest *manifest);
 
-/* declarations.c. These read the two keys, as part of the above. */
+/* declarations.c. These read the three keys, as part of the above. */
 void declare_types(struct reader *reader, const struct node *components, struct manifest *manifest);
 void declare_classes(struct reader *reader, const struct node *classes, struct manifest *manifest);
-/* Define its "components" and its "classes" in a feature's registration scope. */
+void declare_events(struct reader *reader, const struct node *events, struct manifest *manifest);
+/* Define its "components", "classes" and "events" in a feature's registration scope. */
 davit_status manifest_define_types(struct report *report, const struct manifest *manifest,
                                    struct registry *registry, struct scope *scope);
 davit_status manifest_define_classes(struct report *report, const struct manifest *manifest,
                                      struct registry *registry, struct scope *scope);
+davit_status manifest_define_events(struct report *report, const struct manifest *manifest,
+                                    struct registry *registry, struct scope *scope);
 
 /* renames.c. The first reads the key. The second reports each rename that can have no effect, once
  * the features in `loaded`, a map by name, have registered; `contributor` is the manifest's. */

@@ -4,14 +4,15 @@
 
 #include <string.h>
 
-static const char *const kind_words[SYMBOL_KINDS] = {"class", "component type", "action type"};
+static const char *const kind_words[SYMBOL_KINDS] = {"class", "component type", "action type",
+                                                     "declared event"};
 
 static uint64_t key_of(enum symbol_kind kind, davit_name name) {
     return (uint64_t)(kind + 1) << 32 | name.key;
 }
 
-static struct symbol *first_named(const struct registry *registry, enum symbol_kind kind,
-                                  davit_name name) {
+struct symbol *registry_first_named(const struct registry *registry, enum symbol_kind kind,
+                                    davit_name name) {
     return map_get(&registry->by_name, key_of(kind, name));
 }
 
@@ -29,14 +30,14 @@ static struct definition *named_by(const struct symbol *symbol, enum reload_phas
 
 struct definition *registry_lookup(const struct registry *registry, enum symbol_kind kind,
                                    davit_name qualified, enum reload_phase reload_phase) {
-    const struct symbol *symbol = first_named(registry, kind, qualified);
+    const struct symbol *symbol = registry_first_named(registry, kind, qualified);
     return symbol && symbol->qualified.key == qualified.key ? named_by(symbol, reload_phase) : NULL;
 }
 
 static davit_status symbol_make(struct registry *registry, enum symbol_kind kind,
                                 const struct definition *definition, struct symbol **result) {
     struct base *base = registry->ledger->base;
-    *result = first_named(registry, kind, definition->qualified);
+    *result = registry_first_named(registry, kind, definition->qualified);
     if (*result) return DAVIT_OK;
 
     TRY(VEC_RESERVE(base, &registry->symbols, registry->symbols.count + 1));
@@ -47,7 +48,7 @@ static davit_status symbol_make(struct registry *registry, enum symbol_kind kind
                               .name = definition->name,
                               .qualified = definition->qualified,
                               .feature = definition->contributor->name,
-                              .namesake = first_named(registry, kind, definition->name)};
+                              .namesake = registry_first_named(registry, kind, definition->name)};
     if (map_put(base, &registry->by_name, key_of(kind, symbol->qualified), symbol) ||
         map_put(base, &registry->by_name, key_of(kind, symbol->name), symbol)) {
         map_remove(&registry->by_name, key_of(kind, symbol->qualified));
@@ -80,7 +81,7 @@ static struct symbol *renamed_symbol(const struct registry *registry, const stru
 /* Puts `next` in the place that a symbol has among its namesakes. */
 static void replace_namesake(struct registry *registry, const struct symbol *symbol,
                              struct symbol *next) {
-    struct symbol *at = first_named(registry, symbol->kind, symbol->name);
+    struct symbol *at = registry_first_named(registry, symbol->kind, symbol->name);
     if (at != symbol) {
         while (at->namesake != symbol) at = at->namesake;
         at->namesake = next;
@@ -93,7 +94,7 @@ static void replace_namesake(struct registry *registry, const struct symbol *sym
 
 /* The symbol that had the new name is never found again, and has no definition. */
 static void symbol_rename(struct registry *registry, struct symbol *symbol, davit_name qualified) {
-    struct symbol *borrower = first_named(registry, symbol->kind, qualified);
+    struct symbol *borrower = registry_first_named(registry, symbol->kind, qualified);
     replace_namesake(registry, symbol, symbol->namesake);
     map_remove(&registry->by_name, key_of(symbol->kind, symbol->qualified));
     replace_namesake(registry, borrower, symbol);
@@ -122,7 +123,7 @@ static void undefine(struct ledger *ledger, struct entry *entry) {
     struct symbol *symbol = definition->symbol;
     const struct definition *twin = definition_twin(definition);
     if (!has_own_name(definition, symbol))
-        first_named(registry, symbol->kind, definition->qualified)->borrowed = NULL;
+        registry_first_named(registry, symbol->kind, definition->qualified)->borrowed = NULL;
     else if (twin && !has_own_name(twin, symbol))
         symbol_rename(registry, symbol, twin->qualified);
     symbol->versions[definition->version] = NULL;
@@ -139,6 +140,7 @@ static const struct entry_kind defining_kinds[SYMBOL_KINDS] = {
     {.name = "class", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
     {.name = "type", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
     {.name = "action type", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
+    {.name = "event", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
 };
 
 static davit_status refuse_second(struct base *base, const struct definition *first,
@@ -159,9 +161,9 @@ static davit_status define(struct registry *registry, const struct origin *origi
         return fail(base, DAVIT_WRONG_STAGE,
                     "a %s is defined in on_register, or with the host's scope", kind_words[kind]);
     TRY(name_intern(base, name, &definition->name));
-    if (strpbrk(name, ":."))
-        return fail(base, DAVIT_INVALID, "the %s name '%s' has a ':' or a '.'", kind_words[kind],
-                    name);
+    if (strpbrk(name, kind == SYMBOL_EVENT ? ":" : ":."))
+        return fail(base, DAVIT_INVALID, "the %s name '%s' has a ':'%s", kind_words[kind], name,
+                    kind == SYMBOL_EVENT ? "" : " or a '.'");
     definition->contributor = origin->code;
     TRY(name_qualify(base, origin->code->name, definition->name, &definition->qualified));
     struct symbol *named;
@@ -222,13 +224,14 @@ static struct candidates gather(const struct registry *registry, const struct vi
     struct base *base = registry->ledger->base;
     struct candidates found = {0};
     bool qualified = strchr(name, ':');
-    struct symbol *symbol = first_named(registry, kind, name_lookup(base, name));
+    struct symbol *symbol = registry_first_named(registry, kind, name_lookup(base, name));
 
     /* Its own is looked up directly, as there may be thousands of namesakes. */
     if (symbol && symbol->namesake && !qualified) {
         char own_name[2 * NAME_LIMIT + 2];
         (void)snprintf(own_name, sizeof own_name, "%s:%s", name_text(base, from->name), name);
-        const struct symbol *own = first_named(registry, kind, name_lookup(base, own_name));
+        const struct symbol *own =
+            registry_first_named(registry, kind, name_lookup(base, own_name));
         struct definition *definition = own ? viewed(own, viewer) : NULL;
         if (definition && definition->contributor == from)
             return (struct candidates){.first = definition};
@@ -297,7 +300,8 @@ davit_status registry_find(struct registry *registry, const struct viewer *viewe
 
 const char *registry_display(struct registry *registry, const struct viewer *viewer,
                              const struct definition *definition) {
-    const struct symbol *rival = first_named(registry, definition->symbol->kind, definition->name);
+    const struct symbol *rival =
+        registry_first_named(registry, definition->symbol->kind, definition->name);
     for (; rival; rival = rival->namesake) {
         const struct definition *other =
             has_own_name(definition, rival) ? NULL : viewed(rival, viewer);

@@ -1,4 +1,4 @@
-/* The names of classes, component types and action types, and what each stands for now.
+/* The names of classes, component types, action types and events, and what each stands for now.
  *
  * A symbol is a qualified name, and lasts with the host; handles are symbol numbers. It has one
  * definition while its feature is loaded, and two during a reload.
@@ -11,9 +11,9 @@
 
 #include "schema/rename.h"
 
-enum symbol_kind { SYMBOL_CLASS, SYMBOL_TYPE, SYMBOL_ACTION, SYMBOL_KINDS };
+enum symbol_kind { SYMBOL_CLASS, SYMBOL_TYPE, SYMBOL_ACTION, SYMBOL_EVENT, SYMBOL_KINDS };
 
-/* The first member of a class, a type or an action type. */
+/* The first member of a class, a type, an action type or a declared event. */
 struct definition {
     struct symbol *symbol;
     struct contributor *contributor;
@@ -79,6 +79,10 @@ davit_status registry_find(struct registry *registry, const struct viewer *viewe
 /* What a qualified name stands for in a reload phase, whoever can see it; or NULL. */
 struct definition *registry_lookup(const struct registry *registry, enum symbol_kind kind,
                                    davit_name qualified, enum reload_phase reload_phase);
+
+/* The symbol of a qualified name, or the first of the namesakes of a bare one; or NULL. */
+struct symbol *registry_first_named(const struct registry *registry, enum symbol_kind kind,
+                                    davit_name name);
 
 static inline struct symbol *registry_symbol(const struct registry *registry, enum symbol_kind kind,
                                              uint64_t id) {

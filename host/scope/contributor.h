@@ -30,7 +30,7 @@ struct contributor {
     const struct renames *renames;  /* opaque to this layer */
     void *host_state;
     struct links links;
-    struct link definitions;      /* its classes, types and action types, oldest first */
+    struct link definitions;      /* its classes, types, events and so on, oldest first */
     VEC(struct origin *) origins; /* its own, by world index; NULL where it is not */
     uint32_t first_world;         /* the index that `origins` starts at */
 };

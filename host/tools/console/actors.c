@@ -1,5 +1,4 @@
 /* The commands about actors that exist: facts, tags, owners, roots, and finding them. */
-#include "inspect/inspect.h"
 #include "tools/console/command.h"
 
 #include <stdlib.h>
@@ -50,9 +49,28 @@ davit_status order_untag(struct order *order) {
     return remove_label(order, "tag", davit_tag_remove);
 }
 
+static davit_status take_name(const davit_value *record, void *name) {
+    *(const char **)name = davit_values_text(record, "name", NULL);
+    return DAVIT_OK;
+}
+
+davit_status class_name_of(davit_scope world, davit_actor actor, const char **name) {
+    *name = NULL;
+    return davit_reflect(world, (davit_reflect_desc){.topic = DAVIT_REFLECT_CLASSES,
+                                                     .actor = actor,
+                                                     .visit = take_name,
+                                                     .user = (void *)name});
+}
+
+/* The host's own actors are of no class that extends Actor. */
+static bool is_ordinary(davit_scope world, davit_actor actor) {
+    davit_class any;
+    return !davit_class_find(world, "host:Actor", &any) && davit_actor_is_a(world, actor, any);
+}
+
 void context_describe(struct order *order, davit_actor actor, cJSON *json) {
     davit_actor owner = davit_owner_get(order->world, actor);
-    bool is_owned = owner.id && davit_inspect_class(order->world, owner);
+    bool is_owned = owner.id && is_ordinary(order->world, owner);
     const char *root = console_name(order->console, davit_root_get(order->world, actor));
     const char *owner_name = is_owned ? console_name(order->console, owner) : "world";
     json_add_text(json, "root", root);
@@ -100,7 +118,7 @@ static davit_status read_filter(struct order *order, char *key, davit_query_desc
     return DAVIT_OK;
 }
 
-static void list_actors(struct order *order, const davit_actor *actors, size_t count) {
+static davit_status list_actors(struct order *order, const davit_actor *actors, size_t count) {
     /* First, so that made-up names count up in the order of the list. */
     for (size_t i = 0; i < count && !shortage_has_come(); i++)
         console_name(order->console, actors[i]);
@@ -108,12 +126,14 @@ static void list_actors(struct order *order, const davit_actor *actors, size_t c
     for (size_t i = 0; i < count && !shortage_has_come(); i++) {
         cJSON *item = json_add(list, NULL, cJSON_CreateObject());
         const char *name = console_name(order->console, actors[i]);
-        const char *class_name = davit_inspect_class(order->world, actors[i]);
+        const char *class_name;
+        DAVIT_TRY(class_name_of(order->world, actors[i], &class_name));
         json_add_text(item, "name", name);
         json_add_text(item, "class", class_name);
         fprintf(order->text, "%-16s %-16s ", name, class_name ? class_name : "");
         context_describe(order, actors[i], item);
     }
+    return DAVIT_OK;
 }
 
 davit_status order_actors(struct order *order) {
@@ -129,7 +149,7 @@ davit_status order_actors(struct order *order) {
     if (!actors) return DAVIT_NO_MEMORY;
     davit_status status = davit_actor_query(order->world, query, actors, listed, &count);
     json_add_count(order->json, "count", count);
-    if (status == DAVIT_OK) list_actors(order, actors, listed);
+    if (status == DAVIT_OK) status = list_actors(order, actors, listed);
     if (listed < count) fprintf(order->text, "and %zu more\n", count - listed);
     if (!count) fputs("no actors\n", order->text);
     free(actors);

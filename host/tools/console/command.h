@@ -103,7 +103,6 @@ void nicknames_free(struct console_world *in);
 /* values.c */
 davit_status order_get(struct order *order);
 davit_status order_set(struct order *order);
-davit_status order_emit(struct order *order);
 davit_status order_setting(struct order *order);
 /* NULL in a shortage. An actor goes by its name, and a record is an object. */
 cJSON *value_json(struct console *console, const davit_value *value);
@@ -112,6 +111,30 @@ void lists_free(struct console *console);
 /* Reads a word as a value of the field "Type.field". It is good until the line ends. */
 davit_status value_for_field(struct console *console, const char *path, const char *word,
                              davit_field *field, davit_value *value);
+
+/* The same, given its kind. With an `event`, as "feature:event", `path` is a field of that. */
+davit_status value_of_kind(struct console *console, davit_kind kind, const char *event,
+                           const char *path, const char *word, davit_value *value);
+/* The host knows no names of actors, so this puts the line's first word before its error. */
+davit_status name_actor(struct order *order, davit_status status);
+
+/* emit.c */
+davit_status order_emit(struct order *order);
+/* Sends the event that the first word names, with the FIELD=VALUE words up to a NULL. */
+davit_status event_send(struct console *console, davit_actor actor, char *const *words);
+bool event_field_is_list(struct console *console, const char *event, const char *field);
+/* Adds the names of the fields that are declared for an event. */
+void event_fields_list(struct console *console, const char *event, struct words *names);
+
+/* reflection.c */
+davit_status order_show(struct order *order);
+davit_status order_types(struct order *order);
+davit_status order_why(struct order *order);
+
+/* expect.c */
+davit_status order_expect(struct order *order);
+/* Ends with NULL. */
+extern const char *const expect_operators[];
 
 /* spawn.c */
 davit_status order_spawn(struct order *order);
@@ -126,6 +149,9 @@ davit_status order_context(struct order *order);
 davit_status order_reroot(struct order *order);
 davit_status order_own(struct order *order);
 davit_status order_actors(struct order *order);
+/* Its class, bare unless that is ambiguous and good for the life of the host; or NULL for one of
+ * the host's own actors. */
+davit_status class_name_of(davit_scope world, davit_actor actor, const char **name);
 /* Adds its root and its owner to `json`, and as the end of a line to the text. */
 void context_describe(struct order *order, davit_actor actor, cJSON *json);
 

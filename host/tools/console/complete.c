@@ -2,6 +2,7 @@
 #include "inspect/inspect.h"
 #include "tools/census.h"
 #include "tools/console/command.h"
+#include "tools/records.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -24,24 +25,55 @@ static void list_files(const char *typed, struct words *words) {
 struct completion {
     struct console *console;
     const struct command *command;
+    const struct words *before; /* the words of the line so far */
     struct words *candidates;
 };
 
+static davit_status collect_paths(const davit_value *type, void *words) {
+    DAVIT_VALUE_EACH(field, davit_values_list(type, "fields")) {
+        char *path =
+            text_format("%s.%s", record_text(type, "name"), record_text(field->as.items, "name"));
+        words_add(words, path);
+        free(path);
+    }
+    return DAVIT_OK;
+}
+
+static void list_reflected(const struct completion *completion, const char *placeholder,
+                           struct words *words) {
+    static const struct {
+        const char *placeholder;
+        davit_topic topic;
+    } topics[] = {{"CLASS", DAVIT_REFLECT_CLASSES},
+                  {"TYPE", DAVIT_REFLECT_TYPES},
+                  {"TYPE.FIELD", DAVIT_REFLECT_TYPES},
+                  {"EVENT", DAVIT_REFLECT_EVENTS},
+                  {"FEATURE", DAVIT_REFLECT_FEATURES}};
+    for (size_t i = 0; i < COUNT_OF(topics); i++) {
+        if (strcmp(placeholder, topics[i].placeholder)) continue;
+        davit_reflect_desc desc = {.topic = topics[i].topic,
+                                   .visit = strchr(placeholder, '.') ? collect_paths
+                                                                     : record_collect_name,
+                                   .user = words};
+        if (desc.topic == DAVIT_REFLECT_FEATURES && completion->command != command_find("activate"))
+            desc.topic = DAVIT_REFLECT_ACTIVE_FEATURES;
+        davit_reflect(completion->console->world, desc);
+    }
+}
+
 static void list_meanings(const struct completion *completion, const char *placeholder,
                           const char *typed, struct words *words) {
-    static const char *const vocabularies[] = {
-        [DAVIT_WORDS_CLASSES] = "CLASS",     [DAVIT_WORDS_TYPES] = "TYPE",
-        [DAVIT_WORDS_FIELDS] = "TYPE.FIELD", [DAVIT_WORDS_FACTS] = "FACT",
-        [DAVIT_WORDS_FEATURES] = "FEATURE",  [DAVIT_WORDS_EXPERIENCES] = "EXPERIENCE"};
     struct console *console = completion->console;
-    if (!strcmp(placeholder, "FEATURE") && completion->command != command_find("activate")) {
-        census_features(console->world, words);
-        return;
-    }
-    for (size_t i = 0; i < COUNT_OF(vocabularies); i++) {
-        if (!strcmp(placeholder, vocabularies[i]))
-            davit_inspect_words(console->world, (enum davit_vocabulary)i, words_collect, words);
-    }
+    list_reflected(completion, placeholder, words);
+    if (!strcmp(placeholder, "FACT"))
+        davit_inspect_awaited_facts(console->world, words_collect, words);
+    if (!strcmp(placeholder, "EXPERIENCE"))
+        davit_inspect_experiences(console->world, words_collect, words);
+    /* Only `emit` has a FIELD by itself, after its actor and its event. */
+    if (!strcmp(placeholder, "FIELD"))
+        event_fields_list(console, completion->before->items[2], words);
+    for (size_t i = 0; !strcmp(placeholder, "OP") && expect_operators[i]; i++)
+        words_add(words, expect_operators[i]);
     if (!strcmp(placeholder, "ACTOR") || !strcmp(placeholder, "ROOT") ||
         !strcmp(placeholder, "OWNER"))
         nicknames_list(console, words);
@@ -94,7 +126,7 @@ size_t console_complete(struct console *console, const char *line, struct words 
     while (start && line[start - 1] != ' ' && line[start - 1] != '\t') start--;
     char *before = must_have(strndup(line, start));
     struct words words = {0};
-    struct completion completion = {.console = console, .candidates = candidates};
+    struct completion completion = {.console = console, .before = &words, .candidates = candidates};
 
     if (!line_split(before, &words) && davit_scope_is_open(console_world(console))) {
         completion.command = words.count ? command_find(words.items[0]) : NULL;

@@ -42,6 +42,9 @@ davit_status console_scope(struct console *console, davit_scope *scope);
 /* The living actor that a word names in that world. */
 davit_status console_actor(struct console *console, const char *word, davit_actor *actor);
 
+/* As `emit` does, to an actor that need have no name. `event` is "EVENT [FIELD=VALUE]...". */
+davit_status console_emit(struct console *console, davit_actor actor, const char *event);
+
 /* What the console calls an actor. One that has no name is given one, such as "Crate@1". */
 const char *console_name(struct console *console, davit_actor actor);
 

@@ -1,7 +1,7 @@
 /* The ledger command: who holds what, as a tree. */
-#include "inspect/inspect.h"
 #include "tools/census.h"
 #include "tools/console/command.h"
+#include "tools/records.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,7 +12,7 @@ enum { ALIKE_SHOWN = 5, INDENT_LIMIT = 32 };
 
 struct row {
     uint32_t depth;
-    char *kind, *label, *holder;
+    const char *kind, *label, *holder;
     davit_actor actor;
     uint64_t weight; /* with all that is below it */
     size_t end;      /* the row after the last of those */
@@ -26,19 +26,21 @@ struct tree {
     cJSON *list;
 };
 
-static void add_row(void *user, const struct davit_ledger_line *line) {
+static davit_status add_row(const davit_value *record, void *user) {
     struct tree *tree = user;
-    bool is_wanted = !tree->holder || davit_text_equal(line->holder, tree->holder);
-    struct row *row = shortage_has_come() ? NULL : ARRAY_TRY_ADD(tree->rows, tree->count);
-    if (!row) return;
+    const char *holder = record_text(record, "holder");
+    bool is_wanted = !tree->holder || davit_text_equal(holder, tree->holder);
+    struct row *row = ARRAY_TRY_ADD(tree->rows, tree->count);
+    if (!row) return DAVIT_NO_MEMORY;
     *row = (struct row){
-        .depth = line->depth,
-        .kind = text_copy(line->kind),
-        .label = text_copy(line->label),
-        .holder = text_copy(line->holder),
-        .actor = line->actor,
-        .weight = is_wanted ? line->weight : 0,
+        .depth = (uint32_t)davit_values_number(record, "depth", 0),
+        .kind = record_text(record, "kind"),
+        .label = record_text(record, "label"),
+        .holder = holder,
+        .actor = davit_values_actor(record, "actor"),
+        .weight = is_wanted ? (uint64_t)davit_values_number(record, "count", 0) : 0,
     };
+    return DAVIT_OK;
 }
 
 /* Backwards, so that each row's children are complete before it. */
@@ -147,17 +149,11 @@ davit_status order_ledger(struct order *order) {
     davit_world_info world;
     DAVIT_TRY(davit_world_describe(order->world, &world));
     struct tree tree = {.order = order, .holder = order->words[0]};
-    davit_inspect_ledger(order->world, add_row, &tree);
-    davit_status status = shortage_has_come() ? DAVIT_NO_MEMORY
-                          : tree.holder       ? check_holder(&tree)
-                                              : DAVIT_OK;
+    davit_status status = davit_reflect(
+        order->world,
+        (davit_reflect_desc){.topic = DAVIT_REFLECT_LEDGER, .visit = add_row, .user = &tree});
+    if (status == DAVIT_OK && tree.holder) status = check_holder(&tree);
     if (status == DAVIT_OK) show_tree(&tree, world.name);
-
-    for (size_t i = 0; i < tree.count; i++) {
-        free(tree.rows[i].kind);
-        free(tree.rows[i].label);
-        free(tree.rows[i].holder);
-    }
     free(tree.rows);
     return status;
 }

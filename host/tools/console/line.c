@@ -44,8 +44,8 @@ static size_t json_length(const char *json, bool one_word) {
 }
 
 /* A value for a list field is JSON, which keeps its quotes. It is the rest of the line after
- * "COMMAND ACTOR TYPE.FIELD", or follows "TYPE.FIELD=". Gives the word's length, or 0 for others.
- */
+ * "COMMAND ACTOR TYPE.FIELD", or follows "TYPE.FIELD=" or an event's "FIELD=". Gives the word's
+ * length, or 0 for others. */
 static size_t list_word_length(struct console *console, const struct words *words, const char *at,
                                char *scratch) {
     if (*at == '[' || *at == '{')
@@ -55,7 +55,10 @@ static size_t list_word_length(struct console *console, const struct words *word
     if (at[key] != '=' || at[key + 1] != '[') return 0;
     memcpy(scratch, at, key);
     scratch[key] = '\0';
-    return field_is_list(console, scratch) ? key + json_length(at + key, true) : 0;
+    bool is_list = words->count > 2 && davit_text_equal(words->items[0], "emit")
+                       ? event_field_is_list(console, words->items[2], scratch)
+                       : field_is_list(console, scratch);
+    return is_list ? key + json_length(at + key, true) : 0;
 }
 
 /* Without a console, no field is a list. */
@@ -203,5 +206,22 @@ davit_status console_execute(struct console *console, const char *line) {
         session_log_failure(console->session, console->error);
     if (out) fflush(out);
     shortage_end();
+    return status;
+}
+
+davit_status console_emit(struct console *console, davit_actor actor, const char *event) {
+    struct words words = {0};
+    char *line = text_format("emit world %s", event);
+    const char *fault = split(console, line, &words);
+    *console->error = '\0';
+    davit_status status =
+        fault || words.count < 3
+            ? console_fail(console, DAVIT_SYNTAX, "%s", fault ? fault : "it takes an event")
+            : event_send(console, actor, words.items + 2);
+    if (status != DAVIT_OK && !*console->error)
+        console_set_error(console, "%s", davit_error(console->world));
+    free(line);
+    words_free(&words);
+    lists_free(console);
     return status;
 }

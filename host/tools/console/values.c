@@ -1,4 +1,4 @@
-/* The commands that carry values: get, set, emit and setting. */
+/* The commands that carry values: get, set and setting. */
 #include "inspect/inspect.h"
 #include "tools/console/command.h"
 
@@ -49,8 +49,7 @@ static void reply_value(struct order *order, davit_value value, bool is_shown) {
     fputc('\n', order->text);
 }
 
-/* The host knows no names of actors, so its message is given the one that was typed. */
-static davit_status name_actor(struct order *order, davit_status status) {
+davit_status name_actor(struct order *order, davit_status status) {
     if (status == DAVIT_OK) return DAVIT_OK;
     return console_fail(order->console, status, "%s: %s", order->words[0],
                         davit_error(order->world));
@@ -97,13 +96,12 @@ bool field_is_list(struct console *console, const char *path) {
            kind == DAVIT_KIND_LIST;
 }
 
-davit_status value_for_field(struct console *console, const char *path, const char *word,
-                             davit_field *field, davit_value *value) {
-    davit_kind kind;
-    DAVIT_TRY(davit_inspect_field(console->world, path, field, &kind));
+davit_status value_of_kind(struct console *console, davit_kind kind, const char *event,
+                           const char *path, const char *word, davit_value *value) {
     if (kind == DAVIT_KIND_LIST)
         return davit_inspect_parse_list(
-            console->world, (davit_list_source){path, word, find_named, keep_list, console}, value);
+            console->world, (davit_list_source){path, word, find_named, keep_list, console, event},
+            value);
     if (kind == DAVIT_KIND_ACTOR && !davit_text_equal(word, "none")) {
         *value = davit_value_actor(NULL, DAVIT_NO_ACTOR);
         return console_actor(console, word, &value->as.actor);
@@ -111,6 +109,13 @@ davit_status value_for_field(struct console *console, const char *path, const ch
     davit_status status = davit_inspect_parse(console->world, word, kind, value);
     if (status == DAVIT_OK) return DAVIT_OK;
     return console_fail(console, status, "%s: %s", path, davit_error(console->world));
+}
+
+davit_status value_for_field(struct console *console, const char *path, const char *word,
+                             davit_field *field, davit_value *value) {
+    davit_kind kind;
+    DAVIT_TRY(davit_inspect_field(console->world, path, field, &kind));
+    return value_of_kind(console, kind, NULL, path, word, value);
 }
 
 davit_status order_set(struct order *order) {
@@ -125,37 +130,6 @@ davit_status order_set(struct order *order) {
     if (davit_field_get(order->world, actor, field, &now) == DAVIT_OK) value = now;
     reply_value(order, value, false);
     return DAVIT_OK;
-}
-
-/* An event declares no fields, so the kind is guessed. A word that names an actor is that actor. */
-static davit_status read_payload(struct order *order, davit_value *payload) {
-    for (size_t i = 2; i < order->count; i++, payload++) {
-        const char *key = order->words[i], *word = word_cut(order->words[i]);
-        if (!word)
-            return console_fail(order->console, DAVIT_INVALID, "expected FIELD=VALUE, not '%.200s'",
-                                key);
-        DAVIT_TRY(davit_inspect_parse(order->world, word, DAVIT_KIND_ANY, payload));
-        davit_actor actor =
-            payload->kind == DAVIT_KIND_TEXT ? nickname_find(order->console, word) : DAVIT_NO_ACTOR;
-        if (actor.id) *payload = davit_value_actor(NULL, actor);
-        payload->key = key;
-    }
-    return DAVIT_OK;
-}
-
-davit_status order_emit(struct order *order) {
-    davit_actor actor = DAVIT_NO_ACTOR;
-    if (!davit_text_equal(order->words[0], "world"))
-        DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
-    davit_value name;
-    DAVIT_TRY(davit_inspect_parse(order->world, order->words[1], DAVIT_KIND_NAME, &name));
-
-    davit_value *payload = should_have(calloc(order->count, sizeof *payload));
-    if (!payload) return DAVIT_NO_MEMORY;
-    davit_status status = read_payload(order, payload);
-    if (status == DAVIT_OK) status = davit_event_emit(order->world, actor, name.as.name, payload);
-    free(payload);
-    return status;
 }
 
 davit_status order_setting(struct order *order) {

@@ -3,6 +3,7 @@
 #include "tools/census.h"
 #include "tools/console/command.h"
 #include "tools/profile.h"
+#include "tools/records.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,51 +15,47 @@ davit_status order_census(struct order *order) {
     return DAVIT_OK;
 }
 
-static void describe_feature(struct order *order, cJSON *list, const char *world,
-                             const davit_feature_info *info) {
+static davit_status describe_feature(const davit_value *record, void *user) {
+    struct order *order = user;
+    davit_world_info world;
+    davit_feature_info info;
+    DAVIT_TRY(davit_world_describe(order->world, &world));
+    DAVIT_TRY(davit_feature_describe(order->world, record_text(record, "name"), &info));
     const struct profile *profile = order->console->desc.profile;
-    double seconds = profile ? profile_tick_time(profile, world, info->name) : 0;
+    double seconds = profile ? profile_tick_time(profile, world.name, info.name) : 0;
     struct words holders = {0};
-    davit_inspect_holders(order->world, info->name, words_collect, &holders);
-    words_sort(&holders);
+    DAVIT_VALUE_EACH(holder, davit_values_list(record, "holders"))
+        words_add(&holders, holder->as.text);
 
-    cJSON *item = json_add(list, NULL, cJSON_CreateObject());
-    json_add_text(item, "name", info->name);
-    json_add_text(item, "version", info->version);
-    json_add_count(item, "ledger", info->entries);
+    cJSON *item =
+        json_add(cJSON_GetObjectItem(order->json, "features"), NULL, cJSON_CreateObject());
+    json_add_text(item, "name", info.name);
+    json_add_text(item, "version", info.version);
+    json_add_count(item, "ledger", info.entries);
     json_add(item, "tick_us", json_number(round(seconds * 1e9) / 1e3));
     json_add_words(item, "holders", &holders);
-    json_add_text(item, "error", info->error);
+    json_add_text(item, "error", info.error);
 
     char time[DAVIT_NUMBER_SIZE] = "-", *held_by = words_join(&holders, ", ");
     if (seconds > 0) snprintf(time, sizeof time, "%.1f", seconds * 1e6);
-    fprintf(order->text, "%-18s %-9s %6" PRIu64 " %9s  %s\n", info->name, info->version,
-            info->entries, time, held_by ? held_by : "");
-    if (info->error) fprintf(order->text, "  its latest reload failed: %s\n", info->error);
+    fprintf(order->text, "%-18s %-9s %6" PRIu64 " %9s  %s\n", info.name, info.version, info.entries,
+            time, held_by ? held_by : "");
+    if (info.error) fprintf(order->text, "  its latest reload failed: %s\n", info.error);
     free(held_by);
     words_free(&holders);
+    return DAVIT_OK;
 }
 
 davit_status order_features(struct order *order) {
-    davit_world_info world;
-    DAVIT_TRY(davit_world_describe(order->world, &world));
-    struct words names = {0};
-    census_features(order->world, &names);
-    cJSON *list = json_add(order->json, "features", cJSON_CreateArray());
-    if (names.count)
+    json_add(order->json, "features", cJSON_CreateArray());
+    if (davit_feature_list(order->world, NULL, 0))
         fprintf(order->text, "%-18s %-9s %6s %9s  %s\n", "feature", "version", "ledger", "us/frame",
                 "held by");
     else
         fputs("no features\n", order->text);
-
-    davit_status status = DAVIT_OK;
-    for (size_t i = 0; i < names.count && status == DAVIT_OK; i++) {
-        davit_feature_info info;
-        status = davit_feature_describe(order->world, names.items[i], &info);
-        if (status == DAVIT_OK) describe_feature(order, list, world.name, &info);
-    }
-    words_free(&names);
-    return status;
+    return davit_reflect(order->world, (davit_reflect_desc){.topic = DAVIT_REFLECT_ACTIVE_FEATURES,
+                                                            .visit = describe_feature,
+                                                            .user = order});
 }
 
 struct explanation {
@@ -98,7 +95,8 @@ static void print_reasons(FILE *out, const char *heading, const cJSON *list) {
 davit_status order_explain(struct order *order) {
     davit_actor actor;
     DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
-    const char *class_name = davit_inspect_class(order->world, actor);
+    const char *class_name;
+    DAVIT_TRY(class_name_of(order->world, actor, &class_name));
     json_add_text(order->json, "class", class_name);
     fprintf(order->text, "%s: %s, ", order->words[0], class_name ? class_name : "the host's own");
     context_describe(order, actor, order->json);

@@ -14,9 +14,11 @@ struct interests {
     struct words facts;       /* that it waits for */
     struct words other_facts; /* that its ground waits for */
     struct words actor_events, world_events;
-    struct words holders; /* whose unused requests and callbacks to warn of */
-    struct words script;  /* the lines that its manifest adds */
-    bool keeps_mapped;    /* it, or its ground */
+    struct words declared, payloads; /* events that have a declaration, and a sample for each */
+    struct words own_events;         /* those that it declares itself */
+    struct words holders;            /* whose unused requests and callbacks to warn of */
+    struct words script;             /* the lines that its manifest adds */
+    bool keeps_mapped;               /* it, or its ground */
     bool is_data;
 };
 

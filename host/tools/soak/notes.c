@@ -1,6 +1,8 @@
 #include "tools/soak/notes.h"
 
 #include "tools/json.h"
+#include "tools/records.h"
+#include "tools/soak/sample.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -132,9 +134,21 @@ struct notes notes_of_state(davit_scope world, const struct cast *cast) {
     return notes;
 }
 
+static davit_status take_declaration(const davit_value *event, void *notes) {
+    char *payload = sample_payload(event);
+    add_note(
+        notes, (struct note){.kind = DAVIT_PROBE_DECLARED, .count = 1},
+        (const char *[]){record_text(event, "feature"), record_text(event, "name"), "", payload});
+    free(payload);
+    return DAVIT_OK;
+}
+
 struct notes notes_of_interests(davit_scope world) {
     struct notes notes = {0};
     davit_probe_interests(world, take_item, &(struct taking){&notes, world, NULL});
+    davit_reflect(world, (davit_reflect_desc){.topic = DAVIT_REFLECT_EVENTS,
+                                              .visit = take_declaration,
+                                              .user = &notes});
     return notes;
 }
 

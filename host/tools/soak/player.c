@@ -47,12 +47,16 @@ static bool need_world(struct player *player) {
 }
 
 /* Such a command may fail in good faith: play may have destroyed its actor. */
-static void play_command(struct player *player) {
-    davit_status status = console_execute(player->tested.console, player->text);
-    if (!status) return;
+static void note_failure(struct player *player) {
     player->tally->failures++;
     if (player->conditions->loud && !player->looping)
         fprintf(stderr, "    %s\n", console_error(player->tested.console));
+}
+
+static void play_command(struct player *player) {
+    davit_status status = console_execute(player->tested.console, player->text);
+    if (!status) return;
+    note_failure(player);
     if (status == DAVIT_SYNTAX || !command_find(player->words.items[0]))
         refuse(player, console_error(player->tested.console));
 }
@@ -187,10 +191,12 @@ static void play_clear(struct player *player) {
 
 static void play_broadcast(struct player *player) {
     player->tally->played = true;
-    if (player->words.count == 2)
-        test_host_broadcast(&player->tested, player->words.items[1]);
-    else
+    const char *rest = player->text + strspn(player->text, " \t");
+    rest += strcspn(rest, " \t");
+    if (player->words.count < 2)
         refuse(player, "it takes an event");
+    else if (test_host_broadcast(&player->tested, player->words.items[1], rest))
+        note_failure(player);
 }
 
 static void play_send(struct player *player) {

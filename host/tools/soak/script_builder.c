@@ -1,5 +1,7 @@
 #include "tools/soak/script_builder.h"
 
+#include "tools/soak/sample.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,9 +129,32 @@ void build_facts(struct script_builder *builder, const char *verb) {
     }
 }
 
+void build_event(struct script_builder *builder, const char *actor, const char *event) {
+    const struct interests *interests = builder->interests;
+    script_say(&builder->script, actor ? "emit" : "broadcast", actor, event);
+    char **line = &builder->script.lines.items[builder->script.lines.count - 1];
+    for (size_t i = 0; i < interests->declared.count; i++) {
+        if (word_compare(interests->declared.items[i], event)) continue;
+        char *whole = sample_append(*line, interests->payloads.items[i],
+                                    builder->cast.count ? builder->cast.items[0] : "none");
+        free(*line);
+        *line = whole;
+    }
+}
+
 void build_events(struct script_builder *builder) {
-    say_each(builder, "broadcast", NULL, &builder->interests->actor_events);
-    say_each(builder, "emit", "world", &builder->interests->world_events);
+    const struct interests *interests = builder->interests;
+    for (size_t i = 0; i < interests->actor_events.count; i++)
+        build_event(builder, NULL, interests->actor_events.items[i]);
+    for (size_t i = 0; i < interests->world_events.count; i++)
+        build_event(builder, "world", interests->world_events.items[i]);
+    /* A handler picks its events out by name, so those that are declared go to every actor. */
+    for (size_t i = 0; i < interests->own_events.count; i++) {
+        const char *event = interests->own_events.items[i];
+        if (!words_have(&interests->world_events, event)) build_event(builder, "world", event);
+        for (size_t j = 0; j < builder->cast.count; j++)
+            build_event(builder, builder->cast.items[j], event);
+    }
 }
 
 void build_destroy(struct script_builder *builder) {

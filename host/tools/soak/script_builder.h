@@ -49,7 +49,10 @@ void build_crowd(struct script_builder *builder, enum classes classes);
 /* These concern the whole cast. Destroying empties it. */
 void build_facts(struct script_builder *builder, const char *verb);
 void build_destroy(struct script_builder *builder);
-/* Sends each event that the target listens to. */
+/* Sends an event, with values if it is declared: to an actor, to "world", or with NULL to each
+ * actor that has a subscription to it. */
+void build_event(struct script_builder *builder, const char *actor, const char *event);
+/* Sends each event that the target listens to or declares. */
 void build_events(struct script_builder *builder);
 /* The manifest's own script. */
 void build_own_script(struct script_builder *builder);

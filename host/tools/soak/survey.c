@@ -18,6 +18,9 @@ void interests_free(struct interests *interests) {
     words_free(&interests->other_facts);
     words_free(&interests->actor_events);
     words_free(&interests->world_events);
+    words_free(&interests->declared);
+    words_free(&interests->payloads);
+    words_free(&interests->own_events);
     words_free(&interests->holders);
     words_free(&interests->script);
     *interests = (struct interests){0};
@@ -102,6 +105,18 @@ static void learn_classes(struct campaign *campaign, const struct notes *notes) 
     words_free(&chosen);
 }
 
+/* Only the events that will be sent need a payload. The first declaration of one gives it. */
+static void learn_payloads(struct interests *interests, const struct notes *notes) {
+    for (const struct note *note = notes->items; note < notes->items + notes->count; note++) {
+        if (note->kind != DAVIT_PROBE_DECLARED) continue;
+        bool is_sent = words_have(&interests->own_events, note->name) ||
+                       words_have(&interests->actor_events, note->name) ||
+                       words_have(&interests->world_events, note->name);
+        if (is_sent && words_add_new(&interests->declared, note->name))
+            words_add(&interests->payloads, note->value);
+    }
+}
+
 /* Returns whether any of it was new. */
 static bool learn_words(struct campaign *campaign, const struct notes *notes) {
     struct interests *interests = &campaign->interests;
@@ -110,6 +125,8 @@ static bool learn_words(struct campaign *campaign, const struct notes *notes) {
         struct words *events = note->flag ? &interests->actor_events : &interests->world_events;
         if (note->kind == DAVIT_PROBE_EVENT && is_own(campaign, note))
             learnt |= learn_word(events, note->name, MOST_WORDS);
+        if (note->kind == DAVIT_PROBE_DECLARED && is_own(campaign, note))
+            learnt |= learn_word(&interests->own_events, note->name, MOST_WORDS);
         if (note->kind == DAVIT_PROBE_AWAITED && is_own(campaign, note))
             learnt |= learn_word(&interests->facts, note->name, MOST_WORDS);
     }
@@ -117,6 +134,7 @@ static bool learn_words(struct campaign *campaign, const struct notes *notes) {
         if (note->kind == DAVIT_PROBE_AWAITED && !words_have(&interests->facts, note->name))
             learnt |= learn_word(&interests->other_facts, note->name, MOST_WORDS);
     }
+    learn_payloads(interests, notes);
     return learnt;
 }
 

@@ -146,13 +146,17 @@ void test_host_clear(struct test_host *tested) {
     free(found.items);
 }
 
-void test_host_broadcast(struct test_host *tested, const char *event) {
+davit_status test_host_broadcast(struct test_host *tested, const char *name, const char *line) {
     davit_scope world = console_world(tested->console);
-    struct actors audience = {.kind = DAVIT_PROBE_EVENT, .name = event};
+    struct actors audience = {.kind = DAVIT_PROBE_EVENT, .name = name};
     davit_probe_interests(world, collect_actor, &audience);
-    for (size_t i = 0; i < audience.count; i++)
-        davit_event_emit(world, audience.items[i], davit_name_intern(world, event), NULL);
+    davit_status status = DAVIT_OK;
+    for (size_t i = 0; i < audience.count && !status; i++) {
+        if (davit_actor_is_alive(world, audience.items[i]))
+            status = console_emit(tested->console, audience.items[i], line);
+    }
     free(audience.items);
+    return status;
 }
 
 struct notes test_host_notes(struct test_host *tested) {

@@ -50,8 +50,9 @@ davit_status test_host_change(struct test_host *tested, const char *line);
 davit_status test_host_say(struct test_host *tested, const char *verb, const char *word);
 /* Destroys what the console has spawned in its world. */
 void test_host_clear(struct test_host *tested);
-/* Sends an event to an actor there for each subscription that one has to it. */
-void test_host_broadcast(struct test_host *tested, const char *event);
+/* Sends the event `name` to an actor there for each subscription that one has to it. `line` is as
+ * for console_emit(). It stops at the first failure. */
+davit_status test_host_broadcast(struct test_host *tested, const char *name, const char *line);
 /* The state of the console's world, sorted. */
 struct notes test_host_notes(struct test_host *tested);
 

@@ -52,11 +52,16 @@ static void step_fact(struct script_builder *builder) {
 }
 
 static void step_event(struct script_builder *builder) {
-    const char *event = pick(builder, &builder->interests->world_events);
-    if (event && random_below(builder, 2))
-        script_say(&builder->script, "emit", "world", event);
-    else
-        say_of_actor(builder, "emit", &builder->interests->actor_events);
+    const struct interests *interests = builder->interests;
+    bool is_own = interests->own_events.count && random_below(builder, 2);
+    const char *event = pick(builder, is_own ? &interests->own_events : &interests->world_events);
+    if (event && random_below(builder, 2)) {
+        build_event(builder, "world", event);
+        return;
+    }
+    const char *actor = pick(builder, &builder->cast);
+    if (!is_own) event = pick(builder, &interests->actor_events);
+    if (actor && event) build_event(builder, actor, event);
 }
 
 static void step_tick(struct script_builder *builder) {

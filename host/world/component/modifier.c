@@ -64,6 +64,13 @@ static double operand_part(const struct kind *kind, const union operand *operand
     return kind->parts > 1 ? kind->load(operand, part) : operand->number;
 }
 
+davit_value override_number(const struct override *override) {
+    const union operand *operand = &override->operand;
+    if (!operand->excess) return davit_value_f64(NULL, operand->number);
+    wide whole = (wide)operand->number + operand->excess;
+    return whole < 0 ? davit_value_i64(NULL, (int64_t)whole) : davit_value_u64(NULL, (uint64_t)whole);
+}
+
 static struct total total_for(const struct override *override) {
     const struct kind *kind = kind_for(override->field);
     double parts[KIND_PARTS_LIMIT] = {0};
@@ -72,7 +79,7 @@ static struct total total_for(const struct override *override) {
     return total_of(kind, override->op == DAVIT_OVERRIDE_MULTIPLY, parts, override->operand.excess);
 }
 
-static int compare_ranks(const struct override *a, const struct override *b) {
+int override_compare_ranks(const struct override *a, const struct override *b) {
     const struct scope *first = a->entry.scope;
     const struct scope *second = b->entry.scope;
     return rank_compare(first->origin->world->base,
@@ -83,7 +90,7 @@ static int compare_ranks(const struct override *a, const struct override *b) {
 static bool set_beats(const void *first, const void *second) {
     const struct set *a = first;
     const struct set *b = second;
-    int order = compare_ranks(a->override, b->override);
+    int order = override_compare_ranks(a->override, b->override);
     return order ? order < 0 : a->contender.node.key[0] < b->contender.node.key[0];
 }
 
@@ -223,7 +230,7 @@ static void total_few(struct few *few, const struct override **winner, struct to
     for (uint32_t i = 0; i < few->count; i++) {
         const struct override *override = few->items[i];
         if (override->op == DAVIT_OVERRIDE_SET &&
-            (!*winner || compare_ranks(override, *winner) < 0))
+            (!*winner || override_compare_ranks(override, *winner) < 0))
             *winner = override;
     }
     for (uint32_t left = few->count; left;) {

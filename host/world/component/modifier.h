@@ -36,6 +36,11 @@ struct override {
 davit_status override_operand(struct base *base, const struct field *field, davit_override_op op,
                               const davit_value *given, union operand *operand);
 
+/* The operand of an add or a multiplier on a field that is one number. */
+davit_value override_number(const struct override *override);
+/* Of two sets, as rank_compare(). */
+int override_compare_ranks(const struct override *a, const struct override *b);
+
 /* Puts the newest override of a list into effect, with its `base` set, or else discards it. The
  * list can then be searched by the address of a column or, for a setting, of a scope. */
 davit_status modifier_join(struct ledger *ledger, const struct link *list,

@@ -4,7 +4,6 @@
 #include "base/names.h"
 #include "base/values.h"
 #include "scope/journal.h"
-#include "world/actor/hierarchy.h"
 
 #include <string.h>
 
@@ -24,12 +23,8 @@ ALWAYS_INLINE bool show_field(struct component component, const struct field *fi
                               const uint64_t base[2], bool compares) {
     uint64_t value[2] = {base[0], base[1]};
     const struct link *list = overrides_of(component.row);
-    if (list && !list_is_empty(list)) {
-        /* What the server sends has its overrides in it already. */
-        struct row bearer = field->replicated ? actor_bearer(component.row) : (struct row){0};
-        if (!bearer.page || !row_has(bearer, ROW_MIRRORED))
-            modifier_apply(row_world(component.row)->ledger, list, field, value);
-    }
+    if (list && !list_is_empty(list) && !field_is_mirrored(component, field))
+        modifier_apply(row_world(component.row)->ledger, list, field, value);
     void *bytes = (char *)component.bytes + field->offset;
     uint64_t before[2] = {0, 0};
     if (compares) copy_small(before, bytes, field->width);

@@ -2,6 +2,7 @@
 #ifndef DAVIT_WORLD_COMPONENT_OVERRIDE_H
 #define DAVIT_WORLD_COMPONENT_OVERRIDE_H
 
+#include "world/actor/hierarchy.h"
 #include "world/component/component.h"
 #include "world/component/modifier.h"
 
@@ -12,6 +13,12 @@ davit_status override_field(struct scope *scope, const struct component *compone
                             davit_entry *handle);
 /* What its overrides hide or, if it has none, the field itself. */
 const void *field_base(struct component component, const struct field *field);
+
+/* What the server sends has its overrides in it already, so a client's own do not apply. */
+ALWAYS_INLINE bool field_is_mirrored(struct component component, const struct field *field) {
+    struct row bearer = field->replicated ? actor_bearer(component.row) : (struct row){0};
+    return bearer.page && row_has(bearer, ROW_MIRRORED);
+}
 
 /* The component was made afresh, or is going. */
 void overrides_rebase(struct component component);

@@ -2,7 +2,8 @@
 #ifndef DAVIT_EVENT_H
 #define DAVIT_EVENT_H
 
-#include "value.h"
+#include "field.h"
+#include "world.h"
 
 struct davit_event {
     uint32_t size;
@@ -12,6 +13,21 @@ struct davit_event {
     davit_actor actor;
     const davit_value *payload;
 };
+
+struct davit_event_desc {
+    uint32_t size;
+    davit_role from; /* DAVIT_SERVER or DAVIT_CLIENT, if only that side sends it */
+    const char *name;
+    const davit_field_desc *fields; /* as the members of a record: see DAVIT_MEMBER() */
+};
+
+/* Declares an event's fields to reflection and the tools, for as long as the feature is loaded. The
+ * calls below send any event, declared or not, and check no payload. Call it from on_register or,
+ * in a game, with davit_host_scope(). */
+static inline davit_status davit_event_define(davit_scope scope, davit_event_desc desc) {
+    desc.size = sizeof desc;
+    return scope.table->event_define(scope, &desc);
+}
 
 /* Subscribers hear in the order that they came. The subscription also ends with the actor. */
 static inline davit_status davit_event_subscribe(davit_scope scope, davit_actor actor,

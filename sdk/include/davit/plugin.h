@@ -16,6 +16,7 @@
 #include "log.h"
 #include "name.h"
 #include "override.h"
+#include "reflect.h"
 #include "request.h"
 #include "scope.h"
 #include "service.h"
@@ -28,8 +29,8 @@ typedef struct davit_plugin {
     uint32_t abi;
     davit_state_desc host_state;
     davit_state_desc world_state;
-    /* Defines types, classes and action types. The manifest's component types are defined before
-     * it, and the manifest's classes after it. The scope is in no world. */
+    /* Defines types, classes, events and action types. The manifest's component types are defined
+     * before it, and its classes and events after it. The scope is in no world. */
     davit_status (*on_register)(davit_scope feature);
     /* Gets resources ready, in the same scope. */
     davit_status (*on_load)(davit_scope feature);

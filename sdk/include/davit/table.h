@@ -23,6 +23,8 @@ typedef struct davit_transition davit_transition;
 typedef struct davit_feature_info davit_feature_info;
 typedef struct davit_experience_info davit_experience_info;
 typedef struct davit_world_info davit_world_info;
+typedef struct davit_event_desc davit_event_desc;
+typedef struct davit_reflect_desc davit_reflect_desc;
 
 typedef void (*davit_event_callback)(davit_scope scope, const davit_event *event, void *user);
 typedef void (*davit_observer)(const davit_transition *transition, void *user);
@@ -145,6 +147,8 @@ typedef struct davit_table {
     /* Since ABI 2. */
     const char *(*text_get)(davit_scope, davit_text);
     const davit_value *(*list_get)(davit_scope, davit_list, size_t *);
+    davit_status (*event_define)(davit_scope, const davit_event_desc *);
+    davit_status (*reflect)(davit_scope, const davit_reflect_desc *);
 } davit_table;
 
 #endif

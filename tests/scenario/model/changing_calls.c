@@ -83,6 +83,12 @@ CALL(action_define, UNDONE, 1) {
     return davit_action_define(game->fixture.game, action_desc(call->word));
 }
 
+CALL(event_define, UNDONE, 1) {
+    return davit_event_define(
+        game->fixture.game,
+        (davit_event_desc){.name = call->word, DAVIT_FIELDS(DAVIT_MEMBER(DAVIT_KIND_F32, "amount"))});
+}
+
 CALL(component_activate, UNDONE, 8) {
     return davit_component_activate(call->scope, call->actor, call_type(call), call->number < 4);
 }

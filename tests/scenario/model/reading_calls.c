@@ -195,3 +195,26 @@ CALL(world_describe, READS) {
 CALL(world_anchor, READS, 1) {
     return answer_actor(call, davit_world_anchor(call->scope));
 }
+
+/* Reads all of it, so that a sanitizer sees what dangles. */
+static davit_status count_values(const davit_value *record, void *count) {
+    DAVIT_VALUE_EACH(value, record) {
+        *(uint64_t *)count += 1 + (value->kind == DAVIT_KIND_TEXT ? strlen(value->as.text) : 0);
+        if (value->kind == DAVIT_KIND_LIST) count_values(value->as.items, count);
+    }
+    return DAVIT_OK;
+}
+
+/* A change that failed leaves its error with the feature, so features are read but not compared. */
+CALL(reflect, READS, 3) {
+    uint64_t count = 0;
+    davit_reflect_desc desc = {.topic = (davit_topic)(call->number % (DAVIT_REFLECT_LEDGER + 1)),
+                               .visit = count_values,
+                               .user = &count};
+    if (desc.topic >= DAVIT_REFLECT_ACTOR && desc.topic <= DAVIT_REFLECT_FIELD)
+        desc.actor = call->actor;
+    if (desc.topic == DAVIT_REFLECT_FIELD) desc.field = call_field(call);
+    DAVIT_TRY(davit_reflect(call->scope, desc));
+    call->answer = desc.topic > DAVIT_REFLECT_ACTIVE_FEATURES ? count : 0;
+    return DAVIT_OK;
+}

@@ -1,0 +1,149 @@
+/* The emit command. A declared event's values are read as its fields' kinds; any other's are
+ * guessed. */
+#include "tools/console/command.h"
+#include "tools/records.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct emission {
+    struct console *console;
+    const char *event;
+    struct words words;   /* each cut in two: a key, and its value behind it */
+    davit_value *payload; /* a value for each word, and then the defaults of the other fields */
+    size_t count;
+    bool is_declared;
+};
+
+static const char *value_word(const struct emission *emission, size_t index) {
+    const char *key = emission->words.items[index];
+    return key + strlen(key) + 1;
+}
+
+static davit_status add_value(struct emission *emission, davit_value value) {
+    davit_value *added = ARRAY_TRY_ADD(emission->payload, emission->count);
+    if (added) *added = value;
+    return added ? DAVIT_OK : DAVIT_NO_MEMORY;
+}
+
+static davit_status read_field(struct emission *emission, const char *event,
+                               const davit_value *field) {
+    const char *name = record_text(field, "name");
+    for (size_t i = 0; i < emission->count; i++) {
+        davit_value *value = &emission->payload[i];
+        if (!davit_text_equal(value->key, name)) continue;
+        if (value->kind) return DAVIT_OK;
+        DAVIT_TRY(value_of_kind(emission->console, record_kind(field), event, name,
+                                value_word(emission, i), value));
+        value->key = name;
+        return DAVIT_OK;
+    }
+    /* What it points at is the declaration's own, and so outlasts the record. */
+    davit_value initial = *davit_values_find(field, "default");
+    initial.key = name;
+    return add_value(emission, initial);
+}
+
+/* If several features declare the event, a field is read by the first that has it. */
+static davit_status read_declared(const davit_value *record, void *user) {
+    struct emission *emission = user;
+    emission->is_declared = true;
+    DAVIT_VALUE_EACH(field, davit_values_list(record, "fields"))
+        DAVIT_TRY(read_field(emission, record_text(record, "qualified"), field->as.items));
+    return DAVIT_OK;
+}
+
+struct kind_search {
+    const char *field;
+    davit_kind kind;
+};
+
+static davit_status find_kind(const davit_value *record, void *user) {
+    struct kind_search *search = user;
+    if (!search->kind) search->kind = record_kind(record_field(record, search->field));
+    return DAVIT_OK;
+}
+
+bool event_field_is_list(struct console *console, const char *event, const char *field) {
+    struct kind_search search = {.field = field};
+    davit_reflect(console_world(console), (davit_reflect_desc){.topic = DAVIT_REFLECT_EVENTS,
+                                                               .name = event,
+                                                               .visit = find_kind,
+                                                               .user = &search});
+    return search.kind == DAVIT_KIND_LIST;
+}
+
+void event_fields_list(struct console *console, const char *event, struct words *names) {
+    davit_reflect(console->world, (davit_reflect_desc){.topic = DAVIT_REFLECT_EVENTS,
+                                                       .name = event,
+                                                       .visit = record_collect_fields,
+                                                       .user = names});
+}
+
+static davit_status refuse_field(const struct emission *emission, const char *key) {
+    struct words known = {0};
+    event_fields_list(emission->console, emission->event, &known);
+    if (words_have(&known, key)) {
+        words_free(&known);
+        return console_fail(emission->console, DAVIT_DUPLICATE, "the field '%s' is given twice", key);
+    }
+    char *hint = words_hint(&known, key);
+    console_set_error(emission->console, "the event '%s' has no field '%.200s'%s", emission->event,
+                      key, hint ? hint : "");
+    free(hint);
+    words_free(&known);
+    return DAVIT_UNKNOWN_NAME;
+}
+
+/* A word that names an actor is that actor. */
+static davit_status guess(struct console *console, const char *word, davit_value *value) {
+    DAVIT_TRY(davit_inspect_parse(console->world, word, DAVIT_KIND_ANY, value));
+    davit_actor actor =
+        value->kind == DAVIT_KIND_TEXT ? nickname_find(console, word) : DAVIT_NO_ACTOR;
+    if (actor.id) *value = davit_value_actor(NULL, actor);
+    return DAVIT_OK;
+}
+
+static davit_status read_payload(struct emission *emission) {
+    struct console *console = emission->console;
+    for (size_t i = 0; i < emission->words.count; i++) {
+        if (!word_cut(emission->words.items[i]))
+            return console_fail(console, DAVIT_INVALID, "expected FIELD=VALUE, not '%.200s'",
+                                emission->words.items[i]);
+        DAVIT_TRY(add_value(emission, (davit_value){.key = emission->words.items[i]}));
+    }
+    DAVIT_TRY(davit_reflect(console->world, (davit_reflect_desc){.topic = DAVIT_REFLECT_EVENTS,
+                                                                 .name = emission->event,
+                                                                 .visit = read_declared,
+                                                                 .user = emission}));
+    for (size_t i = 0; i < emission->words.count; i++) {
+        davit_value *value = &emission->payload[i];
+        const char *key = emission->words.items[i];
+        if (!emission->is_declared)
+            DAVIT_TRY(guess(console, value_word(emission, i), value));
+        else if (!value->kind)
+            return refuse_field(emission, key);
+        value->key = key;
+    }
+    return add_value(emission, (davit_value){0});
+}
+
+davit_status event_send(struct console *console, davit_actor actor, char *const *words) {
+    davit_value name;
+    DAVIT_TRY(davit_inspect_parse(console->world, words[0], DAVIT_KIND_NAME, &name));
+    struct emission emission = {.console = console, .event = words[0]};
+    while (*++words) words_add(&emission.words, *words);
+    davit_status status = shortage_has_come() ? DAVIT_NO_MEMORY : read_payload(&emission);
+    if (status == DAVIT_OK)
+        status = davit_event_emit(console->world, actor, name.as.name, emission.payload);
+    free(emission.payload);
+    words_free(&emission.words);
+    return status;
+}
+
+davit_status order_emit(struct order *order) {
+    davit_actor actor = DAVIT_NO_ACTOR;
+    if (!davit_text_equal(order->words[0], "world"))
+        DAVIT_TRY(console_actor(order->console, order->words[0], &actor));
+    return event_send(order->console, actor, order->words + 1);
+}

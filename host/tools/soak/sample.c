@@ -1,0 +1,70 @@
+#include "tools/soak/sample.h"
+
+#include "tools/records.h"
+#include "tools/soak/script.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* No name has a control character. */
+#define ACTOR_GAP '\x01'
+
+/* As JSON, which the console reads for a list, and takes for any other value too. */
+/* NOLINTNEXTLINE(misc-no-recursion): records nest only so deep. */
+static void write_sample(FILE *out, const davit_value *shape) {
+    const davit_value *fields = davit_values_list(shape, "fields");
+    switch (record_kind(shape)) {
+    case DAVIT_KIND_BOOL: fputs("true", out); break;
+    case DAVIT_KIND_VEC2: fputs("[1,1]", out); break;
+    case DAVIT_KIND_VEC3: fputs("[1,1,1]", out); break;
+    case DAVIT_KIND_VEC4: fputs("[1,1,1,1]", out); break;
+    case DAVIT_KIND_NAME:
+    case DAVIT_KIND_TEXT: fputs("\"soak\"", out); break;
+    case DAVIT_KIND_ACTOR: fprintf(out, "\"%c\"", ACTOR_GAP); break;
+    case DAVIT_KIND_LIST:
+        fputc('[', out);
+        write_sample(out, davit_values_list(shape, "of"));
+        fputc(']', out);
+        break;
+    case DAVIT_KIND_RECORD:
+        fputc('{', out);
+        DAVIT_VALUE_EACH(field, fields) {
+            char *key = text_quote(record_text(field->as.items, "name"), "\"", "\"\\", "\\");
+            fprintf(out, "%s%s:", field == fields ? "" : ",", key);
+            write_sample(out, field->as.items);
+            free(key);
+        }
+        fputc('}', out);
+        break;
+    default: fputc('1', out); break;
+    }
+}
+
+char *sample_payload(const davit_value *event) {
+    char *text;
+    size_t size;
+    FILE *out = must_have(open_memstream(&text, &size));
+    DAVIT_VALUE_EACH(field, davit_values_list(event, "fields")) {
+        char *key = spell_word(record_text(field->as.items, "name"));
+        fprintf(out, " %s=", key);
+        write_sample(out, field->as.items);
+        free(key);
+    }
+    fclose(out);
+    return must_have(text);
+}
+
+char *sample_append(const char *line, const char *payload, const char *actor) {
+    char *text;
+    size_t size;
+    FILE *out = must_have(open_memstream(&text, &size));
+    fputs(line, out);
+    for (; *payload; payload++) {
+        if (*payload == ACTOR_GAP)
+            fputs(actor, out);
+        else
+            fputc(*payload, out);
+    }
+    fclose(out);
+    return must_have(text);
+}
