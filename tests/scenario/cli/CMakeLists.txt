@@ -12,7 +12,7 @@ foreach(name console_execute malloc calloc realloc reallocarray strdup strndup v
     target_link_options(cli_starved PRIVATE "LINKER:--wrap=${name}")
 endforeach()
 
-set(sources check.c console.c dialogue.c memory.c options.c plan.c run.c talk.c watch.c)
+set(sources check.c console.c dialogue.c memory.c options.c plan.c reflection.c run.c talk.c watch.c)
 if(DAVIT_LIBEDIT_FOUND)
     list(APPEND sources terminal.c)
 endif()

@@ -31,6 +31,10 @@ static const char *const lines[] = {"spawn Cart count=3 name=more Fuel.litres=3"
                                     "actors",
                                     "ledger armour",
                                     "explain cart",
+                                    "show cart",
+                                    "types",
+                                    "why cart Fuel.litres",
+                                    "expect cart Fuel.litres < 10.5",
                                     "help spawn",
                                     "quit"};
 

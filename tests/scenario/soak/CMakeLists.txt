@@ -31,7 +31,7 @@ add_soak_fixture(honest careless depot)
 add_soak_twins(depot dropped_handle stray_actor)
 add_soak_twins(yard double_removal early_write empty_remove fact_order first_time gives_up hoarder
                never_attached never_ran new_root null_component partial_reset play_write
-               static_state unfilled_list wrong_scope)
+               static_state unfilled_list wrong_scope hidden_event)
 add_soak_twins("" activation_order endless_wait leak_on_error resident singleton stray_body
                stray_mapping stray_thread stuck_pause unchecked_memory)
 

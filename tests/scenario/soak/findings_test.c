@@ -23,6 +23,7 @@ static const struct fault {
     {"early_write", "rollback", "failed_action", "is 9, and 10 before"},
     {"unfilled_list", "heap_growth", "cycles", "the heap keeps growing"},
     {"hoarder", "heap_growth", "churn", "the heap keeps growing"},
+    {"hidden_event", "heap_growth", "churn", "the heap keeps growing"},
     {"leak_on_error", "heap_growth", "failed_allocation", "the heap keeps growing"},
     {"wrong_scope", "ledger_growth", "churn", "or 1.0 a round"},
     {"partial_reset", "descriptor_growth", "cycles", "descriptors keeps growing"},

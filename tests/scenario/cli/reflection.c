@@ -1,0 +1,140 @@
+/* The commands show, types, why and expect, and what the tools do with declared events. */
+#include "dialogue.h"
+
+static void write_feature(const char *name, const char *keys) {
+    file_write(text_of("mods/%s/feature.json", name),
+               json_of(text_of("{'name': '%s', %s}", name, keys)));
+}
+
+#define WITH_MODS(script)                                                                          \
+    dialogue_run(DAVIT_NAMES(DAY, "--path", BUILT, "--path", temp_path("mods")), script)
+
+static void write_tuning(void) {
+    const char *on = "'type': 'override', 'class': 'Cart', 'field': 'Fuel.litres'";
+    write_feature("turbo", text_of("'requires': 'yard', 'actions': [{%s, 'multiply': 2},"
+                                   " {%s, 'set': 7}]", on, on));
+    write_feature("tank", text_of("'requires': 'yard', 'actions': [{%s, 'add': 5},"
+                                  " {%s, 'set': 20, 'priority': 1}]", on, on));
+}
+
+TEST(show_gives_the_class_components_facts_and_tags) {
+    DIALOGUE("activate kinds\nspawn Truck name=t\nready t parked\nready t crewed\ntag t red\n"
+             "show t # => {`class`: `Truck`, `components`: {`Fuel`: {`litres`: 80}, `Plating`: "
+             "{`thickness`: 5}}, `facts`: [`crewed`, `parked`], `tags`: [`red`]}\n"
+             "spawn Sample name=s All.other=t All.flat=1,2 All.word=hi\n"
+             "show s # => {`components`: {`All`: {`flag`: false, `small`: 0, `large`: 0, `single`: "
+             "0, `double`: 0, `flat`: [1, 2], `solid`: [0, 0, 0], `word`: `hi`, `other`: `t`}}, "
+             "`facts`: [], `tags`: []}\n"
+             "show nobody # => {`error`: `unknown actor`}\n");
+}
+
+TEST(types_lists_those_of_the_active_features) {
+    DIALOGUE("types # => {`types`: [{`name`: `Fuel`, `feature`: `yard`, `fields`: [{`name`: "
+             "`litres`, `kind`: `i32`}]}, {`name`: `Plating`, `feature`: `armour`, `fields`: "
+             "[{`name`: `thickness`, `kind`: `f32`}]}]}\n"
+             "types Fule # => {`error`: `did you mean 'Fuel'`}\n"
+             "switch none\ntypes # => {`types`: []}\n");
+}
+
+TEST(why_gives_the_steps_that_apply) {
+    write_tuning();
+    WITH_MODS("spawn Cart name=c\n"
+              "why c Fuel.litres # => {`value`: 10, `base`: 10, `steps`: []}\n"
+              "activate turbo\nactivate tank\n"
+              "why c Fuel.litres # => {`value`: 50, `base`: 10, `steps`: ["
+              "{`op`: `set`, `value`: 20, `feature`: `tank`}, "
+              "{`op`: `add`, `value`: 5, `feature`: `tank`}, "
+              "{`op`: `multiply`, `value`: 2, `feature`: `turbo`}]}\n"
+              "spawn Crate name=k\nwhy k Fuel.litres # => {`error`: `k: `, `code`: `absent`}\n");
+}
+
+TEST(show_types_and_why_read_well_as_text) {
+    write_tuning();
+    struct outcome outcome = command_run((struct command){
+        ARGUMENTS("run", DAY, "--path", "mods", "--script", "-"),
+        .input = "spawn Cart name=c\nready c a\nready c b\nactivate tank\nshow c\nwhy c Fuel.litres\n"
+                 "activate convoy\ntypes convoy:Fuel\n"});
+
+    assert_contains(outcome.out, "c: Cart\n"
+                                 "  Fuel\n"
+                                 "    litres           25\n"
+                                 "  Plating\n"
+                                 "    thickness        2\n"
+                                 "facts: a, b\n"
+                                 "Fuel.litres is 25\n"
+                                 "  base      10\n"
+                                 "  set       20 from tank\n"
+                                 "  add       5 from tank\n");
+    assert_contains(outcome.out, "convoy:Fuel, from convoy\n  litres           i32 = 1, replicated\n");
+}
+
+TEST(each_operator_of_expect_holds_just_when_it_should) {
+    static const char *const rows[][2] = {{"==", "-+-"}, {"!=", "+-+"}, {"<", "--+"},
+                                          {"<=", "-++"}, {">", "+--"},  {">=", "++-"}};
+    const char *script = "spawn Cart name=c\n";
+    for (int row = 0; row < LENGTH(rows); row++) {
+        for (int i = 0; i < 3; i++)
+            script = text_of("%sexpect c Fuel.litres %s %d%s\n", script, rows[row][0], 9 + i,
+                             rows[row][1][i] == '+'
+                                 ? ""
+                                 : " # => {`error`: `but it is 10`, `code`: `failed`}");
+    }
+    assert_exit(DIALOGUE(script), 1);
+}
+
+TEST(expect_compares_each_kind_as_that_kind) {
+    DIALOGUE("activate kinds\nspawn Crate name=k\n"
+             "spawn Sample name=s All.single=0.1 All.large=18446744073709551615 All.flat=-0,2 "
+             "All.word=Red All.other=k All.flag=true\n"
+             "expect s All.single == 0.1\n"
+             "expect s All.large > 18446744073709551614\n"
+             "expect s All.large > -1\n"
+             "expect s All.small < 0.5\n"
+             "expect s All.flag != false\n"
+             "expect s All.flat == [0, 2]\n"
+             "expect s All.flat == 0,3  # => {`error`: `s: expected All.flat == 0,3, but it is [`}\n"
+             "expect s All.word == RED\n"
+             "expect s All.other == k\n"
+             "destroy k\n"
+             "expect s All.other == none\n"
+             "expect s All.word < z     # => {`error`: `takes only == and !=`}\n"
+             "expect s All.small = 0    # => {`error`: `unknown operator '='`}\n"
+             "expect s All.small == few # => {`error`: `All.small: `}\n"
+             "expect s Fuel.litres != 1 # => {`error`: `has no Fuel`, `code`: `absent`}\n");
+}
+
+TEST(emit_reads_a_declared_event_by_its_fields) {
+    write_feature("a", "'events': {'echo': {'fields': {'amount': 'i32', 'word': 'text'}}}");
+    write_feature("b", "'events': {'echo': {'fields': {'at': 'vec2', 'by': 'actor'}}}");
+
+    struct outcome outcome =
+        WITH_MODS("activate chatter\nactivate a\nactivate b\nspawn Cart name=c\n"
+                  "emit world echo amount=2 word=12 at=1,3 by=c\n"
+                  "emit world echo word=c by=none\n"
+                  "emit world echo amount=2.5 # => {`error`: `echo.amount: `}\n"
+                  "emit world echo amuont=2   # => {`error`: `did you mean 'amount'`}\n"
+                  "emit world echo by=nobody  # => {`error`: `unknown actor`}\n"
+                  "emit world echo at=1,2 AT=1,2 # => {`error`: `given twice`}\n"
+                  "deactivate a\ndeactivate b\n"
+                  "emit world echo amount=2.5 word=12 more=1\n");
+
+    assert_contains(outcome.err, "echo 2 '12' 3 Cart\n");
+    assert_contains(outcome.err, "echo -1 'c' -1 nobody\n");
+    assert_contains(outcome.err, "echo 2.5 '' -1 nobody\n");
+    ck_assert_int_eq(count_of(outcome.err, "chatter: echo"), 3);
+}
+
+TEST(check_warns_where_features_that_meet_disagree_about_an_event) {
+    write_feature("a", "'events': {'hit': {'from': 'server', 'fields': {'n': 'i32'}}}");
+    write_feature("b", "'events': {'hit': {'fields': {'n': 'f32'}}}");
+    write_feature("c", "'requires': 'a', 'events': {'hit': {'fields': {'n': 'i32', 'm': 'f32'}}}");
+    write_feature("d", "'events': {'hit': {'from': 'client'}}");
+    file_write("all.json", json_of("{'features': ['a', 'b', 'd']}"));
+
+    assert_contains(DAVIT("check", "mods").out, "0 errors, 0 warnings");
+    struct outcome outcome = DAVIT("check", "all.json", "--path", "mods");
+
+    assert_exit(outcome, 0);
+    assert_contains(outcome.err, "'a' and 'b' declare the event 'hit' with different types for 'n'");
+    assert_contains(outcome.err, "'a' and 'd' declare the event 'hit' with different \"from\"");
+}
