@@ -57,12 +57,13 @@ static davit_value describe_items(struct answer *answer, const struct shape *ite
 
 static const davit_value *describe_field(struct answer *answer, const struct type *type,
                                          const struct field *field) {
-    return RECORD(answer, name_value(answer, "name", field->name), KIND(field->kind), describe_items(answer, field->item),
-                  davit_value_u64("id", field_handle(type, field).id),
-                  value_keyed("default", field_load(answer->base, field, type->defaults + field->offset)),
-                  davit_value_bool("transient", field->transient),
-                  davit_value_bool("replicated", field->replicated),
-                  davit_value_u64("offset", field->offset));
+    return RECORD(
+        answer, name_value(answer, "name", field->name), KIND(field->kind),
+        describe_items(answer, field->item), davit_value_u64("id", field_handle(type, field).id),
+        value_keyed("default", field_load(answer->base, field, type->defaults + field->offset)),
+        davit_value_bool("transient", field->transient),
+        davit_value_bool("replicated", field->replicated),
+        davit_value_u64("offset", field->offset));
 }
 
 static const davit_value *describe_type(struct answer *answer,
@@ -80,7 +81,8 @@ static const davit_value *describe_event(struct answer *answer,
                                          const struct definition *definition) {
     static const char *const senders[] = {[DAVIT_SERVER] = "server", [DAVIT_CLIENT] = "client"};
     const struct event_type *event = (const struct event_type *)definition;
-    return RECORD(answer, name_value(answer, "name", definition->name), name_value(answer, "qualified", definition->qualified),
+    return RECORD(answer, name_value(answer, "name", definition->name),
+                  name_value(answer, "qualified", definition->qualified),
                   name_value(answer, "feature", definition->contributor->name),
                   davit_value_text("from", senders[event->from]),
                   describe_members(answer, event->payload));

@@ -16,8 +16,9 @@ static const davit_value *list_fields(struct answer *answer, struct component co
     davit_value *list = answer_list(answer, type->fields.count);
     for (uint32_t i = 0; list && i < type->fields.count; i++) {
         const struct field *field = &type->fields.items[i];
-        list[i] =
-            value_keyed(name_text(answer->base, field->name), field_load(answer->base, field, (const char *)component.bytes + field->offset));
+        list[i] = value_keyed(
+            name_text(answer->base, field->name),
+            field_load(answer->base, field, (const char *)component.bytes + field->offset));
     }
     return list;
 }
@@ -128,10 +129,11 @@ static const davit_value *list_overrides(struct answer *answer) {
 
 davit_status reflect_field(struct answer *answer) {
     const struct field *field = answer->field;
-    answer_add(answer,
-               RECORD(answer, value_in(answer, "value", (const char *)answer->component.bytes + field->offset),
-                      value_in(answer, "base", field_base(answer->component, field)),
-                      list_value("overrides", list_overrides(answer))));
+    answer_add(answer, RECORD(answer,
+                              value_in(answer, "value",
+                                       (const char *)answer->component.bytes + field->offset),
+                              value_in(answer, "base", field_base(answer->component, field)),
+                              list_value("overrides", list_overrides(answer))));
     return DAVIT_OK;
 }
 

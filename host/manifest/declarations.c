@@ -1,4 +1,5 @@
-/* The component types, classes and events that a manifest declares: reading them, and defining them. */
+/* The component types, classes and events that a manifest declares: reading them, and defining
+ * them. */
 #include "base/map.h"
 #include "base/names.h"
 #include "base/order.h"

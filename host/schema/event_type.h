@@ -6,7 +6,7 @@
 #include "schema/shape.h"
 
 #define NOT_IN_EVENT_NAME ":"
-#define NOT_IN_EVENT_FIELD ":.=" /* the console writes FIELD=VALUE */
+#define NOT_IN_EVENT_FIELD ":.= \"#[]" /* the console writes FIELD=VALUE as one plain word */
 
 struct event_type {
     struct definition definition;

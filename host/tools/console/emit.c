@@ -85,7 +85,8 @@ static davit_status refuse_field(const struct emission *emission, const char *ke
     event_fields_list(emission->console, emission->event, &known);
     if (words_have(&known, key)) {
         words_free(&known);
-        return console_fail(emission->console, DAVIT_DUPLICATE, "the field '%s' is given twice", key);
+        return console_fail(emission->console, DAVIT_DUPLICATE, "the field '%s' is given twice",
+                            key);
     }
     char *hint = words_hint(&known, key);
     console_set_error(emission->console, "the event '%s' has no field '%.200s'%s", emission->event,

@@ -214,10 +214,12 @@ davit_status console_emit(struct console *console, davit_actor actor, const char
     char *line = text_format("emit world %s", event);
     const char *fault = split(console, line, &words);
     *console->error = '\0';
-    davit_status status =
-        fault || words.count < 3
-            ? console_fail(console, DAVIT_SYNTAX, "%s", fault ? fault : "it takes an event")
-            : event_send(console, actor, words.items + 2);
+    if (!fault && words.count < 3) fault = "it takes an event";
+    davit_status status = DAVIT_SYNTAX;
+    if (fault)
+        console_set_error(console, "%s", fault);
+    else
+        status = event_send(console, actor, words.items + 2);
     if (status != DAVIT_OK && !*console->error)
         console_set_error(console, "%s", davit_error(console->world));
     free(line);

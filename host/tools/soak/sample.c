@@ -1,7 +1,6 @@
 #include "tools/soak/sample.h"
 
 #include "tools/records.h"
-#include "tools/soak/script.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,10 +44,8 @@ char *sample_payload(const davit_value *event) {
     size_t size;
     FILE *out = must_have(open_memstream(&text, &size));
     DAVIT_VALUE_EACH(field, davit_values_list(event, "fields")) {
-        char *key = spell_word(record_text(field->as.items, "name"));
-        fprintf(out, " %s=", key);
+        fprintf(out, " %s=", record_text(field->as.items, "name"));
         write_sample(out, field->as.items);
-        free(key);
     }
     fclose(out);
     return must_have(text);

@@ -28,7 +28,8 @@ void script_add(struct script *script, const char *format, ...) {
     free(line);
 }
 
-char *spell_word(const char *word) {
+/* In quotes if it needs them, for free(); "" for NULL. */
+static char *spell_word(const char *word) {
     bool is_plain = !word || (*word && !strpbrk(word, " \t#\"[]"));
     return text_quote(word ? word : "", is_plain ? "" : "\"", "\"", "\\");
 }

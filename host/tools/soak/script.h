@@ -30,7 +30,4 @@ bool script_read(struct script *script, struct words *paths, const char *file);
 /* Whether a line starts with this verb and, unless that is NULL, goes on with `word`. */
 bool line_is(const char *line, const char *verb, const char *word);
 
-/* In quotes if it needs them, for free(); "" for NULL. */
-char *spell_word(const char *word);
-
 #endif

@@ -68,7 +68,8 @@ davit_value override_number(const struct override *override) {
     const union operand *operand = &override->operand;
     if (!operand->excess) return davit_value_f64(NULL, operand->number);
     wide whole = (wide)operand->number + operand->excess;
-    return whole < 0 ? davit_value_i64(NULL, (int64_t)whole) : davit_value_u64(NULL, (uint64_t)whole);
+    return whole < 0 ? davit_value_i64(NULL, (int64_t)whole)
+                     : davit_value_u64(NULL, (uint64_t)whole);
 }
 
 static struct total total_for(const struct override *override) {

@@ -12,9 +12,11 @@ static void write_feature(const char *name, const char *keys) {
 static void write_tuning(void) {
     const char *on = "'type': 'override', 'class': 'Cart', 'field': 'Fuel.litres'";
     write_feature("turbo", text_of("'requires': 'yard', 'actions': [{%s, 'multiply': 2},"
-                                   " {%s, 'set': 7}]", on, on));
+                                   " {%s, 'set': 7}]",
+                                   on, on));
     write_feature("tank", text_of("'requires': 'yard', 'actions': [{%s, 'add': 5},"
-                                  " {%s, 'set': 20, 'priority': 1}]", on, on));
+                                  " {%s, 'set': 20, 'priority': 1}]",
+                                  on, on));
 }
 
 TEST(show_gives_the_class_components_facts_and_tags) {
@@ -52,8 +54,9 @@ TEST(show_types_and_why_read_well_as_text) {
     write_tuning();
     struct outcome outcome = command_run((struct command){
         ARGUMENTS("run", DAY, "--path", "mods", "--script", "-"),
-        .input = "spawn Cart name=c\nready c a\nready c b\nactivate tank\nshow c\nwhy c Fuel.litres\n"
-                 "activate convoy\ntypes convoy:Fuel\n"});
+        .input =
+            "spawn Cart name=c\nready c a\nready c b\nactivate tank\nshow c\nwhy c Fuel.litres\n"
+            "activate convoy\ntypes convoy:Fuel\n"});
 
     assert_contains(outcome.out, "c: Cart\n"
                                  "  Fuel\n"
@@ -65,7 +68,8 @@ TEST(show_types_and_why_read_well_as_text) {
                                  "  base      10\n"
                                  "  set       20 from tank\n"
                                  "  add       5 from tank\n");
-    assert_contains(outcome.out, "convoy:Fuel, from convoy\n  litres           i32 = 1, replicated\n");
+    assert_contains(outcome.out,
+                    "convoy:Fuel, from convoy\n  litres           i32 = 1, replicated\n");
 }
 
 TEST(each_operator_of_expect_holds_just_when_it_should) {
@@ -74,33 +78,82 @@ TEST(each_operator_of_expect_holds_just_when_it_should) {
     const char *script = "spawn Cart name=c\n";
     for (int row = 0; row < LENGTH(rows); row++) {
         for (int i = 0; i < 3; i++)
-            script = text_of("%sexpect c Fuel.litres %s %d%s\n", script, rows[row][0], 9 + i,
-                             rows[row][1][i] == '+'
-                                 ? ""
-                                 : " # => {`error`: `but it is 10`, `code`: `failed`}");
+            script = text_of(
+                "%sexpect c Fuel.litres %s %d%s\n", script, rows[row][0], 9 + i,
+                rows[row][1][i] == '+' ? "" : " # => {`error`: `but it is 10`, `code`: `failed`}");
     }
     assert_exit(DIALOGUE(script), 1);
 }
 
 TEST(expect_compares_each_kind_as_that_kind) {
-    DIALOGUE("activate kinds\nspawn Crate name=k\n"
-             "spawn Sample name=s All.single=0.1 All.large=18446744073709551615 All.flat=-0,2 "
-             "All.word=Red All.other=k All.flag=true\n"
-             "expect s All.single == 0.1\n"
-             "expect s All.large > 18446744073709551614\n"
-             "expect s All.large > -1\n"
-             "expect s All.small < 0.5\n"
-             "expect s All.flag != false\n"
-             "expect s All.flat == [0, 2]\n"
-             "expect s All.flat == 0,3  # => {`error`: `s: expected All.flat == 0,3, but it is [`}\n"
-             "expect s All.word == RED\n"
-             "expect s All.other == k\n"
-             "destroy k\n"
-             "expect s All.other == none\n"
-             "expect s All.word < z     # => {`error`: `takes only == and !=`}\n"
-             "expect s All.small = 0    # => {`error`: `unknown operator '='`}\n"
-             "expect s All.small == few # => {`error`: `All.small: `}\n"
-             "expect s Fuel.litres != 1 # => {`error`: `has no Fuel`, `code`: `absent`}\n");
+    DIALOGUE(
+        "activate kinds\nspawn Crate name=k\n"
+        "spawn Sample name=s All.single=0.1 All.large=18446744073709551615 All.flat=-0,2 "
+        "All.word=Red All.other=k All.flag=true\n"
+        "expect s All.single == 0.1\n"
+        "expect s All.large > 18446744073709551614\n"
+        "expect s All.large > -1\n"
+        "expect s All.small < 0.5\n"
+        "expect s All.flag != false\n"
+        "expect s All.flat == [0, 2]\n"
+        "expect s All.flat == 0,3  # => {`error`: `s: expected All.flat == 0,3, but it is [`}\n"
+        "expect s All.word == RED\n"
+        "expect s All.other == k\n"
+        "destroy k\n"
+        "expect s All.other == none\n"
+        "expect s All.word < z     # => {`error`: `takes only == and !=`}\n"
+        "expect s All.small = 0    # => {`error`: `unknown operator '='`}\n"
+        "expect s All.small == few # => {`error`: `All.small: `}\n"
+        "expect s Fuel.litres != 1 # => {`error`: `has no Fuel`, `code`: `absent`}\n");
+}
+
+static void write_signs(void) {
+    write_feature("signs",
+                  "'components': {'Sign': {'words': {'type': 'text', 'default': 'Closed'},"
+                  " 'stock': {'type': 'list', 'of': {'item': 'name', 'count': 'i32'}},"
+                  " 'debt': {'type': 'i64'}, 'tint': {'type': 'vec4', 'default': [1, 2, 3, 4]}}},"
+                  " 'classes': {'Post': {'components': {'Sign': {}}}}, 'actions': ["
+                  " {'type': 'override', 'class': 'Post', 'field': 'Sign.words', 'set': 'Open'},"
+                  " {'type': 'override', 'class': 'Post', 'field': 'Sign.tint', 'multiply': 2},"
+                  " {'type': 'override', 'class': 'Post', 'field': 'Sign.debt',"
+                  "  'add': -9007199254740993}],"
+                  " 'events': {'echo': {'fields': {'word': {'type': 'text', 'default': 'hi'},"
+                  " 'stock': {'type': 'list', 'of': {'by': 'actor', 'count': 'i32'}}}}}");
+}
+
+TEST(texts_lists_and_wide_kinds_are_shown_explained_and_compared) {
+    write_signs();
+    WITH_MODS("activate signs\nspawn Post name=p\n"
+              "set p Sign.stock [{\"item\": \"Ale\", \"count\": 2}]\n"
+              "show p # => {`components`: {`Sign`: {`words`: `Open`, `stock`: [{`item`: `Ale`, "
+              "`count`: 2}], `debt`: `-9007199254740993`, `tint`: [2, 4, 6, 8]}}}\n"
+              "types Sign # => {`types`: [{`name`: `Sign`, `feature`: `signs`, `fields`: [{`name`: "
+              "`words`, `kind`: `text`}, {`name`: `stock`, `kind`: `list`}, {`name`: `debt`, "
+              "`kind`: `i64`}, {`name`: `tint`, `kind`: `vec4`}]}]}\n"
+              "why p Sign.words # => {`value`: `Open`, `base`: `Closed`, `steps`: [{`op`: `set`, "
+              "`value`: `Open`, `feature`: `signs`}]}\n"
+              "why p Sign.debt # => {`steps`: [{`op`: `add`, `value`: `-9007199254740993`, "
+              "`feature`: `signs`}]}\n"
+              "expect p Sign.words == Open\n"
+              "expect p Sign.words != open\n"
+              "expect p Sign.debt < -9007199254740992\n"
+              "expect p Sign.tint != [2, 4, 6, 9]\n"
+              "expect p Sign.stock == [{\"count\": 2, \"item\": \"ale\"}]\n"
+              "expect p Sign.stock != [{\"count\": 3, \"item\": \"ale\"}]\n"
+              "expect p Sign.stock == [] # => {`code`: `failed`, `error`: `Ale`}\n");
+}
+
+TEST(emit_reads_a_list_as_json_and_sends_the_defaults_of_what_is_left_out) {
+    write_signs();
+
+    struct outcome outcome =
+        WITH_MODS("activate chatter\nactivate signs\nspawn Post name=p\n"
+                  "emit world echo stock=[{\"by\": \"p\"}, {\"count\": 1}]\n"
+                  "emit world echo stock=[{\"by\": \"q\"}] # => {`error`: `unknown actor 'q'`}\n"
+                  "emit world echo stock=[{\"cuont\": 1}] # => {`error`: `'count'`}\n"
+                  "emit world echo stock=5 # => {`error`: `expected a list`}\n");
+
+    ck_assert_int_eq(count_of(outcome.err, "echo -1 'hi'"), 1);
 }
 
 TEST(emit_reads_a_declared_event_by_its_fields) {
@@ -111,7 +164,7 @@ TEST(emit_reads_a_declared_event_by_its_fields) {
         WITH_MODS("activate chatter\nactivate a\nactivate b\nspawn Cart name=c\n"
                   "emit world echo amount=2 word=12 at=1,3 by=c\n"
                   "emit world echo word=c by=none\n"
-                  "emit world echo amount=2.5 # => {`error`: `echo.amount: `}\n"
+                  "emit world echo amount=2.5 # => {`error`: `amount: `}\n"
                   "emit world echo amuont=2   # => {`error`: `did you mean 'amount'`}\n"
                   "emit world echo by=nobody  # => {`error`: `unknown actor`}\n"
                   "emit world echo at=1,2 AT=1,2 # => {`error`: `given twice`}\n"
@@ -119,7 +172,7 @@ TEST(emit_reads_a_declared_event_by_its_fields) {
                   "emit world echo amount=2.5 word=12 more=1\n");
 
     assert_contains(outcome.err, "echo 2 '12' 3 Cart\n");
-    assert_contains(outcome.err, "echo -1 'c' -1 nobody\n");
+    assert_contains(outcome.err, "echo 0 'c' 0 nobody\n");
     assert_contains(outcome.err, "echo 2.5 '' -1 nobody\n");
     ck_assert_int_eq(count_of(outcome.err, "chatter: echo"), 3);
 }
@@ -135,6 +188,7 @@ TEST(check_warns_where_features_that_meet_disagree_about_an_event) {
     struct outcome outcome = DAVIT("check", "all.json", "--path", "mods");
 
     assert_exit(outcome, 0);
-    assert_contains(outcome.err, "'a' and 'b' declare the event 'hit' with different types for 'n'");
+    assert_contains(outcome.err,
+                    "'a' and 'b' declare the event 'hit' with different types for 'n'");
     assert_contains(outcome.err, "'a' and 'd' declare the event 'hit' with different \"from\"");
 }

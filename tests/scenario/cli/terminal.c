@@ -48,6 +48,22 @@ TEST(tab_completes_commands_and_every_kind_of_name) {
     leave("quit\r");
 }
 
+TEST(tab_completes_declared_events_and_their_fields) {
+    file_write("mods/a/feature.json",
+               json_of("{'name': 'a', 'events': {'echo': {'fields': {'amount': 'i32'}}}}"));
+    setenv("DAVIT_HISTORY", "", true);
+    setenv("TERM", "vt100", true);
+    talk_start(DAVIT_NAMES(DAVIT_TEST_PROGRAM, "run", NIGHT, "--path", BUILT, "--path", "mods"),
+               true);
+    talk_await("davit> ");
+    enter("activate a");
+    enter("activate chatter");
+
+    assert_contains(enter("emit world ec\tam\t7"), "echo 7 ");
+
+    leave("quit\r");
+}
+
 TEST(tab_lists_the_candidates_when_they_part_ways) {
     open_terminal();
 

@@ -86,7 +86,8 @@ CALL(action_define, UNDONE, 1) {
 CALL(event_define, UNDONE, 1) {
     return davit_event_define(
         game->fixture.game,
-        (davit_event_desc){.name = call->word, DAVIT_FIELDS(DAVIT_MEMBER(DAVIT_KIND_F32, "amount"))});
+        (davit_event_desc){.name = call->word,
+                           DAVIT_FIELDS(DAVIT_MEMBER(DAVIT_KIND_F32, "amount"))});
 }
 
 CALL(component_activate, UNDONE, 8) {

@@ -12,10 +12,12 @@ static const char *const weather_events =
 
 static davit_status define_weather(davit_scope feature) {
     DAVIT_TRY(DEFINE(feature, .name = "calm"));
-    return DEFINE(feature, .from = DAVIT_CLIENT, .name = "steer.to",
-                  DAVIT_PARAMS(DAVIT_PARAM("to", VEC2, 0), DAVIT_PARAM("why", TEXT, 0),
-                               DAVIT_PARAM("via", I32, DAVIT_PARAM_LIST),
-                               DAVIT_RECORD("load", DAVIT_PARAM_LIST, DAVIT_PARAM("item", NAME, 0))));
+    return DEFINE(
+        feature, .from = DAVIT_CLIENT, .name = "steer.to",
+        DAVIT_FIELDS(DAVIT_MEMBER(DAVIT_KIND_VEC2, "to"), DAVIT_MEMBER(DAVIT_KIND_TEXT, "why"),
+                     DAVIT_MEMBER(DAVIT_KIND_LIST, "via", DAVIT_OF(DAVIT_KIND_I32)),
+                     DAVIT_MEMBER(DAVIT_KIND_LIST, "load",
+                                  DAVIT_OF_RECORDS(DAVIT_MEMBER(DAVIT_KIND_NAME, "item")))));
 }
 
 WORLD_TEST_EACH(a_declaration_in_a_manifest_or_in_c_comes_and_goes_with_its_feature, 2) {
@@ -53,7 +55,7 @@ static bool refuses;
 static davit_status define_storm(davit_scope feature) {
     if (version == 3) return DAVIT_OK;
     return DEFINE(feature, .name = "storm",
-                  DAVIT_PARAMS(DAVIT_PARAM(text_of("v%d", version), F32, 0)));
+                  DAVIT_FIELDS(DAVIT_MEMBER(DAVIT_KIND_F32, text_of("v%d", version))));
 }
 
 static const char *storm_fields(davit_scope scope) {
@@ -104,23 +106,24 @@ WORLD_TEST(a_failed_change_takes_its_declarations_back) {
 }
 
 WORLD_TEST(a_bad_declaration_in_c_is_refused_with_its_cause) {
-    davit_param_desc many[258] = {0};
-    for (int i = 0; i < 257; i++) many[i] = (davit_param_desc)DAVIT_PARAM(text_of("f%d", i), I32, 0);
-#define FIELDS(...) DEFINE(fx.game, .name = "e", DAVIT_PARAMS(__VA_ARGS__))
+#define FIELDS(...) DEFINE(fx.game, .name = "e", DAVIT_FIELDS(__VA_ARGS__))
+#define FIELD(name, KIND) DAVIT_MEMBER(DAVIT_KIND_##KIND, name)
+    davit_field_desc many[258] = {0};
+    for (int i = 0; i < 257; i++) many[i] = (davit_field_desc)FIELD(text_of("f%d", i), I32);
 
     assert_status(DEFINE(fx.world, .name = "e"), DAVIT_WRONG_STAGE);
     assert_status(DEFINE(fx.game, .name = NULL), DAVIT_INVALID);
     assert_fails(DEFINE(fx.game, .name = "a:e"), DAVIT_INVALID, "has a ':'");
     assert_fails(DEFINE(fx.game, .from = 3, .name = "e"), DAVIT_INVALID, "no role 3");
-    assert_fails(DEFINE(fx.game, .name = "e", .params = many), DAVIT_LIMIT, "at most 256");
-    assert_fails(FIELDS(DAVIT_PARAM("a", PATH, 0)), DAVIT_WRONG_TYPE, "event 'e': field 'a': ");
-    assert_fails(FIELDS(DAVIT_PARAM("a", LIST, 0)), DAVIT_INVALID, "DAVIT_PARAM_LIST");
-    assert_fails(FIELDS(DAVIT_PARAM("a", I32, DAVIT_PARAM_REQUIRED)), DAVIT_INVALID, "required");
-    assert_status(FIELDS(DAVIT_PARAM("a=", I32, 0)), DAVIT_INVALID);
-    assert_status(FIELDS(DAVIT_PARAM("a", I32, 0), DAVIT_PARAM("A", I32, 0)), DAVIT_DUPLICATE);
+    assert_fails(DEFINE(fx.game, .name = "e", .fields = many), DAVIT_LIMIT, "limit is 256");
+    assert_fails(FIELDS(FIELD("a", PATH)), DAVIT_WRONG_TYPE, "event 'e': member 'a': ");
+    assert_fails(FIELDS(FIELD("a", LIST)), DAVIT_INVALID, "what its items are");
+    assert_fails(FIELDS(FIELD(NULL, I32)), DAVIT_INVALID, "has no name");
+    assert_status(FIELDS(FIELD("a=", I32)), DAVIT_INVALID);
+    assert_status(FIELDS(FIELD("a", I32), FIELD("A", I32)), DAVIT_DUPLICATE);
     ck_assert_str_eq(EVENTS(fx.game), "");
 
-    assert_ok(FIELDS(DAVIT_PARAM("type", NAME, 0)));
+    assert_ok(FIELDS(FIELD("type", NAME)));
     assert_status(DEFINE(fx.game, .name = "E"), DAVIT_DUPLICATE);
 }
 
@@ -131,9 +134,9 @@ static const char *const bad_manifests[][2] = {
     {"'events': {'e': {'from': 'clint'}}", "did you mean 'client'"},
     {"'events': {'e': {'fields': {'a': 'f23'}}}", "events.e.fields.a: unknown field type"},
     {"'events': {'e': {'fields': {'a': {}}}}", "type"},
-    {"'events': {'e': {'fields': {'a': 'list'}}}", "a list names its items"},
+    {"'events': {'e': {'fields': {'a': 'list'}}}", "what its items are"},
     {"'events': {'e': {'fields': {'a': {'type': 'i32', 'of': 'i32'}}}}", "only a list has"},
-    {"'events': {'e': {'fields': {'a': {'type': 'list', 'of': 'list'}}}}", "unknown item type"},
+    {"'events': {'e': {'fields': {'a': {'type': 'i32', 'default': 'x'}}}}", "a.default"},
     {"'authors': [1]", "authors[0]: expected"},
     {"'homepage': true", "homepage: expected"},
     {"'meta': 'x'", "meta: expected an object"},

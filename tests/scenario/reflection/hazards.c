@@ -55,7 +55,8 @@ YARD_TEST(a_visitor_may_change_what_is_being_listed) {
     SPAWN(fx.world, "Crate", "a", .owner = cart);
     SPAWN(fx.world, "Cart", "b", .owner = cart);
 
-    assert_ok(REFLECT(fx.world, CHILDREN, .actor = cart, .visit = destroy_the_family, .user = &cart));
+    assert_ok(
+        REFLECT(fx.world, CHILDREN, .actor = cart, .visit = destroy_the_family, .user = &cart));
 
     ck_assert_str_eq(record_text(), "Crate Cart");
     ck_assert_str_eq(FOUND(0), "new0 new1");
@@ -99,7 +100,8 @@ YARD_TEST(it_answers_from_an_actors_first_callback_to_its_last) {
 
     destroy(spawn("Spy", "spy"));
 
-    ck_assert_str_eq(record_text(), "{class=Spy ready=no} {class=Spy ready=yes} {class=Spy ready=yes}");
+    ck_assert_str_eq(record_text(),
+                     "{class=Spy ready=no} {class=Spy ready=yes} {class=Spy ready=yes}");
 }
 
 TEST(without_memory_nothing_is_visited_and_nothing_is_lost) {

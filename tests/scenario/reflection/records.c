@@ -19,7 +19,9 @@ static void print_value(const struct printer *printer, const davit_value *value)
     case DAVIT_KIND_NAME: fputs(davit_name_text(printer->scope, value->as.name), out); break;
     case DAVIT_KIND_BOOL: fputs(value->as.boolean ? "yes" : "no", out); break;
     case DAVIT_KIND_U64: fprintf(out, "%" PRIu64, value->as.u64); break;
-    case DAVIT_KIND_ACTOR: fputs(value->as.actor.id ? name_of(value->as.actor) : "none", out); break;
+    case DAVIT_KIND_ACTOR:
+        fputs(value->as.actor.id ? name_of(value->as.actor) : "none", out);
+        break;
     case DAVIT_KIND_VEC2:
         fprintf(out, "%g,%g", (double)value->as.vec2.x, (double)value->as.vec2.y);
         break;

@@ -38,8 +38,9 @@ TEST(features_are_listed_once_by_name_whatever_their_state) {
                      "{state=loaded}");
     ck_assert_str_eq(RECORDS(fx.world, "authors|holders", ACTIVE_FEATURES),
                      "{authors={Ann} holders={c}}{authors={} holders={host}}");
-    assert_fails(davit_reflect(fx.game, (davit_reflect_desc){.name = "brokn", .visit = count_record}),
-                 DAVIT_UNKNOWN_NAME, "did you mean 'broken'");
+    assert_fails(
+        davit_reflect(fx.game, (davit_reflect_desc){.name = "brokn", .visit = count_record}),
+        DAVIT_UNKNOWN_NAME, "did you mean 'broken'");
 }
 
 YARD_TEST(classes_come_by_name_with_their_parents_and_own_components) {
@@ -63,12 +64,24 @@ YARD_TEST(a_type_has_its_fields_with_kinds_defaults_and_flags) {
                            " 'replicated': true}, 'hue': {'type': 'name', 'default': 'red',"
                            " 'transient': true}}}");
 
-    ck_assert_str_eq(
-        RECORDS(fx.world, "feature|size|fields|name|kind|default|transient|replicated|offset",
-                TYPES, .name = "Sign"),
-        "{name=Sign feature=signs size=16 fields={"
-        "{name=at kind=vec2 default=1,2 transient=no replicated=yes offset=0} "
-        "{name=hue kind=name default=red transient=yes replicated=no offset=8}}}");
+    ck_assert_str_eq(RECORDS(fx.world,
+                             "feature|size|fields|name|kind|default|transient|replicated|offset",
+                             TYPES, .name = "Sign"),
+                     "{name=Sign feature=signs size=16 fields={"
+                     "{name=at kind=vec2 default=1,2 transient=no replicated=yes offset=0} "
+                     "{name=hue kind=name default=red transient=yes replicated=no offset=8}}}");
+}
+
+YARD_TEST(a_list_field_tells_the_shape_of_its_items) {
+    feature_named("signs", "'components': {'Sign': {'rows': {'type': 'list', 'default': [['a']],"
+                           " 'of': {'type': 'list', 'of': 'text'}}, 'stock': {'type': 'list',"
+                           " 'of': {'count': {'type': 'i64', 'default': -3}}}}}");
+
+    ck_assert_str_eq(RECORDS(fx.world, "fields|name|kind|of|default", TYPES, .name = "Sign"),
+                     "{name=Sign fields={"
+                     "{name=rows kind=list of={kind=list of={kind=text}} default={{a}}} "
+                     "{name=stock kind=list of={kind=record fields={"
+                     "{name=count kind=i64 default=-3}}} default={}}}}");
 }
 
 YARD_TEST(a_world_has_the_types_of_its_own_features_under_names_that_find_them) {
@@ -88,8 +101,9 @@ static davit_status take_first_field(const davit_value *type, void *field) {
 }
 
 YARD_TEST(an_editor_reaches_a_feature_that_it_does_not_require_and_does_not_keep_it) {
-    feature_named("signs", "'components': {'Sign': {'size': {'type': 'f64'}}}, 'actions': {"
-                           "'type': 'add_components', 'class': 'Cart', 'components': {'Sign': {}}}");
+    feature_named("signs",
+                  "'components': {'Sign': {'size': {'type': 'f64'}}}, 'actions': {"
+                  "'type': 'add_components', 'class': 'Cart', 'components': {'Sign': {}}}");
     davit_scope editor = feature_named("editor", "");
     davit_actor cart = spawn("Cart", "cart");
     davit_field field;
@@ -193,8 +207,9 @@ YARD_TEST(a_long_pile_of_overrides_is_listed_whole_over_its_base) {
 }
 
 YARD_TEST(operands_keep_all_their_bits_and_parts) {
-    feature_named("wide", "'components': {'Wide': {'n': {'type': 'u64'}, 'at': {'type': 'vec2',"
-                          " 'default': [1, 2]}}}, 'classes': {'Box': {'components': {'Wide': {}}}}");
+    feature_named("wide",
+                  "'components': {'Wide': {'n': {'type': 'u64'}, 'at': {'type': 'vec2',"
+                  " 'default': [1, 2]}}}, 'classes': {'Box': {'components': {'Wide': {}}}}");
     davit_actor box = spawn("Box", "box");
     override(fx.world, box, "Wide.n", DAVIT_OVERRIDE_ADD, davit_value_u64(NULL, UINT64_MAX - 2), 0);
     override(fx.world, box, "Wide.at", DAVIT_OVERRIDE_MULTIPLY, davit_value_f64(NULL, 3), 0);

@@ -41,6 +41,20 @@ TEST(an_experience_is_soaked_after_each_of_its_features) {
         ck_assert_str_eq(text_in(item_of(report, "targets", i), "name"), names[i]);
 }
 
+TEST(a_broadcast_carries_its_payload_and_says_what_is_wrong_with_one) {
+    file_write("mods/a/feature.json",
+               json_of("{'name': 'a', 'events': {'horn': {'fields': {'notes': {'type': 'list',"
+                       " 'of': 'text'}}}}}"));
+    file_write("horn.txt", "activate a\nactivate null_component\nspawn Cart\n"
+                           "broadcast horn notes=[\"do re\", \"mi\"]\nbroadcast horn nots=[]\n");
+
+    struct outcome outcome = SOAK("--replay", "horn.txt", "--path", "mods", "--path", FIXED(""));
+
+    assert_exit(outcome, 0);
+    assert_contains(outcome.err,
+                    "\"mi\"]\n> broadcast horn nots=[]\n    the event 'horn' has no field");
+}
+
 TEST(a_game_soaks_its_built_in_feature_by_name) {
     const cJSON *report =
         report_of(soak_run(SOAK_GAME, DAVIT_NAMES("engine", "--json", "--scenario", "cycles")), 0);
