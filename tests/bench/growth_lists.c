@@ -246,6 +246,40 @@ static void many_fields(struct trial *trial) {
     }
 }
 
+static davit_status count_record(const davit_value *record, void *user) {
+    (void)record;
+    ((struct trial *)user)->calls++;
+    return DAVIT_OK;
+}
+
+static void reflection(struct trial *trial) {
+    davit_override_desc override = {.actor = trial->actor};
+    davit_spawn_desc child = {.owner = trial->actor};
+    MUST(davit_field_find(trial->world, "Fuel.level", &override.field));
+    MUST(davit_class_find(trial->world, "Cart", &child.of));
+    EACH(i, trial) {
+        const char *word = trial->words[trial->shuffled[i]];
+        define_type(trial, word);
+        MUST(davit_event_define(trial->game, (davit_event_desc){.name = word}));
+        MUST(davit_fact_state(trial->scopes[i], trial->actor, word, NULL));
+        MUST(davit_actor_spawn(trial->world, child, NULL));
+        add_override(trial, i, override);
+    }
+    const davit_reflect_desc questions[] = {
+        {.topic = DAVIT_REFLECT_TYPES},
+        {.topic = DAVIT_REFLECT_EVENTS},
+        {.topic = DAVIT_REFLECT_ACTOR, .actor = trial->actor},
+        {.topic = DAVIT_REFLECT_CHILDREN, .actor = trial->actor},
+        {.topic = DAVIT_REFLECT_FIELD, .actor = trial->actor, .field = override.field},
+        {.topic = DAVIT_REFLECT_LEDGER}};
+    for (size_t i = 0; i < sizeof questions / sizeof *questions; i++) {
+        davit_reflect_desc desc = questions[i];
+        desc.visit = count_record;
+        desc.user = trial;
+        MUST(davit_reflect(trial->world, desc));
+    }
+}
+
 static void *open_many(size_t count) {
     struct trial *trial = bench_alloc(1, sizeof *trial);
     trial->count = count;

@@ -21,7 +21,8 @@
     X(votes, "votes", "Votes on one setting", 3000)                                                \
     X(setting_overrides, "setting-overrides", "Overrides on one setting", 3000)                    \
     X(field_overrides, "field-overrides", "Overrides on one field", 3000)                          \
-    X(many_fields, "many-fields", "Overridden fields on one actor", 1000)
+    X(many_fields, "many-fields", "Overridden fields on one actor", 1000)                          \
+    X(reflection, "reflection", "Reflecting types, events, facts, overrides and children", 3000)
 
 #define LIST_SIDES_DECLARE(work, name, title, size)                                                \
     extern const struct side work##_many, work##_few;

@@ -67,7 +67,7 @@ static void *allocate(void *user, size_t size) {
 
 davit_status list_set(davit_actor actor, const char *path, const char *json) {
     davit_value value;
-    davit_list_source source = {path, json_of(json), find_tagged, allocate, NULL};
+    davit_list_source source = {path, json_of(json), find_tagged, allocate, NULL, NULL};
     DAVIT_TRY(davit_inspect_parse_list(fx.world, source, &value));
     return davit_field_set(fx.world, actor, field_named(path), value);
 }
