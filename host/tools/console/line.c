@@ -40,6 +40,7 @@ static size_t json_length(const char *json, bool one_word) {
         else if (!quoted)
             depth += (*at == '[') - (*at == ']');
     }
+    while (at > json && strchr(BLANKS, at[-1])) at--;
     return (size_t)(at - json);
 }
 

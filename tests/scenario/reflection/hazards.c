@@ -132,3 +132,40 @@ TEST(without_memory_nothing_is_visited_and_nothing_is_lost) {
     assert_that(nth > 20);
     ck_assert_int_eq(visits, whole);
 }
+
+static double rust;
+
+static davit_status define_rust(davit_scope feature) {
+    return davit_component_define(
+        feature, (davit_component_desc){.struct_size = sizeof(struct amount),
+                                        .name = "Rust",
+                                        AMOUNT_FIELD(rust ? "after" : "before", rust)});
+}
+
+static davit_status look_when_attached(davit_scope attachment, davit_actor actor, void *user) {
+    const char *keys = "components|Rust|before|after";
+    (void)user;
+    record("%s%s", RECORDS(attachment, keys, ACTOR, .actor = actor),
+           RECORDS(fx.world, keys, ACTOR, .actor = actor));
+    return DAVIT_OK;
+}
+
+static davit_status add_rust(davit_scope feature) {
+    REQUEST(feature, .class_name = "Crate", .type = "Rust");
+    HANDLER(feature, "", .class_name = "Crate", .needs = DAVIT_NAMES("Rust"),
+            .attach = look_when_attached);
+    return DAVIT_OK;
+}
+
+YARD_TEST(in_a_reload_each_side_sees_its_own_version_of_a_component) {
+    spawn("Crate", "crate");
+    feature_add("{'name': 'rust'}", PLUGIN(.on_register = define_rust, .on_activate = add_rust));
+    assert_ok(feature_start(fx.world, "rust"));
+    rust = 1;
+    record_clear();
+
+    assert_ok(davit_feature_reload(fx.world, "rust"));
+    assert_ok(davit_host_settle(fx.host, 0));
+
+    assert_contains(record_text(), "{components={Rust={after=1}}}{components={Rust={before=0}}}");
+}

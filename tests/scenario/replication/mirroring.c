@@ -310,6 +310,30 @@ static void add_ten(davit_scope world, davit_actor actor, davit_entry *entry) {
     assert_ok(davit_override_add(world, desc, entry));
 }
 
+static davit_status record_applied(const davit_value *field, void *side) {
+    DAVIT_VALUE_EACH(override, davit_values_list(field, "overrides"))
+        record("%s:%g", (const char *)side, davit_values_number(override->as.items, "applied", -1));
+    return DAVIT_OK;
+}
+
+PAIR_TEST(reflection_says_that_a_clients_override_does_not_apply) {
+    davit_actor actor = shared("a");
+    pair_run(1);
+
+    for (int is_client = 0; is_client < 2; is_client++) {
+        davit_scope world = is_client ? client : server;
+        davit_reflect_desc desc = {.topic = DAVIT_REFLECT_FIELD,
+                                   .actor = is_client ? mirror_of(actor) : actor,
+                                   .visit = record_applied,
+                                   .user = is_client ? "client" : "server"};
+        add_ten(world, desc.actor, NULL);
+        record_clear();
+        assert_ok(davit_field_find(world, "Trace.level", &desc.field));
+        assert_ok(davit_reflect(world, desc));
+        ck_assert_str_eq(record_text(), is_client ? "client:0" : "server:1");
+    }
+}
+
 PAIR_TEST(an_override_in_both_worlds_applies_once) {
     davit_actor actor = shared("a");
     davit_entry on_client;
