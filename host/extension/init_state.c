@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "extension/init_listener.h"
 #include "scope/journal.h"
+#include "world/storage/table_search.h"
 
 /* Some parts: how many, and which if there is just one. */
 struct count {
@@ -357,29 +358,25 @@ static void tell_present(uint64_t listener_id, davit_name name, struct row row) 
     }
 }
 
-static void tell_present_of_class(uint64_t listener_id, davit_name name, const struct world *world,
-                                  const struct symbol *class) {
-    for (uint32_t t = 0; t < world->tables.count; t++) {
-        const struct table *table = world->tables.items[t];
-        if (!class_is_a(table->class, class)) continue;
-        for (uint32_t p = 0; p < table->pages.count; p++) {
-            struct page *page = table->pages.items[p];
-            if (!page || !page->sides[SIDE_ENTRIES + ON_ACTOR_INIT]) continue;
-            ROWS_EACH(index, &page->live)
-                tell_present(listener_id, name, (struct row){page, index});
-        }
+static void tell_present_in(uint64_t listener_id, davit_name name, const struct table *table) {
+    for (uint32_t p = 0; p < table->pages.count; p++) {
+        struct page *page = table->pages.items[p];
+        if (!page || !page->sides[SIDE_ENTRIES + ON_ACTOR_INIT]) continue;
+        ROWS_EACH(index, &page->live) tell_present(listener_id, name, (struct row){page, index});
     }
 }
 
-static void catch_up(const struct init_listener *listener, struct world *world, struct row row) {
+/* With the parts of `row`, or else of the tables. */
+static void catch_up(const struct init_listener *listener, struct world *world, struct row row,
+                     struct table *const *tables, uint32_t table_count) {
     struct init_states *states = world->init_states;
     bool was_telling = states->telling;
+    uint64_t id = listener->entry.id;
+    davit_name part = listener->part;
     states->telling = true;
-    dispatch_enter(world->ledger, "init listener", listener->part);
-    if (row.page)
-        tell_present(listener->entry.id, listener->part, row);
-    else
-        tell_present_of_class(listener->entry.id, listener->part, world, listener->class);
+    dispatch_enter(world->ledger, "init listener", part);
+    if (row.page) tell_present(id, part, row);
+    for (uint32_t i = 0; i < table_count; i++) tell_present_in(id, part, tables[i]);
     states->telling = was_telling;
     tell_changes(world);
     dispatch_leave(world->ledger);
@@ -387,9 +384,18 @@ static void catch_up(const struct init_listener *listener, struct world *world, 
 
 davit_status init_listen(struct scope *scope, const struct symbol *class, struct row row,
                          const davit_init_listener_desc *desc, davit_entry *handle) {
+    struct world *world = scope->origin->world;
+    bool catches_up = desc->flags & DAVIT_INIT_PRESENT;
+    world->found.count = 0;
+    if (catches_up && !row.page) tables_find_by_class(world, class);
+    uint32_t count = world->found.count;
+    struct table **tables =
+        count ? mem_copy(world->base, (void *)world->found.items, count * sizeof(void *)) : NULL;
+    if (count && !tables) return DAVIT_NO_MEMORY;
     struct init_listener *listener;
-    TRY(init_listener_add(scope, class, row, desc, init_key, &listener));
-    entry_give(&listener->entry, handle);
-    if (desc->flags & DAVIT_INIT_PRESENT) catch_up(listener, scope->origin->world, row);
-    return DAVIT_OK;
+    davit_status status = init_listener_add(scope, class, row, desc, init_key, &listener);
+    if (!status) entry_give(&listener->entry, handle);
+    if (!status && catches_up) catch_up(listener, world, row, tables, count);
+    mem_free(world->base, (void *)tables);
+    return status;
 }

@@ -67,7 +67,6 @@ struct ancestor {
 /* The requests that reach one table. */
 struct table_match {
     VEC(struct ancestor) line; /* the nodes of its class and its ancestors, most derived first */
-    uint64_t serial;
     uint32_t handlers;    /* of all those nodes */
     uint32_t conditional; /* column requests on it that wait for facts */
 };

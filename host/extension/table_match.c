@@ -1,8 +1,7 @@
 #include "extension/table_match.h"
 
 #include "extension/column_request.h"
-
-#include <stdlib.h>
+#include "world/storage/table_search.h"
 
 davit_status needed_reserve(struct manager *manager, const struct symbol *type) {
     struct base *base = manager->world->base;
@@ -122,28 +121,12 @@ static void leave_node(struct table *table, uint32_t place) {
     count_handlers(table, -(int64_t)node->handlers);
 }
 
-/* Goes over the subclasses until they outnumber the world's tables, and then over those. */
 static davit_status find_tables(struct world *world, struct class_node *node) {
-    uint32_t steps = 0;
-    for (size_t version = 0; version < COUNT_OF(node->class->versions); version++) {
-        const struct class *top = (struct class *)node->class->versions[version];
-        for (const struct class *at = top; at && steps++ < world->tables.count;
-             at = class_next_below(top, at)) {
-            struct table *table = map_get(&world->table_by_key, table_key(&at->definition));
-            if (table && table->match) TRY(join_node(table, node));
-        }
-    }
-    if (steps <= world->tables.count) return DAVIT_OK;
-    VEC_EACH(table, &world->tables) {
+    tables_find_by_class(world, node->class);
+    VEC_EACH(table, &world->found) {
         if ((*table)->match) TRY(join_node(*table, node));
     }
     return DAVIT_OK;
-}
-
-static int compare_ages(const void *a, const void *b) {
-    uint64_t first = (*(struct table *const *)a)->match->serial;
-    uint64_t second = (*(struct table *const *)b)->match->serial;
-    return (first > second) - (first < second);
 }
 
 davit_status node_open(struct manager *manager, const struct symbol *class,
@@ -155,8 +138,6 @@ davit_status node_open(struct manager *manager, const struct symbol *class,
     if (!node) return DAVIT_NO_MEMORY;
     node->class = class;
     if (!find_tables(manager->world, node) && !map_put(base, &manager->nodes, class->id, node)) {
-        if (node->tables.count > 1)
-            qsort((void *)node->tables.items, node->tables.count, sizeof(void *), compare_ages);
         *opened = node;
         return DAVIT_OK;
     }
@@ -219,7 +200,6 @@ davit_status table_match_refresh(struct table *table) {
 davit_status table_match_open(struct table *table) {
     table->match = mem_alloc(table->world->base, sizeof *table->match);
     if (!table->match) return DAVIT_NO_MEMORY;
-    table->match->serial = ++table->world->runtime->serial;
     TRY(column_requests_add_class(table, table->class));
     const struct definition *next =
         table->class->definition.contributor->reload_phase == RELOAD_LEAVING

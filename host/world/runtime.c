@@ -147,6 +147,7 @@ void world_free(struct world *world) {
     settings_free(world);
     map_free(base, &world->table_by_key);
     VEC_FREE(base, &world->tables);
+    VEC_FREE(base, &world->found);
     VEC_FREE(base, &world->timers);
     world_free_columns(world);
     ticks_free(world);

@@ -64,6 +64,7 @@ struct world {
     struct origin origin; /* the game's; its home is the world's outermost scope */
 
     VEC(struct table *) tables; /* oldest first */
+    VEC(struct table *) found;  /* for table_search.h; it has room for them all */
     struct map table_by_key;
     struct map columns_by_type; /* see world_columns() */
     uint32_t actor_count;

@@ -2,6 +2,7 @@
 
 #include "world/actor/hierarchy.h"
 #include "world/actor/label.h"
+#include "world/storage/table_search.h"
 
 static bool table_matches(const struct query *query, const struct table *table) {
     return table->class->receiver && (!query->with || table_column(table, query->with)) &&
@@ -55,17 +56,29 @@ static void search_root(const struct query *query, struct results *results) {
     directory->found.count = 0;
 }
 
-static void search_world(const struct world *world, const struct query *query,
+static void search_table(const struct table *table, const struct query *query,
                          struct results *results) {
-    VEC_EACH(table, &world->tables) {
-        if (!table_matches(query, *table)) continue;
-        VEC_EACH(page, &(*table)->pages) {
-            if (*page) add_matches(query, *page, (*page)->live.words, results);
-        }
+    if (!table_matches(query, table)) return;
+    VEC_EACH(page, &table->pages) {
+        if (*page) add_matches(query, *page, (*page)->live.words, results);
     }
 }
 
-size_t query_run(const struct world *world, const struct query *query, davit_actor *actors,
+/* Each way goes through the tables oldest first. */
+static void search_world(struct world *world, const struct query *query, struct results *results) {
+    if (query->of) {
+        tables_find_by_class(world, query->of);
+        VEC_EACH(table, &world->found) search_table(*table, query, results);
+    } else if (query->with) {
+        const struct column_list *list = world_columns(world, query->with);
+        if (!list) return;
+        VEC_EACH(column, &list->all) search_table((*column)->table, query, results);
+    } else {
+        VEC_EACH(table, &world->tables) search_table(*table, query, results);
+    }
+}
+
+size_t query_run(struct world *world, const struct query *query, davit_actor *actors,
                  size_t capacity) {
     struct results results = {.capacity = capacity};
     results.actors = actors;

@@ -13,7 +13,7 @@ struct query {
 };
 
 /* Writes the first `capacity` matches, and returns how many there are. */
-size_t query_run(const struct world *world, const struct query *query, davit_actor *actors,
+size_t query_run(struct world *world, const struct query *query, davit_actor *actors,
                  size_t capacity);
 
 #endif

@@ -101,6 +101,7 @@ davit_status table_open(struct world *world, struct class *class, struct type *c
 
     world_touch(world);
     TRY(VEC_RESERVE(world->base, &world->tables, world->tables.count + 1));
+    TRY(VEC_RESERVE(world->base, &world->found, world->tables.count + 1));
     struct table *opened = mem_alloc(world->base, sizeof *opened);
     if (!opened) return DAVIT_NO_MEMORY;
     /* Until a reload commits, actors are of the class's old version, which a failure goes back to;

@@ -73,6 +73,8 @@ struct table {
     /* In a reload: its class's new version has claimed its components; and actors have them. */
     bool has_successor, is_migrated;
     bool was_rebound; /* a reload has just given it the new version of its class */
+    bool is_chosen;   /* these two are for table_search.h */
+    struct table *next_chosen;
 
     /* Kept by the layer above. */
     bool watched; /* that layer hears of each receiver, not only of those with entries */
