@@ -157,7 +157,7 @@ static void commit(struct change *change) {
     if (reloads(change)) reload_swap(&change->reload, &change->load_list);
     VEC_EACH(job, &change->jobs) {
         job_commit(job);
-        if (reloads(change)) reload_rebind(job->world);
+        if (reloads(change)) reload_rebind(&change->reload, &change->load_list, job->world);
         running_sweep(job->world);
     }
     change->phase = PHASE_DEACTIVATE;

@@ -5,6 +5,7 @@
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/component/override.h"
+#include "world/storage/table_search.h"
 
 static davit_status retire(struct reload *reload, struct module *module) {
     TRY(VEC_PUSH(module->features->base, &reload->leaving, module));
@@ -142,11 +143,23 @@ void reload_swap(struct reload *reload, const struct load_list *list) {
     }
 }
 
-void reload_rebind(struct world *world) {
-    overrides_migrate(world);
-    world_rebind_classes(world);
-    manager_rebind(world);
-    overrides_migrate(world); /* to the components that only a class's new parent brings */
+/* Those that have a class or a type of either version. */
+static struct table *touched_tables(const struct reload *reload, const struct load_list *list,
+                                    struct world *world) {
+    struct table *chosen = NULL;
+    VEC_EACH(module, &reload->leaving)
+        chosen = tables_choose(world, &(*module)->contributor, chosen);
+    VEC_EACH(item, &list->items) chosen = tables_choose(world, &item->module->contributor, chosen);
+    return tables_sort_chosen(world, chosen);
+}
+
+/* The callbacks of each step may open tables and columns. */
+void reload_rebind(const struct reload *reload, const struct load_list *list, struct world *world) {
+    overrides_migrate(world, touched_tables(reload, list, world));
+    tables_rebind_classes(touched_tables(reload, list, world));
+    manager_rebind(world, touched_tables(reload, list, world));
+    /* To the components that only a class's new parent brings. */
+    overrides_migrate(world, touched_tables(reload, list, world));
 }
 
 static void release_leaving(struct reload *reload, bool failed) {

@@ -30,7 +30,7 @@ davit_status reload_retire_actions(struct reload *reload, const struct jobs *job
  */
 void reload_end_actors(struct world *world);
 void reload_swap(struct reload *reload, const struct load_list *list);
-void reload_rebind(struct world *world);
+void reload_rebind(const struct reload *reload, const struct load_list *list, struct world *world);
 
 /* Releases all the modules of a change, of any kind, and leaves the survivors STEADY. */
 void reload_finish(struct reload *reload, struct load_list *list, bool failed);

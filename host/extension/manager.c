@@ -9,6 +9,7 @@
 #include "extension/winner.h"
 #include "scope/journal.h"
 #include "world/setting.h"
+#include "world/storage/table_search.h"
 
 davit_status manager_create(struct world *world) {
     struct manager *manager = world->manager = mem_alloc(world->base, sizeof *manager);
@@ -270,12 +271,32 @@ static void promote_own_requests(struct table *table) {
     VEC_EACH(column, &table->columns) (*column)->requests->is_promoted = false;
 }
 
-void manager_rebind(struct world *world) {
-    TABLES_EACH(table, world) {
-        if (table->was_rebound) promote_own_requests(table);
+/* As review(), for some tables. */
+static void review_chosen(struct world *world, struct table *chosen) {
+    dispatch_enter(world->ledger, "review", (davit_name){0});
+    CHOSEN_TABLES_EACH(table, chosen) {
+        if (!table->match) continue;
+        manager_fault(world, table_match_refresh(table), NULL);
+        visit_extended_rows(table, add_actor_requests);
+    }
+    CHOSEN_TABLES_EACH(table, chosen) {
+        if (table->match) manager_fault(world, table_sync(table, false), NULL);
+    }
+    CHOSEN_TABLES_EACH(table, chosen) {
+        if (table->match) visit_extended_rows(table, wake_for_review);
+    }
+    dispatch_leave(world->ledger);
+}
+
+void manager_rebind(struct world *world, struct table *chosen) {
+    CHOSEN_TABLES_EACH(table, chosen) {
+        if (table->was_rebound && table->match) promote_own_requests(table);
         table->was_rebound = false;
     }
-    review(world);
+    if (world->manager->has_skipped || world->needs_retry)
+        review(world);
+    else
+        review_chosen(world, chosen);
 }
 
 void manager_rerank(const struct origin *origin) {

@@ -21,8 +21,8 @@ void manager_resume(struct world *world);
 davit_status manager_enter(struct world *world, const struct contributor *contributor);
 /* A feature is leaving: its requests end, and then the components of its types. */
 void manager_leave(struct world *world, const struct contributor *contributor);
-/* A reload has committed, and tables have their new classes. */
-void manager_rebind(struct world *world);
+/* A reload has committed, and the tables that it touches have their new classes. */
+void manager_rebind(struct world *world, struct table *chosen);
 /* The name or the place of a holder has changed, and with it the rank of its requests. */
 void manager_rerank(const struct origin *origin);
 

@@ -88,6 +88,6 @@ void class_call(const struct class *class, davit_lifecycle_callback callback, st
 davit_status world_anchor(struct world *world, struct row *anchor);
 
 /* Commits a reload: the old classes end their part in each actor, and the new ones start theirs. */
-void world_rebind_classes(struct world *world);
+void tables_rebind_classes(struct table *chosen);
 
 #endif

@@ -1,5 +1,6 @@
 /* Moving actors from the old version of their class to the new, when a reload commits. */
 #include "world/actor/actor.h"
+#include "world/storage/table_search.h"
 
 /* The new version may be of a feature that is not in this world. Then the actors go with the old.
  */
@@ -69,10 +70,10 @@ static void rebind(struct table *table, struct class *successor) {
     dispatch_leave(world->ledger);
 }
 
-void world_rebind_classes(struct world *world) {
-    VEC_EACH(table, &world->tables) table_forget_shortcuts(*table);
-    for (uint32_t i = 0; i < world->tables.count; i++) {
-        struct class *successor = successor_of(world->tables.items[i]);
-        if (successor) rebind(world->tables.items[i], successor);
+void tables_rebind_classes(struct table *chosen) {
+    CHOSEN_TABLES_EACH(table, chosen) table_forget_shortcuts(table);
+    CHOSEN_TABLES_EACH(table, chosen) {
+        struct class *successor = successor_of(table);
+        if (successor) rebind(table, successor);
     }
 }

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "base/values.h"
 #include "scope/journal.h"
+#include "world/storage/table_search.h"
 
 #include <string.h>
 
@@ -219,10 +220,9 @@ static void migrate_page(struct ledger *ledger, struct page *page) {
     }
 }
 
-void overrides_migrate(struct world *world) {
+void overrides_migrate(struct world *world, struct table *chosen) {
     dispatch_enter(world->ledger, "reload", (davit_name){0});
-    for (uint32_t t = 0; t < world->tables.count; t++) {
-        const struct table *table = world->tables.items[t];
+    CHOSEN_TABLES_EACH(table, chosen) {
         for (uint32_t p = 0; p < table->pages.count; p++) {
             struct page *page = table->pages.items[p];
             if (page && page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES])

@@ -24,7 +24,7 @@ ALWAYS_INLINE bool field_is_mirrored(struct component component, const struct fi
 void overrides_rebase(struct component component);
 void overrides_drop(struct component component);
 /* Commits a reload: overrides that outlive it move to the new version of their type. */
-void overrides_migrate(struct world *world);
+void overrides_migrate(struct world *world, struct table *chosen);
 /* Works its field out again. */
 void override_refresh(struct override *override);
 
