@@ -29,8 +29,7 @@ static bool is_leaving(const struct module_instance *instance) {
  * is only required follows those that require it, which may want it no longer. */
 static davit_status add_if_held(struct job *job, const struct module_instance *instance,
                                 bool by_game) {
-    if ((!is_leaving(instance) && !instance->has_options) || !active_set_is_held(instance, by_game))
-        return DAVIT_OK;
+    if (!active_set_is_held(instance, by_game)) return DAVIT_OK;
     TRY(job_add_root(job, instance->module->contributor.name));
     job->roots.items[job->roots.count - 1].optional = !is_leaving(instance);
     return DAVIT_OK;
@@ -38,15 +37,13 @@ static davit_status add_if_held(struct job *job, const struct module_instance *i
 
 davit_status job_keep_all(struct job *job) {
     TRY(job_set_experience(job, job->world->running->experience));
-    LIST_EACH(const struct module_instance, instance, &job->world->active_set->present,
-              in_active_set)
+    UNSURE_INSTANCES_EACH(instance, job->world)
         TRY(add_if_held(job, instance, false));
     return DAVIT_OK;
 }
 
 davit_status job_keep_held(struct job *job) {
-    LIST_EACH(const struct module_instance, instance, &job->world->active_set->present,
-              in_active_set)
+    UNSURE_INSTANCES_EACH(instance, job->world)
         TRY(add_if_held(job, instance, !is_leaving(instance)));
     return DAVIT_OK;
 }
@@ -305,7 +302,7 @@ void job_commit(struct job *job) {
     struct experience *before = running->experience;
     running->experience = job->experience;
     job->experience = before;
-    running_relist(job->world);
+    running_relist(job->world, &job->contents);
 
     VEC_EACH(kept, &job->kept) renew(job->world, *kept);
     VEC_EACH(kept, &job->kept) manager_rerank(&instance_in(kept->module, job->world)->origin);

@@ -11,12 +11,22 @@ static davit_status retire(struct reload *reload, struct module *module) {
     TRY(VEC_PUSH(module->features->base, &reload->leaving, module));
     module->references++;
     module->contributor.reload_phase = RELOAD_LEAVING;
+    VEC_EACH(origin, &module->contributor.origins) {
+        if (*origin) active_set_note_unsure(instance_in(module, (*origin)->world));
+    }
     return DAVIT_OK;
 }
 
 static bool requires_leaving(const struct module *module) {
     VEC_EACH(required, &module->contributor.links.required) {
         if ((*required)->reload_phase == RELOAD_LEAVING) return true;
+    }
+    return false;
+}
+
+static bool has_dependants(const struct reload *reload) {
+    VEC_EACH(module, &reload->leaving) {
+        if ((*module)->dependants) return true;
     }
     return false;
 }
@@ -51,7 +61,7 @@ static davit_status read_again(struct reload *reload, const struct module *modul
 davit_status reload_widen(struct reload *reload, struct load_list *list) {
     if (!reload->leaving.count) return DAVIT_OK;
     list->reload_phase = RELOAD_ARRIVING;
-    TRY(retire_dependants(reload, list->features));
+    if (has_dependants(reload)) TRY(retire_dependants(reload, list->features));
     while (reload->read < reload->leaving.count)
         TRY(read_again(reload, reload->leaving.items[reload->read++]));
     VEC_EACH(manifest, &reload->manifests)
@@ -60,7 +70,7 @@ davit_status reload_widen(struct reload *reload, struct load_list *list) {
 }
 
 static bool has_leaving(const struct world *world) {
-    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
+    UNSURE_INSTANCES_EACH(instance, world) {
         if (instance->module->contributor.reload_phase == RELOAD_LEAVING) return true;
     }
     return false;
@@ -122,7 +132,7 @@ static void end_groups(struct ledger *ledger, const struct scope *home) {
 void reload_end_actors(struct world *world) {
     davit_end_reason outer = world->reason;
     world->reason = DAVIT_END_RELOADED;
-    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
+    UNSURE_INSTANCES_EACH(instance, world) {
         if (instance->module->contributor.reload_phase == RELOAD_LEAVING)
             end_groups(world->ledger, instance->origin.home);
     }
@@ -131,8 +141,9 @@ void reload_end_actors(struct world *world) {
 
 void reload_swap(struct reload *reload, const struct load_list *list) {
     struct features *features = list->features;
-    registry_swap(&features->runtime->registry);
+    VEC_EACH(item, &list->items) registry_swap(&item->module->contributor);
     VEC_EACH(module, &reload->leaving) {
+        registry_swap(&(*module)->contributor);
         struct module *next =
             (*module)->manifest ? map_get(&list->modules, (*module)->contributor.name.key) : NULL;
         if (next)

@@ -20,9 +20,13 @@ void running_free(struct world *world) {
     mem_free(world->base, running);
 }
 
-void running_relist(struct world *world) {
+void running_relist(struct world *world, const struct experience_contents *before) {
     const struct experience_contents *contents = &world->running->contents;
-    active_set_suspect_all(world);
+    VEC_EACH(feature, &before->features) active_set_unlist(active_set_find(world, *feature));
+    VEC_EACH(module, &before->actions) active_set_unlist(instance_in(*module, world));
+    UNSURE_INSTANCES_EACH(instance, world) {
+        if (instance->module->contributor.reload_phase == RELOAD_LEAVING) active_set_unlist(instance);
+    }
     VEC_EACH(feature, &contents->features) active_set_find(world, *feature)->is_listed = true;
     VEC_EACH(module, &contents->actions) instance_in(*module, world)->is_listed = true;
 }
@@ -30,7 +34,8 @@ void running_relist(struct world *world) {
 void running_sweep(struct world *world) {
     if (world->ending) {
         contents_free(world->base, &world->running->contents);
-        running_relist(world);
+        LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set)
+            active_set_unlist(instance);
     }
     active_set_sweep(world);
 }

@@ -75,6 +75,7 @@ void active_set_remove(struct module_instance *instance) {
         keeper_remove(LIST_FIRST(struct keeper, &instance->keeping, in_keeping));
     mem_free(set->world->base, instance->requirements);
     list_remove(&instance->in_active_set);
+    list_remove(&instance->in_unsure);
     set->count--;
 }
 
@@ -87,18 +88,40 @@ struct module_instance *active_set_first_new(const struct world *world) {
     return first;
 }
 
+void active_set_note_unsure(struct module_instance *instance) {
+    if (!instance->in_unsure.next)
+        list_append(&instance->world->active_set->unsure, &instance->in_unsure);
+}
+
+static bool entered_before(const void *a, const void *b, const void *context) {
+    (void)context;
+    return ((const struct module_instance *)a)->serial < ((const struct module_instance *)b)->serial;
+}
+
+struct module_instance *active_set_first_unsure(const struct world *world) {
+    struct active_set *set = world->active_set;
+    for (struct module_instance *instance;
+         (instance = LIST_FIRST(struct module_instance, &set->unsure, in_unsure)) != NULL;) {
+        list_remove(&instance->in_unsure);
+        if (instance->has_options || instance->module->contributor.reload_phase == RELOAD_LEAVING)
+            set->scratch.items[set->scratch.count++] = instance;
+    }
+    sort_pointers((void *)set->scratch.items, set->scratch.count, entered_before, NULL);
+    VEC_EACH(instance, &set->scratch) list_append(&set->unsure, &(*instance)->in_unsure);
+    set->scratch.count = 0;
+    return LIST_FIRST(struct module_instance, &set->unsure, in_unsure);
+}
+
 void active_set_suspect(struct module_instance *instance) {
     if (instance && !instance->is_dismissed && !instance->in_suspects.next)
         list_append(&instance->world->active_set->suspects, &instance->in_suspects);
 }
 
-void active_set_suspect_all(struct world *world) {
-    world->active_set->revision++;
-    LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set) {
-        instance->is_listed = false;
-        list_remove(&instance->in_suspects);
-        active_set_suspect(instance);
-    }
+void active_set_unlist(struct module_instance *instance) {
+    if (!instance) return;
+    instance->world->active_set->revision++;
+    instance->is_listed = false;
+    active_set_suspect(instance);
 }
 
 void active_set_ask_sweep(struct active_set *active_set) {

@@ -16,6 +16,7 @@ struct active_set {
     struct link holds;
     struct map keepers; /* lists, by the name of the feature that they keep */
     struct link suspects;
+    struct link unsure; /* see active_set_note_unsure() */
     struct link in_to_sweep;
     struct link watchers; /* of the world's observers */
     uint64_t revision;    /* changes when a path of keepers that a sweep found may be broken */
@@ -49,6 +50,16 @@ struct module_instance *active_set_first_new(const struct world *world);
          item = list_step(&(world)->active_set->present, &(item)->in_active_set,                   \
                           offsetof(struct module_instance, in_active_set)))
 
+/* For an instance that a change cannot take as it is: one that has options, or that a reload is
+ * replacing. */
+void active_set_note_unsure(struct module_instance *instance);
+/* Sorts those of which that is still true as they entered, and gives the first, or NULL. */
+struct module_instance *active_set_first_unsure(const struct world *world);
+#define UNSURE_INSTANCES_EACH(item, world) \
+    for (struct module_instance *item = active_set_first_unsure(world); item; \
+         item = list_step(&(world)->active_set->unsure, &(item)->in_unsure, \
+                          offsetof(struct module_instance, in_unsure)))
+
 /* Whether any scope holds the instance's feature, or with `by_game` any of the game's. */
 bool active_set_is_held(const struct module_instance *instance, bool by_game);
 /* The scope's hold on a feature, or NULL if it has none or has let go. */
@@ -60,8 +71,8 @@ bool active_set_name_holders(const struct world *world, davit_name feature, bool
 
 /* Has the next sweep ask whether anything keeps it. NULL is fine. */
 void active_set_suspect(struct module_instance *instance);
-/* Makes all suspects, and clears their `is_listed`. */
-void active_set_suspect_all(struct world *world);
+/* The same, for one that may have been kept by the experience. */
+void active_set_unlist(struct module_instance *instance);
 void active_set_ask_sweep(struct active_set *active_set);
 /* Moves to `leaving` the suspects that nothing keeps, and what only they kept. It needs no memory.
  */

@@ -129,6 +129,7 @@ davit_status module_require(struct module *module, struct module *required) {
     TRY(VEC_PUSH(module->features->base, &module->contributor.links.required,
                  &required->contributor));
     required->references++;
+    required->dependants++;
     return DAVIT_OK;
 }
 
@@ -302,8 +303,11 @@ void module_narrow(struct module *module, unsigned roles, uint32_t required_coun
         module->actions[i].stage = ACTION_UNBOUND;
     }
     struct links *links = &module->contributor.links;
-    while (links->required.count > required_count)
-        module_release(module_of(links->required.items[--links->required.count]));
+    while (links->required.count > required_count) {
+        struct module *required = module_of(links->required.items[--links->required.count]);
+        required->dependants--;
+        module_release(required);
+    }
 }
 
 static void unload(struct module *module) {
@@ -340,6 +344,7 @@ void module_release(struct module *module) {
         unload(module);
         VEC_EACH(contributor, &module->contributor.links.required) {
             struct module *required = CONTAINER_OF(*contributor, struct module, contributor);
+            required->dependants--;
             if (--required->references) continue;
             required->next_to_unload = next;
             next = required;

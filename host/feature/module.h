@@ -25,6 +25,7 @@ struct module {
     struct features *features;
     struct link in_features;
     uint32_t references; /* from its instances, its dependants and the change under way */
+    uint32_t dependants; /* the modules that require it */
     davit_feature_state state;
     struct module *predecessor; /* the version that it replaces, until the reload ends */
     struct module *next_to_unload;

@@ -105,6 +105,7 @@ davit_status instance_open(struct module *module, struct world *world,
     *made = instance;
     TRY(link_instance(instance, modules, required, count));
     TRY(active_set_keep_required(instance));
+    if (instance->has_options) active_set_note_unsure(instance);
 
     struct module_instance *old = instance_in(module->predecessor, world);
     if (old) TRY(pair_actions(instance, old, true));

@@ -41,7 +41,7 @@ struct module_instance {
     uint64_t serial;
     struct keeper *requirements; /* one for each of `links` */
     struct link keeping;         /* those, and its holds */
-    struct link in_suspects;
+    struct link in_suspects, in_unsure;
     bool is_listed; /* by the experience */
     bool is_visited, is_dismissed;
     uint64_t kept_at; /* the revision at which a path of keepers was found through it */

@@ -310,13 +310,10 @@ const char *registry_display(struct registry *registry, const struct viewer *vie
     return name_text(registry->ledger->base, rival ? definition->qualified : definition->name);
 }
 
-void registry_swap(struct registry *registry) {
-    VEC_EACH(symbol, &registry->symbols) {
-        const struct definition *current = (*symbol)->versions[(*symbol)->current];
-        if ((*symbol)->versions[!(*symbol)->current] ||
-            (current && current->contributor->reload_phase == RELOAD_LEAVING))
-            (*symbol)->current ^= 1;
-    }
+void registry_swap(const struct contributor *contributor) {
+    LIST_EACH(const struct definition, definition, &contributor->definitions, in_contributor)
+        definition->symbol->current =
+            definition->version ^ (contributor->reload_phase == RELOAD_LEAVING);
 }
 
 davit_status registry_need_callback_table(struct registry *registry,

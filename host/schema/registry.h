@@ -113,8 +113,9 @@ static inline bool definition_is_current(const struct definition *definition) {
     return definition->version == definition->symbol->current;
 }
 
-/* Commits a reload: the arriving definitions become current, and the leaving ones cease to be. */
-void registry_swap(struct registry *registry);
+/* Commits a reload for one of its contributors, whose definitions become current if it is arriving,
+ * and cease to be if it is leaving. */
+void registry_swap(const struct contributor *contributor);
 
 /* The callback table through which the definition's callbacks get their scopes; made on first use.
  */
