@@ -72,6 +72,7 @@ struct world {
         departures; /* changes whenever a loop over rows has to look again at those it has left */
     davit_actor anchor;
     uint32_t dying; /* the first slot of a list; see hierarchy.c */
+    uint64_t root_revision; /* changes when an owner gets another owner or root */
 
     uint64_t frame;
     uint64_t now, dt; /* nanoseconds */

@@ -101,8 +101,15 @@ static void insert_child(struct row owner, struct row row, struct row newer) {
     if (row_has(owner, ROW_DEAD)) relist(owner);
 }
 
+/* Its own, and those of all that may inherit through it. */
+static void forget_forebears(struct row row) {
+    hierarchy_of(row)->forebear = 0;
+    if (hierarchy_of(row)->newest_child) row_world(row)->root_revision++;
+}
+
 void actor_leave_owner(struct row row) {
     if (!row.page->sides[SIDE_HIERARCHY]) return;
+    forget_forebears(row);
     if (hierarchy_of(row)->is_heir) unlist(row);
     leave_siblings(row);
 }
@@ -179,6 +186,7 @@ static davit_actor root_of(struct row row) {
 static void write_root(struct row row, davit_actor root) {
     if (!row.page->sides[SIDE_HIERARCHY]) return;
     hierarchy_of(row)->root = root;
+    forget_forebears(row);
     relist(row);
 }
 
@@ -189,16 +197,34 @@ static struct row inherits_from(struct row row) {
     return row_actor(owner).id == row_world(row)->anchor.id ? (struct row){0} : owner;
 }
 
+/* None if it has died. */
+static inline struct row stated_root(struct row row) {
+    return root_of(row).id ? living(row_world(row)->ledger, root_of(row).id) : row;
+}
+
+/* As inherits_from(), or an owner further up that is known to give the same root. */
+static struct row next_forebear(struct row row) {
+    const struct hierarchy *hierarchy = hierarchy_of(row);
+    if (hierarchy->forebear && hierarchy->forebear_revision == row_world(row)->root_revision &&
+        !row_has(row_at(row, hierarchy->forebear), ROW_DEAD))
+        return row_at(row, hierarchy->forebear);
+    return inherits_from(row);
+}
+
+/* Each on the way up remembers where it led, so that a long chain is climbed only once. */
 struct row actor_root(struct row row) {
     struct world *world = row_world(row);
-    for (;;) {
-        if (!root_of(row).id) return row;
-        struct row root = living(world->ledger, root_of(row).id);
-        if (root.page) return root;
-        struct row owner = inherits_from(row);
-        if (!owner.page) return row;
-        row = owner;
+    struct row top = row;
+    struct row root = stated_root(top);
+    for (struct row next; !root.page && (next = next_forebear(top)).page; root = stated_root(top))
+        top = next;
+    while (!row_equal(row, top)) {
+        struct hierarchy *hierarchy = hierarchy_of(row);
+        row = next_forebear(row);
+        hierarchy->forebear = slot_of(top);
+        hierarchy->forebear_revision = world->root_revision;
     }
+    return root.page ? root : top;
 }
 
 static void visit_with_heirs(struct row top, void (*visit)(struct row row)) {

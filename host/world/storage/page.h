@@ -54,6 +54,10 @@ struct hierarchy {
     uint32_t next;           /* in the one list that it is in */
     bool is_heir;
     uint32_t *listed_at; /* what holds its slot there, or NULL */
+
+    /* If its root has died: a far owner that it inherits from, as of a world's `root_revision`. */
+    uint64_t forebear_revision;
+    uint32_t forebear;
 };
 
 struct membership {
