@@ -64,6 +64,31 @@ bool contributor_requires(struct contributor *contributor, const struct contribu
     return found;
 }
 
+/* False if there is no room. */
+static bool list_once(const struct contributor *contributor,
+                      const struct contributor *list[FEW_REQUIRED], uint32_t *count) {
+    for (uint32_t i = 0; i < *count; i++) {
+        if (list[i] == contributor) return true;
+    }
+    if (*count == FEW_REQUIRED) return false;
+    list[(*count)++] = contributor;
+    return true;
+}
+
+uint32_t origin_list_required(const struct origin *origin, const uint32_t *world_index,
+                              const struct contributor *required[FEW_REQUIRED]) {
+    uint32_t count = 0;
+    list_once(origin->code, required, &count);
+    list_once(origin->holder, required, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct links *links = links_of(required[i], world_index);
+        VEC_EACH(next, &links->required) {
+            if (!list_once(*next, required, &count)) return 0;
+        }
+    }
+    return count;
+}
+
 void links_forget(struct links *links) {
     links->reached[0] = links->reached[1] = NULL;
     links->reached_by = 0;

@@ -72,6 +72,13 @@ static inline bool contributor_is_in(const struct contributor *contributor, uint
  * a `world_index`, only requirements that hold in that world count. */
 bool contributor_requires(struct contributor *contributor, const struct contributor *target,
                           const uint32_t *world_index);
+enum { FEW_REQUIRED = 64 };
+
+/* An origin's code and holder, and all that they require where it is, without the game unless it is
+ * one of those two. Gives how many, or 0 if they are more than a few. Asking each of them can be
+ * quicker than asking contributor_requires() about each of many others. */
+uint32_t origin_list_required(const struct origin *origin, const uint32_t *world_index,
+                              const struct contributor *required[FEW_REQUIRED]);
 /* Forgets its answers, which may have counted a requirement that is gone. */
 void links_forget(struct links *links);
 void contributor_free(struct base *base, struct contributor *contributor);

@@ -39,6 +39,10 @@ static davit_name service_label(const struct entry *entry) {
 static const struct entry_kind service_kind = {
     .name = "service", .undo = withdraw, .label = service_label};
 
+static uint64_t publisher_key(const struct entry *entry, uint32_t n) {
+    return n ? 0 : (uintptr_t)((const struct published *)entry)->origin->holder;
+}
+
 davit_status service_publish(struct runtime *runtime, struct scope *scope, davit_name name,
                              uint32_t version, davit_service service, davit_entry *handle) {
     struct base *base = runtime->base;
@@ -63,6 +67,10 @@ davit_status service_publish(struct runtime *runtime, struct scope *scope, davit
         return DAVIT_NO_MEMORY;
     }
     list_append(list, &published->entry.in_subject);
+    if (index_add(&runtime->ledger, list, publisher_key)) {
+        entry_release(&runtime->ledger, &published->entry);
+        return DAVIT_NO_MEMORY;
+    }
     entry_give(&published->entry, handle);
     return DAVIT_OK;
 }
@@ -73,19 +81,37 @@ static bool may_use(const struct origin *user, const struct contributor *provide
            contributor_requires(user->holder, provider, world_index);
 }
 
-davit_status service_find(struct runtime *runtime, const struct origin *origin, const char *name,
-                          uint32_t version, davit_service *service) {
-    struct base *base = runtime->base;
-    davit_name wanted = name_lookup(base, name);
-    const struct link *lists[] = {
-        map_get(&runtime->services, list_key(NULL, wanted)),
-        origin->world ? map_get(&runtime->services, list_key(origin->world, wanted)) : NULL};
+/* Among many namesakes, the usual answer comes sooner from the few that the user can see. NULL
+ * leaves it to search_all(). */
+static const struct published *search_required(const struct runtime *runtime,
+                                               const struct origin *user,
+                                               const struct link *const lists[2]) {
+    if (user->code->is_game || (!list_is_indexed(lists[0]) && !list_is_indexed(lists[1])))
+        return NULL;
+    const struct contributor *visible[1 + FEW_REQUIRED] = {&runtime->game};
+    uint32_t count = origin_list_required(user, user->world ? &user->world->index : NULL, visible + 1);
+    const struct published *found = NULL;
+    for (uint32_t i = 0; count && i <= count; i++) {
+        for (size_t list = 0; list < 2; list++) {
+            SEARCH_EACH(&runtime->ledger, const struct published, published, lists[list],
+                        (uintptr_t)visible[i]) {
+                if (published->origin->holder != visible[i]) continue;
+                if (found && found->origin->holder != visible[i]) return NULL;
+                if (!found || published->serial < found->serial) found = published;
+            }
+        }
+    }
+    return found;
+}
+
+static davit_status search_all(struct base *base, const struct origin *user, const char *name,
+                               const struct link *const lists[2], const struct published **result) {
     const struct published *found = NULL;
     const struct published *unseen = NULL;
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+    for (size_t i = 0; i < 2; i++) {
         LIST_EACH(const struct published, published, lists[i], entry.in_subject) {
             const struct contributor *provider = published->origin->holder;
-            if (!may_use(origin, provider))
+            if (!may_use(user, provider))
                 unseen = published;
             else if (found && found->origin->holder->name.key != provider->name.key)
                 return fail(base, DAVIT_AMBIGUOUS_NAME,
@@ -101,6 +127,19 @@ davit_status service_find(struct runtime *runtime, const struct origin *origin, 
                     "the service '%s' belongs to the feature '%s': add that to \"requires\"", name,
                     name_text(base, unseen->origin->holder->name));
     if (!found) return fail(base, DAVIT_ABSENT, "nobody publishes the service '%s' here", name);
+    *result = found;
+    return DAVIT_OK;
+}
+
+davit_status service_find(struct runtime *runtime, const struct origin *origin, const char *name,
+                          uint32_t version, davit_service *service) {
+    struct base *base = runtime->base;
+    davit_name wanted = name_lookup(base, name);
+    const struct link *lists[] = {
+        map_get(&runtime->services, list_key(NULL, wanted)),
+        origin->world ? map_get(&runtime->services, list_key(origin->world, wanted)) : NULL};
+    const struct published *found = search_required(runtime, origin, lists);
+    if (!found) TRY(search_all(base, origin, name, lists, &found));
     if (found->version < version)
         return fail(base, DAVIT_WRONG_VERSION, "the service '%s' has version %u, and %u is needed",
                     name, found->version, version);
