@@ -19,12 +19,16 @@ davit_status tick_names_make(const struct origin *origin, davit_name name, struc
     davit_name qualified;
     TRY(need_name(origin->world, name, bare));
     TRY(name_qualify(origin->world->base, origin->code->name, name, &qualified));
-    return need_name(origin->world, qualified, own);
+    TRY(need_name(origin->world, qualified, own));
+    return map_put(origin->world->base, &(*bare)->by_feature, origin->code->name.key, *own);
 }
 
 void tick_names_free(struct world *world) {
-    for (uint32_t i = 0; i < world->tick_names.capacity; i++)
-        mem_free(world->base, world->tick_names.slots[i].value);
+    for (uint32_t i = 0; i < world->tick_names.capacity; i++) {
+        struct tick_name *name = world->tick_names.slots[i].value;
+        if (name) map_free(world->base, &name->by_feature);
+        mem_free(world->base, name);
+    }
     map_free(world->base, &world->tick_names);
 }
 
@@ -43,28 +47,47 @@ void tick_reference_use(struct tick_reference *reference) {
         list_append(&reference->user->world->unknown_ticks, &name->in_unknown);
 }
 
-/* The next of a bare name's features that has such a tick, and that the user requires. */
-static struct tick_name *next_required(const struct tick_reference *reference, uint32_t group,
-                                       const struct link *after) {
-    const struct origin *user = reference->user;
+static bool is_required(const struct origin *user, const struct tick_name *name, uint32_t group) {
     const uint32_t *world = &user->world->index;
-    for (struct tick_name *name; (name = list_step(&reference->name->qualified, after,
-                                                   offsetof(struct tick_name, in_bare))) != NULL;
-         after = &name->in_bare) {
-        if (name->counts[group] && (contributor_requires(user->code, name->feature, world) ||
-                                    contributor_requires(user->holder, name->feature, world)))
-            return name;
+    return name->counts[group] && (contributor_requires(user->code, name->feature, world) ||
+                                   contributor_requires(user->holder, name->feature, world));
+}
+
+/* The next of a bare name's features that has such a tick, and that the user requires: after
+ * `previous`, or with NULL the first. If many have the name, it asks the few that are required. */
+static struct tick_name *next_required(const struct tick_reference *reference, uint32_t group,
+                                       const struct tick_name *previous) {
+    const struct origin *user = reference->user;
+    const struct tick_name *bare = reference->name;
+    const struct contributor *visible[1 + FEW_REQUIRED];
+    uint32_t count = bare->by_feature.count > SHORT_LIST
+                         ? origin_list_required(user, &user->world->index, visible)
+                         : 0;
+    struct tick_name *next = NULL;
+    if (count) {
+        visible[count++] = &user->world->runtime->game;
+        for (uint32_t i = 0; i < count; i++) {
+            struct tick_name *name = map_get(&bare->by_feature, visible[i]->name.key);
+            if (name && (!previous || name->serial > previous->serial) &&
+                (!next || name->serial < next->serial) && is_required(user, name, group))
+                next = name;
+        }
+        return next;
     }
-    return NULL;
+    const struct link *at = previous ? &previous->in_bare : &bare->qualified;
+    while ((next = list_step(&bare->qualified, at, offsetof(struct tick_name, in_bare))) != NULL &&
+           !is_required(user, next, group))
+        at = &next->in_bare;
+    return next;
 }
 
 struct tick_name *tick_reference_next(const struct tick_reference *reference, uint32_t group,
                                       const struct tick_name *previous) {
     if (previous == reference->name || (previous && previous == reference->own)) return NULL;
-    if (previous) return next_required(reference, group, &previous->in_bare);
+    if (previous) return next_required(reference, group, previous);
     if (!reference->own) return reference->name;
     if (reference->own->counts[group]) return reference->own;
-    struct tick_name *required = next_required(reference, group, &reference->name->qualified);
+    struct tick_name *required = next_required(reference, group, NULL);
     return required ? required : reference->name;
 }
 
@@ -82,8 +105,8 @@ static void count_disabler(const struct disabler *disabler, int32_t change) {
         disabler->counted_in->disablers += change;
         return;
     }
-    for (struct tick_name *name = next_required(ticks, TICK_GROUPS, &ticks->name->qualified); name;
-         name = next_required(ticks, TICK_GROUPS, &name->in_bare))
+    for (struct tick_name *name = next_required(ticks, TICK_GROUPS, NULL); name;
+         name = next_required(ticks, TICK_GROUPS, name))
         name->disablers += change;
 }
 

@@ -27,7 +27,9 @@ struct tick_name {
     davit_name name;
     struct link ticks;     /* of a qualified name */
     struct link qualified; /* of a bare name: those of its qualified names that have ticks */
+    struct map by_feature; /* of a bare name: all its qualified names */
     struct link in_bare;
+    uint64_t serial; /* the order in `qualified` */
     struct tick_name *bare;
     const struct contributor *feature; /* of the newest of `ticks`, while there are any */
     uint32_t counts[TICK_GROUPS + 1];  /* of `ticks` */

@@ -10,7 +10,9 @@ static void join_name(struct tick *tick, struct tick_name *bare) {
     name->is_known = bare->is_known = true;
     list_append(&name->ticks, &tick->in_name);
     name->counts[tick->group]++;
-    if (!name->counts[TICK_GROUPS]++) list_append(&bare->qualified, &name->in_bare);
+    if (name->counts[TICK_GROUPS]++) return;
+    list_append(&bare->qualified, &name->in_bare);
+    name->serial = tick->serial;
 }
 
 static void leave_name(struct tick *tick) {
