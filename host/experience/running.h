@@ -31,7 +31,7 @@ davit_status running_create(struct world *world);
 void running_free(struct world *world);
 void contents_free(struct base *base, struct experience_contents *contents);
 
-/* Tells the active set that `contents` has changed. */
+/* Tells the active set that `contents` has changed, and what it was. */
 void running_relist(struct world *world, const struct experience_contents *before);
 /* Moves to the active set's `leaving` what neither the experience nor a holder wants. */
 void running_sweep(struct world *world);

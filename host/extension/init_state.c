@@ -386,9 +386,11 @@ davit_status init_listen(struct scope *scope, const struct symbol *class, struct
                          const davit_init_listener_desc *desc, davit_entry *handle) {
     struct world *world = scope->origin->world;
     bool catches_up = desc->flags & DAVIT_INIT_PRESENT;
-    world->found.count = 0;
-    if (catches_up && !row.page) tables_find_by_class(world, class);
-    uint32_t count = world->found.count;
+    uint32_t count = 0;
+    if (catches_up && !row.page) {
+        tables_find_by_class(world, class);
+        count = world->found.count;
+    }
     struct table **tables =
         count ? mem_copy(world->base, (void *)world->found.items, count * sizeof(void *)) : NULL;
     if (count && !tables) return DAVIT_NO_MEMORY;

@@ -74,10 +74,11 @@ bool contributor_requires(struct contributor *contributor, const struct contribu
                           const uint32_t *world_index);
 enum { FEW_REQUIRED = 64 };
 
-/* An origin's code and holder, and all that they require where it is, without the game unless it is
- * one of those two. Gives how many, or 0 if they are more than a few. Asking each of them can be
- * quicker than asking contributor_requires() about each of many others. */
-uint32_t origin_list_required(const struct origin *origin, const uint32_t *world_index,
+/* Lists the game, an origin's code and holder, and all that those require. Gives how many, or 0 if
+ * they are more than a few. Asking each of them can be quicker than asking contributor_requires()
+ * about each of many others. */
+uint32_t origin_list_required(const struct origin *origin, const struct contributor *game,
+                              const uint32_t *world_index,
                               const struct contributor *required[FEW_REQUIRED]);
 /* Forgets its answers, which may have counted a requirement that is gone. */
 void links_forget(struct links *links);

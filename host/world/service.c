@@ -88,10 +88,10 @@ static const struct published *search_required(const struct runtime *runtime,
                                                const struct link *const lists[2]) {
     if (user->code->is_game || (!list_is_indexed(lists[0]) && !list_is_indexed(lists[1])))
         return NULL;
-    const struct contributor *visible[1 + FEW_REQUIRED] = {&runtime->game};
-    uint32_t count = origin_list_required(user, user->world ? &user->world->index : NULL, visible + 1);
+    const struct contributor *visible[FEW_REQUIRED];
+    uint32_t count = origin_list_required(user, &runtime->game, user->world ? &user->world->index : NULL, visible);
     const struct published *found = NULL;
-    for (uint32_t i = 0; count && i <= count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         for (size_t list = 0; list < 2; list++) {
             SEARCH_EACH(&runtime->ledger, const struct published, published, lists[list],
                         (uintptr_t)visible[i]) {

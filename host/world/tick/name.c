@@ -59,21 +59,19 @@ static struct tick_name *next_required(const struct tick_reference *reference, u
                                        const struct tick_name *previous) {
     const struct origin *user = reference->user;
     const struct tick_name *bare = reference->name;
-    const struct contributor *visible[1 + FEW_REQUIRED];
+    const struct world *world = user->world;
+    const struct contributor *visible[FEW_REQUIRED];
     uint32_t count = bare->by_feature.count > SHORT_LIST
-                         ? origin_list_required(user, &user->world->index, visible)
+                         ? origin_list_required(user, &world->runtime->game, &world->index, visible)
                          : 0;
     struct tick_name *next = NULL;
-    if (count) {
-        visible[count++] = &user->world->runtime->game;
-        for (uint32_t i = 0; i < count; i++) {
-            struct tick_name *name = map_get(&bare->by_feature, visible[i]->name.key);
-            if (name && (!previous || name->serial > previous->serial) &&
-                (!next || name->serial < next->serial) && is_required(user, name, group))
-                next = name;
-        }
-        return next;
+    for (uint32_t i = 0; i < count; i++) {
+        struct tick_name *name = map_get(&bare->by_feature, visible[i]->name.key);
+        if (name && (!previous || name->serial > previous->serial) &&
+            (!next || name->serial < next->serial) && is_required(user, name, group))
+            next = name;
     }
+    if (count) return next;
     const struct link *at = previous ? &previous->in_bare : &bare->qualified;
     while ((next = list_step(&bare->qualified, at, offsetof(struct tick_name, in_bare))) != NULL &&
            !is_required(user, next, group))
