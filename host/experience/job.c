@@ -38,13 +38,13 @@ static davit_status add_if_held(struct job *job, const struct module_instance *i
 davit_status job_keep_all(struct job *job) {
     TRY(job_set_experience(job, job->world->running->experience));
     UNSURE_INSTANCES_EACH(instance, job->world)
-        TRY(add_if_held(job, instance, false));
+    TRY(add_if_held(job, instance, false));
     return DAVIT_OK;
 }
 
 davit_status job_keep_held(struct job *job) {
     UNSURE_INSTANCES_EACH(instance, job->world)
-        TRY(add_if_held(job, instance, !is_leaving(instance)));
+    TRY(add_if_held(job, instance, !is_leaving(instance)));
     return DAVIT_OK;
 }
 

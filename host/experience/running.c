@@ -25,7 +25,8 @@ void running_relist(struct world *world, const struct experience_contents *befor
     VEC_EACH(feature, &before->features) active_set_unlist(active_set_find(world, *feature));
     VEC_EACH(module, &before->actions) active_set_unlist(instance_in(*module, world));
     UNSURE_INSTANCES_EACH(instance, world) {
-        if (instance->module->contributor.reload_phase == RELOAD_LEAVING) active_set_unlist(instance);
+        if (instance->module->contributor.reload_phase == RELOAD_LEAVING)
+            active_set_unlist(instance);
     }
     VEC_EACH(feature, &contents->features) active_set_find(world, *feature)->is_listed = true;
     VEC_EACH(module, &contents->actions) instance_in(*module, world)->is_listed = true;

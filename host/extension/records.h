@@ -67,8 +67,8 @@ struct ancestor {
 /* The requests that reach one table. */
 struct table_match {
     VEC(struct ancestor) line; /* the nodes of its class and its ancestors, most derived first */
-    uint32_t handlers;    /* of all those nodes */
-    uint32_t conditional; /* column requests on it that wait for facts */
+    uint32_t handlers;         /* of all those nodes */
+    uint32_t conditional;      /* column requests on it that wait for facts */
 };
 
 /* One reason for a table to have a column: a request that reaches it, or its class. */

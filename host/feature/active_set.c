@@ -95,7 +95,8 @@ void active_set_note_unsure(struct module_instance *instance) {
 
 static bool entered_before(const void *a, const void *b, const void *context) {
     (void)context;
-    return ((const struct module_instance *)a)->serial < ((const struct module_instance *)b)->serial;
+    return ((const struct module_instance *)a)->serial <
+           ((const struct module_instance *)b)->serial;
 }
 
 struct module_instance *active_set_first_unsure(const struct world *world) {

@@ -55,9 +55,9 @@ struct module_instance *active_set_first_new(const struct world *world);
 void active_set_note_unsure(struct module_instance *instance);
 /* Sorts those of which that is still true as they entered, and gives the first, or NULL. */
 struct module_instance *active_set_first_unsure(const struct world *world);
-#define UNSURE_INSTANCES_EACH(item, world) \
-    for (struct module_instance *item = active_set_first_unsure(world); item; \
-         item = list_step(&(world)->active_set->unsure, &(item)->in_unsure, \
+#define UNSURE_INSTANCES_EACH(item, world)                                                         \
+    for (struct module_instance *item = active_set_first_unsure(world); item;                      \
+         item = list_step(&(world)->active_set->unsure, &(item)->in_unsure,                        \
                           offsetof(struct module_instance, in_unsure)))
 
 /* Whether any scope holds the instance's feature, or with `by_game` any of the game's. */

@@ -75,7 +75,8 @@ static bool list_once(const struct contributor *contributor,
     return true;
 }
 
-uint32_t origin_list_required(const struct origin *origin, const struct contributor *game, const uint32_t *world_index,
+uint32_t origin_list_required(const struct origin *origin, const struct contributor *game,
+                              const uint32_t *world_index,
                               const struct contributor *required[FEW_REQUIRED]) {
     uint32_t count = 0;
     list_once(game, required, &count);

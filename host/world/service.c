@@ -89,7 +89,8 @@ static const struct published *search_required(const struct runtime *runtime,
     if (user->code->is_game || (!list_is_indexed(lists[0]) && !list_is_indexed(lists[1])))
         return NULL;
     const struct contributor *visible[FEW_REQUIRED];
-    uint32_t count = origin_list_required(user, &runtime->game, user->world ? &user->world->index : NULL, visible);
+    uint32_t count = origin_list_required(user, &runtime->game,
+                                          user->world ? &user->world->index : NULL, visible);
     const struct published *found = NULL;
     for (uint32_t i = 0; i < count; i++) {
         for (size_t list = 0; list < 2; list++) {

@@ -71,7 +71,7 @@ struct world {
     uint32_t
         departures; /* changes whenever a loop over rows has to look again at those it has left */
     davit_actor anchor;
-    uint32_t dying; /* the first slot of a list; see hierarchy.c */
+    uint32_t dying;         /* the first slot of a list; see hierarchy.c */
     uint64_t root_revision; /* changes when an owner gets another owner or root */
 
     uint64_t frame;

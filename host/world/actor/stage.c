@@ -131,7 +131,7 @@ static inline void run_stage(struct row row, enum stage stage) {
         if (stage != (row_has(row, ROW_PLACED) ? STAGE_POST_CREATED : STAGE_POST_LOAD))
             run_classes(row, stage);
     }
-    if (UNLIKELY(table->has_proxies)) run_carriers(row);
+    if (UNLIKELY(table->proxy_count)) run_carriers(row);
 }
 
 /* A bit for each stage in which anything would happen. The others are skipped. */
@@ -142,7 +142,7 @@ static inline uint32_t stages_in_use(struct row row) {
         stages |= 1U << step_stage((enum step)__builtin_ctz(steps));
     if (table->watched || row_has(row, ROW_HAS_ENTRIES))
         stages |= 1U << STAGE_PRE_INITIALIZE | 1U << STAGE_PLAYING;
-    return UNLIKELY(table->has_proxies) ? UINT32_MAX : stages;
+    return UNLIKELY(table->proxy_count) ? UINT32_MAX : stages;
 }
 
 static inline enum stage stop_for(struct row row, enum stage last) {

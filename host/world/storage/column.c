@@ -66,6 +66,17 @@ void world_free_columns(struct world *world) {
     map_free(world->base, &world->columns_by_type);
 }
 
+/* Counts it into what its table's columns are together, or out of that. */
+static void count_column(const struct column *column, int change) {
+    struct table *table = column->table;
+    table->proxy_count += column->proxy ? (uint32_t)change : 0;
+    table->steps = 0;
+    for (unsigned step = 0; step < STEP_COUNT; step++) {
+        if (column->steps >> step & 1) table->step_counts[step] += (uint32_t)change;
+        if (table->step_counts[step]) table->steps |= 1U << step;
+    }
+}
+
 davit_status column_open(struct table *table, struct type *type, struct column **column) {
     struct world *world = table->world;
     *column = table_column(table, type);
@@ -93,8 +104,7 @@ davit_status column_open(struct table *table, struct type *type, struct column *
     uint32_t place = column_list_after(list, table);
     vec_open(list->all.items, list->all.count++, place, sizeof(void *));
     list->all.items[place] = opened;
-    table->steps |= opened->steps;
-    table->has_proxies = table->has_proxies || proxy;
+    count_column(opened, 1);
     *column = opened;
     return DAVIT_OK;
 }
@@ -116,14 +126,7 @@ void column_close(struct column *column) {
     table->revision++;
     table->cache_revision++;
     table->world->departures++;
-    if (column->steps || column->proxy) {
-        table->steps = 0;
-        table->has_proxies = false;
-        VEC_EACH(other, &table->columns) {
-            table->steps |= (*other)->steps;
-            table->has_proxies = table->has_proxies || (*other)->proxy;
-        }
-    }
+    count_column(column, -1);
     for (uint32_t i = column->chunks.count; i-- > 0;) column_free_chunk(column, i, true);
     column_free_reserve(column);
     table_forget_shortcuts(table);

@@ -74,7 +74,7 @@ static void list_stops(struct spawn_cache *cache, const struct page *page) {
 const struct spawn_cache *spawn_cache_make(struct page *page, bool may_allocate) {
     const struct table *table = page->table;
     size_t needed = 0;
-    if (table->has_proxies || (!page->cache && !may_allocate)) return NULL;
+    if (table->proxy_count || (!page->cache && !may_allocate)) return NULL;
     VEC_EACH(column, &table->columns) {
         if ((*column)->type->definition.contributor->reload_phase == RELOAD_ARRIVING ||
             column_is_sliced(*column))

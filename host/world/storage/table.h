@@ -67,7 +67,7 @@ struct table {
     uint32_t revision;       /* changes whenever `columns` does */
     uint32_t cache_revision; /* changes whenever anything that a spawn cache is made from does */
     uint32_t steps;          /* of all its columns together */
-    bool has_proxies;
+    uint32_t step_counts[STEP_COUNT], proxy_count; /* of the columns that have or are each */
     bool has_spawned; /* a table with one actor is not worth a spawn cache */
     bool closing;
     /* In a reload: its class's new version has claimed its components; and actors have them. */
