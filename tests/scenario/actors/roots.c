@@ -85,3 +85,63 @@ YARD_TEST(a_query_by_root_writes_the_first_that_fit_and_counts_all) {
     assert_same(first, cart);
     ck_assert_uint_eq(count, 3);
 }
+
+/* As the manual has it, from the root that each actor was given. */
+static davit_actor root_by_rule(const davit_actor all[MOST], const davit_actor given[MOST],
+                                davit_actor actor) {
+    for (;;) {
+        size_t at = 0;
+        while (!davit_actor_equal(all[at], actor)) at++;
+        if (alive(given[at])) return given[at];
+        davit_actor owner = davit_owner_get(fx.world, actor);
+        if (!owner.id) return actor;
+        actor = owner;
+    }
+}
+
+YARD_TEST_EACH(an_inherited_root_follows_each_change_further_up_the_chain, 8) {
+    davit_actor all[MOST];
+    davit_actor given[MOST];
+    davit_actor lost = spawn("Crate", "lost");
+    dice = (uint32_t)_i;
+    for (size_t i = 0; i < MOST; i++) {
+        given[i] = lost;
+        all[i] =
+            SPAWN(fx.world, "Crate", "", .owner = i ? all[i - 1] : DAVIT_NO_ACTOR, .root = lost);
+    }
+    destroy(lost);
+
+    for (int step = 0; step < MOST; step++) {
+        size_t a = roll(MOST);
+        davit_actor b = all[roll(MOST)];
+        uint32_t choice = roll(8);
+        /* Those that name the dead, or would close a cycle, are refused. */
+        if (choice < 4) (void)davit_owner_set(fx.world, all[a], choice ? b : DAVIT_NO_ACTOR);
+        if (choice >= 4 && choice < 7 && !davit_root_set(fx.world, all[a], b)) given[a] = b;
+        if (choice == 7 && alive(all[a]) && a > MOST / 2) destroy(all[a]);
+        for (size_t i = MOST; i-- > 0;) {
+            if (alive(all[i]))
+                assert_same(davit_root_get(fx.world, all[i]), root_by_rule(all, given, all[i]));
+        }
+    }
+}
+
+YARD_TEST_EACH(a_query_by_class_or_type_finds_the_oldest_tables_first, 3) {
+    /* With more subclasses than tables, it goes over the tables. */
+    for (int i = 0; i < (_i == 1 ? 8 : 0); i++)
+        assert_ok(davit_class_define(
+            fx.game, (davit_class_desc){.name = text_of("Unused%d", i), .extends = "Cart"}));
+    davit_actor truck = spawn("Truck", "truck");
+    spawn("Crate", "crate");
+    davit_actor cart = spawn("Cart", "cart");
+    davit_query_desc by_class = {.of = class_named("Cart")};
+    davit_query_desc by_type = {.with = type_named("Fuel")};
+    davit_actor found[MOST];
+    size_t count;
+
+    assert_ok(davit_actor_query(fx.world, _i < 2 ? by_class : by_type, found, MOST, &count));
+
+    ck_assert_uint_eq(count, 2);
+    assert_same(found[0], truck);
+    assert_same(found[1], cart);
+}

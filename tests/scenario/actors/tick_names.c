@@ -193,3 +193,20 @@ YARD_TEST(a_tick_visits_tables_oldest_first_though_their_columns_come_during_it)
     assert_frame("t:crate t:truck");
     assert_frame("t:cart t:crate t:truck");
 }
+
+YARD_TEST(a_bare_name_that_many_features_have_means_those_that_are_required) {
+    for (int i = 0; i < 14; i++) {
+        const char *name = text_of("%c", 'a' + i);
+        tick(feature_named(name, ""), name, "score", NULL);
+    }
+    feature_named("between", "'requires': ['b']");
+    davit_entry required = disable(feature_named("user", "'requires': ['n', 'between']"), "score");
+    assert_frame("a c d e f g h i j k l m");
+
+    tick(fx.world, "game", "score", NULL);
+    assert_frame("a c d e f g h i j k l m");
+
+    assert_ok(davit_entry_release(fx.world, required));
+    disable(feature_named("stranger", ""), "score");
+    assert_frame("a b c d e f g h i j k l m n");
+}

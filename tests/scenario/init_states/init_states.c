@@ -343,3 +343,25 @@ TEST(any_allocation_may_fail) {
         fixture_close(&fx);
     }
 }
+
+static void hear_and_query(davit_scope scope, davit_actor actor, const char *part,
+                           const char *state, void *label) {
+    davit_query_desc desc = {0};
+    hear(scope, actor, part, state, label);
+    assert_ok(davit_class_find(scope, "Other", &desc.of));
+    assert_ok(davit_actor_query(scope, desc, NULL, 0, &(size_t){0}));
+}
+
+WORLD_TEST(the_present_is_heard_oldest_table_first_though_the_listener_queries) {
+    assert_ok(davit_class_define(fx.game, (davit_class_desc){.name = "Base"}));
+    assert_ok(davit_class_define(fx.game, (davit_class_desc){.name = "Sub", .extends = "Base"}));
+    assert_ok(davit_class_define(fx.game, (davit_class_desc){.name = "Other"}));
+    join(spawn("Sub"), "sub");
+    join(spawn("Other"), "other");
+    join(spawn("Base"), "base");
+
+    listen((davit_init_listener_desc){
+        .class_name = "Base", .changed = hear_and_query, .flags = DAVIT_INIT_PRESENT});
+
+    assert_recorded("sub=spawned base=spawned");
+}

@@ -148,3 +148,29 @@ TEST(timers_that_a_service_starts_for_the_game_leave_nothing_when_they_fire) {
     ck_assert_int_eq(rings, 2000);
     ck_assert_uint_eq(fx.bytes, warm);
 }
+
+/* Features f0, f1 and so on each publish a radio. The user is at the end of a chain from f3. */
+WORLD_TEST_EACH(a_service_is_found_by_the_same_rule_among_many_of_its_name, 2) {
+    enum { STATIONS = 20 };
+    static int instances[STATIONS];
+    davit_service service;
+    for (int i = 0; i < STATIONS; i++) {
+        davit_scope station = feature_named(text_of("f%d", i), "");
+        assert_ok(davit_service_publish(station, "radio", 1,
+                                        (davit_service){instances, &instances[i]}, NULL));
+        ck_assert_ptr_eq(radio_in(station).instance, &instances[i]);
+    }
+    davit_scope user = feature_named("link0", "'requires': ['f3']");
+    for (int i = 1; i < (_i ? 70 : 2); i++)
+        user = feature_named(text_of("link%d", i), text_of("'requires': ['link%d']", i - 1));
+
+    ck_assert_ptr_eq(radio_in(user).instance, &instances[3]);
+    assert_fails(davit_service_find(feature_named("stranger", ""), "radio", 1, &service),
+                 DAVIT_MISSING_REQUIRES, "'f19'");
+    assert_fails(
+        davit_service_find(feature_named("torn", "'requires': ['f7', 'f2']"), "radio", 1, &service),
+        DAVIT_AMBIGUOUS_NAME, "both 'f2' and 'f7'");
+    assert_ok(davit_service_publish(fx.game, "radio", 1, (davit_service){instances, NULL}, NULL));
+    assert_fails(davit_service_find(user, "radio", 1, &service), DAVIT_AMBIGUOUS_NAME,
+                 "both 'host' and 'f3'");
+}
