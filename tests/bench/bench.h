@@ -54,6 +54,8 @@ extern const struct side reload_fan_many, reload_fan_few, reload_kinds_many, rel
     optional_few, services_many, services_few, providers_many, providers_few, worlds_many,
     worlds_few, world_services_many, world_services_few, load_listeners_many, load_listeners_few,
     actions_many, actions_few;
+extern const struct side reload_each_many, reload_each_few, same_service_many, same_service_few,
+    same_tick_many, same_tick_few;
 
 #ifdef __cplusplus
 }

@@ -172,6 +172,16 @@ static void reload_fails(size_t count) {
     reload_definers(count, true);
 }
 
+static void reload_each(size_t count) {
+    for (size_t i = 0; i < count; i++)
+        add(text("{\"name\": \"f%zu\", \"classes\": {\"C%zu\": {}}}", i, i), NULL);
+    hold_each(count, false);
+    for (size_t i = 0; i < count; i++) spawn(current->world, text("C%zu", i));
+    start();
+    for (size_t i = 0; i < count; i++) check(davit_feature_reload(current->world, text("f%zu", i)));
+    settle();
+}
+
 static void held(size_t count) {
     add_dependants(count);
     start();
@@ -276,6 +286,36 @@ static void providers(size_t count) {
     settle();
 }
 
+static davit_status serve_itself(davit_scope feature) {
+    check(publish(feature, "s", NULL));
+    find(feature, "s");
+    return DAVIT_OK;
+}
+
+static void same_service(size_t count) {
+    for (size_t i = 0; i < count; i++) add(text("{\"name\": \"f%zu\"}", i), serve_itself);
+    start();
+    hold_each(count, false);
+}
+
+static void idle(const davit_batch *batch) {
+    (void)batch;
+}
+
+static davit_status move_or_draw(davit_scope feature) {
+    if (number_of(feature) % 2 == 0)
+        return davit_tick_add(feature, (davit_tick_desc){.name = "move", .run = idle}, NULL);
+    return davit_tick_add(feature, (davit_tick_desc){.name = "draw", .after = "move", .run = idle},
+                          NULL);
+}
+
+static void same_tick(size_t count) {
+    for (size_t i = 0; i < count; i++) add(text("{\"name\": \"f%zu\"}", i), move_or_draw);
+    start();
+    hold_each(count, false);
+    check(davit_host_tick(current->host, 1.0 / 60));
+}
+
 static void live_in_worlds(size_t count) {
     davit_scope *all = bench_alloc(count, sizeof *all);
     start();
@@ -353,6 +393,7 @@ static void actions(size_t count) {
 SIDES(reload_fan);
 SIDES(reload_kinds);
 SIDES(reload_fails);
+SIDES(reload_each);
 SIDES(held);
 SIDES(held_queued);
 SIDES(held_chain);
@@ -361,6 +402,8 @@ SIDES(list);
 SIDES(optional);
 SIDES(services);
 SIDES(providers);
+SIDES(same_service);
+SIDES(same_tick);
 SIDES(worlds);
 SIDES(world_services);
 SIDES(load_listeners);

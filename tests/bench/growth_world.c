@@ -159,6 +159,75 @@ static double heir_queries(struct trial *trial) {
     return query_families(trial);
 }
 
+static double heir_chain(struct trial *trial) {
+    davit_spawn_desc desc = {.root = spawn(trial, "Actor", (davit_spawn_desc){0})};
+    EACH(i, trial) desc.owner = spawn(trial, "Actor", desc);
+    MUST(davit_actor_destroy(trial->world, desc.root));
+    uint64_t started = watch_start();
+    MUST(davit_world_hash(trial->world, &(uint64_t){0}));
+    return watch_stop(started, 1) / 1e6;
+}
+
+static davit_actor spawn_of_new_class(struct trial *trial, const char *name) {
+    MUST(davit_class_define(trial->game, (davit_class_desc){.name = name}));
+    return spawn(trial, name, (davit_spawn_desc){0});
+}
+
+static double class_queries(struct trial *trial) {
+    EACH(i, trial) spawn_of_new_class(trial, trial->words[i]);
+    trial->wanted = trial->count;
+    uint64_t started = watch_start();
+    EACH(i, trial) {
+        davit_query_desc desc = {0};
+        size_t count;
+        MUST(davit_class_find(trial->world, trial->words[i], &desc.of));
+        MUST(davit_actor_query(trial->world, desc, NULL, 0, &count));
+        trial->done += count;
+    }
+    return watch_stop(started, 1) / 1e6;
+}
+
+static void count_part(davit_scope scope, davit_actor actor, const char *part, const char *state,
+                       void *trial) {
+    (void)scope, (void)actor, (void)part, (void)state;
+    ((struct trial *)trial)->done++;
+}
+
+static double class_listeners(struct trial *trial) {
+    davit_init_listener_desc desc = {
+        .changed = count_part, .user = trial, .flags = DAVIT_INIT_PRESENT};
+    EACH(i, trial)
+    MUST(davit_init_join(trial->world, spawn_of_new_class(trial, trial->words[i]), "body", NULL));
+    trial->wanted = trial->count;
+    uint64_t started = watch_start();
+    EACH(i, trial) {
+        desc.class_name = trial->words[i];
+        MUST(davit_init_listen(trial->world, desc, NULL));
+    }
+    return watch_stop(started, 1) / 1e6;
+}
+
+static void count_end(const davit_lifecycle *event) {
+    ((struct trial *)event->user)->done++;
+}
+
+static double class_columns(struct trial *trial) {
+    spawn(trial, "Actor", (davit_spawn_desc){0});
+    EACH(i, trial) {
+        const char *name = trial->words[i];
+        davit_request request;
+        MUST(DAVIT_COMPONENT(trial->game, float, .name = name, .end_play = count_end,
+                             .user = trial));
+        MUST(davit_component_request(
+            trial->world, (davit_request_desc){.class_name = "Actor", .type = name}, &request));
+        trial->ids[i] = request.id;
+    }
+    trial->wanted = trial->count;
+    uint64_t started = watch_start();
+    EACH(i, trial) MUST(davit_request_release(trial->world, (davit_request){trial->ids[i]}));
+    return watch_stop(started, 1) / 1e6;
+}
+
 /* In KiB, of actors that have ten components. */
 static double weigh(struct trial *trial, bool has_classes) {
     for (int i = 0; i < PARTS; i++) {

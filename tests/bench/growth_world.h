@@ -16,7 +16,11 @@
     X(root_queries, "root-queries", "A query for each root", "ms", 3000)                           \
     X(heir_queries, "heir-queries", "The same, after roots have died", "ms", 3000)                 \
     X(class_bytes, "class-bytes", "Memory, a class for each actor", "KiB", 2000)                   \
-    X(crowd_bytes, "crowd-bytes", "Memory, one class", "KiB", 2000)
+    X(crowd_bytes, "crowd-bytes", "Memory, one class", "KiB", 2000)                                \
+    X(heir_chain, "heir-chain", "Hash of a chain whose root has died", "ms", 1000)                 \
+    X(class_queries, "class-queries", "A query for each class", "ms", 1000)                        \
+    X(class_listeners, "class-listeners", "An init listener for each class", "ms", 1000)           \
+    X(class_columns, "class-columns", "Release requests for many types", "ms", 1000)
 
 #define WORLD_SIDES_DECLARE(work, name, title, unit, size)                                         \
     extern const struct side work##_many, work##_few;

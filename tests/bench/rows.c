@@ -87,6 +87,12 @@ const struct row rows[] = {
     {"actions", "Switch between lists of actions", "1/10 as many", "ms", &actions_many,
      &actions_few, GOAL_WITHIN, 15, 1000},
     {"soak", "Soak cycles a second", "", "/s", &soak_rate, NULL, GOAL_NONE, 0, 10000},
+    {"reload-each", "Reload each of unrelated features", "1/10 as many", "ms", &reload_each_many,
+     &reload_each_few, GOAL_WITHIN, 15, 500},
+    {"same-service", "Features with one name of service", "1/10 as many", "ms", &same_service_many,
+     &same_service_few, GOAL_WITHIN, 15, 500},
+    {"same-tick", "Features with one name of tick", "1/10 as many", "ms", &same_tick_many,
+     &same_tick_few, GOAL_WITHIN, 15, 500},
     LIST_ROWS(LIST_ROW)};
 
 const size_t row_count = sizeof rows / sizeof *rows;
