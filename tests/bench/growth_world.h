@@ -20,7 +20,7 @@
     X(heir_chain, "heir-chain", "Hash of a chain whose root has died", "ms", 1000)                 \
     X(class_queries, "class-queries", "A query for each class", "ms", 1000)                        \
     X(class_listeners, "class-listeners", "An init listener for each class", "ms", 1000)           \
-    X(class_columns, "class-columns", "Release requests for many types", "ms", 1000)
+    X(class_columns, "class-columns", "Release requests for many types", "ms", 200)
 
 #define WORLD_SIDES_DECLARE(work, name, title, unit, size)                                         \
     extern const struct side work##_many, work##_few;

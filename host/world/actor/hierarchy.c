@@ -232,7 +232,8 @@ static void visit_with_heirs(struct row top, void (*visit)(struct row row)) {
     if (!top.page->sides[SIDE_HIERARCHY] || row_actor(top).id == row_world(top)->anchor.id) return;
     for (struct row at = top;; visit(at)) {
         uint32_t next = hierarchy_of(at)->heirs;
-        for (; !next && !row_equal(at, top); at = actor_owner(at)) next = hierarchy_of(at)->next;
+        for (; !next && at.page && !row_equal(at, top); at = actor_owner(at))
+            next = hierarchy_of(at)->next;
         if (!next) return;
         at = row_at(top, next);
     }
