@@ -105,12 +105,11 @@ davit_status table_open(struct world *world, struct class *class, struct type *c
     struct table *opened = mem_alloc(world->base, sizeof *opened);
     if (!opened) return DAVIT_NO_MEMORY;
     /* Until a reload commits, actors are of the class's old version, which a failure goes back to;
-     * unless only the new one is in this world. */
+     * but not in a world that has only the new one. */
     struct class *current = (struct class *)symbol_view(class->definition.symbol, RELOAD_STEADY);
-    if (current && !contributor_origin(current->definition.contributor, world->index))
-        current = NULL;
+    bool is_here = current && contributor_is_in(current->definition.contributor, world->index);
     *opened = (struct table){.world = world,
-                             .class = current ? current : class,
+                             .class = is_here ? current : class,
                              .carried = carried,
                              .key = key,
                              .serial = ++world->runtime->serial};

@@ -79,6 +79,48 @@ CHANGE_TEST_EACH(a_change_that_fails_leaves_an_optional_feature_unlinked, WAYS) 
     assert_ok(radio_find(cue_scope));
 }
 
+static void car_begin_play(const davit_lifecycle *event) {
+    record("%s", radio_find(event->scope) ? "silence" : "music");
+}
+
+static davit_status car_register(davit_scope scope) {
+    return davit_class_define(
+        scope, (davit_class_desc){.name = "Car",
+                                  .components = DAVIT_VALUES(davit_value_list("Tank", NULL)),
+                                  .begin_play = car_begin_play});
+}
+
+/* The switch in `other` reloads the feature, of which that world never has the old version. */
+CHANGE_TEST_EACH(a_world_that_sets_off_a_reload_spawns_the_new_version_of_a_class, 2) {
+    puppet_write("car", WANTS_RADIO ", 'components': {'Tank': {'litres': {'type': 'f32'}}}");
+    experience_write("car", "'features': ['car'], 'actions': ["
+                            "{'type': 'spawn_actors', 'class': 'Car'}, " STEP("last") "]");
+    cue_set("car.on_register", car_register);
+    cue_set("radio.on_activate", radio_publish);
+    assert_ok(switch_to("car"));
+    assert_recorded("silence");
+    davit_scope other = world_add("other", DAVIT_STANDALONE);
+    assert_ok(davit_component_define(fx.game, (davit_component_desc){.name = "Mark"}));
+    davit_request_desc marks = {.class_name = "Actor", .type = "Mark"};
+    assert_ok(davit_component_request(fx.world, marks, NULL));
+    assert_ok(davit_component_request(other, marks, NULL));
+    puppet_write("radio", "");
+    if (_i) {
+        const char *before = snapshot_of(other);
+        cue_set("last.activating", cue_fail);
+        assert_fails(switch_in(other, "car"), DAVIT_FAILED, "sabotaged");
+        assert_recorded("music");
+        assert_unchanged(other, before);
+        cue_set("last.activating", NULL);
+    }
+
+    assert_ok(switch_in(other, "car"));
+
+    assert_recorded("music music");
+    ck_assert_str_eq(active_in(other), "car radio");
+    ck_assert_uint_eq(state_hash(other), state_hash(fx.world));
+}
+
 static void radio_arrange(void) {
     manifest_write("car", WANTS_RADIO ", 'classes': {'Car': {}}");
     experience_write("car",
