@@ -17,8 +17,8 @@ bool column_starts_before(const struct column *a, const struct column *b) {
     return (order ? order : name_compare(base, first->qualified, second->qualified)) < 0;
 }
 
-/* There is room for it already. */
-static void column_insert(struct table *table, struct column *column) {
+/* The place of the first column that starts after this one. */
+static uint32_t place_after(const struct table *table, const struct column *column) {
     uint32_t low = 0;
     for (uint32_t high = table->columns.count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
@@ -27,10 +27,26 @@ static void column_insert(struct table *table, struct column *column) {
         else
             low = middle + 1;
     }
-    vec_open(table->columns.items, table->columns.count++, low, sizeof(void *));
-    table->columns.items[low] = column;
+    return low;
+}
+
+/* There is room for it already. */
+static void column_insert(struct table *table, struct column *column) {
+    uint32_t place = place_after(table, column);
+    vec_open(table->columns.items, table->columns.count++, place, sizeof(void *));
+    table->columns.items[place] = column;
     table->revision++;
     table->cache_revision++;
+}
+
+/* The search can miss, since a type's two versions in a reload start together. */
+static void column_remove(struct table *table, const struct column *column) {
+    enum { WORTH_A_SEARCH = 256 };
+    uint32_t after = table->columns.count > WORTH_A_SEARCH ? place_after(table, column) : 0;
+    if (after && table->columns.items[after - 1] == column)
+        VEC_REMOVE(&table->columns, after - 1);
+    else
+        VEC_DROP(&table->columns, column);
 }
 
 uint32_t column_list_after(const struct column_list *list, const struct table *table) {
@@ -111,14 +127,14 @@ davit_status column_open(struct table *table, struct type *type, struct column *
 
 void column_rank(struct column *column, uint32_t own_rank) {
     if (column->own_rank == own_rank) return;
-    VEC_DROP(&column->table->columns, column);
+    column_remove(column->table, column);
     column->own_rank = own_rank;
     column_insert(column->table, column);
 }
 
 void column_close(struct column *column) {
     struct table *table = column->table;
-    VEC_DROP(&table->columns, column);
+    column_remove(table, column);
     struct column_list *list = world_columns(table->world, column->type);
     uint32_t place = column_list_after(list, table) - 1;
     VEC_REMOVE(&list->all, place);
