@@ -15,9 +15,15 @@
 #define CALLGRIND_TOGGLE_COLLECT
 #endif
 
+static clockid_t watch_clock = CLOCK_MONOTONIC;
+
+void watch_count_own_time(bool only_own) {
+    watch_clock = only_own ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
+}
+
 static uint64_t now(void) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(watch_clock, &time);
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 

@@ -28,6 +28,8 @@ struct side {
  * Stopping gives the nanoseconds for each of `count` things. */
 uint64_t watch_start(void);
 double watch_stop(uint64_t started, size_t count);
+/* From now on the watch counts only the time for which this thread runs, or all time again. */
+void watch_count_own_time(bool only_own);
 
 /* What malloc has handed out, or 0 under a sanitizer. */
 size_t heap_in_use(void);

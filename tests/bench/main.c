@@ -10,7 +10,7 @@ enum { SMALLEST = 10, TINY = 100, LARGEST = 1000000, RUN_LIMIT = 1000 };
 
 struct options {
     const char *row;
-    bool skips_ours, skips_theirs, markdown;
+    bool skips_ours, skips_theirs, markdown, only_growth;
     size_t size, runs;
 };
 
@@ -18,6 +18,7 @@ static _Noreturn void exit_with_usage(int status) {
     FILE *out = status ? stderr : stdout;
     fputs("usage: davit_bench [OPTION]...\n"
           "  --row NAME          only this row\n"
+          "  --growth            only the rows that compare a size with a tenth of it\n"
           "  --side davit|other  only this side, say under valgrind --tool=callgrind\n"
           "                      --collect-atstart=no, which then counts just the timed work\n"
           "  --size N            only this size, from 10 to 1000000\n"
@@ -39,11 +40,15 @@ static size_t parse_count(const char *text, size_t least, size_t most) {
 }
 
 static struct options parse_options(int count, char **arguments) {
-    static const struct option known[] = {
-        {"row", required_argument, NULL, 'r'},  {"side", required_argument, NULL, 's'},
-        {"size", required_argument, NULL, 'n'}, {"runs", required_argument, NULL, 'k'},
-        {"tiny", no_argument, NULL, 't'},       {"markdown", no_argument, NULL, 'm'},
-        {"help", no_argument, NULL, 'h'},       {0}};
+    static const struct option known[] = {{"row", required_argument, NULL, 'r'},
+                                          {"side", required_argument, NULL, 's'},
+                                          {"size", required_argument, NULL, 'n'},
+                                          {"runs", required_argument, NULL, 'k'},
+                                          {"tiny", no_argument, NULL, 't'},
+                                          {"markdown", no_argument, NULL, 'm'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"growth", no_argument, NULL, 'g'},
+                                          {0}};
     struct options options = {.runs = 9};
     for (int option; (option = getopt_long(count, arguments, "", known, NULL)) != -1;) {
         switch (option) {
@@ -59,6 +64,7 @@ static struct options parse_options(int count, char **arguments) {
             options.size = TINY;
             options.runs = 1;
             break;
+        case 'g': options.only_growth = true; break;
         case 'm': options.markdown = true; break;
         default: exit_with_usage(option == 'h' ? 0 : 2);
         }
@@ -74,6 +80,7 @@ static void measure(const struct options *options, const struct row *row, size_t
     void *states[2];
     double figures[2][RUN_LIMIT];
     struct series series[] = {{figures[0], 0}, {figures[1], 0}};
+    watch_count_own_time(row->goal == GOAL_IN_STEP);
     for (int i = 0; i < 2; i++) states[i] = sides[i] ? sides[i]->open(size) : NULL;
 
     for (size_t run = 0; run <= options->runs; run++) {
@@ -105,12 +112,13 @@ static bool is_row(const char *name) {
 int main(int count, char **arguments) {
     struct options options = parse_options(count, arguments);
     if (options.row && !is_row(options.row)) exit_with_usage(2);
-    if (!has_entt)
+    if (!has_entt && !options.only_growth)
         puts("EnTT was not found, so its figures are left out. Name its prefix in "
              "CMAKE_PREFIX_PATH.\n");
     report_head(options.markdown);
     for (const struct row *row = rows; row < rows + row_count; row++) {
         if (options.row && strcmp(options.row, row->name) != 0) continue;
+        if (options.only_growth && row->goal != GOAL_IN_STEP) continue;
         size_t only = options.size ? options.size : row->size;
         for (size_t size = only ? only : LARGEST / 100; size <= (only ? only : LARGEST); size *= 10)
             measure(&options, row, size);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { WORK, SIZE, OURS, AGAINST, THEIRS, RATIO, TARGET, MET, COLUMNS, CELL_SIZE = 64 };
 
@@ -36,7 +37,7 @@ static double describe_series(char cell[CELL_SIZE], struct series series, const 
     size_t last = series.count - 1;
     double median = (sorted[last / 2] + sorted[series.count / 2]) / 2;
     double spread = median > 0 ? (sorted[last - last / 4] - sorted[last / 4]) / 2 / median : 0;
-    int decimals = median < 10 ? 2 : median < 100;
+    int decimals = median < 0.1 ? 3 : median < 10 ? 2 : median < 100;
     snprintf(cell, CELL_SIZE, "%.*f %s +-%.0f%%", decimals, median, unit, 100 * spread);
     return median;
 }
@@ -53,9 +54,9 @@ static void describe_size(char cell[CELL_SIZE], size_t size) {
 static const char *verdict(const struct row *row, double ours, double theirs) {
     if (row->goal == GOAL_NONE || ours <= 0 || (theirs <= 0 && row->goal != GOAL_AT_MOST))
         return "";
-    double most = row->goal == GOAL_FASTER   ? theirs / row->target
-                  : row->goal == GOAL_WITHIN ? theirs * row->target
-                                             : row->target;
+    double most = row->goal == GOAL_FASTER    ? theirs / row->target
+                  : row->goal == GOAL_AT_MOST ? row->target
+                                              : theirs * row->target;
     return ours <= most ? "yes" : "no";
 }
 
@@ -68,7 +69,7 @@ void report_row(bool markdown, const struct row *row, size_t size, struct series
     double our_median = describe_series(cells[OURS], ours, row->unit);
     double their_median = describe_series(cells[THEIRS], theirs, row->unit);
 
-    bool is_memory = row->goal == GOAL_AT_MOST;
+    bool is_memory = strchr(row->unit, 'B');
     if (our_median > 0 && our_median < their_median && !is_memory)
         snprintf(cells[RATIO], CELL_SIZE, "%.2fx faster", their_median / our_median);
     else if (our_median > 0 && their_median > 0)
@@ -76,8 +77,9 @@ void report_row(bool markdown, const struct row *row, size_t size, struct series
                  is_memory ? "much" : "long");
 
     if (row->goal == GOAL_FASTER) snprintf(cells[TARGET], CELL_SIZE, "%gx faster", row->target);
-    if (row->goal == GOAL_WITHIN) snprintf(cells[TARGET], CELL_SIZE, "within %gx", row->target);
-    if (is_memory) snprintf(cells[TARGET], CELL_SIZE, "at most %g", row->target);
+    if (row->goal == GOAL_WITHIN || row->goal == GOAL_IN_STEP)
+        snprintf(cells[TARGET], CELL_SIZE, "within %gx", row->target);
+    if (row->goal == GOAL_AT_MOST) snprintf(cells[TARGET], CELL_SIZE, "at most %g", row->target);
     snprintf(cells[MET], CELL_SIZE, "%s", verdict(row, our_median, their_median));
     print_cells(markdown, cells);
 }

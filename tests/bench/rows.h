@@ -6,9 +6,10 @@
 
 enum goal {
     GOAL_NONE,
-    GOAL_FASTER, /* the other side takes at least `target` times as long */
-    GOAL_WITHIN, /* davit takes at most `target` times as long */
-    GOAL_AT_MOST /* davit's own figure */
+    GOAL_FASTER,  /* the other side takes at least `target` times as long */
+    GOAL_WITHIN,  /* davit takes at most `target` times as long */
+    GOAL_AT_MOST, /* davit's own figure */
+    GOAL_IN_STEP  /* as GOAL_WITHIN, against a tenth of the size; in processor time */
 };
 
 struct row {
