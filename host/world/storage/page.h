@@ -111,7 +111,7 @@ struct page {
 };
 
 static inline uint32_t page_rows(uint32_t index) {
-    static const uint16_t small[SMALL_PAGES] = {2, 6, 24, 96, 128, 256, 512};
+    static const uint16_t small[SMALL_PAGES] = {3, 5, 24, 96, 128, 256, 512};
     return index < SMALL_PAGES ? small[index] : PAGE_ROWS;
 }
 
