@@ -164,9 +164,10 @@ static bool find_suspect(struct catalogue *catalogue, const char *name) {
 }
 
 static bool declares(const struct manifest *manifest, enum symbol_kind kind, const char *name) {
-    if (!manifest || kind == SYMBOL_ACTION) return false;
-    const struct node *declared =
-        node_get(&manifest->document->root, kind == SYMBOL_CLASS ? "classes" : "components");
+    static const char *const keys[SYMBOL_KINDS] = {
+        [SYMBOL_CLASS] = "classes", [SYMBOL_TYPE] = "components", [SYMBOL_EVENT] = "events"};
+    if (!manifest || !keys[kind]) return false;
+    const struct node *declared = node_get(&manifest->document->root, keys[kind]);
     for (uint32_t i = 0; node_member_at(declared, i); i++) {
         if (davit_text_equal(declared->items[i].key, name)) return true;
     }

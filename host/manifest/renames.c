@@ -192,7 +192,7 @@ static davit_status refuse_absent(const struct registry *registry, davit_name na
     struct base *base = registry->ledger->base;
     struct nearest nearest = {.wanted = name_text(base, name)};
     VEC_EACH(symbol, &registry->symbols) {
-        if ((*symbol)->kind != SYMBOL_ACTION && symbol_view(*symbol, RELOAD_STEADY))
+        if (symbol_can_be_renamed(*symbol) && symbol_view(*symbol, RELOAD_STEADY))
             nearest_offer(&nearest, name_text(base, (*symbol)->qualified));
     }
     return fail(base, DAVIT_UNKNOWN_NAME, "unknown class or component type '%s'%s", nearest.wanted,

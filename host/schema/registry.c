@@ -59,13 +59,17 @@ static davit_status symbol_make(struct registry *registry, enum symbol_kind kind
     return DAVIT_OK;
 }
 
+bool symbol_can_be_renamed(const struct symbol *symbol) {
+    return symbol->kind == SYMBOL_CLASS || symbol->kind == SYMBOL_TYPE;
+}
+
 /* The symbol of the leaving definition that is renamed to this one; of several, the first by name.
  */
 static struct symbol *renamed_symbol(const struct registry *registry, const struct symbol *symbol) {
     const struct base *base = registry->ledger->base;
     const struct link *renamings = map_get(&registry->renames.by_target, symbol->qualified.key);
     struct symbol *best = NULL;
-    if (symbol->kind == SYMBOL_ACTION || symbol->versions[0] || symbol->versions[1]) return NULL;
+    if (!symbol_can_be_renamed(symbol) || symbol->versions[0] || symbol->versions[1]) return NULL;
     LIST_EACH(const struct renaming, renaming, renamings, with_target) {
         davit_name from = renaming->rename->from;
         const struct definition *old = registry_lookup(registry, symbol->kind, from, RELOAD_STEADY);

@@ -84,6 +84,9 @@ struct definition *registry_lookup(const struct registry *registry, enum symbol_
 struct symbol *registry_first_named(const struct registry *registry, enum symbol_kind kind,
                                     davit_name name);
 
+/* A manifest's "renames" are for classes and types, whatever else has the same name. */
+bool symbol_can_be_renamed(const struct symbol *symbol);
+
 static inline struct symbol *registry_symbol(const struct registry *registry, enum symbol_kind kind,
                                              uint64_t id) {
     struct symbol *symbol =

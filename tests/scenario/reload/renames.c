@@ -40,6 +40,17 @@ CHANGE_TEST(a_renamed_field_keeps_its_value_beside_the_others) {
     ck_assert_int_eq(fx.warnings, 0);
 }
 
+CHANGE_TEST(renaming_a_class_leaves_events_of_the_same_names_alone) {
+    manifest_write("signs", OLD(", 'events': {'Post': {}}"));
+    assert_ok(activate("signs"));
+    davit_actor post = spawn("Post");
+    value_set(post, "Sign.label", 7);
+
+    assert_ok(upgrade(NEW(", 'events': {'Pole': {}, 'Post': {}}")));
+
+    assert_value(post, "Board.words", 7);
+}
+
 CHANGE_TEST(a_field_that_kept_its_name_comes_before_one_that_is_renamed_to_it) {
     davit_actor post = post_start();
     assert_ok(
