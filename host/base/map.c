@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+enum { FIRST_CAPACITY = 16 };
+
 static struct map_slot *slot_for(const struct map *map, uint64_t key) {
     uint32_t at = map_home(map, key);
     while (map->slots[at].key && map->slots[at].key != key) at = (at + 1) & (map->capacity - 1);
@@ -14,7 +16,8 @@ void **map_place(const struct map *map, uint64_t key) {
 }
 
 static davit_status grow(struct base *base, struct map *map) {
-    struct map grown = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : 16};
+    struct map grown = {.count = map->count,
+                        .capacity = map->capacity ? 2 * map->capacity : FIRST_CAPACITY};
     grown.slots = mem_alloc(base, grown.capacity * sizeof *grown.slots);
     if (!grown.slots) return DAVIT_NO_MEMORY;
     for (uint32_t i = 0; i < map->capacity; i++) {
@@ -27,7 +30,10 @@ static davit_status grow(struct base *base, struct map *map) {
 
 davit_status map_put(struct base *base, struct map *map, uint64_t key, void *value) {
     if (!map_place(map, key)) {
-        if (2 * (map->count + 1) > map->capacity) TRY(grow(base, map));
+        /* Most maps stay small, and there a search is short even if they are fuller. */
+        uint32_t most =
+            map->capacity / 2 + (map->capacity == FIRST_CAPACITY ? FIRST_CAPACITY / 4 : 0);
+        if (map->count == most) TRY(grow(base, map));
         map->count++;
     }
     *slot_for(map, key) = (struct map_slot){key, value};

@@ -82,7 +82,7 @@ struct column_request {
     struct recipe recipe;
     /* The component that it makes, unless the recipe is the type's own defaults; during a reload,
      * followed by that of the type's old version. */
-    _Alignas(max_align_t) unsigned char bytes[];
+    unsigned char bytes[];
 };
 
 /* All the column requests on one column. */
