@@ -14,8 +14,11 @@ static const char *skip_spaces(const char *text) {
     return text;
 }
 
-static bool is_number(const char *text) {
-    size_t length = literal_number_length(text);
+/* How long the number is that starts a text, or 0. */
+typedef size_t number_length(const char *text);
+
+static bool is_number(const char *text, number_length *length_of) {
+    size_t length = length_of(text);
     return length && !*skip_spaces(text + length);
 }
 
@@ -28,13 +31,14 @@ static davit_status refuse_word(struct base *base, const char *word, const char 
 }
 
 /* Finds the numbers of 1,2 or [1, 2] or (1, 2, 3), and gives how many; 0 if it is no vector. */
-static uint32_t vector_split(const char *word, const char *parts[KIND_PARTS_LIMIT]) {
+static uint32_t vector_split(const char *word, number_length *length_of,
+                             const char *parts[KIND_PARTS_LIMIT]) {
     const char *closer = *word == '[' ? "]" : *word == '(' ? ")" : "";
     const char *at = word + strlen(closer);
     uint32_t count = 0;
     for (;; at++) {
         at = skip_spaces(at);
-        size_t length = literal_number_length(at);
+        size_t length = length_of(at);
         if (!length || count == KIND_PARTS_LIMIT) return 0;
         parts[count++] = at;
         at = skip_spaces(at + length);
@@ -68,7 +72,7 @@ static davit_status read_bool(struct base *base, const struct kind *kind, const 
 static davit_status read_whole(struct base *base, const struct kind *kind, const char *word,
                                void *bytes) {
     word = skip_spaces(word);
-    if (!is_number(word)) return refuse_word(base, word, "a whole number");
+    if (!is_number(word, literal_number_length)) return refuse_word(base, word, "a whole number");
     struct integer integer = integer_read(word);
     if (integer.overflows ||
         integer.magnitude > (integer.negative ? -(uint64_t)kind->least : kind->most))
@@ -90,15 +94,15 @@ static davit_status read_part(struct base *base, const struct kind *kind, const 
                               void *bytes, uint32_t part) {
     double real = real_read(number, is_single(kind));
     kind->store(bytes, part, real);
-    return isinf(real) ? fail(base, DAVIT_OUT_OF_RANGE, "%s is out of range for %s",
-                              EXCERPT(number), is_single(kind) ? "f32" : "f64")
-                       : DAVIT_OK;
+    if (!isinf(real) || !literal_number_length(number)) return DAVIT_OK;
+    return fail(base, DAVIT_OUT_OF_RANGE, "%s is out of range for %s", EXCERPT(number),
+                is_single(kind) ? "f32" : "f64");
 }
 
 static davit_status read_real(struct base *base, const struct kind *kind, const char *word,
                               void *bytes) {
     word = skip_spaces(word);
-    if (is_number(word)) return read_part(base, kind, word, bytes, 0);
+    if (is_number(word, literal_real_length)) return read_part(base, kind, word, bytes, 0);
     return refuse_word(base, word, strchr(word, ',') ? "a number such as 1234.5" : "a number");
 }
 
@@ -106,7 +110,7 @@ static davit_status read_vector(struct base *base, const struct kind *kind, cons
                                 void *bytes) {
     const char *parts[KIND_PARTS_LIMIT];
     word = skip_spaces(word);
-    uint32_t count = vector_split(word, parts);
+    uint32_t count = vector_split(word, literal_real_length, parts);
     if (count != kind->parts)
         return fail(base, DAVIT_WRONG_TYPE, "expected a %s, as [%.*s], not '%s'", kind->name,
                     (int)(3 * kind->parts - 2), "x, y, z, w", EXCERPT(word));
@@ -303,8 +307,8 @@ static davit_kind guess_number(const char *number, bool takes_i64) {
 static davit_kind guess_kind(const char *word, bool takes_i64) {
     const char *parts[KIND_PARTS_LIMIT];
     if (is_bool(word)) return DAVIT_KIND_BOOL;
-    if (is_number(word)) return guess_number(word, takes_i64);
-    uint32_t count = vector_split(word, parts);
+    if (is_number(word, literal_number_length)) return guess_number(word, takes_i64);
+    uint32_t count = vector_split(word, literal_number_length, parts);
     return count == 2 ? DAVIT_KIND_VEC2 : count == 3 ? DAVIT_KIND_VEC3 : DAVIT_KIND_TEXT;
 }
 

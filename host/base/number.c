@@ -33,6 +33,19 @@ size_t literal_number_length(const char *text) {
     return (size_t)(end - text);
 }
 
+static size_t word_length(const char *text, const char *lower) {
+    size_t length = 0;
+    while (lower[length] && (text[length] | 0x20) == lower[length]) length++;
+    return lower[length] ? 0 : length;
+}
+
+size_t literal_real_length(const char *text) {
+    const char *word = skip_sign(text);
+    size_t length = word_length(word, "infinity");
+    if (!length) length = word_length(word, "inf");
+    return length ? (size_t)(word - text) + length : literal_number_length(text);
+}
+
 static int64_t exponent_read(const char *text) {
     if (*text != 'e' && *text != 'E') return 0;
     int64_t exponent = 0;

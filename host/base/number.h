@@ -6,6 +6,8 @@
 
 /* The length of the decimal number that `text` starts with; 0 if there is none. */
 size_t literal_number_length(const char *text);
+/* The same, but it also takes "inf" and "infinity", in any case and with a sign. */
+size_t literal_real_length(const char *text);
 
 struct integer {
     uint64_t magnitude;

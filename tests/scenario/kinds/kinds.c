@@ -348,3 +348,18 @@ WORLD_TEST(a_default_may_be_all_that_its_member_can_hold) {
     ck_assert_uint_eq(value_at(fx.world, subject, "Extremes.seed").as.u64, 0x9e3779b97f4a7c15);
     ck_assert_float_eq(value_at(fx.world, subject, "Extremes.range").as.f32, -INFINITY);
 }
+
+WORLD_TEST(a_manifest_reads_an_infinite_default_as_the_console_prints_it) {
+    feature_add("{'name': 'far', 'classes': {'Probe': {'components': {'Reach': {}}}},"
+                " 'components': {'Reach': {'most': {'type': 'f64', 'default': 'inf'},"
+                "                          'corner': {'type': 'vec2', 'default': ['-inf', 1]}}}}",
+                NULL);
+    assert_ok(feature_start(fx.world, "far"));
+    davit_spawn_desc desc = {0};
+    davit_actor probe;
+    assert_ok(davit_class_find(fx.world, "Probe", &desc.of));
+    assert_ok(davit_actor_spawn(fx.world, desc, &probe));
+
+    assert_that(value_at(fx.world, probe, "Reach.most").as.f64 == HUGE_VAL);
+    assert_that(value_at(fx.world, probe, "Reach.corner").as.vec2.x == -INFINITY);
+}

@@ -6,6 +6,7 @@
 
 #include <float.h>
 #include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define VALUE(KIND, member, ...)                                                                   \
@@ -30,6 +31,9 @@ static const struct {
     {".5", VALUE(F32, f32, 0.5F)},
     {"0.1", VALUE(F64, f64, 0.1)},
     {"-0.0", VALUE(F64, f64, 0)},
+    {"inf", VALUE(F32, f32, INFINITY)},
+    {"-Infinity", VALUE(F64, f64, -HUGE_VAL)},
+    {"[+INF, -inf]", VALUE(VEC2, vec2, {INFINITY, -INFINITY})},
     {"1.5,-2", VALUE(VEC2, vec2, {1.5F, -2})},
     {"[ 1, 2 ]", VALUE(VEC2, vec2, {1, 2})},
     {"(1,2,3e1)", VALUE(VEC3, vec3, {1, 2, 30})},
@@ -92,6 +96,8 @@ static const struct {
     {"1e999", DAVIT_KIND_F64, DAVIT_OUT_OF_RANGE},
     {"1,5", DAVIT_KIND_F64, DAVIT_WRONG_TYPE},
     {"nan", DAVIT_KIND_F64, DAVIT_WRONG_TYPE},
+    {"infinite", DAVIT_KIND_F64, DAVIT_WRONG_TYPE},
+    {"inf", DAVIT_KIND_I32, DAVIT_WRONG_TYPE},
     {"0x10", DAVIT_KIND_F64, DAVIT_WRONG_TYPE},
     {"1,2,3", DAVIT_KIND_VEC2, DAVIT_WRONG_TYPE},
     {"[1,2", DAVIT_KIND_VEC2, DAVIT_WRONG_TYPE},
@@ -119,6 +125,8 @@ DESK_TEST(a_word_of_any_kind_loses_nothing) {
     ck_assert_int_eq(guessed("1,2"), DAVIT_KIND_VEC2);
     ck_assert_int_eq(guessed("[1,2,3]"), DAVIT_KIND_VEC3);
     ck_assert_int_eq(guessed("1st"), DAVIT_KIND_TEXT);
+    ck_assert_int_eq(guessed("inf"), DAVIT_KIND_TEXT);
+    ck_assert_int_eq(guessed("inf,1"), DAVIT_KIND_TEXT);
 }
 
 DESK_TEST(a_written_list_converts_to_a_vector_of_its_length) {
