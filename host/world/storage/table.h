@@ -147,16 +147,16 @@ static inline uint64_t *chunk_steps(const struct chunk *chunk, enum step step) {
     return (uint64_t *)chunk->present + (size_t)(1 + step) * chunk->words;
 }
 
-enum { SLICED_ABOVE = 1024, SLICE_SIZE = 128 * 1024 };
+enum { SLICED_ABOVE = 1024, ALONE_ABOVE = 32 * 1024, SLICE_SIZE = 128 * 1024 };
 
 /* Few actors of a class may have a large component. So such a column takes memory for a slice of a
- * page at a time, when a row there first needs it. */
+ * page at a time, when a row there first needs it. The largest have a slice each. */
 static inline bool column_is_sliced(const struct column *column) {
     return UNLIKELY(column->stride > SLICED_ABOVE);
 }
 
 static inline uint32_t column_slice_rows(const struct column *column) {
-    return column->stride < SLICE_SIZE ? SLICE_SIZE / column->stride : 1;
+    return column->stride <= ALONE_ABOVE ? SLICE_SIZE / column->stride : 1;
 }
 
 /* Where a row's component is, or would be. */

@@ -53,6 +53,22 @@ YARD_TEST_EACH(one_component_of_64_kib_takes_under_256_however_many_actors_lack_
     ck_assert_double_eq(number_of(actors[count / 2], "Grid.value"), 1);
 }
 
+YARD_TEST_EACH(a_large_component_and_its_definitions_take_under_224_kib, 4) {
+    spawn_all(CROWD, "Crate");
+    size_t before = fx.bytes;
+
+    define_sized("Grid", (size_t)(_i / 2 ? 63 : 64) * KIB, NULL);
+    if (_i % 2) {
+        REQUEST(fx.world, .actor = actors[CROWD - 1], .type = "Grid", .values = NUMBER("value", 2));
+    } else {
+        davit_class_desc map = {.name = "Map", .components = DAVIT_VALUES(COMPONENT("Grid", NULL))};
+        assert_ok(davit_class_define(fx.game, map));
+        spawn("Map", NULL);
+    }
+
+    ck_assert_uint_lt(fx.bytes - before, (size_t)224 * KIB);
+}
+
 YARD_TEST(memory_grows_in_step_with_the_actors_of_a_class) {
     give_all_actors(10);
     size_t before = fx.bytes;
