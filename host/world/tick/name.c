@@ -1,6 +1,7 @@
 #include "world/tick/name.h"
 
 #include "base/names.h"
+#include "scope/journal.h"
 
 #include <string.h>
 
@@ -41,10 +42,8 @@ davit_status tick_reference_make(const struct origin *user, davit_name name,
 }
 
 void tick_reference_use(struct tick_reference *reference) {
-    struct tick_name *name = reference->name;
-    list_append(&name->uses, &reference->in_name);
-    if (!name->is_known && !name->in_unknown.next)
-        list_append(&reference->user->world->unknown_ticks, &name->in_unknown);
+    list_append(&reference->name->uses, &reference->in_name);
+    tick_name_doubt(reference->user->world, reference->name);
 }
 
 static bool is_required(const struct origin *user, const struct tick_name *name, uint32_t group) {
@@ -163,6 +162,23 @@ static const char *hint(const struct world *world, struct nearest *nearest) {
     return nearest_hint(nearest);
 }
 
+static void learn_noted(struct ledger *ledger, const struct note *note) {
+    struct tick_name *name = note->subject;
+    (void)ledger;
+    name->is_known = name->bare->is_known = true;
+}
+
+davit_status tick_name_learn(struct world *world, struct tick_name *name) {
+    struct note note = {.commit = learn_noted, .subject = name};
+    if (!world->ledger->recording) learn_noted(world->ledger, &note);
+    return name->is_known && name->bare->is_known ? DAVIT_OK : journal_note(world->ledger, note);
+}
+
+void tick_name_doubt(struct world *world, struct tick_name *name) {
+    if (!name->is_known && !name->in_unknown.next)
+        list_append(&world->unknown_ticks, &name->in_unknown);
+}
+
 void tick_names_warn(struct world *world) {
     enum { HINTS_A_FRAME = 16 }; /* each looks at every name */
     uint32_t warnings = 0;
@@ -170,7 +186,9 @@ void tick_names_warn(struct world *world) {
          (name = LIST_FIRST(struct tick_name, &world->unknown_ticks, in_unknown)) != NULL;) {
         const struct tick_reference *use = LIST_FIRST(struct tick_reference, &name->uses, in_name);
         list_remove(&name->in_unknown);
-        if (name->is_known || !use) continue;
+        if (name->is_known || !use || !list_is_empty(&name->ticks) ||
+            !list_is_empty(&name->qualified))
+            continue;
         name->is_known = true;
         struct nearest nearest = {.wanted = name_text(world->base, name->name)};
         const struct contributor *holder = use->user->holder;

@@ -65,6 +65,10 @@ davit_status tick_disable(struct scope *scope, davit_name name, davit_entry *han
 /* Works out again what each disabled name means, after ticks have come or gone. */
 void tick_disablers_apply(const struct world *world);
 
+/* A tick has the qualified name. That counts for good only if its change commits. */
+davit_status tick_name_learn(struct world *world, struct tick_name *name);
+/* Has the next frame look at whether the name needs a warning. */
+void tick_name_doubt(struct world *world, struct tick_name *name);
 /* Warns, once for each, of names that are in use and that no tick has had. */
 void tick_names_warn(struct world *world);
 

@@ -7,11 +7,12 @@
 struct view {
     davit_tick_group group;
     enum reload_phase hidden;
+    bool is_wide; /* a bare name means all the ticks that have it */
 };
 
 static struct view view_of(const struct tick *tick) {
     bool is_leaving = tick->origin->holder->reload_phase == RELOAD_LEAVING;
-    return (struct view){tick->group, is_leaving ? RELOAD_ARRIVING : RELOAD_LEAVING};
+    return (struct view){tick->group, is_leaving ? RELOAD_ARRIVING : RELOAD_LEAVING, true};
 }
 
 static bool sees(const struct view *view, const struct tick *tick) {
@@ -21,6 +22,8 @@ static bool sees(const struct view *view, const struct tick *tick) {
 /* What a node waits for: the next after `previous`, or with NULL the first. */
 static struct tick_node *next_awaited(const struct view *view, const struct tick_node *node,
                                       const struct tick_node *previous) {
+    if (!node->is_name && view->is_wide)
+        return previous ? NULL : (struct tick_node *)((const struct tick *)node)->after.name;
     if (!node->is_name)
         return (struct tick_node *)tick_reference_next(
             &((const struct tick *)node)->after, view->group, (const struct tick_name *)previous);
@@ -64,7 +67,7 @@ static bool step_back(struct search *search, struct tick_node *node) {
     return true;
 }
 
-/* To all that use a tick's names, whether or not they mean it by them. */
+/* To all that use a tick's names. */
 static bool step_on(struct search *search, struct tick_node *node) {
     if (!node->is_name) {
         struct tick_name *name = ((struct tick *)node)->qualified;
@@ -102,10 +105,24 @@ static bool has_recent_twin(const struct tick *tick) {
     return false;
 }
 
+/* The same across features, unless somebody tells this one's tick from the others by name. */
+static bool has_recent_namesake(const struct tick *tick) {
+    enum { RECENT = 16 };
+    const struct view view = view_of(tick);
+    uint32_t left = RECENT;
+    LIST_EACH_BACK(const struct tick_name, name, &tick->qualified->bare->qualified, in_bare) {
+        const struct tick *other = LIST_LAST(struct tick, &name->ticks, in_name);
+        if (other != tick && sees(&view, other) && other->after.name == tick->after.name)
+            return list_is_empty(&tick->qualified->uses);
+        if (!--left) break;
+    }
+    return false;
+}
+
 /* It looks both ways in turn, further each time, so that joining two chains costs only the length
  * of the shorter. Looking ahead can rule a cycle out, and only looking back can prove one. */
 bool tick_is_in_cycle(struct tick *tick) {
-    if (!tick->after.name || has_recent_twin(tick)) return false;
+    if (!tick->after.name || has_recent_twin(tick) || has_recent_namesake(tick)) return false;
     for (size_t steps = 8;; steps *= 4) {
         struct search ahead = search_from(tick, steps, step_on);
         if (ahead.steps_left && !ahead.has_returned) return false;
@@ -119,15 +136,16 @@ static struct order_node *next_parent(const struct order *order, const struct or
                                              (const struct tick_node *)node->parent);
 }
 
-/* Raises each tick above those that it follows, and as far if there are none. False for a cycle. */
-static bool set_levels(const struct world *world, davit_tick_group group) {
-    struct view view = {group, RELOAD_ARRIVING};
+/* Raises each tick above those that it follows, and as far if there are none. Gives the first
+ * tick that leads to a cycle, or NULL. */
+static const struct tick *set_levels(const struct world *world, davit_tick_group group) {
+    struct view view = {group, RELOAD_ARRIVING, false};
     struct order order = {
         .pass = ++world->runtime->serial, .next_parent = next_parent, .user = &view};
-    bool is_sound = true;
+    const struct tick *stuck = NULL;
     VEC_EACH(tick, &world->ticks) {
-        if ((*tick)->group == group && !order_add(&order, &(*tick)->node.in_order))
-            is_sound = false;
+        if ((*tick)->group == group && !order_add(&order, &(*tick)->node.in_order) && !stuck)
+            stuck = *tick;
     }
     ORDER_EACH(struct tick_node, node, &order, in_order) node->level = 0;
     ORDER_EACH(struct tick_node, node, &order, in_order) {
@@ -137,7 +155,7 @@ static bool set_levels(const struct world *world, davit_tick_group group) {
         }
         node->level = level;
     }
-    return is_sound;
+    return stuck;
 }
 
 static bool is_named_before(const void *first, const void *second, const void *base) {
@@ -158,15 +176,19 @@ static bool runs_before(const void *first, const void *second, const void *base)
     return is_named_before(a, b, base);
 }
 
-/* A tick that leaves can turn a bare name on to others, and so close a cycle, which nothing can
- * refuse. The names then decide where it is cut. */
+/* A tick that is added during a reload is checked against the new version, so it can close a cycle
+ * with the old. The names then decide where that is cut. */
 void ticks_sort(struct world *world) {
     uint32_t groups = 0;
     VEC_EACH(tick, &world->ticks) groups |= 1U << (*tick)->group;
     for (davit_tick_group group = 0; groups >> group; group++) {
-        if (!(groups >> group & 1) || set_levels(world, group)) continue;
+        if (!(groups >> group & 1) || !set_levels(world, group)) continue;
         sort_pointers(world->ticks.items, world->ticks.count, is_named_before, world->base);
-        set_levels(world, group);
+        const struct tick *stuck = set_levels(world, group);
+        if (stuck)
+            base_log(world->base, DAVIT_LOG_WARNING, DAVIT_CYCLE, NULL,
+                     "the ticks that '%s' is to run after form a cycle, so one of them runs early",
+                     name_text(world->base, stuck->qualified->name));
     }
     sort_pointers(world->ticks.items, world->ticks.count, runs_before, world->base);
 }

@@ -7,7 +7,6 @@ static void join_name(struct tick *tick, struct tick_name *bare) {
     struct tick_name *name = tick->qualified;
     name->bare = bare;
     name->feature = tick->origin->code;
-    name->is_known = bare->is_known = true;
     list_append(&name->ticks, &tick->in_name);
     name->counts[tick->group]++;
     if (name->counts[TICK_GROUPS]++) return;
@@ -23,6 +22,8 @@ static void leave_name(struct tick *tick) {
         name->feature = LIST_LAST(struct tick, &name->ticks, in_name)->origin->code;
     else
         list_remove(&name->in_bare);
+    tick_name_doubt(tick->origin->world, name);
+    tick_name_doubt(tick->origin->world, name->bare);
 }
 
 static void remove_tick(struct ledger *ledger, struct entry *entry) {
@@ -80,8 +81,12 @@ static davit_status enlist(struct scope *scope, const struct entry_kind *kind, s
                     "the tick '%s' is to run after '%s', which runs after it",
                     name_text(world->base, made->name), name_text(world->base, after));
     }
-    entry_give(&entry->entry, handle);
-    return DAVIT_OK;
+    status = tick_name_learn(world, tick->qualified);
+    if (status)
+        entry_release(world->ledger, &entry->entry);
+    else
+        entry_give(&entry->entry, handle);
+    return status;
 }
 
 static davit_status add_column(const struct origin *origin, struct tick *tick, const char *name) {

@@ -48,7 +48,8 @@ static inline bool tick_is_disabled(const struct tick *tick) {
     return tick->qualified->disablers > 0 || tick->qualified->bare->disablers > 0;
 }
 
-/* Whether a chain of `after` leads from the tick back to it. */
+/* Whether a chain of `after` could lead from the tick back to it. A bare name counts for every tick
+ * that it might come to mean, so that the answer does not depend on which came first. */
 bool tick_is_in_cycle(struct tick *tick);
 /* Sorts a world's ticks into the order that they run in. */
 void ticks_sort(struct world *world);

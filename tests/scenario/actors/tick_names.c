@@ -103,24 +103,58 @@ YARD_TEST_EACH(after_follows_the_same_rule, 3) {
 
 YARD_TEST(two_features_may_order_ticks_of_the_same_names_the_other_way_round) {
     start_features();
-    tick(a, "a.fire", "fire", "aim");
+    tick(a, "a.fire", "fire", "a:aim");
     tick(a, "a.aim", "aim", NULL);
-    tick(b, "b.aim", "aim", "fire");
+    tick(b, "b.aim", "aim", "b:fire");
     tick(b, "b.fire", "fire", NULL);
 
     assert_frame("a.aim b.fire b.aim a.fire");
 }
 
-YARD_TEST_EACH(a_cycle_that_a_leaving_tick_closes_is_cut_by_name, 2) {
+/* Whatever a:y means by "x" now, it would mean b:x if a:x were to leave. */
+YARD_TEST_EACH(ticks_that_could_come_to_form_a_cycle_are_refused_in_any_order, 6) {
     start_features();
-    davit_entry own = tick(a, "own", "y", NULL);
-    if (_i) tick(a, "x", "x", "y");
-    tick(b, "y", "y", "x");
-    if (!_i) tick(a, "x", "x", "y");
+    const struct {
+        davit_scope scope;
+        const char *name, *after;
+    } ticks[] = {{a, "x", NULL}, {a, "y", "x"}, {b, "x", "y"}};
+    int refused = 0;
+    for (int i = 0; i < LENGTH(ticks); i++) {
+        int at = (_i + i * (1 + _i / 3)) % LENGTH(ticks);
+        refused +=
+            try_tick(ticks[at].scope, "t", ticks[at].name, ticks[at].after, NULL) == DAVIT_CYCLE;
+    }
 
-    assert_ok(davit_entry_release(a, own));
+    ck_assert_int_eq(refused, 1);
+}
+
+YARD_TEST(a_tick_like_another_features_is_refused_if_its_own_name_closes_a_cycle) {
+    start_features();
+    tick(a, "a", "x", "y");
+    tick(m, "m", "y", "b:x");
+
+    assert_status(try_tick(b, "b", "x", "y", NULL), DAVIT_CYCLE);
+}
+
+static davit_pause reloading;
+static int versions;
+
+static davit_status tick_or_pause(davit_scope feature) {
+    if (versions++) return davit_pause_begin(feature, "loading", &reloading);
+    return try_tick(feature, "x", "x", "y", NULL);
+}
+
+YARD_TEST(a_cycle_with_the_old_version_in_a_reload_is_logged_and_cut_by_name) {
+    feature_add("{'name': 'old'}", PLUGIN(.on_activate = tick_or_pause));
+    assert_ok(feature_start(fx.world, "old"));
+    assert_ok(davit_feature_reload(fx.world, "old"));
+    frames_run(1);
+
+    tick(fx.world, "y", "y", "x");
 
     assert_frame("y x");
+    assert_contains(fx.log, "the ticks that 'old:x' is to run after form a cycle");
+    assert_ok(davit_pause_resume(fx.game, reloading));
 }
 
 YARD_TEST_EACH(a_long_cycle_is_refused_whichever_tick_closes_it, 3) {
