@@ -36,8 +36,10 @@ static davit_status call_feature_deactivate(davit_scope handle, const char *feat
     TRY(need_world(handle, &origin));
     const struct scope *scope = scope_find(handle);
     struct hold *hold = scope ? hold_find(scope, name_lookup(base_of(handle), feature)) : NULL;
-    return hold ? world_release(origin->world->ledger, &hold->entry)
-                : running_refuse_release(origin->world, feature);
+    struct ledger *ledger = origin->world->ledger;
+    return hold && !(ledger->recording && entry_is_released(&hold->entry))
+               ? world_release(ledger, &hold->entry)
+               : running_refuse_release(origin->world, feature);
 }
 
 static davit_status call_feature_reload(davit_scope scope, const char *feature) {

@@ -163,8 +163,7 @@ static davit_status call_world_describe(davit_scope scope, davit_world_info *inf
 static uint64_t call_world_random(davit_scope scope) {
     struct origin *origin;
     if (need_world(scope, &origin)) return 0;
-    world_touch(origin->world);
-    return random_next(&origin->world->random);
+    return world_draw(origin->world);
 }
 
 static davit_actor call_world_anchor(davit_scope scope) {

@@ -30,6 +30,7 @@ void map_free(struct base *base, struct map *map);
 /* A map of lists, whose heads it owns and keeps; map_get() gives one, or NULL. Opening gives a
  * key's list, which may be new. */
 davit_status map_list_open(struct base *base, struct map *map, uint64_t key, struct link **list);
+/* Frees each value too, so it suits any map that owns plain blocks. */
 void map_lists_free(struct base *base, struct map *map);
 
 #endif

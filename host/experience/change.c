@@ -38,6 +38,7 @@ static davit_status plan_switch(struct change *change, struct job *job) {
 static davit_status plan_activation(struct change *change, struct job *job) {
     struct base *base = job->world->base;
     if (!entry_find(job->world->ledger, change->hold)) return DAVIT_OK;
+    if (!active_set_find(job->world, change->feature)) change->is_repeat = false;
     if (change->is_thorough) TRY(job_keep_all(job));
     TRY(job_add_root(job, change->feature));
     TRY(job_resolve(job, &change->load_list));
@@ -196,7 +197,7 @@ static void roll_back(struct change *change, davit_status status) {
         change->culprit = entering->module->contributor.name;
 
     struct entry *hold = entry_find(ledger, change->hold);
-    if (hold) entry_release(ledger, hold);
+    if (hold && !change->is_repeat) entry_release(ledger, hold);
     pauses_give_up(&features->pauses, false);
     take_back(change, change->is_recorded && !change->has_paused);
     VEC_EACH(job, &change->jobs) active_set_abandon(job->world);
@@ -270,7 +271,7 @@ static void finish(struct change *change) {
     for (struct world *world; (world = LIST_FIRST(struct world, &features->runtime->changing,
                                                   before.in_changing)) != NULL;) {
         list_remove(&world->before.in_changing);
-        manager_resume(world);
+        manager_resume(world, failed);
         if (failed) world_take_back(world, !change->has_paused);
     }
     registry_end_change(&features->runtime->registry, failed && !change->has_paused);
@@ -338,6 +339,7 @@ enum change_step change_step(struct change *change, uint64_t pause_timeout) {
     if (change->phase >= PHASE_ACTIVATE && is_paused(change, pause_timeout)) {
         if (change->fault.status && !change->has_paused) take_back(change, false);
         change->has_paused = true;
+        journal_pause(&runtime_of_change(change)->ledger);
         return STEP_PAUSED;
     }
     if (change->phase == PHASE_DEACTIVATE) {

@@ -35,6 +35,7 @@ struct change {
     uint64_t hold;       /* the entry that asks for the activation */
     uint64_t serial;
     bool is_cancelled;
+    bool is_repeat; /* `hold` has its feature already, and so outlasts a failure */
 
     enum change_phase phase;
     uint32_t delay;    /* updates left to wait */

@@ -86,12 +86,30 @@ davit_status queue_switch(struct queue *queue, struct world *world, const char *
     return DAVIT_NO_MEMORY;
 }
 
+/* A holder that asks again needs a change only if optional features may have come or gone, or if
+ * it first asked inside a change that has paused, and may yet take that back. */
+static davit_status activate_again(struct queue *queue, struct hold *hold) {
+    struct world *world = hold->entry.scope->origin->world;
+    const struct ledger *ledger = world->ledger;
+    const struct module_instance *instance = active_set_find(world, hold->keeper.feature);
+    bool is_in_doubt = ledger->journal.count && !ledger->recording &&
+                       hold->entry.epoch == ledger->epoch && !(hold->entry.flags & ENTRY_RESTATED);
+    if (is_in_doubt || (instance && instance->has_options && !world->ending)) {
+        struct change *change;
+        TRY(add(queue, CHANGE_ACTIVATE, world, hold->keeper.feature, &change));
+        change->hold = hold->entry.id;
+        change->is_repeat = true;
+    }
+    entry_keep(ledger, &hold->entry, NULL);
+    return DAVIT_OK;
+}
+
 davit_status queue_activate(struct queue *queue, struct scope *scope, const char *feature) {
     davit_name name;
     TRY(name_intern(queue->features->base, feature, &name));
-    if (hold_find(scope, name)) return DAVIT_OK;
+    struct hold *hold = hold_find(scope, name);
+    if (hold) return activate_again(queue, hold);
     struct change *change;
-    struct hold *hold;
     TRY(add(queue, CHANGE_ACTIVATE, scope->origin->world, name, &change));
     davit_status status = hold_add(scope, name, &hold);
     if (status)

@@ -287,6 +287,14 @@ static void restore_state(struct ledger *ledger, const struct note *note) {
     if (part) part_place(part, note->subject);
 }
 
+/* Play has made a paused change's move its own, so the waits need not wait for the commit. */
+static void end_held_waits(struct row row) {
+    struct ledger *ledger = row_world(row)->ledger;
+    dispatch_enter(ledger, "init state change", (davit_name){0});
+    end_waits(row);
+    dispatch_leave(ledger);
+}
+
 davit_status init_advance(struct row row, const char *part, const char *state) {
     struct world *world = row_world(row);
     struct init_state *wanted;
@@ -294,16 +302,22 @@ davit_status init_advance(struct row row, const char *part, const char *state) {
     TRY(init_state_need(world, state, &wanted));
     struct part *moved = part_find(row, name_lookup(world->base, part));
     if (!moved) return fail(world->base, DAVIT_ABSENT, "this actor has no part '%s'", part);
-    if (wanted == moved->state) return DAVIT_OK;
+    struct note note = {.rollback = restore_state,
+                        .subject = moved->state,
+                        .id = moved->entry.id,
+                        .place = journal_place(restore_state, moved->entry.id, 0)};
+    if (wanted == moved->state) {
+        if (journal_overrule(world->ledger, note.place)) end_held_waits(row);
+        return DAVIT_OK;
+    }
     if (wanted->position < moved->state->position)
         return fail(world->base, DAVIT_WRONG_STAGE,
                     "the part '%s' has reached '%s', and cannot go back to '%s'", part,
                     name_text(world->base, moved->state->name), state);
     TRY(change_reserve(world, part));
     TRY(VEC_EXTEND(world->base, &moved->tally->by_state, world->init_states->order.count));
-    TRY(journal_note(
-        world->ledger,
-        (struct note){.rollback = restore_state, .subject = moved->state, .id = moved->entry.id}));
+    TRY(journal_note(world->ledger, note));
+    journal_overrule(world->ledger, note.place);
     part_move(moved, wanted);
     return DAVIT_OK;
 }

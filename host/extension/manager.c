@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "extension/column_request.h"
 #include "extension/handler.h"
+#include "extension/late_set.h"
 #include "extension/request.h"
 #include "extension/table_match.h"
 #include "extension/wake.h"
@@ -35,6 +36,7 @@ void manager_free(struct world *world) {
     map_free(world->base, &manager->nodes);
     map_free(world->base, &manager->needed);
     VEC_FREE(world->base, &manager->woken);
+    VEC_FREE(world->base, &manager->late_sets);
     mem_free(world->base, manager);
 }
 
@@ -85,16 +87,18 @@ const struct world_hooks manager_hooks = {
     .fact_changed = wake_for_fact,
     .component_changed = wake_for_component,
     .event = handlers_hear,
+    .setting_component = late_set_remember,
     .retry = review,
 };
 
-void manager_resume(struct world *world) {
+void manager_resume(struct world *world, bool has_failed) {
     struct manager *manager = world->manager;
     if (manager->has_skipped) review(world);
     if (!manager->has_held) return;
     manager->has_held = false;
     dispatch_enter(world->ledger, "commit", (davit_name){0});
     TABLES_EACH(table, world) manager_fault(world, table_sync(table, true), NULL);
+    late_sets_repeat(world, has_failed);
     dispatch_leave(world->ledger);
 }
 

@@ -15,7 +15,7 @@ davit_status manager_create(struct world *world);
 void manager_free(struct world *world);
 
 /* The world has left a change: what waited for that is done. */
-void manager_resume(struct world *world);
+void manager_resume(struct world *world, bool has_failed);
 
 /* A feature has entered the world: requests for its types take effect. */
 davit_status manager_enter(struct world *world, const struct contributor *contributor);

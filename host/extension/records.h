@@ -101,6 +101,17 @@ struct column_requests {
     bool held;        /* it has components that wait to be made afresh */
 };
 
+/* A set or a switch of a component that waits to be made afresh; see late_set.h. */
+struct late_set {
+    davit_actor actor;
+    const struct symbol *type;
+    uint32_t version;
+    uint32_t field;       /* the key of its name, or 0 for a switch */
+    uint64_t fingerprint; /* of the recipe that the component waited for */
+    uint64_t value[2];
+    bool is_recorded; /* the change made it, and not play */
+};
+
 struct manager {
     struct world *world;
     struct map nodes;     /* by symbol */
@@ -110,6 +121,7 @@ struct manager {
     uint32_t request_count;
     VEC(void *) woken;                         /* a stack, for wake.c */
     struct waking *handlers_due, *columns_due; /* innermost first */
+    VEC(struct late_set) late_sets;
     bool has_held;    /* some components wait for the end of a change to be made afresh */
     bool has_skipped; /* a handler that a reload is replacing left an actor out */
     davit_name receiver_added, receiver_removed, extension_added, extension_removed;

@@ -221,9 +221,13 @@ davit_status request_release(struct ledger *ledger, const struct scope *scope,
                              davit_request handle) {
     struct request *request;
     TRY(request_find(ledger, handle, &request));
+    struct entry *noted = NULL;
     SEARCH_EACH(ledger, struct entry, reference, &request->references, (uintptr_t)scope) {
-        if (reference->scope == scope && !entry_is_released(reference))
-            return world_release(ledger, reference);
+        if (reference->scope != scope || (reference->flags & ENTRY_HELD)) continue;
+        if (!entry_is_released(reference)) return world_release(ledger, reference);
+        noted = reference;
     }
+    /* Play may release what a paused change has, since that may yet fail. */
+    if (noted && !ledger->recording) return world_release(ledger, noted);
     return fail(ledger->base, DAVIT_ABSENT, "this scope holds no reference to the request");
 }

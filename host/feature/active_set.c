@@ -166,8 +166,7 @@ bool active_set_is_held(const struct module_instance *instance, bool by_game) {
 
 static bool is_hold_of(const struct hold *hold, const struct scope *scope, davit_name feature) {
     return hold && hold->entry.kind == &hold_kind && hold->entry.scope == scope &&
-           hold->keeper.feature.key == feature.key &&
-           !(hold->entry.flags & (ENTRY_HELD | ENTRY_NOTED));
+           hold->keeper.feature.key == feature.key && !(hold->entry.flags & ENTRY_HELD);
 }
 
 /* It is among the feature's keepers and the scope's entries, so the shorter list decides. */

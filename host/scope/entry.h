@@ -49,7 +49,8 @@ enum {
     ENTRY_EMPTYING = 64, /* a scope in scope_empty() */
     ENTRY_LATE = 128,    /* added while a scope above it was closing or being emptied */
     ENTRY_INDEXED = 256, /* its subject's list is a long one; see index.h */
-    ENTRY_PINNED = 512   /* a scope that closing only sets aside, as ENTRY_HELD and with a new id */
+    ENTRY_PINNED = 512,  /* a scope that closing only sets aside, as ENTRY_HELD and with a new id */
+    ENTRY_RESTATED = 1024 /* said again in play, so no change that fails takes it back */
 };
 
 struct entry {
@@ -106,6 +107,7 @@ struct note {
     void *subject;
     uint64_t id, detail;
     uint64_t bytes[2];
+    uint64_t place; /* of the value that `rollback` puts back, or 0; see journal_place() */
 };
 
 struct ledger {
@@ -140,6 +142,8 @@ struct ledger {
     uint32_t recording; /* the epoch, while one of its hooks runs; otherwise 0 */
     bool is_undoing;    /* it has failed, and what that sets off is recorded too */
     VEC(struct note) journal;
+    struct map places; /* that its notes put values back in */
+    uint32_t pauses;   /* counts up whenever play may go on in the middle of a change */
     struct fault fault;
 };
 

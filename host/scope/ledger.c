@@ -55,6 +55,7 @@ void ledger_free(struct ledger *ledger) {
     VEC_EACH(page, &ledger->pages) mem_free(ledger->base, *page);
     VEC_FREE(ledger->base, &ledger->pages);
     VEC_FREE(ledger->base, &ledger->journal);
+    map_lists_free(ledger->base, &ledger->places);
     VEC_FREE(ledger->base, &ledger->index_links);
     map_free(ledger->base, &ledger->bindings);
 }
@@ -73,6 +74,11 @@ COLD static davit_status admit_late(struct ledger *ledger, struct scope *scope,
                 kind->name);
 }
 
+static void release_unless_restated(struct ledger *ledger, const struct note *note) {
+    struct entry *entry = entry_find(ledger, note->id);
+    if (entry && !(entry->flags & ENTRY_RESTATED)) entry_release(ledger, entry);
+}
+
 static void release_unless_paused(struct ledger *ledger, const struct note *note) {
     if (ledger->recording) entry_release_noted(ledger, note);
 }
@@ -81,7 +87,7 @@ static void release_unless_paused(struct ledger *ledger, const struct note *note
 static davit_status note_addition(struct ledger *ledger, const struct entry *entry) {
     struct note note = {.id = entry->id};
     if (entry_is_older(ledger, &entry->scope->entry) && !(entry->kind->flags & KIND_DERIVED))
-        note.rollback = entry_release_noted;
+        note.rollback = release_unless_restated;
     else if ((entry->kind->flags & KIND_LINGERS) &&
              entry_is_older(ledger, &entry->scope->origin->home->entry))
         note.rollback = release_unless_paused;

@@ -32,9 +32,12 @@ static inline bool entry_is_released(const struct entry *entry) {
     return entry->flags & (ENTRY_HELD | ENTRY_NOTED);
 }
 
-/* For what a scope says only once, and now says again: a release that waits is called off. */
-static inline void entry_keep(struct entry *entry, davit_entry *handle) {
+/* For what a scope says only once, and now says again: a release that waits is called off. If it
+ * is play that says so, the entry no longer belongs to the change that made it. */
+static inline void entry_keep(const struct ledger *ledger, struct entry *entry,
+                              davit_entry *handle) {
     entry->flags &= ~(uint32_t)(ENTRY_HELD | ENTRY_NOTED);
+    if (!ledger->recording) entry->flags |= ENTRY_RESTATED;
     if (handle) handle->id = entry->id;
 }
 
@@ -62,7 +65,8 @@ static inline struct entry *entry_find(const struct ledger *ledger, uint64_t id)
 
 /* Whether a hook is being recorded, and the entry was there before the change. */
 static inline bool entry_is_older(const struct ledger *ledger, const struct entry *entry) {
-    return UNLIKELY(ledger->recording) && entry->epoch != ledger->recording;
+    return UNLIKELY(ledger->recording) &&
+           (entry->epoch != ledger->recording || (entry->flags & ENTRY_RESTATED));
 }
 
 static inline struct scope *entry_as_scope(const struct entry *entry) {

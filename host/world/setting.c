@@ -113,7 +113,7 @@ davit_status setting_vote(struct scope *scope, davit_name name, davit_entry *han
     SEARCH_EACH(setting->world->ledger, struct entry, entry, &setting->overrides,
                 (uintptr_t)scope) {
         if (entry->kind != &vote_kind || entry->scope != scope) continue;
-        entry_keep(entry, handle);
+        entry_keep(setting->world->ledger, entry, handle);
         return DAVIT_OK;
     }
     davit_override_desc one = {.op = DAVIT_OVERRIDE_ADD, .value = davit_value_f64(NULL, 1)};
@@ -139,7 +139,9 @@ davit_status setting_set(struct world *world, davit_name name, double base) {
     TRY(setting_open(world, name, &setting));
     struct note note = {.rollback = restore_base, .subject = setting, .detail = setting->has_base};
     memcpy(note.bytes, &setting->base, sizeof setting->base);
+    note.place = journal_place(restore_base, (uintptr_t)setting, 0);
     TRY(journal_note(world->ledger, note));
+    journal_overrule(world->ledger, note.place);
     setting->has_base = true;
     setting->base = base;
     setting_update(setting);

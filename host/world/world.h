@@ -16,6 +16,10 @@ struct world_hooks {
     /* After a component has started, and before one ends. */
     void (*component_changed)(struct row row, const struct type *type, bool present);
     void (*event)(struct row row, const davit_event *event);
+    /* A component is about to be given a field's value, or with no field to be switched on or off,
+     * in a world that a change has touched. */
+    davit_status (*setting_component)(struct row row, const struct type *type,
+                                      const struct field *field, const void *value);
     /* Tries again what could not be done for want of memory. */
     void (*retry)(struct world *world);
 };
@@ -103,8 +107,9 @@ struct world {
     /* As it was when the change under way first touched it. */
     struct {
         struct link in_changing;
-        uint64_t random, frame;
+        uint64_t random;
         uint32_t table_count;
+        bool has_play_drawn; /* since then, so the draws stand */
     } before;
 
     /* Kept by the layers above. */
@@ -157,6 +162,9 @@ static inline uint32_t world_touch(struct world *world) {
     if (UNLIKELY(world->ledger->recording)) world_join_change(world);
     return world->before.in_changing.next ? world->ledger->epoch : 0;
 }
+
+/* The next of its random numbers. */
+uint64_t world_draw(struct world *world);
 
 /* The change has failed. With `is_as_it_was`, no play went on meanwhile. */
 void world_take_back(struct world *world, bool is_as_it_was);

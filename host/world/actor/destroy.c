@@ -48,15 +48,27 @@ COLD static void destroy_at_commit(struct row row) {
     if (journal_note_removal(row_world(row)->ledger, note)) forget_object(row);
 }
 
-/* A change may give an older actor to one of its own, and then end that. */
+COLD static bool is_spared_by_change(struct row child) {
+    const struct ledger *ledger = row_world(child)->ledger;
+    if (!child.page->table->class->receiver || row_has(child, ROW_DEAD)) return false;
+    if (ledger->recording) return actor_is_older(child);
+    const struct entry *group = group_of(child);
+    return (!group || group->epoch != ledger->epoch) && actor_owner_note(child);
+}
+
+/* A change may give an older actor to a new owner, which it or play in a pause then ends. */
 static inline bool outlives_owner(struct row child) {
-    return UNLIKELY(row_world(child)->ledger->recording) && child.page->table->class->receiver &&
-           !row_has(child, ROW_DEAD) && actor_is_older(child);
+    const struct ledger *ledger = row_world(child)->ledger;
+    return UNLIKELY(ledger->recording | ledger->places.count) && is_spared_by_change(child);
 }
 
 COLD static void spare(struct row child) {
+    const struct ledger *ledger = row_world(child)->ledger;
     actor_leave_owner(child);
-    destroy_at_commit(child);
+    if (ledger->recording)
+        destroy_at_commit(child);
+    else if (!ledger->is_undoing)
+        actor_owner_note(child)->commit = destroy_noted;
 }
 
 static void end_classes(struct row row, enum stage undone, davit_end_reason reason) {

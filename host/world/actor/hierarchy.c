@@ -147,16 +147,27 @@ bool actor_owns(struct row row, struct row descendant) {
     return descendant.page;
 }
 
-/* Children end in the order that they came, so it goes back to its place among them. */
+/* Children end in the order that they came, so it goes back to its place among them. If play has
+ * ended the owner that it had before the change, it ends too. */
 static void restore_owner(struct ledger *ledger, const struct note *note) {
     struct row row = living(ledger, note->id);
     struct row owner = living(ledger, note->detail);
     struct row newer = living(ledger, note->bytes[0]);
     if (!row.page) return;
     actor_leave_owner(row);
+    if (note->detail && !owner.page && !journal_newest(ledger, note->place))
+        actor_end(row, DAVIT_END_DESTROYED);
     if (!owner.page || actor_owns(row, owner)) return;
     insert_child(owner, row,
                  newer.page && row_equal(actor_owner(newer), owner) ? newer : (struct row){0});
+}
+
+static uint64_t owner_place(struct row row) {
+    return journal_place(restore_owner, row_actor(row).id, 0);
+}
+
+struct note *actor_owner_note(struct row row) {
+    return journal_newest(row_world(row)->ledger, owner_place(row));
 }
 
 davit_status actor_set_owner(struct row row, struct row owner) {
@@ -173,9 +184,13 @@ davit_status actor_set_owner(struct row row, struct row owner) {
     TRY(journal_note(world->ledger, (struct note){.rollback = restore_owner,
                                                   .id = row_actor(row).id,
                                                   .detail = row_actor(before).id,
-                                                  .bytes = {row_actor(newer).id}}));
-    if (owner.page) return actor_adopt(owner, row);
-    actor_leave_owner(row);
+                                                  .bytes = {row_actor(newer).id},
+                                                  .place = owner_place(row)}));
+    if (owner.page)
+        TRY(actor_adopt(owner, row));
+    else
+        actor_leave_owner(row);
+    journal_overrule(world->ledger, owner_place(row));
     return DAVIT_OK;
 }
 
@@ -270,9 +285,13 @@ static void restore_root(struct ledger *ledger, const struct note *note) {
 }
 
 davit_status actor_set_root(struct row row, struct row root) {
-    uint64_t before = root_of(row).id;
-    TRY(journal_note(
-        row_world(row)->ledger,
-        (struct note){.rollback = restore_root, .id = row_actor(row).id, .detail = before}));
-    return actor_place_root(row, root);
+    struct ledger *ledger = row_world(row)->ledger;
+    struct note note = {.rollback = restore_root,
+                        .id = row_actor(row).id,
+                        .detail = root_of(row).id,
+                        .place = journal_place(restore_root, row_actor(row).id, 0)};
+    TRY(journal_note(ledger, note));
+    TRY(actor_place_root(row, root));
+    journal_overrule(ledger, note.place);
+    return DAVIT_OK;
 }

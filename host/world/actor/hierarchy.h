@@ -35,6 +35,8 @@ bool actor_owns(struct row row, struct row descendant);
 struct row hierarchy_next(struct row top, struct row at, bool descend);
 /* Checks for a cycle and for replication. With no owner it goes to the world, or to the anchor. */
 davit_status actor_set_owner(struct row row, struct row owner);
+/* The journal's note, if the change under way gave it the owner that it has; or NULL. */
+struct note *actor_owner_note(struct row row);
 /* `owner` may be none. */
 davit_status hierarchy_check_replication(const struct class *class, struct row owner);
 /* For a new row, whose owner has been checked. */

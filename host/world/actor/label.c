@@ -58,7 +58,7 @@ davit_status label_add(struct scope *scope, const struct entry_kind *kind, struc
         return fail(runtime->base, DAVIT_INVALID, "only the host states " DAVIT_ACTOR_READY);
     struct label *label = label_find(scope, kind, row, name);
     if (label) {
-        entry_keep(&label->entry, handle);
+        entry_keep(&runtime->ledger, &label->entry, handle);
         return DAVIT_OK;
     }
     TRY(dispatch_check(&runtime->ledger));

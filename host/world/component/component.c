@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "scope/journal.h"
 #include "world/actor/actor.h"
+#include "world/actor/hierarchy.h"
 
 #include <string.h>
 
@@ -88,11 +89,33 @@ static void restore_activation(struct ledger *ledger, const struct note *note) {
         switch_to(component, note->detail);
 }
 
+davit_status component_announce_set(struct component component, const struct field *field,
+                                    const void *value) {
+    const struct world *world = row_world(component.row);
+    struct row bearer = actor_bearer(component.row);
+    if (!world->before.in_changing.next || !bearer.page) return DAVIT_OK;
+    return world->runtime->hooks->setting_component(bearer, component.column->type, field, value);
+}
+
+static davit_status note_switch(struct component component, bool active) {
+    struct ledger *ledger = row_world(component.row)->ledger;
+    if (list_is_empty(&runtime_of(ledger)->changing)) return DAVIT_OK;
+    struct note note = {.rollback = restore_activation,
+                        .subject = component.column->type,
+                        .id = row_actor(component.row).id,
+                        .detail = !active};
+    note.place = journal_place(restore_activation, note.id, (uintptr_t)note.subject);
+    if (is_active(component) != active) TRY(journal_note(ledger, note));
+    TRY(component_announce_set(component, NULL, &active));
+    journal_overrule(ledger, note.place);
+    return DAVIT_OK;
+}
+
 davit_status component_activate(struct component component, bool active) {
     struct column *column = component.column;
     struct world *world = column->table->world;
     struct row row = component.row;
-    if (is_active(component) == active) return DAVIT_OK;
+    if (is_active(component) == active) return note_switch(component, active);
     bool ending = row_has(row, ROW_DEAD) || component_is_ending(column, row);
     if (ending || row_state(row)->stage < STAGE_INITIALIZE_COMPONENTS)
         return fail(world->base, DAVIT_WRONG_STAGE, "%s cannot be switched at the stage %s",
@@ -103,10 +126,7 @@ davit_status component_activate(struct component component, bool active) {
                     "%s cannot be switched before its stage initialized",
                     name_text(world->base, column->type->definition.name));
     TRY(dispatch_check(world->ledger));
-    TRY(journal_note(world->ledger, (struct note){.rollback = restore_activation,
-                                                  .subject = column->type,
-                                                  .id = row_actor(row).id,
-                                                  .detail = !active}));
+    TRY(note_switch(component, active));
 
     switch_to(component, active);
     return DAVIT_OK;

@@ -33,6 +33,9 @@ ALWAYS_INLINE davit_status component_need(struct row row, const struct type *typ
 }
 
 davit_status component_activate(struct component component, bool active);
+/* Calls the hook `setting_component`, if that is due. */
+davit_status component_announce_set(struct component component, const struct field *field,
+                                    const void *value);
 void component_notify(struct component component, const struct field *field);
 
 /* The one that a note names, by its actor in `id` and its type in `subject`. */

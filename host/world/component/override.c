@@ -232,25 +232,46 @@ void overrides_migrate(struct world *world, struct table *chosen) {
     dispatch_leave(world->ledger);
 }
 
+static uint64_t fingerprint_of(const struct field *field, const void *value) {
+    uint64_t words[2] = {0, 0};
+    copy_small(words, value, field->width);
+    return hash_pair(hash_mix(words[0]), words[1]);
+}
+
 static void restore_base(struct ledger *ledger, const struct note *note) {
     struct component component = noted_component(ledger, note);
     const struct field *field = type_field(note->subject, (uint32_t)note->detail);
-    if (component.bytes && field_write(component, field, note->bytes))
+    if (component.bytes &&
+        !journal_compare(ledger, note->place,
+                         fingerprint_of(field, field_base(component, field))) &&
+        field_write(component, field, note->bytes))
         component_notify(component, field);
+}
+
+/* What a set has to do first while a change is under way, be it the change's or play's. */
+COLD static davit_status note_set(struct component component, const struct field *field,
+                                  const void *value) {
+    struct ledger *ledger = row_world(component.row)->ledger;
+    struct note note = {.rollback = restore_base,
+                        .subject = component.column->type,
+                        .id = row_actor(component.row).id,
+                        .detail = field->name.key};
+    note.place = journal_place(restore_base, note.id, (uintptr_t)field);
+    read_base(component, field, note.bytes);
+    journal_compare(ledger, note.place, fingerprint_of(field, note.bytes));
+    TRY(journal_note(ledger, note));
+    TRY(component_announce_set(component, field, value));
+    journal_overrule(ledger, note.place);
+    journal_leave(ledger, note.place, fingerprint_of(field, value));
+    return DAVIT_OK;
 }
 
 davit_status field_set(struct component component, const struct field *field,
                        const uint64_t bytes[2]) {
     struct ledger *ledger = row_world(component.row)->ledger;
     TRY(dispatch_check(ledger));
-    if (UNLIKELY(ledger->recording)) {
-        struct note note = {.rollback = restore_base,
-                            .subject = component.column->type,
-                            .id = row_actor(component.row).id,
-                            .detail = field->name.key};
-        read_base(component, field, note.bytes);
-        TRY(journal_note(ledger, note));
-    }
+    if (UNLIKELY(!list_is_empty(&runtime_of(ledger)->changing)))
+        TRY(note_set(component, field, bytes));
     if (field_write(component, field, bytes)) component_notify(component, field);
     return DAVIT_OK;
 }

@@ -61,6 +61,24 @@ CHANGE_TEST_EACH(an_optional_feature_that_comes_later_starts_before_its_user, WA
     assert_active(_i == 3 ? "car garage radio" : "car radio");
 }
 
+CHANGE_TEST_EACH(a_holder_that_asks_again_notices_too_and_keeps_its_hold_on_failure, 2) {
+    const char *held = _i ? "garage" : "car";
+    car_write();
+    assert_ok(activate(held));
+    puppet_write("radio", "");
+    cue_set("radio.on_activate", cue_fail);
+    assert_fails(activate(held), DAVIT_FAILED, "sabotaged");
+    assert_active(_i ? "car garage" : "car");
+    cue_set("radio.on_activate", radio_publish);
+
+    assert_ok(activate(held));
+    assert_ok(activate(held));
+
+    assert_recorded("silence music");
+    assert_ok(deactivate(held));
+    assert_active("");
+}
+
 CHANGE_TEST_EACH(a_change_that_fails_leaves_an_optional_feature_unlinked, WAYS) {
     car_write();
     assert_ok(switch_to("car"));

@@ -1,1 +1,1 @@
-davit_add_suite(promises SOURCES failed_changes.c guard.c waiting.c change.c)
+davit_add_suite(promises SOURCES failed_changes.c guard.c pauses.c waiting.c change.c)

@@ -66,6 +66,57 @@ WORLD_TEST(a_component_in_another_world_is_made_afresh_by_the_commit_alone) {
     ck_assert_float_eq(tank->litres, 99);
 }
 
+static void set_litres(davit_scope scope, double number) {
+    davit_field litres;
+    assert_ok(davit_field_find(scope, "Fuel.litres", &litres));
+    assert_ok(davit_field_set(scope, subject, litres, davit_value_f64(NULL, number)));
+}
+
+static void ask_for_litres(davit_scope scope, int number) {
+    davit_request_desc desc = {.actor = subject,
+                               .type = "Fuel",
+                               .priority = number,
+                               .values = DAVIT_VALUES(davit_value_f64("litres", number))};
+    assert_ok(davit_component_request(scope, desc, NULL));
+}
+
+/* The set comes before both requests, between them, or after them. */
+static void outrank_and_set(davit_scope scope) {
+    davit_type type;
+    assert_ok(davit_type_find(scope, "Fuel", 0, &type));
+    for (int i = 0; i < 3; i++) {
+        if (i) ask_for_litres(scope, 1 + i);
+        if (i != variant) continue;
+        set_litres(scope, 9);
+        assert_ok(davit_component_activate(scope, subject, type, false));
+    }
+}
+
+static void record_litres(const davit_batch *batch) {
+    record("%g", (double)((const fuel *)batch->columns[0])->litres);
+}
+
+WORLD_TEST_EACH(a_set_and_a_switch_after_an_outranking_request_end_as_outside_a_change, 6) {
+    variant = _i % 3;
+    assert_ok(DAVIT_COMPONENT(fx.game, fuel, .name = "Fuel", .tick = record_litres,
+                              .flags = _i / 3 ? DAVIT_COMPONENT_REROOTS : 0,
+                              DAVIT_FIELDS(DAVIT_F32(fuel, litres, 10))));
+    subject = plain(fx.world);
+    ask_for_litres(fx.world, 1);
+    change_fail(outrank_and_set);
+    frames_run(1);
+    assert_recorded("1");
+
+    change_commit(outrank_and_set);
+
+    davit_type type;
+    assert_ok(davit_type_find(fx.world, "Fuel", 0, &type));
+    frames_run(1);
+    assert_recorded(variant == 2 ? "" : "3");
+    const fuel *tank = davit_component_get(fx.world, subject, type);
+    ck_assert_float_eq(tank->litres, variant == 2 ? 9 : 3);
+}
+
 static void draw_elsewhere(davit_scope feature) {
     (void)feature;
     davit_world_random(elsewhere);
@@ -189,6 +240,45 @@ WORLD_TEST(watchers_that_answer_each_rollback_with_a_set_cannot_keep_it_going) {
     ck_assert_double_eq(davit_setting_get(fx.world, "right", 7), 7);
 }
 
+enum { MOST_CALLBACKS = 100000 };
+
+/* Each call sets a value that none has before, once or twice. */
+static void keep_setting(davit_scope scope, void *user) {
+    davit_field litres;
+    (void)user;
+    assert_that(++calls < MOST_CALLBACKS);
+    assert_ok(davit_field_find(scope, "Fuel.litres", &litres));
+    for (int i = 0; i <= variant / 2; i++) {
+        if (variant % 2)
+            (void)davit_setting_set(scope, "wind", 100 + calls);
+        else
+            (void)davit_field_set(scope, subject, litres, davit_value_f64(NULL, 100 + calls));
+    }
+}
+
+static void keep_changing(const davit_lifecycle *event) {
+    keep_setting(event->scope, NULL);
+}
+
+static void start_setting(davit_scope feature) {
+    keep_setting(feature, NULL);
+}
+
+WORLD_TEST_EACH(a_rollback_ends_soon_though_its_callbacks_never_stop_setting, 4) {
+    variant = _i;
+    assert_ok(DAVIT_COMPONENT(fx.game, fuel, .name = "Fuel", .changed = keep_changing,
+                              DAVIT_FIELDS(DAVIT_F32(fuel, litres, 10))));
+    subject = plain(fx.world);
+    assert_ok(davit_component_request(
+        fx.world, (davit_request_desc){.actor = subject, .type = "Fuel"}, NULL));
+    assert_ok(davit_setting_watch(fx.world, "wind", keep_setting, NULL, NULL));
+    uint64_t before = state_hash(fx.world);
+
+    change_fail(start_setting);
+
+    ck_assert_uint_eq(state_hash(fx.world), before);
+}
+
 WORLD_TEST(a_class_that_only_the_change_spawned_does_not_come_first_in_queries) {
     davit_actor found[2];
     size_t count;
@@ -280,4 +370,18 @@ WORLD_TEST_EACH(a_switch_that_waits_is_cancelled_only_by_a_change_that_commits, 
     (void)davit_host_settle(fx.host, 0);
     assert_ok(davit_experience_describe(elsewhere, &info));
     ck_assert_int_eq(info.state, variant ? DAVIT_EXPERIENCE_LOADED : DAVIT_EXPERIENCE_UNLOADED);
+}
+
+static void add_ghost(davit_scope feature) {
+    davit_tick_desc desc = {.name = "ghost", .run = record_litres};
+    assert_ok(davit_tick_add(feature, desc, &entry));
+}
+
+WORLD_TEST_EACH(a_tick_makes_its_name_known_only_if_its_change_commits, 4) {
+    if (_i / 2) assert_ok(davit_tick_disable(fx.world, "ghost", NULL));
+    (_i % 2 ? change_commit : change_fail)(add_ghost);
+    if (_i % 2) assert_ok(davit_entry_release(fx.world, entry));
+    assert_ok(davit_tick_disable(fx.world, "ghost", NULL));
+    frames_run(1);
+    ck_assert_int_eq(fx.warnings, _i % 2 ? 0 : 1);
 }
