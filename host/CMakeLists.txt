@@ -54,7 +54,7 @@ function(davit_publish target name)
 endfunction()
 
 set(layers base os scope schema world extension json snapshot replication manifest feature
-           experience inspect api)
+           experience save inspect api)
 list(TRANSFORM layers APPEND "/*.c")
 set(system_libraries ${DAVIT_CJSON_LIBRARIES} ${CMAKE_DL_LIBS} m Threads::Threads)
 davit_add_objects(davit_objects ${layers})

@@ -12,6 +12,11 @@ void install_extension_calls(davit_table *table);
 void install_world_calls(davit_table *table);
 void install_feature_calls(davit_table *table);
 void install_reflect_calls(davit_table *table);
+void install_save_calls(davit_table *table);
+
+/* For the embedding calls that need all worlds at rest, but for the locks of one that may be NULL.
+ */
+davit_status refuse_in_use(davit_host *host, const struct world *but_for_locks, const char *call);
 
 /* An open scope in a world, for a call that acquires. `entry` may be NULL, and is zeroed. */
 static inline davit_status take_in_world(davit_scope handle, davit_entry *entry,

@@ -13,6 +13,7 @@ davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
     install_world_calls(&table);
     install_feature_calls(&table);
     install_reflect_calls(&table);
+    install_save_calls(&table);
     return host ? host_create(desc, &table, host) : DAVIT_INVALID;
 }
 
@@ -54,8 +55,7 @@ static const struct world *world_in_use(davit_host *host, const struct world *bu
     return NULL;
 }
 
-static davit_status refuse_in_use(davit_host *host, const struct world *but_for_locks,
-                                  const char *call) {
+davit_status refuse_in_use(davit_host *host, const struct world *but_for_locks, const char *call) {
     TRY(refuse_in_callback(host, call));
     const struct world *world = world_in_use(host, but_for_locks);
     if (!world) return DAVIT_OK;

@@ -39,10 +39,19 @@ static davit_status give_scope(davit_scope caller, davit_status status, struct s
     return status;
 }
 
+static struct scope *hand_back(const struct scope *parent, const char *label, davit_actor a,
+                               davit_actor b) {
+    struct restorer *restorer = parent->origin->world ? parent->origin->world->restorer : NULL;
+    return UNLIKELY(restorer) ? restorer->hand_back(restorer, parent, label, a, b) : NULL;
+}
+
 static davit_status call_scope_open(davit_scope handle, const char *label, davit_scope *child) {
     struct scope *scope;
     NEED(handle, child);
     davit_status status = scope_take(handle, &scope);
+    struct scope *restored =
+        status ? NULL : hand_back(scope, label, DAVIT_NO_ACTOR, DAVIT_NO_ACTOR);
+    if (restored) return give_scope(handle, status, &restored, child);
     if (!status) status = child_scope_open(callback_table_of(handle)->ledger, scope, label, &scope);
     return give_scope(handle, status, &scope, child);
 }
@@ -66,7 +75,7 @@ static davit_status call_entry_release(davit_scope scope, davit_entry handle) {
     struct ledger *ledger = callback_table_of(scope)->ledger;
     struct origin *origin;
     TRY(need_origin(scope, &origin));
-    struct entry *entry = entry_find(ledger, handle.id);
+    struct entry *entry = runtime_find_entry(runtime_of(ledger), origin->world, handle.id);
     if (!entry)
         return fail(ledger->base, DAVIT_STALE,
                     "the entry has been released, or its subject has ended");
@@ -141,6 +150,8 @@ static davit_status call_link_open(davit_scope handle, davit_actor a, davit_acto
     TRY(need_actor(handle, a, &first));
     TRY(need_actor(handle, b, &second));
     TRY(scope_take(handle, &scope));
+    struct scope *restored = hand_back(scope, NULL, a, b);
+    if (restored) return give_scope(handle, DAVIT_OK, &restored, link);
     return give_scope(handle, link_open(scope, first, second, &scope), &scope, link);
 }
 

@@ -150,13 +150,14 @@ static davit_status call_world_describe(davit_scope scope, davit_world_info *inf
     info_copy(info, &(davit_world_info){0}, sizeof *info);
     TRY(need_world(scope, &origin));
     const struct world *world = origin->world;
-    info_copy(info,
-              &(davit_world_info){.role = world->role,
-                                  .name = name_text(world->base, world->name),
-                                  .flags = world->flags,
-                                  .frame = world->frame,
-                                  .time = (double)world->now / 1e9},
-              sizeof *info);
+    info_copy(
+        info,
+        &(davit_world_info){.role = world->role,
+                            .name = name_text(world->base, world->name),
+                            .flags = world->flags | (world->restorer ? DAVIT_WORLD_LOADING : 0),
+                            .frame = world->frame,
+                            .time = (double)world->now / 1e9},
+        sizeof *info);
     return DAVIT_OK;
 }
 

@@ -35,6 +35,7 @@ struct heap {
     /* NULL for realloc. */
     void *(*allocate)(void *user, void *memory, size_t old_size, size_t new_size);
     size_t bytes, blocks;
+    uint64_t refusals; /* how many allocations have failed */
     struct fuse fuse;
     struct block *retired;
 };

@@ -72,3 +72,7 @@ void map_lists_free(struct base *base, struct map *map) {
     for (uint32_t i = 0; i < map->capacity; i++) mem_free(base, map->slots[i].value);
     map_free(base, map);
 }
+
+davit_status map_put_number(struct base *base, struct map *map, uint64_t key, uint32_t number) {
+    return map_put(base, map, key, (void *)(uintptr_t)number);
+}

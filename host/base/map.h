@@ -24,6 +24,12 @@ static inline void *map_get(const struct map *map, uint64_t key) {
 void **map_place(const struct map *map, uint64_t key);
 /* Replacing the value of a key that is there cannot fail. */
 davit_status map_put(struct base *base, struct map *map, uint64_t key, void *value);
+/* For a map whose values are numbers, and 0 where it has none. */
+static inline uint32_t map_get_number(const struct map *map, uint64_t key) {
+    return (uint32_t)(uintptr_t)map_get(map, key);
+}
+
+davit_status map_put_number(struct base *base, struct map *map, uint64_t key, uint32_t number);
 void map_remove(struct map *map, uint64_t key);
 void map_free(struct base *base, struct map *map);
 

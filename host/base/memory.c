@@ -29,6 +29,7 @@ void *mem_resize(struct base *base, void *memory, size_t size) {
     bool refused = fuse_blows(&heap->fuse) || size > SIZE_MAX / 2;
     block = refused ? NULL : allocate(base, block, old_size, size + sizeof *block);
     if (!block) {
+        heap->refusals++;
         (void)fail(base, DAVIT_NO_MEMORY, "out of memory (%zu bytes)", size);
         return NULL;
     }

@@ -55,7 +55,7 @@ static davit_status plan_jobs(struct change *change) {
     struct runtime *runtime = runtime_of_change(change);
     struct jobs *jobs = &change->jobs;
     TRY(reload_widen(&change->reload, &change->load_list));
-    TRY(VEC_RESERVE(runtime->base, jobs, reloads(change) ? runtime->worlds_by_name.count : 1));
+    TRY(VEC_RESERVE(runtime->base, jobs, reloads(change) ? runtime->world_count : 1));
     if (change->world) {
         struct job *job = &jobs->items[jobs->count++];
         *job = (struct job){.world = change->world};
@@ -110,7 +110,18 @@ static davit_status prepare_module(struct change *change, struct load_list_item 
     return status;
 }
 
-static void begin_activating(struct change *change) {
+/* The world may have parked data for what is about to enter it. */
+static davit_status tell_parked(const struct job *job) {
+    struct restorer *parked = job->world->parked;
+    for (uint32_t i = 0; i < job->resolution.features.count; i++) {
+        const struct module *module = job->modules[i];
+        if (module && !instance_in(module, job->world))
+            TRY(parked->change_brings(parked, module->contributor.name));
+    }
+    return job->actions.count ? parked->change_brings(parked, (davit_name){0}) : DAVIT_OK;
+}
+
+static davit_status begin_activating(struct change *change) {
     journal_begin(&runtime_of_change(change)->ledger);
     change->is_recorded = true;
     events_watch_thread(runtime_of_change(change));
@@ -118,6 +129,7 @@ static void begin_activating(struct change *change) {
         job->world->running->is_changing = true;
         world_join_change(job->world);
     }
+    return change->world && change->world->parked ? tell_parked(change->jobs.items) : DAVIT_OK;
 }
 
 /* It has no job, and nothing to commit. */
@@ -144,13 +156,13 @@ static davit_status prepare(struct change *change) {
         return reloads(change) ? reload_retire_actions(&change->reload, &change->jobs) : DAVIT_OK;
     }
     change->next = 0;
-    if (++change->phase == PHASE_ACTIVATE) begin_activating(change);
-    return DAVIT_OK;
+    return ++change->phase == PHASE_ACTIVATE ? begin_activating(change) : DAVIT_OK;
 }
 
 static void commit(struct change *change) {
     struct runtime *runtime = runtime_of_change(change);
     journal_commit(&runtime->ledger);
+    keep_commit(&change->reload.kept, &runtime->ledger);
     VEC_EACH(job, &change->jobs) {
         NEW_INSTANCES_EACH(instance, job->world) instance_commit(instance);
         if (reloads(change)) reload_end_actors(job->world);
@@ -167,6 +179,7 @@ static void commit(struct change *change) {
 
 static davit_status activate(struct change *change) {
     if (change->next == change->jobs.count) {
+        VEC_EACH(job, &change->jobs) TRY(keep_plan(&change->reload.kept, job->world));
         commit(change);
         return DAVIT_OK;
     }
@@ -284,6 +297,8 @@ static void finish(struct change *change) {
     if (failed) report_failure(change);
     if (change->kind == CHANGE_SWITCH) conclude_switch(change);
     VEC_EACH(job, &change->jobs) conclude_world(job->world);
+    struct restorer *parked = change->world ? change->world->parked : NULL;
+    if (parked && parked == change->world->restorer) parked->change_ended(parked, failed);
     VEC_FREE(features->base, &change->jobs);
     change->phase = PHASE_DONE;
 }
@@ -323,7 +338,18 @@ static davit_status go_forwards(struct change *change) {
     return status;
 }
 
+static void run_errand(struct change *change) {
+    struct base *base = change->load_list.features->base;
+    davit_status status = change->errand(change->world, change->file);
+    fault_keep(&change->fault, base, status);
+    if (status) base_log(base, DAVIT_LOG_ERROR, status, NULL, "%s", change->fault.text);
+}
+
 enum change_step change_step(struct change *change, uint64_t pause_timeout) {
+    if (change->errand) {
+        run_errand(change);
+        return STEP_DONE;
+    }
     if (change->is_cancelled && change->phase < PHASE_DEACTIVATE)
         roll_back(change,
                   fail(change->load_list.features->base, DAVIT_CANCELLED, "it was cancelled"));

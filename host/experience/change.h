@@ -12,7 +12,8 @@ enum change_kind {
     CHANGE_SWITCH,
     CHANGE_ACTIVATE,
     CHANGE_RELOAD,
-    CHANGE_SWEEP /* only deactivates what nobody holds any more, and needs no memory */
+    CHANGE_SWEEP, /* only deactivates what nobody holds any more, and needs no memory */
+    CHANGE_ERRAND /* a save or a load, which only waits its turn here */
 };
 
 enum change_phase {
@@ -34,6 +35,8 @@ struct change {
     davit_name feature;  /* to activate or reload */
     uint64_t hold;       /* the entry that asks for the activation */
     uint64_t serial;
+    davit_status (*errand)(struct world *world, const char *file);
+    char *file;
     bool is_cancelled;
     bool is_repeat; /* `hold` has its feature already, and so outlasts a failure */
 

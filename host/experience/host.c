@@ -6,8 +6,7 @@
 #include "extension/manager.h"
 #include "world/tick/tick.h"
 
-enum { DEFAULT_MAX_ACTORS = 16000000, PAUSE_NAP = 1000000 };
-static const double ending_dt = 1.0 / 60; /* of the frames that run while an ending world pauses */
+enum { DEFAULT_MAX_ACTORS = 16000000 };
 
 static void host_free(davit_host *host) {
     if (host->features.runtime) features_free(&host->features);
@@ -29,7 +28,7 @@ davit_status host_create(const davit_host_desc *desc, const davit_table *table, 
                  "cannot create a host: out of memory");
         return DAVIT_NO_MEMORY;
     }
-    *made = (davit_host){.base = base, .seed = desc->seed};
+    *made = (davit_host){.base = base, .seed = desc->seed, .restore_object = desc->restore_object};
     davit_status status = runtime_init(&made->runtime, &made->base, table, &manager_hooks,
                                        desc->max_actors ? desc->max_actors : DEFAULT_MAX_ACTORS);
     if (!status) status = features_init(&made->features, &made->runtime, desc);
@@ -76,7 +75,7 @@ davit_status host_settle(davit_host *host, double dt) {
     return fault_raise(&host->queue.first_failure, &host->base);
 }
 
-static void free_world(struct world *world) {
+void host_free_world(struct world *world) {
     world_close(world);
     init_states_free(world);
     running_free(world);
@@ -85,14 +84,30 @@ static void free_world(struct world *world) {
     world_free(world);
 }
 
+static davit_status furnish_world(davit_host *host, struct world *world) {
+    bool is_made = !manager_create(world) && !active_set_create(world, &host->features) &&
+                   !running_create(world);
+    davit_status status = is_made ? ticks_place_types(&world->origin) : DAVIT_NO_MEMORY;
+    if (status) host_free_world(world);
+    return status;
+}
+
 davit_status host_add_world(davit_host *host, davit_world_desc desc, struct world **world) {
     if (!desc.seed) desc.seed = host->seed;
     TRY(world_create(&host->runtime, &desc, world));
-    bool is_made = !manager_create(*world) && !active_set_create(*world, &host->features) &&
-                   !running_create(*world);
-    davit_status status = is_made ? ticks_place_types(&(*world)->origin) : DAVIT_NO_MEMORY;
-    if (status) free_world(*world);
-    return status;
+    return furnish_world(host, *world);
+}
+
+davit_status host_add_replacement(davit_host *host, struct world *old) {
+    struct world *world;
+    TRY(world_create_replacement(old, &world));
+    return furnish_world(host, world);
+}
+
+void host_empty_world(davit_host *host, struct world *world) {
+    queue_cancel(&host->queue, world);
+    world_end(world);
+    (void)queue_make_first(&host->queue, world, CHANGE_SWEEP);
 }
 
 void host_remove_world(davit_host *host, struct world *world) {
@@ -101,11 +116,11 @@ void host_remove_world(davit_host *host, struct world *world) {
         world_unlock(world);
     }
     queue_cancel(&host->queue, world);
-    (void)host_settle(host, ending_dt);
+    (void)host_settle(host, pause_dt);
     world_end(world);
     active_set_ask_sweep(world->active_set);
-    (void)host_settle(host, ending_dt);
-    free_world(world);
+    (void)host_settle(host, pause_dt);
+    host_free_world(world);
 }
 
 void host_destroy(davit_host *host) {
@@ -119,7 +134,7 @@ void host_destroy(davit_host *host) {
         if (!newest) break;
         host_remove_world(host, newest);
     }
-    (void)host_settle(host, ending_dt);
+    (void)host_settle(host, pause_dt);
     scope_empty(&host->runtime.ledger, host->runtime.ledger.root);
     queue_cancel(&host->queue, NULL);
     host_free(host);

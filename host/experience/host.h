@@ -12,6 +12,7 @@ struct davit_host {
     struct features features;
     struct queue queue;
     uint64_t seed;
+    void *(*restore_object)(void *user, davit_scope world, davit_actor actor);
     bool is_working; /* it is running frames or changes, so a log sink or a policy is a callback too
                       */
 };
@@ -24,6 +25,10 @@ static inline struct davit_host *host_of(davit_scope scope) {
     return CONTAINER_OF(runtime_of_scope(scope), struct davit_host, runtime);
 }
 
+static inline struct davit_host *host_of_world(const struct world *world) {
+    return CONTAINER_OF(world->runtime, struct davit_host, runtime);
+}
+
 static inline struct base *base_of(davit_scope scope) {
     return &host_of(scope)->base;
 }
@@ -34,6 +39,11 @@ void host_destroy(davit_host *host);
 
 davit_status host_add_world(davit_host *host, davit_world_desc desc, struct world **world);
 void host_remove_world(davit_host *host, struct world *world);
+/* For a load: makes `old->replacement`; and the two halves of removing a world, during which no
+ * other change is made. */
+davit_status host_add_replacement(davit_host *host, struct world *old);
+void host_empty_world(davit_host *host, struct world *world);
+void host_free_world(struct world *world);
 
 /* Works on changes, within the load budget. */
 void host_update(davit_host *host);

@@ -6,7 +6,8 @@
 #include "scope/journal.h"
 
 enum { CHAIN_LIMIT = 10000 };
-static const char *const categories[] = {"switch", "activate", "reload", "deactivate"};
+static const char *const categories[] = {"switch", "activate", "reload", "deactivate",
+                                         "save or load"};
 
 davit_status queue_init(struct queue *queue, struct features *features,
                         const davit_host_desc *desc) {
@@ -28,6 +29,7 @@ static void change_free(struct change *change) {
     struct base *base = change->load_list.features->base;
     if (change->kind == CHANGE_SWEEP) return;
     mem_free(base, change->experience);
+    mem_free(base, change->file);
     mem_free(base, change);
 }
 
@@ -126,6 +128,35 @@ davit_status queue_reload(struct queue *queue, const char *feature) {
     return add(queue, CHANGE_RELOAD, NULL, name, &change);
 }
 
+davit_status queue_errand(struct queue *queue, struct world *world,
+                          davit_status (*errand)(struct world *world, const char *file),
+                          const char *file) {
+    struct change *change;
+    TRY(add(queue, CHANGE_ERRAND, world, (davit_name){0}, &change));
+    change->errand = errand;
+    change->file = mem_copy_text(world->base, file);
+    if (change->file) return DAVIT_OK;
+    withdraw(change);
+    return DAVIT_NO_MEMORY;
+}
+
+void queue_hand_over(struct queue *queue, const struct world *old) {
+    LIST_EACH(struct change, change, &queue->waiting, in_queue) {
+        if (change->world != old || change->kind == CHANGE_ACTIVATE) continue;
+        change->world = old->replacement;
+        if (change->kind != CHANGE_SWITCH) continue;
+        list_remove(&change->in_switches);
+        list_append(&change->world->running->switches, &change->in_switches);
+    }
+}
+
+void queue_withdraw_since(struct queue *queue, uint64_t serial) {
+    for (struct change *change;
+         (change = LIST_LAST(struct change, &queue->waiting, in_queue)) != NULL &&
+         change->serial > serial;)
+        withdraw(change);
+}
+
 static bool is_meant(const struct change *change, const struct world *world, bool all) {
     return change->kind != CHANGE_SWEEP &&
            (!world || (change->world == world && (all || change->kind == CHANGE_SWITCH)));
@@ -215,6 +246,43 @@ static enum change_step run_current(struct queue *queue, uint64_t deadline) {
     queue->is_running = false;
     base_trace(base, false, categories[change->kind], name, NULL);
     return step;
+}
+
+static davit_status make_now(struct queue *queue, struct change *change) {
+    struct change *outer = queue->current;
+    bool was_running = queue->is_running;
+    queue->current = change;
+    for (enum change_step step; (step = run_current(queue, 0)) != STEP_DONE;) {
+        if (step != STEP_PAUSED) continue;
+        system_sleep(PAUSE_NAP);
+        (void)world_frame_begin(change->world, pause_dt);
+        world_frame_end(change->world);
+    }
+    queue->current = outer;
+    queue->is_running = was_running;
+    davit_status status = fault_raise(&change->fault, queue->features->base);
+    change_free(change);
+    return status;
+}
+
+static struct change *first_of(const struct queue *queue, const struct world *world,
+                               enum change_kind kind) {
+    LIST_EACH(struct change, change, &queue->waiting, in_queue) {
+        if (change->world == world && change->kind == kind) return change;
+    }
+    return NULL;
+}
+
+bool queue_has(const struct queue *queue, const struct world *world, enum change_kind kind) {
+    return first_of(queue, world, kind);
+}
+
+davit_status queue_make_first(struct queue *queue, struct world *world, enum change_kind kind) {
+    struct change sweep = {.kind = kind, .world = world, .load_list.features = queue->features};
+    struct change *change = first_of(queue, world, kind);
+    if (!change) change = &sweep;
+    stop_waiting(change);
+    return make_now(queue, change);
 }
 
 enum change_step queue_run(struct queue *queue, bool keeps_budget) {

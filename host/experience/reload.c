@@ -195,6 +195,7 @@ void reload_finish(struct reload *reload, struct load_list *list, bool failed) {
     load_list_free(list);
     release_leaving(reload, failed);
     VEC_FREE(base, &reload->leaving);
+    VEC_FREE(base, &reload->kept);
     VEC_EACH(manifest, &reload->manifests) manifest_release(base, *manifest);
     VEC_FREE(base, &reload->manifests);
 }

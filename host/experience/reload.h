@@ -7,11 +7,13 @@
 #define DAVIT_EXPERIENCE_RELOAD_H
 
 #include "experience/job.h"
+#include "experience/keep.h"
 
 struct reload {
     VEC(struct module *) leaving;     /* the versions that it replaces; it holds references */
     VEC(struct manifest *) manifests; /* theirs, read again */
     uint32_t read;                    /* how many of `leaving` those cover */
+    struct kept_groups kept;
 };
 
 /* These mark old versions as leaving: a feature's, or those that a job has found outdated. */

@@ -1,6 +1,7 @@
 #include "experience/running.h"
 
 #include "base/names.h"
+#include "scope/start.h"
 
 davit_status running_create(struct world *world) {
     world->running = mem_alloc(world->base, sizeof *world->running);
@@ -46,9 +47,16 @@ struct listener {
     uint64_t heard; /* the load that it last heard of */
     davit_callback loaded;
     void *user;
+    int32_t priority;
 };
 
-static const struct entry_kind listener_kind = {.name = "experience listener"};
+static davit_status copy_listener(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    const struct listener *old = (const struct listener *)entry;
+    return running_listen(to, old->priority, old->loaded, old->user, copy);
+}
+
+static const struct entry_kind listener_kind = {.name = "experience listener",
+                                                .copy = copy_listener};
 
 static void tell(struct world *world, struct listener *listener) {
     const struct running_experience *running = world->running;
@@ -58,7 +66,11 @@ static void tell(struct world *world, struct listener *listener) {
     listener->heard = running->loads;
     listener->entry.flags |= ENTRY_USED;
     dispatch_enter(world->ledger, "experience listener", (davit_name){0});
+    /* A game often sets itself up there just once, so what it acquires is kept over a load. */
+    uint32_t outer = world->ledger->starting;
+    if (!listener->entry.scope->origin->holder->is_game) start_begin(world->ledger);
     listener->loaded(scope_handle(world->ledger, listener->entry.scope), listener->user);
+    start_end(world->ledger, outer);
     dispatch_leave(world->ledger);
 }
 
@@ -70,6 +82,7 @@ davit_status running_listen(struct scope *scope, int32_t priority, davit_callbac
     TRY(ENTRY_ADD(world->ledger, scope, &listener_kind, &listener));
     listener->loaded = loaded;
     listener->user = user;
+    listener->priority = priority;
     list_append(&world->running->listeners[DAVIT_PRIORITY_HIGH - priority],
                 &listener->entry.in_subject);
     entry_give(&listener->entry, handle);

@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "extension/table_match.h"
+#include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/actor/scopes.h"
 #include "world/component/lifecycle.h"
@@ -64,7 +65,9 @@ static davit_status attach(struct request *handler, struct row row) {
     if (!handler->attach) return DAVIT_OK;
 
     uint64_t id = attachment->entry.id;
+    uint32_t outer = start_begin(ledger);
     davit_status status = call_attach(handler, attachment, row);
+    start_end(ledger, outer);
     if (!status || attachment->entry.id != id) return DAVIT_OK;
 
     /* An empty attachment keeps it from being tried again, unless more memory might help. */

@@ -14,7 +14,21 @@ static void drop_listener(struct ledger *ledger, struct entry *entry) {
     entry->scope->origin->world->init_states->listener_count--;
 }
 
-static const struct entry_kind listener_kind = {.name = "init listener", .undo = drop_listener};
+static davit_status copy_listener(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    const struct init_listener *old = (const struct init_listener *)entry;
+    davit_init_listener_desc desc = {
+        .part = old->part.key ? name_text(to->origin->world->base, old->part) : NULL,
+        .changed = old->changed,
+        .user = old->user};
+    struct init_listener *added;
+    if (!old->class) return DAVIT_OK;
+    TRY(init_listener_add(to, old->class, (struct row){0}, &desc, init_listener_key, &added));
+    entry_give(&added->entry, copy);
+    return DAVIT_OK;
+}
+
+static const struct entry_kind listener_kind = {
+    .name = "init listener", .undo = drop_listener, .copy = copy_listener};
 
 static uint64_t key_for(const struct symbol *class, davit_name part) {
     return hash_pair(hash_pair((uintptr_t)&listener_kind, (uintptr_t) class), part.key) | 1;

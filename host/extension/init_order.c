@@ -19,8 +19,15 @@ static davit_name insertion_label(const struct entry *entry) {
     return ((const struct insertion *)entry)->state->name;
 }
 
+static davit_status copy_insertion(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    const struct init_state *state = ((const struct insertion *)entry)->state;
+    const struct base *base = to->origin->world->base;
+    return init_state_insert(to, name_text(base, state->name), name_text(base, state->after->name),
+                             copy);
+}
+
 static const struct entry_kind insertion_kind = {
-    .name = "init state", .undo = drop_insertion, .label = insertion_label};
+    .name = "init state", .undo = drop_insertion, .label = insertion_label, .copy = copy_insertion};
 
 static davit_status state_place(struct world *world, struct init_state state,
                                 struct init_state **placed) {

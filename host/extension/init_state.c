@@ -322,6 +322,13 @@ davit_status init_advance(struct row row, const char *part, const char *state) {
     return DAVIT_OK;
 }
 
+bool init_part_read(const struct entry *entry, struct row *row, davit_name *state) {
+    if (entry->kind != &part_kind) return false;
+    *row = ((const struct part *)entry)->row;
+    *state = ((const struct part *)entry)->state->name;
+    return true;
+}
+
 bool init_reached(struct row row, const char *part, const char *state) {
     const struct world *world = row_world(row);
     if (!state) return false;

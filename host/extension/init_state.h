@@ -6,6 +6,8 @@
 
 davit_status init_join(struct scope *scope, struct row row, const char *part, davit_entry *handle);
 davit_status init_advance(struct row row, const char *part, const char *state);
+/* Whether an entry is a part, and if so, whose it is and how far it has got. */
+bool init_part_read(const struct entry *entry, struct row *row, davit_name *state);
 bool init_reached(struct row row, const char *part, const char *state);
 davit_status init_wait(struct scope *scope, struct row row, const char *part, const char *state,
                        davit_actor_callback reached, void *user, davit_entry *handle);

@@ -1,6 +1,7 @@
 #include "extension/request.h"
 
 #include "base/names.h"
+#include "base/values.h"
 #include "extension/column_request.h"
 #include "extension/handler.h"
 #include "extension/table_match.h"
@@ -52,10 +53,13 @@ static davit_name reference_label(const struct entry *entry) {
     return ((const struct reference *)entry)->request->scope->label;
 }
 
+static davit_status copy_reference(const struct entry *entry, struct scope *to, davit_entry *copy);
+
 const struct entry_kind reference_kind = {.name = "request reference",
                                           .flags = KIND_LINGERS,
                                           .undo = drop_reference,
-                                          .label = reference_label};
+                                          .label = reference_label,
+                                          .copy = copy_reference};
 
 static uint64_t reference_key(const struct entry *entry, uint32_t n) {
     return n ? 0 : (uintptr_t)entry->scope;
@@ -198,9 +202,56 @@ davit_status request_handler(struct scope *scope, const davit_handler_desc *desc
     return launch(scope, request, fill_handler(request, desc), handle);
 }
 
-static davit_status request_find(struct ledger *ledger, davit_request handle,
-                                 struct request **request) {
-    const struct entry *entry = entry_find(ledger, handle.id);
+static davit_status fill_copy(struct request *request, const struct request *old) {
+    struct world *world = request->origin->world;
+    VEC_EACH(fact, &old->when) TRY(VEC_PUSH(world->base, &request->when, *fact));
+    VEC_EACH(need, &old->needs) {
+        TRY(VEC_PUSH(world->base, &request->needs, *need));
+        TRY(needed_reserve(world->manager, *need));
+    }
+    return old->values ? values_copy(world->base, old->values, &request->values) : DAVIT_OK;
+}
+
+/* The game's first reference to a request copies that, and a handle stands for the request. */
+static davit_status copy_reference(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    const struct request *old = ((const struct reference *)entry)->request;
+    struct world *world = to->origin->world;
+    uint64_t id = old->scope->entry.id;
+    (void)copy;
+    if (!old->class || !old->origin->holder->is_game || (old->scope->entry.flags & ENTRY_BOUND))
+        return DAVIT_OK;
+    if (world_find_copy(world, id)) return request_retain(to, (davit_request){id});
+    struct request *request = mem_alloc(world->base, sizeof *request);
+    if (!request) return DAVIT_NO_MEMORY;
+    *request = (struct request){.origin = to->origin,
+                                .specificity = old->specificity,
+                                .is_handler = old->is_handler,
+                                .class = old->class,
+                                .type = old->type,
+                                .priority = old->priority,
+                                .attach = old->attach,
+                                .detach = old->detach,
+                                .event = old->event,
+                                .user = old->user};
+    davit_request made;
+    TRY(launch(to, request, fill_copy(request, old), &made));
+    return world_note_copy(world, id, made.id);
+}
+
+davit_status handler_renew(struct request *handler) {
+    struct world *world = handler->origin->world;
+    handler->serial = ++world->runtime->serial;
+    list_remove(&handler->in_manager);
+    list_append(&world->manager->requests, &handler->in_manager);
+    return entry_make_newest(world->ledger, &handler->scope->entry,
+                             handler->class ? &node_find(world->manager, handler->class)->requests
+                                            : row_entries(handler->row, ON_ACTOR_REQUESTS),
+                             request_key);
+}
+
+static davit_status request_find(struct ledger *ledger, const struct world *world,
+                                 davit_request handle, struct request **request) {
+    const struct entry *entry = runtime_find_entry(runtime_of(ledger), world, handle.id);
     *request =
         entry && entry->kind == &request_kind ? ((const struct scope *)entry)->subject : NULL;
     return *request && !(*request)->ended
@@ -211,7 +262,7 @@ static davit_status request_find(struct ledger *ledger, davit_request handle,
 davit_status request_retain(struct scope *scope, davit_request handle) {
     struct world *world = scope->origin->world;
     struct request *request;
-    TRY(request_find(world->ledger, handle, &request));
+    TRY(request_find(world->ledger, world, handle, &request));
     if (request->origin->world != world)
         return fail(world->base, DAVIT_INVALID, "the request is in another world");
     return add_reference(scope, request);
@@ -220,7 +271,7 @@ davit_status request_retain(struct scope *scope, davit_request handle) {
 davit_status request_release(struct ledger *ledger, const struct scope *scope,
                              davit_request handle) {
     struct request *request;
-    TRY(request_find(ledger, handle, &request));
+    TRY(request_find(ledger, scope ? scope->origin->world : NULL, handle, &request));
     struct entry *noted = NULL;
     SEARCH_EACH(ledger, struct entry, reference, &request->references, (uintptr_t)scope) {
         if (reference->scope != scope || (reference->flags & ENTRY_HELD)) continue;

@@ -19,6 +19,8 @@ davit_status request_component(struct scope *scope, const davit_request_desc *de
                                davit_request *handle);
 davit_status request_handler(struct scope *scope, const davit_handler_desc *desc,
                              davit_request *handle);
+/* Makes it the newest handler of its class or actor; see entry_make_newest(). */
+davit_status handler_renew(struct request *handler);
 davit_status request_retain(struct scope *scope, davit_request handle);
 davit_status request_release(struct ledger *ledger, const struct scope *scope,
                              davit_request handle);

@@ -145,7 +145,7 @@ static davit_name hold_label(const struct entry *entry) {
     return ((const struct hold *)entry)->keeper.feature;
 }
 
-static const struct entry_kind hold_kind = {.name = "hold", .undo = end_hold, .label = hold_label};
+const struct entry_kind hold_kind = {.name = "hold", .undo = end_hold, .label = hold_label};
 
 /* NULL for a requirement. */
 static struct hold *hold_of(struct keeper *keeper) {

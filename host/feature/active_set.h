@@ -24,6 +24,8 @@ struct active_set {
     uint32_t count;                        /* present or leaving */
 };
 
+extern const struct entry_kind hold_kind;
+
 struct hold {
     struct entry entry;
     struct active_set *active_set;

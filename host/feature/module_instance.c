@@ -6,20 +6,24 @@
 #include "feature/active_set.h"
 #include "feature/observer.h"
 #include "scope/journal.h"
+#include "scope/start.h"
 #include "world/component/reload.h"
 #include "world/tick/tick.h"
 
-static const struct entry_kind instance_kind = {.name = "feature", .flags = KIND_SCOPE};
-static const struct entry_kind activation_kind = {.name = "activation", .flags = KIND_SCOPE};
+const struct entry_kind instance_kind = {.name = "feature", .flags = KIND_SCOPE};
+const struct entry_kind activation_kind = {.name = "activation", .flags = KIND_SCOPE};
 
-/* Makes zeroed state, and fills it from the old version's if there is one. */
-static davit_status make_state(struct base *base, const davit_state_desc *desc,
+/* Makes zeroed state, and fills it from the old version's if there is one, or from a save. */
+static davit_status make_state(const struct scope *scope, const davit_state_desc *desc,
                                const davit_state_desc *old_desc, const void *old_state,
                                void **state) {
+    struct base *base = scope->origin->world->base;
+    struct restorer *restorer = scope->origin->world->restorer;
     if (!desc->size) return DAVIT_OK;
     *state = mem_alloc(base, desc->size);
     if (!*state) return DAVIT_NO_MEMORY;
-    return old_state ? state_carry(base, old_desc, old_state, desc, *state) : DAVIT_OK;
+    if (old_state) return state_carry(base, old_desc, old_state, desc, *state);
+    return restorer ? restorer->restore_state(restorer, scope, desc, *state) : DAVIT_OK;
 }
 
 /* Pairs the actions that are left with old versions that are: unchanged ones, or any of their type.
@@ -111,7 +115,7 @@ davit_status instance_open(struct module *module, struct world *world,
     if (old) TRY(pair_actions(instance, old, true));
     if (old) TRY(pair_actions(instance, old, false));
     return module_blame(module, NULL,
-                        make_state(base, &module->plugin.world_state,
+                        make_state(instance->origin.home, &module->plugin.world_state,
                                    old ? &old->module->plugin.world_state : NULL,
                                    old ? old->origin.state : NULL, &instance->origin.state));
 }
@@ -179,7 +183,7 @@ static davit_status activate(struct module_instance *instance, struct activation
     activation->scope->label = type->definition.name;
 
     const struct activation *old = activation->predecessor;
-    TRY(make_state(world->base, &type->desc.state,
+    TRY(make_state(activation->scope, &type->desc.state,
                    old ? &old->action->binding.type->desc.state : NULL, old ? old->state : NULL,
                    &activation->state));
     TRY(begin_pausable_hook(instance->module->features));
@@ -196,6 +200,7 @@ davit_status instance_advance(struct module_instance *instance) {
     const struct action *action = NULL;
     davit_status status = DAVIT_OK;
     journal_record(ledger);
+    uint32_t outer = start_begin(ledger);
     if (!instance->has_entered) {
         status = enter(instance);
     } else if (instance->started < instance->count) {
@@ -205,6 +210,7 @@ davit_status instance_advance(struct module_instance *instance) {
         instance->is_announced = true;
         observers_tell_instance(instance, true);
     }
+    start_end(ledger, outer);
     return module_blame(instance->module, action, journal_stop(ledger, status));
 }
 
@@ -231,6 +237,7 @@ void instance_run_committed_hooks(struct module_instance *instance) {
     struct ledger *ledger = instance->world->ledger;
     instance->is_settled = true;
     dispatch_enter(ledger, "commit of", instance->module->contributor.name);
+    uint32_t outer = start_begin(ledger);
     if (instance->module->plugin.on_commit)
         instance->module->plugin.on_commit(scope_handle(ledger, instance->origin.home));
     for (uint32_t i = 0; i < instance->count; i++) {
@@ -239,6 +246,7 @@ void instance_run_committed_hooks(struct module_instance *instance) {
         davit_action view = view_of(&instance->activations[i]);
         if (committed) committed(&view);
     }
+    start_end(ledger, outer);
     dispatch_leave(ledger);
 }
 

@@ -4,6 +4,9 @@
 
 #include "feature/module.h"
 
+/* The scopes of an instance, and of each of its actions. */
+extern const struct entry_kind instance_kind, activation_kind;
+
 /* One action in one world. */
 struct activation {
     struct action *action;

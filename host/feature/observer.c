@@ -18,9 +18,17 @@ struct watcher {
 };
 
 static const struct entry_kind watcher_kind = {.name = "watcher", .flags = KIND_WEIGHTLESS};
-static const struct entry_kind observer_kind = {.name = "observer", .flags = KIND_SCOPE};
-static const struct entry_kind observation_kind = {.name = "observation",
-                                                   .flags = KIND_SCOPE | KIND_WEIGHTLESS};
+
+static davit_status copy_observer(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    const struct observer *old = (const struct observer *)entry;
+    return observer_add(to->origin->world->active_set->features, to, old->observe,
+                        old->scope.subject, copy);
+}
+
+const struct entry_kind observer_kind = {
+    .name = "observer", .flags = KIND_SCOPE, .copy = copy_observer};
+const struct entry_kind observation_kind = {.name = "observation",
+                                            .flags = KIND_SCOPE | KIND_WEIGHTLESS};
 
 static void tell(struct ledger *ledger, struct observer *observer, const struct scope *scope,
                  davit_transition transition) {
@@ -34,8 +42,11 @@ static void tell(struct ledger *ledger, struct observer *observer, const struct 
 
 static void tell_all(struct features *features, davit_transition transition) {
     struct ledger *ledger = &features->runtime->ledger;
-    WALK_EACH(ledger, struct observer, observer, &features->observers)
-        tell(ledger, observer, &observer->scope, transition);
+    WALK_EACH(ledger, struct observer, observer, &features->observers) {
+        const struct origin *origin = observer->scope.origin;
+        bool has_copy = origin->holder->is_game && origin->world && origin->world->replacement;
+        if (!has_copy) tell(ledger, observer, &observer->scope, transition);
+    }
 }
 
 void observers_tell_state(struct module *module, davit_feature_state from) {

@@ -4,6 +4,9 @@
 
 #include "feature/module_instance.h"
 
+/* An observer is a scope, with an observation for each instance that it has heard of. */
+extern const struct entry_kind observer_kind, observation_kind;
+
 davit_status observer_add(struct features *features, struct scope *scope, davit_observer observe,
                           void *user, davit_entry *handle);
 

@@ -10,8 +10,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-const struct entry_kind inspect_scope_kind = {.name = "scope",
-                                              .flags = KIND_SCOPE | KIND_WEIGHTLESS};
+const struct entry_kind inspect_scope_kind = {
+    .name = "scope", .flags = KIND_SCOPE | KIND_WEIGHTLESS | KIND_PORTABLE};
 
 davit_status davit_inspect_scope_open(davit_scope world, const char *label, davit_scope *child) {
     struct ledger *ledger = callback_table_of(world)->ledger;

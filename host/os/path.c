@@ -222,3 +222,16 @@ davit_status file_load(struct base *base, const char *path, size_t limit, char *
     (void)close(descriptor);
     return status;
 }
+
+davit_status file_peek(struct base *base, const char *path, void *start, size_t room,
+                       size_t *size) {
+    int descriptor = -1;
+    struct stat facts = {0};
+    TRY(file_open(base, path, &descriptor, &facts));
+    *size = (size_t)facts.st_size;
+    davit_status status = read(descriptor, memset(start, 0, room), room) < 0
+                              ? system_fail(base, errno, "read it")
+                              : DAVIT_OK;
+    (void)close(descriptor);
+    return status;
+}

@@ -173,7 +173,7 @@ static void cut(struct ledger *ledger, struct entry *entry) {
 }
 
 static const struct entry_kind loopback_kind = {
-    .name = "loopback", .flags = KIND_WEIGHTLESS, .undo = cut};
+    .name = "loopback", .flags = KIND_WEIGHTLESS | KIND_PORTABLE, .undo = cut};
 
 davit_status loopback_connect(struct scope *server, struct client *client,
                               const davit_loopback_desc *desc, davit_entry *handle) {

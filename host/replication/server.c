@@ -162,7 +162,8 @@ static void capture_whole(const struct snapshot *snapshot, struct packet_writer 
     }
 }
 
-const struct entry_kind connection_kind = {.name = "connection", .flags = KIND_WEIGHTLESS};
+const struct entry_kind connection_kind = {.name = "connection",
+                                           .flags = KIND_WEIGHTLESS | KIND_PORTABLE};
 
 static void send_packet(struct server *server, struct connection *connection) {
     uint64_t id = connection->entry.id;
@@ -217,17 +218,38 @@ static void clear_server(struct replicator *replicator) {
     packet_writer_free(&server->writer);
 }
 
-davit_status server_connect(struct scope *scope, const struct entry_kind *kind,
-                            struct connection **connection) {
-    struct world *world = scope->origin->world;
+static davit_status server_need(struct world *world) {
     if (world->role == DAVIT_CLIENT)
         return fail(world->base, DAVIT_WRONG_ROLE, "the world '%s' is a client, and cannot serve",
                     name_text(world->base, world->name));
     TRY(replicator_need(world, sizeof(struct server), clear_server));
-    struct server *server = (struct server *)world->replicator;
-    server->writer.base = world->base;
+    ((struct server *)world->replicator)->writer.base = world->base;
     world->frame_ends = end_frame;
-    TRY(ENTRY_ADD(world->ledger, scope, kind, connection));
-    list_append(&server->connections, &(*connection)->entry.in_subject);
     return DAVIT_OK;
+}
+
+davit_status server_connect(struct scope *scope, const struct entry_kind *kind,
+                            struct connection **connection) {
+    struct world *world = scope->origin->world;
+    TRY(server_need(world));
+    TRY(ENTRY_ADD(world->ledger, scope, kind, connection));
+    list_append(&((struct server *)world->replicator)->connections,
+                &(*connection)->entry.in_subject);
+    return DAVIT_OK;
+}
+
+davit_status server_prepare_replacement(const struct world *world) {
+    return world->replicator ? server_need(world->replacement) : DAVIT_OK;
+}
+
+void server_hand_over(const struct world *world) {
+    struct server *from = (struct server *)world->replicator;
+    struct server *to = (struct server *)world->replacement->replicator;
+    if (!from || !to) return;
+    WALK_EACH(world->ledger, struct connection, connection, &from->connections) {
+        if (connection->entry.scope->origin->world == world) continue;
+        entry_leave_subject(world->ledger, &connection->entry);
+        list_append(&to->connections, &connection->entry.in_subject);
+        connection->sequence = 0;
+    }
 }

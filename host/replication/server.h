@@ -19,4 +19,9 @@ extern const struct entry_kind connection_kind;
 davit_status server_connect(struct scope *scope, const struct entry_kind *kind,
                             struct connection **connection);
 
+/* For a world that a load replaces. The connections that have moved to scopes of the replacement
+ * are handed over, and get its whole state next. */
+davit_status server_prepare_replacement(const struct world *world);
+void server_hand_over(const struct world *world);
+
 #endif

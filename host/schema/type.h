@@ -31,6 +31,10 @@ davit_status type_define(struct registry *registry, struct scope *scope,
 davit_status type_find(struct registry *registry, const struct viewer *viewer, const char *name,
                        struct type **type);
 
+static inline bool type_starts_active(const struct type *type) {
+    return !(type->desc.flags & DAVIT_COMPONENT_MANUAL);
+}
+
 /* NULL if it has no field of that name. */
 const struct field *type_field(const struct type *type, uint32_t key);
 /* The field that its feature's renames lead to from an old one, or NULL; see migrate_field(). */

@@ -23,7 +23,9 @@ enum {
     /* Could outlast a failed change in any scope of an older holder: it is made on demand, or can
      * keep up the very attachment that holds it. It is taken back, unless the change has paused and
      * play may have come to need it. */
-    KIND_LINGERS = 8
+    KIND_LINGERS = 8,
+    /* Points at nothing of its world, so the game keeps it, as it is, when a load replaces that. */
+    KIND_PORTABLE = 16
 };
 
 struct entry_kind {
@@ -37,6 +39,9 @@ struct entry_kind {
     davit_name (*label)(const struct entry *entry);
     /* How many things it stands for, if not one. */
     uint64_t (*weight)(const struct entry *entry);
+    /* For what the game keeps when a load replaces a world: acquires the same in a scope of the new
+     * world. It makes nothing for an entry that is about an actor. Optional. */
+    davit_status (*copy)(const struct entry *entry, struct scope *to, davit_entry *copy);
 };
 
 enum {
@@ -50,7 +55,13 @@ enum {
     ENTRY_LATE = 128,    /* added while a scope above it was closing or being emptied */
     ENTRY_INDEXED = 256, /* its subject's list is a long one; see index.h */
     ENTRY_PINNED = 512,  /* a scope that closing only sets aside, as ENTRY_HELD and with a new id */
-    ENTRY_RESTATED = 1024 /* said again in play, so no change that fails takes it back */
+    ENTRY_STARTED = 1024, /* start code made it; see start.h */
+    /* A scope has lost one of these that start code made. */
+    ENTRY_LOST_ACTOR = 2048,
+    ENTRY_LOST_LABEL = 4096,
+    ENTRY_LOST_TIMER = 8192,
+    ENTRY_LOST = ENTRY_LOST_ACTOR | ENTRY_LOST_LABEL | ENTRY_LOST_TIMER,
+    ENTRY_RESTATED = 16384 /* said again in play, so no change that fails takes it back */
 };
 
 struct entry {
@@ -110,6 +121,11 @@ struct note {
     uint64_t place; /* of the value that `rollback` puts back, or 0; see journal_place() */
 };
 
+struct entry_ids {
+    uint64_t *items;
+    uint32_t count, capacity;
+};
+
 struct ledger {
     struct callback_table calls;
     struct base *base;
@@ -136,6 +152,15 @@ struct ledger {
     bool drops_undos;
     bool needs_cleanup;
     void (*clean_up)(struct ledger *ledger);
+
+    /* See start.h. */
+    uint32_t starting; /* ENTRY_STARTED while start code runs; otherwise 0 */
+    struct {
+        uint64_t key; /* of the latest count, or 0 */
+        uint32_t count;
+        struct map others;
+    } made;
+    struct entry_ids *opened; /* gets each scope that is opened; optional */
 
     /* The change that is activating; see journal.h. */
     uint32_t epoch;

@@ -1,8 +1,10 @@
 #include "scope/holdings.h"
 
 #include "base/names.h"
+#include "scope/start.h"
 
-const struct entry_kind child_scope_kind = {.name = "scope", .flags = KIND_SCOPE};
+const struct entry_kind child_scope_kind = {
+    .name = "scope", .flags = KIND_SCOPE | KIND_PORTABLE, .undo = scope_note_closed};
 
 davit_status child_scope_open(struct ledger *ledger, struct scope *parent, const char *label,
                               struct scope **child) {
@@ -30,7 +32,8 @@ static davit_name undo_label(const struct entry *entry) {
     return ((const struct undo *)entry)->label;
 }
 
-static const struct entry_kind undo_kind = {.name = "undo", .undo = run_undo, .label = undo_label};
+static const struct entry_kind undo_kind = {
+    .name = "undo", .flags = KIND_PORTABLE, .undo = run_undo, .label = undo_label};
 
 davit_status undo_add(struct ledger *ledger, struct scope *scope, const char *label,
                       void (*undo)(void *), void *data, davit_entry *handle) {
@@ -75,7 +78,8 @@ static void free_allocation(struct ledger *ledger, struct entry *entry) {
     dispatch_retire(ledger, ((struct allocation *)entry)->memory);
 }
 
-static const struct entry_kind allocation_kind = {.name = "memory", .undo = free_allocation};
+static const struct entry_kind allocation_kind = {
+    .name = "memory", .flags = KIND_PORTABLE, .undo = free_allocation};
 
 void *scoped_alloc(struct ledger *ledger, struct scope *scope, size_t size, davit_entry *handle) {
     void *memory = mem_alloc(ledger->base, size);
@@ -102,7 +106,7 @@ static void undo_binding(struct ledger *ledger, struct entry *entry) {
 }
 
 static const struct entry_kind binding_kind = {
-    .name = "binding", .flags = KIND_WEIGHTLESS, .undo = undo_binding};
+    .name = "binding", .flags = KIND_WEIGHTLESS | KIND_PORTABLE, .undo = undo_binding};
 
 davit_status entry_bind(struct ledger *ledger, struct entry *entry, struct scope *other) {
     struct binding *binding;

@@ -86,6 +86,8 @@ static void release_unless_paused(struct ledger *ledger, const struct note *note
 /* Notes an entry that would not go with the scopes of the change that is adding it. */
 static davit_status note_addition(struct ledger *ledger, const struct entry *entry) {
     struct note note = {.id = entry->id};
+    if (ledger->opened && entry_as_scope(entry))
+        TRY(VEC_PUSH(ledger->base, ledger->opened, entry->id));
     if (entry_is_older(ledger, &entry->scope->entry) && !(entry->kind->flags & KIND_DERIVED))
         note.rollback = release_unless_restated;
     else if ((entry->kind->flags & KIND_LINGERS) &&
@@ -100,12 +102,15 @@ davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct 
     if (UNLIKELY(is_late)) TRY(admit_late(ledger, scope, kind));
     struct entry *entry = take_slot(ledger);
     if (!entry) return DAVIT_NO_MEMORY;
-    *entry =
-        (struct entry){.kind = kind, .id = entry->id, .scope = scope, .epoch = ledger->recording};
-    if (UNLIKELY(is_late)) entry->flags = ENTRY_LATE;
+    *entry = (struct entry){.kind = kind,
+                            .id = entry->id,
+                            .scope = scope,
+                            .epoch = ledger->recording,
+                            .flags = ledger->starting};
+    if (UNLIKELY(is_late)) entry->flags |= ENTRY_LATE;
     memset(entry + 1, 0, ENTRY_SIZE - sizeof *entry);
     list_append(&scope->entries, &entry->in_scope);
-    if (UNLIKELY(ledger->recording) && note_addition(ledger, entry)) {
+    if (UNLIKELY(ledger->recording || ledger->opened) && note_addition(ledger, entry)) {
         entry_discard(ledger, entry);
         return DAVIT_NO_MEMORY;
     }
@@ -131,6 +136,15 @@ void entry_leave_subject(struct ledger *ledger, struct entry *entry) {
 davit_status entry_index(struct ledger *ledger, const struct link *head, entry_key *key_of) {
     davit_status status = index_add(ledger, head, key_of);
     if (status) entry_discard(ledger, CONTAINER_OF(head->previous, struct entry, in_subject));
+    return status;
+}
+
+davit_status entry_make_newest(struct ledger *ledger, struct entry *entry, struct link *head,
+                               entry_key *key_of) {
+    entry_leave_subject(ledger, entry);
+    list_append(head, &entry->in_subject);
+    davit_status status = index_add(ledger, head, key_of);
+    if (status) entry_release(ledger, entry);
     return status;
 }
 
@@ -255,6 +269,35 @@ void entry_move(struct entry *entry, struct scope *to) {
     list_remove(&entry->in_scope);
     list_append(&to->entries, &entry->in_scope);
     entry->scope = to;
+}
+
+void entry_move_first(struct entry *entry, struct scope *to) {
+    entry_move(entry, to);
+    if (to->entries.next == &entry->in_scope) return;
+    list_remove(&entry->in_scope);
+    list_insert_before(to->entries.next, &entry->in_scope);
+}
+
+static void move_entries(struct scope *from, struct scope *to) {
+    while (!list_is_empty(&from->entries))
+        entry_move(LIST_FIRST(struct entry, &from->entries, in_scope), to);
+}
+
+static void take_place(struct scope *scope, struct scope *of) {
+    list_insert_before(&of->entry.in_scope, &scope->entry.in_scope);
+    list_remove(&of->entry.in_scope);
+    scope->entry.scope = of->entry.scope;
+    scope->origin = of->origin;
+    scope->entry.flags =
+        (scope->entry.flags & ~(uint32_t)ENTRY_LOST) | (of->entry.flags & ENTRY_LOST);
+    move_entries(of, scope);
+}
+
+void scope_exchange(struct scope *a, struct scope *b) {
+    struct scope aside = {0};
+    take_place(&aside, a);
+    take_place(a, b);
+    take_place(b, &aside);
 }
 
 struct entry *scope_next(const struct scope *top, const struct entry *at, uint32_t *depth) {

@@ -45,10 +45,15 @@ static inline void entry_keep(const struct ledger *ledger, struct entry *entry,
 void entry_discard(struct ledger *ledger, struct entry *entry);
 /* Makes it the newest entry of another scope. */
 void entry_move(struct entry *entry, struct scope *to);
+/* The same, as the oldest. */
+void entry_move_first(struct entry *entry, struct scope *to);
 /* Ends its ENTRY_BOUND, and gives the binding. */
 struct entry *entry_unbind(struct ledger *ledger, struct entry *entry);
 /* As index_add(), and discards the entry if that fails. */
 davit_status entry_index(struct ledger *ledger, const struct link *head, entry_key *key_of);
+/* Moves it to the end of its subject's list. If that fails, it is released. */
+davit_status entry_make_newest(struct ledger *ledger, struct entry *entry, struct link *head,
+                               entry_key *key_of);
 /* Takes it out of its subject's list. */
 void entry_leave_subject(struct ledger *ledger, struct entry *entry);
 
@@ -97,6 +102,10 @@ davit_status scope_open(struct ledger *ledger, struct scope *parent, const struc
 static inline davit_scope scope_handle(const struct ledger *ledger, const struct scope *scope) {
     return (davit_scope){&ledger->calls.table, scope->entry.id};
 }
+
+/* Each takes the other's place, origin and entries, and keeps its handle. Neither holds the other.
+ */
+void scope_exchange(struct scope *a, struct scope *b);
 
 /* Undoes all that a scope holds, and leaves it open. */
 void scope_empty(struct ledger *ledger, struct scope *scope);

@@ -1,8 +1,10 @@
 #include "snapshot/level.h"
 
+#include "base/hash.h"
 #include "base/names.h"
 #include "base/order.h"
 #include "scope/journal.h"
+#include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/label.h"
@@ -228,9 +230,14 @@ static void stream_out(struct ledger *ledger, struct entry *entry) {
     world->reason = outer;
 }
 
-static const struct entry_kind level_kind = {
-    .name = "level", .flags = KIND_SCOPE, .closing = stream_out};
-static const struct entry_kind tags_kind = {.name = "tags", .flags = KIND_SCOPE | KIND_WEIGHTLESS};
+static void undo_level(struct ledger *ledger, struct entry *entry) {
+    mem_free(ledger->base, entry_as_scope(entry)->subject);
+    scope_note_closed(ledger, entry);
+}
+
+const struct entry_kind level_kind = {
+    .name = "level", .flags = KIND_SCOPE, .closing = stream_out, .undo = undo_level};
+const struct entry_kind tags_kind = {.name = "tags", .flags = KIND_SCOPE | KIND_WEIGHTLESS};
 
 /* NULL once it has begun to close. */
 static struct entry *arriving_level(const struct ledger *ledger, const struct arrival *arrival) {
@@ -305,16 +312,28 @@ static davit_status furnish(struct level_file *file, const struct placement *pla
     return add_tags(tags, placement);
 }
 
+static uint32_t stamp_of_name(const char *name) {
+    uint64_t hash = 0;
+    for (; *name; name++) hash = hash_pair(hash, fold_case(*name));
+    return (uint32_t)(hash & STAMP_NUMBER) | STAMP_NAMED;
+}
+
 /* Runs no callback. The tags' scope is the oldest entry, so ending actors still have their tags. */
 static davit_status place_actors(struct level_file *file, struct scope *level) {
     struct scope *tags;
+    struct named_actors *named = level->subject =
+        mem_alloc(file->reader.base, sizeof *named + file->named_count * sizeof *named->items);
+    if (!named) return DAVIT_NO_MEMORY;
     TRY(scope_open(level->origin->world->ledger, level, &tags_kind, &tags));
     ORDER_EACH(struct placement, at, &file->order, in_order) {
         struct spawn spawn = {
             .class = at->class, .owner = row_of(at->owner), .flags = ROW_PLACED, .own_root = true};
+        if (at->name) spawn.stamp = stamp_of_name(at->name);
         if (!at->skipped &&
             !reader_check(&file->reader, at->node, actor_allocate(level, &spawn, &at->row)))
             return reader_finish(&file->reader);
+        if (at->name)
+            named->items[named->count++] = (struct named_actor){row_actor(at->row), spawn.stamp};
     }
     ORDER_EACH(const struct placement, at, &file->order, in_order) {
         if (!at->skipped && !reader_check(&file->reader, at->node, furnish(file, at, tags)))
@@ -342,14 +361,20 @@ static davit_status start_level(const struct level_file *file, struct scope *lev
     return DAVIT_OK;
 }
 
-static davit_status open_level(struct level_file *file, struct scope *scope, bool travels,
-                               davit_entry *handle) {
+davit_status level_open_empty(struct scope *scope, davit_name name, struct scope **level) {
     _Static_assert(sizeof(struct level) <= ENTRY_SIZE, "a level is an entry");
     struct world *world = scope->origin->world;
+    TRY(scope_open(world->ledger, scope, &level_kind, level));
+    (*level)->label = name;
+    list_append(&world->levels, &(*level)->entry.in_subject);
+    return DAVIT_OK;
+}
+
+static davit_status open_level(struct level_file *file, struct scope *scope, bool travels,
+                               davit_entry *handle) {
+    struct world *world = scope->origin->world;
     struct scope *level;
-    TRY(scope_open(world->ledger, scope, &level_kind, &level));
-    level->label = file->name;
-    list_append(&world->levels, &level->entry.in_subject);
+    TRY(level_open_empty(scope, file->name, &level));
     davit_entry opened = {level->entry.id};
 
     davit_status status = place_actors(file, level);

@@ -5,6 +5,19 @@
 #include "base/error.h"
 #include "world/world.h"
 
+/* A level is a scope, and its first entry is the scope of its actors' tags. */
+extern const struct entry_kind level_kind, tags_kind;
+davit_status level_open_empty(struct scope *scope, davit_name name, struct scope **level);
+
+/* The actors that a level's file gave names to, living or not; as its scope's `subject`, if any. */
+struct named_actors {
+    uint32_t count;
+    struct named_actor {
+        davit_actor actor;
+        uint32_t stamp;
+    } items[];
+};
+
 /* Names in the file are resolved as `viewer` sees them. */
 davit_status level_load(struct scope *scope, const struct viewer *viewer, const char *path,
                         davit_entry *handle);

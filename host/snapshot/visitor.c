@@ -66,7 +66,9 @@ static void visit_page(struct page *page, const struct visitor *visitor) {
 void visit_world(const struct world *world, const struct visitor *visitor) {
     VEC_EACH(table, &world->tables) {
         const struct class *class = (*table)->class;
-        if (!class->receiver || (visitor->only_replicated && !class->replicated)) continue;
+        if ((!class->receiver && !visitor->with_helpers) ||
+            (visitor->only_replicated && !class->replicated))
+            continue;
         VEC_EACH(page, &(*table)->pages) {
             if (*page) visit_page(*page, visitor);
         }

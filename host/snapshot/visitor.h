@@ -20,6 +20,8 @@ struct visitor {
     void *user;
     /* Only what clients are sent: replicated fields, of replicated actors that have begun play. */
     bool only_replicated;
+    /* The host's own actors too: the anchor, and those that carry components which re-root. */
+    bool with_helpers;
 
     /* For each living actor: `actor`, each component with its fields that are not transient, each
      * of its facts and tags once, and `actor_done`. A component that re-roots counts as on the

@@ -11,7 +11,16 @@ static davit_name subscription_label(const struct entry *entry) {
     return ((const struct subscription *)entry)->name;
 }
 
-const struct entry_kind subscription_kind = {.name = "subscription", .label = subscription_label};
+static davit_status copy_subscription(const struct entry *entry, struct scope *to,
+                                      davit_entry *copy) {
+    const struct subscription *old = (const struct subscription *)entry;
+    return old->actor.id
+               ? DAVIT_OK
+               : event_subscribe(to, (struct row){0}, old->name, old->hear, old->user, copy);
+}
+
+const struct entry_kind subscription_kind = {
+    .name = "subscription", .label = subscription_label, .copy = copy_subscription};
 
 static uint64_t subscription_key(const struct entry *entry, uint32_t n) {
     return n ? 0 : subscription_label(entry).key;
@@ -37,18 +46,19 @@ davit_status event_subscribe(struct scope *scope, struct row row, davit_name nam
     subscription->user = user;
     subscription->scope_id = scope->entry.id;
     subscription->actor = row_actor(row);
+    subscription->serial = ++world->runtime->serial;
     TRY(entry_index(world->ledger, subscriptions_of(world, row), subscription_key));
     entry_give(&subscription->entry, handle);
     return DAVIT_OK;
 }
 
-struct queued {
-    struct entry entry;
-    davit_actor actor;
-    davit_name name;
-    davit_value *payload;
-    davit_scope sender; /* it is dropped if this closes first */
-};
+davit_status subscription_renew(struct subscription *subscription) {
+    struct world *world = subscription->entry.scope->origin->world;
+    struct row row = directory_find(&world->runtime->directory, subscription->actor);
+    subscription->serial = ++world->runtime->serial;
+    return entry_make_newest(world->ledger, &subscription->entry,
+                             (struct link *)subscriptions_of(world, row), subscription_key);
+}
 
 static void drop_queued(struct ledger *ledger, struct entry *entry) {
     dispatch_retire(ledger, ((struct queued *)entry)->payload);
@@ -58,7 +68,7 @@ static davit_name queued_label(const struct entry *entry) {
     return ((const struct queued *)entry)->name;
 }
 
-static const struct entry_kind queued_kind = {
+const struct entry_kind queued_kind = {
     .name = "queued event", .undo = drop_queued, .label = queued_label};
 
 davit_status event_queue(davit_scope sender, davit_actor actor, davit_name name,
@@ -77,6 +87,7 @@ davit_status event_queue(davit_scope sender, davit_actor actor, davit_name name,
     queued->actor = actor;
     queued->name = name;
     queued->payload = copy;
+    queued->serial = ++world->runtime->serial;
     list_append(&world->queued, &queued->entry.in_subject);
     return DAVIT_OK;
 }

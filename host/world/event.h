@@ -12,13 +12,26 @@ struct subscription {
     void *user;
     uint64_t scope_id;
     davit_actor actor;
+    uint64_t serial;
 };
 
-extern const struct entry_kind subscription_kind;
+struct queued {
+    struct entry entry;
+    davit_actor actor;
+    davit_name name;
+    davit_value *payload;
+    davit_scope sender; /* it is dropped if this closes first */
+    uint64_t serial;
+};
+
+extern const struct entry_kind subscription_kind, queued_kind;
 extern const char event_frame[];
 
 davit_status event_subscribe(struct scope *scope, struct row row, davit_name name,
                              davit_event_callback hear, void *user, davit_entry *handle);
+
+/* Makes it the last to hear; see entry_make_newest(). */
+davit_status subscription_renew(struct subscription *subscription);
 
 static inline const struct link *subscriptions_of(const struct world *world, struct row row) {
     return row.page ? row_entries(row, ON_ACTOR_LISTENERS) : &world->listeners;

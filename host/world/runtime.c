@@ -28,8 +28,10 @@ static void clean_up(struct ledger *ledger) {
 
 davit_status runtime_init(struct runtime *runtime, struct base *base, const davit_table *table,
                           const struct world_hooks *hooks, uint32_t max_actors) {
-    *runtime = (struct runtime){
-        .base = base, .hooks = hooks, .max_actors = max_actors, .game.is_game = true};
+    *runtime = (struct runtime){.base = base,
+                                .hooks = hooks,
+                                .max_actors = max_actors,
+                                .game = {.is_game = true, .is_saveable = true}};
     runtime->origin = (struct origin){.holder = &runtime->game, .code = &runtime->game};
     runtime->registry.ledger = &runtime->ledger;
     runtime->mailbox_lock = (struct mutex){MUTEX_UNLOCKED};
@@ -79,19 +81,12 @@ static davit_status open_scopes(struct world *world) {
     return DAVIT_OK;
 }
 
-davit_status world_create(struct runtime *runtime, const davit_world_desc *desc,
-                          struct world **world) {
+static davit_status make_world(struct runtime *runtime, const davit_world_desc *desc,
+                               davit_name name, struct world **world) {
     struct base *base = runtime->base;
-    davit_name name;
-    TRY(name_intern(base, desc->name ? desc->name : "main", &name));
-    if ((unsigned)desc->role > DAVIT_CLIENT)
-        return fail(base, DAVIT_INVALID, "there is no role %u", (unsigned)desc->role);
-    if (map_get(&runtime->worlds_by_name, name.key))
-        return fail(base, DAVIT_DUPLICATE, "there is a world named '%s' already",
-                    name_text(base, name));
     uint32_t free_count = runtime->free_indices.count;
     uint32_t index =
-        free_count ? runtime->free_indices.items[free_count - 1] : runtime->worlds_by_name.count;
+        free_count ? runtime->free_indices.items[free_count - 1] : runtime->world_count;
     TRY(VEC_RESERVE(base, &runtime->free_indices, index + 1));
     TRY(contributor_reserve_origin(base, &runtime->game, index));
     struct world *made = mem_alloc(base, sizeof *made);
@@ -106,21 +101,51 @@ davit_status world_create(struct runtime *runtime, const davit_world_desc *desc,
                        .flags = desc->flags,
                        .origin = {.holder = &runtime->game, .code = &runtime->game, .world = made},
                        .random = hash_mix(desc->seed)};
-    if (map_put(base, &runtime->worlds_by_name, name.key, made) || open_scopes(made)) {
-        map_remove(&runtime->worlds_by_name, name.key);
+    if (open_scopes(made)) {
         mem_free(base, made);
         return DAVIT_NO_MEMORY;
     }
     if (free_count) runtime->free_indices.count--;
+    runtime->world_count++;
     contributor_set_origin(&runtime->game, index, &made->origin);
     list_append(&runtime->worlds, &made->in_runtime);
     *world = made;
     return DAVIT_OK;
 }
 
+davit_status world_create(struct runtime *runtime, const davit_world_desc *desc,
+                          struct world **world) {
+    struct base *base = runtime->base;
+    davit_name name;
+    TRY(name_intern(base, desc->name ? desc->name : "main", &name));
+    if ((unsigned)desc->role > DAVIT_CLIENT)
+        return fail(base, DAVIT_INVALID, "there is no role %u", (unsigned)desc->role);
+    if (map_get(&runtime->worlds_by_name, name.key))
+        return fail(base, DAVIT_DUPLICATE, "there is a world named '%s' already",
+                    name_text(base, name));
+    TRY(map_put(base, &runtime->worlds_by_name, name.key, NULL));
+    davit_status status = make_world(runtime, desc, name, world);
+    if (status)
+        map_remove(&runtime->worlds_by_name, name.key);
+    else
+        *map_place(&runtime->worlds_by_name, name.key) = *world;
+    return status;
+}
+
+davit_status world_create_replacement(struct world *old, struct world **world) {
+    TRY(make_world(old->runtime, &(davit_world_desc){.role = old->role, .flags = old->flags},
+                   old->name, world));
+    list_remove(&(*world)->in_runtime);
+    list_insert_before(old->in_runtime.next, &(*world)->in_runtime);
+    old->replacement = *world;
+    return DAVIT_OK;
+}
+
 void world_end(struct world *world) {
     world->ending = true;
-    world->reason = world->flags & DAVIT_WORLD_PREVIEW ? DAVIT_END_PREVIEW_ENDED : DAVIT_END_QUIT;
+    world->reason = world->replacement                   ? DAVIT_END_LEVEL_TRANSITION
+                    : world->flags & DAVIT_WORLD_PREVIEW ? DAVIT_END_PREVIEW_ENDED
+                                                         : DAVIT_END_QUIT;
 
     for (uint32_t i = world->tables.count; i-- > 0;) {
         if (world->tables.items[i]->class->receiver)
@@ -135,16 +160,32 @@ void world_close(struct world *world) {
     entry_release(world->ledger, &world->origin.home->entry);
 }
 
+static void give_up_name(const struct world *world) {
+    struct map *by_name = &world->runtime->worlds_by_name;
+    struct world *holder = map_get(by_name, world->name.key);
+    if (holder != world)
+        holder->replacement = NULL;
+    else if (world->replacement)
+        *map_place(by_name, world->name.key) = world->replacement;
+    else
+        map_remove(by_name, world->name.key);
+}
+
 void world_free(struct world *world) {
     struct base *base = world->base;
     struct runtime *runtime = world->runtime;
     list_remove(&world->in_runtime);
     list_remove(&world->in_use);
     list_remove(&world->in_holding_back);
-    map_remove(&runtime->worlds_by_name, world->name.key);
+    give_up_name(world);
+    runtime->world_count--;
     runtime->free_indices.items[runtime->free_indices.count++] = world->index;
     contributor_set_origin(&runtime->game, world->index, NULL);
+    if (world->parked) world->parked->free(world->parked);
     settings_free(world);
+    map_free(base, &world->publications);
+    map_free(base, &world->copy_numbers);
+    VEC_FREE(base, &world->copies);
     map_free(base, &world->table_by_key);
     VEC_FREE(base, &world->tables);
     VEC_FREE(base, &world->found);
@@ -214,6 +255,26 @@ davit_status world_release(struct ledger *ledger, struct entry *entry) {
         entry_release(ledger, entry);
     }
     return DAVIT_OK;
+}
+
+davit_status world_note_copy(struct world *world, uint64_t id, uint64_t copy) {
+    TRY(VEC_PUSH(world->base, &world->copies, copy));
+    return map_put_number(world->base, &world->copy_numbers, id, world->copies.count);
+}
+
+uint64_t world_find_copy(const struct world *world, uint64_t id) {
+    uint32_t number = id ? map_get_number(&world->copy_numbers, id) : 0;
+    return number ? world->copies.items[number - 1] : 0;
+}
+
+struct entry *runtime_find_entry(struct runtime *runtime, const struct world *world, uint64_t id) {
+    uint64_t copy = world ? world_find_copy(world, id) : 0;
+    struct entry *entry = entry_find(&runtime->ledger, copy ? copy : id);
+    if (entry || world) return entry;
+    WORLDS_EACH(each, runtime) {
+        if (!entry) entry = runtime_find_entry(runtime, each, id);
+    }
+    return entry;
 }
 
 static void remove_tables(struct world *world, const struct contributor *contributor,

@@ -23,21 +23,31 @@ static uint64_t publication_key(const struct origin *origin, davit_name name) {
     return origin->home->entry.id << 32 | name.key;
 }
 
+static struct map *publications_of(struct runtime *runtime, const struct origin *origin) {
+    return origin->world ? &origin->world->publications : &runtime->publications;
+}
+
 static void withdraw(struct ledger *ledger, struct entry *entry) {
     const struct published *published = (struct published *)entry;
-    struct runtime *runtime = runtime_of(ledger);
-    void **place = map_place(&runtime->publications, published->publication);
+    struct map *publications = publications_of(runtime_of(ledger), published->origin);
+    void **place = map_place(publications, published->publication);
     if (!place || *place != published) return;
     *place = entry_find(ledger, published->replaced);
-    if (!*place) map_remove(&runtime->publications, published->publication);
+    if (!*place) map_remove(publications, published->publication);
 }
 
 static davit_name service_label(const struct entry *entry) {
     return ((const struct published *)entry)->name;
 }
 
+static davit_status copy_service(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    const struct published *published = (const struct published *)entry;
+    return service_publish(to->origin->world->runtime, to, published->name, published->version,
+                           published->service, copy);
+}
+
 static const struct entry_kind service_kind = {
-    .name = "service", .undo = withdraw, .label = service_label};
+    .name = "service", .undo = withdraw, .label = service_label, .copy = copy_service};
 
 static uint64_t publisher_key(const struct entry *entry, uint32_t n) {
     return n ? 0 : (uintptr_t)((const struct published *)entry)->origin->holder;
@@ -47,7 +57,8 @@ davit_status service_publish(struct runtime *runtime, struct scope *scope, davit
                              uint32_t version, davit_service service, davit_entry *handle) {
     struct base *base = runtime->base;
     uint64_t publication = publication_key(scope->origin, name);
-    const struct entry *replaced = map_get(&runtime->publications, publication);
+    struct map *publications = publications_of(runtime, scope->origin);
+    const struct entry *replaced = map_get(publications, publication);
     if (replaced && !entry_is_released(replaced))
         return fail(base, DAVIT_DUPLICATE, "the service '%s' is published twice",
                     name_text(base, name));
@@ -61,7 +72,7 @@ davit_status service_publish(struct runtime *runtime, struct scope *scope, davit
     published->publication = publication;
     published->replaced = replaced ? replaced->id : 0;
     struct link *list;
-    if (map_put(base, &runtime->publications, publication, published) ||
+    if (map_put(base, publications, publication, published) ||
         map_list_open(base, &runtime->services, list_key(scope->origin->world, name), &list)) {
         entry_release(&runtime->ledger, &published->entry);
         return DAVIT_NO_MEMORY;

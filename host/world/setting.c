@@ -73,10 +73,24 @@ static davit_name override_label(const struct entry *entry) {
     return ((const struct setting *)((const struct override *)entry)->subject)->name;
 }
 
-static const struct entry_kind setting_override_kind = {
-    .name = "setting override", .undo = undo_override, .label = override_label};
+static davit_status copy_override(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    const struct override *old = (const struct override *)entry;
+    davit_override_desc desc = {.op = old->op,
+                                .priority = old->priority,
+                                .value = davit_value_f64(NULL, old->operand.number)};
+    return override_setting(to, override_label(entry), &desc, copy);
+}
+
+static davit_status copy_vote(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    return setting_vote(to, override_label(entry), copy);
+}
+
+static const struct entry_kind setting_override_kind = {.name = "setting override",
+                                                        .undo = undo_override,
+                                                        .label = override_label,
+                                                        .copy = copy_override};
 static const struct entry_kind vote_kind = {
-    .name = "vote", .undo = undo_override, .label = override_label};
+    .name = "vote", .undo = undo_override, .label = override_label, .copy = copy_vote};
 
 static davit_status add_override(struct scope *scope, const struct entry_kind *kind,
                                  struct setting *setting, const davit_override_desc *desc,
@@ -152,7 +166,13 @@ static davit_name watcher_label(const struct entry *entry) {
     return ((const struct watcher *)entry)->name;
 }
 
-static const struct entry_kind watcher_kind = {.name = "setting watcher", .label = watcher_label};
+static davit_status copy_watcher(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    const struct watcher *old = (const struct watcher *)entry;
+    return setting_watch(to, old->name, old->changed, old->user, copy);
+}
+
+static const struct entry_kind watcher_kind = {
+    .name = "setting watcher", .label = watcher_label, .copy = copy_watcher};
 
 davit_status setting_watch(struct scope *scope, davit_name name, davit_callback changed, void *user,
                            davit_entry *handle) {

@@ -3,6 +3,7 @@
 #define DAVIT_WORLD_WORLD_H
 
 #include "os/system.h"
+#include "world/restorer.h"
 #include "world/storage/page.h"
 
 /* How the component manager hears from this layer. None is called for an actor that is no receiver.
@@ -32,6 +33,7 @@ struct runtime {
     const struct world_hooks *hooks;
     struct link worlds; /* oldest first */
     struct map worlds_by_name;
+    uint32_t world_count;
     VEC(uint32_t) free_indices; /* of destroyed worlds; it has room for those of all the others */
     struct link in_use;         /* has every world that the game has locked or begun a frame of */
     struct link holding_back;   /* the worlds with endings or releases to take up */
@@ -44,7 +46,7 @@ struct runtime {
     davit_name actor_ready;
 
     struct map services;     /* lists, by world and name */
-    struct map publications; /* the same services, by publisher and name */
+    struct map publications; /* those in no world, by publisher and name */
     struct mutex mailbox_lock;
     uintptr_t thread;         /* that the latest change ran on; under the lock */
     struct link mailbox;      /* events posted from other threads */
@@ -85,6 +87,7 @@ struct world {
     uint32_t next_group; /* in this frame */
 
     VEC(struct timer *) timers; /* a binary heap */
+    struct timer *fired; /* a copy of the one-shot timer whose callback is running, or NULL */
     VEC(struct tick *) ticks;
     struct map tick_names;                      /* to struct tick_name */
     struct link unknown_ticks;                  /* names that were used when no tick had had them */
@@ -94,7 +97,15 @@ struct world {
     struct link tick_disablers;
     struct link listeners, queued;
     struct map settings;
-    struct link levels; /* their scopes */
+    struct link levels;      /* their scopes */
+    struct map publications; /* its services, by publisher and name */
+
+    /* Loading a save makes a second world, which then takes the place of the first. */
+    struct world *replacement;
+    struct map copy_numbers; /* by the id of an entry that the game had before: its copy's place */
+    struct entry_ids copies;
+    struct restorer *restorer; /* while saved things are being brought back */
+    struct restorer *parked;   /* has what could not be brought back */
 
     uint32_t locks;
     struct held held; /* what was released while locked, or from too deep */
@@ -141,6 +152,8 @@ static inline struct runtime *runtime_of(struct ledger *ledger) {
 
 davit_status world_create(struct runtime *runtime, const davit_world_desc *desc,
                           struct world **world);
+/* A world like `old`, next to it, and with its name, which it takes over when `old` is freed. */
+davit_status world_create_replacement(struct world *old, struct world **world);
 /* Refuses new actors, and ends those that there are. */
 void world_end(struct world *world);
 /* After world_end(), and after its features have left. Closes its scope. */
@@ -180,6 +193,13 @@ static inline struct viewer origin_viewer(const struct origin *origin) {
     return (struct viewer){origin->code, origin->holder,
                            origin->world ? &origin->world->index : NULL, false};
 }
+
+/* The id of the copy that a load made of one of the game's entries, or 0. */
+uint64_t world_find_copy(const struct world *world, uint64_t id);
+davit_status world_note_copy(struct world *world, uint64_t id, uint64_t copy);
+/* The entry that a handle stands for: one from before a load stands for its copy. NULL if that has
+ * gone. `world` is the caller's, and may be NULL. */
+struct entry *runtime_find_entry(struct runtime *runtime, const struct world *world, uint64_t id);
 
 /* The end of all actors of a contributor's classes, with their tables. */
 void world_remove_classes(struct world *world, const struct contributor *contributor);

@@ -6,7 +6,7 @@ grep -rnE --include='*.[ch]' --include='*.[ch]pp' '^ *# *include *["<]' host plu
 awk -F: '
 BEGIN {
     order("base os scope schema world extension json snapshot replication manifest feature " \
-          "experience inspect api tools", layer)
+          "experience save inspect api tools", layer)
     order("tools tools/console tools/soak tools/cli", part)
     # Actors and components need each other. The files directly in world/ have no place in the
     # order: world.h lies under all of its folders, and runtime.c over them.

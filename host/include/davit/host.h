@@ -55,6 +55,10 @@ typedef struct davit_host_desc {
     uint64_t seed;
     uint32_t load_delay; /* for testing: a switch first waits up to this many updates, by `seed` */
     uint32_t reserved;
+
+    /* A load has spawned an actor again that had an `object`: returns its new one. The actor has
+     * its saved values, and none of its callbacks has run. The load may still fail. */
+    void *(*restore_object)(void *user, davit_scope world, davit_actor actor);
 } davit_host_desc;
 
 typedef struct davit_world_desc {

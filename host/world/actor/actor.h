@@ -11,6 +11,7 @@ struct spawn {
     void *object;
     uint16_t flags; /* ROW_PLACED, ROW_DEFERRED or ROW_MIRRORED */
     bool own_root;
+    uint32_t stamp; /* if it is not to be counted for one; see scope/start.h */
 };
 
 /* Makes an actor and its components, and runs no callback. Until actor_advance() it has reached
@@ -78,6 +79,7 @@ davit_status actor_check_authority(struct row row, const char *what);
 const char *row_class_name(struct row row);
 
 davit_status actor_delay(struct scope *scope, struct row row, davit_entry *handle);
+void actor_end_delays(struct row row);
 davit_status actor_await(struct scope *scope, struct row row, davit_actor_callback constructed,
                          void *user, davit_entry *handle);
 

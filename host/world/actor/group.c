@@ -1,4 +1,5 @@
 /* The ledger entry that holds a run of spawned actors. */
+#include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 
@@ -29,8 +30,9 @@ const struct entry_kind group_kind = {.name = "actors", .undo = end_group, .weig
 
 struct entry *group_to_extend(const struct scope *scope, const struct page *page) {
     struct entry *newest = LIST_LAST(struct entry, &scope->entries, in_scope);
-    bool suits =
-        newest && newest->kind == &group_kind && newest->epoch == page->world->ledger->recording;
+    const struct ledger *ledger = page->world->ledger;
+    bool suits = newest && newest->kind == &group_kind && newest->epoch == ledger->recording &&
+                 (newest->flags & ENTRY_STARTED) == ledger->starting;
     return suits && page->sides[SIDE_MEMBERSHIP] ? newest : NULL;
 }
 
@@ -63,9 +65,13 @@ struct entry *group_of(struct row row) {
 
 void group_leave(struct row row) {
     struct group *group = (struct group *)group_of(row);
-    if (!group) return;
     struct membership *membership =
         (struct membership *)row.page->sides[SIDE_MEMBERSHIP] + row.index;
+    if (membership->stamp)
+        scope_note_loss(row_world(row)->ledger,
+                        group ? group->entry.scope : row_world(row)->origin.home, ENTRY_LOST_ACTOR);
+    membership->stamp = 0;
+    if (!group) return;
     if (membership->older)
         membership_at(group->world, membership->older)->newer = membership->newer;
     if (membership->newer)

@@ -62,6 +62,7 @@ davit_status group_join(struct scope *scope, struct row row);
 /* Its two halves: the entry that a new row of the page could join without memory, or NULL. */
 struct entry *group_to_extend(const struct scope *scope, const struct page *page);
 void group_extend(struct entry *entry, struct row row);
+/* For a row that has the side. */
 void group_leave(struct row row);
 /* NULL if the world holds it. */
 struct entry *group_of(struct row row);

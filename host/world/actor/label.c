@@ -1,10 +1,17 @@
 #include "world/actor/label.h"
 
 #include "base/hash.h"
+#include "scope/start.h"
 #include "world/actor/actor.h"
+
+static void withdraw(struct ledger *ledger, struct entry *entry) {
+    if (!row_has(((struct label *)entry)->row, ROW_DEAD))
+        entry_note_loss(ledger, entry, ENTRY_LOST_LABEL);
+}
 
 static void withdraw_fact(struct ledger *ledger, struct entry *entry) {
     const struct label *label = (struct label *)entry;
+    withdraw(ledger, entry);
     if (!row_has(label->row, ROW_RECEIVER) || fact_holds(label->row, label->name)) return;
     /* Attachments can state each other's facts, in a chain too long for the stack. */
     if (dispatch_is_too_deep(ledger) && !row_has(label->row, ROW_DEAD))
@@ -19,7 +26,7 @@ static davit_name label_name(const struct entry *entry) {
 
 const struct entry_kind fact_kind = {
     .name = "fact", .flags = KIND_LINGERS, .undo = withdraw_fact, .label = label_name};
-const struct entry_kind tag_kind = {.name = "tag", .label = label_name};
+const struct entry_kind tag_kind = {.name = "tag", .undo = withdraw, .label = label_name};
 
 static uint64_t key_for(const struct scope *scope, const struct entry_kind *kind, davit_name name) {
     uint64_t word = (uint64_t)name.key << 1 | (kind == &fact_kind);

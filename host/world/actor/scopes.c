@@ -1,12 +1,14 @@
 #include "world/actor/scopes.h"
 
+#include "scope/start.h"
 #include "world/actor/actor.h"
 
 enum { MADE_ON_DEMAND = KIND_SCOPE | KIND_DERIVED | KIND_WEIGHTLESS | KIND_LINGERS };
 
 const struct entry_kind actor_scope_kind = {.name = "actor scope", .flags = MADE_ON_DEMAND};
 const struct entry_kind component_scope_kind = {.name = "component scope", .flags = MADE_ON_DEMAND};
-const struct entry_kind link_kind = {.name = "link", .flags = KIND_SCOPE};
+const struct entry_kind link_kind = {
+    .name = "link", .flags = KIND_SCOPE, .undo = scope_note_closed};
 
 /* What a scope that is named by an actor stands for. */
 struct subject {
@@ -85,11 +87,20 @@ davit_status actor_scope(struct origin *origin, struct row row, struct scope **s
     return take_on_actor((struct subject){row, origin, NULL}, scope);
 }
 
+davit_status component_scope(struct column *column, struct row row, struct scope **scope) {
+    return take_on_actor((struct subject){row, column->origin, column}, scope);
+}
+
 struct scope *component_scope_find(const struct column *column, struct row row) {
     return find_on_actor(row, column->origin, column);
 }
 
 /* An entry has one subject, so the link's second actor holds it through this. */
+struct link_end {
+    struct entry entry;
+    davit_actor actor;
+};
+
 static void close_link(struct ledger *ledger, struct entry *entry) {
     entry_release(ledger, &entry->scope->entry);
 }
@@ -102,10 +113,18 @@ davit_status link_open(struct scope *parent, struct row a, struct row b, struct 
     (*link)->origin = parent->origin;
     (*link)->actor = row_actor(a);
     (*link)->specificity = parent->specificity;
-    struct entry *end;
+    struct link_end *end;
     davit_status status = ACTOR_ENTRY_ADD(*link, &link_end_kind, b, ON_ACTOR_LINKS, &end);
-    if (status) entry_release(row_world(a)->ledger, &(*link)->entry);
+    if (status)
+        entry_release(row_world(a)->ledger, &(*link)->entry);
+    else
+        end->actor = row_actor(b);
     return status;
+}
+
+davit_actor link_second(const struct scope *link) {
+    const struct link_end *end = LIST_FIRST(const struct link_end, &link->entries, entry.in_scope);
+    return end && end->entry.kind == &link_end_kind ? end->actor : DAVIT_NO_ACTOR;
 }
 
 davit_status need_actor(davit_scope scope, davit_actor actor, struct row *row) {

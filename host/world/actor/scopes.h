@@ -42,9 +42,12 @@ static inline davit_status scope_take(davit_scope handle, struct scope **scope) 
 /* The key of a scope in ON_ACTOR_SCOPES: the address of its subject, or else of its home. */
 entry_key scope_on_actor_key;
 davit_status actor_scope(struct origin *origin, struct row row, struct scope **scope);
+davit_status component_scope(struct column *column, struct row row, struct scope **scope);
 /* The scope of a component, or NULL if it has had no use for one. */
 struct scope *component_scope_find(const struct column *column, struct row row);
 davit_status link_open(struct scope *parent, struct row a, struct row b, struct scope **link);
+/* The other actor of a link than the one that it is about. */
+davit_actor link_second(const struct scope *link);
 
 /* The origin of an open scope. */
 static inline davit_status need_origin(davit_scope scope, struct origin **origin) {

@@ -1,5 +1,6 @@
 /* Making an actor: its row, its hierarchy and its first components. */
 #include "base/names.h"
+#include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/component/lifecycle.h"
@@ -7,7 +8,7 @@
 #include "world/storage/spawn_cache.h"
 
 static davit_status take_row(struct world *world, struct class *class, struct type *carried,
-                             uint16_t flags, struct row *row) {
+                             struct making making, uint16_t flags, struct row *row) {
     struct table *table =
         carried ? NULL : map_get(&world->table_by_key, class->definition.symbol->id);
     if (UNLIKELY(!table)) TRY(table_open(world, class, carried, &table));
@@ -15,9 +16,14 @@ static davit_status take_row(struct world *world, struct class *class, struct ty
         return fail(world->base, DAVIT_WRONG_STAGE,
                     "cannot spawn a %s while its feature is leaving the world",
                     name_text(world->base, class->definition.name));
-    struct page *page;
-    TRY(table_find_room(table, &page));
-    *row = page_take_row(page);
+    if (UNLIKELY(world->restorer)) {
+        making.table = table;
+        TRY(world->restorer->take_row(world->restorer, &making, row, &flags));
+    } else {
+        struct page *page;
+        TRY(table_find_room(table, &page));
+        *row = page_take_row(page);
+    }
     *row_state(*row) = (struct row_state){.stage = STAGE_CONSTRUCT, .flags = flags};
 
     world->actor_count += class->receiver;
@@ -26,7 +32,8 @@ static davit_status take_row(struct world *world, struct class *class, struct ty
 
 davit_status carrier_allocate(struct row parent, struct type *type, struct row *carrier) {
     struct world *world = row_world(parent);
-    TRY(take_row(world, world->runtime->carrier_class, type, 0, carrier));
+    TRY(take_row(world, world->runtime->carrier_class, type, (struct making){.owner = parent}, 0,
+                 carrier));
     davit_status status = actor_adopt(parent, *carrier);
     if (status) actor_end(*carrier, DAVIT_END_DESTROYED);
     return status;
@@ -36,7 +43,7 @@ davit_status world_anchor(struct world *world, struct row *anchor) {
     *anchor = directory_find(&world->runtime->directory, world->anchor);
     if (anchor->page) return DAVIT_OK;
     if (world->ending) return fail(world->base, DAVIT_WRONG_STAGE, "the world is ending");
-    TRY(take_row(world, world->runtime->anchor_class, NULL, 0, anchor));
+    TRY(take_row(world, world->runtime->anchor_class, NULL, (struct making){0}, 0, anchor));
     row_state(*anchor)->stage = STAGE_PLAYING;
     world->anchor = row_actor(*anchor);
     return DAVIT_OK;
@@ -82,11 +89,15 @@ static davit_status place_components(struct row row) {
     return DAVIT_OK;
 }
 
-static davit_status furnish(struct scope *scope, const struct spawn *spawn, struct row row,
-                            const struct spawn_cache *cache) {
+static davit_status furnish(struct scope *scope, const struct spawn *spawn, uint32_t stamp,
+                            struct row row, const struct spawn_cache *cache) {
     struct world *world = row_world(row);
     if (scope != world->origin.home || UNLIKELY(world->ledger->recording))
         TRY(group_join(scope, row));
+    if (stamp) {
+        TRY(row_need_side(row, SIDE_MEMBERSHIP));
+        ((struct membership *)row.page->sides[SIDE_MEMBERSHIP])[row.index].stamp = stamp;
+    }
     if (spawn->owner.page || spawn->root.page || spawn->class->replicated)
         TRY(set_hierarchy(world, spawn, row));
     if (spawn->object) {
@@ -106,10 +117,15 @@ static davit_status allocate(struct scope *scope, const struct spawn *spawn, str
                              bool makes_cache, const struct spawn_cache **cache) {
     struct world *world = scope->origin->world;
     TRY(check_spawn(world, spawn));
-    TRY(take_row(world, spawn->class, NULL, spawn->flags, row));
+    struct making making = {.scope = scope, .owner = spawn->owner, .stamp = spawn->stamp};
+    if (UNLIKELY(world->ledger->starting) && !making.stamp)
+        TRY(start_stamp(world->ledger, scope, spawn->class->definition.symbol->id,
+                        spawn->flags & ROW_PLACED ? DAVIT_NO_ACTOR : row_actor(spawn->owner),
+                        &making.stamp));
+    TRY(take_row(world, spawn->class, NULL, making, spawn->flags, row));
     *cache = spawn_cache_of(row->page, makes_cache && row->page->table->has_spawned);
     row->page->table->has_spawned = true;
-    davit_status status = furnish(scope, spawn, *row, *cache);
+    davit_status status = furnish(scope, spawn, making.stamp, *row, *cache);
     if (UNLIKELY(status)) actor_end(*row, DAVIT_END_DESTROYED);
     return status;
 }
@@ -122,8 +138,10 @@ davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, stru
 ALWAYS_INLINE void start_from_cache(const struct spawn_cache *cache, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
     dispatch_enter(ledger, spawn_frame, row.page->table->class->definition.name);
+    uint32_t outer = start_begin(ledger);
     if (UNLIKELY(!spawn_cache_start(cache, row)))
         actor_run_stages(row, row_state(row)->stage, STAGE_PLAYING);
+    start_end(ledger, outer);
     dispatch_leave(ledger);
 }
 
@@ -133,7 +151,7 @@ davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_a
     TRY(allocate(scope, spawn, &row, true, &cache));
     if (actor) *actor = row.page->actors[row.index];
     if (!spawn->class->replicated) spawn->class->definition.symbol->open_page = row.page;
-    if (cache && cache->starts && !row_state(row)->flags)
+    if (cache && cache->starts && !row_state(row)->flags && !row_world(row)->restorer)
         start_from_cache(cache, row);
     else
         actor_advance(row, STAGE_PLAYING);
@@ -152,7 +170,8 @@ bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_ac
         return false;
     if (table->class->definition.contributor->reload_phase != RELOAD_STEADY || world->ending ||
         world->actor_count >= runtime->max_actors || runtime->constructing ||
-        runtime->ledger.depth >= runtime->ledger.depth_limit || runtime->ledger.recording)
+        runtime->ledger.depth >= runtime->ledger.depth_limit ||
+        (runtime->ledger.recording | runtime->ledger.starting) || world->restorer)
         return false;
     struct entry *group = NULL;
     if (scope != world->origin.home && (group = group_to_extend(scope, page)) == NULL) return false;

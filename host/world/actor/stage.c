@@ -1,5 +1,6 @@
 /* Taking an actor through its stages, and waiting between them. */
 #include "scope/journal.h"
+#include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/component/lifecycle.h"
@@ -49,6 +50,12 @@ davit_status actor_delay(struct scope *scope, struct row row, davit_entry *handl
     wait->row = row;
     entry_give(&wait->entry, handle);
     return DAVIT_OK;
+}
+
+void actor_end_delays(struct row row) {
+    WALK_EACH(row_world(row)->ledger, struct entry, entry, row_entries(row, ON_ACTOR_WAITS)) {
+        if (entry->kind == &delay_kind) entry_release(row_world(row)->ledger, entry);
+    }
 }
 
 static void tell_constructed(struct ledger *ledger, const struct scope *scope, struct wait wait) {
@@ -182,13 +189,31 @@ void actor_run_stages(struct row row, enum stage first, enum stage last) {
     state->flags &= (uint16_t)~ROW_BUSY;
 }
 
+/* Saved values come first, and again before it plays, whatever its construction wrote. */
+COLD static void run_restored_stages(struct row row, enum stage first, enum stage last) {
+    struct restorer *restorer = row_world(row)->restorer;
+    if (first <= STAGE_POST_INITIALIZE) {
+        restorer->fill(restorer, row, NULL);
+        actor_run_stages(row, first, last < STAGE_POST_INITIALIZE ? last : STAGE_POST_INITIALIZE);
+    }
+    if (last <= STAGE_POST_INITIALIZE || row_state(row)->stage < STAGE_POST_INITIALIZE) return;
+    restorer->fill(restorer, row, NULL);
+    actor_run_stages(row, row_state(row)->stage + 1U, last);
+}
+
 void actor_advance(struct row row, enum stage last) {
     struct ledger *ledger = row_world(row)->ledger;
     const struct row_state *state = row_state(row);
     if (state->flags & (ROW_BUSY | ROW_DEAD)) return;
     bool is_new = state->stage == STAGE_CONSTRUCT && !state->reached;
     dispatch_enter(ledger, spawn_frame, row.page->table->class->definition.name);
-    actor_run_stages(row, is_new ? STAGE_CONSTRUCT : state->stage + 1U, last);
+    uint32_t outer = start_begin(ledger);
+    enum stage first = is_new ? STAGE_CONSTRUCT : state->stage + 1U;
+    if (UNLIKELY(row_world(row)->restorer))
+        run_restored_stages(row, first, last);
+    else
+        actor_run_stages(row, first, last);
+    start_end(ledger, outer);
     dispatch_leave(ledger);
 }
 

@@ -2,6 +2,7 @@
  *
  * The tight loops trust what they saw at their start only while the world's `departures` stands
  * still. What they leave is done one row at a time. */
+#include "scope/start.h"
 #include "world/component/lifecycle.h"
 
 #include <string.h>
@@ -117,7 +118,7 @@ static void start_page(struct column *column, struct chunk *chunk, struct page *
     struct pass pass = {column, chunk, page, page->playing, .stopped_row = PAGE_ROWS};
     const struct world *world = page->world;
     /* A component that is ending further up the stack must not start until that is over. */
-    if (column->watched || world->mirror_component || world->runtime->removals) {
+    if (column->watched || world->mirror_component || world->restorer || world->runtime->removals) {
         left = page->live;
     } else {
         struct call calls[STEP_COUNT];
@@ -126,7 +127,9 @@ static void start_page(struct column *column, struct chunk *chunk, struct page *
         end_at_first_gap(&pass);
         for (uint32_t word = 0; word < page->words; word++)
             left.words[word] = chunk->present[word] & ~pass.rows.words[word];
+        uint32_t outer = start_begin(world->ledger);
         run_pass(&pass, calls, count);
+        start_end(world->ledger, outer);
         for (uint32_t word = 0; word < page->words; word++)
             left.words[word] |= pass.rows.words[word];
     }

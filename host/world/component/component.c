@@ -69,7 +69,7 @@ static bool bit_for(const struct column *column, bool active) {
     return column->steps & (1U << STEP_ACTIVATE) ? active : !active;
 }
 
-static bool is_active(struct component component) {
+bool component_is_active(struct component component) {
     struct chunk *chunk = column_chunk(component.column, component.row.page);
     return bits_has(chunk_steps(chunk, STEP_ACTIVATE), component.row.index) ==
            bit_for(component.column, true);
@@ -85,7 +85,7 @@ static void switch_to(struct component component, bool active) {
 static void restore_activation(struct ledger *ledger, const struct note *note) {
     struct component component = noted_component(ledger, note);
     if (component.bytes && !row_has(component.row, ROW_DEAD) &&
-        is_active(component) != note->detail)
+        component_is_active(component) != note->detail)
         switch_to(component, note->detail);
 }
 
@@ -105,7 +105,7 @@ static davit_status note_switch(struct component component, bool active) {
                         .id = row_actor(component.row).id,
                         .detail = !active};
     note.place = journal_place(restore_activation, note.id, (uintptr_t)note.subject);
-    if (is_active(component) != active) TRY(journal_note(ledger, note));
+    if (component_is_active(component) != active) TRY(journal_note(ledger, note));
     TRY(component_announce_set(component, NULL, &active));
     journal_overrule(ledger, note.place);
     return DAVIT_OK;
@@ -115,7 +115,7 @@ davit_status component_activate(struct component component, bool active) {
     struct column *column = component.column;
     struct world *world = column->table->world;
     struct row row = component.row;
-    if (is_active(component) == active) return note_switch(component, active);
+    if (component_is_active(component) == active) return note_switch(component, active);
     bool ending = row_has(row, ROW_DEAD) || component_is_ending(column, row);
     if (ending || row_state(row)->stage < STAGE_INITIALIZE_COMPONENTS)
         return fail(world->base, DAVIT_WRONG_STAGE, "%s cannot be switched at the stage %s",

@@ -32,6 +32,7 @@ ALWAYS_INLINE davit_status component_need(struct row row, const struct type *typ
     return DAVIT_ABSENT;
 }
 
+bool component_is_active(struct component component);
 davit_status component_activate(struct component component, bool active);
 /* Calls the hook `setting_component`, if that is due. */
 davit_status component_announce_set(struct component component, const struct field *field,

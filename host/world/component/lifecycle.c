@@ -1,6 +1,7 @@
 #include "world/component/lifecycle.h"
 
 #include "scope/journal.h"
+#include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/scopes.h"
@@ -18,7 +19,7 @@ static bool starts_active(const struct column *column, struct row row) {
     struct component old =
         is_arriving(column) ? component_predecessor(column->type, row) : (struct component){0};
     if (!old.bytes || row_state(old.row)->stage <= STAGE_ACTIVATE_COMPONENTS)
-        return !(column->type->desc.flags & DAVIT_COMPONENT_MANUAL);
+        return type_starts_active(column->type);
     bool is_marked =
         bits_has(chunk_steps(column_chunk(old.column, old.row.page), STEP_ACTIVATE), old.row.index);
     return old.column->steps & (1U << STEP_ACTIVATE) ? is_marked : !is_marked;
@@ -184,6 +185,8 @@ void component_catch_up(struct column *column, struct row row) {
 
 void component_start(struct column *column, struct chunk *chunk, struct row row, uint32_t steps) {
     struct world *world = column->table->world;
+    uint32_t outer = start_begin(world->ledger);
+    if (UNLIKELY(world->restorer)) world->restorer->fill(world->restorer, row, column);
     if (UNLIKELY(row_has(row, ROW_MIRRORED)) && world->mirror_component &&
         row_state(row)->stage >= STAGE_POST_INITIALIZE) {
         catch_up_to(column, row, STAGE_POST_INITIALIZE);
@@ -194,6 +197,7 @@ void component_start(struct column *column, struct chunk *chunk, struct row row,
         component_catch_up(column, row);
     else
         take_steps(column, chunk, row, column->steps & steps);
+    start_end(world->ledger, outer);
     if (column->watched && row_has(row, ROW_RECEIVER) && column_bytes(column, row))
         world->runtime->hooks->component_changed(row, column->type, true);
 }

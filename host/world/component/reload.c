@@ -5,22 +5,42 @@
 #include "world/actor/hierarchy.h"
 #include "world/component/override.h"
 
+davit_status state_save(struct base *base, const davit_state_desc *desc, const void *state,
+                        void **bytes, size_t *size) {
+    *size = desc->save(state, NULL, 0);
+    *bytes = mem_alloc(base, *size);
+    if (!*bytes) return DAVIT_NO_MEMORY;
+    if (desc->save(state, *bytes, *size) == *size) return DAVIT_OK;
+    return fail(base, DAVIT_INVALID, "`save` asked for one size, and then gave another");
+}
+
+static davit_status refuse_state(struct base *base, davit_status status, uint32_t version,
+                                 uint32_t old_version, size_t size) {
+    if (!base->error[0]) error_set(base, "%s", davit_status_name(status));
+    return fail_within(base, status,
+                       "version %u could not restore the %zu bytes that version %u saved", version,
+                       size, old_version);
+}
+
+davit_status state_restore(struct base *base, const davit_state_desc *desc, void *state,
+                           uint32_t old_version, const void *bytes, size_t size) {
+    base->error[0] = '\0';
+    davit_status status = desc->restore(state, old_version, bytes, size);
+    return status ? refuse_state(base, status, desc->version, old_version, size) : DAVIT_OK;
+}
+
 davit_status state_carry(struct base *base, const davit_state_desc *old_desc, const void *old_state,
                          const davit_state_desc *desc, void *state) {
     if (!old_desc->save || !desc->restore || !old_state || !state) return DAVIT_OK;
-    size_t size = old_desc->save(old_state, NULL, 0);
-    void *buffer = mem_alloc(base, size);
-    if (!buffer) return DAVIT_NO_MEMORY;
-    davit_status status = DAVIT_INVALID;
-    base->error[0] = '\0';
-    if (old_desc->save(old_state, buffer, size) == size)
-        status = desc->restore(state, old_desc->version, buffer, size);
-    mem_free(base, buffer);
-    if (!status) return DAVIT_OK;
-    if (!base->error[0]) error_set(base, "%s", davit_status_name(status));
-    return fail_within(base, status,
-                       "version %u could not restore the %zu bytes that version %u saved",
-                       desc->version, size, old_desc->version);
+    void *bytes;
+    size_t size;
+    davit_status status = state_save(base, old_desc, old_state, &bytes, &size);
+    if (!status)
+        status = state_restore(base, desc, state, old_desc->version, bytes, size);
+    else if (bytes)
+        status = refuse_state(base, status, desc->version, old_desc->version, size);
+    mem_free(base, bytes);
+    return status;
 }
 
 struct component component_predecessor(const struct type *type, struct row row) {
@@ -30,10 +50,6 @@ struct component component_predecessor(const struct type *type, struct row row) 
     row = actor_bearer(row);
     return twin && row.page ? component_find(row, (const struct type *)twin)
                             : (struct component){0};
-}
-
-static davit_state_desc state_desc_of(const struct type *type) {
-    return (davit_state_desc){type->size, type->desc.version, type->desc.save, type->desc.restore};
 }
 
 /* A value that does not fit the field's new kind leaves `bytes` as they are. */
@@ -69,8 +85,8 @@ davit_status component_carry(struct component old, struct component next) {
                                name_text(base, field->name));
         field_write(next, field, bytes);
     }
-    davit_state_desc from = state_desc_of(old.column->type);
-    davit_state_desc to = state_desc_of(type);
+    davit_state_desc from = type_state_desc(old.column->type);
+    davit_state_desc to = type_state_desc(type);
     davit_status status = state_carry(base, &from, old.bytes, &to, next.bytes);
     return status
                ? fail_within(base, status, "component %s", name_text(base, type->definition.name))

@@ -4,6 +4,15 @@
 
 #include "world/component/component.h"
 
+static inline davit_state_desc type_state_desc(const struct type *type) {
+    return (davit_state_desc){type->size, type->desc.version, type->desc.save, type->desc.restore};
+}
+
+/* These run one hook each. `*bytes` is for mem_free(), whatever the result. */
+davit_status state_save(struct base *base, const davit_state_desc *desc, const void *state,
+                        void **bytes, size_t *size);
+davit_status state_restore(struct base *base, const davit_state_desc *desc, void *state,
+                           uint32_t old_version, const void *bytes, size_t size);
 /* Runs the old version's save into the new version's restore, if they have them. */
 davit_status state_carry(struct base *base, const davit_state_desc *old_desc, const void *old_state,
                          const davit_state_desc *desc, void *state);

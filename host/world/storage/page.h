@@ -63,6 +63,7 @@ struct hierarchy {
 struct membership {
     uint32_t group; /* the ledger slot of the entry that holds it, or 0 if the world does */
     uint32_t older, newer;
+    uint32_t stamp; /* see scope/start.h */
 };
 
 /* What few actors have is kept beside the page, and made when one of its rows first needs it. */
@@ -113,6 +114,13 @@ struct page {
 static inline uint32_t page_rows(uint32_t index) {
     static const uint16_t small[SMALL_PAGES] = {3, 5, 24, 96, 128, 256, 512};
     return index < SMALL_PAGES ? small[index] : PAGE_ROWS;
+}
+
+/* How many rows the pages before this one have. */
+static inline uint32_t page_position(uint32_t index) {
+    uint32_t position = index < SMALL_PAGES ? 0 : (index - SMALL_PAGES + 1) * PAGE_ROWS;
+    for (uint32_t i = 0; index < SMALL_PAGES && i < index; i++) position += page_rows(i);
+    return position;
 }
 
 /* Where an actor is. `page` is NULL for none. */

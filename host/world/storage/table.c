@@ -151,6 +151,21 @@ davit_status table_find_room(struct table *table, struct page **page) {
     }
 }
 
+davit_status table_take_row_at(struct table *table, uint32_t position, struct row *row) {
+    uint32_t at = position < PAGE_ROWS ? 0 : position / PAGE_ROWS + SMALL_PAGES - 1;
+    uint32_t index = position % PAGE_ROWS;
+    for (; index >= page_rows(at); at++) index -= page_rows(at);
+    if (at >= table->pages.count || !table->pages.items[at]) TRY(page_open(table, at));
+    struct page *page = table->pages.items[at];
+    *row = (struct row){mask_has(&page->used, index) ? NULL : page, index};
+    if (!row->page) return DAVIT_OK;
+    mask_set(&page->used, index);
+    mask_set(&page->live, index);
+    page->used_count++;
+    page->actors[index].id += generation_step;
+    return DAVIT_OK;
+}
+
 void table_forget_shortcuts(struct table *table) {
     VEC_EACH(page, &table->pages) {
         if (*page) memset((*page)->shortcuts, 0, sizeof(*page)->shortcuts);

@@ -189,6 +189,10 @@ void table_close(struct table *table);
 /* Finds or makes the lowest page that has a free row. */
 davit_status table_find_room(struct table *table, struct page **page);
 
+/* As page_take_row(), for the row that has `position` rows of the table before it. None if that is
+ * in use. */
+davit_status table_take_row_at(struct table *table, uint32_t position, struct row *row);
+
 /* Gives back a row that has ended, when no callback is running. */
 static inline void table_free_row(struct row row) {
     struct page *page = row.page;

@@ -63,3 +63,15 @@ struct table *tables_sort_chosen(struct world *world, struct table *chosen) {
     }
     return first;
 }
+
+static bool column_is_before(const void *a, const void *b, const void *context) {
+    return is_older(((const struct column *)a)->table, ((const struct column *)b)->table, context);
+}
+
+void world_sort_tables(struct world *world) {
+    sort_pointers((void *)world->tables.items, world->tables.count, is_older, NULL);
+    for (uint32_t i = 0; i < world->columns_by_type.capacity; i++) {
+        struct column_list *list = world->columns_by_type.slots[i].value;
+        if (list) sort_pointers((void *)list->all.items, list->all.count, column_is_before, NULL);
+    }
+}

@@ -125,8 +125,14 @@ static davit_name disabler_label(const struct entry *entry) {
     return ((const struct disabler *)entry)->label;
 }
 
-static const struct entry_kind disabler_kind = {
-    .name = "disabled tick", .undo = remove_disabler, .label = disabler_label};
+static davit_status copy_disabler(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    return tick_disable(to, disabler_label(entry), copy);
+}
+
+static const struct entry_kind disabler_kind = {.name = "disabled tick",
+                                                .undo = remove_disabler,
+                                                .label = disabler_label,
+                                                .copy = copy_disabler};
 
 davit_status tick_disable(struct scope *scope, davit_name name, davit_entry *handle) {
     struct world *world = scope->origin->world;

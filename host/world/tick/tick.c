@@ -43,12 +43,14 @@ static davit_name tick_label(const struct entry *entry) {
     return ((const struct tick_entry *)entry)->tick->name;
 }
 
-const struct entry_kind tick_kind = {.name = "tick", .undo = remove_tick, .label = tick_label};
-static const struct entry_kind type_tick_kind = {.name = "tick",
-                                                 .flags =
-                                                     KIND_DERIVED | KIND_WEIGHTLESS | KIND_LINGERS,
-                                                 .undo = remove_tick,
-                                                 .label = tick_label};
+static davit_status copy_tick(const struct entry *entry, struct scope *to, davit_entry *copy);
+
+const struct entry_kind tick_kind = {
+    .name = "tick", .undo = remove_tick, .label = tick_label, .copy = copy_tick};
+const struct entry_kind type_tick_kind = {.name = "tick",
+                                          .flags = KIND_DERIVED | KIND_WEIGHTLESS | KIND_LINGERS,
+                                          .undo = remove_tick,
+                                          .label = tick_label};
 
 static davit_status enlist(struct scope *scope, const struct entry_kind *kind, struct tick *made,
                            davit_name after, davit_entry *handle) {
@@ -87,6 +89,19 @@ static davit_status enlist(struct scope *scope, const struct entry_kind *kind, s
     else
         entry_give(&entry->entry, handle);
     return status;
+}
+
+static davit_status copy_tick(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    const struct tick *old = ((const struct tick_entry *)entry)->tick;
+    struct tick tick = {.name = old->name,
+                        .group = old->group,
+                        .interval = old->interval,
+                        .type_count = old->type_count,
+                        .run = old->run,
+                        .user = old->user};
+    memcpy((void *)tick.types, (const void *)old->types, sizeof tick.types);
+    return enlist(to, &tick_kind, &tick, old->after.name ? old->after.name->name : (davit_name){0},
+                  copy);
 }
 
 static davit_status add_column(const struct origin *origin, struct tick *tick, const char *name) {

@@ -30,7 +30,8 @@ struct tick_entry {
     struct tick *tick;
 };
 
-extern const struct entry_kind tick_kind;
+/* The second is for the tick of a type. */
+extern const struct entry_kind tick_kind, type_tick_kind;
 
 davit_status tick_add(struct scope *scope, const davit_tick_desc *desc, davit_entry *handle);
 /* Gives the ticks of a contributor's types their places in the order of its world, so that the

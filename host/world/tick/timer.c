@@ -1,4 +1,5 @@
 #include "world/tick/timer.h"
+#include "scope/start.h"
 
 static bool fires_before(const struct timer *a, const struct timer *b) {
     return a->due != b->due ? a->due < b->due : a->serial < b->serial;
@@ -23,40 +24,69 @@ static void sift(struct world *world, struct timer *timer, uint32_t place) {
 }
 
 static void cancel(struct ledger *ledger, struct entry *entry) {
-    (void)ledger;
     const struct timer *timer = (struct timer *)entry;
+    if (timer->stamp) scope_note_loss(ledger, entry->scope, ENTRY_LOST_TIMER);
     struct timer *last = timer->world->timers.items[--timer->world->timers.count];
     if (last != timer) sift(timer->world, last, timer->place);
 }
 
-const struct entry_kind timer_kind = {.name = "timer", .undo = cancel};
-
-davit_status timer_start(struct scope *scope, const davit_timer_desc *desc, davit_entry *handle) {
-    struct world *world = scope->origin->world;
-    uint64_t delay;
-    uint64_t period;
-    TRY(seconds_to_time(world->base, "a timer's delay", desc->delay, &delay));
-    TRY(seconds_to_time(world->base, "a timer's period", desc->period, &period));
+static davit_status add(struct scope *scope, struct timer made, uint64_t left,
+                        davit_entry *handle) {
+    struct world *world = made.world = scope->origin->world;
     TRY(VEC_RESERVE(world->base, &world->timers, world->timers.count + 1));
     struct timer *timer;
     TRY(ENTRY_ADD(world->ledger, scope, &timer_kind, &timer));
-    timer->world = world;
-    timer->due = world->now + (delay ? delay : 1);
-    timer->period = period || desc->period == 0 ? period : 1;
-    timer->serial = ++world->runtime->serial;
-    timer->scope_id = scope->entry.id;
-    timer->fire = desc->fire;
-    timer->user = desc->user;
-    sift(world, timer, world->timers.count++);
+    made.entry = timer->entry;
+    made.scope_id = scope->entry.id;
+    made.place = world->timers.count++;
+    *timer = made;
+    timer_reset(timer, left);
     entry_give(&timer->entry, handle);
     return DAVIT_OK;
+}
+
+static davit_status copy_timer(const struct entry *entry, struct scope *to, davit_entry *copy) {
+    const struct timer *timer = (const struct timer *)entry;
+    return add(to, *timer, timer_left(timer), copy);
+}
+
+const struct entry_kind timer_kind = {.name = "timer", .undo = cancel, .copy = copy_timer};
+
+/* One that starts itself again as it fires stays the same timer, for a load. */
+static davit_status stamp_timer(const struct scope *scope, struct timer *timer) {
+    struct world *world = scope->origin->world;
+    struct timer *fired = world->fired;
+    if (world->ledger->starting)
+        return start_stamp(world->ledger, scope, 0, DAVIT_NO_ACTOR, &timer->stamp);
+    if (fired && fired->scope_id == scope->entry.id && fired->fire == timer->fire) {
+        timer->stamp = fired->stamp;
+        fired->stamp = 0;
+    }
+    return DAVIT_OK;
+}
+
+davit_status timer_start(struct scope *scope, const davit_timer_desc *desc, davit_entry *handle) {
+    struct base *base = scope->origin->world->base;
+    struct timer timer = {.fire = desc->fire, .user = desc->user};
+    uint64_t delay;
+    TRY(seconds_to_time(base, "a timer's delay", desc->delay, &delay));
+    TRY(seconds_to_time(base, "a timer's period", desc->period, &timer.period));
+    if (!timer.period && desc->period != 0) timer.period = 1;
+    TRY(stamp_timer(scope, &timer));
+    return add(scope, timer, delay, handle);
+}
+
+void timer_reset(struct timer *timer, uint64_t left) {
+    timer->due = timer->world->now + (left ? left : 1);
+    timer->serial = ++timer->world->runtime->serial;
+    sift(timer->world, timer, timer->place);
 }
 
 void timers_fire(struct world *world) {
     struct ledger *ledger = world->ledger;
     while (world->timers.count && world->timers.items[0]->due <= world->now) {
         struct timer *timer = world->timers.items[0];
-        const struct timer fired = *timer;
+        struct timer fired = *timer;
         dispatch_enter(ledger, "timer", (davit_name){0});
         if (timer->period) {
             timer->due = timer->due + timer->period > world->now ? timer->due + timer->period
@@ -65,9 +95,11 @@ void timers_fire(struct world *world) {
             sift(world, timer, 0);
         } else {
             entry_release(ledger, &timer->entry);
+            world->fired = &fired;
         }
         if (!(fired.entry.flags & ENTRY_HELD))
             fired.fire((davit_scope){&ledger->calls.table, fired.scope_id}, fired.user);
+        world->fired = NULL;
         dispatch_leave(ledger);
     }
 }

@@ -39,6 +39,9 @@ typedef struct davit_plugin {
     davit_status (*on_activate)(davit_scope feature);
     /* As an action's `committed` hook, in the scope of on_activate. */
     void (*on_commit)(davit_scope feature);
+    /* A save that this feature is in has been loaded, and all is in place. Here it acquires again
+     * what play had acquired. What it writes stands. A failure fails the load. */
+    davit_status (*on_restore)(davit_scope feature, const char *saved_version);
 } davit_plugin;
 
 /* To link several plugins into one program, give each its own name with -DDAVIT_PLUGIN_ENTRY=. */

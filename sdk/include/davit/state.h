@@ -4,14 +4,16 @@
 
 #include "table.h"
 
-/* A piece of state, and how it crosses a reload. Without `save` and `restore` the new version
- * starts from zero, or for a component from its declared fields. This struct never grows. */
+/* A piece of state, and how it crosses a reload or, for a "saveable" feature, a save. Without
+ * `save` and `restore` the new version starts from zero, or for a component from its declared
+ * fields. This struct never grows. */
 typedef struct davit_state_desc {
     uint32_t size;
     uint32_t version; /* of what `save` writes */
     /* Returns the bytes needed, and writes them if they fit. It must have no side effects. */
     size_t (*save)(const void *state, void *buffer, size_t capacity);
-    /* Runs before any other callback sees the new state. A failure fails the reload. */
+    /* Runs before any other callback sees the new state. A failure fails the reload or
+     * the load. A load runs it once more if activating has since changed what `save` gives. */
     davit_status (*restore)(void *state, uint32_t version, const void *buffer, size_t size);
 } davit_state_desc;
 

@@ -149,6 +149,9 @@ typedef struct davit_table {
     const davit_value *(*list_get)(davit_scope, davit_list, size_t *);
     davit_status (*event_define)(davit_scope, const davit_event_desc *);
     davit_status (*reflect)(davit_scope, const davit_reflect_desc *);
+
+    davit_status (*world_queue_save)(davit_scope, const char *);
+    davit_status (*world_queue_load)(davit_scope, const char *);
 } davit_table;
 
 #endif

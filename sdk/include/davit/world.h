@@ -8,8 +8,9 @@
 typedef enum davit_role { DAVIT_STANDALONE, DAVIT_SERVER, DAVIT_CLIENT } davit_role;
 
 enum {
-    DAVIT_WORLD_PREVIEW = 1,    /* its actors end as PREVIEW_ENDED in place of QUIT */
-    DAVIT_WORLD_INTERACTIVE = 2 /* a person is watching: features may open windows */
+    DAVIT_WORLD_PREVIEW = 1,     /* its actors end as PREVIEW_ENDED in place of QUIT */
+    DAVIT_WORLD_INTERACTIVE = 2, /* a person is watching: features may open windows */
+    DAVIT_WORLD_LOADING = 4      /* the host's own: saved things are being brought back into it */
 };
 
 struct davit_world_info {
@@ -42,6 +43,16 @@ static inline davit_actor davit_world_anchor(davit_scope scope) {
  * waits for the commit. */
 static inline davit_status davit_world_quit(davit_scope scope) {
     return scope.table->world_quit(scope);
+}
+
+/* These ask for the world to be saved to a file, or replaced from one; davit/save.h has the rest.
+ * Like any change, it happens between frames and in turn, and a failure is logged. */
+static inline davit_status davit_world_queue_save(davit_scope scope, const char *path) {
+    return scope.table->world_queue_save(scope, path);
+}
+
+static inline davit_status davit_world_queue_load(davit_scope scope, const char *path) {
+    return scope.table->world_queue_load(scope, path);
 }
 
 #endif

@@ -1,0 +1,28 @@
+/* Matching the actors that start code spawns with a save's, and spawning the others. */
+#ifndef DAVIT_SAVE_ACTORS_H
+#define DAVIT_SAVE_ACTORS_H
+
+#include "save/restoration.h"
+
+davit_status actors_begin(struct restoration *restoration);
+void actors_end(struct restoration *restoration);
+davit_status actors_take_row(struct restorer *restorer, const struct making *making,
+                             struct row *row, uint16_t *flags);
+
+/* Finds out which of the saved classes are in the world now. */
+void actors_find_classes(struct restoration *restoration);
+/* Runs no callback, and does nothing if only start code can make it, or its class is absent. */
+davit_status actors_make(struct restoration *restoration, uint32_t actor);
+/* Takes those that have been made through their stages, all together as a level does. */
+davit_status actors_start(struct restoration *restoration, const uint32_t *actors, uint32_t count);
+
+/* Gives those that are there their saved owners, roots, siblings and stages. */
+davit_status actors_arrange(struct restoration *restoration);
+/* Ends those that match none in the save and are not new. */
+davit_status actors_end_extras(struct restoration *restoration);
+/* For a load: puts the tables in their saved order, the empty ones too. */
+davit_status actors_order_tables(struct restoration *restoration);
+/* Those that no level holds cease to count as placed. */
+void actors_unplace(const struct restoration *restoration);
+
+#endif

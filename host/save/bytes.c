@@ -1,0 +1,140 @@
+#include "save/bytes.h"
+
+#include "base/hash.h"
+#include "base/number.h"
+
+void output_reserve(struct output *output, size_t size) {
+    struct output_state *state = output->state;
+    if (!state->status && size > save_limit - state->size)
+        state->status = fail(state->base, DAVIT_LIMIT,
+                             "it would be larger than the limit of %zu MiB", save_limit >> 20);
+    if (!state->status)
+        state->status = VEC_RESERVE(state->base, &output->bytes, output->bytes.count + size + 1);
+}
+
+uint8_t *output_extend(struct output *output, size_t size) {
+    output_reserve(output, size);
+    if (output->state->status) return NULL;
+    output->state->size += size;
+    output->bytes.count += (uint32_t)size;
+    return output->bytes.items + output->bytes.count - size;
+}
+
+void output_bytes(struct output *output, const void *bytes, size_t size) {
+    uint8_t *room = size ? output_extend(output, size) : NULL;
+    if (room) memcpy(room, bytes, size);
+}
+
+void output_number(struct output *output, uint64_t number) {
+    uint8_t bytes[10];
+    size_t size = 0;
+    do {
+        bytes[size++] = (uint8_t)((number & 0x7f) | (number > 0x7f ? 0x80 : 0));
+    } while (number >>= 7);
+    output_bytes(output, bytes, size);
+}
+
+void output_text(struct output *output, const char *text) {
+    output_number(output, text ? strlen(text) + 1 : 0);
+    if (text) output_bytes(output, text, strlen(text));
+}
+
+void output_pad(struct output *output) {
+    static const uint8_t zeroes[SAVE_BLOCK];
+    output_bytes(output, zeroes, -output->bytes.count % SAVE_BLOCK);
+}
+
+void sequence_flush(struct sequence *sequence) {
+    uint32_t step = sequence->count > 1 ? sequence->step : 0;
+    if (!sequence->count) return;
+    output_number(&sequence->output, sequence->count);
+    output_number(&sequence->output, sequence->first);
+    output_number(&sequence->output, step << 1 ^ -(step >> 31));
+    sequence->count = 0;
+}
+
+void sequence_add_run(struct sequence *sequence, uint32_t first, uint32_t step, uint32_t count) {
+    for (; count; count--, first += step) {
+        if (sequence->count > 1 && sequence->next == first && sequence->step == step) break;
+        sequence_add(sequence, first);
+    }
+    sequence->count += count;
+    sequence->next += count * step;
+}
+
+void input_refuse(struct input *input, const char *fault) {
+    if (!input->fault) input->fault = fault;
+    input->at = input->end;
+}
+
+const uint8_t *input_bytes(struct input *input, uint64_t size) {
+    if (size > (size_t)(input->end - input->at)) input_refuse(input, "a part runs past its end");
+    if (input->fault) return NULL;
+    input->at += size;
+    return input->at - size;
+}
+
+uint64_t input_number(struct input *input, uint64_t most) {
+    uint64_t number = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        const uint8_t *byte = input_bytes(input, 1);
+        if (!byte) return 0;
+        number |= (uint64_t)(*byte & 0x7f) << shift;
+        if (number > most) break;
+        if (*byte < 0x80) return number;
+    }
+    input_refuse(input, "a number is out of range");
+    return 0;
+}
+
+uint32_t input_count(struct input *input, size_t least) {
+    uint64_t count = input_number(input, UINT32_MAX);
+    if (count * least <= (size_t)(input->end - input->at)) return (uint32_t)count;
+    input_refuse(input, "a list is longer than there is room for");
+    return 0;
+}
+
+const char *input_text(struct input *input, size_t *length) {
+    uint64_t size = input_number(input, save_limit);
+    const char *text = size ? (const char *)input_bytes(input, size - 1) : NULL;
+    *length = text ? size - 1 : 0;
+    if (!text || !memchr(text, 0, *length)) return text;
+    input_refuse(input, "a text has a NUL in it");
+    return NULL;
+}
+
+void input_sequence(struct input *input, uint32_t *numbers, uint32_t count, uint32_t most) {
+    uint32_t highest = 0;
+    while (count && !input->fault) {
+        uint32_t run = (uint32_t)input_number(input, count);
+        uint32_t number = (uint32_t)input_number(input, UINT32_MAX);
+        uint32_t step = (uint32_t)input_number(input, UINT32_MAX);
+        step = step >> 1 ^ -(step & 1);
+        count -= run;
+        for (; run; run--, number += step) {
+            *numbers++ = number;
+            highest = number > highest ? number : highest;
+        }
+    }
+    if (highest > most) input_refuse(input, "a number is out of range");
+}
+
+/* Each step can be undone, so any damage within one word changes the result. */
+void checksum_add(struct checksum *checksum, const uint8_t *bytes, size_t size) {
+    struct checksum sum = *checksum;
+    for (; size >= SAVE_BLOCK; size -= SAVE_BLOCK) {
+        for (size_t i = 0; i < COUNT_OF(sum.lanes); i++, bytes += sizeof(uint64_t)) {
+            uint64_t lane = (sum.lanes[i] + little_endian_load(bytes, sizeof(uint64_t)) + 1) *
+                            0x9e3779b97f4a7c15U;
+            sum.lanes[i] = lane ^ lane >> 32;
+        }
+    }
+    *checksum = sum;
+}
+
+uint64_t checksum_result(const struct checksum *checksum) {
+    uint64_t result = 0;
+    for (size_t i = 0; i < COUNT_OF(checksum->lanes); i++)
+        result = hash_pair(result, checksum->lanes[i]);
+    return result;
+}

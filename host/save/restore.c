@@ -1,0 +1,240 @@
+#include "save/restore.h"
+
+#include "experience/host.h"
+#include "save/actors.h"
+#include "save/entries.h"
+#include "save/scopes.h"
+#include "save/values.h"
+#include "save/worklist.h"
+
+davit_status restore_begin(struct restoration *restoration) {
+    restoration->restorer.take_row = actors_take_row;
+    restoration->restorer.fill = values_fill;
+    restoration->restorer.restore_state = values_restore_state;
+    restoration->restorer.hand_back = scopes_hand_back;
+    restoration->fault.status = DAVIT_OK;
+    restoration->is_in_place = false;
+    restoration->has_changed = !restoration->is_load;
+    values_begin(restoration);
+    TRY(actors_begin(restoration));
+    TRY(scopes_begin(restoration));
+    restoration->world->restorer = &restoration->restorer;
+    return restoration->is_load ? entries_restore_world(restoration) : DAVIT_OK;
+}
+
+/* Actors that have been made, and have yet to start. */
+struct batch {
+    VEC(uint32_t) actors;
+};
+
+static davit_status make_item(struct restoration *restoration, struct batch *batch, uint32_t item) {
+    const struct save *save = &restoration->save;
+    if (item <= save->actor_count) {
+        TRY(actors_make(restoration, item));
+        return VEC_PUSH(restoration->base, &batch->actors, item);
+    }
+    uint32_t scope = item - scope_item(restoration, 0);
+    if (scope < save->scopes.count) return scopes_make(restoration, scope);
+    return entries_make(restoration, &save->entries.items[scope - save->scopes.count]);
+}
+
+static davit_status list_work(struct restoration *restoration) {
+    scopes_catch_up(restoration);
+    actors_find_classes(restoration);
+    return worklist_fill(restoration);
+}
+
+/* Features that are held by hand, or that others ask for as they start. */
+static davit_status activate_held(struct restoration *restoration, bool *has_any) {
+    struct queue *queue = &host_of_world(restoration->world)->queue;
+    *has_any = false;
+    while (restoration->is_load && queue_has(queue, restoration->world, CHANGE_ACTIVATE)) {
+        TRY(queue_make_first(queue, restoration->world, CHANGE_ACTIVATE));
+        *has_any = true;
+    }
+    return *has_any ? list_work(restoration) : DAVIT_OK;
+}
+
+static davit_status work(struct restoration *restoration, struct batch *batch) {
+    TRY(list_work(restoration));
+    for (bool has_activated = false; !restoration->fault.status;) {
+        if (restoration->opened.count) scopes_catch_up(restoration);
+        uint32_t item = worklist_take(restoration, TURN_FIRST);
+        if (!item && !batch->actors.count) TRY(activate_held(restoration, &has_activated));
+        if (!item && !has_activated) item = worklist_take(restoration, TURN_PLAY);
+        if (item) {
+            TRY(make_item(restoration, batch, item));
+        } else if (batch->actors.count) {
+            TRY(actors_start(restoration, batch->actors.items, batch->actors.count));
+            batch->actors.count = 0;
+        } else if (!has_activated && !worklist_promote(restoration)) {
+            break;
+        }
+        has_activated = false;
+    }
+    return fault_raise(&restoration->fault, restoration->base);
+}
+
+/* Makes all that the host can make now. */
+static davit_status bring_back(struct restoration *restoration) {
+    struct batch batch = {0};
+    davit_status status = work(restoration, &batch);
+    VEC_FREE(restoration->base, &batch.actors);
+    worklist_free(restoration);
+    return status;
+}
+
+/* Start code can end saved things, and what ends as surplus can take some along. Those get a second
+ * chance. */
+static davit_status put_in_place(struct restoration *restoration) {
+    for (unsigned round = 0; round < 2 && (!round || worklist_has_lost(restoration)); round++) {
+        TRY(bring_back(restoration));
+        TRY(actors_arrange(restoration));
+        TRY(actors_end_extras(restoration));
+        TRY(entries_prune(restoration));
+    }
+    if (restoration->is_load) {
+        TRY(actors_order_tables(restoration));
+        TRY(entries_restore_world(restoration));
+    }
+    values_rewrite(restoration);
+    restoration->is_in_place = true;
+    return fault_raise(&restoration->fault, restoration->base);
+}
+
+static davit_status run_hook(struct restoration *restoration,
+                             const struct module_instance *instance, bool *has_run) {
+    struct ledger *ledger = restoration->world->ledger;
+    const struct module *module = instance->module;
+    const struct saved_entry *saved = restoration_entry(
+        restoration, SAVED_FEATURE, saved_scope_of(restoration, instance->origin.home));
+    if (!module->plugin.on_restore || !saved ||
+        item_is_settled(restoration, entry_item(restoration, saved)))
+        return DAVIT_OK;
+    *has_run = true;
+    dispatch_enter(ledger, "restoring of", module->contributor.name);
+    hook_begin(restoration->base);
+    davit_status status = module->plugin.on_restore(scope_handle(ledger, instance->origin.home),
+                                                    saved_text(&restoration->save, saved->value));
+    restoration_check(
+        restoration, module_blame(module, NULL, hook_end(restoration->base, status, "on_restore")));
+    dispatch_leave(ledger);
+    return fault_raise(&restoration->fault, restoration->base);
+}
+
+davit_status restore_finish(struct restoration *restoration) {
+    struct world *world = restoration->world;
+    bool has_run = false;
+    TRY(put_in_place(restoration));
+    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set)
+        TRY(run_hook(restoration, instance, &has_run));
+    /* What the hooks acquired may have opened more of the saved scopes. */
+    if (has_run) TRY(bring_back(restoration));
+    TRY(entries_restore_order(restoration));
+    if (restoration->is_load) world->random = restoration->save.world->numbers[2];
+    scopes_restore_losses(restoration);
+    return fault_raise(&restoration->fault, restoration->base);
+}
+
+/* The order of callbacks, and a timer that play started, mean nothing later. */
+static bool is_over(const struct restoration *restoration, const struct saved_entry *entry) {
+    bool is_there = restoration->made[scope_item(restoration, entry->scope)] &&
+                    (!entry->actor || restoration->made[entry->actor]);
+    if (entry->sort == SAVED_HOLD || entry->sort == SAVED_REQUEST)
+        return restoration->made[entry_item(restoration, entry)];
+    if (entry->sort == SAVED_NOTE) return is_there && restoration->is_load;
+    return is_there || entry->sort > SAVED_TIMER ||
+           (entry->sort == SAVED_TIMER && !entry->numbers[2]);
+}
+
+static void settle(struct restoration *restoration) {
+    const struct save *save = &restoration->save;
+    VEC_EACH(entry, &save->entries) {
+        if (is_over(restoration, entry))
+            restoration->marks[entry_item(restoration, entry)] |= ITEM_SETTLED;
+    }
+    for (uint32_t item = 1; item < scope_item(restoration, save->scopes.count); item++) {
+        restoration->marks[item] &= (uint8_t)~ITEM_HOST_MADE;
+        if (restoration->made[item]) restoration->marks[item] |= ITEM_SETTLED;
+    }
+}
+
+void restore_end(struct restoration *restoration, bool stands) {
+    const struct save *save = &restoration->save;
+    actors_unplace(restoration);
+    if (stands) settle(restoration);
+    for (uint32_t item = 1; item < restoration->item_count && !stands; item++) {
+        if (!item_is_settled(restoration, item)) restoration->made[item] = 0;
+    }
+    for (uint32_t i = 0; i < save->columns.count; i++) {
+        struct column_plan *plan = &restoration->columns[i];
+        for (size_t word = 0; word < record_words(&save->columns.items[i]); word++) {
+            if (stands) plan->settled[word] |= plan->filled[word];
+            plan->filled[word] = 0;
+        }
+    }
+    restoration->world->restorer = NULL;
+    scopes_end(restoration);
+    actors_end(restoration);
+    values_end(restoration);
+}
+
+bool restore_has_leftovers(const struct restoration *restoration) {
+    const struct save *save = &restoration->save;
+    for (uint32_t item = 1; item < restoration->item_count; item++) {
+        uint32_t scope = item - scope_item(restoration, 0);
+        if (!item_is_settled(restoration, item) &&
+            (scope >= save->scopes.count || scope_is_worth_parking(&save->scopes.items[scope])))
+            return true;
+    }
+    for (uint32_t i = 0; i < save->columns.count; i++) {
+        if (records_parked(restoration, i)) return true;
+    }
+    return false;
+}
+
+static bool has_parked_action(const struct restoration *restoration) {
+    for (uint32_t scope = 1; scope < restoration->save.scopes.count; scope++) {
+        if (restoration->save.scopes.items[scope].step.sort == SCOPE_LISTED &&
+            !item_is_settled(restoration, scope_item(restoration, scope)))
+            return true;
+    }
+    return false;
+}
+
+static davit_status change_brings(struct restorer *restorer, davit_name feature) {
+    struct restoration *restoration = restoration_of(restorer);
+    uint32_t scope = feature.key ? map_get_number(&restoration->features, feature.key) : 0;
+    bool is_awaited = feature.key
+                          ? scope && !item_is_settled(restoration, scope_item(restoration, scope))
+                          : has_parked_action(restoration);
+    if (!is_awaited || restoration->world->restorer) return DAVIT_OK;
+    davit_status status = restore_begin(restoration);
+    if (status) restore_end(restoration, false);
+    return status;
+}
+
+static void free_parked(struct restorer *restorer) {
+    restoration_of(restorer)->world->parked = NULL;
+    restoration_free(restoration_of(restorer));
+}
+
+/* The change has committed, so a failure can only be logged. What was not brought back stays. */
+static void change_ended(struct restorer *restorer, bool failed) {
+    struct restoration *restoration = restoration_of(restorer);
+    struct base *base = restoration->base;
+    davit_status status = failed ? DAVIT_OK : restore_finish(restoration);
+    if (status)
+        base_log(base, DAVIT_LOG_ERROR, status, NULL, "cannot take up all the parked data: %s",
+                 base->error);
+    restore_end(restoration, !failed);
+    if (!restore_has_leftovers(restoration)) free_parked(restorer);
+}
+
+void restore_park(struct restoration *restoration) {
+    restoration->is_load = false;
+    restoration->restorer.change_brings = change_brings;
+    restoration->restorer.change_ended = change_ended;
+    restoration->restorer.free = free_parked;
+    restoration->world->parked = &restoration->restorer;
+}

@@ -1,0 +1,19 @@
+/* The course of a restoration; see restoration.h. */
+#ifndef DAVIT_SAVE_RESTORE_H
+#define DAVIT_SAVE_RESTORE_H
+
+#include "save/restoration.h"
+
+/* Makes it the world's `restorer`, before any feature starts. End it whatever the result. */
+davit_status restore_begin(struct restoration *restoration);
+/* Once the features have started: brings back all else, and runs their `on_restore` hooks. */
+davit_status restore_finish(struct restoration *restoration);
+/* With `stands`, what it has brought back is the world's own from now on. It needs no memory. */
+void restore_end(struct restoration *restoration, bool stands);
+
+/* After it has ended: whether it has anything to park. */
+bool restore_has_leftovers(const struct restoration *restoration);
+/* Gives it to its world, which frees it. It has to own its bytes. */
+void restore_park(struct restoration *restoration);
+
+#endif

@@ -1,0 +1,154 @@
+#include "save/worklist.h"
+
+struct item_list {
+    uint32_t first, last;
+};
+
+struct worklist {
+    struct item_list turns[TURN_COUNT];
+    uint32_t *next;    /* by item: in the one list that it is in */
+    uint32_t *waiting; /* by item: the newest of those that wait for it */
+};
+
+static enum turn turn_of_scope(const struct restoration *restoration, uint32_t number) {
+    const struct saved_scope *scope = &restoration->save.scopes.items[number];
+    if (!(restoration->marks[scope_item(restoration, number)] & ITEM_NEEDED)) return TURN_COUNT;
+    switch (scope->step.sort) {
+    case SCOPE_ACTOR: return TURN_FIRST;
+    case SCOPE_COMPONENT: return TURN_STARTED;
+    case SCOPE_CHILD:
+    case SCOPE_LINK:
+    case SCOPE_LEVEL:
+    case SCOPE_TAGS: return scope->flags & ENTRY_STARTED ? TURN_STARTED : TURN_FIRST;
+    default: return TURN_COUNT;
+    }
+}
+
+static enum turn turn_of_entry(const struct saved_entry *entry) {
+    switch (entry->sort) {
+    case SAVED_HOLD: return TURN_FIRST;
+    case SAVED_FACT:
+    case SAVED_TAG: return entry->numbers[0] ? TURN_STARTED : TURN_PLAY;
+    case SAVED_REQUEST: return TURN_PLAY;
+    case SAVED_PART: return TURN_STARTED;
+    default: return TURN_COUNT;
+    }
+}
+
+/* An item's turn, or TURN_COUNT if the host never makes it; and the items that it needs, or 0. */
+struct needs {
+    enum turn turn;
+    uint32_t items[3];
+};
+
+static inline struct needs needs_of(const struct restoration *restoration, uint32_t item) {
+    const struct save *save = &restoration->save;
+    uint32_t scopes = scope_item(restoration, 0);
+    if (item < scopes)
+        return (struct needs){
+            save->actors[ACTOR_STAMP][item] ? TURN_STARTED : TURN_PLAY,
+            {scopes + save->actors[ACTOR_SCOPE][item], save->actors[ACTOR_OWNER][item]}};
+    if (item - scopes < save->scopes.count) {
+        const struct saved_scope *scope = &save->scopes.items[item - scopes];
+        return (struct needs){turn_of_scope(restoration, item - scopes),
+                              {scopes + scope->parent, (uint32_t)scope->step.actors[0].id,
+                               (uint32_t)scope->step.actors[1].id}};
+    }
+    const struct saved_entry *entry = &save->entries.items[item - scopes - save->scopes.count];
+    return (struct needs){turn_of_entry(entry), {scopes + entry->scope, entry->actor}};
+}
+
+static inline bool is_there(const struct restoration *restoration, uint32_t item) {
+    if (!restoration->made[item]) return false;
+    return item <= restoration->save.actor_count
+               ? restored_row(restoration, item).page != NULL
+               : entry_find(restoration->world->ledger, restoration->made[item]) != NULL;
+}
+
+static void append(struct worklist *worklist, struct item_list *list, uint32_t item) {
+    worklist->next[item] = 0;
+    *(list->first ? &worklist->next[list->last] : &list->first) = item;
+    list->last = item;
+}
+
+/* If it lacks something, it now waits for that. */
+static inline bool is_ready(struct restoration *restoration, uint32_t item, struct needs needs) {
+    struct worklist *worklist = restoration->worklist;
+    for (size_t i = 0; i < COUNT_OF(needs.items); i++) {
+        uint32_t needed = needs.items[i];
+        if (!needed || is_there(restoration, needed)) continue;
+        worklist->next[item] = worklist->waiting[needed];
+        worklist->waiting[needed] = item;
+        return false;
+    }
+    return true;
+}
+
+static void offer(struct restoration *restoration, uint32_t item) {
+    if (item_is_settled(restoration, item) || is_there(restoration, item)) return;
+    struct needs needs = needs_of(restoration, item);
+    if (needs.turn != TURN_COUNT && is_ready(restoration, item, needs))
+        append(restoration->worklist, &restoration->worklist->turns[needs.turn], item);
+}
+
+davit_status worklist_fill(struct restoration *restoration) {
+    size_t count = restoration->item_count;
+    worklist_free(restoration);
+    struct worklist *worklist =
+        mem_alloc(restoration->base, sizeof *worklist + 2 * count * sizeof(uint32_t));
+    if (!worklist) return DAVIT_NO_MEMORY;
+    worklist->next = (uint32_t *)(worklist + 1);
+    worklist->waiting = worklist->next + count;
+    restoration->worklist = worklist;
+    for (uint32_t item = 1; item < count; item++) offer(restoration, item);
+    return DAVIT_OK;
+}
+
+void worklist_free(struct restoration *restoration) {
+    mem_free(restoration->base, restoration->worklist);
+    restoration->worklist = NULL;
+}
+
+uint32_t worklist_take(struct restoration *restoration, enum turn turn) {
+    struct item_list *list = &restoration->worklist->turns[turn];
+    while (list->first) {
+        uint32_t item = list->first;
+        list->first = restoration->worklist->next[item];
+        if (!is_there(restoration, item) &&
+            is_ready(restoration, item, needs_of(restoration, item)))
+            return item;
+    }
+    return 0;
+}
+
+bool worklist_promote(struct restoration *restoration) {
+    struct item_list *turns = restoration->worklist->turns;
+    turns[TURN_PLAY] = turns[TURN_STARTED];
+    turns[TURN_STARTED] = (struct item_list){0};
+    return turns[TURN_PLAY].first;
+}
+
+bool worklist_has_lost(const struct restoration *restoration) {
+    for (uint32_t item = 1; item < restoration->item_count; item++) {
+        if (restoration->made[item] && !item_is_settled(restoration, item) &&
+            !is_there(restoration, item))
+            return true;
+    }
+    return false;
+}
+
+void item_made(struct restoration *restoration, uint32_t item, uint64_t id) {
+    struct worklist *worklist = restoration->worklist;
+    restoration->made[item] = id;
+    if (!worklist || !worklist->waiting[item]) return;
+    /* Oldest first, as they were listed. */
+    uint32_t oldest = 0;
+    for (uint32_t at; (at = worklist->waiting[item]) != 0; oldest = at) {
+        worklist->waiting[item] = worklist->next[at];
+        worklist->next[at] = oldest;
+    }
+    for (uint32_t at = oldest, next; at; at = next) {
+        next = worklist->next[at];
+        offer(restoration, at);
+    }
+}

@@ -1,0 +1,24 @@
+/* The order in which the host makes a save's items. An item waits until its scope and its actors
+ * are there, so each is looked at only a few times however they depend on each other. */
+#ifndef DAVIT_SAVE_WORKLIST_H
+#define DAVIT_SAVE_WORKLIST_H
+
+#include "save/restoration.h"
+
+/* What start code made comes last, so that it has every chance to be made that way again. */
+enum turn { TURN_FIRST, TURN_PLAY, TURN_STARTED, TURN_COUNT };
+
+/* Lists every item that the host can make and that is not there, afresh. */
+davit_status worklist_fill(struct restoration *restoration);
+void worklist_free(struct restoration *restoration);
+/* The next item of that turn that has all it needs, or 0. */
+uint32_t worklist_take(struct restoration *restoration, enum turn turn);
+/* Those of the last turn that have all they need now go in TURN_PLAY. False if there are none. */
+bool worklist_promote(struct restoration *restoration);
+/* Whether anything that was made has ended since. */
+bool worklist_has_lost(const struct restoration *restoration);
+
+/* An actor or a scope is there. */
+void item_made(struct restoration *restoration, uint32_t item, uint64_t id);
+
+#endif
