@@ -3,7 +3,7 @@ foreach(feature crowd glow plain boost)
 endforeach()
 
 add_executable(davit_bench bare_side.c bench.c davit_side.c growth.c main.c report.c rows.c testbed.c)
-target_sources(davit_bench PRIVATE growth_features.c growth_lists.c)
+target_sources(davit_bench PRIVATE growth_features.c growth_lists.c saves.c)
 set_target_properties(davit_bench PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(davit_bench PRIVATE davit::static davit_test_paths ${CMAKE_DL_LIBS})

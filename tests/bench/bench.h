@@ -47,6 +47,8 @@ extern const struct side davit_activate, davit_deactivate, davit_fill, davit_att
 extern const struct side entt_activate, entt_deactivate, entt_attach, entt_spawn, entt_destroy,
     entt_cascade, entt_tick, entt_tick_holes, entt_get, entt_get_storage, entt_emit,
     entt_actor_bytes, entt_feature_bytes;
+extern const struct side davit_save, davit_load, davit_save_bytes, entt_save, entt_load,
+    saving_many, saving_few, loading_many, loading_few, save_peak_many, save_peak_few;
 extern const struct side bare_fill, bare_tick, bare_reload;
 extern const struct side among_many, among_few, switch_many, switch_few, spawn_requested,
     spawn_unrequested, load_many, load_few, staged_load, soak_rate;

@@ -4,10 +4,12 @@
 #include "shapes.h"
 
 #include <entt/entity/registry.hpp>
+#include <entt/entity/snapshot.hpp>
 #include <entt/signal/dispatcher.hpp>
 
 #include <array>
 #include <cstdlib>
+#include <cstring>
 #include <vector>
 
 namespace {
@@ -35,6 +37,7 @@ struct scene {
     uint64_t calls = 0;
     entt::registry registry;
     std::vector<entt::entity> entities;
+    std::vector<unsigned char> saved;
 
     explicit scene(size_t count) : entities(count) {
     }
@@ -241,6 +244,74 @@ template <bool the_feature> sample weigh(void *state) {
             the_feature ? at.registry.storage<glow>().size() : at.registry.storage<body>().size()};
 }
 
+/* Archives that only copy, over memory that is there already and is known to be enough. */
+class output {
+  public:
+    explicit output(unsigned char *start) : at(start) {
+    }
+    template <typename Type> void operator()(const Type &value) {
+        std::memcpy(at, &value, sizeof value);
+        at += sizeof value;
+    }
+    const unsigned char *end() const {
+        return at;
+    }
+
+  private:
+    unsigned char *at;
+};
+
+class input {
+  public:
+    explicit input(const unsigned char *start) : at(start) {
+    }
+    template <typename Type> void operator()(Type &value) {
+        std::memcpy(&value, at, sizeof value);
+        at += sizeof value;
+    }
+
+  private:
+    const unsigned char *at;
+};
+
+template <typename Snapshot, typename Archive>
+void archive_all(Snapshot snapshot, Archive &archive) {
+    snapshot.template get<entt::entity>(archive)
+        .template get<position>(archive)
+        .template get<velocity>(archive)
+        .template get<body>(archive);
+}
+
+constexpr size_t field_bytes = sizeof(position) + sizeof(velocity) + sizeof(body);
+
+sample save(scene &at) {
+    output archive(at.saved.data());
+    sample timed = at.time([&] { archive_all(entt::snapshot(at.registry), archive); });
+    return {timed.figure, static_cast<size_t>(archive.end() - at.saved.data()) >
+                              at.entities.size() * field_bytes};
+}
+
+void *open_saved(size_t count) {
+    auto *made = static_cast<scene *>(open_movers(count));
+    for (size_t i = 0; i < count; i++)
+        made->registry.get<position>(made->entities[i]).x = static_cast<float>(i % 1000);
+    made->saved.resize(2 * count * field_bytes + 4096);
+    save(*made);
+    return made;
+}
+
+sample load(scene &from) {
+    size_t count = from.entities.size();
+    scene at(0);
+    at.entities = from.entities;
+    at.registry.storage<position>().reserve(count);
+    at.registry.storage<velocity>().reserve(count);
+    at.registry.storage<body>().reserve(count);
+    input archive(from.saved.data());
+    sample timed = at.time([&] { archive_all(entt::snapshot_loader(at.registry), archive); });
+    return {timed.figure, at.sum()};
+}
+
 template <sample (*work)(scene &)> sample run(void *state) {
     return work(*static_cast<scene *>(state));
 }
@@ -258,5 +329,7 @@ const side entt_tick_holes = {open_holes, run<tick_view>, close_scene};
 const side entt_get = {open_shuffled, run<get>, close_scene};
 const side entt_get_storage = {open_shuffled, run<get_from_storage>, close_scene};
 const side entt_emit = {open_counted, run<emit>, close_scene};
+const side entt_save = {open_saved, run<save>, close_scene};
+const side entt_load = {open_saved, run<load>, close_scene};
 const side entt_actor_bytes = {open_size, weigh<false>, std::free};
 const side entt_feature_bytes = {open_size, weigh<true>, std::free};
