@@ -155,7 +155,7 @@ void actors_find_classes(struct restoration *restoration) {
     }
 }
 
-davit_status actors_make(struct restoration *restoration, uint32_t actor) {
+static davit_status make_one(struct restoration *restoration, uint32_t actor) {
     const struct save *save = &restoration->save;
     struct world *world = restoration->world;
     const struct saved_table *table = saved_table_of(save, actor);
@@ -182,6 +182,43 @@ davit_status actors_make(struct restoration *restoration, uint32_t actor) {
     return status;
 }
 
+/* Those that follow one that has just been made, for as long as their rows do. */
+static davit_status make_after(struct restoration *restoration, uint32_t last, uint32_t end,
+                               uint32_t *count) {
+    const struct save *save = &restoration->save;
+    const uint32_t *rows = save->actors[ACTOR_ROW] + last;
+    struct row row = restored_row(restoration, last);
+    uint32_t most = 0;
+    if (!row.page || !row.page->table->class->receiver) return DAVIT_OK;
+    while (most < row.page->rows - row.index && last + most + 1 < end &&
+           rows[most + 1] == rows[most] + 1)
+        most++;
+    struct row owner = actor_owner(row);
+    uint32_t *numbers = restoration->actor_numbers.items[row.page->number].numbers;
+    *count = most && restoration->is_load
+                 ? actors_allocate_after(
+                       restored_scope(restoration, save->actors[ACTOR_SCOPE][last]), row, most)
+                 : 0;
+    restoration->made_count += *count;
+    for (uint32_t actor = last + 1; actor <= last + *count; actor++) {
+        numbers[++row.index] = actor;
+        if (owner.page) TRY(actor_adopt(owner, row));
+        item_made(restoration, actor, row_actor(row).id);
+    }
+    return DAVIT_OK;
+}
+
+davit_status actors_make(struct restoration *restoration, struct run actors) {
+    for (uint32_t actor = actors.first, more; actor < actors.first + actors.count;
+         actor += 1 + more) {
+        more = 0;
+        TRY(make_one(restoration, actor));
+        if (restoration->fault.status || !restoration->made[actor]) break;
+        TRY(make_after(restoration, actor, actors.first + actors.count, &more));
+    }
+    return DAVIT_OK;
+}
+
 static davit_status restore_object(const struct restoration *restoration, struct row row) {
     const struct world *world = restoration->world;
     const davit_host *host = host_of_world(world);
@@ -203,35 +240,52 @@ static davit_status restore_root(const struct restoration *restoration, uint32_t
                : DAVIT_OK;
 }
 
-davit_status actors_start(struct restoration *restoration, const uint32_t *actors, uint32_t count) {
-    static const enum stage stops[] = {STAGE_POST_INITIALIZE, STAGE_PLAYING};
-    for (uint32_t i = 0; i < count; i++) {
-        struct row row = restored_row(restoration, actors[i]);
-        if (!row.page) continue;
-        TRY(restore_root(restoration, actors[i], row));
-        values_fill(&restoration->restorer, row, NULL);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (!(saved_actor_flags(&restoration->save, actors[i]) & ACTOR_HAS_OBJECT)) continue;
-        struct row row = restored_row(restoration, actors[i]);
-        if (row.page) TRY(restore_object(restoration, row));
-    }
-    for (size_t stop = 0; stop < COUNT_OF(stops); stop++) {
-        for (uint32_t i = 0; i < count; i++) {
-            struct row row = restored_row(restoration, actors[i]);
-            if (row.page) actor_advance(row, stops[stop]);
-        }
+static davit_status prepare_run(struct restoration *restoration, struct run run) {
+    STRETCHES_EACH(stretch, restoration, run.first, run.first + run.count) {
+        for (uint32_t i = 0; i < stretch.count; i++)
+            TRY(restore_root(restoration, stretch.first + i,
+                             (struct row){stretch.row.page, stretch.row.index + i}));
+        values_fill_stretch(restoration, stretch);
     }
     return DAVIT_OK;
 }
 
-/* Each saved actor that is there, and was not before. */
-#define RESTORED_EACH(restoration, actor, row)                                                     \
-    for (uint32_t actor = 1; (actor) <= (restoration)->save.actor_count; (actor)++)                \
-        for (struct row row = item_is_settled(restoration, actor)                                  \
-                                  ? (struct row){0}                                                \
-                                  : restored_row(restoration, actor);                              \
-             (row).page; (row).page = NULL)
+static davit_status restore_objects(const struct restoration *restoration, struct run run) {
+    if (!(saved_actor_flags(&restoration->save, run.first) & ACTOR_HAS_OBJECT)) return DAVIT_OK;
+    for (uint32_t actor = run.first; actor < run.first + run.count; actor++) {
+        struct row row = restored_row(restoration, actor);
+        if (row.page) TRY(restore_object(restoration, row));
+    }
+    return DAVIT_OK;
+}
+
+static void advance_run(const struct restoration *restoration, struct run run, enum stage last) {
+    STRETCHES_EACH(stretch, restoration, run.first, run.first + run.count) {
+        const struct page *page = stretch.row.page;
+        if (bits_have_run(page->playing.words, page->words, stretch.row.index, stretch.count) ||
+            actors_start_quietly(stretch.row, stretch.count))
+            continue;
+        for (uint32_t i = 0; i < stretch.count; i++) {
+            struct row row = restored_row(restoration, stretch.first + i);
+            if (row.page) actor_advance(row, last);
+        }
+    }
+}
+
+davit_status actors_start(struct restoration *restoration, const struct run *runs, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) TRY(prepare_run(restoration, runs[i]));
+    for (uint32_t i = 0; i < count; i++) TRY(restore_objects(restoration, runs[i]));
+    for (uint32_t i = 0; i < count; i++) advance_run(restoration, runs[i], STAGE_POST_INITIALIZE);
+    for (uint32_t i = 0; i < count; i++) advance_run(restoration, runs[i], STAGE_PLAYING);
+    return DAVIT_OK;
+}
+
+/* Each saved actor that is there, and was not before. The body may run no callback. */
+#define RESTORED_EACH(restoration, actor, at)                                                      \
+    STRETCHES_EACH(stretch, restoration, 1, (restoration)->save.actor_count + 1)                   \
+    for (uint32_t actor = stretch.first; (actor) < stretch.first + stretch.count; (actor)++)       \
+        for (struct row at = {stretch.row.page, stretch.row.index + (actor)-stretch.first};        \
+             (at).page && !item_is_settled(restoration, actor); (at).page = NULL)
 
 static struct row saved_relative(const struct restoration *restoration, enum actor_number which,
                                  uint32_t actor) {
@@ -266,20 +320,7 @@ static void restore_stage(const struct restoration *restoration, uint32_t actor,
     dispatch_leave(row_world(row)->ledger);
 }
 
-davit_status actors_arrange(struct restoration *restoration) {
-    bool has_families = false;
-    /* All leave their owners before any gets its own, since half way they could form a cycle. */
-    RESTORED_EACH(restoration, actor, row) {
-        if (row_state(row)->stage != STAGE_PLAYING) restore_stage(restoration, actor, row);
-        if (!restoration->save.actors[ACTOR_OWNER][actor] &&
-            !restoration->save.actors[ACTOR_ROOT][actor] && !row.page->sides[SIDE_HIERARCHY])
-            continue;
-        has_families = true;
-        if (restored_row(restoration, actor).page && row.page->table->class->receiver &&
-            !row_equal(actor_owner(row), saved_relative(restoration, ACTOR_OWNER, actor)))
-            actor_leave_owner(row);
-    }
-    if (!has_families) return DAVIT_OK;
+static davit_status restore_families(struct restoration *restoration) {
     RESTORED_EACH(restoration, actor, row) {
         struct row owner = saved_relative(restoration, ACTOR_OWNER, actor);
         davit_status status = actor_owner(row).page ? DAVIT_OK : actor_set_owner(row, owner);
@@ -288,6 +329,30 @@ davit_status actors_arrange(struct restoration *restoration) {
         TRY(restore_root(restoration, actor, row));
     }
     return order_siblings(restoration);
+}
+
+davit_status actors_arrange(struct restoration *restoration) {
+    bool has_families = false;
+    bool has_waiting = false;
+    /* All leave their owners before any gets its own, since half way they could form a cycle. */
+    RESTORED_EACH(restoration, actor, row) {
+        has_waiting = has_waiting || row_state(row)->stage != STAGE_PLAYING;
+        if (!restoration->save.actors[ACTOR_OWNER][actor] &&
+            !restoration->save.actors[ACTOR_ROOT][actor] && !row.page->sides[SIDE_HIERARCHY])
+            continue;
+        has_families = true;
+        if (row.page->table->class->receiver &&
+            !row_equal(actor_owner(row), saved_relative(restoration, ACTOR_OWNER, actor)))
+            actor_leave_owner(row);
+    }
+    if (has_families) TRY(restore_families(restoration));
+    for (uint32_t actor = 1; has_waiting && actor <= restoration->save.actor_count; actor++) {
+        struct row row = restored_row(restoration, actor);
+        if (row.page && !item_is_settled(restoration, actor) &&
+            row_state(row)->stage != STAGE_PLAYING)
+            restore_stage(restoration, actor, row);
+    }
+    return DAVIT_OK;
 }
 
 /* One whose owner is not in the save either goes the way of that. */

@@ -11,10 +11,11 @@ davit_status actors_take_row(struct restorer *restorer, const struct making *mak
 
 /* Finds out which of the saved classes are in the world now. */
 void actors_find_classes(struct restoration *restoration);
-/* Runs no callback, and does nothing if only start code can make it, or its class is absent. */
-davit_status actors_make(struct restoration *restoration, uint32_t actor);
+/* Makes actors that are alike, unless only start code can or their class is absent. It runs no
+ * callback. */
+davit_status actors_make(struct restoration *restoration, struct run actors);
 /* Takes those that have been made through their stages, all together as a level does. */
-davit_status actors_start(struct restoration *restoration, const uint32_t *actors, uint32_t count);
+davit_status actors_start(struct restoration *restoration, const struct run *runs, uint32_t count);
 
 /* Gives those that are there their saved owners, roots, siblings and stages. */
 davit_status actors_arrange(struct restoration *restoration);

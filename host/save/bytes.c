@@ -3,11 +3,15 @@
 #include "base/hash.h"
 #include "base/number.h"
 
-void output_reserve(struct output *output, size_t size) {
-    struct output_state *state = output->state;
+void output_check_room(struct output_state *state, size_t size) {
     if (!state->status && size > save_limit - state->size)
         state->status = fail(state->base, DAVIT_LIMIT,
                              "it would be larger than the limit of %zu MiB", save_limit >> 20);
+}
+
+void output_reserve(struct output *output, size_t size) {
+    struct output_state *state = output->state;
+    output_check_room(state, size);
     if (!state->status)
         state->status = VEC_RESERVE(state->base, &output->bytes, output->bytes.count + size + 1);
 }
@@ -39,9 +43,9 @@ void output_text(struct output *output, const char *text) {
     if (text) output_bytes(output, text, strlen(text));
 }
 
-void output_pad(struct output *output) {
+void output_pad(struct output *output, size_t more) {
     static const uint8_t zeroes[SAVE_BLOCK];
-    output_bytes(output, zeroes, -output->bytes.count % SAVE_BLOCK);
+    output_bytes(output, zeroes, -(output->bytes.count + more) % SAVE_BLOCK);
 }
 
 void sequence_flush(struct sequence *sequence) {
@@ -120,7 +124,7 @@ void input_sequence(struct input *input, uint32_t *numbers, uint32_t count, uint
 }
 
 /* Each step can be undone, so any damage within one word changes the result. */
-void checksum_add(struct checksum *checksum, const uint8_t *bytes, size_t size) {
+static void add_blocks(struct checksum *checksum, const uint8_t *bytes, size_t size) {
     struct checksum sum = *checksum;
     for (; size >= SAVE_BLOCK; size -= SAVE_BLOCK) {
         for (size_t i = 0; i < COUNT_OF(sum.lanes); i++, bytes += sizeof(uint64_t)) {
@@ -130,6 +134,22 @@ void checksum_add(struct checksum *checksum, const uint8_t *bytes, size_t size) 
         }
     }
     *checksum = sum;
+}
+
+void checksum_add(struct checksum *checksum, const uint8_t *bytes, size_t size) {
+    while (size) {
+        size_t taken = checksum->part_size ? 0 : size - size % SAVE_BLOCK;
+        add_blocks(checksum, bytes, taken);
+        if (!taken) {
+            taken =
+                size < SAVE_BLOCK - checksum->part_size ? size : SAVE_BLOCK - checksum->part_size;
+            memcpy(checksum->part + checksum->part_size, bytes, taken);
+            checksum->part_size = (checksum->part_size + taken) % SAVE_BLOCK;
+            if (!checksum->part_size) add_blocks(checksum, checksum->part, SAVE_BLOCK);
+        }
+        bytes += taken;
+        size -= taken;
+    }
 }
 
 uint64_t checksum_result(const struct checksum *checksum) {

@@ -26,6 +26,8 @@ static inline void output_check(struct output_state *state, davit_status status)
     if (!state->status) state->status = status;
 }
 
+/* Fails if that many more bytes would take the save over its limit. */
+void output_check_room(struct output_state *state, size_t size);
 void output_reserve(struct output *output, size_t size);
 /* Room for that many more bytes, which are not zeroed; or NULL. */
 uint8_t *output_extend(struct output *output, size_t size);
@@ -33,8 +35,8 @@ void output_bytes(struct output *output, const void *bytes, size_t size);
 void output_number(struct output *output, uint64_t number);
 /* `text` may be NULL. */
 void output_text(struct output *output, const char *text);
-/* Adds zeroes up to a whole SAVE_BLOCK. */
-void output_pad(struct output *output);
+/* Adds zeroes up to a whole SAVE_BLOCK, counting `more` bytes that are elsewhere. */
+void output_pad(struct output *output, size_t more);
 
 /* Numbers that mostly go up, or stand still, in even steps. */
 struct sequence {
@@ -71,9 +73,11 @@ void input_sequence(struct input *input, uint32_t *numbers, uint32_t count, uint
 
 struct checksum {
     uint64_t lanes[SAVE_BLOCK / sizeof(uint64_t)];
+    uint8_t part[SAVE_BLOCK]; /* of a block */
+    size_t part_size;
 };
 
-/* Of whole blocks. */
+/* The pieces have to add up to whole blocks. */
 void checksum_add(struct checksum *checksum, const uint8_t *bytes, size_t size);
 uint64_t checksum_result(const struct checksum *checksum);
 

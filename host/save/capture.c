@@ -6,6 +6,8 @@
 #include "world/actor/hierarchy.h"
 #include "world/component/reload.h"
 
+enum { LEAST_LOAN = 4096 }; /* bytes that are worth a write of their own */
+
 /* Living actors are numbered as they are visited. */
 struct page_numbers {
     uint32_t first;
@@ -20,6 +22,7 @@ struct type_plan {
     struct spans spans;
     VEC(const struct field *) fields; /* for each of its column's */
     bool is_all_spans;
+    bool is_record; /* a component is its own record, byte for byte */
 };
 
 struct actor_capture {
@@ -29,7 +32,6 @@ struct actor_capture {
     VEC(struct type_plan) plans;
     struct map plan_numbers;  /* by type */
     struct map value_numbers; /* by the id of a stored value */
-    uint32_t group, group_scope;
 };
 
 static uint32_t number_of_row(const struct capture *capture, struct row row) {
@@ -141,7 +143,9 @@ static davit_status lay_out(struct base *base, struct type_plan *plan) {
         else
             plan->is_all_spans = false;
     }
-    output_reserve(&plan->writer->records, plan->count * column->width + SAVE_BLOCK);
+    plan->is_record = plan->is_all_spans && plan->spans.count == 1 && column->width == type->size;
+    if (!plan->is_record)
+        output_reserve(&plan->writer->records, plan->count * column->width + SAVE_BLOCK);
     return DAVIT_OK;
 }
 
@@ -201,35 +205,39 @@ static void put_run(struct actor_capture *actors, const struct type_plan *plan,
                     struct column *column, struct row first, uint32_t count) {
     const size_t width = plan->writer->column.width;
     const struct chunk *chunk = column_chunk(column, first.page);
-    uint8_t *records = writer_records(plan->writer, number_of_row(&actors->capture, first), count);
-    if (!records) return;
     const unsigned char *bytes = chunk_bytes(column, chunk, first.index);
+    uint32_t number = number_of_row(&actors->capture, first);
+    bool has_overrides = first.page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES];
+    if (plan->is_record && !has_overrides && count * width >= LEAST_LOAN) {
+        writer_borrow_records(plan->writer, number, count, bytes);
+        return;
+    }
+    uint8_t *records = writer_records(plan->writer, number, count);
+    if (!records) return;
     VEC_EACH(span, &plan->spans) {
-        if (span->width == width && span->width == column->stride) {
-            memcpy(records, bytes, count * width);
-            continue;
-        }
         for (size_t i = 0; i < count; i++)
             copy_small(records + i * width + span->at, bytes + i * column->stride + span->offset,
                        span->width);
     }
-    if (plan->is_all_spans && !first.page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES]) return;
+    if (plan->is_all_spans && !has_overrides) return;
     for (struct row row = first; count--; row.index++, records += width)
         finish_record(actors, plan,
                       (struct component){column, row, chunk_bytes(column, chunk, row.index)},
                       records);
 }
 
-static void put_membership(struct actor_capture *actors, struct row row) {
-    const struct membership *membership = ROW_SIDE(struct membership, row, SIDE_MEMBERSHIP);
-    struct sequence *numbers = actors->capture.writer->actors;
-    if (membership->group != actors->group) {
-        actors->group = membership->group;
-        actors->group_scope =
-            actors->group ? map_get_number(&actors->capture.group_scopes, actors->group) : 0;
+static void put_memberships(const struct capture *capture, const struct membership *at,
+                            uint32_t count) {
+    struct sequence *numbers = capture->writer->actors;
+    for (uint32_t alike; count; count -= alike, at += alike) {
+        for (alike = 1;
+             alike < count && at[alike].group == at->group && at[alike].stamp == at->stamp;)
+            alike++;
+        sequence_add_run(&numbers[ACTOR_SCOPE],
+                         at->group ? map_get_number(&capture->group_scopes, at->group) : 0, 0,
+                         alike);
+        sequence_add_run(&numbers[ACTOR_STAMP], at->stamp, 0, alike);
     }
-    sequence_add(&numbers[ACTOR_SCOPE], actors->group_scope);
-    sequence_add(&numbers[ACTOR_STAMP], membership->stamp);
 }
 
 static void put_family(const struct capture *capture, struct row row) {
@@ -258,9 +266,15 @@ static void put_actors(struct actor_capture *actors, struct row first, uint32_t 
         if (!sides[i < ACTOR_OWNER ? SIDE_MEMBERSHIP : SIDE_HIERARCHY])
             sequence_add_run(&writer->actors[i], 0, 0, count);
     }
+    if (sides[SIDE_MEMBERSHIP])
+        put_memberships(&actors->capture, ROW_SIDE(struct membership, first, SIDE_MEMBERSHIP),
+                        count);
+    memset(flags, 0, count);
+    if (!sides[SIDE_HIERARCHY] && !sides[SIDE_OBJECT] &&
+        bits_have_run(first.page->playing.words, first.page->words, first.index, count))
+        return;
     for (struct row row = first; count--; row.index++) {
         *flags++ = flags_of(row);
-        if (sides[SIDE_MEMBERSHIP]) put_membership(actors, row);
         if (sides[SIDE_HIERARCHY]) put_family(&actors->capture, row);
     }
 }

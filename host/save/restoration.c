@@ -175,6 +175,21 @@ uint32_t records_parked(const struct restoration *restoration, uint32_t column) 
     return count;
 }
 
+struct stretch stretch_next(const struct restoration *restoration, uint32_t first, uint32_t end) {
+    struct row row = {0};
+    while (first < end && !(row = restored_row(restoration, first)).page) first++;
+    if (!row.page) return (struct stretch){0};
+    uint32_t most = bits_run_end(row.page->live.words, row.page->words, row.index) - row.index;
+    if (most > end - first) most = end - first;
+    const davit_actor *actors = row.page->actors + row.index;
+    uint32_t count = 1;
+    if (most > 1 && actors[1].id == restoration->made[first + 1] &&
+        memcmp(actors, restoration->made + first, most * sizeof *actors) == 0)
+        count = most;
+    while (count < most && actors[count].id == restoration->made[first + count]) count++;
+    return (struct stretch){first, count, row};
+}
+
 static davit_actor handle_for(void *user, davit_actor number) {
     const struct restoration *restoration = user;
     return (davit_actor){restoration->made[number.id]};

@@ -114,6 +114,18 @@ static inline struct row restored_row(const struct restoration *restoration, uin
                                  (davit_actor){restoration->made[actor]});
 }
 
+/* Saved actors with numbers in a row, which are there and in the rows of one page in turn. */
+struct stretch {
+    uint32_t first, count;
+    struct row row;
+};
+
+/* The first stretch from `first` on, and before `end`. At the end it has a `count` of 0. */
+struct stretch stretch_next(const struct restoration *restoration, uint32_t first, uint32_t end);
+#define STRETCHES_EACH(item, restoration, from, end)                                               \
+    for (struct stretch item = stretch_next(restoration, from, end); (item).count;                 \
+         (item) = stretch_next(restoration, (item).first + (item).count, end))
+
 static inline struct scope *restored_scope(const struct restoration *restoration, uint32_t scope) {
     return entry_as_scope(
         entry_find(restoration->world->ledger, restoration->made[scope_item(restoration, scope)]));

@@ -24,14 +24,15 @@ davit_status restore_begin(struct restoration *restoration) {
 
 /* Actors that have been made, and have yet to start. */
 struct batch {
-    VEC(uint32_t) actors;
+    VEC(struct run) actors;
 };
 
 static davit_status make_item(struct restoration *restoration, struct batch *batch, uint32_t item) {
     const struct save *save = &restoration->save;
     if (item <= save->actor_count) {
-        TRY(actors_make(restoration, item));
-        return VEC_PUSH(restoration->base, &batch->actors, item);
+        struct run actors = {item, actors_alike(restoration, item), 0};
+        TRY(actors_make(restoration, actors));
+        return VEC_PUSH(restoration->base, &batch->actors, actors);
     }
     uint32_t scope = item - scope_item(restoration, 0);
     if (scope < save->scopes.count) return scopes_make(restoration, scope);

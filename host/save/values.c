@@ -236,6 +236,60 @@ void values_fill(struct restorer *restorer, struct row row, const struct column 
         fill_component(restoration, actor, row, table->columns.items[i], is_fresh);
 }
 
+/* If spans are all that it takes, fills a stretch from records in a row. */
+static bool copy_records(struct restoration *restoration, uint32_t index, uint32_t record,
+                         const struct column *column, struct stretch stretch) {
+    struct column_plan *plan = &restoration->columns[index];
+    const struct saved_column *saved = &restoration->save.columns.items[index];
+    const struct page *page = stretch.row.page;
+    const struct chunk *chunk = column_chunk(column, page);
+    if (!restoration->is_load || plan->type != column->type || !plan->is_all_spans || !chunk ||
+        column->proxy || column_is_sliced(column) ||
+        page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES] ||
+        !bits_have_run(chunk->present, chunk->words, stretch.row.index, stretch.count))
+        return false;
+    unsigned char *bytes = chunk_bytes(column, chunk, stretch.row.index);
+    const uint8_t *records = saved_record(&restoration->save, saved, record);
+    VEC_EACH(span, &plan->spans) {
+        bool is_whole = span->width == saved->width && span->width == column->stride;
+        if (is_whole) memcpy(bytes, records, (size_t)stretch.count * span->width);
+        for (size_t i = 0; i < stretch.count && !is_whole; i++)
+            copy_small(bytes + i * column->stride + span->offset,
+                       records + i * saved->width + span->at, span->width);
+    }
+    bits_set_run(plan->filled, record, stretch.count);
+    return true;
+}
+
+static bool copy_column(struct restoration *restoration, const struct column *column,
+                        struct stretch stretch) {
+    uint32_t number =
+        map_get_number(&restoration->columns_by_name, column->type->definition.qualified.key);
+    uint32_t first;
+    uint32_t last;
+    if (!number) return true;
+    const struct saved_column *saved = &restoration->save.columns.items[number - 1];
+    struct column_plan *plan = &restoration->columns[number - 1];
+    if (!find_record(saved, plan, stretch.first, &first)) return false;
+    uint32_t run = plan->run;
+    return find_record(saved, plan, stretch.first + stretch.count - 1, &last) && run == plan->run &&
+           copy_records(restoration, number - 1, first, column, stretch);
+}
+
+void values_fill_stretch(struct restoration *restoration, struct stretch stretch) {
+    const struct table *table = stretch.row.page->table;
+    for (uint32_t c = 0; c < table->columns.count; c++) {
+        if (copy_column(restoration, table->columns.items[c], stretch)) continue;
+        for (uint32_t i = 0; i < stretch.count && c < table->columns.count; i++) {
+            struct row row = restored_row(restoration, stretch.first + i);
+            if (row.page)
+                fill_component(restoration, stretch.first + i, row, table->columns.items[c], true);
+        }
+    }
+    for (uint32_t i = 0; i < stretch.count; i++)
+        restoration->marks[stretch.first + i] |= ITEM_FILLED;
+}
+
 static void restore_switch(const struct filling *filling) {
     const struct saved_column *column = filling->column;
     struct component component = filling->component;
@@ -246,19 +300,30 @@ static void restore_switch(const struct filling *filling) {
         restoration_check(filling->restoration, DAVIT_NO_MEMORY);
 }
 
+static void visit_to_fill(struct filling *filling, uint32_t record) {
+    fill(filling, record, false);
+}
+
 /* Calls `visit` for each record that is not settled, and whose component is there. */
-ALWAYS_INLINE void visit_records(struct restoration *restoration, uint32_t index,
-                                 void (*visit)(struct filling *filling, uint32_t record)) {
+static void visit_records(struct restoration *restoration, uint32_t index,
+                          void (*visit)(struct filling *filling, uint32_t record)) {
     struct filling filling = {restoration, &restoration->columns[index],
                               &restoration->save.columns.items[index], .record = NULL};
     const struct type *type = restored_type(restoration, filling.column);
     if (!type) return;
     VEC_EACH(run, &filling.column->runs) {
-        for (uint32_t i = 0; i < run->count; i++) {
-            struct row row = restored_row(restoration, run->first + i);
-            if (!row.page || bits_has(filling.plan->settled, run->record + i)) continue;
-            filling.component = component_find(row, type);
-            if (filling.component.bytes) visit(&filling, run->record + i);
+        STRETCHES_EACH(stretch, restoration, run->first, run->first + run->count) {
+            uint32_t record = run->record + (stretch.first - run->first);
+            const struct column *column = table_column(stretch.row.page->table, type);
+            if (!column || (visit == visit_to_fill &&
+                            copy_records(restoration, index, record, column, stretch)))
+                continue;
+            for (uint32_t i = 0; i < stretch.count; i++) {
+                struct row row = restored_row(restoration, stretch.first + i);
+                if (!row.page || bits_has(filling.plan->settled, record + i)) continue;
+                filling.component = component_find(row, type);
+                if (filling.component.bytes) visit(&filling, record + i);
+            }
         }
     }
 }
@@ -270,10 +335,6 @@ static void visit_to_settle(struct filling *filling, uint32_t record) {
 static void visit_to_switch(struct filling *filling, uint32_t record) {
     filling->record = saved_record(&filling->restoration->save, filling->column, record);
     restore_switch(filling);
-}
-
-static void visit_to_fill(struct filling *filling, uint32_t record) {
-    fill(filling, record, false);
 }
 
 void values_begin(struct restoration *restoration) {

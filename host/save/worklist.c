@@ -91,6 +91,21 @@ static void offer(struct restoration *restoration, uint32_t item) {
         append(restoration->worklist, &restoration->worklist->turns[needs.turn], item);
 }
 
+uint32_t actors_alike(const struct restoration *restoration, uint32_t first) {
+    const struct save *save = &restoration->save;
+    const uint32_t *scopes = save->actors[ACTOR_SCOPE];
+    const uint32_t *owners = save->actors[ACTOR_OWNER];
+    const uint32_t *stamps = save->actors[ACTOR_STAMP];
+    if (restoration->made[first] || stamps[first]) return 1;
+    const struct saved_table *table = saved_table_of(save, first);
+    uint32_t next = first + 1;
+    while (next < table->first + table->count && scopes[next] == scopes[first] &&
+           owners[next] == owners[first] && !stamps[next] && !restoration->made[next] &&
+           saved_actor_flags(save, next) == saved_actor_flags(save, first))
+        next++;
+    return next - first;
+}
+
 davit_status worklist_fill(struct restoration *restoration) {
     size_t count = restoration->item_count;
     worklist_free(restoration);
@@ -100,7 +115,12 @@ davit_status worklist_fill(struct restoration *restoration) {
     worklist->next = (uint32_t *)(worklist + 1);
     worklist->waiting = worklist->next + count;
     restoration->worklist = worklist;
-    for (uint32_t item = 1; item < count; item++) offer(restoration, item);
+    for (uint32_t item = 1; item < count;) {
+        uint32_t alike =
+            item <= restoration->save.actor_count ? actors_alike(restoration, item) : 1;
+        offer(restoration, item);
+        item += alike;
+    }
     return DAVIT_OK;
 }
 
@@ -129,19 +149,18 @@ bool worklist_promote(struct restoration *restoration) {
 }
 
 bool worklist_has_lost(const struct restoration *restoration) {
-    for (uint32_t item = 1; item < restoration->item_count; item++) {
-        if (restoration->made[item] && !item_is_settled(restoration, item) &&
-            !is_there(restoration, item))
-            return true;
-    }
-    return false;
+    uint32_t actors = scope_item(restoration, 0);
+    uint32_t lost = 0;
+    for (uint32_t item = 1; item < actors; item++) lost += restoration->made[item] != 0;
+    STRETCHES_EACH(stretch, restoration, 1, actors) lost -= stretch.count;
+    for (uint32_t item = actors; item < restoration->item_count; item++)
+        lost += restoration->made[item] && !is_there(restoration, item);
+    return lost;
 }
 
-void item_made(struct restoration *restoration, uint32_t item, uint64_t id) {
+/* Oldest first, as they were listed. */
+NO_INLINE static void wake(struct restoration *restoration, uint32_t item) {
     struct worklist *worklist = restoration->worklist;
-    restoration->made[item] = id;
-    if (!worklist || !worklist->waiting[item]) return;
-    /* Oldest first, as they were listed. */
     uint32_t oldest = 0;
     for (uint32_t at; (at = worklist->waiting[item]) != 0; oldest = at) {
         worklist->waiting[item] = worklist->next[at];
@@ -151,4 +170,9 @@ void item_made(struct restoration *restoration, uint32_t item, uint64_t id) {
         next = worklist->next[at];
         offer(restoration, at);
     }
+}
+
+void item_made(struct restoration *restoration, uint32_t item, uint64_t id) {
+    restoration->made[item] = id;
+    if (restoration->worklist && restoration->worklist->waiting[item]) wake(restoration, item);
 }

@@ -11,6 +11,9 @@ enum turn { TURN_FIRST, TURN_PLAY, TURN_STARTED, TURN_COUNT };
 /* Lists every item that the host can make and that is not there, afresh. */
 davit_status worklist_fill(struct restoration *restoration);
 void worklist_free(struct restoration *restoration);
+/* How many actors from this one on are made along with it: those of play that are not there, and
+ * have its table, scope, owner and flags. Only the first is listed. */
+uint32_t actors_alike(const struct restoration *restoration, uint32_t first);
 /* The next item of that turn that has all it needs, or 0. */
 uint32_t worklist_take(struct restoration *restoration, enum turn turn);
 /* Those of the last turn that have all they need now go in TURN_PLAY. False if there are none. */

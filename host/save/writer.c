@@ -24,6 +24,7 @@ void writer_free(struct writer *writer) {
     VEC_EACH(column, &writer->columns) {
         saved_column_free(base, &(*column)->column);
         VEC_FREE(base, &(*column)->records.bytes);
+        VEC_FREE(base, &(*column)->loans);
         mem_free(base, *column);
     }
     VEC_FREE(base, &writer->columns);
@@ -128,7 +129,7 @@ struct column_writer *writer_column(struct writer *writer, davit_name type) {
     return NULL;
 }
 
-uint8_t *writer_records(struct column_writer *writer, uint32_t first, uint32_t count) {
+static void add_run(struct column_writer *writer, uint32_t first, uint32_t count) {
     struct saved_column *column = &writer->column;
     struct output_state *state = writer->records.state;
     struct run *last = column->runs.count ? &column->runs.items[column->runs.count - 1] : NULL;
@@ -136,7 +137,23 @@ uint8_t *writer_records(struct column_writer *writer, uint32_t first, uint32_t c
         last->count += count;
     else if (!state->status)
         state->status = VEC_PUSH(state->base, &column->runs, (struct run){first, count, 0});
-    return output_extend(&writer->records, (size_t)count * column->width);
+}
+
+uint8_t *writer_records(struct column_writer *column, uint32_t first, uint32_t count) {
+    add_run(column, first, count);
+    return output_extend(&column->records, (size_t)count * column->column.width);
+}
+
+void writer_borrow_records(struct column_writer *column, uint32_t first, uint32_t count,
+                           const void *records) {
+    struct output_state *state = column->records.state;
+    struct loan loan = {records, (size_t)count * column->column.width, column->records.bytes.count};
+    add_run(column, first, count);
+    output_check_room(state, loan.size);
+    if (state->status) return;
+    state->status = VEC_PUSH(state->base, &column->loans, loan);
+    state->size += loan.size;
+    column->lent += loan.size;
 }
 
 static void put_column(struct writer *writer, struct output *output,
@@ -174,8 +191,28 @@ static void put_front(struct writer *writer, struct output *front) {
         output_bytes(front, each->output.bytes.items, each->output.bytes.count);
     }
     put_section(front, &columns);
-    output_pad(front);
+    output_pad(front, 0);
     VEC_FREE(writer->state.base, &columns.bytes);
+}
+
+static davit_status write_records(const struct writer *writer, piece_writer *write, void *user) {
+    VEC_EACH(column, &writer->columns) {
+        const uint8_t *own = (*column)->records.bytes.items;
+        size_t done = 0;
+        VEC_EACH(loan, &(*column)->loans) {
+            if (loan->at > done) TRY(write(user, own + done, loan->at - done));
+            TRY(write(user, loan->bytes, loan->size));
+            done = loan->at;
+        }
+        if ((*column)->records.bytes.count > done)
+            TRY(write(user, own + done, (*column)->records.bytes.count - done));
+    }
+    return DAVIT_OK;
+}
+
+static davit_status add_to_checksum(void *checksum, const void *bytes, size_t size) {
+    checksum_add(checksum, bytes, size);
+    return DAVIT_OK;
 }
 
 static void put_header(const struct writer *writer, const struct output *front) {
@@ -183,30 +220,22 @@ static void put_header(const struct writer *writer, const struct output *front) 
     size_t size = front->bytes.count;
     struct checksum checksum = {0};
     checksum_add(&checksum, header + SAVE_BLOCK, size - SAVE_BLOCK);
-    VEC_EACH(column, &writer->columns) {
-        checksum_add(&checksum, (*column)->records.bytes.items, (*column)->records.bytes.count);
-        size += (*column)->records.bytes.count;
-    }
+    (void)write_records(writer, add_to_checksum, &checksum);
+    VEC_EACH(column, &writer->columns) size += (*column)->records.bytes.count + (*column)->lent;
     memcpy(header, save_magic, SAVE_MAGIC_SIZE);
     little_endian_store(header + HEADER_FORMAT, SAVE_FORMAT, sizeof(uint64_t));
     little_endian_store(header + HEADER_SIZE, size, sizeof(uint64_t));
     little_endian_store(header + HEADER_CHECKSUM, checksum_result(&checksum), sizeof(uint64_t));
 }
 
-davit_status writer_finish(struct writer *writer,
-                           davit_status (*write)(void *user, const void *bytes, size_t size),
-                           void *user) {
+davit_status writer_finish(struct writer *writer, piece_writer *write, void *user) {
     struct output front = {.state = &writer->state};
-    VEC_EACH(column, &writer->columns) output_pad(&(*column)->records);
+    VEC_EACH(column, &writer->columns) output_pad(&(*column)->records, (*column)->lent);
     put_front(writer, &front);
     davit_status status = writer->state.status;
     if (!status) put_header(writer, &front);
     if (!status) status = write(user, front.bytes.items, front.bytes.count);
-    VEC_EACH(column, &writer->columns) {
-        const struct output *records = &(*column)->records;
-        if (!status && records->bytes.count)
-            status = write(user, records->bytes.items, records->bytes.count);
-    }
+    if (!status) status = write_records(writer, write, user);
     VEC_FREE(writer->state.base, &front.bytes);
     return status;
 }

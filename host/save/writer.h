@@ -5,9 +5,17 @@
 
 #include "save/format.h"
 
+/* Records that stay where they are until the end, and belong before byte `at` of the others. */
+struct loan {
+    const uint8_t *bytes;
+    size_t size, at;
+};
+
 struct column_writer {
     struct saved_column column;
     struct output records;
+    VEC(struct loan) loans;
+    size_t lent;
 };
 
 struct writer {
@@ -43,10 +51,12 @@ void writer_entry(struct writer *writer, const struct saved_entry *entry);
 struct column_writer *writer_column(struct writer *writer, davit_name type);
 /* Room for the records of actors with numbers in a row, or NULL. */
 uint8_t *writer_records(struct column_writer *column, uint32_t first, uint32_t count);
+/* The same for records that are there already, and will not change until it has finished. */
+void writer_borrow_records(struct column_writer *column, uint32_t first, uint32_t count,
+                           const void *records);
 
+typedef davit_status piece_writer(void *user, const void *bytes, size_t size);
 /* Gives the whole save to `write`, in pieces. */
-davit_status writer_finish(struct writer *writer,
-                           davit_status (*write)(void *user, const void *bytes, size_t size),
-                           void *user);
+davit_status writer_finish(struct writer *writer, piece_writer *write, void *user);
 
 #endif

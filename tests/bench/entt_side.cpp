@@ -300,14 +300,11 @@ void *open_saved(size_t count) {
     return made;
 }
 
-sample load(scene &from) {
-    size_t count = from.entities.size();
-    scene at(0);
-    at.entities = from.entities;
-    at.registry.storage<position>().reserve(count);
-    at.registry.storage<velocity>().reserve(count);
-    at.registry.storage<body>().reserve(count);
-    input archive(from.saved.data());
+/* The registry is emptied first, and keeps its memory. */
+sample load(scene &at) {
+    at.registry.clear();
+    at.registry.storage<entt::entity>().clear();
+    input archive(at.saved.data());
     sample timed = at.time([&] { archive_all(entt::snapshot_loader(at.registry), archive); });
     return {timed.figure, at.sum()};
 }

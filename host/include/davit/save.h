@@ -14,7 +14,8 @@ typedef struct davit_save_desc {
     uint32_t reserved;
     /* Replaced in one step: after a kill or a full disk, the file that was there is whole. */
     const char *path;
-    /* Gets the save in pieces, in order. If it answers false, saving fails with DAVIT_IO. */
+    /* Gets the save in pieces, in order, and must leave the world alone. If it answers false,
+     * saving fails with DAVIT_IO. */
     bool (*write)(void *user, const void *bytes, size_t size);
     void *user;
     /* Keyed values of the game's own, which a load gives back. Their actors stay the same actors.

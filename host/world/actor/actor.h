@@ -28,6 +28,12 @@ davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_a
 /* Spawns a plain actor beside the last of its class, if that cannot fail: the spawn cache that was
  * made for that one still holds, and has been through all the checks. Otherwise it does nothing. */
 bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_actor *actor);
+/* Shortcuts for a load. The first makes up to `most` more like one that has just been allocated
+ * with no stamp, in the rows after it and without owners, and says how many. The second takes new
+ * actors in a row through all their stages if that needs no callback, and otherwise does nothing.
+ */
+uint32_t actors_allocate_after(struct scope *scope, struct row last, uint32_t most);
+bool actors_start_quietly(struct row first, uint32_t count);
 /* The child actor that a re-rooting component will live on. */
 davit_status carrier_allocate(struct row parent, struct type *type, struct row *carrier);
 davit_status actor_finish(struct row row);

@@ -135,6 +135,41 @@ davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, stru
     return allocate(scope, spawn, row, false, &cache);
 }
 
+uint32_t actors_allocate_after(struct scope *scope, struct row last, uint32_t most) {
+    struct page *page = last.page;
+    struct world *world = page->world;
+    const struct spawn_cache *cache = spawn_cache_of(page, most > 1);
+    struct entry *group = group_of(last);
+    uint32_t count = 0;
+    if (!cache || !cache->places || (group && group != group_to_extend(scope, page))) return 0;
+    for (struct row row = {page, last.index + 1};
+         count < most && row.index < page->rows && !mask_has(&page->used, row.index) &&
+         world->actor_count < world->runtime->max_actors;
+         row.index++, count++) {
+        page_take_row_at(page, row.index);
+        *row_state(row) = *row_state(last);
+        world->actor_count++;
+        if (group) group_extend(group, row);
+        spawn_cache_place(cache, row.index);
+    }
+    return count;
+}
+
+bool actors_start_quietly(struct row first, uint32_t count) {
+    const struct spawn_cache *cache = spawn_cache_of(first.page, false);
+    if (!cache || !cache->starts || cache->start != cache->stop) return false;
+    for (struct row row = first; row.index < first.index + count; row.index++) {
+        if (row_state(row)->stage != STAGE_CONSTRUCT || row_has(row, ~(uint32_t)ROW_PLACED))
+            return false;
+    }
+    for (struct row row = first; row.index < first.index + count; row.index++) {
+        row_state(row)->stage = STAGE_PLAYING;
+        row_state(row)->flags |= ROW_RECEIVER | ROW_READY;
+        mask_set(&row.page->playing, row.index);
+    }
+    return true;
+}
+
 ALWAYS_INLINE void start_from_cache(const struct spawn_cache *cache, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
     dispatch_enter(ledger, spawn_frame, row.page->table->class->definition.name);

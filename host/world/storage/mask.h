@@ -20,6 +20,13 @@ static inline void bits_clear(uint64_t *bits, uint32_t row) {
     bits[row / 64] &= ~(UINT64_C(1) << (row % 64));
 }
 
+static inline void bits_set_run(uint64_t *bits, uint32_t first, uint32_t count) {
+    for (uint32_t taken; count; first += taken, count -= taken) {
+        taken = count < 64 - first % 64 ? count : 64 - first % 64;
+        bits[first / 64] |= UINT64_MAX >> (64 - taken) << first % 64;
+    }
+}
+
 /* The first set row at or after `row`, or PAGE_ROWS. */
 static inline uint32_t bits_next(const uint64_t *bits, uint32_t words, uint32_t row) {
     if (row / 64 >= words) return PAGE_ROWS;
@@ -39,6 +46,11 @@ static inline uint32_t bits_run_end(const uint64_t *bits, uint32_t words, uint32
         if (~bits[word]) return word * 64 + (uint32_t)__builtin_ctzll(~bits[word]);
     }
     return words * 64;
+}
+
+static inline bool bits_have_run(const uint64_t *bits, uint32_t words, uint32_t first,
+                                 uint32_t count) {
+    return bits_has(bits, first) && bits_run_end(bits, words, first) >= first + count;
 }
 
 /* A set with room for the rows of any page. */

@@ -219,6 +219,14 @@ static inline struct row page_take_row(struct page *page) {
     return (struct row){page, index};
 }
 
+/* The same, for a given row that is free. */
+static inline void page_take_row_at(struct page *page, uint32_t index) {
+    mask_set(&page->used, index);
+    mask_set(&page->live, index);
+    page->used_count++;
+    page->actors[index].id += UINT64_C(1) << 32;
+}
+
 /* A row whose generation is spent stays used, so no handle can come back to life. */
 static inline bool row_is_spent(struct row row) {
     return UNLIKELY(row.page->actors[row.index].id >> 32 == UINT32_MAX);

@@ -158,11 +158,7 @@ davit_status table_take_row_at(struct table *table, uint32_t position, struct ro
     if (at >= table->pages.count || !table->pages.items[at]) TRY(page_open(table, at));
     struct page *page = table->pages.items[at];
     *row = (struct row){mask_has(&page->used, index) ? NULL : page, index};
-    if (!row->page) return DAVIT_OK;
-    mask_set(&page->used, index);
-    mask_set(&page->live, index);
-    page->used_count++;
-    page->actors[index].id += generation_step;
+    if (row->page) page_take_row_at(page, index);
     return DAVIT_OK;
 }
 
