@@ -220,6 +220,7 @@ static void inherit_actors(struct activation *activation) {
         struct scope *scope = entry_as_scope(at);
         if (scope) scope->origin = &activation->origin;
     }
+    activation->scope->entry.flags |= from->entry.flags & ENTRY_LOST;
     while (!list_is_empty(&from->entries))
         entry_move(LIST_FIRST(struct entry, &from->entries, in_scope), activation->scope);
 }

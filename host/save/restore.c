@@ -85,11 +85,19 @@ static davit_status bring_back(struct restoration *restoration) {
     return status;
 }
 
+static bool lacks_a_feature(const struct restoration *restoration) {
+    VEC_EACH(entry, &restoration->save.entries) {
+        if (entry->sort == SAVED_FEATURE && !restored_scope(restoration, entry->scope)) return true;
+    }
+    return false;
+}
+
 /* Start code can end saved things, and what ends as surplus can take some along. Those get a second
  * chance. */
 static davit_status put_in_place(struct restoration *restoration) {
     for (unsigned round = 0; round < 2 && (!round || worklist_has_lost(restoration)); round++) {
         TRY(bring_back(restoration));
+        restoration->has_changed = restoration->has_changed || lacks_a_feature(restoration);
         TRY(actors_arrange(restoration));
         TRY(actors_end_extras(restoration));
         TRY(entries_prune(restoration));

@@ -422,3 +422,28 @@ CHANGE_TEST(what_a_listener_does_again_does_not_show) {
     round_trip(add_camp);
     ck_assert_str_eq(values_in_order("Truck", "Fuel.litres"), "1");
 }
+
+CHANGE_TEST(an_action_that_kept_its_actors_over_a_reload_still_knows_that_it_has_lost_one) {
+    manifest_write(
+        "camp",
+        "'requires': ['yard'], 'actions': [{'type': 'spawn_actors', 'class': 'Cart', 'count': 2}]");
+    assert_ok(activate("camp"));
+    assert_ok(davit_actor_destroy(fx.world, first_of("Cart")));
+    assert_ok(reload("camp"));
+    round_trip(NULL);
+    ck_assert_int_eq(count_of("Cart"), 1);
+}
+
+static void stand_in_for_lamps(davit_scope feature) {
+    if (feature_of("lamps").state != DAVIT_FEATURE_ACTIVE) plain(feature, "Crate");
+}
+
+CHANGE_TEST(what_start_code_spawns_because_a_feature_has_gone_stays) {
+    experience_write("day", "'features': ['lamps']");
+    assert_ok(switch_to("day"));
+    begin(stand_in_for_lamps);
+    struct saved saved = save();
+    experience_write("day", "'features': []");
+    assert_ok(load(saved));
+    ck_assert_int_eq(count_of("Crate"), 1);
+}
