@@ -83,6 +83,12 @@ DAVIT_EXPORT void davit_inspect_trace(davit_host *host,
                                                    const char *name, const char *feature),
                                       void *user);
 
+/* Visits, once each, the notes that were parked with actors which have come back since. Later saves
+ * have them only if they are given again. */
+DAVIT_EXPORT void davit_inspect_take_notes(davit_scope world,
+                                           void (*visit)(void *user, const davit_value *note),
+                                           void *user);
+
 /* `feature` is NULL for an experience or an action set. */
 typedef void (*davit_file_visitor)(void *user, const char *path, const char *feature);
 /* Visits the files that a world runs from: each feature's after those of all that it requires. */

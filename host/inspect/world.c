@@ -1,6 +1,7 @@
 /* Counting and listing what a world holds. */
 #include "base/names.h"
 #include "inspect/survey.h"
+#include "save/restore.h"
 #include "snapshot/visitor.h"
 
 const char *inspect_display(struct world *world, const struct definition *definition) {
@@ -62,4 +63,9 @@ void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user
     }
     if (inside->running->experience)
         inspect_experience_files(inside->running->experience, visit, user);
+}
+
+void davit_inspect_take_notes(davit_scope world, void (*visit)(void *user, const davit_value *note),
+                              void *user) {
+    if (inspect_world(world)) restore_take_notes(inspect_world(world), visit, user);
 }

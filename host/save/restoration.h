@@ -63,6 +63,7 @@ struct restoration {
     struct fault fault; /* for what fails where no caller can be told */
     bool is_load;       /* and not the return of a parked feature */
     bool has_changed;   /* the features, or their versions, are not those that were saved */
+    bool has_returned;  /* something parked has, since its notes were last taken */
     bool is_in_place;   /* all has its saved values, and what is made from now on stays */
 
     /* By item. An actor's is its number; see scope_item() and entry_item() for the others. */

@@ -237,6 +237,7 @@ static void change_ended(struct restorer *restorer, bool failed) {
         base_log(base, DAVIT_LOG_ERROR, status, NULL, "cannot take up all the parked data: %s",
                  base->error);
     restore_end(restoration, !failed);
+    restoration->has_returned = true;
     if (!restore_has_leftovers(restoration)) free_parked(restorer);
 }
 
@@ -246,4 +247,22 @@ void restore_park(struct restoration *restoration) {
     restoration->restorer.change_ended = change_ended;
     restoration->restorer.free = free_parked;
     restoration->world->parked = &restoration->restorer;
+}
+
+void restore_take_notes(struct world *world, void (*visit)(void *user, const davit_value *note),
+                        void *user) {
+    struct restoration *restoration = world->parked ? restoration_of(world->parked) : NULL;
+    if (!restoration || !restoration->has_returned || world->restorer) return;
+    restoration->has_returned = false;
+    VEC_EACH(entry, &restoration->save.entries) {
+        uint32_t item = entry_item(restoration, entry);
+        if (entry->sort != SAVED_NOTE || !entry->actor || item_is_settled(restoration, item) ||
+            !item_is_settled(restoration, entry->actor))
+            continue;
+        restoration->marks[item] |= ITEM_SETTLED;
+        davit_value note = davit_value_actor(restoration->save.values.items[entry->value]->key,
+                                             (davit_actor){restoration->made[entry->actor]});
+        visit(user, &note);
+    }
+    if (!restore_has_leftovers(restoration)) free_parked(world->parked);
 }

@@ -12,10 +12,16 @@ struct console *console_open(struct session *session, const struct console_desc 
     return console;
 }
 
-static void console_world_free(struct console_world *in) {
+void console_world_clear(struct console_world *in) {
     nicknames_free(in);
     for (size_t i = 0; i < in->level_count; i++) free(in->levels[i].path);
     free(in->levels);
+    in->levels = NULL;
+    in->level_count = 0;
+}
+
+static void console_world_free(struct console_world *in) {
+    console_world_clear(in);
     free(in);
 }
 

@@ -79,6 +79,8 @@ davit_status console_count(struct console *console, const char *word, uint64_t *
 struct console_world *console_world_find(const struct console *console, davit_scope world);
 /* Makes it if need be. Only outside a line can that fail, in a shortage. */
 struct console_world *console_world_of(struct console *console, davit_scope world);
+/* Forgets its names and its levels. */
+void console_world_clear(struct console_world *in);
 
 /* line.c */
 /* Splits at blanks, up to a comment. Returns what is wrong with the line, or NULL. */
@@ -99,6 +101,12 @@ const char *nickname_of(struct console *console, davit_actor actor);
 /* Adds the names of living actors. */
 void nicknames_list(struct console *console, struct words *names);
 void nicknames_free(struct console_world *in);
+/* The names that were given to living actors, as the notes of a save, for free(). */
+davit_value *nicknames_as_notes(struct console *console);
+/* Passes over a note that is no actor, and a name that is unfit or in use. */
+void nickname_from_note(void *console, const davit_value *note);
+/* Gives their names to the parked actors that have come back. */
+void nicknames_take_up(struct console *console);
 
 /* values.c */
 davit_status order_get(struct order *order);
@@ -164,6 +172,10 @@ davit_status order_level(struct order *order);
 davit_status order_tick(struct order *order);
 davit_status order_world(struct order *order);
 void worlds_list(const struct console *console, struct words *names);
+
+/* saves.c */
+davit_status order_save(struct order *order);
+davit_status order_load(struct order *order);
 
 /* views.c */
 davit_status order_census(struct order *order);

@@ -8,14 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void list_files(const char *typed, struct words *words) {
+/* Folders, and the files whose names end so. */
+static void list_files(const char *typed, const char *suffix, struct words *words) {
     char *pattern = text_format("%s*", typed);
     glob_t found;
     if (!glob(pattern, GLOB_MARK, NULL, &found)) {
         for (size_t i = 0; i < found.gl_pathc; i++) {
             const char *path = found.gl_pathv[i];
-            if (text_has_suffix(path, "/") || text_has_suffix(path, ".json"))
-                words_add(words, path);
+            if (text_has_suffix(path, "/") || text_has_suffix(path, suffix)) words_add(words, path);
         }
     }
     globfree(&found);
@@ -79,8 +79,10 @@ static void list_meanings(const struct completion *completion, const char *place
         nicknames_list(console, words);
     if (!strcmp(placeholder, "COMMAND")) commands_list(words);
     if (!strcmp(placeholder, "WORLD")) worlds_list(console, words);
+    bool is_save =
+        completion->command == command_find("save") || completion->command == command_find("load");
     if (!strcmp(placeholder, "FILE") || (!strcmp(placeholder, "EXPERIENCE") && strchr(typed, '/')))
-        list_files(typed, words);
+        list_files(typed, is_save ? "" : ".json", words);
     if (*placeholder >= 'a') words_add(words, placeholder);
 }
 

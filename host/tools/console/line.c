@@ -113,6 +113,7 @@ static davit_status run_words(struct order *order, const struct words *words) {
     if (!davit_scope_is_open(order->world))
         return console_fail(console, DAVIT_ABSENT, "there is no world");
 
+    nicknames_take_up(console);
     order->has_acted = command->may_ask;
     DAVIT_TRY(command->run(order));
     if (command->may_ask && davit_host_is_busy(console->session->host))

@@ -175,4 +175,45 @@ static void keep(void *nickname) {
 void nicknames_free(struct console_world *in) {
     tdestroy(in->by_actor, keep);
     tdestroy(in->by_name, free);
+    in->by_actor = in->by_name = NULL;
+}
+
+struct notes {
+    davit_scope world;
+    davit_value *items;
+    size_t count;
+};
+
+static void add_note(const void *node, VISIT visit, void *user) {
+    struct notes *notes = user;
+    const struct nickname *nickname = *(struct nickname *const *)node;
+    if ((visit != postorder && visit != leaf) || strchr(nickname->name, '@') ||
+        !davit_actor_is_alive(notes->world, nickname->actor))
+        return;
+    davit_value *note = ARRAY_TRY_ADD(notes->items, notes->count);
+    if (note) *note = davit_value_actor(nickname->name, nickname->actor);
+}
+
+davit_value *nicknames_as_notes(struct console *console) {
+    struct notes notes = {.world = console->world};
+    twalk_r(own_world(console)->by_name, add_note, &notes);
+    (void)ARRAY_TRY_ADD(notes.items, notes.count); /* a zeroed one ends them */
+    return notes.items;
+}
+
+/* The name is no part of the present line, so a failure of that does not take it back. */
+void nickname_from_note(void *user, const davit_value *note) {
+    struct console *console = user;
+    if (note->kind != DAVIT_KIND_ACTOR || !note->key ||
+        !davit_actor_is_alive(console->world, note->as.actor) ||
+        find_actor(own_world(console), note->as.actor))
+        return;
+    if (nickname_check(console, note->key) == DAVIT_OK)
+        nickname_give(console, note->key, note->as.actor);
+    *console->error = '\0';
+    console->given = NULL;
+}
+
+void nicknames_take_up(struct console *console) {
+    davit_inspect_take_notes(console->world, nickname_from_note, console);
 }

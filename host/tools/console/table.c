@@ -55,6 +55,8 @@ const struct command console_commands[] = {
     {"switch", "EXPERIENCE|none", "switch to another experience", order_switch, false},
     {"reload", "[FEATURE]", "reload a feature, or the experience", order_reload, false},
     {"level", "in|out|travel FILE", "stream a level in or out, or travel to it", order_level, true},
+    {"save", "FILE", "save the world to a file", order_save, false},
+    {"load", "FILE [purge=true]", "replace the world with a saved one", order_load, false},
     {"tick", "[N]", "run frames", order_tick, false},
     {"world", "[WORLD]", "send commands to another world, or list them", order_world, false},
     {"census", "", "count what the world holds", order_census, false},
