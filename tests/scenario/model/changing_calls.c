@@ -1,4 +1,5 @@
 /* The rows of the calls that are undone, that are held until the commit, and that stay. */
+#include "files.h"
 #include "game.h"
 
 #define FOLLOWS(name, condition)                                                                   \
@@ -354,6 +355,15 @@ CALL(level_travel, HELD, 1) {
 CALL(world_random, UNDONE, 2) {
     call->answer = davit_world_random(call->scope) % 1000;
     return DAVIT_OK;
+}
+
+CALL(world_queue_save, UNDONE, 1) {
+    return davit_world_queue_save(call->scope, temp_path("quick.save"));
+}
+
+/* There is no such file, since a load would end all that a test has in hand. */
+CALL(world_queue_load, UNDONE, 1) {
+    return davit_world_queue_load(call->scope, temp_path("missing.save"));
 }
 
 /* Never in ordinary play, since nothing takes it back there. */

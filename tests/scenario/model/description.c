@@ -165,7 +165,9 @@ static void ledger_describe(const struct describer *to, const struct scope *root
 static void host_describe(const struct describer *to, const davit_host *host) {
     LIST_EACH(const struct change, change, &host->queue.waiting, in_queue)
         transcript_add(to->lines, "a change waits: %s",
-                       change->experience ? change->experience : text(change->feature));
+                       change->experience ? change->experience
+                       : change->file     ? change->file
+                                          : text(change->feature));
     const struct link *mailbox = &host->runtime.mailbox;
     for (const struct link *at = mailbox->next; at && at != mailbox; at = at->next)
         transcript_add(to->lines, "an event is in the post");
