@@ -20,7 +20,7 @@ static const char *declared_in(const char *headers) {
 
 static const char *exported_by(const char *options, const char *library, const char *but) {
     return shell_output(text_of("nm --defined-only -j %s '%s' | grep -vE '^$|:$|%s' | "
-                                "sed 's/@@DAVIT_1$//' | sort",
+                                "sed 's/@@DAVIT_[12]$//' | sort",
                                 options, library, but));
 }
 
@@ -42,10 +42,16 @@ TEST(version_1_source_builds_and_runs_with_todays_headers) {
 
 TEST(the_shared_library_exports_the_public_calls_and_its_private_version_alone) {
     const char *exported = exported_by(
-        "-D", ABI_SHARED, "^DAVIT_(1|PRIVATE)$|^davit_(inspect|probe)_.*@@DAVIT_PRIVATE$");
+        "-D", ABI_SHARED, "^DAVIT_(1|2|PRIVATE)$|^davit_(inspect|probe)_.*@@DAVIT_PRIVATE$");
 
     assert_contains(exported, "davit_host_create\n");
     ck_assert_str_eq(exported, declared_in("$(ls | grep -v cli.h)"));
+}
+
+TEST(calls_that_version_1_lacks_are_in_the_node_of_version_2) {
+    ck_assert_str_eq(shell_output("nm -D --defined-only -j '" ABI_SHARED
+                                  "' | sed -n 's/@@DAVIT_2$//p' | sort"),
+                     declared_in("save.h"));
 }
 
 TEST(the_static_library_exports_the_same_names) {
