@@ -7,7 +7,7 @@
 
 struct replacement {
     struct base *base;
-    char *path, *folder, *draft;
+    char *path, *folder, *part;
     int descriptor;
 };
 

@@ -132,7 +132,7 @@ davit_status actors_take_row(struct restorer *restorer, const struct making *mak
     if (actor) {
         davit_status status = note_number(restoration, *row, actor);
         if (status) restoration_check(restoration, status);
-        restoration->marks[actor] &= (uint8_t)~ITEM_FILLED;
+        restoration->flags[actor] &= (uint8_t)~ITEM_FILLED;
         restoration->made_count++;
         *flags |= ROW_PLACED;
         *row_state(*row) = (struct row_state){.stage = STAGE_CONSTRUCT}; /* so that it is found */
@@ -174,7 +174,7 @@ static davit_status make_one(struct restoration *restoration, uint32_t actor) {
     if (!spawn.class) return DAVIT_OK;
     if (spawn.owner.page && hierarchy_check_replication(spawn.class, spawn.owner))
         spawn.owner = (struct row){0};
-    if (spawn.stamp) restoration->marks[scope_item(restoration, scope)] |= ITEM_OUT_OF_STEP;
+    if (spawn.stamp) restoration->flags[scope_item(restoration, scope)] |= ITEM_OUT_OF_STEP;
     restoration->making = actor;
     world->ledger->starting = spawn.stamp ? ENTRY_STARTED : 0;
     davit_status status = actor_allocate(restored_scope(restoration, scope), &spawn, &row);
@@ -366,7 +366,7 @@ static bool is_new(const struct restoration *restoration, struct row row) {
     uint32_t scope = group ? saved_scope_of(restoration, group->scope) : 0;
     if (!is_started && !restoration->is_load) return true;
     if (is_started && (membership->stamp & STAMP_NAMED) && scope != no_scope &&
-        !(restoration->marks[scope_item(restoration, scope)] & ITEM_OUT_OF_STEP))
+        !(restoration->flags[scope_item(restoration, scope)] & ITEM_OUT_OF_STEP))
         return !restoration_had_ended(restoration, scope, membership->stamp);
     return is_new_in(restoration, group ? group->scope : restoration->world->origin.home,
                      is_started ? ENTRY_LOST_ACTOR : 0);

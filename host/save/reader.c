@@ -234,17 +234,17 @@ static davit_status read_entries(struct reader *reader) {
 static davit_status check_owners(struct reader *reader) {
     const struct save *save = reader->save;
     const uint32_t *owners = save->actors[ACTOR_OWNER];
-    uint32_t *marks = NULL;
+    uint32_t *starts = NULL;
     for (uint32_t actor = 1; actor <= save->actor_count; actor++) {
         if (owners[actor] < actor) continue; /* a cycle has one that leads up */
-        if (!marks)
-            marks = mem_alloc(reader->base, (save->actor_count + (size_t)1) * sizeof *marks);
-        if (!marks) return DAVIT_NO_MEMORY;
+        if (!starts)
+            starts = mem_alloc(reader->base, (save->actor_count + (size_t)1) * sizeof *starts);
+        if (!starts) return DAVIT_NO_MEMORY;
         uint32_t at = actor;
-        for (; at && !marks[at]; at = owners[at]) marks[at] = actor;
-        if (at && marks[at] == actor) input_refuse(&reader->input, "an actor owns itself");
+        for (; at && !starts[at]; at = owners[at]) starts[at] = actor;
+        if (at && starts[at] == actor) input_refuse(&reader->input, "an actor owns itself");
     }
-    mem_free(reader->base, marks);
+    mem_free(reader->base, starts);
     return DAVIT_OK;
 }
 

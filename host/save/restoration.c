@@ -97,17 +97,17 @@ static davit_status plan_columns(struct restoration *restoration) {
     return DAVIT_OK;
 }
 
-static void mark_needed(struct restoration *restoration) {
+static void flag_needed(struct restoration *restoration) {
     const struct save *save = &restoration->save;
-    uint8_t *marks = restoration->marks + scope_item(restoration, 0);
+    uint8_t *flags = restoration->flags + scope_item(restoration, 0);
     for (uint32_t actor = 1; actor <= save->actor_count; actor++)
-        marks[save->actors[ACTOR_SCOPE][actor]] = ITEM_NEEDED;
+        flags[save->actors[ACTOR_SCOPE][actor]] = ITEM_NEEDED;
     VEC_EACH(entry, &save->entries) {
         if (entry->sort >= SAVED_HOLD && entry->sort <= SAVED_REQUEST)
-            marks[entry->scope] = ITEM_NEEDED;
+            flags[entry->scope] = ITEM_NEEDED;
     }
     for (uint32_t scope = save->scopes.count; --scope > 0;)
-        marks[save->scopes.items[scope].parent] |= marks[scope];
+        flags[save->scopes.items[scope].parent] |= flags[scope];
 }
 
 static davit_status plan(struct restoration *restoration) {
@@ -115,9 +115,9 @@ static davit_status plan(struct restoration *restoration) {
     const struct save *save = &restoration->save;
     restoration->item_count = scope_item(restoration, save->scopes.count) + save->entries.count;
     restoration->made = mem_alloc(base, restoration->item_count * sizeof(uint64_t));
-    restoration->marks = mem_alloc(base, restoration->item_count);
-    if (!restoration->made || !restoration->marks) return DAVIT_NO_MEMORY;
-    mark_needed(restoration);
+    restoration->flags = mem_alloc(base, restoration->item_count);
+    if (!restoration->made || !restoration->flags) return DAVIT_NO_MEMORY;
+    flag_needed(restoration);
     VEC_EACH(entry, &save->entries) {
         davit_name feature = save->scopes.items[entry->scope].step.label;
         if (entry->sort == SAVED_FEATURE || entry->sort == SAVED_STATE)
@@ -157,7 +157,7 @@ void restoration_free(struct restoration *restoration) {
     mem_free(base, restoration->columns);
     mem_free(base, restoration->tables);
     mem_free(base, restoration->made);
-    mem_free(base, restoration->marks);
+    mem_free(base, restoration->flags);
     map_free(base, &restoration->tables_by_name);
     map_free(base, &restoration->columns_by_name);
     map_free(base, &restoration->entries_by_scope);

@@ -69,7 +69,7 @@ struct restoration {
     /* By item. An actor's is its number; see scope_item() and entry_item() for the others. */
     uint32_t item_count;
     uint64_t *made; /* the id of its actor or its entry, or 0 */
-    uint8_t *marks;
+    uint8_t *flags;
     struct worklist *worklist;
 
     struct table_plan *tables;
@@ -106,7 +106,7 @@ static inline uint32_t entry_item(const struct restoration *restoration,
 }
 
 static inline bool item_is_settled(const struct restoration *restoration, uint32_t item) {
-    return restoration->marks[item] & ITEM_SETTLED;
+    return restoration->flags[item] & ITEM_SETTLED;
 }
 
 /* None, or NULL, unless it is there now. */

@@ -160,11 +160,11 @@ static void settle(struct restoration *restoration) {
     const struct save *save = &restoration->save;
     VEC_EACH(entry, &save->entries) {
         if (is_over(restoration, entry))
-            restoration->marks[entry_item(restoration, entry)] |= ITEM_SETTLED;
+            restoration->flags[entry_item(restoration, entry)] |= ITEM_SETTLED;
     }
     for (uint32_t item = 1; item < scope_item(restoration, save->scopes.count); item++) {
-        restoration->marks[item] &= (uint8_t)~ITEM_HOST_MADE;
-        if (restoration->made[item]) restoration->marks[item] |= ITEM_SETTLED;
+        restoration->flags[item] &= (uint8_t)~ITEM_HOST_MADE;
+        if (restoration->made[item]) restoration->flags[item] |= ITEM_SETTLED;
     }
 }
 
@@ -259,7 +259,7 @@ void restore_take_notes(struct world *world, void (*visit)(void *user, const dav
         if (entry->sort != SAVED_NOTE || !entry->actor || item_is_settled(restoration, item) ||
             !item_is_settled(restoration, entry->actor))
             continue;
-        restoration->marks[item] |= ITEM_SETTLED;
+        restoration->flags[item] |= ITEM_SETTLED;
         davit_value note = davit_value_actor(restoration->save.values.items[entry->value]->key,
                                              (davit_actor){restoration->made[entry->actor]});
         visit(user, &note);

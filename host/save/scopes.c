@@ -151,7 +151,7 @@ davit_status scopes_make(struct restoration *restoration, uint32_t number) {
     TRY(make(restoration, saved, &made));
     if (!made) return DAVIT_OK;
     made->entry.flags |= saved->flags & ENTRY_STARTED;
-    restoration->marks[scope_item(restoration, number)] |= ITEM_HOST_MADE;
+    restoration->flags[scope_item(restoration, number)] |= ITEM_HOST_MADE;
     return bind(restoration, number, made);
 }
 
@@ -170,9 +170,9 @@ struct scope *scopes_hand_back(struct restorer *restorer, const struct scope *pa
     step.ordinal = map_get_number(&restoration->step_counts, count_key);
     uint32_t number =
         map_get_number(&restoration->scopes_by_step, scope_step_hash(&step, parent_number));
-    uint8_t *marks = &restoration->marks[scope_item(restoration, number)];
-    if (!(*marks & ITEM_HOST_MADE) || !restored_scope(restoration, number)) return NULL;
-    *marks &= (uint8_t)~ITEM_HOST_MADE;
+    uint8_t *flags = &restoration->flags[scope_item(restoration, number)];
+    if (!(*flags & ITEM_HOST_MADE) || !restored_scope(restoration, number)) return NULL;
+    *flags &= (uint8_t)~ITEM_HOST_MADE;
     restoration_check(restoration, map_put_number(restoration->base, &restoration->step_counts,
                                                   count_key, step.ordinal + 1));
     return restored_scope(restoration, number);
@@ -190,10 +190,10 @@ bool is_new_in(const struct restoration *restoration, const struct scope *scope,
         uint32_t number = saved_scope_of(restoration, scope);
         may_differ = may_differ || kind == &level_kind || kind == &tags_kind;
         if (number != no_scope) {
-            uint8_t marks = restoration->marks[scope_item(restoration, number)];
+            uint8_t flags = restoration->flags[scope_item(restoration, number)];
             bool has_lost = (restoration->save.scopes.items[number].flags & lost) ||
-                            (lost == ENTRY_LOST_ACTOR && (marks & ITEM_OUT_OF_STEP));
-            return (marks & ITEM_SETTLED) ||
+                            (lost == ENTRY_LOST_ACTOR && (flags & ITEM_OUT_OF_STEP));
+            return (flags & ITEM_SETTLED) ||
                    (lost && may_differ && !(has_lost && could_have_closed));
         }
         if (kind == &instance_kind ||

@@ -223,7 +223,7 @@ void values_fill(struct restorer *restorer, struct row row, const struct column 
     struct restoration *restoration = restoration_of(restorer);
     const struct table *table = row.page->table;
     uint32_t actor = saved_actor_of(restoration, row);
-    bool is_fresh = !(restoration->marks[actor] & ITEM_FILLED);
+    bool is_fresh = !(restoration->flags[actor] & ITEM_FILLED);
     if (!actor) return;
     if (restoration->opened.count) scopes_catch_up(restoration); /* for a feature's renames */
     if (column) {
@@ -231,7 +231,7 @@ void values_fill(struct restorer *restorer, struct row row, const struct column 
         return;
     }
     if (!is_fresh && !table->class->stages && !table->steps && !table->watched) return;
-    restoration->marks[actor] |= ITEM_FILLED;
+    restoration->flags[actor] |= ITEM_FILLED;
     for (uint32_t i = 0; i < table->columns.count; i++)
         fill_component(restoration, actor, row, table->columns.items[i], is_fresh);
 }
@@ -287,7 +287,7 @@ void values_fill_stretch(struct restoration *restoration, struct stretch stretch
         }
     }
     for (uint32_t i = 0; i < stretch.count; i++)
-        restoration->marks[stretch.first + i] |= ITEM_FILLED;
+        restoration->flags[stretch.first + i] |= ITEM_FILLED;
 }
 
 static void restore_switch(const struct filling *filling) {
