@@ -67,8 +67,8 @@ static void tell(struct world *world, struct listener *listener) {
     listener->entry.flags |= ENTRY_USED;
     dispatch_enter(world->ledger, "experience listener", (davit_name){0});
     /* A game often sets itself up there just once, so what it acquires is kept over a load. */
-    uint32_t outer = world->ledger->starting;
-    if (!listener->entry.scope->origin->holder->is_game) start_begin(world->ledger);
+    struct start outer = world->ledger->start;
+    if (!listener->entry.scope->origin->holder->is_game) start_begin(world->ledger, ON_LOADED);
     listener->loaded(scope_handle(world->ledger, listener->entry.scope), listener->user);
     start_end(world->ledger, outer);
     dispatch_leave(world->ledger);

@@ -65,7 +65,7 @@ static davit_status attach(struct request *handler, struct row row) {
     if (!handler->attach) return DAVIT_OK;
 
     uint64_t id = attachment->entry.id;
-    uint32_t outer = start_begin(ledger);
+    struct start outer = start_begin(ledger, ON_ATTACH);
     davit_status status = call_attach(handler, attachment, row);
     start_end(ledger, outer);
     if (!status || attachment->entry.id != id) return DAVIT_OK;

@@ -200,7 +200,7 @@ davit_status instance_advance(struct module_instance *instance) {
     const struct action *action = NULL;
     davit_status status = DAVIT_OK;
     journal_record(ledger);
-    uint32_t outer = start_begin(ledger);
+    struct start outer = start_begin(ledger, ON_ACTIVATE);
     if (!instance->has_entered) {
         status = enter(instance);
     } else if (instance->started < instance->count) {
@@ -238,7 +238,7 @@ void instance_run_committed_hooks(struct module_instance *instance) {
     struct ledger *ledger = instance->world->ledger;
     instance->is_settled = true;
     dispatch_enter(ledger, "commit of", instance->module->contributor.name);
-    uint32_t outer = start_begin(ledger);
+    struct start outer = start_begin(ledger, ON_COMMIT);
     if (instance->module->plugin.on_commit)
         instance->module->plugin.on_commit(scope_handle(ledger, instance->origin.home));
     for (uint32_t i = 0; i < instance->count; i++) {

@@ -86,18 +86,26 @@ static uint32_t take_alike(struct restoration *restoration, uint64_t key) {
     return actor && !restored_row(restoration, actor).page ? actor : 0;
 }
 
+static uint32_t find_alike(struct restoration *restoration, const struct making *making,
+                           uint32_t scope, uint32_t stamp, uint32_t owner) {
+    for (uint32_t table = first_saved_table(restoration, making->table); table;
+         table = restoration->tables[table - 1].named.next) {
+        uint32_t actor = take_alike(restoration, key_for(table, scope, stamp, owner));
+        if (actor) return actor;
+    }
+    return 0;
+}
+
 static uint32_t find_saved(struct restoration *restoration, const struct making *making) {
     bool by_owner = making->table->carried || (making->stamp & STAMP_OWNED);
     uint32_t owner = by_owner ? saved_actor_of(restoration, making->owner) : 0;
     scopes_catch_up(restoration);
     uint32_t scope = making->scope ? saved_scope_of(restoration, making->scope) : 0;
-    if (scope == no_scope || (by_owner && !owner) || (making->scope && !making->stamp)) return 0;
-    for (uint32_t table = first_saved_table(restoration, making->table); table;
-         table = restoration->tables[table - 1].named.next) {
-        uint32_t actor = take_alike(restoration, key_for(table, scope, making->stamp, owner));
-        if (actor) return actor;
-    }
-    return 0;
+    if (scope == no_scope || (making->scope && !making->stamp)) return 0;
+    uint32_t actor =
+        by_owner && !owner ? 0 : find_alike(restoration, making, scope, making->stamp, owner);
+    if (actor || !(making->stamp & STAMP_OWNED)) return actor;
+    return find_alike(restoration, making, scope, stamp_after_move(making->stamp), 0);
 }
 
 /* In a load, that is one beyond all the saved rows of the table. */
@@ -176,9 +184,10 @@ static davit_status make_one(struct restoration *restoration, uint32_t actor) {
         spawn.owner = (struct row){0};
     if (spawn.stamp) restoration->flags[scope_item(restoration, scope)] |= ITEM_OUT_OF_STEP;
     restoration->making = actor;
-    world->ledger->starting = spawn.stamp ? ENTRY_STARTED : 0;
+    world->ledger->start.flags = spawn.stamp ? ENTRY_STARTED : 0;
     davit_status status = actor_allocate(restored_scope(restoration, scope), &spawn, &row);
-    world->ledger->starting = restoration->making = 0;
+    world->ledger->start.flags = 0;
+    restoration->making = 0;
     return status;
 }
 

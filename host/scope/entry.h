@@ -154,7 +154,12 @@ struct ledger {
     void (*clean_up)(struct ledger *ledger);
 
     /* See start.h. */
-    uint32_t starting; /* ENTRY_STARTED while start code runs; otherwise 0 */
+    struct start {
+        uint32_t run;      /* tells it from the start code that it is inside, or has followed */
+        uint16_t flags;    /* ENTRY_STARTED while start code runs; otherwise 0 */
+        uint16_t occasion; /* see start.h */
+    } start;
+    uint32_t runs;
     struct {
         uint64_t key; /* of the latest count, or 0 */
         uint32_t count;

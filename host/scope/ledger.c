@@ -106,7 +106,7 @@ davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct 
                             .id = entry->id,
                             .scope = scope,
                             .epoch = ledger->recording,
-                            .flags = ledger->starting};
+                            .flags = ledger->start.flags};
     if (UNLIKELY(is_late)) entry->flags |= ENTRY_LATE;
     memset(entry + 1, 0, ENTRY_SIZE - sizeof *entry);
     list_append(&scope->entries, &entry->in_scope);

@@ -9,7 +9,9 @@ void start_forget(struct ledger *ledger) {
 
 davit_status start_stamp(struct ledger *ledger, const struct scope *scope, uint32_t sort,
                          davit_actor owner, uint32_t *stamp) {
-    uint64_t key = hash_pair(hash_pair(scope->entry.id, sort), owner.id) | 1;
+    uint32_t occasion = ledger->start.occasion;
+    uint64_t key = hash_pair(scope->entry.id, (uint64_t)ledger->start.run << 32 | sort);
+    key = hash_pair(hash_pair(key, occasion), owner.id) | 1;
     if (key != ledger->made.key) {
         if (ledger->made.key)
             TRY(map_put_number(ledger->base, &ledger->made.others, ledger->made.key,
@@ -17,8 +19,8 @@ davit_status start_stamp(struct ledger *ledger, const struct scope *scope, uint3
         ledger->made.key = key;
         ledger->made.count = map_get_number(&ledger->made.others, key);
     }
-    ledger->made.count += ledger->made.count < STAMP_NUMBER;
-    *stamp = ledger->made.count | (owner.id ? STAMP_OWNED : 0);
+    ledger->made.count += ledger->made.count < STAMP_COUNT;
+    *stamp = occasion * (STAMP_COUNT + 1) | ledger->made.count | (owner.id ? STAMP_OWNED : 0);
     return DAVIT_OK;
 }
 

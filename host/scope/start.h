@@ -9,25 +9,38 @@
 
 #include "scope/entry.h"
 
-/* A stamp counts from 1, or is the hash of a name that a level gave. Play's stamp is 0. */
-enum { STAMP_NUMBER = (1 << 29) - 1, STAMP_NAMED = 1 << 29, STAMP_OWNED = 1 << 30 };
+/* Which callback runs. The numbers between the first two are the stages of schema/class.h. They are
+ * in saves, and so permanent. */
+enum { ON_ACTIVATE, ON_COMMIT = 16, ON_LOADED, ON_ATTACH };
+
+/* A stamp is an occasion and a count from 1, or the hash of a name that a level gave. Play's stamp
+ * is 0. One that is counted for its owner is `stamp_moved` once it is given an owner anew. */
+enum { STAMP_COUNT = (1 << 24) - 1, STAMP_NUMBER = (1 << 29) - 1 };
+enum { STAMP_NAMED = 1 << 29, STAMP_OWNED = 1 << 30 };
+static const uint32_t stamp_moved = 1U << 31;
+
+static inline uint32_t stamp_after_move(uint32_t stamp) {
+    return stamp & STAMP_OWNED ? (stamp ^ STAMP_OWNED) | stamp_moved : stamp;
+}
 
 void start_forget(struct ledger *ledger);
 
-/* These bracket start code. Give the one what the other returned. */
-static inline uint32_t start_begin(struct ledger *ledger) {
-    uint32_t outer = ledger->starting;
-    ledger->starting = ENTRY_STARTED;
+/* These bracket start code. Give the one what the other returned. Code that takes an actor or a
+ * component through its stages sets the occasion as it goes. */
+static inline struct start start_begin(struct ledger *ledger, uint16_t occasion) {
+    struct start outer = ledger->start;
+    ledger->start = (struct start){++ledger->runs, ENTRY_STARTED, occasion};
     return outer;
 }
 
-static inline void start_end(struct ledger *ledger, uint32_t outer) {
-    ledger->starting = outer;
-    if (UNLIKELY(ledger->made.key) && !outer) start_forget(ledger);
+static inline void start_end(struct ledger *ledger, struct start outer) {
+    ledger->start = outer;
+    if (UNLIKELY(ledger->made.key) && !outer.flags) start_forget(ledger);
 }
 
 /* Inside start code: counts one more thing of a `sort` (a class, say) in a scope, and for an owner
- * if that is not none. The counts last until the outermost start code ends. */
+ * if that is not none. Each callback counts by itself, since a load does not run them as play did.
+ */
 davit_status start_stamp(struct ledger *ledger, const struct scope *scope, uint32_t sort,
                          davit_actor owner, uint32_t *stamp);
 

@@ -32,7 +32,7 @@ struct entry *group_to_extend(const struct scope *scope, const struct page *page
     struct entry *newest = LIST_LAST(struct entry, &scope->entries, in_scope);
     const struct ledger *ledger = page->world->ledger;
     bool suits = newest && newest->kind == &group_kind && newest->epoch == ledger->recording &&
-                 (newest->flags & ENTRY_STARTED) == ledger->starting;
+                 (newest->flags & ENTRY_STARTED) == ledger->start.flags;
     return suits && page->sides[SIDE_MEMBERSHIP] ? newest : NULL;
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/names.h"
 #include "scope/journal.h"
+#include "scope/start.h"
 #include "world/actor/actor.h"
 
 static uint32_t slot_of(struct row row) {
@@ -191,6 +192,8 @@ davit_status actor_set_owner(struct row row, struct row owner) {
     else
         actor_leave_owner(row);
     journal_overrule(world->ledger, owner_place(row));
+    struct membership *membership = ROW_SIDE(struct membership, row, SIDE_MEMBERSHIP);
+    if (membership) membership->stamp = stamp_after_move(membership->stamp);
     return DAVIT_OK;
 }
 

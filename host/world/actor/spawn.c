@@ -118,7 +118,7 @@ static davit_status allocate(struct scope *scope, const struct spawn *spawn, str
     struct world *world = scope->origin->world;
     TRY(check_spawn(world, spawn));
     struct making making = {.scope = scope, .owner = spawn->owner, .stamp = spawn->stamp};
-    if (UNLIKELY(world->ledger->starting) && !making.stamp)
+    if (UNLIKELY(world->ledger->start.flags) && !making.stamp)
         TRY(start_stamp(world->ledger, scope, spawn->class->definition.symbol->id,
                         spawn->flags & ROW_PLACED ? DAVIT_NO_ACTOR : row_actor(spawn->owner),
                         &making.stamp));
@@ -173,7 +173,7 @@ bool actors_start_quietly(struct row first, uint32_t count) {
 ALWAYS_INLINE void start_from_cache(const struct spawn_cache *cache, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
     dispatch_enter(ledger, spawn_frame, row.page->table->class->definition.name);
-    uint32_t outer = start_begin(ledger);
+    struct start outer = start_begin(ledger, STAGE_CONSTRUCT);
     if (UNLIKELY(!spawn_cache_start(cache, row)))
         actor_run_stages(row, row_state(row)->stage, STAGE_PLAYING);
     start_end(ledger, outer);
@@ -206,7 +206,7 @@ bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_ac
     if (table->class->definition.contributor->reload_phase != RELOAD_STEADY || world->ending ||
         world->actor_count >= runtime->max_actors || runtime->constructing ||
         runtime->ledger.depth >= runtime->ledger.depth_limit ||
-        (runtime->ledger.recording | runtime->ledger.starting) || world->restorer)
+        (runtime->ledger.recording | runtime->ledger.start.flags) || world->restorer)
         return false;
     struct entry *group = NULL;
     if (scope != world->origin.home && (group = group_to_extend(scope, page)) == NULL) return false;

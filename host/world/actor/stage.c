@@ -5,6 +5,8 @@
 #include "world/actor/hierarchy.h"
 #include "world/component/lifecycle.h"
 
+_Static_assert(STAGE_PLAYING == ON_COMMIT - 1, "saves have the numbers of the stages");
+
 struct wait {
     struct entry entry;
     struct row row;
@@ -119,6 +121,9 @@ static void run_carriers(struct row row) {
 
 static inline void run_stage(struct row row, enum stage stage) {
     const struct table *table = row.page->table;
+    /* A load runs the one in place of the other. */
+    table->world->ledger->start.occasion =
+        (uint16_t)(stage == STAGE_POST_LOAD ? STAGE_POST_CREATED : stage);
     switch (stage) {
     case STAGE_CREATE_COMPONENTS: components_step(row, STEP_CREATE); break;
     case STAGE_REGISTER_COMPONENTS: components_step(row, STEP_REGISTER); break;
@@ -207,7 +212,7 @@ void actor_advance(struct row row, enum stage last) {
     if (state->flags & (ROW_BUSY | ROW_DEAD)) return;
     bool is_new = state->stage == STAGE_CONSTRUCT && !state->reached;
     dispatch_enter(ledger, spawn_frame, row.page->table->class->definition.name);
-    uint32_t outer = start_begin(ledger);
+    struct start outer = start_begin(ledger, STAGE_CONSTRUCT);
     enum stage first = is_new ? STAGE_CONSTRUCT : state->stage + 1U;
     if (UNLIKELY(row_world(row)->restorer))
         run_restored_stages(row, first, last);

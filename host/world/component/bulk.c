@@ -58,6 +58,7 @@ ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32
     const uint32_t departures = page->world->departures;
     const uint32_t *latest = &page->world->departures;
     const size_t stride = pass->column->stride;
+    struct start *start = &page->world->ledger->start;
     davit_lifecycle event =
         component_event(pass->column, pass->chunk, (struct row){pass->page, 0},
                         starting ? DAVIT_END_NONE : removal_reason(page->world));
@@ -78,6 +79,7 @@ ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32
             if (!starting) pass->removal->row.index = (uint32_t)actor->id % PAGE_ROWS;
             for (uint32_t i = 0; i < count; i++) {
                 calls[i].mask[word] ^= bit;
+                if (starting) start->occasion = (uint16_t)step_stage(calls[i].step);
                 if (calls[i].callback) calls[i].callback(&event);
                 if (!UNLIKELY(*latest != departures)) continue;
                 pass->rows.words[word] &= -bit;
@@ -127,7 +129,7 @@ static void start_page(struct column *column, struct chunk *chunk, struct page *
         end_at_first_gap(&pass);
         for (uint32_t word = 0; word < page->words; word++)
             left.words[word] = chunk->present[word] & ~pass.rows.words[word];
-        uint32_t outer = start_begin(world->ledger);
+        struct start outer = start_begin(world->ledger, STAGE_CREATE_COMPONENTS);
         run_pass(&pass, calls, count);
         start_end(world->ledger, outer);
         for (uint32_t word = 0; word < page->words; word++)

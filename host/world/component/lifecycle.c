@@ -126,7 +126,11 @@ static inline void take_step(struct column *column, struct chunk *chunk, struct 
     bool again = is_arriving(column) && component_predecessor(type, row).bytes;
     davit_lifecycle event =
         component_event(column, chunk, row, again ? DAVIT_END_RELOADED : DAVIT_END_NONE);
+    struct start *start = &row_world(row)->ledger->start;
+    uint16_t outer = start->occasion;
+    start->occasion = (uint16_t)step_stage(step);
     callback(&event);
+    start->occasion = outer;
 }
 
 static inline void take_steps(struct column *column, struct chunk *chunk, struct row row,
@@ -185,7 +189,7 @@ void component_catch_up(struct column *column, struct row row) {
 
 void component_start(struct column *column, struct chunk *chunk, struct row row, uint32_t steps) {
     struct world *world = column->table->world;
-    uint32_t outer = start_begin(world->ledger);
+    struct start outer = start_begin(world->ledger, STAGE_CREATE_COMPONENTS);
     if (UNLIKELY(world->restorer)) world->restorer->fill(world->restorer, row, column);
     if (UNLIKELY(row_has(row, ROW_MIRRORED)) && world->mirror_component &&
         row_state(row)->stage >= STAGE_POST_INITIALIZE) {

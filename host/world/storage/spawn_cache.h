@@ -78,11 +78,13 @@ ALWAYS_INLINE bool spawn_cache_start(const struct spawn_cache *cache, struct row
     const uint64_t bit = UINT64_C(1) << (row.index % 64);
     const size_t word = row.index / 64;
     struct row_state *state = row_state(row);
+    struct start *start = &row_world(row)->ledger->start;
     davit_lifecycle event = spawn_cache_event(row, DAVIT_END_NONE);
     for (const struct cached_step *step = cache->start, *end = cache->stop; step < end; step++) {
         step->mask[word] |= bit;
         if (UNLIKELY(!step->callback)) continue;
         *state = step->during;
+        start->occasion = step->during.stage;
         spawn_cache_call(step, row.index, &event);
         if (UNLIKELY(*departures != before)) return false;
     }

@@ -56,7 +56,7 @@ const struct entry_kind timer_kind = {.name = "timer", .undo = cancel, .copy = c
 static davit_status stamp_timer(const struct scope *scope, struct timer *timer) {
     struct world *world = scope->origin->world;
     struct timer *fired = world->fired;
-    if (world->ledger->starting)
+    if (world->ledger->start.flags)
         return start_stamp(world->ledger, scope, 0, DAVIT_NO_ACTOR, &timer->stamp);
     if (fired && fired->scope_id == scope->entry.id && fired->fire == timer->fire) {
         timer->stamp = fired->stamp;

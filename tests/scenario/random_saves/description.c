@@ -2,13 +2,14 @@
 
 #include "experience/host.h"
 #include "extension/init_state.h"
+#include "extension/request.h"
 #include "feature/module_instance.h"
 #include "feature/scope_path.h"
 #include "snapshot/visitor.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/scopes.h"
-#include "world/tick/tick.h"
+#include "world/event.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -149,19 +150,31 @@ static void scope_put(const struct scope *scope) {
     }
 }
 
-/* A scope that holds nothing is not saved, so scopes show only as the paths of what they hold. */
+/* A scope that holds nothing is not saved, so most show only in the paths of what they hold. Nor is
+ * an event that nobody can hear any more. */
+static bool is_shown(const struct entry *entry) {
+    const struct queued *queued = (const struct queued *)entry;
+    if (entry_as_scope(entry))
+        return entry->kind == &instance_kind ||
+               scope_step_of(entry_as_scope(entry)).sort == SCOPE_ATTACHMENT;
+    if (entry->kind == &queued_kind) return !queued->actor.id || is_alive(queued->actor);
+    if (entry->kind == &hold_kind) return !by_number;
+    return entry->kind != &group_kind && strcmp(entry->kind->name, "link end") != 0;
+}
+
 static void entry_describe(const struct entry *entry) {
     const struct scope *scope = entry_as_scope(entry);
     struct row row = {0};
     davit_name state = {0};
-    if (entry->kind == &group_kind || (by_number && entry->kind == &hold_kind)) return;
-    if (scope && entry->kind != &instance_kind && scope_step_of(scope).sort != SCOPE_ATTACHMENT)
-        return;
+    if (!is_shown(entry)) return;
     if (entry->kind == &fact_kind || entry->kind == &tag_kind)
         row = ((const struct label *)entry)->row;
     init_part_read(entry, &row, &state);
     scope_put(scope ? scope : entry->scope);
     put(" holds %s %s %s", entry->kind->name, text(entry_label(entry)), text(state));
+    if (entry->kind == &queued_kind) row = row_of(((const struct queued *)entry)->actor);
+    if (entry->kind == &subscription_kind) row = row_of(((const struct subscription *)entry)->actor);
+    if (entry->kind == &reference_kind) row = ((const struct reference *)entry)->request->row;
     if (row.page) row_put(row);
     if (entry->kind == &instance_kind && scope->origin->state)
         put(", state %d", *(int32_t *)scope->origin->state);

@@ -237,12 +237,13 @@ davit_status move_spawn(struct move *move, const char *class_name) {
 }
 
 davit_status move_enter(struct move *move) {
-    static const char *const labels[] = {"raid", "party", "camp"};
+    char label[32];
+    snprintf(label, sizeof label, "raid %d", move_pick(move, 1000));
     davit_scope inner;
     davit_type type;
     int sort = move_pick(move, 4);
     if (sort == 0)
-        DAVIT_TRY(davit_scope_open(move->scope, labels[move_pick(move, LENGTH(labels))], &inner));
+        DAVIT_TRY(davit_scope_open(move->scope, label, &inner));
     if (sort == 1) DAVIT_TRY(davit_link_open(move->scope, move->actor, move->other, &inner));
     if (sort == 2) DAVIT_TRY(davit_actor_scope(move->scope, move->actor, &inner));
     if (sort == 3) DAVIT_TRY(davit_type_find(move->scope, move_type(move), 0, &type));

@@ -17,6 +17,7 @@ struct saved {
 };
 
 static struct saved first, second;
+static struct transcript history;
 static size_t refused; /* the allocation, for a failure's message */
 
 #define SEEDS_EACH(seed, usual)                                                                    \
@@ -24,6 +25,7 @@ static size_t refused; /* the allocation, for a failure's message */
 
 static void expect_no(const char *fault, const char *what) {
     if (!fault) return;
+    file_write("trace.txt", history.text);
     test_fail(__FILE__, __LINE__, "DAVIT_TEST_SEED=%" PRIu64 ", allocation %zu: %s:\n%.2500s\n%.500s",
               game.seed, refused, what, fault, fx.log);
 }
@@ -68,6 +70,7 @@ static void history_play(uint64_t seed) {
     game_open(seed, ALL_FEATURES);
     transcript_cut(&game.trace, 0);
     game_play(seed % 5 ? STEPS_BEFORE : STEPS_BEFORE / 5);
+    keep(&history, game.trace.text);
 }
 
 /* The world as it is now, the calls and callbacks of more play, and the world after that. */
