@@ -2,22 +2,23 @@
 
 #include "base/hash.h"
 #include "base/names.h"
+#include "base/values.h"
 #include "extension/handler.h"
 #include "extension/request.h"
 #include "feature/observer.h"
-#include "os/path.h"
 #include "snapshot/level.h"
 #include "world/actor/scopes.h"
 
-/* Its class and its file tell it from most others, so a list of actions can be edited. */
-static struct scope_step step_of_action(const struct base *base, enum scope_sort sort,
-                                        const struct binding *binding) {
-    const char *file = path_leaf(davit_values_text(binding->params, "path", ""));
+/* One with a "path" goes by the name of that file alone, since its folder may move. */
+struct scope_step scope_step_of_action(const struct base *base, enum scope_sort sort,
+                                       const struct binding *binding) {
+    const char *path = davit_values_text(binding->params, "path", NULL);
     return (struct scope_step){
         .sort = sort,
         .label = binding->type->definition.name,
         .about = name_lookup(base, davit_values_text(binding->params, "class", NULL)),
-        .file = (uint32_t)hash_bytes(0, file, strlen(file))};
+        .likeness =
+            path ? file_name_hash(path) : (uint32_t)values_hash(base, binding->params, NULL)};
 }
 
 static struct scope_step step_of_request(const struct scope *scope) {
@@ -29,7 +30,6 @@ static struct scope_step step_of_request(const struct scope *scope) {
 }
 
 static enum scope_sort plain_sort(const struct entry_kind *kind) {
-    if (kind == &level_kind) return SCOPE_LEVEL;
     if (kind == &tags_kind) return SCOPE_TAGS;
     if (kind == &observer_kind) return SCOPE_OBSERVER;
     if (kind == &observation_kind) return SCOPE_OBSERVATION;
@@ -52,21 +52,24 @@ struct scope_step scope_step_of(const struct scope *scope) {
     if (kind == &link_kind)
         return (struct scope_step){.sort = SCOPE_LINK,
                                    .actors = {scope->actor, link_second(scope)}};
+    if (kind == &level_kind)
+        return (struct scope_step){SCOPE_LEVEL, scope->label, .likeness = level_file_hash(scope)};
     if (kind == &request_kind) return step_of_request(scope);
     if (kind == &activation_kind)
-        return step_of_action(base, SCOPE_ACTION,
-                              &CONTAINER_OF(origin, struct activation, origin)->action->binding);
+        return scope_step_of_action(
+            base, SCOPE_ACTION, &CONTAINER_OF(origin, struct activation, origin)->action->binding);
     if (kind != &instance_kind)
         return (struct scope_step){.sort = plain_sort(kind), .label = scope->label};
     const struct module *module = module_of(origin->holder);
     return module->manifest ? (struct scope_step){.sort = SCOPE_FEATURE, .label = scope->label}
-                            : step_of_action(base, SCOPE_LISTED, &module->actions[0].binding);
+                            : scope_step_of_action(base, SCOPE_LISTED, &module->actions[0].binding);
 }
 
 uint64_t scope_step_hash(const struct scope_step *step, uint64_t parent) {
     uint64_t hash = hash_pair(parent, (uint64_t)step->sort << 32 | step->ordinal);
-    hash = hash_pair(hash, (uint64_t)step->label.key << 32 | step->about.key);
-    hash = hash_pair(hash_pair(hash, step->file), step->actors[0].id);
+    hash = hash_pair(hash, (uint64_t)(step->sort == SCOPE_LEVEL ? 0 : step->label.key) << 32 |
+                               step->about.key);
+    hash = hash_pair(hash_pair(hash, step->likeness), step->actors[0].id);
     return hash_pair(hash, step->actors[1].id) | 1;
 }
 

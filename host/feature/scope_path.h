@@ -28,14 +28,17 @@ struct scope_step {
     enum scope_sort sort;
     davit_name label;
     davit_name about;      /* a qualified class or type, which a later version may rename */
-    uint32_t file;         /* a hash of the name of an action's "path" */
+    uint32_t likeness;     /* a hash of an action's parameters, or of the name of a level's file */
     uint32_t ordinal;      /* how many of its older siblings have the same step */
     davit_actor actors[2]; /* that it ends with */
 };
 
 /* With an `ordinal` of 0. */
 struct scope_step scope_step_of(const struct scope *scope);
-/* Equal for equal steps from equal parents. Never 0. */
+struct binding;
+struct scope_step scope_step_of_action(const struct base *base, enum scope_sort sort,
+                                       const struct binding *binding);
+/* Equal for equal steps from equal parents, but for the label of a level. Never 0. */
 uint64_t scope_step_hash(const struct scope_step *step, uint64_t parent);
 /* Sets the ordinal of a step from `parent`, and counts it in `counts`. */
 davit_status scope_step_count(struct base *base, struct map *counts, const struct scope *parent,

@@ -182,7 +182,8 @@ static davit_status make_one(struct restoration *restoration, uint32_t actor) {
     if (!spawn.class) return DAVIT_OK;
     if (spawn.owner.page && hierarchy_check_replication(spawn.class, spawn.owner))
         spawn.owner = (struct row){0};
-    if (spawn.stamp) restoration->flags[scope_item(restoration, scope)] |= ITEM_OUT_OF_STEP;
+    if (spawn.stamp && !(spawn.stamp & STAMP_NAMED))
+        restoration->flags[scope_item(restoration, scope)] |= ITEM_OUT_OF_STEP;
     restoration->making = actor;
     world->ledger->start.flags = spawn.stamp ? ENTRY_STARTED : 0;
     davit_status status = actor_allocate(restored_scope(restoration, scope), &spawn, &row);
@@ -374,8 +375,7 @@ static bool is_new(const struct restoration *restoration, struct row row) {
     bool is_started = membership && membership->stamp;
     uint32_t scope = group ? saved_scope_of(restoration, group->scope) : 0;
     if (!is_started && !restoration->is_load) return true;
-    if (is_started && (membership->stamp & STAMP_NAMED) && scope != no_scope &&
-        !(restoration->flags[scope_item(restoration, scope)] & ITEM_OUT_OF_STEP))
+    if (is_started && (membership->stamp & STAMP_NAMED) && scope != no_scope)
         return !restoration_had_ended(restoration, scope, membership->stamp);
     return is_new_in(restoration, group ? group->scope : restoration->world->origin.home,
                      is_started ? ENTRY_LOST_ACTOR : 0);
@@ -392,7 +392,7 @@ davit_status actors_end_extras(struct restoration *restoration) {
         struct row row = directory_find_living(&restoration->world->runtime->directory,
                                                restoration->extras.items[i]);
         if (!row.page || is_new(restoration, row)) continue;
-        actor_end(row, DAVIT_END_DESTROYED);
+        actor_end(row, DAVIT_END_REMOVED_FROM_WORLD); /* it has had its death */
         scopes_catch_up(restoration);
     }
     restoration->extras.count = 0;

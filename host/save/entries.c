@@ -178,7 +178,8 @@ static bool is_surplus(const struct restoration *restoration, const struct entry
     case SAVED_FACT:
     case SAVED_TAG: return !is_new_in(restoration, entry->scope, ENTRY_LOST_LABEL);
     case SAVED_TIMER:
-        return record.saved.numbers[2] && !is_new_in(restoration, entry->scope, ENTRY_LOST_TIMER);
+        if (record.saved.numbers[2]) return !is_new_in(restoration, entry->scope, ENTRY_LOST_TIMER);
+        return !entry->scope->origin->holder->is_game && !is_new_in(restoration, entry->scope, 0);
     case SAVED_EVENT: return !is_new_in(restoration, entry->scope, 0);
     default: return false;
     }

@@ -180,7 +180,7 @@ static davit_status read_scopes(struct reader *reader) {
         scope->step.sort = read_below(reader, SCOPE_SORTS);
         scope->step.label = read_name(reader);
         scope->step.about = read_name(reader);
-        scope->step.file = (uint32_t)input_number(&reader->input, UINT32_MAX);
+        scope->step.likeness = (uint32_t)input_number(&reader->input, UINT32_MAX);
         scope->step.ordinal = (uint32_t)input_number(&reader->input, UINT32_MAX);
         scope->step.actors[0].id = read_actor(reader);
         scope->step.actors[1].id = read_actor(reader);

@@ -85,6 +85,11 @@ static davit_status describe_field(struct load_report *report, struct feature_re
     if (field->to->kind != field->from->kind)
         TRY(add_detail(report, feature, "%s.%s is converted from %s to %s", type, name,
                        kind_name(field->from->kind), kind_name(field->to->kind)));
+    if (field->is_reshaped)
+        TRY(add_detail(
+            report, feature,
+            "%s.%s has other items now: they are converted, and their members matched by name",
+            type, name));
     if (!field->losses) return DAVIT_OK;
     return add_detail(report, feature,
                       "%s.%s: %u of its values would not convert whole, and start again", type,

@@ -36,7 +36,8 @@ struct carried_field {
     const struct saved_field *from;
     const struct field *to; /* NULL if the type has no such field now */
     bool is_plain;
-    uint32_t losses; /* values that it could not take */
+    bool is_reshaped; /* a list whose items are not as they were saved */
+    uint32_t losses;  /* values that it could not take */
 };
 
 struct column_plan {
@@ -84,6 +85,7 @@ struct restoration {
     struct map scopes_by_step;
     struct map scope_numbers; /* by id, plus 1 */
     struct map step_counts;
+    struct edits *edits;
     struct map actors_by_key; /* the first that start code has yet to make */
     uint32_t *next_alike;
     VEC(struct page_actors) actor_numbers; /* by the number of the page */

@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "feature/module_instance.h"
+#include "save/edits.h"
 #include "save/worklist.h"
 #include "scope/holdings.h"
 #include "snapshot/level.h"
@@ -54,6 +55,7 @@ static davit_status note_feature(struct restoration *restoration, const struct s
         restoration->has_changed = true;
     if (!module->contributor.renames) return DAVIT_OK;
     TRY(restoration_follow_renames(restoration));
+    edits_forget(restoration);
     return index_steps(restoration, true);
 }
 
@@ -65,7 +67,10 @@ static davit_status match(struct restoration *restoration, const struct scope *s
     TRY(scope_step_count(restoration->base, &restoration->step_counts, scope->entry.scope, &step));
     uint32_t number = map_get_number(&restoration->scopes_by_step, scope_step_hash(&step, parent));
     if (step.sort == SCOPE_FEATURE) TRY(note_feature(restoration, scope, number));
-    if (step.sort == SCOPE_LISTED && !number) restoration->has_changed = true;
+    if ((step.sort == SCOPE_LISTED || step.sort == SCOPE_ACTION) && !number) {
+        restoration->has_changed = true;
+        TRY(edits_find(restoration, scope, &step, parent, &number));
+    }
     return number && !restored_scope(restoration, number) ? bind(restoration, number, scope)
                                                           : DAVIT_OK;
 }
@@ -97,6 +102,7 @@ void scopes_end(struct restoration *restoration) {
     map_free(restoration->base, &restoration->scopes_by_step);
     map_free(restoration->base, &restoration->scope_numbers);
     map_free(restoration->base, &restoration->step_counts);
+    edits_forget(restoration);
 }
 
 /* A scope about an actor is also that of the code which asked for it: the holder's, or that of one
@@ -136,7 +142,7 @@ static davit_status make(const struct restoration *restoration, const struct sav
         return first.page ? make_component_scope(restoration, step->about, first, made) : DAVIT_OK;
     case SCOPE_LINK:
         return first.page && second.page ? link_open(parent, first, second, made) : DAVIT_OK;
-    case SCOPE_LEVEL: return level_open_empty(parent, step->label, made);
+    case SCOPE_LEVEL: return level_open_empty(parent, step->label, step->likeness, made);
     case SCOPE_TAGS: return scope_open(restoration->world->ledger, parent, &tags_kind, made);
     default:
         TRY(scope_open(restoration->world->ledger, parent, &child_scope_kind, made));

@@ -51,7 +51,7 @@ static davit_status plan_fields(struct base *base, struct column_plan *plan,
         bool is_displaced = to && to->name.key != from->name.key && has_field(column, to->name);
         if (is_displaced || (to && to->transient)) to = NULL;
         bool is_plain = to && to->kind == from->kind && kind_is_plain(to->kind);
-        TRY(VEC_PUSH(base, &plan->fields, (struct carried_field){from, to, is_plain, 0}));
+        TRY(VEC_PUSH(base, &plan->fields, (struct carried_field){from, to, is_plain, false, 0}));
         if (is_plain)
             TRY(spans_add(base, &plan->spans, (struct span){to->offset, from->at, to->width}));
         plan->is_all_spans = plan->is_all_spans && (is_plain || !to);
@@ -65,7 +65,7 @@ static davit_actor note_actor(void *has_actors, davit_actor actor) {
     return actor;
 }
 
-static davit_status convert_stored(const struct filling *filling, const struct carried_field *field,
+static davit_status convert_stored(const struct filling *filling, struct carried_field *field,
                                    uint64_t *id) {
     struct restoration *restoration = filling->restoration;
     uint64_t key =
@@ -85,6 +85,10 @@ static davit_status convert_stored(const struct filling *filling, const struct c
         TRY(restoration_value(restoration, &saved, &copy));
         values_map_actors(copy, note_actor, &has_actors);
         converted->status = migrate_convert(restoration->base, copy, field->to, &converted->id);
+        if (!converted->status && saved.kind == DAVIT_KIND_LIST && field->to->kind == saved.kind &&
+            !values_equal(copy->as.items,
+                          field_load(restoration->base, field->to, &converted->id).as.items))
+            field->is_reshaped = true;
         converted->made_count = has_actors ? restoration->made_count : 0;
         mem_free(restoration->base, copy);
     }

@@ -96,7 +96,7 @@ uint32_t writer_scope(struct writer *writer, const struct saved_scope *scope) {
                                 step->sort,
                                 writer_name(writer, step->label),
                                 writer_name(writer, step->about),
-                                step->file,
+                                step->likeness,
                                 step->ordinal,
                                 step->actors[0].id,
                                 step->actors[1].id};

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/names.h"
 #include "base/order.h"
+#include "os/path.h"
 #include "scope/journal.h"
 #include "scope/start.h"
 #include "world/actor/actor.h"
@@ -31,6 +32,7 @@ struct level_file {
     struct lookup lookup;
     davit_role role;
     davit_name name;
+    uint32_t hash;      /* of the name of the file */
     struct order order; /* of its placements: as listed, but each after its owner */
     uint32_t count;
     struct placement **named; /* sorted by name */
@@ -179,7 +181,7 @@ static davit_status read_level(struct level_file *file, struct report *report,
                                struct registry *registry, const struct viewer *viewer,
                                const char *path, davit_role role) {
     struct reader *reader = &file->reader;
-    *file = (struct level_file){.role = role};
+    *file = (struct level_file){.role = role, .hash = file_name_hash(path)};
     file->document = reader_open(reader, report, path);
     if (!file->document) return reader_finish(reader);
 
@@ -199,6 +201,7 @@ static davit_status read_level(struct level_file *file, struct report *report,
 
 struct level {
     struct scope scope;
+    uint32_t file_hash;
     bool travelled_from;
 };
 
@@ -361,11 +364,21 @@ static davit_status start_level(const struct level_file *file, struct scope *lev
     return DAVIT_OK;
 }
 
-davit_status level_open_empty(struct scope *scope, davit_name name, struct scope **level) {
+uint32_t file_name_hash(const char *path) {
+    return (uint32_t)hash_bytes(0, path_leaf(path), strlen(path_leaf(path)));
+}
+
+uint32_t level_file_hash(const struct scope *level) {
+    return ((const struct level *)level)->file_hash;
+}
+
+davit_status level_open_empty(struct scope *scope, davit_name name, uint32_t file_hash,
+                              struct scope **level) {
     _Static_assert(sizeof(struct level) <= ENTRY_SIZE, "a level is an entry");
     struct world *world = scope->origin->world;
     TRY(scope_open(world->ledger, scope, &level_kind, level));
     (*level)->label = name;
+    ((struct level *)*level)->file_hash = file_hash;
     list_append(&world->levels, &(*level)->entry.in_subject);
     return DAVIT_OK;
 }
@@ -374,7 +387,7 @@ static davit_status open_level(struct level_file *file, struct scope *scope, boo
                                davit_entry *handle) {
     struct world *world = scope->origin->world;
     struct scope *level;
-    TRY(level_open_empty(scope, file->name, &level));
+    TRY(level_open_empty(scope, file->name, file->hash, &level));
     davit_entry opened = {level->entry.id};
 
     davit_status status = place_actors(file, level);

@@ -7,7 +7,11 @@
 
 /* A level is a scope, and its first entry is the scope of its actors' tags. */
 extern const struct entry_kind level_kind, tags_kind;
-davit_status level_open_empty(struct scope *scope, davit_name name, struct scope **level);
+davit_status level_open_empty(struct scope *scope, davit_name name, uint32_t file_hash,
+                              struct scope **level);
+/* Of the last part of a path; and that of the file which a level came from. */
+uint32_t file_name_hash(const char *path);
+uint32_t level_file_hash(const struct scope *level);
 
 /* The actors that a level's file gave names to, living or not; as its scope's `subject`, if any. */
 struct named_actors {

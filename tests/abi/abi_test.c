@@ -49,9 +49,9 @@ TEST(the_shared_library_exports_the_public_calls_and_its_private_version_alone) 
 }
 
 TEST(calls_that_version_1_lacks_are_in_the_node_of_version_2) {
-    ck_assert_str_eq(shell_output("nm -D --defined-only -j '" ABI_SHARED
-                                  "' | sed -n 's/@@DAVIT_2$//p' | sort"),
-                     declared_in("save.h"));
+    ck_assert_str_eq(
+        shell_output("nm -D --defined-only -j '" ABI_SHARED "' | sed -n 's/@@DAVIT_2$//p' | sort"),
+        declared_in("save.h"));
 }
 
 TEST(the_static_library_exports_the_same_names) {

@@ -1,4 +1,5 @@
 /* Moving actors from the old version of their class to the new, when a reload commits. */
+#include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/storage/table_search.h"
 
@@ -29,13 +30,17 @@ static void stop_row(struct row row, const struct class *class) {
 
 static void start_row(struct row row, const struct class *class) {
     enum stage skipped = row_has(row, ROW_PLACED) ? STAGE_POST_CREATED : STAGE_POST_LOAD;
+    struct ledger *ledger = row_world(row)->ledger;
+    struct start outer = start_begin(ledger, STAGE_CONSTRUCT);
     for (enum stage stage = STAGE_CONSTRUCT; stage <= row_state(row)->stage; stage++) {
+        ledger->start.occasion = (uint16_t)(stage == STAGE_POST_LOAD ? STAGE_POST_CREATED : stage);
         for (uint32_t i = 0; i < class->scripted_count && stage != skipped; i++) {
             const struct class *level = class->scripted[i];
             if (level->on[stage] && level->definition.contributor->reload_phase == RELOAD_ARRIVING)
                 class_call(level, level->on[stage], row, DAVIT_END_RELOADED);
         }
     }
+    start_end(ledger, outer);
 }
 
 /* Every row that has yet to end, dead ones too: what they end with must be what they started. */

@@ -173,7 +173,8 @@ static void entry_describe(const struct entry *entry) {
     scope_put(scope ? scope : entry->scope);
     put(" holds %s %s %s", entry->kind->name, text(entry_label(entry)), text(state));
     if (entry->kind == &queued_kind) row = row_of(((const struct queued *)entry)->actor);
-    if (entry->kind == &subscription_kind) row = row_of(((const struct subscription *)entry)->actor);
+    if (entry->kind == &subscription_kind)
+        row = row_of(((const struct subscription *)entry)->actor);
     if (entry->kind == &reference_kind) row = ((const struct reference *)entry)->request->row;
     if (row.page) row_put(row);
     if (entry->kind == &instance_kind && scope->origin->state)

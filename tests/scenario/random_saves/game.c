@@ -122,13 +122,13 @@ static davit_status on_register(davit_scope feature) {
                               .restore = heat_restore, .fields = cargo_fields,
                               .begin_play = whose % 2 ? NULL : on_begin_play));
     return davit_class_define(
-        feature, (davit_class_desc){
-                     .name = own_classes[whose],
-                     .extends = whose % 2 ? "Cart" : NULL,
-                     .components = DAVIT_VALUES(davit_value_list(own_types[whose], NULL)),
-                     .user = site_of(whose, SITE_CLASS),
-                     .begin_play = on_begin_play,
-                     .end_play = on_end_play});
+        feature,
+        (davit_class_desc){.name = own_classes[whose],
+                           .extends = whose % 2 ? "Cart" : NULL,
+                           .components = DAVIT_VALUES(davit_value_list(own_types[whose], NULL)),
+                           .user = site_of(whose, SITE_CLASS),
+                           .begin_play = on_begin_play,
+                           .end_play = on_end_play});
 }
 
 static davit_status on_activate(davit_scope feature) {
@@ -197,7 +197,8 @@ void game_install(unsigned features) {
     }
     game.installed |= features;
     experience_write("day", text_of("'features': [%s], 'actions': [" LOAD_DEPOT "]", listed(5)));
-    experience_write("night", text_of("'features': [%s], 'actions': [" SPAWN_CARTS "]", listed(11)));
+    experience_write("night",
+                     text_of("'features': [%s], 'actions': [" SPAWN_CARTS "]", listed(11)));
 }
 
 static void levels_write(void) {
@@ -242,8 +243,7 @@ davit_status move_enter(struct move *move) {
     davit_scope inner;
     davit_type type;
     int sort = move_pick(move, 4);
-    if (sort == 0)
-        DAVIT_TRY(davit_scope_open(move->scope, label, &inner));
+    if (sort == 0) DAVIT_TRY(davit_scope_open(move->scope, label, &inner));
     if (sort == 1) DAVIT_TRY(davit_link_open(move->scope, move->actor, move->other, &inner));
     if (sort == 2) DAVIT_TRY(davit_actor_scope(move->scope, move->actor, &inner));
     if (sort == 3) DAVIT_TRY(davit_type_find(move->scope, move_type(move), 0, &type));
@@ -255,8 +255,8 @@ davit_status move_enter(struct move *move) {
 davit_status move_set(struct move *move) {
     int number = move_pick(move, 100);
     float part = (float)number / 8;
-    const davit_value *hand =
-        DAVIT_VALUES(davit_value_actor("who", move->other), davit_value_text("job", move_word(move)));
+    const davit_value *hand = DAVIT_VALUES(davit_value_actor("who", move->other),
+                                           davit_value_text("job", move_word(move)));
     const davit_value values[] = {
         davit_value_f64("value", number),
         davit_value_actor("friend", move->other),

@@ -80,12 +80,12 @@ static davit_status warm(struct move *move) {
 
 static void play(davit_scope scope, int whose) {
     static const struct move_row rows[] = {
-        {"spawn", spawn_any, 16}, {"set", move_set, 12},     {"destroy", destroy, 7},
-        {"fact", move_state, 8},  {"withdraw", withdraw, 6}, {"tag", move_tag, 3},
-        {"untag", untag, 4},      {"request", move_request, 5}, {"queue", move_queue, 3},
-        {"level", load_level, 1}, {"travel", travel, 1},     {"finish", finish, 2},
-        {"owner", hand_over, 4},  {"root", reroot, 2},       {"toggle", toggle, 4},
-        {"setting", set_setting, 1}, {"advance", advance, 3}, {"warm", warm, 4}};
+        {"spawn", spawn_any, 16},    {"set", move_set, 12},        {"destroy", destroy, 7},
+        {"fact", move_state, 8},     {"withdraw", withdraw, 6},    {"tag", move_tag, 3},
+        {"untag", untag, 4},         {"request", move_request, 5}, {"queue", move_queue, 3},
+        {"level", load_level, 1},    {"travel", travel, 1},        {"finish", finish, 2},
+        {"owner", hand_over, 4},     {"root", reroot, 2},          {"toggle", toggle, 4},
+        {"setting", set_setting, 1}, {"advance", advance, 3},      {"warm", warm, 4}};
     static davit_actor actors[MOST_ACTORS];
     struct move move = {scope, whose, .random = davit_world_random(fx.world)};
     size_t count;
@@ -157,10 +157,10 @@ static davit_status clear_zone(struct move *move) {
 }
 
 void game_play(int steps) {
-    static const struct move_row rows[] = {
-        {"frame", run_frame, 12}, {"moves", make_moves, 10},  {"hold", hold, 6},
-        {"let go", let_go, 4},    {"reload", reload_any, 2},  {"switch", switch_any, 2},
-        {"clear", clear_zone, 1}};
+    static const struct move_row rows[] = {{"frame", run_frame, 12},  {"moves", make_moves, 10},
+                                           {"hold", hold, 6},         {"let go", let_go, 4},
+                                           {"reload", reload_any, 2}, {"switch", switch_any, 2},
+                                           {"clear", clear_zone, 1}};
     while (steps--) {
         struct move move = {fx.world, GAME, .random = davit_world_random(fx.world)};
         if (!move_pick(&move, 3)) move.scope = game.zones[move_pick(&move, ZONES)];

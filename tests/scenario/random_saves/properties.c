@@ -26,15 +26,16 @@ static size_t refused; /* the allocation, for a failure's message */
 static void expect_no(const char *fault, const char *what) {
     if (!fault) return;
     file_write("trace.txt", history.text);
-    test_fail(__FILE__, __LINE__, "DAVIT_TEST_SEED=%" PRIu64 ", allocation %zu: %s:\n%.2500s\n%.500s",
-              game.seed, refused, what, fault, fx.log);
+    test_fail(__FILE__, __LINE__,
+              "DAVIT_TEST_SEED=%" PRIu64 ", allocation %zu: %s:\n%.2500s\n%.500s", game.seed,
+              refused, what, fault, fx.log);
 }
 
 static void expect(const char *wanted, const char *got, const char *what) {
     if (!strcmp(wanted, got)) return;
     expect_no(text_of("%sSee %s and %s", lines_difference(wanted, got),
-                    file_write("wanted.txt", wanted), file_write("got.txt", got)),
-            what);
+                      file_write("wanted.txt", wanted), file_write("got.txt", got)),
+              what);
 }
 
 static void expect_ok(davit_status status, const char *what) {
@@ -56,8 +57,9 @@ static bool append(void *user, const void *bytes, size_t size) {
 
 static void save(struct saved *saved) {
     saved->size = 0;
-    expect_ok(davit_world_save(fx.world, DAVIT_DESC(davit_save_desc, .write = append, .user = saved)),
-              "it cannot be saved");
+    expect_ok(
+        davit_world_save(fx.world, DAVIT_DESC(davit_save_desc, .write = append, .user = saved)),
+        "it cannot be saved");
 }
 
 static davit_status load(const struct saved *saved) {
@@ -210,7 +212,7 @@ static bool load_is_refused(const char *before, bool for_good) {
     expect_no(status == DAVIT_NO_MEMORY ? NULL : davit_error(fx.world), "the cause is wrong");
     expect(before, world_describe(), "after a load that failed");
     expect_no(handles == handles_hash() && !davit_host_is_busy(fx.host) ? NULL : "",
-            "a load that failed has changed a handle, or left a change waiting");
+              "a load that failed has changed a handle, or left a change waiting");
     return true;
 }
 
@@ -244,8 +246,9 @@ TEST_EACH(a_load_that_lacks_memory_either_changes_nothing_or_succeeds, 2) {
             size_t bytes = 0;
             int failures = 0;
             for (; failures < 4 && load_is_refused(before.text, true); failures++) {
-                expect_no(failures < 3 || fx.bytes <= bytes ? NULL : text_of("%zu", fx.bytes - bytes),
-                        "failed loads keep taking memory");
+                expect_no(failures < 3 || fx.bytes <= bytes ? NULL
+                                                            : text_of("%zu", fx.bytes - bytes),
+                          "failed loads keep taking memory");
                 bytes = fx.bytes;
             }
             if (failures < 4) history_play_on(seed);

@@ -63,7 +63,8 @@ static davit_status add_handler(struct move *move) {
 /* A new host can tell the game's own timers apart only by their periods. */
 static davit_status start_timer(struct move *move) {
     davit_timer_desc desc = {.delay = move_pick(move, 8) * FRAME_DT, .fire = play_timer};
-    if (move->whose == GAME || move_pick(move, 2)) desc.period = (2 + move_pick(move, 6)) * FRAME_DT;
+    if (move->whose == GAME || move_pick(move, 2))
+        desc.period = (2 + move_pick(move, 6)) * FRAME_DT;
     desc.user = site_draw(move);
     return davit_timer_start(move->scope, desc, NULL);
 }
@@ -104,31 +105,33 @@ static void run(struct move move, const void *site, int most, const struct move_
 
 void start_feature(davit_scope scope, const void *site) {
     static const struct move_row rows[] = {
-        {"start spawn", spawn_any, 12},     {"start enter", move_enter, 2},
-        {"start set", move_set, 3},         {"start fact", move_state, 2},
-        {"start tag", move_tag, 2},         {"start request", move_request, 2},
-        {"start queue", move_queue, 1},     {"start level", move_load_level, 1},
-        {"override", override_field, 2},    {"override setting", override_setting, 1},
-        {"on class", request_on_class, 4},  {"handler", add_handler, 4},
-        {"timer", start_timer, 3},          {"tick", add_tick, 3},
-        {"subscribe", subscribe, 3},        {"join", join, 1},
+        {"start spawn", spawn_any, 12},    {"start enter", move_enter, 2},
+        {"start set", move_set, 3},        {"start fact", move_state, 2},
+        {"start tag", move_tag, 2},        {"start request", move_request, 2},
+        {"start queue", move_queue, 1},    {"start level", move_load_level, 1},
+        {"override", override_field, 2},   {"override setting", override_setting, 1},
+        {"on class", request_on_class, 4}, {"handler", add_handler, 4},
+        {"timer", start_timer, 3},         {"tick", add_tick, 3},
+        {"subscribe", subscribe, 3},       {"join", join, 1},
         {"start finish", finish, 1}};
     run((struct move){.scope = scope}, site, 12, rows, LENGTH(rows));
 }
 
 void start_actor(davit_scope scope, davit_actor actor, const void *site) {
     static const struct move_row rows[] = {
-        {"own spawn", spawn_crate, 4},       {"own enter", move_enter, 1},
-        {"own set", move_set, 10},           {"own tag", move_tag, 3},
-        {"own queue", move_queue, 1},        {"own override", override_field, 4},
-        {"own timer", start_timer, 1},       {"own subscribe", subscribe, 1}};
+        {"own spawn", spawn_crate, 4}, {"own enter", move_enter, 1},
+        {"own set", move_set, 10},     {"own tag", move_tag, 3},
+        {"own queue", move_queue, 1},  {"own override", override_field, 4},
+        {"own timer", start_timer, 1}, {"own subscribe", subscribe, 1}};
     run((struct move){.scope = scope, .actor = actor, .other = actor}, site, 3, rows, LENGTH(rows));
 }
 
 void start_game(davit_scope scope) {
-    static const struct move_row rows[] = {
-        {"game tick", add_tick, 10},         {"game timer", start_timer, 8},
-        {"game subscribe", subscribe, 8},    {"game handler", add_handler, 6},
-        {"game on class", request_on_class, 6}, {"game setting", override_setting, 3}};
+    static const struct move_row rows[] = {{"game tick", add_tick, 10},
+                                           {"game timer", start_timer, 8},
+                                           {"game subscribe", subscribe, 8},
+                                           {"game handler", add_handler, 6},
+                                           {"game on class", request_on_class, 6},
+                                           {"game setting", override_setting, 3}};
     run((struct move){.scope = scope}, site_of(GAME, 0), 5, rows, LENGTH(rows));
 }
