@@ -7,7 +7,7 @@ endfunction()
 
 add_reusable(scene SOURCES scene.c)
 add_reusable(gameplay SOURCES gameplay.c match.c players.c possession.c)
-add_reusable(abilities SOURCES abilities.c actions.c)
+add_reusable(abilities SOURCES abilities.c actions.c modifiers.c)
 add_reusable(input SOURCES input.c keys.c USES gameplay)
 add_reusable(hud SOURCES hud.c)
 add_reusable(cues SOURCES cues.c folder.c USES scene)
@@ -15,7 +15,7 @@ add_reusable(splitscreen SOURCES splitscreen.c)
 
 pkg_check_modules(SDL IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf)
 if(SDL_FOUND)
-    add_reusable(window SOURCES window.c canvas.c draw_hud.c draw_scene.c
+    add_reusable(window SOURCES window.c canvas.c draw_hud.c draw_scene.c quick_save.c
                  USES scene hud input LIBRARIES PkgConfig::SDL)
 else()
     message(STATUS "Without SDL2 and SDL2_ttf, the feature window is left out")

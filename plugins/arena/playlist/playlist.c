@@ -3,7 +3,6 @@
 /* The host keeps one for each use of the action in each world. */
 typedef struct {
     const davit_value *params;
-    bool mutated;
 } playlist;
 
 static void on_next_mode(davit_scope scope, const davit_event *event, void *user) {
@@ -21,15 +20,13 @@ static void on_next_mode(davit_scope scope, const davit_event *event, void *user
 }
 
 /* The action's scope is the holder, so the mutator lasts for as long as switches keep the action.
- */
+ * A save keeps the hold, so that is all there is to remember. */
 static void on_toggle_mutator(davit_scope scope, const davit_event *event, void *user) {
     (void)event;
-    playlist *self = user;
+    const playlist *self = user;
     const char *mutator = davit_values_text(self->params, "mutator", NULL);
-    if (!mutator) return;
-    self->mutated = !self->mutated;
-    davit_status_report(scope, self->mutated ? davit_feature_activate(scope, mutator)
-                                             : davit_feature_deactivate(scope, mutator));
+    if (mutator && davit_feature_deactivate(scope, mutator) != DAVIT_OK)
+        davit_status_report(scope, davit_feature_activate(scope, mutator));
 }
 
 static davit_status add_playlist(const davit_action *action) {

@@ -10,16 +10,6 @@ typedef struct {
     float cooldown, remaining;
 } grant;
 
-typedef struct {
-    float remaining; /* 0 for no limit */
-} duration;
-
-typedef struct {
-    davit_scope scope;
-    davit_class ability, modifier;
-    davit_type grant;
-} abilities;
-
 static davit_status ability_grant(void *instance, davit_scope scope, davit_actor actor,
                                   const davit_ability_desc *desc) {
     const abilities *self = instance;
@@ -97,37 +87,6 @@ static void cool_down(const davit_batch *batch) {
         grants[i].remaining = fmaxf(0, grants[i].remaining - elapsed);
 }
 
-static davit_status modifier_add(void *instance, davit_scope scope, davit_actor actor,
-                                 const davit_modifier_desc *desc) {
-    const abilities *self = instance;
-    davit_override_desc change = {
-        .op = desc->op, .actor = actor, .value = davit_value_f64(NULL, desc->value)};
-    DAVIT_TRY(davit_field_find(scope, desc->field, &change.field));
-
-    const davit_value *fields = DAVIT_VALUES(davit_value_f64("remaining", desc->seconds));
-    davit_spawn_desc spawn = {.of = self->modifier,
-                              .owner = actor,
-                              .components =
-                                  DAVIT_VALUES(davit_value_list("abilities:Duration", fields))};
-    davit_actor modifier;
-    DAVIT_TRY(davit_actor_spawn(scope, spawn, &modifier));
-
-    davit_scope link;
-    davit_status status = davit_link_open(scope, modifier, actor, &link);
-    if (status == DAVIT_OK) status = davit_override_add(link, change, NULL);
-    if (status != DAVIT_OK) (void)davit_actor_destroy(scope, modifier);
-    return status;
-}
-
-static void wear_off(const davit_batch *batch) {
-    duration *durations = batch->columns[0];
-    for (uint32_t i = 0; i < batch->count; i++) {
-        if (durations[i].remaining == 0) continue;
-        durations[i].remaining -= batch->dt;
-        if (durations[i].remaining <= 0) (void)davit_actor_destroy(batch->scope, batch->actors[i]);
-    }
-}
-
 static const davit_abilities_functions functions = {ability_grant, modifier_add, ability_use,
                                                     ability_cooldown};
 
@@ -136,8 +95,7 @@ static davit_status describe(davit_scope feature) {
         feature, grant, .name = "Grant", .tick = cool_down,
         DAVIT_FIELDS(DAVIT_NAME(grant, name, NULL), DAVIT_NAME(grant, trigger, NULL),
                      DAVIT_F32(grant, cooldown, 0), DAVIT_F32(grant, remaining, 0))));
-    DAVIT_TRY(DAVIT_COMPONENT(feature, duration, .name = "Duration", .tick = wear_off,
-                              DAVIT_FIELDS(DAVIT_F32(duration, remaining, 0))));
+    DAVIT_TRY(modifiers_define(feature));
     return actions_define(feature);
 }
 
@@ -157,4 +115,4 @@ static davit_status activate(davit_scope feature) {
 }
 
 DAVIT_PLUGIN(.world_state = {.size = sizeof(abilities)}, .on_register = describe,
-             .on_activate = activate)
+             .on_activate = activate, .on_restore = modifiers_restore)

@@ -48,19 +48,19 @@ static davit_status define_ability_set(const davit_action *action) {
 }
 
 davit_status actions_define(davit_scope feature) {
-    const davit_param_desc abilities =
+    const davit_param_desc listed =
         DAVIT_RECORD("abilities", DAVIT_PARAM_LIST, DAVIT_PARAM("name", TEXT, DAVIT_PARAM_REQUIRED),
                      DAVIT_PARAM("trigger", TEXT, 0), DAVIT_PARAM("cooldown", F32, 0));
     davit_action_desc add = {.name = "add_abilities",
                              .activating = add_abilities,
                              DAVIT_PARAMS(DAVIT_PARAM("class", CLASS, DAVIT_PARAM_REQUIRED),
-                                          DAVIT_PARAM("when", TEXT, DAVIT_PARAM_LIST), abilities,
+                                          DAVIT_PARAM("when", TEXT, DAVIT_PARAM_LIST), listed,
                                           DAVIT_PARAM("attributes", COMPONENTS, 0),
                                           DAVIT_PARAM("sets", TEXT, DAVIT_PARAM_LIST))};
     davit_action_desc define = {.name = "define_ability_set",
                                 .activating = define_ability_set,
                                 DAVIT_PARAMS(DAVIT_PARAM("name", TEXT, DAVIT_PARAM_REQUIRED),
-                                             abilities, DAVIT_PARAM("attributes", COMPONENTS, 0))};
+                                             listed, DAVIT_PARAM("attributes", COMPONENTS, 0))};
     DAVIT_TRY(davit_action_define(feature, add));
     return davit_action_define(feature, define);
 }

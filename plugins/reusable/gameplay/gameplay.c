@@ -21,4 +21,4 @@ static davit_status activate(davit_scope feature) {
 }
 
 DAVIT_PLUGIN(.world_state = {.size = sizeof(gameplay)}, .on_register = describe,
-             .on_activate = activate)
+             .on_activate = activate, .on_restore = possession_restore)

@@ -8,11 +8,37 @@ typedef struct {
     davit_scope attachment;
     davit_actor controller, pawn;
     davit_class of;
+    bool is_loaded; /* so `pawn` is the first that it was given, and maybe not the last */
 } seat;
+
+static bool is_loading(davit_scope scope) {
+    davit_world_info world;
+    return davit_world_describe(scope, &world) == DAVIT_OK && (world.flags & DAVIT_WORLD_LOADING);
+}
+
+static davit_status pawn_note(const davit_value *child, void *user) {
+    seat *self = user;
+    davit_actor actor = davit_values_actor(child, "actor");
+    if (davit_actor_is_a(self->attachment, actor, self->of)) self->pawn = actor;
+    return DAVIT_OK;
+}
+
+/* A controller owns its default pawns, and a save keeps their order. */
+static davit_status pawn_recall(seat *self) {
+    if (!self->is_loaded || is_loading(self->attachment)) return DAVIT_OK;
+    davit_reflect_desc children = {.topic = DAVIT_REFLECT_CHILDREN,
+                                   .actor = self->controller,
+                                   .visit = pawn_note,
+                                   .user = self};
+    if (self->of.id) DAVIT_TRY(davit_reflect(self->attachment, children));
+    self->is_loaded = false;
+    return DAVIT_OK;
+}
 
 static davit_status restart(seat *self) {
     davit_scope scope = self->attachment;
     davit_experience_info experience;
+    DAVIT_TRY(pawn_recall(self));
     DAVIT_TRY(davit_experience_describe(scope, &experience));
     if (experience.default_pawn.id != self->of.id && davit_actor_is_alive(scope, self->pawn))
         DAVIT_TRY(davit_actor_destroy(scope, self->pawn));
@@ -54,7 +80,8 @@ static davit_status take_seat(davit_scope attachment, davit_actor controller, vo
     (void)user;
     seat *self = davit_memory_alloc(attachment, sizeof *self, NULL);
     if (!self) return DAVIT_NO_MEMORY;
-    *self = (seat){.attachment = attachment, .controller = controller};
+    *self = (seat){
+        .attachment = attachment, .controller = controller, .is_loaded = is_loading(attachment)};
 
     davit_spawn_desc desc = {.owner = controller};
     davit_actor state;

@@ -9,6 +9,7 @@
 typedef struct {
     davit_name name, place;
     int32_t rank;
+    const davit_value *params; /* no field: a widget's part of its action's parameters */
 } placement;
 
 typedef struct {
@@ -74,9 +75,9 @@ static davit_status print(void *instance, const davit_hud_line *given) {
     return DAVIT_OK;
 }
 
-/* A widget's object is its part of the action's parameters. */
 static void widget_render(hud *self, const item *widget) {
-    const davit_value *params = davit_actor_object(self->scope, widget->actor);
+    const placement *placed = davit_component_get(self->scope, widget->actor, self->placement);
+    const davit_value *params = placed ? placed->params : NULL;
     const char *heading = davit_values_text(params, "heading", NULL);
     const char *source = davit_values_text(params, "source", NULL);
     self->name = widget->name;
@@ -115,10 +116,13 @@ static davit_status place(davit_scope scope, davit_class of, item at, const davi
         DAVIT_VALUES(davit_value_text("name", at.name), davit_value_text("place", at.place),
                      davit_value_i32("rank", at.rank));
     davit_spawn_desc spawn = {.of = of,
-                              .components = DAVIT_VALUES(davit_value_list("Placement", fields)),
-                              .object = (void *)params};
+                              .components = DAVIT_VALUES(davit_value_list("Placement", fields))};
+    davit_actor actor;
     DAVIT_TRY(davit_class_room(scope, of, "slots, and as many widgets"));
-    return davit_actor_spawn(scope, spawn, NULL);
+    DAVIT_TRY(davit_actor_spawn(scope, spawn, &actor));
+    placement *placed = davit_component_named(scope, actor, "Placement", sizeof *placed);
+    if (placed) placed->params = params;
+    return DAVIT_OK;
 }
 
 static davit_status add_layout(davit_scope scope, const hud *self, const davit_value *layout) {

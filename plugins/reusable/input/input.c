@@ -74,9 +74,9 @@ static void on_key(davit_scope scope, const davit_event *event, void *user) {
     const char *name = davit_values_text(event->payload, "name", NULL);
     const davit_value *down = davit_values_find(event->payload, "down");
     if (!name) return;
-    if (davit_status_report(scope, keys_press(user, name, davit_value_number(down, 1) != 0)) &&
+    if (davit_status_report(scope, keys_script(user, name, davit_value_number(down, 1) != 0)) &&
         !down)
-        (void)keys_press(user, name, false);
+        (void)keys_script(user, name, false);
 }
 
 static const davit_input_functions functions = {keys_press, binding_add};
@@ -135,5 +135,5 @@ static davit_status activate(davit_scope feature) {
     return davit_handler_add(feature, pawns, NULL);
 }
 
-DAVIT_PLUGIN(.world_state = {.size = sizeof(input)}, .on_register = describe,
-             .on_activate = activate)
+DAVIT_PLUGIN(.world_state = {sizeof(input), 1, keys_save, keys_restore}, .on_register = describe,
+             .on_activate = activate, .on_restore = keys_press_saved)

@@ -16,12 +16,13 @@ typedef struct {
     bool repeats;
 } binding;
 
-enum { KEY_LIMIT = 32 };
+enum { KEY_LIMIT = 32, KEY_NAME_SIZE = 129 };
 
 /* A key that is down, or was at some time since the last frame. */
 typedef struct {
     davit_name name;
     bool down, fresh;
+    bool is_scripted; /* by the event `key`. A save leaves out the keys of a real keyboard. */
 } key;
 
 typedef struct {
@@ -30,9 +31,16 @@ typedef struct {
     davit_type mapping, binding;
     key keys[KEY_LIMIT];
     size_t key_count;
+    char saved[KEY_LIMIT * (1 + KEY_NAME_SIZE)]; /* from keys_restore() until keys_press_saved() */
+    size_t saved_size;
 } input;
 
 davit_status keys_press(void *instance, const char *name, bool down);
+davit_status keys_script(input *self, const char *name, bool down);
 void keys_dispatch(const davit_batch *batch);
+
+size_t keys_save(const void *state, void *buffer, size_t capacity);
+davit_status keys_restore(void *state, uint32_t version, const void *buffer, size_t size);
+davit_status keys_press_saved(davit_scope feature, const char *saved_version);
 
 #endif

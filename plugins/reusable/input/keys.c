@@ -3,22 +3,72 @@
 
 #include <string.h>
 
-davit_status keys_press(void *instance, const char *name, bool down) {
-    input *self = instance;
-    davit_name pressed = davit_name_intern(self->scope, name);
-    if (!pressed.key) return davit_fail(self->scope, "a key needs a name of 1 to 128 bytes");
+static davit_status key_note(input *self, const char *name, key now) {
+    now.name = davit_name_intern(self->scope, name);
+    if (!now.name.key) return davit_fail(self->scope, "a key needs a name of 1 to 128 bytes");
 
     for (size_t i = 0; i < self->key_count; i++) {
         key *known = &self->keys[i];
-        if (!davit_name_equal(known->name, pressed)) continue;
-        known->fresh |= down && !known->down;
-        known->down = down;
+        if (!davit_name_equal(known->name, now.name)) continue;
+        now.fresh = known->fresh || (now.fresh && !known->down);
+        *known = now;
         return DAVIT_OK;
     }
-    if (!down) return DAVIT_OK;
+    if (!now.down && !now.fresh) return DAVIT_OK;
     if (self->key_count == KEY_LIMIT)
         return davit_fail(self->scope, "more than %d keys are down", KEY_LIMIT);
-    self->keys[self->key_count++] = (key){pressed, .down = true, .fresh = true};
+    self->keys[self->key_count++] = now;
+    return DAVIT_OK;
+}
+
+davit_status keys_press(void *instance, const char *name, bool down) {
+    input *self = instance;
+    davit_world_info world;
+    DAVIT_TRY(davit_world_describe(self->scope, &world));
+    bool fresh = down && !(world.flags & DAVIT_WORLD_LOADING);
+    return key_note(self, name, (key){.down = down, .fresh = fresh});
+}
+
+davit_status keys_script(input *self, const char *name, bool down) {
+    return key_note(self, name, (key){.down = down, .fresh = down, .is_scripted = true});
+}
+
+/* A key is saved as a byte of these, its name, and a zero. */
+enum { SAVED_DOWN = 1, SAVED_FRESH = 2 };
+
+size_t keys_save(const void *state, void *buffer, size_t capacity) {
+    const input *self = state;
+    size_t size = 0;
+    for (const key *each = self->keys; each < self->keys + self->key_count; each++) {
+        if (!each->is_scripted) continue;
+        const char *name = davit_name_text(self->scope, each->name);
+        size_t at = size;
+        size += 1 + strlen(name) + 1;
+        if (size > capacity) continue;
+        ((char *)buffer)[at] = (char)(each->down * SAVED_DOWN | each->fresh * SAVED_FRESH);
+        memcpy((char *)buffer + at + 1, name, size - at - 1);
+    }
+    return size;
+}
+
+/* It has no scope to intern names with. */
+davit_status keys_restore(void *state, uint32_t version, const void *buffer, size_t size) {
+    input *self = state;
+    bool suits =
+        version == 1 && size && size <= sizeof self->saved && !((const char *)buffer)[size - 1];
+    self->saved_size = suits ? size : 0;
+    if (suits) memcpy(self->saved, buffer, size);
+    return DAVIT_OK;
+}
+
+davit_status keys_press_saved(davit_scope feature, const char *saved_version) {
+    (void)saved_version;
+    input *self = davit_world_state(feature);
+    for (const char *at = self->saved; at + 1 < self->saved + self->saved_size;
+         at += 1 + strlen(at + 1) + 1) {
+        key saved = {.down = *at & SAVED_DOWN, .fresh = *at & SAVED_FRESH, .is_scripted = true};
+        DAVIT_TRY(key_note(self, at + 1, saved));
+    }
     return DAVIT_OK;
 }
 
@@ -27,7 +77,15 @@ typedef struct {
     davit_name action;
     davit_vec2 direction;
     bool fresh;
+    const char *shortcut; /* a world event, in place of an action */
 } impulse;
+
+/* The event of a key that no context maps, or NULL. */
+static const char *shortcut_of(const input *self, davit_name name) {
+    const char *text = davit_name_text(self->scope, name);
+    if (davit_text_equal(text, "F5")) return "quick_save";
+    return davit_text_equal(text, "F9") ? "quick_load" : NULL;
+}
 
 /* The mapping with the highest priority has the key. Of equals, the first context by name. */
 static const mapping *mapping_of(const input *self, const davit_found *mappings, davit_name name) {
@@ -51,6 +109,8 @@ static size_t impulses_gather(const input *self, impulse impulses[KEY_LIMIT]) {
     for (size_t i = 0; i < self->key_count; i++) {
         const key *held = &self->keys[i];
         const mapping *mapped = mapping_of(self, &mappings, held->name);
+        const char *shortcut = !mapped && held->fresh ? shortcut_of(self, held->name) : NULL;
+        if (shortcut) impulses[count++] = (impulse){.shortcut = shortcut};
         if (!mapped || !(held->down || held->fresh)) continue;
 
         impulse *sum = impulses;
@@ -84,9 +144,16 @@ void keys_dispatch(const davit_batch *batch) {
     size_t count = impulses_gather(self, impulses);
 
     size_t kept = 0;
-    for (size_t i = 0; i < self->key_count; i++)
-        if (self->keys[i].down) self->keys[kept++] = (key){self->keys[i].name, .down = true};
+    for (size_t i = 0; i < self->key_count; i++) {
+        self->keys[i].fresh = false;
+        if (self->keys[i].down) self->keys[kept++] = self->keys[i];
+    }
     self->key_count = kept;
 
-    for (size_t i = 0; i < count; i++) impulse_deliver(self, &impulses[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (impulses[i].shortcut)
+            (void)davit_event_send(self->scope, DAVIT_NO_ACTOR, impulses[i].shortcut, NULL);
+        else
+            impulse_deliver(self, &impulses[i]);
+    }
 }

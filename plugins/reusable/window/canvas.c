@@ -2,28 +2,37 @@
 
 #include <math.h>
 
-/* SDL's objects are foreign to the host, so each enters the ledger with its undo. */
-static void video_quit(void *unused) {
-    (void)unused;
+/* SDL's objects are foreign to the host, so each enters the ledger with its undo. This one is the
+ * last to run. */
+static void video_quit(void *data) {
+    canvas *self = data;
+    if (self->twin) self->twin->twin = NULL;
     SDL_QuitSubSystem(SDL_INIT_VIDEO);
     if (!SDL_WasInit(0)) SDL_Quit();
 }
 
-static void fonts_quit(void *unused) {
-    (void)unused;
+static void window_destroy(void *data) {
+    const canvas *self = data;
+    if (self->window && !self->twin) SDL_DestroyWindow(self->window);
+}
+
+static void renderer_destroy(void *data) {
+    const canvas *self = data;
+    if (self->renderer && !self->twin) SDL_DestroyRenderer(self->renderer);
+}
+
+static void fonts_close(void *data) {
+    const canvas *self = data;
+    for (int i = 0; i < FONT_COUNT && !self->twin; i++)
+        if (self->fonts[i]) TTF_CloseFont(self->fonts[i]);
     TTF_Quit();
 }
 
-static void window_destroy(void *window) {
-    SDL_DestroyWindow(window);
-}
-
-static void renderer_destroy(void *renderer) {
-    SDL_DestroyRenderer(renderer);
-}
-
-static void font_close(void *opened) {
-    TTF_CloseFont(opened);
+static davit_status undos_add(davit_scope scope, canvas *self) {
+    DAVIT_TRY(davit_undo_add(scope, "window", window_destroy, self, NULL));
+    DAVIT_TRY(davit_undo_add(scope, "renderer", renderer_destroy, self, NULL));
+    if (TTF_Init() != 0) return davit_fail(scope, "SDL2_ttf: %s", TTF_GetError());
+    return davit_undo_add(scope, "fonts", fonts_close, self, NULL);
 }
 
 static TTF_Font *font_open(int points) {
@@ -36,20 +45,15 @@ static TTF_Font *font_open(int points) {
     return opened;
 }
 
-static davit_status fonts_open(davit_scope scope, canvas *self) {
+static void fonts_open(davit_scope scope, canvas *self) {
     static const int points[FONT_COUNT] = {12, 15, 28};
-    if (TTF_Init() != 0) return davit_fail(scope, "SDL2_ttf: %s", TTF_GetError());
-    DAVIT_TRY(davit_undo_add(scope, "SDL2_ttf", fonts_quit, NULL, NULL));
     for (int i = 0; i < FONT_COUNT; i++) {
         self->fonts[i] = font_open(points[i]);
-        if (!self->fonts[i]) {
-            davit_log(scope, DAVIT_LOG_WARNING,
-                      "no text: install DejaVu Sans, or set DAVIT_FONT to a TrueType file");
-            return DAVIT_OK;
-        }
-        DAVIT_TRY(davit_undo_add(scope, "font", font_close, self->fonts[i], NULL));
+        if (self->fonts[i]) continue;
+        davit_log(scope, DAVIT_LOG_WARNING,
+                  "no text: install DejaVu Sans, or set DAVIT_FONT to a TrueType file");
+        return;
     }
-    return DAVIT_OK;
 }
 
 davit_status canvas_open(davit_scope scope, canvas *self) {
@@ -57,23 +61,34 @@ davit_status canvas_open(davit_scope scope, canvas *self) {
         return DAVIT_ABSENT;
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* Ctrl-C is the program's */
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) return DAVIT_ABSENT;
-    DAVIT_TRY(davit_undo_add(scope, "SDL2", video_quit, NULL, NULL));
+    DAVIT_TRY(davit_undo_add(scope, "SDL2", video_quit, self, NULL));
     /* SDL falls back on this driver when the display does not answer. */
     if (!SDL_getenv("SDL_VIDEODRIVER") && !SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen"))
         return DAVIT_ABSENT;
 
+    DAVIT_TRY(undos_add(scope, self));
     self->window = SDL_CreateWindow("davit", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                     CANVAS_WIDTH, CANVAS_HEIGHT, SDL_WINDOW_RESIZABLE);
     if (!self->window) return davit_fail(scope, "SDL2: %s", SDL_GetError());
-    DAVIT_TRY(davit_undo_add(scope, "window", window_destroy, self->window, NULL));
 
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
     self->renderer = SDL_CreateRenderer(self->window, -1, 0);
     if (!self->renderer) return davit_fail(scope, "SDL2: %s", SDL_GetError());
-    DAVIT_TRY(davit_undo_add(scope, "renderer", renderer_destroy, self->renderer, NULL));
     SDL_RenderSetLogicalSize(self->renderer, CANVAS_WIDTH, CANVAS_HEIGHT);
     SDL_SetRenderDrawBlendMode(self->renderer, SDL_BLENDMODE_BLEND);
-    return fonts_open(scope, self);
+    fonts_open(scope, self);
+    return DAVIT_OK;
+}
+
+/* SDL and SDL_ttf count their starts, so each twin starts and quits them. */
+davit_status canvas_share(davit_scope scope, canvas *self, canvas *opened) {
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
+        return davit_fail(scope, "SDL2: %s", SDL_GetError());
+    *self = *opened;
+    self->twin = opened;
+    opened->twin = self;
+    DAVIT_TRY(davit_undo_add(scope, "SDL2", video_quit, self, NULL));
+    return undos_add(scope, self);
 }
 
 SDL_Color colour_read(const char *text, SDL_Color fallback) {

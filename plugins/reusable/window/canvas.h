@@ -11,14 +11,17 @@ enum { CANVAS_WIDTH = 1280, CANVAS_HEIGHT = 720 };
 
 typedef enum { FONT_SMALL, FONT_BODY, FONT_TITLE, FONT_COUNT } font;
 
-typedef struct {
+typedef struct canvas {
     SDL_Window *window;
     SDL_Renderer *renderer;
     TTF_Font *fonts[FONT_COUNT]; /* NULL if the system has none to offer */
+    struct canvas *twin;         /* that has the same window, and will close it */
 } canvas;
 
 /* All that it opens goes in the scope's ledger. DAVIT_ABSENT if there is no display. */
 davit_status canvas_open(davit_scope scope, canvas *self);
+/* Makes `self` a twin of a canvas that is open. The last of the two to leave closes the window. */
+davit_status canvas_share(davit_scope scope, canvas *self, canvas *opened);
 
 /* Reads "#rrggbb"; anything else is `fallback`. */
 SDL_Color colour_read(const char *text, SDL_Color fallback);

@@ -1,12 +1,21 @@
-#include "canvas.h"
+#include "quick_save.h"
 
 #include <davit/stock/input.h>
 #include <davit/stock/window.h>
 
-typedef struct {
+typedef struct window {
     canvas canvas;
     bool open;
+    quick_save quick_save;
+    const char *world;
+    struct window *next, **list; /* of those that are open in the host */
 } window;
+
+/* Keys are named by their place on a US keyboard, so W A S D is a cross in any layout. */
+static void key_feed(davit_scope scope, SDL_Scancode code, bool down) {
+    const char *name = SDL_GetScancodeName(code);
+    if (*name) (void)davit_input_press(scope, name, down);
+}
 
 /* SDL has one queue for the process. Each window takes its own events and leaves the others. */
 static int event_take(void *user, SDL_Event *event) {
@@ -18,9 +27,7 @@ static int event_take(void *user, SDL_Event *event) {
     SDL_Window *target = SDL_GetWindowFromID(is_key ? event->key.windowID : event->window.windowID);
     if (target != self->canvas.window) return target != NULL;
     if (is_key) {
-        /* Keys are named by their place on a US keyboard, so W A S D is a cross in any layout. */
-        const char *name = SDL_GetScancodeName(event->key.keysym.scancode);
-        if (*name) (void)davit_input_press(batch->scope, name, event->type == SDL_KEYDOWN);
+        key_feed(batch->scope, event->key.keysym.scancode, event->type == SDL_KEYDOWN);
     } else if (event->window.event == SDL_WINDOWEVENT_CLOSE) {
         (void)davit_world_quit(batch->scope);
     }
@@ -28,7 +35,7 @@ static int event_take(void *user, SDL_Event *event) {
 }
 
 static void present(const davit_batch *batch) {
-    const window *self = batch->state;
+    window *self = batch->state;
     SDL_PumpEvents();
     SDL_FilterEvents(event_take, (void *)batch);
 
@@ -36,6 +43,7 @@ static void present(const davit_batch *batch) {
     SDL_RenderClear(self->canvas.renderer);
     scene_draw(batch->scope, &self->canvas);
     hud_draw(batch->scope, &self->canvas);
+    quick_save_draw(&self->quick_save, &self->canvas, batch->dt);
     SDL_RenderPresent(self->canvas.renderer);
 }
 
@@ -53,6 +61,36 @@ static davit_status measure(void *instance, davit_vec2 *size) {
 
 static const davit_window_functions functions = {measure};
 
+static void unlist(void *data) {
+    window *self = data, **at = self->list;
+    while (*at != self) at = &(*at)->next;
+    *at = self->next;
+}
+
+static davit_status list(davit_scope feature, window *self) {
+    self->list = davit_host_state(feature);
+    self->next = *self->list;
+    *self->list = self;
+    return davit_undo_add(feature, "open window", unlist, self, NULL);
+}
+
+/* During a load, the window of the world that is being replaced, which has the same name. */
+static window *predecessor_find(davit_scope feature, const char *world) {
+    window *each = *(window **)davit_host_state(feature);
+    while (each && !davit_text_equal(each->world, world)) each = each->next;
+    return each;
+}
+
+/* The window stays as it is, and the keys that are held in it stay held. */
+static davit_status take_over(davit_scope feature, window *self, window *old) {
+    DAVIT_TRY(canvas_share(feature, &self->canvas, &old->canvas));
+    int count;
+    const Uint8 *is_down = SDL_GetKeyboardState(&count);
+    for (int code = 0; code < count && SDL_GetKeyboardFocus() == self->canvas.window; code++)
+        if (is_down[code]) key_feed(feature, (SDL_Scancode)code, true);
+    return DAVIT_OK;
+}
+
 static davit_status activate(davit_scope feature) {
     window *self = davit_world_state(feature);
     davit_world_info world;
@@ -60,16 +98,21 @@ static davit_status activate(davit_scope feature) {
     DAVIT_TRY(davit_world_describe(feature, &world));
     if (!(world.flags & DAVIT_WORLD_INTERACTIVE)) return DAVIT_OK;
 
-    davit_status status = canvas_open(feature, &self->canvas);
+    window *old = world.flags & DAVIT_WORLD_LOADING ? predecessor_find(feature, world.name) : NULL;
+    davit_status status = old ? take_over(feature, self, old) : canvas_open(feature, &self->canvas);
     if (status == DAVIT_ABSENT) {
         davit_log(feature, DAVIT_LOG_INFO, "there is no display, so the game runs unseen");
         return DAVIT_OK;
     }
     DAVIT_TRY(status);
     self->open = true;
+    self->world = world.name;
+    DAVIT_TRY(list(feature, self));
+    DAVIT_TRY(quick_save_start(feature, &self->quick_save, old != NULL));
     DAVIT_TRY(davit_event_subscribe(feature, DAVIT_NO_ACTOR, "close_window", on_close, NULL, NULL));
     davit_tick_desc tick = {.group = DAVIT_POST_UPDATE, .name = "window", .run = present};
     return davit_tick_add(feature, tick, NULL);
 }
 
-DAVIT_PLUGIN(.world_state = {.size = sizeof(window)}, .on_activate = activate)
+DAVIT_PLUGIN(.host_state = {.size = sizeof(window *)}, .world_state = {.size = sizeof(window)},
+             .on_activate = activate)

@@ -47,6 +47,20 @@ TEST(the_window_draws_frames_and_survives_a_reload) {
     assert_contains(run.out, "renderer");
 }
 
+TEST(f9_goes_back_to_f5_in_the_window_and_does_nothing_before_it) {
+    struct outcome run =
+        window_run("SDL_VIDEODRIVER=dummy", "emit world key name=F9\ntick 2\n"
+                                            "emit world key name=F5\ntick 2\n"
+                                            "switch lobby\nemit world key name=F9\ntick 3\n"
+                                            "actors CaptureMode\nledger window\n");
+
+    assert_exit(run, 0);
+    assert_lacks(run.err, "error");
+    assert_contains(run.err, "loaded 'quick.save'");
+    assert_contains(run.out, "CaptureMode");
+    assert_contains(run.out, "renderer");
+}
+
 TEST(without_a_display_the_game_runs_unseen) {
     struct outcome run = window_run("SDL_VIDEODRIVER", "tick 2\nledger window\n");
 

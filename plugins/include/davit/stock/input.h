@@ -20,7 +20,8 @@ typedef struct davit_input_functions {
     davit_status (*bind)(void *instance, davit_scope scope, const davit_binding_desc *desc);
 } davit_input_functions;
 
-/* Feeds in a key, which acts in the next frame even if it is up again by then. */
+/* Feeds in a key, which acts in the next frame even if it is up again by then. A save does not
+ * keep it. One that is fed in while a save loads counts as held, and not as a new press. */
 static inline davit_status davit_input_press(davit_scope scope, const char *key, bool down) {
     DAVIT_SERVICE_CALL(scope, "input", davit_input_functions, press, key, down);
 }
