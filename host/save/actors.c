@@ -282,12 +282,16 @@ static void advance_run(const struct restoration *restoration, struct run run, e
     }
 }
 
-davit_status actors_start(struct restoration *restoration, const struct run *runs, uint32_t count) {
+davit_status actors_prepare(struct restoration *restoration, const struct run *runs,
+                            uint32_t count) {
     for (uint32_t i = 0; i < count; i++) TRY(prepare_run(restoration, runs[i]));
     for (uint32_t i = 0; i < count; i++) TRY(restore_objects(restoration, runs[i]));
+    return DAVIT_OK;
+}
+
+void actors_start(struct restoration *restoration, const struct run *runs, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) advance_run(restoration, runs[i], STAGE_POST_INITIALIZE);
     for (uint32_t i = 0; i < count; i++) advance_run(restoration, runs[i], STAGE_PLAYING);
-    return DAVIT_OK;
 }
 
 /* Each saved actor that is there, and was not before. The body may run no callback. */

@@ -14,8 +14,11 @@ void actors_find_classes(struct restoration *restoration);
 /* Makes actors that are alike, unless only start code can or their class is absent. It runs no
  * callback. */
 davit_status actors_make(struct restoration *restoration, struct run actors);
-/* Takes those that have been made through their stages, all together as a level does. */
-davit_status actors_start(struct restoration *restoration, const struct run *runs, uint32_t count);
+/* Gives those that have been made their roots, values and objects. */
+davit_status actors_prepare(struct restoration *restoration, const struct run *runs,
+                            uint32_t count);
+/* Takes those through their stages, all together as a level does. */
+void actors_start(struct restoration *restoration, const struct run *runs, uint32_t count);
 
 /* Gives those that are there their saved owners, roots, siblings and stages. */
 davit_status actors_arrange(struct restoration *restoration);

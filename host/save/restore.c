@@ -25,7 +25,36 @@ davit_status restore_begin(struct restoration *restoration) {
 /* Actors that have been made, and have yet to start. */
 struct batch {
     VEC(struct run) actors;
+    VEC(const struct saved_entry *) facts; /* of actors that have started, and may name these */
 };
+
+/* What waits for a fact reads the actor's fields at once. Those that name later actors are none so
+ * far, and start code may have written others. */
+static davit_status make_late_fact(struct restoration *restoration,
+                                   const struct saved_entry *fact) {
+    struct row row = restored_row(restoration, fact->actor);
+    if (row.page) values_fill(&restoration->restorer, row, NULL);
+    return restored_row(restoration, fact->actor).page && restored_scope(restoration, fact->scope)
+               ? entries_make(restoration, fact)
+               : DAVIT_OK;
+}
+
+static davit_status make_entry(struct restoration *restoration, struct batch *batch,
+                               const struct saved_entry *entry) {
+    struct row row = restored_row(restoration, entry->actor);
+    if (entry->sort != SAVED_FACT || !row.page || row_state(row)->stage == STAGE_CONSTRUCT)
+        return entries_make(restoration, entry);
+    if (!batch->actors.count) return make_late_fact(restoration, entry);
+    return VEC_PUSH(restoration->base, &batch->facts, entry);
+}
+
+static davit_status start_batch(struct restoration *restoration, struct batch *batch) {
+    TRY(actors_prepare(restoration, batch->actors.items, batch->actors.count));
+    VEC_EACH(fact, &batch->facts) TRY(make_late_fact(restoration, *fact));
+    actors_start(restoration, batch->actors.items, batch->actors.count);
+    batch->actors.count = batch->facts.count = 0;
+    return DAVIT_OK;
+}
 
 static davit_status make_item(struct restoration *restoration, struct batch *batch, uint32_t item) {
     const struct save *save = &restoration->save;
@@ -36,7 +65,7 @@ static davit_status make_item(struct restoration *restoration, struct batch *bat
     }
     uint32_t scope = item - scope_item(restoration, 0);
     if (scope < save->scopes.count) return scopes_make(restoration, scope);
-    return entries_make(restoration, &save->entries.items[scope - save->scopes.count]);
+    return make_entry(restoration, batch, &save->entries.items[scope - save->scopes.count]);
 }
 
 static davit_status list_work(struct restoration *restoration) {
@@ -66,8 +95,7 @@ static davit_status work(struct restoration *restoration, struct batch *batch) {
         if (item) {
             TRY(make_item(restoration, batch, item));
         } else if (batch->actors.count) {
-            TRY(actors_start(restoration, batch->actors.items, batch->actors.count));
-            batch->actors.count = 0;
+            TRY(start_batch(restoration, batch));
         } else if (!has_activated && !worklist_promote(restoration)) {
             break;
         }
@@ -81,6 +109,7 @@ static davit_status bring_back(struct restoration *restoration) {
     struct batch batch = {0};
     davit_status status = work(restoration, &batch);
     VEC_FREE(restoration->base, &batch.actors);
+    VEC_FREE(restoration->base, &batch.facts);
     worklist_free(restoration);
     return status;
 }

@@ -161,6 +161,18 @@ davit_status scopes_make(struct restoration *restoration, uint32_t number) {
     return bind(restoration, number, made);
 }
 
+/* The scope at that step, if the host has made it and no plugin has had it yet. */
+static struct scope *take_host_made(struct restoration *restoration, const struct scope_step *step,
+                                    uint32_t parent) {
+    uint32_t number = map_get_number(&restoration->scopes_by_step, scope_step_hash(step, parent));
+    uint8_t *flags = &restoration->flags[scope_item(restoration, number)];
+    if (!(*flags & ITEM_HOST_MADE)) return NULL;
+    *flags &= (uint8_t)~ITEM_HOST_MADE;
+    return restored_scope(restoration, number);
+}
+
+/* Start code may have opened and closed a scope that play then opened again, so once all is in
+ * place, the turns that it has used are gone through too. */
 struct scope *scopes_hand_back(struct restorer *restorer, const struct scope *parent,
                                const char *label, davit_actor first, davit_actor second) {
     struct restoration *restoration = restoration_of(restorer);
@@ -173,15 +185,20 @@ struct scope *scopes_hand_back(struct restorer *restorer, const struct scope *pa
         !number_actors(restoration, &step))
         return NULL;
     uint64_t count_key = scope_step_hash(&step, parent->entry.id);
-    step.ordinal = map_get_number(&restoration->step_counts, count_key);
-    uint32_t number =
-        map_get_number(&restoration->scopes_by_step, scope_step_hash(&step, parent_number));
-    uint8_t *flags = &restoration->flags[scope_item(restoration, number)];
-    if (!(*flags & ITEM_HOST_MADE) || !restored_scope(restoration, number)) return NULL;
-    *flags &= (uint8_t)~ITEM_HOST_MADE;
-    restoration_check(restoration, map_put_number(restoration->base, &restoration->step_counts,
-                                                  count_key, step.ordinal + 1));
-    return restored_scope(restoration, number);
+    uint64_t passed_key = count_key ^ 2;
+    struct map *counts = &restoration->step_counts;
+    uint32_t count = map_get_number(counts, count_key);
+    struct scope *scope = NULL;
+    step.ordinal = restoration->is_in_place ? map_get_number(counts, passed_key) : count;
+    for (; !scope && step.ordinal <= count; step.ordinal++)
+        scope = take_host_made(restoration, &step, parent_number);
+    if (restoration->is_in_place)
+        restoration_check(restoration,
+                          map_put_number(restoration->base, counts, passed_key, step.ordinal));
+    if (scope && step.ordinal > count)
+        restoration_check(restoration,
+                          map_put_number(restoration->base, counts, count_key, step.ordinal));
+    return scope;
 }
 
 /* Start code does the same on each run, unless the features have changed or it reads a file, as

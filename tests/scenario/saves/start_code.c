@@ -447,3 +447,23 @@ CHANGE_TEST(what_start_code_spawns_because_a_feature_has_gone_stays) {
     assert_ok(load(saved));
     ck_assert_int_eq(count_of("Crate"), 1);
 }
+
+static davit_scope camp_raid;
+
+static void open_and_close_raid(davit_scope feature) {
+    assert_ok(davit_scope_close(scope_in(feature, "raid")));
+}
+
+static davit_status find_camp_raid(davit_scope feature, const char *version) {
+    (void)version;
+    return davit_scope_open(feature, "raid", &camp_raid);
+}
+
+CHANGE_TEST(a_scope_is_given_back_though_start_code_opens_and_closes_one_of_its_label) {
+    begin(open_and_close_raid);
+    plain(scope_in(camp, "raid"), "Cart");
+    on_loaded = find_camp_raid;
+    round_trip(add_camp);
+    assert_ok(davit_scope_close(camp_raid));
+    ck_assert_int_eq(count_of("Cart"), 0);
+}
