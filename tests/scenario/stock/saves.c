@@ -249,7 +249,7 @@ static void hero_boost(void) {
     feature_add("{'name': 'boots', 'requires': ['heroes']}", PLUGIN(.on_activate = boots_start));
     start("heroes");
     start("tables");
-    start("boots");
+    play(fx.world, file_write("quest.json", json_of("{'features': ['boots']}")));
     davit_modifier_desc potion = {
         .op = DAVIT_OVERRIDE_MULTIPLY, .field = "Legs.speed", .value = 2, .seconds = 4 * FRAME_DT};
     assert_ok(davit_modifier_add(boots, spawn("Hero"), potion));
@@ -271,8 +271,21 @@ STOCK_TEST(each_modifier_applies_once_after_a_load_and_for_the_time_that_it_had_
     ck_assert_double_eq(hero_speed(), 30);
     frames_run(1);
     ck_assert_double_eq(hero_speed(), 15);
-    stop("boots");
+    play(fx.world, "empty");
     ck_assert_double_eq(hero_speed(), 10);
+}
+
+STOCK_TEST(a_modifier_is_parked_with_its_giver_and_applies_again_when_that_returns) {
+    hero_boost();
+    save();
+    file_write("quest.json", "{}");
+
+    load();
+    ck_assert_double_eq(hero_speed(), 10);
+    start("boots");
+    frames_run(1);
+
+    ck_assert_double_eq(hero_speed(), 30);
 }
 
 STOCK_TEST(a_reload_keeps_the_monsters_and_the_bullets) {
