@@ -451,7 +451,9 @@ CHANGE_TEST(what_start_code_spawns_because_a_feature_has_gone_stays) {
 static davit_scope camp_raid;
 
 static void open_and_close_raid(davit_scope feature) {
-    assert_ok(davit_scope_close(scope_in(feature, "raid")));
+    davit_scope rehearsal = scope_in(feature, "raid");
+    plain(rehearsal, "Truck");
+    assert_ok(davit_scope_close(rehearsal));
 }
 
 static davit_status find_camp_raid(davit_scope feature, const char *version) {
