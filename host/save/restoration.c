@@ -106,8 +106,13 @@ static void flag_needed(struct restoration *restoration) {
         if (entry->sort >= SAVED_HOLD && entry->sort <= SAVED_REQUEST)
             flags[entry->scope] = ITEM_NEEDED;
     }
-    for (uint32_t scope = save->scopes.count; --scope > 0;)
-        flags[save->scopes.items[scope].parent] |= flags[scope];
+    for (uint32_t scope = save->scopes.count; --scope > 0;) {
+        const struct saved_scope *saved = &save->scopes.items[scope];
+        /* A level that play streamed in is still in, though all its actors have ended. */
+        if (saved->step.sort == SCOPE_LEVEL && !(saved->flags & ENTRY_STARTED))
+            flags[scope] = ITEM_NEEDED;
+        flags[saved->parent] |= flags[scope];
+    }
 }
 
 static davit_status plan(struct restoration *restoration) {
