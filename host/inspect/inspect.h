@@ -89,6 +89,25 @@ DAVIT_EXPORT void davit_inspect_take_notes(davit_scope world,
                                            void (*visit)(void *user, const davit_value *note),
                                            void *user);
 
+/* Visits the levels that were streamed into a scope, oldest first. */
+DAVIT_EXPORT void davit_inspect_levels(davit_scope scope,
+                                       void (*visit)(void *user, davit_entry level), void *user);
+
+/* A tree, as JSON has it. What is in a list has no key. */
+struct davit_tree_visitor {
+    void (*open)(void *user, const char *key, bool is_list);
+    void (*close)(void *user);
+    /* `is_text` says that JSON quotes it. */
+    void (*leaf)(void *user, const char *key, const char *text, bool is_text);
+    void *user;
+};
+
+/* Whether a file is a save, or was one before it was damaged. */
+DAVIT_EXPORT bool davit_inspect_is_save(davit_host *host, const char *path);
+/* Visits all that a save holds or, on failure, none of it. It needs no feature. */
+DAVIT_EXPORT davit_status davit_inspect_save(davit_host *host, const char *path,
+                                             const struct davit_tree_visitor *visitor);
+
 /* `feature` is NULL for an experience or an action set. */
 typedef void (*davit_file_visitor)(void *user, const char *path, const char *feature);
 /* Visits the files that a world runs from: each feature's after those of all that it requires. */

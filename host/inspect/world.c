@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "inspect/survey.h"
 #include "save/restore.h"
+#include "snapshot/level.h"
 #include "snapshot/visitor.h"
 
 const char *inspect_display(struct world *world, const struct definition *definition) {
@@ -68,4 +69,13 @@ void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user
 void davit_inspect_take_notes(davit_scope world, void (*visit)(void *user, const davit_value *note),
                               void *user) {
     if (inspect_world(world)) restore_take_notes(inspect_world(world), visit, user);
+}
+
+void davit_inspect_levels(davit_scope scope, void (*visit)(void *user, davit_entry level),
+                          void *user) {
+    struct scope *inside;
+    if (!scope.table || scope_take(scope, &inside)) return;
+    LIST_EACH(const struct entry, entry, &inside->entries, in_scope) {
+        if (entry->kind == &level_kind) visit(user, (davit_entry){entry->id});
+    }
 }

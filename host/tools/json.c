@@ -1,6 +1,7 @@
 #include "tools/json.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 bool json_write(FILE *out, const cJSON *item) {
     char *text = should_have(cJSON_PrintUnformatted(item));
@@ -16,6 +17,25 @@ bool json_write(FILE *out, const cJSON *item) {
     }
     cJSON_free(text);
     return true;
+}
+
+void json_write_text(FILE *out, const char *text) {
+    static const char special[] = "\"\\\n\r\t", escapes[] = "\"\\nrt";
+    uint32_t code = 0;
+    fputc('"', out);
+    for (const char *at = text; *at; at++) {
+        const char *start = at;
+        for (size_t length; (unsigned char)*at >= ' ' && *at != '"' && *at != '\\' &&
+                            (length = davit_inspect_utf8(at, &code)) != 0;)
+            at += length;
+        fwrite(start, 1, (size_t)(at - start), out);
+        if (!*at) break;
+        if (strchr(special, *at))
+            fprintf(out, "\\%c", escapes[strchr(special, *at) - special]);
+        else
+            fprintf(out, "\\u%04x", (unsigned char)*at < ' ' ? (unsigned)*at : 0xfffdU);
+    }
+    fputc('"', out);
 }
 
 bool json_print(FILE *out, const cJSON *item) {

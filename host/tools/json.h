@@ -12,6 +12,8 @@
 bool json_print(FILE *out, const cJSON *item);
 /* The same, without the newline and the flush. */
 bool json_write(FILE *out, const cJSON *item);
+/* A text in its quotes, likewise. It takes no memory. */
+void json_write_text(FILE *out, const char *text);
 /* Prints {"ok":false,"error":...,"code":...}. */
 void json_print_failure(FILE *out, davit_status status, const char *error);
 

@@ -27,19 +27,49 @@ void load_report_add(void *json, const davit_loaded_feature *feature) {
         json_add_text(details, NULL, *detail);
 }
 
+void load_report_end(cJSON *json, davit_scope world) {
+    davit_experience_info info = {0};
+    davit_experience_describe(world, &info);
+    json_add(json, "experience", info.name ? cJSON_CreateString(info.name) : cJSON_CreateNull());
+}
+
 static void print_feature(FILE *out, const cJSON *item) {
     const char *saved = json_text(item, "saved_version"), *now = json_text(item, "version");
-    fprintf(out, "  %-9s %s", json_text(item, "outcome"), json_text(item, "feature"));
+    fprintf(out, "  %-10s %s", json_text(item, "outcome"), json_text(item, "feature"));
     if (saved || now) fprintf(out, " %s", saved ? saved : now);
     if (saved && now && strcmp(saved, now)) fprintf(out, " to %s", now);
     fputc('\n', out);
     const cJSON *detail;
     cJSON_ArrayForEach(detail, cJSON_GetObjectItem(item, "details"))
-        fprintf(out, "%14s%s\n", "", detail->valuestring);
+        fprintf(out, "%15s%s\n", "", detail->valuestring);
 }
 
-void load_report_print(FILE *out, const cJSON *json) {
+static bool is_news(const cJSON *item) {
+    return strcmp(json_text(item, "outcome"), outcomes[DAVIT_LOAD_KEPT]) ||
+           cJSON_GetObjectItem(item, "details")->child;
+}
+
+bool load_report_has_news(const cJSON *json) {
     const cJSON *item;
+    cJSON_ArrayForEach(item, cJSON_GetObjectItem(json, "report")) {
+        if (is_news(item)) return true;
+    }
+    return false;
+}
+
+void load_report_print(FILE *out, const char *verb, const char *file, const cJSON *json) {
+    const cJSON *item, *report = cJSON_GetObjectItem(json, "report");
+    const char *experience = json_text(json, "experience");
+    bool has_kept = false;
     if (shortage_has_come()) return;
-    cJSON_ArrayForEach(item, cJSON_GetObjectItem(json, "report")) print_feature(out, item);
+    fprintf(out, "%s %s, with %s", verb, file, experience ? experience : "no experience");
+    cJSON_ArrayForEach(item, report) {
+        if (is_news(item)) continue;
+        fprintf(out, "%s%s", has_kept ? ", " : "\n  kept       ", json_text(item, "feature"));
+        has_kept = true;
+    }
+    fputc('\n', out);
+    cJSON_ArrayForEach(item, report) {
+        if (is_news(item)) print_feature(out, item);
+    }
 }

@@ -10,6 +10,12 @@
 void load_report_begin(cJSON *json);
 /* The `report` of a davit_load_desc. */
 void load_report_add(void *json, const davit_loaded_feature *feature);
-void load_report_print(FILE *out, const cJSON *json);
+/* Adds "experience", once the world has been loaded. */
+void load_report_end(cJSON *json, davit_scope world);
+
+/* Whether any feature was not simply kept. */
+bool load_report_has_news(const cJSON *json);
+/* Its first line starts with the verb and the file. */
+void load_report_print(FILE *out, const char *verb, const char *file, const cJSON *json);
 
 #endif

@@ -1,10 +1,12 @@
-/* Completes and runs each line of the input, on a server world with a client. */
+/* Completes and runs each line of the input, on a server world with a client. It works in the
+ * scratch folder, so that `save` has somewhere to write. */
 #include "sandbox.h"
 
 #include "tools/console/console.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LINE_LIMIT = 32 };
 
@@ -33,7 +35,8 @@ void fuzz_one(const uint8_t *data, size_t size) {
     size_t replies_size = 0;
     FILE *out = open_memstream(&replies, &replies_size);
     char *text = strndup((const char *)data, size);
-    require(out && text);
+    char *home = getcwd(NULL, 0);
+    require(out && text && home && !chdir(sandbox_scratch()));
     struct invocation call = {.program = "fuzz", .command = "run", .out = out};
     struct session *session = session_start(&call);
     struct console *console = console_open(
@@ -45,6 +48,9 @@ void fuzz_one(const uint8_t *data, size_t size) {
 
     console_close(console);
     session_close(session);
+    require(!chdir(home));
+    sandbox_empty_scratch();
+    free(home);
     fclose(out);
     free(replies);
     free(text);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,14 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
 
 static void remove_scratch(void) {
     nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static int remove_below(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
+    return walk->level ? remove_entry(path, facts, kind, walk) : 0;
+}
+
+void sandbox_empty_scratch(void) {
+    require(!nftw(sandbox_scratch(), remove_below, 8, FTW_DEPTH | FTW_PHYS));
 }
 
 const char *sandbox_scratch(void) {
@@ -59,6 +68,15 @@ static bool is_hidden(const char *path) {
     return true;
 }
 
+/* A new file, such as the draft of a save, can be made only in the scratch folder itself. */
+static bool is_read_only(const char *path) {
+    char copy[PATH_MAX], real[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    if (realpath(dirname(copy), real) && *scratch && !strcmp(real, scratch)) return false;
+    errno = EROFS;
+    return true;
+}
+
 /* The linker sends the host's calls through these; see CMakeLists.txt. */
 int __real_open(const char *path, int flags, ...);
 DIR *__real_opendir(const char *path);
@@ -66,7 +84,8 @@ FILE *__real_fopen(const char *path, const char *mode);
 int __real_access(const char *path, int mode);
 
 int __wrap_open(const char *path, int flags, ...) {
-    return is_hidden(path) ? -1 : __real_open(path, flags, 0600);
+    bool is_draft = confined && (flags & O_CREAT) && (flags & O_EXCL);
+    return (is_draft ? is_read_only(path) : is_hidden(path)) ? -1 : __real_open(path, flags, 0600);
 }
 
 DIR *__wrap_opendir(const char *path) {

@@ -13,6 +13,7 @@ _Noreturn void sandbox_fail(const char *condition);
 
 /* A folder that is removed at exit. */
 const char *sandbox_scratch(void);
+void sandbox_empty_scratch(void);
 /* For a host that knows the game, keeps its worlds small and logs nothing. */
 const davit_host_desc *sandbox_host_desc(void);
 

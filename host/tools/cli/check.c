@@ -1,7 +1,9 @@
 /* `davit check`. Each subject is checked in a child process, which reports in lines of JSON. */
 #include "tools/child.h"
+#include "tools/cli/check_save.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/findings.h"
+#include "tools/load_report.h"
 #include "tools/session.h"
 
 #include <errno.h>
@@ -13,7 +15,7 @@
 /* Real paths, each list sorted. */
 struct subjects {
     struct words features; /* their folders */
-    struct words experiences, levels;
+    struct words experiences, levels, saves;
     struct words sets;         /* that none of the experiences lists */
     struct words files;        /* all but the features, with the action sets that are listed */
     struct findings *findings; /* for a path that leads to nothing */
@@ -168,6 +170,10 @@ static void subjects_gather(struct subjects *subjects, davit_host *host,
     struct words others = {0}, listed = {0};
     for (size_t i = 0; i < subjects->files.count; i++) {
         const char *file = subjects->files.items[i];
+        if (davit_inspect_is_save(host, file)) {
+            words_add(&subjects->saves, file);
+            continue;
+        }
         switch (davit_inspect_file(host, file, add_real, &listed)) {
         case DAVIT_SUBJECT_LEVEL: words_add(&subjects->levels, file); break;
         case DAVIT_SUBJECT_ACTION_SET: words_add(&others, file); break;
@@ -189,6 +195,7 @@ static void subjects_free(struct subjects *subjects) {
     words_free(&subjects->features);
     words_free(&subjects->experiences);
     words_free(&subjects->levels);
+    words_free(&subjects->saves);
     words_free(&subjects->sets);
     words_free(&subjects->files);
 }
@@ -201,6 +208,7 @@ struct checking {
     struct findings findings;
     struct words levels; /* that were checked with the action that loads them */
     struct words unfit;  /* features that crashed or hung */
+    cJSON *loads;        /* what would become of each save that loads; NULL without any save */
 
     struct davit_check check; /* the one under way */
     FILE *to_parent;          /* in the child */
@@ -338,13 +346,29 @@ static void check_files(struct checking *checking, enum davit_subject subject,
     }
 }
 
+static void check_saves(struct checking *checking, const struct words *files) {
+    if (files->count) checking->loads = must_have(cJSON_CreateArray());
+    for (size_t i = 0; i < files->count; i++) {
+        cJSON *report =
+            check_save(checking->call, files->items[i], checking->timeout, &checking->findings);
+        if (report) json_add(checking->loads, NULL, report);
+    }
+}
+
 static void print_verdict(const struct checking *checking, const struct subjects *subjects) {
     const struct findings *findings = &checking->findings;
     FILE *out = checking->call->out;
     if (checking->call->json) {
-        findings_print_json(findings, NULL, out);
+        cJSON *json = findings_json(findings);
+        if (checking->loads) cJSON_AddItemReferenceToObject(json, "saves", checking->loads);
+        json_print(out, json);
+        cJSON_Delete(json);
         return;
     }
+    const cJSON *report;
+    cJSON_ArrayForEach(report, checking->loads)
+        load_report_print(out, "would load", json_text(report, "file"), report);
+    fflush(out);
     findings_print(findings, stderr);
     size_t features = subjects->features.count, files = subjects->files.count;
     fprintf(out, "checked %zu feature folder%s and %zu file%s: %zu error%s, %zu warning%s\n",
@@ -355,12 +379,14 @@ static void print_verdict(const struct checking *checking, const struct subjects
 int command_check(struct invocation *call) {
     uint64_t timeout = CHECK_SECONDS;
     const struct option options[] = {
-        {"--timeout", "SECONDS", "how long a plugin may take to register (10)", .count = &timeout},
+        {"--timeout", "SECONDS", "how long a plugin may take to register, or a save to load (10)",
+         .count = &timeout},
         {0}};
-    const struct usage usage = {"PATH...",
-                                "Finds all that is wrong with experiences, action sets, levels and "
-                                "feature folders,\nor with a tree of them.",
-                                1, SIZE_MAX, options};
+    const struct usage usage = {
+        "PATH...",
+        "Finds all that is wrong with experiences, action sets, levels and "
+        "feature folders,\nor with a tree of them. Of a save, it shows what a load would do.",
+        1, SIZE_MAX, options};
     int status;
     if (!options_parse(call, &usage, &status)) return status;
     if (!timeout) return usage_fail(call, "--timeout must be at least 1");
@@ -375,10 +401,12 @@ int command_check(struct invocation *call) {
     check_files(&checking, DAVIT_SUBJECT_EXPERIENCE, &subjects.experiences);
     check_files(&checking, DAVIT_SUBJECT_ACTION_SET, &subjects.sets);
     check_files(&checking, DAVIT_SUBJECT_LEVEL, &subjects.levels);
+    check_saves(&checking, &subjects.saves);
     print_verdict(&checking, &subjects);
 
     status = checking.findings.errors ? EXIT_FOUND : EXIT_GOOD;
     findings_free(&checking.findings);
+    cJSON_Delete(checking.loads);
     words_free(&checking.levels);
     subjects_free(&subjects);
     return status;

@@ -8,7 +8,9 @@ static const struct command {
     int (*run)(struct invocation *call);
 } commands[] = {
     {"run", "[EXPERIENCE]", "run an experience, with a console or a script", command_run},
-    {"check", "PATH...", "find what is wrong with features, experiences and levels", command_check},
+    {"check", "PATH...", "find what is wrong with features, experiences, levels and saves",
+     command_check},
+    {"dump", "SAVE", "print a save as JSON", command_dump},
     {"plan", "FROM TO", "show what a switch would keep, activate and deactivate", command_plan},
     {"soak", "TARGET...", "prove that features can come and go for ever", command_soak},
     {"new", "DIR", "start a feature", command_new},

@@ -6,6 +6,7 @@
 
 int command_run(struct invocation *call);
 int command_check(struct invocation *call);
+int command_dump(struct invocation *call);
 int command_plan(struct invocation *call);
 int command_soak(struct invocation *call);
 int command_new(struct invocation *call);

@@ -34,10 +34,15 @@ void findings_collect(void *findings, const struct davit_finding *finding) {
     findings_add(findings, finding_json(finding));
 }
 
-void findings_print_json(const struct findings *findings, const char *error, FILE *out) {
+cJSON *findings_json(const struct findings *findings) {
     cJSON *json = must_have(cJSON_CreateObject());
     json_add(json, "ok", cJSON_CreateBool(!findings->errors));
     json_add(json, "findings", cJSON_CreateArrayReference(cJSON_GetArrayItem(findings->list, 0)));
+    return json;
+}
+
+void findings_print_json(const struct findings *findings, const char *error, FILE *out) {
+    cJSON *json = findings_json(findings);
     json_add_text(json, "error", error);
     json_print(out, json);
     cJSON_Delete(json);

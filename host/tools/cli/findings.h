@@ -18,7 +18,9 @@ void findings_add(struct findings *findings, cJSON *finding);
 /* The two together, as a davit_finding_visitor. */
 void findings_collect(void *findings, const struct davit_finding *finding);
 
-/* Prints an object with "ok", "findings" and, unless that is NULL, "error". */
+/* An object with "ok" and "findings", which it borrows. */
+cJSON *findings_json(const struct findings *findings);
+/* Prints that, with "error" unless it is NULL. */
 void findings_print_json(const struct findings *findings, const char *error, FILE *out);
 void findings_print(const struct findings *findings, FILE *out);
 void findings_free(struct findings *findings);

@@ -8,6 +8,7 @@
 #include "tools/console/console.h"
 #include "tools/interrupt.h"
 #include "tools/lines.h"
+#include "tools/load_report.h"
 #include "tools/profile.h"
 
 #include <fcntl.h>
@@ -28,7 +29,7 @@
 
 struct run {
     struct invocation *call;
-    const char *experience, *script, *trace_path;
+    const char *experience, *script, *trace_path, *save;
     uint64_t frames, max_actors, link_delay;
     bool has_frames, has_max_actors, watches, opens_windows;
     struct words worlds; /* "NAME:ROLE" at first, and then the names alone */
@@ -189,6 +190,7 @@ static int check_options(struct run *run) {
         run->call->operands.count ? run->call->operands.items[0] : getenv("DAVIT_EXPERIENCE");
     if (!run->call->operands.count && (!run->experience || !*run->experience))
         run->experience = "default";
+    if (!run->call->operands.count && run->save) run->experience = "none";
     return read_worlds(run);
 }
 
@@ -224,6 +226,35 @@ static davit_status load_experience(const struct run *run, struct session *sessi
     if (davit_text_equal(run->experience, "none")) return session_settle(session);
     for (size_t i = 0; i < session->world_count; i++) {
         DAVIT_TRY(davit_experience_switch(session->worlds[i].scope, run->experience));
+        DAVIT_TRY(session_settle(session));
+    }
+    return DAVIT_OK;
+}
+
+static davit_status load_world(const struct run *run, davit_scope world, bool is_first) {
+    cJSON *report = must_have(cJSON_CreateObject());
+    davit_status status = console_load(run->console, world, run->save, report);
+    if (status == DAVIT_OK && is_first && load_report_has_news(report))
+        load_report_print(stderr, "loaded", run->save, report);
+    cJSON_Delete(report);
+    return status;
+}
+
+/* Into each world but the clients. Those start in the saved experience, which they might not find
+ * by its name alone. If all are clients, the library says why that will not do. */
+static davit_status load_save(const struct run *run, struct session *session) {
+    const struct session_world *worlds = session->worlds, *first = NULL;
+    for (size_t i = 0; i < session->world_count; i++) {
+        if (worlds[i].role == DAVIT_CLIENT) continue;
+        DAVIT_TRY(load_world(run, worlds[i].scope, !first));
+        if (!first) first = &worlds[i];
+    }
+    if (!first) return load_world(run, worlds[0].scope, true);
+    for (size_t i = 0; i < session->world_count; i++) {
+        if (worlds[i].role != DAVIT_CLIENT) continue;
+        davit_experience_info info = {0};
+        davit_experience_describe(first->scope, &info);
+        DAVIT_TRY(davit_experience_switch(worlds[i].scope, info.path));
         DAVIT_TRY(session_settle(session));
     }
     return DAVIT_OK;
@@ -268,14 +299,6 @@ static int drive(struct run *run) {
 static int run_session(struct run *run) {
     davit_status status = make_worlds(run, run->session);
     if (status != DAVIT_OK) return report_failure(run, status);
-    status = load_experience(run, run->session);
-    if (status != DAVIT_OK) report_failure(run, status);
-
-    if (run->watches) run->watch = watch_open(run->session, run->experience);
-    bool awaits_repair = status != DAVIT_OK && is_real_time(run) && watch_has_hope(run->watch);
-    if (awaits_repair)
-        session_log(run->session, DAVIT_LOG_INFO, "waiting for the files to be mended");
-    if ((status != DAVIT_OK && !awaits_repair) || (run->watches && !run->watch)) return EXIT_FOUND;
     run->console = console_open(run->session, &(struct console_desc){.out = run->call->out,
                                                                      .json = run->call->json,
                                                                      .survives_shortage = true,
@@ -283,6 +306,16 @@ static int run_session(struct run *run) {
                                                                      .should_stop = should_stop,
                                                                      .finished = follow_changes,
                                                                      .user = run});
+    status = load_experience(run, run->session);
+    if (status == DAVIT_OK && run->save) status = load_save(run, run->session);
+    if (status != DAVIT_OK) report_failure(run, status);
+
+    if (run->watches) run->watch = watch_open(run->session, run->experience);
+    bool awaits_repair =
+        status != DAVIT_OK && !run->save && is_real_time(run) && watch_has_hope(run->watch);
+    if (awaits_repair)
+        session_log(run->session, DAVIT_LOG_INFO, "waiting for the files to be mended");
+    if ((status != DAVIT_OK && !awaits_repair) || (run->watches && !run->watch)) return EXIT_FOUND;
     return drive(run);
 }
 
@@ -313,6 +346,7 @@ int command_run(struct invocation *call) {
          .flag = &run.has_frames, .count = &run.frames},
         {"--script", "FILE", "run the console commands in FILE, or with - in stdin",
          .text = &run.script},
+        {"--load", "FILE", "start from a save, which names its own experience", .text = &run.save},
         {"--world", "NAME:ROLE", "make a standalone, server or client world; repeatable",
          .list = &run.worlds},
         {"--watch", NULL, "reload features and experiences when their files change",

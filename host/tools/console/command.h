@@ -101,8 +101,8 @@ const char *nickname_of(struct console *console, davit_actor actor);
 /* Adds the names of living actors. */
 void nicknames_list(struct console *console, struct words *names);
 void nicknames_free(struct console_world *in);
-/* The names that were given to living actors, as the notes of a save, for free(). */
-davit_value *nicknames_as_notes(struct console *console);
+/* Adds the names that were given to living actors, as the notes of a save. */
+void nicknames_add_notes(struct console *console, davit_value **notes, size_t *count);
 /* Passes over a note that is no actor, and a name that is unfit or in use. */
 void nickname_from_note(void *console, const davit_value *note);
 /* Gives their names to the parked actors that have come back. */
@@ -114,6 +114,8 @@ davit_status order_set(struct order *order);
 davit_status order_setting(struct order *order);
 /* NULL in a shortage. An actor goes by its name, and a record is an object. */
 cJSON *value_json(struct console *console, const davit_value *value);
+/* Adds one to an array that is for free(). A zeroed one ends a list. */
+void values_add(davit_value **items, size_t *count, davit_value value);
 bool field_is_list(struct console *console, const char *path);
 void lists_free(struct console *console);
 /* Reads a word as a value of the field "Type.field". It is good until the line ends. */

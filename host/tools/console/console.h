@@ -46,9 +46,10 @@ davit_status console_actor(struct console *console, const char *word, davit_acto
 /* As `emit` does, to an actor that need have no name. `event` is "EVENT [FIELD=VALUE]...". */
 davit_status console_emit(struct console *console, davit_actor actor, const char *event);
 
-/* As `load` does, with the flags of a davit_load_desc. It adds to `json` as load_report.h says. On
- * failure session_error() has the cause. */
-davit_status console_load(struct console *console, const char *path, uint32_t flags, cJSON *json);
+/* As `load` does, in any world. It adds to `json` as load_report.h says. On failure
+ * session_error() has the cause. */
+davit_status console_load(struct console *console, davit_scope world, const char *path,
+                          cJSON *json);
 
 /* What the console calls an actor. One that has no name is given one, such as "Crate@1". */
 const char *console_name(struct console *console, davit_actor actor);

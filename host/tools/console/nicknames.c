@@ -178,27 +178,23 @@ void nicknames_free(struct console_world *in) {
     in->by_actor = in->by_name = NULL;
 }
 
-struct notes {
+struct noting {
     davit_scope world;
-    davit_value *items;
-    size_t count;
+    davit_value **notes;
+    size_t *count;
 };
 
 static void add_note(const void *node, VISIT visit, void *user) {
-    struct notes *notes = user;
+    const struct noting *noting = user;
     const struct nickname *nickname = *(struct nickname *const *)node;
-    if ((visit != postorder && visit != leaf) || strchr(nickname->name, '@') ||
-        !davit_actor_is_alive(notes->world, nickname->actor))
-        return;
-    davit_value *note = ARRAY_TRY_ADD(notes->items, notes->count);
-    if (note) *note = davit_value_actor(nickname->name, nickname->actor);
+    if ((visit == postorder || visit == leaf) && !strchr(nickname->name, '@') &&
+        davit_actor_is_alive(noting->world, nickname->actor))
+        values_add(noting->notes, noting->count,
+                   davit_value_actor(nickname->name, nickname->actor));
 }
 
-davit_value *nicknames_as_notes(struct console *console) {
-    struct notes notes = {.world = console->world};
-    twalk_r(own_world(console)->by_name, add_note, &notes);
-    (void)ARRAY_TRY_ADD(notes.items, notes.count); /* a zeroed one ends them */
-    return notes.items;
+void nicknames_add_notes(struct console *console, davit_value **notes, size_t *count) {
+    twalk_r(own_world(console)->by_name, add_note, &(struct noting){console->world, notes, count});
 }
 
 /* The name is no part of the present line, so a failure of that does not take it back. */

@@ -30,6 +30,11 @@ cJSON *value_json(struct console *console, const davit_value *value) {
     return only;
 }
 
+void values_add(davit_value **items, size_t *count, davit_value value) {
+    davit_value *added = ARRAY_TRY_ADD(*items, *count);
+    if (added) *added = value;
+}
+
 static bool is_one_line(const char *text) {
     while ((unsigned char)*text >= ' ') text++;
     return !*text;

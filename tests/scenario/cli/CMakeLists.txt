@@ -1,6 +1,7 @@
 davit_add_fixture(cli/plugins/chatter FROM cli/chatter)
 davit_add_fixture(cli/plugins/trap FROM cli/trap)
 davit_add_fixture(cli/plugins/meter FROM cli/meter)
+davit_add_fixture(cli/plugins/raids FROM cli/raids)
 
 add_executable(cli_game game.c)
 target_link_libraries(cli_game PRIVATE davit::cli)
@@ -12,7 +13,8 @@ foreach(name console_execute malloc calloc realloc reallocarray strdup strndup v
     target_link_options(cli_starved PRIVATE "LINKER:--wrap=${name}")
 endforeach()
 
-set(sources check.c console.c dialogue.c memory.c options.c plan.c reflection.c run.c talk.c watch.c)
+set(sources check.c console.c dialogue.c memory.c options.c plan.c reflection.c run.c saves.c
+            talk.c watch.c)
 if(DAVIT_LIBEDIT_FOUND)
     list(APPEND sources terminal.c)
 endif()

@@ -23,6 +23,8 @@ static const char *const lines[] = {"spawn Cart count=3 name=more Fuel.litres=3"
                                     "switch none",
                                     "reload",
                                     "level in " PROJECT "/levels/depot.json",
+                                    "save a.save",
+                                    "load start.save",
                                     "tick 2",
                                     "world",
                                     "world main",
@@ -39,6 +41,7 @@ static const char *const lines[] = {"spawn Cart count=3 name=more Fuel.litres=3"
                                     "quit"};
 
 static struct outcome starve(const char *line, bool lasts, const char *form) {
+    if (strstr(line, "start.save")) DIALOGUE("spawn Crate name=crate\nsave start.save\n");
     const char *script =
         text_of("activate yard\nspawn Cart name=cart\nspawn Truck name=truck\n"
                 "spawn Cart count=2\nready cart crewed\ntag cart old\ncensus\n%s%s\n",

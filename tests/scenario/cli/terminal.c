@@ -44,6 +44,8 @@ TEST(tab_completes_commands_and_every_kind_of_name) {
     assert_contains(enter("acti\tkin\t"), "activated kinds");
     assert_contains(enter("deact\tk\t"), "deactivated kinds");
     assert_contains(enter("sw\tda\t"), "switched to day");
+    assert_contains(enter("sav\tmaps/slot.save"), "saved maps/slot.save");
+    assert_contains(enter("loa\tma\ts\tp\t\t"), "loaded maps/slot.save, with day");
 
     leave("quit\r");
 }
