@@ -198,6 +198,9 @@ void davit_probe_state(davit_scope world, davit_probe_visit visit, void *user) {
 static void tell_manifest(const struct probe *probe, const struct module *module) {
     const struct manifest *manifest = module->manifest;
     tell(probe, &module->contributor, DAVIT_PROBE_FOLDER, manifest->folder, !manifest->library);
+    if (manifest->is_saveable)
+        tell(probe, &module->contributor, DAVIT_PROBE_SAVEABLE, probe_text(probe, manifest->name),
+             false);
     tell(probe, &module->contributor, DAVIT_PROBE_SCRIPT, manifest->soak_script, false);
     for (uint32_t i = 0; i < manifest->soak_change_count; i++)
         tell(probe, &module->contributor, DAVIT_PROBE_CHANGES, manifest->soak_changes[i], false);

@@ -39,6 +39,7 @@ typedef enum davit_probe_kind {
 
     /* From davit_probe_interests(). */
     DAVIT_PROBE_FOLDER,   /* that the feature was found in. The flag: it has no plugin. */
+    DAVIT_PROBE_SAVEABLE, /* the name of a feature whose manifest says that it is */
     DAVIT_PROBE_SCRIPT,   /* the path of its manifest's soak script */
     DAVIT_PROBE_CHANGES,  /* "Type.field", which its play is meant to change */
     DAVIT_PROBE_CLASS,    /* that it defines */

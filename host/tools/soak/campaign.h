@@ -19,6 +19,7 @@ struct interests {
     struct words holders;            /* whose unused requests and callbacks to warn of */
     struct words script;             /* the lines that its manifest adds */
     bool keeps_mapped;               /* it, or its ground */
+    bool is_saveable;                /* it; or each feature of an experience that has code */
     bool is_data;
 };
 

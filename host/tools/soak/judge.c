@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum way { WAY_WITHOUT, WAY_ONCE, WAY_LAST, WAY_SORTED, WAY_ALONE, WAY_COUNT };
+enum way { WAY_WITHOUT, WAY_ONCE, WAY_LAST, WAY_SORTED, WAY_ALONE, WAY_UNSAVED, WAY_COUNT };
 
 struct comparison {
     enum way way;
@@ -12,7 +12,8 @@ struct comparison {
 };
 
 static bool comparison_parse(const char *line, struct comparison *comparison) {
-    static const char *const ways[WAY_COUNT] = {"without", "once", "last", "sorted", "alone"};
+    static const char *const ways[WAY_COUNT] = {"without", "once",  "last",
+                                                "sorted",  "alone", "unsaved"};
     *comparison = (struct comparison){0};
     while (comparison->way < WAY_COUNT && !line_is(line, "compare", ways[comparison->way]))
         comparison->way++;
@@ -32,6 +33,7 @@ static char *comparison_text(const struct comparison *comparison) {
     case WAY_ONCE: return text_format("when %s is activated for the first time", feature);
     case WAY_LAST: return text_format("when %s is activated last", feature);
     case WAY_SORTED: return text_copy("when the facts come in alphabetical order");
+    case WAY_UNSAVED: return text_copy("when the world has not been saved and loaded");
     default: return text_copy("when the other world is left empty");
     }
 }
@@ -72,6 +74,7 @@ static bool is_kept(const struct comparison *comparison, const char *line, bool 
     case WAY_ONCE: return !here || is_last || !is_change(line, comparison->feature);
     case WAY_LAST: return !line_is(line, "activate", comparison->feature);
     case WAY_ALONE: return here || line_is(line, "world", NULL) || line_is(line, "tick", NULL);
+    case WAY_UNSAVED: return !line_is(line, "resume", NULL);
     default: return true;
     }
 }
@@ -120,7 +123,7 @@ enum { VARIANTS = 8 };
 struct hearing {
     struct lab *lab;
     const struct comparison *comparison;
-    const struct script *control_script;
+    const struct script *script, *control_script;
     struct trial *trial;
     const struct trial *control;
     bool calibrated;
@@ -171,8 +174,34 @@ static void calibrate(struct hearing *hearing) {
     }
 }
 
+static void add_noise_between(struct hearing *hearing, const struct script *one,
+                              const struct script *other) {
+    struct trial a = trial_run(hearing->lab, one), b = trial_run(hearing->lab, other);
+    notes_sort(&a.notes);
+    notes_sort(&b.notes);
+    if (!a.tally.verdict.code && !b.tally.verdict.code)
+        notes_compare(&a.notes, &b.notes, add_noise, hearing);
+    trial_free(&a);
+    trial_free(&b);
+}
+
+/* A load keeps the clock and the random stream, so neither excuses anything. What is left out is
+ * what differs between two runs of the control, or after a load without the feature. */
+static void calibrate_load(struct hearing *hearing) {
+    struct comparison without = *hearing->comparison;
+    without.way = WAY_WITHOUT;
+    struct script loaded = control_derive(hearing->script, &without);
+    struct script unsaved = control_derive(&loaded, hearing->comparison);
+    hearing->calibrated = true;
+    add_noise_between(hearing, hearing->control_script, hearing->control_script);
+    add_noise_between(hearing, &loaded, &unsaved);
+    script_free(&loaded);
+    script_free(&unsaved);
+}
+
 static bool is_noise(struct hearing *hearing, const struct note *note) {
-    if (!hearing->calibrated) calibrate(hearing);
+    if (!hearing->calibrated)
+        (hearing->comparison->way == WAY_UNSAVED ? calibrate_load : calibrate)(hearing);
     char *key = noise_key(note);
     bool found = words_have(&hearing->noise, key);
     free(key);
@@ -183,6 +212,8 @@ static bool is_excused(const struct hearing *hearing, const struct difference *d
     const struct comparison *comparison = hearing->comparison;
     const struct note *note = difference->note;
     if (comparison->way == WAY_ALONE) return false;
+    /* A feature may go on exactly with other scopes and memory than it had. */
+    if (comparison->way == WAY_UNSAVED) return note->kind == DAVIT_PROBE_ENTRY;
     /* Play may spawn and destroy as it likes. It declares what it does to survivors' fields. */
     if (is_after_play(hearing) &&
         (note->kind != DAVIT_PROBE_FIELD || !note->named ||
@@ -200,6 +231,7 @@ static enum code code_of(enum way way, davit_probe_kind kind) {
     case WAY_LAST:
     case WAY_SORTED: return CODE_ORDER;
     case WAY_ALONE: return CODE_SHARED_STATE;
+    case WAY_UNSAVED: return CODE_SAVE;
     default: break;
     }
     if (kind == DAVIT_PROBE_FIELD || kind == DAVIT_PROBE_SETTING || kind == DAVIT_PROBE_REFERENCE)
@@ -211,7 +243,7 @@ static bool judge_difference(void *user, const struct difference *difference) {
     struct hearing *hearing = user;
     const struct note *note = difference->note;
     /* With other features active, the two have nothing to agree on. */
-    if (note->kind == DAVIT_PROBE_FEATURE) return true;
+    if (note->kind == DAVIT_PROBE_FEATURE && hearing->comparison->way != WAY_UNSAVED) return true;
     /* An unnamed actor is known by all its state, so any other difference would show here again. */
     if (note->kind != DAVIT_PROBE_REFERENCE) hearing->has_differed = true;
     if (note->kind == DAVIT_PROBE_REFERENCE && hearing->has_differed && !note->flag) return false;
@@ -235,7 +267,8 @@ static void compare_with_control(struct lab *lab, const struct script *script,
     /* If only one of them could spawn a class, the order was not all that differed. */
     bool is_fair = !control.tally.verdict.code &&
                    (comparison->way != WAY_LAST || control.tally.failures == trial->tally.failures);
-    struct hearing hearing = {lab, comparison, &control_script, trial, &control, false, false, {0}};
+    struct hearing hearing = {lab,   comparison, script, &control_script, trial, &control,
+                              false, false,      {0}};
     notes_sort(&trial->notes);
     notes_sort(&control.notes);
     if (is_fair) notes_compare(&trial->notes, &control.notes, judge_difference, &hearing);

@@ -5,7 +5,8 @@
  *   compare once FEATURE      makes only the last activation or switch
  *   compare last FEATURE      activates the feature after everything else
  *   compare sorted            states each actor's facts in alphabetical order
- *   compare alone             does nothing in the other worlds */
+ *   compare alone             does nothing in the other worlds
+ *   compare unsaved FEATURE   leaves out each `resume` */
 #ifndef DAVIT_TOOLS_SOAK_JUDGE_H
 #define DAVIT_TOOLS_SOAK_JUDGE_H
 

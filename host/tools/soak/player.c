@@ -109,6 +109,8 @@ static void play_experience(struct player *player) {
 }
 
 static davit_status make_change(struct player *player) {
+    if (line_is(player->text, "resume", NULL))
+        return test_host_resume(&player->tested, player->words.count > 1);
     if (player->words.count != 2 || !line_is(player->text, "switch", NULL) ||
         !words_have(&player->experiences, player->words.items[1]))
         return test_host_change(&player->tested, player->text);
@@ -148,12 +150,13 @@ static void play_change(struct player *player) {
     bool is_entry =
         line_is(player->text, "activate", NULL) || line_is(player->text, "switch", NULL);
     /* Letting go of what is not held, or reloading what is not loaded, is the script's doing. */
-    bool is_idle = !is_entry && (status == DAVIT_ABSENT || status == DAVIT_BUSY);
+    bool is_idle = !is_entry && !line_is(player->text, "resume", NULL) &&
+                   (status == DAVIT_ABSENT || status == DAVIT_BUSY);
     if (status == DAVIT_WRONG_ROLE || is_idle)
         player->tally->failures++;
-    else if (status)
+    else if (status && !player->tally->verdict.code)
         refuse(player, console_error(player->tested.console));
-    else if (is_entry && !player->looping)
+    else if (!status && is_entry && !player->looping)
         notes_add_changes(&player->changes, console_world(player->tested.console));
 }
 
@@ -183,6 +186,16 @@ static void play_restart(struct player *player) {
     play_mend(player);
     test_host_close(&player->tested);
     player->tally->paused |= player->tested.paused;
+}
+
+static void play_resume(struct player *player) {
+    bool is_afresh = line_is(player->text, "resume", "afresh");
+    if (player->words.count != (is_afresh ? 2 : 1)) {
+        refuse(player, "it is `resume [afresh]`");
+        return;
+    }
+    if (is_afresh) play_mend(player);
+    play_change(player);
 }
 
 static void play_clear(struct player *player) {
@@ -229,7 +242,7 @@ static const struct verb {
     {"world", play_world, true},      {"experience", play_experience, true},
     {"mend", play_mend, true},        {"restart", play_restart, true},
     {"repeat", play_repeat, true},    {"end", NULL, true},
-    {NULL, play_command, false},
+    {"resume", play_resume, false},   {NULL, play_command, false},
 };
 
 static void play_line(struct player *player, size_t index) {

@@ -5,6 +5,7 @@
  *   broadcast EVENT             sends it to each actor that has a subscription to it
  *   clear                       destroys what the script has spawned in this world
  *   restart                     takes all down, and goes on in a new host
+ *   resume [afresh]             saves this world and loads it; `afresh`, in a new host
  *   repeat N ... end            a loop in which nothing may grow
  *   fail allocation|action N [onward], mend
  *   compare HOW [FEATURE]       sends the world's state; see judge.h

@@ -5,6 +5,7 @@
 #include "tools/soak/script_builder.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { PLAY_FRAMES = 90, FEW_FRAMES = 5, MOST_ORDERS = 24 };
 
@@ -294,6 +295,58 @@ static void soak_reload(struct campaign *campaign) {
     build_try(&builder);
 }
 
+/* A pointer, a static or a timer may show only in a new host, and a handle only in the same one. */
+static const char *const resumes[] = {"resume afresh", "resume"};
+
+static void expect_no_trace_of_load(struct script_builder *builder) {
+    build_compare(builder, "unsaved");
+    build_try(builder);
+}
+
+/* What follows a load. Time and new events can each show a difference, and each hide one. */
+static const struct sequel {
+    int frames;
+    bool plays;
+} sequels[] = {
+    {0, false}, {PLAY_FRAMES, false}, {4 * PLAY_FRAMES, false}, {1, true}, {PLAY_FRAMES, true}};
+
+static void try_resume(struct campaign *campaign, const char *resume, struct sequel sequel) {
+    struct script_builder builder = build_begin(campaign);
+    populate(&builder, CLASSES_EARLY);
+    build_enter(&builder);
+    populate(&builder, CLASSES_OWN);
+    play(&builder, FEW_FRAMES);
+    words_add(&builder.script.lines, resume);
+    if (sequel.frames) script_add(&builder.script, "tick %d", sequel.frames);
+    if (sequel.plays) {
+        populate_thinly(&builder, CLASSES_ALL);
+        play(&builder, FEW_FRAMES);
+    }
+    expect_no_trace_of_load(&builder);
+}
+
+/* After each line, but for the names that the console makes up, which a load does not keep. */
+static void try_resumes_in_own_script(struct campaign *campaign, const char *resume) {
+    const struct words *lines = &campaign->interests.script;
+    struct script_builder builder = build_begin(campaign);
+    size_t first = 0;
+    for (size_t i = 0; i < lines->count; i++) first = strchr(lines->items[i], '@') ? i : first;
+    build_enter(&builder);
+    for (size_t i = 0; i < lines->count; i++) {
+        words_add(&builder.script.lines, lines->items[i]);
+        if (i >= first) words_add(&builder.script.lines, resume);
+    }
+    script_add(&builder.script, "tick %d", PLAY_FRAMES);
+    expect_no_trace_of_load(&builder);
+}
+
+static void soak_saved_game(struct campaign *campaign) {
+    for (size_t i = 0; i < COUNT_OF(resumes) && campaign->interests.is_saveable; i++) {
+        for (size_t j = 0; j < COUNT_OF(sequels); j++) try_resume(campaign, resumes[i], sequels[j]);
+        if (campaign->interests.script.count) try_resumes_in_own_script(campaign, resumes[i]);
+    }
+}
+
 /* The scenarios that fail the Nth action or allocation, for every N. */
 enum { LEAK_ROUNDS = 8 };
 
@@ -318,6 +371,7 @@ static void build_fault(struct script_builder *builder, struct fault fault) {
     script_add(script, "tick");
     build_events(builder);
     build_reload(builder);
+    if (builder->interests->is_saveable) script_add(script, "resume");
     script_add(script, "tick");
     script_add(script, "switch none");
     script_add(script, "mend");
@@ -386,6 +440,7 @@ const struct scenario scenarios[] = {
     {"cycles", soak_cycles, true},
     {"churn", soak_churn, true},
     {"reload", soak_reload, false},
+    {"saved_game", soak_saved_game, true},
     {"random_walk", soak_walks, true},
     {"failed_allocation", soak_allocations, true},
 };

@@ -74,6 +74,19 @@ static void learn_features(struct campaign *campaign, const struct notes *notes)
     }
 }
 
+/* Each feature tells of its folder, and then of being saveable. */
+static bool is_saveable(const struct campaign *campaign, const struct notes *notes) {
+    const struct note *end = notes->items + notes->count;
+    bool has_any = false;
+    for (const struct note *note = notes->items; note < end; note++) {
+        if (note->kind != DAVIT_PROBE_FOLDER || !is_own(campaign, note)) continue;
+        bool says_so = note + 1 < end && note[1].kind == DAVIT_PROBE_SAVEABLE;
+        if (!says_so && !note->flag) return false;
+        has_any |= says_so;
+    }
+    return has_any;
+}
+
 static bool is_early(const struct campaign *campaign, const struct note *class) {
     return !word_compare(class->feature, "host") || !is_own(campaign, class);
 }
@@ -204,6 +217,7 @@ void soak_survey(struct campaign *campaign) {
             if (round == 0) {
                 learn_features(campaign, &trial.notes);
                 learn_holders(campaign, &trial.notes);
+                campaign->interests.is_saveable = is_saveable(campaign, &trial.notes);
             }
             learn_classes(campaign, &trial.notes);
             is_last = (!learn_words(campaign, &trial.notes) && round > 0) || round + 1 == ROUNDS;

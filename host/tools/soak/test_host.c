@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { CATCH_UP_FRAMES = 16 };
 
@@ -133,11 +134,61 @@ static bool actors_have(const struct actors *actors, davit_actor actor) {
     return false;
 }
 
+/* Those that the game's set-up spawned in the console's world. */
+static struct actors *games_actors(const struct test_host *tested) {
+    size_t index = 0;
+    while (tested->session->worlds[index].scope.id != console_world(tested->console).id) index++;
+    return &tested->baselines[index].actors;
+}
+
+/* They get names, by which they are found after a load. */
+static void follow_games_actors(struct test_host *tested, bool has_loaded) {
+    struct actors *actors = games_actors(tested);
+    for (size_t i = 0; i < actors->count; i++) {
+        char *name = text_format("the game's actor %zu", i + 1);
+        davit_value note = davit_value_actor(name, actors->items[i]);
+        if (has_loaded)
+            actors->items[i] = nickname_find(tested->console, name);
+        else
+            nickname_from_note(tested->console, &note);
+        free(name);
+    }
+}
+
+/* The script's names go on, and so does its world's. */
+static bool start_afresh(struct test_host *tested) {
+    char *name = text_copy(tested->session->worlds[0].name);
+    davit_role role = tested->session->worlds[0].role;
+    struct words names = tested->names;
+    bool paused = tested->paused;
+    tested->names = (struct words){0};
+    test_host_close(tested);
+    bool is_open = !tested->desc.verdict->code && test_host_need_world(tested, name, role);
+    tested->names = names;
+    tested->paused = paused;
+    free(name);
+    return is_open;
+}
+
+davit_status test_host_resume(struct test_host *tested, bool afresh) {
+    char *path = text_format("%s/%ld.save", tested->desc.conditions->scratch, (long)getpid());
+    follow_games_actors(tested, false);
+    davit_status status = test_host_say(tested, "save", path);
+    if (!status && afresh && tested->session->world_count == 1 && !start_afresh(tested))
+        status = DAVIT_FAILED;
+    bool paused = tested->paused; /* the clock is set, and no frame has run */
+    if (!status) status = test_host_say(tested, "load", path);
+    tested->paused = paused;
+    if (!status) follow_games_actors(tested, true);
+    tested->has_loaded |= !status;
+    unlink(path);
+    free(path);
+    return status;
+}
+
 void test_host_clear(struct test_host *tested) {
     davit_scope world = console_world(tested->console);
-    size_t index = 0;
-    while (tested->session->worlds[index].scope.id != world.id) index++;
-    const struct actors *kept = &tested->baselines[index].actors;
+    const struct actors *kept = games_actors(tested);
     struct actors found = {.kind = DAVIT_PROBE_ACTOR};
     davit_probe_state(world, collect_actor, &found);
     for (size_t i = 0; i < found.count; i++) {
@@ -202,7 +253,8 @@ static void judge_leftovers(struct test_host *tested) {
     for (size_t i = 0; i < tested->gauge_count; i++) {
         const char *name = tested->call.game.gauges[i].name;
         int64_t reading = read_gauge(tested, i);
-        if (reading == tested->gauges[i]) continue;
+        if (reading == tested->gauges[i] || (tested->has_loaded && reading < tested->gauges[i]))
+            continue;
         verdict_give(tested->desc.verdict, CODE_GAUGE, NULL, name,
                      "with everything deactivated, %s is %" PRId64 ", and was %" PRId64
                      " at the start",
@@ -226,6 +278,7 @@ static void take_down(struct test_host *tested) {
 }
 
 void test_host_close(struct test_host *tested) {
+    if (!tested->session) words_free(&tested->names);
     if (!tested->session) return;
     if (tested->console && !tested->desc.verdict->code) take_down(tested);
     for (size_t i = 0; i < tested->baseline_count; i++) {

@@ -35,6 +35,7 @@ struct test_host {
     int64_t *gauges;            /* what each should read when all is down */
     size_t baseline_count, gauge_count;
     struct words names; /* that the script has given to actors */
+    bool has_loaded;    /* so what the game's set-up acquired for its actors has gone */
 
     bool changing;
     uint64_t frame; /* of the oldest world, when the clock was last read */
@@ -48,6 +49,9 @@ bool test_host_need_world(struct test_host *tested, const char *name, davit_role
 /* These run a console command that may ask for a change. */
 davit_status test_host_change(struct test_host *tested, const char *line);
 davit_status test_host_say(struct test_host *tested, const char *verb, const char *word);
+/* Saves the console's world and loads it: if `afresh` and it is the only one, in a new host. A
+ * failure to make that gives a verdict, and any other leaves its cause in console_error(). */
+davit_status test_host_resume(struct test_host *tested, bool afresh);
 /* Destroys what the console has spawned in its world. */
 void test_host_clear(struct test_host *tested);
 /* Sends the event `name` to an actor there for each subscription that one has to it. `line` is as

@@ -13,6 +13,9 @@
     X(ORDER, "order", "wait with `when` or `needs`, instead of looking once")                      \
     X(SHARED_STATE, "shared_state", "move statics to the plugin's world_state")                    \
     X(ROLLBACK, "rollback", "leave raw writes and events to the `committed` hook")                 \
+    X(SAVE, "save",                                                                                \
+      "keep it in a field, or in state that has `save` and `restore`; start play's timers and "    \
+      "overrides again in `on_restore`")                                                           \
     X(LEDGER_GROWTH, "ledger_growth", "acquire through the scope that ends with the subject")      \
     X(HEAP_GROWTH, "heap_growth", "use davit_memory_alloc(), or free it in a davit_undo_add()")    \
     X(DESCRIPTOR_GROWTH, "descriptor_growth", "close it in a davit_undo_add()")                    \

@@ -83,12 +83,16 @@ static void step_fail(struct script_builder *builder) {
     script_add(&builder->script, "mend");
 }
 
-/* Those that are listed more often are taken more often. */
+static void step_resume(struct script_builder *builder) {
+    script_add(&builder->script, "resume");
+}
+
+/* Those that are listed more often are taken more often. The last is only for what is saveable. */
 static void (*const steps[])(struct script_builder *builder) = {
-    build_enter, build_enter, build_enter, build_leave,  build_leave, build_reload,
-    step_switch, step_spawn,  step_spawn,  step_spawn,   step_fact,   step_fact,
-    step_fact,   step_fact,   step_event,  step_event,   step_tick,   step_tick,
-    step_tick,   step_world,  step_fail,   step_destroy, step_destroy};
+    build_enter, build_enter, build_enter, build_leave,  build_leave,  build_reload,
+    step_switch, step_spawn,  step_spawn,  step_spawn,   step_fact,    step_fact,
+    step_fact,   step_fact,   step_event,  step_event,   step_tick,    step_tick,
+    step_tick,   step_world,  step_fail,   step_destroy, step_destroy, step_resume};
 
 static void try_walk(struct campaign *campaign, uint64_t number) {
     struct script_builder builder = build_blank(campaign);
@@ -100,7 +104,8 @@ static void try_walk(struct campaign *campaign, uint64_t number) {
         script_say(&builder.script, "experience", "two", campaign->target->name);
         script_say(&builder.script, "experience", "neither", NULL);
     }
-    for (int i = 0; i < WALK_STEPS; i++) steps[random_below(&builder, COUNT_OF(steps))](&builder);
+    size_t choices = COUNT_OF(steps) - !campaign->interests.is_saveable;
+    for (int i = 0; i < WALK_STEPS; i++) steps[random_below(&builder, choices)](&builder);
     struct trial trial = build_judge(&builder);
     trial_free(&trial);
 }

@@ -1,4 +1,5 @@
-# Builds fixtures/soak/code/NAME.c as the feature soak/SHELF/NAME, which requires `ground`.
+# Builds fixtures/soak/code/NAME.c as the feature soak/SHELF/NAME, which requires `ground`. Its
+# manifest ends with the text in the variable `more`.
 function(add_soak_fixture shelf name ground)
     set(manifest "${CMAKE_CURRENT_BINARY_DIR}/${name}.json")
     set(required)
@@ -6,7 +7,7 @@ function(add_soak_fixture shelf name ground)
         set(required "\"${ground}\"")
     endif()
     file(CONFIGURE OUTPUT "${manifest}" @ONLY CONTENT
-         "{\"name\": \"@name@\", \"library\": \"@name@\", \"requires\": [@required@]}\n")
+         "{\"name\": \"@name@\", \"library\": \"@name@\", \"requires\": [@required@]@more@}\n")
     file(GLOB source "${fixture_sources}/soak/code/${name}.c*")
     set(definitions)
     if(shelf STREQUAL fixed)
@@ -32,6 +33,9 @@ add_soak_twins(depot dropped_handle stray_actor)
 add_soak_twins(yard double_removal early_write empty_remove fact_order first_time gives_up hoarder
                never_attached never_ran new_root null_component partial_reset play_write
                static_state unfilled_list wrong_scope hidden_event)
+set(more ", \"saveable\": true")
+add_soak_twins(yard lost_timer unsaved_state)
+unset(more)
 add_soak_twins("" activation_order endless_wait leak_on_error resident singleton stray_body
                stray_mapping stray_thread stuck_pause unchecked_memory)
 

@@ -21,6 +21,8 @@ static const struct fault {
     {"static_state", "shared_state", "two_worlds", "Wear.age"},
     {"singleton", "change_failed", "two_worlds", "already running"},
     {"early_write", "rollback", "failed_action", "is 9, and 10 before"},
+    {"unsaved_state", "save", "saved_game", "Wear.age is 90"},
+    {"lost_timer", "save", "saved_game", "when the world has not been saved and loaded"},
     {"unfilled_list", "heap_growth", "cycles", "the heap keeps growing"},
     {"hoarder", "heap_growth", "churn", "the heap keeps growing"},
     {"hidden_event", "heap_growth", "churn", "the heap keeps growing"},
@@ -100,6 +102,32 @@ TEST_EACH(the_corrected_twin_passes, LENGTH(faults)) {
     ck_assert_str_eq(
         text_in(item_of(target, "scenarios", count_of(target, "scenarios") - 1), "name"),
         fault->scenario);
+}
+
+TEST(a_load_is_soaked_only_for_a_feature_that_says_that_it_is_saveable) {
+    const cJSON *report =
+        report_of(SOAK(FAULTY("static_state"), "--json", "--scenario", "saved_game"), 0);
+
+    ck_assert_int_eq(count_of(item_of(report, "targets", 0), "scenarios"), 1);
+}
+
+TEST(a_saveable_feature_is_not_blamed_for_what_a_load_does_to_its_ground) {
+    file_write("paint/feature.json",
+               json_of("{'name': 'paint', 'saveable': true, 'requires': ['static_state']}"));
+
+    const cJSON *report = report_of(
+        SOAK(temp_path("paint"), "--path", FIXED(""), "--json", "--scenario", "saved_game"), 0);
+
+    ck_assert_int_eq(count_of(item_of(report, "targets", 0), "scenarios"), 2);
+}
+
+TEST(a_saveable_feature_survives_loads_in_walks_under_faults_and_beside_a_games_actors) {
+    report_of(soak_run(SOAK_GAME, DAVIT_NAMES(FIXED("lost_timer"), "--json", "--scenario",
+                                              "saved_game", "--scenario", "random_walk")),
+              0);
+    report_of(
+        SOAK(FIXED("lost_timer"), "--json", "--scenario", "failed_allocation", "--shard", "1/32"),
+        0);
 }
 
 TEST(reliance_on_activation_order_is_found_among_the_features_of_an_experience) {
