@@ -20,6 +20,13 @@ TEST_EACH(the_feature_is_named_after_its_folder, LENGTH(namings)) {
     assert_lacks(file_read(text_of("%s/CMakeLists.txt", folder), NULL), "@");
 }
 
+TEST(the_feature_is_saveable_and_keeps_its_actors) {
+    assert_exit(RUN(DAVIT_TEST_PROGRAM, "new", "shield"), 0);
+
+    assert_contains(file_read("shield/feature.json", NULL), "\"saveable\": true");
+    assert_contains(file_read("shield/feature.json", NULL), "\"keep_actors\": true");
+}
+
 TEST(the_next_commands_are_quoted_for_the_shell) {
     struct outcome made = RUN(DAVIT_TEST_PROGRAM, "new", "bob's feature");
 
