@@ -67,9 +67,10 @@ static davit_status list_siblings(const struct restoration *restoration, const s
 }
 
 static bool has_path(const struct scope *scope, enum scope_sort sort) {
+    const struct origin *origin = scope->origin;
     const struct action *action =
-        sort == SCOPE_LISTED ? module_of(scope->origin->holder)->actions
-                             : CONTAINER_OF(scope->origin, struct activation, origin)->action;
+        sort == SCOPE_LISTED ? CONTAINER_OF(origin, struct module_instance, origin)->module->actions
+                             : CONTAINER_OF(origin, struct activation, origin)->action;
     return davit_values_text(action->binding.params, "path", NULL);
 }
 

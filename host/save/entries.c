@@ -32,7 +32,7 @@ static davit_status make_hold(const struct restoration *restoration, struct scop
  * out. */
 static davit_status ask_for(struct scope *scope, struct row row, const struct saved_entry *saved,
                             const struct type *type, const davit_value *lists, uint64_t *made) {
-    struct base *base = row_world(row)->base;
+    struct base *base = scope->origin->world->base;
     VEC(const char *) when = {0};
     davit_status status = DAVIT_OK;
     DAVIT_VALUE_EACH(fact, davit_values_list(lists, "when")) {
@@ -75,7 +75,7 @@ static davit_status make_label(struct scope *scope, struct row row, const struct
     const struct entry_kind *kind = saved->sort == SAVED_FACT ? &fact_kind : &tag_kind;
     davit_entry label = {0};
     davit_status status = label_add(scope, kind, row, saved->name, &label);
-    struct entry *entry = entry_find(row_world(row)->ledger, *made = label.id);
+    struct entry *entry = entry_find(scope->origin->world->ledger, *made = label.id);
     if (entry && saved->numbers[0]) entry->flags |= ENTRY_STARTED;
     return status;
 }

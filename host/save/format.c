@@ -22,8 +22,9 @@ bool kind_is_plain(davit_kind kind) {
 }
 
 davit_status spans_add(struct base *base, struct spans *spans, struct span span) {
-    struct span *last = spans->count ? &spans->items[spans->count - 1] : NULL;
-    if (!last || last->offset + last->width != span.offset || last->at + last->width != span.at)
+    if (!spans->count) return VEC_PUSH(base, spans, span);
+    struct span *last = &spans->items[spans->count - 1];
+    if (last->offset + last->width != span.offset || last->at + last->width != span.at)
         return VEC_PUSH(base, spans, span);
     last->width += span.width;
     return DAVIT_OK;

@@ -132,9 +132,10 @@ struct column_writer *writer_column(struct writer *writer, davit_name type) {
 static void add_run(struct column_writer *writer, uint32_t first, uint32_t count) {
     struct saved_column *column = &writer->column;
     struct output_state *state = writer->records.state;
-    struct run *last = column->runs.count ? &column->runs.items[column->runs.count - 1] : NULL;
-    if (last && last->first + last->count == first)
-        last->count += count;
+    uint32_t last = column->runs.count - 1;
+    if (column->runs.count &&
+        column->runs.items[last].first + column->runs.items[last].count == first)
+        column->runs.items[last].count += count;
     else if (!state->status)
         state->status = VEC_PUSH(state->base, &column->runs, (struct run){first, count, 0});
 }

@@ -104,7 +104,7 @@ void nicknames_free(struct console_world *in);
 /* Adds the names that were given to living actors, as the notes of a save. */
 void nicknames_add_notes(struct console *console, davit_value **notes, size_t *count);
 /* Passes over a note that is no actor, and a name that is unfit or in use. */
-void nickname_from_note(void *console, const davit_value *note);
+void nickname_from_note(void *user, const davit_value *note);
 /* Gives their names to the parked actors that have come back. */
 void nicknames_take_up(struct console *console);
 

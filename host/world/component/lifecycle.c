@@ -208,7 +208,7 @@ void component_start(struct column *column, struct chunk *chunk, struct row row,
 
 davit_status component_add(struct column *column, struct row row, const struct recipe *recipe) {
     TRY(component_place(column, row, recipe));
-    component_start(column, column_chunk(column, row.page), row, UINT32_MAX);
+    component_start(column, column->chunks.items[row.page->index], row, UINT32_MAX);
     return DAVIT_OK;
 }
 
