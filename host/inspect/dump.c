@@ -128,22 +128,26 @@ static const struct section {
         enum number_form form;
     } numbers[3];
 } sections[] = {
-    [SAVED_WORLD] = {"clock", NULL, {{"frame"}, {"time_ns"}, {"random"}}},
+    [SAVED_WORLD] = {"clock",
+                     NULL,
+                     {{"frame", AS_COUNT}, {"time_ns", AS_COUNT}, {"random", AS_COUNT}}},
     [SAVED_FEATURE] = {"features", "version", {{"has_unsaved_state", AS_FLAG}}},
-    [SAVED_STATE] = {"states", NULL, {{"version"}, {"bytes", AS_BLOB}}},
+    [SAVED_STATE] = {"states", NULL, {{"version", AS_COUNT}, {"bytes", AS_BLOB}}},
     [SAVED_SETTING] = {"settings", NULL, {{"value", AS_F64}}},
-    [SAVED_NOTE] = {"notes", "value"},
-    [SAVED_ENDED] = {"ended", NULL, {{"stamp"}}},
-    [SAVED_HOLD] = {"holds"},
+    [SAVED_NOTE] = {"notes", .value = "value"},
+    [SAVED_ENDED] = {"ended", NULL, {{"stamp", AS_COUNT}}},
+    [SAVED_HOLD] = {.title = "holds"},
     [SAVED_FACT] = {"facts", NULL, {{"started", AS_FLAG}}},
     [SAVED_TAG] = {"tags", NULL, {{"started", AS_FLAG}}},
     [SAVED_REQUEST] = {"requests", "request", {{"priority", AS_I32}}},
-    [SAVED_PART] = {"init_parts", "state"},
-    [SAVED_TICK] = {"ticks", NULL, {{"elapsed_ns"}}},
-    [SAVED_EVENT] = {"events", "payload"},
-    [SAVED_TIMER] = {"timers", NULL, {{"left_ns"}, {"period_ns"}, {"stamp"}}},
-    [SAVED_SUBSCRIPTION] = {"subscriptions"},
-    [SAVED_HANDLER] = {"handlers"},
+    [SAVED_PART] = {"init_parts", .value = "state"},
+    [SAVED_TICK] = {"ticks", NULL, {{"elapsed_ns", AS_COUNT}}},
+    [SAVED_EVENT] = {"events", .value = "payload"},
+    [SAVED_TIMER] = {"timers",
+                     NULL,
+                     {{"left_ns", AS_COUNT}, {"period_ns", AS_COUNT}, {"stamp", AS_COUNT}}},
+    [SAVED_SUBSCRIPTION] = {.title = "subscriptions"},
+    [SAVED_HANDLER] = {.title = "handlers"},
 };
 _Static_assert(COUNT_OF(sections) == SAVED_SORTS, "each sort of entry has a section");
 
