@@ -248,13 +248,19 @@ static struct entry *arriving_level(const struct ledger *ledger, const struct ar
     return level && !(level->flags & ENTRY_CLOSING) ? level : NULL;
 }
 
-static void end_older_levels(struct world *world, const struct arrival *arrival) {
-    for (const struct entry *level; (level = arriving_level(world->ledger, arrival)) != NULL;) {
-        if (level->in_subject.previous == &world->levels) return;
-        struct level *older =
-            CONTAINER_OF(level->in_subject.previous, struct level, scope.entry.in_subject);
-        older->travelled_from = true;
+static struct level *level_at(struct link *link) {
+    return CONTAINER_OF(link, struct level, scope.entry.in_subject);
+}
+
+/* They all go, even if the new one ends with one of them. */
+static void end_older_levels(struct world *world, const struct entry *level) {
+    for (struct link *at = level->in_subject.previous; at != &world->levels; at = at->previous)
+        level_at(at)->travelled_from = true;
+    for (struct link *at = world->levels.previous; at != &world->levels; at = at->previous) {
+        struct level *older = level_at(at);
+        if (!older->travelled_from || (older->scope.entry.flags & ENTRY_CLOSING)) continue;
         entry_release(world->ledger, &older->scope.entry);
+        at = &world->levels;
     }
 }
 
@@ -270,7 +276,7 @@ static void arrive(struct ledger *ledger, struct entry *entry) {
     const struct entry *level = arriving_level(ledger, arrival);
     struct world *world = level ? level->scope->origin->world : NULL;
     if (world && !world->ending) {
-        if (arrival->travels) end_older_levels(world, arrival);
+        if (arrival->travels) end_older_levels(world, level);
         advance_all(world, arrival, STAGE_POST_INITIALIZE);
         advance_all(world, arrival, STAGE_PLAYING);
     }

@@ -129,6 +129,22 @@ LEVEL_TEST(a_placed_actor_cannot_own_the_level_that_replaces_it) {
     assert_that(find("a").id);
 }
 
+LEVEL_TEST(travel_ends_every_older_level_though_the_new_one_ends_with_the_first) {
+    davit_spawn_desc desc = {0};
+    davit_scope gate, portal;
+    davit_actor guard;
+    load(solo("a"));
+    load(solo("b"));
+    assert_ok(davit_class_find(fx.world, "Local", &desc.of));
+    assert_ok(davit_actor_scope(fx.world, find("b"), &gate));
+    assert_ok(davit_actor_spawn(gate, desc, &guard));
+    assert_ok(davit_actor_scope(fx.world, guard, &portal));
+
+    assert_ok(davit_level_travel(portal, solo("c")));
+
+    assert_that(!find("a").id && !find("b").id && !find("c").id);
+}
+
 static void travel_on(const davit_lifecycle *event, const char *step) {
     (void)event;
     if (davit_text_equal(step, "a.begin_play")) assert_ok(davit_level_travel(fx.world, solo("c")));
