@@ -121,6 +121,12 @@ static davit_status tell_parked(const struct job *job) {
     return job->actions.count ? parked->change_brings(parked, (davit_name){0}) : DAVIT_OK;
 }
 
+/* NULL unless the change is taking some up. */
+static struct restorer *parked_of(const struct change *change) {
+    struct restorer *parked = change->world ? change->world->parked : NULL;
+    return parked && parked == change->world->restorer ? parked : NULL;
+}
+
 static davit_status begin_activating(struct change *change) {
     journal_begin(&runtime_of_change(change)->ledger);
     change->is_recorded = true;
@@ -179,6 +185,8 @@ static void commit(struct change *change) {
 
 static davit_status activate(struct change *change) {
     if (change->next == change->jobs.count) {
+        struct restorer *parked = parked_of(change);
+        if (parked) TRY(parked->change_check(parked));
         VEC_EACH(job, &change->jobs) TRY(keep_plan(&change->reload.kept, job->world));
         commit(change);
         return DAVIT_OK;
@@ -297,8 +305,8 @@ static void finish(struct change *change) {
     if (failed) report_failure(change);
     if (change->kind == CHANGE_SWITCH) conclude_switch(change);
     VEC_EACH(job, &change->jobs) conclude_world(job->world);
-    struct restorer *parked = change->world ? change->world->parked : NULL;
-    if (parked && parked == change->world->restorer) parked->change_ended(parked, failed);
+    struct restorer *parked = parked_of(change);
+    if (parked) parked->change_ended(parked, failed);
     VEC_FREE(features->base, &change->jobs);
     change->phase = PHASE_DONE;
 }

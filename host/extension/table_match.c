@@ -150,6 +150,18 @@ davit_status node_open(struct manager *manager, const struct symbol *class,
     return DAVIT_NO_MEMORY;
 }
 
+static bool is_older(const void *a, const void *b, const void *context) {
+    (void)context;
+    return ((const struct table *)a)->serial < ((const struct table *)b)->serial;
+}
+
+void nodes_sort_tables(struct manager *manager) {
+    for (uint32_t i = 0; i < manager->nodes.capacity; i++) {
+        struct class_node *node = manager->nodes.slots[i].value;
+        if (node) sort_pointers((void *)node->tables.items, node->tables.count, is_older, NULL);
+    }
+}
+
 /* A reload may have given the class other ancestors. What no longer reaches it is dropped. */
 static void leave_lost_nodes(struct table *table) {
     for (uint32_t place = table->match->line.count; place-- > 0;) {

@@ -12,6 +12,8 @@ void table_match_close(struct table *table);
 /* Brings the column requests and handlers of a table up to date with its class's ancestry and with
  * the features that are in the world. It calls no plugin. */
 davit_status table_match_refresh(struct table *table);
+/* Follows world_sort_tables(). */
+void nodes_sort_tables(struct manager *manager);
 /* Counts a handler on a class as it comes into effect, or goes out of it. */
 void node_count_handler(struct class_node *node, int change);
 

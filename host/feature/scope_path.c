@@ -29,6 +29,13 @@ static struct scope_step step_of_request(const struct scope *scope) {
                                .actors = {scope->actor}};
 }
 
+/* One that play has travelled to is not the one that it replaced, even if the file is the same. */
+static struct scope_step step_of_level(const struct scope *scope) {
+    bool is_started = scope->entry.flags & ENTRY_STARTED;
+    return (struct scope_step){SCOPE_LEVEL, scope->label,
+                               .likeness = (level_file_hash(scope) & ~1U) | is_started};
+}
+
 static enum scope_sort plain_sort(const struct entry_kind *kind) {
     if (kind == &tags_kind) return SCOPE_TAGS;
     if (kind == &observer_kind) return SCOPE_OBSERVER;
@@ -52,8 +59,7 @@ struct scope_step scope_step_of(const struct scope *scope) {
     if (kind == &link_kind)
         return (struct scope_step){.sort = SCOPE_LINK,
                                    .actors = {scope->actor, link_second(scope)}};
-    if (kind == &level_kind)
-        return (struct scope_step){SCOPE_LEVEL, scope->label, .likeness = level_file_hash(scope)};
+    if (kind == &level_kind) return step_of_level(scope);
     if (kind == &request_kind) return step_of_request(scope);
     if (kind == &activation_kind)
         return scope_step_of_action(

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "experience/host.h"
+#include "extension/table_match.h"
 #include "save/scopes.h"
 #include "save/values.h"
 #include "save/worklist.h"
@@ -185,7 +186,10 @@ static davit_status make_one(struct restoration *restoration, uint32_t actor) {
     if (spawn.stamp && !(spawn.stamp & STAMP_NAMED))
         restoration->flags[scope_item(restoration, scope)] |= ITEM_OUT_OF_STEP;
     restoration->making = actor;
-    world->ledger->start.flags = spawn.stamp ? ENTRY_STARTED : 0;
+    /* A level names its actors whether start code or play has loaded it. */
+    bool is_started =
+        spawn.stamp & STAMP_NAMED ? save->scopes.items[scope].flags & ENTRY_STARTED : spawn.stamp;
+    world->ledger->start.flags = is_started ? ENTRY_STARTED : 0;
     davit_status status = actor_allocate(restored_scope(restoration, scope), &spawn, &row);
     world->ledger->start.flags = 0;
     restoration->making = 0;
@@ -245,6 +249,7 @@ static davit_status restore_object(const struct restoration *restoration, struct
 static davit_status restore_root(const struct restoration *restoration, uint32_t actor,
                                  struct row row) {
     uint32_t root = restoration->save.actors[ACTOR_ROOT][actor];
+    if (saved_actor_flags(&restoration->save, actor) & ACTOR_ROOT_ENDED) return actor_end_root(row);
     return root || row.page->sides[SIDE_HIERARCHY]
                ? actor_place_root(row, restored_row(restoration, root))
                : DAVIT_OK;
@@ -414,17 +419,27 @@ static davit_status open_table(const struct restoration *restoration, uint32_t i
         carried = (struct type *)migrate_name(&world->runtime->registry, world->index, SYMBOL_TYPE,
                                               saved->name);
     if (carried && carried->reroots) class = world->runtime->carrier_class;
-    if (!class || map_get(&world->table_by_key,
-                          table_key(carried ? &carried->definition : &class->definition)))
-        return DAVIT_OK;
+    if (!class) return DAVIT_OK;
     TRY(table_open(world, class, carried, &table));
-    return table_find_room(table, &page);
+    /* Its first page stays for good, and so has the next save list it. */
+    return table->pages.count && table->pages.items[0] ? DAVIT_OK : table_find_room(table, &page);
+}
+
+/* One that only surplus actors have used takes its place when play first spawns into it. */
+static bool is_unused(const struct restoration *restoration, const struct table *table) {
+    VEC_EACH(page, &table->pages) {
+        if (*page && (*page)->used_count) return false;
+    }
+    return !first_saved_table(restoration, table);
 }
 
 davit_status actors_order_tables(struct restoration *restoration) {
     struct world *world = restoration->world;
     uint32_t saved_count = restoration->save.tables.count;
     for (uint32_t i = 0; i < saved_count; i++) TRY(open_table(restoration, i));
+    for (uint32_t i = world->tables.count; i-- > 0;) {
+        if (is_unused(restoration, world->tables.items[i])) table_close(world->tables.items[i]);
+    }
     uint64_t before = world->runtime->serial;
     world->runtime->serial += saved_count;
     VEC_EACH(table, &world->tables) {
@@ -432,6 +447,7 @@ davit_status actors_order_tables(struct restoration *restoration) {
         (*table)->serial = saved ? before + saved : ++world->runtime->serial;
     }
     world_sort_tables(world);
+    nodes_sort_tables(world->manager);
     return DAVIT_OK;
 }
 

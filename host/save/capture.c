@@ -251,6 +251,7 @@ static void put_family(const struct capture *capture, struct row row) {
 static uint8_t flags_of(struct row row) {
     void *const *object = ROW_SIDE(void *, row, SIDE_OBJECT);
     uint8_t flags = object && *object ? ACTOR_HAS_OBJECT : 0;
+    if (actor_root_has_ended(row)) flags |= ACTOR_ROOT_ENDED;
     if (row_state(row)->stage == STAGE_PLAYING) return flags;
     return flags | (row_has(row, ROW_DEFERRED) ? ACTOR_DEFERRED : ACTOR_DELAYED);
 }

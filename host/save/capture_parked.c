@@ -3,6 +3,7 @@
 #include "save/capture.h"
 #include "save/restoration.h"
 #include "save/values.h"
+#include "save/worklist.h"
 
 struct parking {
     const struct capture *capture;
@@ -31,35 +32,28 @@ static bool is_parked(const struct parking *parking, uint32_t actor) {
     return parking->numbers[actor] && !item_is_settled(parking->from, actor);
 }
 
-/* One pass over all, which says whether it found any more to have gone. */
-static bool drop_orphans(const struct parking *parking) {
-    const struct save *save = parking->save;
-    bool has_dropped = false;
-    for (uint32_t scope = 1; scope < save->scopes.count; scope++) {
-        const struct saved_scope *saved = &save->scopes.items[scope];
-        if (!has_scope(parking, saved->parent) || !has_actor(parking, saved->step.actors[0].id) ||
-            !has_actor(parking, saved->step.actors[1].id))
-            *scope_number(parking, scope) = 0;
+static davit_status find_living(const struct parking *parking) {
+    const struct restoration *from = parking->from;
+    uint32_t actors = parking->save->actor_count;
+    bool *is_lost = mem_alloc(from->base, from->item_count * sizeof *is_lost);
+    if (!is_lost) return DAVIT_NO_MEMORY;
+    for (uint32_t item = 1; item < scope_item(from, parking->save->scopes.count); item++) {
+        parking->numbers[item] =
+            item <= actors && item_is_settled(from, item)
+                ? capture_number(parking->capture, (davit_actor){from->made[item]})
+                : 1;
+        is_lost[item] = !parking->numbers[item];
     }
-    for (uint32_t actor = 1; actor <= save->actor_count; actor++) {
-        if (!is_parked(parking, actor) || (has_scope(parking, save->actors[ACTOR_SCOPE][actor]) &&
-                                           has_actor(parking, save->actors[ACTOR_OWNER][actor])))
-            continue;
-        parking->numbers[actor] = 0;
-        has_dropped = true;
+    davit_status status = items_spread(from, is_lost);
+    for (uint32_t item = 1; item < from->item_count; item++) {
+        if (is_lost[item]) parking->numbers[item] = 0;
     }
-    return has_dropped;
+    mem_free(from->base, is_lost);
+    return status;
 }
 
 static void number_actors(const struct parking *parking) {
-    const struct restoration *from = parking->from;
     uint32_t count = parking->capture->actor_count;
-    for (uint32_t item = 1; item < scope_item(from, parking->save->scopes.count); item++)
-        parking->numbers[item] =
-            item <= parking->save->actor_count && item_is_settled(from, item)
-                ? capture_number(parking->capture, (davit_actor){from->made[item]})
-                : 1;
-    while (drop_orphans(parking)) continue;
     VEC_EACH(saved, &parking->save->tables) {
         struct saved_table table = {.sort = saved->sort, .name = saved->name};
         for (uint32_t actor = saved->first; actor < saved->first + saved->count; actor++) {
@@ -211,7 +205,7 @@ void capture_parked(const struct capture *capture) {
                               capture->writer,
                               mem_alloc(capture->base, from->item_count * sizeof(uint32_t)),
                               mem_alloc(capture->base, from->save.values.count * sizeof(uint32_t))};
-    if (parking.numbers && parking.values)
+    if (parking.numbers && parking.values && !find_living(&parking))
         put_all(&parking);
     else
         capture->writer->state.status = DAVIT_NO_MEMORY;

@@ -229,6 +229,7 @@ static davit_status queue_event(const struct restoration *restoration,
         event_queue(scope_handle(restoration->world->ledger, scope), row_actor(row), saved->name,
                     payload->count ? payload->as.items : NULL);
     mem_free(restoration->base, payload);
+    if (!status) restoration->flags[entry_item(restoration, saved)] |= ITEM_SETTLED;
     return status;
 }
 

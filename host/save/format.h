@@ -43,7 +43,7 @@ enum actor_number {
     ACTOR_NUMBERS
 };
 
-enum { ACTOR_DEFERRED = 1, ACTOR_DELAYED = 2, ACTOR_HAS_OBJECT = 4 };
+enum { ACTOR_DEFERRED = 1, ACTOR_DELAYED = 2, ACTOR_HAS_OBJECT = 4, ACTOR_ROOT_ENDED = 8 };
 
 /* In the file they are the lowest bits. */
 enum { SAVED_SCOPE_FLAGS = ENTRY_STARTED | ENTRY_LOST };

@@ -13,11 +13,12 @@
 #include "world/component/component.h"
 
 enum {
-    ITEM_SETTLED = 1,     /* it was brought back before, and is the world's own now */
-    ITEM_FILLED = 2,      /* an actor that has had its values since it was made */
-    ITEM_NEEDED = 4,      /* a scope with something in it for the host to make */
-    ITEM_HOST_MADE = 8,   /* a scope that no plugin has a handle to yet */
-    ITEM_OUT_OF_STEP = 16 /* a scope whose start code has not made one of its actors */
+    ITEM_SETTLED = 1,      /* it was brought back before, and is the world's own now */
+    ITEM_FILLED = 2,       /* an actor that has had its values since it was made */
+    ITEM_NEEDED = 4,       /* a scope with something in it for the host to make */
+    ITEM_HOST_MADE = 8,    /* a scope that no plugin has a handle to yet */
+    ITEM_OUT_OF_STEP = 16, /* a scope whose start code has not made one of its actors */
+    ITEM_BEFORE_OWNER = 32 /* an actor that does not wait for its owner, which may wait for it */
 };
 
 /* A saved table or column has a name that may have changed since, so several can come to one. */

@@ -1,5 +1,6 @@
 #include "save/restore.h"
 
+#include "base/names.h"
 #include "experience/host.h"
 #include "save/actors.h"
 #include "save/entries.h"
@@ -97,7 +98,9 @@ static davit_status work(struct restoration *restoration, struct batch *batch) {
         } else if (batch->actors.count) {
             TRY(start_batch(restoration, batch));
         } else if (!has_activated && !worklist_promote(restoration)) {
-            break;
+            bool has_rings;
+            TRY(worklist_break_rings(restoration, &has_rings));
+            if (!has_rings) break;
         }
         has_activated = false;
     }
@@ -121,15 +124,22 @@ static bool lacks_a_feature(const struct restoration *restoration) {
     return false;
 }
 
+static uint64_t arrivals(const struct restoration *restoration) {
+    return (uint64_t)restoration->made_count + restoration->scope_numbers.count;
+}
+
 /* Start code can end saved things, and what ends as surplus can take some along. Those get a second
- * chance. */
+ * chance. And finishing a deferred actor runs start code, which others may be waiting for. */
 static davit_status put_in_place(struct restoration *restoration) {
-    for (unsigned round = 0; round < 2 && (!round || worklist_has_lost(restoration)); round++) {
+    enum { ROUND_LIMIT = 8 };
+    for (unsigned round = 0; round < ROUND_LIMIT; round++) {
         TRY(bring_back(restoration));
+        uint64_t before = arrivals(restoration);
         restoration->has_changed = restoration->has_changed || lacks_a_feature(restoration);
         TRY(actors_arrange(restoration));
         TRY(actors_end_extras(restoration));
         TRY(entries_prune(restoration));
+        if (arrivals(restoration) == before && (round || !worklist_has_lost(restoration))) break;
     }
     if (restoration->is_load) {
         TRY(actors_order_tables(restoration));
@@ -185,14 +195,22 @@ static bool is_over(const struct restoration *restoration, const struct saved_en
            (entry->sort == SAVED_TIMER && !entry->numbers[2]);
 }
 
+/* What the host makes itself, and had not got to when it failed. */
+static bool is_owed(const struct restoration *restoration, const struct saved_entry *entry) {
+    bool is_hosts = entry->sort == SAVED_FACT || entry->sort == SAVED_TAG ||
+                    entry->sort == SAVED_PART || entry->sort == SAVED_EVENT;
+    return restoration->fault.status && is_hosts &&
+           !restoration->made[entry_item(restoration, entry)];
+}
+
 static void settle(struct restoration *restoration) {
     const struct save *save = &restoration->save;
     VEC_EACH(entry, &save->entries) {
-        if (is_over(restoration, entry))
+        if (is_over(restoration, entry) && !is_owed(restoration, entry))
             restoration->flags[entry_item(restoration, entry)] |= ITEM_SETTLED;
     }
     for (uint32_t item = 1; item < scope_item(restoration, save->scopes.count); item++) {
-        restoration->flags[item] &= (uint8_t)~ITEM_HOST_MADE;
+        restoration->flags[item] &= (uint8_t) ~(ITEM_HOST_MADE | ITEM_BEFORE_OWNER);
         if (restoration->made[item]) restoration->flags[item] |= ITEM_SETTLED;
     }
 }
@@ -240,16 +258,36 @@ static bool has_parked_action(const struct restoration *restoration) {
     return false;
 }
 
+/* The game's, for a type whose feature was not active even when it was saved. */
+static bool has_parked_request(const struct restoration *restoration, davit_name feature) {
+    const char *prefix = name_text(restoration->base, feature);
+    size_t length = strlen(prefix);
+    VEC_EACH(entry, &restoration->save.entries) {
+        const char *type = name_text(restoration->base, entry->name);
+        if (entry->sort == SAVED_REQUEST &&
+            !item_is_settled(restoration, entry_item(restoration, entry)) &&
+            strncmp(type, prefix, length) == 0 && type[length] == ':')
+            return true;
+    }
+    return false;
+}
+
 static davit_status change_brings(struct restorer *restorer, davit_name feature) {
     struct restoration *restoration = restoration_of(restorer);
     uint32_t scope = feature.key ? map_get_number(&restoration->features, feature.key) : 0;
-    bool is_awaited = feature.key
-                          ? scope && !item_is_settled(restoration, scope_item(restoration, scope))
-                          : has_parked_action(restoration);
+    bool is_awaited = !feature.key ? has_parked_action(restoration)
+                      : scope      ? !item_is_settled(restoration, scope_item(restoration, scope))
+                                   : has_parked_request(restoration, feature);
     if (!is_awaited || restoration->world->restorer) return DAVIT_OK;
     davit_status status = restore_begin(restoration);
     if (status) restore_end(restoration, false);
     return status;
+}
+
+static davit_status change_check(struct restorer *restorer) {
+    struct restoration *restoration = restoration_of(restorer);
+    scopes_catch_up(restoration);
+    return fault_raise(&restoration->fault, restoration->base);
 }
 
 static void free_parked(struct restorer *restorer) {
@@ -265,6 +303,7 @@ static void change_ended(struct restorer *restorer, bool failed) {
     if (status)
         base_log(base, DAVIT_LOG_ERROR, status, NULL, "cannot take up all the parked data: %s",
                  base->error);
+    restoration->fault.status = status;
     restore_end(restoration, !failed);
     restoration->has_returned = true;
     if (!restore_has_leftovers(restoration)) free_parked(restorer);
@@ -273,6 +312,7 @@ static void change_ended(struct restorer *restorer, bool failed) {
 void restore_park(struct restoration *restoration) {
     restoration->is_load = false;
     restoration->restorer.change_brings = change_brings;
+    restoration->restorer.change_check = change_check;
     restoration->restorer.change_ended = change_ended;
     restoration->restorer.free = free_parked;
     restoration->world->parked = &restoration->restorer;

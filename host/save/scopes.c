@@ -59,9 +59,11 @@ static davit_status note_feature(struct restoration *restoration, const struct s
     return index_steps(restoration, true);
 }
 
-static davit_status match(struct restoration *restoration, const struct scope *scope) {
+/* `is_old` if it was there before the restoration began, and so has yet to be counted. */
+static davit_status match(struct restoration *restoration, const struct scope *scope, bool is_old) {
     uint32_t parent = saved_scope_of(restoration, scope->entry.scope);
-    if (parent == no_scope || saved_scope_of(restoration, scope) != no_scope) return DAVIT_OK;
+    if (parent == no_scope || (!is_old && saved_scope_of(restoration, scope) != no_scope))
+        return DAVIT_OK;
     struct scope_step step = scope_step_of(scope);
     if (!step.sort || !number_actors(restoration, &step)) return DAVIT_OK;
     TRY(scope_step_count(restoration->base, &restoration->step_counts, scope->entry.scope, &step));
@@ -71,27 +73,33 @@ static davit_status match(struct restoration *restoration, const struct scope *s
         restoration->has_changed = true;
         TRY(edits_find(restoration, scope, &step, parent, &number));
     }
-    return number && !restored_scope(restoration, number) ? bind(restoration, number, scope)
-                                                          : DAVIT_OK;
+    bool is_free = number && !restored_scope(restoration, number) &&
+                   saved_scope_of(restoration, scope) == no_scope;
+    return is_free ? bind(restoration, number, scope) : DAVIT_OK;
 }
 
 void scopes_catch_up(struct restoration *restoration) {
     VEC_EACH(id, &restoration->opened) {
         const struct scope *scope = entry_as_scope(entry_find(restoration->world->ledger, *id));
-        if (scope) restoration_check(restoration, match(restoration, scope));
+        if (scope) restoration_check(restoration, match(restoration, scope, false));
     }
     restoration->opened.count = 0;
 }
 
 davit_status scopes_begin(struct restoration *restoration) {
     struct world *world = restoration->world;
-    memset(restoration->made + scope_item(restoration, 0), 0,
-           restoration->save.scopes.count * sizeof(uint64_t));
     world->ledger->opened = &restoration->opened;
     TRY(index_steps(restoration, false));
     TRY(bind(restoration, 0, world->origin.home));
+    /* One that the host has made may not be where its ordinal says, so it is not looked for again.
+     */
+    for (uint32_t number = 1; number < restoration->save.scopes.count; number++) {
+        const struct scope *scope = restored_scope(restoration, number);
+        restoration->made[scope_item(restoration, number)] = 0;
+        if (scope) TRY(bind(restoration, number, scope));
+    }
     ENTRIES_EACH(entry, world->origin.home) {
-        if (entry_as_scope(entry)) TRY(match(restoration, entry_as_scope(entry)));
+        if (entry_as_scope(entry)) TRY(match(restoration, entry_as_scope(entry), true));
     }
     return DAVIT_OK;
 }

@@ -41,6 +41,8 @@ struct needs {
     uint32_t items[3];
 };
 
+enum { NEED_OWNER = 1 }; /* of an actor's */
+
 static inline struct needs needs_of(const struct restoration *restoration, uint32_t item) {
     const struct save *save = &restoration->save;
     uint32_t scopes = scope_item(restoration, 0);
@@ -56,6 +58,39 @@ static inline struct needs needs_of(const struct restoration *restoration, uint3
     }
     const struct saved_entry *entry = &save->entries.items[item - scopes - save->scopes.count];
     return (struct needs){turn_of_entry(entry), {scopes + entry->scope, entry->actor}};
+}
+
+davit_status items_spread(const struct restoration *restoration, bool *is_lost) {
+    enum { NEEDS = COUNT_OF(((struct needs *)0)->items) };
+    size_t count = restoration->item_count;
+    /* By item: those that need it, through whichever of their needs; and the lost yet to follow. */
+    struct {
+        uint32_t first, next[NEEDS], below;
+    } *links = mem_alloc(restoration->base, count * sizeof *links);
+    uint32_t top = 0;
+    if (!links) return DAVIT_NO_MEMORY;
+    for (uint32_t item = 1; item < count; item++) {
+        struct needs needs = needs_of(restoration, item);
+        bool is_free = item <= restoration->save.actor_count &&
+                       (item_is_settled(restoration, item) || restored_row(restoration, item).page);
+        for (size_t i = 0; i < NEEDS && !is_free; i++) {
+            links[item].next[i] = links[needs.items[i]].first;
+            if (links[item].next[i] != item) links[needs.items[i]].first = item;
+        }
+        if (is_lost[item]) links[item].below = top, top = item;
+    }
+    while (top) {
+        uint32_t lost = top;
+        top = links[lost].below;
+        for (uint32_t item = links[lost].first, i; item; item = links[item].next[i]) {
+            struct needs needs = needs_of(restoration, item);
+            for (i = 0; needs.items[i] != lost;) i++;
+            if (!is_lost[item]) links[item].below = top, top = item;
+            is_lost[item] = true;
+        }
+    }
+    mem_free(restoration->base, links);
+    return DAVIT_OK;
 }
 
 static inline bool is_there(const struct restoration *restoration, uint32_t item) {
@@ -76,7 +111,9 @@ static inline bool is_ready(struct restoration *restoration, uint32_t item, stru
     struct worklist *worklist = restoration->worklist;
     for (size_t i = 0; i < COUNT_OF(needs.items); i++) {
         uint32_t needed = needs.items[i];
-        if (!needed || is_there(restoration, needed)) continue;
+        if (!needed || is_there(restoration, needed) ||
+            (i == NEED_OWNER && (restoration->flags[item] & ITEM_BEFORE_OWNER)))
+            continue;
         worklist->next[item] = worklist->waiting[needed];
         worklist->waiting[needed] = item;
         return false;
@@ -146,6 +183,44 @@ bool worklist_promote(struct restoration *restoration) {
     turns[TURN_PLAY] = turns[TURN_STARTED];
     turns[TURN_STARTED] = (struct item_list){0};
     return turns[TURN_PLAY].first;
+}
+
+/* It is not there, though it waits for nothing or has no class. */
+static bool cannot_come(const struct restoration *restoration, uint32_t item) {
+    const struct save *save = &restoration->save;
+    if (is_there(restoration, item)) return false;
+    const struct saved_table *table = item <= save->actor_count ? saved_table_of(save, item) : NULL;
+    if (item_is_settled(restoration, item) ||
+        (table && table->sort == TABLE_CLASS &&
+         !restoration->tables[table - save->tables.items].class))
+        return true;
+    struct needs needs = needs_of(restoration, item);
+    for (size_t i = 0; i < COUNT_OF(needs.items); i++) {
+        if (needs.items[i] && !is_there(restoration, needs.items[i])) return false;
+    }
+    return true;
+}
+
+davit_status worklist_break_rings(struct restoration *restoration, bool *has_any) {
+    uint32_t actors = restoration->save.actor_count;
+    uint32_t owner = 1;
+    *has_any = false;
+    while (owner <= actors && !restoration->worklist->waiting[owner]) owner++;
+    if (owner > actors) return DAVIT_OK;
+    bool *is_lost = mem_alloc(restoration->base, restoration->item_count * sizeof *is_lost);
+    if (!is_lost) return DAVIT_NO_MEMORY;
+    for (uint32_t item = 1; item < restoration->item_count; item++)
+        is_lost[item] = cannot_come(restoration, item);
+    davit_status status = items_spread(restoration, is_lost);
+    for (uint32_t actor = 1; actor <= actors && !status; actor++) {
+        if (is_lost[actor] || is_there(restoration, actor) ||
+            (restoration->flags[actor] & ITEM_BEFORE_OWNER))
+            continue;
+        restoration->flags[actor] |= ITEM_BEFORE_OWNER;
+        *has_any = true;
+    }
+    mem_free(restoration->base, is_lost);
+    return *has_any ? worklist_fill(restoration) : status;
 }
 
 bool worklist_has_lost(const struct restoration *restoration) {

@@ -24,4 +24,12 @@ bool worklist_has_lost(const struct restoration *restoration);
 /* An actor or a scope is there. */
 void item_made(struct restoration *restoration, uint32_t item, uint64_t id);
 
+/* When all has stopped: an actor can be in the scope of one that it owns, so that each waits for
+ * the other. Lists such actors again, to be made before their owners, and says if there were any.
+ */
+davit_status worklist_break_rings(struct restoration *restoration, bool *has_any);
+/* `is_lost` is by item. Adds all that needs a lost one, however indirectly, but no actor that
+ * has been brought back. */
+davit_status items_spread(const struct restoration *restoration, bool *is_lost);
+
 #endif

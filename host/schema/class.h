@@ -27,6 +27,11 @@ enum stage {
 
 const char *stage_name(enum stage stage);
 
+/* For scope/start.h. A load runs post_load in place of post_created, so those count as one. */
+static inline uint16_t stage_occasion(enum stage stage) {
+    return (uint16_t)(stage == STAGE_POST_LOAD ? STAGE_POST_CREATED : stage);
+}
+
 struct class_component {
     struct type *type;
     davit_value *values;

@@ -36,6 +36,8 @@ struct restorer {
     /* A change is about to activate a feature or, with no name, an action of an experience. If it
      * has data for that, it becomes the world's `restorer` until it is told of the end. */
     davit_status (*change_brings)(struct restorer *restorer, davit_name feature);
+    /* The first failure since then that no caller could be told of. */
+    davit_status (*change_check)(struct restorer *restorer);
     void (*change_ended)(struct restorer *restorer, bool failed);
     void (*free)(struct restorer *restorer);
 };

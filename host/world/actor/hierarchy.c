@@ -282,6 +282,16 @@ davit_status actor_place_root(struct row row, struct row root) {
     return DAVIT_OK;
 }
 
+bool actor_root_has_ended(struct row row) {
+    return !stated_root(row).page;
+}
+
+davit_status actor_end_root(struct row row) {
+    TRY(row_need_side(row, SIDE_HIERARCHY));
+    write_root(row, (davit_actor){UINT64_MAX}); /* a slot retires before it has that generation */
+    return DAVIT_OK;
+}
+
 static void restore_root(struct ledger *ledger, const struct note *note) {
     struct row row = living(ledger, note->id);
     if (row.page) write_root(row, (davit_actor){note->detail});

@@ -55,6 +55,9 @@ void root_visit(struct row root, void (*visit)(struct row row));
 davit_status actor_set_root(struct row row, struct row root);
 /* The same for a new row, which a failed change need not restore. */
 davit_status actor_place_root(struct row row, struct row root);
+/* Whether it follows its owners' roots, because its own has died; and for a load, makes it so. */
+bool actor_root_has_ended(struct row row);
+davit_status actor_end_root(struct row row);
 
 /* Actors spawned one after another in a scope share one ledger entry. */
 extern const struct entry_kind group_kind;

@@ -33,7 +33,7 @@ static void start_row(struct row row, const struct class *class) {
     struct ledger *ledger = row_world(row)->ledger;
     struct start outer = start_begin(ledger, STAGE_CONSTRUCT);
     for (enum stage stage = STAGE_CONSTRUCT; stage <= row_state(row)->stage; stage++) {
-        ledger->start.occasion = (uint16_t)(stage == STAGE_POST_LOAD ? STAGE_POST_CREATED : stage);
+        ledger->start.occasion = stage_occasion(stage);
         for (uint32_t i = 0; i < class->scripted_count && stage != skipped; i++) {
             const struct class *level = class->scripted[i];
             if (level->on[stage] && level->definition.contributor->reload_phase == RELOAD_ARRIVING)

@@ -121,9 +121,7 @@ static void run_carriers(struct row row) {
 
 static inline void run_stage(struct row row, enum stage stage) {
     const struct table *table = row.page->table;
-    /* A load runs the one in place of the other. */
-    table->world->ledger->start.occasion =
-        (uint16_t)(stage == STAGE_POST_LOAD ? STAGE_POST_CREATED : stage);
+    table->world->ledger->start.occasion = stage_occasion(stage);
     switch (stage) {
     case STAGE_CREATE_COMPONENTS: components_step(row, STEP_CREATE); break;
     case STAGE_REGISTER_COMPONENTS: components_step(row, STEP_REGISTER); break;

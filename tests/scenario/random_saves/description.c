@@ -12,11 +12,13 @@
 #include "world/event.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static struct row rows[MOST_ACTORS];
 static int row_count;
-static bool by_number, is_gone[MOST_ACTORS];
+static bool by_number, only_parked, is_gone[MOST_ACTORS];
+static char stayed[64]; /* the names of those whose types are there */
 static struct transcript lines, unordered;
 static char line[4096];
 
@@ -101,13 +103,12 @@ static void value_put(davit_value value) {
     }
 }
 
-bool type_is_the_games(const char *name) {
-    return strstr("Fuel Lamp Turret Id", name);
-}
-
 static void component_describe(struct row row, struct component component) {
     const struct type *type = component.column->type;
     const char *name = text(type->definition.name);
+    if (only_parked && !is_gone[abs(number_of(row))] &&
+        strstr(stayed, text(type->definition.contributor->name)))
+        return;
     put("a%d has %s, %s", number_of(row), name, component_is_active(component) ? "on" : "off");
     if (!type_is_the_games(name)) put(", heat %d", ((struct cargo *)component.bytes)->heat);
     VEC_EACH(field, &type->fields) {
@@ -125,7 +126,7 @@ static void actor_describe(struct row row) {
     int root = number_of(actor_bearer(actor_root(row)));
     put("a%d is a %s at %s, owner ", number_of(row), row_class_name(row),
         stage_name(row_state(row)->stage));
-    row_put(actor_owner(row));
+    reference_put(actor_owner(row));
     if (!by_number) put(", row %u, root a%d", page_position(row.page->index) + row.index, root);
     for (struct row child = actor_newest_child(row); child.page && !by_number;
          child = actor_older_sibling(child)) {
@@ -177,6 +178,8 @@ static void entry_describe(const struct entry *entry) {
         row = row_of(((const struct subscription *)entry)->actor);
     if (entry->kind == &reference_kind) row = ((const struct reference *)entry)->request->row;
     if (row.page) row_put(row);
+    if ((entry->kind == &fact_kind || entry->kind == &tag_kind) && (entry->flags & ENTRY_STARTED))
+        put(", from its start");
     if (entry->kind == &instance_kind && scope->origin->state)
         put(", state %d", *(int32_t *)scope->origin->state);
     if (entry->kind == &timer_kind)
@@ -193,19 +196,26 @@ static void ledger_describe(void) {
         const struct entry *group = group_of(rows[i]);
         put("a%d is in ", number_of(rows[i]));
         scope_put(group ? group->scope : home);
+        if (group && group->scope != home && (group->flags & ENTRY_STARTED))
+            put(", from its start");
         line_end(&unordered);
     }
 }
 
-static const char *describe(bool numbers) {
+const char *world_describe(enum view view) {
     const struct world *world = the_world();
     const char *experience = experience_of(fx.world).name;
-    by_number = numbers;
+    by_number = view != AS_IT_IS;
+    only_parked = view == WHAT_WAS_PARKED;
     transcript_cut(&lines, 0);
     transcript_cut(&unordered, 0);
     rows_find();
     for (int i = 0; i < row_count; i++) actor_describe(rows[i]);
     if (by_number) transcript_sort(&lines);
+    VEC_EACH(table, &world->tables) {
+        if (!by_number && (*table)->class->receiver)
+            transcript_add(&lines, "the next table is %s", text((*table)->class->definition.name));
+    }
     ledger_describe();
     transcript_sort(&unordered);
     transcript_add(&lines, "%sit runs %s", unordered.text, experience ? experience : "nothing");
@@ -218,22 +228,15 @@ static const char *describe(bool numbers) {
     return lines.text;
 }
 
-const char *world_describe(void) {
-    return describe(false);
-}
-
-const char *world_describe_by_number(void) {
-    return describe(true);
-}
-
 void actors_number(void) {
     rows_find();
     for (int i = 0; i < row_count; i++) *id_of(rows[i]) = i + 1;
 }
 
-void actors_note_present(bool all) {
+void world_note_parked(void) {
     rows_find();
-    memset(is_gone, !all, sizeof is_gone);
+    memset(is_gone, true, sizeof is_gone);
+    snprintf(stayed, sizeof stayed, "host %s", active_in(fx.world));
     for (int i = 0; i < row_count; i++) is_gone[*id_of(rows[i])] = false;
 }
 

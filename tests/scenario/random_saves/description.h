@@ -4,19 +4,22 @@
 
 #include "game.h"
 
-/* Actors go by their places in queries. The text lasts until the next description. */
-const char *world_describe(void);
+enum view {
+    AS_IT_IS, /* actors go by their places in queries */
+    /* They go by their Ids. It leaves out order, the clock and who holds which feature, and shows a
+     * reference to an actor that was parked as none. */
+    BY_NUMBER,
+    WHAT_WAS_PARKED /* the same, without the components that were not */
+};
 
+/* The text lasts until the next description. */
+const char *world_describe(enum view view);
 /* Gives each actor a number in its Id. */
 void actors_number(void);
-/* Has descriptions by number show a field that names an actor which is not here now as none. With
- * `all`, they are all here again. */
-void actors_note_present(bool all);
-/* Actors go by those numbers, and order, the clock and who holds which feature are left out. */
-const char *world_describe_by_number(void);
+/* Whichever of those actors, and of the features, is not here now counts as parked. */
+void world_note_parked(void);
 
 /* One of the actors that queries cannot find, or none. */
 davit_actor actor_unfinished(int which);
-bool type_is_the_games(const char *name);
 
 #endif

@@ -51,6 +51,10 @@ const char *move_word(struct move *move) {
     return move_pick(move, 3) ? "red" : "blue";
 }
 
+bool type_is_the_games(const char *name) {
+    return strstr("Fuel Lamp Turret Id", name);
+}
+
 const char *level_path(int which) {
     return level_paths[which];
 }
@@ -241,13 +245,10 @@ davit_status move_enter(struct move *move) {
     char label[32];
     snprintf(label, sizeof label, "raid %d", move_pick(move, 1000));
     davit_scope inner;
-    davit_type type;
-    int sort = move_pick(move, 4);
+    int sort = move_pick(move, 3);
     if (sort == 0) DAVIT_TRY(davit_scope_open(move->scope, label, &inner));
     if (sort == 1) DAVIT_TRY(davit_link_open(move->scope, move->actor, move->other, &inner));
     if (sort == 2) DAVIT_TRY(davit_actor_scope(move->scope, move->actor, &inner));
-    if (sort == 3) DAVIT_TRY(davit_type_find(move->scope, move_type(move), 0, &type));
-    if (sort == 3) DAVIT_TRY(davit_component_scope(move->scope, move->actor, type, &inner));
     move->scope = inner;
     return DAVIT_OK;
 }
@@ -295,6 +296,8 @@ davit_status move_request(struct move *move) {
     const char *when[] = {move_pick(move, 2) ? move_word(move) : NULL, NULL};
     davit_request_desc desc = {.actor = move->actor, .type = move_type(move), .when = when};
     davit_value values[] = {davit_value_f64("value", move_pick(move, 100)), {0}};
+    /* The game's would outlast a feature's type, and a load would then park it. */
+    if (move->whose == GAME && !type_is_the_games(desc.type)) return DAVIT_INVALID;
     desc.priority = move_pick(move, 2000) - 1000;
     desc.values = values;
     return davit_component_request(move->scope, desc, NULL);

@@ -66,6 +66,7 @@ const struct move_row *move_draw(struct move *move, const struct move_row *rows,
 const char *move_class(struct move *move);
 const char *move_type(struct move *move);
 const char *move_word(struct move *move);
+bool type_is_the_games(const char *name);
 const char *level_path(int which);
 
 /* Moves that start code and play share. The first two give the move their actor or scope. */

@@ -78,6 +78,15 @@ static davit_status warm(struct move *move) {
     return DAVIT_OK;
 }
 
+static davit_status enter_component(struct move *move) {
+    davit_type type;
+    davit_scope inner;
+    DAVIT_TRY(davit_type_find(move->scope, move_type(move), 0, &type));
+    DAVIT_TRY(davit_component_scope(move->scope, move->actor, type, &inner));
+    move->scope = inner;
+    return DAVIT_OK;
+}
+
 static void play(davit_scope scope, int whose) {
     static const struct move_row rows[] = {
         {"spawn", spawn_any, 16},    {"set", move_set, 12},        {"destroy", destroy, 7},
@@ -97,7 +106,7 @@ static void play(davit_scope scope, int whose) {
         move.actor = actors[move_pick(&move, (int)count + !count)];
         move.other = actors[move_pick(&move, (int)count + 1)];
         if (move_pick(&move, 3)) break;
-        move_enter(&move);
+        if (move_pick(&move, 4) || enter_component(&move)) move_enter(&move);
     }
     const struct move_row *row = move_draw(&move, rows, LENGTH(rows));
     davit_status status = row->make(&move);
@@ -114,6 +123,9 @@ void play_timer(davit_scope scope, void *user) {
 }
 
 void play_tick(const davit_batch *batch) {
+    if (batch->count)
+        transcript_add(&game.trace, "%u of the class %s", batch->count,
+                       davit_actor_class_name(fx.world, batch->actors[0]));
     play_at("tick", batch->scope, batch->user);
 }
 

@@ -31,11 +31,13 @@ static void expect_no(const char *fault, const char *what) {
               refused, what, fault, fx.log);
 }
 
+static const char *files_to_see(const char *wanted, const char *got) {
+    return text_of("See %s and %s", file_write("wanted.txt", wanted), file_write("got.txt", got));
+}
+
 static void expect(const char *wanted, const char *got, const char *what) {
     if (!strcmp(wanted, got)) return;
-    expect_no(text_of("%sSee %s and %s", lines_difference(wanted, got),
-                      file_write("wanted.txt", wanted), file_write("got.txt", got)),
-              what);
+    expect_no(text_of("%s%s", lines_difference(wanted, got), files_to_see(wanted, got)), what);
 }
 
 static void expect_ok(davit_status status, const char *what) {
@@ -78,9 +80,9 @@ static void history_play(uint64_t seed) {
 /* The world as it is now, the calls and callbacks of more play, and the world after that. */
 static const char *future(void) {
     transcript_cut(&game.trace, 0);
-    transcript_add(&game.trace, "%s--- it plays on", world_describe());
+    transcript_add(&game.trace, "%s--- it plays on", world_describe(AS_IT_IS));
     game_play(STEPS_AFTER);
-    transcript_add(&game.trace, "--- and comes to\n%s", world_describe());
+    transcript_add(&game.trace, "--- and comes to\n%s", world_describe(AS_IT_IS));
     return game.trace.text;
 }
 
@@ -104,9 +106,11 @@ TEST(a_loaded_world_is_the_saved_one_and_plays_on_as_that_did) {
 }
 
 /* Leaves `first` in a host that lacks some features, and gives the world that should come back. */
-static const char *features_remove(uint64_t seed, unsigned *active) {
+static const char *features_remove(uint64_t seed, enum view view, unsigned *active) {
     static struct transcript wanted;
-    unsigned installed = (unsigned)(seed / 3 % ALL_FEATURES);
+    /* Those that are to be activated come in one change, or the later would alter the earlier. */
+    unsigned installed = view == WHAT_WAS_PARKED ? ALL_FEATURES & ~(1U << seed / 3 % FEATURES)
+                                                 : (unsigned)(seed / 3 % ALL_FEATURES);
     if (!(installed & 1)) installed &= ~2U;
     history_play(seed);
     actors_number();
@@ -117,40 +121,47 @@ static const char *features_remove(uint64_t seed, unsigned *active) {
 
     game_open(seed, installed);
     expect_ok(load(&first), "it does not load without some features");
-    actors_note_present(false);
+    world_note_parked();
     save(&second);
     game_open(seed, ALL_FEATURES);
     expect_ok(load(&first), "it does not load");
-    keep(&wanted, world_describe_by_number());
+    keep(&wanted, world_describe(view));
     game_open(seed, installed);
     expect_ok(load(seed % 2 ? &first : &second), "it does not load again without some features");
     return wanted.text;
 }
 
 static davit_status features_activate(unsigned features) {
-    for (int i = 0; i < FEATURES; i++) {
+    for (int i = FEATURES; i-- > 0;) {
         if (features & 1U << i) DAVIT_TRY(activate(feature_names[i]));
     }
     return DAVIT_OK;
 }
 
+/* There may be more, since start code meets what was not parked as it does in any activation. */
+static void expect_all_back(const char *wanted) {
+    const char *got = world_describe(WHAT_WAS_PARKED);
+    const char *lost = lines_first_lost(wanted, got);
+    if (lost) expect_no(text_of("%s%s", lost, files_to_see(wanted, got)), "this was not taken up");
+}
+
 TEST(parked_data_comes_back_in_a_later_load) {
     SEEDS_EACH(seed, 60) {
-        const char *wanted = features_remove(seed, &(unsigned){0});
+        const char *wanted = features_remove(seed, BY_NUMBER, &(unsigned){0});
         save(&second);
         game_open(seed, ALL_FEATURES);
         expect_ok(load(&second), "it does not load with them again");
-        expect(wanted, world_describe_by_number(), "after parking");
+        expect(wanted, world_describe(BY_NUMBER), "after parking");
     }
 }
 
 TEST(parked_data_comes_back_when_its_features_are_activated) {
     SEEDS_EACH(seed, 60) {
         unsigned active;
-        const char *wanted = features_remove(seed, &active);
+        const char *wanted = features_remove(seed, WHAT_WAS_PARKED, &active);
         game_install(ALL_FEATURES);
         expect_ok(features_activate(active), "they do not activate");
-        expect(wanted, world_describe_by_number(), "after taking up");
+        expect_all_back(wanted);
     }
 }
 
@@ -168,8 +179,8 @@ TEST_EACH(a_save_that_lacks_memory_leaves_the_file_and_the_world_as_they_were, 2
     static struct transcript before;
     const char *path = temp_path("slots/one.save");
     SEEDS_EACH(seed, 4) {
-        features_remove(seed, &(unsigned){0});
-        keep(&before, world_describe());
+        features_remove(seed, BY_NUMBER, &(unsigned){0});
+        keep(&before, world_describe(AS_IT_IS));
         save(&first);
         for (refused = 1;; refused++) {
             size_t bytes = fx.bytes;
@@ -186,7 +197,7 @@ TEST_EACH(a_save_that_lacks_memory_leaves_the_file_and_the_world_as_they_were, 2
             expect_no(fx.bytes <= bytes ? NULL : "", "a save has kept memory");
             if (!lacked) break;
         }
-        expect(before.text, world_describe(), "after saves that failed");
+        expect(before.text, world_describe(AS_IT_IS), "after saves that failed");
     }
 }
 
@@ -210,7 +221,7 @@ static bool load_is_refused(const char *before, bool for_good) {
     if (!status) return false;
     expect_no(fx.refusals ? NULL : davit_error(fx.world), "it does not load");
     expect_no(status == DAVIT_NO_MEMORY ? NULL : davit_error(fx.world), "the cause is wrong");
-    expect(before, world_describe(), "after a load that failed");
+    expect(before, world_describe(AS_IT_IS), "after a load that failed");
     expect_no(handles == handles_hash() && !davit_host_is_busy(fx.host) ? NULL : "",
               "a load that failed has changed a handle, or left a change waiting");
     return true;
@@ -227,7 +238,7 @@ TEST_EACH(a_load_that_lacks_memory_either_changes_nothing_or_succeeds, 2) {
         history_play(seed);
         save(&first);
         keep(&loaded, future());
-        keep(&before, world_describe());
+        keep(&before, world_describe(AS_IT_IS));
         keep(&unloaded, future());
 
         history_play_on(seed);
@@ -260,7 +271,7 @@ TEST_EACH(a_load_that_lacks_memory_either_changes_nothing_or_succeeds, 2) {
 TEST_EACH(taking_up_parked_data_loses_none_for_lack_of_memory, 2) {
     SEEDS_EACH(seed, 2) {
         unsigned active;
-        const char *wanted = features_remove(seed, &active);
+        const char *wanted = features_remove(seed, WHAT_WAS_PARKED, &active);
         unsigned installed = game.installed;
         bool lacked = true;
         for (refused = 1; lacked; refused++) {
@@ -273,7 +284,7 @@ TEST_EACH(taking_up_parked_data_loses_none_for_lack_of_memory, 2) {
             expect_ok(features_activate(active), "they do not activate");
             save(&second);
             expect_ok(load(&second), "it does not load after that");
-            expect(wanted, world_describe_by_number(), "after taking up");
+            expect_all_back(wanted);
         }
     }
 }

@@ -23,7 +23,11 @@ static const char *scripted_class(struct move *move) {
     return strcmp(name, "Crate") ? name : "Cart";
 }
 
+/* Only where it cannot end with its component, since a load would make it again. */
 static davit_status override_field(struct move *move) {
+    davit_class cart;
+    DAVIT_TRY(davit_class_find(move->scope, "Cart", &cart));
+    if (!davit_actor_is_a(move->scope, move->actor, cart)) return DAVIT_ABSENT;
     davit_override_desc desc = {.op = move_pick(move, 3), .actor = move->actor};
     desc.value = davit_value_f64(NULL, 2 + move_pick(move, 2));
     desc.priority = move_pick(move, 1000);
@@ -70,9 +74,11 @@ static davit_status start_timer(struct move *move) {
 }
 
 static davit_status add_tick(struct move *move) {
+    static const char *const types[] = {"Fuel", NULL};
     char name[32];
     davit_tick_desc desc = {.name = name, .run = play_tick, .user = site_draw(move)};
     snprintf(name, sizeof name, "tick%d", (int)(intptr_t)desc.user);
+    desc.types = move_pick(move, 3) ? NULL : types;
     desc.interval = move_pick(move, 4) * FRAME_DT;
     return davit_tick_add(move->scope, desc, NULL);
 }
