@@ -66,6 +66,7 @@ struct restoration {
     bool is_load;       /* and not the return of a parked feature */
     bool has_changed;   /* the features, or their versions, are not those that were saved */
     bool has_returned;  /* something parked has, since its notes were last taken */
+    bool has_missed;    /* a component whose scope is wanted was not there yet */
     bool is_in_place;   /* all has its saved values, and what is made from now on stays */
 
     /* By item. An actor's is its number; see scope_item() and entry_item() for the others. */

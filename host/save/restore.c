@@ -129,17 +129,23 @@ static uint64_t arrivals(const struct restoration *restoration) {
 }
 
 /* Start code can end saved things, and what ends as surplus can take some along. Those get a second
- * chance. And finishing a deferred actor runs start code, which others may be waiting for. */
+ * chance. And finishing a deferred actor runs start code, which others may be waiting for, as the
+ * scope of a component may be for its request. */
 static davit_status put_in_place(struct restoration *restoration) {
     enum { ROUND_LIMIT = 8 };
     for (unsigned round = 0; round < ROUND_LIMIT; round++) {
+        uint64_t at_first = arrivals(restoration);
+        restoration->has_missed = false;
         TRY(bring_back(restoration));
         uint64_t before = arrivals(restoration);
+        bool may_find_more = restoration->has_missed && (!round || before != at_first);
         restoration->has_changed = restoration->has_changed || lacks_a_feature(restoration);
         TRY(actors_arrange(restoration));
         TRY(actors_end_extras(restoration));
         TRY(entries_prune(restoration));
-        if (arrivals(restoration) == before && (round || !worklist_has_lost(restoration))) break;
+        if (!may_find_more && arrivals(restoration) == before &&
+            (round || !worklist_has_lost(restoration)))
+            break;
     }
     if (restoration->is_load) {
         TRY(actors_order_tables(restoration));

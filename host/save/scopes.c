@@ -163,6 +163,7 @@ davit_status scopes_make(struct restoration *restoration, uint32_t number) {
     const struct saved_scope *saved = &restoration->save.scopes.items[number];
     struct scope *made = NULL;
     TRY(make(restoration, saved, &made));
+    restoration->has_missed = restoration->has_missed || !made;
     if (!made) return DAVIT_OK;
     made->entry.flags |= saved->flags & ENTRY_STARTED;
     restoration->flags[scope_item(restoration, number)] |= ITEM_HOST_MADE;

@@ -113,7 +113,11 @@ static void play(davit_scope scope, int whose) {
     transcript_add(&game.trace, "  %s: %s", row->name, davit_status_name(status));
 }
 
+/* A load can set off subscribers, and start code must not play at random. */
+static bool is_playing;
+
 static void play_at(const char *what, davit_scope scope, const void *site) {
+    if (!is_playing) return;
     transcript_add(&game.trace, "%s #%d", what, (int)(intptr_t)site);
     play(scope, site_whose(site));
 }
@@ -178,8 +182,10 @@ void game_play(int steps) {
         if (!move_pick(&move, 3)) move.scope = game.zones[move_pick(&move, ZONES)];
         const struct move_row *row = move_draw(&move, rows, LENGTH(rows));
         transcript_add(&game.trace, "%s", row->name);
+        is_playing = true;
         davit_status status = row->make(&move);
         if (!status) status = settle();
+        is_playing = false;
         if (status) transcript_add(&game.trace, "it ends as %s", davit_status_name(status));
     }
 }
