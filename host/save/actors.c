@@ -64,6 +64,7 @@ void actors_end(struct restoration *restoration) {
     VEC_EACH(page, &restoration->actor_numbers) mem_free(base, page->numbers);
     VEC_FREE(base, &restoration->actor_numbers);
     VEC_FREE(base, &restoration->extras);
+    VEC_FREE(base, &restoration->unfinished);
     map_free(base, &restoration->actors_by_key);
     map_free(base, &restoration->spare_rows);
     mem_free(base, restoration->next_alike);
@@ -140,6 +141,9 @@ davit_status actors_take_row(struct restorer *restorer, const struct making *mak
     if (!row->page) TRY(take_spare_row(restoration, making->table, row));
     if (actor) {
         davit_status status = note_number(restoration, *row, actor);
+        if (UNLIKELY(*flags & ROW_DEFERRED) && !status &&
+            !(saved_actor_flags(&restoration->save, actor) & ACTOR_DEFERRED))
+            status = VEC_PUSH(restoration->base, &restoration->unfinished, actor);
         if (status) restoration_check(restoration, status);
         restoration->flags[actor] &= (uint8_t)~ITEM_FILLED;
         restoration->made_count++;
@@ -337,6 +341,17 @@ static void restore_stage(const struct restoration *restoration, uint32_t actor,
     if (row_has(row, ROW_DEFERRED)) (void)actor_finish(row);
     if (!(flags & ACTOR_DELAYED)) actor_end_delays(row);
     dispatch_leave(row_world(row)->ledger);
+}
+
+bool actors_finish(struct restoration *restoration) {
+    uint32_t count = 0;
+    for (; count < restoration->unfinished.count; count++) {
+        uint32_t actor = restoration->unfinished.items[count];
+        struct row row = restored_row(restoration, actor);
+        if (row.page) restore_stage(restoration, actor, row);
+    }
+    restoration->unfinished.count = 0;
+    return count;
 }
 
 static davit_status restore_families(struct restoration *restoration) {

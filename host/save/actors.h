@@ -28,5 +28,7 @@ davit_status actors_end_extras(struct restoration *restoration);
 davit_status actors_order_tables(struct restoration *restoration);
 /* Those that no level holds cease to count as placed. */
 void actors_unplace(const struct restoration *restoration);
+/* Finishes those that start code has deferred and play had finished, and says if there were any. */
+bool actors_finish(struct restoration *restoration);
 
 #endif

@@ -91,11 +91,12 @@ struct restoration {
     struct map actors_by_key; /* the first that start code has yet to make */
     uint32_t *next_alike;
     VEC(struct page_actors) actor_numbers; /* by the number of the page */
-    struct map spare_rows;   /* by a table's key: the next row for one that is not saved */
-    uint32_t making;         /* the actor that the host is spawning */
-    uint32_t made_count;     /* of saved actors, in all */
-    VEC(davit_actor) extras; /* that match none in the save */
-    struct map converted;    /* by value and field, from 1 */
+    struct map spare_rows;    /* by a table's key: the next row for one that is not saved */
+    uint32_t making;          /* the actor that the host is spawning */
+    uint32_t made_count;      /* of saved actors, in all */
+    VEC(davit_actor) extras;  /* that match none in the save */
+    VEC(uint32_t) unfinished; /* that start code has deferred, and play had finished */
+    struct map converted;     /* by value and field, from 1 */
     VEC(struct converted_value) converted_values;
 };
 

@@ -97,7 +97,8 @@ static davit_status work(struct restoration *restoration, struct batch *batch) {
             TRY(make_item(restoration, batch, item));
         } else if (batch->actors.count) {
             TRY(start_batch(restoration, batch));
-        } else if (!has_activated && !worklist_promote(restoration)) {
+        } else if (!has_activated && !actors_finish(restoration) &&
+                   !worklist_promote(restoration)) {
             bool has_rings;
             TRY(worklist_break_rings(restoration, &has_rings));
             if (!has_rings) break;
@@ -129,8 +130,8 @@ static uint64_t arrivals(const struct restoration *restoration) {
 }
 
 /* Start code can end saved things, and what ends as surplus can take some along. Those get a second
- * chance. And finishing a deferred actor runs start code, which others may be waiting for, as the
- * scope of a component may be for its request. */
+ * chance. And ending a delay runs start code, which others may be waiting for, as the scope of a
+ * component may be for its request. */
 static davit_status put_in_place(struct restoration *restoration) {
     enum { ROUND_LIMIT = 8 };
     for (unsigned round = 0; round < ROUND_LIMIT; round++) {
