@@ -138,8 +138,10 @@ TEST_EACH(an_interrupt_ends_it_cleanly, 3) {
     if (_i == TICKING) talk_type("tick 99999999999\n");
     if (_i != AWAITING_A_LINE) talk_log("ring");
 
+    talk_signal(SIGSTOP); /* so that it has not ended by the time of the second */
     talk_signal(SIGINT);
     talk_signal(SIGTERM);
+    talk_signal(SIGCONT);
 
     ck_assert_int_eq(talk_finish(), 0);
     assert_contains(talk_log(NULL), "chatter has left");
