@@ -1,6 +1,7 @@
 /* The check of a library's bytes, which must stay inside them. */
 #include "sandbox.h"
 
+#include "base/names.h"
 #include "os/elf.h"
 
 void fuzz_one(const uint8_t *data, size_t size) {
