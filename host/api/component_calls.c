@@ -52,6 +52,19 @@ static davit_status call_type_find(davit_scope scope, const char *name, size_t s
     return DAVIT_OK;
 }
 
+static davit_status call_type_expect(davit_scope handle, const char *name, size_t size,
+                                     const davit_field_desc *fields, davit_type *type) {
+    struct definition *definition;
+    struct scope *scope;
+    if (type) *type = (davit_type){0};
+    TRY(find(handle, SYMBOL_TYPE, name, &definition));
+    TRY(scope_take(handle, &scope));
+    TRY(ticks_expect_type(runtime_of_scope(handle), scope, (struct type *)definition, size,
+                          fields));
+    if (type) type->id = definition->symbol->id;
+    return DAVIT_OK;
+}
+
 static davit_status call_field_find(davit_scope scope, const char *path, davit_field *field) {
     struct origin *origin;
     struct type *type;
@@ -245,6 +258,7 @@ void install_component_calls(davit_table *table) {
     table->class_define = call_class_define;
     table->class_find = call_class_find;
     table->type_find = call_type_find;
+    table->type_expect = call_type_expect;
     table->field_find = call_field_find;
     table->component_get = call_component_get;
     table->component_activate = call_component_activate;

@@ -4,6 +4,7 @@
 #include "extension/manager.h"
 #include "scope/journal.h"
 #include "world/event.h"
+#include "world/tick/tick.h"
 
 static struct runtime *runtime_of_change(const struct change *change) {
     return change->load_list.features->runtime;
@@ -127,6 +128,18 @@ static struct restorer *parked_of(const struct change *change) {
     return parked && parked == change->world->restorer ? parked : NULL;
 }
 
+/* Whoever stays, such as the game, must still be able to use the types that the change brings. */
+static davit_status check_layouts(struct change *change) {
+    VEC_EACH(item, &change->load_list.items) {
+        const struct contributor *owner = &item->module->contributor;
+        LIST_EACH(const struct definition, definition, &owner->definitions, in_contributor) {
+            if (definition->symbol->kind == SYMBOL_TYPE)
+                TRY(ticks_check_users(runtime_of_change(change), (const struct type *)definition));
+        }
+    }
+    return DAVIT_OK;
+}
+
 static davit_status begin_activating(struct change *change) {
     journal_begin(&runtime_of_change(change)->ledger);
     change->is_recorded = true;
@@ -162,6 +175,7 @@ static davit_status prepare(struct change *change) {
         return reloads(change) ? reload_retire_actions(&change->reload, &change->jobs) : DAVIT_OK;
     }
     change->next = 0;
+    if (change->phase == PHASE_LOAD) TRY(check_layouts(change));
     return ++change->phase == PHASE_ACTIVATE ? begin_activating(change) : DAVIT_OK;
 }
 
@@ -187,6 +201,7 @@ static davit_status activate(struct change *change) {
     if (change->next == change->jobs.count) {
         struct restorer *parked = parked_of(change);
         if (parked) TRY(parked->change_check(parked));
+        if (reloads(change)) TRY(check_layouts(change)); /* callbacks may have stated more */
         VEC_EACH(job, &change->jobs) TRY(keep_plan(&change->reload.kept, job->world));
         commit(change);
         return DAVIT_OK;

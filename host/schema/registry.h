@@ -36,6 +36,7 @@ struct symbol {
     struct definition *versions[2];
     struct callback_table *callback_tables[2];
     struct page *open_page; /* of a class: where its last actor was spawned, in any world */
+    struct link layouts;    /* of a type: those that its users have stated */
     davit_name name, qualified, feature;
     struct symbol *namesake; /* the next with the same bare name */
     struct symbol *borrowed; /* while a reload renames that one to this name */

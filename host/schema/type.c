@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { STRUCT_LIMIT = 1 << 20, FEW_FIELDS = 8 };
+enum { FEW_FIELDS = 8 };
 
 static void type_clear(struct base *base, struct definition *definition) {
     struct type *type = (struct type *)definition;
@@ -48,19 +48,26 @@ static davit_status write_initial(struct base *base, struct type *type, const st
     return DAVIT_OK;
 }
 
-static davit_status add_field(struct base *base, struct type *type, const davit_field_desc *desc) {
-    struct field field = {
+davit_status field_place(struct base *base, const davit_field_desc *desc, uint32_t size,
+                         struct field *field) {
+    *field = (struct field){
         .kind = desc->kind, .offset = desc->offset, .width = kind_of(desc->kind)->width};
-    TRY(name_intern(base, desc->name, &field.name));
-    if (strpbrk(name_text(base, field.name), ":."))
+    TRY(name_intern(base, desc->name, &field->name));
+    if (strpbrk(name_text(base, field->name), ":."))
         return fail(base, DAVIT_INVALID, "its name has a ':' or a '.'");
-    if (!field.width)
+    if (!field->width)
         return fail(base, DAVIT_WRONG_TYPE, "a field cannot be of kind %s", kind_name(desc->kind));
-    if (desc->width && desc->width != field.width)
+    if (desc->width && desc->width != field->width)
         return fail(base, DAVIT_SIZE_MISMATCH, "the member has %u bytes, but %s takes %u",
-                    desc->width, kind_name(desc->kind), field.width);
-    if ((uint64_t)field.offset + field.width > type->size)
-        return fail(base, DAVIT_INVALID, "it lies outside the struct's %u bytes", type->size);
+                    desc->width, kind_name(desc->kind), field->width);
+    if ((uint64_t)field->offset + field->width > size)
+        return fail(base, DAVIT_INVALID, "it lies outside the struct's %u bytes", size);
+    return DAVIT_OK;
+}
+
+static davit_status add_field(struct base *base, struct type *type, const davit_field_desc *desc) {
+    struct field field;
+    TRY(field_place(base, desc, type->size, &field));
     if (type_field(type, field.name.key))
         return fail(base, DAVIT_DUPLICATE, "it is declared twice");
 

@@ -8,6 +8,8 @@
 /* The stages that a component goes through, in order, and back in reverse. */
 enum step { STEP_CREATE, STEP_REGISTER, STEP_INITIALIZE, STEP_ACTIVATE, STEP_PLAY, STEP_COUNT };
 
+enum { STRUCT_LIMIT = 1 << 20 };
+
 struct type {
     struct definition definition;
     davit_component_desc desc; /* with its strings and lists cleared */
@@ -25,6 +27,10 @@ struct type {
     VEC(davit_name) tick_with;
     davit_name tick_after;
 };
+
+/* Checks and takes the name, kind and place of a field in a struct of `size` bytes. */
+davit_status field_place(struct base *base, const davit_field_desc *desc, uint32_t size,
+                         struct field *field);
 
 davit_status type_define(struct registry *registry, struct scope *scope,
                          const davit_component_desc *desc);

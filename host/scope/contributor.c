@@ -97,6 +97,7 @@ void links_forget(struct links *links) {
 }
 
 void contributor_free(struct base *base, struct contributor *contributor) {
+    map_lists_free(base, &contributor->layouts);
     VEC_FREE(base, &contributor->links.required);
     VEC_FREE(base, &contributor->origins);
 }

@@ -3,6 +3,7 @@
 #define DAVIT_SCOPE_CONTRIBUTOR_H
 
 #include "base/list.h"
+#include "base/map.h"
 #include "base/vec.h"
 
 /* During a reload two versions of a feature are alive, and each must see its own definitions. */
@@ -31,6 +32,7 @@ struct contributor {
     void *host_state;
     struct links links;
     struct link definitions;      /* its classes, types, events and so on, oldest first */
+    struct map layouts;           /* lists of those that it has stated, by their types' symbols */
     VEC(struct origin *) origins; /* its own, by world index; NULL where it is not */
     uint32_t first_world;         /* the index that `origins` starts at */
 };

@@ -111,6 +111,7 @@ static davit_status add_column(const struct origin *origin, struct tick *tick, c
         return fail(origin->world->base, DAVIT_LIMIT, "a tick has at most %d columns",
                     DAVIT_TICK_COLUMNS);
     TRY(type_find(&origin->world->runtime->registry, &viewer, name, &type));
+    TRY(tick_check_stride(origin->world->base, origin->code, tick->name, type));
     tick->types[tick->type_count++] = type->definition.symbol;
     return DAVIT_OK;
 }
@@ -167,13 +168,7 @@ davit_status ticks_place_types(struct origin *origin) {
     return DAVIT_OK;
 }
 
-davit_status ticks_define_type(struct runtime *runtime, struct scope *scope,
-                               const davit_component_desc *desc) {
-    TRY(type_define(&runtime->registry, scope, desc));
-    if (!desc->tick || !scope->origin->holder->is_game) return DAVIT_OK;
-    struct entry *defined = LIST_LAST(struct entry, &scope->origin->home->entries, in_scope);
-    const struct type *type =
-        (struct type *)LIST_LAST(struct definition, &runtime->game.definitions, in_contributor);
+static davit_status place_everywhere(struct runtime *runtime, const struct type *type) {
     struct tick *tick;
     davit_status status = DAVIT_OK;
     WORLDS_EACH(world, runtime) {
@@ -184,7 +179,20 @@ davit_status ticks_define_type(struct runtime *runtime, struct scope *scope,
         tick = find_for_type(world, type);
         if (tick) entry_release(&runtime->ledger, tick->entry);
     }
-    entry_release(&runtime->ledger, defined);
+    return status;
+}
+
+davit_status ticks_define_type(struct runtime *runtime, struct scope *scope,
+                               const davit_component_desc *desc) {
+    const struct contributor *code = scope->origin->code;
+    TRY(type_define(&runtime->registry, scope, desc));
+    const struct type *type =
+        (struct type *)LIST_LAST(struct definition, &code->definitions, in_contributor);
+    davit_status status = ticks_check_with(runtime, type);
+    /* A reload does not know yet which users will leave with it, and checks them later. */
+    if (!status && code->reload_phase != RELOAD_ARRIVING) status = ticks_check_users(runtime, type);
+    if (!status && desc->tick && code->is_game) status = place_everywhere(runtime, type);
+    if (status) entry_release(&runtime->ledger, type->definition.entry);
     return status;
 }
 

@@ -42,6 +42,17 @@ davit_status ticks_define_type(struct runtime *runtime, struct scope *scope,
                                const davit_component_desc *desc);
 /* Lets a type's own tick run, now that it has a column there. */
 davit_status tick_start_for_type(struct origin *origin, const struct type *type);
+/* davit_type_expect(). */
+davit_status ticks_expect_type(struct runtime *runtime, struct scope *scope,
+                               const struct type *type, size_t size,
+                               const davit_field_desc *fields);
+/* Fails if a new version of a type does not suit a layout that is stated for it. */
+davit_status ticks_check_users(struct runtime *runtime, const struct type *type);
+/* Fails if a tick of `code` could not walk a column of this type, by the layouts that it stated. */
+davit_status tick_check_stride(struct base *base, const struct contributor *code, davit_name tick,
+                               const struct type *type);
+/* The same for a new type's `tick_with`, as far as those names can be found yet. */
+davit_status ticks_check_with(struct runtime *runtime, const struct type *type);
 /* After its scopes have closed. */
 void ticks_free(struct world *world);
 

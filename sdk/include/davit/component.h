@@ -54,11 +54,32 @@ static inline davit_status davit_component_define(davit_scope scope, davit_compo
         scope, DAVIT_LITERAL(davit_component_desc, .struct_size = sizeof(T), __VA_ARGS__))
 
 /* Finds "Type" or "feature:Type": the feature's own, or one from a feature that it requires.
- * `struct_size` is the size that the caller was compiled with, or 0 if it reads no bytes. */
+ * `struct_size` is the size that the caller was compiled with, or 0 if it reads no bytes. Only
+ * that is compared, and only now: davit_type_expect() is the full check. */
 static inline davit_status davit_type_find(davit_scope scope, const char *name, size_t struct_size,
                                            davit_type *type) {
     return scope.table->type_find(scope, name, struct_size, type);
 }
+
+/* Finds a type as above, and states the layout that the caller was compiled with: the struct's
+ * size, and the name, kind and offset of each field that it uses. `type` may be NULL.
+ *
+ * Each field has to be in the type, of that kind and at that offset. The type may have more after
+ * them, unless it is a column of one of the caller's ticks. While the scope is open, whatever would
+ * break this fails with DAVIT_SIZE_MISMATCH: this call, adding such a tick, or a reload or an
+ * activation that brings another layout. One scope counts once.
+ *
+ * In on_register it covers all that the plugin does, and `davit check` sees it. */
+static inline davit_status davit_type_expect(davit_scope scope, const char *name,
+                                             size_t struct_size, const davit_field_desc *fields,
+                                             davit_type *type) {
+    return scope.table->type_expect(scope, name, struct_size, fields, type);
+}
+
+/* DAVIT_EXPECT(feature, tank, "fuel:Tank", NULL, DAVIT_F32(tank, litres, 0)). The fields are
+ * written as for a definition, and their defaults are not read. */
+#define DAVIT_EXPECT(scope, T, name, type, ...)                                                    \
+    davit_type_expect(scope, name, sizeof(T), DAVIT_LIST(davit_field_desc, __VA_ARGS__), type)
 
 /* The actor's component, or NULL. The address is good until the component is removed, whatever
  * is spawned meanwhile; a reload removes it. It still works in the actor's ending callbacks. */

@@ -78,6 +78,13 @@ typedef struct davit_field_desc {
 #define DAVIT_MEMBER(KIND, ...)                                                                    \
     { .size = sizeof(davit_field_desc), .kind = (KIND), .name = __VA_ARGS__ }
 
+/* A field that starts as zero, and whose name need not be its member's. It borrows `name`. */
+static inline davit_field_desc davit_field_at(const char *name, davit_kind kind, size_t offset) {
+    davit_field_desc desc = {sizeof desc, kind, name, (uint32_t)offset, 0, 0, 0, 0, NULL, 0, 0,
+                             0,           NULL, NULL};
+    return desc;
+}
+
 /* These read a text field and a list field; to change one, give davit_field_set() a whole new
  * value. They never give NULL. The items end with one of kind NONE, and a record is a LIST of its
  * members, keyed and as declared. `count` may be NULL.

@@ -6,6 +6,7 @@
 #include "types.h"
 
 typedef struct davit_value davit_value;
+struct davit_field_desc;
 typedef struct davit_component_desc davit_component_desc;
 typedef struct davit_class_desc davit_class_desc;
 typedef struct davit_spawn_desc davit_spawn_desc;
@@ -152,6 +153,9 @@ typedef struct davit_table {
 
     davit_status (*world_queue_save)(davit_scope, const char *);
     davit_status (*world_queue_load)(davit_scope, const char *);
+
+    davit_status (*type_expect)(davit_scope, const char *, size_t, const struct davit_field_desc *,
+                                davit_type *);
 } davit_table;
 
 #endif

@@ -74,6 +74,11 @@ CALL(component_define, UNDONE, 1) {
     return davit_component_define(game->fixture.game, type_desc(call->number ? "Extra" : "Unused"));
 }
 
+CALL(type_expect, UNDONE, 1) {
+    davit_component_desc desc = type_desc(call->type_name);
+    return davit_type_expect(call->scope, desc.name, desc.struct_size, desc.fields, NULL);
+}
+
 CALL(class_define, UNDONE, 1) {
     davit_class_desc desc = class_desc(call->number ? "Spare" : "Idle");
     desc.extends = call->number % 2 ? "Cart" : NULL;
