@@ -112,6 +112,10 @@ bool image_contains(const struct image *image, uintptr_t address) {
     return extent_has(image->library.facts.mapped, address - image->library.address);
 }
 
+const char *image_file(const struct image *image, uint32_t index) {
+    return index ? NULL : image->original;
+}
+
 bool image_is_outdated(const struct image *image) {
     return library_is_outdated(&image->library, image->original);
 }

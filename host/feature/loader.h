@@ -33,6 +33,8 @@ void image_release(struct image *image);
 const davit_plugin *image_plugin(const struct image *image);
 /* Whether an address is in its mapping. */
 bool image_contains(const struct image *image, uintptr_t address);
+/* The files that it was copied from, the plugin first; NULL past the last. */
+const char *image_file(const struct image *image, uint32_t index);
 /* Whether the file that it was copied from has changed since. */
 bool image_is_outdated(const struct image *image);
 

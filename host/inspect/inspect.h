@@ -110,7 +110,8 @@ DAVIT_EXPORT davit_status davit_inspect_save(davit_host *host, const char *path,
 
 /* `feature` is NULL for an experience or an action set. */
 typedef void (*davit_file_visitor)(void *user, const char *path, const char *feature);
-/* Visits the files that a world runs from: each feature's after those of all that it requires. */
+/* Visits the files that a world runs from: each feature's after those of all that it requires.
+ * A feature's bundled libraries are among them, each by the path that it was found at. */
 DAVIT_EXPORT void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user);
 
 struct davit_finding {
