@@ -22,10 +22,10 @@ static int event_take(void *user, SDL_Event *event) {
     const davit_batch *batch = user;
     const window *self = batch->state;
     bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
-    if (!is_key && event->type != SDL_WINDOWEVENT) return 0;
+    if (!is_key && event->type != SDL_WINDOWEVENT) return 1;
 
     SDL_Window *target = SDL_GetWindowFromID(is_key ? event->key.windowID : event->window.windowID);
-    if (target != self->canvas.window) return target != NULL;
+    if (target != self->canvas.window) return 1;
     if (is_key) {
         key_feed(batch->scope, event->key.keysym.scancode, event->type == SDL_KEYDOWN);
     } else if (event->window.event == SDL_WINDOWEVENT_CLOSE) {
@@ -34,10 +34,20 @@ static int event_take(void *user, SDL_Event *event) {
     return 0;
 }
 
+/* There may be no one to take the others, and a full queue would refuse keys too. */
+static void events_shed_oldest(void) {
+    enum { MOST_WAITING = 16384 };
+    SDL_Event event;
+    int count = SDL_PeepEvents(NULL, 0, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
+    for (; count > MOST_WAITING; count--)
+        SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
+}
+
 static void present(const davit_batch *batch) {
     window *self = batch->state;
     SDL_PumpEvents();
     SDL_FilterEvents(event_take, (void *)batch);
+    events_shed_oldest();
 
     SDL_SetRenderDrawColor(self->canvas.renderer, 15, 19, 28, 255);
     SDL_RenderClear(self->canvas.renderer);

@@ -6,4 +6,6 @@ davit_add_suite(stock STOCK PROGRAM LIBRARIES davit_api::gameplay m
             teardown.c)
 if(TARGET davit_window)
     target_compile_definitions(test_stock PRIVATE STOCK_HAS_WINDOW)
+    pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2)
+    davit_add_fixture(stock/gamepad LIBRARIES PkgConfig::SDL)
 endif()

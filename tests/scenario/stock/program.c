@@ -34,7 +34,9 @@ TEST(the_default_experience_runs_from_the_top_of_the_checkout) {
 /* `driver` is an item of the environment. What SDL's libraries keep at exit is not davit's. */
 static struct outcome window_run(const char *driver, const char *script) {
     return command_run((struct command){
-        DAVIT_NAMES(DAVIT_TEST_PROGRAM, "run", "capture", "--window", "--script", "-"), script,
+        DAVIT_NAMES(DAVIT_TEST_PROGRAM, "run", "capture", "--window", "--script", "-", "--path",
+                    DAVIT_TEST_BUILT "/stock"),
+        script,
         .environment = DAVIT_NAMES(driver, "DISPLAY", "WAYLAND_DISPLAY",
                                    "SDL_RENDER_DRIVER=software", "ASAN_OPTIONS=detect_leaks=0")});
 }
@@ -59,6 +61,14 @@ TEST(f9_goes_back_to_f5_in_the_window_and_does_nothing_before_it) {
     assert_contains(run.err, "loaded 'quick.save'");
     assert_contains(run.out, "CaptureMode");
     assert_contains(run.out, "renderer");
+}
+
+TEST(the_window_leaves_the_events_of_others_but_never_lets_the_queue_fill) {
+    struct outcome run = window_run("SDL_VIDEODRIVER=dummy", "activate gamepad\ntick 3\n");
+
+    assert_exit(run, 0);
+    assert_contains(run.err, "button 1, key 1");
+    assert_contains(run.err, "room 1");
 }
 
 TEST(without_a_display_the_game_runs_unseen) {
