@@ -17,6 +17,18 @@ static char *dot_quote(const char *text) {
     return text_quote(text, "\"", "\"\\", "\\");
 }
 
+/* Graphviz reads entities in a label, such as &amp;. */
+static char *dot_label(const char *text) {
+    char *label = dot_quote(text);
+    for (size_t done = 0; label[done]; done++) {
+        if (label[done] != '&') continue;
+        char *next = text_format("%.*s&amp;%s", (int)done, label, label + done + 1);
+        free(label);
+        label = next;
+    }
+    return label;
+}
+
 static void hear_experience(void *user, const char *name, const char *path) {
     struct survey *survey = user;
     survey->name = text_copy(name);
@@ -60,10 +72,12 @@ static void survey_free(struct survey *survey) {
     words_free(&survey->features);
 }
 
+/* Each has a label, since Graphviz shows a number for a name that starts with %. */
 static void print_nodes(FILE *out, const struct words *names, const char *fate, const char *look) {
     for (size_t i = 0; i < names->count; i++) {
-        char *name = dot_quote(names->items[i]);
-        fprintf(out, "    %s [tooltip=\"%s\", %s];\n", name, fate, look);
+        char *name = dot_quote(names->items[i]), *label = dot_label(names->items[i]);
+        fprintf(out, "    %s [tooltip=\"%s\", %s, label=%s];\n", name, fate, look, label);
+        free(label);
         free(name);
     }
 }
@@ -71,7 +85,7 @@ static void print_nodes(FILE *out, const struct words *names, const char *fate, 
 static void print_dot(FILE *out, const char *title, const struct difference *difference,
                       struct words *edges) {
     char *legend = text_format("%s: grey is kept, green activated, red deactivated", title);
-    char *label = dot_quote(legend);
+    char *label = dot_label(legend);
     fprintf(out, "digraph plan {\n    label=%s;\n    labelloc=t;\n    rankdir=LR;\n", label);
     fputs("    node [shape=box, style=\"rounded,filled\"];\n", out);
     print_nodes(out, &difference->keep, "keep", "fillcolor=gray90");

@@ -38,3 +38,15 @@ TEST(a_plan_that_cannot_be_made_gives_the_faults_of_both_sides) {
     reply_check(outcome.out, "{`error`: `did you mean 'armour'`}", "plan");
     assert_contains(outcome.err, "unknown experience 'nihgt'; did you mean 'night'?");
 }
+
+TEST(a_drawn_plan_labels_each_name_so_that_graphviz_shows_it_as_written) {
+    file_write("plugins/a/feature.json", json_of("{'name': '%bonus'}"));
+    file_write("plugins/b/feature.json", json_of("{'name': 'R&amp;D'}"));
+    file_write("experiences/&lt;.json", json_of("{'features': ['%bonus', 'R&amp;D']}"));
+
+    struct outcome outcome = DAVIT("plan", "none", "&lt;", "--dot");
+
+    assert_contains(outcome.out, "label=\"%bonus\"]");
+    assert_contains(outcome.out, "label=\"R&amp;amp;D\"]");
+    assert_contains(outcome.out, "label=\"none -> &amp;lt;: ");
+}
