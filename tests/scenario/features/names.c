@@ -162,6 +162,27 @@ CHANGE_TEST(action_types_belong_to_their_features_too) {
     assert_recorded("darts:cheer");
 }
 
+static davit_status look_activate(const davit_action *action) {
+    record("%s", davit_status_name(davit_class_find(action->scope, "Ball", &(davit_class){0})));
+    record("%s", davit_status_name(davit_class_find(action->scope, "Cart", &(davit_class){0})));
+    return DAVIT_OK;
+}
+
+static davit_status look_define(davit_scope feature) {
+    return davit_action_define(feature,
+                               (davit_action_desc){.name = "look", .activating = look_activate});
+}
+
+CHANGE_TEST(an_actions_hook_sees_its_definers_names_and_then_its_listers) {
+    feature_add("{'name': 'golf', 'classes': {'Ball': {}}}", PLUGIN(.on_register = look_define));
+    manifest_write("pool", "'classes': {'Ball': {}}");
+    manifest_write("pub", "'requires': ['golf', 'pool', 'yard'], 'actions': [{'type': 'look'}]");
+
+    assert_ok(activate("pub"));
+
+    assert_recorded("ok ok");
+}
+
 CHANGE_TEST(facts_and_tags_are_words_that_all_features_share) {
     puppet_write("crew", "");
     cue_set("crew.on_activate", cue_keep_scope);
