@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # for a dependency in a prefix of its own
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
@@ -56,7 +57,7 @@ endfunction()
 set(layers base os scope schema world extension json snapshot replication manifest feature
            experience save inspect api)
 list(TRANSFORM layers APPEND "/*.c")
-set(system_libraries ${DAVIT_CJSON_LIBRARIES} ${CMAKE_DL_LIBS} m Threads::Threads)
+set(system_libraries ${CMAKE_DL_LIBS} m Threads::Threads)
 davit_add_objects(davit_objects ${layers})
 target_link_libraries(davit_objects PUBLIC PkgConfig::DAVIT_CJSON ${system_libraries})
 
@@ -69,17 +70,30 @@ set_target_properties(davit_shared PROPERTIES OUTPUT_NAME davit LINKER_LANGUAGE 
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
     LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/libdavit.map")
 
+# Whoever links the archive `target` needs what pkg_check_modules() found as `module`. The packages
+# read the two properties, and look for those libraries again where they are used.
+function(davit_archive_needs target module)
+    target_link_libraries(${target} INTERFACE "$<BUILD_INTERFACE:${${module}_LINK_LIBRARIES}>")
+    set(folders ${${module}_LIBRARY_DIRS})
+    list(REMOVE_ITEM folders ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+    set_property(TARGET ${target} APPEND PROPERTY DAVIT_NEEDS ${${module}_LIBRARIES})
+    set_property(TARGET ${target} APPEND PROPERTY DAVIT_NEEDS_IN ${folders})
+endfunction()
+
 davit_add_archive(davit_static davit_objects)
 davit_publish(davit_static static)
-target_link_libraries(davit_static INTERFACE
-    "$<BUILD_INTERFACE:${DAVIT_CJSON_LINK_LIBRARIES}>" ${system_libraries})
+davit_archive_needs(davit_static DAVIT_CJSON)
+target_link_libraries(davit_static INTERFACE ${system_libraries})
 set_target_properties(davit_static PROPERTIES OUTPUT_NAME davit)
 
 davit_add_objects(davit_cli_objects "tools/*.c")
 target_link_libraries(davit_cli_objects PUBLIC PkgConfig::DAVIT_CJSON)
 file(RELATIVE_PATH installed_stock
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/davit")
-target_compile_definitions(davit_cli_objects PRIVATE DAVIT_INSTALLED_STOCK="${installed_stock}")
+target_compile_definitions(davit_cli_objects PRIVATE DAVIT_BUILDING_CLI
+    DAVIT_INSTALLED_STOCK="${installed_stock}")
+set_property(SOURCE tools/cli/new.c APPEND PROPERTY COMPILE_DEFINITIONS
+    DAVIT_INSTALLED_LIBRARIES="${CMAKE_INSTALL_LIBDIR}" DAVIT_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
 include(../sdk/templates/embed.cmake)
 davit_embed_templates(davit_cli_objects)
@@ -91,8 +105,7 @@ target_link_libraries(davit_cli INTERFACE davit::static)
 if(DAVIT_LIBEDIT_FOUND)
     target_compile_definitions(davit_cli_objects PRIVATE DAVIT_HAVE_LIBEDIT)
     target_link_libraries(davit_cli_objects PUBLIC PkgConfig::DAVIT_LIBEDIT)
-    target_link_libraries(davit_cli INTERFACE
-        "$<BUILD_INTERFACE:${DAVIT_LIBEDIT_LINK_LIBRARIES}>" ${DAVIT_LIBEDIT_LIBRARIES})
+    davit_archive_needs(davit_cli DAVIT_LIBEDIT)
 endif()
 
 add_executable(davit tools/cli/main.c)

@@ -1,13 +1,11 @@
 # The installed tree and its packages. Every path in the tree is relative, so it can be moved.
-include(CMakePackageConfigHelpers)
 set(cmake_dir "${CMAKE_INSTALL_LIBDIR}/cmake/davit")
 set(stock_dir "${CMAKE_INSTALL_LIBDIR}/davit")
-set(generated "${PROJECT_BINARY_DIR}/lib/cmake/davit")
 
 install(TARGETS davit davit_sdk davit_shared davit_static davit_cli EXPORT davit)
 install(EXPORT davit NAMESPACE davit:: FILE davit-targets.cmake DESTINATION "${cmake_dir}")
 install(DIRECTORY sdk/include/ host/include/ TYPE INCLUDE)
-install(FILES sdk/cmake/davit-plugin.cmake sdk/cmake/plugin.map DESTINATION "${cmake_dir}")
+install(FILES ${plugin_tools} DESTINATION "${cmake_dir}")
 
 install(FILES packaging/davit.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES packaging/davit.bash RENAME davit
@@ -37,32 +35,24 @@ if(DAVIT_STOCK)
         endif()
     endforeach()
     if(apis)
-        export(TARGETS ${apis} NAMESPACE davit_api:: FILE "${generated}/davit-api-targets.cmake")
         install(TARGETS ${apis} EXPORT davit_api)
         install(EXPORT davit_api NAMESPACE davit_api:: FILE davit-api-targets.cmake
                 DESTINATION "${cmake_dir}")
     endif()
 endif()
 
-# The build folder is a package too, so that `davit new` works without an install.
-file(MAKE_DIRECTORY "${generated}")
-export(EXPORT davit NAMESPACE davit:: FILE "${generated}/davit-targets.cmake")
-configure_file(sdk/cmake/davit-plugin.cmake "${generated}/" COPYONLY)
-configure_file(sdk/cmake/plugin.map "${generated}/" COPYONLY)
-set(stock_from_config ../../..)
-configure_file(packaging/davit-config.cmake.in "${generated}/davit-config.cmake" @ONLY)
 set(stock_from_config ../../davit)
 configure_file(packaging/davit-config.cmake.in packaging/davit-config.cmake @ONLY)
-write_basic_package_version_file("${generated}/davit-config-version.cmake"
-    COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/packaging/davit-config.cmake"
               "${generated}/davit-config-version.cmake" DESTINATION "${cmake_dir}")
 
 file(RELATIVE_PATH pc_includedir
      "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-configure_file(packaging/davit.pc.in packaging/davit.pc @ONLY)
-install(FILES "${PROJECT_BINARY_DIR}/packaging/davit.pc"
-        DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+foreach(name davit davit-cli)
+    configure_file(packaging/${name}.pc.in packaging/${name}.pc @ONLY)
+    install(FILES "${PROJECT_BINARY_DIR}/packaging/${name}.pc"
+            DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR TGZ)

@@ -112,7 +112,7 @@ function(davit_add_fixture path)
 
     cmake_path(GET path FILENAME name)
     string(MAKE_C_IDENTIFIER "fixture_${path}" target)
-    davit_add_plugin(${name} ${arg_UNPARSED_ARGUMENTS} TARGET ${target} FROM "${arg_FROM}"
+    davit_add_plugin(${name} ${arg_UNPARSED_ARGUMENTS} NO_BUNDLE TARGET ${target} FROM "${arg_FROM}"
         OUTPUT "${fixture_output}/${path}" MANIFEST "${arg_MANIFEST}" SOURCES ${arg_SOURCES}
         FILES ${data} LIBRARIES davit_test_paths ${arg_LIBRARIES} DEFINITIONS ${arg_DEFINITIONS}
         USES ${arg_USES})

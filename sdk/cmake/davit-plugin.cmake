@@ -3,13 +3,15 @@ davit_add_plugin(NAME [SOURCES file...] [option...])
 
 Builds the feature NAME: a folder with feature.json, its data files and, if there are SOURCES,
 NAME.so. The folder is NAME in DAVIT_PLUGIN_DIRECTORY, which is plugins/ in the build folder unless
-set. The target is called NAME too, after DAVIT_PLUGIN_TARGET_PREFIX if that is set.
+set. The target is called NAME too, after DAVIT_PLUGIN_TARGET_PREFIX if that is set. If
+DAVIT_PLUGIN_DESTINATION is set, as find_package(davit) does, the folder is installed there.
 
   SOURCES file...       C or C++. Without any, the feature is pure data.
   FROM folder           Where the sources, manifest and data are; the current folder by default.
   MANIFEST file         feature.json by default; NONE for a library alone.
   FILES file...         Data files, which keep their relative paths.
-  LIBRARIES library...  To link.
+  LIBRARIES library...  To link. The project's own shared libraries are copied into the folder.
+  NO_BUNDLE             Leaves them where they are.
   DEFINITIONS macro...  To compile with.
   API folder            Headers of the feature's services, for itself and for USES.
   USES feature...       Features whose API headers the sources include.
@@ -18,19 +20,22 @@ set. The target is called NAME too, after DAVIT_PLUGIN_TARGET_PREFIX if that is 
   STATIC                Makes a static library to link into a game. Its header NAME_plugin.h has
                         NAME_manifest and NAME_plugin_entry(), for davit_host_add_feature().
   SOAK [argument...]    Adds `davit soak` on the feature as the CTest test soak_NAME.
+  SOAK_WITH program     The same with a game that calls davit_cli_main(): a target, or a path.
   TARGET target         Another name for the target.
 ]]
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
+include("${CMAKE_CURRENT_LIST_DIR}/davit-bundle.cmake")
 
 function(davit_add_plugin name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "IN_PLACE;STATIC" "FROM;MANIFEST;API;OUTPUT;TARGET"
+    cmake_parse_arguments(PARSE_ARGV 1 arg "IN_PLACE;STATIC;NO_BUNDLE"
+                          "FROM;MANIFEST;API;OUTPUT;TARGET;SOAK_WITH"
                           "SOURCES;FILES;LIBRARIES;DEFINITIONS;USES;SOAK")
     if(arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "davit_add_plugin(${name}): unknown argument ${arg_UNPARSED_ARGUMENTS}")
     endif()
     set(soak OFF)
-    if(DEFINED arg_SOAK OR "SOAK" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    if(DEFINED arg_SOAK OR arg_SOAK_WITH OR "SOAK" IN_LIST arg_KEYWORDS_MISSING_VALUES)
         set(soak ON)
     endif()
     if(arg_STATIC AND (soak OR NOT arg_SOURCES))
@@ -45,11 +50,17 @@ function(davit_add_plugin name)
     elseif(arg_SOURCES)
         _davit_add_code(MODULE)
         _davit_link_module()
+        if(NOT arg_NO_BUNDLE)
+            _davit_bundle(${target})
+        endif()
     else()
         add_custom_target(${target} ALL)
     endif()
     if(NOT arg_STATIC AND NOT arg_OUTPUT PATH_EQUAL arg_FROM)
         _davit_add_data()
+    endif()
+    if(NOT arg_STATIC AND DAVIT_PLUGIN_DESTINATION)
+        _davit_add_install()
     endif()
     if(arg_API)
         _davit_add_api()
@@ -57,7 +68,7 @@ function(davit_add_plugin name)
     if(soak)
         cmake_path(GET arg_OUTPUT PARENT_PATH siblings)
         add_test(NAME soak_${name}
-                 COMMAND davit::program soak "${arg_OUTPUT}" --path "${siblings}" ${arg_SOAK})
+                 COMMAND "${arg_SOAK_WITH}" soak "${arg_OUTPUT}" --path "${siblings}" ${arg_SOAK})
     endif()
     set_target_properties(${target} PROPERTIES DAVIT_FOLDER "${arg_OUTPUT}" DAVIT_API "${arg_API}")
     set_property(GLOBAL APPEND PROPERTY DAVIT_PLUGIN_TARGETS ${target})
@@ -68,6 +79,9 @@ endfunction()
 macro(_davit_fill_defaults)
     if(NOT arg_TARGET)
         set(arg_TARGET ${DAVIT_PLUGIN_TARGET_PREFIX}${name})
+    endif()
+    if(NOT arg_SOAK_WITH)
+        set(arg_SOAK_WITH davit::program)
     endif()
     if(NOT arg_MANIFEST)
         set(arg_MANIFEST feature.json)
@@ -150,6 +164,25 @@ function(_davit_add_data)
     endforeach()
     add_custom_target(${target}_data DEPENDS ${copies})
     add_dependencies(${target} ${target}_data)
+endfunction()
+
+function(_davit_add_install)
+    set(folder "${DAVIT_PLUGIN_DESTINATION}/${name}")
+    if(NOT arg_MANIFEST MATCHES "/NONE$")
+        install(FILES "${arg_OUTPUT}/feature.json" DESTINATION "${folder}")
+    endif()
+    foreach(file IN LISTS arg_FILES)
+        cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY "${arg_FROM}")
+        cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${arg_FROM}")
+        cmake_path(GET file PARENT_PATH below)
+        install(FILES "${arg_OUTPUT}/${file}" DESTINATION "${folder}/${below}")
+    endforeach()
+    if(arg_SOURCES)
+        set(bundled "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},DAVIT_BUNDLED>>")
+        set(common "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},DAVIT_COMMON>>")
+        install(FILES "$<TARGET_FILE:${target}>" "${bundled}" DESTINATION "${folder}")
+        install(FILES "${common}" DESTINATION "${DAVIT_PLUGIN_DESTINATION}/.common")
+    endif()
 endfunction()
 
 function(_davit_add_api)

@@ -18,11 +18,9 @@ add_library(engine_api INTERFACE)
 target_include_directories(engine_api INTERFACE game/include)
 
 # The game loads the plugin, and soaks it against its own physics.
-davit_add_plugin(thruster FROM thruster SOURCES thruster.c LIBRARIES engine_api)
+davit_add_plugin(thruster FROM thruster SOURCES thruster.c LIBRARIES engine_api SOAK_WITH game)
 add_executable(game game/game.c)
 target_link_libraries(game PRIVATE engine davit::cli)
-get_target_property(thruster_folder thruster DAVIT_FOLDER)
-add_test(NAME soak_thruster COMMAND game soak "${thruster_folder}")
 
 # The same source, linked in.
 davit_add_plugin(thruster STATIC TARGET thruster_static FROM thruster SOURCES thruster.c

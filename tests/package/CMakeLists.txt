@@ -7,5 +7,6 @@ endforeach()
 
 add_test(NAME tutorial COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tutorial.sh" $<TARGET_FILE_DIR:davit>)
 add_test(NAME manual COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/manual.sh" $<TARGET_FILE_DIR:davit>)
-set_tests_properties(tutorial manual PROPERTIES TIMEOUT 300)
+add_test(NAME shipping COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/shipping.sh" $<TARGET_FILE_DIR:davit>)
+set_tests_properties(tutorial manual shipping PROPERTIES TIMEOUT 300)
 add_test(NAME links COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/links.sh")

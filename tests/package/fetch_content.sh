@@ -32,12 +32,21 @@ int main(int argc, char **argv) {
 }
 END
 
-run cmake -S game -B build -G Ninja
+# cJSON is in a prefix of its own, and under another name so that the system's cannot stand in.
+mkdir -p own/lib/pkgconfig
+cp -L "$(pkg-config --variable=libdir libcjson)/libcjson.so" own/lib/libown_cjson.so
+printf '%s\n' 'Name: libcjson' 'Description: cJSON' 'Version: 1.7' \
+    "Cflags: $(pkg-config --cflags libcjson)" "Libs: -L$work/own/lib -lown_cjson" \
+    >own/lib/pkgconfig/libcjson.pc
+
+PKG_CONFIG_PATH=$work/own/lib/pkgconfig run cmake -S game -B build -G Ninja
 run cmake --build build
 run build/game run game/try.json --frames 1 --path build/plugins --path build/_deps/davit-build/plugins
 has "my own plugin runs"
 run ctest --test-dir build
 has "0 tests failed out of 1"
+run build/game new mod
+run cmake -S mod -B mod/build
 
 run grep '"command"' build/compile_commands.json
 has main.c

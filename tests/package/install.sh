@@ -48,6 +48,14 @@ the_examples_build_with_find_package() {
     has "speed 8, forces 0"
 }
 
+a_games_new_writes_a_project_that_soaks_with_the_game() {
+    run "$1" new "$2"
+    PATH=${PATH#*:} run cmake -S "$2" -B "$2/build"
+    run cmake --build "$2/build"
+    run ctest --test-dir "$2/build" --no-tests=error --verbose
+    has "$(realpath "$1")"
+}
+
 a_feature_can_use_a_stock_one() {
     mkdir found
     printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(found C)' \
@@ -78,6 +86,15 @@ a_game_and_a_plugin_build_with_pkg_config() {
     has "1 10 1 7 4"
 }
 
+a_game_with_the_commands_builds_with_pkg_config() {
+    local example=plain/share/doc/davit/sdk/examples/game
+    # shellcheck disable=SC2046
+    run cc "$example"/{game,engine}.c -I"$example/include" $(pkg-config --cflags --libs davit-cli) -o game
+    run ./game soak examples/plugins/thruster --cycles 2
+    run ./game new by_game
+    run cmake -S by_game -B by_game/build
+}
+
 the_game_on_the_embedding_page_runs() {
     sed -n '/^```c file=game.c$/,/^```$/{/^```/!p}' "$source/docs/embedding.md" >game.c
     # shellcheck disable=SC2046
@@ -92,6 +109,8 @@ the_deb_has_the_tree_and_its_dependencies
 the_demo_runs
 a_new_feature_builds_and_soaks_in_a_path_with_a_space
 the_examples_build_with_find_package
+a_games_new_writes_a_project_that_soaks_with_the_game examples/game mod
 a_feature_can_use_a_stock_one
 a_game_and_a_plugin_build_with_pkg_config
+a_game_with_the_commands_builds_with_pkg_config
 the_game_on_the_embedding_page_runs

@@ -41,4 +41,10 @@ typedef struct davit_cli_desc {
  * was found, 2 for wrong usage. `desc` may be NULL. */
 DAVIT_EXPORT int davit_cli_main(int argc, char **argv, const davit_cli_desc *desc);
 
+/* Tells the command `new` which installed davit the game was built with. */
+extern const char davit_cli_header[];
+#ifndef DAVIT_BUILDING_CLI
+__attribute__((weak)) const char davit_cli_header[] = __FILE__;
+#endif
+
 #endif

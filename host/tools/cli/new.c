@@ -8,8 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { LONGEST_NAME = 128 };
+
+/* A game that was compiled against an older cli.h has none. */
+#pragma weak davit_cli_header
 
 static const struct pattern {
     const char *name, *text;
@@ -20,7 +24,8 @@ static const struct pattern {
 /* What goes in a template's blanks, and what has been made of them. */
 struct project {
     const char *folder;
-    char *name, *prefix;
+    char *name, *prefix, *soak;
+    bool has_package; /* `prefix` has davit's CMake files */
     struct words files;
 };
 
@@ -46,16 +51,54 @@ static char *name_from_folder(const char *folder) {
     return name;
 }
 
-/* The folder above the running program's, ready to stand between CMake's quotes. */
-static char *prefix_find(void) {
-    char *program = realpath("/proc/self/exe", NULL);
-    char *bin = text_folder(program ? program : "");
-    char *prefix = text_folder(bin);
-    char *escaped = text_quote(prefix, "", "\\\"$;", "\\");
-    free(prefix);
-    free(bin);
+static char *cmake_escape(const char *text) {
+    return text_quote(text, "", "\\\"$;", "\\");
+}
+
+/* The real folder `levels` above a path; "" if there is none. */
+static char *folder_above(const char *path, int levels) {
+    char *folder = realpath(path, NULL);
+    while (folder && levels--) {
+        char *above = text_folder(folder);
+        free(folder);
+        folder = above;
+    }
+    return folder ? folder : text_copy("");
+}
+
+static bool has_package(const char *prefix) {
+    const char *const libraries[] = {"lib", DAVIT_INSTALLED_LIBRARIES};
+    bool found = false;
+    for (size_t i = 0; *prefix && !found && i < COUNT_OF(libraries); i++) {
+        char *file = text_format("%s/%s/cmake/davit/davit-config.cmake", prefix, libraries[i]);
+        found = access(file, R_OK) == 0;
+        free(file);
+    }
+    return found;
+}
+
+/* The davit program is in its package, and a game may ship one. Otherwise it is the one that the
+ * game was built with: installed, or a build folder. */
+static void package_find(struct project *project, const davit_cli_desc *game) {
+    const char *header = davit_cli_header;
+    char *prefixes[] = {folder_above("/proc/self/exe", 2),
+                        folder_above(game->stock_path ? game->stock_path : "", 2),
+                        folder_above(header ? header : "", 3), text_copy(DAVIT_BUILD_FOLDER)};
+    size_t at = 0;
+    while (at < COUNT_OF(prefixes) && !has_package(prefixes[at])) at++;
+    project->has_package = at < COUNT_OF(prefixes);
+    project->prefix = cmake_escape(prefixes[project->has_package ? at : 0]);
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) free(prefixes[i]);
+}
+
+/* A feature for a game is soaked with the game's classes and services. */
+static char *soak_argument(const davit_cli_desc *game) {
+    if (!game->size) return text_copy("SOAK");
+    char *program = folder_above("/proc/self/exe", 0), *escaped = cmake_escape(program);
+    char *argument = text_format("SOAK_WITH \"%s\"", escaped);
+    free(escaped);
     free(program);
-    return escaped;
+    return argument;
 }
 
 static char *shell_quote(const char *word) {
@@ -65,7 +108,8 @@ static char *shell_quote(const char *word) {
 }
 
 static char *blanks_fill(const struct project *project, const char *text) {
-    const char *const blanks[][2] = {{"@name@", project->name}, {"@prefix@", project->prefix}};
+    const char *const blanks[][2] = {
+        {"@name@", project->name}, {"@prefix@", project->prefix}, {"@soak@", project->soak}};
     char *result = text_copy(text);
     for (size_t i = 0; i < COUNT_OF(blanks); i++) {
         size_t done = 0;
@@ -154,6 +198,9 @@ static void report_text(const struct invocation *call, const struct project *pro
             "  %s run try.json --watch\n\n"
             "While that runs, edit %s.c or feature.json and build again.\n",
             project->name, folder, program, program, project->name);
+    if (!project->has_package)
+        fputs("davit's SDK was not found. Install it, and give cmake -DCMAKE_PREFIX_PATH=FOLDER.\n",
+              call->out);
     free(program);
     free(real);
     free(folder);
@@ -180,7 +227,9 @@ int command_new(struct invocation *call) {
     if (!options_parse(call, &usage, &status)) return status;
 
     const char *folder = call->operands.items[0];
-    struct project project = {folder, name_from_folder(folder), prefix_find(), {0}};
+    struct project project = {
+        .folder = folder, .name = name_from_folder(folder), .soak = soak_argument(&call->game)};
+    package_find(&project, &call->game);
     char *error = project_write(&project);
     if (call->json) report_json(call, &project, error);
     if (error) fprintf(stderr, "%s: %s\n", call->program, error);
@@ -190,6 +239,7 @@ int command_new(struct invocation *call) {
     free(error);
     free(project.name);
     free(project.prefix);
+    free(project.soak);
     words_free(&project.files);
     return status;
 }

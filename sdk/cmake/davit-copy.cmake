@@ -1,0 +1,23 @@
+# cmake -P davit-copy.cmake [FROM TO]...
+# The rename means that a host that watches a file never reads half of it.
+cmake_policy(VERSION 3.25)
+if(CMAKE_ARGC LESS 5)
+    return()
+endif()
+string(RANDOM tag)
+foreach(at RANGE 4 ${CMAKE_ARGC} 2)
+    math(EXPR before "${at} - 1")
+    set(from "${CMAKE_ARGV${before}}")
+    set(to "${CMAKE_ARGV${at}}")
+    if(NOT to OR NOT from)
+        break()
+    endif()
+    execute_process(COMMAND "${CMAKE_COMMAND}" -E compare_files "${from}" "${to}"
+                    RESULT_VARIABLE differs OUTPUT_QUIET ERROR_QUIET)
+    if(differs)
+        cmake_path(GET to PARENT_PATH folder)
+        file(MAKE_DIRECTORY "${folder}")
+        file(COPY_FILE "${from}" "${to}.${tag}")
+        file(RENAME "${to}.${tag}" "${to}")
+    endif()
+endforeach()

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# The folders that davit_add_plugin() builds and installs work when their project has gone.
+. "$(dirname "$0")/common.sh"
+PATH="$1:$PATH"
+
+mkdir -p "my mods"/{vendor,libraries,data}
+cd "my mods"
+cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(mods C)
+find_package(davit 1 REQUIRED)
+add_library(bought SHARED IMPORTED)
+set_target_properties(bought PROPERTIES IMPORTED_LOCATION "${CMAKE_SOURCE_DIR}/vendor/libbought.so")
+davit_add_plugin(solo MANIFEST solo.json SOURCES mod.c FILES data/map.txt LIBRARIES upper
+                 DEFINITIONS "VALUE=upper() + bought()")
+target_link_libraries(solo PRIVATE bought)
+foreach(name left right)
+    davit_add_plugin(${name} MANIFEST ${name}.json SOURCES mod.c LIBRARIES counter
+                     DEFINITIONS "VALUE=count()")
+endforeach()
+add_subdirectory(libraries)
+END
+cat >libraries/CMakeLists.txt <<'END'
+foreach(name upper lower counter)
+    add_library(${name} SHARED ${name}.c)
+endforeach()
+set_target_properties(lower PROPERTIES VERSION 2.1 SOVERSION 2)
+target_link_libraries(upper PRIVATE lower)
+END
+cat >mod.c <<'END'
+#include <davit/plugin.h>
+int upper(void), bought(void), count(void);
+static davit_status activate(davit_scope feature) {
+    davit_log(feature, DAVIT_LOG_INFO, "value %d", VALUE);
+    return DAVIT_OK;
+}
+DAVIT_PLUGIN(.on_activate = activate)
+END
+for name in solo left right; do echo "{\"name\": \"$name\", \"library\": \"$name\"}" >$name.json; done
+echo map >data/map.txt
+echo 'int lower(void); int upper(void) { return 100 + lower(); }' >libraries/upper.c
+echo 'int lower(void) { return 10; }' >libraries/lower.c
+echo 'int count(void) { static int n; return ++n; }' >libraries/counter.c
+echo 'int bought(void) { return 1; }' |
+    cc -shared -fPIC -xc - -Wl,-soname,libbought.so.7 -o vendor/libbought.so
+cd ..
+
+# Activates features from a folder.
+play() { run davit run none --path "$1" --script - < <(printf 'activate %s\n' "${@:2}"); }
+
+run cmake -S "my mods" -B build -G Ninja
+run cmake --build build
+play build/plugins solo left right
+has "solo: value 111"
+has "right: value 2"
+run readelf -d build/plugins/solo/solo.so build/plugins/left/left.so
+lacks "$work"
+
+sed -i s/10/20/ "my mods/libraries/lower.c"
+run cmake --build build
+run cmake --install build --prefix installed
+mkdir alone
+cp -r build/plugins/{solo,left} alone
+rm -r build "my mods"
+
+play alone solo left
+has "solo: value 121"
+has "left: value 1"
+play installed/lib*/davit/plugins solo left right
+has "solo: value 121"
+has "right: value 2"
+run ls installed/lib*/davit/plugins/solo/data/map.txt
