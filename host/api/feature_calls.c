@@ -94,7 +94,7 @@ static davit_status call_experience_reload(davit_scope scope) {
     TRY(need_world(scope, &origin));
     const struct experience *running = origin->world->running->experience;
     if (!running) return fail(base_of(scope), DAVIT_ABSENT, "no experience is running");
-    return queue_switch(&host_of(scope)->queue, origin->world, running->path);
+    return queue_switch(&host_of(scope)->queue, origin->world, experience_path_now(running));
 }
 
 static davit_status call_experience_cancel(davit_scope scope) {

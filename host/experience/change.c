@@ -25,8 +25,8 @@ static davit_status plan_switch(struct change *change, struct job *job) {
     if (change->experience) {
         struct report report = {.base = base};
         char *path;
-        TRY(experience_locate(base, change->experience, running ? running->path : NULL,
-                              change->load_list.features->stock_path, &path));
+        TRY(experience_locate(base, change->experience, experience_path_now(running),
+                              change->load_list.features->experience_paths, &path));
         davit_status status = experience_read(&report, path, &experience);
         mem_free(base, path);
         if (status) return fault_raise(&report.first, base);

@@ -129,8 +129,12 @@ static void read_set(struct part *own, const struct node *node, struct map *seen
 static void read_location(struct part *own, struct experience *experience) {
     struct base *base = own->reader.base;
     experience->path = own->document->file;
-    const char *folder = keep_path(own, path_folder(base, experience->path));
-    const char *above = folder ? keep_path(own, path_folder(base, folder)) : NULL;
+    const char *route = own->document->route;
+    const char *folder = keep_path(own, path_folder(base, route));
+    if (!folder) return;
+    /* Where the route has a link in it, only the system knows what is above. */
+    const char *above = keep_path(own, route == experience->path ? path_folder(base, folder)
+                                                                 : path_join(base, folder, ".."));
     if (!above) return;
     experience->plugins = keep_path(own, path_join(base, above, "plugins"));
     const char *manifest = keep_path(own, path_join(base, folder, MANIFEST_FILE));
@@ -210,23 +214,18 @@ void experience_free(struct base *base, struct experience *experience) {
     mem_free(base, experience);
 }
 
-enum { FOLDER_LIMIT = 3 };
+const char *experience_path_now(const struct experience *experience) {
+    return experience ? document_path_now(experience->documents.items[0]) : NULL;
+}
 
 struct search {
     struct base *base;
     const char *wanted;
-    char *folders[FOLDER_LIMIT];
-    uint32_t folder_count;
+    VEC(const char *) folders;
     char *found;
     struct nearest nearest;
     struct arena arena; /* for the names that were offered */
 };
-
-static davit_status add_folder(struct search *search, char *folder) {
-    if (!folder) return DAVIT_NO_MEMORY;
-    search->folders[search->folder_count++] = folder;
-    return DAVIT_OK;
-}
 
 static davit_status try_path(struct search *search, const char *folder, const char *suffix,
                              bool may_be_folder) {
@@ -234,7 +233,7 @@ static davit_status try_path(struct search *search, const char *folder, const ch
     if (search->found || snprintf(written, sizeof written, "%s%s%s%s", folder, *folder ? "/" : "",
                                   search->wanted, suffix) >= (int)sizeof written)
         return DAVIT_OK;
-    char *path = path_exists(written) ? path_absolute(search->base, written)
+    char *path = path_exists(written) ? path_anchor(search->base, written)
                                       : path_resolve(search->base, NULL, written);
     if (!path) return DAVIT_NO_MEMORY;
     if (path_exists(path) && (may_be_folder || !path_is_folder(path)))
@@ -263,7 +262,7 @@ static davit_status try_declared_name(struct search *search, const char *folder,
     davit_status status = reader_finish(&reader) == DAVIT_NO_MEMORY ? DAVIT_NO_MEMORY : DAVIT_OK;
     const struct node *name = document ? node_get(&document->root, "name") : NULL;
     if (!status && name && name->text && davit_text_equal(name->text, search->wanted)) {
-        search->found = mem_copy_text(search->base, document->file);
+        search->found = mem_copy_text(search->base, document->route);
         if (!search->found) status = DAVIT_NO_MEMORY;
     }
     document_free(search->base, document);
@@ -289,13 +288,13 @@ static davit_status locate(struct search *search) {
     bool has_suffix = path_has_suffix(wanted, ".json");
     bool has_folder = strpbrk(wanted, "/\\") != NULL;
     if (has_suffix || has_folder) TRY(try_path(search, "", "", true));
-    for (uint32_t i = 0; *wanted != '/' && i < search->folder_count; i++)
-        TRY(try_path(search, search->folders[i], has_suffix ? "" : ".json", false));
+    for (uint32_t i = 0; *wanted != '/' && i < search->folders.count; i++)
+        TRY(try_path(search, search->folders.items[i], has_suffix ? "" : ".json", false));
     if (!has_suffix) TRY(try_path(search, "", "", false));
     if (!has_suffix) TRY(try_path(search, "", ".json", false));
     if (!search->found && has_folder) TRY(file_check_exists(search->base, "experience", wanted));
-    for (uint32_t i = 0; !search->found && i < search->folder_count; i++)
-        TRY(scan_folder(search, search->folders[i]));
+    for (uint32_t i = 0; !search->found && i < search->folders.count; i++)
+        TRY(scan_folder(search, search->folders.items[i]));
     if (search->found) return DAVIT_OK;
     return fail(search->base, DAVIT_UNKNOWN_NAME, "unknown experience '%s'%s",
                 strlen(wanted) <= NAME_LIMIT ? wanted : EXCERPT(wanted),
@@ -303,16 +302,18 @@ static davit_status locate(struct search *search) {
 }
 
 davit_status experience_locate(struct base *base, const char *wanted, const char *running,
-                               const char *stock, char **path) {
+                               const char *const *folders, char **path) {
     *path = NULL;
     if (!wanted || !*wanted)
         return fail(base, DAVIT_INVALID, "an experience's name cannot be empty");
     struct search search = {.base = base, .wanted = wanted, .nearest.wanted = wanted};
-    davit_status status = running ? add_folder(&search, path_folder(base, running)) : DAVIT_OK;
-    if (!status) status = add_folder(&search, mem_copy_text(base, "experiences"));
-    if (!status && stock) status = add_folder(&search, path_join(base, stock, "experiences"));
+    char *beside = running ? path_folder(base, running) : NULL;
+    if (running && !beside) return DAVIT_NO_MEMORY;
+    davit_status status = beside ? VEC_PUSH(base, &search.folders, beside) : DAVIT_OK;
+    for (; !status && *folders; folders++) status = VEC_PUSH(base, &search.folders, *folders);
     if (!status) status = locate(&search);
-    for (uint32_t i = 0; i < search.folder_count; i++) mem_free(base, search.folders[i]);
+    VEC_FREE(base, &search.folders);
+    mem_free(base, beside);
     arena_free(base, &search.arena);
     *path = search.found;
     return status;

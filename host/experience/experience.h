@@ -23,10 +23,12 @@ struct experience {
     VEC(struct document *) documents;  /* its own first */
 };
 
-/* Finds a path, or a name: beside `running`, in experiences/, then in `stock`/experiences. Those
- * two may be NULL. `*path` is absolute, for mem_free(). The error names the nearest. */
+/* Finds a path, or a name: beside the file `running`, which may be NULL, and then in `folders`,
+ * which end with NULL. `*path` is absolute, for mem_free(). The error names the nearest. */
 davit_status experience_locate(struct base *base, const char *wanted, const char *running,
-                               const char *stock, char **path);
+                               const char *const *folders, char **path);
+/* The path to read it from again: see reader_reopen(). NULL for NULL. */
+const char *experience_path_now(const struct experience *experience);
 /* Each fault goes to `report`. */
 davit_status experience_read(struct report *report, const char *path,
                              struct experience **experience);

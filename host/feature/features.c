@@ -7,21 +7,45 @@
 
 #include <string.h>
 
-static davit_status copy_paths(struct features *features, const davit_host_desc *desc) {
-    struct base *base = features->base;
-    for (const char *const *path = desc->feature_paths; path && *path; path++) {
-        TRY(VEC_PUSH(base, &features->paths, NULL));
-        char **copy = &features->paths.items[features->paths.count - 1];
-        *copy = mem_copy_text(base, *path);
-        if (!*copy) return DAVIT_NO_MEMORY;
-    }
-    if (!desc->stock_path) return DAVIT_OK;
-    size_t size = strlen(desc->stock_path) + sizeof "/plugins";
-    features->stock_path = mem_copy_text(base, desc->stock_path);
-    features->stock_plugins = mem_alloc(base, size);
-    if (!features->stock_path || !features->stock_plugins) return DAVIT_NO_MEMORY;
-    (void)snprintf(features->stock_plugins, size, "%s/plugins", desc->stock_path);
+static size_t count_paths(const char *const *paths) {
+    size_t count = 0;
+    while (paths && paths[count]) count++;
+    return count;
+}
+
+static davit_status keep_path(struct features *features, const char *folder, const char *suffix,
+                              const char **kept) {
+    size_t size = strlen(folder) + strlen(suffix) + 1;
+    char *path = arena_alloc(features->base, &features->path_arena, size);
+    if (!path) return DAVIT_NO_MEMORY;
+    (void)snprintf(path, size, "%s%s", folder, suffix);
+    *kept = path;
     return DAVIT_OK;
+}
+
+static davit_status copy_experience_paths(struct features *features, const davit_host_desc *desc) {
+    size_t count = count_paths(desc->experience_paths);
+    const char **next = features->experience_paths =
+        mem_alloc(features->base, (count + 3) * sizeof *next);
+    if (!next) return DAVIT_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        if (*desc->experience_paths[i])
+            TRY(keep_path(features, desc->experience_paths[i], "", next++));
+    }
+    *next++ = "experiences";
+    return desc->stock_path ? keep_path(features, desc->stock_path, "/experiences", next)
+                            : DAVIT_OK;
+}
+
+static davit_status copy_paths(struct features *features, const davit_host_desc *desc) {
+    for (const char *const *path = desc->feature_paths; path && *path; path++) {
+        const char *copy;
+        TRY(keep_path(features, *path, "", &copy));
+        TRY(VEC_PUSH(features->base, &features->paths, copy));
+    }
+    if (desc->stock_path)
+        TRY(keep_path(features, desc->stock_path, "/plugins", &features->stock_plugins));
+    return copy_experience_paths(features, desc);
 }
 
 davit_status features_init(struct features *features, struct runtime *runtime,
@@ -61,10 +85,9 @@ void features_free(struct features *features) {
     map_free(base, &features->missed);
     folder_indexes_free(base, &features->indexes);
     VEC_FREE(base, &features->with_images);
-    VEC_EACH(path, &features->paths) mem_free(base, *path);
     VEC_FREE(base, &features->paths);
-    mem_free(base, features->stock_path);
-    mem_free(base, features->stock_plugins);
+    mem_free(base, (void *)features->experience_paths);
+    arena_free(base, &features->path_arena);
 }
 
 static davit_status adopt_built_in(struct features *features, struct manifest *manifest,

@@ -26,8 +26,10 @@ struct features {
     struct map missed;    /* by name: optional features that were ever found absent */
     struct folder_indexes indexes;
 
-    VEC(char *) paths;
-    char *stock_path, *stock_plugins;
+    VEC(const char *) paths;
+    const char *stock_plugins;
+    const char **experience_paths; /* all that a name is looked for in, in order; ends with NULL */
+    struct arena path_arena;
     const char *(*policy)(void *user, const davit_feature_info *feature);
     const char *(*try_library)(void *user, const char *path);
     struct fuse action_fuse;

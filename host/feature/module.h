@@ -32,6 +32,7 @@ struct module {
 
     struct manifest *manifest; /* NULL for an action of an experience */
     char *set;                 /* for such an action: the path of its action set, or NULL */
+    bool is_stale;             /* for such an action: the file that it read has changed since */
     struct image *image;
     davit_plugin plugin;
     struct origin origin; /* in no world; its home is what it registers */

@@ -175,8 +175,7 @@ void davit_inspect_experiences(davit_scope world, davit_word_visitor visit, void
     if (!listener.world) return;
     struct base *base = listener.world->base;
     const struct experience *running = listener.world->running->experience;
-    const char *stock = host_of(world)->features.stock_path;
-    if (running) tell_experiences_in(&listener, path_folder(base, running->path));
-    tell_experiences_in(&listener, mem_copy_text(base, "experiences"));
-    if (stock) tell_experiences_in(&listener, path_join(base, stock, "experiences"));
+    if (running) tell_experiences_in(&listener, path_folder(base, experience_path_now(running)));
+    for (const char **folder = host_of(world)->features.experience_paths; *folder; folder++)
+        tell_experiences_in(&listener, mem_copy_text(base, *folder));
 }

@@ -108,11 +108,13 @@ DAVIT_EXPORT bool davit_inspect_is_save(davit_host *host, const char *path);
 DAVIT_EXPORT davit_status davit_inspect_save(davit_host *host, const char *path,
                                              const struct davit_tree_visitor *visitor);
 
-/* `feature` is NULL for an experience or an action set. */
+/* `feature` is NULL for an experience, and for its action sets and levels. */
 typedef void (*davit_file_visitor)(void *user, const char *path, const char *feature);
 /* Visits the files that a world runs from: each feature's after those of all that it requires.
  * A feature's bundled libraries are among them, each by the path that it was found at. */
 DAVIT_EXPORT void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user);
+/* If that is a level of the experience, the next switch loads it again instead of keeping it. */
+DAVIT_EXPORT void davit_inspect_file_changed(davit_scope world, const char *path);
 
 struct davit_finding {
     davit_log_level level;
@@ -138,8 +140,9 @@ DAVIT_EXPORT davit_status davit_inspect_plan(davit_host *host, const char *exper
                                              const char *beside, davit_role role,
                                              const struct davit_plan_visitor *visitor);
 
-/* Visits the files that it would run from, as far as they can be found, and those with faults. */
-DAVIT_EXPORT void davit_inspect_needs(davit_host *host, const char *experience, davit_role role,
+/* Visits the files that a world would run from if its experience were read again, as far as they
+ * can be found, and those with faults. `experience` is for a world that has none. */
+DAVIT_EXPORT void davit_inspect_needs(davit_scope world, const char *experience,
                                       davit_file_visitor visit, void *user);
 
 enum davit_subject {

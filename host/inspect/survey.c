@@ -34,25 +34,14 @@ void survey_end(struct survey *survey) {
     catalogue_close(survey->catalogue);
 }
 
-void inspect_manifest_files(const struct base *base, const struct manifest *manifest,
-                            davit_file_visitor visit, void *user) {
-    if (manifest->file) visit(user, manifest->file, name_text(base, manifest->name));
-    if (manifest->library) visit(user, manifest->library, name_text(base, manifest->name));
-}
-
-void inspect_experience_files(const struct experience *experience, davit_file_visitor visit,
-                              void *user) {
-    VEC_EACH(document, &experience->documents) visit(user, (*document)->file, NULL);
-}
-
-/* Reads an experience, and resolves its features into the survey. NULL if it cannot be read. */
-static struct experience *survey_experience(struct survey *survey, const char *wanted,
-                                            const char *beside, davit_role role) {
+struct experience *survey_experience(struct survey *survey, const char *wanted, const char *beside,
+                                     davit_role role) {
     struct report *report = &survey->report;
     struct experience *experience = NULL;
     char *path = NULL;
-    const char *stock = survey->search.features->stock_path;
-    if (!report_error(report, experience_locate(report->base, wanted, beside, stock, &path), NULL))
+    const char *const *folders = survey->search.features->experience_paths;
+    if (!report_error(report, experience_locate(report->base, wanted, beside, folders, &path),
+                      NULL))
         (void)experience_read(report, path, &experience);
     mem_free(report->base, path);
     if (experience && !survey_open(survey, experience->home, experience->plugins))
@@ -86,29 +75,6 @@ davit_status davit_inspect_plan(davit_host *host, const char *experience, const 
     survey_end(&survey);
     experience_free(&host->base, read);
     return survey.report.errors ? fault_raise(&survey.report.first, &host->base) : DAVIT_OK;
-}
-
-struct file_listener {
-    davit_file_visitor visit;
-    void *user;
-};
-
-static void tell_faulty_file(void *user, const struct davit_finding *finding) {
-    const struct file_listener *listener = user;
-    if (finding->file) listener->visit(listener->user, finding->file, NULL);
-}
-
-void davit_inspect_needs(davit_host *host, const char *experience, davit_role role,
-                         davit_file_visitor visit, void *user) {
-    struct survey survey;
-    struct file_listener listener = {visit, user};
-    survey_begin(&survey, host, tell_faulty_file, &listener);
-    struct experience *read = survey_experience(&survey, experience, NULL, role);
-    if (read) inspect_experience_files(read, visit, user);
-    VEC_EACH(resolved, &survey.resolution.features)
-        inspect_manifest_files(&host->base, resolved->manifest, visit, user);
-    survey_end(&survey);
-    experience_free(&host->base, read);
 }
 
 enum davit_subject davit_inspect_file(davit_host *host, const char *path, davit_word_visitor set,

@@ -19,11 +19,6 @@ const char *inspect_display(struct world *world, const struct definition *defini
 /* Who holds what is in a scope: a feature, an experience, or the label of a scope of the game's. */
 const char *inspect_holder(const struct base *base, const struct scope *scope);
 
-void inspect_manifest_files(const struct base *base, const struct manifest *manifest,
-                            davit_file_visitor visit, void *user);
-void inspect_experience_files(const struct experience *experience, davit_file_visitor visit,
-                              void *user);
-
 struct survey {
     struct report report;
     davit_finding_visitor visit;
@@ -37,6 +32,9 @@ struct survey {
 void survey_begin(struct survey *survey, davit_host *host, davit_finding_visitor visit, void *user);
 /* Opens its catalogue. Both folders are as in struct experience, and may be NULL. */
 davit_status survey_open(struct survey *survey, const char *home, const char *plugins);
+/* Reads an experience, and resolves its features into the survey. NULL if it cannot be read. */
+struct experience *survey_experience(struct survey *survey, const char *wanted, const char *beside,
+                                     davit_role role);
 void survey_end(struct survey *survey);
 
 #endif

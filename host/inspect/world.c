@@ -55,21 +55,6 @@ uint64_t davit_inspect_ledger_count(davit_scope world) {
     return inside ? scope_count(inside->origin.home) : 0;
 }
 
-void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user) {
-    const struct world *inside = inspect_world(world);
-    if (!inside) return;
-    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set) {
-        const struct module *module = instance->module;
-        if (module->manifest) inspect_manifest_files(inside->base, module->manifest, visit, user);
-        /* The manifest has named the first, which is the plugin. */
-        for (uint32_t i = 1; module->image && image_file(module->image, i); i++)
-            visit(user, image_file(module->image, i),
-                  name_text(inside->base, module->contributor.name));
-    }
-    if (inside->running->experience)
-        inspect_experience_files(inside->running->experience, visit, user);
-}
-
 void davit_inspect_take_notes(davit_scope world, void (*visit)(void *user, const davit_value *note),
                               void *user) {
     if (inspect_world(world)) restore_take_notes(inspect_world(world), visit, user);

@@ -25,6 +25,7 @@ struct node {
 
 struct document {
     const char *file;   /* absolute; NULL if it was given as text */
+    const char *route;  /* the path that led to `file`: absolute, with its links still in it */
     const char *label;  /* what messages call it */
     struct node root;   /* an object, in a file */
     struct arena arena; /* holds the tree; whoever reads it may keep results here too */

@@ -169,25 +169,45 @@ struct document *reader_parse_value(struct reader *reader, struct report *report
     return document;
 }
 
-struct document *reader_reopen(struct reader *reader, struct report *report, const char *file) {
+static bool keep_route(struct reader *reader, struct document *document, const char *route) {
+    char *anchored = path_anchor(reader->base, route);
+    if (anchored)
+        document->route = strcmp(anchored, document->file) == 0
+                              ? document->file
+                              : arena_copy_text(reader->base, &document->arena, anchored);
+    mem_free(reader->base, anchored);
+    return reader_check(reader, NULL, document->route ? DAVIT_OK : DAVIT_NO_MEMORY);
+}
+
+static struct document *open_file(struct reader *reader, struct report *report, const char *path,
+                                  const char *route) {
     reader_init(reader, report, NULL);
+    char *file = check_memory(reader, path_absolute(reader->base, path));
+    if (!file) return NULL;
     struct document *document = document_start(reader, file, true);
     char *bytes = NULL;
     size_t size = 0;
     bool good =
-        document &&
+        document && keep_route(reader, document, route) &&
         reader_check(reader, NULL, file_load(reader->base, file, FILE_LIMIT, &bytes, &size)) &&
         document_fill(reader, document, bytes, size);
     mem_free(reader->base, bytes);
+    mem_free(reader->base, file);
     return good ? document : document_abandon(reader, document);
 }
 
 struct document *reader_open(struct reader *reader, struct report *report, const char *path) {
-    reader_init(reader, report, NULL);
-    char *file = check_memory(reader, path_absolute(reader->base, path));
-    struct document *document = file ? reader_reopen(reader, report, file) : NULL;
-    mem_free(reader->base, file);
-    return document;
+    return open_file(reader, report, path, path);
+}
+
+struct document *reader_reopen(struct reader *reader, struct report *report,
+                               const struct document *old) {
+    return open_file(reader, report, document_path_now(old), old->route);
+}
+
+const char *document_path_now(const struct document *document) {
+    bool is_direct = document->route == document->file;
+    return is_direct || path_exists(document->route) ? document->route : document->file;
 }
 
 static bool refuse_type(struct reader *reader, const struct node *node, const char *expected) {

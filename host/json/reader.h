@@ -29,8 +29,11 @@ struct document *reader_parse(struct reader *reader, struct report *report, cons
 /* The same for a value of any type, which has no format. */
 struct document *reader_parse_value(struct reader *reader, struct report *report, const char *label,
                                     const char *text);
-/* `file` is an earlier document's, and so need not be resolved again. */
-struct document *reader_reopen(struct reader *reader, struct report *report, const char *file);
+/* Reads what an earlier document's route leads to now or, if that is nothing, its file. */
+struct document *reader_reopen(struct reader *reader, struct report *report,
+                               const struct document *old);
+/* The path that that reads. */
+const char *document_path_now(const struct document *document);
 /* The status of the first fault, whose message becomes the latest error again; or DAVIT_OK. */
 davit_status reader_finish(const struct reader *reader);
 /* Whether further faults would go unheard, so that searching for them is wasted. */

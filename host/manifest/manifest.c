@@ -157,7 +157,7 @@ davit_status manifest_read(struct report *report, const char *folder, struct man
 davit_status manifest_read_again(struct report *report, const struct manifest *old,
                                  struct manifest **manifest) {
     struct reader reader;
-    struct document *document = reader_reopen(&reader, report, old->file);
+    struct document *document = reader_reopen(&reader, report, old->document);
     return keep_if_sound(report->base, manifest_from(&reader, document, manifest), manifest);
 }
 

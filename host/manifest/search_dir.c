@@ -34,12 +34,13 @@ static davit_status folder_read(struct base *base, struct feature_folder *featur
     return DAVIT_OK;
 }
 
-static davit_status add_folder(struct base *base, struct search_dir *dir, const char *folder) {
+static davit_status add_folder(struct base *base, struct search_dir *dir, const char *folder,
+                               const char *leaf) {
     TRY(VEC_RESERVE(base, &dir->features, dir->features.count + 1));
     struct feature_folder *feature = mem_alloc(base, sizeof *feature + strlen(folder) + 1);
     if (!feature) return DAVIT_NO_MEMORY;
     memcpy(feature->folder, folder, strlen(folder) + 1);
-    davit_status status = folder_read(base, feature, path_leaf(folder));
+    davit_status status = folder_read(base, feature, leaf);
     if (!dir->opened) feature->takes_precedence = true;
     const struct feature_folder *rival = map_get(&dir->by_name, feature->name.key);
     bool wins = !rival || (feature->takes_precedence && !rival->takes_precedence);
@@ -52,21 +53,32 @@ static davit_status add_folder(struct base *base, struct search_dir *dir, const 
     return status;
 }
 
-/* Adds `leaf`, or with NULL the search folder's own folder, if it has a manifest. */
-static davit_status try_folder(struct base *base, struct search_dir *dir, const char *leaf) {
-    char *folder = leaf ? path_join(base, dir->folder, leaf) : path_real(base, dir->folder);
-    char *file = folder ? path_join(base, folder, MANIFEST_FILE) : NULL;
+/* Adds the folder if it has a manifest. `leaf` is the folder's name. */
+static davit_status try_path(struct base *base, struct search_dir *dir, const char *folder,
+                             const char *leaf) {
+    char *file = path_join(base, folder, MANIFEST_FILE);
     davit_status status = file ? DAVIT_OK : DAVIT_NO_MEMORY;
-    if (file && path_exists(file)) status = add_folder(base, dir, folder);
+    if (file && path_exists(file)) status = add_folder(base, dir, folder, leaf);
     mem_free(base, file);
+    return status;
+}
+
+static davit_status try_folder(struct base *base, struct search_dir *dir, const char *leaf) {
+    char *folder = path_join(base, dir->folder, leaf);
+    davit_status status = folder ? try_path(base, dir, folder, path_leaf(folder)) : DAVIT_NO_MEMORY;
     mem_free(base, folder);
     return status;
 }
 
+/* The search folder may itself be a feature's. */
 static davit_status search_dir_open(struct base *base, struct search_dir *dir) {
-    if (!dir->opened) TRY(try_folder(base, dir, NULL));
-    dir->opened = true;
-    return DAVIT_OK;
+    if (dir->opened) return DAVIT_OK;
+    char *real = path_real(base, dir->folder);
+    davit_status status =
+        real ? try_path(base, dir, dir->folder, path_leaf(real)) : DAVIT_NO_MEMORY;
+    mem_free(base, real);
+    dir->opened = !status;
+    return status;
 }
 
 davit_status search_dir_scan(struct base *base, struct search_dir *dir) {

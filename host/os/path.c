@@ -62,11 +62,15 @@ char *path_folder(struct base *base, const char *path) {
     return folder;
 }
 
+char *path_anchor(struct base *base, const char *path) {
+    char working[PATH_MAX];
+    bool is_relative = *path != '/' && getcwd(working, sizeof working);
+    return path_join(base, is_relative ? working : "", path);
+}
+
 char *path_real(struct base *base, const char *path) {
     char resolved[PATH_MAX];
-    if (realpath(path, resolved)) return mem_copy_text(base, resolved);
-    bool is_relative = *path != '/' && getcwd(resolved, sizeof resolved);
-    return path_join(base, is_relative ? resolved : "", path);
+    return realpath(path, resolved) ? mem_copy_text(base, resolved) : path_anchor(base, path);
 }
 
 char *path_absolute(struct base *base, const char *path) {
@@ -112,7 +116,7 @@ static void path_respell(char *path) {
     }
 }
 
-char *path_resolve(struct base *base, const char *file, const char *written) {
+char *path_as_written(struct base *base, const char *file, const char *written) {
     char *folder = file && *written != '/' ? path_folder(base, file) : mem_copy_text(base, "");
     char *joined = folder ? path_join(base, folder, written) : NULL;
     mem_free(base, folder);
@@ -121,6 +125,12 @@ char *path_resolve(struct base *base, const char *file, const char *written) {
         if (*at == '\\') *at = '/';
     }
     path_respell(joined);
+    return joined;
+}
+
+char *path_resolve(struct base *base, const char *file, const char *written) {
+    char *joined = path_as_written(base, file, written);
+    if (!joined) return NULL;
     /* Resolving links takes a system call for each part, and the file's folder has none. */
     if (file && !strpbrk(written, "/\\") && *written != '.') return joined;
     char *path = path_absolute(base, joined);

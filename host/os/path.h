@@ -17,13 +17,16 @@ uint64_t path_stamp(const char *path);
 /* These give NULL only when memory runs out. */
 char *path_join(struct base *base, const char *folder, const char *leaf);
 char *path_folder(struct base *base, const char *path);
+/* Makes it absolute and resolves nothing, so that it follows a link that is retargeted later. */
+char *path_anchor(struct base *base, const char *path);
 /* Resolves links and dots in the folder, where that exists. The leaf may stay a link. */
 char *path_absolute(struct base *base, const char *path);
 /* Resolves a link in the leaf too, so that one file has one path. */
 char *path_real(struct base *base, const char *path);
-/* Makes absolute a path that was written in `file`, itself from path_absolute(), or NULL. It may
- * come from Windows: backslashes separate, and a part that does not exist may be in another ASCII
- * case. */
+/* Reads a path that was written in `file`, or with NULL in no file. It may come from Windows:
+ * backslashes separate, and a part that does not exist may be in another ASCII case. */
+char *path_as_written(struct base *base, const char *file, const char *written);
+/* The same, and then as path_absolute(), which `file` has been through. */
 char *path_resolve(struct base *base, const char *file, const char *written);
 
 struct listing {

@@ -74,16 +74,16 @@ struct load {
 static davit_status find_experience(const struct load *load, const char *saved, char **path) {
     struct base *base = load->old->base;
     const struct experience *running = load->old->running->experience;
-    const char *stock = load->host->features.stock_path;
+    const char *const *folders = load->host->features.experience_paths;
     *path = mem_copy_text(base, path_exists(saved) ? saved : path_leaf(saved));
     if (!*path) return DAVIT_NO_MEMORY;
     if (path_exists(saved)) return DAVIT_OK;
     char *name = *path;
     if (path_has_suffix(name, ".json")) *strrchr(name, '.') = '\0';
     davit_status status =
-        experience_locate(base, name, running ? running->path : NULL, stock, path);
+        experience_locate(base, name, experience_path_now(running), folders, path);
     if (status == DAVIT_UNKNOWN_NAME && load->desc->path)
-        status = experience_locate(base, name, load->desc->path, stock, path);
+        status = experience_locate(base, name, load->desc->path, folders, path);
     mem_free(base, name);
     return status ? fail_within(base, status, "its experience is no longer at %.400s", saved)
                   : DAVIT_OK;

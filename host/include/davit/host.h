@@ -44,7 +44,7 @@ typedef struct davit_host_desc {
      * `feature_paths`, plugins/ beside the experience's folder, `stock_path`/plugins. */
     const char *const *feature_paths;
     /* Holds plugins/ and experiences/. An experience's name is looked for beside the running one,
-     * in experiences/ under the working folder, then here. */
+     * in `experience_paths`, in experiences/ under the working folder, then here. */
     const char *stock_path;
     /* For the private copies of plugins; it must allow execution. TMPDIR, or /tmp, by default. */
     const char *temp_path;
@@ -59,6 +59,8 @@ typedef struct davit_host_desc {
     /* A load has spawned an actor again that had an `object`: returns its new one. The actor has
      * its saved values, and none of its callbacks has run. The load may still fail. */
     void *(*restore_object)(void *user, davit_scope world, davit_actor actor);
+    /* Folders of experiences, ending with NULL; see `stock_path` for the order. */
+    const char *const *experience_paths;
 } davit_host_desc;
 
 typedef struct davit_world_desc {

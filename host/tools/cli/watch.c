@@ -1,4 +1,7 @@
-/* Folders are watched, not files, since tools replace a file as often as they write to it. */
+/* inotify watches the folder that a file is in, since tools replace a file as often as they write
+ * to it, and says when a write begins and ends. It is blind to a change in what a path leads to, as
+ * by a link or a moved parent, and to a write under another name. So each path is also looked at.
+ */
 #include "tools/cli/watch.h"
 
 #include "inspect/inspect.h"
@@ -10,20 +13,29 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* A copy may close its file once before it writes anything, and a build writes several. */
 #define QUIET_SECONDS 0.1
 #define PATIENCE_SECONDS 5
-/* For what plugins change by themselves, and for folders that were deleted and made again. */
+/* For what plugins change by themselves, and for what inotify does not tell. */
 #define REFRESH_SECONDS 0.25
+
+/* What a path leads to. All zero if nothing. */
+struct identity {
+    uint64_t folder, device, inode;
+    int64_t size, seconds, nanoseconds;
+};
 
 struct watched {
     char *path;
     char *feature; /* NULL if it concerns the experience of `world` */
     size_t world;
-    int folder; /* the watch descriptor; negative while there is no such folder */
-    bool has_changed;
+    int folder; /* the watch descriptor, behind any links; negative while there is no such folder */
+    char *leaf; /* its name there, or NULL */
+    struct identity identity;
+    bool is_being_written, has_changed;
 };
 
 struct files {
@@ -41,13 +53,14 @@ struct watch {
     struct files hoped;
     struct words failed; /* features whose files are newer than what runs */
     bool is_pending;
-    double last_event, last_refresh;
+    double last_event, last_refresh, last_look;
 };
 
 static void files_free(struct files *files) {
     for (size_t i = 0; i < files->count; i++) {
         free(files->items[i].path);
         free(files->items[i].feature);
+        free(files->items[i].leaf);
     }
     free(files->items);
     *files = (struct files){0};
@@ -61,13 +74,6 @@ static void files_add(void *user, const char *path, const char *feature) {
                                  .feature = feature ? text_copy(feature) : NULL,
                                  .world = files->world,
                                  .folder = -1};
-}
-
-/* A link is watched at both ends. */
-static void files_add_linked(void *files, const char *path, const char *feature) {
-    char target[PATH_MAX];
-    files_add(files, path, feature);
-    if (readlink(path, target, 1) > 0 && realpath(path, target)) files_add(files, target, feature);
 }
 
 static bool is_same(const struct watched *a, const struct watched *b) {
@@ -86,36 +92,78 @@ static const struct watched *files_find(const struct files *files, const struct 
     return NULL;
 }
 
+static struct identity identity_of(const char *path) {
+    char above[PATH_MAX];
+    (void)snprintf(above, sizeof above, "%.*s.", (int)(basename(path) - path), path);
+    struct stat file, folder;
+    if (stat(path, &file) || stat(above, &folder)) return (struct identity){0};
+    return (struct identity){folder.st_ino, file.st_dev,         file.st_ino,
+                             file.st_size,  file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
+}
+
 static void note_change(struct watch *watch, struct watched *file, bool is_complete) {
     file->has_changed = is_complete;
+    file->is_being_written = !is_complete;
     watch->is_pending = true;
     watch->last_event = clock_seconds();
 }
 
+/* Has inotify watch where the path leads now. Gives 0 or an errno. */
+static int listen_to(struct watch *watch, struct watched *file) {
+    char place[PATH_MAX];
+    if (!realpath(file->path, place)) {
+        if (readlink(file->path, place, 1) > 0) return 0; /* its target may be back soon */
+        (void)snprintf(place, sizeof place, "%s", file->path);
+    }
+    free(file->leaf);
+    file->leaf = text_copy(basename(place));
+    place[basename(place) - place] = '\0';
+    file->folder = inotify_add_watch(watch->descriptor, place,
+                                     IN_CLOSE_WRITE | IN_MOVED_TO | IN_MODIFY | IN_MOVE_SELF);
+    return file->folder < 0 ? errno : 0;
+}
+
+/* An empty file has only just been made, and inotify will tell the rest. */
+static void look_at(struct watch *watch, struct watched *file) {
+    struct identity now = identity_of(file->path), before = file->identity;
+    bool is_as_before = !memcmp(&now, &before, sizeof now);
+    if (!is_as_before || file->folder < 0) (void)listen_to(watch, file);
+    if (is_as_before || (file->is_being_written && now.inode == before.inode)) return;
+    file->identity = now;
+    file->has_changed = false;
+    if (now.size) note_change(watch, file, true);
+}
+
+static void look_at_all(struct watch *watch) {
+    for (size_t i = 0; i < watch->files.count; i++) look_at(watch, &watch->files.items[i]);
+    watch->last_look = clock_seconds();
+}
+
 /* `before` is the file as it was watched until now, or NULL if it is new. */
 static void follow(struct watch *watch, struct watched *file, const struct watched *before) {
-    file->has_changed = before && before->has_changed;
-    file->folder = before ? before->folder : -1;
-    if (file->folder >= 0) return;
-    char *folder = text_folder(file->path);
-    if (!folder) return;
-    file->folder = inotify_add_watch(watch->descriptor, folder,
-                                     IN_CLOSE_WRITE | IN_MOVED_TO | IN_MODIFY | IN_MOVE_SELF);
-    if (file->folder < 0 && !before && errno != ENOENT)
-        session_log(watch->session, DAVIT_LOG_WARNING, "cannot watch %s: %s", folder,
-                    strerror(errno));
-    if (file->folder >= 0 && before && !access(file->path, F_OK)) note_change(watch, file, true);
-    free(folder);
+    if (before) {
+        file->folder = before->folder;
+        file->leaf = before->leaf ? text_copy(before->leaf) : NULL;
+        file->identity = before->identity;
+        file->is_being_written = before->is_being_written;
+        file->has_changed = before->has_changed;
+        return;
+    }
+    file->identity = identity_of(file->path);
+    int cause = listen_to(watch, file);
+    if (cause && cause != ENOENT)
+        session_log(watch->session, DAVIT_LOG_WARNING, "cannot watch %s: %s", file->path,
+                    strerror(cause));
 }
 
 void watch_refresh(struct watch *watch) {
     if (!watch) return;
     struct files files = {0};
     for (; files.world < watch->session->world_count; files.world++)
-        davit_inspect_files(watch->session->worlds[files.world].scope, files_add_linked, &files);
+        davit_inspect_files(watch->session->worlds[files.world].scope, files_add, &files);
     for (size_t i = 0; i < watch->hoped.count; i++) {
         files.world = watch->hoped.items[i].world;
-        files_add_linked(&files, watch->hoped.items[i].path, NULL);
+        files_add(&files, watch->hoped.items[i].path, NULL);
     }
     if (shortage_has_come()) { /* a later refresh makes up for it */
         files_free(&files);
@@ -129,18 +177,24 @@ void watch_refresh(struct watch *watch) {
     watch->last_refresh = clock_seconds();
 }
 
+static void hear_of_file(struct watch *watch, struct watched *file, bool is_complete) {
+    if (is_complete || !file->is_being_written) {
+        file->identity = identity_of(file->path);
+        (void)listen_to(watch, file);
+    }
+    if (file->identity.inode) note_change(watch, file, is_complete);
+}
+
 static void hear_event(struct watch *watch, const struct inotify_event *event) {
     if (event->mask & IN_MOVE_SELF) inotify_rm_watch(watch->descriptor, event->wd);
     for (size_t i = 0; i < watch->files.count; i++) {
         struct watched *file = &watch->files.items[i];
-        if (event->mask & IN_Q_OVERFLOW) note_change(watch, file, true);
+        if (event->mask & IN_Q_OVERFLOW) hear_of_file(watch, file, true);
         if (file->folder != event->wd) continue;
-        if (event->mask & (IN_IGNORED | IN_MOVE_SELF)) {
+        if (event->mask & (IN_IGNORED | IN_MOVE_SELF))
             file->folder = -1;
-            watch->last_refresh = 0;
-        } else if (event->len && !strcmp(event->name, basename(file->path))) {
-            note_change(watch, file, !(event->mask & IN_MODIFY));
-        }
+        else if (event->len && file->leaf && !strcmp(event->name, file->leaf))
+            hear_of_file(watch, file, !(event->mask & IN_MODIFY));
     }
 }
 
@@ -174,8 +228,7 @@ static void renew_hopes(struct watch *watch) {
         davit_experience_describe(world->scope, &info);
         if (!info.error) continue;
         watch->hoped.world = i;
-        davit_inspect_needs(watch->session->host, info.path ? info.path : watch->experience,
-                            world->role, hope_for_file, watch);
+        davit_inspect_needs(world->scope, watch->experience, hope_for_file, watch);
     }
 }
 
@@ -218,12 +271,16 @@ static void reload_features(struct watch *watch) {
     words_free(&changed);
 }
 
-static bool has_changed_for(const struct watch *watch, size_t world) {
+/* Gives whether there are any. */
+static bool tell_changes(const struct watch *watch, size_t world) {
+    bool has_any = false;
     for (size_t i = 0; i < watch->files.count; i++) {
         const struct watched *file = &watch->files.items[i];
-        if (file->has_changed && !file->feature && file->world == world) return true;
+        if (!file->has_changed || file->feature || file->world != world) continue;
+        davit_inspect_file_changed(watch->session->worlds[world].scope, file->path);
+        has_any = true;
     }
-    return false;
+    return has_any;
 }
 
 /* Worlds that share a file hear of it once: a failure stops the round, and so is said once. */
@@ -231,8 +288,8 @@ static void reload_experiences(struct watch *watch) {
     struct session *session = watch->session;
     struct words reloaded = {0};
     bool is_good = true, has_tried = false;
-    for (size_t i = 0; i < session->world_count && is_good; i++) {
-        if (!has_changed_for(watch, i)) continue;
+    for (size_t i = 0; i < session->world_count; i++) {
+        if (!tell_changes(watch, i) || !is_good) continue;
         davit_scope world = session->worlds[i].scope;
         davit_experience_info info = {0};
         davit_experience_describe(world, &info);
@@ -253,6 +310,7 @@ void watch_poll(struct watch *watch, bool patient) {
     double start = clock_seconds();
     read_events(watch);
     if (start - watch->last_refresh > REFRESH_SECONDS) watch_refresh(watch);
+    if (patient || start - watch->last_look > REFRESH_SECONDS) look_at_all(watch);
     while (watch->is_pending && clock_seconds() - watch->last_event < QUIET_SECONDS) {
         if (!patient || clock_seconds() - start > PATIENCE_SECONDS) return;
         descriptor_await(watch->descriptor, watch->last_event + QUIET_SECONDS - clock_seconds());
@@ -260,6 +318,7 @@ void watch_poll(struct watch *watch, bool patient) {
     }
     if (!watch->is_pending) return;
 
+    look_at_all(watch); /* so that what changed together is taken up together */
     if (davit_host_is_busy(watch->session->host)) session_settle(watch->session);
     reload_features(watch);
     reload_experiences(watch);

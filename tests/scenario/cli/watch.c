@@ -189,3 +189,127 @@ TEST(in_real_time_a_bad_first_load_waits_to_be_mended) {
     talk_ask("quit", "{}");
     ck_assert_int_eq(talk_finish(), 0);
 }
+
+/* A second build of the meter, as FOLDER/meter. */
+static void build_in(const char *folder, int version) {
+    file_copy(BUILT "/meter/feature.json", text_of("%s/meter/feature.json", folder));
+    compile(text_of("%s/meter/meter.so", folder), version, NULL);
+}
+
+static void point(const char *link, const char *target) {
+    assert_that(!symlink(target, temp_path("new link")));
+    assert_that(!rename(temp_path("new link"), temp_path(link)));
+}
+
+TEST(a_library_that_is_published_by_a_hard_link_is_followed_under_both_names) {
+    start_watching();
+    compile("built.so", 2, NULL);
+    compile("next.so", 3, NULL);
+
+    assert_that(!unlink(temp_path(LIBRARY)) && !link(temp_path("built.so"), temp_path(LIBRARY)));
+    assert_running(2, "reloaded meter");
+
+    assert_exit(RUN("/bin/cp", "next.so", "built.so"), 0);
+    assert_running(3, "reloaded meter");
+    finish_well();
+}
+
+TEST(a_parent_that_is_moved_aside_and_made_again_is_followed) {
+    start_watching();
+
+    assert_that(!rename(temp_path("plugins"), temp_path("old")));
+    compile("old/meter/meter.so", 5, NULL);
+    talk_ask("tick", "{}");
+    build_in("plugins", 2);
+    assert_running(2, "reloaded meter");
+
+    compile("old/meter/meter.so", 6, NULL);
+    talk_ask("tick", "{}");
+    compile(LIBRARY, 3, NULL);
+    assert_running(3, "reloaded meter");
+    finish_well();
+}
+
+/* Where the link is, and what is below the folder of one version, "1" or "2", to point it at. */
+static const struct {
+    const char *link, *target, *experience, *path;
+} links[] = {
+    {"plugins", "/plugins", "e", "nowhere"},
+    {"plugins/meter", "/plugins/meter", "e", "nowhere"},
+    {LIBRARY, "/" LIBRARY, "e", "nowhere"},
+    {"current", "/plugins", "e", "current"},
+    {"current", "/plugins/meter", "e", "current"},
+    {"current", "", "current/experiences/e.json", "nowhere"},
+};
+
+TEST_EACH(a_retargeted_link_is_followed_by_the_watch_and_by_reload, 2 * LENGTH(links)) {
+    bool watches = _i % 2;
+    const char *link = links[_i / 2].link, *target = links[_i / 2].target;
+    install_meter();
+    file_copy(MANIFEST, "1/" MANIFEST);
+    file_copy(LIBRARY, "1/" LIBRARY);
+    build_in("2/plugins", 2);
+    file_copy("experiences/e.json", "1/experiences/e.json");
+    file_copy("experiences/e.json", "2/experiences/e.json");
+    assert_exit(RUN("/bin/rm", "-rf", link), 0);
+    point(link, temp_path(text_of("1%s", target)));
+    TALK("run", links[_i / 2].experience, "--path", links[_i / 2].path, "--json", "--script", "-",
+         watches ? "--watch" : NULL);
+    talk_ask("spawn Box name=box", "{}");
+
+    point(link, temp_path(text_of("2%s", target)));
+    if (!watches) talk_ask("reload meter", "{}");
+
+    talk_ask("set box Meter.version 0", "{}");
+    talk_ask("tick", "{}");
+    talk_ask("get box Meter.version", "{`value`: 2}");
+    finish_well();
+}
+
+TEST(a_feature_whose_link_has_gone_reloads_from_where_it_was) {
+    build_in("1", 1);
+    point("current", "1");
+    TALK("run", "none", "--path", "current", "--json", "--script", "-");
+    talk_ask("activate meter", "{}");
+
+    assert_that(!unlink(temp_path("current")));
+
+    talk_ask("reload meter", "{}");
+    finish_well();
+}
+
+static void write_level(const char *path, int boxes) {
+    const char *actors = "";
+    for (int i = 0; i < boxes; i++) actors = text_of("%s{'class': 'Box'},", actors);
+    file_write(path, json_of(text_of("{'actors': [%s]}", actors)));
+}
+
+#define LOADS_LEVEL "'actions': [{'type': 'load_level', 'path': '../../levels/yard.json'}]"
+
+TEST_EACH(a_level_of_an_action_set_or_a_feature_is_loaded_again, 2) {
+    write_level("1/yard.json", 1);
+    point("levels", "1");
+    file_write("experiences/sets/yard.json", json_of("{" LOADS_LEVEL "}"));
+    file_write("plugins/yard/feature.json",
+               json_of("{'name': 'yard', 'requires': 'meter', " LOADS_LEVEL "}"));
+    start_watching();
+    file_write("experiences/e.json",
+               json_of(_i ? "{'features': ['meter', 'yard']}"
+                          : "{'features': ['meter'], 'action_sets': ['sets/yard.json']}"));
+    assert_running(1, "reloaded the experience e");
+    const char *reloaded = _i ? "reloaded yard" : "reloaded the experience e";
+
+    write_level("levels/yard.json", 3);
+    assert_running(1, reloaded);
+    talk_ask("census", "{`actors`: {`Box`: 4}}");
+
+    file_write("levels/yard.json", "{");
+    assert_running(1, "yard.json:1:");
+    talk_ask("census", "{`actors`: {`Box`: 4}}");
+
+    write_level("2/yard.json", 5);
+    point("levels", "2");
+    assert_running(1, reloaded);
+    talk_ask("census", "{`actors`: {`Box`: 6}}");
+    finish_well();
+}

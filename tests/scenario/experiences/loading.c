@@ -247,3 +247,21 @@ TEST(the_artificial_delay_follows_the_seed) {
     ck_assert_str_ne(delays_measure(2), delays);
     assert_that(delays[strspn(delays, text_of("%c", delays[0]))]);
 }
+
+TEST(a_name_is_looked_for_in_the_hosts_experience_paths_in_order_before_the_stock) {
+    const char *first = file_write("first/day.json", "{}");
+    file_write("second/day.json", "{}");
+    const char *second = file_write("second/night.json", "{}");
+    harness_open((davit_host_desc){.experience_paths =
+                                       DAVIT_NAMES("", temp_path("first"), temp_path("second"))});
+    experience_write("day", "");
+    davit_experience_info info;
+
+    assert_ok(switch_to("day"));
+    assert_ok(davit_experience_describe(fx.world, &info));
+    ck_assert_str_eq(info.path, first);
+
+    assert_ok(switch_to("night"));
+    assert_ok(davit_experience_describe(fx.world, &info));
+    ck_assert_str_eq(info.path, second);
+}

@@ -76,7 +76,8 @@ DESK_TEST(the_default_pawn_is_resolved_with_its_place) {
 static const char *located(const char *wanted) {
     assert_that(chdir(temp_folder()) == 0);
     char *path = NULL;
-    if (experience_locate(BASE, wanted, temp_path("running/now.json"), temp_path("stock"), &path))
+    if (experience_locate(BASE, wanted, temp_path("running/now.json"),
+                          DAVIT_NAMES("experiences", temp_path("stock/experiences")), &path))
         return desk.base.error;
     const char *relative = text_of("%s", path + strlen(temp_folder()) + 1);
     mem_free(BASE, path);

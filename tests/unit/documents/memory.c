@@ -53,7 +53,7 @@ static davit_status register_all(const struct experience *experience) {
 
 static davit_status load_everything(void) {
     char *path = NULL;
-    TRY(experience_locate(BASE, "declared", NULL, temp_folder(), &path));
+    TRY(experience_locate(BASE, "declared", NULL, DAVIT_NAMES(temp_path("experiences")), &path));
     struct experience *experience = NULL;
     davit_status status = experience_read(&desk.report, path, &experience);
     if (!status) status = register_all(experience);

@@ -1,0 +1,101 @@
+/* The files that a world runs from, for watching. Each is named by its route, with the links still
+ * in it, since that is what a reload reads. */
+#include "base/names.h"
+#include "feature/builtin_actions.h"
+#include "inspect/survey.h"
+#include "os/path.h"
+
+#include <limits.h>
+#include <string.h>
+
+struct listener {
+    struct base *base;
+    davit_file_visitor visit;
+    void *user;
+};
+
+static void tell_written(const struct listener *listener, const struct document *document,
+                         const char *written, const char *feature) {
+    char *path = written ? path_as_written(listener->base, document->route, written) : NULL;
+    if (path) listener->visit(listener->user, path, feature);
+    mem_free(listener->base, path);
+}
+
+static void tell_level(const struct listener *listener, const struct action_source *action,
+                       const char *feature) {
+    const struct node *path = node_get(action->node, "path");
+    if (path && (davit_text_equal(action->type, "load_level") ||
+                 davit_text_equal(action->type, HOST_FEATURE ":load_level")))
+        tell_written(listener, action->document, path->text, feature);
+}
+
+static void tell_library(const struct listener *listener, const struct document *document,
+                         const char *feature) {
+    const char *stem = node_get(&document->root, "library")->text;
+    char written[PATH_MAX];
+    (void)snprintf(written, sizeof written, "%s%s", stem,
+                   path_has_suffix(stem, ".so") ? "" : ".so");
+    tell_written(listener, document, written, feature);
+}
+
+static void tell_feature(const struct listener *listener, const struct manifest *manifest) {
+    if (!manifest || !manifest->file) return;
+    const char *name = name_text(listener->base, manifest->name);
+    listener->visit(listener->user, manifest->document->route, name);
+    if (manifest->library) tell_library(listener, manifest->document, name);
+    for (uint32_t i = 0; i < manifest->action_count; i++)
+        tell_level(listener, &manifest->actions[i], name);
+}
+
+static void tell_experience(const struct listener *listener, const struct experience *experience) {
+    if (!experience) return;
+    const struct document *own = experience->documents.items[0];
+    listener->visit(listener->user, own->route, NULL);
+    const struct node *sets = node_get(&own->root, "action_sets");
+    for (uint32_t i = 0; i < node_list_count(sets); i++)
+        tell_written(listener, own, node_list_at(sets, i)->text, NULL);
+    VEC_EACH(action, &experience->actions) tell_level(listener, &action->source, NULL);
+}
+
+void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user) {
+    const struct world *inside = inspect_world(world);
+    if (!inside) return;
+    const struct listener listener = {inside->base, visit, user};
+    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set)
+        tell_feature(&listener, instance->module->manifest);
+    tell_experience(&listener, inside->running->experience);
+}
+
+static void tell_faulty_file(void *user, const struct davit_finding *finding) {
+    const struct listener *listener = user;
+    if (finding->file) listener->visit(listener->user, finding->file, NULL);
+}
+
+void davit_inspect_needs(davit_scope world, const char *experience, davit_file_visitor visit,
+                         void *user) {
+    const struct world *inside = inspect_world(world);
+    if (!inside) return;
+    const char *running = experience_path_now(inside->running->experience);
+    struct listener listener = {inside->base, visit, user};
+    struct survey survey;
+    survey_begin(&survey, host_of(world), tell_faulty_file, &listener);
+    struct experience *read =
+        survey_experience(&survey, running ? running : experience, NULL, inside->role);
+    tell_experience(&listener, read);
+    VEC_EACH(resolved, &survey.resolution.features) tell_feature(&listener, resolved->manifest);
+    survey_end(&survey);
+    experience_free(inside->base, read);
+}
+
+void davit_inspect_file_changed(davit_scope world, const char *path) {
+    const struct world *inside = inspect_world(world);
+    char *file = inside ? path_absolute(inside->base, path) : NULL;
+    if (!file) return;
+    VEC_EACH(module, &inside->running->contents.actions) {
+        const struct binding *binding = &(*module)->actions[0].binding;
+        if (builtin_reads_names(binding->type) &&
+            strcmp(davit_values_text(binding->params, "path", ""), file) == 0)
+            (*module)->is_stale = true;
+    }
+    mem_free(inside->base, file);
+}
