@@ -42,9 +42,9 @@ typedef struct davit_cli_desc {
 DAVIT_EXPORT int davit_cli_main(int argc, char **argv, const davit_cli_desc *desc);
 
 /* Tells the command `new` which installed davit the game was built with. */
-extern const char davit_cli_header[];
+extern const char davit_cli_header[] __attribute__((weak));
 #ifndef DAVIT_BUILDING_CLI
-__attribute__((weak)) const char davit_cli_header[] = __FILE__;
+const char davit_cli_header[] = __FILE__; /* NOLINT(misc-definitions-in-headers) */
 #endif
 
 #endif

@@ -12,9 +12,6 @@
 
 enum { LONGEST_NAME = 128 };
 
-/* A game that was compiled against an older cli.h has none. */
-#pragma weak davit_cli_header
-
 static const struct pattern {
     const char *name, *text;
 } templates[] = {
@@ -80,7 +77,7 @@ static bool has_package(const char *prefix) {
 /* The davit program is in its package, and a game may ship one. Otherwise it is the one that the
  * game was built with: installed, or a build folder. */
 static void package_find(struct project *project, const davit_cli_desc *game) {
-    const char *header = davit_cli_header;
+    const char *header = davit_cli_header; /* NULL if the game was compiled against 1.0 */
     char *prefixes[] = {folder_above("/proc/self/exe", 2),
                         folder_above(game->stock_path ? game->stock_path : "", 2),
                         folder_above(header ? header : "", 3), text_copy(DAVIT_BUILD_FOLDER)};
