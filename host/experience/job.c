@@ -200,7 +200,8 @@ static davit_status bind_actions(struct job *job, struct load_list *load_list,
         module->contributor.listed = (uint32_t)(listed - job->experience->actions.items) + 1;
         struct module *match = action_pool_take(running, &module->actions[0].binding, module->set);
         if (match && loses_actors(match, world, viewer->code)) match = NULL;
-        if (match && match->is_stale && job->experience != world->running->experience) match = NULL;
+        if (match && match->actions[0].is_stale && job->experience != world->running->experience)
+            match = NULL;
         TRY(list_action(job, load_list, module, match));
         if (builtin_reads_names(module->actions[0].binding.type))
             TRY(require_all(module, viewer->code));

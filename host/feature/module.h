@@ -15,6 +15,7 @@ struct action {
     enum action_stage stage; /* it stays unbound until a world has a role for it */
     int32_t phase;
     unsigned roles;
+    bool is_stale;        /* the file that it read has changed, so it cannot be kept as it is */
     struct origin origin; /* in no world */
     struct scope *scope;
     davit_action view; /* without a scope or state */
@@ -32,7 +33,6 @@ struct module {
 
     struct manifest *manifest; /* NULL for an action of an experience */
     char *set;                 /* for such an action: the path of its action set, or NULL */
-    bool is_stale;             /* for such an action: the file that it read has changed since */
     struct image *image;
     davit_plugin plugin;
     struct origin origin; /* in no world; its home is what it registers */

@@ -36,6 +36,7 @@ static davit_status pair_actions(struct module_instance *instance, struct module
         struct activation *each = &old->activations[i];
         const struct binding *binding = &each->action->binding;
         if (unchanged) each->has_successor = false;
+        if (unchanged && each->action->is_stale) continue;
         if (unchanged && binding->type->keeps_actors)
             status = binding_migrate(&instance->world->runtime->registry, &pool.arena, binding,
                                      &binding);

@@ -61,8 +61,14 @@ void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user
     const struct world *inside = inspect_world(world);
     if (!inside) return;
     const struct listener listener = {inside->base, visit, user};
-    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set)
-        tell_feature(&listener, instance->module->manifest);
+    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set) {
+        const struct module *module = instance->module;
+        tell_feature(&listener, module->manifest);
+        /* The manifest has named the first, which is the plugin. */
+        for (uint32_t i = 1; module->image && image_file(module->image, i); i++)
+            visit(user, image_file(module->image, i),
+                  name_text(inside->base, module->contributor.name));
+    }
     tell_experience(&listener, inside->running->experience);
 }
 
@@ -91,11 +97,13 @@ void davit_inspect_file_changed(davit_scope world, const char *path) {
     const struct world *inside = inspect_world(world);
     char *file = inside ? path_absolute(inside->base, path) : NULL;
     if (!file) return;
-    VEC_EACH(module, &inside->running->contents.actions) {
-        const struct binding *binding = &(*module)->actions[0].binding;
-        if (builtin_reads_names(binding->type) &&
-            strcmp(davit_values_text(binding->params, "path", ""), file) == 0)
-            (*module)->is_stale = true;
+    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set) {
+        for (uint32_t i = 0; i < instance->count; i++) {
+            struct action *action = instance->activations[i].action;
+            if (builtin_reads_names(action->binding.type) &&
+                strcmp(davit_values_text(action->binding.params, "path", ""), file) == 0)
+                action->is_stale = true;
+        }
     }
     mem_free(inside->base, file);
 }

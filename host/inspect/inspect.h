@@ -113,7 +113,7 @@ typedef void (*davit_file_visitor)(void *user, const char *path, const char *fea
 /* Visits the files that a world runs from: each feature's after those of all that it requires.
  * A feature's bundled libraries are among them, each by the path that it was found at. */
 DAVIT_EXPORT void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user);
-/* If that is a level of the experience, the next switch loads it again instead of keeping it. */
+/* If an action has loaded that as a level, the next reload of its lister does not keep it. */
 DAVIT_EXPORT void davit_inspect_file_changed(davit_scope world, const char *path);
 
 struct davit_finding {

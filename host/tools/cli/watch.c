@@ -271,16 +271,20 @@ static void reload_features(struct watch *watch) {
     words_free(&changed);
 }
 
-/* Gives whether there are any. */
-static bool tell_changes(const struct watch *watch, size_t world) {
-    bool has_any = false;
+static bool has_changed_for(const struct watch *watch, size_t world) {
     for (size_t i = 0; i < watch->files.count; i++) {
         const struct watched *file = &watch->files.items[i];
-        if (!file->has_changed || file->feature || file->world != world) continue;
-        davit_inspect_file_changed(watch->session->worlds[world].scope, file->path);
-        has_any = true;
+        if (file->has_changed && !file->feature && file->world == world) return true;
     }
-    return has_any;
+    return false;
+}
+
+static void tell_changes(const struct watch *watch) {
+    for (size_t i = 0; i < watch->files.count; i++) {
+        const struct watched *file = &watch->files.items[i];
+        if (file->has_changed)
+            davit_inspect_file_changed(watch->session->worlds[file->world].scope, file->path);
+    }
 }
 
 /* Worlds that share a file hear of it once: a failure stops the round, and so is said once. */
@@ -288,8 +292,8 @@ static void reload_experiences(struct watch *watch) {
     struct session *session = watch->session;
     struct words reloaded = {0};
     bool is_good = true, has_tried = false;
-    for (size_t i = 0; i < session->world_count; i++) {
-        if (!tell_changes(watch, i) || !is_good) continue;
+    for (size_t i = 0; i < session->world_count && is_good; i++) {
+        if (!has_changed_for(watch, i)) continue;
         davit_scope world = session->worlds[i].scope;
         davit_experience_info info = {0};
         davit_experience_describe(world, &info);
@@ -320,6 +324,7 @@ void watch_poll(struct watch *watch, bool patient) {
 
     look_at_all(watch); /* so that what changed together is taken up together */
     if (davit_host_is_busy(watch->session->host)) session_settle(watch->session);
+    tell_changes(watch);
     reload_features(watch);
     reload_experiences(watch);
     watch->is_pending = false;

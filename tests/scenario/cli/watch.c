@@ -220,7 +220,8 @@ TEST(a_parent_that_is_moved_aside_and_made_again_is_followed) {
     assert_that(!rename(temp_path("plugins"), temp_path("old")));
     compile("old/meter/meter.so", 5, NULL);
     talk_ask("tick", "{}");
-    build_in("plugins", 2);
+    build_in("fresh", 2);
+    assert_that(!rename(temp_path("fresh"), temp_path("plugins")));
     assert_running(2, "reloaded meter");
 
     compile("old/meter/meter.so", 6, NULL);
