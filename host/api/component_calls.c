@@ -55,10 +55,11 @@ static davit_status call_type_find(davit_scope scope, const char *name, size_t s
 static davit_status call_type_expect(davit_scope handle, const char *name, size_t size,
                                      const davit_field_desc *fields, davit_type *type) {
     struct definition *definition;
-    struct scope *scope;
     if (type) *type = (davit_type){0};
     TRY(find(handle, SYMBOL_TYPE, name, &definition));
-    TRY(scope_take(handle, &scope));
+    /* A lifecycle callback's scope is not made for this, which would cost one for each actor. */
+    struct scope *scope = scope_look_up(handle);
+    if (!scope) scope = scope_origin(handle)->home;
     TRY(ticks_expect_type(runtime_of_scope(handle), scope, (struct type *)definition, size,
                           fields));
     if (type) type->id = definition->symbol->id;

@@ -176,4 +176,17 @@ struct davit_check {
  * plugins' code; it activates none. The host must have no feature loaded. */
 DAVIT_EXPORT void davit_inspect_check(davit_host *host, const struct davit_check *check);
 
+struct davit_types {
+    const char *feature; /* its name, or its folder */
+    const char *plugins; /* as in struct davit_check */
+    bool is_folder;
+    bool runs_code; /* registers it and what it requires; otherwise only its manifest is read */
+    /* While this runs, davit_reflect() on the host's scope lists the types. */
+    davit_status (*defined)(void *user, const char *feature, bool has_code);
+    void *user;
+};
+
+/* Defines a feature's component types for a moment. The host must have no feature loaded. */
+DAVIT_EXPORT davit_status davit_inspect_types(davit_host *host, const struct davit_types *types);
+
 #endif

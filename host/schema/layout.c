@@ -90,6 +90,7 @@ static const struct entry_kind layout_kind = {
     .name = "layout", .flags = KIND_WEIGHTLESS | KIND_PORTABLE, .undo = release_hold};
 
 davit_status layout_hold(struct ledger *ledger, struct scope *scope, struct layout *layout) {
+    if (scope->entry.flags & (ENTRY_CLOSING | ENTRY_EMPTYING)) return DAVIT_OK;
     SEARCH_EACH(ledger, struct entry, held, &layout->holds, (uintptr_t)scope) {
         if (held->scope != scope) continue;
         entry_keep(ledger, held, NULL);

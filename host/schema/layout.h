@@ -18,7 +18,7 @@ struct layout {
 /* Finds the code's layout that is like this, or makes one. Follow it with layout_tidy(). */
 davit_status layout_open(struct base *base, struct contributor *code, const struct type *type,
                          size_t size, const davit_field_desc *fields, struct layout **layout);
-/* Once for each scope. */
+/* Once for each scope, and not for one that is closing. */
 davit_status layout_hold(struct ledger *ledger, struct scope *scope, struct layout *layout);
 /* Frees it if nothing holds it. */
 void layout_tidy(struct base *base, struct layout *layout);

@@ -13,13 +13,14 @@ static const struct command {
     {"dump", "SAVE", "print a save as JSON", command_dump},
     {"plan", "FROM TO", "show what a switch would keep, activate and deactivate", command_plan},
     {"soak", "TARGET...", "prove that features can come and go for ever", command_soak},
+    {"header", "FEATURE", "write a C header for a feature's component types", command_header},
     {"new", "DIR", "start a feature", command_new},
 };
 
 static void print_help(FILE *out, const char *program) {
     fprintf(out, "usage: %s COMMAND [ARGUMENT]...\n\nCommands:\n", program);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-5s %-14s %s\n", commands[i].name, commands[i].operands,
+        fprintf(out, "  %-6s %-14s %s\n", commands[i].name, commands[i].operands,
                 commands[i].summary);
     fputs("\nOptions of every command:\n", out);
     options_print_shared(out);

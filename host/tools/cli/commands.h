@@ -9,6 +9,7 @@ int command_check(struct invocation *call);
 int command_dump(struct invocation *call);
 int command_plan(struct invocation *call);
 int command_soak(struct invocation *call);
+int command_header(struct invocation *call);
 int command_new(struct invocation *call);
 
 #endif

@@ -67,7 +67,8 @@ static inline davit_status davit_type_find(davit_scope scope, const char *name, 
  * Each field has to be in the type, of that kind and at that offset. The type may have more after
  * them, unless it is a column of one of the caller's ticks. While the scope is open, whatever would
  * break this fails with DAVIT_SIZE_MISMATCH: this call, adding such a tick, or a reload or an
- * activation that brings another layout. One scope counts once.
+ * activation that brings another layout. One scope counts once, and that of a lifecycle callback
+ * stands for its feature's.
  *
  * In on_register it covers all that the plugin does, and `davit check` sees it. */
 static inline davit_status davit_type_expect(davit_scope scope, const char *name,

@@ -78,10 +78,12 @@ typedef struct davit_field_desc {
 #define DAVIT_MEMBER(KIND, ...)                                                                    \
     { .size = sizeof(davit_field_desc), .kind = (KIND), .name = __VA_ARGS__ }
 
-/* A field that starts as zero, and whose name need not be its member's. It borrows `name`. */
+/* A field that starts as zero, and whose name need not be its member's. It borrows `name`.
+ * With no name, it is the end of a list of fields. */
 static inline davit_field_desc davit_field_at(const char *name, davit_kind kind, size_t offset) {
     davit_field_desc desc = {sizeof desc, kind, name, (uint32_t)offset, 0, 0, 0, 0, NULL, 0, 0,
                              0,           NULL, NULL};
+    if (!name) desc.size = 0;
     return desc;
 }
 

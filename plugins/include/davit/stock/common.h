@@ -38,6 +38,10 @@ static inline void *davit_component_named(davit_scope scope, davit_actor actor, 
     return davit_component_get(scope, actor, type);
 }
 
+/* A member of a struct, for DAVIT_EXPECT(). */
+#define DAVIT_STOCK_FIELD(KIND, T, member)                                                         \
+    davit_field_at(#member, DAVIT_KIND_##KIND, offsetof(T, member))
+
 /* Whether this world makes the decisions: it is a server, or standalone. */
 static inline bool davit_world_decides(davit_scope scope) {
     davit_world_info world;

@@ -33,6 +33,20 @@ typedef struct davit_match {
     bool over;
 } davit_match;
 
+/* States the layouts above, for on_register. See davit_type_expect(). */
+static inline davit_status davit_gameplay_expect(davit_scope scope) {
+    DAVIT_TRY(DAVIT_EXPECT(
+        scope, davit_player, "gameplay:Player", NULL, DAVIT_STOCK_FIELD(ACTOR, davit_player, pawn),
+        DAVIT_STOCK_FIELD(ACTOR, davit_player, state), DAVIT_STOCK_FIELD(NAME, davit_player, name),
+        DAVIT_STOCK_FIELD(I32, davit_player, seat), DAVIT_STOCK_FIELD(F32, davit_player, waited)));
+    DAVIT_TRY(DAVIT_EXPECT(scope, davit_possession, "gameplay:Possession", NULL,
+                           DAVIT_STOCK_FIELD(ACTOR, davit_possession, controller)));
+    return DAVIT_EXPECT(
+        scope, davit_match, "gameplay:Match", NULL, DAVIT_STOCK_FIELD(NAME, davit_match, title),
+        DAVIT_STOCK_FIELD(NAME, davit_match, winner), DAVIT_STOCK_FIELD(I32, davit_match, goal),
+        DAVIT_STOCK_FIELD(F32, davit_match, time), DAVIT_STOCK_FIELD(BOOL, davit_match, over));
+}
+
 /* These give NULL if the actor lacks the component. */
 static inline davit_player *davit_player_get(davit_scope scope, davit_actor controller) {
     return (davit_player *)davit_component_named(scope, controller, "gameplay:Player",

@@ -31,6 +31,22 @@ typedef struct davit_gauge {
     float fill; /* from 0 to 1 */
 } davit_gauge;
 
+/* States the layouts above, for on_register. See davit_type_expect(). */
+static inline davit_status davit_scene_expect(davit_scope scope) {
+    DAVIT_TRY(DAVIT_EXPECT(scope, davit_transform, "scene:Transform", NULL,
+                           DAVIT_STOCK_FIELD(VEC2, davit_transform, position),
+                           DAVIT_STOCK_FIELD(VEC2, davit_transform, facing)));
+    DAVIT_TRY(DAVIT_EXPECT(
+        scope, davit_shape, "scene:Shape", NULL, DAVIT_STOCK_FIELD(NAME, davit_shape, form),
+        DAVIT_STOCK_FIELD(NAME, davit_shape, colour), DAVIT_STOCK_FIELD(F32, davit_shape, radius),
+        DAVIT_STOCK_FIELD(F32, davit_shape, aspect), DAVIT_STOCK_FIELD(F32, davit_shape, opacity),
+        DAVIT_STOCK_FIELD(I32, davit_shape, layer)));
+    DAVIT_TRY(DAVIT_EXPECT(scope, davit_label, "scene:Label", NULL,
+                           DAVIT_STOCK_FIELD(NAME, davit_label, text)));
+    return DAVIT_EXPECT(scope, davit_gauge, "scene:Gauge", NULL,
+                        DAVIT_STOCK_FIELD(F32, davit_gauge, fill));
+}
+
 /* These give NULL if the actor lacks the component. */
 static inline davit_transform *davit_transform_get(davit_scope scope, davit_actor actor) {
     return (davit_transform *)davit_component_named(scope, actor, "scene:Transform",
