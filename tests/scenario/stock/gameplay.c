@@ -1,6 +1,7 @@
 #include "stock.h"
 
 #include <davit/stock/gameplay.h>
+#include <davit/stock/scene.h>
 
 static void play_with_pawn(const char *class_name) {
     play(fx.world, file_write(text_of("%s.json", class_name),
@@ -101,4 +102,12 @@ STOCK_TEST(a_match_ends_once_and_begins_again_after_the_intermission) {
     ck_assert_str_eq(davit_name_text(fx.world, davit_match_get(fx.world, mode)->winner), "Ada");
     frames_run(1);
     assert_recorded("began");
+}
+
+STOCK_TEST(the_stock_headers_state_the_layouts_that_their_features_define) {
+    start("gameplay");
+    start("scene");
+
+    assert_ok(davit_gameplay_expect(fx.world));
+    assert_ok(davit_scene_expect(fx.world));
 }
