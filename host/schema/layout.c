@@ -85,9 +85,15 @@ static uint64_t hold_key(const struct entry *entry, uint32_t n) {
     return n ? 0 : (uintptr_t)entry->scope;
 }
 
+static davit_name hold_label(const struct entry *entry) {
+    return ((const struct layout_entry *)entry)->layout->symbol->name;
+}
+
 /* It has no weight, since a getter may come to state it at any time. */
-static const struct entry_kind layout_kind = {
-    .name = "layout", .flags = KIND_WEIGHTLESS | KIND_PORTABLE, .undo = release_hold};
+static const struct entry_kind layout_kind = {.name = "layout",
+                                              .flags = KIND_WEIGHTLESS | KIND_PORTABLE,
+                                              .undo = release_hold,
+                                              .label = hold_label};
 
 davit_status layout_hold(struct ledger *ledger, struct scope *scope, struct layout *layout) {
     if (scope->entry.flags & (ENTRY_CLOSING | ENTRY_EMPTYING)) return DAVIT_OK;

@@ -287,7 +287,8 @@ CHANGE_TEST(a_size_alone_has_to_be_exact_and_a_bad_layout_is_named) {
     assert_fails(DAVIT_EXPECT(fx.world, tank[2], "Tank", NULL, DAVIT_F32(tank, litres, 0)),
                  DAVIT_SIZE_MISMATCH, "the struct has 8 bytes, not 16");
     assert_fails(DAVIT_EXPECT(fx.world, float, "Tank", NULL, DAVIT_F32(tank, capacity, 0)),
-                 DAVIT_INVALID, "the layout given for fuel:Tank: field 'capacity': it lies outside");
+                 DAVIT_INVALID,
+                 "the layout given for fuel:Tank: field 'capacity': it lies outside");
     assert_fails(DAVIT_EXPECT(fx.world, tank, "Tank", NULL, DAVIT_F64(tank, litres, 0)),
                  DAVIT_SIZE_MISMATCH, "the member has 4 bytes, but f64 takes 8");
     assert_status(davit_type_expect(fx.world, "Tank", SIZE_MAX, NULL, NULL), DAVIT_LIMIT);
@@ -303,8 +304,10 @@ CHANGE_TEST(a_long_layout_is_cut_short_in_a_message) {
     assert_fails(expect(fx.world), DAVIT_SIZE_MISMATCH, ", ...} in 408 bytes");
 }
 
+/* The tanks start full, since a failed change does not take back the pump's raw writes. */
 static void pump_arrange(void) {
-    fuel_start();
+    fuel_write("'litres': {'type': 'f32', 'default': 50}, " CAPACITY);
+    assert_ok(activate("fuel"));
     pump_write(0);
     for (int i = 0; i < 14; i++) spawn("Cart");
 }

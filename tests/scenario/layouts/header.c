@@ -25,8 +25,8 @@ static void plugin_build(const char *name, const char *members, const char *sour
 static void assert_matches(const char *feature, const char *prefix) {
     file_write("twice.cpp", "#include <cerrno>\n#include <cstdio>\n"
                             "#include \"types.h\"\n#include \"types.h\"\n");
-    assert_exit(RUN(CXX, "-std=gnu++20", STRICT, "-fsyntax-only", "-I", DAVIT_TEST_SDK, "twice.cpp"),
-                0);
+    assert_exit(
+        RUN(CXX, "-std=gnu++20", STRICT, "-fsyntax-only", "-I", DAVIT_TEST_SDK, "twice.cpp"), 0);
     plugin_build("user", text_of("'requires': ['%s']", feature),
                  text_of("#include \"types.h\"\nDAVIT_PLUGIN(.on_register = %s_expect)", prefix));
     assert_exit(DAVIT("check", "plugins/user"), 0);
@@ -44,20 +44,22 @@ static void fuel_write(const char *fields) {
 
 TEST(a_plugin_built_with_a_header_runs_until_the_feature_changes) {
     fuel_write(LITRES ", " CAPACITY);
-    assert_contains(header_write("fuel", "fuel.h"),
-                    "typedef struct fuel_tank {\n    float litres;\n    float capacity;\n} fuel_tank;");
-    plugin_build("pump", "'requires': ['fuel']",
-                 "#include \"fuel.h\"\n"
-                 "static void fill(const davit_batch *batch) {\n"
-                 "    fuel_tank *tanks = batch->columns[0];\n"
-                 "    for (uint32_t i = 0; i < batch->count; i++)\n"
-                 "        tanks[i].litres = fuel_tank_get(batch->scope, batch->actors[i])->capacity;\n"
-                 "}\n"
-                 "static davit_status start(davit_scope feature) {\n"
-                 "    davit_tick_desc tick = {.types = DAVIT_NAMES(\"Tank\"), .run = fill};\n"
-                 "    return davit_tick_add(feature, tick, NULL);\n"
-                 "}\n"
-                 "DAVIT_PLUGIN(.on_register = fuel_expect, .on_activate = start)");
+    assert_contains(
+        header_write("fuel", "fuel.h"),
+        "typedef struct fuel_tank {\n    float litres;\n    float capacity;\n} fuel_tank;");
+    plugin_build(
+        "pump", "'requires': ['fuel']",
+        "#include \"fuel.h\"\n"
+        "static void fill(const davit_batch *batch) {\n"
+        "    fuel_tank *tanks = batch->columns[0];\n"
+        "    for (uint32_t i = 0; i < batch->count; i++)\n"
+        "        tanks[i].litres = fuel_tank_get(batch->scope, batch->actors[i])->capacity;\n"
+        "}\n"
+        "static davit_status start(davit_scope feature) {\n"
+        "    davit_tick_desc tick = {.types = DAVIT_NAMES(\"Tank\"), .run = fill};\n"
+        "    return davit_tick_add(feature, tick, NULL);\n"
+        "}\n"
+        "DAVIT_PLUGIN(.on_register = fuel_expect, .on_activate = start)");
     file_write("script", "activate pump\nspawn Car\nspawn Car name=b\ntick 2\n"
                          "expect b Tank.litres == 50\n");
     assert_exit(DAVIT("run", "none", "--path", "plugins", "--script", "script"), 0);
@@ -88,10 +90,9 @@ TEST(a_header_has_every_kind_of_field_and_types_without_any) {
 
 TEST(any_name_becomes_an_identifier_of_its_own_and_stays_text) {
     static const char *const names[] = {
-        "class",   "class_",    "int32_t", "davit_name", "errno",    "linux",     "EOF",
-        "2d",      "top speed", "top-speed", "top_speed", "maxHP",   "__x",       "größe",
-        "速度",    "重量",      "a*/b/*c", "q\\\"uote",  "back\\\\", "tri?\?/",   "%s%n",
-        "\\u202e", "unnamed"};
+        "class",     "class_",    "int32_t",   "davit_name", "errno", "linux",   "EOF",    "2d",
+        "top speed", "top-speed", "top_speed", "maxHP",      "__x",   "größe",   "速度",   "重量",
+        "a*/b/*c",   "q\\\"uote", "back\\\\",  "tri?\?/",    "%s%n",  "\\u202e", "unnamed"};
     const char *fields = "";
     for (int i = 0; i < LENGTH(names); i++)
         fields = text_of("%s\"%s\": {\"type\": \"i32\"}, ", fields, names[i]);
@@ -103,7 +104,7 @@ TEST(any_name_becomes_an_identifier_of_its_own_and_stays_text) {
 
     const char *header = header_write("plugins/odd/feature.json", "types.h");
 
-    assert_contains(header, "    int32_t class_; /* \"class\" */\n");
+    assert_contains(header, "    int32_t class_1; /* \"class\" */\n    int32_t class_;\n");
     assert_contains(header, "    int32_t top_speed;\n");
     assert_contains(header, "    int32_t maxHP;\n");
     assert_contains(header, "/* \"速度\" */");
@@ -130,7 +131,8 @@ TEST(a_type_that_code_defines_keeps_its_gaps_and_its_packing) {
     plugin_build(
         "engine", "'components': {'Badge': {}}",
         "#include <stdio.h>\n"
-        "typedef struct { void *own; float heat; char spare[9]; int32_t gear; void *more; } motor;\n"
+        "typedef struct { void *own; float heat; char spare[9]; int32_t gear; void *more; } "
+        "motor;\n"
         "typedef struct __attribute__((packed)) { bool on; double load; } relay;\n"
         "typedef union { float real; int32_t whole; } either;\n"
         "static davit_status define(davit_scope feature) {\n"

@@ -155,7 +155,8 @@ static void world_describe(struct describer *to) {
 static void ledger_describe(const struct describer *to, const struct scope *root) {
     uint32_t depth = 0;
     for (const struct entry *at = &root->entry; (at = scope_next(root, at, &depth)) != NULL;) {
-        if (!entry_weight(at) || (at->kind == &group_kind && !(to->parts & WITH_ORDER))) continue;
+        bool counts = entry_weight(at) || !strcmp(at->kind->name, "layout");
+        if (!counts || (at->kind == &group_kind && !(to->parts & WITH_ORDER))) continue;
         transcript_add(to->lines, "entry at depth %u of %s, for a%d: %s %s x%" PRIu64, depth,
                        text(at->scope->origin->holder->name), actor_number(at->scope->actor),
                        at->kind->name, text(entry_label(at)), entry_weight(at));
