@@ -19,9 +19,10 @@ static const struct command {
 
 static void print_help(FILE *out, const char *program) {
     fprintf(out, "usage: %s COMMAND [ARGUMENT]...\n\nCommands:\n", program);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-6s %-14s %s\n", commands[i].name, commands[i].operands,
-                commands[i].summary);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        int used = fprintf(out, "  %-5s %s", commands[i].name, commands[i].operands);
+        fprintf(out, "%*s %s\n", 22 - used, "", commands[i].summary);
+    }
     fputs("\nOptions of every command:\n", out);
     options_print_shared(out);
     fprintf(out, "\n'%s COMMAND --help' lists a command's own options.\n", program);
