@@ -3,6 +3,10 @@
 #include "base/list.h"
 #include "base/memory.h"
 #include "os/library.h"
+#include "os/path.h"
+#include "os/process.h"
+
+#include <stdio.h>
 
 #define ENTRY_SYMBOL "davit_plugin_entry"
 
@@ -17,6 +21,7 @@ struct image {
     struct loader *loader;
     uint32_t references;
     bool keep_mapped;
+    bool is_lent_for_good; /* to an image that is kept mapped */
     char *original, *feature;
     struct library library;
     davit_plugin plugin;
@@ -34,7 +39,7 @@ davit_status loader_create(struct base *base, const char *temp_path, struct load
 static void image_free(struct image *image) {
     struct base *base = image->loader->base;
     list_remove(&image->link);
-    mem_free(base, image->library.copy.path);
+    bundle_free(&image->library.bundle, base);
     mem_free(base, image->original);
     mem_free(base, image->feature);
     mem_free(base, image);
@@ -48,16 +53,138 @@ void loader_destroy(struct loader *loader) {
     mem_free(loader->base, loader);
 }
 
+/* An image while it is being opened. */
+struct opening {
+    struct image *image;
+    const struct image_desc *desc;
+};
+
+static bool is_required(const struct opening *opening, const struct image *other) {
+    const struct image_desc *desc = opening->desc;
+    return other != opening->image && desc->is_required && desc->is_required(desc->user, other);
+}
+
+static const char *borrow(void *user, const char *name, const char *path) {
+    const struct opening *opening = user;
+    LIST_EACH(struct image, other, &opening->image->loader->images, link) {
+        /* Of the two questions, the one that needs no system call is asked first. */
+        if (path && !is_required(opening, other)) continue;
+        const struct member *member = bundle_lend(&other->library.bundle, name, path);
+        if (!member || !is_required(opening, other)) continue;
+        if (opening->desc->keep_mapped) other->is_lent_for_good = true;
+        return member->copy;
+    }
+    return NULL;
+}
+
+#define warn(opening, code, ...) base_log((opening)->image->loader->base, DAVIT_LOG_WARNING, code, (opening)->image->feature, __VA_ARGS__)
+
+/* The first few symbols of some kind, as a message lists them. */
+struct symbol_list {
+    char text[MESSAGE_SIZE / 2];
+    size_t shown, count;
+};
+
+static void symbol_list_add(struct symbol_list *list, const char *symbol, const char *definer) {
+    size_t used = strlen(list->text), room = sizeof list->text - used;
+    list->count++;
+    if ((size_t)snprintf(list->text + used, room, "%s'%.200s' (%.100s)", used ? ", " : "", symbol,
+                         path_leaf(definer)) < room)
+        list->shown++;
+    else
+        list->text[used] = '\0';
+}
+
+static const char *symbol_list_rest(const struct symbol_list *list) {
+    return list->count > list->shown ? " and more" : "";
+}
+
+/* Some toolchains export these from every library. */
+static bool is_in_every_library(const char *symbol) {
+    return strcmp(symbol, ENTRY_SYMBOL) == 0 || strcmp(symbol, "_init") == 0 ||
+           strcmp(symbol, "_fini") == 0 || strncmp(symbol, "__", 2) == 0;
+}
+
+static const char *required_definer(const struct opening *opening, const char *symbol) {
+    LIST_EACH(const struct image, other, &opening->image->loader->images, link) {
+        if (other->library.handle && library_defines(&other->library, symbol) &&
+            is_required(opening, other))
+            return other->original;
+    }
+    return NULL;
+}
+
+static void review_symbols(const struct opening *opening, const struct member *member) {
+    const struct elf_file *file = &member->file;
+    struct symbol_list taken = {0}, split = {0};
+    for (size_t i = 0; i < file->facts.symbols.count; i++) {
+        elf_symbol symbol = elf_symbol_at(file, i);
+        enum export_kind kind = elf_export_kind(&symbol);
+        const char *name = elf_string(file, symbol.st_name), *definer = NULL;
+        if (kind == EXPORT_STRONG && !is_in_every_library(name)) definer = process_definer(name);
+        if (kind == EXPORT_UNIQUE && elf_is_writable(file, symbol.st_value) &&
+            !process_definer(name))
+            definer = required_definer(opening, name);
+        if (definer) symbol_list_add(kind == EXPORT_STRONG ? &taken : &split, name, definer);
+    }
+    if (taken.count)
+        warn(opening, DAVIT_DUPLICATE,
+             "%s exports what the process already defines, and may get that in place of its own: "
+             "%s%s. Rename it, make it static, or compile with -fvisibility=hidden",
+             member->path, taken.text, symbol_list_rest(&taken));
+    if (split.count)
+        warn(opening, DAVIT_DUPLICATE,
+             "%s has its own copy of a unique C++ variable that a required feature has too: %s%s. "
+             "To share it, define it in one library and not in a header",
+             member->path, split.text, symbol_list_rest(&split));
+}
+
+/* The system remembers the bare name that a library was opened by, and answers by that first. */
+static void review_names(const struct opening *opening, const struct member *member) {
+    const struct image *image = opening->image;
+    const char *folder = image->loader->copies.folder;
+    VEC_EACH(alias, &image->library.bundle.aliases) {
+        const char *other = alias->member == member ? process_find(alias->name).path : NULL;
+        if (!other || strncmp(other, folder, strlen(folder)) != 0) continue;
+        warn(opening, DAVIT_DUPLICATE,
+             "dlopen(\"%s\") will not give %s while an older version, or another feature, has a "
+             "library that it opened by that name. Open it by a path from dladdr()",
+             alias->name, member->path);
+        return;
+    }
+}
+
+/* Warns of what will not be as the plugin's author expects. */
+static void review(const struct opening *opening) {
+    const struct library *library = &opening->image->library;
+    VEC_EACH(item, &library->bundle.members) {
+        const struct member *member = *item;
+        if (member->held_by)
+            warn(opening, DAVIT_RESIDENT,
+                 "%s is linked by %s, from outside the feature's folder. So it is not copied or "
+                 "reloaded, and must not be written over",
+                 member->path, member->held_by);
+        else if (!member->is_late)
+            review_symbols(opening, member);
+        if (library->bundle.opens_late && member->copy && member != library_plugin(library))
+            review_names(opening, member);
+    }
+}
+
 static davit_status image_load(struct image *image, const struct image_desc *desc) {
     struct base *base = image->loader->base;
     image->original = mem_copy_text(base, desc->path);
     image->feature = mem_copy_text(base, desc->feature ? desc->feature : "");
     if (!image->original || !image->feature) return DAVIT_NO_MEMORY;
-    TRY(library_copy(&image->library, &image->loader->copies, desc->path));
-    const char *unfit =
-        desc->try_library ? desc->try_library(base->user, image->library.copy.path) : NULL;
+    struct opening opening = {image, desc};
+    TRY(library_copy(&image->library, &image->loader->copies,
+                     &(struct bundle_desc){desc->path, desc->folder, borrow, &opening}));
+    review(&opening);
+    const char *copy = library_plugin(&image->library)->copy;
+    const char *unfit = desc->try_library ? desc->try_library(base->user, copy) : NULL;
     if (unfit) return fail(base, DAVIT_BAD_LIBRARY, "%s", unfit);
     TRY(library_map(&image->library, base));
+    bundle_trim(&image->library.bundle, base);
     void *symbol = library_function(&image->library, ENTRY_SYMBOL);
     if (!symbol)
         return fail(base, DAVIT_BAD_LIBRARY,
@@ -93,14 +220,13 @@ void image_retain(struct image *image) {
 
 void image_release(struct image *image) {
     if (!image || --image->references) return;
-    if (library_close(&image->library, &image->loader->copies, image->keep_mapped))
-        base_log(
-            image->loader->base, DAVIT_LOG_WARNING, DAVIT_RESIDENT, image->feature,
-            "%s stays resident after it was closed. The usual causes are unique symbols of C++ "
-            "(link with a version script, or compile with -fno-gnu-unique), thread-local objects "
-            "with destructors, and -z nodelete. If it is meant, set \"keep_mapped\" in the "
-            "manifest",
-            image->original);
+    const struct member *resident = library_close(&image->library, image->keep_mapped);
+    if (resident && !image->is_lent_for_good)
+        base_log(image->loader->base, DAVIT_LOG_WARNING, DAVIT_RESIDENT, image->feature,
+                 "%s stays resident after it was closed. The usual causes are thread-local objects "
+                 "with destructors, a dlopen() with no dlclose(), and -z nodelete. If it is meant, "
+                 "set \"keep_mapped\" in the manifest",
+                 resident->path);
     image_free(image);
 }
 
@@ -109,15 +235,16 @@ const davit_plugin *image_plugin(const struct image *image) {
 }
 
 bool image_contains(const struct image *image, uintptr_t address) {
-    return extent_has(image->library.facts.mapped, address - image->library.address);
+    return library_contains(&image->library, address);
 }
 
 const char *image_file(const struct image *image, uint32_t index) {
-    return index ? NULL : image->original;
+    const struct bundle *bundle = &image->library.bundle;
+    return index < bundle->members.count ? bundle->members.items[index]->path : NULL;
 }
 
 bool image_is_outdated(const struct image *image) {
-    return library_is_outdated(&image->library, image->original);
+    return library_is_outdated(&image->library);
 }
 
 davit_status plugin_check(struct base *base, const davit_plugin *given, davit_plugin *plugin) {

@@ -1,4 +1,5 @@
-/* Opening plugins: each from a checked, private copy under a name that was never used before. */
+/* Opening plugins: each from a checked, private copy under a name that was never used before. An
+ * image is a plugin with the libraries that it links from its feature's folder. */
 #ifndef DAVIT_FEATURE_LOADER_H
 #define DAVIT_FEATURE_LOADER_H
 
@@ -16,9 +17,14 @@ void loader_destroy(struct loader *loader);
 struct image_desc {
     const char *path;
     const char *feature;
+    const char *folder; /* the feature's; by default, that of `path` */
     bool keep_mapped;
     /* Optional; as davit_host_desc.try_library. */
     const char *(*try_library)(void *user, const char *path);
+    /* Optional: whether an image is of a feature that this one requires, and so outlasts it. The
+     * plugin shares the libraries of such an image that it links. */
+    bool (*is_required)(void *user, const struct image *other);
+    void *user;
 };
 
 /* A new image has one reference. The error gives the path and the cause; the caller adds the
@@ -35,7 +41,7 @@ const davit_plugin *image_plugin(const struct image *image);
 bool image_contains(const struct image *image, uintptr_t address);
 /* The files that it was copied from, the plugin first; NULL past the last. */
 const char *image_file(const struct image *image, uint32_t index);
-/* Whether the file that it was copied from has changed since. */
+/* Whether any of those has changed since. */
 bool image_is_outdated(const struct image *image);
 
 /* Checks a descriptor's size and ABI, and copies it to today's size. */

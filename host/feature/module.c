@@ -166,6 +166,16 @@ static davit_status run_action_hook(struct module *module, struct action *action
     return DAVIT_OK;
 }
 
+static bool requires_image(void *user, const struct image *image) {
+    struct module *module = user;
+    if (!module->contributor.links.required.count) return false;
+    VEC_EACH(other, &module->features->with_images) {
+        if ((*other)->image == image)
+            return contributor_requires(&module->contributor, &(*other)->contributor, NULL);
+    }
+    return false;
+}
+
 static davit_status open_plugin(struct module *module) {
     struct features *features = module->features;
     const struct manifest *manifest = module->manifest;
@@ -176,7 +186,10 @@ static davit_status open_plugin(struct module *module) {
         struct image_desc desc = {
             .path = manifest->library,
             .feature = name_text(features->base, manifest->name),
+            .folder = manifest->folder,
             .keep_mapped = manifest->keep_mapped,
+            .is_required = requires_image,
+            .user = module,
             .try_library = running && !image_is_outdated(running) ? NULL : features->try_library};
         TRY(VEC_RESERVE(features->base, &features->with_images, features->with_images.count + 1));
         TRY(image_open(features->loader, &desc, &module->image));

@@ -24,5 +24,6 @@ set(elf_seed "${PROJECT_BINARY_DIR}/corpus/elf/plugin")
 set(elf_source "${fixture_sources}/loader/plain/plain.c")
 add_custom_command(OUTPUT "${elf_seed}" DEPENDS "${elf_source}" VERBATIM
     COMMAND "${CMAKE_C_COMPILER}" -shared -fPIC -s -nostartfiles -I "${PROJECT_SOURCE_DIR}/sdk/include"
-            "-Wl,-z,noseparate-code,-z,norelro,-rpath,$ORIGIN/../lib" -o "${elf_seed}" "${elf_source}")
+            "-Wl,-z,noseparate-code,-z,norelro,-rpath,$ORIGIN/../lib" -o "${elf_seed}" "${elf_source}"
+            -Wl,--no-as-needed,-u,puts -lc)
 target_sources(fuzz_elf PRIVATE "${elf_seed}")

@@ -1,0 +1,24 @@
+/* What the system's loader already has in this process. None of these loads anything. */
+#ifndef DAVIT_OS_PROCESS_H
+#define DAVIT_OS_PROCESS_H
+
+#include "os/elf.h"
+
+struct loaded {
+    const char *path; /* NULL if there is none. It lasts while the library is loaded. */
+    uintptr_t address;
+};
+
+/* The library that this name or path would give. */
+struct loaded process_find(const char *name);
+/* Whether a library is loaded from a path that is `start`, and then a '/' or a '.'. */
+bool process_has_under(const char *start);
+/* Keeps a loaded library, and all that it links, mapped for good. */
+void process_pin(const char *name);
+/* Whether the game links a library of this name, of which `file` is some version. One that is only
+ * loaded, as for another feature, does not count. */
+bool process_links(const char *name, const struct elf_file *file);
+/* The file whose definition of a symbol comes ahead of any plugin's, or NULL. */
+const char *process_definer(const char *symbol);
+
+#endif
