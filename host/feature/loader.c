@@ -77,7 +77,9 @@ static const char *borrow(void *user, const char *name, const char *path) {
     return NULL;
 }
 
-#define warn(opening, code, ...) base_log((opening)->image->loader->base, DAVIT_LOG_WARNING, code, (opening)->image->feature, __VA_ARGS__)
+#define warn(opening, code, ...)                                                                   \
+    base_log((opening)->image->loader->base, DAVIT_LOG_WARNING, code, (opening)->image->feature,   \
+             __VA_ARGS__)
 
 /* The first few symbols of some kind, as a message lists them. */
 struct symbol_list {

@@ -14,7 +14,7 @@ struct finder {
     struct bundle *bundle;
     struct base *base;
     const struct bundle_desc *desc;
-    const char *folder;              /* real; NULL until it is needed */
+    const char *folder;             /* real; NULL until it is needed */
     VEC(struct member *) outsiders; /* libraries from outside that have been looked into */
 };
 
@@ -348,7 +348,8 @@ static davit_status find_late(struct finder *finder, const char *folder, unsigne
             status = DAVIT_NO_MEMORY;
         else if (path_has_suffix(name, ".so") || strstr(name, ".so."))
             status = consider_late(finder, path);
-        else if (depth < DEPTH_LIMIT && *name != '.' && !lstat(path, &facts) && S_ISDIR(facts.st_mode))
+        else if (depth < DEPTH_LIMIT && *name != '.' && !lstat(path, &facts) &&
+                 S_ISDIR(facts.st_mode))
             status = find_late(finder, path, depth + 1);
         mem_free(finder->base, path);
     }

@@ -221,7 +221,8 @@ const struct member *library_close(struct library *library, bool keep_mapped) {
     VEC_EACH(member, &library->bundle.members) {
         if (!(*member)->copy) continue;
         site_erase(&library->site, (*member)->copy);
-        /* dlclose() succeeds whether or not it unmaps. The copy has gone, which makes this quick. */
+        /* dlclose() succeeds whether or not it unmaps. The copy has gone, which makes this quick.
+         */
         if (closes && !resident && process_find((*member)->copy).path) resident = *member;
     }
     /* What is still loaded from a mirror may yet look for its neighbours there. */

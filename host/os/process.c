@@ -1,6 +1,7 @@
 #include "os/process.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <sys/auxv.h>
 
 /* A miss leaves an error behind, which the game would take for that of its own next call. */
@@ -71,10 +72,35 @@ bool process_links(const char *name, const struct elf_file *file) {
     return links;
 }
 
+/* Some of the dynamic section's addresses have been relocated, and some have not. */
+static const char *dynamic_address(const struct link_map *map, int64_t tag) {
+    const elf_dynamic *entry = map->l_ld;
+    while (entry->d_tag != tag && entry->d_tag != DT_NULL) entry++;
+    if (entry->d_tag != tag) return NULL;
+    uintptr_t address = entry->d_un.d_ptr + (entry->d_un.d_ptr < map->l_addr ? map->l_addr : 0);
+    return (const char *)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* The name of the C library's oldest version, which follows its own name; or NULL. */
+static const char *oldest_version(void) {
+    struct link_map *map = NULL;
+    void *handle = open_loaded(LIBC_SO, 0, &map);
+    if (!handle) return NULL;
+    (void)dlclose(handle);
+    const char *at = dynamic_address(map, DT_VERDEF), *strings = dynamic_address(map, DT_STRTAB);
+    if (!at || !strings) return NULL;
+    at += ((const ElfW(Verdef) *)(const void *)at)->vd_next;
+    at += ((const ElfW(Verdef) *)(const void *)at)->vd_aux;
+    return strings + ((const ElfW(Verdaux) *)(const void *)at)->vda_name;
+}
+
 const char *process_definer(const char *symbol) {
     void *program = quietly(dlopen(NULL, RTLD_LAZY));
     if (!program) return NULL;
     void *address = quietly(dlsym(program, symbol));
+    /* dlsym() passes over a retired symbol, such as step(), but a plugin is still bound to it. */
+    const char *version = address ? NULL : oldest_version();
+    if (version) address = quietly(dlvsym(program, symbol, version));
     (void)dlclose(program);
     if (!address) return NULL;
     Dl_info place;

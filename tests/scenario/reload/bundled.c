@@ -235,8 +235,7 @@ CHANGE_TEST(a_library_from_outside_still_opens_its_neighbours_after_reloads) {
 }
 
 static const char *const second_calls[] = {"late(\"libextra.so\", \"extra\")",
-                                           "late(near(\"libhelper.so\"), \"helper\")",
-                                           "late(\"libhelper.so\", \"helper\")"};
+                                           "late(near(\"libhelper.so\"), \"helper\")"};
 
 CHANGE_TEST_EACH(what_is_opened_late_meets_the_copy_that_the_plugin_links, LENGTH(second_calls)) {
     compile("mod/libhelper.so", COUNTER, "");
@@ -249,6 +248,18 @@ CHANGE_TEST_EACH(what_is_opened_late_meets_the_copy_that_the_plugin_links, LENGT
 
     assert_ok(deactivate("mod"));
     assert_nothing_left();
+}
+
+CHANGE_TEST(a_bare_name_gives_the_copy_and_the_log_says_when_it_is_taken) {
+    compile("mod/libhelper.so", COUNTER, "");
+    teller_write("mod", "", LATE HELPER, "(helper(), late(\"libhelper.so\", \"helper\"))",
+                 "-lhelper " ORIGIN);
+    ck_assert_int_eq(told_by(activate, "mod"), 2);
+    assert_lacks(fx.log, "duplicate");
+
+    assert_ok(reload("mod"));
+
+    assert_contains(fx.log, "dlopen(\"libhelper.so\") will not give");
 }
 
 static void helper_halve(void) {

@@ -15,6 +15,7 @@ struct usage usage_measure(void) {
     assert_that(maps);
     while (fgets(line, sizeof line, maps)) usage.mappings += strchr(line, '/') != NULL;
     fclose(maps);
+    usage.is_sanitized = __sanitizer_get_current_allocated_bytes != NULL;
     usage.process_heap = __sanitizer_get_current_allocated_bytes
                              ? __sanitizer_get_current_allocated_bytes()
                              : mallinfo2().uordblks;

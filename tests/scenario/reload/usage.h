@@ -9,6 +9,7 @@
 struct usage {
     size_t host_heap, process_heap;
     int descriptors, mappings, files;
+    bool is_sanitized;
 };
 
 struct usage usage_measure(void);

@@ -12,9 +12,10 @@ const char *workshop_path(const char *path) {
 void compile_with(const char *compiler, const char *path, const char *source, const char *flags) {
     char *folder = text_of("%s", workshop_path(path)), *leaf = strrchr(folder, '/');
     *leaf++ = '\0';
-    const char *line = text_of("%s -x %s -shared -fPIC -I'" DAVIT_TEST_SDK "' - -x none -o %s -L. "
-                               "-Wl,--no-as-needed %s",
-                               compiler, strstr(compiler, "++") ? "c++ -std=c++20" : "c", leaf, flags);
+    const char *line =
+        text_of("%s -x %s -shared -fPIC -I'" DAVIT_TEST_SDK "' - -x none -o %s -L. "
+                "-Wl,--no-as-needed %s",
+                compiler, strstr(compiler, "++") ? "c++ -std=c++20" : "c", leaf, flags);
     assert_exit(command_run((struct command){.arguments = DAVIT_NAMES("/bin/sh", "-c", line),
                                              .input = source,
                                              .folder = folder_make(folder)}),

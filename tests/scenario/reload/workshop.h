@@ -7,7 +7,8 @@
 #define ORIGIN "-Wl,-rpath,'$ORIGIN'"
 
 const char *workshop_path(const char *path);
-/* Writes a shared object as a linker does. The flags go through a shell, in that object's folder. */
+/* Writes a shared object as a linker does. The flags go through a shell, in that object's folder.
+ */
 void compile_with(const char *compiler, const char *path, const char *source, const char *flags);
 void compile(const char *path, const char *source, const char *flags);
 
