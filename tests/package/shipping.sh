@@ -57,6 +57,18 @@ run readelf -d build/plugins/solo/solo.so build/plugins/left/left.so
 lacks "$work"
 
 sed -i s/10/20/ "my mods/libraries/lower.c"
+# A rebuild of a library that the plugin links indirectly is taken up while it runs.
+rebuild_when_active() {
+    echo activate solo
+    for _ in {1..600}; do if grep -qs value watch.log; then break; else sleep 0.1; fi; done
+    cmake --build build --target lower >&2
+    cp build/libraries/liblower.so.2 build/plugins/solo/
+    echo tick
+}
+rebuild_when_active | davit run none --path build/plugins --watch --script - >watch.log 2>&1
+run cat watch.log
+has "solo: value 121"
+
 run cmake --build build
 run cmake --install build --prefix installed
 mkdir alone
