@@ -282,9 +282,11 @@ const char *elf_text_at(const struct elf_file *file, size_t index, int64_t tag) 
 }
 
 const char *elf_text(const struct elf_file *file, int64_t tag) {
-    const char *text = NULL;
-    for (size_t i = file->facts.dynamic.count; !text && i-- > 0;) text = elf_text_at(file, i, tag);
-    return text;
+    for (size_t i = file->facts.dynamic.count; i-- > 0;) {
+        elf_dynamic entry = elf_dynamic_at(file, i);
+        if (entry.d_tag == tag) return elf_string(file, entry.d_un.d_val);
+    }
+    return NULL;
 }
 
 elf_symbol elf_symbol_at(const struct elf_file *file, size_t index) {
