@@ -59,7 +59,7 @@ uint32_t capture_state(const struct capture *capture, const davit_state_desc *de
     void *bytes;
     size_t size;
     if (output->status) return 0;
-    davit_status status = state_save(capture->base, desc, state, &bytes, &size);
+    davit_status status = state_save(capture->world->ledger, desc, state, &bytes, &size);
     if (status)
         output->status =
             fail_within(capture->base, status, "the state of %s", name_text(capture->base, whose));

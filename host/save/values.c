@@ -121,22 +121,24 @@ static void fill_field(const struct filling *filling, struct carried_field *fiel
 }
 
 /* Unless it is fresh, it has been restored before, and that is repeated only if it has changed. */
-static davit_status restore(const struct restoration *restoration, const davit_state_desc *desc,
+static davit_status restore(const struct restoration *restoration, const struct scope *home, const davit_state_desc *desc,
                             void *state, uint32_t version, uint32_t blob, bool is_fresh) {
     struct base *base = restoration->base;
     const struct blob *saved = &restoration->save.blobs.items[blob];
     if (!desc->restore || !state || (!is_fresh && (!desc->save || version != desc->version)))
         return DAVIT_OK;
     /* A hook may count on the alignment of an allocation. */
-    void *bytes = mem_copy(base, restoration->save.bytes + saved->at, saved->size);
+    void *bytes = state_buffer(base, saved->size);
     void *now = NULL;
     size_t size = 0;
     if (!bytes) return DAVIT_NO_MEMORY;
-    dispatch_enter(restoration->world->ledger, "restore", (davit_name){0});
-    davit_status status = is_fresh ? DAVIT_OK : state_save(base, desc, state, &now, &size);
+    memcpy(bytes, restoration->save.bytes + saved->at, saved->size);
+    struct ledger *ledger = restoration->world->ledger;
+    dispatch_enter(ledger, "restore", (davit_name){0});
+    davit_status status = is_fresh ? DAVIT_OK : state_save(ledger, desc, state, &now, &size);
     if (!status && (is_fresh || size != saved->size || memcmp(now, bytes, size) != 0))
-        status = state_restore(base, desc, state, version, bytes, saved->size);
-    dispatch_leave(restoration->world->ledger);
+        status = state_restore(ledger, home, desc, state, version, bytes, saved->size);
+    dispatch_leave(ledger);
     mem_free(base, now);
     mem_free(base, bytes);
     return status;
@@ -147,7 +149,7 @@ static void restore_component(const struct filling *filling, bool is_fresh) {
     const struct type *type = filling->plan->type;
     davit_state_desc desc = type_state_desc(type);
     davit_status status =
-        restore(restoration, &desc, filling->component.bytes, filling->column->version,
+        restore(restoration, NULL, &desc, filling->component.bytes, filling->column->version,
                 saved_reference(filling->record + filling->column->state_at), is_fresh);
     if (status)
         restoration_check(restoration,
@@ -357,7 +359,7 @@ static davit_status restore_scope(const struct restoration *restoration, uint32_
                                   const davit_state_desc *desc, void *state, bool is_fresh) {
     const struct saved_entry *saved = restoration_entry(restoration, SAVED_STATE, scope);
     if (!saved || item_is_settled(restoration, entry_item(restoration, saved))) return DAVIT_OK;
-    return restore(restoration, desc, state, (uint32_t)saved->numbers[0],
+    return restore(restoration, restored_scope(restoration, scope), desc, state, (uint32_t)saved->numbers[0],
                    (uint32_t)saved->numbers[1], is_fresh);
 }
 

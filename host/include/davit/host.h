@@ -73,7 +73,7 @@ typedef struct davit_world_desc {
 
 /* Descs are passed by address here, with their size: DAVIT_DESC(davit_host_desc, .seed = 1). */
 #ifdef __cplusplus
-#define DAVIT_DESC(T, ...) (std::initializer_list<T>{T{.size = sizeof(T), __VA_ARGS__}}.begin())
+#define DAVIT_DESC(T, ...) DAVIT_DETAIL_ARRAY(T, T{.size = sizeof(T), __VA_ARGS__})
 #else
 #define DAVIT_DESC(T, ...) (&(const T){.size = sizeof(T), __VA_ARGS__})
 #endif

@@ -230,6 +230,11 @@ davit_status component_remake(struct column *column, struct row row, const struc
     return status;
 }
 
+static bool is_always_undone(const struct column *column, uint32_t step) {
+    return step == STEP_CREATE && !column->proxy &&
+           (column->type->desc.flags & DAVIT_COMPONENT_ALWAYS_DESTROYED);
+}
+
 /* Each step is cleared before its callback runs, so that one which re-enters undoes only the rest.
  */
 static inline void undo_steps(const struct column *column, struct chunk *chunk, struct row row,
@@ -237,7 +242,8 @@ static inline void undo_steps(const struct column *column, struct chunk *chunk, 
     for (uint32_t steps = column->steps; steps;) {
         uint32_t step = 31 - (uint32_t)__builtin_clz(steps);
         steps ^= 1U << step;
-        if (!bits_has(chunk_steps(chunk, step), row.index)) continue;
+        if (!bits_has(chunk_steps(chunk, step), row.index) && !is_always_undone(column, step))
+            continue;
         bits_clear(chunk_steps(chunk, step), row.index);
         if (!column->type->stop[step]) continue;
         davit_lifecycle event = component_event(column, chunk, row, reason);

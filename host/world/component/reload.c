@@ -5,13 +5,28 @@
 #include "world/actor/hierarchy.h"
 #include "world/component/override.h"
 
-davit_status state_save(struct base *base, const davit_state_desc *desc, const void *state,
+#include <string.h>
+
+void *state_buffer(struct base *base, size_t size) {
+    return mem_alloc(base, size < SIZE_MAX / 2 ? size + sizeof(davit_scope) : size);
+}
+
+static void prepare_hook(struct ledger *ledger, const struct scope *home, void *bytes,
+                         size_t size) {
+    davit_scope scope = {&ledger->calls.table, home ? home->entry.id : 0};
+    memcpy((char *)bytes + size, &scope, sizeof scope);
+    ledger->base->error[0] = '\0';
+}
+
+davit_status state_save(struct ledger *ledger, const davit_state_desc *desc, const void *state,
                         void **bytes, size_t *size) {
     *size = desc->save(state, NULL, 0);
-    *bytes = mem_alloc(base, *size);
+    *bytes = state_buffer(ledger->base, *size);
     if (!*bytes) return DAVIT_NO_MEMORY;
+    prepare_hook(ledger, NULL, *bytes, *size);
     if (desc->save(state, *bytes, *size) == *size) return DAVIT_OK;
-    return fail(base, DAVIT_INVALID, "`save` asked for one size, and then gave another");
+    if (ledger->base->error[0]) return fail_within(ledger->base, DAVIT_FAILED, "`save` failed");
+    return fail(ledger->base, DAVIT_INVALID, "`save` asked for one size, and then gave another");
 }
 
 static davit_status refuse_state(struct base *base, davit_status status, uint32_t version,
@@ -22,21 +37,23 @@ static davit_status refuse_state(struct base *base, davit_status status, uint32_
                        size, old_version);
 }
 
-davit_status state_restore(struct base *base, const davit_state_desc *desc, void *state,
-                           uint32_t old_version, const void *bytes, size_t size) {
-    base->error[0] = '\0';
+davit_status state_restore(struct ledger *ledger, const struct scope *home, const davit_state_desc *desc, void *state,
+                           uint32_t old_version, void *bytes, size_t size) {
+    struct base *base = ledger->base;
+    prepare_hook(ledger, home, bytes, size);
     davit_status status = desc->restore(state, old_version, bytes, size);
     return status ? refuse_state(base, status, desc->version, old_version, size) : DAVIT_OK;
 }
 
-davit_status state_carry(struct base *base, const davit_state_desc *old_desc, const void *old_state,
+davit_status state_carry(struct ledger *ledger, const struct scope *home, const davit_state_desc *old_desc, const void *old_state,
                          const davit_state_desc *desc, void *state) {
     if (!old_desc->save || !desc->restore || !old_state || !state) return DAVIT_OK;
+    struct base *base = ledger->base;
     void *bytes;
     size_t size;
-    davit_status status = state_save(base, old_desc, old_state, &bytes, &size);
+    davit_status status = state_save(ledger, old_desc, old_state, &bytes, &size);
     if (!status)
-        status = state_restore(base, desc, state, old_desc->version, bytes, size);
+        status = state_restore(ledger, home, desc, state, old_desc->version, bytes, size);
     else if (bytes)
         status = refuse_state(base, status, desc->version, old_desc->version, size);
     mem_free(base, bytes);
@@ -87,7 +104,7 @@ davit_status component_carry(struct component old, struct component next) {
     }
     davit_state_desc from = type_state_desc(old.column->type);
     davit_state_desc to = type_state_desc(type);
-    davit_status status = state_carry(base, &from, old.bytes, &to, next.bytes);
+    davit_status status = state_carry(row_world(old.row)->ledger, NULL, &from, old.bytes, &to, next.bytes);
     return status
                ? fail_within(base, status, "component %s", name_text(base, type->definition.name))
                : DAVIT_OK;

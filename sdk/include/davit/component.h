@@ -10,7 +10,10 @@
 enum {
     DAVIT_COMPONENT_MANUAL = 1,    /* not activated until davit_component_activate() */
     DAVIT_COMPONENT_REROOTS = 2,   /* lives on a child actor that is its own context root */
-    DAVIT_COMPONENT_REPLICATED = 4 /* every field that is not transient is replicated */
+    DAVIT_COMPONENT_REPLICATED = 4, /* every field that is not transient is replicated */
+    /* `destroyed` runs even if `created` or `post_load` did not, so it can free what `restore`
+     * made. It may then run more than once. */
+    DAVIT_COMPONENT_ALWAYS_DESTROYED = 8
 };
 
 /* A component is plain bytes, aligned as by malloc: zeroes with the fields' values written in. */

@@ -58,12 +58,29 @@ typedef struct davit_plugin {
 /* A descriptor's first members, for one that is written by hand. */
 #define DAVIT_PLUGIN_HEADER .size = sizeof(davit_plugin), .abi = DAVIT_ABI
 
-/* Defines the entry point, from the members of a davit_plugin. */
+/* Defines the entry point, from the members of a davit_plugin. In C++, an exception that leaves one
+ * of these hooks becomes its failure, with what() as the cause; from on_commit, it is logged. */
+#if defined(__cplusplus) && defined(__cpp_exceptions)
+#include "detail/guard.hpp"
+#define DAVIT_PLUGIN(...)                                                                          \
+    DAVIT_EXPORT const davit_plugin *DAVIT_PLUGIN_ENTRY(void);                                     \
+    DAVIT_EXPORT const davit_plugin *DAVIT_PLUGIN_ENTRY(void) {                                    \
+        static const davit_plugin davit_written = {DAVIT_PLUGIN_HEADER, __VA_ARGS__};              \
+        struct davit_source {                                                                      \
+            static const davit_plugin &get() {                                                     \
+                return davit_written;                                                              \
+            }                                                                                      \
+        };                                                                                         \
+        static const davit_plugin plugin = ::davit_detail::guarded<davit_source>::plugin();        \
+        return &plugin;                                                                            \
+    }
+#else
 #define DAVIT_PLUGIN(...)                                                                          \
     DAVIT_EXPORT const davit_plugin *DAVIT_PLUGIN_ENTRY(void);                                     \
     DAVIT_EXPORT const davit_plugin *DAVIT_PLUGIN_ENTRY(void) {                                    \
         static const davit_plugin plugin = {DAVIT_PLUGIN_HEADER, __VA_ARGS__};                     \
         return &plugin;                                                                            \
     }
+#endif
 
 #endif

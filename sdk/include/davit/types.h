@@ -83,11 +83,12 @@ typedef struct davit_list {
 typedef void (*davit_callback)(davit_scope scope, void *user);
 typedef void (*davit_actor_callback)(davit_scope scope, davit_actor actor, void *user);
 
-/* DAVIT_LIST(T, a, b) is an array that ends with a zeroed T, and lasts for the call that it is
- * written in. DAVIT_NO_ACTOR is the actor that is none. */
+/* DAVIT_LIST(T, a, b) is an array that ends with a zeroed T. It lasts for the call that it is
+ * written in and, in a variable or a named desc, to the end of the block; in C++, only until that
+ * same line runs again on the thread. DAVIT_NO_ACTOR is the actor that is none. */
 #ifdef __cplusplus
-#include <initializer_list>
-#define DAVIT_LIST(T, ...) (std::initializer_list<T>{__VA_ARGS__, {}}.begin())
+#include "detail/literal.hpp"
+#define DAVIT_LIST(T, ...) DAVIT_DETAIL_ARRAY(T, __VA_ARGS__, {})
 #define DAVIT_LITERAL(T, ...) (T{__VA_ARGS__})
 #else
 #define DAVIT_LIST(T, ...) ((T const[]){__VA_ARGS__, {0}})

@@ -1,0 +1,240 @@
+// Lambdas as the host's callbacks. Nothing here is for direct use.
+#ifndef DAVIT_DETAIL_CALLBACKS_HPP
+#define DAVIT_DETAIL_CALLBACKS_HPP
+
+#include "objects.hpp"
+
+#include <span>
+
+namespace davit {
+class scope;
+struct frame;
+} // namespace davit
+
+namespace davit_detail {
+
+// A hook or a handler may return a status, or nothing.
+template <class F> davit_status status_of(F function) {
+    if constexpr (std::is_void_v<decltype(function())>) {
+        function();
+        return DAVIT_OK;
+    } else {
+        return function();
+    }
+}
+
+// A callable that a scope owns. It may end that scope as it runs, and then lasts until it returns.
+template <class F> struct closure {
+    F function;
+    davit_entry undo = {}; // that owns it
+    size_t holds = 1;
+
+    static closure *make(F function, davit_scope home) {
+        auto *made = new closure{std::move(function)};
+        davit_entry undo;
+        check(home, davit_undo_add(home, "closure", drop, made, &undo));
+        made->undo = undo;
+        return made;
+    }
+
+    static void drop(void *user) noexcept {
+        auto *self = static_cast<closure *>(user);
+        if (--self->holds == 0) delete self;
+    }
+
+    struct hold {
+        explicit hold(void *user) : self(static_cast<closure *>(user)) {
+            self->holds++;
+        }
+        hold(const hold &) = delete;
+        ~hold() {
+            drop(self);
+        }
+        closure *operator->() const {
+            return self;
+        }
+
+        closure *self;
+    };
+};
+
+template <class... Parameters> struct parameters {};
+
+template <class R, class... P> parameters<P...> parameters_of(R (*)(P...));
+template <class R, class F, class... P> parameters<P...> parameters_of(R (F::*)(P...));
+template <class R, class F, class... P> parameters<P...> parameters_of(R (F::*)(P...) const);
+
+template <class F> auto deduce_parameters() {
+    if constexpr (std::is_pointer_v<F>)
+        return decltype(parameters_of(F())){};
+    else if constexpr (requires { &F::operator(); })
+        return decltype(parameters_of(&F::operator())){};
+    else
+        static_assert(never<F>, "davit: write the types of this callback's parameters, not auto");
+}
+
+// What a parameter of a tick or a handler asks for. `type` is its component, or void.
+template <class P> struct parameter {
+    using bare = std::remove_cvref_t<P>;
+    static constexpr bool is_context =
+        is_any<bare, davit_actor, davit_scope, davit::scope, davit::frame>;
+    static_assert(is_context || std::is_lvalue_reference_v<P>,
+                  "davit: take a component as T &, const T & or std::span<T>");
+    using type = std::conditional_t<is_context, void, bare>;
+    static constexpr bool is_span = false;
+    static constexpr bool is_one = !is_context || is_any<bare, davit_actor>;
+};
+
+template <class T> struct parameter<std::span<T>> {
+    using bare = std::span<T>;
+    using type = std::conditional_t<is_any<T, const davit_actor>, void, std::remove_const_t<T>>;
+    static_assert(plain<std::remove_const_t<T>>,
+                  "davit: a component with a destructor or a kept member has no span; take a T &");
+    static constexpr bool is_span = true;
+    static constexpr bool is_one = false;
+};
+
+template <class T> struct parameter<const std::span<T> &> : parameter<std::span<T>> {};
+
+template <class P> using component_of = typename parameter<P>::type;
+template <class P> constexpr bool is_component = !std::is_void_v<component_of<P>>;
+
+// The components among a callback's parameters.
+template <class... P> struct columns {
+    static constexpr size_t count = (size_t{0} + ... + is_component<P>);
+
+    // Of the parameter at `index`.
+    static constexpr size_t column(size_t index) {
+        size_t at = 0, before = 0;
+        ((before += at++ < index && is_component<P>), ...);
+        return before;
+    }
+
+    std::array<const char *, count + 1> names{};
+    std::array<davit_type, count> types{};
+
+    // With `own`, the first is a type that is about to be defined.
+    columns([[maybe_unused]] davit_scope scope, [[maybe_unused]] bool own) {
+        [[maybe_unused]] size_t at = 0;
+        (add<component_of<P>>(scope, own, at), ...);
+    }
+
+  private:
+    template <class T> void add(davit_scope scope, bool own, size_t &at) {
+        if constexpr (!std::is_void_v<T>) {
+            names[at] = name_of<T>();
+            if (at || !own) types[at] = component<T>::expect(scope);
+            at++;
+        }
+    }
+};
+
+template <class F, class = decltype(deduce_parameters<F>())> struct tick;
+
+template <class F, class... P> struct tick<F, parameters<P...>> {
+    using needs = columns<P...>;
+    static constexpr bool has_spans = (parameter<P>::is_span || ...);
+    static constexpr bool is_for_each = (parameter<P>::is_one || ...);
+    static_assert(!(has_spans && is_for_each), "davit: a tick takes spans or references, not both");
+    static_assert(needs::count || !(has_spans || is_for_each),
+                  "davit: a tick over actors needs a component");
+    static_assert(needs::count <= DAVIT_TICK_COLUMNS, "davit: a tick has at most 8 components");
+
+    template <class T> static constexpr bool starts_with() {
+        size_t at = 0;
+        return ((needs::column(at++) == 0 && is_any<component_of<P>, T>) || ...);
+    }
+
+    static void run(const davit_batch *batch) noexcept {
+        try {
+            const typename closure<F>::hold held(batch->user);
+            call(held->function, *batch, std::index_sequence_for<P...>());
+        } catch (...) {
+            report(batch->scope, "a tick");
+        }
+    }
+
+  private:
+    // The batch is a copy, so that the compiler knows that no write changes it.
+    template <size_t... I>
+    static void call(F &function, const davit_batch batch, std::index_sequence<I...>) {
+        for (size_t row = 0; row < (is_for_each ? batch.count : 1); row++) {
+            if ((is_there<P, needs::column(I)>(batch, row) && ...))
+                function(argument<P, needs::column(I)>(batch, row)...);
+        }
+    }
+
+    template <class T, size_t Column> static void *cell(const davit_batch &batch, size_t row) {
+        return static_cast<typename component<T>::stored *>(batch.columns[Column]) + row;
+    }
+
+    // An earlier row's turn may have ended this one's object.
+    template <class Q, size_t Column> static bool is_there(const davit_batch &batch, size_t row) {
+        using T = component_of<Q>;
+        if constexpr (is_component<Q>)
+            return plain<T> || component<T>::at(cell<T, Column>(batch, row));
+        else
+            return true;
+    }
+
+    template <class Q, size_t Column>
+    static decltype(auto) argument(const davit_batch &batch, size_t row) {
+        using T = component_of<Q>;
+        using bare = typename parameter<Q>::bare;
+        if constexpr (parameter<Q>::is_span && is_component<Q>)
+            return bare(static_cast<T *>(batch.columns[Column]), batch.count);
+        else if constexpr (parameter<Q>::is_span)
+            return bare(batch.actors, batch.count);
+        else if constexpr (is_component<Q>)
+            return *static_cast<T *>(cell<T, Column>(batch, row));
+        else if constexpr (is_any<bare, davit_actor>)
+            return davit_actor(batch.actors[row]);
+        else if constexpr (is_any<bare, davit::frame>)
+            return bare{batch.dt};
+        else
+            return bare(batch.scope);
+    }
+};
+
+template <class F, class = decltype(deduce_parameters<F>())> struct handler;
+
+template <class F, class... P> struct handler<F, parameters<P...>> {
+    using needs = columns<P...>;
+    static_assert(!((parameter<P>::is_span || is_any<std::remove_cvref_t<P>, davit::frame>) || ...),
+                  "davit: a handler takes a davit::scope, a davit_actor and components");
+
+    F function;
+    std::array<davit_type, needs::count> types;
+
+    static davit_status attach(davit_scope attachment, davit_actor actor, void *user) noexcept try {
+        const typename closure<handler>::hold held(user);
+        return held->function.call(attachment, actor, std::index_sequence_for<P...>());
+    } catch (...) {
+        return fail(attachment);
+    }
+
+  private:
+    template <size_t... I>
+    davit_status call([[maybe_unused]] davit_scope attachment, [[maybe_unused]] davit_actor actor,
+                      std::index_sequence<I...>) {
+        return status_of([&] { return function(argument<P, needs::column(I)>(attachment, actor)...); });
+    }
+
+    template <class Q, size_t Column>
+    decltype(auto) argument(davit_scope attachment, davit_actor actor) const {
+        using T = component_of<Q>;
+        if constexpr (is_component<Q>) {
+            T *object = component<T>::at(davit_component_get(attachment, actor, types[Column]));
+            if (!object) throw failure(DAVIT_ABSENT, "a component's constructor had failed");
+            return *object;
+        } else if constexpr (is_any<std::remove_cvref_t<Q>, davit_actor>) {
+            return davit_actor(actor);
+        } else {
+            return std::remove_cvref_t<Q>(attachment);
+        }
+    }
+};
+
+} // namespace davit_detail
+
+#endif

@@ -1,0 +1,62 @@
+// What C++11 and later need to write a desc as C does. Nothing here is for direct use.
+#ifndef DAVIT_DETAIL_LITERAL_HPP
+#define DAVIT_DETAIL_LITERAL_HPP
+
+#include <initializer_list>
+#include <stddef.h>
+
+// A desc leaves members out on purpose, which C++ compilers warn of where C compilers do not.
+// Default member initialisers would silence that too, but a desc would no longer be a C struct.
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+extern "C++" {
+namespace davit_detail {
+// Unnamed, since g++ would otherwise export the statics as unique symbols, which pin a library.
+namespace {
+
+// C keeps a compound literal to the end of its block, but C++ only to the end of its expression. So
+// each place in the source has storage of its own to copy its items to.
+template <class T, int Place> class literal {
+  public:
+    ~literal() {
+        if (in_use_) *in_use_ = false;
+    }
+
+    template <size_t N> const T *keep(const T (&items)[N]) {
+        // The alignment also keeps LeakSanitizer from misreading a small thread-local block.
+        struct storage {
+            alignas(32) alignas(T) unsigned char bytes[sizeof(T) * N];
+            bool in_use;
+        };
+        if (!__is_trivially_copyable(T)) return items;
+
+        // The first copy stays for good, since it may be for a static desc.
+        static storage first;
+        if (!__atomic_load_n(&first.in_use, __ATOMIC_RELAXED) &&
+            !__atomic_test_and_set(&first.in_use, __ATOMIC_RELAXED))
+            return copy(first.bytes, items);
+
+        // If it is in use, these items are an argument of a call that has come back here, and the
+        // temporary lasts long enough.
+        static thread_local storage later;
+        if (later.in_use) return items;
+        in_use_ = &later.in_use;
+        *in_use_ = true;
+        return copy(later.bytes, items);
+    }
+
+  private:
+    template <size_t N> static const T *copy(void *to, const T (&items)[N]) {
+        return static_cast<const T *>(__builtin_memcpy(to, items, sizeof items));
+    }
+
+    bool *in_use_ = nullptr;
+};
+
+} // namespace
+} // namespace davit_detail
+}
+
+#define DAVIT_DETAIL_ARRAY(T, ...) (::davit_detail::literal<T, __COUNTER__>().keep({__VA_ARGS__}))
+
+#endif
