@@ -200,7 +200,8 @@ static davit_status open_plugin(struct module *module) {
     module->contributor.host_state = mem_alloc(features->base, module->plugin.host_state.size);
     if (!module->contributor.host_state) return DAVIT_NO_MEMORY;
     const struct module *old = module->predecessor;
-    return old ? state_carry(&features->runtime->ledger, module->origin.home, &old->plugin.host_state, old->contributor.host_state,
+    return old ? state_carry(&features->runtime->ledger, module->origin.home,
+                             &old->plugin.host_state, old->contributor.host_state,
                              &module->plugin.host_state, module->contributor.host_state)
                : DAVIT_OK;
 }

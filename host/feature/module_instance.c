@@ -22,7 +22,8 @@ static davit_status make_state(const struct scope *scope, const davit_state_desc
     if (!desc->size) return DAVIT_OK;
     *state = mem_alloc(base, desc->size);
     if (!*state) return DAVIT_NO_MEMORY;
-    if (old_state) return state_carry(scope->origin->world->ledger, scope, old_desc, old_state, desc, *state);
+    if (old_state)
+        return state_carry(scope->origin->world->ledger, scope, old_desc, old_state, desc, *state);
     return restorer ? restorer->restore_state(restorer, scope, desc, *state) : DAVIT_OK;
 }
 

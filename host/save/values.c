@@ -121,8 +121,9 @@ static void fill_field(const struct filling *filling, struct carried_field *fiel
 }
 
 /* Unless it is fresh, it has been restored before, and that is repeated only if it has changed. */
-static davit_status restore(const struct restoration *restoration, const struct scope *home, const davit_state_desc *desc,
-                            void *state, uint32_t version, uint32_t blob, bool is_fresh) {
+static davit_status restore(const struct restoration *restoration, const struct scope *home,
+                            const davit_state_desc *desc, void *state, uint32_t version,
+                            uint32_t blob, bool is_fresh) {
     struct base *base = restoration->base;
     const struct blob *saved = &restoration->save.blobs.items[blob];
     if (!desc->restore || !state || (!is_fresh && (!desc->save || version != desc->version)))
@@ -359,8 +360,8 @@ static davit_status restore_scope(const struct restoration *restoration, uint32_
                                   const davit_state_desc *desc, void *state, bool is_fresh) {
     const struct saved_entry *saved = restoration_entry(restoration, SAVED_STATE, scope);
     if (!saved || item_is_settled(restoration, entry_item(restoration, saved))) return DAVIT_OK;
-    return restore(restoration, restored_scope(restoration, scope), desc, state, (uint32_t)saved->numbers[0],
-                   (uint32_t)saved->numbers[1], is_fresh);
+    return restore(restoration, restored_scope(restoration, scope), desc, state,
+                   (uint32_t)saved->numbers[0], (uint32_t)saved->numbers[1], is_fresh);
 }
 
 davit_status values_restore_state(struct restorer *restorer, const struct scope *scope,

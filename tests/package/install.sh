@@ -30,6 +30,12 @@ the_demo_runs() {
 }
 
 a_new_feature_builds_and_soaks_in_a_path_with_a_space() {
+    run davit new "my games/glider" --lang c++
+    run cmake -S "my games/glider" -B "my games/glider/build"
+    run cmake --build "my games/glider/build"
+    lacks warning
+    run ctest --test-dir "my games/glider/build" --no-tests=error
+
     run davit new "my games/jet pack"
     run cmake -S "my games/jet pack" -B "my games/jet pack/build"
     run cmake --build "my games/jet pack/build"

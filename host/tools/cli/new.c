@@ -18,9 +18,15 @@ static const struct pattern {
 #include <templates.inc>
 };
 
+/* A project has the source template of its own language, and of no other. */
+static const struct language {
+    const char *name, *source, *cmake;
+} languages[] = {{"c", "@name@.c", "C"}, {"c++", "@name@.cpp", "CXX"}};
+
 /* What goes in a template's blanks, and what has been made of them. */
 struct project {
     const char *folder;
+    const struct language *language;
     char *name, *prefix, *soak;
     bool has_package; /* `prefix` has davit's CMake files */
     struct words files;
@@ -105,8 +111,11 @@ static char *shell_quote(const char *word) {
 }
 
 static char *blanks_fill(const struct project *project, const char *text) {
-    const char *const blanks[][2] = {
-        {"@name@", project->name}, {"@prefix@", project->prefix}, {"@soak@", project->soak}};
+    const char *const blanks[][2] = {{"@source@", project->language->source},
+                                     {"@language@", project->language->cmake},
+                                     {"@name@", project->name},
+                                     {"@prefix@", project->prefix},
+                                     {"@soak@", project->soak}};
     char *result = text_copy(text);
     for (size_t i = 0; i < COUNT_OF(blanks); i++) {
         size_t done = 0;
@@ -172,11 +181,19 @@ static char *template_write(struct project *project, const struct pattern *patte
     return error;
 }
 
+static bool is_wanted(const struct project *project, const struct pattern *pattern) {
+    for (size_t i = 0; i < COUNT_OF(languages); i++) {
+        if (!strcmp(pattern->name, languages[i].source)) return project->language == &languages[i];
+    }
+    return true;
+}
+
 static char *project_write(struct project *project) {
     char *error = name_check(project->name);
     if (!error) error = folder_prepare(project->folder);
-    for (size_t i = 0; !error && i < COUNT_OF(templates); i++)
-        error = template_write(project, &templates[i]);
+    for (size_t i = 0; !error && i < COUNT_OF(templates); i++) {
+        if (is_wanted(project, &templates[i])) error = template_write(project, &templates[i]);
+    }
     for (size_t i = 0; error && i < project->files.count; i++) remove(project->files.items[i]);
     return error;
 }
@@ -193,8 +210,9 @@ static void report_text(const struct invocation *call, const struct project *pro
             "  cmake -S . -B build && cmake --build build\n"
             "  %s soak .\n"
             "  %s run try.json --watch\n\n"
-            "While that runs, edit %s.c or feature.json and build again.\n",
-            project->name, folder, program, program, project->name);
+            "While that runs, edit %s%s or feature.json and build again.\n",
+            project->name, folder, program, program, project->name,
+            strchr(project->language->source, '.'));
     if (!project->has_package)
         fputs("davit's SDK was not found. Install it, and give cmake -DCMAKE_PREFIX_PATH=FOLDER.\n",
               call->out);
@@ -216,16 +234,30 @@ static void report_json(const struct invocation *call, const struct project *pro
     cJSON_Delete(reply);
 }
 
+static const struct language *language_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(languages); i++) {
+        if (davit_text_equal(name, languages[i].name)) return &languages[i];
+    }
+    return NULL;
+}
+
 int command_new(struct invocation *call) {
-    static const struct usage usage = {
+    const char *lang = "c";
+    const struct option options[] = {
+        {"--lang", "LANGUAGE", "c, which is the default, or c++", .text = &lang}, {0}};
+    const struct usage usage = {
         "DIR", "Writes a feature, named after DIR, that builds and soaks clean as it is.", 1, 1,
-        NULL};
+        options};
     int status;
     if (!options_parse(call, &usage, &status)) return status;
+    const struct language *language = language_find(lang);
+    if (!language) return usage_fail(call, "--lang takes c or c++, not '%s'", lang);
 
     const char *folder = call->operands.items[0];
-    struct project project = {
-        .folder = folder, .name = name_from_folder(folder), .soak = soak_argument(&call->game)};
+    struct project project = {.folder = folder,
+                              .language = language,
+                              .name = name_from_folder(folder),
+                              .soak = soak_argument(&call->game)};
     package_find(&project, &call->game);
     char *error = project_write(&project);
     if (call->json) report_json(call, &project, error);

@@ -37,15 +37,17 @@ static davit_status refuse_state(struct base *base, davit_status status, uint32_
                        size, old_version);
 }
 
-davit_status state_restore(struct ledger *ledger, const struct scope *home, const davit_state_desc *desc, void *state,
-                           uint32_t old_version, void *bytes, size_t size) {
+davit_status state_restore(struct ledger *ledger, const struct scope *home,
+                           const davit_state_desc *desc, void *state, uint32_t old_version,
+                           void *bytes, size_t size) {
     struct base *base = ledger->base;
     prepare_hook(ledger, home, bytes, size);
     davit_status status = desc->restore(state, old_version, bytes, size);
     return status ? refuse_state(base, status, desc->version, old_version, size) : DAVIT_OK;
 }
 
-davit_status state_carry(struct ledger *ledger, const struct scope *home, const davit_state_desc *old_desc, const void *old_state,
+davit_status state_carry(struct ledger *ledger, const struct scope *home,
+                         const davit_state_desc *old_desc, const void *old_state,
                          const davit_state_desc *desc, void *state) {
     if (!old_desc->save || !desc->restore || !old_state || !state) return DAVIT_OK;
     struct base *base = ledger->base;
@@ -104,7 +106,8 @@ davit_status component_carry(struct component old, struct component next) {
     }
     davit_state_desc from = type_state_desc(old.column->type);
     davit_state_desc to = type_state_desc(type);
-    davit_status status = state_carry(row_world(old.row)->ledger, NULL, &from, old.bytes, &to, next.bytes);
+    davit_status status =
+        state_carry(row_world(old.row)->ledger, NULL, &from, old.bytes, &to, next.bytes);
     return status
                ? fail_within(base, status, "component %s", name_text(base, type->definition.name))
                : DAVIT_OK;

@@ -19,7 +19,8 @@ davit_status state_restore(struct ledger *ledger, const struct scope *home,
                            const davit_state_desc *desc, void *state, uint32_t old_version,
                            void *bytes, size_t size);
 /* Runs the old version's save into the new version's restore, if they have them. */
-davit_status state_carry(struct ledger *ledger, const struct scope *home, const davit_state_desc *old_desc, const void *old_state,
+davit_status state_carry(struct ledger *ledger, const struct scope *home,
+                         const davit_state_desc *old_desc, const void *old_state,
                          const davit_state_desc *desc, void *state);
 
 /* The old version of a type that is arriving, on the actor that `row` is or is carried for. */

@@ -8,8 +8,8 @@
 #include "tick.h"
 
 enum {
-    DAVIT_COMPONENT_MANUAL = 1,    /* not activated until davit_component_activate() */
-    DAVIT_COMPONENT_REROOTS = 2,   /* lives on a child actor that is its own context root */
+    DAVIT_COMPONENT_MANUAL = 1,     /* not activated until davit_component_activate() */
+    DAVIT_COMPONENT_REROOTS = 2,    /* lives on a child actor that is its own context root */
     DAVIT_COMPONENT_REPLICATED = 4, /* every field that is not transient is replicated */
     /* `destroyed` runs even if `created` or `post_load` did not, so it can free what `restore`
      * made. It may then run more than once. */

@@ -65,7 +65,8 @@ template <class T> class finder {
 
   private:
     friend class scope;
-    finder(davit_scope scope, davit_type type) : scope_(scope), type_(type) {}
+    finder(davit_scope scope, davit_type type) : scope_(scope), type_(type) {
+    }
 
     davit_scope scope_{};
     davit_type type_{};
@@ -75,8 +76,10 @@ template <class T> class finder {
 // that when it closes, newest first.
 class scope : public davit_scope {
   public:
-    scope() : davit_scope{} {}
-    scope(davit_scope handle) : davit_scope(handle) {}
+    scope() : davit_scope{} {
+    }
+    scope(davit_scope handle) : davit_scope(handle) {
+    }
 
     // Throws if a C call has failed: feature.check(davit_tag_add(feature, actor, "hot", nullptr)).
     void check(davit_status status) const {
@@ -321,7 +324,8 @@ template <auto Function> struct hook {
 
     template <class Result, class... More> constexpr operator pointer<Result, More...>() const {
         return [](davit_scope feature, More... more) -> Result {
-            davit_status status = status_of([&] { return Function(davit::scope(feature), more...); });
+            davit_status status =
+                status_of([&] { return Function(davit::scope(feature), more...); });
             if constexpr (std::is_void_v<Result>)
                 check(feature, status);
             else

@@ -17,10 +17,11 @@ typedef struct davit_state_desc {
     davit_status (*restore)(void *state, uint32_t version, const void *buffer, size_t size);
 } davit_state_desc;
 
-/* A scope for a `save` or a `restore` hook, from the buffer, which may not be NULL, and the capacity
- * or size that the host gave it. It serves for davit_fail(). A `save` fails by then returning
- * another size than it asked for. In the `restore` of any state but a component's, it is the scope
- * that the state lasts as long as, and also takes davit_undo_add() and davit_memory_alloc(). */
+/* A scope for a `save` or a `restore` hook, from the buffer, which may not be NULL, and the
+ * capacity or size that the host gave it. It serves for davit_fail(). A `save` fails by then
+ * returning another size than it asked for. In the `restore` of any state but a component's, it is
+ * the scope that the state lasts as long as, and also takes davit_undo_add() and
+ * davit_memory_alloc(). */
 static inline davit_scope davit_state_scope(const void *buffer, size_t size) {
     davit_scope scope;
     for (size_t i = 0; i < sizeof scope; i++)

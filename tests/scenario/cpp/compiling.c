@@ -5,7 +5,8 @@
 
 static const char *const compilers[] = {CXX, OTHER_CXX};
 
-#define COMPILE(...) RUN(compilers[_i], "-Wall", "-Wextra", "-Werror", "-I" DAVIT_TEST_SDK, __VA_ARGS__)
+#define COMPILE(...)                                                                               \
+    RUN(compilers[_i], "-Wall", "-Wextra", "-Werror", "-I" DAVIT_TEST_SDK, __VA_ARGS__)
 #define SOURCE(path) DAVIT_TEST_FIXTURES "/cpp/" path
 
 TEST_EACH(each_mistake_is_refused_with_a_plain_message, LENGTH(compilers)) {

@@ -1,5 +1,5 @@
-/* C++ plugins in a host. Each test runs with each compiler's build; the sanitizers see whether every
- * object is constructed before it is used, and destroyed once. */
+/* C++ plugins in a host. Each test runs with each compiler's build; the sanitizers see whether
+ * every object is constructed before it is used, and destroyed once. */
 #include "support.h"
 
 #include <davit/save.h>

@@ -27,6 +27,17 @@ TEST(the_feature_is_saveable_and_keeps_its_actors) {
     assert_contains(file_read("shield/feature.json", NULL), "\"keep_actors\": true");
 }
 
+TEST(a_project_has_the_source_of_its_language_alone) {
+    struct outcome made = RUN(DAVIT_TEST_PROGRAM, "new", "glider", "--lang", "c++");
+    assert_exit(RUN(DAVIT_TEST_PROGRAM, "new", "kite"), 0);
+
+    assert_contains(made.out, "edit glider.cpp or");
+    assert_contains(file_read("glider/glider.cpp", NULL), "<davit/davit.hpp>");
+    assert_contains(file_read("glider/CMakeLists.txt", NULL), "SOURCES glider.cpp ");
+    ck_assert_int_eq(folder_count("glider"), folder_count("kite"));
+    assert_exit(RUN(DAVIT_TEST_PROGRAM, "new", "other", "--lang", "cobol"), 2);
+}
+
 TEST(the_next_commands_are_quoted_for_the_shell) {
     struct outcome made = RUN(DAVIT_TEST_PROGRAM, "new", "bob's feature");
 

@@ -217,7 +217,8 @@ template <class F, class... P> struct handler<F, parameters<P...>> {
     template <size_t... I>
     davit_status call([[maybe_unused]] davit_scope attachment, [[maybe_unused]] davit_actor actor,
                       std::index_sequence<I...>) {
-        return status_of([&] { return function(argument<P, needs::column(I)>(attachment, actor)...); });
+        return status_of(
+            [&] { return function(argument<P, needs::column(I)>(attachment, actor)...); });
     }
 
     template <class Q, size_t Column>

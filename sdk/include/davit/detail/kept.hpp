@@ -48,7 +48,8 @@ struct reader {
     }
 };
 
-template <class T> concept container = requires(T &all, typename T::value_type item) {
+template <class T>
+concept container = requires(T &all, typename T::value_type item) {
     all.size();
     all.clear();
     all.insert(all.end(), std::move(item));

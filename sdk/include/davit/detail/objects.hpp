@@ -13,7 +13,9 @@ inline void check(davit_scope scope, davit_status status) {
 }
 
 // A component whose bytes are all there is to it. Its column is an array of T.
-template <class T> concept plain = std::is_trivially_copyable_v<T> && count_members<T, true>() == 0;
+template <class T>
+concept plain = std::is_trivially_copyable_v<T> && count_members<T, true>()
+== 0;
 
 // Any other has a flag after it, since the host's bytes are there before and after the object.
 template <class T> struct flagged {
@@ -87,7 +89,8 @@ template <class T> class component {
     static bool is_made_by_its_fields(const void *sample, const davit_field_desc *fields) {
         if (!std::is_aggregate_v<T>) return false;
         std::string bytes(static_cast<const char *>(sample), sizeof(T));
-        for (; fields->size; fields++) bytes.replace(fields->offset, fields->width, fields->width, 0);
+        for (; fields->size; fields++)
+            bytes.replace(fields->offset, fields->width, fields->width, 0);
         return bytes.find_first_not_of('\0') == std::string::npos;
     }
 

@@ -17,11 +17,13 @@ namespace davit {
 template <class Item> struct list : davit_list {};
 
 // A member that is a field: files, the console, overrides, reloads and saves know it by name. Its
-// default is what the struct's constructor gives it. `more` has what its type does not say: `flags`,
-// the `initial_name` of a name or a text, and the `of` and `initial_items` of a davit_list.
+// default is what the struct's constructor gives it. `more` has what its type does not say:
+// `flags`, the `initial_name` of a name or a text, and the `of` and `initial_items` of a
+// davit_list.
 template <class T, class Member> struct field {
     constexpr field(const char *name_, Member T::*member_, davit_field_desc more_ = {})
-        : name(name_), member(member_), more(more_) {}
+        : name(name_), member(member_), more(more_) {
+    }
 
     const char *name;
     Member T::*member;
@@ -31,7 +33,8 @@ template <class T, class Member> struct field {
 // A member that is no field, such as a std::vector, but whose contents cross a reload and, for a
 // "saveable" feature, a save. If its name or its type has changed, it starts as constructed.
 template <class T, class Member> struct keep {
-    constexpr keep(const char *name_, Member T::*member_) : name(name_), member(member_) {}
+    constexpr keep(const char *name_, Member T::*member_) : name(name_), member(member_) {
+    }
 
     const char *name;
     Member T::*member;
@@ -40,14 +43,16 @@ template <class T, class Member> struct keep {
 // A struct's name, and its field{} and keep{} members. Those not listed start as constructed.
 template <class... Members> struct type {
     constexpr explicit type(const char *name_, Members... members_)
-        : name(name_), members(members_...) {}
+        : name(name_), members(members_...) {
+    }
 
     const char *name;
     std::tuple<Members...> members;
 };
 
 // The description of T. Specialise it for a struct that cannot have a member `reflection`.
-template <class T> constexpr auto reflection = [] {
+template <class T>
+constexpr auto reflection = [] {
     if constexpr (requires { T::reflection.members; })
         return T::reflection;
     else
@@ -61,12 +66,8 @@ namespace davit_detail {
 template <class T> constexpr bool never = false;
 template <class T, class... Others> constexpr bool is_any = (std::is_same_v<T, Others> || ...);
 
-template <class T> struct list_item {
-    using type = void;
-};
-template <class Item> struct list_item<davit::list<Item>> {
-    using type = Item;
-};
+template <class T> struct list_item { using type = void; };
+template <class Item> struct list_item<davit::list<Item>> { using type = Item; };
 
 template <class T> constexpr davit_kind kind_of() {
     if constexpr (std::is_enum_v<T>) return kind_of<std::underlying_type_t<T>>();
@@ -98,7 +99,8 @@ template <class T, class Member> constexpr bool is_kept<davit::keep<T, Member>> 
 
 // Calls visit(member) for each field{} of T, or with Kept for each keep{}. It works on a copy,
 // since g++ would export the original as a unique symbol.
-template <class T, bool Kept, class Visit> constexpr void each_member([[maybe_unused]] Visit visit) {
+template <class T, bool Kept, class Visit>
+constexpr void each_member([[maybe_unused]] Visit visit) {
     if constexpr (std::tuple_size_v<decltype(davit::reflection<T>.members)> != 0) {
         constexpr auto described = davit::reflection<T>;
         auto offer = [&]<class Member>(const Member &member) {
@@ -157,9 +159,10 @@ template <class T> class field_descs {
   private:
     template <class Base, class Member>
     void add(size_t index, const davit::field<Base, Member> &field, const T *sample) {
-        static_assert(kind_of<Member>() != DAVIT_KIND_NONE,
-                      "davit: a field is a bool, int32_t, int64_t, uint64_t, float, double, vector, "
-                      "name, actor, text or list; for any other member use davit::keep");
+        static_assert(
+            kind_of<Member>() != DAVIT_KIND_NONE,
+            "davit: a field is a bool, int32_t, int64_t, uint64_t, float, double, vector, "
+            "name, actor, text or list; for any other member use davit::keep");
         davit_field_desc &desc = fields_[index] = field.more;
         desc.size = sizeof desc;
         desc.kind = kind_of<Member>();
