@@ -1,4 +1,4 @@
-foreach(feature crowd glow plain boost)
+foreach(feature crowd glow plain boost ticks)
     davit_add_fixture(bench/${feature})
 endforeach()
 

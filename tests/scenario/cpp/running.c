@@ -23,7 +23,7 @@ static void start(int build, const char *feature) {
 
 static davit_status reload(const char *feature) {
     DAVIT_TRY(davit_feature_reload(fx.world, feature));
-    return davit_host_settle(fx.host);
+    return davit_host_settle(fx.host, FRAME_DT);
 }
 
 static davit_actor spawn(const char *class_name) {
