@@ -2,7 +2,6 @@
 #ifndef DAVIT_DETAIL_LITERAL_HPP
 #define DAVIT_DETAIL_LITERAL_HPP
 
-#include <initializer_list>
 #include <stddef.h>
 
 // A desc leaves members out on purpose, which C++ compilers warn of where C compilers do not.
@@ -10,6 +9,8 @@
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 extern "C++" {
+#include <initializer_list> // which source written for 1.0 may count on
+
 namespace davit_detail {
 // Unnamed, since g++ would otherwise export the statics as unique symbols, which pin a library.
 namespace {
