@@ -2,7 +2,7 @@
 #ifndef DAVIT_DETAIL_REFLECTION_HPP
 #define DAVIT_DETAIL_REFLECTION_HPP
 
-#include "../plugin.h"
+#include <davit/plugin.h>
 
 #include <array>
 #include <bit>
