@@ -110,7 +110,7 @@ class scope : public davit_scope {
         };
         auto *data = new (std::nothrow) deferred{std::move(undo), *this};
         if (!data) {
-            undo();
+            undo(); // NOLINT(bugprone-use-after-move): a failed `new` has moved nothing
             throw std::bad_alloc();
         }
         connection made;

@@ -13,7 +13,7 @@ extern "C++" {
 
 namespace davit_detail {
 // Unnamed, since g++ would otherwise export the statics as unique symbols, which pin a library.
-namespace {
+namespace { // NOLINT(cert-dcl59-cpp)
 
 // C keeps a compound literal to the end of its block, but C++ only to the end of its expression. So
 // each place in the source has storage of its own to copy its items to.

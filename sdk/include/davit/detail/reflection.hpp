@@ -95,7 +95,7 @@ template <class Item> constexpr davit_kind item_kind_of() {
 }
 
 template <class Member> constexpr bool is_kept = false;
-template <class T, class Member> constexpr bool is_kept<davit::keep<T, Member>> = true;
+template <class T, class Member> inline constexpr bool is_kept<davit::keep<T, Member>> = true;
 
 // Calls visit(member) for each field{} of T, or with Kept for each keep{}. It works on a copy,
 // since g++ would export the original as a unique symbol.
