@@ -263,6 +263,51 @@ CHANGE_TEST(the_game_s_layout_outlasts_a_load) {
     assert_status(reload("fuel"), DAVIT_SIZE_MISMATCH);
 }
 
+CHANGE_TEST(after_loads_a_layout_holds_a_tick_and_ends_with_the_last_scope_that_stated_it) {
+    davit_scope scopes[40];
+    fuel_write(AS_BUILT);
+    experience_write("drive", "'features': ['fuel']");
+    assert_ok(switch_to("drive"));
+    for (int i = 0; i < LENGTH(scopes); i++) {
+        assert_ok(davit_scope_open(fx.world, "user", &scopes[i]));
+        assert_ok(expect(scopes[i]));
+    }
+    assert_ok(add_tick(scopes[0]));
+    const char *path = temp_path("world.save");
+    assert_ok(davit_world_save(fx.world, DAVIT_DESC(davit_save_desc, .path = path)));
+    for (int i = 0; i < 2; i++)
+        assert_ok(davit_world_load(fx.world, DAVIT_DESC(davit_load_desc, .path = path)));
+    size_t bytes = fx.bytes;
+    for (int i = 0; i < 10000; i++) assert_ok(expect(scopes[i % LENGTH(scopes)]));
+    ck_assert_uint_eq(fx.bytes, bytes);
+    fuel_write(GROWN);
+
+    for (int i = 1; i < LENGTH(scopes); i++) assert_ok(davit_scope_close(scopes[i]));
+    assert_fails(reload("fuel"), DAVIT_SIZE_MISMATCH, "the tick 'fill' would step by 8 bytes");
+    assert_ok(davit_scope_close(scopes[0]));
+    fuel_write(SWAPPED);
+    assert_ok(reload("fuel"));
+}
+
+CHANGE_TEST(a_load_that_brings_a_layout_that_the_game_does_not_have_changes_nothing) {
+    fuel_write(AS_BUILT);
+    experience_write("drive", "'features': ['fuel']");
+    experience_write("walk", "'features': ['yard']");
+    assert_ok(switch_to("drive"));
+    assert_ok(expect(fx.world));
+    const char *path = temp_path("world.save");
+    assert_ok(davit_world_save(fx.world, DAVIT_DESC(davit_save_desc, .path = path)));
+    assert_ok(switch_to("walk"));
+    const char *before = snapshot_of(fx.world);
+    fuel_write(SWAPPED);
+
+    assert_fails(davit_world_load(fx.world, DAVIT_DESC(davit_load_desc, .path = path)),
+                 DAVIT_SIZE_MISMATCH, "the game was built with another layout");
+
+    assert_unchanged(fx.world, before);
+    assert_fails(switch_to("drive"), DAVIT_SIZE_MISMATCH, "the game was built with another layout");
+}
+
 CHANGE_TEST(a_field_that_is_renamed_in_place_still_matches) {
     fuel_start();
     assert_ok(expect(fx.game));
