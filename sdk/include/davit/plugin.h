@@ -71,8 +71,7 @@ typedef struct davit_plugin {
                 return davit_written;                                                              \
             }                                                                                      \
         };                                                                                         \
-        static const davit_plugin plugin = ::davit_detail::guarded<davit_source>::plugin();        \
-        return &plugin;                                                                            \
+        return ::davit_detail::guarded<davit_source>::plugin();                                    \
     }
 #else
 #define DAVIT_PLUGIN(...)                                                                          \

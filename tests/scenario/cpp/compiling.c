@@ -39,6 +39,38 @@ TEST_EACH(older_cpp_keeps_the_c_headers_and_is_told_what_the_other_needs, LENGTH
                     "davit.hpp needs C++20");
 }
 
+static struct outcome activate_bare(void) {
+    file_write("bare/feature.json", "{\"name\": \"bare\", \"library\": \"bare\"}");
+    return command_run((struct command){
+        .arguments = DAVIT_NAMES(DAVIT_TEST_PROGRAM, "run", "none", "--path", ".", "--script", "-"),
+        .input = "activate bare\nreload bare\ndeactivate bare\n"});
+}
+
+TEST_EACH(a_plugin_that_uses_no_cpp_runtime_needs_none, LENGTH(compilers)) {
+    const char *const options[][2] = {
+        {"-std=c++11", "-O0"}, {"-std=c++20", "-O2"}, {"-std=c++17", "-fno-rtti"}};
+    file_write("bare/feature.json", "");
+    for (int i = 0; i < LENGTH(options); i++) {
+        assert_exit(
+            COMPILE(options[i][0], options[i][1], "-fPIC", "-c", SOURCE("compile/bare.cpp")), 0);
+        assert_exit(RUN("cc", "-shared", "-Wl,-z,defs", "bare.o", "-o", "bare/bare.so"), 0);
+
+        struct outcome run = activate_bare();
+
+        assert_exit(run, 0);
+        assert_contains(run.err, "sum 10");
+    }
+}
+
+TEST_EACH(a_static_runtime_still_guards_the_hooks, LENGTH(compilers)) {
+    file_write("bare/feature.json", "");
+    assert_exit(COMPILE("-std=c++17", "-DTHROWS", "-shared", "-fPIC", "-static-libstdc++",
+                        SOURCE("compile/bare.cpp"), "-o", "bare/bare.so"),
+                0);
+
+    assert_contains(activate_bare().err, "an exception that is no std::exception");
+}
+
 /* The first block of code in this language. */
 static const char *example_in(const char *page, const char *language) {
     char *start = strstr(file_read(text_of(DAVIT_TEST_SOURCE "/%s", page), NULL),

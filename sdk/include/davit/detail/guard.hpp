@@ -5,38 +5,18 @@
 
 extern "C++" {
 #include <exception>
-#include <new>
 
 namespace davit_detail {
 
-// An exception that knows which status it stands for.
-class failure : public std::exception {
-  public:
-    failure(davit_status status, const char *cause) noexcept : status_(status) {
-        (void)snprintf(cause_, sizeof cause_, "%s", *cause ? cause : davit_status_name(status));
-    }
-    davit_status status() const noexcept {
-        return status_;
-    }
-    const char *what() const noexcept override {
-        return cause_;
-    }
-
-  private:
-    davit_status status_;
-    char cause_[516]; // room for any cause, and no padding
-};
+// From a catch block: as fail(), for an exception with a status of its own, and otherwise DAVIT_OK.
+// It is null unless the plugin uses davit.hpp, since it needs more of the C++ runtime.
+__attribute__((weak, visibility("hidden"))) davit_status fail_with_status(davit_scope) noexcept;
 
 // From a catch block: records the exception as the cause of a failure, and gives its status.
 inline davit_status fail(davit_scope scope) noexcept {
+    if (fail_with_status) DAVIT_TRY(fail_with_status(scope));
     try {
         throw;
-    } catch (const failure &error) {
-        scope.table->error_set(scope, error.what());
-        return error.status();
-    } catch (const std::bad_alloc &error) {
-        scope.table->error_set(scope, error.what());
-        return DAVIT_NO_MEMORY;
     } catch (const std::exception &error) {
         return davit_fail(scope, "exception: %s", error.what());
     } catch (...) {
@@ -64,7 +44,28 @@ enum : uint32_t { object_version = 0xc0b1ec01 };
 // The plugin that Source::get() gives, with a try block around each hook.
 template <class Source> class guarded {
   public:
-    static davit_plugin plugin() noexcept {
+    static const davit_plugin *plugin() noexcept {
+        // A plugin that is linked without the C++ runtime cannot throw, so it never reaches these.
+        // Whatever throws brings in all of them, even from a static runtime.
+        DAVIT_DETAIL_WEAK("__gxx_personality_v0, __cxa_begin_catch, __cxa_end_catch, "
+                          "__cxa_rethrow, __cxa_call_terminate, _ZSt9terminatev, _ZTISt9exception");
+#ifndef __cpp_rtti // the compiler then makes its own typeinfo for std::exception
+        DAVIT_DETAIL_WEAK("_ZTVN10__cxxabiv117__class_type_infoE");
+#endif
+
+        // By hand, because a static with an initialiser would call the runtime for its lock.
+        static davit_plugin made;
+        static bool locked;
+        while (__atomic_test_and_set(&locked, __ATOMIC_ACQUIRE)) continue;
+        if (!made.size) made = make();
+        __atomic_clear(&locked, __ATOMIC_RELEASE);
+        return &made;
+    }
+
+  private:
+    typedef davit_state_desc davit_plugin::*state_member;
+
+    static davit_plugin make() noexcept {
         davit_plugin made = Source::get();
         if (made.on_register || is_object(made.host_state)) made.on_register = on_register;
         if (made.on_load) made.on_load = on_load;
@@ -75,9 +76,6 @@ template <class Source> class guarded {
         guard<&davit_plugin::world_state>(made);
         return made;
     }
-
-  private:
-    typedef davit_state_desc davit_plugin::*state_member;
 
     static bool is_object(const davit_state_desc &desc) {
         return desc.version == object_version;

@@ -5,6 +5,7 @@
 #ifndef DAVIT_DETAIL_KEPT_HPP
 #define DAVIT_DETAIL_KEPT_HPP
 
+#include "failure.hpp"
 #include "reflection.hpp"
 
 #include <utility>

@@ -8,6 +8,13 @@
 // Default member initialisers would silence that too, but a desc would no longer be a C struct.
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
+// Lets this object file link and load without these symbols of the C++ runtime.
+#if defined(__ELF__) && defined(__cpp_exceptions)
+#define DAVIT_DETAIL_WEAK(symbols) __asm__(".weak " symbols)
+#else
+#define DAVIT_DETAIL_WEAK(symbols) (void)0
+#endif
+
 extern "C++" {
 #include <initializer_list> // which source written for 1.0 may count on
 
@@ -23,7 +30,13 @@ template <class T, int Place> class literal {
         if (in_use_) *in_use_ = false;
     }
 
-    template <size_t N> const T *keep(const T (&items)[N]) {
+    literal *self() noexcept {
+        return this;
+    }
+
+    template <size_t N> const T *keep(const T (&items)[N]) noexcept {
+        DAVIT_DETAIL_WEAK("__gxx_personality_v0"); // which the destructor makes the caller name
+
         // The alignment also keeps LeakSanitizer from misreading a small thread-local block.
         struct storage {
             alignas(32) alignas(T) unsigned char bytes[sizeof(T) * N];
@@ -47,17 +60,35 @@ template <class T, int Place> class literal {
     }
 
   private:
-    template <size_t N> static const T *copy(void *to, const T (&items)[N]) {
+    template <size_t N> static const T *copy(void *to, const T (&items)[N]) noexcept {
         return static_cast<const T *>(__builtin_memcpy(to, items, sizeof items));
     }
 
     bool *in_use_ = nullptr;
 };
 
+// A constant expression has no place, and uses the items where they are.
+template <class T, int Place, size_t N>
+constexpr const T *keep(literal<T, Place> *place, const T (&items)[N]) noexcept {
+    return place ? place->keep(items) : items;
+}
+
+constexpr bool is_constant() noexcept {
+#if (defined(__clang__) && __clang_major__ >= 9) || __GNUC__ >= 9
+    return __builtin_is_constant_evaluated();
+#else
+    return false;
+#endif
+}
+
 } // namespace
 } // namespace davit_detail
 }
 
-#define DAVIT_DETAIL_ARRAY(T, ...) (::davit_detail::literal<T, __COUNTER__>().keep({__VA_ARGS__}))
+#define DAVIT_DETAIL_ARRAY(T, ...)                                                                 \
+    (::davit_detail::keep<T>(::davit_detail::is_constant()                                         \
+                                 ? nullptr                                                         \
+                                 : ::davit_detail::literal<T, __COUNTER__>().self(),               \
+                             {__VA_ARGS__}))
 
 #endif
