@@ -1,8 +1,8 @@
 /* Checking, reading and editing a library's bytes, which must stay inside them. */
 #include "sandbox.h"
 
-#include "base/names.h"
 #include "base/memory.h"
+#include "base/names.h"
 #include "os/elf_edit.h"
 
 static void read_and_edit(struct base *base, const struct elf_file *file) {
