@@ -6,7 +6,7 @@ broken=0
 
 anchors() { sed -n 's/^#\+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'; }
 
-links=$(grep -oE '\]\([^):]+\)' ./*.md docs/*.md sdk/examples/*.md)
+links=$(grep -oE '\]\([^): ]+\)' ./*.md docs/*.md sdk/examples/*.md)
 while IFS=: read -r page link; do
     link=${link:2:-1}
     file=$(dirname "$page")/${link%%#*}
