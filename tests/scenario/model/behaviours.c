@@ -56,11 +56,22 @@ TEST(the_manual_gives_each_call_the_behaviour_of_its_row) {
     ck_assert_int_eq(count, CALL_COUNT);
 }
 
-/* Tries each row that `suits` in the twins, after ordinary play, and wants a proof of each. */
+static const struct call_row *first_unproved(bool (*suits)(const struct call_row *)) {
+    ROWS(row) {
+        if (suits(row) && !proofs[row - call_rows]) return row;
+    }
+    return NULL;
+}
+
+/* Tries each row that `suits` in the twins, after ordinary play, and wants a proof of each. Some
+ * seldom find an actor that they work on, so it takes more seeds while a proof is missing. */
 static void rows_try(bool (*suits)(const struct call_row *), void (*try)(const struct call_row *)) {
     struct seeds seeds = seeds_wanted(USUAL_SEEDS);
+    bool wants_proofs = seeds.end - seeds.first >= USUAL_SEEDS;
     game_files_write();
-    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
+    for (uint64_t seed = seeds.first;
+         seed < seeds.end || (wants_proofs && seed < 5 * seeds.end && first_unproved(suits));
+         seed++) {
         twins_open(seed);
         twins_play(STEPS);
         twins_compare(WITH_ALL);
@@ -71,10 +82,8 @@ static void rows_try(bool (*suits)(const struct call_row *), void (*try)(const s
         }
         twins_close();
     }
-    ROWS(row) {
-        if (suits(row) && seeds.end - seeds.first >= USUAL_SEEDS)
-            ck_assert_msg(proofs[row - call_rows], "%s was never seen to work", row->member);
-    }
+    const struct call_row *unproved = wants_proofs ? first_unproved(suits) : NULL;
+    ck_assert_msg(!unproved, "%s was never seen to work", unproved ? unproved->member : "");
 }
 
 static bool reads(const struct call_row *row) {
