@@ -1,6 +1,6 @@
 davit_add_suite(reload LIBRARIES change_harness
-    SOURCES classes.c documents.c endurance.c engine.c images.c migration.c renames.c
-            survivors.c transaction.c usage.c versions.c walk.c)
+    SOURCES classes.c conversions.c documents.c endurance.c engine.c images.c migration.c
+            renames.c survivors.c transaction.c usage.c versions.c walk.c)
 
 # Its tests compile the libraries that they need.
 davit_add_suite(bundled PROGRAM LIBRARIES change_harness
