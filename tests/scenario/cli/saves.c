@@ -310,6 +310,18 @@ TEST(a_dump_has_every_kind_of_value_exactly_and_needs_no_feature) {
     for (int i = 0; i < LENGTH(parts); i++) assert_contains(dump, json_of(parts[i]));
 }
 
+#define STORED DAVIT_TEST_FIXTURES "/cli/stored"
+
+/* It was written by make.txt, and must never be written again. */
+TEST(a_stored_save_of_format_1_loads_whole) {
+    const char *wanted = file_read(STORED "/format1.json", NULL);
+
+    PLAY("save again.save\n", "--path", STORED "/plugins", "--load", STORED "/format1.save");
+
+    ck_assert_str_eq(dump_of(STORED "/format1.save"), wanted);
+    ck_assert_str_eq(dump_of("again.save"), wanted);
+}
+
 TEST(a_dump_is_the_same_after_a_load_and_a_save_and_has_what_is_parked) {
     install_game();
     list_features("'yard', 'pets'");
