@@ -1,5 +1,5 @@
 # cmake -P davit-copy.cmake [FROM TO]...
-# The rename means that a host that watches a file never reads half of it.
+# The rename means that a host that watches a file never reads half of it. A FROM of NONE removes TO.
 cmake_policy(VERSION 3.25)
 if(CMAKE_ARGC LESS 5)
     return()
@@ -11,6 +11,10 @@ foreach(at RANGE 4 ${CMAKE_ARGC} 2)
     set(to "${CMAKE_ARGV${at}}")
     if(NOT to OR NOT from)
         break()
+    endif()
+    if(from STREQUAL "NONE")
+        file(REMOVE "${to}")
+        continue()
     endif()
     execute_process(COMMAND "${CMAKE_COMMAND}" -E compare_files "${from}" "${to}"
                     RESULT_VARIABLE differs OUTPUT_QUIET ERROR_QUIET)

@@ -11,7 +11,8 @@ DAVIT_PLUGIN_DESTINATION is set, as find_package(davit) does, the folder is inst
   MANIFEST file         feature.json by default; NONE for a library alone.
   FILES file...         Data files, which keep their relative paths.
   LIBRARIES library...  To link. The project's own shared libraries are copied into the folder.
-  NO_BUNDLE             Leaves them where they are.
+  BUNDLE                Says that its own copy is meant, of one that another plugin links too.
+  NO_BUNDLE             Leaves the libraries where they are.
   DEFINITIONS macro...  To compile with.
   API folder            Headers of the feature's services, for itself and for USES.
   USES feature...       Features whose API headers the sources include.
@@ -28,7 +29,7 @@ cmake_policy(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/davit-bundle.cmake")
 
 function(davit_add_plugin name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "IN_PLACE;STATIC;NO_BUNDLE"
+    cmake_parse_arguments(PARSE_ARGV 1 arg "IN_PLACE;STATIC;BUNDLE;NO_BUNDLE"
                           "FROM;MANIFEST;API;OUTPUT;TARGET;SOAK_WITH"
                           "SOURCES;FILES;LIBRARIES;DEFINITIONS;USES;SOAK")
     if(arg_UNPARSED_ARGUMENTS)
@@ -70,7 +71,8 @@ function(davit_add_plugin name)
         add_test(NAME soak_${name}
                  COMMAND "${arg_SOAK_WITH}" soak "${arg_OUTPUT}" --path "${siblings}" ${arg_SOAK})
     endif()
-    set_target_properties(${target} PROPERTIES DAVIT_FOLDER "${arg_OUTPUT}" DAVIT_API "${arg_API}")
+    set_target_properties(${target} PROPERTIES DAVIT_FOLDER "${arg_OUTPUT}" DAVIT_API "${arg_API}"
+        DAVIT_NAME "${name}" DAVIT_MANIFEST "${arg_MANIFEST}" DAVIT_BUNDLE ${arg_BUNDLE})
     set_property(GLOBAL APPEND PROPERTY DAVIT_PLUGIN_TARGETS ${target})
 endfunction()
 
@@ -179,9 +181,7 @@ function(_davit_add_install)
     endforeach()
     if(arg_SOURCES)
         set(bundled "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},DAVIT_BUNDLED>>")
-        set(common "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},DAVIT_COMMON>>")
         install(FILES "$<TARGET_FILE:${target}>" "${bundled}" DESTINATION "${folder}")
-        install(FILES "${common}" DESTINATION "${DAVIT_PLUGIN_DESTINATION}/.common")
     endif()
 endfunction()
 
