@@ -249,6 +249,10 @@ bool image_is_outdated(const struct image *image) {
     return library_is_outdated(&image->library);
 }
 
+bool image_is_proven(const struct image *image) {
+    return !library_has_initialiser(&image->library) && !image_is_outdated(image);
+}
+
 davit_status plugin_check(struct base *base, const davit_plugin *given, davit_plugin *plugin) {
     *plugin = (davit_plugin){0};
     if (!given) return fail(base, DAVIT_BAD_LIBRARY, "its entry point gave no descriptor");

@@ -43,6 +43,8 @@ bool image_contains(const struct image *image, uintptr_t address);
 const char *image_file(const struct image *image, uint32_t index);
 /* Whether any of those has changed since. */
 bool image_is_outdated(const struct image *image);
+/* Whether opening it again is sure to go as it did. An initialiser may read anything. */
+bool image_is_proven(const struct image *image);
 
 /* Checks a descriptor's size and ABI, and copies it to today's size. */
 davit_status plugin_check(struct base *base, const davit_plugin *given, davit_plugin *plugin);

@@ -190,7 +190,7 @@ static davit_status open_plugin(struct module *module) {
             .keep_mapped = manifest->keep_mapped,
             .is_required = requires_image,
             .user = module,
-            .try_library = running && !image_is_outdated(running) ? NULL : features->try_library};
+            .try_library = running && image_is_proven(running) ? NULL : features->try_library};
         TRY(VEC_RESERVE(features->base, &features->with_images, features->with_images.count + 1));
         TRY(image_open(features->loader, &desc, &module->image));
         features->with_images.items[features->with_images.count++] = module;

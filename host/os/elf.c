@@ -252,6 +252,8 @@ davit_status elf_check(struct base *base, const void *bytes, size_t size, struct
     if (!find_tables(&elf, &file) || !check_texts(&file))
         return refuse(&elf, "its dynamic section is damaged");
     note_symbols(&file);
+    /* The compiler's start files bring one to every library. */
+    file.facts.has_initialiser = value_of(&file, DT_INIT_ARRAYSZ) > sizeof(ElfW(Addr));
     if (file.facts.opens_late) note_late_paths(&elf, &file.facts);
     *facts = file.facts;
     return DAVIT_OK;

@@ -34,6 +34,7 @@ struct elf_facts {
     bool uses_origin;     /* it looks for other libraries by $ORIGIN */
     bool opens_late;      /* it calls dlopen(), or asks where it is */
     bool has_unique;      /* it has GNU_UNIQUE symbols */
+    bool has_initialiser; /* code of its own runs as it loads */
     uint32_t origin_rise; /* the most ".." in a path that it may look along */
     struct elf_table dynamic, strings, symbols;
     struct elf_table version_needs; /* a chain, and not an array */

@@ -265,3 +265,10 @@ bool library_is_outdated(const struct library *library) {
     }
     return false;
 }
+
+bool library_has_initialiser(const struct library *library) {
+    VEC_EACH(member, &library->bundle.members) {
+        if (is_linked_copy(*member) && (*member)->file.facts.has_initialiser) return true;
+    }
+    return false;
+}

@@ -34,5 +34,6 @@ void *library_function(const struct library *library, const char *name);
 bool library_defines(const struct library *library, const char *name);
 bool library_contains(const struct library *library, uintptr_t address);
 bool library_is_outdated(const struct library *library);
+bool library_has_initialiser(const struct library *library);
 
 #endif

@@ -335,6 +335,19 @@ TEST(bundled_libraries_are_listed_and_a_change_to_one_is_tried) {
     assert_recorded("mod:feature.json mod:mod.so mod:libhelper.so mod:libdeep.so");
 }
 
+#define INITIALISER "int seed; __attribute__((constructor)) static void start(void) { seed = 1; }"
+
+TEST_EACH(an_unchanged_library_is_tried_again_if_it_has_an_initialiser, 2) {
+    harness_open((davit_host_desc){.try_library = library_try});
+    compile("mod/libhelper.so", _i ? INITIALISER COUNTER : COUNTER, "");
+    teller_write("mod", "", _i ? HELPER : INITIALISER HELPER, "helper()", "-lhelper " ORIGIN);
+
+    assert_ok(activate("mod"));
+    assert_ok(reload("mod"));
+
+    assert_recorded("tried tried");
+}
+
 CHANGE_TEST(the_log_and_check_name_exports_that_the_process_already_defines) {
     compile("mod/libhelper.so", "int daylight; int helper(void) { return 1; }", "");
     teller_write("mod", "", HELPER "int step(int by) { return by; }", "helper()",
