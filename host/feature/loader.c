@@ -14,6 +14,7 @@ struct loader {
     struct base *base;
     struct copies copies;
     struct link images;
+    struct link refused; /* closed images: the latest of each feature, if that could not be opened */
 };
 
 struct image {
@@ -48,6 +49,8 @@ static void image_free(struct image *image) {
 void loader_destroy(struct loader *loader) {
     if (!loader) return;
     for (struct image *image; (image = LIST_FIRST(struct image, &loader->images, link)) != NULL;)
+        image_free(image);
+    for (struct image *image; (image = LIST_FIRST(struct image, &loader->refused, link)) != NULL;)
         image_free(image);
     copies_free(&loader->copies);
     mem_free(loader->base, loader);
@@ -199,9 +202,45 @@ static davit_status image_load(struct image *image, const struct image_desc *des
     return DAVIT_OK;
 }
 
+static struct image *refused_find(const struct loader *loader, const char *feature) {
+    LIST_EACH(struct image, image, &loader->refused, link) {
+        if (strcmp(image->feature, feature) == 0) return image;
+    }
+    return NULL;
+}
+
+const char *loader_sought(const struct loader *loader, const char *feature, uint32_t index) {
+    const struct image *image = refused_find(loader, feature);
+    const struct bundle *bundle = image ? &image->library.bundle : NULL;
+    return bundle && index < bundle->sought.count ? bundle->sought.items[index] : NULL;
+}
+
+static void image_close(struct image *image) {
+    const struct member *resident = library_close(&image->library, image->keep_mapped);
+    if (resident && !image->is_lent_for_good)
+        base_log(image->loader->base, DAVIT_LOG_WARNING, DAVIT_RESIDENT, image->feature,
+                 "%s stays resident after it was closed. The usual causes are thread-local objects "
+                 "with destructors, a dlopen() with no dlclose(), and -z nodelete. If it is meant, "
+                 "set \"keep_mapped\" in the manifest",
+                 resident->path);
+}
+
+static void image_refuse(struct image *image, davit_status status) {
+    image_close(image);
+    if (status == DAVIT_NO_MEMORY || !image->library.bundle.sought.count) {
+        image_free(image);
+        return;
+    }
+    bundle_trim(&image->library.bundle, image->loader->base);
+    list_remove(&image->link);
+    list_append(&image->loader->refused, &image->link);
+}
+
 davit_status image_open(struct loader *loader, const struct image_desc *desc,
                         struct image **result) {
     *result = NULL;
+    struct image *earlier = refused_find(loader, desc->feature ? desc->feature : "");
+    if (earlier) image_free(earlier);
     struct image *image = mem_alloc(loader->base, sizeof *image);
     if (!image) return DAVIT_NO_MEMORY;
     image->loader = loader;
@@ -209,7 +248,7 @@ davit_status image_open(struct loader *loader, const struct image_desc *desc,
     list_append(&loader->images, &image->link);
     davit_status status = image_load(image, desc);
     if (status) {
-        image_release(image);
+        image_refuse(image, status);
         return fail_within(loader->base, status, "%s", desc->path);
     }
     *result = image;
@@ -222,13 +261,7 @@ void image_retain(struct image *image) {
 
 void image_release(struct image *image) {
     if (!image || --image->references) return;
-    const struct member *resident = library_close(&image->library, image->keep_mapped);
-    if (resident && !image->is_lent_for_good)
-        base_log(image->loader->base, DAVIT_LOG_WARNING, DAVIT_RESIDENT, image->feature,
-                 "%s stays resident after it was closed. The usual causes are thread-local objects "
-                 "with destructors, a dlopen() with no dlclose(), and -z nodelete. If it is meant, "
-                 "set \"keep_mapped\" in the manifest",
-                 resident->path);
+    image_close(image);
     image_free(image);
 }
 

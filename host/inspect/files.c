@@ -12,6 +12,7 @@ struct listener {
     struct base *base;
     davit_file_visitor visit;
     void *user;
+    const struct loader *loader;
 };
 
 static void tell_written(const struct listener *listener, const struct document *document,
@@ -43,6 +44,8 @@ static void tell_feature(const struct listener *listener, const struct manifest 
     const char *name = name_text(listener->base, manifest->name);
     listener->visit(listener->user, manifest->document->route, name);
     if (manifest->library) tell_library(listener, manifest->document, name);
+    for (uint32_t i = 0; loader_sought(listener->loader, name, i); i++)
+        listener->visit(listener->user, loader_sought(listener->loader, name, i), name);
     for (uint32_t i = 0; i < manifest->action_count; i++)
         tell_level(listener, &manifest->actions[i], name);
 }
@@ -60,7 +63,7 @@ static void tell_experience(const struct listener *listener, const struct experi
 void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user) {
     const struct world *inside = inspect_world(world);
     if (!inside) return;
-    const struct listener listener = {inside->base, visit, user};
+    const struct listener listener = {inside->base, visit, user, host_of(world)->features.loader};
     LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set) {
         const struct module *module = instance->module;
         tell_feature(&listener, module->manifest);
@@ -82,7 +85,7 @@ void davit_inspect_needs(davit_scope world, const char *experience, davit_file_v
     const struct world *inside = inspect_world(world);
     if (!inside) return;
     const char *running = experience_path_now(inside->running->experience);
-    struct listener listener = {inside->base, visit, user};
+    struct listener listener = {inside->base, visit, user, host_of(world)->features.loader};
     struct survey survey;
     survey_begin(&survey, host_of(world), tell_faulty_file, &listener);
     struct experience *read =

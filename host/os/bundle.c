@@ -16,6 +16,7 @@ struct finder {
     const struct bundle_desc *desc;
     const char *folder;             /* real; NULL until it is needed */
     VEC(struct member *) outsiders; /* libraries from outside that have been looked into */
+    bool lacks_memory;
 };
 
 /* Inode numbers are reused, and `cp -p` keeps the time of modification, but not that of change. */
@@ -144,7 +145,10 @@ static davit_status member_add(const struct finder *finder, struct member *membe
     return alias_add(finder, elf_text(&member->file, DT_SONAME), NULL, member);
 }
 
-static bool is_candidate(struct base *base, const char *path) {
+static bool is_candidate(struct finder *finder, const char *path) {
+    struct base *base = finder->base;
+    const char *kept = arena_copy_text(base, &finder->bundle->arena, path);
+    if (!kept || VEC_PUSH(base, &finder->bundle->sought, kept)) finder->lacks_memory = true;
     elf_header header;
     size_t size;
     return access(path, R_OK) == 0 &&
@@ -160,12 +164,12 @@ static bool next_folder(const char **list, const char *origin, char folder[PATH_
     return true;
 }
 
-static bool search_list(struct base *base, const char *list, const char *origin, const char *name,
+static bool search_list(struct finder *finder, const char *list, const char *origin, const char *name,
                         char path[PATH_MAX]) {
     while (next_folder(&list, origin, path)) {
         size_t used = strlen(path), room = PATH_MAX - used;
         if (used && (size_t)snprintf(path + used, room, "/%s", name) < room &&
-            is_candidate(base, path))
+            is_candidate(finder, path))
             return true;
     }
     return false;
@@ -173,19 +177,19 @@ static bool search_list(struct base *base, const char *list, const char *origin,
 
 /* An RPATH serves all that is loaded for its file, and a RUNPATH only the file. The system tries
  * LD_LIBRARY_PATH between the two; here it is last, so that it cannot displace a feature's own. */
-static bool search(struct base *base, const struct member *user, const char *name,
+static bool search(struct finder *finder, const struct member *user, const char *name,
                    char path[PATH_MAX]) {
     if (strchr(name, '/'))
         return origin_expand(path, PATH_MAX, name, strlen(name), user->origin) < PATH_MAX &&
-               is_candidate(base, path);
+               is_candidate(finder, path);
     const char *runpath = elf_text(&user->file, DT_RUNPATH);
     for (const struct member *at = user; at && !runpath; at = at->loader) {
         if (!elf_text(&at->file, DT_RUNPATH) &&
-            search_list(base, elf_text(&at->file, DT_RPATH), at->origin, name, path))
+            search_list(finder, elf_text(&at->file, DT_RPATH), at->origin, name, path))
             return true;
     }
-    return search_list(base, runpath, user->origin, name, path) ||
-           search_list(base, secure_getenv("LD_LIBRARY_PATH"), "$ORIGIN", name, path);
+    return search_list(finder, runpath, user->origin, name, path) ||
+           search_list(finder, secure_getenv("LD_LIBRARY_PATH"), "$ORIGIN", name, path);
 }
 
 static davit_status find_folder(struct finder *finder) {
@@ -220,7 +224,7 @@ static davit_status resolve(struct finder *finder, const struct member *user, co
     char path[PATH_MAX];
     need->member = member_named(finder->bundle, name);
     if (need->member) return DAVIT_OK;
-    if (!search(finder->base, user, name, path)) {
+    if (!search(finder, user, name, path)) {
         need->borrowed = borrow(finder, name, NULL);
         return DAVIT_OK;
     }
@@ -267,7 +271,7 @@ static davit_status look_into(struct finder *finder, const struct member *outsid
         char path[PATH_MAX];
         const char *name = elf_text_at(&outsider->file, i, DT_NEEDED);
         if (!name) continue;
-        bool is_found = search(finder->base, outsider, name, path);
+        bool is_found = search(finder, outsider, name, path);
         struct member *member =
             is_found ? member_at(finder->bundle, path) : member_named(finder->bundle, name);
         if (member && member->loader) member->held_by = outsider->path;
@@ -373,7 +377,7 @@ davit_status bundle_find(struct bundle *bundle, struct base *base, const struct 
     davit_status status = find_all(&finder);
     VEC_EACH(outsider, &finder.outsiders) member_trim(base, *outsider);
     VEC_FREE(base, &finder.outsiders);
-    return status;
+    return finder.lacks_memory ? DAVIT_NO_MEMORY : status;
 }
 
 const struct member *bundle_lend(const struct bundle *bundle, const char *name, const char *path) {
@@ -389,5 +393,6 @@ void bundle_free(struct bundle *bundle, struct base *base) {
     bundle_trim(bundle, base);
     VEC_FREE(base, &bundle->members);
     VEC_FREE(base, &bundle->aliases);
+    VEC_FREE(base, &bundle->sought);
     arena_free(base, &bundle->arena);
 }

@@ -55,6 +55,7 @@ struct bundle_desc {
 struct bundle {
     VEC(struct member *) members; /* the plugin first */
     VEC(struct alias) aliases;
+    VEC(const char *) sought; /* each path at which a library was looked for, found or not */
     bool opens_late; /* some member does */
     struct arena arena;
 };

@@ -231,6 +231,24 @@ TEST(a_parent_that_is_moved_aside_and_made_again_is_followed) {
     finish_well();
 }
 
+TEST(a_reload_is_tried_again_when_a_library_that_it_lacked_arrives) {
+    start_watching();
+    file_write("late.c", "int late;");
+    assert_exit(RUN(DAVIT_TEST_CC, "-shared", "-fPIC", "late.c", "-o", "liblate.so"), 0);
+    assert_exit(RUN(DAVIT_TEST_CC, "-shared", "-fPIC", "-I", DAVIT_TEST_SDK, "-DVERSION=2",
+                    DAVIT_TEST_FIXTURES "/cli/meter/meter.c", "-o", LIBRARY, "-L.",
+                    "-Wl,--no-as-needed,-rpath,$ORIGIN/lib", "-llate"),
+                0);
+    assert_running(1, "liblate.so: cannot open");
+
+    file_write("plugins/meter/lib/liblate.so", "half");
+    assert_running(1, "liblate.so: it is not an ELF");
+
+    file_copy("liblate.so", "plugins/meter/lib/liblate.so");
+    assert_running(2, "reloaded meter");
+    finish_well();
+}
+
 /* Where the link is, and what is below the folder of one version, "1" or "2", to point it at. */
 static const struct {
     const char *link, *target, *experience, *path;
