@@ -15,8 +15,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#define FOLDER_PREFIX "davit-images-"
-#define FOLDER_TEMPLATE FOLDER_PREFIX "XXXXXX"
+#define FOLDER_TEMPLATE COPIES_PREFIX "XXXXXX"
 #define ADVICE "set TMPDIR, or the host's temp_path, to another folder"
 
 enum { LOCK_ATTEMPTS = 8, DEPTH_LIMIT = 64 };
@@ -62,7 +61,7 @@ static void remove_stale_folders(const char *temp_path) {
     if (!folder) return;
     for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
         if (strlen(entry->d_name) == strlen(FOLDER_TEMPLATE) &&
-            strncmp(entry->d_name, FOLDER_PREFIX, strlen(FOLDER_PREFIX)) == 0)
+            strncmp(entry->d_name, COPIES_PREFIX, strlen(COPIES_PREFIX)) == 0)
             remove_if_stale(dirfd(folder), entry->d_name);
     }
     (void)closedir(folder);

@@ -8,6 +8,9 @@
 
 #include "base/memory.h"
 
+/* How the name of the folder starts. */
+#define COPIES_PREFIX "davit-images-"
+
 struct copies {
     struct base *base;
     char *temp_path;

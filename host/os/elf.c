@@ -76,6 +76,7 @@ static void extent_include(struct extent *extent, const elf_segment *segment) {
 static davit_status check_segments(struct elf *elf, struct elf_facts *facts) {
     for (size_t i = 0; i < elf->header.e_phnum; i++) {
         elf_segment segment = segment_at(elf, i);
+        if (segment.p_type == PT_GNU_RELRO) extent_include(&facts->sealed, &segment);
         if (segment.p_type != PT_LOAD && segment.p_type != PT_DYNAMIC) continue;
         TRY(check_fits(elf, segment.p_offset, segment.p_filesz, "a segment"));
         if (segment.p_filesz > segment.p_memsz || segment.p_memsz > UINTPTR_MAX - segment.p_vaddr)
@@ -217,6 +218,8 @@ static void note_symbols(struct elf_file *file) {
     for (size_t i = 0; i < file->facts.symbols.count; i++) {
         elf_symbol symbol = elf_symbol_at(file, i);
         if (ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE) file->facts.has_unique = true;
+        if (symbol.st_shndx == SHN_UNDEF && strcmp(elf_string(file, symbol.st_name), "dlclose") == 0)
+            file->facts.dlclose_symbol = i;
         for (size_t call = 0; symbol.st_shndx == SHN_UNDEF && call < COUNT_OF(late_calls); call++) {
             if (strcmp(elf_string(file, symbol.st_name), late_calls[call]) == 0)
                 file->facts.opens_late = true;

@@ -31,6 +31,8 @@ struct elf_table {
 
 struct elf_facts {
     struct extent mapped, code;
+    struct extent sealed; /* read-only once it is relocated */
+    size_t dlclose_symbol; /* the index by which it imports that, or 0 */
     bool uses_origin;     /* it looks for other libraries by $ORIGIN */
     bool opens_late;      /* it calls dlopen(), or asks where it is */
     bool has_unique;      /* it has GNU_UNIQUE symbols */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "os/elf_edit.h"
+#include "os/late_close.h"
 #include "os/process.h"
 
 #include <dlfcn.h>
@@ -209,7 +210,9 @@ davit_status library_map(struct library *library, struct base *base) {
     }
     visit_outside(bundle, pin);
     VEC_EACH(member, &bundle->members) {
-        if (is_linked_copy(*member)) (*member)->address = process_find((*member)->copy).address;
+        if (!is_linked_copy(*member)) continue;
+        (*member)->address = process_find((*member)->copy).address;
+        late_close_guard((*member)->copy, &(*member)->file);
     }
     return DAVIT_OK;
 }
@@ -224,6 +227,7 @@ const struct member *library_close(struct library *library, bool keep_mapped) {
         /* dlclose() succeeds whether or not it unmaps. The copy has gone, which makes this quick.
          */
         if (closes && !resident && process_find((*member)->copy).path) resident = *member;
+        if ((keep_mapped || resident) && (*member)->file.facts.dlclose_symbol) late_close_keep();
     }
     /* What is still loaded from a mirror may yet look for its neighbours there. */
     if (library->site.is_mirror && !(library->bundle.opens_late && library->site.path &&

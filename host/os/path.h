@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/vec.h"
 
+#define MANIFEST_FILE "feature.json"
+
 /* What follows the last '/'. */
 const char *path_leaf(const char *path);
 bool path_has_suffix(const char *path, const char *suffix);

@@ -21,7 +21,7 @@ struct loaded process_find(const char *name) {
     struct link_map *map = NULL;
     void *handle = open_loaded(name, 0, &map);
     if (!handle) return (struct loaded){0};
-    struct loaded loaded = {map->l_name, map->l_addr};
+    struct loaded loaded = {map->l_name, map->l_addr, map};
     (void)dlclose(handle);
     return loaded;
 }
@@ -72,12 +72,16 @@ bool process_links(const char *name, const struct elf_file *file) {
     return links;
 }
 
-/* Some of the dynamic section's addresses have been relocated, and some have not. */
-static const char *dynamic_address(const struct link_map *map, int64_t tag) {
+uintptr_t process_dynamic_value(const struct link_map *map, int64_t tag) {
     const elf_dynamic *entry = map->l_ld;
     while (entry->d_tag != tag && entry->d_tag != DT_NULL) entry++;
-    if (entry->d_tag != tag) return NULL;
-    uintptr_t address = entry->d_un.d_ptr + (entry->d_un.d_ptr < map->l_addr ? map->l_addr : 0);
+    return entry->d_tag == tag ? entry->d_un.d_val : 0;
+}
+
+/* Some of the dynamic section's addresses have been relocated, and some have not. */
+const char *process_dynamic_address(const struct link_map *map, int64_t tag) {
+    uintptr_t address = process_dynamic_value(map, tag);
+    if (address && address < map->l_addr) address += map->l_addr;
     return (const char *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
@@ -87,7 +91,8 @@ static const char *oldest_version(void) {
     void *handle = open_loaded(LIBC_SO, 0, &map);
     if (!handle) return NULL;
     (void)dlclose(handle);
-    const char *at = dynamic_address(map, DT_VERDEF), *strings = dynamic_address(map, DT_STRTAB);
+    const char *at = process_dynamic_address(map, DT_VERDEF);
+    const char *strings = process_dynamic_address(map, DT_STRTAB);
     if (!at || !strings) return NULL;
     at += ((const ElfW(Verdef) *)(const void *)at)->vd_next;
     at += ((const ElfW(Verdef) *)(const void *)at)->vd_aux;

@@ -7,10 +7,14 @@
 struct loaded {
     const char *path; /* NULL if there is none. It lasts while the library is loaded. */
     uintptr_t address;
+    const struct link_map *map;
 };
 
 /* The library that this name or path would give. */
 struct loaded process_find(const char *name);
+/* An entry of a loaded library's dynamic section; 0 or NULL if it has none with this tag. */
+uintptr_t process_dynamic_value(const struct link_map *map, int64_t tag);
+const char *process_dynamic_address(const struct link_map *map, int64_t tag);
 /* Whether a library is loaded from a path that is `start`, and then a '/' or a '.'. */
 bool process_has_under(const char *start);
 /* Keeps a loaded library, and all that it links, mapped for good. */

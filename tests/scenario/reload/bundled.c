@@ -250,6 +250,25 @@ CHANGE_TEST_EACH(what_is_opened_late_meets_the_copy_that_the_plugin_links, LENGT
     assert_nothing_left();
 }
 
+static const char *const bindings[] = {"", "-Wl,-z,now,-z,relro", "-fno-plt"};
+
+CHANGE_TEST_EACH(closing_a_late_library_leaves_only_one_from_outside_that_has_threads,
+                 LENGTH(bindings)) {
+    compile("../lib/libhelper.so", THREADED, "-pthread");
+    compile("../lib/libplain.so", "int plain;", "");
+    compile("mod/libextra.so",
+            "#include <pthread.h>\n" HELPER "void *could = pthread_create;"
+            "int extra(void) { return helper(); }",
+            "-pthread -L../../lib -lhelper -lplain " ORIGIN "/../../lib");
+    teller_write("mod", "", LATE, "late(\"libextra.so\", \"extra\")",
+                 text_of("%s " ORIGIN, bindings[_i]));
+
+    ck_assert_int_eq(told_by(activate, "mod"), 0);
+
+    assert_that(is_mapped("libhelper.so"));
+    assert_that(!is_mapped("libextra.so") && !is_mapped("libplain.so"));
+}
+
 CHANGE_TEST(a_bare_name_gives_the_copy_and_the_log_says_when_it_is_taken) {
     compile("mod/libhelper.so", COUNTER, "");
     teller_write("mod", "", LATE HELPER, "(helper(), late(\"libhelper.so\", \"helper\"))",
