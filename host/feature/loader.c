@@ -14,7 +14,8 @@ struct loader {
     struct base *base;
     struct copies copies;
     struct link images;
-    struct link refused; /* closed images: the latest of each feature, if that could not be opened */
+    struct link
+        refused; /* closed images: the latest of each feature, if that could not be opened */
 };
 
 struct image {
@@ -144,18 +145,41 @@ static void review_symbols(const struct opening *opening, const struct member *m
              member->path, split.text, symbol_list_rest(&split));
 }
 
+/* Another feature that may open a library of its own by this name, or NULL. */
+static const char *name_rival(const struct image *image, const char *name, const char *path) {
+    LIST_EACH(const struct image, other, &image->loader->images, link) {
+        const struct bundle *bundle = &other->library.bundle;
+        if (!bundle->opens_late || strcmp(other->feature, image->feature) == 0) continue;
+        const char *theirs = bundle_file_named(bundle, name);
+        if (theirs && strcmp(theirs, path) != 0) return other->feature;
+    }
+    return NULL;
+}
+
 /* The system remembers the bare name that a library was opened by, and answers by that first. */
-static void review_names(const struct opening *opening, const struct member *member) {
-    const struct image *image = opening->image;
-    const char *folder = image->loader->copies.folder;
-    VEC_EACH(alias, &image->library.bundle.aliases) {
-        const char *other = alias->member == member ? process_find(alias->name).path : NULL;
-        if (!other || strncmp(other, folder, strlen(folder)) != 0) continue;
+static bool review_name(const struct opening *opening, const char *name, const char *path,
+                        bool is_taken) {
+    const char *rival = is_taken ? NULL : name_rival(opening->image, name, path);
+    if (is_taken)
         warn(opening, DAVIT_DUPLICATE,
              "dlopen(\"%s\") will not give %s while an older version, or another feature, has a "
              "library that it opened by that name. Open it by a path from dladdr()",
-             alias->name, member->path);
-        return;
+             name, path);
+    if (rival)
+        warn(opening, DAVIT_DUPLICATE,
+             "dlopen(\"%s\") may not give %s, since '%s' has a library of that name too, and both "
+             "get the one that is opened first. Open it by a path from dladdr(), or rename it",
+             name, path, rival);
+    return is_taken || rival;
+}
+
+static void review_names(const struct opening *opening, const struct member *member) {
+    const struct image *image = opening->image;
+    VEC_EACH(alias, &image->library.bundle.aliases) {
+        if (alias->member != member) continue;
+        const char *other = process_find(alias->name).path;
+        bool is_taken = other && !process_links(alias->name, &member->file);
+        if (review_name(opening, alias->name, member->path, is_taken)) return;
     }
 }
 
@@ -173,6 +197,9 @@ static void review(const struct opening *opening) {
             review_symbols(opening, member);
         if (library->bundle.opens_late && member->copy && member != library_plugin(library))
             review_names(opening, member);
+    }
+    VEC_EACH(path, &library->bundle.loose) {
+        (void)review_name(opening, path_leaf(*path), *path, library_loose_is_taken(library, *path));
     }
 }
 

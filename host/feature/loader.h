@@ -31,8 +31,8 @@ struct image_desc {
  * feature. */
 davit_status image_open(struct loader *loader, const struct image_desc *desc,
                         struct image **result);
-/* If a feature's latest image could not be opened, the paths at which its libraries were looked for;
- * NULL past the last. */
+/* If a feature's latest image could not be opened, the paths at which its libraries were looked
+ * for; NULL past the last. */
 const char *loader_sought(const struct loader *loader, const char *feature, uint32_t index);
 void image_retain(struct image *image);
 /* The last release closes it, and logs a DAVIT_RESIDENT warning if the system keeps it mapped. */

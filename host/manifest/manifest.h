@@ -5,7 +5,6 @@
 #include "manifest/clauses.h"
 #include "schema/registry.h"
 
-
 /* What a manifest declares, until it is defined. */
 struct declared_type {
     const struct node *node;

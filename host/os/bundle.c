@@ -164,8 +164,8 @@ static bool next_folder(const char **list, const char *origin, char folder[PATH_
     return true;
 }
 
-static bool search_list(struct finder *finder, const char *list, const char *origin, const char *name,
-                        char path[PATH_MAX]) {
+static bool search_list(struct finder *finder, const char *list, const char *origin,
+                        const char *name, char path[PATH_MAX]) {
     while (next_folder(&list, origin, path)) {
         size_t used = strlen(path), room = PATH_MAX - used;
         if (used && (size_t)snprintf(path + used, room, "/%s", name) < room &&
@@ -323,12 +323,14 @@ static davit_status consider_late(struct finder *finder, const char *path) {
     struct bundle *bundle = finder->bundle;
     struct member *found, *known = member_at(bundle, path);
     TRY(member_locate(finder, path, NULL, &found));
+    if (bundle->members.count == 1)
+        return known ? DAVIT_OK : VEC_PUSH(finder->base, &bundle->loose, found->path);
     if (known) return alias_add(finder, path_leaf(path), found->path, known);
     davit_status status = member_read(finder, found);
     if (status) return status == DAVIT_NO_MEMORY ? status : DAVIT_OK;
     if (!links_copy(bundle, &found->file)) {
         member_trim(finder->base, found);
-        return DAVIT_OK;
+        return VEC_PUSH(finder->base, &bundle->loose, found->path);
     }
     uint32_t first = bundle->members.count;
     TRY(member_add(finder, found));
@@ -367,9 +369,10 @@ static davit_status find_all(struct finder *finder) {
     TRY(member_read(finder, plugin));
     TRY(member_add(finder, plugin));
     TRY(resolve_from(finder, 0));
-    if (finder->bundle->members.count == 1) return DAVIT_OK;
-    TRY(find_held(finder));
-    return finder->bundle->opens_late ? find_late(finder, finder->folder, 0) : DAVIT_OK;
+    if (finder->bundle->members.count > 1) TRY(find_held(finder));
+    if (!finder->bundle->opens_late) return DAVIT_OK;
+    TRY(find_folder(finder));
+    return find_late(finder, finder->folder, 0);
 }
 
 davit_status bundle_find(struct bundle *bundle, struct base *base, const struct bundle_desc *desc) {
@@ -385,6 +388,15 @@ const struct member *bundle_lend(const struct bundle *bundle, const char *name, 
     return member && member->copy ? member : NULL;
 }
 
+const char *bundle_file_named(const struct bundle *bundle, const char *name) {
+    const struct member *member = member_named(bundle, name);
+    if (member && member != bundle->members.items[0]) return member->path;
+    VEC_EACH(path, &bundle->loose) {
+        if (strcmp(path_leaf(*path), name) == 0) return *path;
+    }
+    return NULL;
+}
+
 void bundle_trim(struct bundle *bundle, struct base *base) {
     VEC_EACH(member, &bundle->members) member_trim(base, *member);
 }
@@ -393,6 +405,7 @@ void bundle_free(struct bundle *bundle, struct base *base) {
     bundle_trim(bundle, base);
     VEC_FREE(base, &bundle->members);
     VEC_FREE(base, &bundle->aliases);
+    VEC_FREE(base, &bundle->loose);
     VEC_FREE(base, &bundle->sought);
     arena_free(base, &bundle->arena);
 }

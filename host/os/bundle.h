@@ -55,8 +55,9 @@ struct bundle_desc {
 struct bundle {
     VEC(struct member *) members; /* the plugin first */
     VEC(struct alias) aliases;
+    VEC(const char *) loose; /* if it opens late, the libraries in the folder that are no members */
     VEC(const char *) sought; /* each path at which a library was looked for, found or not */
-    bool opens_late; /* some member does */
+    bool opens_late;          /* some member does */
     struct arena arena;
 };
 
@@ -64,6 +65,8 @@ struct bundle {
 davit_status bundle_find(struct bundle *bundle, struct base *base, const struct bundle_desc *desc);
 /* The copied member that is the very file at `path`; or if that is NULL, the one of this name. */
 const struct member *bundle_lend(const struct bundle *bundle, const char *name, const char *path);
+/* The library of the folder that goes by a name, or NULL. */
+const char *bundle_file_named(const struct bundle *bundle, const char *name);
 /* Frees the bytes of the files. */
 void bundle_trim(struct bundle *bundle, struct base *base);
 void bundle_free(struct bundle *bundle, struct base *base);

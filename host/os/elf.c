@@ -218,7 +218,8 @@ static void note_symbols(struct elf_file *file) {
     for (size_t i = 0; i < file->facts.symbols.count; i++) {
         elf_symbol symbol = elf_symbol_at(file, i);
         if (ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE) file->facts.has_unique = true;
-        if (symbol.st_shndx == SHN_UNDEF && strcmp(elf_string(file, symbol.st_name), "dlclose") == 0)
+        if (symbol.st_shndx == SHN_UNDEF &&
+            strcmp(elf_string(file, symbol.st_name), "dlclose") == 0)
             file->facts.dlclose_symbol = i;
         for (size_t call = 0; symbol.st_shndx == SHN_UNDEF && call < COUNT_OF(late_calls); call++) {
             if (strcmp(elf_string(file, symbol.st_name), late_calls[call]) == 0)

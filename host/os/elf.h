@@ -31,13 +31,13 @@ struct elf_table {
 
 struct elf_facts {
     struct extent mapped, code;
-    struct extent sealed; /* read-only once it is relocated */
+    struct extent sealed;  /* read-only once it is relocated */
     size_t dlclose_symbol; /* the index by which it imports that, or 0 */
-    bool uses_origin;     /* it looks for other libraries by $ORIGIN */
-    bool opens_late;      /* it calls dlopen(), or asks where it is */
-    bool has_unique;      /* it has GNU_UNIQUE symbols */
-    bool has_initialiser; /* code of its own runs as it loads */
-    uint32_t origin_rise; /* the most ".." in a path that it may look along */
+    bool uses_origin;      /* it looks for other libraries by $ORIGIN */
+    bool opens_late;       /* it calls dlopen(), or asks where it is */
+    bool has_unique;       /* it has GNU_UNIQUE symbols */
+    bool has_initialiser;  /* code of its own runs as it loads */
+    uint32_t origin_rise;  /* the most ".." in a path that it may look along */
     struct elf_table dynamic, strings, symbols;
     struct elf_table version_needs; /* a chain, and not an array */
 };

@@ -80,8 +80,8 @@ static void redirect_table(const struct link_map *map, const struct elf_file *fi
     for (size_t at = 0; at + step <= end; at += step) {
         ElfW(Rel) item;
         memcpy(&item, items + at, sizeof item);
-        size_t index = sizeof item.r_info == 8 ? ELF64_R_SYM((uint64_t)item.r_info)
-                                               : ELF32_R_SYM(item.r_info);
+        size_t index =
+            sizeof item.r_info == 8 ? ELF64_R_SYM((uint64_t)item.r_info) : ELF32_R_SYM(item.r_info);
         if (index && index == file->facts.dlclose_symbol) redirect(map, file, item.r_offset);
     }
 }

@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "os/elf_edit.h"
 #include "os/late_close.h"
+#include "os/path.h"
 #include "os/process.h"
 
 #include <dlfcn.h>
 #include <fenv.h>
+#include <limits.h>
 #include <stdio.h>
 
 enum { RISE_LIMIT = 16 };
@@ -260,6 +262,17 @@ bool library_contains(const struct library *library, uintptr_t address) {
             return true;
     }
     return false;
+}
+
+/* Asked for a path that it has never seen, as one in this mirror, the system goes by the file. */
+bool library_loose_is_taken(const struct library *library, const char *path) {
+    const struct site *site = &library->site;
+    const struct link_map *named = process_find(path_leaf(path)).map;
+    if (!named || process_links(path_leaf(path), &(struct elf_file){0})) return false;
+    if (strncmp(path, library_plugin(library)->path, site->root + 1) != 0) return true;
+    char place[2 * PATH_MAX];
+    (void)snprintf(place, sizeof place, "%s%s", site->path, path + site->root);
+    return process_find(place).map != named;
 }
 
 bool library_is_outdated(const struct library *library) {

@@ -33,6 +33,9 @@ void *library_function(const struct library *library, const char *name);
 /* Whether the plugin, or a bundled library, exports a symbol. */
 bool library_defines(const struct library *library, const char *name);
 bool library_contains(const struct library *library, uintptr_t address);
+/* Whether the name of a loose library gives some other file, such as an older one, that is not the
+ * game's. */
+bool library_loose_is_taken(const struct library *library, const char *path);
 bool library_is_outdated(const struct library *library);
 bool library_has_initialiser(const struct library *library);
 

@@ -36,8 +36,8 @@ typedef struct davit_host_desc {
     uint64_t (*clock)(void *user);
     /* Returns why a feature may not be used, or NULL. It is asked before the plugin is opened. */
     const char *(*policy)(void *user, const davit_feature_info *feature);
-    /* Tries the private copy of a library that is new, changed or has static initialisers, before it
-     * is opened, say in a child process. Returns why it is unfit, or NULL. */
+    /* Tries the private copy of a library that is new, changed or has static initialisers, before
+     * it is opened, say in a child process. Returns why it is unfit, or NULL. */
     const char *(*try_library)(void *user, const char *path);
 
     /* Folders of feature folders. The first of a name wins, in this order: built-in features,

@@ -281,6 +281,52 @@ CHANGE_TEST(a_bare_name_gives_the_copy_and_the_log_says_when_it_is_taken) {
     assert_contains(fx.log, "dlopen(\"libhelper.so\") will not give");
 }
 
+static void helper_replace(int value) {
+    helper_write("mod/next", value, "");
+    assert_that(rename(workshop_path("mod/next"), workshop_path("mod/libhelper.so")) == 0);
+}
+
+CHANGE_TEST(the_log_says_when_a_bare_name_would_give_an_older_file) {
+    helper_replace(1);
+    teller_write("mod", "",
+                 "#define dlclose keep_open\n" LATE "int keep_open(void *h) { return !h; }",
+                 "late(\"libhelper.so\", \"helper\")", ORIGIN);
+    ck_assert_int_eq(told_by(activate, "mod"), 1);
+    ck_assert_int_eq(told_by(reload, "mod"), 1);
+    assert_lacks(fx.log, "duplicate");
+
+    helper_replace(2);
+    assert_ok(reload("mod"));
+
+    assert_contains(fx.log, "dlopen(\"libhelper.so\") will not give");
+}
+
+CHANGE_TEST_EACH(the_log_says_when_two_features_may_open_their_own_by_one_name, 2) {
+    const char *flags = _i ? "-lhelper " ORIGIN : ORIGIN;
+    beside("one", 1);
+    beside("two", 2);
+    teller_write("one", "", LATE, "0", flags);
+    teller_write("two", "", LATE, "0", flags);
+    assert_ok(activate("one"));
+    assert_lacks(fx.log, "duplicate");
+
+    assert_ok(activate("two"));
+
+    assert_contains(fx.log, "two/libhelper.so, since 'one' has a library of that name");
+}
+
+CHANGE_TEST(a_file_that_arrives_in_a_subfolder_is_found_with_no_reload) {
+    helper_write("mod/extras/libfirst.so", 1, "");
+    helper_write("next/libhelper.so", 7, "");
+    teller_write(
+        "mod", "", LATE,
+        text_of("(rename(\"%s\", \"%s\"), late(near(\"extras/libhelper.so\"), \"helper\"))",
+                workshop_path("next/libhelper.so"), workshop_path("mod/extras/libhelper.so")),
+        "");
+
+    ck_assert_int_eq(told_by(activate, "mod"), 7);
+}
+
 static void helper_halve(void) {
     size_t size;
     const char *bytes = file_read(workshop_path("mod/libhelper.so"), &size);
