@@ -53,7 +53,7 @@ static void pin_threaded(const struct link_map *first) {
 
 static int close_guarded(void *handle) {
     struct link_map *map = NULL;
-    if (handle && dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) == 0) pin_threaded(map);
+    if (dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) == 0) pin_threaded(map);
     return dlclose(handle);
 }
 
