@@ -192,6 +192,24 @@ static void release_attachments(struct row row, const struct class *kept) {
     }
 }
 
+static bool needs_reloaded_type(const struct request *handler) {
+    VEC_EACH(need, &handler->needs) {
+        const struct definition *type = symbol_view(*need, RELOAD_STEADY);
+        if (type && type->contributor->reload_phase != RELOAD_STEADY) return true;
+    }
+    return false;
+}
+
+void handlers_drop_pointers(struct row row) {
+    struct ledger *ledger = row_world(row)->ledger;
+    WALK_EACH(ledger, struct scope, scope, row_entries(row, ON_ACTOR_SCOPES)) {
+        const struct request *handler = scope->subject;
+        if (scope->entry.kind == &attachment_kind && handler->keeps_pointers &&
+            handler->origin->holder->reload_phase == RELOAD_STEADY && needs_reloaded_type(handler))
+            entry_release(ledger, &scope->entry);
+    }
+}
+
 /* A round of an actor's handlers. Those that come during it are told by their own arrival. */
 struct round {
     uint64_t serial;

@@ -23,6 +23,8 @@ ALWAYS_INLINE struct scope *attachment_find(const struct request *handler, struc
 void handler_settle(struct request *handler, struct row row);
 /* The same for all the actor's handlers, and detaches those that no longer reach its class. */
 void handlers_review(struct row row);
+/* At a reload's commit: detaches those that keep pointers to components which it replaces. */
+void handlers_drop_pointers(struct row row);
 
 /* For the handlers of a reload, from which the actor was hidden until now. */
 void handlers_greet_arriving(struct row row);

@@ -293,6 +293,9 @@ static void review_chosen(struct world *world, struct table *chosen) {
 }
 
 void manager_rebind(struct world *world, struct table *chosen) {
+    dispatch_enter(world->ledger, "reload", (davit_name){0});
+    CHOSEN_TABLES_EACH(table, chosen) visit_extended_rows(table, handlers_drop_pointers);
+    dispatch_leave(world->ledger);
     CHOSEN_TABLES_EACH(table, chosen) {
         if (table->was_rebound && table->match) promote_own_requests(table);
         table->was_rebound = false;

@@ -29,6 +29,7 @@ struct request {
 
     /* A handler's. */
     VEC(const struct symbol *) needs;
+    bool keeps_pointers;
     bool is_counted; /* among those that wait for its types */
     davit_status (*attach)(davit_scope attachment, davit_actor actor, void *user);
     davit_actor_callback detach;

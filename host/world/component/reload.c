@@ -32,6 +32,8 @@ davit_status state_save(struct ledger *ledger, const davit_state_desc *desc, con
 static davit_status refuse_state(struct base *base, davit_status status, uint32_t version,
                                  uint32_t old_version, size_t size) {
     if (!base->error[0]) error_set(base, "%s", davit_status_name(status));
+    if (version == old_version)
+        return fail_within(base, status, "could not restore the %zu bytes that were saved", size);
     return fail_within(base, status,
                        "version %u could not restore the %zu bytes that version %u saved", version,
                        size, old_version);

@@ -172,6 +172,7 @@ class scope : public davit_scope {
             names.insert(names.end() - 1, *name);
         desc.attach = typed::attach;
         desc.needs = names.data();
+        if (typed::needs::count) desc.flags |= DAVIT_HANDLER_KEEPS_POINTERS;
         return connect(typed{std::move(attach), needs.types}, desc.actor,
                        [&](connection &made, void *user) {
                            desc.user = user;

@@ -46,6 +46,13 @@ struct davit_handler_desc {
      */
     davit_event_callback event;
     void *user;
+    uint64_t flags;
+};
+
+enum {
+    /* A reload that replaces a component in `needs` closes the attachment, and attaches again. So
+     * it can keep a pointer to that. Only the game's handlers outlast such a reload anyway. */
+    DAVIT_HANDLER_KEEPS_POINTERS = 1
 };
 
 /* Attaches wherever it is due before it returns. `scope` holds the first reference. */

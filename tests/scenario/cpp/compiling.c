@@ -29,6 +29,7 @@ TEST_EACH(each_mistake_is_refused_with_a_plain_message, LENGTH(compilers)) {
 
     assert_exit(built, 1);
     for (int i = 0; i < LENGTH(messages); i++) assert_contains(built.err, messages[i]);
+    assert_lacks(built.err, "wrongly judged");
 }
 
 TEST_EACH(older_cpp_keeps_the_c_headers_and_is_told_what_the_other_needs, LENGTH(compilers)) {

@@ -260,6 +260,46 @@ BUILD_TEST(a_tick_takes_spans_and_refuses_a_stale_layout) {
     ck_assert_int_eq(fx.errors, 1);
 }
 
+BUILD_TEST(a_struct_with_a_destructor_is_refused_if_it_has_grown) {
+    set_out(_i);
+
+    assert_contains(send(DAVIT_NO_ACTOR, "grown"), "another layout of hiker:Pack");
+}
+
+static int attaches, detaches;
+
+static davit_status count_attach(davit_scope attachment, davit_actor actor, void *user) {
+    (void)attachment, (void)actor, (void)user;
+    attaches++;
+    return DAVIT_OK;
+}
+
+static void count_detach(davit_scope attachment, davit_actor actor, void *user) {
+    (void)attachment, (void)actor, (void)user;
+    detaches++;
+}
+
+TEST_EACH(a_games_handler_attaches_again_after_a_reload_only_if_it_keeps_pointers, 2) {
+    set_out(0);
+    davit_handler_desc desc = {.class_name = "Actor",
+                               .needs = DAVIT_NAMES("Trail"),
+                               .attach = count_attach,
+                               .detach = count_detach,
+                               .flags = _i ? DAVIT_HANDLER_KEEPS_POINTERS : 0};
+    assert_ok(davit_handler_add(fx.world, desc, NULL));
+    assert_ok(save());
+    assert_ok(load());
+    attaches = detaches = 0;
+
+    throw_in("on_activate");
+    assert_status(reload("hiker"), DAVIT_FAILED);
+    assert_that(!attaches && !detaches);
+    throw_in("nothing");
+    assert_ok(reload("hiker"));
+
+    assert_that(attaches == _i && detaches == _i);
+}
+
 BUILD_TEST(text_and_lists_are_read_and_set) {
     davit_actor hiker = set_out(_i);
 

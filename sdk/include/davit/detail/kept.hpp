@@ -56,21 +56,31 @@ concept container = requires(T &all, typename T::value_type item) {
     all.insert(all.end(), std::move(item));
 };
 
+// In a constant expression, bit_cast refuses whatever has a pointer or a union anywhere in it.
+template <class T>
+concept without_pointers = std::is_trivially_copyable_v<T> && requires {
+    typename std::bool_constant<((void)std::bit_cast<T>(std::array<char, sizeof(T)>()), true)>;
+};
+
 template <class T> constexpr bool is_plain_data() {
     if constexpr (is_any<T, davit_text> || std::is_base_of_v<davit_list, T>)
         return false; // the host frees a value that no field holds
+    else if constexpr (std::is_scalar_v<T>)
+        return std::is_arithmetic_v<T> || std::is_enum_v<T>;
     else if constexpr (std::is_array_v<T>)
         return is_plain_data<std::remove_extent_t<T>>();
+    else if constexpr (!std::is_aggregate_v<T> || !without_pointers<T>)
+        return false;
     else if constexpr (requires { typename T::value_type; })
-        return std::is_aggregate_v<T> && is_plain_data<typename T::value_type>();
+        return is_plain_data<typename T::value_type>();
     else
-        return std::is_arithmetic_v<T> || std::is_enum_v<T> ||
-               (std::is_aggregate_v<T> && std::is_trivially_copyable_v<T>);
+        return true;
 }
 
 template <class T> struct codec {
     static_assert(is_plain_data<T>(), "davit: davit::keep takes numbers, plain structs, and "
-                                      "strings and containers of those; no pointers or views");
+                                      "strings and containers of those; no pointers or views, "
+                                      "and no unions");
     using value = T;
 
     static std::string signature() {
@@ -95,7 +105,7 @@ template <class A, class B> struct codec<std::pair<A, B>> {
     using value = std::pair<std::remove_const_t<A>, B>;
 
     static std::string signature() {
-        return first::signature().append(":").append(codec<B>::signature());
+        return "(" + first::signature() + ":" + codec<B>::signature() + ")";
     }
     static void write(writer &out, const std::pair<A, B> &pair) {
         first::write(out, pair.first);

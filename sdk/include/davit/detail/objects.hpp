@@ -47,6 +47,9 @@ template <class T> class component {
         davit_type type;
         check(scope, davit_type_expect(scope, name_of<T>(), sizeof(stored), field_descs<T>().data(),
                                        &type));
+        // With no fields the size has to be exact, as it must for the flag to be where it was.
+        if (!plain<T>)
+            check(scope, davit_type_expect(scope, name_of<T>(), sizeof(stored), nullptr, &type));
         return type;
     }
 
