@@ -183,6 +183,19 @@ static void review_names(const struct opening *opening, const struct member *mem
     }
 }
 
+static void review_outsiders(const struct opening *opening, const struct member *member) {
+    for (size_t i = 0; i < member->file.facts.dynamic.count; i++) {
+        const struct need *need = &member->needs[i];
+        const char *name = elf_text_at(&member->file, i, DT_NEEDED);
+        if (need->found && !need->member && !need->borrowed &&
+            process_has_other(opening->image->loader->base, name, need->found))
+            warn(opening, DAVIT_RESIDENT,
+                 "%s is not used, since the process has another build of %s. Only a library in the "
+                 "feature's folder is its own, and reloads with it",
+                 need->found, name);
+    }
+}
+
 /* Warns of what will not be as the plugin's author expects. */
 static void review(const struct opening *opening) {
     const struct library *library = &opening->image->library;
@@ -195,6 +208,7 @@ static void review(const struct opening *opening) {
                  member->path, member->held_by);
         else if (!member->is_late)
             review_symbols(opening, member);
+        review_outsiders(opening, member);
         if (library->bundle.opens_late && member->copy && member != library_plugin(library))
             review_names(opening, member);
     }

@@ -1,5 +1,7 @@
 #include "os/process.h"
 
+#include "os/path.h"
+
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <sys/auxv.h>
@@ -70,6 +72,16 @@ bool process_links(const char *name, const struct elf_file *file) {
     }
     (void)dlclose(handle);
     return links;
+}
+
+bool process_has_other(struct base *base, const char *name, const char *path) {
+    const struct link_map *map = process_find(name).map;
+    char start[1024];
+    size_t size;
+    Dl_info place;
+    return map && !came_with_program(map) && dladdr(map->l_ld, &place) &&
+           !file_peek(base, path, start, sizeof start, &size) &&
+           memcmp(place.dli_fbase, start, size < sizeof start ? size : sizeof start) != 0;
 }
 
 uintptr_t process_dynamic_value(const struct link_map *map, int64_t tag) {

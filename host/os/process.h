@@ -22,6 +22,9 @@ void process_pin(const char *name);
 /* Whether the game links a library of this name, of which `file` is some version. One that is only
  * loaded, as for another feature, does not count. */
 bool process_links(const char *name, const struct elf_file *file);
+/* Whether the library of this name is loaded, and is another build than the file. It goes by their
+ * first bytes, which have the sizes of their parts and the linker's build ID. */
+bool process_has_other(struct base *base, const char *name, const char *path);
 /* The file whose definition of a symbol comes ahead of any plugin's, or NULL. */
 const char *process_definer(const char *symbol);
 

@@ -156,6 +156,19 @@ CHANGE_TEST(a_bundled_library_finds_one_outside_which_then_stays_mapped) {
     ck_assert_int_eq(told_by(activate, "mod"), 2);
 }
 
+CHANGE_TEST(a_reload_warns_that_a_rebuilt_library_from_outside_is_not_used) {
+    helper_write("../lib/libhelper.so", 1, "");
+    user_write("mod", "", "-L../../lib -lhelper " ORIGIN "/../../lib");
+    assert_ok(activate("mod"));
+    ck_assert_int_eq(told_by(reload, "mod"), 1);
+    assert_lacks(fx.log, "another build");
+    helper_write("../lib/libhelper.so", 2, "");
+
+    ck_assert_int_eq(told_by(reload, "mod"), 1);
+
+    assert_contains(fx.log, "another build of libhelper.so");
+}
+
 #define THREADED                                                                                   \
     "#include <pthread.h>\n#include <unistd.h>\n"                                                  \
     "static _Atomic int turns;"                                                                    \
