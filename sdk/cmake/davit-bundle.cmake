@@ -2,7 +2,8 @@
 # them, and has those look there. The work waits until the project has said all that it links.
 #
 # Each plugin gets its own copy, unless a feature that it requires links the library too. It then
-# looks in that feature's folder, and the host has the two share one.
+# looks in that feature's folder, and the host has the two share one. Unrelated plugins may count on
+# sharing a library too, so without BUNDLE they look first where it was built.
 
 function(_davit_bundle target)
     add_custom_command(TARGET ${target} PRE_LINK COMMAND_EXPAND_LISTS VERBATIM
@@ -196,28 +197,30 @@ endfunction()
 function(_davit_place_library library)
     _davit_describe_library("${library}")
     _davit_find_owners()
-    set(unasked "")
+    set(is_asked OFF)
     foreach(plugin IN LISTS users)
         foreach(key FOLDER BUNDLE)
             get_property(${key} TARGET ${plugin} PROPERTY DAVIT_${key})
         endforeach()
+        if(BUNDLE)
+            set(is_asked ON)
+        endif()
         if(folder IN_LIST feature_folders AND NOT folder PATH_EQUAL FOLDER)
             _davit_search_in("${folder}") # it is that feature's own
         elseif(plugin IN_LIST owners OR folder PATH_EQUAL FOLDER)
             _davit_copy_library("${FOLDER}")
             set_property(TARGET ${plugin} APPEND PROPERTY DAVIT_BUNDLED "${FOLDER}/${soname}")
-            if(NOT BUNDLE AND NOT folder PATH_EQUAL FOLDER)
-                list(APPEND unasked ${plugin})
-            endif()
         else()
             _davit_borrow_library()
         endif()
     endforeach()
-    if(unasked AND owners MATCHES ";")
+    if(owners MATCHES ";" AND NOT is_asked AND NOT folder IN_LIST feature_folders)
+        set_target_properties(${users} PROPERTIES DAVIT_SHARES ON)
         list(JOIN owners ", " owners)
-        message(WARNING "davit_add_plugin: ${owners} each get their own copy of ${library}, with "
-            "its own variables. If that is meant, give them BUNDLE. To share one, have their "
-            "manifests require a feature that links it, or give them all NO_BUNDLE.")
+        message(WARNING "davit_add_plugin: ${owners} share ${library} in the build folder, where "
+            "it does not reload, but each has its own copy once shipped. For a copy each, give "
+            "them BUNDLE. To share one, have their manifests require a feature that links it, or "
+            "give them all NO_BUNDLE.")
     endif()
 endfunction()
 
@@ -236,18 +239,24 @@ function(_davit_borrow_library)
 endfunction()
 
 function(_davit_set_search plugin)
-    foreach(key LIBRARIES UNSURE SEARCH)
+    foreach(key LIBRARIES UNSURE SEARCH SHARES FOLDER)
         get_property(${key} TARGET ${plugin} PROPERTY DAVIT_${key})
     endforeach()
     if(NOT LIBRARIES AND NOT UNSURE)
         return()
     endif()
+    set(search "")
     foreach(library IN LISTS LIBRARIES)
+        cmake_path(GET library PARENT_PATH built_in)
         if(TARGET "${library}")
             set_property(TARGET ${library} APPEND PROPERTY BUILD_RPATH "$ORIGIN" ${SEARCH})
+            set(built_in "$<TARGET_FILE_DIR:${library}>")
+        endif()
+        if(SHARES)
+            list(APPEND search "$ORIGIN/$<PATH:RELATIVE_PATH,${built_in},${FOLDER}>")
         endif()
     endforeach()
-    set(search ${SEARCH} "$ORIGIN")
+    list(APPEND search ${SEARCH} "$ORIGIN")
     list(REMOVE_DUPLICATES search)
 
     # Where all is known, no path into the project is left in the plugin.

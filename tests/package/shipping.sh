@@ -56,7 +56,14 @@ cd ..
 play() { run davit run none --path "$1" --script - < <(printf 'activate %s\n' "${@:2}"); }
 
 run cmake -S "my mods" -B build -G Ninja
-has "left, apart each get their own copy of counter"
+has "left, apart share counter in the build folder"
+run cmake --build build
+play build/plugins left right apart
+has "apart: value 3"
+cp -r build/plugins "$work/my mods/shipped"
+play "my mods/shipped" left right apart
+has "right: value 2"
+has "apart: value 1"
 run cmake build -DCHOICE=BUNDLE
 lacks "own copy"
 run cmake --build build
