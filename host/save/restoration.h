@@ -63,6 +63,7 @@ struct restoration {
     struct base *base;
     struct save save;
     struct fault fault; /* for what fails where no caller can be told */
+    uint64_t refusals;  /* of memory, as the heap had counted them at the beginning */
     bool is_load;       /* and not the return of a parked feature */
     bool has_changed;   /* the features, or their versions, are not those that were saved */
     bool has_returned;  /* something parked has, since its notes were last taken */

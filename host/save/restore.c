@@ -7,6 +7,7 @@
 #include "save/scopes.h"
 #include "save/values.h"
 #include "save/worklist.h"
+#include "world/actor/actor.h"
 
 davit_status restore_begin(struct restoration *restoration) {
     restoration->restorer.take_row = actors_take_row;
@@ -14,6 +15,7 @@ davit_status restore_begin(struct restoration *restoration) {
     restoration->restorer.restore_state = values_restore_state;
     restoration->restorer.hand_back = scopes_hand_back;
     restoration->fault.status = DAVIT_OK;
+    restoration->refusals = restoration->base->heap.refusals;
     restoration->is_in_place = false;
     restoration->has_changed = !restoration->is_load;
     values_begin(restoration);
@@ -21,6 +23,14 @@ davit_status restore_begin(struct restoration *restoration) {
     TRY(scopes_begin(restoration));
     restoration->world->restorer = &restoration->restorer;
     return restoration->is_load ? entries_restore_world(restoration) : DAVIT_OK;
+}
+
+davit_status restore_check(struct restoration *restoration) {
+    struct base *base = restoration->base;
+    TRY(fault_raise(&restoration->fault, base));
+    return base->heap.refusals == restoration->refusals
+               ? DAVIT_OK
+               : fail(base, DAVIT_NO_MEMORY, "out of memory");
 }
 
 /* Actors that have been made, and have yet to start. */
@@ -294,7 +304,7 @@ static davit_status change_brings(struct restorer *restorer, davit_name feature)
 static davit_status change_check(struct restorer *restorer) {
     struct restoration *restoration = restoration_of(restorer);
     scopes_catch_up(restoration);
-    return fault_raise(&restoration->fault, restoration->base);
+    return restore_check(restoration);
 }
 
 static void free_parked(struct restorer *restorer) {
@@ -302,14 +312,27 @@ static void free_parked(struct restorer *restorer) {
     restoration_free(restoration_of(restorer));
 }
 
+/* After a failure, an actor is either whole or still parked. */
+static void park_the_rest(struct restoration *restoration) {
+    for (uint32_t actor = 1; actor <= restoration->save.actor_count; actor++) {
+        struct row row = restored_row(restoration, actor);
+        if (row.page && !item_is_settled(restoration, actor) && row.page->table->class->receiver &&
+            row_state(row)->stage == STAGE_CONSTRUCT)
+            actor_end(row, DAVIT_END_REMOVED_FROM_WORLD);
+    }
+    if (worklist_forget_lost(restoration) || !restoration->is_in_place) values_rewrite(restoration);
+}
+
 /* The change has committed, so a failure can only be logged. What was not brought back stays. */
 static void change_ended(struct restorer *restorer, bool failed) {
     struct restoration *restoration = restoration_of(restorer);
     struct base *base = restoration->base;
     davit_status status = failed ? DAVIT_OK : restore_finish(restoration);
+    if (!failed && !status) status = restore_check(restoration);
     if (status)
         base_log(base, DAVIT_LOG_ERROR, status, NULL, "cannot take up all the parked data: %s",
                  base->error);
+    if (status) park_the_rest(restoration);
     restoration->fault.status = status;
     restore_end(restoration, !failed);
     restoration->has_returned = true;

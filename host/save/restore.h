@@ -8,6 +8,9 @@
 davit_status restore_begin(struct restoration *restoration);
 /* Once the features have started: brings back all else, and runs their `on_restore` hooks. */
 davit_status restore_finish(struct restoration *restoration);
+/* Fails if anything has since the beginning. That includes a callback that ran out of memory, which
+ * has nobody to tell and leaves its part undone. */
+davit_status restore_check(struct restoration *restoration);
 /* With `stands`, what it has brought back is the world's own from now on. It needs no memory. */
 void restore_end(struct restoration *restoration, bool stands);
 

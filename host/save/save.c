@@ -106,20 +106,18 @@ static davit_status restore(struct load *load) {
     TRY(switch_experience(load));
     TRY(handover_copy(&load->handover, false));
     TRY(restore_finish(load->restoration));
-    return handover_copy(&load->handover, true);
+    TRY(handover_copy(&load->handover, true));
+    return restore_check(load->restoration);
 }
 
-/* A callback that runs out of memory has nobody to tell, and would leave its part undone. */
 static davit_status build(struct load *load) {
     struct base *base = load->old->base;
     bool purges = load->desc->flags & DAVIT_LOAD_PURGE;
-    uint64_t refusals = base->heap.refusals;
     TRY(restoration_create(load->world, &load->save, &load->restoration));
     load->restoration->is_load = true;
     davit_status status = restore(load);
     restore_end(load->restoration, !status);
     TRY(status);
-    if (base->heap.refusals != refusals) return fail(base, DAVIT_NO_MEMORY, "out of memory");
     load->parks = !purges && restore_has_leftovers(load->restoration);
     if (load->parks) TRY(save_own_bytes(base, &load->restoration->save));
     TRY(server_prepare_replacement(load->old));

@@ -233,6 +233,18 @@ bool worklist_has_lost(const struct restoration *restoration) {
     return lost;
 }
 
+bool worklist_forget_lost(struct restoration *restoration) {
+    bool has_lost = false;
+    for (uint32_t item = 1; item < restoration->item_count; item++) {
+        if (!restoration->made[item] || item_is_settled(restoration, item) ||
+            is_there(restoration, item))
+            continue;
+        restoration->made[item] = 0;
+        has_lost = true;
+    }
+    return has_lost;
+}
+
 /* Oldest first, as they were listed. */
 NO_INLINE static void wake(struct restoration *restoration, uint32_t item) {
     struct worklist *worklist = restoration->worklist;

@@ -20,6 +20,8 @@ uint32_t worklist_take(struct restoration *restoration, enum turn turn);
 bool worklist_promote(struct restoration *restoration);
 /* Whether anything that was made has ended since. */
 bool worklist_has_lost(const struct restoration *restoration);
+/* Counts such items as never made, so that they stay parked. Says whether there were any. */
+bool worklist_forget_lost(struct restoration *restoration);
 
 /* An actor or a scope is there. */
 void item_made(struct restoration *restoration, uint32_t item, uint64_t id);

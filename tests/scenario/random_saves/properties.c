@@ -1,6 +1,7 @@
 /* What saves promise, for random worlds. */
 #include "../model/seeds.h"
 #include "description.h"
+#include "experience/host.h"
 #include "world/actor/scopes.h"
 
 #include <davit/save.h>
@@ -232,6 +233,19 @@ static void history_play_on(uint64_t seed) {
     game_play(STEPS_AFTER);
 }
 
+/* A host keeps some memory for use again, so the first failures each get further and take more.
+ * Gives false if a load gets all the way. */
+static bool failures_level_off(const char *before) {
+    for (int tries = 0, level = 0; level < 3; tries++) {
+        size_t bytes = fx.bytes;
+        expect_no(tries < 30 ? NULL : "", "failed loads keep taking memory");
+        if (!load_is_refused(before, true)) return false;
+        host_collect(fx.host, 0);
+        level = fx.bytes <= bytes ? level + 1 : 0;
+    }
+    return true;
+}
+
 TEST_EACH(a_load_that_lacks_memory_either_changes_nothing_or_succeeds, 2) {
     static struct transcript loaded, before, unloaded;
     SEEDS_EACH(seed, 2) {
@@ -251,25 +265,30 @@ TEST_EACH(a_load_that_lacks_memory_either_changes_nothing_or_succeeds, 2) {
             fx.refusals = 1;
         }
 
-        /* A host keeps some memory for use again, so it is the second failure that takes none. */
         size_t count = refused;
         for (refused = 1 + seed % 7; refused < count; refused += count / 7 + 1) {
-            size_t bytes = 0;
-            int failures = 0;
-            for (; failures < 4 && load_is_refused(before.text, true); failures++) {
-                expect_no(failures < 3 || fx.bytes <= bytes ? NULL
-                                                            : text_of("%zu", fx.bytes - bytes),
-                          "failed loads keep taking memory");
-                bytes = fx.bytes;
-            }
-            if (failures < 4) history_play_on(seed);
+            if (!failures_level_off(before.text)) history_play_on(seed);
         }
         expect(unloaded.text, future(), "after loads that failed");
     }
 }
 
-TEST_EACH(taking_up_parked_data_loses_none_for_lack_of_memory, 2) {
-    SEEDS_EACH(seed, 2) {
+/* Those that the host spawns, which do not depend on what start code could do. */
+static void expect_spawned_back(const char *wanted) {
+    const char *got = world_describe(WHAT_WAS_PARKED);
+    for (int number = 1; number < MOST_ACTORS; number++) {
+        char line[64];
+        snprintf(line, sizeof line, "\na%d is in ", number);
+        const char *place = strstr(wanted, line);
+        if (!place || strstr(text_of("%.*s", (int)strcspn(place + 1, "\n"), place + 1), "from its"))
+            continue;
+        expect_no(strstr(got, line) ? NULL : text_of("%s%s", line, files_to_see(wanted, got)),
+                  "this actor was lost");
+    }
+}
+
+TEST_EACH(taking_up_parked_data_without_memory_loses_none_or_says_so, 2) {
+    SEEDS_EACH(seed, 5) {
         unsigned active;
         const char *wanted = features_remove(seed, WHAT_WAS_PARKED, &active);
         unsigned installed = game.installed;
@@ -281,10 +300,11 @@ TEST_EACH(taking_up_parked_data_loses_none_for_lack_of_memory, 2) {
             memory_refuse(&fx, refused, _i);
             features_activate(active);
             lacked = memory_was_refused();
+            bool says_so = strstr(fx.log, "cannot take up all the parked data");
             expect_ok(features_activate(active), "they do not activate");
             save(&second);
             expect_ok(load(&second), "it does not load after that");
-            expect_all_back(wanted);
+            (says_so ? expect_spawned_back : expect_all_back)(wanted);
         }
     }
 }
