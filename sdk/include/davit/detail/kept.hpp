@@ -62,14 +62,16 @@ concept without_pointers = std::is_trivially_copyable_v<T> && requires {
     typename std::bool_constant<((void)std::bit_cast<T>(std::array<char, sizeof(T)>()), true)>;
 };
 
+// The host frees such a value once no field holds it.
+template <class T>
+concept stored_by_host = is_any<T, davit_text> || std::is_base_of_v<davit_list, T>;
+
 template <class T> constexpr bool is_plain_data() {
-    if constexpr (is_any<T, davit_text> || std::is_base_of_v<davit_list, T>)
-        return false; // the host frees a value that no field holds
-    else if constexpr (std::is_scalar_v<T>)
+    if constexpr (std::is_scalar_v<T>)
         return std::is_arithmetic_v<T> || std::is_enum_v<T>;
     else if constexpr (std::is_array_v<T>)
         return is_plain_data<std::remove_extent_t<T>>();
-    else if constexpr (!std::is_aggregate_v<T> || !without_pointers<T>)
+    else if constexpr (stored_by_host<T> || !std::is_aggregate_v<T> || !without_pointers<T>)
         return false;
     else if constexpr (requires { typename T::value_type; })
         return is_plain_data<typename T::value_type>();
