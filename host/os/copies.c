@@ -135,17 +135,11 @@ static bool append(char path[PATH_MAX], const char *part, size_t length) {
 static bool write_file(const char *path, const char *bytes, size_t size) {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRWXU);
     if (descriptor < 0) return false;
-    while (size) {
-        ssize_t count = write(descriptor, bytes, size);
-        if (count < 0 && errno == EINTR) continue;
-        if (count <= 0) break;
-        bytes += count;
-        size -= (size_t)count;
-    }
+    bool written = descriptor_write(descriptor, bytes, size);
     int number = errno;
     bool closed = close(descriptor) == 0;
-    if (size) errno = number;
-    return closed && !size;
+    if (!written) errno = number;
+    return written && closed;
 }
 
 /* Makes the folder `mirror`, with a link to each thing in the first `length` bytes of `original`,

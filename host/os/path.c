@@ -218,6 +218,17 @@ davit_status descriptor_read(struct base *base, int descriptor, char **bytes, si
     return DAVIT_OK;
 }
 
+bool descriptor_write(int descriptor, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(descriptor, (const char *)bytes + done, size - done);
+        if (count > 0)
+            done += (size_t)count;
+        else if (count == 0 || errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
 davit_status file_load(struct base *base, const char *path, size_t limit, char **bytes,
                        size_t *size) {
     int descriptor = -1;

@@ -49,6 +49,8 @@ struct stat;
 davit_status file_open(struct base *base, const char *path, int *descriptor, struct stat *facts);
 /* Reads up to `*size` bytes, for mem_free(), and sets `*size` to how many there were. */
 davit_status descriptor_read(struct base *base, int descriptor, char **bytes, size_t *size);
+/* Writes them all, or leaves the cause in errno. */
+bool descriptor_write(int descriptor, const void *bytes, size_t size);
 /* Reads up to `room` bytes from the start of a regular file, and gives the size of it all. */
 davit_status file_peek(struct base *base, const char *path, void *start, size_t room, size_t *size);
 /* Reads a regular file of at most `limit` bytes, for mem_free(). The error gives only the cause. */

@@ -40,12 +40,9 @@ davit_status replacement_begin(struct base *base, const char *path, struct repla
 }
 
 davit_status replacement_write(struct replacement *file, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(file->descriptor, (const char *)bytes + done, size - done);
-        if (count < 0 && errno != EINTR) return system_fail(file->base, errno, "write it");
-        if (count > 0) done += (size_t)count;
-    }
-    return DAVIT_OK;
+    return descriptor_write(file->descriptor, bytes, size)
+               ? DAVIT_OK
+               : system_fail(file->base, errno, "write it");
 }
 
 /* So that the new name outlasts a loss of power. The file is whole either way. */
