@@ -312,7 +312,7 @@ static void free_parked(struct restorer *restorer) {
     restoration_free(restoration_of(restorer));
 }
 
-/* After a failure, an actor is either whole or still parked. */
+/* After a failure, an actor that has not started ends, and whatever has ended stays parked. */
 static void park_the_rest(struct restoration *restoration) {
     for (uint32_t actor = 1; actor <= restoration->save.actor_count; actor++) {
         struct row row = restored_row(restoration, actor);
@@ -329,10 +329,11 @@ static void change_ended(struct restorer *restorer, bool failed) {
     struct base *base = restoration->base;
     davit_status status = failed ? DAVIT_OK : restore_finish(restoration);
     if (!failed && !status) status = restore_check(restoration);
-    if (status)
+    if (status) {
         base_log(base, DAVIT_LOG_ERROR, status, NULL, "cannot take up all the parked data: %s",
                  base->error);
-    if (status) park_the_rest(restoration);
+        park_the_rest(restoration);
+    }
     restoration->fault.status = status;
     restore_end(restoration, !failed);
     restoration->has_returned = true;
