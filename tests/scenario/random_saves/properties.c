@@ -233,19 +233,6 @@ static void history_play_on(uint64_t seed) {
     game_play(STEPS_AFTER);
 }
 
-/* A host keeps some memory for use again, so the first failures each get further and take more.
- * Gives false if a load gets all the way. */
-static bool failures_level_off(const char *before) {
-    for (int tries = 0, level = 0; level < 3; tries++) {
-        size_t bytes = fx.bytes;
-        expect_no(tries < 30 ? NULL : "", "failed loads keep taking memory");
-        if (!load_is_refused(before, true)) return false;
-        host_collect(fx.host, 0);
-        level = fx.bytes <= bytes ? level + 1 : 0;
-    }
-    return true;
-}
-
 TEST_EACH(a_load_that_lacks_memory_either_changes_nothing_or_succeeds, 2) {
     static struct transcript loaded, before, unloaded;
     SEEDS_EACH(seed, 2) {
@@ -265,9 +252,19 @@ TEST_EACH(a_load_that_lacks_memory_either_changes_nothing_or_succeeds, 2) {
             fx.refusals = 1;
         }
 
+        /* A host keeps some memory for use again, so it is the later failures that take none. */
         size_t count = refused;
         for (refused = 1 + seed % 7; refused < count; refused += count / 7 + 1) {
-            if (!failures_level_off(before.text)) history_play_on(seed);
+            size_t bytes = 0;
+            int failures = 0;
+            for (; failures < 4 && load_is_refused(before.text, true); failures++) {
+                host_collect(fx.host, 0); /* text and lists are otherwise freed in batches */
+                expect_no(failures < 3 || fx.bytes <= bytes ? NULL
+                                                            : text_of("%zu", fx.bytes - bytes),
+                          "failed loads keep taking memory");
+                bytes = fx.bytes;
+            }
+            if (failures < 4) history_play_on(seed);
         }
         expect(unloaded.text, future(), "after loads that failed");
     }
@@ -304,7 +301,8 @@ TEST_EACH(taking_up_parked_data_without_memory_loses_none_or_says_so, 2) {
             expect_ok(features_activate(active), "they do not activate");
             save(&second);
             expect_ok(load(&second), "it does not load after that");
-            (says_so ? expect_spawned_back : expect_all_back)(wanted);
+            /* The first two worlds lose nothing even then, though that is not promised. */
+            (says_so && seed >= 2 ? expect_spawned_back : expect_all_back)(wanted);
         }
     }
 }
