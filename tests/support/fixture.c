@@ -101,6 +101,14 @@ davit_status feature_stop(davit_scope holder, const char *name) {
     return davit_host_settle(fx.host, FRAME_DT);
 }
 
+davit_actor spawn_in(davit_scope world, const char *class_name) {
+    davit_class of;
+    davit_actor actor;
+    assert_ok(davit_class_find(world, class_name, &of));
+    assert_ok(davit_actor_spawn(world, (davit_spawn_desc){.of = of}, &actor));
+    return actor;
+}
+
 void frames_run(int count) {
     for (int i = 0; i < count; i++) assert_ok(davit_host_tick(fx.host, FRAME_DT));
 }

@@ -51,6 +51,8 @@ void frames_run(int count);
 /* A descriptor for a linked feature. */
 #define PLUGIN(...) (&(const davit_plugin){DAVIT_PLUGIN_HEADER, __VA_ARGS__})
 
+davit_actor spawn_in(davit_scope world, const char *class_name);
+
 /* How many things an open scope holds, at any depth. */
 uint64_t ledger_count(davit_scope scope);
 uint64_t state_hash(davit_scope world);

@@ -104,14 +104,6 @@ davit_status reload(const char *feature) {
     return settle();
 }
 
-davit_actor spawn_in(davit_scope world, const char *class_name) {
-    davit_class of;
-    davit_actor actor;
-    assert_ok(davit_class_find(world, class_name, &of));
-    assert_ok(davit_actor_spawn(world, (davit_spawn_desc){.of = of}, &actor));
-    return actor;
-}
-
 davit_actor spawn(const char *class_name) {
     return spawn_in(fx.world, class_name);
 }

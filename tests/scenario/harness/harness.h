@@ -43,7 +43,6 @@ davit_status reload(const char *feature);
 davit_status settle(void);
 
 /* An actor that belongs to the world. */
-davit_actor spawn_in(davit_scope world, const char *class_name);
 davit_actor spawn(const char *class_name);
 void value_set(davit_actor actor, const char *field, double value);
 /* A tick that records the label in `user`. */

@@ -1,11 +1,7 @@
 #include "support.h"
 
 static davit_actor spawn(const char *class_name) {
-    davit_spawn_desc desc = {0};
-    davit_actor actor;
-    assert_ok(davit_class_find(fx.world, class_name, &desc.of));
-    assert_ok(davit_actor_spawn(fx.world, desc, &actor));
-    return actor;
+    return spawn_in(fx.world, class_name);
 }
 
 static davit_scope scope_new(void) {

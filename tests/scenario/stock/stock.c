@@ -31,11 +31,7 @@ void start_data(const char *name, const char *requires, const char *actions) {
 }
 
 davit_actor spawn(const char *class_name) {
-    davit_spawn_desc desc = {0};
-    davit_actor actor;
-    assert_ok(davit_class_find(fx.world, class_name, &desc.of));
-    assert_ok(davit_actor_spawn(fx.world, desc, &actor));
-    return actor;
+    return spawn_in(fx.world, class_name);
 }
 
 davit_scope scope_new(void) {
