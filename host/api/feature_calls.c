@@ -2,6 +2,7 @@
 #include "api/checks.h"
 #include "base/names.h"
 #include "feature/observer.h"
+#include "feature/pairing.h"
 
 static davit_status call_action_define(davit_scope handle, const davit_action_desc *desc) {
     READ_DESC(davit_action_desc, desc);
@@ -46,6 +47,14 @@ static davit_status call_feature_reload(davit_scope scope, const char *feature) 
     struct origin *origin;
     TRY(need_origin(scope, &origin));
     return queue_reload(&host_of(scope)->queue, feature);
+}
+
+static davit_status call_feature_with(davit_scope handle, const char *const *features,
+                                      davit_opener open, void *user) {
+    struct scope *scope;
+    NEED(handle, open);
+    TRY(take_in_world(handle, NULL, &scope));
+    return pairing_add_call(scope, features, (struct opener){open, user});
 }
 
 static davit_status call_feature_describe(davit_scope scope, const char *feature,
@@ -132,6 +141,7 @@ void install_feature_calls(davit_table *table) {
     table->feature_activate = call_feature_activate;
     table->feature_deactivate = call_feature_deactivate;
     table->feature_reload = call_feature_reload;
+    table->feature_with = call_feature_with;
     table->feature_describe = call_feature_describe;
     table->feature_list = call_feature_list;
     table->feature_observe = call_feature_observe;

@@ -58,8 +58,7 @@ static davit_status plan_jobs(struct change *change) {
     TRY(reload_widen(&change->reload, &change->load_list));
     TRY(VEC_RESERVE(runtime->base, jobs, reloads(change) ? runtime->world_count : 1));
     if (change->world) {
-        struct job *job = &jobs->items[jobs->count++];
-        *job = (struct job){.world = change->world};
+        struct job *job = job_add(jobs, change->world, &change->load_list);
         TRY(change->kind == CHANGE_SWITCH ? plan_switch(change, job)
                                           : plan_activation(change, job));
     }
@@ -79,12 +78,14 @@ static davit_status plan(struct change *change) {
         VEC_EACH(job, &change->jobs) TRY(reload_retire_outdated(reload, job));
         bool is_hasty = change->kind == CHANGE_ACTIVATE && !change->is_thorough &&
                         job_brings_missed(change->jobs.items);
-        if (!is_hasty && reload->read == reload->leaving.count) return DAVIT_OK;
+        if (!is_hasty && reload->read == reload->leaving.count) break;
         change->is_thorough = true;
         while (change->jobs.count) job_free(&change->jobs.items[--change->jobs.count]);
         load_list_unlink(&change->load_list);
         load_list_free(&change->load_list);
     }
+    VEC_EACH(job, &change->jobs) TRY(job_check(job));
+    return DAVIT_OK;
 }
 
 static const char *find_definer(void *user, enum symbol_kind kind, const char *name) {
@@ -114,12 +115,14 @@ static davit_status prepare_module(struct change *change, struct load_list_item 
 /* The world may have parked data for what is about to enter it. */
 static davit_status tell_parked(const struct job *job) {
     struct restorer *parked = job->world->parked;
+    bool brings_any = job->actions.count;
     for (uint32_t i = 0; i < job->resolution.features.count; i++) {
         const struct module *module = job->modules[i];
-        if (module && !instance_in(module, job->world))
-            TRY(parked->change_brings(parked, module->contributor.name));
+        if (!module || instance_in(module, job->world)) continue;
+        TRY(parked->change_brings(parked, module->contributor.name));
+        brings_any = true;
     }
-    return job->actions.count ? parked->change_brings(parked, (davit_name){0}) : DAVIT_OK;
+    return brings_any ? parked->change_brings(parked, (davit_name){0}) : DAVIT_OK;
 }
 
 /* NULL unless the change is taking some up. */
@@ -202,18 +205,21 @@ static davit_status activate(struct change *change) {
         struct restorer *parked = parked_of(change);
         if (parked) TRY(parked->change_check(parked));
         if (reloads(change)) TRY(check_layouts(change)); /* callbacks may have stated more */
+        VEC_EACH(job, &change->jobs) {
+            if (job->has_contents) TRY(job_check(job)); /* and held what was to leave */
+        }
         VEC_EACH(job, &change->jobs) TRY(keep_plan(&change->reload.kept, job->world));
         commit(change);
         return DAVIT_OK;
     }
     struct job *job = &change->jobs.items[change->next];
-    if (job->next == job_step_count(job)) {
+    if (job_has_entered(job)) {
         change->next++;
         return DAVIT_OK;
     }
     set_state(change, DAVIT_EXPERIENCE_EXECUTING_ACTIONS,
-              0.8 + 0.15 * job->next / job_step_count(job));
-    return job_advance(job);
+              0.8 + 0.15 * job->next / (job_step_count(job) + 1));
+    return job_advance(job, &change->load_list);
 }
 
 static void take_back(const struct change *change, bool goes_on_recording) {

@@ -34,7 +34,8 @@ static bool part_open(struct part *part, struct report *report, const char *path
 
 /* These keys would be unknown, but whoever wrote one deserves to hear what to do instead. */
 static void read_keys(struct reader *reader, const struct node *root, bool is_set) {
-    static const char *const keys[] = {SET_KEYS, "action_sets", "default_pawn", NULL};
+    static const char *const keys[] = {SET_KEYS, "action_sets", "default_pawn", "allow_conflicts",
+                                       NULL};
     static const char *const set_keys[] = {SET_KEYS, NULL};
     const char *const *known = is_set ? set_keys : keys;
     for (uint32_t i = 0; i < root->count && !reader_is_spent(reader); i++) {
@@ -44,7 +45,8 @@ static void read_keys(struct reader *reader, const struct node *root, bool is_se
             advice = "experiences compose and never inherit; put what they share in an action set, "
                      "and list it under \"action_sets\"";
         if (is_set && (davit_text_equal(member->key, "action_sets") ||
-                       davit_text_equal(member->key, "default_pawn")))
+                       davit_text_equal(member->key, "default_pawn") ||
+                       davit_text_equal(member->key, "allow_conflicts")))
             advice = "only an experience has it, and this file is an action set";
         if (!advice) {
             read_key(reader, member, known);
@@ -151,6 +153,7 @@ static void read_whole(struct part *own, bool is_set, struct experience *experie
     if (!is_set) {
         experience->default_pawn_node = node_get(root, "default_pawn");
         experience->default_pawn = read_text(reader, experience->default_pawn_node, NULL);
+        waivers_read(reader, node_get(root, "allow_conflicts"), &experience->waivers);
         const struct node *sets = node_get(root, "action_sets");
         struct map seen = {0};
         for (uint32_t i = 0; i < node_list_count(sets) && !reader_is_spent(reader); i++)
@@ -211,6 +214,7 @@ void experience_free(struct base *base, struct experience *experience) {
     VEC_FREE(base, &experience->documents);
     VEC_FREE(base, &experience->features);
     VEC_FREE(base, &experience->actions);
+    VEC_FREE(base, &experience->waivers);
     mem_free(base, experience);
 }
 

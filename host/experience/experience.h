@@ -2,7 +2,7 @@
 #ifndef DAVIT_EXPERIENCE_EXPERIENCE_H
 #define DAVIT_EXPERIENCE_EXPERIENCE_H
 
-#include "manifest/manifest.h"
+#include "manifest/feature_set.h"
 
 struct listed_action {
     struct action_source source;
@@ -20,7 +20,8 @@ struct experience {
     const struct node *default_pawn_node;
     VEC(struct requirement) features;  /* its own, then each set's */
     VEC(struct listed_action) actions; /* each set's, then its own; a set listed twice, once */
-    VEC(struct document *) documents;  /* its own first */
+    struct waivers waivers;
+    VEC(struct document *) documents; /* its own first */
 };
 
 /* Finds a path, or a name: beside the file `running`, which may be NULL, and then in `folders`,

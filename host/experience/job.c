@@ -6,9 +6,18 @@
 #include "feature/builtin_actions.h"
 #include "world/actor/hierarchy.h"
 
+struct job *job_add(struct jobs *jobs, struct world *world, const struct load_list *load_list) {
+    struct job *job = &jobs->items[jobs->count++];
+    *job =
+        (struct job){.world = world,
+                     .outlook = {world, load_list, &job->resolution, .features.base = world->base}};
+    return job;
+}
+
 davit_status job_set_experience(struct job *job, struct experience *experience) {
     job->experience = experience;
     job->has_contents = true;
+    job->outlook.contents = &job->contents;
     if (!experience) return DAVIT_OK;
     VEC_EACH(feature, &experience->features) TRY(VEC_PUSH(job->world->base, &job->roots, *feature));
     job->listed_count = job->roots.count;
@@ -74,6 +83,7 @@ davit_status job_resolve(struct job *job, struct load_list *load_list) {
     VEC_EACH(resolved, &job->resolution.features)
         TRY(note_missed(job, resolved->manifest->required, resolved->manifest->required_count,
                         resolved->first_outcome));
+    TRY(feature_set_add_resolved(&job->outlook.features, &job->resolution));
     job->modules = mem_alloc(world->base, job->resolution.features.count * sizeof(void *));
     if (!job->modules) return DAVIT_NO_MEMORY;
     return load_list_add(load_list, &job->resolution, world, roles, job->modules);
@@ -98,12 +108,23 @@ bool job_is_outdated(const struct job *job, uint32_t index) {
 }
 
 bool job_brings_missed(const struct job *job) {
+    const struct experience_contents *contents = &job->world->running->contents;
     VEC_EACH(resolved, &job->resolution.features) {
-        davit_name name = resolved->manifest->name;
-        if (map_get(&job->search.features->missed, name.key) && !active_set_find(job->world, name))
-            return true;
+        const struct manifest *manifest = resolved->manifest;
+        if (active_set_find(job->world, manifest->name)) continue;
+        for (uint32_t i = 0; i < manifest->name_count; i++) {
+            if (map_get(&job->search.features->missed, manifest->names[i].key) ||
+                map_get(&contents->awaited, manifest->names[i].key))
+                return true;
+        }
     }
-    return false;
+    return contents->is_doubted;
+}
+
+davit_status job_check(struct job *job) {
+    outlook_forget(&job->outlook);
+    return outlook_check(&job->outlook,
+                         job->has_contents ? job->experience : job->world->running->experience);
 }
 
 /* The experience as a contributor that requires its features, for the sake of finding names. */
@@ -112,9 +133,8 @@ static davit_status list_features(struct job *job, const struct load_list *load_
     struct base *base = job->world->base;
     for (uint32_t i = 0; i < job->listed_count; i++) {
         if (job->resolution.outcomes.items[i] != OUTCOME_MET) continue;
-        davit_name name = name_lookup(base, job->roots.items[i].name);
-        struct module *module = map_get(&load_list->modules, name.key);
-        if (!module) module = features_find(load_list->features, name);
+        struct module *module =
+            load_list_find(load_list, name_lookup(base, job->roots.items[i].name));
         TRY(VEC_PUSH(base, &job->contents.features, module->contributor.name));
         TRY(VEC_PUSH(base, &contributor->links.required, &module->contributor));
     }
@@ -134,13 +154,14 @@ static bool holds_actors_of(const struct module *module, const struct table *tab
 
 /* A level's names are in its file, so only its actors show that they have come to mean others. */
 static bool loses_actors(const struct module *module, const struct world *world,
-                         struct contributor *experience) {
-    if (experience->reload_phase != RELOAD_STEADY ||
+                         const struct viewer *viewer) {
+    if (viewer->code->reload_phase != RELOAD_STEADY ||
         !builtin_reads_names(module->actions[0].binding.type))
         return false;
     VEC_EACH(table, &world->tables) {
-        if (!contributor_requires(experience, (*table)->class->definition.contributor, NULL) &&
-            holds_actors_of(module, *table))
+        const struct contributor *definer = (*table)->class->definition.contributor;
+        if (!contributor_requires(viewer->code, definer, NULL) &&
+            !contributor_requires(viewer->holder, definer, NULL) && holds_actors_of(module, *table))
             return true;
     }
     return false;
@@ -180,31 +201,68 @@ static davit_status list_action(struct job *job, struct load_list *load_list, st
     return VEC_PUSH(base, &job->contents.actions, is_kept ? match : module);
 }
 
-static davit_status bind_actions(struct job *job, struct load_list *load_list,
-                                 const struct viewer *viewer, struct action_pool *running) {
+/* Has `parties` require the features that an action has in "with", and says whether it is to run.
+ */
+static davit_status find_parties(struct job *job, const struct viewer *viewer,
+                                 const struct action_source *source, struct contributor *parties,
+                                 bool *runs) {
+    struct base *base = job->world->base;
+    struct report report = {.base = base};
+    struct partners *partners;
+    enum attendance attendance = ALL_THERE;
+    if (action_read_partners(&report, &job->world->runtime->registry, viewer, source, &partners))
+        return fault_raise(&report.first, base);
+    davit_status status =
+        partners ? outlook_find_partners(&job->outlook, partners, parties, &attendance) : DAVIT_OK;
+    for (uint32_t i = 0; partners && !status && i < partners->count; i++)
+        status = map_put_number(base, &job->contents.awaited, partners->names[i].key, 1);
+    mem_free(base, partners);
+    job->contents.is_doubted = job->contents.is_doubted || attendance == ONE_LEAVES;
+    *runs = attendance == ALL_THERE;
+    return status;
+}
+
+static davit_status bind_action(struct job *job, struct load_list *load_list,
+                                const struct viewer *viewer, const struct listed_action *listed,
+                                struct action_pool *running) {
     struct world *world = job->world;
     struct report report = {.base = world->base};
-    if (experience_find_pawn(&report, job->experience, &world->runtime->registry, viewer,
+    struct binding binding = {0};
+    struct module *module;
+    if (action_bind(&report, &world->runtime->registry, viewer, &listed->source, &binding))
+        return fault_raise(&report.first, world->base);
+    TRY(module_create_action(load_list->features, &binding, &listed->source, listed->lister,
+                             listed->set, load_list->reload_phase, &module));
+    module->contributor.listed = (uint32_t)(listed - job->experience->actions.items) + 1;
+    struct module *match = action_pool_take(running, &module->actions[0].binding, module->set);
+    if (match && (!module_has_parties(match, viewer->holder) || loses_actors(match, world, viewer)))
+        match = NULL;
+    if (match && match->actions[0].is_stale && job->experience != world->running->experience)
+        match = NULL;
+    TRY(list_action(job, load_list, module, match));
+    TRY(module_add_parties(module, viewer->holder));
+    return builtin_reads_names(module->actions[0].binding.type) ? require_all(module, viewer->code)
+                                                                : DAVIT_OK;
+}
+
+static davit_status bind_actions(struct job *job, struct load_list *load_list,
+                                 struct contributor *experience, struct action_pool *running) {
+    struct world *world = job->world;
+    struct report report = {.base = world->base};
+    struct contributor parties = {.name = experience->name,
+                                  .reload_phase = experience->reload_phase};
+    const struct viewer viewer = {.code = experience, .holder = &parties};
+    if (experience_find_pawn(&report, job->experience, &world->runtime->registry, &viewer,
                              &job->contents.default_pawn))
         return fault_raise(&report.first, world->base);
     VEC_EACH(listed, &job->experience->actions) {
         if (!(listed->source.roles & role_mask(world->role))) continue;
-        struct binding binding = {0};
-        if (action_bind(&report, &world->runtime->registry, viewer, &listed->source, &binding)) {
-            binding_free(world->base, &binding);
-            return fault_raise(&report.first, world->base);
-        }
-        struct module *module;
-        TRY(module_create_action(load_list->features, &binding, &listed->source, listed->lister,
-                                 listed->set, load_list->reload_phase, &module));
-        module->contributor.listed = (uint32_t)(listed - job->experience->actions.items) + 1;
-        struct module *match = action_pool_take(running, &module->actions[0].binding, module->set);
-        if (match && loses_actors(match, world, viewer->code)) match = NULL;
-        if (match && match->actions[0].is_stale && job->experience != world->running->experience)
-            match = NULL;
-        TRY(list_action(job, load_list, module, match));
-        if (builtin_reads_names(module->actions[0].binding.type))
-            TRY(require_all(module, viewer->code));
+        bool runs = false;
+        davit_status status = find_parties(job, &viewer, &listed->source, &parties, &runs);
+        if (!status && runs) status = bind_action(job, load_list, &viewer, listed, running);
+        contributor_free(world->base, &parties);
+        links_forget(&parties.links);
+        TRY(status);
     }
     return DAVIT_OK;
 }
@@ -227,33 +285,43 @@ davit_status job_bind(struct job *job, struct load_list *load_list) {
         struct module *module = present->actions.items[i];
         status = action_pool_add(&running, &module->actions[0].binding, module->set, module);
     }
-    if (!status)
-        status =
-            bind_actions(job, load_list,
-                         &(struct viewer){.code = &contributor, .holder = &contributor}, &running);
+    if (!status) status = bind_actions(job, load_list, &contributor, &running);
     sort_pointers((void *)job->actions.items, job->actions.count, runs_before, NULL);
     contributor_free(base, &contributor);
     action_pool_free(&running);
     return status;
 }
 
+static davit_status open_joint_or_action(struct job *job, uint32_t index) {
+    if (index >= job->joints.count)
+        return instance_open(job->actions.items[index - job->joints.count], job->world, NULL, NULL,
+                             0, &job->entering);
+    const struct opening *joint = &job->joints.items[index];
+    TRY(instance_open(joint->module, job->world, NULL, NULL, 0, &job->entering));
+    pairing_set_joint(joint->pairing, job->entering);
+    return DAVIT_OK;
+}
+
 static davit_status open_instance(struct job *job) {
     const struct resolution *resolution = &job->resolution;
-    uint32_t feature_count = resolution->features.count;
-    if (job->next >= feature_count)
-        return instance_open(job->actions.items[job->next - feature_count], job->world, NULL, NULL,
-                             0, &job->entering);
+    if (job->next >= resolution->features.count)
+        return open_joint_or_action(job, job->next - resolution->features.count);
 
     const struct resolved *resolved = &resolution->features.items[job->next];
     struct module *module = job->modules[job->next];
     if (!module || instance_in(module, job->world)) return DAVIT_OK;
     const uint32_t *required =
         resolved->edge_count ? &resolution->edges.items[resolved->first_edge] : NULL;
-    return instance_open(module, job->world, job->modules, required, resolved->edge_count,
-                         &job->entering);
+    TRY(instance_open(module, job->world, job->modules, required, resolved->edge_count,
+                      &job->entering));
+    return instance_relate(job->entering);
 }
 
-davit_status job_advance(struct job *job) {
+davit_status job_advance(struct job *job, struct load_list *load_list) {
+    if (job->next == job->resolution.features.count && !job->has_joints) {
+        job->has_joints = true;
+        return joints_prepare(&job->outlook, load_list, &job->joints);
+    }
     if (!job->entering) TRY(open_instance(job));
     struct module_instance *instance = job->entering;
     if (instance) {
@@ -274,7 +342,7 @@ static void renew(const struct world *world, struct kept kept) {
     struct contributor *contributor = &kept.module->contributor;
     struct contributor *twin = &kept.twin->contributor;
     const struct links before = contributor->links;
-    contributor->name = twin->name;
+    kept.module->title = contributor->name = twin->name;
     contributor->listed = twin->listed;
     contributor->links = twin->links;
     twin->links = before;
@@ -297,6 +365,7 @@ static void keep_outcomes(const struct job *job) {
 void job_commit(struct job *job) {
     struct running_experience *running = job->world->running;
     keep_outcomes(job);
+    pairings_commit(job->world);
     if (!job->has_contents) return;
     const struct experience_contents contents = running->contents;
     running->contents = job->contents;
@@ -317,7 +386,9 @@ void job_free(struct job *job) {
     VEC_FREE(base, &job->kept);
     contents_free(base, &job->contents);
     VEC_FREE(base, &job->roots);
+    VEC_FREE(base, &job->joints);
     VEC_FREE(base, &job->actions);
+    feature_set_free(&job->outlook.features);
     mem_free(base, (void *)job->modules);
     resolution_free(base, &job->resolution);
     catalogue_close(job->catalogue);

@@ -3,8 +3,7 @@
 #ifndef DAVIT_EXPERIENCE_JOB_H
 #define DAVIT_EXPERIENCE_JOB_H
 
-#include "experience/running.h"
-#include "feature/load_list.h"
+#include "experience/joint.h"
 
 /* An action that the new experience shares with the old. */
 struct kept {
@@ -28,8 +27,12 @@ struct job {
     struct resolution resolution;
     struct module **modules; /* for each feature of the resolution; see load_list_add() */
 
+    struct outlook outlook;
+
+    struct openings joints;
     VEC(struct module *) actions; /* the experience's new ones, by phase */
-    uint32_t next;                /* to enter, among the features and then `actions` */
+    uint32_t next;                /* to enter, among the features, `joints` and `actions` */
+    bool has_joints;              /* they are known, since the features have entered */
     struct module_instance *entering;
 };
 
@@ -38,6 +41,8 @@ struct jobs {
     uint32_t count, capacity;
 };
 
+/* There must be room for it, since it may not move. */
+struct job *job_add(struct jobs *jobs, struct world *world, const struct load_list *load_list);
 davit_status job_set_experience(struct job *job, struct experience *experience);
 davit_status job_add_root(struct job *job, davit_name feature);
 /* Adds the roots that make it go on with all that the world runs now. */
@@ -50,17 +55,24 @@ davit_status job_resolve(struct job *job, struct load_list *load_list);
 /* Whether the module of a resolved feature was loaded with other optional features than it would be
  * now. */
 bool job_is_outdated(const struct job *job, uint32_t index);
-/* Whether it brings an optional feature that others have gone without. */
+/* Whether it brings an optional feature that others have gone without, or one that an action of the
+ * experience waits for. */
 bool job_brings_missed(const struct job *job);
+/* Fails if the features that the world would end with cannot be active together. */
+davit_status job_check(struct job *job);
 /* Once its features are registered: binds the experience's actions, and takes in the new ones. */
 davit_status job_bind(struct job *job, struct load_list *load_list);
 
 static inline uint32_t job_step_count(const struct job *job) {
-    return job->resolution.features.count + job->actions.count;
+    return job->resolution.features.count + job->joints.count + job->actions.count;
 }
 
-/* Runs the next hook of whatever is entering, until `next` reaches job_step_count(). */
-davit_status job_advance(struct job *job);
+static inline bool job_has_entered(const struct job *job) {
+    return job->has_joints && job->next == job_step_count(job);
+}
+
+/* Runs the next hook of whatever is entering, until job_has_entered(). */
+davit_status job_advance(struct job *job, struct load_list *load_list);
 /* Makes its contents the world's. It needs no memory. */
 void job_commit(struct job *job);
 void job_free(struct job *job);

@@ -53,8 +53,9 @@ static davit_status find_heir(const struct scope *scope, struct above above, str
 }
 
 static bool is_kept(const struct keeping *keeping, const struct entry *group) {
-    return group && !(group->flags & ENTRY_STARTED) &&
-           group->scope->origin->home == keeping->old_home;
+    if (!group || (group->flags & ENTRY_STARTED)) return false;
+    const struct scope *home = group->scope->origin->home; /* the feature's, or a joint's in that */
+    return home == keeping->old_home || home->entry.scope == keeping->old_home;
 }
 
 /* A kept actor keeps the facts and tags that play gave it, too. */

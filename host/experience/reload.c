@@ -79,8 +79,7 @@ static bool has_leaving(const struct world *world) {
 davit_status reload_plan(struct load_list *list, struct jobs *jobs, const struct world *planned) {
     WORLDS_EACH(world, list->features->runtime) {
         if (world == planned || !has_leaving(world)) continue;
-        struct job *job = &jobs->items[jobs->count++];
-        *job = (struct job){.world = world};
+        struct job *job = job_add(jobs, world, list);
         TRY(job_keep_all(job));
         TRY(job_resolve(job, list));
     }
@@ -110,8 +109,20 @@ davit_status reload_retire_outdated(struct reload *reload, const struct job *job
     return DAVIT_OK;
 }
 
+static davit_status retire_joints(struct reload *reload, const struct world *world,
+                                  const struct module *party) {
+    RELATIONS_EACH(relation, world, RELATION_ENDS_WITH, party->contributor.name) {
+        struct module *module = ((struct module_instance *)relation->subject)->module;
+        if (module->owner && module->contributor.reload_phase == RELOAD_STEADY)
+            TRY(retire(reload, module));
+    }
+    return DAVIT_OK;
+}
+
 davit_status reload_retire_actions(struct reload *reload, const struct jobs *jobs) {
     VEC_EACH(job, jobs) {
+        for (uint32_t i = 0; i < reload->read; i++)
+            TRY(retire_joints(reload, job->world, reload->leaving.items[i]));
         VEC_EACH(module, &job->actions) {
             if ((*module)->predecessor) TRY(retire(reload, (*module)->predecessor));
         }

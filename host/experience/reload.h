@@ -24,7 +24,8 @@ davit_status reload_retire_outdated(struct reload *reload, const struct job *job
 davit_status reload_widen(struct reload *reload, struct load_list *list);
 /* Adds a job for each world that an old version is in, other than `planned`, which may be NULL. */
 davit_status reload_plan(struct load_list *list, struct jobs *jobs, const struct world *planned);
-/* Marks the actions of experiences that are replaced because their type is. */
+/* Marks the actions of experiences that are replaced because their type is, and the joints of which
+ * a party is. */
 davit_status reload_retire_actions(struct reload *reload, const struct jobs *jobs);
 
 /* The commit, in order. The actors that the old scopes own end while they are whole, and in the old

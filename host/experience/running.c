@@ -11,6 +11,7 @@ davit_status running_create(struct world *world) {
 void contents_free(struct base *base, struct experience_contents *contents) {
     VEC_FREE(base, &contents->features);
     VEC_FREE(base, &contents->actions);
+    map_free(base, &contents->awaited);
 }
 
 void running_free(struct world *world) {
@@ -40,6 +41,13 @@ void running_sweep(struct world *world) {
             active_set_unlist(instance);
     }
     active_set_sweep(world);
+    struct experience_contents *contents = &world->running->contents;
+    if (!contents->awaited.count || list_is_empty(&world->active_set->leaving)) return;
+    uint32_t left = 0;
+    VEC_EACH(action, &contents->actions) {
+        if (!instance_in(*action, world)->is_dismissed) contents->actions.items[left++] = *action;
+    }
+    contents->actions.count = left;
 }
 
 struct listener {

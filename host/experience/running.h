@@ -10,6 +10,8 @@ struct experience_contents {
     VEC(davit_name) features;     /* that it holds itself */
     VEC(struct module *) actions; /* their instances keep them alive */
     davit_class default_pawn;
+    struct map awaited; /* by name: what its actions have in "with", whether or not they run */
+    bool is_doubted;    /* one of those did not run only because a partner was expected to leave */
 };
 
 struct running_experience {

@@ -13,6 +13,7 @@ void active_set_free(struct world *world) {
     if (!world->active_set) return;
     list_remove(&world->active_set->in_to_sweep);
     map_lists_free(world->base, &world->active_set->keepers);
+    map_lists_free(world->base, &world->active_set->relations);
     VEC_FREE(world->base, &world->active_set->scratch);
     mem_free(world->base, world->active_set);
 }
@@ -86,6 +87,19 @@ struct module_instance *active_set_first_new(const struct world *world) {
         first = instance;
     }
     return first;
+}
+
+davit_status active_set_relate(struct module_instance *instance, enum relation_kind kind,
+                               davit_name name, void *subject) {
+    static const struct entry_kind entry_kind = {.name = "relation", .flags = KIND_WEIGHTLESS};
+    struct world *world = instance->world;
+    struct link *list;
+    struct relation *relation;
+    TRY(map_list_open(world->base, &world->active_set->relations, relation_key(kind, name), &list));
+    TRY(ENTRY_ADD(world->ledger, instance->origin.home, &entry_kind, &relation));
+    relation->subject = subject;
+    list_append(list, &relation->entry.in_subject);
+    return DAVIT_OK;
 }
 
 void active_set_note_unsure(struct module_instance *instance) {
@@ -247,7 +261,10 @@ static struct module_instance *find_kept(struct active_set *set, struct module_i
         }
         if (!keeper->by) return at;
         at->tried = &keeper->in_feature;
-        if (!keeper->by->is_visited && !keeper->by->is_dismissed) at = visit(keeper->by, at);
+        struct module_instance *by = keeper->by;
+        /* A joint stays only while its owner does, so it cannot keep that. */
+        if (by->module->owner && by->is_listed) by = instance_in(by->module->owner, set->world);
+        if (!by->is_visited && !by->is_dismissed) at = visit(by, at);
     }
     return NULL;
 }
@@ -257,6 +274,11 @@ static void dismiss(struct module_instance *instance) {
     list_remove(&instance->in_suspects);
     LIST_EACH(const struct keeper, keeper, &instance->keeping, in_keeping)
         active_set_suspect(active_set_find(instance->world, keeper->feature));
+    davit_name name = instance->module->contributor.name;
+    const struct module_instance *newest = active_set_find(instance->world, name);
+    if (!instance->module->manifest || (newest && newest != instance)) return;
+    RELATIONS_EACH(relation, instance->world, RELATION_ENDS_WITH, name)
+        active_set_unlist(relation->subject);
 }
 
 /* If nothing keeps the suspect, then nothing keeps those whom the search visited either. */
@@ -271,7 +293,7 @@ static void judge(struct active_set *set, struct module_instance *suspect) {
     for (; kept; kept = kept->found_from) kept->kept_at = set->revision;
 }
 
-/* An experience's actions go before any feature, and each kind goes newest first. */
+/* Joints and an experience's actions go before any feature, and each kind goes newest first. */
 static bool leaves_before(const void *a, const void *b, const void *context) {
     const struct module_instance *first = a;
     const struct module_instance *second = b;

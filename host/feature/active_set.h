@@ -14,7 +14,9 @@ struct active_set {
     struct link present; /* in the order that they entered, so the uncommitted are the last */
     struct link leaving; /* in the order that they are to leave */
     struct link holds;
-    struct map keepers; /* lists, by the name of the feature that they keep */
+    struct map keepers;   /* lists, by the name of the feature that they keep */
+    struct map relations; /* lists, by relation_key() */
+    struct link due;      /* the pairings that the next change has to look at */
     struct link suspects;
     struct link unsure; /* see active_set_note_unsure() */
     struct link in_to_sweep;
@@ -51,6 +53,34 @@ struct module_instance *active_set_first_new(const struct world *world);
     for (struct module_instance *item = active_set_first_new(world); item;                         \
          item = list_step(&(world)->active_set->present, &(item)->in_active_set,                   \
                           offsetof(struct module_instance, in_active_set)))
+
+/* For each feature's name, who in the world has to do with it. A change looks here, so that its
+ * cost does not grow with the features that it leaves alone. */
+enum relation_kind {
+    RELATION_PROVIDES,    /* these three have a feature's instance as their subject */
+    RELATION_RESTRICTS,   /* it conflicts with the name, or uses only some versions of it */
+    RELATION_SUBSTITUTES, /* it requires the name, and another feature stands in */
+    RELATION_AWAITS,      /* a pairing; see pairing.h */
+    RELATION_ENDS_WITH    /* the instance of a joint, or of an experience's action */
+};
+
+struct relation {
+    struct entry entry;
+    void *subject;
+};
+
+static inline uint64_t relation_key(enum relation_kind kind, davit_name name) {
+    return (uint64_t)(kind + 1) << 32 | name.key;
+}
+
+/* It lasts as long as the instance. */
+davit_status active_set_relate(struct module_instance *instance, enum relation_kind kind,
+                               davit_name name, void *subject);
+#define RELATIONS_EACH(item, world, kind, name)                                                    \
+    for (const struct link *item##_list =                                                          \
+             map_get(&(world)->active_set->relations, relation_key(kind, name));                   \
+         item##_list; item##_list = NULL)                                                          \
+        LIST_EACH(const struct relation, item, item##_list, entry.in_subject)
 
 /* For an instance that a change cannot take as it is: one that has options, or that a reload is
  * replacing. */

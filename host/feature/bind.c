@@ -66,7 +66,7 @@ static davit_value bind_list(const struct lookup *lookup, const struct node *nod
 
 static const davit_value *bind_record(const struct lookup *lookup, const struct node *node,
                                       const davit_param_desc *params, bool is_action) {
-    static const char *const common_keys[] = {"type", "phase", "roles"};
+    static const char *const common_keys[] = {"type", "phase", "roles", "with"};
     struct reader *reader = lookup->reader;
     size_t count = 0;
     while (params[count].size) count++;
@@ -120,6 +120,51 @@ davit_status action_bind(struct report *report, struct registry *registry,
     bind_action(&lookup, source->node, binding);
     arena_free(reader.base, &arena);
     if (reader.faults) binding_free(reader.base, binding);
+    return reader_finish(&reader);
+}
+
+struct partners *partners_create(struct base *base, uint32_t count) {
+    return mem_alloc(base, sizeof(struct partners) + count * sizeof(davit_name));
+}
+
+davit_status partners_add(struct base *base, struct partners *partners, const char *name) {
+    TRY(name_check(base, name, NOT_IN_FEATURE_NAME));
+    return davit_text_equal(name, HOST_FEATURE)
+               ? DAVIT_OK
+               : name_intern(base, name, &partners->names[partners->count++]);
+}
+
+static bool takes_with(struct registry *registry, const struct viewer *viewer, const char *type) {
+    const struct definition *found = registry_search(registry, viewer, SYMBOL_ACTION, type);
+    if (!found) return false;
+    for (const davit_param_desc *param = ((const struct action_type *)found)->desc.params;
+         param->size; param++) {
+        if (davit_text_equal(param->name, "with")) return true;
+    }
+    return false;
+}
+
+davit_status action_read_partners(struct report *report, struct registry *registry,
+                                  const struct viewer *viewer, const struct action_source *source,
+                                  struct partners **partners) {
+    const struct node *list = node_get(source->node, "with");
+    uint32_t count = node_list_count(list);
+    struct reader reader;
+    *partners = NULL;
+    if (!count || takes_with(registry, viewer, source->type)) return DAVIT_OK;
+    reader_init(&reader, report, source->document);
+    *partners = partners_create(reader.base, count);
+    if (!*partners) reader_check(&reader, list, DAVIT_NO_MEMORY);
+    for (uint32_t i = 0; *partners && i < count; i++) {
+        const char *name = read_text(&reader, node_list_at(list, i), NULL);
+        if (name)
+            reader_check(&reader, node_list_at(list, i),
+                         partners_add(reader.base, *partners, name));
+    }
+    if (reader.faults) {
+        mem_free(reader.base, *partners);
+        *partners = NULL;
+    }
     return reader_finish(&reader);
 }
 

@@ -14,6 +14,21 @@ struct binding {
     mentions; /* the contributors of its type and of all that it names, once each */
 };
 
+/* The features that some work is done "with". */
+struct partners {
+    uint32_t count;
+    davit_name names[];
+};
+
+/* With room for `count`; for mem_free(). Adding passes over the host, which is always there. */
+struct partners *partners_create(struct base *base, uint32_t count);
+davit_status partners_add(struct base *base, struct partners *partners, const char *name);
+/* Reads an action's "with". It gives NULL if that is absent or empty, or if the action's type, as
+ * `viewer` sees it, has a parameter of that name. */
+davit_status action_read_partners(struct report *report, struct registry *registry,
+                                  const struct viewer *viewer, const struct action_source *source,
+                                  struct partners **partners);
+
 /* Fills a zeroed binding. Each fault goes to `report`, with its place in the file. */
 davit_status action_bind(struct report *report, struct registry *registry,
                          const struct viewer *viewer, const struct action_source *source,

@@ -9,10 +9,14 @@ davit_status load_list_push(struct load_list *load_list, struct module *module, 
     return status;
 }
 
+struct module *load_list_find(const struct load_list *load_list, davit_name feature) {
+    struct module *module = map_get(&load_list->modules, feature.key);
+    return module ? module : features_find(load_list->features, feature);
+}
+
 static struct module *existing_module(const struct load_list *load_list,
                                       const struct manifest *manifest) {
-    struct module *module = map_get(&load_list->modules, manifest->name.key);
-    if (!module) module = features_find(load_list->features, manifest->name);
+    struct module *module = load_list_find(load_list, manifest->name);
     return module && module->contributor.reload_phase != RELOAD_LEAVING ? module : NULL;
 }
 

@@ -25,6 +25,8 @@ struct load_list {
  * is what only they require, which is left NULL. `world` may be NULL. */
 davit_status load_list_add(struct load_list *load_list, const struct resolution *resolution,
                            const struct world *world, unsigned roles, struct module **modules);
+/* The version of a feature that the change brings or, without one, the loaded version. */
+struct module *load_list_find(const struct load_list *load_list, davit_name feature);
 /* Takes over the caller's reference, whether it succeeds or not. */
 davit_status load_list_push(struct load_list *load_list, struct module *module, unsigned roles);
 /* For a change that failed: leaves the modules that were loaded already as they were. */

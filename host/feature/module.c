@@ -24,7 +24,7 @@ davit_status module_blame(const struct module *module, const struct action *acti
     if (action)
         error_prefix(base, "action '%s'", name_text(base, action->binding.type->definition.name));
     return fail_within(base, status, module->manifest ? "feature '%s'" : "'%s'",
-                       name_text(base, module->contributor.name));
+                       name_text(base, module->title));
 }
 
 static bool runs_before(const void *a, const void *b, const void *context) {
@@ -46,6 +46,7 @@ static davit_status allocate(struct features *features, davit_name name,
     module->contributor = (struct contributor){
         .name = name, .reload_phase = reload_phase, .links.id = module->origin.home->entry.id};
     module->features = features;
+    module->title = name;
     module->references = 1;
     module->origin.holder = module->origin.code = &module->contributor;
     module->origin.home->origin = &module->origin;
@@ -77,6 +78,8 @@ davit_status module_create(struct features *features, struct manifest *manifest,
     (*module)->contributor.is_saveable = manifest->is_saveable;
     (*module)->contributor.keeps_actors = manifest->keeps_actors;
     (*module)->contributor.renames = &manifest->renames;
+    (*module)->contributor.names = manifest->names;
+    (*module)->contributor.name_count = manifest->name_count;
     (*module)->predecessor = features_find(features, manifest->name);
     list_append(&features->modules, &(*module)->in_features);
     davit_status status = (*module)->predecessor ? DAVIT_OK
@@ -123,6 +126,28 @@ davit_status module_create_action(struct features *features, struct binding *bin
     if (set && !(*module)->set) status = DAVIT_NO_MEMORY;
     if (status) module_release(*module);
     return status;
+}
+
+davit_status module_create_call(struct features *features, davit_name owner, struct opener opener,
+                                enum reload_phase reload_phase, struct module **module) {
+    TRY(allocate(features, owner, reload_phase, NULL, 0, 0, module));
+    (*module)->opener = opener;
+    return DAVIT_OK;
+}
+
+davit_status module_add_parties(struct module *module, const struct contributor *parties) {
+    VEC_EACH(party, &parties->links.required) {
+        TRY(module_require(module, module_of(*party)));
+        TRY(VEC_PUSH(module->features->base, &module->parties, (*party)->name));
+    }
+    return DAVIT_OK;
+}
+
+bool module_has_parties(const struct module *module, const struct contributor *parties) {
+    bool is_same = module->parties.count == parties->links.required.count;
+    for (uint32_t i = 0; is_same && i < module->parties.count; i++)
+        is_same = module->parties.items[i].key == parties->links.required.items[i]->name.key;
+    return is_same;
 }
 
 davit_status module_require(struct module *module, struct module *required) {
@@ -210,6 +235,18 @@ static bool is_due(const struct action *action, unsigned roles, enum action_stag
     return (action->roles & roles) && action->stage == stage;
 }
 
+static davit_status bind_or_put_off(struct module *module, struct report *report,
+                                    struct action *action) {
+    struct registry *registry = &module->features->runtime->registry;
+    struct viewer viewer = origin_viewer(&module->origin);
+    if (!action->partners)
+        TRY(action_read_partners(report, registry, &viewer, action->source, &action->partners));
+    if (action->partners) return DAVIT_OK;
+    TRY(action_bind(report, registry, &viewer, action->source, &action->binding));
+    set_bound(module, action);
+    return DAVIT_OK;
+}
+
 /* Faults in its own types and classes do not stop it, so that `check` can report them all. */
 static davit_status define_and_bind(struct module *module, struct report *report, unsigned roles) {
     struct registry *registry = &module->features->runtime->registry;
@@ -227,17 +264,10 @@ static davit_status define_and_bind(struct module *module, struct report *report
         status = manifest_define_events(report, manifest, registry, module->origin.home);
         first = first ? first : status;
     }
-    struct viewer viewer = origin_viewer(&module->origin);
     for (uint32_t i = 0; i < module->action_count && (!first || report->hear); i++) {
         struct action *action = &module->actions[i];
         if (!is_due(action, roles, ACTION_UNBOUND)) continue;
-        davit_status status =
-            action_bind(report, registry, &viewer, action->source, &action->binding);
-        if (status) binding_free(report->base, &action->binding);
-        if (status)
-            action->binding = (struct binding){0};
-        else
-            set_bound(module, action);
+        davit_status status = bind_or_put_off(module, report, action);
         first = first ? first : status;
     }
     return first;
@@ -338,8 +368,11 @@ static void unload(struct module *module) {
     set_state(module, DAVIT_FEATURE_INSTALLED);
     dispatch_leave(ledger);
 
-    for (uint32_t i = 0; i < module->action_count; i++)
+    for (uint32_t i = 0; i < module->action_count; i++) {
         binding_free(features->base, &module->actions[i].binding);
+        mem_free(features->base, module->actions[i].partners);
+    }
+    VEC_FREE(features->base, &module->parties);
     if (module->image) {
         VEC_DROP(&features->with_images, module);
         image_release(module->image);

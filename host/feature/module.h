@@ -1,6 +1,6 @@
-/* A module is what has actions: one version of a feature, or one action of an experience. This is
- * its life in a host, from registering to unloading. Its life in a world is in module_instance.h.
- */
+/* A module is what has actions: one version of a feature, one action of an experience, or a joint
+ * (see pairing.h). This is its life in a host, from registering to unloading. Its life in a world
+ * is in module_instance.h. */
 #ifndef DAVIT_FEATURE_MODULE_H
 #define DAVIT_FEATURE_MODULE_H
 
@@ -12,13 +12,19 @@ enum action_stage { ACTION_UNBOUND, ACTION_BOUND, ACTION_REGISTERED, ACTION_LOAD
 struct action {
     const struct action_source *source; /* NULL in an experience's module, which is made bound */
     struct binding binding;
-    enum action_stage stage; /* it stays unbound until a world has a role for it */
+    struct partners *partners; /* a feature's action with these stays unbound: its joints run it */
+    enum action_stage stage;   /* it stays unbound until a world has a role for it */
     int32_t phase;
     unsigned roles;
     bool is_stale;        /* the file that it read has changed, so it cannot be kept as it is */
     struct origin origin; /* in no world */
     struct scope *scope;
     davit_action view; /* without a scope or state */
+};
+
+struct opener {
+    davit_opener open;
+    void *user;
 };
 
 struct module {
@@ -31,8 +37,12 @@ struct module {
     struct module *predecessor; /* the version that it replaces, until the reload ends */
     struct module *next_to_unload;
 
-    struct manifest *manifest; /* NULL for an action of an experience */
-    char *set;                 /* for such an action: the path of its action set, or NULL */
+    struct manifest *manifest; /* NULL unless it is a feature */
+    char *set;                 /* for an experience's action: the path of its action set, or NULL */
+    davit_name title;          /* what messages and observers call it */
+    VEC(davit_name) parties;   /* the features that it ends with, if it is none itself */
+    struct module *owner;      /* of a joint */
+    struct opener opener;      /* of a joint that has no action */
     struct image *image;
     davit_plugin plugin;
     struct origin origin; /* in no world; its home is what it registers */
@@ -60,9 +70,14 @@ davit_status module_create_action(struct features *features, struct binding *bin
                                   const struct action_source *source, davit_name lister,
                                   const char *set, enum reload_phase reload_phase,
                                   struct module **module);
+davit_status module_create_call(struct features *features, davit_name owner, struct opener opener,
+                                enum reload_phase reload_phase, struct module **module);
 /* The last release unloads it, and releases what it requires. Only between frames. */
 void module_release(struct module *module);
 davit_status module_require(struct module *module, struct module *required);
+/* Its parties are the features that `parties` requires, in that order. Adding requires them too. */
+davit_status module_add_parties(struct module *module, const struct contributor *parties);
+bool module_has_parties(const struct module *module, const struct contributor *parties);
 /* Takes back what it gained for a world of a new role: the actions that none of `roles` has, and
  * all but its first `required_count` requirements. */
 void module_narrow(struct module *module, unsigned roles, uint32_t required_count);

@@ -59,6 +59,8 @@ static davit_status link_instance(struct module_instance *instance, struct modul
                                   const uint32_t *required, uint32_t count) {
     const struct manifest *manifest = instance->module->manifest;
     instance->origin.depth = 1;
+    VEC_EACH(party, &instance->module->parties)
+        TRY(active_set_relate(instance, RELATION_ENDS_WITH, *party, instance));
     if (!manifest) return DAVIT_OK;
     instance->origin.links = &instance->links;
     instance->links.id = instance->origin.home->entry.id;
@@ -87,21 +89,29 @@ davit_status instance_open(struct module *module, struct world *world,
     struct module_instance *instance =
         mem_alloc(base, sizeof *instance +
                             module->action_count * (sizeof(struct activation) + sizeof(void *)));
+    const struct origin *above =
+        module->owner ? &instance_in(module->owner, world)->origin : &world->origin;
     if (!instance ||
-        scope_open(world->ledger, world->origin.home, &instance_kind, &instance->origin.home)) {
+        scope_open(world->ledger, above->home, &instance_kind, &instance->origin.home)) {
         mem_free(base, instance);
         return DAVIT_NO_MEMORY;
     }
     instance->module = module;
     instance->world = world;
     instance->origin.holder = instance->origin.code = &module->contributor;
+    if (module->owner) {
+        instance->origin.code = above->code;
+        instance->origin.state = above->state;
+        instance->origin.listed = module->origin.listed;
+    }
     instance->origin.world = world;
     instance->origin.home->origin = &instance->origin;
-    instance->origin.home->label = module->contributor.name;
+    instance->origin.home->label = module->title;
     instance->origin.home->entry.epoch = world->ledger->epoch;
     instance->views = (const davit_action **)(void *)&instance->activations[module->action_count];
     for (uint32_t i = 0; i < module->action_count; i++) {
-        if (!(module->order[i]->roles & role_mask(world->role))) continue;
+        if (!(module->order[i]->roles & role_mask(world->role)) || module->order[i]->partners)
+            continue;
         instance->views[instance->count] = &module->order[i]->view;
         instance->activations[instance->count++].action = module->order[i];
     }
@@ -139,12 +149,19 @@ static davit_status end_pausable_hook(struct features *features, davit_status st
 static davit_status enter(struct module_instance *instance) {
     struct module *module = instance->module;
     instance->has_entered = true;
+    davit_scope home = scope_handle(instance->world->ledger, instance->origin.home);
+    if (module->opener.open) {
+        TRY(begin_pausable_hook(module->features));
+        return end_pausable_hook(module->features, module->opener.open(home, module->opener.user),
+                                 "the callback of davit_feature_with");
+    }
     if (!module->manifest) return DAVIT_OK;
     TRY(ticks_place_types(&instance->origin));
     if (module->plugin.on_activate) {
         TRY(begin_pausable_hook(module->features));
-        davit_status status = module->plugin.on_activate(
-            scope_handle(instance->world->ledger, instance->origin.home));
+        instance->is_entering = true;
+        davit_status status = module->plugin.on_activate(home);
+        instance->is_entering = false;
         TRY(end_pausable_hook(module->features, status, "on_activate"));
     }
     return manager_enter(instance->world, &module->contributor);
@@ -290,7 +307,7 @@ static void leave(struct module_instance *instance) {
         struct activation *activation = &instance->activations[i];
         mem_free(world->base, activation->state);
     }
-    mem_free(world->base, instance->origin.state);
+    if (!module->owner) mem_free(world->base, instance->origin.state);
     VEC_FREE(world->base, &instance->links.required);
     mem_free(world->base, instance);
     module_release(module);

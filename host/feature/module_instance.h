@@ -35,7 +35,9 @@ struct module_instance {
     bool has_options;   /* it, or one of those however far down, has an optional requirement */
     const davit_action **views;
 
-    bool has_entered;  /* on_activate has run */
+    uint32_t calls;    /* of davit_feature_with(), so far */
+    bool is_entering;  /* on_activate is running */
+    bool has_entered;  /* it has run */
     bool is_announced; /* all its actions have run, and observers have been told */
     bool is_committed;
     bool is_settled; /* its `committed` hooks have run */
@@ -45,9 +47,10 @@ struct module_instance {
     struct keeper *requirements; /* one for each of `links` */
     struct link keeping;         /* those, and its holds */
     struct link in_suspects, in_unsure;
-    bool is_listed; /* by the experience */
+    bool is_listed; /* by the experience; or it is a joint that is still wanted */
     bool is_visited, is_dismissed;
-    uint64_t kept_at; /* the revision at which a path of keepers was found through it */
+    uint64_t kept_at;   /* the revision at which a path of keepers was found through it */
+    uint64_t wanted_at; /* see experience/outlook.h */
     struct module_instance *found_from;
     const struct link *keepers, *tried; /* during a search: its list, and how far that has got */
 

@@ -77,7 +77,7 @@ static bool concerns(const struct observer *observer, const struct module_instan
     bool is_other_version = reload_phase != RELOAD_STEADY &&
                             origin->holder->reload_phase != RELOAD_STEADY &&
                             reload_phase != origin->holder->reload_phase;
-    return !is_other_version;
+    return !is_other_version && !instance->module->opener.open;
 }
 
 static davit_status tell_instance(struct observer *observer, const struct module_instance *instance,
@@ -87,7 +87,7 @@ static davit_status tell_instance(struct observer *observer, const struct module
     if (!concerns(observer, instance)) return DAVIT_OK;
     if (is_active) {
         TRY(scope_open(world->ledger, &observer->scope, &observation_kind, &scope));
-        scope->label = instance->module->contributor.name;
+        scope->label = instance->module->title;
         if (scope->origin->holder->is_game) scope->origin = &world->origin;
         davit_status status = entry_bind(world->ledger, &scope->entry, instance->origin.home);
         if (status) entry_release(world->ledger, &scope->entry);
@@ -96,7 +96,7 @@ static davit_status tell_instance(struct observer *observer, const struct module
     tell(world->ledger, observer, scope,
          (davit_transition){.from = is_active ? DAVIT_FEATURE_LOADED : DAVIT_FEATURE_ACTIVE,
                             .to = is_active ? DAVIT_FEATURE_ACTIVE : DAVIT_FEATURE_LOADED,
-                            .name = name_text(world->base, instance->module->contributor.name),
+                            .name = name_text(world->base, instance->module->title),
                             .world = name_text(world->base, world->name),
                             .actions = instance->views,
                             .action_count = instance->count});

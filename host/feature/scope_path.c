@@ -36,6 +36,17 @@ static struct scope_step step_of_level(const struct scope *scope) {
                                .likeness = (level_file_hash(scope) & ~1U) | is_started};
 }
 
+/* An edit to its action's parameters shows in the scope below, where it can be followed. */
+static struct scope_step step_of_joint(const struct base *base, const struct module *module) {
+    struct scope_step step = {SCOPE_JOINT, .label = module->title};
+    if (!module->action_count) return step;
+    struct scope_step action =
+        scope_step_of_action(base, SCOPE_ACTION, &module->actions[0].binding);
+    step.about = action.about;
+    step.likeness = (uint32_t)name_hash(base, action.label);
+    return step;
+}
+
 static enum scope_sort plain_sort(const struct entry_kind *kind) {
     if (kind == &tags_kind) return SCOPE_TAGS;
     if (kind == &observer_kind) return SCOPE_OBSERVER;
@@ -67,6 +78,7 @@ struct scope_step scope_step_of(const struct scope *scope) {
     if (kind != &instance_kind)
         return (struct scope_step){.sort = plain_sort(kind), .label = scope->label};
     const struct module *module = module_of(origin->holder);
+    if (module->owner) return step_of_joint(base, module);
     return module->manifest ? (struct scope_step){.sort = SCOPE_FEATURE, .label = scope->label}
                             : scope_step_of_action(base, SCOPE_LISTED, &module->actions[0].binding);
 }

@@ -21,6 +21,7 @@ enum scope_sort {
     SCOPE_TAGS,
     SCOPE_OBSERVER,
     SCOPE_OBSERVATION,
+    SCOPE_JOINT, /* within a feature; it holds a SCOPE_ACTION, unless a call asked for it */
     SCOPE_SORTS
 };
 

@@ -155,6 +155,7 @@ static const char *kind_name_of(const struct entry *entry) {
     const struct module *module =
         scope && scope == scope->origin->home ? module_of(scope->origin->holder) : NULL;
     if (!module || module->manifest) return entry->kind->name;
+    if (module->owner) return "joint";
     return module->set ? "action set" : "experience";
 }
 

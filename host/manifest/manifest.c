@@ -42,16 +42,6 @@ static void read_library(struct reader *reader, const struct node *node,
     manifest->library = read_path(reader, &file, arena);
 }
 
-static void read_requirements(struct reader *reader, const struct node *list,
-                              struct manifest *manifest) {
-    uint32_t count = node_list_count(list);
-    manifest->required =
-        reader_alloc(reader, &manifest->document->arena, count, sizeof *manifest->required);
-    for (uint32_t i = 0; manifest->required && i < count; i++)
-        manifest->required_count += read_requirement(reader, node_list_at(list, i),
-                                                     &manifest->required[manifest->required_count]);
-}
-
 static void read_actions(struct reader *reader, const struct node *list,
                          struct manifest *manifest) {
     uint32_t count = node_list_count(list);
@@ -96,7 +86,7 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
                 DAVIT_NAMES("name", "version", "description", "library", "roles", "keep_mapped",
                             "requires", "components", "classes", "actions", "soak", "renames",
                             "saveable", "keep_actors", "events", "authors", "license", "homepage",
-                            "meta"));
+                            "meta", "uses", "conflicts", "provides"));
     const char *version = read_version(reader, node_get(root, "version"), version_check);
     manifest->version = version ? version : "0.0.0";
     manifest->description = read_text(reader, node_get(root, "description"), "");
@@ -107,7 +97,7 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
     manifest->keep_mapped = read_bool(reader, node_get(root, "keep_mapped"), false);
     manifest->is_saveable = read_bool(reader, node_get(root, "saveable"), false);
     manifest->keeps_actors = read_bool(reader, node_get(root, "keep_actors"), false);
-    read_requirements(reader, node_get(root, "requires"), manifest);
+    declare_relations(reader, manifest);
     declare_types(reader, node_get(root, "components"), manifest);
     declare_classes(reader, node_get(root, "classes"), manifest);
     declare_events(reader, node_get(root, "events"), manifest);

@@ -18,6 +18,11 @@ struct declarations {
     uint32_t type_count, class_count, event_count;
 };
 
+struct conflict {
+    struct requirement other;
+    const char *reason; /* or NULL */
+};
+
 struct manifest {
     uint32_t references;
     struct document *document;
@@ -28,8 +33,11 @@ struct manifest {
     const davit_plugin *linked;        /* a built-in feature's descriptor, or NULL */
     unsigned roles;
     bool keep_mapped, is_saveable, keeps_actors;
-    struct requirement *required;
-    uint32_t required_count;
+    struct requirement *required, *used;
+    struct conflict *conflicts;
+    davit_name *names;     /* its own, and then those that it provides */
+    const char **versions; /* under each of those */
+    uint32_t required_count, used_count, conflict_count, name_count;
     struct action_source *actions; /* as listed */
     uint32_t action_count;
 
@@ -60,6 +68,11 @@ davit_status manifest_salvage(struct report *report, const char *folder,
                               struct manifest **manifest);
 /* NULL is fine. */
 void manifest_release(struct base *base, struct manifest *manifest);
+
+/* relations.c. The first reads "requires", "uses", "conflicts" and "provides". The second gives its
+ * version under its own name or one that it provides, and NULL for any other. */
+void declare_relations(struct reader *reader, struct manifest *manifest);
+const char *manifest_version_as(const struct manifest *manifest, davit_name name);
 
 /* declarations.c. These read the three keys, as part of the above. */
 void declare_types(struct reader *reader, const struct node *components, struct manifest *manifest);

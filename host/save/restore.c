@@ -268,7 +268,8 @@ bool restore_has_leftovers(const struct restoration *restoration) {
 
 static bool has_parked_action(const struct restoration *restoration) {
     for (uint32_t scope = 1; scope < restoration->save.scopes.count; scope++) {
-        if (restoration->save.scopes.items[scope].step.sort == SCOPE_LISTED &&
+        enum scope_sort sort = restoration->save.scopes.items[scope].step.sort;
+        if ((sort == SCOPE_LISTED || sort == SCOPE_JOINT) &&
             !item_is_settled(restoration, scope_item(restoration, scope)))
             return true;
     }

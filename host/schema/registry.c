@@ -223,6 +223,34 @@ struct candidates {
     struct definition *first, *second, *unseen;
 };
 
+static void consider(struct candidates *found, const struct viewer *viewer,
+                     struct contributor *from, struct definition *definition) {
+    if (!sees(viewer, from, definition->contributor))
+        found->unseen = definition;
+    else if (found->first)
+        found->second = definition;
+    else
+        found->first = definition;
+}
+
+/* What "feature:name" means where other features provide that one. */
+static void gather_provided(const struct registry *registry, const struct viewer *viewer,
+                            struct contributor *from, enum symbol_kind kind, const char *name,
+                            struct candidates *found) {
+    const struct base *base = registry->ledger->base;
+    const char *colon = strchr(name, ':');
+    davit_name feature = name_lookup_part(base, name, (size_t)(colon - name));
+    for (const struct symbol *symbol =
+             registry_first_named(registry, kind, name_lookup(base, colon + 1));
+         symbol; symbol = symbol->namesake) {
+        struct definition *definition = viewed(symbol, viewer);
+        for (uint32_t i = 1; definition && i < definition->contributor->name_count; i++) {
+            if (definition->contributor->names[i].key == feature.key)
+                consider(found, viewer, from, definition);
+        }
+    }
+}
+
 static struct candidates gather(const struct registry *registry, const struct viewer *viewer,
                                 struct contributor *from, enum symbol_kind kind, const char *name) {
     struct base *base = registry->ledger->base;
@@ -242,14 +270,9 @@ static struct candidates gather(const struct registry *registry, const struct vi
     }
     for (; symbol; symbol = qualified ? NULL : symbol->namesake) {
         struct definition *definition = viewed(symbol, viewer);
-        if (!definition) continue;
-        if (!sees(viewer, from, definition->contributor))
-            found.unseen = definition;
-        else if (found.first)
-            found.second = definition;
-        else
-            found.first = definition;
+        if (definition) consider(&found, viewer, from, definition);
     }
+    if (qualified && !found.first) gather_provided(registry, viewer, from, kind, name, &found);
     return found;
 }
 
@@ -268,7 +291,7 @@ static davit_status refuse_unknown(struct registry *registry, const struct viewe
                    !davit_text_equal(definer, name_text(base, viewer->code->name))))
         return fail(base, DAVIT_MISSING_REQUIRES,
                     "the %s '%s' belongs to the feature '%s', which '%s' does not require: add it "
-                    "to \"requires\" (in an experience, to \"features\")",
+                    "to \"requires\" (in an experience, to \"features\"), or work \"with\" it",
                     kind_words[kind], name, definer, name_text(base, viewer->code->name));
 
     struct nearest nearest = {.wanted = name};
@@ -285,14 +308,34 @@ static davit_status refuse_unknown(struct registry *registry, const struct viewe
                 nearest_hint(&nearest));
 }
 
+static struct candidates gather_seen(const struct registry *registry, const struct viewer *viewer,
+                                     enum symbol_kind kind, const char *name) {
+    struct contributor *first = viewer->code, *second = viewer->holder;
+    if (!second || second == first) return gather(registry, viewer, first, kind, name);
+    /* With one candidate the order is free. It takes a long search to find that a feature does not
+     * require its partner, and none to find that their joint does. */
+    const struct symbol *symbol =
+        registry_first_named(registry, kind, name_lookup(registry->ledger->base, name));
+    if (!first->is_game && symbol && (!symbol->namesake || strchr(name, ':'))) {
+        first = viewer->holder;
+        second = viewer->code;
+    }
+    struct candidates seen = gather(registry, viewer, first, kind, name);
+    return seen.first ? seen : gather(registry, viewer, second, kind, name);
+}
+
+struct definition *registry_search(const struct registry *registry, const struct viewer *viewer,
+                                   enum symbol_kind kind, const char *name) {
+    struct candidates seen = gather_seen(registry, viewer, kind, name);
+    return seen.second ? NULL : seen.first;
+}
+
 davit_status registry_find(struct registry *registry, const struct viewer *viewer,
                            enum symbol_kind kind, const char *name, struct definition **found) {
     struct base *base = registry->ledger->base;
     *found = NULL;
     if (!name || !*name) return fail(base, DAVIT_INVALID, "no %s was named", kind_words[kind]);
-    struct candidates seen = gather(registry, viewer, viewer->code, kind, name);
-    if (!seen.first && viewer->holder && viewer->holder != viewer->code)
-        seen = gather(registry, viewer, viewer->holder, kind, name);
+    struct candidates seen = gather_seen(registry, viewer, kind, name);
     if (!seen.first) return refuse_unknown(registry, viewer, kind, name, seen.unseen);
     if (seen.second)
         return fail(base, DAVIT_AMBIGUOUS_NAME, "the %s '%s' is ambiguous: write '%s' or '%s'",

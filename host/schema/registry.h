@@ -77,6 +77,10 @@ void registry_end_change(struct registry *registry, bool takes_back);
 davit_status registry_find(struct registry *registry, const struct viewer *viewer,
                            enum symbol_kind kind, const char *name, struct definition **found);
 
+/* The same, but where that would fail it gives NULL, and records no error. */
+struct definition *registry_search(const struct registry *registry, const struct viewer *viewer,
+                                   enum symbol_kind kind, const char *name);
+
 /* What a qualified name stands for in a reload phase, whoever can see it; or NULL. */
 struct definition *registry_lookup(const struct registry *registry, enum symbol_kind kind,
                                    davit_name qualified, enum reload_phase reload_phase);

@@ -27,8 +27,10 @@ struct contributor {
     enum reload_phase reload_phase;
     uint32_t listed; /* where it stands among contributors of the same name */
     bool is_game;
-    bool is_saveable, keeps_actors; /* these three are its manifest's, if it has one */
+    bool is_saveable, keeps_actors; /* these five are its manifest's, if it has one */
     const struct renames *renames;  /* opaque to this layer */
+    const davit_name *names;        /* that it answers to: its own, and those that it provides */
+    uint32_t name_count;
     void *host_state;
     struct links links;
     struct link definitions;      /* its classes, types, events and so on, oldest first */

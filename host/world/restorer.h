@@ -33,8 +33,9 @@ struct restorer {
 
     /* These are called while it is a world's `parked`. */
 
-    /* A change is about to activate a feature or, with no name, an action of an experience. If it
-     * has data for that, it becomes the world's `restorer` until it is told of the end. */
+    /* A change is about to activate a feature or, with no name, perhaps an experience's action
+     * or a joint. If it has data for that, it becomes the world's `restorer` until it is told of
+     * the end. */
     davit_status (*change_brings)(struct restorer *restorer, davit_name feature);
     /* The first failure since then that no caller could be told of. */
     davit_status (*change_check)(struct restorer *restorer);

@@ -58,26 +58,55 @@ static void folder_create(const struct testbed *testbed, const char *relative) {
     if (mkdir(path_in(testbed, path, relative), S_IRWXU)) bench_die("cannot make %s", path);
 }
 
-/* Features f0, f1 and so on, each of which adds a component of its own to each Bystander. */
-static void write_features(struct testbed *testbed, size_t count) {
+#define ADD_TO_BYSTANDERS                                                                          \
+    "{\"type\": \"add_components\", \"class\": \"Bystander\", \"components\": {\"T%zu\": {}}"
+
+/* It adds a component of its own to each Bystander. */
+static void write_plain(FILE *file, size_t i, size_t count) {
+    (void)count;
+    fprintf(file, "\"requires\": [\"crowd\"], \"actions\": [" ADD_TO_BYSTANDERS "}]", i);
+}
+
+static size_t some_feature(size_t i, uint64_t edge, size_t limit) {
+    return limit ? (size_t)(((i * 5 + edge) * 0x9e3779b97f4a7c15U >> 32) % limit) : 0;
+}
+
+/* It also requires two earlier features, uses two others, and has an action with each of those. */
+static void write_linked(FILE *file, size_t i, size_t count) {
+    size_t used[] = {some_feature(i, 3, count), some_feature(i, 4, count)};
+    fputs("\"requires\": [\"crowd\"", file);
+    for (uint64_t edge = 1; i && edge <= 2; edge++)
+        fprintf(file, ", \"f%zu\"", some_feature(i, edge, i));
+    fprintf(file,
+            "], \"uses\": [\"f%zu\", {\"name\": \"f%zu\", \"version\": \"*\"}],"
+            " \"actions\": [" ADD_TO_BYSTANDERS "}",
+            used[0], used[1], i);
+    for (size_t edge = 0; edge < 2; edge++)
+        fprintf(file, ", " ADD_TO_BYSTANDERS ", \"with\": [\"f%zu\"]}", used[edge], used[edge]);
+    fputc(']', file);
+}
+
+/* Features f0, f1 and so on, and one more than `count`. Each has a type, and the members that
+ * `write` gives. */
+static void write_features(struct testbed *testbed, size_t count,
+                           void (*write)(FILE *file, size_t i, size_t count)) {
     const char *temp = getenv("TMPDIR");
     if (asprintf(&testbed->folder, "%s/davit-bench-XXXXXX", temp ? temp : "/tmp") < 0 ||
         !mkdtemp(testbed->folder))
         bench_die("cannot make a temporary folder");
     folder_create(testbed, "experiences");
     folder_create(testbed, "plugins");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i <= count; i++) {
         char relative[64];
         snprintf(relative, sizeof relative, "plugins/f%zu", i);
         folder_create(testbed, relative);
         snprintf(relative, sizeof relative, "plugins/f%zu/feature.json", i);
         FILE *file = file_create(testbed, relative);
-        fprintf(
-            file,
-            "{\"name\": \"f%zu\", \"requires\": [\"crowd\"],"
-            " \"components\": {\"T%zu\": {\"n\": {\"type\": \"i32\"}}}, \"actions\": [{\"type\":"
-            " \"add_components\", \"class\": \"Bystander\", \"components\": {\"T%zu\": {}}}]}",
-            i, i, i);
+        fprintf(file,
+                "{\"name\": \"f%zu\", \"components\": {\"T%zu\": {\"n\": {\"type\": \"i32\"}}}, ",
+                i, i);
+        write(file, i, count);
+        fputc('}', file);
         fclose(file);
     }
 }
@@ -106,7 +135,7 @@ static void switch_to(struct testbed *testbed, const char *relative) {
 static void *open_switch_many(size_t bystanders) {
     struct testbed *testbed = open_among(bystanders);
     testbed_keep(testbed, "plain");
-    write_features(testbed, KEPT);
+    write_features(testbed, KEPT, write_plain);
     write_experience(testbed, "experiences/glow.json", KEPT, "glow");
     write_experience(testbed, "experiences/plain.json", KEPT, "plain");
     switch_to(testbed, "experiences/plain.json");
@@ -147,9 +176,9 @@ static struct sample spawn(void *state) {
     return davit_spawn.run(state);
 }
 
-static struct testbed *open_features(size_t count, double budget) {
+static struct testbed *open_features(size_t count, double budget, bool are_linked) {
     struct testbed *testbed = testbed_open(count, budget);
-    write_features(testbed, count);
+    write_features(testbed, count, are_linked ? write_linked : write_plain);
     write_experience(testbed, "experiences/all.json", count, "crowd");
     testbed_check(testbed,
                   testbed->crowd->spawn(testbed->world, "Bystander", testbed->actors, 1, 1));
@@ -157,15 +186,51 @@ static struct testbed *open_features(size_t count, double budget) {
 }
 
 static void *open_load_many(size_t count) {
-    return open_features(count, 0);
+    return open_features(count, 0, false);
 }
 
 static void *open_load_few(size_t count) {
-    return open_features(count / 10, 0);
+    return open_features(count / 10, 0, false);
 }
 
 static void *open_staged(size_t count) {
-    return open_features(count, load_budget);
+    return open_features(count, load_budget, false);
+}
+
+static void *open_mods_many(size_t count) {
+    return open_features(count, 0, true);
+}
+
+static void *open_mods_few(size_t count) {
+    return open_mods_many(count / 10);
+}
+
+static void *open_loaded_many(size_t count) {
+    struct testbed *testbed = open_mods_many(count);
+    switch_to(testbed, "experiences/all.json");
+    return testbed;
+}
+
+static void *open_loaded_few(size_t count) {
+    return open_loaded_many(count / 10);
+}
+
+/* Only the activations are timed. The proof is how many of them added a feature. */
+static struct sample activate_one_more(void *state) {
+    struct testbed *testbed = state;
+    struct sample sample = {0};
+    char name[32];
+    snprintf(name, sizeof name, "f%zu", testbed->count);
+    for (int i = 0; i < REPEATS; i++) {
+        uint64_t started = watch_start();
+        testbed_activate(testbed, name);
+        sample.figure += watch_stop(started, REPEATS) / 1e3;
+        davit_feature_info info = {0};
+        testbed_check(testbed, davit_feature_describe(testbed->world, name, &info));
+        sample.proof += info.state == DAVIT_FEATURE_ACTIVE;
+        testbed_deactivate(testbed, name);
+    }
+    return sample;
 }
 
 /* The proof is 1 if all of them are active. */
@@ -229,5 +294,9 @@ const struct side spawn_requested = {open_requested, spawn, testbed_close};
 const struct side spawn_unrequested = {open_unrequested, spawn, testbed_close};
 const struct side load_many = {open_load_many, load, testbed_close};
 const struct side load_few = {open_load_few, load, testbed_close};
+const struct side mods_many = {open_mods_many, load, testbed_close};
+const struct side mods_few = {open_mods_few, load, testbed_close};
+const struct side one_more_many = {open_loaded_many, activate_one_more, testbed_close};
+const struct side one_more_few = {open_loaded_few, activate_one_more, testbed_close};
 const struct side staged_load = {open_staged, load_in_frames, testbed_close};
 const struct side soak_rate = {open_size, soak, free};

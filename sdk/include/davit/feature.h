@@ -32,6 +32,18 @@ static inline davit_status davit_feature_reload(davit_scope scope, const char *f
     return scope.table->feature_reload(scope, feature);
 }
 
+/* Asks for work that is done only while other features are active too, whichever came first. Call
+ * it from on_activate, with the feature's scope. `features` ends with NULL, and is copied.
+ *
+ * `open` runs in the change that brings the last of them, after that change's features have
+ * activated, and its failure fails the change. It gets a *joint*: a scope in which their names and
+ * services can be used, and which davit_feature_scope() gives for all that is in it. The joint
+ * closes before any of them leaves. In a reload of any, `open` runs again with a new one. */
+static inline davit_status davit_feature_with(davit_scope feature, const char *const *features,
+                                              davit_opener open, void *user) {
+    return feature.table->feature_with(feature, features, open, user);
+}
+
 /* The texts last until the next change. */
 struct davit_feature_info {
     uint32_t size;

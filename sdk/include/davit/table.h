@@ -28,6 +28,7 @@ typedef struct davit_event_desc davit_event_desc;
 typedef struct davit_reflect_desc davit_reflect_desc;
 
 typedef void (*davit_event_callback)(davit_scope scope, const davit_event *event, void *user);
+typedef davit_status (*davit_opener)(davit_scope joint, void *user);
 typedef void (*davit_observer)(const davit_transition *transition, void *user);
 
 typedef struct davit_table {
@@ -156,6 +157,8 @@ typedef struct davit_table {
 
     davit_status (*type_expect)(davit_scope, const char *, size_t, const struct davit_field_desc *,
                                 davit_type *);
+
+    davit_status (*feature_with)(davit_scope, const char *const *, davit_opener, void *);
 } davit_table;
 
 #endif

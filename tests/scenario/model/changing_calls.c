@@ -313,6 +313,15 @@ CALL(pause_resume, UNDONE, 1, .only_in_hook = true) {
     return davit_pause_resume(call->scope, pause);
 }
 
+static davit_status joint_open(davit_scope joint, void *word) {
+    return davit_vote_cast(joint, word, NULL);
+}
+
+CALL(feature_with, UNDONE, 2, .only_in_hook = true) {
+    return davit_feature_with(call->scope, DAVIT_NAMES(call_feature(call)), joint_open,
+                              (void *)call->word);
+}
+
 CALL(feature_activate, UNDONE, 3) {
     return davit_feature_activate(call->scope, call_feature(call));
 }

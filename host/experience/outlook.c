@@ -1,0 +1,143 @@
+#include "experience/outlook.h"
+
+#include "base/names.h"
+
+static bool is_replaced(const struct module_instance *instance) {
+    return instance->module->contributor.reload_phase == RELOAD_LEAVING;
+}
+
+/* Stamps an instance, and all that it requires. The scratch list has room for them all. */
+static void stamp(const struct outlook *outlook, struct module_instance *first) {
+    struct active_set *set = outlook->world->active_set;
+    if (!first || is_replaced(first) || first->wanted_at == outlook->stamp) return;
+    first->wanted_at = outlook->stamp;
+    set->scratch.items[set->scratch.count++] = first;
+    while (set->scratch.count) {
+        const struct module_instance *instance = set->scratch.items[--set->scratch.count];
+        VEC_EACH(required, &instance->links.required) {
+            struct module_instance *below = instance_in(module_of(*required), outlook->world);
+            if (below->wanted_at == outlook->stamp) continue;
+            below->wanted_at = outlook->stamp;
+            set->scratch.items[set->scratch.count++] = below;
+        }
+    }
+}
+
+static bool is_stamped(const struct outlook *outlook, const struct module_instance *instance) {
+    if (instance->wanted_at == outlook->stamp) return true;
+    if (!instance->module->owner || is_replaced(instance)) return false;
+    VEC_EACH(party, &instance->module->parties) {
+        if (active_set_find(outlook->world, *party)->wanted_at != outlook->stamp) return false;
+    }
+    return true;
+}
+
+/* False once no hold leads to anything new. */
+static bool follow_holds(const struct outlook *outlook) {
+    bool has_found = false;
+    LIST_EACH(const struct hold, hold, &outlook->world->active_set->holds, entry.in_subject) {
+        struct module_instance *held = active_set_find(outlook->world, hold->keeper.feature);
+        if (!held || is_replaced(held) || held->wanted_at == outlook->stamp ||
+            entry_is_released(&hold->entry) ||
+            (hold->keeper.by && !is_stamped(outlook, hold->keeper.by)))
+            continue;
+        stamp(outlook, held);
+        has_found = true;
+    }
+    return has_found;
+}
+
+/* It finds what the sweep after the commit will keep, but from above, and without changing it. */
+static void stamp_all(struct outlook *outlook) {
+    struct world *world = outlook->world;
+    outlook->stamp = ++world->runtime->serial;
+    VEC_EACH(resolved, &outlook->resolution->features)
+        stamp(outlook, active_set_find(world, resolved->manifest->name));
+    VEC_EACH(action, &outlook->contents->actions) stamp(outlook, instance_in(*action, world));
+    NEW_INSTANCES_EACH(instance, world) stamp(outlook, instance);
+    while (follow_holds(outlook)) continue;
+}
+
+bool outlook_keeps(struct outlook *outlook, const struct module_instance *instance) {
+    if (is_replaced(instance)) return false;
+    if (!outlook->contents ||
+        map_get(&outlook->features.by_name, instance->module->contributor.name.key))
+        return true;
+    if (!outlook->stamp) stamp_all(outlook);
+    return instance->wanted_at == outlook->stamp;
+}
+
+/* Notes in `one_leaves` a feature that is there and will not stay. */
+static davit_status take_in(struct outlook *outlook, const struct module_instance *instance,
+                            bool *one_leaves) {
+    if (!instance) return DAVIT_OK;
+    if (outlook_keeps(outlook, instance))
+        return feature_set_add(&outlook->features, instance->module->manifest);
+    *one_leaves = true;
+    return DAVIT_OK;
+}
+
+static davit_status take_in_related(struct outlook *outlook, enum relation_kind kind,
+                                    davit_name name, bool *one_leaves) {
+    RELATIONS_EACH(relation, outlook->world, kind, name)
+        TRY(take_in(outlook, relation->subject, one_leaves));
+    return DAVIT_OK;
+}
+
+static davit_status take_in_answering(struct outlook *outlook, davit_name name, bool *one_leaves) {
+    TRY(take_in(outlook, active_set_find(outlook->world, name), one_leaves));
+    return take_in_related(outlook, RELATION_PROVIDES, name, one_leaves);
+}
+
+static davit_status take_in_named(struct outlook *outlook, const struct requirement *other) {
+    return take_in_answering(outlook, name_lookup(outlook->world->base, other->name), &(bool){0});
+}
+
+/* Those that a feature restricts, and those that restrict it. */
+static davit_status take_in_concerned(struct outlook *outlook, const struct manifest *manifest) {
+    for (uint32_t i = 0; i < manifest->name_count; i++)
+        TRY(take_in_related(outlook, RELATION_RESTRICTS, manifest->names[i], &(bool){0}));
+    for (uint32_t i = 0; i < manifest->conflict_count; i++)
+        TRY(take_in_named(outlook, &manifest->conflicts[i].other));
+    for (uint32_t i = 0; i < manifest->used_count; i++) {
+        if (manifest->used[i].range) TRY(take_in_named(outlook, &manifest->used[i]));
+    }
+    return DAVIT_OK;
+}
+
+/* Of the features that were there before, only a pair whose waiver goes can be at fault. */
+davit_status outlook_check(struct outlook *outlook, const struct experience *experience) {
+    struct world *world = outlook->world;
+    const struct experience *before = world->running->experience;
+    struct report report = {.base = world->base};
+    VEC_EACH(resolved, &outlook->resolution->features) {
+        const struct module_instance *there = active_set_find(world, resolved->manifest->name);
+        if (!there || !there->is_committed || is_replaced(there))
+            TRY(take_in_concerned(outlook, resolved->manifest));
+    }
+    for (uint32_t i = 0; before && before != experience && i < 2 * before->waivers.count; i++)
+        TRY(take_in(outlook, active_set_find(world, before->waivers.items[i / 2].names[i % 2]),
+                    &(bool){0}));
+    return feature_set_check(&outlook->features, &report, role_mask(world->role),
+                             experience ? &experience->waivers : NULL)
+               ? fault_raise(&report.first, world->base)
+               : DAVIT_OK;
+}
+
+/* It goes on after one that is absent, so that two candidates fail whichever comes last. */
+davit_status outlook_find_partners(struct outlook *outlook, const struct partners *partners,
+                                   struct contributor *user, enum attendance *attendance) {
+    *attendance = ALL_THERE;
+    for (uint32_t i = 0; i < partners->count; i++) {
+        const struct manifest *found;
+        bool one_leaves = false;
+        TRY(take_in_answering(outlook, partners->names[i], &one_leaves));
+        TRY(feature_set_find(&outlook->features, partners->names[i], &found));
+        if (found)
+            TRY(VEC_PUSH(outlook->world->base, &user->links.required,
+                         &load_list_find(outlook->load_list, found->name)->contributor));
+        else if (*attendance != ONE_ABSENT)
+            *attendance = one_leaves ? ONE_LEAVES : ONE_ABSENT;
+    }
+    return DAVIT_OK;
+}
