@@ -2,6 +2,10 @@
 
 #include "manifest/version.h"
 
+#include <string.h>
+
+#define OR " || "
+
 unsigned read_roles(struct reader *reader, const struct node *node) {
     unsigned roles = 0;
     for (uint32_t i = 0; i < node_list_count(node); i++) {
@@ -19,7 +23,26 @@ const char *read_version(struct reader *reader, const struct node *node,
     return text && reader_check(reader, node, check(reader->base, text)) ? text : NULL;
 }
 
-bool read_requirement(struct reader *reader, const struct node *node,
+const char *read_range(struct reader *reader, const struct node *node, struct arena *arena) {
+    if (!node || node->type != NODE_ARRAY) return read_version(reader, node, range_check);
+    if (!node->count)
+        reader_fail(reader, node, DAVIT_INVALID, "an empty list of ranges allows no version");
+    bool is_sound = node->count;
+    size_t size = 0;
+    for (uint32_t i = 0; i < node->count; i++) {
+        const char *range = read_version(reader, &node->items[i], range_check);
+        is_sound = is_sound && range;
+        if (range) size += strlen(range) + sizeof OR;
+    }
+    char *joined = is_sound ? reader_alloc(reader, arena, size, 1) : NULL;
+    size_t used = 0;
+    for (uint32_t i = 0; joined && i < node->count; i++)
+        used +=
+            (size_t)snprintf(joined + used, size - used, "%s%s", i ? OR : "", node->items[i].text);
+    return joined;
+}
+
+bool read_requirement(struct reader *reader, const struct node *node, struct arena *arena,
                       struct requirement *requirement) {
     const struct node *name = node;
     if (node->type == NODE_OBJECT) {
@@ -28,7 +51,7 @@ bool read_requirement(struct reader *reader, const struct node *node,
     }
     *requirement = (struct requirement){.document = reader->document, .node = node};
     requirement->name = read_name(reader, name, NOT_IN_FEATURE_NAME);
-    requirement->range = read_version(reader, node_get(node, "version"), range_check);
+    requirement->range = read_range(reader, node_get(node, "version"), arena);
     requirement->optional = read_bool(reader, node_get(node, "optional"), false);
     requirement->roles = read_roles(reader, node_get(node, "roles"));
     return requirement->name != NULL;

@@ -37,8 +37,10 @@ unsigned read_roles(struct reader *reader, const struct node *node);
 /* Text, or a bare number as it was spelled, that passes `check`; otherwise NULL. */
 const char *read_version(struct reader *reader, const struct node *node,
                          davit_status (*check)(struct base *base, const char *text));
+/* A range, or a list of them, which is joined into one in `arena`; otherwise NULL. */
+const char *read_range(struct reader *reader, const struct node *node, struct arena *arena);
 /* Each reads one item of a list, and says whether it can be used. */
-bool read_requirement(struct reader *reader, const struct node *node,
+bool read_requirement(struct reader *reader, const struct node *node, struct arena *arena,
                       struct requirement *requirement);
 bool read_action(struct reader *reader, const struct node *node, struct action_source *action);
 

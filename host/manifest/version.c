@@ -6,9 +6,9 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define WORD_CHARACTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-"
+#define WORD_CHARACTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_"
 
-enum { PARTS = 3, PART_DIGITS = 18 };
+enum { PARTS = 4, SEMANTIC_PARTS = 3, PART_DIGITS = 18 };
 
 struct version {
     uint64_t parts[PARTS];
@@ -48,7 +48,7 @@ static bool take_version(const char **at, struct version *version) {
     if (take(at, "-")) {
         version->label = *at;
         version->label_length = take_label(at);
-        if (!version->label_length || version->given < PARTS) return false;
+        if (!version->label_length || version->has_wildcard) return false;
     }
     return !take(at, "+") || take_label(at);
 }
@@ -93,8 +93,25 @@ static uint32_t caret_parts(const struct version *bound) {
     return count < bound->given ? count + 1 : count;
 }
 
-/* Only the parts that the bound gives are compared, so "1.2" stands for every 1.2.x. */
-static bool take_comparison(const char **at, const struct version *version, bool *holds) {
+/* Only the parts that the bound gives are compared, so "1.2" stands for every 1.2.x and for their
+ * pre-releases. One of three parts or more comes after its own pre-releases, and one that is a
+ * pre-release is a single version. */
+static int compare_to_bound(const struct version *version, const struct version *bound) {
+    bool is_exact = bound->label || (bound->given >= SEMANTIC_PARTS && !bound->has_wildcard);
+    if (is_exact && !compare_parts(version, bound, PARTS)) return compare_labels(version, bound);
+    return compare_parts(version, bound, bound->label ? PARTS : bound->given);
+}
+
+/* What one comparison, or all those of one alternative, make of a version. */
+struct verdict {
+    bool holds;
+    bool is_slip;  /* it is "<2.0.0", and the version is a pre-release of 2.0.0 */
+    bool is_meant; /* it names a pre-release of the same release as the version */
+};
+
+/* Narrows `verdict` by the next comparison. */
+static bool take_comparison(const char **at, const struct version *version,
+                            struct verdict *verdict) {
     bool caret = take(at, "^");
     bool tilde = !caret && take(at, "~");
     bool above = caret || tilde || take(at, ">");
@@ -104,29 +121,29 @@ static bool take_comparison(const char **at, const struct version *version, bool
     struct version bound;
     if (!take_version(at, &bound) || (**at && !strchr(" ,|", **at))) return false;
 
-    int order = compare_parts(version, &bound, bound.given);
-    if (!order && bound.given == PARTS) order = compare_labels(version, &bound);
+    int order = compare_to_bound(version, &bound);
     uint32_t fixed = caret ? caret_parts(&bound) : 0;
     if (tilde) fixed = bound.given < 2 ? bound.given : 2;
-    *holds = (order > 0   ? above
-              : order < 0 ? below
-                          : equal) &&
-             !compare_parts(version, &bound, fixed);
+    bool fits = order > 0 ? above : order < 0 ? below : equal;
+    if (!fits || compare_parts(version, &bound, fixed)) verdict->holds = false;
+    if (version->label && !compare_parts(version, &bound, PARTS)) {
+        if (bound.label) verdict->is_meant = true;
+        if (below && !equal) verdict->is_slip = true;
+    }
     return true;
 }
 
-static bool range_read(const char *at, const struct version *version, bool *allowed) {
-    *allowed = false;
+/* Raises `fit` to that of the best alternative. */
+static bool range_read(const char *at, const struct version *version, enum fit *fit) {
     do {
-        bool all = true;
+        struct verdict verdict = {.holds = true};
         at += strspn(at, " ");
         do {
-            bool holds = false;
-            if (!take_comparison(&at, version, &holds)) return false;
-            all = all && holds;
+            if (!take_comparison(&at, version, &verdict)) return false;
             at += strspn(at, " ,");
         } while (*at && *at != '|');
-        *allowed = *allowed || all;
+        if (verdict.holds && *fit != FIT_WITHIN)
+            *fit = verdict.is_slip && !verdict.is_meant ? FIT_AS_PRE_RELEASE : FIT_WITHIN;
     } while (take(&at, "||"));
     return !*at;
 }
@@ -139,14 +156,14 @@ davit_status version_check(struct base *base, const char *version) {
 }
 
 davit_status range_check(struct base *base, const char *range) {
-    bool allowed = false;
-    if (range_read(range, &(struct version){0}, &allowed)) return DAVIT_OK;
+    enum fit fit = FIT_NONE;
+    if (range_read(range, &(struct version){0}, &fit)) return DAVIT_OK;
     return fail(base, DAVIT_INVALID,
                 "'%s' is not a range of versions, such as '>=1.1 <2' or '^1.1'", EXCERPT(range));
 }
 
-bool range_allows(const char *range, const char *version) {
+enum fit range_fit(const char *range, const char *version) {
     struct version parsed;
-    bool allowed = false;
-    return take_version(&version, &parsed) && range_read(range, &parsed, &allowed) && allowed;
+    enum fit fit = FIT_NONE;
+    return take_version(&version, &parsed) && range_read(range, &parsed, &fit) ? fit : FIT_NONE;
 }
