@@ -1,8 +1,8 @@
 #include "manifest/catalogue.h"
 
 #include "base/text.h"
+#include "manifest/packs.h"
 #include "manifest/search_dir.h"
-#include "os/path.h"
 
 #include <string.h>
 
@@ -11,26 +11,34 @@ struct catalogue {
     struct catalogue_desc desc;
     bool salvages;
     struct arena arena;
-    VEC(struct search_dir) dirs;
+    VEC(struct search_dir) dirs; /* one for each path, and then one for the packs of each */
+    struct map copies;           /* by name: the first of each list */
+    bool has_copies;
     VEC(struct manifest *) borrowed; /* from `known`, each with a reference */
 };
+
+static davit_status add_dirs(struct catalogue *catalogue, bool is_nested) {
+    const struct catalogue_desc *desc = &catalogue->desc;
+    for (const char *const *path = desc->paths; path && *path; path++) {
+        if (!**path) continue;
+        const char *folder = arena_copy_text(catalogue->base, &catalogue->arena, *path);
+        if (!folder) return DAVIT_NO_MEMORY;
+        struct search_dir dir = {.query = {folder, is_nested, desc->is_quick},
+                                 .indexes = desc->indexes};
+        TRY(VEC_PUSH(catalogue->base, &catalogue->dirs, dir));
+    }
+    return DAVIT_OK;
+}
 
 davit_status catalogue_open(struct base *base, const struct catalogue_desc *desc,
                             struct catalogue **result) {
     struct catalogue *catalogue = *result = mem_alloc(base, sizeof *catalogue);
     if (!catalogue) return DAVIT_NO_MEMORY;
     *catalogue = (struct catalogue){.base = base, .desc = *desc};
-    for (const char *const *path = desc->paths; path && *path; path++) {
-        if (!**path) continue;
-        struct search_dir dir = {.folder = arena_copy_text(base, &catalogue->arena, *path),
-                                 .indexes = desc->indexes,
-                                 .is_quick = desc->is_quick};
-        if (dir.folder && VEC_PUSH(base, &catalogue->dirs, dir) == DAVIT_OK) continue;
-        catalogue_close(catalogue);
-        *result = NULL;
-        return DAVIT_NO_MEMORY;
-    }
-    return DAVIT_OK;
+    if (!add_dirs(catalogue, false) && !add_dirs(catalogue, true)) return DAVIT_OK;
+    catalogue_close(catalogue);
+    *result = NULL;
+    return DAVIT_NO_MEMORY;
 }
 
 void catalogue_close(struct catalogue *catalogue) {
@@ -40,6 +48,7 @@ void catalogue_close(struct catalogue *catalogue) {
     VEC_EACH(manifest, &catalogue->borrowed) manifest_release(base, *manifest);
     VEC_FREE(base, &catalogue->dirs);
     VEC_FREE(base, &catalogue->borrowed);
+    map_free(base, &catalogue->copies);
     arena_free(base, &catalogue->arena);
     mem_free(base, catalogue);
 }
@@ -63,6 +72,45 @@ davit_status catalogue_list(struct catalogue *catalogue,
     return DAVIT_OK;
 }
 
+/* Puts it at the front of its list, unless another path has led to the same folder. */
+static davit_status add_copy(struct catalogue *catalogue, const struct feature_folder *feature,
+                             struct map *seen) {
+    struct base *base = catalogue->base;
+    uint64_t identity = folder_identity(feature->folder);
+    if (!feature->name.key || !identity || map_get(seen, identity)) return DAVIT_OK;
+    struct feature_copy *copy = arena_alloc(base, &catalogue->arena, sizeof *copy);
+    char *real = copy ? path_real(base, feature->folder) : NULL;
+    const char *folder = real ? arena_copy_text(base, &catalogue->arena, real) : NULL;
+    mem_free(base, real);
+    if (!folder) return DAVIT_NO_MEMORY;
+    *copy = (struct feature_copy){feature->name, folder,
+                                  feature->manifest ? feature->manifest->version : NULL,
+                                  map_get(&catalogue->copies, feature->name.key)};
+    TRY(map_put(base, seen, identity, copy));
+    return map_put(base, &catalogue->copies, feature->name.key, copy);
+}
+
+static davit_status gather_copies(struct catalogue *catalogue, struct map *seen) {
+    for (uint32_t i = catalogue->dirs.count; i-- > 0;) {
+        struct search_dir *dir = &catalogue->dirs.items[i];
+        TRY(search_dir_scan(catalogue->base, dir));
+        for (uint32_t j = dir->features.count; j-- > 0;)
+            TRY(add_copy(catalogue, dir->features.items[j], seen));
+    }
+    return DAVIT_OK;
+}
+
+davit_status catalogue_copies(struct catalogue *catalogue, const struct map **copies) {
+    *copies = &catalogue->copies;
+    if (catalogue->has_copies) return DAVIT_OK;
+    struct map seen = {0};
+    davit_status status = gather_copies(catalogue, &seen);
+    map_free(catalogue->base, &seen);
+    if (status) map_free(catalogue->base, &catalogue->copies);
+    catalogue->has_copies = !status;
+    return status;
+}
+
 const char *catalogue_refusal(const struct catalogue *catalogue, const struct manifest *manifest) {
     return catalogue->desc.refuse ? catalogue->desc.refuse(catalogue->desc.user, manifest) : NULL;
 }
@@ -75,28 +123,44 @@ bool catalogue_look_harder(struct catalogue *catalogue) {
     if (!catalogue->desc.is_quick) return false;
     catalogue->desc.is_quick = false;
     VEC_EACH(dir, &catalogue->dirs) {
-        dir->is_quick = false;
+        dir->query.is_quick = false;
         dir->index = NULL;
     }
     return true;
 }
 
-static davit_status search_dirs(struct catalogue *catalogue, const char *name,
+static davit_status search_dirs(struct catalogue *catalogue, const char *name, bool with_nested,
                                 struct feature_folder **found) {
     *found = NULL;
-    for (uint32_t i = 0; !*found && *name && i < catalogue->dirs.count; i++)
-        TRY(search_dir_find(catalogue->base, &catalogue->dirs.items[i], name, found));
+    VEC_EACH(dir, &catalogue->dirs) {
+        if (*found || !*name || (dir->query.is_nested && !with_nested)) break;
+        TRY(search_dir_find(catalogue->base, dir, name, found));
+    }
     return DAVIT_OK;
 }
 
-davit_status catalogue_is_installed(struct catalogue *catalogue, const struct manifest *manifest,
+static struct manifest *find_known(const struct catalogue *catalogue, const char *name) {
+    return catalogue->desc.known ? catalogue->desc.known(catalogue->desc.user, name) : NULL;
+}
+
+davit_status catalogue_is_installed(struct catalogue *catalogue, const char *name, bool with_nested,
                                     bool *is_installed) {
-    *is_installed = !manifest->file || path_exists(manifest->file);
+    const struct manifest *known = find_known(catalogue, name);
+    *is_installed =
+        known && (with_nested || !known->is_nested) && (!known->file || path_exists(known->file));
     if (*is_installed) return DAVIT_OK;
-    struct feature_folder *moved;
-    TRY(search_dirs(catalogue, name_text(catalogue->base, manifest->name), &moved));
-    *is_installed = moved;
+    struct feature_folder *found;
+    TRY(search_dirs(catalogue, name, with_nested, &found));
+    *is_installed = found;
     return DAVIT_OK;
+}
+
+const struct manifest *catalogue_peek(struct catalogue *catalogue, const char *name,
+                                      bool with_nested) {
+    const struct manifest *known = find_known(catalogue, name);
+    if (known && (with_nested || !known->is_nested)) return known;
+    struct feature_folder *found;
+    return !search_dirs(catalogue, name, with_nested, &found) && found ? found->manifest : NULL;
 }
 
 /* Reads a broken manifest again, now that someone wants to hear what is wrong with it. */
@@ -108,6 +172,7 @@ static davit_status read_aloud(struct report *report, bool salvages,
         (salvages ? manifest_salvage : manifest_read)(report, feature->folder, &feature->manifest);
     report->feature = outer_feature;
     if (!feature->manifest) return status;
+    feature->manifest->is_nested = strchr(feature->leaf, '/');
     if (davit_name_equal(feature->manifest->name, feature->name)) return DAVIT_OK;
     /* It was mended between the two reads, and is another feature's. */
     manifest_release(report->base, feature->manifest);
@@ -119,8 +184,7 @@ davit_status catalogue_search(struct catalogue *catalogue, struct report *report
                               struct manifest **manifest) {
     struct base *base = catalogue->base;
     *manifest = NULL;
-    struct manifest *known =
-        catalogue->desc.known ? catalogue->desc.known(catalogue->desc.user, name) : NULL;
+    struct manifest *known = find_known(catalogue, name);
     if (known) {
         TRY(report_error(report, VEC_PUSH(base, &catalogue->borrowed, known), NULL));
         known->references++;
@@ -128,7 +192,7 @@ davit_status catalogue_search(struct catalogue *catalogue, struct report *report
         return DAVIT_OK;
     }
     struct feature_folder *found;
-    TRY(report_error(report, search_dirs(catalogue, name, &found), NULL));
+    TRY(report_error(report, search_dirs(catalogue, name, true, &found), NULL));
     if (found && !found->manifest) TRY(read_aloud(report, catalogue->salvages, found));
     if (found) *manifest = found->manifest;
     return DAVIT_OK;
@@ -206,6 +270,13 @@ davit_status catalogue_fail_unknown(struct catalogue *catalogue, const char *nam
     if (find_suspect(catalogue, name))
         return fail_within(base, DAVIT_UNKNOWN_NAME,
                            "unknown feature '%s', unless it is this broken one", shown);
+    VEC_EACH(dir, &catalogue->dirs) {
+        if (dir->is_cut_short)
+            return fail(base, DAVIT_UNKNOWN_NAME,
+                        "unknown feature '%s'; the search of %.400s stopped at the limit of %d "
+                        "folders that are not features%s",
+                        shown, dir->query.folder, PACK_LIMIT, nearest_hint(&nearest));
+    }
     return fail(base, DAVIT_UNKNOWN_NAME, "unknown feature '%s'%s", shown,
                 nearest.best ? nearest_hint(&nearest) : "; no feature is on the search path");
 }

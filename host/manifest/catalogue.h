@@ -14,7 +14,8 @@ struct catalogue_desc {
     struct manifest *(*known)(void *user, const char *name);
     void *user;
     /* Folders of feature folders, or feature folders, ending with NULL; copied. The first that has
-     * a name wins. Within one, so does the folder of that name, and then the first in order. */
+     * a name wins. Within one, so does the folder of that name, and then the first in order.
+     * Nested features come after all the others, by the same rules. */
     const char *const *paths;
     /* Returns why a feature may not be used, or NULL. Optional. A refused one fails the resolve,
      * unless it is optional: then it is absent. */
@@ -24,7 +25,7 @@ struct catalogue_desc {
     /* Whether a resolve can take a feature as it is, and leave out what it requires. Optional. */
     bool (*is_final)(void *user, const struct manifest *manifest);
     struct folder_indexes *indexes; /* kept from one catalogue to the next; optional */
-    bool is_quick;                  /* see folder_index_update() */
+    bool is_quick;                  /* see struct folder_query */
 };
 
 davit_status catalogue_open(struct base *base, const struct catalogue_desc *desc,
@@ -45,11 +46,15 @@ davit_status catalogue_find(struct catalogue *catalogue, struct report *report, 
 davit_status catalogue_search(struct catalogue *catalogue, struct report *report, const char *name,
                               struct manifest **manifest);
 davit_status catalogue_fail_unknown(struct catalogue *catalogue, const char *name);
+/* As catalogue_search(), but it reports nothing, and gives NULL for a broken feature too. */
+const struct manifest *catalogue_peek(struct catalogue *catalogue, const char *name,
+                                      bool with_nested);
 /* Stops being quick, for a feature that has to be found. False if it was not. */
 bool catalogue_look_harder(struct catalogue *catalogue);
-/* Whether a feature that a search gave is built in, or still on disk. One that is loaded may not
- * be. */
-davit_status catalogue_is_installed(struct catalogue *catalogue, const struct manifest *manifest,
+/* Whether a feature is built in, or on disk. One that is loaded may not be. Without `with_nested`
+ * no pack is looked into, and a feature that came from one does not count even while it is loaded.
+ */
+davit_status catalogue_is_installed(struct catalogue *catalogue, const char *name, bool with_nested,
                                     bool *is_installed);
 bool catalogue_is_final(const struct catalogue *catalogue, const struct manifest *manifest);
 /* For error messages: an installed feature whose manifest declares that class or type or, for a
@@ -62,11 +67,23 @@ const char *catalogue_refusal(const struct catalogue *catalogue, const struct ma
 davit_status catalogue_list(struct catalogue *catalogue,
                             void (*visit)(void *user, const char *name), void *user);
 
+/* One of the folders that hold a feature. */
+struct feature_copy {
+    davit_name name;
+    const char *folder;  /* real */
+    const char *version; /* NULL if its manifest is broken */
+    const struct feature_copy *next;
+};
+
+/* Gives, by name, the first copy of each feature in the paths; the rest follow as the paths and
+ * their folders are listed. It reads every manifest. All is good until the catalogue closes. */
+davit_status catalogue_copies(struct catalogue *catalogue, const struct map **copies);
+
 /* What came of one requirement. */
 enum requirement_outcome {
     OUTCOME_NONE, /* the roles leave it out, or it was not looked at */
     OUTCOME_MET,
-    OUTCOME_ABSENT /* it is optional, and not installed or refused */
+    OUTCOME_ABSENT /* it is optional, and not installed, nested or refused */
 };
 
 struct resolved {

@@ -2,7 +2,7 @@
 
 #include "base/names.h"
 #include "manifest/manifest.h"
-#include "os/path.h"
+#include "manifest/packs.h"
 
 #include <limits.h>
 #include <string.h>
@@ -17,10 +17,11 @@ struct indexed {
 };
 
 struct folder_index {
-    uint64_t stamp;
-    struct listing listing;
+    bool is_nested;
+    uint64_t stamp;              /* of a plain one */
+    struct packs found;          /* a plain one has only `features`, which is all its entries */
     VEC(struct indexed) folders; /* as listed */
-    uint32_t next;               /* for a quick update to look at */
+    uint32_t next, next_pack;    /* for a quick update to look at */
 
     bool is_derived; /* these two are up to date with `folders` */
     struct map by_name;
@@ -43,21 +44,22 @@ static davit_status check(const struct update *update, struct indexed *folder) {
     davit_name name = {0};
     TRY(update->read(update->user, folder->leaf, &name));
     if (name.key != folder->name.key) update->index->is_derived = false;
-    *folder = (struct indexed){folder->leaf, stamp, name,
-                               davit_text_equal(name_text(update->base, name), folder->leaf)};
+    bool is_regular = davit_text_equal(name_text(update->base, name), path_leaf(folder->leaf));
+    *folder = (struct indexed){folder->leaf, stamp, name, is_regular};
     return DAVIT_OK;
 }
 
 /* Keeps what it knows of the folders that are still there. Both lists are in strcmp()'s order. */
 static davit_status list_again(struct base *base, struct folder_index *index) {
     struct folder_index next = {0};
-    TRY(folder_list(base, index->folder, &next.listing));
-    if (VEC_RESERVE(base, &next.folders, next.listing.names.count)) {
-        listing_free(base, &next.listing);
+    TRY(index->is_nested ? packs_search(base, index->folder, PACK_LIMIT, &next.found)
+                         : folder_list(base, index->folder, &next.found.features));
+    if (VEC_RESERVE(base, &next.folders, next.found.features.names.count)) {
+        packs_free(base, &next.found);
         return DAVIT_NO_MEMORY;
     }
     uint32_t at = 0;
-    VEC_EACH(leaf, &next.listing.names) {
+    VEC_EACH(leaf, &next.found.features.names) {
         if (**leaf == '.') continue;
         const struct indexed *old = index->folders.items;
         while (at < index->folders.count && strcmp(old[at].leaf, *leaf) < 0) at++;
@@ -66,9 +68,9 @@ static davit_status list_again(struct base *base, struct folder_index *index) {
         folder.leaf = *leaf;
         next.folders.items[next.folders.count++] = folder;
     }
-    listing_free(base, &index->listing);
+    packs_free(base, &index->found);
     VEC_FREE(base, &index->folders);
-    index->listing = next.listing;
+    index->found = next.found;
     index->folders = next.folders;
     index->is_derived = false;
     return DAVIT_OK;
@@ -78,7 +80,8 @@ static davit_status derive(struct base *base, struct folder_index *index) {
     map_free(base, &index->by_name);
     index->irregular.count = 0;
     VEC_EACH(folder, &index->folders) {
-        if (!folder->is_regular) TRY(VEC_PUSH(base, &index->irregular, folder));
+        if (!folder->is_regular && !index->is_nested)
+            TRY(VEC_PUSH(base, &index->irregular, folder));
         const struct indexed *rival = map_get(&index->by_name, folder->name.key);
         if (folder->name.key && (!rival || (folder->is_regular && !rival->is_regular)))
             TRY(map_put(base, &index->by_name, folder->name.key, folder));
@@ -88,31 +91,53 @@ static davit_status derive(struct base *base, struct folder_index *index) {
 }
 
 static davit_status open_index(struct base *base, struct folder_indexes *indexes,
-                               const char *folder, struct folder_index **result) {
+                               const struct folder_query *query, struct folder_index **result) {
+    const char *folder = query->folder;
     VEC_EACH(index, &indexes->all) {
         *result = *index;
-        if (strcmp((*index)->folder, folder) == 0) return DAVIT_OK;
+        if ((*index)->is_nested == query->is_nested && strcmp((*index)->folder, folder) == 0)
+            return DAVIT_OK;
     }
     TRY(VEC_RESERVE(base, &indexes->all, indexes->all.count + 1));
     *result = mem_alloc(base, sizeof **result + strlen(folder) + 1);
     if (!*result) return DAVIT_NO_MEMORY;
     memcpy((*result)->folder, folder, strlen(folder) + 1);
+    (*result)->is_nested = query->is_nested;
     indexes->all.items[indexes->all.count++] = *result;
     return DAVIT_OK;
 }
 
-davit_status folder_index_update(struct base *base, struct folder_indexes *indexes,
-                                 const char *folder, bool is_quick, folder_reader read, void *user,
-                                 struct folder_index **result) {
-    struct folder_index *index;
-    TRY(open_index(base, indexes, folder, &index));
-    const struct update update = {base, index, read, user};
-    uint64_t stamp = path_stamp(folder);
+/* Looks at some of them, in turn. */
+static bool packs_are_unchanged(struct folder_index *index) {
+    uint32_t count = index->found.all.count;
+    for (uint32_t i = 0; i < count && i < QUICK_CHECKS; i++) {
+        index->next_pack %= count;
+        if (!pack_is_unchanged(index->folder, &index->found.all.items[index->next_pack]))
+            return false;
+        index->next_pack++;
+    }
+    return count;
+}
+
+static davit_status update_listing(struct base *base, struct folder_index *index, bool is_quick) {
+    if (index->is_nested)
+        return is_quick && packs_are_unchanged(index) ? DAVIT_OK : list_again(base, index);
+    uint64_t stamp = path_stamp(index->folder);
     if (!stamp || stamp != index->stamp) TRY(list_again(base, index));
     index->stamp = stamp;
+    return DAVIT_OK;
+}
+
+davit_status folder_index_update(struct base *base, struct folder_indexes *indexes,
+                                 const struct folder_query *query, folder_reader read, void *user,
+                                 struct folder_index **result) {
+    struct folder_index *index;
+    TRY(open_index(base, indexes, query, &index));
+    const struct update update = {base, index, read, user};
+    TRY(update_listing(base, index, query->is_quick));
 
     uint32_t count = index->folders.count;
-    if (is_quick && index->is_derived && count > QUICK_CHECKS) {
+    if (query->is_quick && index->is_derived && count > QUICK_CHECKS) {
         VEC_EACH(irregular, &index->irregular) TRY(check(&update, *irregular));
         for (int i = 0; i < QUICK_CHECKS; i++)
             TRY(check(&update, &index->folders.items[index->next++ % count]));
@@ -131,7 +156,7 @@ const char *folder_index_find(const struct folder_index *index, davit_name featu
 
 void folder_indexes_free(struct base *base, struct folder_indexes *indexes) {
     VEC_EACH(index, &indexes->all) {
-        listing_free(base, &(*index)->listing);
+        packs_free(base, &(*index)->found);
         VEC_FREE(base, &(*index)->folders);
         map_free(base, &(*index)->by_name);
         VEC_FREE(base, &(*index)->irregular);

@@ -12,16 +12,21 @@ struct folder_indexes {
     VEC(struct folder_index *) all;
 };
 
-/* Gives the name of the feature in the folder `leaf`, or zero if there is none. */
+struct folder_query {
+    const char *folder;
+    bool is_nested; /* the features in its packs are meant, and not those directly in it */
+    /* The cost must not grow with the folders that are named after their features. Only some of
+     * those are looked at, in turn, since an edit there matters only if it renames the feature. The
+     * same goes for packs and all that is in them. */
+    bool is_quick;
+};
+
+/* Gives the name of the feature in `leaf`, a path from the search folder; zero if there is none. */
 typedef davit_status (*folder_reader)(void *user, const char *leaf, davit_name *name);
 
-/* Gives the index of `folder`, having called `read` for each manifest that is new or changed.
- *
- * With `is_quick` the cost does not grow with the folders that are named after their features. Only
- * some of those are looked at, in turn, since an edit there matters only if it renames the feature.
- */
+/* Gives the index, having called `read` for each manifest that is new or changed. */
 davit_status folder_index_update(struct base *base, struct folder_indexes *indexes,
-                                 const char *folder, bool is_quick, folder_reader read, void *user,
+                                 const struct folder_query *query, folder_reader read, void *user,
                                  struct folder_index **result);
 /* The folder that has the feature: the first of its name, or else the first. NULL for none. */
 const char *folder_index_find(const struct folder_index *index, davit_name feature);

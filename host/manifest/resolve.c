@@ -2,15 +2,16 @@
 #include "base/order.h"
 #include "manifest/catalogue.h"
 #include "manifest/clauses.h"
-#include "manifest/version.h"
+#include "manifest/ranges.h"
 
-enum progress { NOT_INSTALLED, LEFT_OUT, REFUSED, UNVISITED, ENTERED, RESOLVED, FAILED };
+enum progress { UNSOUGHT, NOT_INSTALLED, LEFT_OUT, REFUSED, UNVISITED, ENTERED, RESOLVED, FAILED };
 
 /* What is known of one name. */
 struct visit {
     enum progress progress;
     struct manifest *manifest;
     const char *refusal;
+    bool is_no_option;          /* an optional requirement has found it absent */
     uint32_t index;             /* on the stack while ENTERED; in the resolution once RESOLVED */
     const struct visit *lister; /* the latest to take it as an edge */
 };
@@ -63,8 +64,20 @@ static davit_status visit_get(struct resolver *resolver, const char *text, struc
     if (*visit) return DAVIT_OK;
     *visit = arena_alloc(resolver->base, &resolver->arena, sizeof **visit);
     if (!*visit) return DAVIT_NO_MEMORY;
-    TRY(map_put(resolver->base, &resolver->visits, name.key, *visit));
-    return visit_fill(resolver, text, *visit);
+    return map_put(resolver->base, &resolver->visits, name.key, *visit);
+}
+
+/* "optional" in a file never finds a nested feature, even one that something else has brought in.
+ * If it did, it would keep that feature after the other had gone. A requirement that was written
+ * nowhere stands for a hold, which may be on any. */
+static davit_status find_option(struct resolver *resolver, const struct requirement *wanted,
+                                struct visit *visit, bool *is_there) {
+    bool is_written = wanted->document;
+    *is_there = false;
+    if (is_written && visit->is_no_option) return DAVIT_OK;
+    TRY(catalogue_is_installed(resolver->catalogue, wanted->name, !is_written, is_there));
+    if (!*is_there) visit->is_no_option = true;
+    return DAVIT_OK;
 }
 
 struct loop {
@@ -85,13 +98,14 @@ static davit_status meet(struct resolver *resolver, const struct requirement *wa
     if (davit_text_equal(wanted->name, HOST_FEATURE)) return DAVIT_OK;
     struct visit *visit = NULL;
     TRY(visit_get(resolver, wanted->name, &visit));
+    bool is_there = true;
+    if (wanted->optional) TRY(find_option(resolver, wanted, visit, &is_there));
+    if (is_there && visit->progress == UNSOUGHT) TRY(visit_fill(resolver, wanted->name, visit));
     if (visit->progress == NOT_INSTALLED && !wanted->optional &&
         catalogue_look_harder(resolver->catalogue))
         TRY(visit_fill(resolver, wanted->name, visit));
-    if (visit->progress == LEFT_OUT) return DAVIT_OK;
-    bool is_there = visit->progress != NOT_INSTALLED && visit->progress != REFUSED;
-    if (is_there && wanted->optional && visit->manifest)
-        TRY(catalogue_is_installed(resolver->catalogue, visit->manifest, &is_there));
+    if (is_there && visit->progress == LEFT_OUT) return DAVIT_OK;
+    is_there = is_there && visit->progress != NOT_INSTALLED && visit->progress != REFUSED;
     *outcome = is_there ? OUTCOME_MET : OUTCOME_ABSENT;
     if (!is_there && wanted->optional) return DAVIT_OK;
     if (visit->progress == NOT_INSTALLED)
@@ -103,10 +117,8 @@ static davit_status meet(struct resolver *resolver, const struct requirement *wa
         return cycle_fail(base, "requirements", resolver->stack.count - visit->index, loop_name_at,
                           &(struct loop){base, &resolver->stack.items[visit->index]});
     *met = visit;
-    if (visit->manifest && wanted->range && !range_allows(wanted->range, visit->manifest->version))
-        return fail(base, DAVIT_WRONG_VERSION, "feature '%s' is version %s, but %s is required",
-                    wanted->name, visit->manifest->version, wanted->range);
-    return DAVIT_OK;
+    return visit->manifest ? range_require(base, resolver->catalogue, wanted, visit->manifest)
+                           : DAVIT_OK;
 }
 
 /* Reports a fault where the requirement was written, in the name of the feature that has it. Gives

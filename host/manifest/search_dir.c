@@ -1,7 +1,7 @@
 #include "manifest/search_dir.h"
 
 #include "base/names.h"
-#include "os/path.h"
+#include "manifest/packs.h"
 
 #include <string.h>
 
@@ -34,16 +34,35 @@ static davit_status folder_read(struct base *base, struct feature_folder *featur
     return DAVIT_OK;
 }
 
+static bool is_listed_before(const void *a, const void *b, const void *context) {
+    (void)context;
+    return strcmp(((const struct feature_folder *)a)->leaf,
+                  ((const struct feature_folder *)b)->leaf) < 0;
+}
+
+/* Of two that are directly in the folder and take precedence, the one that was read first stays,
+ * since a search may have stopped at it. */
+static bool outranks(const struct search_dir *dir, const struct feature_folder *feature,
+                     const struct feature_folder *rival) {
+    if (feature->takes_precedence != rival->takes_precedence) return feature->takes_precedence;
+    return (dir->query.is_nested || !feature->takes_precedence) &&
+           is_listed_before(feature, rival, NULL);
+}
+
+/* `leaf` is the end of `folder`, unless that is the search folder: then it is its name. */
 static davit_status add_folder(struct base *base, struct search_dir *dir, const char *folder,
                                const char *leaf) {
     TRY(VEC_RESERVE(base, &dir->features, dir->features.count + 1));
-    struct feature_folder *feature = mem_alloc(base, sizeof *feature + strlen(folder) + 1);
+    size_t length = strlen(folder);
+    struct feature_folder *feature = mem_alloc(base, sizeof *feature + length + 1);
     if (!feature) return DAVIT_NO_MEMORY;
-    memcpy(feature->folder, folder, strlen(folder) + 1);
-    davit_status status = folder_read(base, feature, leaf);
+    memcpy(feature->folder, folder, length + 1);
+    feature->leaf = feature->folder + length - (dir->opened ? strlen(leaf) : 0);
+    davit_status status = folder_read(base, feature, path_leaf(leaf));
+    if (feature->manifest) feature->manifest->is_nested = dir->query.is_nested;
     if (!dir->opened) feature->takes_precedence = true;
     const struct feature_folder *rival = map_get(&dir->by_name, feature->name.key);
-    bool wins = !rival || (feature->takes_precedence && !rival->takes_precedence);
+    bool wins = !rival || outranks(dir, feature, rival);
     if (!status && wins && feature->name.key)
         status = map_put(base, &dir->by_name, feature->name.key, feature);
     if (status)
@@ -53,7 +72,7 @@ static davit_status add_folder(struct base *base, struct search_dir *dir, const 
     return status;
 }
 
-/* Adds the folder if it has a manifest. `leaf` is the folder's name. */
+/* Adds the folder if it has a manifest. */
 static davit_status try_path(struct base *base, struct search_dir *dir, const char *folder,
                              const char *leaf) {
     char *file = path_join(base, folder, MANIFEST_FILE);
@@ -64,18 +83,19 @@ static davit_status try_path(struct base *base, struct search_dir *dir, const ch
 }
 
 static davit_status try_folder(struct base *base, struct search_dir *dir, const char *leaf) {
-    char *folder = path_join(base, dir->folder, leaf);
-    davit_status status = folder ? try_path(base, dir, folder, path_leaf(folder)) : DAVIT_NO_MEMORY;
+    char *folder = path_join(base, dir->query.folder, leaf);
+    davit_status status = folder ? try_path(base, dir, folder, leaf) : DAVIT_NO_MEMORY;
     mem_free(base, folder);
     return status;
 }
 
 /* The search folder may itself be a feature's. */
 static davit_status search_dir_open(struct base *base, struct search_dir *dir) {
+    if (dir->query.is_nested) dir->opened = true;
     if (dir->opened) return DAVIT_OK;
-    char *real = path_real(base, dir->folder);
+    char *real = path_real(base, dir->query.folder);
     davit_status status =
-        real ? try_path(base, dir, dir->folder, path_leaf(real)) : DAVIT_NO_MEMORY;
+        real ? try_path(base, dir, dir->query.folder, path_leaf(real)) : DAVIT_NO_MEMORY;
     mem_free(base, real);
     dir->opened = !status;
     return status;
@@ -84,15 +104,19 @@ static davit_status search_dir_open(struct base *base, struct search_dir *dir) {
 davit_status search_dir_scan(struct base *base, struct search_dir *dir) {
     if (dir->scanned) return DAVIT_OK;
     TRY(search_dir_open(base, dir));
-    struct listing listing = {0};
-    davit_status status = folder_list(base, dir->folder, &listing);
-    for (uint32_t i = 0; !status && i < listing.names.count; i++) {
-        const char *leaf = listing.names.items[i];
-        const struct feature_folder *known = search_dir_get(base, dir, leaf);
-        bool is_read = known && strcmp(path_leaf(known->folder), leaf) == 0;
+    struct packs found = {0};
+    davit_status status = dir->query.is_nested
+                              ? packs_search(base, dir->query.folder, PACK_LIMIT, &found)
+                              : folder_list(base, dir->query.folder, &found.features);
+    for (uint32_t i = 0; !status && i < found.features.names.count; i++) {
+        const char *leaf = found.features.names.items[i];
+        const struct feature_folder *known = search_dir_get(base, dir, path_leaf(leaf));
+        bool is_read = known && strcmp(known->leaf, leaf) == 0;
         if (*leaf != '.' && !is_read) status = try_folder(base, dir, leaf);
     }
-    listing_free(base, &listing);
+    dir->is_cut_short = found.is_cut_short;
+    packs_free(base, &found);
+    sort_pointers((void *)dir->features.items, dir->features.count, is_listed_before, NULL);
     dir->scanned = !status;
     return status;
 }
@@ -112,12 +136,12 @@ static davit_status read_for_index(void *user, const char *leaf, davit_name *nam
 
 static davit_status try_indexed(struct base *base, struct search_dir *dir, const char *name) {
     if (!dir->index)
-        TRY(folder_index_update(base, dir->indexes, dir->folder, dir->is_quick, read_for_index,
+        TRY(folder_index_update(base, dir->indexes, &dir->query, read_for_index,
                                 &(struct reading){base, dir}, &dir->index));
     davit_name feature = name_lookup(base, name);
     const char *leaf = folder_index_find(dir->index, feature);
     const struct feature_folder *known = search_dir_get(base, dir, name);
-    if (!leaf || (known && strcmp(path_leaf(known->folder), leaf) == 0)) return DAVIT_OK;
+    if (!leaf || (known && strcmp(known->leaf, leaf) == 0)) return DAVIT_OK;
     map_remove(&dir->by_name, feature.key);
     return try_folder(base, dir, leaf);
 }
@@ -125,11 +149,13 @@ static davit_status try_indexed(struct base *base, struct search_dir *dir, const
 davit_status search_dir_find(struct base *base, struct search_dir *dir, const char *name,
                              struct feature_folder **found) {
     TRY(search_dir_open(base, dir));
-    /* Most features are in a folder of their name, which spares reading the others. */
-    if (!dir->scanned && !search_dir_get(base, dir, name) && *name != '.' && !strchr(name, '/'))
-        TRY(try_folder(base, dir, name));
-    *found = search_dir_get(base, dir, name);
-    if (*found && (*found)->takes_precedence) return DAVIT_OK;
+    if (!dir->query.is_nested) {
+        /* Most features are in a folder of their name, which spares reading the others. */
+        if (!dir->scanned && !search_dir_get(base, dir, name) && *name != '.' && !strchr(name, '/'))
+            TRY(try_folder(base, dir, name));
+        *found = search_dir_get(base, dir, name);
+        if (*found && (*found)->takes_precedence) return DAVIT_OK;
+    }
     TRY(dir->indexes && !dir->scanned ? try_indexed(base, dir, name) : search_dir_scan(base, dir));
     *found = search_dir_get(base, dir, name);
     return DAVIT_OK;

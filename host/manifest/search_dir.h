@@ -1,4 +1,7 @@
-/* One folder of features on the search path. It reads no more manifests than it has to. */
+/* One folder of features on the search path. It reads no more manifests than it has to.
+ *
+ * Each folder is on the path twice: for the features directly in it and, after all of those, for
+ * the nested ones, which are in its packs. */
 #ifndef DAVIT_MANIFEST_SEARCH_DIR_H
 #define DAVIT_MANIFEST_SEARCH_DIR_H
 
@@ -11,15 +14,16 @@ struct feature_folder {
     struct manifest *manifest; /* NULL if it is broken */
     bool is_nameless;
     bool takes_precedence; /* it is the search folder itself, or its folder has its name */
+    const char *leaf;      /* the end of `folder`: the path from the search folder */
     char folder[];
 };
 
-/* Zeroed, but for the first three. */
+/* Zeroed, but for the first two. */
 struct search_dir {
-    const char *folder;
+    struct folder_query query;
     struct folder_indexes *indexes; /* may be NULL */
-    bool is_quick;                  /* see folder_index_update() */
     bool opened, scanned;
+    bool is_cut_short;          /* the scan met PACK_LIMIT */
     struct folder_index *index; /* once it has been updated */
     VEC(struct feature_folder *) features;
     struct map by_name;
@@ -28,7 +32,7 @@ struct search_dir {
 /* These fail only for want of memory. `*found` is NULL if there is none of that name. */
 davit_status search_dir_find(struct base *base, struct search_dir *dir, const char *name,
                              struct feature_folder **found);
-/* Makes `features` complete. */
+/* Makes `features` complete, and sorts it by folder. A folder may be in it twice. */
 davit_status search_dir_scan(struct base *base, struct search_dir *dir);
 void search_dir_free(struct base *base, struct search_dir *dir);
 

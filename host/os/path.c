@@ -43,6 +43,12 @@ uint64_t path_stamp(const char *path) {
            2;
 }
 
+uint64_t folder_identity(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) || !S_ISDIR(facts.st_mode)) return 0;
+    return hash_pair(facts.st_dev, facts.st_ino) | 1;
+}
+
 bool path_exists(const char *path) {
     return access(path, F_OK) == 0 || errno == EACCES;
 }
@@ -142,20 +148,39 @@ static int compare_names(const void *left, const void *right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-davit_status folder_list(struct base *base, const char *folder, struct listing *listing) {
+void listing_sort(struct listing *listing) {
+    if (listing->names.count)
+        qsort(listing->names.items, listing->names.count, sizeof(char *), compare_names);
+}
+
+static bool may_be_folder(const struct dirent *entry) {
+    return entry->d_type == DT_DIR || entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN;
+}
+
+static davit_status list_entries(struct base *base, const char *folder, bool with_files,
+                                 struct listing *listing) {
     DIR *stream = opendir(folder);
     if (!stream) return DAVIT_OK;
     davit_status status = DAVIT_OK;
     for (const struct dirent *entry; !status && (entry = readdir(stream)) != NULL;) {
         if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
+        if (!with_files && !may_be_folder(entry)) continue;
         char *name = arena_copy_text(base, &listing->arena, entry->d_name);
         status = name ? VEC_PUSH(base, &listing->names, name) : DAVIT_NO_MEMORY;
     }
     (void)closedir(stream);
     if (status) listing_free(base, listing);
-    if (listing->names.count)
-        qsort(listing->names.items, listing->names.count, sizeof(char *), compare_names);
+    listing_sort(listing);
     return status;
+}
+
+davit_status folder_list(struct base *base, const char *folder, struct listing *listing) {
+    return list_entries(base, folder, true, listing);
+}
+
+davit_status folder_list_subfolders(struct base *base, const char *folder,
+                                    struct listing *listing) {
+    return list_entries(base, folder, false, listing);
 }
 
 void listing_free(struct base *base, struct listing *listing) {

@@ -15,6 +15,8 @@ bool path_exists(const char *path);
 /* Stays the same only while the file, or the folder's list of names, does. 0 if that was changed so
  * lately that another change could go unnoticed. */
 uint64_t path_stamp(const char *path);
+/* The same for every path that leads to one folder. 0 if it leads to none. */
+uint64_t folder_identity(const char *path);
 
 /* These give NULL only when memory runs out. */
 char *path_join(struct base *base, const char *folder, const char *leaf);
@@ -38,6 +40,9 @@ struct listing {
 
 /* Fills a zeroed listing. A folder that cannot be read is empty. */
 davit_status folder_list(struct base *base, const char *folder, struct listing *listing);
+/* The same, but it leaves out what is known, at no cost, to be neither a folder nor a link. */
+davit_status folder_list_subfolders(struct base *base, const char *folder, struct listing *listing);
+void listing_sort(struct listing *listing);
 void listing_free(struct base *base, struct listing *listing);
 
 /* DAVIT_UNKNOWN_NAME if nothing is there; the error names the nearest file in its folder. */

@@ -1,7 +1,10 @@
 #include "desk.h"
 
+#include "manifest/packs.h"
+
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *order;
 
@@ -86,6 +89,87 @@ DESK_TEST(a_path_may_be_a_feature_folder) {
     json_write("a/feature.json", "{'name':'own'}");
     json_write("a/own/feature.json", "{'name':'own'}");
     ck_assert_str_eq(folder_of("own"), "a");
+}
+
+DESK_TEST(a_nested_feature_ranks_after_every_other_in_any_path) {
+    json_write("a/pack/yard/feature.json", "{'name':'yard'}");
+    json_write("b/pack/yard/feature.json", "{'name':'yard'}");
+    ck_assert_str_eq(folder_of("yard"), "a/pack/yard");
+    json_write("b/old yard/feature.json", "{'name':'yard'}");
+    ck_assert_str_eq(folder_of("yard"), "b/old yard");
+}
+
+DESK_TEST(among_nested_features_the_folder_of_that_name_wins_and_then_the_first) {
+    json_write("a/m/copy/feature.json", "{'name':'yard'}");
+    json_write("a/k/deep/er/copy/feature.json", "{'name':'yard'}");
+    ck_assert_str_eq(folder_of("yard"), "a/k/deep/er/copy");
+    json_write("a/z/yard/feature.json", "{'name':'yard'}");
+    json_write("a/y/Yard/feature.json", "{'name':'yard'}");
+    ck_assert_str_eq(folder_of("yard"), "a/y/Yard");
+}
+
+DESK_TEST(the_search_stops_at_a_manifest_and_at_a_hidden_folder) {
+    install("yard", "");
+    json_write("a/yard/tests/one/feature.json", "{'name':'one'}");
+    json_write("a/pack/.git/two/feature.json", "{'name':'two'}");
+    json_write("a/.trash/three/feature.json", "{'name':'three'}");
+    json_write("b/feature.json", "{'name':'own'}");
+    json_write("b/assets/four/feature.json", "{'name':'four'}");
+    for (const char *const *name = DAVIT_NAMES("one", "two", "three", "four"); *name; name++)
+        assert_refused(resolve(*name), DAVIT_UNKNOWN_NAME, "unknown feature");
+}
+
+DESK_TEST(links_are_followed_and_each_folder_is_taken_once) {
+    json_write("elsewhere/torch/feature.json", "{'name':'torch'}");
+    folder_make("a/pack");
+    assert_that(!symlink("../../elsewhere", temp_path("a/pack/first")));
+    assert_that(!symlink("../../elsewhere", temp_path("a/pack/second")));
+    assert_that(!symlink("..", temp_path("a/pack/up")) && !symlink(".", temp_path("a/pack/here")));
+    assert_that(!symlink("self", temp_path("a/pack/self")));
+    struct packs packs = {0};
+    assert_good(packs_search(BASE, temp_path("a"), PACK_LIMIT, &packs));
+    ck_assert_uint_eq(packs.features.names.count, 1);
+    ck_assert_str_eq(packs.features.names.items[0], "pack/first/torch");
+    packs_free(BASE, &packs);
+    ck_assert_str_eq(folder_of("torch"), "elsewhere/torch");
+}
+
+DESK_TEST(the_limit_on_packs_hides_only_what_is_deepest) {
+    json_write("a/pack/near/feature.json", "{'name':'near'}");
+    json_write("a/pack/deep/far/feature.json", "{'name':'far'}");
+    folder_make("a/assets/one");
+    folder_make("a/assets/two");
+    for (uint32_t limit = 2; limit <= 5; limit++) {
+        struct packs packs = {0};
+        assert_good(packs_search(BASE, temp_path("a"), limit, &packs));
+        ck_assert_int_eq(packs.is_cut_short, limit < 5);
+        ck_assert_uint_eq(packs.features.names.count, limit < 5 ? 1 : 2);
+        ck_assert_str_eq(packs.features.names.items[packs.features.names.count - 1], "pack/near");
+        packs_free(BASE, &packs);
+    }
+}
+
+DESK_TEST(a_nested_feature_is_suggested_and_its_faults_are_told) {
+    json_write("a/pack/torch/feature.json", "{'name':'torch','classes':{'Flame':null}}");
+    json_write("a/pack/torn/feature.json", "{'name':");
+    assert_refused(resolve("torchh"), DAVIT_UNKNOWN_NAME, "did you mean 'torch'?");
+    assert_refused(resolve("torn"), DAVIT_SYNTAX, "pack/torn/feature.json:1:9: ");
+    ck_assert_str_eq(catalogue_definer(catalogue_of(SHELVES), SYMBOL_CLASS, "Flame"), "torch");
+}
+
+DESK_TEST(an_optional_requirement_never_finds_a_nested_feature) {
+    json_write("a/disabled/old/feature.json", "{'name':'old'}");
+    json_write("a/disabled/torn/feature.json", "{'name':");
+    install("game", "'requires':[{'name':'old','version':'9','optional':true},"
+                    "{'name':'torn','optional':true}]");
+    install("before", "'requires':['old','game']");
+    install("after", "'requires':['game','old']");
+    assert_good(resolve("game"));
+    ck_assert_str_eq(order, "game");
+    assert_good(resolve("before"));
+    ck_assert_str_eq(order, "old game before");
+    assert_good(resolve("after"));
+    ck_assert_str_eq(order, "game old after");
 }
 
 DESK_TEST(a_broken_feature_stops_only_those_who_ask_for_it) {
