@@ -4,6 +4,7 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/findings.h"
 #include "tools/load_report.h"
+#include "tools/pack_root.h"
 #include "tools/session.h"
 
 #include <errno.h>
@@ -12,9 +13,16 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Real paths, each list sorted. */
+/* A subfolder of a folder of features. */
+struct pack {
+    char *folder, *root;
+};
+
+/* Real paths, each list of words sorted. */
 struct subjects {
     struct words features; /* their folders */
+    struct pack *packs;    /* that some of those are in */
+    size_t pack_count;
     struct words experiences, levels, saves;
     struct words sets;         /* that none of the experiences lists */
     struct words files;        /* all but the features, with the action sets that are listed */
@@ -70,21 +78,42 @@ static void refuse(struct subjects *subjects, davit_status code, const char *pat
     add_error(subjects->findings, code, NULL, path, text_format("%s: %s", path, cause));
 }
 
+/* NULL unless `folder` is a pack. The search is from the end, where a walk has just left it. */
+static const char *root_of(const struct subjects *subjects, const char *folder) {
+    for (size_t i = subjects->pack_count; i-- > 0;) {
+        if (!strcmp(subjects->packs[i].folder, folder)) return subjects->packs[i].root;
+    }
+    return NULL;
+}
+
+/* `tree` is the operand that it was found in, or NULL if it was given. */
+static void add_feature(struct subjects *subjects, const char *folder, const char *tree) {
+    add_real(&subjects->features, folder);
+    struct pack pack = {text_folder(subjects->features.items[subjects->features.count - 1]),
+                        pack_root(folder, tree)};
+    if (pack.root && !root_of(subjects, pack.folder)) {
+        *ARRAY_ADD(subjects->packs, subjects->pack_count) = pack;
+        return;
+    }
+    free(pack.folder);
+    free(pack.root);
+}
+
 /* False if what is below it is to be passed over. */
-static bool visit_entry(struct subjects *subjects, const FTSENT *entry) {
+static bool visit_entry(struct subjects *subjects, const FTSENT *entry, const char *root) {
     const char *path = entry->fts_path;
     bool is_given = entry->fts_level == FTS_ROOTLEVEL;
     if (!is_given && is_foreign(entry->fts_name)) return false;
     if (entry->fts_info == FTS_D) {
         if (!holds(path, "feature.json")) return true;
-        add_real(&subjects->features, path);
+        add_feature(subjects, path, is_given ? NULL : root);
     } else if (entry->fts_info == FTS_NS || entry->fts_info == FTS_DNR) {
         refuse(subjects, DAVIT_IO, path, strerror(entry->fts_errno));
     } else if (entry->fts_info == FTS_DP || entry->fts_info == FTS_DC) {
         return true;
     } else if (!strcmp(basename(path), "feature.json")) {
         char *folder = text_folder(path);
-        add_real(&subjects->features, folder);
+        add_feature(subjects, folder, NULL);
         free(folder);
     } else if (is_given || text_has_suffix(path, ".json")) {
         add_file(&subjects->files, path);
@@ -101,7 +130,7 @@ static void walk_tree(struct subjects *subjects, char *root) {
     FTS *tree = fts_open((char *[]){root, NULL}, FTS_LOGICAL, NULL);
     if (!tree) refuse(subjects, DAVIT_IO, root, strerror(errno));
     for (FTSENT *entry; tree && (entry = fts_read(tree)) != NULL;) {
-        if (!visit_entry(subjects, entry)) fts_set(tree, entry, FTS_SKIP);
+        if (!visit_entry(subjects, entry, root)) fts_set(tree, entry, FTS_SKIP);
     }
     if (tree) fts_close(tree);
     if (count_finds(subjects) == before)
@@ -192,6 +221,11 @@ static void subjects_gather(struct subjects *subjects, davit_host *host,
 }
 
 static void subjects_free(struct subjects *subjects) {
+    for (size_t i = 0; i < subjects->pack_count; i++) {
+        free(subjects->packs[i].folder);
+        free(subjects->packs[i].root);
+    }
+    free(subjects->packs);
     words_free(&subjects->features);
     words_free(&subjects->experiences);
     words_free(&subjects->levels);
@@ -203,7 +237,7 @@ static void subjects_free(struct subjects *subjects) {
 enum { CHECK_SECONDS = 10 };
 
 struct checking {
-    const struct invocation *call;
+    struct invocation *call;
     double timeout;
     struct findings findings;
     struct words levels; /* that were checked with the action that loads them */
@@ -211,6 +245,7 @@ struct checking {
     cJSON *loads;        /* what would become of each save that loads; NULL without any save */
 
     struct davit_check check; /* the one under way */
+    const char *pack;         /* that its features are in, or NULL */
     FILE *to_parent;          /* in the child */
     cJSON *opening;           /* in the parent: the feature whose code is running, if any */
 };
@@ -255,6 +290,7 @@ static int check_in_child(void *user, FILE *to_parent) {
     struct davit_check *check = &checking->check;
     checking->to_parent = to_parent;
     const davit_host_desc *desc = DAVIT_DESC(davit_host_desc, .user = user, .log = send_logged);
+    if (checking->pack) words_add(&checking->call->paths, checking->pack);
     struct session *session = session_open(checking->call, desc);
     if (!session) return EXIT_FOUND;
     /* Standalone comes first, so what the other two add is what only they have. */
@@ -316,8 +352,10 @@ static void check_subject(struct checking *checking, enum davit_subject subject,
     words_free(&checking->unfit); /* the next subject may have other features of those names */
 }
 
-/* Those in one folder go together, so that what they share is read and registered once. */
-static void check_features(struct checking *checking, const struct words *folders) {
+/* Those in one folder go together, so that what they share is read and registered once. What
+ * they require is looked for beside them and, if that is a pack, in the folder that it is in. */
+static void check_features(struct checking *checking, const struct subjects *subjects) {
+    const struct words *folders = &subjects->features;
     for (size_t next = 0; next < folders->count;) {
         char *parent = text_folder(folders->items[next]);
         struct words siblings = {0};
@@ -327,8 +365,11 @@ static void check_features(struct checking *checking, const struct words *folder
             if (is_sibling) words_add(&siblings, folders->items[next]);
             free(other);
         }
+        const char *root = root_of(subjects, parent);
+        checking->pack = root ? parent : NULL;
         check_subject(checking, DAVIT_SUBJECT_FEATURES, (const char *const *)siblings.items,
-                      parent);
+                      root ? root : parent);
+        checking->pack = NULL;
         words_free(&siblings);
         free(parent);
     }
@@ -397,7 +438,7 @@ int command_check(struct invocation *call) {
     subjects_gather(&subjects, session->host, &call->operands);
     session_close(session);
 
-    check_features(&checking, &subjects.features);
+    check_features(&checking, &subjects);
     check_files(&checking, DAVIT_SUBJECT_EXPERIENCE, &subjects.experiences);
     check_files(&checking, DAVIT_SUBJECT_ACTION_SET, &subjects.sets);
     check_files(&checking, DAVIT_SUBJECT_LEVEL, &subjects.levels);

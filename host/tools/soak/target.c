@@ -3,6 +3,7 @@
 #include "inspect/inspect.h"
 #include "inspect/probe.h"
 #include "tools/child.h"
+#include "tools/pack_root.h"
 #include "tools/session.h"
 
 #include <dirent.h>
@@ -128,11 +129,16 @@ static struct target find_target(const struct invocation *call, const char *oper
     return target;
 }
 
-static void add_folder(struct targets *targets, const struct invocation *call, const char *folder) {
+/* `tree` is the folder in whose packs it was found, or NULL. */
+static void add_folder(struct targets *targets, const struct invocation *call, const char *folder,
+                       const char *tree) {
     struct target target = find_target(call, folder, true);
     char *siblings = text_folder(target.file ? target.file : folder);
     add_path(&target.paths, siblings);
     add_paths(&target.paths, &call->paths);
+    char *root = pack_root(folder, tree);
+    if (root) add_path(&target.paths, root);
+    free(root);
     free(siblings);
     keep(targets, &target);
 }
@@ -190,12 +196,36 @@ static size_t add_contents(struct targets *targets, const struct invocation *cal
     return found;
 }
 
+/* It needs none of the game's set-up, so it needs no child. */
+static size_t add_nested(struct targets *targets, const struct invocation *call, const char *folder,
+                         const char *part) {
+    char *search_dir = text_format("%s/%s", folder, part);
+    struct words nested = {0};
+    davit_host *host = NULL;
+    if (davit_host_create(NULL, &host) ||
+        davit_inspect_nested(host, search_dir, words_collect, &nested))
+        must_have(NULL);
+    davit_host_destroy(host);
+    size_t found = nested.count;
+    for (size_t i = 0; i < found; i++) {
+        char *path = text_format("%s%s", search_dir, nested.items[i]);
+        add_folder(targets, call, path, search_dir);
+        free(path);
+    }
+    words_free(&nested);
+    free(search_dir);
+    return found;
+}
+
 /* A project's top folder has JSON files of other kinds, so its own are taken only for want of those
  * two. Experiences come first, since that is how a feature learns of its peers. */
 static bool add_tree(struct targets *targets, const struct invocation *call, const char *folder) {
     size_t found = add_contents(targets, call, folder, "experiences/");
     found += add_contents(targets, call, folder, "plugins/");
-    return found || add_contents(targets, call, folder, "");
+    found += add_nested(targets, call, folder, "plugins/");
+    if (found) return true;
+    found = add_contents(targets, call, folder, "");
+    return found + add_nested(targets, call, folder, "");
 }
 
 static void refuse(struct targets *targets, const char *operand, const char *why) {
@@ -205,10 +235,10 @@ static void refuse(struct targets *targets, const char *operand, const char *why
 
 void targets_add(struct targets *targets, const struct invocation *call, const char *operand) {
     if (is_feature(operand)) {
-        add_folder(targets, call, operand);
+        add_folder(targets, call, operand, NULL);
     } else if (!strcmp(basename(operand), "feature.json")) {
         char *folder = text_folder(operand);
-        add_folder(targets, call, folder);
+        add_folder(targets, call, folder, NULL);
         free(folder);
     } else if (strchr(operand, '/') && !text_has_suffix(operand, ".json") &&
                stat(operand, &(struct stat){0})) {
