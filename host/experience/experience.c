@@ -81,7 +81,7 @@ static void read_head(struct part *part, bool is_set, struct experience *experie
     const struct node *list = node_get(root, "features");
     for (uint32_t i = 0; i < node_list_count(list); i++) {
         struct requirement feature;
-        if (read_requirement(reader, node_list_at(list, i), &feature))
+        if (read_requirement(reader, node_list_at(list, i), &part->document->arena, &feature))
             reader_check(reader, NULL, VEC_PUSH(reader->base, &experience->features, feature));
     }
 }

@@ -3,6 +3,7 @@
 #include "base/values.h"
 #include "feature/bind.h"
 #include "inspect/survey.h"
+#include "manifest/ranges.h"
 #include "schema/event_type.h"
 #include "snapshot/level.h"
 #include "world/storage/table.h"
@@ -238,6 +239,8 @@ static davit_status review_features(struct checker *checker) {
                                 .contributor = &module->contributor};
         struct viewer viewer = origin_viewer(&module->origin);
         checker->survey.report.feature = who.holder;
+        ranges_review(checker->survey.catalogue, &checker->survey.report,
+                      module->manifest->required, module->manifest->required_count, checker->roles);
         if (!checker->is_blind)
             manifest_check_renames(&checker->survey.report, module->manifest,
                                    &checker->host->runtime.registry, &module->contributor,
@@ -359,6 +362,8 @@ static davit_status check_experience(struct checker *checker, const struct exper
     const char *plugins = checker->check->plugins;
     TRY(survey_open(&checker->survey, experience->home, plugins ? plugins : experience->plugins));
     TRY(register_features(checker, experience->features.items, experience->features.count));
+    ranges_review(checker->survey.catalogue, &checker->survey.report, experience->features.items,
+                  experience->features.count, checker->roles);
     TRY(review_features(checker));
     if (!checker->is_blind) TRY(review_experience(checker, experience));
     review_events(checker, false);
@@ -369,13 +374,17 @@ static davit_status check_experience(struct checker *checker, const struct exper
 struct gathering {
     struct checker *checker;
     const char *stock; /* features in this folder are left out; may be NULL */
+    bool with_nested;
 };
+
+enum { WITH_STOCK = 1, WITH_NESTED = 2 };
 
 static void gather_feature(void *user, const char *name) {
     const struct gathering *gathering = user;
     struct survey *survey = &gathering->checker->survey;
     struct manifest *manifest;
     if (catalogue_find(survey->catalogue, &survey->report, name, &manifest)) return;
+    if (manifest->is_nested && !gathering->with_nested) return;
     if (!gathering->stock || !manifest->folder ||
         strncmp(manifest->folder, gathering->stock, strlen(gathering->stock)))
         (void)add_root(gathering->checker, manifest);
@@ -383,7 +392,7 @@ static void gather_feature(void *user, const char *name) {
 
 /* Checks a level among all installed features, whose own faults it leaves unsaid. Gives the number
  * of the level's. */
-static uint32_t try_level(davit_host *host, const struct davit_check *check, bool with_stock,
+static uint32_t try_level(davit_host *host, const struct davit_check *check, unsigned with,
                           davit_finding_visitor visit) {
     struct checker checker;
     checker_begin(&checker, host, check, NULL);
@@ -391,7 +400,8 @@ static uint32_t try_level(davit_host *host, const struct davit_check *check, boo
     for (uint32_t i = 0; i < built_in->capacity; i++) {
         if (built_in->slots[i].value) (void)add_root(&checker, built_in->slots[i].value);
     }
-    struct gathering gathering = {&checker, with_stock ? NULL : host->features.stock_plugins};
+    struct gathering gathering = {&checker, with & WITH_STOCK ? NULL : host->features.stock_plugins,
+                                  with & WITH_NESTED};
     if (!survey_open(&checker.survey, NULL, check->plugins) &&
         !catalogue_list(checker.survey.catalogue, gather_feature, &gathering))
         (void)register_features(&checker, checker.roots.items, checker.roots.count);
@@ -404,12 +414,18 @@ static uint32_t try_level(davit_host *host, const struct davit_check *check, boo
     return checker.survey.report.errors;
 }
 
-/* A level does not say which features it is for. The stock ones are brought in only if that helps,
- * since their names could make a project's own ambiguous. */
+/* A level does not say which features it is for. Stock and nested ones are brought in only if that
+ * helps, since their names could make a project's own ambiguous. */
 static void check_lone_level(davit_host *host, const struct davit_check *check) {
-    uint32_t without = try_level(host, check, false, NULL);
-    if (without)
-        try_level(host, check, try_level(host, check, true, NULL) < without, check->finding);
+    uint32_t fewest = UINT32_MAX;
+    unsigned best = 0;
+    for (unsigned with = 0; fewest && with <= (WITH_STOCK | WITH_NESTED); with++) {
+        uint32_t faults = try_level(host, check, with, NULL);
+        if (faults >= fewest) continue;
+        fewest = faults;
+        best = with;
+    }
+    if (fewest) try_level(host, check, best, check->finding);
 }
 
 void davit_inspect_check(davit_host *host, const struct davit_check *check) {

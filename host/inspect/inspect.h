@@ -116,6 +116,20 @@ DAVIT_EXPORT void davit_inspect_files(davit_scope world, davit_file_visitor visi
 /* If an action has loaded that as a level, the next reload of its lister does not keep it. */
 DAVIT_EXPORT void davit_inspect_file_changed(davit_scope world, const char *path);
 
+/* `folder` is real, and `version` is NULL if the manifest is broken. */
+typedef void (*davit_copy_visitor)(void *user, const char *feature, const char *folder,
+                                   const char *version);
+/* Visits each folder of each feature that a world could find in more than one. It reads every
+ * manifest. */
+DAVIT_EXPORT davit_status davit_inspect_duplicates(davit_scope world, davit_copy_visitor visit,
+                                                   void *user);
+/* Visits the folder that an active feature came from. It reads nothing. */
+DAVIT_EXPORT void davit_inspect_origin(davit_scope world, const char *feature,
+                                       davit_copy_visitor visit, void *user);
+/* Visits each feature folder that is two or more levels below `folder`, by its path from there. */
+DAVIT_EXPORT davit_status davit_inspect_nested(davit_host *host, const char *folder,
+                                               davit_word_visitor visit, void *user);
+
 struct davit_finding {
     davit_log_level level;
     davit_status code;

@@ -48,8 +48,9 @@ static void read_requirements(struct reader *reader, const struct node *list,
     manifest->required =
         reader_alloc(reader, &manifest->document->arena, count, sizeof *manifest->required);
     for (uint32_t i = 0; manifest->required && i < count; i++)
-        manifest->required_count += read_requirement(reader, node_list_at(list, i),
-                                                     &manifest->required[manifest->required_count]);
+        manifest->required_count +=
+            read_requirement(reader, node_list_at(list, i), &manifest->document->arena,
+                             &manifest->required[manifest->required_count]);
 }
 
 static void read_actions(struct reader *reader, const struct node *list,
@@ -158,7 +159,9 @@ davit_status manifest_read_again(struct report *report, const struct manifest *o
                                  struct manifest **manifest) {
     struct reader reader;
     struct document *document = reader_reopen(&reader, report, old->document);
-    return keep_if_sound(report->base, manifest_from(&reader, document, manifest), manifest);
+    TRY(keep_if_sound(report->base, manifest_from(&reader, document, manifest), manifest));
+    if (*manifest) (*manifest)->is_nested = old->is_nested;
+    return DAVIT_OK;
 }
 
 davit_status manifest_parse(struct report *report, const char *text, struct manifest **manifest) {

@@ -28,6 +28,7 @@ struct manifest {
     const davit_plugin *linked;        /* a built-in feature's descriptor, or NULL */
     unsigned roles;
     bool keep_mapped, is_saveable, keeps_actors;
+    bool is_nested; /* it was found in a pack; see search_dir.h */
     struct requirement *required;
     uint32_t required_count;
     struct action_source *actions; /* as listed */

@@ -5,6 +5,7 @@
 #include "tools/cli/header_text.h"
 #include "tools/cli/identifier.h"
 #include "tools/json.h"
+#include "tools/pack_root.h"
 #include "tools/session.h"
 
 #include <stdlib.h>
@@ -148,6 +149,12 @@ int command_header(struct invocation *call) {
 
     char *folder = folder_of(call->operands.items[0]);
     char *beside = folder ? text_format("%s/..", folder) : NULL;
+    char *root = folder ? pack_root(folder, NULL) : NULL;
+    if (root) {
+        words_add(&call->paths, beside);
+        free(beside);
+        beside = root;
+    }
     reading.types = (struct davit_types){.feature = folder ? folder : call->operands.items[0],
                                          .is_folder = folder,
                                          .plugins = beside ? beside : "plugins"};

@@ -4,6 +4,7 @@
 #include "tools/child.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/editor.h"
+#include "tools/cli/passed_over.h"
 #include "tools/cli/watch.h"
 #include "tools/console/console.h"
 #include "tools/interrupt.h"
@@ -41,6 +42,7 @@ struct run {
     struct profile *profile; /* or NULL */
     struct watch *watch;     /* or NULL */
     struct console *console;
+    struct passed_over passed_over;
     bool has_failed; /* a line of the script, or a frame */
     double next_frame;
     uint64_t excused; /* faults that came from the watch */
@@ -57,13 +59,16 @@ static bool should_stop(void *user) {
 }
 
 static void follow_changes(void *user) {
-    watch_refresh(((struct run *)user)->watch);
+    struct run *run = user;
+    watch_refresh(run->watch);
+    passed_over_tell(&run->passed_over, run->session);
 }
 
 static void look_at_files(struct run *run, bool patient) {
     uint64_t before = run->session->faults;
     watch_poll(run->watch, patient);
     run->excused += run->session->faults - before;
+    passed_over_tell(&run->passed_over, run->session);
 }
 
 static bool run_frame(struct run *run) {
@@ -316,6 +321,7 @@ static int run_session(struct run *run) {
     if (awaits_repair)
         session_log(run->session, DAVIT_LOG_INFO, "waiting for the files to be mended");
     if ((status != DAVIT_OK && !awaits_repair) || (run->watches && !run->watch)) return EXIT_FOUND;
+    passed_over_tell(&run->passed_over, run->session);
     return drive(run);
 }
 
@@ -333,6 +339,7 @@ static int run_host(struct run *run) {
     int status = run_session(run);
     console_close(run->console);
     watch_close(run->watch);
+    passed_over_free(&run->passed_over);
     session_close(run->session);
     interrupts_release();
     profile_close(run->profile);
