@@ -52,6 +52,7 @@ davit_status job_keep_all(struct job *job) {
 }
 
 davit_status job_keep_held(struct job *job) {
+    job->is_switch = true;
     UNSURE_INSTANCES_EACH(instance, job->world)
     TRY(add_if_held(job, instance, !is_leaving(instance)));
     return DAVIT_OK;
@@ -73,8 +74,12 @@ davit_status job_resolve(struct job *job, struct load_list *load_list) {
     struct report report = {.base = world->base};
     unsigned roles = role_mask(world->role);
     const struct experience *near = job->experience ? job->experience : world->running->experience;
-    job->search = (struct search){load_list->features, &load_list->manifests,
-                                  near ? near->home : NULL, job->has_contents ? NULL : world};
+    job->search = (struct search){load_list->features,
+                                  &load_list->manifests,
+                                  near ? near->home : NULL,
+                                  job->has_contents ? NULL : world,
+                                  world,
+                                  job->is_switch};
     TRY(features_open_catalogue(&job->search, near ? near->plugins : NULL, &job->catalogue));
     davit_status status = catalogue_resolve(job->catalogue, &report, job->roots.items,
                                             job->roots.count, roles, &job->resolution);
@@ -111,6 +116,7 @@ bool job_brings_missed(const struct job *job) {
     const struct experience_contents *contents = &job->world->running->contents;
     VEC_EACH(resolved, &job->resolution.features) {
         const struct manifest *manifest = resolved->manifest;
+        if (resolved->is_root && manifest->name_count > 1) return true;
         if (active_set_find(job->world, manifest->name)) continue;
         for (uint32_t i = 0; i < manifest->name_count; i++) {
             if (map_get(&job->search.features->missed, manifest->names[i].key) ||
@@ -133,8 +139,9 @@ static davit_status list_features(struct job *job, const struct load_list *load_
     struct base *base = job->world->base;
     for (uint32_t i = 0; i < job->listed_count; i++) {
         if (job->resolution.outcomes.items[i] != OUTCOME_MET) continue;
-        struct module *module =
-            load_list_find(load_list, name_lookup(base, job->roots.items[i].name));
+        davit_name name = job->resolution.stand_ins.items[i];
+        if (!name.key) name = name_lookup(base, job->roots.items[i].name);
+        struct module *module = load_list_find(load_list, name);
         TRY(VEC_PUSH(base, &job->contents.features, module->contributor.name));
         TRY(VEC_PUSH(base, &contributor->links.required, &module->contributor));
     }
@@ -314,7 +321,7 @@ static davit_status open_instance(struct job *job) {
         resolved->edge_count ? &resolution->edges.items[resolved->first_edge] : NULL;
     TRY(instance_open(module, job->world, job->modules, required, resolved->edge_count,
                       &job->entering));
-    return instance_relate(job->entering);
+    return instance_relate(job->entering, &resolution->stand_ins.items[resolved->first_outcome]);
 }
 
 davit_status job_advance(struct job *job, struct load_list *load_list) {
@@ -356,8 +363,9 @@ static void keep_outcomes(const struct job *job) {
         const struct resolved *resolved = &job->resolution.features.items[i];
         struct module *module = job->modules[i];
         for (uint32_t j = 0; module && j < resolved->manifest->required_count; j++) {
-            if (!module->outcomes[j])
-                module->outcomes[j] = job->resolution.outcomes.items[resolved->first_outcome + j];
+            if (module->outcomes[j]) continue;
+            module->outcomes[j] = job->resolution.outcomes.items[resolved->first_outcome + j];
+            module->stand_ins[j] = job->resolution.stand_ins.items[resolved->first_outcome + j];
         }
     }
 }

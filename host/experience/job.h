@@ -16,7 +16,7 @@ struct job {
     /* With `has_contents`, the experience that the world is to run: a new one, which the job owns
      * until the commit, the running one again, or NULL for none. */
     struct experience *experience;
-    bool has_contents;
+    bool has_contents, is_switch;
     struct experience_contents contents;
     VEC(struct kept) kept;
 
@@ -55,8 +55,8 @@ davit_status job_resolve(struct job *job, struct load_list *load_list);
 /* Whether the module of a resolved feature was loaded with other optional features than it would be
  * now. */
 bool job_is_outdated(const struct job *job, uint32_t index);
-/* Whether it brings an optional feature that others have gone without, or one that an action of the
- * experience waits for. */
+/* Whether it brings an optional feature that others have gone without, one that an action of the
+ * experience waits for, or a provider. */
 bool job_brings_missed(const struct job *job);
 /* Fails if the features that the world would end with cannot be active together. */
 davit_status job_check(struct job *job);

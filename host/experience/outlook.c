@@ -105,6 +105,56 @@ static davit_status take_in_concerned(struct outlook *outlook, const struct mani
     return DAVIT_OK;
 }
 
+static davit_status check_meets(const struct module *module, davit_name before, davit_name now) {
+    struct base *base = module->features->base;
+    const char *name = name_text(base, module->contributor.name);
+    if (!before.key || before.key == now.key || module->contributor.reload_phase == RELOAD_LEAVING)
+        return DAVIT_OK;
+    return fail(base, DAVIT_BUSY,
+                "'%s' is active with '%s', and '%s' cannot take the place of that until '%s' has "
+                "been deactivated",
+                name, name_text(base, before), name_text(base, now), name);
+}
+
+/* A module is linked once for all its worlds, so this holds for one that is only in another too. */
+static davit_status check_resolved(const struct outlook *outlook, const struct resolved *resolved) {
+    const struct resolution *resolution = outlook->resolution;
+    const struct manifest *manifest = resolved->manifest;
+    const struct module *module = features_find(outlook->load_list->features, manifest->name);
+    for (uint32_t i = 0; module && module->manifest == manifest && i < manifest->required_count;
+         i++) {
+        davit_name before = module->stand_ins[i];
+        davit_name now = resolution->stand_ins.items[resolved->first_outcome + i];
+        if (before.key == now.key || module->outcomes[i] != OUTCOME_MET ||
+            resolution->outcomes.items[resolved->first_outcome + i] != OUTCOME_MET)
+            continue;
+        davit_name required = name_lookup(outlook->world->base, manifest->required[i].name);
+        TRY(check_meets(module, before.key ? before : required, now.key ? now : required));
+    }
+    return DAVIT_OK;
+}
+
+static davit_status check_dependant(struct outlook *outlook, const struct module_instance *instance,
+                                    davit_name name, davit_name provider) {
+    const struct manifest *manifest = instance ? instance->module->manifest : NULL;
+    return manifest && !manifest_version_as(manifest, name) && outlook_keeps(outlook, instance)
+               ? check_meets(instance->module, module_meets(instance->module, name), provider)
+               : DAVIT_OK;
+}
+
+/* For those that require what a root provides, and that the resolve has passed over. */
+static davit_status check_provider(struct outlook *outlook, const struct manifest *provider) {
+    for (uint32_t i = 1; i < provider->name_count; i++) {
+        davit_name name = provider->names[i];
+        const struct link *keepers = map_get(&outlook->world->active_set->keepers, name.key);
+        LIST_EACH(const struct keeper, keeper, keepers, in_feature)
+            TRY(check_dependant(outlook, keeper->by, name, provider->name));
+        RELATIONS_EACH(relation, outlook->world, RELATION_SUBSTITUTES, name)
+            TRY(check_dependant(outlook, relation->subject, name, provider->name));
+    }
+    return DAVIT_OK;
+}
+
 /* Of the features that were there before, only a pair whose waiver goes can be at fault. */
 davit_status outlook_check(struct outlook *outlook, const struct experience *experience) {
     struct world *world = outlook->world;
@@ -114,6 +164,8 @@ davit_status outlook_check(struct outlook *outlook, const struct experience *exp
         const struct module_instance *there = active_set_find(world, resolved->manifest->name);
         if (!there || !there->is_committed || is_replaced(there))
             TRY(take_in_concerned(outlook, resolved->manifest));
+        TRY(check_resolved(outlook, resolved));
+        if (resolved->is_root) TRY(check_provider(outlook, resolved->manifest));
     }
     for (uint32_t i = 0; before && before != experience && i < 2 * before->waivers.count; i++)
         TRY(take_in(outlook, active_set_find(world, before->waivers.items[i / 2].names[i % 2]),
@@ -132,7 +184,7 @@ davit_status outlook_find_partners(struct outlook *outlook, const struct partner
         const struct manifest *found;
         bool one_leaves = false;
         TRY(take_in_answering(outlook, partners->names[i], &one_leaves));
-        TRY(feature_set_find(&outlook->features, partners->names[i], &found));
+        TRY(feature_set_find(&outlook->features, partners->names[i], false, &found));
         if (found)
             TRY(VEC_PUSH(outlook->world->base, &user->links.required,
                          &load_list_find(outlook->load_list, found->name)->contributor));

@@ -26,7 +26,8 @@ static inline void outlook_forget(struct outlook *outlook) {
 /* Whether a feature that is there will stay. */
 bool outlook_keeps(struct outlook *outlook, const struct module_instance *instance);
 
-/* Fails for a conflict, or a used feature of the wrong version. `experience` is the one that the
+/* Fails for a conflict, a used feature of the wrong version, or a feature that stays and would have
+ * a requirement met by another than now. `experience` is the one that the
  * world is to run, or NULL. */
 davit_status outlook_check(struct outlook *outlook, const struct experience *experience);
 

@@ -14,6 +14,7 @@ void active_set_free(struct world *world) {
     list_remove(&world->active_set->in_to_sweep);
     map_lists_free(world->base, &world->active_set->keepers);
     map_lists_free(world->base, &world->active_set->relations);
+    VEC_FREE(world->base, &world->active_set->expected);
     VEC_FREE(world->base, &world->active_set->scratch);
     mem_free(world->base, world->active_set);
 }
@@ -176,6 +177,19 @@ bool active_set_is_held(const struct module_instance *instance, bool by_game) {
         if (hold_of(keeper)) return true;
     }
     return false;
+}
+
+bool active_set_offers(const struct module_instance *instance) {
+    const struct contributor *provider = &instance->module->contributor;
+    for (uint32_t i = 1; i < provider->name_count && !instance->is_listed; i++) {
+        RELATIONS_EACH(relation, instance->world, RELATION_SUBSTITUTES, provider->names[i]) {
+            const struct module_instance *dependant = relation->subject;
+            if (module_meets(dependant->module, provider->names[i]).key == provider->name.key)
+                return true;
+            break; /* they all have the same */
+        }
+    }
+    return provider->name_count > 1 && active_set_is_held(instance, false);
 }
 
 static bool is_hold_of(const struct hold *hold, const struct scope *scope, davit_name feature) {

@@ -14,9 +14,10 @@ struct active_set {
     struct link present; /* in the order that they entered, so the uncommitted are the last */
     struct link leaving; /* in the order that they are to leave */
     struct link holds;
-    struct map keepers;   /* lists, by the name of the feature that they keep */
-    struct map relations; /* lists, by relation_key() */
-    struct link due;      /* the pairings that the next change has to look at */
+    struct map keepers;       /* lists, by the name of the feature that they keep */
+    struct map relations;     /* lists, by relation_key() */
+    struct link due;          /* the pairings that the next change has to look at */
+    VEC(davit_name) expected; /* during a load: the providers that the save will go on to hold */
     struct link suspects;
     struct link unsure; /* see active_set_note_unsure() */
     struct link in_to_sweep;
@@ -94,6 +95,9 @@ struct module_instance *active_set_first_unsure(const struct world *world);
 
 /* Whether any scope holds the instance's feature, or with `by_game` any of the game's. */
 bool active_set_is_held(const struct module_instance *instance, bool by_game);
+/* Whether it is a provider that stands in for a reason other than being listed: it is held, or has
+ * been let go and stays for those that it stands in for. */
+bool active_set_offers(const struct module_instance *instance);
 /* The scope's hold on a feature, or NULL if it has none or has let go. */
 struct hold *hold_find(const struct scope *scope, davit_name feature);
 davit_status hold_add(struct scope *scope, davit_name feature, struct hold **hold);

@@ -1,6 +1,7 @@
 #include "feature/features.h"
 
 #include "base/names.h"
+#include "feature/active_set.h"
 #include "feature/builtin_actions.h"
 #include "feature/observer.h"
 #include "json/document.h"
@@ -168,6 +169,22 @@ static bool is_final(void *user, const struct manifest *manifest) {
     return instance && !instance->has_options;
 }
 
+static const char *held_provider(void *user, davit_name name, uint32_t nth) {
+    const struct search *search = user;
+    const struct active_set *set = search->world->active_set;
+    if (nth < set->expected.count)
+        return name_text(search->features->base, set->expected.items[nth]);
+    nth -= set->expected.count;
+    RELATIONS_EACH(relation, search->world, RELATION_PROVIDES, name) {
+        const struct module_instance *provider = relation->subject;
+        bool counts = search->is_switch ? active_set_is_held(provider, true)
+                                        : provider->is_listed || active_set_offers(provider);
+        if (counts && !nth--)
+            return name_text(search->features->base, provider->module->contributor.name);
+    }
+    return NULL;
+}
+
 davit_status features_open_catalogue(struct search *search, const char *plugins,
                                      struct catalogue **catalogue) {
     struct features *features = search->features;
@@ -184,6 +201,7 @@ davit_status features_open_catalogue(struct search *search, const char *plugins,
                                   .paths = paths,
                                   .refuse = features->policy ? refuse : NULL,
                                   .is_final = search->adds_to ? is_final : NULL,
+                                  .held_provider = search->world ? held_provider : NULL,
                                   .indexes = &features->indexes,
                                   .is_quick = search->adds_to};
     davit_status status = catalogue_open(features->base, &desc, catalogue);

@@ -60,6 +60,10 @@ struct search {
     /* For adding one feature to a world, at a cost that does not grow with those there. Optional.
      */
     const struct world *adds_to;
+    /* The world whose providers can stand in; optional. In a switch, only the game's holds count.
+     */
+    const struct world *world;
+    bool is_switch;
 };
 
 /* Opens a catalogue of the host's folders, and of `plugins` if that is not NULL. */

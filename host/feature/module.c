@@ -37,8 +37,8 @@ static davit_status allocate(struct features *features, davit_name name,
                              uint32_t count, uint32_t outcome_count, struct module **made) {
     struct ledger *ledger = &features->runtime->ledger;
     struct module *module = mem_alloc(
-        features->base,
-        sizeof *module + count * (sizeof(struct action) + 2 * sizeof(void *)) + outcome_count);
+        features->base, sizeof *module + count * (sizeof(struct action) + 2 * sizeof(void *)) +
+                            outcome_count * (sizeof(davit_name) + 1));
     if (!module || scope_open(ledger, ledger->root, &module_kind, &module->origin.home)) {
         mem_free(features->base, module);
         return DAVIT_NO_MEMORY;
@@ -54,7 +54,8 @@ static davit_status allocate(struct features *features, davit_name name,
     module->action_count = count;
     module->order = (struct action **)(void *)&module->actions[count];
     module->views = (const davit_action **)(void *)&module->order[count];
-    module->outcomes = (uint8_t *)&module->views[count];
+    module->stand_ins = (davit_name *)(void *)&module->views[count];
+    module->outcomes = (uint8_t *)&module->stand_ins[outcome_count];
     for (uint32_t i = 0; i < count; i++) {
         module->actions[i] = (struct action){.source = &sources[i],
                                              .phase = sources[i].phase,
@@ -156,6 +157,16 @@ davit_status module_require(struct module *module, struct module *required) {
     required->references++;
     required->dependants++;
     return DAVIT_OK;
+}
+
+davit_name module_meets(const struct module *module, davit_name required) {
+    const char *text = name_text(module->features->base, required);
+    for (uint32_t i = 0; module->manifest && i < module->manifest->required_count; i++) {
+        if (module->outcomes[i] == OUTCOME_MET &&
+            davit_text_equal(module->manifest->required[i].name, text))
+            return module->stand_ins[i].key ? module->stand_ins[i] : required;
+    }
+    return (davit_name){0};
 }
 
 static void set_state(struct module *module, davit_feature_state state) {

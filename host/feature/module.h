@@ -47,9 +47,10 @@ struct module {
     davit_plugin plugin;
     struct origin origin; /* in no world; its home is what it registers */
 
-    uint8_t *outcomes; /* of its manifest's requirements, in any world so far; see enum
-                          requirement_outcome */
-    unsigned linked;   /* a bit for each set of roles that it has been linked for */
+    uint8_t *outcomes;     /* of its manifest's requirements, in any world so far; see enum
+                              requirement_outcome */
+    davit_name *stand_ins; /* for each of those: the provider that met it, or zero */
+    unsigned linked;       /* a bit for each set of roles that it has been linked for */
 
     uint32_t action_count;
     struct action **order;      /* by phase, then as listed */
@@ -78,6 +79,8 @@ davit_status module_require(struct module *module, struct module *required);
 /* Its parties are the features that `parties` requires, in that order. Adding requires them too. */
 davit_status module_add_parties(struct module *module, const struct contributor *parties);
 bool module_has_parties(const struct module *module, const struct contributor *parties);
+/* The feature that has met its requirement of a name, or zero. */
+davit_name module_meets(const struct module *module, davit_name required);
 /* Takes back what it gained for a world of a new role: the actions that none of `roles` has, and
  * all but its first `required_count` requirements. */
 void module_narrow(struct module *module, unsigned roles, uint32_t required_count);

@@ -32,7 +32,8 @@ struct module_instance {
     struct world *world;
     struct origin origin;
     struct links links; /* the features that it requires in this world */
-    bool has_options;   /* it, or one of those however far down, has an optional requirement */
+    bool has_options;   /* it, or one of those however far down, has an optional requirement or a
+                           stand-in */
     const davit_action **views;
 
     uint32_t calls;    /* of davit_feature_with(), so far */

@@ -40,13 +40,19 @@ static davit_status relate_named(struct module_instance *instance, enum relation
     return active_set_relate(instance, kind, name, instance);
 }
 
-davit_status instance_relate(struct module_instance *instance) {
+davit_status instance_relate(struct module_instance *instance, const davit_name *stand_ins) {
     const struct module *module = instance->module;
     const struct manifest *manifest = module->manifest;
     for (uint32_t i = 0; i < manifest->name_count; i++) {
         if (i) TRY(active_set_relate(instance, RELATION_PROVIDES, manifest->names[i], instance));
         RELATIONS_EACH(relation, instance->world, RELATION_AWAITS, manifest->names[i])
             make_due(relation->subject);
+    }
+    for (uint32_t i = 0; i < manifest->required_count; i++) {
+        if (!stand_ins[i].key) continue;
+        TRY(relate_named(instance, RELATION_SUBSTITUTES, &manifest->required[i]));
+        instance->has_options = true;
+        active_set_note_unsure(instance);
     }
     for (uint32_t i = 0; i < manifest->conflict_count; i++)
         TRY(relate_named(instance, RELATION_RESTRICTS, &manifest->conflicts[i].other));

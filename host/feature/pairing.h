@@ -22,9 +22,10 @@ struct pairing {
     bool is_doubted;             /* all were there, but one was expected to leave */
 };
 
-/* For a feature that has just been opened in a world. Adds its relations, and a pairing for each of
+/* For a feature that has just been opened in a world, with a stand-in or zero for each of its
+ * requirements. Adds its relations, and a pairing for each of
  * its actions that has "with", and makes due the pairings that wait for it. */
-davit_status instance_relate(struct module_instance *instance);
+davit_status instance_relate(struct module_instance *instance, const davit_name *stand_ins);
 /* `names` ends with NULL. */
 davit_status pairing_add_call(struct scope *scope, const char *const *names, struct opener opener);
 

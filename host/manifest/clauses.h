@@ -11,7 +11,8 @@ static inline unsigned role_mask(davit_role role) {
     return role == DAVIT_SERVER ? ROLE_SERVER : role == DAVIT_CLIENT ? ROLE_CLIENT : ROLE_ANY;
 }
 
-/* An item of a manifest's "requires", or of the "features" of an experience or an action set. */
+/* An item of a manifest's "requires" or "uses", or of the "features" of an experience or an action
+ * set. */
 struct requirement {
     const char *name;
     const char *range; /* NULL for any version */
@@ -19,6 +20,11 @@ struct requirement {
     unsigned roles;
     const struct document *document; /* with `node`, where it was written; NULL if it was not */
     const struct node *node;
+};
+
+struct conflict {
+    struct requirement other;
+    const char *reason; /* or NULL */
 };
 
 /* An action as it was written. Its names are resolved only when a world needs it; see bind.h. */
@@ -37,9 +43,13 @@ unsigned read_roles(struct reader *reader, const struct node *node);
 /* Text, or a bare number as it was spelled, that passes `check`; otherwise NULL. */
 const char *read_version(struct reader *reader, const struct node *node,
                          davit_status (*check)(struct base *base, const char *text));
+/* A range, or a list of them, which is joined into one in `arena`; otherwise NULL. */
+const char *read_range(struct reader *reader, const struct node *node, struct arena *arena);
 /* Each reads one item of a list, and says whether it can be used. */
-bool read_requirement(struct reader *reader, const struct node *node,
+bool read_requirement(struct reader *reader, const struct node *node, struct arena *arena,
                       struct requirement *requirement);
+bool read_conflict(struct reader *reader, const struct node *node, struct arena *arena,
+                   struct conflict *conflict);
 bool read_action(struct reader *reader, const struct node *node, struct action_source *action);
 
 #endif

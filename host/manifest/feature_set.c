@@ -57,21 +57,23 @@ void feature_set_free(struct feature_set *set) {
     arena_free(set->base, &set->arena);
 }
 
-davit_status fail_two_candidates(struct base *base, davit_name name, davit_name first,
-                                 davit_name second) {
-    bool is_sorted = name_compare(base, first, second) < 0;
-    return fail(base, DAVIT_AMBIGUOUS_NAME, "both '%s' and '%s' could be '%s'; keep only one",
-                name_text(base, is_sorted ? first : second),
-                name_text(base, is_sorted ? second : first), name_text(base, name));
-}
-
-davit_status feature_set_find(const struct feature_set *set, davit_name name,
+davit_status feature_set_find(const struct feature_set *set, davit_name name, bool only_providers,
                               const struct manifest **found) {
-    const struct answerer *first = map_get(&set->answering, name.key);
-    *found = first ? first->manifest : NULL;
-    return first && first->next ? fail_two_candidates(set->base, name, first->manifest->name,
-                                                      first->next->manifest->name)
-                                : DAVIT_OK;
+    struct base *base = set->base;
+    *found = NULL;
+    for (const struct answerer *at = map_get(&set->answering, name.key); at; at = at->next) {
+        if (only_providers && at->manifest->name.key == name.key) continue;
+        if (*found) {
+            davit_name both[] = {(*found)->name, at->manifest->name};
+            bool is_reversed = name_compare(base, both[0], both[1]) > 0;
+            return fail(base, DAVIT_AMBIGUOUS_NAME,
+                        "both '%s' and '%s' could be '%s'; keep only one",
+                        name_text(base, both[is_reversed]), name_text(base, both[!is_reversed]),
+                        name_text(base, name));
+        }
+        *found = at->manifest;
+    }
+    return DAVIT_OK;
 }
 
 struct checker {

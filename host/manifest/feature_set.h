@@ -32,11 +32,9 @@ davit_status feature_set_add(struct feature_set *set, const struct manifest *man
 davit_status feature_set_add_resolved(struct feature_set *set, const struct resolution *resolution);
 void feature_set_free(struct feature_set *set);
 
-/* The member that answers to a name, or NULL. Two are an error. */
-davit_status feature_set_find(const struct feature_set *set, davit_name name,
+/* The member that answers to a name, or that provides it; or NULL. Two are an error. */
+davit_status feature_set_find(const struct feature_set *set, davit_name name, bool only_providers,
                               const struct manifest **found);
-davit_status fail_two_candidates(struct base *base, davit_name name, davit_name first,
-                                 davit_name second);
 
 /* Reports each conflict that is not waived, and each feature of another version than one that uses
  * it asks for, where that was written. `waivers` may be NULL. */

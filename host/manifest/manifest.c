@@ -148,7 +148,9 @@ davit_status manifest_read_again(struct report *report, const struct manifest *o
                                  struct manifest **manifest) {
     struct reader reader;
     struct document *document = reader_reopen(&reader, report, old->document);
-    return keep_if_sound(report->base, manifest_from(&reader, document, manifest), manifest);
+    TRY(keep_if_sound(report->base, manifest_from(&reader, document, manifest), manifest));
+    if (*manifest) (*manifest)->is_nested = old->is_nested;
+    return DAVIT_OK;
 }
 
 davit_status manifest_parse(struct report *report, const char *text, struct manifest **manifest) {

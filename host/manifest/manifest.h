@@ -18,11 +18,6 @@ struct declarations {
     uint32_t type_count, class_count, event_count;
 };
 
-struct conflict {
-    struct requirement other;
-    const char *reason; /* or NULL */
-};
-
 struct manifest {
     uint32_t references;
     struct document *document;
@@ -33,6 +28,7 @@ struct manifest {
     const davit_plugin *linked;        /* a built-in feature's descriptor, or NULL */
     unsigned roles;
     bool keep_mapped, is_saveable, keeps_actors;
+    bool is_nested; /* it was found in a pack; see search_dir.h */
     struct requirement *required, *used;
     struct conflict *conflicts;
     davit_name *names;     /* its own, and then those that it provides */

@@ -13,31 +13,18 @@ static uint32_t read_requirements(struct reader *reader, const struct node *list
     uint32_t count = 0;
     *items = make_room(reader, manifest, list, sizeof **items);
     for (uint32_t i = 0; *items && i < node_list_count(list); i++)
-        count += read_requirement(reader, node_list_at(list, i), &(*items)[count]);
+        count += read_requirement(reader, node_list_at(list, i), &manifest->document->arena,
+                                  &(*items)[count]);
     return count;
-}
-
-static bool read_conflict(struct reader *reader, const struct node *node,
-                          struct conflict *conflict) {
-    const struct node *name = node;
-    if (node->type == NODE_OBJECT) {
-        read_object(reader, node, DAVIT_NAMES("name", "version", "reason", "roles"));
-        name = read_required(reader, node, "name");
-    }
-    conflict->other = (struct requirement){.document = reader->document, .node = node};
-    conflict->other.name = read_name(reader, name, NOT_IN_FEATURE_NAME);
-    conflict->other.range = read_version(reader, node_get(node, "version"), range_check);
-    conflict->other.roles = read_roles(reader, node_get(node, "roles"));
-    conflict->reason = read_text(reader, node_get(node, "reason"), NULL);
-    return conflict->other.name != NULL;
 }
 
 static void read_conflicts(struct reader *reader, const struct node *list,
                            struct manifest *manifest) {
     manifest->conflicts = make_room(reader, manifest, list, sizeof *manifest->conflicts);
     for (uint32_t i = 0; manifest->conflicts && i < node_list_count(list); i++)
-        manifest->conflict_count += read_conflict(reader, node_list_at(list, i),
-                                                  &manifest->conflicts[manifest->conflict_count]);
+        manifest->conflict_count +=
+            read_conflict(reader, node_list_at(list, i), &manifest->document->arena,
+                          &manifest->conflicts[manifest->conflict_count]);
 }
 
 static void read_provided(struct reader *reader, const struct node *node,

@@ -2,15 +2,17 @@
 #include "base/order.h"
 #include "manifest/catalogue.h"
 #include "manifest/clauses.h"
-#include "manifest/version.h"
+#include "manifest/ranges.h"
+#include "manifest/stand_ins.h"
 
-enum progress { NOT_INSTALLED, LEFT_OUT, REFUSED, UNVISITED, ENTERED, RESOLVED, FAILED };
+enum progress { UNSOUGHT, NOT_INSTALLED, LEFT_OUT, REFUSED, UNVISITED, ENTERED, RESOLVED, FAILED };
 
 /* What is known of one name. */
 struct visit {
     enum progress progress;
     struct manifest *manifest;
     const char *refusal;
+    bool is_no_option;          /* an optional requirement has found it absent */
     uint32_t index;             /* on the stack while ENTERED; in the resolution once RESOLVED */
     const struct visit *lister; /* the latest to take it as an edge */
 };
@@ -31,6 +33,7 @@ struct resolver {
     struct reader reader;
     struct arena arena;
     struct map visits;
+    struct stand_ins stand_ins;
     VEC(struct descent) stack;
     VEC(struct visit *) pending; /* what the features on the stack require so far */
 };
@@ -63,8 +66,20 @@ static davit_status visit_get(struct resolver *resolver, const char *text, struc
     if (*visit) return DAVIT_OK;
     *visit = arena_alloc(resolver->base, &resolver->arena, sizeof **visit);
     if (!*visit) return DAVIT_NO_MEMORY;
-    TRY(map_put(resolver->base, &resolver->visits, name.key, *visit));
-    return visit_fill(resolver, text, *visit);
+    return map_put(resolver->base, &resolver->visits, name.key, *visit);
+}
+
+/* "optional" in a file never finds a nested feature, even one that something else has brought in.
+ * If it did, it would keep that feature after the other had gone. A requirement that was written
+ * nowhere stands for a hold, which may be on any. */
+static davit_status find_option(struct resolver *resolver, const struct requirement *wanted,
+                                struct visit *visit, bool *is_there) {
+    bool is_written = wanted->document;
+    *is_there = false;
+    if (is_written && visit->is_no_option) return DAVIT_OK;
+    TRY(catalogue_is_installed(resolver->catalogue, wanted->name, !is_written, is_there));
+    if (!*is_there) visit->is_no_option = true;
+    return DAVIT_OK;
 }
 
 struct loop {
@@ -78,21 +93,26 @@ static const char *loop_name_at(const void *user, uint32_t index) {
 }
 
 /* Gives the feature that a requirement means, even of the wrong version; or NULL. */
-static davit_status meet(struct resolver *resolver, const struct requirement *wanted,
-                         uint8_t *outcome, struct visit **met) {
+static davit_status meet(struct resolver *resolver, const struct manifest *asker,
+                         const struct requirement *wanted, uint32_t outcome, struct visit **met) {
     struct base *base = resolver->base;
     if (wanted->roles && !(wanted->roles & resolver->roles)) return DAVIT_OK;
     if (davit_text_equal(wanted->name, HOST_FEATURE)) return DAVIT_OK;
     struct visit *visit = NULL;
-    TRY(visit_get(resolver, wanted->name, &visit));
+    const struct manifest *provider;
+    TRY(stand_ins_find(&resolver->stand_ins, asker, wanted, &provider));
+    if (provider) resolver->resolution->stand_ins.items[outcome] = provider->name;
+    const char *name = provider ? name_text(base, provider->name) : wanted->name;
+    TRY(visit_get(resolver, name, &visit));
+    bool is_there = true;
+    if (wanted->optional && !provider) TRY(find_option(resolver, wanted, visit, &is_there));
+    if (is_there && visit->progress == UNSOUGHT) TRY(visit_fill(resolver, name, visit));
     if (visit->progress == NOT_INSTALLED && !wanted->optional &&
         catalogue_look_harder(resolver->catalogue))
-        TRY(visit_fill(resolver, wanted->name, visit));
-    if (visit->progress == LEFT_OUT) return DAVIT_OK;
-    bool is_there = visit->progress != NOT_INSTALLED && visit->progress != REFUSED;
-    if (is_there && wanted->optional && visit->manifest)
-        TRY(catalogue_is_installed(resolver->catalogue, visit->manifest, &is_there));
-    *outcome = is_there ? OUTCOME_MET : OUTCOME_ABSENT;
+        TRY(visit_fill(resolver, name, visit));
+    if (is_there && visit->progress == LEFT_OUT) return DAVIT_OK;
+    is_there = is_there && visit->progress != NOT_INSTALLED && visit->progress != REFUSED;
+    resolver->resolution->outcomes.items[outcome] = is_there ? OUTCOME_MET : OUTCOME_ABSENT;
     if (!is_there && wanted->optional) return DAVIT_OK;
     if (visit->progress == NOT_INSTALLED)
         return catalogue_fail_unknown(resolver->catalogue, wanted->name);
@@ -103,10 +123,8 @@ static davit_status meet(struct resolver *resolver, const struct requirement *wa
         return cycle_fail(base, "requirements", resolver->stack.count - visit->index, loop_name_at,
                           &(struct loop){base, &resolver->stack.items[visit->index]});
     *met = visit;
-    if (visit->manifest && wanted->range && !range_allows(wanted->range, visit->manifest->version))
-        return fail(base, DAVIT_WRONG_VERSION, "feature '%s' is version %s, but %s is required",
-                    wanted->name, visit->manifest->version, wanted->range);
-    return DAVIT_OK;
+    return visit->manifest ? range_require(base, resolver->catalogue, wanted, visit->manifest)
+                           : DAVIT_OK;
 }
 
 /* Reports a fault where the requirement was written, in the name of the feature that has it. Gives
@@ -114,8 +132,7 @@ static davit_status meet(struct resolver *resolver, const struct requirement *wa
 static bool meet_or_report(struct resolver *resolver, const struct manifest *asker,
                            const struct requirement *wanted, uint32_t outcome, struct visit **met) {
     *met = NULL;
-    davit_status status =
-        meet(resolver, wanted, &resolver->resolution->outcomes.items[outcome], met);
+    davit_status status = meet(resolver, asker, wanted, outcome, met);
     struct report *report = resolver->reader.report;
     const char *outer_feature = report->feature;
     if (asker) report->feature = name_text(resolver->base, asker->name);
@@ -124,6 +141,12 @@ static bool meet_or_report(struct resolver *resolver, const struct manifest *ask
     resolver->reader.document = NULL;
     report->feature = outer_feature;
     return !status || catalogue_is_salvaging(resolver->catalogue);
+}
+
+static davit_status add_outcomes(struct resolver *resolver, uint32_t count) {
+    struct resolution *resolution = resolver->resolution;
+    TRY(VEC_EXTEND(resolver->base, &resolution->stand_ins, resolution->outcomes.count + count));
+    return VEC_EXTEND(resolver->base, &resolution->outcomes, resolution->stand_ins.count);
 }
 
 static davit_status enter(struct resolver *resolver, struct visit *visit) {
@@ -136,7 +159,7 @@ static davit_status enter(struct resolver *resolver, struct visit *visit) {
         .first_outcome = resolution->outcomes.count};
     visit->progress = ENTERED;
     visit->index = resolver->stack.count;
-    TRY(VEC_EXTEND(resolver->base, &resolution->outcomes, descent.first_outcome + count));
+    TRY(add_outcomes(resolver, count));
     return VEC_PUSH(resolver->base, &resolver->stack, descent);
 }
 
@@ -188,15 +211,20 @@ davit_status catalogue_resolve(struct catalogue *catalogue, struct report *repor
                                const struct requirement *roots, uint32_t root_count, unsigned roles,
                                struct resolution *resolution) {
     struct base *base = report->base;
-    struct resolver resolver = {
-        .base = base, .catalogue = catalogue, .resolution = resolution, .roles = roles};
+    struct resolver resolver = {.base = base,
+                                .catalogue = catalogue,
+                                .resolution = resolution,
+                                .roles = roles,
+                                .stand_ins = {catalogue, roles, .candidates.base = base}};
     reader_init(&resolver.reader, report, NULL);
-    bool goes_on =
-        reader_check(&resolver.reader, NULL, VEC_EXTEND(base, &resolution->outcomes, root_count));
+    bool goes_on = reader_check(&resolver.reader, NULL, add_outcomes(&resolver, root_count)) &&
+                   reader_check(&resolver.reader, NULL,
+                                stand_ins_add_roots(&resolver.stand_ins, roots, root_count));
     for (uint32_t i = 0; goes_on && i < root_count && !reader_is_spent(&resolver.reader); i++)
         goes_on = reader_check(&resolver.reader, NULL, resolve_root(&resolver, roots, i));
     VEC_FREE(base, &resolver.stack);
     VEC_FREE(base, &resolver.pending);
+    feature_set_free(&resolver.stand_ins.candidates);
     map_free(base, &resolver.visits);
     arena_free(base, &resolver.arena);
     return reader_finish(&resolver.reader);
@@ -206,4 +234,5 @@ void resolution_free(struct base *base, struct resolution *resolution) {
     VEC_FREE(base, &resolution->features);
     VEC_FREE(base, &resolution->edges);
     VEC_FREE(base, &resolution->outcomes);
+    VEC_FREE(base, &resolution->stand_ins);
 }

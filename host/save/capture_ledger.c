@@ -70,11 +70,13 @@ static bool has_unsaved_state(const struct module *module) {
 static void put_feature(struct ledger_capture *walk, const struct origin *origin) {
     const struct module *module = module_of(origin->holder);
     davit_value version = davit_value_text(NULL, module->manifest->version);
-    writer_entry(walk->writer,
-                 &(struct saved_entry){.sort = SAVED_FEATURE,
-                                       .scope = innermost_number(walk),
-                                       .value = capture_value(walk->capture, &version),
-                                       .numbers = {has_unsaved_state(module)}});
+    writer_entry(
+        walk->writer,
+        &(struct saved_entry){.sort = SAVED_FEATURE,
+                              .scope = innermost_number(walk),
+                              .value = capture_value(walk->capture, &version),
+                              .numbers = {has_unsaved_state(module),
+                                          active_set_offers(instance_in(module, origin->world))}});
     put_state(walk, origin->holder, &module->plugin.world_state, origin->state);
 }
 

@@ -55,8 +55,10 @@ struct saved_scope {
 };
 
 enum saved_sort {
-    SAVED_WORLD,   /* numbers: frame, time, random; name and value: the experience and its path */
-    SAVED_FEATURE, /* value: its version; numbers: whether it has state that was not saved */
+    SAVED_WORLD, /* numbers: frame, time, random; name and value: the experience and its path */
+    /* value: its version; numbers: whether it has state that was not saved, and active_set_offers()
+     */
+    SAVED_FEATURE,
     SAVED_STATE,   /* of a feature or an action; numbers: its version and its blob */
     SAVED_SETTING, /* numbers: the bits of its base */
     SAVED_NOTE,

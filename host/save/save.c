@@ -100,13 +100,26 @@ static davit_status switch_experience(const struct load *load) {
     return status ? status : queue_make_first(&load->host->queue, load->world, CHANGE_SWITCH);
 }
 
+/* Holds are made again after the switch, and one by one. A provider has to count from the start. */
+static davit_status expect_providers(const struct load *load) {
+    const struct save *save = &load->restoration->save;
+    VEC_EACH(entry, &save->entries) {
+        if (entry->sort == SAVED_FEATURE && entry->numbers[1])
+            TRY(VEC_PUSH(load->old->base, &load->world->active_set->expected,
+                         save->scopes.items[entry->scope].step.label));
+    }
+    return DAVIT_OK;
+}
+
 static davit_status restore(struct load *load) {
+    TRY(expect_providers(load));
     TRY(restore_begin(load->restoration));
     TRY(handover_copy(&load->handover, false));
     TRY(switch_experience(load));
     TRY(handover_copy(&load->handover, false));
     TRY(restore_finish(load->restoration));
     TRY(handover_copy(&load->handover, true));
+    VEC_FREE(load->old->base, &load->world->active_set->expected);
     return restore_check(load->restoration);
 }
 

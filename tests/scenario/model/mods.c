@@ -143,9 +143,10 @@ static bool model_resolve(struct state *next) {
     const struct setup *setup = &setups[next->setup];
     unsigned candidates = answering((setup->listed | next->held) & ~1U, 0);
     next->stand_in = candidates ? __builtin_ctz(candidates) : 0;
-    next->active = (setup->listed & ~(unsigned)!!candidates) | next->held;
+    unsigned replaced = candidates ? 1 : 0;
+    next->active = (setup->listed & ~replaced) | next->held;
     for (int i = MODS - 1; i > 0; i--) {
-        if (HAS(next->active, i)) next->active |= mods[i].required & ~(unsigned)!!candidates;
+        if (HAS(next->active, i)) next->active |= mods[i].required & ~replaced;
     }
     if (are_two(candidates) && (dependants_in(next->active) || HAS(setup->listed, 0))) return false;
     if (dependants_in(next->active & state.active) && next->stand_in != state.stand_in)

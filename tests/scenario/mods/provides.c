@@ -107,6 +107,7 @@ CHANGE_TEST(a_provider_that_is_let_go_stays_for_its_dependants) {
     assert_ok(deactivate("wet"));
     assert_ok(activate("barn"));
     assert_ok(reload("wet"));
+    round_trip(NULL);
     assert_active("barn farm wet");
     assert_ok(deactivate("farm"));
     assert_ok(deactivate("barn"));
