@@ -8,8 +8,8 @@
 static davit_status need_name(struct world *world, davit_name name, struct tick_name **found) {
     *found = map_get(&world->tick_names, name.key);
     if (*found) return DAVIT_OK;
-    *found = mem_copy(world->base, &(struct tick_name){.node.is_name = true, .name = name},
-                      sizeof **found);
+    const struct tick_name made = {.end.step = STEP_END, .start.step = STEP_START, .name = name};
+    *found = mem_copy(world->base, &made, sizeof made);
     if (*found && !map_put(world->base, &world->tick_names, name.key, *found)) return DAVIT_OK;
     mem_free(world->base, *found);
     return DAVIT_NO_MEMORY;
@@ -33,17 +33,18 @@ void tick_names_free(struct world *world) {
     map_free(world->base, &world->tick_names);
 }
 
-davit_status tick_reference_make(const struct origin *user, davit_name name,
+davit_status tick_reference_make(const struct origin *user, davit_name name, enum tick_use use,
                                  struct tick_reference *reference) {
-    *reference = (struct tick_reference){.user = user};
+    *reference = (struct tick_reference){.user = user, .use = use};
     if (strchr(name_text(user->world->base, name), ':'))
         return need_name(user->world, name, &reference->name);
     return tick_names_make(user, name, &reference->name, &reference->own);
 }
 
 void tick_reference_use(struct tick_reference *reference) {
-    list_append(&reference->name->uses, &reference->in_name);
-    tick_name_doubt(reference->user->world, reference->name);
+    struct tick_name *name = reference->name;
+    list_append(reference->use == USE_BEFORE ? &name->leaders : &name->uses, &reference->in_name);
+    tick_name_doubt(reference->user->world, name);
 }
 
 static bool is_required(const struct origin *user, const struct tick_name *name, uint32_t group) {
@@ -92,14 +93,13 @@ struct disabler {
     struct entry entry;
     davit_name label;
     struct tick_reference ticks;
-    struct tick_name *counted_in; /* NULL if in those of what its user requires */
 };
 
 /* The counts hold for the ticks that were there when the frame began, and no other runs in it. */
 static void count_disabler(const struct disabler *disabler, int32_t change) {
     const struct tick_reference *ticks = &disabler->ticks;
-    if (disabler->counted_in) {
-        disabler->counted_in->disablers += change;
+    if (ticks->counted_in) {
+        ticks->counted_in->disablers += change;
         return;
     }
     for (struct tick_name *name = next_required(ticks, TICK_GROUPS, NULL); name;
@@ -109,7 +109,7 @@ static void count_disabler(const struct disabler *disabler, int32_t change) {
 
 static void apply_disabler(struct disabler *disabler) {
     struct tick_name *first = tick_reference_next(&disabler->ticks, TICK_GROUPS, NULL);
-    disabler->counted_in =
+    disabler->ticks.counted_in =
         first == disabler->ticks.name || first == disabler->ticks.own ? first : NULL;
     count_disabler(disabler, 1);
 }
@@ -138,7 +138,7 @@ davit_status tick_disable(struct scope *scope, davit_name name, davit_entry *han
     struct world *world = scope->origin->world;
     struct tick_reference ticks;
     struct disabler *disabler;
-    TRY(tick_reference_make(scope->origin, name, &ticks));
+    TRY(tick_reference_make(scope->origin, name, USE_DISABLE, &ticks));
     TRY(ENTRY_ADD(world->ledger, scope, &disabler_kind, &disabler));
     disabler->ticks = ticks;
     disabler->label = name;
@@ -187,10 +187,12 @@ void tick_name_doubt(struct world *world, struct tick_name *name) {
 
 void tick_names_warn(struct world *world) {
     enum { HINTS_A_FRAME = 16 }; /* each looks at every name */
+    static const char *const purposes[] = {"disable", "run after", "run before"};
     uint32_t warnings = 0;
     for (struct tick_name *name;
          (name = LIST_FIRST(struct tick_name, &world->unknown_ticks, in_unknown)) != NULL;) {
         const struct tick_reference *use = LIST_FIRST(struct tick_reference, &name->uses, in_name);
+        if (!use) use = LIST_FIRST(struct tick_reference, &name->leaders, in_name);
         list_remove(&name->in_unknown);
         if (name->is_known || !use || !list_is_empty(&name->ticks) ||
             !list_is_empty(&name->qualified))
@@ -200,8 +202,7 @@ void tick_names_warn(struct world *world) {
         const struct contributor *holder = use->user->holder;
         base_log(world->base, DAVIT_LOG_WARNING, DAVIT_UNKNOWN_NAME,
                  holder->is_game ? NULL : name_text(world->base, holder->name),
-                 "there is no tick '%s' to %s yet%s", nearest.wanted,
-                 use->is_after ? "run after" : "disable",
+                 "there is no tick '%s' to %s yet%s", nearest.wanted, purposes[use->use],
                  warnings++ < HINTS_A_FRAME ? hint(world, &nearest) : "");
     }
 }

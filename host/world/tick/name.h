@@ -12,18 +12,25 @@
 /* Where a group is asked for, TICK_GROUPS stands for all. */
 enum { TICK_GROUPS = DAVIT_POST_UPDATE + 1 };
 
-/* A tick or a name, in the order of a group. A tick waits for names and a name for its ticks, so
- * that many ticks can follow many without a step for each pair. */
+/* A step in the order of a group. Each name has two, so that many ticks can follow many without a
+ * step for each pair. */
+enum tick_step {
+    STEP_TICK,  /* waits for the starts of its own names, and the ends of those that it is after */
+    STEP_START, /* of a name: waits for the ticks that are before it */
+    STEP_END    /* of a name: waits for its ticks */
+};
+
 struct tick_node {
     struct order_node in_order;
-    uint32_t level; /* of a tick, how long a chain of `after` leads to it; of a name, one more than
-                       its ticks' highest */
-    bool is_name;
+    const struct tick_reference *followed; /* how far a walk over what it waits for has come */
+    uint32_t level; /* of a tick, how long a chain leads to it; of a name, one more than the highest
+                       of the ticks that it waits for */
+    enum tick_step step;
 };
 
 /* It lasts as long as its world. */
 struct tick_name {
-    struct tick_node node;
+    struct tick_node end, start;
     davit_name name;
     struct link ticks;     /* of a qualified name */
     struct link qualified; /* of a bare name: those of its qualified names that have ticks */
@@ -33,19 +40,26 @@ struct tick_name {
     struct tick_name *bare;
     const struct contributor *feature; /* of the newest of `ticks`, while there are any */
     uint32_t counts[TICK_GROUPS + 1];  /* of `ticks` */
-    struct link uses;                  /* struct tick_reference */
+    struct link uses;                  /* struct tick_reference, but for... */
+    struct link leaders;               /* ...those of the ticks that are before it */
     int32_t disablers;
     struct link in_unknown;
     bool is_known; /* a tick has had it, or a warning has said that none has */
 };
 
+enum tick_use { USE_DISABLE, USE_AFTER, USE_BEFORE };
+
 /* A name as somebody uses it. */
 struct tick_reference {
-    struct tick_name *name; /* NULL for none */
-    struct tick_name *own;  /* the user's qualified name for it, if it is bare */
+    struct tick_name *name;
+    struct tick_name *own; /* the user's qualified name for it, if it is bare */
     const struct origin *user;
     struct link in_name;
-    bool is_after; /* it is a tick's */
+    enum tick_use use;
+    union {
+        struct tick *tick;            /* that is after or before it */
+        struct tick_name *counted_in; /* of a disable; NULL if in those of what its user requires */
+    };
 };
 
 /* The bare name, and the one that `origin` qualifies. */
@@ -54,7 +68,7 @@ davit_status tick_names_make(const struct origin *origin, davit_name name, struc
 void tick_names_free(struct world *world);
 
 /* Needs memory, but changes nothing that can be seen until it is put to use. */
-davit_status tick_reference_make(const struct origin *user, davit_name name,
+davit_status tick_reference_make(const struct origin *user, davit_name name, enum tick_use use,
                                  struct tick_reference *reference);
 void tick_reference_use(struct tick_reference *reference);
 /* The names whose ticks it means in a group: the next after `previous`, or with NULL the first. */

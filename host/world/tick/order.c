@@ -1,4 +1,5 @@
-/* The order of ticks: by how long a chain of `after` leads to each, and then by name. */
+/* The order of ticks: by how long a chain of `after` and `before` leads to each, and then by name.
+ */
 #include "base/names.h"
 #include "world/tick/tick.h"
 
@@ -19,31 +20,72 @@ static bool sees(const struct view *view, const struct tick *tick) {
     return tick->group == view->group && tick->origin->holder->reload_phase != view->hidden;
 }
 
-/* What a node waits for: the next after `previous`, or with NULL the first. */
-static struct tick_node *next_awaited(const struct view *view, const struct tick_node *node,
-                                      const struct tick_node *previous) {
-    if (!node->is_name && view->is_wide)
-        return previous ? NULL : (struct tick_node *)((const struct tick *)node)->after.name;
-    if (!node->is_name)
-        return (struct tick_node *)tick_reference_next(
-            &((const struct tick *)node)->after, view->group, (const struct tick_name *)previous);
-    const struct tick_name *name = (const struct tick_name *)node;
-    if (previous && previous->is_name)
-        return list_step(&name->qualified, &((const struct tick_name *)previous)->in_bare,
-                         offsetof(struct tick_name, in_bare));
-    const struct link *at = previous ? &((const struct tick *)previous)->in_name : &name->ticks;
-    for (struct tick *tick;
-         (tick = list_step(&name->ticks, at, offsetof(struct tick, in_name))) != NULL;
-         at = &tick->in_name) {
-        if (sees(view, tick)) return &tick->node;
+static struct tick_name *name_of(const struct tick_node *node) {
+    return node->step == STEP_END ? CONTAINER_OF(node, struct tick_name, end)
+                                  : CONTAINER_OF(node, struct tick_name, start);
+}
+
+static struct tick_node *next_for_tick(const struct view *view, struct tick *tick,
+                                       const struct tick_node *previous) {
+    struct tick_node *own = &tick->qualified->start;
+    if (!previous) return own;
+    if (previous == own) return &tick->qualified->bare->start;
+    const struct tick_name *name = previous->step == STEP_END ? name_of(previous) : NULL;
+    uint32_t i = name ? (uint32_t)(tick->node.followed - tick->references.items) : 0;
+    for (; i < tick->references.count; i++, name = NULL) {
+        const struct tick_reference *reference = tick->node.followed = &tick->references.items[i];
+        if (reference->use != USE_AFTER || (view->is_wide && name)) continue;
+        struct tick_name *next =
+            view->is_wide ? reference->name : tick_reference_next(reference, view->group, name);
+        if (next) return &next->end;
     }
-    return (struct tick_node *)LIST_FIRST(struct tick_name, &name->qualified, in_bare);
+    return NULL;
+}
+
+/* In any view it waits for all that could mean its ticks. See hold_back() for those that do. */
+static struct tick_node *next_for_start(const struct view *view, struct tick_name *name,
+                                        const struct tick_node *previous) {
+    const struct link *at = previous ? &name->start.followed->in_name : &name->leaders;
+    for (const struct tick_reference *leader;
+         (leader = list_step(&name->leaders, at, offsetof(struct tick_reference, in_name))) != NULL;
+         at = &leader->in_name) {
+        name->start.followed = leader;
+        if (sees(view, leader->tick)) return &leader->tick->node;
+    }
+    return NULL;
+}
+
+static struct tick_node *next_for_end(const struct view *view, const struct tick_name *name,
+                                      const struct tick_node *previous) {
+    bool is_past_ticks = previous && previous->step == STEP_END;
+    if (!is_past_ticks) {
+        const struct link *at = previous ? &((const struct tick *)previous)->in_name : &name->ticks;
+        for (struct tick *tick;
+             (tick = list_step(&name->ticks, at, offsetof(struct tick, in_name))) != NULL;
+             at = &tick->in_name) {
+            if (sees(view, tick)) return &tick->node;
+        }
+    }
+    struct tick_name *next =
+        list_step(&name->qualified, is_past_ticks ? &name_of(previous)->in_bare : &name->qualified,
+                  offsetof(struct tick_name, in_bare));
+    return next ? &next->end : NULL;
+}
+
+/* What a node waits for: the next after `previous`, which was the latest answer for this node, or
+ * with NULL the first. */
+static struct tick_node *next_awaited(const struct view *view, struct tick_node *node,
+                                      const struct tick_node *previous) {
+    if (node->step == STEP_TICK) return next_for_tick(view, (struct tick *)node, previous);
+    return node->step == STEP_START ? next_for_start(view, name_of(node), previous)
+                                    : next_for_end(view, name_of(node), previous);
 }
 
 /* Breadth first from a tick, queued through the nodes themselves. */
 struct search {
     struct view view;
     struct tick_node *start, *last;
+    struct tick_node *at; /* the node that it steps from, which is the `parent` of what it finds */
     uint64_t pass;
     size_t steps_left;
     bool has_returned;
@@ -53,7 +95,7 @@ struct search {
 static bool search_step(struct search *search, struct tick_node *node) {
     search->has_returned = node == search->start;
     if (node && node->in_order.pass != search->pass) {
-        node->in_order = (struct order_node){.pass = search->pass};
+        node->in_order = (struct order_node){.parent = &search->at->in_order, .pass = search->pass};
         search->last->in_order.next = &node->in_order;
         search->last = node;
     }
@@ -67,29 +109,63 @@ static bool step_back(struct search *search, struct tick_node *node) {
     return true;
 }
 
-/* To all that use a tick's names. */
-static bool step_on(struct search *search, struct tick_node *node) {
-    if (!node->is_name) {
-        struct tick_name *name = ((struct tick *)node)->qualified;
-        return search_step(search, &name->node) && search_step(search, &name->bare->node);
+static bool step_to_tick(struct search *search, struct tick *tick) {
+    return search_step(search, tick && sees(&search->view, tick) ? &tick->node : NULL);
+}
+
+static bool step_to_ticks(struct search *search, const struct tick_name *name) {
+    LIST_EACH(struct tick, tick, &name->ticks, in_name) {
+        if (!step_to_tick(search, tick)) return false;
     }
-    LIST_EACH(struct tick_reference, use, &((struct tick_name *)node)->uses, in_name) {
-        struct tick *tick = use->is_after ? CONTAINER_OF(use, struct tick, after) : NULL;
-        if (!search_step(search, tick && sees(&search->view, tick) ? &tick->node : NULL))
-            return false;
+    return true;
+}
+
+/* To all that wait for a node. */
+static bool step_on(struct search *search, struct tick_node *node) {
+    if (node->step == STEP_TICK) {
+        const struct tick *tick = (struct tick *)node;
+        VEC_EACH(reference, &tick->references) {
+            if (reference->use == USE_BEFORE && !search_step(search, &reference->name->start))
+                return false;
+        }
+        return search_step(search, &tick->qualified->end) &&
+               search_step(search, &tick->qualified->bare->end);
+    }
+    const struct tick_name *name = name_of(node);
+    if (node->step == STEP_START) {
+        LIST_EACH(const struct tick_name, qualified, &name->qualified, in_bare) {
+            if (!step_to_ticks(search, qualified)) return false;
+        }
+        return step_to_ticks(search, name);
+    }
+    LIST_EACH(const struct tick_reference, use, &name->uses, in_name) {
+        if (!step_to_tick(search, use->use == USE_AFTER ? use->tick : NULL)) return false;
     }
     return true;
 }
 
 static struct search search_from(struct tick *tick, size_t steps,
                                  bool (*step)(struct search *search, struct tick_node *node)) {
-    struct search search = {view_of(tick), &tick->node,
-                            &tick->node,   ++tick->origin->world->runtime->serial,
-                            steps,         false};
-    struct order_node *at = &tick->node.in_order;
-    *at = (struct order_node){.pass = search.pass};
-    while (at && step(&search, (struct tick_node *)at)) at = at->next;
+    struct search search = {.view = view_of(tick),
+                            .start = &tick->node,
+                            .last = &tick->node,
+                            .at = &tick->node,
+                            .pass = ++tick->origin->world->runtime->serial,
+                            .steps_left = steps};
+    tick->node.in_order = (struct order_node){.pass = search.pass};
+    while (search.at && step(&search, search.at))
+        search.at = (struct tick_node *)search.at->in_order.next;
     return search;
+}
+
+static bool refer_alike(const struct tick *a, const struct tick *b) {
+    if (a->references.count != b->references.count) return false;
+    for (uint32_t i = 0; i < a->references.count; i++) {
+        const struct tick_reference *first = &a->references.items[i];
+        const struct tick_reference *second = &b->references.items[i];
+        if (first->name != second->name || first->use != second->use) return false;
+    }
+    return true;
 }
 
 /* Many ticks are alike, such as one for each actor, and one more of them closes no new cycle. */
@@ -97,7 +173,7 @@ static bool has_recent_twin(const struct tick *tick) {
     enum { RECENT = 16 };
     uint32_t left = RECENT;
     LIST_EACH_BACK(const struct tick, other, &tick->qualified->ticks, in_name) {
-        if (other != tick && other->group == tick->group && other->after.name == tick->after.name &&
+        if (other != tick && other->group == tick->group && refer_alike(other, tick) &&
             other->origin->holder == tick->origin->holder)
             return true;
         if (!--left) break;
@@ -112,28 +188,79 @@ static bool has_recent_namesake(const struct tick *tick) {
     uint32_t left = RECENT;
     LIST_EACH_BACK(const struct tick_name, name, &tick->qualified->bare->qualified, in_bare) {
         const struct tick *other = LIST_LAST(struct tick, &name->ticks, in_name);
-        if (other != tick && sees(&view, other) && other->after.name == tick->after.name)
-            return list_is_empty(&tick->qualified->uses);
+        if (other != tick && sees(&view, other) && refer_alike(other, tick))
+            return list_is_empty(&tick->qualified->uses) &&
+                   list_is_empty(&tick->qualified->leaders);
         if (!--left) break;
     }
     return false;
 }
 
+static bool may_wait(const struct tick *tick) {
+    VEC_EACH(reference, &tick->references) {
+        if (reference->use == USE_AFTER) return true;
+    }
+    return !list_is_empty(&tick->qualified->leaders) ||
+           !list_is_empty(&tick->qualified->bare->leaders);
+}
+
+/* Names the first step of a search that went back from a tick, and returned to it. */
+static davit_status refuse_cycle(const struct search *back) {
+    const struct tick *tick = (struct tick *)back->start;
+    struct base *base = tick->origin->world->base;
+    const struct tick_node *first = back->at;
+    const struct tick_node *second = back->start;
+    while (first->in_order.parent != &back->start->in_order) {
+        second = first;
+        first = (struct tick_node *)first->in_order.parent;
+    }
+    const char *name = name_text(base, name_of(first)->name);
+    if (first->step == STEP_END)
+        return fail(base, DAVIT_CYCLE, "the tick '%s' is to run after '%s', which runs after it",
+                    name_text(base, tick->name), name);
+    return fail(base, DAVIT_CYCLE, "the tick '%s' is to run before '%s', which runs before it",
+                name_text(base, ((const struct tick *)second)->qualified->name), name);
+}
+
 /* It looks both ways in turn, further each time, so that joining two chains costs only the length
  * of the shorter. Looking ahead can rule a cycle out, and only looking back can prove one. */
-bool tick_is_in_cycle(struct tick *tick) {
-    if (!tick->after.name || has_recent_twin(tick) || has_recent_namesake(tick)) return false;
+davit_status tick_check_cycle(struct tick *tick) {
+    if (!may_wait(tick) || has_recent_twin(tick) || has_recent_namesake(tick)) return DAVIT_OK;
     for (size_t steps = 8;; steps *= 4) {
         struct search ahead = search_from(tick, steps, step_on);
-        if (ahead.steps_left && !ahead.has_returned) return false;
+        if (ahead.steps_left && !ahead.has_returned) return DAVIT_OK;
         struct search back = search_from(tick, steps, step_back);
-        if (back.steps_left) return back.has_returned;
+        if (back.steps_left) return back.has_returned ? refuse_cycle(&back) : DAVIT_OK;
     }
 }
 
 static struct order_node *next_parent(const struct order *order, const struct order_node *node) {
-    return (struct order_node *)next_awaited(order->user, (const struct tick_node *)node,
+    return (struct order_node *)next_awaited(order->user, (struct tick_node *)node,
                                              (const struct tick_node *)node->parent);
+}
+
+static void raise_to(struct tick_node *node, uint32_t level) {
+    if (node->level < level) node->level = level;
+}
+
+/* Raises the starts of the names that a tick's `before` means now. */
+static void hold_back(const struct view *view, const struct tick *tick) {
+    VEC_EACH(reference, &tick->references) {
+        if (reference->use != USE_BEFORE) continue;
+        for (struct tick_name *name = NULL;
+             (name = tick_reference_next(reference, view->group, name)) != NULL;)
+            raise_to(&name->start, tick->node.level + 1);
+    }
+}
+
+static void set_level(const struct view *view, struct tick_node *node) {
+    if (node->step == STEP_START) return;
+    for (const struct tick_node *at = NULL; (at = next_awaited(view, node, at)) != NULL;) {
+        raise_to(node, at->level + (at->step == STEP_TICK));
+        if (node->step == STEP_TICK && at->step == STEP_END) raise_to(node, 1);
+    }
+    if (node->step == STEP_TICK && sees(view, (struct tick *)node))
+        hold_back(view, (struct tick *)node);
 }
 
 /* Raises each tick above those that it follows, and as far if there are none. Gives the first
@@ -148,13 +275,7 @@ static const struct tick *set_levels(const struct world *world, davit_tick_group
             stuck = *tick;
     }
     ORDER_EACH(struct tick_node, node, &order, in_order) node->level = 0;
-    ORDER_EACH(struct tick_node, node, &order, in_order) {
-        uint32_t level = !node->is_name && ((struct tick *)node)->after.name;
-        for (const struct tick_node *at = NULL; (at = next_awaited(&view, node, at)) != NULL;) {
-            if (level < at->level + !at->is_name) level = at->level + !at->is_name;
-        }
-        node->level = level;
-    }
+    ORDER_EACH(struct tick_node, node, &order, in_order) set_level(&view, node);
     return stuck;
 }
 

@@ -32,7 +32,8 @@ static void remove_tick(struct ledger *ledger, struct entry *entry) {
     struct tick *last = world->ticks.items[--world->ticks.count];
     world->ticks.items[last->place = tick->place] = last;
     leave_name(tick);
-    list_remove(&tick->after.in_name);
+    VEC_EACH(reference, &tick->references) list_remove(&reference->in_name);
+    VEC_FREE(world->base, &tick->references);
     world->ticks_changed = true;
     world->departures++;
     tick->entry = NULL;
@@ -52,14 +53,22 @@ const struct entry_kind type_tick_kind = {.name = "tick",
                                           .undo = remove_tick,
                                           .label = tick_label};
 
+static davit_status refer(const struct origin *origin, struct tick *tick, davit_name name,
+                          enum tick_use use) {
+    struct tick_reference reference;
+    TRY(tick_reference_make(origin, name, use, &reference));
+    return VEC_PUSH(origin->world->base, &tick->references, reference);
+}
+
+/* Takes over the references of `made` once it has an entry. Those that it leaves are the caller's
+ * to free. */
 static davit_status enlist(struct scope *scope, const struct entry_kind *kind, struct tick *made,
-                           davit_name after, davit_entry *handle) {
+                           davit_entry *handle) {
     struct world *world = scope->origin->world;
     struct tick_name *bare;
     TRY(VEC_RESERVE(world->base, &world->ticks, world->ticks.count + 1));
     TRY(VEC_RESERVE(world->base, &world->tick_order, world->ticks.count + 1));
     TRY(tick_names_make(scope->origin, made->name, &bare, &made->qualified));
-    if (after.key) TRY(tick_reference_make(scope->origin, after, &made->after));
     struct tick *tick = mem_copy(world->base, made, sizeof *made);
     struct tick_entry *entry;
     davit_status status = tick ? ENTRY_ADD(world->ledger, scope, kind, &entry) : DAVIT_NO_MEMORY;
@@ -67,23 +76,21 @@ static davit_status enlist(struct scope *scope, const struct entry_kind *kind, s
         mem_free(world->base, tick);
         return status;
     }
+    memset(&made->references, 0, sizeof made->references);
     tick->entry = &entry->entry;
     tick->origin = scope->origin;
     tick->scope_id = scope->entry.id;
     tick->serial = ++world->runtime->serial;
     tick->place = world->ticks.count++;
-    tick->after.is_after = true;
     entry->tick = world->ticks.items[tick->place] = tick;
     world->ticks_changed = true;
     join_name(tick, bare);
-    if (after.key) tick_reference_use(&tick->after);
-    if (tick_is_in_cycle(tick)) {
-        entry_release(world->ledger, &entry->entry);
-        return fail(world->base, DAVIT_CYCLE,
-                    "the tick '%s' is to run after '%s', which runs after it",
-                    name_text(world->base, made->name), name_text(world->base, after));
+    VEC_EACH(reference, &tick->references) {
+        reference->tick = tick;
+        tick_reference_use(reference);
     }
-    status = tick_name_learn(world, tick->qualified);
+    status = tick_check_cycle(tick);
+    if (!status) status = tick_name_learn(world, tick->qualified);
     if (status)
         entry_release(world->ledger, &entry->entry);
     else
@@ -100,8 +107,13 @@ static davit_status copy_tick(const struct entry *entry, struct scope *to, davit
                         .run = old->run,
                         .user = old->user};
     memcpy((void *)tick.types, (const void *)old->types, sizeof tick.types);
-    return enlist(to, &tick_kind, &tick, old->after.name ? old->after.name->name : (davit_name){0},
-                  copy);
+    davit_status status = DAVIT_OK;
+    VEC_EACH(reference, &old->references) {
+        if (!status) status = refer(to->origin, &tick, reference->name->name, reference->use);
+    }
+    if (!status) status = enlist(to, &tick_kind, &tick, copy);
+    VEC_FREE(to->origin->world->base, &tick.references);
+    return status;
 }
 
 static davit_status add_column(const struct origin *origin, struct tick *tick, const char *name) {
@@ -116,21 +128,39 @@ static davit_status add_column(const struct origin *origin, struct tick *tick, c
     return DAVIT_OK;
 }
 
+/* `one` and `more` may be NULL. */
+static davit_status refer_to_all(const struct origin *origin, struct tick *tick, const char *one,
+                                 const char *const *more, enum tick_use use) {
+    const char *const *lists[] = {DAVIT_NAMES(one), more};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (const char *const *text = lists[i]; text && *text; text++) {
+            davit_name name;
+            TRY(name_intern(origin->world->base, *text, &name));
+            TRY(refer(origin, tick, name, use));
+        }
+    }
+    return DAVIT_OK;
+}
+
 davit_status tick_add(struct scope *scope, const davit_tick_desc *desc, davit_entry *handle) {
     struct base *base = scope->origin->world->base;
     struct tick tick = {.name = scope->origin->code->name,
                         .group = desc->group,
                         .run = desc->run,
                         .user = desc->user};
-    davit_name after = {0};
     if ((unsigned)desc->group > DAVIT_POST_UPDATE)
         return fail(base, DAVIT_INVALID, "there is no tick group %u", (unsigned)desc->group);
     if (desc->name) TRY(name_intern(base, desc->name, &tick.name));
-    if (desc->after) TRY(name_intern(base, desc->after, &after));
     TRY(seconds_to_time(base, "a tick's interval", desc->interval, &tick.interval));
     for (const char *const *name = desc->types; name && *name; name++)
         TRY(add_column(scope->origin, &tick, *name));
-    return enlist(scope, &tick_kind, &tick, after, handle);
+    davit_status status =
+        refer_to_all(scope->origin, &tick, desc->after, desc->after_all, USE_AFTER);
+    if (!status)
+        status = refer_to_all(scope->origin, &tick, desc->before, desc->before_all, USE_BEFORE);
+    if (!status) status = enlist(scope, &tick_kind, &tick, handle);
+    VEC_FREE(base, &tick.references);
+    return status;
 }
 
 static struct tick *find_for_type(const struct world *world, const struct type *type) {
@@ -153,7 +183,10 @@ static davit_status place_for_type(struct origin *origin, const struct type *typ
                         .user = type->desc.user};
     TRY(seconds_to_time(world->base, "a tick's interval", type->desc.tick_interval,
                         &tick.interval));
-    TRY(enlist(origin->home, &type_tick_kind, &tick, type->tick_after, NULL));
+    if (type->tick_after.key) TRY(refer(origin, &tick, type->tick_after, USE_AFTER));
+    davit_status status = enlist(origin->home, &type_tick_kind, &tick, NULL);
+    VEC_FREE(world->base, &tick.references);
+    TRY(status);
     *placed = world->ticks.items[world->ticks.count - 1];
     return DAVIT_OK;
 }
@@ -216,6 +249,11 @@ void ticks_schedule(struct world *world) {
     if (!world->ticks_changed) return;
     world->ticks_changed = false;
     ticks_sort(world);
+    /* Nothing waits for a tick of a paused reload's new version yet, so this order will not last.
+     */
+    VEC_EACH(tick, &world->ticks) {
+        if ((*tick)->origin->holder->reload_phase == RELOAD_ARRIVING) world->ticks_changed = true;
+    }
     tick_disablers_apply(world);
     uint32_t place = 0;
     for (uint32_t group = 0; group < TICK_GROUPS; group++) {

@@ -13,7 +13,7 @@ struct tick {
     davit_name name;
     struct tick_name *qualified;
     struct link in_name;
-    struct tick_reference after;
+    VEC(struct tick_reference) references; /* the names that it is after or before */
     davit_tick_group group;
     uint32_t place; /* among its world's */
     uint64_t serial;
@@ -60,9 +60,10 @@ static inline bool tick_is_disabled(const struct tick *tick) {
     return tick->qualified->disablers > 0 || tick->qualified->bare->disablers > 0;
 }
 
-/* Whether a chain of `after` could lead from the tick back to it. A bare name counts for every tick
- * that it might come to mean, so that the answer does not depend on which came first. */
-bool tick_is_in_cycle(struct tick *tick);
+/* Fails if a chain of `after` and `before` could lead from the tick back to it. A bare name counts
+ * for every tick that it might come to mean, so that the answer does not depend on which came
+ * first. */
+davit_status tick_check_cycle(struct tick *tick);
 /* Sorts a world's ticks into the order that they run in. */
 void ticks_sort(struct world *world);
 

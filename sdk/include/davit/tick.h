@@ -29,7 +29,8 @@ typedef struct davit_batch {
     davit_tick_group group;
 } davit_batch;
 
-/* Within a group, ticks run by `after` and then by name: never by the order of activation.
+/* Within a group, ticks run by `after` and `before`, and then by name: never by the order of
+ * activation.
  *
  * To name ticks, write "feature:name" for those of one feature. A bare name means the caller's own
  * ticks of that name; if it has none, those of the game and of the features that it requires; and
@@ -44,9 +45,11 @@ struct davit_tick_desc {
     double interval;          /* least seconds between runs */
     void (*run)(const davit_batch *batch);
     void *user;
+    const char *before; /* names ticks of the group that run later, if there are any */
+    const char *const *after_all, *const *before_all; /* more of each: see DAVIT_NAMES() */
 };
 
-/* Adds a tick, from the next frame on. A cycle of `after` is refused. */
+/* Adds a tick, from the next frame on. One that would close a cycle is refused. */
 static inline davit_status davit_tick_add(davit_scope scope, davit_tick_desc desc,
                                           davit_entry *entry) {
     desc.size = sizeof desc;
