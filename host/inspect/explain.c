@@ -1,4 +1,6 @@
 /* davit_inspect_explain(): who put each thing on an actor, and what still waits. */
+#include "inspect/explain.h"
+
 #include "base/names.h"
 #include "extension/handler.h"
 #include "extension/table_match.h"
@@ -169,4 +171,46 @@ davit_status davit_inspect_explain(davit_scope world, davit_actor actor, davit_r
     TRY(explainer.status);
     tell_entries(&explainer);
     return DAVIT_OK;
+}
+
+static bool gives(const struct type *type, const davit_value *values, const struct field *field,
+                  const struct base *base) {
+    DAVIT_VALUE_EACH(value, values) {
+        if (type_field(type, name_lookup(base, value->key).key) == field) return true;
+    }
+    return false;
+}
+
+/* The most derived class of a line that gives the field a value, or NULL. */
+static const struct class *class_giving(const struct class *class, const struct type *type,
+                                        const struct field *field, const struct base *base) {
+    for (; class; class = class->furnisher) {
+        VEC_EACH(component, &class->components) {
+            if (component->type == type && gives(type, component->values, field, base))
+                return class;
+        }
+    }
+    return NULL;
+}
+
+const char *explain_base(struct component component, const struct field *field) {
+    const struct column *column = component.column;
+    const struct base *base = column->table->world->base;
+    struct row bearer = actor_bearer(component.row);
+    const struct column *asked =
+        bearer.page ? table_column(bearer.page->table, column->type) : NULL;
+    const struct column_request *winner =
+        asked && asked->requests ? column_winner(asked, bearer) : NULL;
+    if (!winner ||
+        memcmp(field_base(component, field), winner->recipe.bytes + field->offset, field->width))
+        return NULL;
+    const struct contributor *giver = column->type->definition.contributor;
+    if (!winner->request) {
+        const struct class *class =
+            class_giving(bearer.page->table->class, column->type, field, base);
+        if (class) giver = class->definition.contributor;
+    } else if (gives(column->type, winner->request->values, field, base)) {
+        return inspect_holder(base, winner->request->scope);
+    }
+    return name_text(base, giver->name);
 }

@@ -2,6 +2,7 @@
 #include "tools/console/command.h"
 #include "tools/records.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,26 +112,72 @@ davit_status order_types(struct order *order) {
     return DAVIT_OK;
 }
 
-static void list_step(struct order *order, cJSON *steps, const davit_value *override) {
-    cJSON *step = json_add(steps, NULL, cJSON_CreateObject());
-    json_add_text(step, "op", record_text(override, "op"));
-    fprintf(order->text, "  %-9s ", record_text(override, "op"));
-    add_value(order, step, "value", davit_values_find(override, "value"));
-    json_add_text(step, "feature", record_text(override, "feature"));
-    fprintf(order->text, " from %s\n", record_text(override, "feature"));
+/* A number too wide for JSON is a string there, but needs no quotes in a sum. */
+static void print_operand(FILE *out, const cJSON *json, const davit_value *value, bool drops_sign) {
+    if (json && json->valuestring && !isnan(davit_value_number(value, NAN)))
+        fputs(json->valuestring + drops_sign, out);
+    else
+        print_value(out, json);
 }
 
+static void print_base(const struct order *order, const davit_value *record) {
+    print_operand(order->text, cJSON_GetObjectItem(order->json, "base"),
+                  davit_values_find(record, "base"), false);
+    fprintf(order->text, " from %s",
+            davit_values_text(record, "source", "its spawn, a level or play"));
+}
+
+/* Whether an override of this operation applies. */
+static bool has_step(const davit_value *record, const char *op) {
+    DAVIT_VALUE_EACH(override, davit_values_list(record, "overrides")) {
+        const davit_value *step = override->as.items;
+        if (record_flag(step, "applied") && !strcmp(record_text(step, "op"), op)) return true;
+    }
+    return false;
+}
+
+/* Lists those of one operation, each after `sign`. */
+static void list_steps(struct order *order, const davit_value *record, const char *op,
+                       const char *sign) {
+    cJSON *steps = cJSON_GetObjectItem(order->json, "steps");
+    DAVIT_VALUE_EACH(override, davit_values_list(record, "overrides")) {
+        const davit_value *step = override->as.items;
+        if (!record_flag(step, "applied") || strcmp(record_text(step, "op"), op)) continue;
+        const davit_value *value = davit_values_find(step, "value");
+        bool subtracts = !strcmp(op, "add") && davit_value_number(value, 0) < 0;
+        cJSON *item = json_add(steps, NULL, cJSON_CreateObject());
+        json_add_text(item, "op", op);
+        fputs(subtracts ? " - " : sign, order->text);
+        print_operand(order->text, json_add(item, "value", value_json(order->console, value)),
+                      value, subtracts);
+        json_add_text(item, "feature", record_text(step, "feature"));
+        fprintf(order->text, " from %s", record_text(step, "feature"));
+    }
+}
+
+/* "30 = (10 from yard + 5 from boots) x 2 from frenzy" */
 static davit_status explain_field(const davit_value *record, void *user) {
     struct order *order = user;
-    fprintf(order->text, "%s is ", order->words[1]);
-    add_value(order, order->json, "value", davit_values_find(record, "value"));
-    fprintf(order->text, "\n  %-9s ", "base");
-    add_value(order, order->json, "base", davit_values_find(record, "base"));
-    fputc('\n', order->text);
-    cJSON *steps = json_add(order->json, "steps", cJSON_CreateArray());
-    DAVIT_VALUE_EACH(override, davit_values_list(record, "overrides")) {
-        if (record_flag(override->as.items, "applied")) list_step(order, steps, override->as.items);
+    const davit_value *value = davit_values_find(record, "value");
+    print_operand(order->text, json_add(order->json, "value", value_json(order->console, value)),
+                  value, false);
+    json_add(order->json, "base", value_json(order->console, davit_values_find(record, "base")));
+    json_add_text(order->json, "source", davit_values_text(record, "source", NULL));
+    json_add(order->json, "steps", cJSON_CreateArray());
+
+    bool is_set = has_step(record, "set");
+    bool has_brackets = has_step(record, "add") && has_step(record, "multiply");
+    fputs(has_brackets ? " = (" : " = ", order->text);
+    if (!is_set) print_base(order, record);
+    list_steps(order, record, "set", "");
+    list_steps(order, record, "add", " + ");
+    if (has_brackets) fputc(')', order->text);
+    list_steps(order, record, "multiply", " x ");
+    if (is_set) {
+        fputs("; the set hides ", order->text);
+        print_base(order, record);
     }
+    fputc('\n', order->text);
     return DAVIT_OK;
 }
 

@@ -43,11 +43,66 @@ TEST(why_gives_the_steps_that_apply) {
     WITH_MODS("spawn Cart name=c\n"
               "why c Fuel.litres # => {`value`: 10, `base`: 10, `steps`: []}\n"
               "activate turbo\nactivate tank\n"
-              "why c Fuel.litres # => {`value`: 50, `base`: 10, `steps`: ["
+              "why c Fuel.litres # => {`value`: 50, `base`: 10, `source`: `yard`, `steps`: ["
               "{`op`: `set`, `value`: 20, `feature`: `tank`}, "
               "{`op`: `add`, `value`: 5, `feature`: `tank`}, "
               "{`op`: `multiply`, `value`: 2, `feature`: `turbo`}]}\n"
               "spawn Crate name=k\nwhy k Fuel.litres # => {`error`: `k: `, `code`: `absent`}\n");
+}
+
+static void write_override(const char *name, const char *field, const char *how) {
+    write_feature(name, text_of("'requires': 'farm', 'actions': [{'type': 'override', 'class': "
+                                "'Goat', 'field': 'Legs.%s', %s}]",
+                                field, how));
+}
+
+static void write_farm(void) {
+    write_feature("farm",
+                  "'components': {'Legs': {'speed': {'type': 'i32', 'default': 10}, "
+                  "'way': {'type': 'vec2'}, 'cry': {'type': 'text'}, 'steps': {'type': 'i64'}}, "
+                  "'Bell': {'size': {'type': 'f32'}, 'tone': {'type': 'f32'}}}, "
+                  "'classes': {'Goat': {'components': {'Legs': {}}}}");
+    write_feature("alps", "'requires': 'farm', 'classes': {'Kid': {'extends': 'Ibex'}, 'Ibex': "
+                          "{'extends': 'Goat', 'components': {'Legs': {'speed': 14}}}}");
+    write_feature("bells", "'requires': 'farm', 'actions': [{'type': 'add_components', "
+                           "'class': 'Goat', 'components': {'Bell': {'size': 0.1}}}]");
+    write_override("boots", "speed", "'add': 5");
+    write_override("mud", "speed", "'add': -2");
+    write_override("frenzy", "speed", "'multiply': 2");
+    write_override("wind", "way", "'add': [1, -2]");
+    write_override("gale", "way", "'multiply': 3");
+    write_override("cold", "cry", "'set': 'a cough'");
+    write_override("debt", "steps", "'add': -9007199254740993");
+}
+
+TEST(why_reads_as_a_sum_and_says_who_gave_the_base) {
+    static const char *const rows[][2] = {
+        {"why g Legs.speed", "10 = 10 from farm"},
+        {"activate boots\nwhy g Legs.speed", "15 = 10 from farm + 5 from boots"},
+        {"activate frenzy\nwhy g Legs.speed", "30 = (10 from farm + 5 from boots) x 2 from frenzy"},
+        {"deactivate boots\nwhy g Legs.speed", "20 = 10 from farm x 2 from frenzy"},
+        {"deactivate frenzy\nactivate mud\nwhy g Legs.speed", "8 = 10 from farm - 2 from mud"},
+        {"set g Legs.speed 7\nwhy g Legs.speed",
+         "5 = 7 from its spawn, a level or play - 2 from mud"},
+        {"activate alps\nspawn Kid name=k\nwhy k Legs.speed", "12 = 14 from alps - 2 from mud"},
+        {"activate bells\nwhy g Bell.size", "0.1 = 0.1 from bells"},
+        {"why g Bell.tone", "0 = 0 from farm"},
+        {"activate wind\nactivate gale\nwhy g Legs.way",
+         "[3,-6] = ([0,0] from farm + [1,-2] from wind) x [3,3] from gale"},
+        {"activate cold\nwhy g Legs.cry",
+         "\"a cough\" = \"a cough\" from cold; the set hides \"\" from farm"},
+        {"activate debt\nwhy g Legs.steps",
+         "-9007199254740993 = 0 from farm - 9007199254740993 from debt"}};
+    const char *script = "activate farm\nspawn Goat name=g\n";
+    for (int i = 0; i < LENGTH(rows); i++) script = text_of("%s%s\n", script, rows[i][0]);
+    write_farm();
+
+    struct outcome outcome = command_run((struct command){
+        ARGUMENTS("run", "none", "--path", "mods", "--script", "-"), .input = script});
+
+    assert_exit(outcome, 0);
+    for (int i = 0; i < LENGTH(rows); i++)
+        assert_contains(outcome.out, text_of("\n%s\n", rows[i][1]));
 }
 
 TEST(show_types_and_why_read_well_as_text) {
@@ -64,10 +119,7 @@ TEST(show_types_and_why_read_well_as_text) {
                                  "  Plating\n"
                                  "    thickness        2\n"
                                  "facts: a, b\n"
-                                 "Fuel.litres is 25\n"
-                                 "  base      10\n"
-                                 "  set       20 from tank\n"
-                                 "  add       5 from tank\n");
+                                 "25 = 20 from tank + 5 from tank; the set hides 10 from yard\n");
     assert_contains(outcome.out,
                     "convoy:Fuel, from convoy\n  litres           i32 = 1, replicated\n");
 }
