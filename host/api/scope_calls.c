@@ -111,6 +111,20 @@ static davit_status call_feature_scope(davit_scope scope, davit_scope *feature) 
     return give_scope(scope, status, status ? NULL : &origin->home, feature);
 }
 
+static davit_status call_scope_describe(davit_scope scope, davit_scope_info *info) {
+    struct origin *origin;
+    NEED(scope, info);
+    info_copy(info, &(davit_scope_info){0}, sizeof *info);
+    TRY(need_origin(scope, &origin));
+    const struct contributor *holder = origin->holder;
+    davit_scope_info found = {.listed = holder->listed ? holder->listed : origin->listed,
+                              .holder = name_text(base_of(scope), holder->name),
+                              .flags = holder->listed ? DAVIT_SCOPE_EXPERIENCE : 0};
+    if (holder->reload_phase == RELOAD_LEAVING) found.flags |= DAVIT_SCOPE_LEAVING;
+    info_copy(info, &found, sizeof *info);
+    return DAVIT_OK;
+}
+
 static davit_status call_actor_scope(davit_scope handle, davit_actor actor, davit_scope *result) {
     struct scope *scope;
     struct row row;
@@ -174,6 +188,7 @@ void install_scope_calls(davit_table *table) {
     table->scope_open = call_scope_open;
     table->scope_close = call_scope_close;
     table->scope_is_open = call_scope_is_open;
+    table->scope_describe = call_scope_describe;
     table->entry_release = call_entry_release;
     table->undo_add = call_undo_add;
     table->memory_alloc = call_memory_alloc;

@@ -112,7 +112,6 @@ davit_status module_create_action(struct features *features, struct binding *bin
         return status;
     }
     struct action *action = &(*module)->actions[0];
-    action->source = NULL;
     action->binding = *binding;
     set_bound(*module, action);
     VEC_EACH(contributor, &binding->mentions) {
@@ -265,9 +264,13 @@ davit_status module_register(struct module *module, struct report *report, unsig
     report->feature = module->manifest ? name_text(ledger->base, module->contributor.name) : NULL;
     davit_status status = define_and_bind(module, report, roles);
     for (uint32_t i = 0; i < module->action_count && !status; i++) {
-        if (is_due(module->order[i], roles, ACTION_BOUND))
-            status = report_error(report, register_action(module, module->order[i]),
-                                  module->manifest ? module->manifest->file : NULL);
+        struct action *action = module->order[i];
+        if (!is_due(action, roles, ACTION_BOUND)) continue;
+        struct reader reader;
+        reader_init(&reader, report, action->source->document);
+        reader_check(&reader, action->source->node, register_action(module, action));
+        status = reader_finish(&reader);
+        if (!module->manifest) action->source = NULL;
     }
     if (!status && module->state == DAVIT_FEATURE_INSTALLED)
         set_state(module, DAVIT_FEATURE_REGISTERED);

@@ -10,7 +10,7 @@
 enum action_stage { ACTION_UNBOUND, ACTION_BOUND, ACTION_REGISTERED, ACTION_LOADED };
 
 struct action {
-    const struct action_source *source; /* NULL in an experience's module, which is made bound */
+    const struct action_source *source; /* NULL in an experience's module, once registered */
     struct binding binding;
     enum action_stage stage; /* it stays unbound until a world has a role for it */
     int32_t phase;

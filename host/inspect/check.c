@@ -321,6 +321,23 @@ static davit_status check_features(struct checker *checker) {
     return DAVIT_OK;
 }
 
+/* Lets the `registering` hook of an experience's action find fault with it, as a switch would. */
+static davit_status register_listed(struct checker *checker, const struct viewer *viewer,
+                                    const struct listed_action *listed) {
+    struct report *report = &checker->survey.report;
+    struct binding binding = {0};
+    struct module *module;
+    TRY(action_bind(report, &checker->host->runtime.registry, viewer, &listed->source, &binding));
+    const char *feature = name_text(report->base, binding.type->definition.contributor->name);
+    TRY(module_create_action(&checker->host->features, &binding, &listed->source, listed->lister,
+                             listed->set, RELOAD_STEADY, &module));
+    checker->check->opening(checker->check->user, listed->source.document->file, feature);
+    (void)module_register(module, report, checker->roles);
+    module_release(module);
+    checker->check->opening(checker->check->user, NULL, NULL);
+    return DAVIT_OK;
+}
+
 static davit_status bind_actions(struct checker *checker, const struct experience *experience,
                                  const struct viewer *viewer) {
     struct base *base = &checker->host->base;
@@ -333,6 +350,7 @@ static davit_status bind_actions(struct checker *checker, const struct experienc
         TRY(VEC_PUSH(base, &checker->bindings, (struct binding){0}));
         struct binding *binding = &checker->bindings.items[checker->bindings.count - 1];
         if (action_bind(report, registry, viewer, &listed->source, binding)) continue;
+        if (binding->type->desc.registering) TRY(register_listed(checker, viewer, listed));
         TRY(review_action(checker, viewer, binding,
                           (struct contender){.holder = name_text(base, listed->lister),
                                              .file = listed->source.document->file}));

@@ -1,6 +1,7 @@
 /* The records of what a world holds: an actor, its children, one of its fields, and the ledger. */
 #include "base/names.h"
 #include "inspect/answer.h"
+#include "inspect/explain.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/label.h"
 #include "world/component/override.h"
@@ -133,6 +134,7 @@ davit_status reflect_field(struct answer *answer) {
                               value_in(answer, "value",
                                        (const char *)answer->component.bytes + field->offset),
                               value_in(answer, "base", field_base(answer->component, field)),
+                              davit_value_text("source", explain_base(answer->component, field)),
                               list_value("overrides", list_overrides(answer))));
     return DAVIT_OK;
 }

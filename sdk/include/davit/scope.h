@@ -22,6 +22,26 @@ static inline bool davit_scope_is_open(davit_scope scope) {
     return scope.table && scope.table->scope_is_open(scope);
 }
 
+enum {
+    DAVIT_SCOPE_EXPERIENCE = 1, /* its holder is an experience or an action set */
+    DAVIT_SCOPE_LEAVING = 2     /* a reload is replacing its holder, and may still fail */
+};
+
+struct davit_scope_info {
+    uint32_t size;
+    uint32_t listed;    /* its action's place in the list, from 1; 0 if it is no action's */
+    const char *holder; /* whose ledger it counts in; good for the life of the host */
+    uint64_t flags;
+};
+
+/* Says whose a scope is, so that a plugin can rank what it is given as the host does: by `holder`,
+ * a feature before an experience, and then by `listed`. A switch that keeps an action of an
+ * experience may change both. */
+static inline davit_status davit_scope_describe(davit_scope scope, davit_scope_info *info) {
+    info->size = sizeof *info;
+    return scope.table->scope_describe(scope, info);
+}
+
 /* Undoes one entry early; DAVIT_STALE if it has already gone. In a locked world this waits for
  * the unlock. While a change activates, releasing what was there before waits for its commit. */
 static inline davit_status davit_entry_release(davit_scope scope, davit_entry entry) {

@@ -19,6 +19,7 @@ typedef struct davit_timer_desc davit_timer_desc;
 typedef struct davit_tick_desc davit_tick_desc;
 typedef struct davit_override_desc davit_override_desc;
 typedef struct davit_service davit_service;
+typedef struct davit_scope_info davit_scope_info;
 typedef struct davit_action_desc davit_action_desc;
 typedef struct davit_transition davit_transition;
 typedef struct davit_feature_info davit_feature_info;
@@ -156,6 +157,8 @@ typedef struct davit_table {
 
     davit_status (*type_expect)(davit_scope, const char *, size_t, const struct davit_field_desc *,
                                 davit_type *);
+
+    davit_status (*scope_describe)(davit_scope, davit_scope_info *);
 } davit_table;
 
 #endif

@@ -256,7 +256,8 @@ CALL(tick_add, UNDONE, 3) {
                             .after = call->number % 3 ? NULL : call->type_name,
                             .interval = call->number < 9 ? 0 : 2 * FRAME_DT,
                             .run = on_tick,
-                            .user = call->user};
+                            .user = call->user,
+                            .before_all = call->number % 4 ? NULL : DAVIT_NAMES("Lamp", "blue")};
     return davit_tick_add(call->scope, desc, &call->entry);
 }
 

@@ -52,6 +52,11 @@ CALL(scope_is_open, READS) {
     return answer(call, davit_scope_is_open(call->scope));
 }
 
+CALL(scope_describe, READS) {
+    davit_scope_info info;
+    return davit_scope_describe(call->scope, &info);
+}
+
 CALL(feature_scope, READS, 1) {
     return answer_scope(call, davit_feature_scope(call->scope, &call->opened));
 }

@@ -185,7 +185,8 @@ YARD_TEST_EACH(a_field_has_its_overrides_as_they_apply_whichever_came_first, 2) 
 
     ck_assert_str_eq(
         RECORDS(fx.world, NULL, FIELD, .actor = cart, .field = field_named("Fuel.litres")),
-        "{value=50 base=10 overrides={{op=set value=20 feature=b priority=1 applied=yes} "
+        "{value=50 base=10 source=host overrides={{op=set value=20 feature=b priority=1 "
+        "applied=yes} "
         "{op=set value=7 feature=a priority=0 applied=no} "
         "{op=add value=4 feature=a priority=0 applied=yes} "
         "{op=add value=1 feature=b priority=0 applied=yes} "
