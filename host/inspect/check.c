@@ -1,125 +1,13 @@
-/* Finds actions between which only the names of their features or files decide. */
+/* Checking features, experiences and levels: it registers them, and activates nothing. */
 #include "base/names.h"
-#include "base/values.h"
-#include "feature/bind.h"
+#include "inspect/rivals.h"
 #include "inspect/survey.h"
 #include "manifest/ranges.h"
 #include "schema/event_type.h"
 #include "snapshot/level.h"
-#include "world/storage/table.h"
 #include "json/document.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-struct contender {
-    const char *class_name; /* "" for a setting */
-    const char *subject;    /* a component type, a field or a setting */
-    int32_t priority;
-    const char *holder, *file;
-    struct contributor *contributor; /* NULL for an action of an experience */
-    uint64_t fingerprint;            /* of a component's values */
-    davit_value operand[2];          /* of an override, as a list */
-};
-
-/* Zero all but `registry`. */
-struct rivals {
-    struct registry *registry;
-    VEC(struct contender) contenders;
-};
-
-/* The binding, whose holder, file and contributor `who` gives, must last as long as `rivals`.
- */
-davit_status rivals_add(struct rivals *rivals, const struct binding *binding, struct contender who);
-/* Warns of each. With `only_related`, features meet only if one requires the other. */
-void rivals_report(struct rivals *rivals, struct report *report, bool only_related);
-void rivals_free(struct rivals *rivals);
-
-static davit_status add_component(struct rivals *rivals, const davit_value *component,
-                                  struct contender who) {
-    struct base *base = rivals->registry->ledger->base;
-    struct viewer everyone = origin_viewer(&runtime_of(rivals->registry->ledger)->origin);
-    struct type *type;
-    TRY(type_find(rivals->registry, &everyone, component->key, &type));
-    void *bytes = mem_copy(base, type->defaults, type->size);
-    if (!bytes) return DAVIT_NO_MEMORY;
-    davit_status status = type_write_values(base, type, component->as.items, bytes);
-    who.subject = component->key;
-    who.fingerprint = type_fingerprint(base, type, bytes);
-    mem_free(base, bytes);
-    TRY(status);
-    return VEC_PUSH(base, &rivals->contenders, who);
-}
-
-davit_status rivals_add(struct rivals *rivals, const struct binding *binding,
-                        struct contender who) {
-    struct base *base = rivals->registry->ledger->base;
-    const davit_value *params = binding->params;
-    const char *action = name_text(base, binding->type->definition.qualified);
-    who.class_name = davit_values_text(params, "class", "");
-    who.priority = (int32_t)davit_values_number(params, "priority", 0);
-    if (!strcmp(action, "host:add_components")) {
-        DAVIT_VALUE_EACH(component, davit_values_list(params, "components"))
-            TRY(add_component(rivals, component, who));
-    }
-    const davit_value *set = davit_values_find(params, "set");
-    if (strcmp(action, "host:override") || !set) return DAVIT_OK;
-    const davit_value *setting = davit_values_find(params, "setting");
-    who.subject =
-        setting ? name_text(base, setting->as.name) : davit_values_text(params, "field", "");
-    who.operand[0] = *set;
-    return VEC_PUSH(base, &rivals->contenders, who);
-}
-
-static int compare_targets(const struct contender *a, const struct contender *b) {
-    int order = text_compare(a->class_name, b->class_name);
-    return order ? order : text_compare(a->subject, b->subject);
-}
-
-/* Within one target, as the host ranks them. */
-static int compare_contenders(const void *first, const void *second) {
-    const struct contender *a = first, *b = second;
-    int order = compare_targets(a, b);
-    if (!order) order = (a->priority < b->priority) - (a->priority > b->priority);
-    return order ? order : text_compare(a->holder, b->holder);
-}
-
-static bool are_related(struct contributor *a, struct contributor *b) {
-    return contributor_requires(a, b, NULL) || contributor_requires(b, a, NULL);
-}
-
-static bool are_rivals(const struct contender *a, const struct contender *b, bool only_related) {
-    if (!text_compare(a->holder, b->holder)) return false;
-    if (a->fingerprint == b->fingerprint && values_equal(a->operand, b->operand)) return false;
-    return !only_related || are_related(a->contributor, b->contributor);
-}
-
-static const char *bare(const char *qualified) {
-    const char *colon = strrchr(qualified, ':');
-    return colon ? colon + 1 : qualified;
-}
-
-void rivals_report(struct rivals *rivals, struct report *report, bool only_related) {
-    if (!rivals->contenders.count) return;
-    qsort(rivals->contenders.items, rivals->contenders.count, sizeof(struct contender),
-          compare_contenders);
-    const struct contender *leader = rivals->contenders.items;
-    VEC_EACH(other, &rivals->contenders) {
-        if (compare_targets(leader, other) || leader->priority != other->priority) leader = other;
-        if (!are_rivals(leader, other, only_related)) continue;
-        report->feature = other->contributor ? other->holder : NULL;
-        report_warning(report, DAVIT_TIE, other->file,
-                       "'%s' and '%s' give different values for %s%s%s at the same priority; '%s' "
-                       "wins only because its name sorts first: set a \"priority\"",
-                       leader->holder, other->holder, bare(other->subject),
-                       *other->class_name ? " on " : "", bare(other->class_name), leader->holder);
-    }
-    report->feature = NULL;
-}
-
-void rivals_free(struct rivals *rivals) {
-    VEC_FREE(rivals->registry->ledger->base, &rivals->contenders);
-}
 
 struct checker {
     davit_host *host;
@@ -133,7 +21,8 @@ struct checker {
     /* A manifest or a plugin could not be read, so the names that it defines are unknown. */
     bool is_blind;
     struct rivals rivals;
-    VEC(struct binding) bindings; /* of an experience's actions */
+    struct feature_set features;  /* the resolution's */
+    VEC(struct binding) bindings; /* of the actions that no feature's module has bound */
 };
 
 static const char *find_definer(void *user, enum symbol_kind kind, const char *name) {
@@ -148,6 +37,7 @@ static void checker_begin(struct checker *checker, davit_host *host,
                                 .check = check,
                                 .roles = role_mask(check->role),
                                 .load_list.features = &host->features,
+                                .features.base = &host->base,
                                 .rivals.registry = &host->runtime.registry};
     survey_begin(&checker->survey, host, visit, check->user);
     checker->survey.search.preferred = &checker->given;
@@ -164,6 +54,7 @@ static void checker_end(struct checker *checker) {
     load_list_free(&checker->load_list);
     mem_free(base, (void *)checker->modules);
     VEC_FREE(base, &checker->roots);
+    feature_set_free(&checker->features);
     survey_end(&checker->survey);
     for (uint32_t i = 0; i < checker->given.capacity; i++) {
         if (checker->given.slots[i].value) manifest_release(base, checker->given.slots[i].value);
@@ -203,6 +94,7 @@ static davit_status register_features(struct checker *checker, const struct requ
     (void)catalogue_resolve(survey->catalogue, &survey->report, roots, count, checker->roles,
                             &survey->resolution);
     checker->is_blind = survey->resolution.lacks_broken;
+    TRY(feature_set_add_resolved(&checker->features, &survey->resolution));
     checker->modules =
         mem_alloc(&checker->host->base, survey->resolution.features.count * sizeof(void *));
     if (!checker->modules) return DAVIT_NO_MEMORY;
@@ -231,6 +123,89 @@ static davit_status review_action(struct checker *checker, const struct viewer *
     return DAVIT_OK;
 }
 
+/* Lets an action's `registering` hook find fault with it, as a change would. */
+static davit_status register_late(struct checker *checker, const struct viewer *viewer,
+                                  const struct action_source *source) {
+    struct report *report = &checker->survey.report;
+    struct binding binding = {0};
+    struct module *module;
+    TRY(action_bind(report, &checker->host->runtime.registry, viewer, source, &binding));
+    const char *lister = report->feature;
+    const char *definer = name_text(report->base, binding.type->definition.contributor->name);
+    TRY(module_create_action(&checker->host->features, &binding, source, viewer->code->name, NULL,
+                             RELOAD_STEADY, &module));
+    checker->check->opening(checker->check->user, source->document->file, definer);
+    (void)module_register(module, report, checker->roles);
+    module_release(module);
+    checker->check->opening(checker->check->user, NULL, NULL);
+    report->feature = lister;
+    return DAVIT_OK;
+}
+
+static davit_status bind_late(struct checker *checker, const struct viewer *viewer,
+                              const struct action_source *source, struct contender who) {
+    TRY(VEC_PUSH(&checker->host->base, &checker->bindings, (struct binding){0}));
+    struct binding *binding = &checker->bindings.items[checker->bindings.count - 1];
+    if (action_bind(&checker->survey.report, &checker->host->runtime.registry, viewer, source,
+                    binding))
+        return DAVIT_OK;
+    if (binding->type->desc.registering) TRY(register_late(checker, viewer, source));
+    return review_action(checker, viewer, binding, who);
+}
+
+/* For an action that a change binds by itself: one of an experience, or one that has partners. That
+ * can be checked only if they are all among the features. */
+static davit_status review_late(struct checker *checker, struct contributor *lister,
+                                const struct action_source *source, const struct partners *partners,
+                                struct contender who) {
+    struct base *base = &checker->host->base;
+    struct contributor parties = {.name = lister->name};
+    struct reader reader;
+    reader_init(&reader, &checker->survey.report, source->document);
+    uint32_t count = partners ? partners->count : 0;
+    TRY(VEC_RESERVE(base, &parties.links.required, count));
+    for (uint32_t i = 0; i < count; i++) {
+        const struct manifest *found;
+        davit_status status =
+            feature_set_find(&checker->features, partners->names[i], false, &found);
+        if (!catalogue_judges_apart(checker->survey.catalogue))
+            reader_check(&reader, node_get(source->node, "with"), status);
+        struct module *module = found ? features_find(&checker->host->features, found->name) : NULL;
+        if (module)
+            parties.links.required.items[parties.links.required.count++] = &module->contributor;
+    }
+    davit_status status =
+        parties.links.required.count == count
+            ? bind_late(checker, &(struct viewer){.code = lister, .holder = &parties}, source, who)
+            : DAVIT_OK;
+    contributor_free(base, &parties);
+    return status;
+}
+
+static bool names(const struct requirement *list, uint32_t count, struct nearest *nearest) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (davit_text_equal(list[i].name, nearest->wanted)) return true;
+        nearest_offer(nearest, list[i].name);
+    }
+    return false;
+}
+
+/* Without this, a misspelt partner would only ever show as an action that does not run. */
+static void review_partners(struct checker *checker, const struct manifest *manifest,
+                            const struct action *action) {
+    struct base *base = &checker->host->base;
+    for (uint32_t i = 0; i < action->partners->count; i++) {
+        struct nearest nearest = {.wanted = name_text(base, action->partners->names[i])};
+        if (names(manifest->used, manifest->used_count, &nearest) ||
+            names(manifest->required, manifest->required_count, &nearest))
+            continue;
+        report_warning_at(&checker->survey.report, manifest->document,
+                          node_get(action->source->node, "with"),
+                          fail(base, DAVIT_MISSING_REQUIRES, "'%s' is not in \"uses\"%s",
+                               nearest.wanted, nearest_hint(&nearest)));
+    }
+}
+
 static davit_status review_features(struct checker *checker) {
     VEC_EACH(item, &checker->load_list.items) {
         struct module *module = item->module;
@@ -241,13 +216,20 @@ static davit_status review_features(struct checker *checker) {
         checker->survey.report.feature = who.holder;
         ranges_review(checker->survey.catalogue, &checker->survey.report,
                       module->manifest->required, module->manifest->required_count, checker->roles);
+        ranges_review(checker->survey.catalogue, &checker->survey.report, module->manifest->used,
+                      module->manifest->used_count, checker->roles);
         if (!checker->is_blind)
             manifest_check_renames(&checker->survey.report, module->manifest,
                                    &checker->host->runtime.registry, &module->contributor,
                                    &checker->host->features.loaded);
         for (uint32_t i = 0; i < module->action_count; i++) {
-            if (module->actions[i].stage != ACTION_UNBOUND)
-                TRY(review_action(checker, &viewer, &module->actions[i].binding, who));
+            const struct action *action = &module->actions[i];
+            if (action->stage != ACTION_UNBOUND)
+                TRY(review_action(checker, &viewer, &action->binding, who));
+            if (action->partners) review_partners(checker, module->manifest, action);
+            if (action->partners && !checker->is_blind)
+                TRY(review_late(checker, &module->contributor, action->source, action->partners,
+                                who));
         }
     }
     checker->survey.report.feature = NULL;
@@ -313,10 +295,30 @@ static davit_status give_folder(struct checker *checker, const char *folder) {
     return status;
 }
 
+/* So that the actions which run with them can be checked. */
+static davit_status add_used(struct checker *checker, const struct manifest *manifest) {
+    struct catalogue *catalogue = checker->survey.catalogue;
+    bool has_with = false;
+    for (uint32_t i = 0; i < manifest->action_count; i++)
+        has_with = has_with || node_get(manifest->actions[i].node, "with");
+    for (uint32_t i = 0; has_with && i < manifest->used_count; i++) {
+        const struct requirement *used = &manifest->used[i];
+        const struct manifest *found;
+        TRY(catalogue_peek_any(catalogue, used->name, &found));
+        if (found) TRY(add_root(checker, found));
+    }
+    return DAVIT_OK;
+}
+
 static davit_status check_features(struct checker *checker) {
     for (const char *const *folder = checker->check->paths; *folder; folder++)
         TRY(give_folder(checker, *folder));
     TRY(survey_open(&checker->survey, NULL, checker->check->plugins));
+    catalogue_judge_apart(checker->survey.catalogue, true);
+    for (uint32_t i = 0, count = checker->roots.count; i < count; i++)
+        TRY(add_used(checker,
+                     map_get(&checker->given,
+                             name_lookup(&checker->host->base, checker->roots.items[i].name).key)));
     TRY(register_features(checker, checker->roots.items, checker->roots.count));
     TRY(review_features(checker));
     review_events(checker, true);
@@ -324,21 +326,17 @@ static davit_status check_features(struct checker *checker) {
     return DAVIT_OK;
 }
 
-/* Lets the `registering` hook of an experience's action find fault with it, as a switch would. */
-static davit_status register_listed(struct checker *checker, const struct viewer *viewer,
-                                    const struct listed_action *listed) {
-    struct report *report = &checker->survey.report;
-    struct binding binding = {0};
-    struct module *module;
-    TRY(action_bind(report, &checker->host->runtime.registry, viewer, &listed->source, &binding));
-    const char *feature = name_text(report->base, binding.type->definition.contributor->name);
-    TRY(module_create_action(&checker->host->features, &binding, &listed->source, listed->lister,
-                             listed->set, RELOAD_STEADY, &module));
-    checker->check->opening(checker->check->user, listed->source.document->file, feature);
-    (void)module_register(module, report, checker->roles);
-    module_release(module);
-    checker->check->opening(checker->check->user, NULL, NULL);
-    return DAVIT_OK;
+/* What is not listed may yet be activated by hand, so only a name that means nothing is odd. */
+static void review_listed_partners(struct checker *checker, const struct action_source *source,
+                                   const struct partners *partners) {
+    struct catalogue *catalogue = checker->survey.catalogue;
+    for (uint32_t i = 0; partners && i < partners->count; i++) {
+        const char *name = name_text(&checker->host->base, partners->names[i]);
+        const struct manifest *found;
+        if (catalogue_peek_any(catalogue, name, &found) || found) continue;
+        report_warning_at(&checker->survey.report, source->document, node_get(source->node, "with"),
+                          catalogue_fail_unknown(catalogue, name));
+    }
 }
 
 static davit_status bind_actions(struct checker *checker, const struct experience *experience,
@@ -349,14 +347,17 @@ static davit_status bind_actions(struct checker *checker, const struct experienc
     davit_class pawn;
     (void)experience_find_pawn(report, experience, registry, viewer, &pawn);
     VEC_EACH(listed, &experience->actions) {
-        if (!(listed->source.roles & checker->roles)) continue;
-        TRY(VEC_PUSH(base, &checker->bindings, (struct binding){0}));
-        struct binding *binding = &checker->bindings.items[checker->bindings.count - 1];
-        if (action_bind(report, registry, viewer, &listed->source, binding)) continue;
-        if (binding->type->desc.registering) TRY(register_listed(checker, viewer, listed));
-        TRY(review_action(checker, viewer, binding,
-                          (struct contender){.holder = name_text(base, listed->lister),
-                                             .file = listed->source.document->file}));
+        struct partners *partners;
+        if (!(listed->source.roles & checker->roles) ||
+            action_read_partners(report, registry, viewer, &listed->source, &partners))
+            continue;
+        review_listed_partners(checker, &listed->source, partners);
+        davit_status status =
+            review_late(checker, viewer->code, &listed->source, partners,
+                        (struct contender){.holder = name_text(base, listed->lister),
+                                           .file = listed->source.document->file});
+        mem_free(base, partners);
+        TRY(status);
     }
     return DAVIT_OK;
 }
@@ -382,6 +383,8 @@ static davit_status check_experience(struct checker *checker, const struct exper
     TRY(register_features(checker, experience->features.items, experience->features.count));
     ranges_review(checker->survey.catalogue, &checker->survey.report, experience->features.items,
                   experience->features.count, checker->roles);
+    (void)feature_set_check(&checker->features, &checker->survey.report, checker->roles,
+                            &experience->waivers);
     TRY(review_features(checker));
     if (!checker->is_blind) TRY(review_experience(checker, experience));
     review_events(checker, false);
@@ -421,8 +424,10 @@ static uint32_t try_level(davit_host *host, const struct davit_check *check, uns
     struct gathering gathering = {&checker, with & WITH_STOCK ? NULL : host->features.stock_plugins,
                                   with & WITH_NESTED};
     if (!survey_open(&checker.survey, NULL, check->plugins) &&
-        !catalogue_list(checker.survey.catalogue, gather_feature, &gathering))
+        !catalogue_list(checker.survey.catalogue, gather_feature, &gathering)) {
+        catalogue_judge_apart(checker.survey.catalogue, true);
         (void)register_features(&checker, checker.roots.items, checker.roots.count);
+    }
 
     checker.survey.visit = visit;
     checker.survey.report.errors = 0;

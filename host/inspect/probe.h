@@ -24,6 +24,19 @@ DAVIT_EXPORT size_t davit_probe_heap(davit_host *host);
 DAVIT_EXPORT davit_status davit_probe_identify(davit_host *host, const char *folder,
                                                const char **name);
 
+struct davit_company_visitor {
+    void (*provider)(void *user, const char *name); /* that stands in for a requirement */
+    void (*partner)(void *user, const char *name);  /* that it uses, and that fits in */
+    void (*misfit)(void *user, const char *name); /* a peer that cannot come before and after it */
+    void *user;
+};
+
+/* Visits what to activate before a feature, so that all its work can run. `peers`, which ends with
+ * NULL, are the features of its experience, if it has one. */
+DAVIT_EXPORT davit_status davit_probe_company(davit_host *host, const char *feature,
+                                              const char *const *peers,
+                                              const struct davit_company_visitor *visitor);
+
 typedef enum davit_probe_kind {
     /* An active feature, after all that it requires. The flag: it is never unmapped. */
     DAVIT_PROBE_FEATURE,

@@ -28,15 +28,36 @@ static const davit_value *list_authors(struct answer *answer, const struct manif
     return list;
 }
 
-static const davit_value *list_requirements(struct answer *answer,
-                                            const struct manifest *manifest) {
-    davit_value *list = answer_list(answer, manifest->required_count);
-    for (uint32_t i = 0; list && i < manifest->required_count; i++) {
-        const struct requirement *required = &manifest->required[i];
-        list[i] = list_value(NULL, RECORD(answer, davit_value_text("name", required->name),
-                                          davit_value_text("version", required->range),
-                                          davit_value_bool("optional", required->optional)));
+static davit_value other_value(struct answer *answer, const char *name, const char *version,
+                               davit_value detail) {
+    return list_value(NULL, RECORD(answer, davit_value_text("name", name),
+                                   davit_value_text("version", version), detail));
+}
+
+static const davit_value *list_requirements(struct answer *answer, const struct requirement *items,
+                                            uint32_t count, bool are_used) {
+    davit_value *list = answer_list(answer, count);
+    for (uint32_t i = 0; list && i < count; i++)
+        list[i] = other_value(answer, items[i].name, items[i].range,
+                              value_if(!are_used, davit_value_bool("optional", items[i].optional)));
+    return list;
+}
+
+static const davit_value *list_conflicts(struct answer *answer, const struct manifest *manifest) {
+    davit_value *list = answer_list(answer, manifest->conflict_count);
+    for (uint32_t i = 0; list && i < manifest->conflict_count; i++) {
+        const struct conflict *conflict = &manifest->conflicts[i];
+        list[i] = other_value(answer, conflict->other.name, conflict->other.range,
+                              davit_value_text("reason", conflict->reason));
     }
+    return list;
+}
+
+static const davit_value *list_provided(struct answer *answer, const struct manifest *manifest) {
+    davit_value *list = answer_list(answer, manifest->name_count - 1);
+    for (uint32_t i = 1; list && i < manifest->name_count; i++)
+        list[i - 1] = other_value(answer, name_text(answer->base, manifest->names[i]),
+                                  manifest->versions[i], (davit_value){0});
     return list;
 }
 
@@ -82,7 +103,12 @@ static void add_feature(struct answer *answer, const struct manifest *manifest,
                       davit_value_text("license", manifest->license),
                       davit_value_text("homepage", manifest->homepage), value_keyed("meta", meta),
                       davit_value_text("folder", manifest->folder),
-                      list_value("requires", list_requirements(answer, manifest)),
+                      list_value("requires", list_requirements(answer, manifest->required,
+                                                               manifest->required_count, false)),
+                      list_value("uses", list_requirements(answer, manifest->used,
+                                                           manifest->used_count, true)),
+                      list_value("conflicts", list_conflicts(answer, manifest)),
+                      list_value("provides", list_provided(answer, manifest)),
                       list_value("holders", list_holders(answer, instance))));
 }
 

@@ -70,6 +70,12 @@ bool reader_check(struct reader *reader, const struct node *node, davit_status s
     return check_at(reader, node, node ? node->place : (struct place){0}, status);
 }
 
+void report_warning_at(struct report *report, const struct document *document,
+                       const struct node *node, davit_status code) {
+    prefix_place(&(struct reader){.base = report->base, .document = document}, node, node->place);
+    report_warning(report, code, document->file, "%s", report->base->error);
+}
+
 bool reader_check_key(struct reader *reader, const struct node *node, davit_status status) {
     return check_at(reader, node, node->key ? node->key_place : node->place, status);
 }

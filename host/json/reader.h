@@ -45,6 +45,9 @@ bool reader_check(struct reader *reader, const struct node *node, davit_status s
 bool reader_check_key(struct reader *reader, const struct node *node, davit_status status);
 #define reader_fail(reader, node, status, ...)                                                     \
     ((void)reader_check(reader, node, fail((reader)->base, status, __VA_ARGS__)))
+/* Adds the latest error to a report as a warning, with its place. */
+void report_warning_at(struct report *report, const struct document *document,
+                       const struct node *node, davit_status code);
 /* Takes on the outcome of another reader, whose faults have been reported already. */
 bool reader_absorb(struct reader *reader, davit_status status);
 /* Zeroed items; running out of memory is a fault like any other. */

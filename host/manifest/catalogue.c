@@ -61,8 +61,8 @@ bool catalogue_is_salvaging(const struct catalogue *catalogue) {
     return catalogue->salvages;
 }
 
-void catalogue_judge_apart(struct catalogue *catalogue) {
-    catalogue->judges_apart = true;
+void catalogue_judge_apart(struct catalogue *catalogue, bool judges_apart) {
+    catalogue->judges_apart = judges_apart;
 }
 
 bool catalogue_judges_apart(const struct catalogue *catalogue) {
@@ -267,9 +267,9 @@ const char *catalogue_definer(struct catalogue *catalogue, enum symbol_kind kind
     return NULL;
 }
 
-const struct manifest *catalogue_installed_provider(struct catalogue *catalogue, davit_name name) {
+/* Among the folders that have been scanned. */
+static const struct manifest *first_provider(struct catalogue *catalogue, davit_name name) {
     VEC_EACH(dir, &catalogue->dirs) {
-        if (search_dir_scan(catalogue->base, dir)) return NULL;
         const struct manifest *first = NULL;
         VEC_EACH(feature, &dir->features) {
             const struct manifest *each = (*feature)->manifest;
@@ -280,6 +280,15 @@ const struct manifest *catalogue_installed_provider(struct catalogue *catalogue,
         if (first) return first;
     }
     return NULL;
+}
+
+davit_status catalogue_peek_any(struct catalogue *catalogue, const char *name,
+                                const struct manifest **manifest) {
+    TRY(catalogue_peek(catalogue, name, true, manifest));
+    if (*manifest) return DAVIT_OK;
+    VEC_EACH(dir, &catalogue->dirs) TRY(search_dir_scan(catalogue->base, dir));
+    *manifest = first_provider(catalogue, name_lookup(catalogue->base, name));
+    return DAVIT_OK;
 }
 
 const char *catalogue_held_provider(const struct catalogue *catalogue, davit_name name,
@@ -298,8 +307,7 @@ davit_status catalogue_fail_unknown(struct catalogue *catalogue, const char *nam
     TRY(catalogue_list(catalogue, offer, &nearest));
     if (catalogue->desc.offer_known) catalogue->desc.offer_known(catalogue->desc.user, &nearest);
     const char *shown = strlen(name) <= NAME_LIMIT ? name : EXCERPT(name);
-    const struct manifest *provider =
-        catalogue_installed_provider(catalogue, name_lookup(base, name));
+    const struct manifest *provider = first_provider(catalogue, name_lookup(base, name));
     if (provider)
         return fail(base, DAVIT_UNKNOWN_NAME,
                     "unknown feature '%s'; '%s' provides it, and stands in where it is required "

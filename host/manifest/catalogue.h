@@ -40,9 +40,9 @@ void catalogue_close(struct catalogue *catalogue);
  * feature also stays in a resolution when a requirement of its is not met. */
 void catalogue_salvage(struct catalogue *catalogue);
 bool catalogue_is_salvaging(const struct catalogue *catalogue);
-/* For checking features that are not meant to run together: from now on no root stands in for
+/* For checking features that are not meant to run together: while it is set, no root stands in for
  * another, and any installed provider does for a feature that is not installed. */
-void catalogue_judge_apart(struct catalogue *catalogue);
+void catalogue_judge_apart(struct catalogue *catalogue, bool judges_apart);
 bool catalogue_judges_apart(const struct catalogue *catalogue);
 
 /* The manifest is good until the catalogue closes. DAVIT_UNKNOWN_NAME names the nearest. */
@@ -56,6 +56,9 @@ davit_status catalogue_fail_unknown(struct catalogue *catalogue, const char *nam
 /* As catalogue_search(), but it reports nothing, and gives NULL for a broken feature too. */
 davit_status catalogue_peek(struct catalogue *catalogue, const char *name, bool with_nested,
                             const struct manifest **manifest);
+/* The same, or if there is none, the first feature in the paths that provides the name. */
+davit_status catalogue_peek_any(struct catalogue *catalogue, const char *name,
+                                const struct manifest **manifest);
 /* Stops being quick, for a feature that has to be found. False if it was not. */
 bool catalogue_look_harder(struct catalogue *catalogue);
 /* Whether a feature is built in, or on disk. One that is loaded may not be. Without `with_nested`
@@ -68,9 +71,7 @@ bool catalogue_is_final(const struct catalogue *catalogue, const struct manifest
  * qualified name, its feature if that is installed. Otherwise NULL. It may change the latest error.
  */
 const char *catalogue_definer(struct catalogue *catalogue, enum symbol_kind kind, const char *name);
-/* The first feature in the paths that provides a name, and the nth that the desc's `held_provider`
- * gives; or NULL. */
-const struct manifest *catalogue_installed_provider(struct catalogue *catalogue, davit_name name);
+/* See the desc's `held_provider`. */
 const char *catalogue_held_provider(const struct catalogue *catalogue, davit_name name,
                                     uint32_t nth);
 /* Why the policy refuses a feature, or NULL. */

@@ -38,16 +38,12 @@ davit_status range_require(struct base *base, struct catalogue *catalogue,
 
 static void warn_of_pre_release(struct report *report, const struct requirement *wanted,
                                 const char *version) {
-    /* A reader that nobody hears puts the place in front of the message. */
-    struct report quiet = {.base = report->base};
-    struct reader reader;
-    reader_init(&reader, &quiet, wanted->document);
-    int release = (int)strcspn(version, "-");
-    reader_fail(&reader, node_get(wanted->node, "version"), DAVIT_WRONG_VERSION,
-                "'%s' is version %s, which %s takes in, since a pre-release comes before its "
-                "release; to leave it out, write <%.*s-0",
-                wanted->name, version, wanted->range, release, version);
-    report_warning(report, DAVIT_WRONG_VERSION, wanted->document->file, "%s", quiet.first.text);
+    error_set(report->base,
+              "'%s' is version %s, which %s takes in, since a pre-release comes before its "
+              "release; to leave it out, write <%.*s-0",
+              wanted->name, version, wanted->range, (int)strcspn(version, "-"), version);
+    report_warning_at(report, wanted->document, node_get(wanted->node, "version"),
+                      DAVIT_WRONG_VERSION);
 }
 
 void ranges_review(struct catalogue *catalogue, struct report *report,

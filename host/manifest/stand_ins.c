@@ -18,15 +18,6 @@ davit_status stand_ins_add_roots(struct stand_ins *stand_ins, const struct requi
     return DAVIT_OK;
 }
 
-static davit_status find_any(struct catalogue *catalogue, const struct requirement *wanted,
-                             davit_name name, const struct manifest **provider) {
-    const struct manifest *namesake;
-    if (wanted->optional) return DAVIT_OK;
-    TRY(catalogue_peek(catalogue, wanted->name, true, &namesake));
-    if (!namesake) *provider = catalogue_installed_provider(catalogue, name);
-    return DAVIT_OK;
-}
-
 /* A hold is on the very feature that it names. And one that requires a name which it provides is a
  * wrapper around the feature of that name. */
 davit_status stand_ins_find(struct stand_ins *stand_ins, const struct manifest *asker,
@@ -36,7 +27,11 @@ davit_status stand_ins_find(struct stand_ins *stand_ins, const struct manifest *
     *provider = NULL;
     TRY(name_intern(stand_ins->candidates.base, wanted->name, &name));
     if (!wanted->document || (asker && manifest_version_as(asker, name))) return DAVIT_OK;
-    if (catalogue_judges_apart(catalogue)) return find_any(catalogue, wanted, name, provider);
+    if (catalogue_judges_apart(catalogue)) {
+        if (!wanted->optional) TRY(catalogue_peek_any(catalogue, wanted->name, provider));
+        if (*provider && (*provider)->name.key == name.key) *provider = NULL;
+        return DAVIT_OK;
+    }
     const char *held;
     for (uint32_t i = 0; (held = catalogue_held_provider(catalogue, name, i)) != NULL; i++)
         TRY(add_candidate(stand_ins, held, true));

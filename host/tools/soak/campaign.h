@@ -8,7 +8,9 @@
 
 /* What the survey has learnt of a target. */
 struct interests {
-    struct words ground;      /* the features that it requires, each after its own */
+    struct words ground;      /* what it requires or uses, each after its own requirements */
+    struct words partners;    /* the ones that it only uses */
+    struct words misfits;     /* peers that cannot be activated both before it and after it */
     struct words classes;     /* to spawn: first those that are there without it, then its own */
     size_t early_classes;     /* how many are there without it */
     struct words facts;       /* that it waits for */

@@ -100,7 +100,8 @@ static void soak_activation_order(struct campaign *campaign) {
     const struct words *peers = &campaign->target->peers;
     for (size_t i = 0; i < peers->count && !interests->is_data; i++) {
         const char *peer = peers->items[i];
-        if (words_have(&interests->ground, peer) || !word_compare(peer, campaign->target->name))
+        if (words_have(&interests->ground, peer) || words_have(&interests->misfits, peer) ||
+            !word_compare(peer, campaign->target->name))
             continue;
         struct script_builder builder = build_begin(campaign);
         populate_thinly(&builder, CLASSES_EARLY);
@@ -108,6 +109,24 @@ static void soak_activation_order(struct campaign *campaign) {
         script_say(&builder.script, "activate", peer, NULL);
         build_compare(&builder, "last");
         build_try(&builder);
+    }
+}
+
+/* A feature that it uses goes away under it, comes back, and is reloaded. */
+static void soak_partners(struct campaign *campaign) {
+    static const char *const verbs[] = {"deactivate", "activate", "reload"};
+    const struct words *partners = &campaign->interests.partners;
+    for (size_t i = 0; i < partners->count; i++) {
+        struct script_builder builder = build_begin(campaign);
+        build_enter(&builder);
+        for (size_t verb = 0; verb < COUNT_OF(verbs); verb++) {
+            script_add(&builder.script, "tick %d", FEW_FRAMES);
+            script_say(&builder.script, verbs[verb], partners->items[i], NULL);
+            if (verb == 1) populate_thinly(&builder, CLASSES_EARLY);
+            build_events(&builder);
+        }
+        script_add(&builder.script, "tick %d", FEW_FRAMES);
+        expect_baseline(&builder);
     }
 }
 
@@ -430,6 +449,7 @@ const struct scenario scenarios[] = {
     {"reactivation", soak_reactivation, true},
     {"arrival_order", soak_arrival_order, false},
     {"activation_order", soak_activation_order, false},
+    {"partners", soak_partners, false},
     {"fact_order", soak_fact_order, false},
     {"play", soak_play, true},
     {"own_script", soak_own_script, false},

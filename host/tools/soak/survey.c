@@ -1,4 +1,6 @@
 /* Learns what a target is interested in by watching it: it needs no test code, and no list. */
+#include "tools/child.h"
+#include "tools/session.h"
 #include "tools/soak/scenarios.h"
 #include "tools/soak/script_builder.h"
 
@@ -13,6 +15,8 @@ enum { MOST_CLASSES = 32, ENOUGH_CLASSES = 6, MOST_WORDS = 32 };
 
 void interests_free(struct interests *interests) {
     words_free(&interests->ground);
+    words_free(&interests->partners);
+    words_free(&interests->misfits);
     words_free(&interests->classes);
     words_free(&interests->facts);
     words_free(&interests->other_facts);
@@ -62,6 +66,7 @@ static void check_folder(struct campaign *campaign, const char *found) {
 
 static void learn_features(struct campaign *campaign, const struct notes *notes) {
     struct interests *interests = &campaign->interests;
+    words_free(&interests->ground);
     for (const struct note *note = notes->items; note < notes->items + notes->count; note++) {
         bool own = is_own(campaign, note);
         if (note->kind == DAVIT_PROBE_FEATURE) interests->keeps_mapped |= note->flag;
@@ -72,6 +77,48 @@ static void learn_features(struct campaign *campaign, const struct notes *notes)
         interests->is_data = note->flag;
         check_folder(campaign, note->name);
     }
+}
+
+static void tell_provider(void *to_parent, const char *name) {
+    fprintf(to_parent, "g%s\n", name);
+}
+
+static void tell_partner(void *to_parent, const char *name) {
+    fprintf(to_parent, "p%s\n", name);
+}
+
+static void tell_misfit(void *to_parent, const char *name) {
+    fprintf(to_parent, "m%s\n", name);
+}
+
+static int find_company(void *user, FILE *to_parent) {
+    const struct campaign *campaign = user;
+    const struct target *target = campaign->target;
+    struct invocation call = *campaign->lab.conditions.call;
+    call.paths = target->paths;
+    struct session *session = session_open(&call, NULL);
+    if (!session) return DAVIT_FAILED;
+    davit_status status = davit_probe_company(
+        session->host, target->name,
+        target->peers.count ? (const char *const *)target->peers.items : DAVIT_NAMES(NULL),
+        &(struct davit_company_visitor){tell_provider, tell_partner, tell_misfit, to_parent});
+    session_close(session);
+    return (int)status;
+}
+
+static void hear_company(void *user, char *line) {
+    struct interests *interests = &((struct campaign *)user)->interests;
+    words_add(*line == 'm' ? &interests->misfits : &interests->ground, line + 1);
+    if (*line == 'p') words_add(&interests->partners, line + 1);
+}
+
+/* It needs the game's set-up, and so a child. What fails there fails again, aloud, in the survey.
+ */
+static void learn_company(struct campaign *campaign) {
+    child_run(&(struct child_desc){.work = find_company,
+                                   .hear = hear_company,
+                                   .user = campaign,
+                                   .timeout = campaign->lab.conditions.timeout});
 }
 
 /* Each feature tells of its folder, and then of being saveable. */
@@ -210,6 +257,7 @@ void soak_survey(struct campaign *campaign) {
         report_refusal(&campaign->report, campaign->target->status, campaign->target->error);
         campaign->abandoned = true;
     }
+    if (!campaign->abandoned && !campaign->target->is_experience) learn_company(campaign);
     for (int round = 0; round < ROUNDS && !campaign->abandoned; round++) {
         struct trial trial = survey(campaign, round == 0);
         bool is_last = true;

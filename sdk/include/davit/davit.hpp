@@ -202,6 +202,24 @@ class scope : public davit_scope {
         return on(DAVIT_NO_ACTOR, event, std::move(hear));
     }
 
+    // Calls open(davit::scope) whenever all these features are active too, with a scope that closes
+    // before any of them leaves. Call it from on_activate; see davit_feature_with().
+    template <class F> void with(std::vector<const char *> features, F open) const {
+        auto run = [](davit_scope joint, void *user) noexcept {
+            try {
+                const typename davit_detail::closure<F>::hold held(user);
+                held->function(scope(joint));
+                return DAVIT_OK;
+            } catch (...) {
+                return davit_detail::fail(joint);
+            }
+        };
+        features.push_back(nullptr);
+        connect(std::move(open), DAVIT_NO_ACTOR, [&](connection &, void *user) {
+            check(davit_feature_with(*this, features.data(), run, user));
+        });
+    }
+
     // Calls fire() once, and then destroys it.
     template <class F> connection after(double seconds, F fire) const {
         return start_timer<true>({.delay = seconds}, std::move(fire));

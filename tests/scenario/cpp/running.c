@@ -169,6 +169,18 @@ BUILD_TEST(a_reload_or_a_load_that_throws_changes_nothing) {
     }
 }
 
+BUILD_TEST(work_with_another_feature_comes_and_goes_with_it_or_fails_its_change) {
+    set_out(_i);
+    feature_add("{'name': 'guide'}", NULL);
+    throw_in("joint");
+    assert_fails(feature_start(fx.world, "guide"), DAVIT_FAILED, "exception: joint");
+    throw_in("");
+    assert_ok(feature_start(fx.world, "guide"));
+    assert_contains(send(DAVIT_NO_ACTOR, "greet"), "walking with the guide");
+    assert_ok(feature_stop(fx.world, "guide"));
+    ck_assert_str_eq(send(DAVIT_NO_ACTOR, "greet"), "");
+}
+
 /* LeakSanitizer is the judge: an object that `restore` made may never reach `created`. */
 TEST(no_object_is_left_by_a_load_that_runs_out_of_memory) {
     set_out(0);

@@ -1,2 +1,2 @@
-davit_add_suite(mods LIBRARIES change_harness
-    SOURCES conflicts.c joints.c provides.c with.c ../saves/saving.c)
+davit_add_suite(mods LIBRARIES change_harness PROGRAM DEPENDS fixture_soak_fixed_singleton
+    SOURCES conflicts.c joints.c provides.c tools.c with.c ../saves/saving.c)

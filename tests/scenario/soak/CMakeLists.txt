@@ -35,6 +35,8 @@ add_soak_twins(yard double_removal early_write empty_remove fact_order first_tim
                static_state unfilled_list wrong_scope hidden_event)
 set(more ", \"saveable\": true")
 add_soak_twins(yard lost_timer unsaved_state)
+set(more ", \"uses\": [\"depot\"]")
+add_soak_twins(yard kept_partner)
 unset(more)
 add_soak_twins("" activation_order endless_wait leak_on_error resident singleton stray_body
                stray_mapping stray_thread stuck_pause unchecked_memory)

@@ -36,6 +36,7 @@ static const struct fault {
     {"resident", "resident", "survey", "mapped"},
     {"double_removal", "crash", "survey", "free"},
     {"null_component", "crash", "survey", "horn`"},
+    {"kept_partner", "crash", "partners", "tick"},
     {"unchecked_memory", "crash", "failed_allocation", "in `switch one`"},
     {"endless_wait", "hang", "survey", "hung for 1 s"},
 };

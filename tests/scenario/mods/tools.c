@@ -1,0 +1,84 @@
+/* What `check`, `plan`, `soak` and reflection make of uses, conflicts and provides. */
+#include "harness.h"
+
+#define DAVIT(...) RUN(DAVIT_TEST_PROGRAM, __VA_ARGS__)
+/* Soak tries the orders only of features that have code. */
+#define CODE "'library': '" DAVIT_TEST_BUILT "/soak/fixed/singleton/singleton', "
+
+static void mods_write(const char *action) {
+    manifest_write("radio", "'classes': {'Mast': {}}");
+    manifest_write("weather", text_of("'uses': ['radio'], 'actions': [%s]", action));
+    manifest_write("wet",
+                   "'provides': ['climate'], 'conflicts': ['dry'], 'classes': {'Cloud': {}}");
+    manifest_write("dry",
+                   "'provides': [{'name': 'climate', 'version': '2'}], 'classes': {'Cloud': {}}");
+    manifest_write("farm", CODE "'requires': ['climate'],"
+                                " 'actions': [{'type': 'spawn_actors', 'class': 'climate:Cloud'}]");
+}
+
+#define SPAWN(class, with) "{'type': 'spawn_actors', 'class': '" class "', 'with': '" with "'}"
+
+TEST(a_folder_of_rival_mods_is_sound) {
+    mods_write(SPAWN("Mast", "radio"));
+    struct outcome outcome = DAVIT("check", "--json", "plugins");
+    assert_exit(outcome, 0);
+    assert_contains(outcome.out, "\"findings\":[]");
+}
+
+TEST_EACH(check_binds_an_action_with_the_features_that_it_names, 2) {
+    mods_write(SPAWN("Most", "radio"));
+    experience_write("both", "'features': ['weather', 'radio']");
+    struct outcome outcome = DAVIT("check", _i ? "plugins/weather" : "experiences/both.json");
+    assert_exit(outcome, 1);
+    assert_contains(outcome.err, "actions[0].class: unknown class 'Most'; did you mean 'Mast'?");
+}
+
+TEST_EACH(check_warns_of_a_misspelt_partner, 2) {
+    mods_write(SPAWN("Mast", "raido"));
+    experience_write("town", "'actions': [" SPAWN("Mast", "raido") "]");
+    struct outcome outcome = DAVIT("check", _i ? "plugins/weather" : "experiences/town.json");
+    assert_exit(outcome, 0);
+    assert_contains(outcome.err, "actions[0].with: ");
+    assert_contains(outcome.err, "did you mean 'radio'?");
+}
+
+TEST_EACH(check_and_plan_find_a_conflict_unless_it_is_waived, 4) {
+    mods_write("");
+    experience_write("both", text_of("'features': ['dry', 'wet'], 'allow_conflicts': [%s]",
+                                     _i % 2 ? "['wet', 'dry']" : ""));
+    struct outcome outcome = _i / 2 ? DAVIT("plan", "--json", "none", "experiences/both.json")
+                                    : DAVIT("check", "--json", "experiences/both.json");
+    assert_exit(outcome, _i % 2 ? 0 : 1);
+    if (_i % 2 == 0) assert_contains(outcome.out, "'wet' conflicts with 'dry'");
+}
+
+TEST_EACH(soak_brings_the_provider_that_a_feature_needs_and_keeps_rivals_apart, 2) {
+    mods_write("");
+    manifest_write("sun", CODE "'conflicts': ['farm']");
+    manifest_write("wet", CODE "'provides': ['climate'], 'classes': {'Cloud': {}}");
+    experience_write("farm",
+                     "'features': ['farm', 'wet', 'sun'], 'allow_conflicts': ['farm', 'sun']");
+    assert_exit(DAVIT("soak", _i ? "plugins/farm" : "experiences/farm.json", "--scenario",
+                      "activation_order"),
+                0);
+}
+
+static davit_status record_relations(const davit_value *feature, void *user) {
+    for (const char *const *key = user; *key; key++) {
+        DAVIT_VALUE_EACH(item, davit_values_list(feature, *key))
+            record("%s:%s:%s:%s", *key, davit_values_text(item->as.items, "name", ""),
+                   davit_values_text(item->as.items, "version", ""),
+                   davit_values_text(item->as.items, "reason", ""));
+    }
+    return DAVIT_OK;
+}
+
+CHANGE_TEST(reflection_lists_them) {
+    manifest_write("wet", "'version': '3', 'uses': {'name': 'radio', 'version': ['1', '2']},"
+                          "'conflicts': {'name': 'dry', 'reason': 'mud'}, 'provides': 'climate'");
+    assert_ok(davit_reflect(fx.world, (davit_reflect_desc){.name = "wet",
+                                                           .visit = record_relations,
+                                                           .user = (void *)DAVIT_NAMES(
+                                                               "uses", "conflicts", "provides")}));
+    assert_recorded("uses:radio:1 || 2: conflicts:dry::mud provides:climate:3:");
+}
