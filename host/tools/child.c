@@ -1,5 +1,6 @@
 #include "tools/child.h"
 
+#include "tools/interrupt.h"
 #include "tools/lines.h"
 
 #include <errno.h>
@@ -27,12 +28,16 @@ double clock_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void silence_output(void) {
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (nowhere < 0) return;
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
+static void lead_nowhere(int descriptor) {
+    int nowhere = open("/dev/null", O_RDWR);
+    if (nowhere < 0 || nowhere == descriptor) return;
+    dup2(nowhere, descriptor);
     close(nowhere);
+}
+
+void child_silence(void) {
+    lead_nowhere(STDOUT_FILENO);
+    lead_nowhere(STDERR_FILENO);
 }
 
 static _Noreturn void be_child(const struct child_desc *desc, int pipe_end, pid_t parent) {
@@ -41,7 +46,12 @@ static _Noreturn void be_child(const struct child_desc *desc, int pipe_end, pid_
     /* A sanitizer's own handlers would turn a crash into an exit, so those go too. */
     for (int number = 1; number <= SIGSYS; number++) signal(number, SIG_DFL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    if (desc->quiet) silence_output();
+    if (desc->quiet) child_silence();
+    if (desc->is_apart) {
+        setpgid(0, 0);
+        lead_nowhere(STDIN_FILENO);
+        signal(SIGTTOU, SIG_IGN); /* or a write to the terminal might stop it */
+    }
 
     FILE *to_parent = fdopen(pipe_end, "w");
     if (!to_parent) _exit(EXIT_FAILURE);
@@ -76,23 +86,28 @@ static bool has_output(const struct child *child, double seconds) {
     return !child->lines.ended && descriptor_await(child->lines.descriptor, seconds);
 }
 
-/* False if the time ran out. */
-static bool await_end(struct child *child, int *status) {
-    while (clock_seconds() < child->deadline) {
+/* It is not reaped yet, so that its id cannot come to mean another group. */
+static bool has_ended(const struct child *child) {
+    siginfo_t info = {0};
+    int options = WEXITED | WNOWAIT | (child->returned ? 0 : WNOHANG);
+    return waitid(P_PID, (id_t)child->id, &info, options) ? errno == ECHILD : info.si_pid != 0;
+}
+
+/* CHILD_EXITED for any end of its own. The clock is read last, since this process may have been
+ * suspended while the child went on. */
+static enum child_end await_end(struct child *child) {
+    do {
+        if (child->desc->is_apart && interrupt_has_come()) return CHILD_INTERRUPTED;
         if (has_output(child, GLANCE_SECONDS)) {
             hear_lines(child);
-            continue;
-        }
-        pid_t ended = waitpid(child->id, status, child->returned ? 0 : WNOHANG);
-        if (ended == child->id || (ended < 0 && errno == ECHILD)) {
+        } else if (has_ended(child)) {
             while (has_output(child, 0)) hear_lines(child);
-            return true;
+            return CHILD_EXITED;
+        } else if (child->lines.ended) {
+            descriptor_await(-1, 0.001);
         }
-        if (child->lines.ended) descriptor_await(-1, 0.001);
-    }
-    kill(child->id, SIGKILL);
-    while (waitpid(child->id, status, 0) < 0 && errno == EINTR) continue;
-    return false;
+    } while (clock_seconds() < child->deadline || has_output(child, 0));
+    return has_ended(child) ? CHILD_EXITED : CHILD_HUNG;
 }
 
 static struct child_result result_of(enum child_end end, int code, double timeout) {
@@ -104,6 +119,7 @@ static struct child_result result_of(enum child_end end, int code, double timeou
     case CHILD_EXITED: snprintf(text, size, "ended the process with status %d", code); break;
     case CHILD_CRASHED: snprintf(text, size, "crashed (%s)", strsignal(code)); break;
     case CHILD_HUNG: snprintf(text, size, "hung for %g s", timeout); break;
+    case CHILD_INTERRUPTED: snprintf(text, size, "was interrupted"); break;
     case CHILD_NOT_STARTED: snprintf(text, size, "could not start (%s)", strerror(code)); break;
     }
     return result;
@@ -114,10 +130,14 @@ static struct child_result be_parent(const struct child_desc *desc, pid_t id, in
                           .id = id,
                           .lines = {.descriptor = pipe_end},
                           .deadline = clock_seconds() + desc->timeout};
-    int status = 0;
-    bool ended = await_end(&child, &status);
+    if (desc->is_apart) setpgid(id, id); /* the child does too; either may be first */
+    enum child_end end = await_end(&child);
     lines_free(&child.lines);
-    if (!ended) return result_of(CHILD_HUNG, 0, desc->timeout);
+    if (desc->is_apart) kill(-id, SIGKILL);
+    if (end != CHILD_EXITED) kill(id, SIGKILL);
+    int status = 0;
+    while (waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
+    if (end != CHILD_EXITED) return result_of(end, 0, desc->timeout);
     if (WIFSIGNALED(status)) return result_of(CHILD_CRASHED, WTERMSIG(status), 0);
     return result_of(child.returned ? CHILD_RETURNED : CHILD_EXITED, WEXITSTATUS(status), 0);
 }

@@ -13,6 +13,9 @@ struct child_desc {
     void *user;
     double timeout; /* the child is killed after this many seconds without a line */
     bool quiet;     /* drops what it writes to stdout and stderr */
+    /* It has a process group of its own, all of which is killed when it ends, and no stdin. It is
+     * also killed when interrupt_has_come(). */
+    bool is_apart;
 };
 
 enum child_end {
@@ -20,7 +23,8 @@ enum child_end {
     CHILD_EXITED,   /* before `work` returned, as a sanitizer does; `code` is its status */
     CHILD_CRASHED,  /* `code` is the signal */
     CHILD_HUNG,
-    CHILD_NOT_STARTED /* `code` is the errno */
+    CHILD_INTERRUPTED, /* only one that is apart */
+    CHILD_NOT_STARTED  /* `code` is the errno */
 };
 
 struct child_result {
@@ -32,6 +36,9 @@ struct child_result {
 /* The child has the default signal handlers, dumps no core, runs no exit handlers, and does not
  * outlive its parent. */
 struct child_result child_run(const struct child_desc *desc);
+
+/* For a child that is to be quiet only from some point on. */
+void child_silence(void);
 
 /* Monotonic seconds. */
 double clock_seconds(void);
