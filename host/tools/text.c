@@ -74,6 +74,27 @@ char *text_quote(const char *text, const char *quotes, const char *special, cons
     return quoted;
 }
 
+char *text_for_shell(const char *text) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:,+-";
+    if (*text && !text[strspn(text, plain)]) return must_have(strdup(text));
+    char *word = must_have(calloc(strlen(text) + 1, sizeof "'\"$(printf '\\000')\"'"));
+    char *end = stpcpy(word, "'");
+    for (size_t length; *text; text += length) {
+        uint32_t code = 0;
+        length = davit_inspect_utf8(text, &code);
+        /* A terminal would act on a control character, and $() would drop a line break. */
+        if (!length || (code < ' ' && code != '\n') || (code >= 0x7f && code < 0xa0)) {
+            end += sprintf(end, "'\"$(printf '\\%03o')\"'", (unsigned char)*text);
+            length = 1;
+        } else {
+            end = code == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, text, length);
+        }
+    }
+    stpcpy(end, "'");
+    return word;
+}
+
 char *text_folder(const char *path) {
     const char *slash = strrchr(path, '/');
     if (!slash) return text_copy(".");

@@ -34,6 +34,9 @@ DAVIT_PRINTF(1, 2) char *text_format(const char *format, ...);
 char *text_format_list(const char *format, va_list arguments);
 /* A copy between two `quotes`, with `escape` before each of the `special` characters. */
 char *text_quote(const char *text, const char *quotes, const char *special, const char *escape);
+/* One word of a POSIX shell's command that means exactly `text`. It is printable UTF-8, but for
+ * line breaks. */
+char *text_for_shell(const char *text);
 /* The folder that holds `path`: "." if it names none. */
 char *text_folder(const char *path);
 bool text_has_suffix(const char *text, const char *suffix);
