@@ -2,7 +2,11 @@
 #include "inspect/survey.h"
 
 #include "base/names.h"
+#include "experience/selection.h"
+#include "os/path.h"
 #include "json/reader.h"
+
+#include <string.h>
 
 static void pass_finding(void *user, const struct finding *finding) {
     const struct survey *survey = user;
@@ -56,6 +60,7 @@ static void tell_features(const struct survey *survey, const struct davit_plan_v
     VEC_EACH(resolved, &resolution->features) {
         const char *name = name_text(base, resolved->manifest->name);
         visitor->feature(visitor->user, name, NULL);
+        if (visitor->listed && resolved->is_root) visitor->listed(visitor->user, name);
         for (uint32_t i = 0; i < resolved->edge_count; i++) {
             uint32_t required = resolution->edges.items[resolved->first_edge + i];
             visitor->feature(visitor->user, name,
@@ -71,10 +76,39 @@ davit_status davit_inspect_plan(davit_host *host, const char *experience, const 
     struct experience *read = survey_experience(&survey, experience, beside, role);
     if (read && visitor->experience)
         visitor->experience(visitor->user, name_text(&host->base, read->name), read->path);
+    if (read && visitor->route) visitor->route(visitor->user, experience_path_now(read));
     if (visitor->feature) tell_features(&survey, visitor);
     survey_end(&survey);
     experience_free(&host->base, read);
     return survey.report.errors ? fault_raise(&survey.report.first, &host->base) : DAVIT_OK;
+}
+
+static davit_status select_in(davit_host *host, const char *path, const char *const *features) {
+    uint32_t count = 0;
+    while (features[count]) count++;
+    size_t head = sizeof(struct selection) + count * sizeof(davit_name), size = strlen(path) + 1;
+    struct selection *selection = davit_memory_alloc(davit_host_scope(host), head + size, NULL);
+    if (!selection) return DAVIT_NO_MEMORY;
+    selection->path = memcpy((char *)selection + head, path, size);
+    selection->count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(name_check(&host->base, features[i], NOT_IN_FEATURE_NAME));
+        TRY(name_intern(&host->base, features[i], &selection->names[i]));
+    }
+    host->features.selection = selection;
+    return DAVIT_OK;
+}
+
+davit_status davit_inspect_select(davit_host *host, const char *experience,
+                                  const char *const *features) {
+    struct base *base = &host->base;
+    char *route;
+    TRY(experience_locate(base, experience, NULL, host->features.experience_paths, &route));
+    char *path = path_absolute(base, route);
+    davit_status status = path ? select_in(host, path, features) : DAVIT_NO_MEMORY;
+    mem_free(base, path);
+    mem_free(base, route);
+    return status;
 }
 
 enum davit_subject davit_inspect_file(davit_host *host, const char *path, davit_word_visitor set,
