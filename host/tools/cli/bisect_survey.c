@@ -1,0 +1,96 @@
+/* It takes the game's set-up, which may start threads that later children would lack. So it runs in
+ * a child too. Each line that comes back is a letter and a text. */
+#include "tools/cli/bisect_survey.h"
+
+#include "tools/child.h"
+#include "tools/cli/findings.h"
+#include "tools/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SAYS_PATH = 'p', SAYS_FEATURE = 'f', SAYS_REQUIRED = 'r', SAYS_LISTED = 'l' };
+
+/* Each process has its own copy. */
+struct survey {
+    const struct invocation *call;
+    FILE *to_parent;
+    struct findings findings;
+
+    struct graph *graph;
+    struct words path_lines;
+};
+
+static void tell_path(void *user, const char *path) {
+    const struct survey *survey = user;
+    char *copy = text_copy(path), *rest = copy;
+    while (rest) fprintf(survey->to_parent, "%c%s\n", SAYS_PATH, strsep(&rest, "\n"));
+    free(copy);
+}
+
+static void tell_feature(void *user, const char *name, const char *required) {
+    fprintf(((struct survey *)user)->to_parent, "%c%s\n", required ? SAYS_REQUIRED : SAYS_FEATURE,
+            required ? required : name);
+}
+
+static void tell_listed(void *user, const char *name) {
+    fprintf(((struct survey *)user)->to_parent, "%c%s\n", SAYS_LISTED, name);
+}
+
+static void keep_finding(void *user, const struct davit_finding *finding) {
+    findings_collect(&((struct survey *)user)->findings, finding);
+}
+
+static void send_failure(const struct invocation *call, const char *error) {
+    if (call->json) json_print_failure(call->out, DAVIT_FAILED, error);
+}
+
+/* A standalone world has the features of every role. */
+static int survey_in_child(void *user, FILE *to_parent) {
+    struct survey *survey = user;
+    const struct invocation *call = survey->call;
+    survey->to_parent = to_parent;
+    struct session *session = session_open(call, NULL);
+    if (!session) {
+        send_failure(call, "the host could not be set up");
+        return EXIT_FOUND;
+    }
+    davit_inspect_plan(session->host, call->operands.items[0], NULL, DAVIT_STANDALONE,
+                       &(struct davit_plan_visitor){.route = tell_path,
+                                                    .feature = tell_feature,
+                                                    .listed = tell_listed,
+                                                    .finding = keep_finding,
+                                                    .user = survey});
+    session_close(session);
+    const struct findings *findings = &survey->findings;
+    if (!findings->errors) return EXIT_GOOD;
+    findings_print(findings, stderr);
+    if (call->json)
+        findings_print_json(findings, json_text(findings->list->child, "message"), call->out);
+    return EXIT_FOUND;
+}
+
+static void hear(void *user, char *line) {
+    struct survey *survey = user;
+    struct graph *graph = survey->graph;
+    if (*line == SAYS_PATH) words_add(&survey->path_lines, line + 1);
+    if (*line == SAYS_FEATURE) graph_add(graph, line + 1);
+    if (*line == SAYS_REQUIRED) graph_require(graph, line + 1);
+    if (*line == SAYS_LISTED) graph->features[graph->count - 1].is_listed = true;
+}
+
+char *bisect_survey(const struct invocation *call, double timeout, struct graph *graph) {
+    struct survey survey = {.call = call, .graph = graph};
+    struct child_result result = child_run(&(struct child_desc){
+        .work = survey_in_child, .hear = hear, .user = &survey, .timeout = timeout});
+    if (result.end != CHILD_RETURNED) {
+        char *error = text_format("the process that read the experience %s", result.text);
+        fprintf(stderr, "error: %s\n", error);
+        send_failure(call, error);
+        free(error);
+    }
+    bool is_read = result.end == CHILD_RETURNED && result.code == EXIT_GOOD;
+    char *path = is_read ? words_join(&survey.path_lines, "\n") : NULL;
+    words_free(&survey.path_lines);
+    return path;
+}
