@@ -1,6 +1,7 @@
 #include "experience/change.h"
 
 #include "base/names.h"
+#include "experience/selection.h"
 #include "extension/manager.h"
 #include "scope/journal.h"
 #include "world/event.h"
@@ -31,6 +32,8 @@ static davit_status plan_switch(struct change *change, struct job *job) {
         mem_free(base, path);
         if (status) return fault_raise(&report.first, base);
     }
+    job->experience = experience; /* which the job frees */
+    TRY(selection_apply(base, change->load_list.features->selection, experience));
     TRY(job_set_experience(job, experience));
     TRY(job_keep_held(job));
     return job_resolve(job, &change->load_list);

@@ -18,6 +18,7 @@ struct experience {
     const char *home;         /* its folder if that is a feature's, to search first; or NULL */
     const char *default_pawn; /* or NULL */
     const struct node *default_pawn_node;
+    bool is_partial;                   /* see selection.h */
     VEC(struct requirement) features;  /* its own, then each set's */
     VEC(struct listed_action) actions; /* each set's, then its own; a set listed twice, once */
     VEC(struct document *) documents;  /* its own first */

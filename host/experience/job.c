@@ -1,6 +1,7 @@
 #include "experience/job.h"
 
 #include "base/names.h"
+#include "experience/selection.h"
 #include "extension/manager.h"
 #include "feature/action_pool.h"
 #include "feature/builtin_actions.h"
@@ -185,13 +186,15 @@ static davit_status bind_actions(struct job *job, struct load_list *load_list,
     struct world *world = job->world;
     struct report report = {.base = world->base};
     if (experience_find_pawn(&report, job->experience, &world->runtime->registry, viewer,
-                             &job->contents.default_pawn))
+                             &job->contents.default_pawn) &&
+        !selection_excuses(job->experience, &report))
         return fault_raise(&report.first, world->base);
     VEC_EACH(listed, &job->experience->actions) {
         if (!(listed->source.roles & role_mask(world->role))) continue;
         struct binding binding = {0};
         if (action_bind(&report, &world->runtime->registry, viewer, &listed->source, &binding)) {
             binding_free(world->base, &binding);
+            if (selection_excuses(job->experience, &report)) continue;
             return fault_raise(&report.first, world->base);
         }
         struct module *module;

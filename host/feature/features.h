@@ -33,6 +33,7 @@ struct features {
     const char *(*policy)(void *user, const davit_feature_info *feature);
     const char *(*try_library)(void *user, const char *path);
     struct fuse action_fuse;
+    const struct selection *selection; /* or NULL; see experience/selection.h */
 
     struct pauses pauses;
 };

@@ -128,8 +128,10 @@ typedef void (*davit_finding_visitor)(void *user, const struct davit_finding *fi
 /* Every member is optional. */
 struct davit_plan_visitor {
     void (*experience)(void *user, const char *name, const char *path);
+    davit_word_visitor route; /* its path again, with the links that decide what is beside it */
     /* Each feature, after all that it requires: first with NULL, then with each of those. */
     void (*feature)(void *user, const char *name, const char *required);
+    davit_word_visitor listed; /* follows the first of those, if the experience lists it */
     davit_finding_visitor finding;
     void *user;
 };
@@ -139,6 +141,11 @@ struct davit_plan_visitor {
 DAVIT_EXPORT davit_status davit_inspect_plan(davit_host *host, const char *experience,
                                              const char *beside, davit_role role,
                                              const struct davit_plan_visitor *visitor);
+
+/* From now on that experience lists only `features`, which ends with NULL. An action of its, or its
+ * default pawn, that names what they lack is left out. */
+DAVIT_EXPORT davit_status davit_inspect_select(davit_host *host, const char *experience,
+                                               const char *const *features);
 
 /* Visits the files that a world would run from if its experience were read again, as far as they
  * can be found, and those with faults. `experience` is for a world that has none. */

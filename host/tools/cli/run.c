@@ -34,6 +34,8 @@ struct run {
     bool has_frames, has_max_actors, watches, opens_windows;
     struct words worlds; /* "NAME:ROLE" at first, and then the names alone */
     davit_role *roles;
+    struct words only;
+    const struct run_observer *observer; /* or NULL */
     int script_descriptor;
     FILE *trace;
 
@@ -50,8 +52,13 @@ static bool is_real_time(const struct run *run) {
     return !run->script && !run->has_frames;
 }
 
+static void begin_step(const struct run *run, size_t step) {
+    if (run->observer) run->observer->begins(run->observer->user, step);
+}
+
 static bool should_stop(void *user) {
     const struct run *run = user;
+    if (run->observer && run->observer->should_stop(run->observer->user)) return true;
     return interrupt_has_come() || console_has_quit(run->console) ||
            davit_host_should_quit(run->session->host) || ferror(run->call->out);
 }
@@ -118,7 +125,11 @@ static void run_script(struct run *run) {
         char place[PATH_MAX];
         snprintf(place, sizeof place, "%s:%zu", name, number);
         run->session->place = place;
-        run->has_failed |= console_execute(run->console, line) != DAVIT_OK;
+        begin_step(run, number);
+        davit_status status = console_execute(run->console, line);
+        run->has_failed |= status != DAVIT_OK;
+        if (status != DAVIT_OK && run->observer)
+            run->observer->fails(run->observer->user, line, status, console_error(run->console));
         run->session->place = NULL;
     }
     if (lines.error) {
@@ -191,6 +202,8 @@ static int check_options(struct run *run) {
     if (!run->call->operands.count && (!run->experience || !*run->experience))
         run->experience = "default";
     if (!run->call->operands.count && run->save) run->experience = "none";
+    if (run->only.count && davit_text_equal(run->experience, "none"))
+        return usage_fail(run->call, "--only needs an experience");
     return read_worlds(run);
 }
 
@@ -224,6 +237,9 @@ static davit_status make_worlds(const struct run *run, struct session *session) 
 /* One world at a time, so that a fault that all of them would have is reported once. */
 static davit_status load_experience(const struct run *run, struct session *session) {
     if (davit_text_equal(run->experience, "none")) return session_settle(session);
+    if (run->only.count)
+        DAVIT_TRY(davit_inspect_select(session->host, run->experience,
+                                       (const char *const *)run->only.items));
     for (size_t i = 0; i < session->world_count; i++) {
         DAVIT_TRY(davit_experience_switch(session->worlds[i].scope, run->experience));
         DAVIT_TRY(session_settle(session));
@@ -261,6 +277,8 @@ static davit_status load_save(const struct run *run, struct session *session) {
 }
 
 static int report_failure(const struct run *run, davit_status status) {
+    if (run->observer)
+        run->observer->fails(run->observer->user, "", status, session_error(run->session));
     if (run->call->json && run->has_frames && !run->script)
         json_print_failure(run->call->out, status, session_error(run->session));
     session_log_failure(run->session, session_error(run->session));
@@ -289,6 +307,7 @@ static int drive(struct run *run) {
     }
     if (run->script) run_script(run);
     if (run->has_frames) {
+        begin_step(run, RUN_FRAMES);
         for (uint64_t i = 0; i < run->frames && !should_stop(run) && run_frame(run); i++)
             look_at_files(run, false);
         print_census(run);
@@ -323,7 +342,8 @@ static int run_host(struct run *run) {
     const davit_host_desc *desc =
         DAVIT_DESC(davit_host_desc, .max_actors = (uint32_t)run->max_actors,
                    .load_budget = is_real_time(run) ? LOAD_BUDGET_SECONDS : 0,
-                   .try_library = session_try_library);
+                   .try_library = run->observer ? NULL : session_try_library);
+    begin_step(run, RUN_LOADING);
     run->session = session_open(run->call, desc);
     if (!run->session) return EXIT_FOUND;
     if (run->trace || run->script || is_real_time(run))
@@ -331,6 +351,7 @@ static int run_host(struct run *run) {
 
     interrupts_catch();
     int status = run_session(run);
+    begin_step(run, RUN_UNLOADING);
     console_close(run->console);
     watch_close(run->watch);
     session_close(run->session);
@@ -340,13 +361,19 @@ static int run_host(struct run *run) {
 }
 
 int command_run(struct invocation *call) {
-    struct run run = {.call = call};
+    return command_run_observed(call, NULL);
+}
+
+int command_run_observed(struct invocation *call, const struct run_observer *observer) {
+    struct run run = {.call = call, .observer = observer};
     const struct option options[] = {
         {"--frames", "N", "run N frames of 1/60 s at once, and print the census",
          .flag = &run.has_frames, .count = &run.frames},
         {"--script", "FILE", "run the console commands in FILE, or with - in stdin",
          .text = &run.script},
         {"--load", "FILE", "start from a save, which names its own experience", .text = &run.save},
+        {"--only", "FEATURE", "leave out the experience's other features; repeatable",
+         .list = &run.only},
         {"--world", "NAME:ROLE", "make a standalone, server or client world; repeatable",
          .list = &run.worlds},
         {"--watch", NULL, "reload features and experiences when their files change",
@@ -371,6 +398,7 @@ int command_run(struct invocation *call) {
         status = close_files(&run, status);
     }
     words_free(&run.worlds);
+    words_free(&run.only);
     free(run.roles);
     return status;
 }

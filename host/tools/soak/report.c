@@ -3,7 +3,7 @@
 #include "inspect/inspect.h"
 #include "tools/child.h"
 #include "tools/interrupt.h"
-#include "tools/soak/trial.h"
+#include "tools/scratch.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -75,7 +75,10 @@ static void tell_finding(void *lookup, const struct davit_finding *finding) {
 }
 
 static int look_up_name(struct lookup *lookup, davit_host *host) {
-    struct davit_plan_visitor visitor = {tell_experience, tell_feature, tell_finding, lookup};
+    struct davit_plan_visitor visitor = {.experience = tell_experience,
+                                         .feature = tell_feature,
+                                         .finding = tell_finding,
+                                         .user = lookup};
     davit_status status =
         davit_inspect_plan(host, lookup->operand, NULL, DAVIT_STANDALONE, &visitor);
     if (!status) return 0;

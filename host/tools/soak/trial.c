@@ -2,8 +2,8 @@
 
 #include "tools/child.h"
 #include "tools/interrupt.h"
+#include "tools/scratch.h"
 
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -11,22 +11,6 @@
 
 /* A sanitizer's handlers for these say where a crash was, so the child gets them back. */
 static const int crash_signals[CRASH_SIGNALS] = {SIGSEGV, SIGBUS, SIGFPE};
-
-char *scratch_make(const char *prefix) {
-    const char *temp = getenv("TMPDIR");
-    char *path = text_format("%s/%s-XXXXXX", temp && *temp ? temp : "/tmp", prefix);
-    char *absolute = mkdtemp(path) ? realpath(path, NULL) : NULL;
-    free(path);
-    return absolute;
-}
-
-static int remove_entry(const char *path, const struct stat *about, int type, struct FTW *walk) {
-    (void)about;
-    (void)type;
-    (void)walk;
-    remove(path);
-    return 0;
-}
 
 bool lab_open(struct lab *lab, const struct invocation *call, double timeout) {
     *lab = (struct lab){.conditions = {.call = call, .timeout = timeout, .loud = call->verbose}};
@@ -45,7 +29,7 @@ bool lab_open(struct lab *lab, const struct invocation *call, double timeout) {
 }
 
 void lab_close(struct lab *lab) {
-    nftw(lab->conditions.scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    scratch_remove(lab->conditions.scratch);
     free((char *)lab->conditions.scratch);
     if (lab->output >= 0) close(lab->output);
     munmap(lab->shared, sizeof *lab->shared);

@@ -32,7 +32,4 @@ void lab_close(struct lab *lab);
 struct trial trial_run(struct lab *lab, const struct script *script);
 void trial_free(struct trial *trial);
 
-/* Makes a new folder under TMPDIR, for free(); or gives NULL, with the cause in errno. */
-char *scratch_make(const char *prefix);
-
 #endif
