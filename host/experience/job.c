@@ -1,6 +1,7 @@
 #include "experience/job.h"
 
 #include "base/names.h"
+#include "experience/selection.h"
 #include "extension/manager.h"
 #include "feature/action_pool.h"
 #include "feature/builtin_actions.h"
@@ -237,7 +238,9 @@ static davit_status bind_action(struct job *job, struct load_list *load_list,
     struct binding binding = {0};
     struct module *module;
     if (action_bind(&report, &world->runtime->registry, viewer, &listed->source, &binding))
-        return fault_raise(&report.first, world->base);
+        return selection_excuses(job->experience, &report)
+                   ? DAVIT_OK
+                   : fault_raise(&report.first, world->base);
     TRY(module_create_action(load_list->features, &binding, &listed->source, listed->lister,
                              listed->set, load_list->reload_phase, &module));
     module->contributor.listed = (uint32_t)(listed - job->experience->actions.items) + 1;
@@ -260,7 +263,8 @@ static davit_status bind_actions(struct job *job, struct load_list *load_list,
                                   .reload_phase = experience->reload_phase};
     const struct viewer viewer = {.code = experience, .holder = &parties};
     if (experience_find_pawn(&report, job->experience, &world->runtime->registry, &viewer,
-                             &job->contents.default_pawn))
+                             &job->contents.default_pawn) &&
+        !selection_excuses(job->experience, &report))
         return fault_raise(&report.first, world->base);
     VEC_EACH(listed, &job->experience->actions) {
         if (!(listed->source.roles & role_mask(world->role))) continue;

@@ -17,6 +17,7 @@ struct requirement {
     const char *name;
     const char *range; /* NULL for any version */
     bool optional;
+    bool is_reserve; /* a root that comes in only to stand in for what another requires */
     unsigned roles;
     const struct document *document; /* with `node`, where it was written; NULL if it was not */
     const struct node *node;

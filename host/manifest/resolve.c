@@ -200,6 +200,7 @@ static davit_status advance(struct resolver *resolver) {
 static davit_status resolve_root(struct resolver *resolver, const struct requirement *roots,
                                  uint32_t index) {
     struct visit *met = NULL;
+    if (roots[index].is_reserve) return DAVIT_OK;
     if (!meet_or_report(resolver, NULL, &roots[index], index, &met) || !met) return DAVIT_OK;
     if (met->progress == UNVISITED) TRY(enter(resolver, met));
     while (resolver->stack.count && !reader_is_spent(&resolver->reader)) TRY(advance(resolver));

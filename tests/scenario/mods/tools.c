@@ -63,6 +63,22 @@ TEST_EACH(soak_brings_the_provider_that_a_feature_needs_and_keeps_rivals_apart, 
                 0);
 }
 
+TEST(bisect_keeps_the_provider_that_a_culprit_needs_and_finds_a_fault_in_a_joint) {
+    mods_write("");
+    manifest_write("farm", "'requires': ['climate', 'yard'], 'uses': ['radio'], 'actions': [{'type':"
+                           " 'override', 'class': 'Cart', 'field': 'Fuel.litres', 'add': 1,"
+                           " 'with': ['radio']}]");
+    manifest_write("yard", "'components': {'Fuel': {'litres': {'type': 'i32'}}},"
+                           " 'classes': {'Cart': {'components': {'Fuel': {}}}}");
+    experience_write("all", "'features': ['weather', 'wet', 'radio', 'yard', 'farm']");
+    file_write("fault.txt", "spawn Cart name=cart\nexpect cart Fuel.litres == 0\n");
+
+    struct outcome outcome = DAVIT("bisect", "--json", "experiences/all.json", "--script", "fault.txt");
+
+    assert_exit(outcome, 1);
+    assert_contains(outcome.out, "\"features\":[\"farm\",\"radio\"]");
+}
+
 static davit_status record_relations(const davit_value *feature, void *user) {
     for (const char *const *key = user; *key; key++) {
         DAVIT_VALUE_EACH(item, davit_values_list(feature, *key))
