@@ -5,13 +5,20 @@
 #include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/actor/scopes.h"
+#include "world/billing.h"
 #include "world/component/lifecycle.h"
+
+static davit_name class_name_of(const struct request *handler) {
+    return handler->class ? handler->class->name : (davit_name){0};
+}
 
 static void detach(struct ledger *ledger, struct entry *entry) {
     const struct scope *attachment = (struct scope *)entry;
     const struct request *handler = attachment->subject;
-    if (handler->detach && (entry->flags & ENTRY_USED))
-        handler->detach(scope_handle(ledger, attachment), attachment->actor, handler->user);
+    if (!handler->detach || !(entry->flags & ENTRY_USED)) return;
+    struct bill bill = bill_open(ledger->base, handler->origin, "detach", class_name_of(handler));
+    handler->detach(scope_handle(ledger, attachment), attachment->actor, handler->user);
+    bill_close(ledger->base, bill);
 }
 
 const struct entry_kind attachment_kind = {
@@ -66,7 +73,9 @@ static davit_status attach(struct request *handler, struct row row) {
 
     uint64_t id = attachment->entry.id;
     struct start outer = start_begin(ledger, ON_ATTACH);
+    struct bill bill = bill_open(ledger->base, handler->origin, "attach", class_name_of(handler));
     davit_status status = call_attach(handler, attachment, row);
+    bill_close(ledger->base, bill);
     start_end(ledger, outer);
     if (!status || attachment->entry.id != id) return DAVIT_OK;
 
@@ -107,8 +116,11 @@ static void hear(struct request *handler, struct row row, const davit_event *eve
     const struct scope *attachment = attachment_find(handler, row);
     if (!attachment && is_hidden(handler, row)) return;
     handler->scope->entry.flags |= ENTRY_USED;
-    handler->event(scope_handle(row_world(row)->ledger, attachment ? attachment : handler->scope),
-                   event, handler->user);
+    const struct ledger *ledger = row_world(row)->ledger;
+    struct bill bill = bill_open(ledger->base, handler->origin, "handler", event->name);
+    handler->event(scope_handle(ledger, attachment ? attachment : handler->scope), event,
+                   handler->user);
+    bill_close(ledger->base, bill);
 }
 
 static void hear_raw(struct request *handler, struct row row, davit_name name) {

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/names.h"
+#include "world/billing.h"
 
 #include <stdlib.h>
 
@@ -76,8 +77,10 @@ void init_listener_call(struct init_listener *listener, struct row row, davit_na
         (listener->part.key && listener->part.key != part.key))
         return;
     listener->entry.flags |= ENTRY_USED;
+    struct bill bill = bill_open(world->base, listener->entry.scope->origin, "init", state);
     listener->changed(scope_handle(world->ledger, listener->entry.scope), row_actor(row),
                       name_text(world->base, part), name_text(world->base, state), listener->user);
+    bill_close(world->base, bill);
 }
 
 static void gather_hearers(struct world *world, const struct link *list, const struct symbol *class,

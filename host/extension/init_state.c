@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "extension/init_listener.h"
 #include "scope/journal.h"
+#include "world/billing.h"
 #include "world/storage/table_search.h"
 
 /* Some parts: how many, and which if there is just one. */
@@ -123,7 +124,9 @@ static bool others_reached(struct row row, davit_name except, const struct init_
 static void call_waiter(struct row row, const struct scope *scope, struct init_wait wait) {
     struct ledger *ledger = row_world(row)->ledger;
     dispatch_enter(ledger, "wait for", wait.state->name);
+    struct bill bill = bill_open(ledger->base, scope->origin, "init", wait.state->name);
     wait.reached(scope_handle(ledger, scope), row_actor(row), wait.user);
+    bill_close(ledger->base, bill);
     dispatch_leave(ledger);
 }
 

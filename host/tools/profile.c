@@ -16,13 +16,20 @@ struct account {
     uint64_t frames, last_frame;
 };
 
+/* More than the host lets callbacks nest. Any beyond are billed as the one that they are inside. */
+enum { DEEPEST = 512 };
+
 struct profile {
     FILE *trace;
     double start;
     void *accounts;    /* a tsearch() tree */
-    const char *world; /* whose frame is running */
+    const char *world; /* whose frame is running, or NULL */
     uint64_t frame;    /* counts those of all worlds */
-    double tick_start;
+
+    /* Whose callbacks are running, from 1 with the innermost last. NULL is nobody's. */
+    struct account *running[DEEPEST];
+    size_t depth;
+    double since; /* when the innermost last took over */
 };
 
 static int compare_accounts(const void *a, const void *b) {
@@ -36,7 +43,8 @@ static struct account *find_account(const struct profile *profile, const struct 
     return found ? *found : NULL;
 }
 
-static void charge_tick(struct profile *profile, const char *feature, double seconds) {
+/* NULL without memory. */
+static struct account *open_account(struct profile *profile, const char *feature) {
     struct account key = {.world = profile->world, .feature = feature};
     struct account *account = find_account(profile, &key);
     if (!account) {
@@ -44,12 +52,23 @@ static void charge_tick(struct profile *profile, const char *feature, double sec
         if (account) *account = key;
         if (!account || !should_have(tsearch(account, &profile->accounts, compare_accounts))) {
             free(account);
-            return;
+            return NULL;
         }
     }
-    account->seconds += seconds;
     account->frames += account->last_frame != profile->frame;
     account->last_frame = profile->frame;
+    return account;
+}
+
+static struct account *innermost(const struct profile *profile) {
+    return profile->running[profile->depth < DEEPEST ? profile->depth : DEEPEST - 1];
+}
+
+/* Bills the time since the last call to `account`, which may be NULL. */
+static void charge(struct profile *profile, struct account *account) {
+    double now = clock_seconds();
+    if (account) account->seconds += now - profile->since;
+    profile->since = now;
 }
 
 static void write_event(const struct profile *profile, double now, bool begins,
@@ -60,7 +79,8 @@ static void write_event(const struct profile *profile, double now, bool begins,
              nanoseconds % 1000);
     /* A viewer shows only the name, and "main" or "armour" alone would not say what is going on. */
     bool is_plain = !strcmp(category, "tick") || !strcmp(category, "group");
-    char *title = is_plain ? text_copy(name) : text_format("%s %s", category, name);
+    char *title =
+        is_plain ? text_copy(name) : text_format("%s%s%s", category, *name ? " " : "", name);
 
     cJSON *event = cJSON_CreateObject();
     json_add_text(event, "name", title);
@@ -77,20 +97,36 @@ static void write_event(const struct profile *profile, double now, bool begins,
     free(title);
 }
 
+/* The clock is read only when another feature takes over. */
+static void hear_callback(struct profile *profile, bool begins, const char *feature) {
+    struct account *before = innermost(profile);
+    if (!begins)
+        profile->depth--;
+    else if (++profile->depth < DEEPEST)
+        profile->running[profile->depth] =
+            before && before->feature == feature ? before : open_account(profile, feature);
+    if (innermost(profile) != before) charge(profile, before);
+}
+
+/* Whether a span that has a feature is a step in its life, and so is no callback of a frame's. */
+static bool is_step(const char *category) {
+    return !strcmp(category, "load") || !strcmp(category, "activate") ||
+           !strcmp(category, "deactivate");
+}
+
 static void hear_span(void *user, bool begins, const char *category, const char *name,
                       const char *feature) {
     struct profile *profile = user;
-    double now = clock_seconds();
-    if (profile->trace) write_event(profile, now, begins, category, name ? name : "", feature);
-
-    if (begins && !strcmp(category, "frame")) {
-        profile->world = name;
-        profile->frame++;
-    } else if (feature && profile->world && !strcmp(category, "tick")) {
-        if (begins)
-            profile->tick_start = profile->trace ? clock_seconds() : now;
-        else
-            charge_tick(profile, feature, now - profile->tick_start);
+    if (profile->trace && (profile->world || !feature || is_step(category))) {
+        charge(profile, innermost(profile));
+        write_event(profile, profile->since, begins, category, name ? name : "", feature);
+        charge(profile, NULL);
+    }
+    if (feature) {
+        if (profile->world) hear_callback(profile, begins, feature);
+    } else if (!strcmp(category, "frame")) {
+        profile->world = begins ? name : NULL;
+        profile->frame += begins;
     }
 }
 

@@ -1,5 +1,5 @@
 /* Running ticks over runs of adjacent rows. */
-#include "base/names.h"
+#include "world/billing.h"
 #include "world/tick/tick.h"
 
 /* A tick on its way through one table. */
@@ -154,12 +154,10 @@ void ticks_run(struct world *world, davit_tick_group group) {
         tick->elapsed = 0;
         if (!tick->run) continue;
 
-        const char *name = name_text(world->base, tick->name);
-        const char *holder = name_text(world->base, tick->origin->holder->name);
-        base_trace(world->base, true, "tick", name, holder);
+        struct bill bill = bill_open(world->base, tick->origin, "tick", tick->name);
         dispatch_enter(world->ledger, "tick", tick->name);
         run_tick(world, tick, elapsed);
         dispatch_leave(world->ledger);
-        base_trace(world->base, false, "tick", name, holder);
+        bill_close(world->base, bill);
     }
 }

@@ -1,5 +1,6 @@
 #include "world/tick/timer.h"
 #include "scope/start.h"
+#include "world/billing.h"
 
 static bool fires_before(const struct timer *a, const struct timer *b) {
     return a->due != b->due ? a->due < b->due : a->serial < b->serial;
@@ -87,6 +88,8 @@ void timers_fire(struct world *world) {
     while (world->timers.count && world->timers.items[0]->due <= world->now) {
         struct timer *timer = world->timers.items[0];
         struct timer fired = *timer;
+        struct bill bill =
+            bill_open(world->base, timer->entry.scope->origin, "timer", (davit_name){0});
         dispatch_enter(ledger, "timer", (davit_name){0});
         if (timer->period) {
             timer->due = timer->due + timer->period > world->now ? timer->due + timer->period
@@ -101,5 +104,6 @@ void timers_fire(struct world *world) {
             fired.fire((davit_scope){&ledger->calls.table, fired.scope_id}, fired.user);
         world->fired = NULL;
         dispatch_leave(ledger);
+        bill_close(world->base, bill);
     }
 }
