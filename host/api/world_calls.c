@@ -7,6 +7,7 @@
 #include "world/actor/actor.h"
 #include "world/event.h"
 #include "world/service.h"
+#include "world/stream.h"
 #include "world/tick/tick.h"
 #include "world/tick/timer.h"
 
@@ -32,6 +33,18 @@ static davit_status call_event_subscribe(davit_scope handle, davit_actor actor, 
     return hand_over(handle, (uintptr_t)hear, made, entry);
 }
 
+static davit_status call_event_filter(davit_scope handle, const davit_filter_desc *desc,
+                                      davit_entry *entry) {
+    READ_DESC(davit_filter_desc, desc);
+    struct scope *scope;
+    davit_entry made;
+    TRY(take_in_world(handle, entry, &scope));
+    NEED(handle, desc->event);
+    NEED(handle, desc->run);
+    TRY(filter_add(scope, desc, &made));
+    return hand_over(handle, (uintptr_t)desc->run, made, entry);
+}
+
 ALWAYS_INLINE davit_status check_event(davit_scope scope, davit_actor actor, davit_name name,
                                        struct origin **origin, struct row *row) {
     *row = (struct row){0};
@@ -48,11 +61,9 @@ static davit_status call_event_emit(davit_scope scope, davit_actor actor, davit_
     struct row row;
     TRY(check_event(scope, actor, name, &origin, &row));
     TRY(dispatch_check(origin->world->ledger));
-    if (row.page) /* each gets a copy without the other's tests */
-        event_emit(origin->world, row, name, payload);
-    else
-        event_emit(origin->world, (struct row){0}, name, payload);
-    return DAVIT_OK;
+    /* Each gets a copy without the other's tests. */
+    return row.page ? event_emit(origin->world, row, name, payload)
+                    : event_emit(origin->world, (struct row){0}, name, payload);
 }
 
 static davit_status call_event_queue(davit_scope scope, davit_actor actor, davit_name name,
@@ -167,6 +178,11 @@ static uint64_t call_world_random(davit_scope scope) {
     return world_draw(origin->world);
 }
 
+static uint64_t call_feature_random(davit_scope scope) {
+    struct origin *origin;
+    return need_world(scope, &origin) ? 0 : stream_draw(origin);
+}
+
 static davit_actor call_world_anchor(davit_scope scope) {
     struct origin *origin;
     struct row anchor;
@@ -183,6 +199,7 @@ static davit_status call_world_quit(davit_scope scope) {
 void install_world_calls(davit_table *table) {
     table->event_define = call_event_define;
     table->event_subscribe = call_event_subscribe;
+    table->event_filter = call_event_filter;
     table->event_emit = call_event_emit;
     table->event_queue = call_event_queue;
     table->event_post = call_event_post;
@@ -195,6 +212,7 @@ void install_world_calls(davit_table *table) {
     table->level_travel = call_level_travel;
     table->world_describe = call_world_describe;
     table->world_random = call_world_random;
+    table->feature_random = call_feature_random;
     table->world_anchor = call_world_anchor;
     table->world_quit = call_world_quit;
 }

@@ -93,6 +93,7 @@ const struct world_hooks manager_hooks = {
 
 void manager_resume(struct world *world, bool has_failed) {
     struct manager *manager = world->manager;
+    world->has_reloaded = false;
     if (manager->has_skipped) review(world);
     if (!manager->has_held) return;
     manager->has_held = false;
@@ -293,6 +294,7 @@ static void review_chosen(struct world *world, struct table *chosen) {
 }
 
 void manager_rebind(struct world *world, struct table *chosen) {
+    world->has_reloaded = true;
     dispatch_enter(world->ledger, "reload", (davit_name){0});
     CHOSEN_TABLES_EACH(table, chosen) visit_extended_rows(table, handlers_drop_pointers);
     dispatch_leave(world->ledger);

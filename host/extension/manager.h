@@ -21,7 +21,8 @@ void manager_resume(struct world *world, bool has_failed);
 davit_status manager_enter(struct world *world, const struct contributor *contributor);
 /* A feature is leaving: its requests end, and then the components of its types. */
 void manager_leave(struct world *world, const struct contributor *contributor);
-/* A reload has committed, and the tables that it touches have their new classes. */
+/* A reload has committed, and the tables that it touches have their new classes. From here
+ * to manager_resume(), the world `has_reloaded`. */
 void manager_rebind(struct world *world, struct table *chosen);
 /* The name or the place of a holder has changed, and with it the rank of its requests. */
 void manager_rerank(const struct origin *origin);

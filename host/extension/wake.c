@@ -154,7 +154,8 @@ void wake_for_fact(struct row row, davit_name fact, bool holds) {
     waking_end(&handlers, &manager->handlers_due);
     waking_end(&columns, &manager->columns_due);
     if (holds && !row_has(row, ROW_DEAD) && fact_holds(row, fact))
-        event_emit(row_world(row), row, fact, NULL);
+        journal_fault(row_world(row)->ledger, event_emit(row_world(row), row, fact, NULL),
+                      (davit_name){0});
 }
 
 void wake_for_component(struct row row, const struct type *type, bool present) {

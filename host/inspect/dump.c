@@ -118,7 +118,7 @@ static void tell_blob(const struct dump *dump, const char *key, uint64_t number)
     close_last(dump);
 }
 
-enum number_form { AS_COUNT, AS_FLAG, AS_I32, AS_F64, AS_BLOB };
+enum number_form { AS_COUNT, AS_COUNT_IF_ANY, AS_FLAG, AS_I32, AS_F64, AS_BLOB };
 
 /* What each sort of entry, its value and its numbers are called. */
 static const struct section {
@@ -131,7 +131,9 @@ static const struct section {
     [SAVED_WORLD] = {"clock",
                      NULL,
                      {{"frame", AS_COUNT}, {"time_ns", AS_COUNT}, {"random", AS_COUNT}}},
-    [SAVED_FEATURE] = {"features", "version", {{"has_unsaved_state", AS_FLAG}}},
+    [SAVED_FEATURE] = {"features",
+                       "version",
+                       {{"has_unsaved_state", AS_FLAG}, {"draws", AS_COUNT_IF_ANY}}},
     [SAVED_STATE] = {"states", NULL, {{"version", AS_COUNT}, {"bytes", AS_BLOB}}},
     [SAVED_SETTING] = {"settings", NULL, {{"value", AS_F64}}},
     [SAVED_NOTE] = {"notes", .value = "value"},
@@ -148,6 +150,8 @@ static const struct section {
                      {{"left_ns", AS_COUNT}, {"period_ns", AS_COUNT}, {"stamp", AS_COUNT}}},
     [SAVED_SUBSCRIPTION] = {.title = "subscriptions"},
     [SAVED_HANDLER] = {.title = "handlers"},
+    [SAVED_FILTER] = {.title = "filters"},
+    [SAVED_SEED] = {"random", NULL, {{"seed", AS_COUNT}, {"draws", AS_COUNT_IF_ANY}}},
 };
 _Static_assert(COUNT_OF(sections) == SAVED_SORTS, "each sort of entry has a section");
 
@@ -163,6 +167,9 @@ static void tell_numbers(const struct dump *dump, const struct saved_entry *entr
         davit_value real = {.kind = DAVIT_KIND_F64, .as.u64 = number};
         switch (section->numbers[i].form) {
         case AS_COUNT: tell_count(dump, key, number); break;
+        case AS_COUNT_IF_ANY:
+            if (number) tell_count(dump, key, number);
+            break;
         case AS_FLAG: tell_flag(dump, key, number); break;
         case AS_I32: tell_value(dump, key, davit_value_i32(NULL, (int32_t)number)); break;
         case AS_F64: tell_value(dump, key, real); break;
@@ -311,6 +318,13 @@ static void tell_scopes(const struct dump *dump, const char ***sorted) {
     close_last(dump);
 }
 
+/* Labels go with their actors, and the seed by itself. Few saves have filters. */
+static bool is_listed(const struct dump *dump, enum saved_sort sort) {
+    if (sort != SAVED_FILTER) return !is_label(sort) && sort != SAVED_SEED;
+    uint32_t first = dump->next[sort];
+    return first < dump->save.entries.count && dump->entries[first].entry->sort == sort;
+}
+
 static void tell_all(struct dump *dump, const char ***spare) {
     const struct save *save = &dump->save;
     open_object(dump, NULL);
@@ -321,8 +335,13 @@ static void tell_all(struct dump *dump, const char ***spare) {
     open_object(dump, sections[SAVED_WORLD].title);
     tell_numbers(dump, save->world);
     close_last(dump);
+    if (save->seed) {
+        open_object(dump, sections[SAVED_SEED].title);
+        tell_numbers(dump, save->seed);
+        close_last(dump);
+    }
     for (enum saved_sort sort = SAVED_FEATURE; sort < SAVED_SORTS; sort++) {
-        if (!is_label(sort)) tell_entries(dump, sort, 0);
+        if (is_listed(dump, sort)) tell_entries(dump, sort, 0);
     }
     tell_scopes(dump, spare);
     tell_types(dump);

@@ -70,11 +70,11 @@ static bool has_unsaved_state(const struct module *module) {
 static void put_feature(struct ledger_capture *walk, const struct origin *origin) {
     const struct module *module = module_of(origin->holder);
     davit_value version = davit_value_text(NULL, module->manifest->version);
-    writer_entry(walk->writer,
-                 &(struct saved_entry){.sort = SAVED_FEATURE,
-                                       .scope = innermost_number(walk),
-                                       .value = capture_value(walk->capture, &version),
-                                       .numbers = {has_unsaved_state(module)}});
+    writer_entry(walk->writer, &(struct saved_entry){
+                                   .sort = SAVED_FEATURE,
+                                   .scope = innermost_number(walk),
+                                   .value = capture_value(walk->capture, &version),
+                                   .numbers = {has_unsaved_state(module), origin->stream->draws}});
     put_state(walk, origin->holder, &module->plugin.world_state, origin->state);
 }
 
@@ -170,6 +170,10 @@ static void put_clock(struct ledger_capture *walk) {
         entry.value = capture_value(walk->capture, &path);
     }
     writer_entry(walk->writer, &entry);
+    if (world->seed || world->game_stream.draws)
+        writer_entry(
+            walk->writer,
+            &(struct saved_entry){SAVED_SEED, .numbers = {world->seed, world->game_stream.draws}});
     walk->writer->world_flags = world->origin.home->entry.flags;
 }
 

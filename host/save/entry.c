@@ -40,6 +40,13 @@ static bool read_subscription(const struct subscription *subscription,
     return !list_is_alone(&subscription->entry.in_subject);
 }
 
+static bool read_filter(const struct filter *filter, struct entry_record *record) {
+    record->saved.sort = SAVED_FILTER;
+    record->actor = filter->actor;
+    record->serial = filter->serial;
+    return true;
+}
+
 static bool read_handler(const struct scope *scope, struct entry_record *record) {
     const struct request *request = scope->subject;
     *record = (struct entry_record){{.sort = SAVED_HANDLER}, scope, .serial = request->serial};
@@ -70,6 +77,7 @@ bool entry_record_of(const struct entry *entry, struct entry_record *record) {
         return read_tick(((const struct tick_entry *)entry)->tick, record);
     if (kind == &subscription_kind)
         return read_subscription((const struct subscription *)entry, record);
+    if (kind == &filter_kind) return read_filter((const struct filter *)entry, record);
     if (kind == &request_kind) return read_handler((const struct scope *)entry, record);
     if (kind == &reference_kind) return read_reference((const struct reference *)entry, record);
     if (kind == &queued_kind) {

@@ -56,7 +56,7 @@ struct saved_scope {
 
 enum saved_sort {
     SAVED_WORLD,   /* numbers: frame, time, random; name and value: the experience and its path */
-    SAVED_FEATURE, /* value: its version; numbers: whether it has state that was not saved */
+    SAVED_FEATURE, /* value: its version; numbers: whether it has unsaved state; its draws */
     SAVED_STATE,   /* of a feature or an action; numbers: its version and its blob */
     SAVED_SETTING, /* numbers: the bits of its base */
     SAVED_NOTE,
@@ -72,6 +72,9 @@ enum saved_sort {
     SAVED_TIMER, /* numbers: time left, period, stamp */
     SAVED_SUBSCRIPTION,
     SAVED_HANDLER,
+    SAVED_FILTER,
+    /* This is absent if its numbers are zero. */
+    SAVED_SEED, /* numbers: the world's seed, and the game's draws */
     SAVED_SORTS
 };
 

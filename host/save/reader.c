@@ -205,6 +205,7 @@ static bool makes_sense(const struct save *save, const struct saved_entry *entry
     case SAVED_EVENT: return entry->name.key && value->kind == DAVIT_KIND_LIST;
     case SAVED_TIMER: return entry->numbers[0] <= INT64_MAX;
     case SAVED_ENDED:
+    case SAVED_SEED:
     case SAVED_HANDLER: return true;
     default: return entry->name.key;
     }
@@ -224,6 +225,7 @@ static davit_status read_entries(struct reader *reader) {
             entry->numbers[i] = input_number(&reader->input, UINT64_MAX);
         if (!makes_sense(save, entry)) input_refuse(&reader->input, "an entry makes no sense");
         if (entry->sort == SAVED_WORLD) save->world = entry;
+        if (entry->sort == SAVED_SEED) save->seed = entry;
     }
     if (!save->world) input_refuse(&reader->input, "it has no world");
     save->scopes.items[0].flags = read_scope_flags(reader);

@@ -22,6 +22,7 @@ struct save {
     VEC(struct saved_scope) scopes;
     VEC(struct saved_entry) entries;
     const struct saved_entry *world;  /* its SAVED_WORLD */
+    const struct saved_entry *seed;   /* its SAVED_SEED, or NULL */
     VEC(struct saved_column) columns; /* with their runs in the order of the actors */
     VEC(size_t) records;              /* where each column's start */
 

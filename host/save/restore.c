@@ -9,6 +9,12 @@
 #include "save/worklist.h"
 #include "world/actor/actor.h"
 
+static void restore_seed(const struct restoration *restoration) {
+    const struct saved_entry *saved = restoration->save.seed;
+    restoration->world->seed = saved ? saved->numbers[0] : 0;
+    restoration->world->game_stream.draws = saved ? saved->numbers[1] : 0;
+}
+
 davit_status restore_begin(struct restoration *restoration) {
     restoration->restorer.take_row = actors_take_row;
     restoration->restorer.fill = values_fill;
@@ -22,7 +28,9 @@ davit_status restore_begin(struct restoration *restoration) {
     TRY(actors_begin(restoration));
     TRY(scopes_begin(restoration));
     restoration->world->restorer = &restoration->restorer;
-    return restoration->is_load ? entries_restore_world(restoration) : DAVIT_OK;
+    if (!restoration->is_load) return DAVIT_OK;
+    restore_seed(restoration);
+    return entries_restore_world(restoration);
 }
 
 davit_status restore_check(struct restoration *restoration) {
@@ -187,6 +195,20 @@ static davit_status run_hook(struct restoration *restoration,
     return fault_raise(&restoration->fault, restoration->base);
 }
 
+/* Last of all, so that what start code and hooks have drawn again does not count. */
+static void restore_draws(const struct restoration *restoration) {
+    VEC_EACH(entry, &restoration->save.entries) {
+        const struct scope *home =
+            entry->sort == SAVED_FEATURE ? restored_scope(restoration, entry->scope) : NULL;
+        if (home && home->origin->stream &&
+            !item_is_settled(restoration, entry_item(restoration, entry)))
+            home->origin->stream->draws = entry->numbers[1];
+    }
+    if (!restoration->is_load) return;
+    restore_seed(restoration);
+    restoration->world->random = restoration->save.world->numbers[2];
+}
+
 davit_status restore_finish(struct restoration *restoration) {
     struct world *world = restoration->world;
     bool has_run = false;
@@ -196,7 +218,7 @@ davit_status restore_finish(struct restoration *restoration) {
     /* What the hooks acquired may have opened more of the saved scopes. */
     if (has_run) TRY(bring_back(restoration));
     TRY(entries_restore_order(restoration));
-    if (restoration->is_load) world->random = restoration->save.world->numbers[2];
+    restore_draws(restoration);
     scopes_restore_losses(restoration);
     return fault_raise(&restoration->fault, restoration->base);
 }

@@ -123,6 +123,11 @@ static void add_setting(void *user, const struct setting_state *state) {
         hash_bytes(name_hash(hasher->base, state->name), state->values, sizeof state->values));
 }
 
+static void add_stream(void *user, davit_name feature, uint64_t state) {
+    struct hasher *hasher = user;
+    hasher->world += hash_pair(name_hash(hasher->base, feature), state);
+}
+
 static struct visitor visitor_of(struct hasher *hasher) {
     return (struct visitor){.user = hasher,
                             .actor = begin_actor,
@@ -130,7 +135,8 @@ static struct visitor visitor_of(struct hasher *hasher) {
                             .field = add_field,
                             .label = add_label,
                             .actor_done = end_actor,
-                            .setting = add_setting};
+                            .setting = add_setting,
+                            .stream = add_stream};
 }
 
 uint64_t actor_hash(struct row row) {

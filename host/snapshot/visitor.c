@@ -1,6 +1,7 @@
 #include "snapshot/visitor.h"
 
 #include "world/actor/hierarchy.h"
+#include "world/stream.h"
 
 /* While a reload is under way a type has two versions, and the state is that of the running one. */
 static bool is_wanted(const struct type *type, const struct visitor *visitor) {
@@ -76,5 +77,9 @@ void visit_world(const struct world *world, const struct visitor *visitor) {
     if (visitor->setting) settings_visit(world, visitor->setting, visitor->user);
     for (uint32_t i = 0; visitor->timer && i < world->timers.count; i++)
         visitor->timer(visitor->user, world->timers.items[i]);
+    LIST_EACH(const struct stream, stream, visitor->stream ? &world->streams : NULL, in_world) {
+        if (stream->draws)
+            visitor->stream(visitor->user, stream->name, stream_state(world, stream));
+    }
     if (visitor->clock) visitor->clock(visitor->user, world->frame, world->now, world->random);
 }

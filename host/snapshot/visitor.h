@@ -40,6 +40,8 @@ struct visitor {
 
     void (*setting)(void *user, const struct setting_state *state);
     void (*timer)(void *user, const struct timer *timer); /* in no order */
+    /* The random streams that have been drawn from, in no order; see stream_state(). */
+    void (*stream)(void *user, davit_name feature, uint64_t state);
     /* `now` is in nanoseconds, and `random` is the state of the generator. */
     void (*clock)(void *user, uint64_t frame, uint64_t now, uint64_t random);
 };

@@ -4,6 +4,7 @@
 #include "base/values.h"
 #include "scope/journal.h"
 #include "world/actor/scopes.h"
+#include "world/billing.h"
 
 const char event_frame[] = "event";
 
@@ -26,9 +27,35 @@ static uint64_t subscription_key(const struct entry *entry, uint32_t n) {
     return n ? 0 : subscription_label(entry).key;
 }
 
-void event_tell_indexed(struct ledger *ledger, const struct link *list, const davit_event *event) {
-    SEARCH_WALK(ledger, struct subscription, subscription, list, event->name.key, true)
-    subscription_call(ledger, subscription, event);
+void event_tell_subscribers(struct ledger *ledger, const struct link *list,
+                            const davit_event *event) {
+    SEARCH_WALK(ledger, struct subscription, subscription, list, event->name.key, true) {
+        if (subscription->name.key != event->name.key) continue;
+        struct bill bill = bill_open(ledger->base, subscription->entry.scope->origin, "subscriber",
+                                     subscription->name);
+        subscription_call(ledger, subscription, event);
+        bill_close(ledger->base, bill);
+    }
+}
+
+davit_status event_emit_filtered(struct world *world, struct row row, davit_name name,
+                                 const davit_value *payload) {
+    davit_event event = event_make(world, row, name, payload);
+    struct arena edits = {0};
+    bool is_consumed = false;
+    dispatch_enter(world->ledger, event_frame, name);
+    davit_status status = event_may_be_filtered(world, name)
+                              ? filters_run(world, row, &event, &edits, &is_consumed)
+                              : DAVIT_OK;
+    if (status) {
+        error_prefix(world->base, "cannot filter the event '%s'", event.text);
+    } else if (!is_consumed) {
+        event_tell_handlers(world, row, &event);
+        event_tell_subscribers(world->ledger, subscriptions_of(world, row), &event);
+    }
+    arena_free(world->base, &edits);
+    dispatch_leave(world->ledger);
+    return status;
 }
 
 davit_status event_subscribe(struct scope *scope, struct row row, davit_name name,
@@ -161,7 +188,7 @@ void events_deliver(struct world *world) {
         dispatch_enter(ledger, "queued event", due.name);
         entry_release(ledger, &queued->entry);
         if (scope_origin(due.sender) && (!due.actor.id || (row.page && row_world(row) == world)))
-            event_emit(world, row, due.name, due.payload);
+            journal_fault(ledger, event_emit(world, row, due.name, due.payload), (davit_name){0});
         dispatch_leave(ledger);
     }
 }

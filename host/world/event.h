@@ -3,7 +3,7 @@
 #define DAVIT_WORLD_EVENT_H
 
 #include "base/names.h"
-#include "world/storage/table.h"
+#include "world/filter.h"
 
 struct subscription {
     struct entry entry;
@@ -44,26 +44,43 @@ ALWAYS_INLINE void subscription_call(struct ledger *ledger, struct subscription 
                        subscription->user);
 }
 
-COLD void event_tell_indexed(struct ledger *ledger, const struct link *list,
-                             const davit_event *event);
+ALWAYS_INLINE davit_event event_make(const struct world *world, struct row row, davit_name name,
+                                     const davit_value *payload) {
+    return (davit_event){.size = sizeof(davit_event),
+                         .name = name,
+                         .text = world->base->names.spellings[name.spelling - 1]->text,
+                         .actor = row_actor(row),
+                         .payload = payload};
+}
 
-/* `name` must be valid. */
-ALWAYS_INLINE void event_emit(struct world *world, struct row row, davit_name name,
-                              const davit_value *payload) {
-    struct ledger *ledger = world->ledger;
-    const davit_event event = {.size = sizeof event,
-                               .name = name,
-                               .text = world->base->names.spellings[name.spelling - 1]->text,
-                               .actor = row_actor(row),
-                               .payload = payload};
-    dispatch_enter(ledger, event_frame, name);
+ALWAYS_INLINE void event_tell_handlers(const struct world *world, struct row row,
+                                       const davit_event *event) {
     if (row.page &&
         (row.page->table->watched || row.page->sides[SIDE_ENTRIES + ON_ACTOR_REQUESTS]) &&
         row_has(row, ROW_RECEIVER))
-        world->runtime->hooks->event(row, &event);
+        world->runtime->hooks->event(row, event);
+}
+
+/* The general cases of event_emit(): a list of any length, and an event that may have filters or
+ * be traced. */
+void event_tell_subscribers(struct ledger *ledger, const struct link *list,
+                            const davit_event *event);
+davit_status event_emit_filtered(struct world *world, struct row row, davit_name name,
+                                 const davit_value *payload);
+
+/* `name` must be valid. It fails only for want of memory to put many filters in order, and then
+ * nobody hears. */
+ALWAYS_INLINE davit_status event_emit(struct world *world, struct row row, davit_name name,
+                                      const davit_value *payload) {
+    if (UNLIKELY(event_may_be_filtered(world, name) || world->base->tracer.span))
+        return event_emit_filtered(world, row, name, payload);
+    struct ledger *ledger = world->ledger;
+    const davit_event event = event_make(world, row, name, payload);
+    dispatch_enter(ledger, event_frame, name);
+    event_tell_handlers(world, row, &event);
     const struct link *list = subscriptions_of(world, row);
     if (list_is_indexed(list)) {
-        event_tell_indexed(ledger, list, &event);
+        event_tell_subscribers(ledger, list, &event);
     } else if (LIST_FIRST(struct entry, list, in_subject)) {
         WALK_EACH(ledger, struct subscription, subscription, list) {
             if (UNLIKELY(subscription->name.key != name.key)) continue;
@@ -71,6 +88,7 @@ ALWAYS_INLINE void event_emit(struct world *world, struct row row, davit_name na
         }
     }
     dispatch_leave(ledger);
+    return DAVIT_OK;
 }
 
 /* `sender` is open, and in a world. */

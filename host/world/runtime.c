@@ -4,6 +4,7 @@
 #include "world/actor/actor.h"
 #include "world/event.h"
 #include "world/setting.h"
+#include "world/stream.h"
 #include "world/tick/tick.h"
 #include "world/world.h"
 
@@ -100,7 +101,10 @@ static davit_status make_world(struct runtime *runtime, const davit_world_desc *
                        .role = desc->role,
                        .flags = desc->flags,
                        .origin = {.holder = &runtime->game, .code = &runtime->game, .world = made},
-                       .random = hash_mix(desc->seed)};
+                       .seed = desc->seed,
+                       .random = hash_mix(desc->seed),
+                       .game_stream.name = runtime->game.name};
+    list_append(&made->streams, &made->game_stream.in_world);
     if (open_scopes(made)) {
         mem_free(base, made);
         return DAVIT_NO_MEMORY;
@@ -218,6 +222,7 @@ static bool is_empty(const struct table *table) {
 /* Actors tick and are found in the order of their tables, so even an empty one would show. */
 void world_take_back(struct world *world, bool is_as_it_was) {
     if (!world->before.has_play_drawn) world->random = world->before.random;
+    streams_take_back(world);
     for (uint32_t i = world->tables.count; is_as_it_was && i-- > world->before.table_count;) {
         if (is_empty(world->tables.items[i])) table_close(world->tables.items[i]);
     }

@@ -58,6 +58,22 @@ struct runtime {
     struct link changing; /* the worlds that the change under way has touched */
 };
 
+/* See stream.h. */
+struct stream {
+    struct link in_world;
+    davit_name name;
+    uint64_t draws;
+    uint32_t users; /* two, during a reload */
+    /* As it was at its first draw during a change. */
+    struct stream_before {
+        uint64_t draws;
+        uint32_t epoch;
+        bool has_play_drawn; /* since then, so the draws stand */
+    } before;
+};
+
+enum { FILTER_BUCKETS = 64 };
+
 struct world {
     struct runtime *runtime;
     struct ledger *ledger;
@@ -82,7 +98,9 @@ struct world {
 
     uint64_t frame;
     uint64_t now, dt; /* nanoseconds */
-    uint64_t random;
+    uint64_t seed, random;
+    struct link streams; /* the game's, and the features' */
+    struct stream game_stream;
     bool in_frame;
     uint32_t next_group; /* in this frame */
 
@@ -96,6 +114,9 @@ struct world {
     bool ticks_changed;
     struct link tick_disablers;
     struct link listeners, queued;
+    struct link filters;                    /* but for those on one actor */
+    uint32_t filter_counts[FILTER_BUCKETS]; /* of them all, by the keys of their events */
+    bool has_reloaded; /* a reload has committed, and its old versions have yet to leave */
     struct map settings;
     struct link levels;      /* their scopes */
     struct map publications; /* its services, by publisher and name */

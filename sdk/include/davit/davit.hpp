@@ -72,6 +72,27 @@ template <class T> class finder {
     davit_type type_{};
 };
 
+// What a filter changes its event with. It lasts until the filter returns.
+class editor {
+  public:
+    // As by davit_event_set(): set(davit_value_f64("amount", 5)).
+    void set(davit_value value) const {
+        davit_detail::check(scope_, davit_event_set(editor_, value));
+    }
+
+    void consume() const noexcept {
+        davit_event_consume(editor_);
+    }
+
+  private:
+    friend class scope;
+    editor(davit_scope scope, davit_event_editor *edits) : scope_(scope), editor_(edits) {
+    }
+
+    davit_scope scope_;
+    davit_event_editor *editor_;
+};
+
 // A handle, to copy and capture freely. The scope owns each callable that it is given, and destroys
 // that when it closes, newest first.
 class scope : public davit_scope {
@@ -202,6 +223,23 @@ class scope : public davit_scope {
         return on(DAVIT_NO_ACTOR, event, std::move(hear));
     }
 
+    // Adds a filter: run(const davit_event &, davit::editor). If that throws, the event goes on.
+    template <class F> connection filter(davit_filter_desc desc, F run) const {
+        desc.run = [](davit_scope home, const davit_event *event, davit_event_editor *edits,
+                      void *user) noexcept {
+            try {
+                const typename davit_detail::closure<F>::hold held(user);
+                held->function(*event, editor(home, edits));
+            } catch (...) {
+                davit_detail::report(home, "a filter");
+            }
+        };
+        return connect(std::move(run), desc.actor, [&](connection &made, void *user) {
+            desc.user = user;
+            check(davit_event_filter(made.home_, desc, &made.entry_));
+        });
+    }
+
     // Calls fire() once, and then destroys it.
     template <class F> connection after(double seconds, F fire) const {
         return start_timer<true>({.delay = seconds}, std::move(fire));
@@ -211,6 +249,11 @@ class scope : public davit_scope {
     template <class F> connection every(double seconds, F fire) const {
         if (!(seconds > 0)) throw error(DAVIT_OUT_OF_RANGE, "a period must be more than 0 seconds");
         return start_timer<false>({.delay = seconds, .period = seconds}, std::move(fire));
+    }
+
+    // The next 64 bits of the feature's own stream.
+    uint64_t random() const {
+        return davit_feature_random(*this);
     }
 
     // Looks T up and checks its layout. Keep the result, which is quick to call.

@@ -36,7 +36,50 @@ static inline davit_status davit_event_subscribe(davit_scope scope, davit_actor 
     return scope.table->event_subscribe(scope, actor, name, hear, user, entry);
 }
 
-/* Delivers before it returns: to the actor's handlers, then to subscribers. */
+/* What a filter changes its event with, through the two calls below. It lasts until the filter
+ * returns. */
+typedef struct davit_event_editor davit_event_editor;
+struct davit_event_editor {
+    uint32_t size;
+    uint32_t reserved;
+    davit_status (*set)(davit_event_editor *editor, const davit_value *value);
+    void (*consume)(davit_event_editor *editor);
+};
+
+/* Gives the event a new payload, with a copy of `value` in place of the one that has its key, or
+ * else at the end. A value of kind NONE removes that key. A number that replaces a number takes its
+ * kind, rounded and clamped if that is an integer. No payload is ever written to. */
+static inline davit_status davit_event_set(davit_event_editor *editor, davit_value value) {
+    return editor->set(editor, &value);
+}
+
+/* No later filter, handler or subscriber gets the event. */
+static inline void davit_event_consume(davit_event_editor *editor) {
+    editor->consume(editor);
+}
+
+typedef void (*davit_filter_callback)(davit_scope scope, const davit_event *event,
+                                      davit_event_editor *editor, void *user);
+
+/* With neither `class_name` nor `actor`, it filters the world's own events. */
+struct davit_filter_desc {
+    uint32_t size;
+    int32_t priority; /* higher runs first; equals run as the sets of overrides rank */
+    const char *event;
+    const char *class_name; /* each actor of this class or a subclass: "Actor" is all of them */
+    davit_actor actor;      /* or this one; the filter then also ends with it */
+    davit_filter_callback run;
+    void *user;
+};
+
+/* Has `run` see each such event before anyone hears it, as the filters before it have left it. */
+static inline davit_status davit_event_filter(davit_scope scope, davit_filter_desc desc,
+                                              davit_entry *entry) {
+    desc.size = sizeof desc;
+    return scope.table->event_filter(scope, &desc, entry);
+}
+
+/* Delivers before it returns: through its filters, to the actor's handlers, then to subscribers. */
 static inline davit_status davit_event_emit(davit_scope scope, davit_actor actor, davit_name name,
                                             const davit_value *payload) {
     return scope.table->event_emit(scope, actor, name, payload);

@@ -26,6 +26,7 @@ typedef struct davit_experience_info davit_experience_info;
 typedef struct davit_world_info davit_world_info;
 typedef struct davit_event_desc davit_event_desc;
 typedef struct davit_reflect_desc davit_reflect_desc;
+typedef struct davit_filter_desc davit_filter_desc;
 
 typedef void (*davit_event_callback)(davit_scope scope, const davit_event *event, void *user);
 typedef void (*davit_observer)(const davit_transition *transition, void *user);
@@ -156,6 +157,9 @@ typedef struct davit_table {
 
     davit_status (*type_expect)(davit_scope, const char *, size_t, const struct davit_field_desc *,
                                 davit_type *);
+
+    davit_status (*event_filter)(davit_scope, const davit_filter_desc *, davit_entry *);
+    uint64_t (*feature_random)(davit_scope);
 } davit_table;
 
 #endif

@@ -28,9 +28,17 @@ static inline davit_status davit_world_describe(davit_scope scope, davit_world_i
     return scope.table->world_describe(scope, info);
 }
 
-/* The next 64 bits from the world's seeded generator. A failed change gives its draws back. */
+/* The next 64 bits from the world's seeded generator, which everyone in it shares. A failed change
+ * gives its draws back. */
 static inline uint64_t davit_world_random(davit_scope scope) {
     return scope.table->world_random(scope);
+}
+
+/* The same from a stream that the scope's feature, or the game, has to itself in this world. It is
+ * seeded from the world's seed and the feature's name, goes on over a reload or a save, and ends
+ * when the feature leaves. 0 on failure. */
+static inline uint64_t davit_feature_random(davit_scope scope) {
+    return scope.table->feature_random(scope);
 }
 
 /* The replicated actor that owns replicated actors that have no other owner. It cannot be

@@ -1,0 +1,58 @@
+#include "world/stream.h"
+
+#include "base/hash.h"
+#include "base/names.h"
+
+davit_status stream_open(struct origin *origin, const struct origin *old) {
+    struct world *world = origin->world;
+    struct stream *stream = old ? old->stream : NULL;
+    if (!stream) {
+        stream = mem_alloc(world->base, sizeof *stream);
+        if (!stream) return DAVIT_NO_MEMORY;
+        stream->name = origin->holder->name;
+        list_append(&world->streams, &stream->in_world);
+    }
+    stream->users++;
+    origin->stream = stream;
+    return DAVIT_OK;
+}
+
+void stream_close(struct origin *origin) {
+    struct stream *stream = origin->stream;
+    origin->stream = NULL;
+    if (!stream || --stream->users) return;
+    list_remove(&stream->in_world);
+    mem_free(origin->world->base, stream);
+}
+
+/* An action of an experience has none, since a switch keeps it under the name of whichever listed
+ * it first. It draws from that of the feature that defined its type. */
+static struct stream *stream_of(const struct origin *origin) {
+    if (origin->stream) return origin->stream;
+    const struct origin *code = contributor_origin(origin->code, origin->world->index);
+    return code && code->stream ? code->stream : &origin->world->game_stream;
+}
+
+uint64_t stream_state(const struct world *world, const struct stream *stream) {
+    return hash_pair(hash_mix(world->seed), name_hash(world->base, stream->name)) +
+           stream->draws * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+uint64_t stream_draw(const struct origin *origin) {
+    struct world *world = origin->world;
+    struct stream *stream = stream_of(origin);
+    uint32_t epoch = world_touch(world);
+    if (epoch && stream->before.epoch != epoch)
+        stream->before = (struct stream_before){.draws = stream->draws, .epoch = epoch};
+    if (epoch && !world->ledger->recording) stream->before.has_play_drawn = true;
+    uint64_t state = stream_state(world, stream);
+    stream->draws++;
+    return random_next(&state);
+}
+
+void streams_take_back(struct world *world) {
+    LIST_EACH(struct stream, stream, &world->streams, in_world) {
+        if (stream->before.epoch == world->ledger->epoch && !stream->before.has_play_drawn)
+            stream->draws = stream->before.draws;
+    }
+}
