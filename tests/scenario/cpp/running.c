@@ -334,3 +334,30 @@ BUILD_TEST(the_hooks_of_a_c_style_plugin_fail_with_what_they_throw) {
 
     assert_that(field_of(robot, "Shield.charge").as.f32 == 100);
 }
+
+static const char *strike(double force) {
+    log_clear(&fx);
+    assert_ok(davit_event_emit(fx.world, DAVIT_NO_ACTOR, davit_name_intern(fx.world, "blow"),
+                               DAVIT_VALUES(davit_value_f64("force", force))));
+    return fx.log;
+}
+
+BUILD_TEST(a_filter_changes_or_consumes_an_event_and_one_that_throws_lets_it_by) {
+    start(_i, "padding");
+
+    assert_contains(strike(8), "felt 4");
+    ck_assert_str_eq(strike(1), "");
+    assert_contains(strike(0), "a filter failed: a value that a filter sets needs a key");
+    assert_contains(fx.log, "felt 0");
+}
+
+BUILD_TEST(a_scope_draws_from_its_features_stream) {
+    start(_i, "padding");
+    uint64_t fresh = state_hash(fx.world);
+
+    send(DAVIT_NO_ACTOR, "roll");
+
+    ck_assert_uint_ne(state_hash(fx.world), fresh);
+    assert_ok(feature_stop(fx.world, "padding"));
+    ck_assert_uint_eq(state_hash(fx.world), fresh);
+}

@@ -14,7 +14,7 @@ FOLLOWS(stated, earlier->row == ROW_OF(fact_state))
 FOLLOWS(tagged, earlier->row == ROW_OF(tag_add))
 FOLLOWS(requested, earlier->row->behaviour == UNDONE && earlier->request.id)
 FOLLOWS(joined, earlier->row == ROW_OF(init_join))
-FOLLOWS(subscribed, earlier->row == ROW_OF(event_subscribe))
+FOLLOWS(subscribed, earlier->row == ROW_OF(event_subscribe) || earlier->row == ROW_OF(event_filter))
 FOLLOWS(activated, earlier->row == ROW_OF(feature_activate))
 
 /* The call is on its actor for a third of the numbers, and otherwise on its class or its world. */
@@ -226,6 +226,16 @@ CALL(event_subscribe, UNDONE, 4) {
                                  &call->entry);
 }
 
+CALL(event_filter, UNDONE, 2, .follows = subscribed) {
+    davit_filter_desc desc = {.event = call->word,
+                              .actor = one_actor(call),
+                              .class_name = call->twist % 2 ? or_class(call) : NULL,
+                              .priority = call->twist / 2,
+                              .run = on_filter,
+                              .user = call->user};
+    return davit_event_filter(call->scope, desc, &call->entry);
+}
+
 CALL(event_emit, STAYS, 3, .follows = subscribed) {
     return davit_event_emit(call->scope, one_actor(call),
                             davit_name_intern(call->scope, call->word), NULL);
@@ -359,6 +369,11 @@ CALL(level_travel, HELD, 1) {
 
 CALL(world_random, UNDONE, 2) {
     call->answer = davit_world_random(call->scope) % 1000;
+    return DAVIT_OK;
+}
+
+CALL(feature_random, UNDONE, 2) {
+    call->answer = davit_feature_random(call->scope) % 1000;
     return DAVIT_OK;
 }
 

@@ -105,7 +105,7 @@ static void label_describe(void *user, const struct label *label) {
                    text(label->name));
 }
 
-/* These two come in no order, so they go among the lines that are always sorted. */
+/* These three come in no order, so they go among the lines that are always sorted. */
 static struct transcript unordered;
 
 static void setting_describe(void *user, const struct setting_state *state) {
@@ -119,6 +119,12 @@ static void timer_describe(void *user, const struct timer *timer) {
     const struct describer *to = user;
     transcript_add(&unordered, "s%d timer #%d is due at %" PRIu64 ", and each %" PRIu64,
                    scope_number(to->world), (int)(intptr_t)timer->user, timer->due, timer->period);
+}
+
+static void stream_describe(void *user, davit_name feature, uint64_t state) {
+    const struct describer *to = user;
+    transcript_add(&unordered, "s%d stream of %s is at %" PRIx64, scope_number(to->world),
+                   text(feature), state);
 }
 
 static void clock_describe(void *user, uint64_t frame, uint64_t now, uint64_t random) {
@@ -136,6 +142,7 @@ static void world_describe(struct describer *to) {
                                                                   .label = label_describe,
                                                                   .setting = setting_describe,
                                                                   .timer = timer_describe,
+                                                                  .stream = stream_describe,
                                                                   .clock = clock_describe});
     davit_actor found[MOST_KNOWN];
     size_t count;

@@ -95,6 +95,13 @@ void on_event(davit_scope scope, const davit_event *event, void *user) {
     react("event", event->text, scope, event->actor, user);
 }
 
+void on_filter(davit_scope scope, const davit_event *event, davit_event_editor *editor,
+               void *user) {
+    react("filter", event->text, scope, event->actor, user);
+    if ((intptr_t)user % 3 == 0) davit_event_consume(editor);
+    if ((intptr_t)user % 3 == 1) davit_event_set(editor, davit_value_text("seen", event->text));
+}
+
 void on_init_state(davit_scope scope, davit_actor actor, const char *part, const char *state,
                    void *user) {
     react(part, state, scope, actor, user);

@@ -97,6 +97,8 @@ void start_game(davit_scope scope);
 /* Each makes a move of play. `user` is a site. */
 void play_timer(davit_scope scope, void *user);
 void play_tick(const davit_batch *batch);
+void play_filter(davit_scope scope, const davit_event *event, davit_event_editor *editor,
+                 void *user);
 void play_event(davit_scope scope, const davit_event *event, void *user);
 
 #endif

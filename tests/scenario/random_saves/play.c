@@ -118,7 +118,8 @@ static bool is_playing;
 
 static void play_at(const char *what, davit_scope scope, const void *site) {
     if (!is_playing) return;
-    transcript_add(&game.trace, "%s #%d", what, (int)(intptr_t)site);
+    transcript_add(&game.trace, "%s #%d draws %d", what, (int)(intptr_t)site,
+                   (int)(davit_feature_random(scope) % 1000));
     play(scope, site_whose(site));
 }
 
@@ -138,6 +139,15 @@ void play_event(davit_scope scope, const davit_event *event, void *user) {
     const char *sender = is_alive(from) ? davit_actor_class_name(fx.world, from) : "nobody";
     transcript_add(&game.trace, "%s from %s", event->text, sender);
     play_at("subscriber", scope, user);
+}
+
+void play_filter(davit_scope scope, const davit_event *event, davit_event_editor *editor,
+                 void *user) {
+    if (!is_playing) return;
+    transcript_add(&game.trace, "filter #%d of %s, after #%g", (int)(intptr_t)user, event->text,
+                   davit_values_number(event->payload, "filter", 0));
+    (void)scope;
+    assert_ok(davit_event_set(editor, davit_value_i64("filter", (intptr_t)user)));
 }
 
 static davit_status run_frame(struct move *move) {

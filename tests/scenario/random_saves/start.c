@@ -83,10 +83,15 @@ static davit_status add_tick(struct move *move) {
     return davit_tick_add(move->scope, desc, NULL);
 }
 
+/* And filters the same event. */
 static davit_status subscribe(struct move *move) {
     davit_actor to = move_pick(move, 2) ? move->actor : DAVIT_NO_ACTOR;
     const char *event = move_word(move);
-    return davit_event_subscribe(move->scope, to, event, play_event, site_draw(move), NULL);
+    DAVIT_TRY(davit_event_subscribe(move->scope, to, event, play_event, site_draw(move), NULL));
+    davit_filter_desc desc = {.event = event, .actor = to, .run = play_filter};
+    desc.user = site_draw(move);
+    desc.class_name = !to.id && move_pick(move, 2) ? "Cart" : NULL;
+    return davit_event_filter(move->scope, desc, NULL);
 }
 
 static davit_status join(struct move *move) {
@@ -99,6 +104,7 @@ static davit_status finish(struct move *move) {
 
 static void run(struct move move, const void *site, int most, const struct move_row *rows,
                 int count) {
+    davit_feature_random(move.scope); /* which a load must not count twice */
     move.whose = site_whose(site);
     move.random = hash_pair(game.seed, (uintptr_t)site);
     for (int left = move_pick(&move, most + 1); left > 0; left--) {
