@@ -73,9 +73,9 @@ static inline void arena_damage(davit_scope scope, davit_actor fighter, float am
         DAVIT_VALUES(davit_value_f64("amount", amount), davit_value_actor("by", by)));
 }
 
-/* From -1 to 1, by the world's seed. */
+/* From -1 to 1, from the caller's own stream. */
 static inline float arena_random(davit_scope scope) {
-    return (float)(davit_world_random(scope) >> 40) / (float)(1 << 23) - 1;
+    return (float)(davit_feature_random(scope) >> 40) / (float)(1 << 23) - 1;
 }
 
 #endif

@@ -157,6 +157,47 @@ STOCK_TEST(a_medkit_heals_once_and_a_boost_goes_with_the_pickups) {
     ck_assert_double_eq(number_of(runner, "Motion.speed"), 170);
 }
 
+STOCK_TEST(armour_halves_a_bullet_until_it_goes_and_leaves_a_medkit_whole) {
+    play(fx.world, "deathmatch");
+    start("armour");
+    davit_actor enemy = fighter_put("Ada", (davit_vec2){120, 0});
+    davit_actor patient = fighter_put("Cleo", (davit_vec2){0, 215});
+    fighter_put("You", (davit_vec2){60, 0});
+    number_set(patient, "Health.lost", 75);
+
+    tap(fx.world, "Right");
+    seconds_run(1);
+    ck_assert_double_eq(number_of(enemy, "Health.lost"), 12.5);
+    ck_assert_double_eq(number_of(patient, "Health.lost"), 15);
+
+    stop("armour");
+    tap(fx.world, "Right");
+    seconds_run(1);
+    ck_assert_double_eq(number_of(enemy, "Health.lost"), 37.5);
+}
+
+static void gamble(const davit_batch *batch) {
+    davit_world_random(batch->scope);
+    davit_feature_random(batch->scope);
+}
+
+static davit_status start_gambling(davit_scope feature) {
+    return davit_tick_add(feature, (davit_tick_desc){.run = gamble}, NULL);
+}
+
+TEST(a_mod_that_draws_random_numbers_changes_nothing_in_a_match) {
+    uint64_t alone = hash_after_play("deathmatch", 7);
+    stock_open(7);
+    feature_add("{'name': 'gambler'}", PLUGIN(.on_activate = start_gambling));
+    start("gambler");
+
+    bots_play("deathmatch");
+    seconds_run(5);
+    stop("gambler");
+
+    ck_assert_uint_eq(state_hash(fx.world), alone);
+}
+
 STOCK_TEST(keys_change_the_mode_and_the_mutator_in_mid_play) {
     play(fx.world, "default");
     davit_actor pawn = player_named(fx.world, "You")->pawn;

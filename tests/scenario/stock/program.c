@@ -21,6 +21,14 @@ TEST(the_demo_plays_each_mode_to_a_win_and_ends_with_an_empty_ledger) {
     assert_contains(demo.out, "\"ledger\":0");
 }
 
+TEST(armour_passes_soak_with_its_filter_run) {
+    struct outcome soaked = RUN(DAVIT_TEST_PROGRAM, "soak", DAVIT_TEST_STOCK "/plugins/armour",
+                                "--json", "--cycles", "16");
+
+    assert_exit(soaked, 0);
+    assert_contains(soaked.out, "\"findings\":[]");
+}
+
 TEST(the_default_experience_runs_from_the_top_of_the_checkout) {
     struct outcome run = command_run((struct command){
         DAVIT_NAMES(DAVIT_TEST_PROGRAM, "run", "--json", "--frames", "10"),
