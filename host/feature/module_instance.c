@@ -8,6 +8,7 @@
 #include "scope/journal.h"
 #include "scope/start.h"
 #include "world/component/reload.h"
+#include "world/stream.h"
 #include "world/tick/tick.h"
 
 const struct entry_kind instance_kind = {.name = "feature", .flags = KIND_SCOPE};
@@ -114,6 +115,7 @@ davit_status instance_open(struct module *module, struct world *world,
     if (instance->has_options) active_set_note_unsure(instance);
 
     struct module_instance *old = instance_in(module->predecessor, world);
+    if (module->manifest) TRY(stream_open(&instance->origin, old ? &old->origin : NULL));
     if (old) TRY(pair_actions(instance, old, true));
     if (old) TRY(pair_actions(instance, old, false));
     return module_blame(module, NULL,
@@ -283,6 +285,7 @@ static void leave(struct module_instance *instance) {
     if (module->manifest) world_remove_carriers(world, &module->contributor);
     entry_release(world->ledger, &instance->origin.home->entry);
     contributor_set_origin(&module->contributor, world->index, NULL);
+    stream_close(&instance->origin);
     active_set_remove(instance);
     if (instance->is_announced) observers_tell_instance(instance, false);
 

@@ -135,8 +135,9 @@ static void tell_entry(const struct explainer *explainer, const struct entry *en
 }
 
 static void tell_entries(const struct explainer *explainer) {
-    static const enum actor_list lists[] = {ON_ACTOR_LABELS, ON_ACTOR_OVERRIDES, ON_ACTOR_LISTENERS,
-                                            ON_ACTOR_INIT, ON_ACTOR_WAITS};
+    static const enum actor_list lists[] = {ON_ACTOR_LABELS,    ON_ACTOR_OVERRIDES,
+                                            ON_ACTOR_LISTENERS, ON_ACTOR_FILTERS,
+                                            ON_ACTOR_INIT,      ON_ACTOR_WAITS};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         LIST_EACH(const struct entry, entry, row_entries(explainer->row, lists[i]), in_subject)
             tell_entry(explainer, entry);

@@ -291,6 +291,29 @@ static void tell_subscription(const struct probe *probe, const struct subscripti
     tell_callback(probe, &subscription->entry);
 }
 
+/* Soak sends its event to each actor that it covers. */
+static void tell_filter(const struct probe *probe, const struct filter *filter) {
+    const struct contributor *holder = filter->entry.scope->origin->holder;
+    davit_probe_item item = {.kind = DAVIT_PROBE_EVENT,
+                             .name = probe_text(probe, filter->event),
+                             .actor = filter->actor,
+                             .flag = filter->actor.id || filter->class};
+    probe_tell(probe, holder, item);
+    tell_callback(probe, &filter->entry);
+    if (!filter->class) return;
+    tell_targets(probe, holder, filter->class);
+    VEC_EACH(table, &probe->world->tables) {
+        if (!class_is_a((*table)->class, filter->class)) continue;
+        VEC_EACH(page, &(*table)->pages) {
+            if (!*page) continue;
+            ROWS_EACH(index, &(*page)->live) {
+                item.actor = row_actor((struct row){*page, index});
+                probe_tell(probe, holder, item);
+            }
+        }
+    }
+}
+
 static void tell_tick(const struct probe *probe, const struct tick *tick) {
     if (!tick->run) return;
     for (uint32_t i = 0; i < tick->type_count; i++)
@@ -312,5 +335,6 @@ void davit_probe_interests(davit_scope world, davit_probe_visit visit, void *use
     ENTRIES_EACH(at, probe.world->origin.home) {
         if (at->kind == &subscription_kind)
             tell_subscription(&probe, (const struct subscription *)at);
+        if (at->kind == &filter_kind) tell_filter(&probe, (const struct filter *)at);
     }
 }

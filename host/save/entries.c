@@ -234,6 +234,7 @@ static davit_status queue_event(const struct restoration *restoration,
 }
 
 static davit_status make_last(struct entry *entry) {
+    if (entry->kind == &filter_kind) filter_renew((struct filter *)entry);
     if (entry->kind == &subscription_kind) return subscription_renew((struct subscription *)entry);
     return entry->kind == &request_kind ? handler_renew(((struct scope *)entry)->subject)
                                         : DAVIT_OK;

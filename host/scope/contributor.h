@@ -49,6 +49,7 @@ struct origin {
     uint32_t depth;      /* the longest chain of requirements below it there; 0 for the game */
     uint32_t listed;     /* the action's place in the holder's list */
     bool closing; /* the holder is leaving the world, so its classes and types are not to be used */
+    struct stream *stream; /* a feature's random numbers there, or NULL; opaque to this layer */
 };
 
 static inline struct origin *contributor_origin(const struct contributor *contributor,

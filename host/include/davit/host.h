@@ -132,9 +132,9 @@ DAVIT_EXPORT davit_status davit_frame_end(davit_scope world);
 DAVIT_EXPORT davit_status davit_world_lock(davit_scope world);
 DAVIT_EXPORT davit_status davit_world_unlock(davit_scope world);
 
-/* A hash of the world's actors, their fields, facts and tags, the references between them, and its
- * settings. It does not depend on handles, addresses or the order in which things arrived. It takes
- * memory if there are references. */
+/* A hash of the world's actors, their fields, facts and tags, the references between them, its
+ * settings and its features' random streams. It does not depend on handles, addresses or the order
+ * in which things arrived. It takes memory if there are references. */
 DAVIT_EXPORT davit_status davit_world_hash(davit_scope world, uint64_t *hash);
 
 #endif

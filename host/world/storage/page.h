@@ -38,6 +38,7 @@ enum actor_list {
     ON_ACTOR_LABELS,   /* facts and tags */
     ON_ACTOR_OVERRIDES,
     ON_ACTOR_LISTENERS, /* subscriptions */
+    ON_ACTOR_FILTERS,   /* of its events */
     ON_ACTOR_WAITS,     /* delays of its construction, and those who await it */
     ON_ACTOR_INIT,      /* for init states */
     ON_ACTOR_LINKS,
