@@ -75,7 +75,7 @@ static void put_feature(struct ledger_capture *walk, const struct origin *origin
         &(struct saved_entry){.sort = SAVED_FEATURE,
                               .scope = innermost_number(walk),
                               .value = capture_value(walk->capture, &version),
-                              .numbers = {has_unsaved_state(module),
+                              .numbers = {has_unsaved_state(module), origin->stream->draws,
                                           active_set_offers(instance_in(module, origin->world))}});
     put_state(walk, origin->holder, &module->plugin.world_state, origin->state);
 }
@@ -172,6 +172,10 @@ static void put_clock(struct ledger_capture *walk) {
         entry.value = capture_value(walk->capture, &path);
     }
     writer_entry(walk->writer, &entry);
+    if (world->seed || world->game_stream.draws)
+        writer_entry(
+            walk->writer,
+            &(struct saved_entry){SAVED_SEED, .numbers = {world->seed, world->game_stream.draws}});
     walk->writer->world_flags = world->origin.home->entry.flags;
 }
 

@@ -56,8 +56,7 @@ struct saved_scope {
 
 enum saved_sort {
     SAVED_WORLD, /* numbers: frame, time, random; name and value: the experience and its path */
-    /* value: its version; numbers: whether it has state that was not saved, and active_set_offers()
-     */
+    /* value: its version; numbers: whether it has unsaved state, its draws, active_set_offers() */
     SAVED_FEATURE,
     SAVED_STATE,   /* of a feature or an action; numbers: its version and its blob */
     SAVED_SETTING, /* numbers: the bits of its base */
@@ -74,6 +73,9 @@ enum saved_sort {
     SAVED_TIMER, /* numbers: time left, period, stamp */
     SAVED_SUBSCRIPTION,
     SAVED_HANDLER,
+    SAVED_FILTER,
+    /* This is absent if its numbers are zero. */
+    SAVED_SEED, /* numbers: the world's seed, and the game's draws */
     SAVED_SORTS
 };
 

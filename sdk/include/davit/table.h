@@ -27,6 +27,7 @@ typedef struct davit_experience_info davit_experience_info;
 typedef struct davit_world_info davit_world_info;
 typedef struct davit_event_desc davit_event_desc;
 typedef struct davit_reflect_desc davit_reflect_desc;
+typedef struct davit_filter_desc davit_filter_desc;
 
 typedef void (*davit_event_callback)(davit_scope scope, const davit_event *event, void *user);
 typedef davit_status (*davit_opener)(davit_scope joint, void *user);
@@ -161,6 +162,8 @@ typedef struct davit_table {
 
     davit_status (*feature_with)(davit_scope, const char *const *, davit_opener, void *);
     davit_status (*scope_describe)(davit_scope, davit_scope_info *);
+    davit_status (*event_filter)(davit_scope, const davit_filter_desc *, davit_entry *);
+    uint64_t (*feature_random)(davit_scope);
 } davit_table;
 
 #endif

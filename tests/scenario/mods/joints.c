@@ -107,6 +107,37 @@ CHANGE_TEST(what_a_closing_joint_holds_is_in_no_conflict) {
     assert_active("dark weather yard");
 }
 
+CHANGE_TEST(a_joint_draws_from_its_features_random_stream) {
+    mods_write();
+    assert_ok(switch_to("both"));
+    uint64_t first = davit_feature_random(weather), second = davit_feature_random(weather);
+    assert_ok(switch_to(NULL));
+    assert_ok(switch_to("both"));
+    ck_assert_uint_eq(davit_feature_random(joint), first);
+    ck_assert_uint_eq(davit_feature_random(weather), second);
+}
+
+static void count_call(davit_scope scope, const davit_event *event, davit_event_editor *editor,
+                       void *user) {
+    (void)scope, (void)event, (void)editor, (void)user;
+    record("filtered");
+}
+
+static davit_status filter_and_ring(davit_scope scope) {
+    DAVIT_TRY(
+        davit_event_filter(scope, (davit_filter_desc){.event = "bell", .run = count_call}, NULL));
+    ring_bell();
+    return DAVIT_OK;
+}
+
+CHANGE_TEST(only_one_of_two_joints_filters_an_event_during_a_reload) {
+    mods_write();
+    in_joint = filter_and_ring;
+    assert_ok(switch_to("both"));
+    assert_ok(reload("radio"));
+    assert_recorded("open filtered open filtered close");
+}
+
 CHANGE_TEST(a_joint_may_pause_the_change) {
     mods_write();
     in_joint = cue_pause;
