@@ -210,7 +210,8 @@ static davit_status call_override_add(davit_scope handle, const davit_override_d
             return fail(base_of(handle), DAVIT_INVALID,
                         "an override is of either a setting or an actor's field");
         TRY(name_intern(base_of(handle), desc->setting, &name));
-        return override_setting(scope, name, desc, entry);
+        davit_status status = override_setting(scope, name, desc, entry);
+        return setting_kind_is_text(desc->value.kind) ? host_tidy(host_of(handle), status) : status;
     }
     struct component component;
     const struct field *field;
@@ -228,12 +229,39 @@ static double call_setting_get(davit_scope scope, const char *setting, double ba
                : setting_get(origin->world, name_lookup(base_of(scope), setting), base);
 }
 
-static davit_status call_setting_set(davit_scope scope, const char *setting, double base) {
+static davit_status call_setting_define(davit_scope handle, const davit_setting_desc *desc) {
+    READ_DESC(davit_setting_desc, desc);
+    struct scope *scope;
+    TRY(scope_take(handle, &scope));
+    return setting_define(runtime_of_scope(handle), scope, desc);
+}
+
+static davit_status call_setting_read(davit_scope scope, const char *setting, davit_value *value) {
+    struct origin *origin;
+    NEED(scope, value);
+    *value = (davit_value){0};
+    TRY(need_world(scope, &origin));
+    NEED(scope, setting);
+    return setting_read(origin->world, setting, value);
+}
+
+static davit_status call_setting_write(davit_scope scope, const char *setting,
+                                       const davit_value *value) {
     struct origin *origin;
     davit_name name;
     TRY(need_world(scope, &origin));
+    NEED(scope, value);
     TRY(name_intern(base_of(scope), setting, &name));
-    return setting_set(origin->world, name, base);
+    return host_tidy(host_of(scope), setting_set(origin->world, name, value));
+}
+
+static davit_status call_setting_set(davit_scope scope, const char *setting, double base) {
+    struct origin *origin;
+    davit_name name;
+    davit_value value = davit_value_f64(NULL, base);
+    TRY(need_world(scope, &origin));
+    TRY(name_intern(base_of(scope), setting, &name));
+    return setting_set(origin->world, name, &value);
 }
 
 static davit_status call_setting_watch(davit_scope handle, const char *setting,
@@ -271,6 +299,9 @@ void install_component_calls(davit_table *table) {
     table->override_add = call_override_add;
     table->setting_get = call_setting_get;
     table->setting_set = call_setting_set;
+    table->setting_define = call_setting_define;
+    table->setting_read = call_setting_read;
+    table->setting_write = call_setting_write;
     table->setting_watch = call_setting_watch;
     table->vote_cast = call_vote_cast;
 }

@@ -13,7 +13,8 @@ static const unsigned topic_rules[] = {[DAVIT_REFLECT_FEATURES] = TAKES_NAME,
                                        [DAVIT_REFLECT_ACTOR] = OF_ACTOR,
                                        [DAVIT_REFLECT_CHILDREN] = OF_ACTOR,
                                        [DAVIT_REFLECT_FIELD] = OF_ACTOR | TAKES_FIELD,
-                                       [DAVIT_REFLECT_LEDGER] = NEEDS_WORLD};
+                                       [DAVIT_REFLECT_LEDGER] = NEEDS_WORLD,
+                                       [DAVIT_REFLECT_SETTINGS] = NEEDS_WORLD | TAKES_NAME};
 
 /* Refusing them now leaves a later release free to give them a meaning. */
 static const char *idle_member(const davit_reflect_desc *desc, unsigned rules) {

@@ -4,6 +4,7 @@
 #include "extension/records.h"
 #include "replication/replicator.h"
 #include "world/component/modifier.h"
+#include "world/setting.h"
 
 static void keep_fields(struct base *base, const struct type *type, const unsigned char *bytes) {
     VEC_EACH(field, &type->fields) {
@@ -65,6 +66,7 @@ void runtime_collect(struct runtime *runtime, uint64_t also) {
     store_keep(base, &also);
     VEC_EACH(symbol, &runtime->registry.symbols) keep_defaults(base, *symbol);
     WORLDS_EACH(world, runtime) {
+        settings_keep_texts(world);
         if (world->replicator) keep_snapshot(base, &world->replicator->snapshot);
         VEC_EACH(table, &world->tables) {
             VEC_EACH(column, &(*table)->columns) {

@@ -34,7 +34,7 @@ static bool part_open(struct part *part, struct report *report, const char *path
 
 /* These keys would be unknown, but whoever wrote one deserves to hear what to do instead. */
 static void read_keys(struct reader *reader, const struct node *root, bool is_set) {
-    static const char *const keys[] = {SET_KEYS, "action_sets", "default_pawn", NULL};
+    static const char *const keys[] = {SET_KEYS, "action_sets", "default_pawn", "settings", NULL};
     static const char *const set_keys[] = {SET_KEYS, NULL};
     const char *const *known = is_set ? set_keys : keys;
     for (uint32_t i = 0; i < root->count && !reader_is_spent(reader); i++) {
@@ -44,7 +44,8 @@ static void read_keys(struct reader *reader, const struct node *root, bool is_se
             advice = "experiences compose and never inherit; put what they share in an action set, "
                      "and list it under \"action_sets\"";
         if (is_set && (davit_text_equal(member->key, "action_sets") ||
-                       davit_text_equal(member->key, "default_pawn")))
+                       davit_text_equal(member->key, "default_pawn") ||
+                       davit_text_equal(member->key, "settings")))
             advice = "only an experience has it, and this file is an action set";
         if (!advice) {
             read_key(reader, member, known);
@@ -93,6 +94,25 @@ static void read_actions(struct part *part, struct experience *experience) {
         struct listed_action action = {.lister = part->name, .set = part->set};
         if (read_action(reader, node_list_at(list, i), &action.source))
             reader_check(reader, NULL, VEC_PUSH(reader->base, &experience->actions, action));
+    }
+}
+
+static void read_settings(struct reader *reader, const struct node *object,
+                          struct experience *experience) {
+    struct base *base = reader->base;
+    if (!read_object(reader, object, NULL)) return;
+    for (uint32_t i = 0; i < object->count && !reader_is_spent(reader); i++) {
+        struct listed_setting listed = {.node = &object->items[i]};
+        const struct node *node = listed.node;
+        if (!read_key_name(reader, node, "") || node->type == NODE_NULL) continue;
+        if (!node->text)
+            reader_fail(reader, node, DAVIT_WRONG_TYPE, "expected a number, a bool or text, not %s",
+                        node_describe(node));
+        else if (reader_check(reader, node, name_intern(base, node->key, &listed.name)) &&
+                 reader_check(reader, node, VEC_PUSH(base, &experience->settings, listed)))
+            reader_check(
+                reader, node,
+                map_put(base, &experience->settings_by_name, listed.name.key, (void *)node));
     }
 }
 
@@ -151,6 +171,7 @@ static void read_whole(struct part *own, bool is_set, struct experience *experie
     if (!is_set) {
         experience->default_pawn_node = node_get(root, "default_pawn");
         experience->default_pawn = read_text(reader, experience->default_pawn_node, NULL);
+        read_settings(reader, node_get(root, "settings"), experience);
         const struct node *sets = node_get(root, "action_sets");
         struct map seen = {0};
         for (uint32_t i = 0; i < node_list_count(sets) && !reader_is_spent(reader); i++)
@@ -205,12 +226,29 @@ davit_status experience_find_pawn(struct report *report, const struct experience
     return reader_finish(&reader);
 }
 
+const struct node *experience_setting(const struct experience *experience, davit_name name) {
+    return experience ? map_get(&experience->settings_by_name, name.key) : NULL;
+}
+
+davit_status experience_check_setting(struct report *report, const struct experience *experience,
+                                      const struct node *node, const struct setting_type *type) {
+    struct reader reader;
+    davit_value written = davit_value_text(NULL, node->text);
+    reader_init(&reader, report, experience->documents.items[0]);
+    if (!setting_kind_is_text(type->kind) || read_text(&reader, node, NULL))
+        reader_check(&reader, node,
+                     setting_type_fit(report->base, type, &written, &(davit_value){0}));
+    return reader_finish(&reader);
+}
+
 void experience_free(struct base *base, struct experience *experience) {
     if (!experience) return;
     VEC_EACH(document, &experience->documents) document_free(base, *document);
     VEC_FREE(base, &experience->documents);
     VEC_FREE(base, &experience->features);
     VEC_FREE(base, &experience->actions);
+    VEC_FREE(base, &experience->settings);
+    map_free(base, &experience->settings_by_name);
     mem_free(base, experience);
 }
 

@@ -3,11 +3,17 @@
 #define DAVIT_EXPERIENCE_EXPERIENCE_H
 
 #include "manifest/manifest.h"
+#include "schema/setting_type.h"
 
 struct listed_action {
     struct action_source source;
     davit_name lister; /* the name of its action set, or of the experience */
     const char *set;   /* the real path of its action set; NULL if it is inline */
+};
+
+struct listed_setting {
+    davit_name name;
+    const struct node *node; /* a number, a bool or a text */
 };
 
 struct experience {
@@ -21,6 +27,8 @@ struct experience {
     VEC(struct requirement) features;  /* its own, then each set's */
     VEC(struct listed_action) actions; /* each set's, then its own; a set listed twice, once */
     VEC(struct document *) documents;  /* its own first */
+    VEC(struct listed_setting) settings;
+    struct map settings_by_name; /* to their nodes */
 };
 
 /* Finds a path, or a name: beside the file `running`, which may be NULL, and then in `folders`,
@@ -43,6 +51,11 @@ davit_status experience_salvage(struct report *report, const char *path, bool is
 davit_status experience_find_pawn(struct report *report, const struct experience *experience,
                                   struct registry *registry, const struct viewer *viewer,
                                   davit_class *pawn);
+/* The value that it gives a setting, or NULL. `experience` may be NULL. */
+const struct node *experience_setting(const struct experience *experience, davit_name name);
+/* Reports such a value, with its place, if it does not fit the type. */
+davit_status experience_check_setting(struct report *report, const struct experience *experience,
+                                      const struct node *node, const struct setting_type *type);
 /* NULL is fine. */
 void experience_free(struct base *base, struct experience *experience);
 

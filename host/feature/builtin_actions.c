@@ -6,7 +6,7 @@
 #include "schema/action_type.h"
 #include "snapshot/level.h"
 #include "world/actor/scopes.h"
-#include "world/component/override.h"
+#include "world/setting.h"
 
 #include <string.h>
 
@@ -118,10 +118,29 @@ static davit_status read_operand(struct base *base, const struct field *field,
                            &desc->value);
 }
 
-/* Reads the one of "set", "add" and "multiply" that was given, for a field or, with NULL, a
- * setting. A list that it gives is borrowed from the store. */
+static davit_status read_for_field(struct base *base, const struct field *field,
+                                   const davit_value *written, davit_override_desc *desc) {
+    TRY(read_operand(base, field, written, desc));
+    return override_operand(base, field, desc->op, &desc->value, &(union operand){0});
+}
+
+/* `type` is the setting's declaration, or NULL. */
+static davit_status read_for_setting(struct base *base, const struct setting_type *type,
+                                     const davit_value *written, davit_override_desc *desc) {
+    desc->value = *written;
+    if (override_needs_type(type, desc)) return setting_type_fit(base, type, written, &desc->value);
+    davit_status status = read_for_field(base, NULL, written, desc);
+    if (status == DAVIT_WRONG_TYPE && !type && desc->op == DAVIT_OVERRIDE_SET)
+        error_set(base, "%s; to set another kind, require the feature that declares the setting",
+                  base->error);
+    return status;
+}
+
+/* Reads the one of "set", "add" and "multiply" that was given, for a field or, with NULL, a setting
+ * of that type. A list that it gives is borrowed from the store. */
 static davit_status read_operation(struct base *base, const davit_value *params, const char *target,
-                                   const struct field *field, davit_override_desc *desc) {
+                                   const struct field *field, const struct setting_type *type,
+                                   davit_override_desc *desc) {
     static const char *const keys[] = {"set", "add", "multiply"};
     const davit_value *written = NULL;
     unsigned given = 0;
@@ -135,15 +154,15 @@ static davit_status read_operation(struct base *base, const davit_value *params,
     if (given != 1)
         return fail(base, DAVIT_INVALID,
                     "an override takes exactly one of \"set\", \"add\" and \"multiply\"");
-    davit_status status = read_operand(base, field, written, desc);
-    if (!status)
-        status = override_operand(base, field, desc->op, &desc->value, &(union operand){0});
+    davit_status status = field ? read_for_field(base, field, written, desc)
+                                : read_for_setting(base, type, written, desc);
     return status ? fail_within(base, status, "\"%s\" on %s", keys[desc->op], target) : DAVIT_OK;
 }
 
+/* With no `world`, a setting has the type that its lister can see. */
 static davit_status read_override(struct registry *registry, const struct viewer *viewer,
-                                  const davit_value *params, davit_override_desc *desc,
-                                  struct type **type) {
+                                  const struct world *world, const davit_value *params,
+                                  davit_override_desc *desc, struct type **type) {
     struct base *base = registry->ledger->base;
     const davit_value *setting = davit_values_find(params, "setting");
     const char *path = davit_values_text(params, "field", NULL);
@@ -153,19 +172,22 @@ static davit_status read_override(struct registry *registry, const struct viewer
                     "an override takes either \"class\" and \"field\", or \"setting\" alone");
     desc->priority = (int32_t)davit_values_number(params, "priority", 0);
     if (setting) {
+        const struct setting_type *declared =
+            world ? setting_type_of(setting_find(world, setting->as.name))
+                  : setting_type_find(registry, viewer, setting->as.name);
         desc->setting = name_text(base, setting->as.name);
-        return read_operation(base, params, desc->setting, NULL, desc);
+        return read_operation(base, params, desc->setting, NULL, declared, desc);
     }
     const struct field *field;
     TRY(field_find(registry, viewer, path, type, &field));
     desc->field = field_handle(*type, field);
-    return read_operation(base, params, path, field, desc);
+    return read_operation(base, params, path, field, NULL, desc);
 }
 
 static davit_status check_override(struct registry *registry, const struct viewer *viewer,
                                    const davit_value *params) {
     struct type *type;
-    return read_override(registry, viewer, params, &(davit_override_desc){0}, &type);
+    return read_override(registry, viewer, NULL, params, &(davit_override_desc){0}, &type);
 }
 
 static davit_status override_actor(davit_scope attachment, davit_actor actor, void *state) {
@@ -179,7 +201,8 @@ static davit_status override(const davit_action *action) {
     struct viewer viewer = origin_viewer(origin);
     davit_override_desc *desc = action->state;
     struct type *type = NULL;
-    TRY(read_override(&origin->world->runtime->registry, &viewer, action->params, desc, &type));
+    TRY(read_override(&origin->world->runtime->registry, &viewer, origin->world, action->params,
+                      desc, &type));
     if (!type) return davit_override_add(action->scope, *desc, NULL);
     if (desc->value.kind == DAVIT_KIND_LIST) {
         void *copy = davit_memory_alloc(action->scope, values_measure(desc->value.as.items), NULL);

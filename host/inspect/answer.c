@@ -66,7 +66,8 @@ static davit_status take_and_visit(struct answer *answer) {
         [DAVIT_REFLECT_ACTOR] = reflect_actor,
         [DAVIT_REFLECT_CHILDREN] = reflect_children,
         [DAVIT_REFLECT_FIELD] = reflect_field,
-        [DAVIT_REFLECT_LEDGER] = reflect_ledger};
+        [DAVIT_REFLECT_LEDGER] = reflect_ledger,
+        [DAVIT_REFLECT_SETTINGS] = reflect_settings};
     TRY(topics[answer->desc->topic](answer));
     if (answer->lacked_memory) return fail(answer->base, DAVIT_NO_MEMORY, "out of memory");
     VEC_EACH(record, &answer->records) TRY(answer->desc->visit(*record, answer->desc->user));

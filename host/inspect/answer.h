@@ -57,7 +57,7 @@ const char *answer_display(const struct answer *answer, const struct definition 
 /* Whether it is the version that the caller sees. */
 bool answer_sees(const struct answer *answer, const struct definition *definition);
 
-/* The topics, in reflect_features.c, reflect_schema.c and reflect_world.c. */
+/* The topics, in the files reflect_*.c. */
 davit_status reflect_features(struct answer *answer);
 davit_status reflect_active_features(struct answer *answer);
 davit_status reflect_classes(struct answer *answer);
@@ -67,5 +67,6 @@ davit_status reflect_actor(struct answer *answer);
 davit_status reflect_children(struct answer *answer);
 davit_status reflect_field(struct answer *answer);
 davit_status reflect_ledger(struct answer *answer);
+davit_status reflect_settings(struct answer *answer);
 
 #endif

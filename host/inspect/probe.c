@@ -160,13 +160,15 @@ static void leave_actor(void *user) {
     probe->class_name = NULL;
 }
 
-/* Each reader brings its own base, so a setting is told as a reader with a base of 1 sees it. */
+/* If each reader brings its own base, a setting is told as a reader with a base of 1 sees it. */
 static void tell_setting(void *probe, const struct setting_state *state) {
-    if (state->values[0] == 0 && state->values[1] == 1) return;
+    if (!state->rest && state->values[0] == 0 && state->values[1] == 1) return;
     probe_tell(probe, NULL,
                (davit_probe_item){.kind = DAVIT_PROBE_SETTING,
                                   .name = probe_text(probe, state->name),
-                                  .value = davit_value_f64(NULL, state->values[1])});
+                                  .value = state->value.kind
+                                               ? state->value
+                                               : davit_value_f64(NULL, state->values[1])});
 }
 
 /* Timers and queued events come and go with time, and not with features. */

@@ -207,10 +207,12 @@ davit_status entries_prune(struct restoration *restoration) {
 
 davit_status entries_restore_world(const struct restoration *restoration) {
     struct world *world = restoration->world;
+    TRY(settings_inherit_presets(world));
     VEC_EACH(entry, &restoration->save.entries) {
-        double base;
-        memcpy(&base, entry->numbers, sizeof base);
-        if (entry->sort == SAVED_SETTING) TRY(setting_set(world, entry->name, base));
+        if (entry->sort != SAVED_SETTING) continue;
+        davit_value number = {.kind = DAVIT_KIND_F64, .as.u64 = entry->numbers[0]};
+        TRY(setting_restore(world, entry->name,
+                            entry->value ? restoration->save.values.items[entry->value] : &number));
     }
     world->frame = restoration->save.world->numbers[0];
     world->now = restoration->save.world->numbers[1];

@@ -2,18 +2,11 @@
 
 #include "base/hash.h"
 #include "base/names.h"
+#include "base/store.h"
 #include "scope/journal.h"
 
+#include <math.h>
 #include <string.h>
-
-struct setting {
-    struct world *world;
-    davit_name name;
-    bool has_base;
-    double base;
-    uint64_t announced; /* what its watchers last heard of */
-    struct link overrides, watchers;
-};
 
 struct watcher {
     struct entry entry;
@@ -22,34 +15,118 @@ struct watcher {
     void *user;
 };
 
-static uint64_t evaluate(const struct setting *setting, double base) {
+static double override_number_of(const struct setting *setting, double number) {
     uint64_t value[2] = {0, 0};
-    memcpy(value, setting->has_base ? &setting->base : &base, sizeof base);
-    if (!list_is_empty(&setting->overrides))
-        modifier_apply(setting->world->ledger, &setting->overrides, NULL, value);
-    return value[0];
+    if (list_is_empty(&setting->overrides)) return number;
+    memcpy(value, &number, sizeof number);
+    modifier_apply(setting->world->ledger, &setting->overrides, NULL, value);
+    memcpy(&number, value, sizeof number);
+    return number;
 }
 
-/* Its value is linear in the base that the reader supplies, so two points say all about it. */
+static davit_value override_text_of(const struct setting *setting,
+                                    const struct setting_type *type) {
+    struct base *base = setting->world->base;
+    uint64_t id[2] = {0, 0};
+    if (!type || list_is_empty(&setting->text_overrides)) return setting->base;
+    modifier_apply(setting->world->ledger, &setting->text_overrides, NULL, id);
+    davit_value winner = value_load(base, DAVIT_KIND_TEXT, id);
+    davit_value value;
+    return setting_type_fit(base, type, &winner, &value) ? setting->base : value;
+}
+
+davit_value setting_value(const struct setting *setting) {
+    const struct setting_type *type = setting_type_of(setting);
+    if (setting->base.kind == DAVIT_KIND_TEXT) return override_text_of(setting, type);
+    if (!setting->base.kind || list_is_empty(&setting->overrides)) return setting->base;
+    double number = override_number_of(setting, davit_value_number(&setting->base, 0));
+    if (!type) return davit_value_f64(NULL, number);
+    return isnan(number) ? setting->base : setting_type_clamp(type, number);
+}
+
+/* What one who reads a number, and brings `base`, makes of the setting's value. */
+static double number_of(const struct setting *setting, const davit_value *value, double base) {
+    if (value->kind && value->kind != DAVIT_KIND_TEXT) return davit_value_number(value, base);
+    return setting_type_of(setting) ? base : override_number_of(setting, base);
+}
+
+double setting_get(const struct world *world, davit_name name, double base) {
+    struct setting *setting = setting_find(world, name);
+    if (!setting) return base;
+    davit_value value = setting_value(setting);
+    if (value.kind != DAVIT_KIND_TEXT) setting->is_known = true;
+    return number_of(setting, &value, base);
+}
+
+davit_status setting_export(const struct setting *setting, davit_value *value) {
+    const struct setting_type *type = setting_type_of(setting);
+    davit_value text = *value;
+    return type && type->kind == DAVIT_KIND_NAME
+               ? value_convert(setting->world->base, &text, DAVIT_KIND_NAME, value)
+               : DAVIT_OK;
+}
+
+davit_status setting_read(const struct world *world, const char *name, davit_value *value) {
+    struct setting *setting = setting_find(world, name_lookup(world->base, name));
+    if (!setting || !setting->base.kind)
+        return fail(world->base, DAVIT_ABSENT, "the setting '%s' is not declared, and has no value",
+                    EXCERPT(name));
+    setting->is_known = true;
+    davit_value read = setting_value(setting);
+    TRY(setting_export(setting, &read));
+    *value = read;
+    return DAVIT_OK;
+}
+
+static uint64_t hash_rest(const struct setting_type *type, const davit_value *value) {
+    if (kind_is_wide(kind_of(value->kind)))
+        return fabs(davit_value_number(value, 0)) < 0x1p53 ? 0 : value->as.u64;
+    if (value->kind != DAVIT_KIND_TEXT) return 0;
+    bool is_name = type && type->kind == DAVIT_KIND_NAME;
+    uint64_t hash = 1;
+    for (const char *at = value->as.text; *at; at++)
+        hash = hash_pair(hash, is_name ? fold_case(*at) : (unsigned char)*at);
+    return hash | 1;
+}
+
+static davit_value given_value(const struct setting *setting) {
+    const struct given *given = &setting->given;
+    return given->kind ? value_load(setting->world->base, given->kind, &given->bytes)
+                       : (davit_value){0};
+}
+
+static struct setting_state state_of(const struct setting *setting) {
+    davit_value value = setting_value(setting);
+    return (struct setting_state){
+        .name = setting->name,
+        .given = given_value(setting),
+        .value = value,
+        .values = {number_of(setting, &value, 0), number_of(setting, &value, 1)},
+        .rest = hash_rest(setting_type_of(setting), &value)};
+}
+
 static uint64_t fingerprint(const struct setting *setting) {
-    return hash_pair(evaluate(setting, 0), evaluate(setting, 1));
+    struct setting_state state = state_of(setting);
+    uint64_t bits[2];
+    memcpy(bits, state.values, sizeof bits);
+    return hash_pair(hash_pair(bits[0], bits[1]), state.rest);
 }
 
-static davit_status setting_open(struct world *world, davit_name name, struct setting **setting) {
+davit_status setting_open(struct world *world, davit_name name, struct setting **setting) {
     TRY(dispatch_check(world->ledger));
-    *setting = map_get(&world->settings, name.key);
+    *setting = setting_find(world, name);
     if (*setting) return DAVIT_OK;
     *setting = mem_alloc(world->base, sizeof **setting);
     if (!*setting || map_put(world->base, &world->settings, name.key, *setting)) {
         mem_free(world->base, *setting);
         return DAVIT_NO_MEMORY;
     }
-    **setting = (struct setting){.world = world, .name = name};
+    **setting = (struct setting){.world = world, .name = name, .source = SOURCE_READER};
     (*setting)->announced = fingerprint(*setting);
     return DAVIT_OK;
 }
 
-static void setting_update(struct setting *setting) {
+void setting_announce(struct setting *setting) {
     struct ledger *ledger = setting->world->ledger;
     uint64_t now = fingerprint(setting);
     if (setting->announced == now) return;
@@ -63,103 +140,202 @@ static void setting_update(struct setting *setting) {
     dispatch_leave(ledger);
 }
 
-static void undo_override(struct ledger *ledger, struct entry *entry) {
-    struct override *override = (struct override *)entry;
-    if (override->is_piled) modifier_leave(ledger->base, override);
-    setting_update(override->subject);
+/* With no declaration a number is an f64, and a text is whatever it spells. */
+static davit_value as_undeclared(struct base *base, davit_value given) {
+    if (setting_kind_is_number(given.kind))
+        return davit_value_f64(NULL, davit_value_number(&given, 0));
+    if (given.kind != DAVIT_KIND_TEXT) return given;
+    const char *text = given.as.text;
+    davit_value number;
+    if (davit_text_equal(text, "true") || davit_text_equal(text, "false"))
+        return davit_value_bool(NULL, davit_text_equal(text, "true"));
+    bool is_number = *text && !text[literal_real_length(text)];
+    return is_number && !literal_parse(base, text, DAVIT_KIND_F64, &number) ? number : given;
 }
 
-static davit_name override_label(const struct entry *entry) {
-    return ((const struct setting *)((const struct override *)entry)->subject)->name;
-}
-
-static davit_status copy_override(const struct entry *entry, struct scope *to, davit_entry *copy) {
-    const struct override *old = (const struct override *)entry;
-    davit_override_desc desc = {.op = old->op,
-                                .priority = old->priority,
-                                .value = davit_value_f64(NULL, old->operand.number)};
-    return override_setting(to, override_label(entry), &desc, copy);
-}
-
-static davit_status copy_vote(const struct entry *entry, struct scope *to, davit_entry *copy) {
-    return setting_vote(to, override_label(entry), copy);
-}
-
-static const struct entry_kind setting_override_kind = {.name = "setting override",
-                                                        .undo = undo_override,
-                                                        .label = override_label,
-                                                        .copy = copy_override};
-static const struct entry_kind vote_kind = {
-    .name = "vote", .undo = undo_override, .label = override_label, .copy = copy_vote};
-
-static davit_status add_override(struct scope *scope, const struct entry_kind *kind,
-                                 struct setting *setting, const davit_override_desc *desc,
-                                 davit_entry *handle) {
-    struct world *world = setting->world;
-    union operand operand;
-    davit_status status = override_operand(world->base, NULL, desc->op, &desc->value, &operand);
-    if (status)
-        return fail_within(world->base, status, "override of the setting '%s'",
-                           name_text(world->base, setting->name));
-    struct override *override;
-    TRY(ENTRY_ADD(world->ledger, scope, kind, &override));
-    override->operand = operand;
-    override->subject = setting;
-    override->priority = desc->priority;
-    override->op = (uint8_t)desc->op;
-    list_append(&setting->overrides, &override->entry.in_subject);
-    TRY(modifier_join(world->ledger, &setting->overrides, override));
-    entry_give(&override->entry, handle);
-    setting_update(setting);
-    return DAVIT_OK;
-}
-
-davit_status override_setting(struct scope *scope, davit_name name, const davit_override_desc *desc,
-                              davit_entry *handle) {
-    struct setting *setting;
-    TRY(setting_open(scope->origin->world, name, &setting));
-    return add_override(scope, &setting_override_kind, setting, desc, handle);
-}
-
-davit_status setting_vote(struct scope *scope, davit_name name, davit_entry *handle) {
-    struct setting *setting;
-    TRY(setting_open(scope->origin->world, name, &setting));
-    SEARCH_EACH(setting->world->ledger, struct entry, entry, &setting->overrides,
-                (uintptr_t)scope) {
-        if (entry->kind != &vote_kind || entry->scope != scope) continue;
-        entry_keep(setting->world->ledger, entry, handle);
-        return DAVIT_OK;
+/* One of the things that its base follows from has changed. It needs no memory. */
+static void rebase(struct setting *setting) {
+    struct base *base = setting->world->base;
+    const struct setting_type *type = setting_type_of(setting);
+    davit_value layers[SOURCE_READER] = {[SOURCE_GIVEN] = given_value(setting)};
+    if (setting->listed) layers[SOURCE_LISTED] = davit_value_text(NULL, setting->listed);
+    if (type) layers[SOURCE_DEFAULT] = type->initial;
+    setting->base = (davit_value){0};
+    for (setting->source = 0; setting->source < SOURCE_READER; setting->source++) {
+        const davit_value *layer = &layers[setting->source];
+        if (!layer->kind) continue;
+        if (!type) setting->base = as_undeclared(base, *layer);
+        if (!type || !setting_type_fit(base, type, layer, &setting->base)) break;
     }
-    davit_override_desc one = {.op = DAVIT_OVERRIDE_ADD, .value = davit_value_f64(NULL, 1)};
-    return add_override(scope, &vote_kind, setting, &one, handle);
+    setting_announce(setting);
 }
 
-double setting_get(const struct world *world, davit_name name, double base) {
-    const struct setting *setting = name.key ? map_get(&world->settings, name.key) : NULL;
-    if (setting) memcpy(&base, &(uint64_t){evaluate(setting, base)}, sizeof base);
-    return base;
-}
+_Static_assert(sizeof(struct given) <= sizeof(uint64_t[2]), "it fits in a note");
 
-static void restore_base(struct ledger *ledger, const struct note *note) {
+static void restore_given(struct ledger *ledger, const struct note *note) {
     (void)ledger;
     struct setting *setting = note->subject;
-    setting->has_base = note->detail;
-    memcpy(&setting->base, note->bytes, sizeof setting->base);
-    setting_update(setting);
+    memcpy(&setting->given, note->bytes, sizeof setting->given);
+    rebase(setting);
 }
 
-davit_status setting_set(struct world *world, davit_name name, double base) {
-    struct setting *setting;
-    TRY(setting_open(world, name, &setting));
-    struct note note = {.rollback = restore_base, .subject = setting, .detail = setting->has_base};
-    memcpy(note.bytes, &setting->base, sizeof setting->base);
-    note.place = journal_place(restore_base, (uintptr_t)setting, 0);
+static davit_status give(struct setting *setting, const davit_value *value, bool is_preset) {
+    struct world *world = setting->world;
+    struct field field = {.kind = value->kind == DAVIT_KIND_NAME ? DAVIT_KIND_TEXT : value->kind};
+    uint64_t bytes[2];
+    if (!setting_kind_is_value(field.kind))
+        return fail(world->base, DAVIT_WRONG_TYPE,
+                    "expected a number, a bool, text or a name, not %s", kind_name(field.kind));
+    TRY(field_store(world->base, &field, value, CONVERT_GIVEN, bytes));
+    struct note note = {.rollback = restore_given, .subject = setting};
+    memcpy(note.bytes, &setting->given, sizeof setting->given);
+    note.place = journal_place(restore_given, (uintptr_t)setting, 0);
     TRY(journal_note(world->ledger, note));
     journal_overrule(world->ledger, note.place);
-    setting->has_base = true;
-    setting->base = base;
-    setting_update(setting);
+    setting->given = (struct given){field.kind, is_preset, bytes[0]};
+    rebase(setting);
     return DAVIT_OK;
+}
+
+static davit_status blame(const struct setting *setting, bool is_preset, davit_status status) {
+    struct base *base = setting->world->base;
+    return status ? fail_within(base, status, is_preset ? "--set %s" : "the setting '%s'",
+                                name_text(base, setting->name))
+                  : DAVIT_OK;
+}
+
+static davit_status set(struct world *world, davit_name name, const davit_value *given,
+                        bool is_preset) {
+    struct setting *setting;
+    TRY(setting_open(world, name, &setting));
+    const struct setting_type *type = setting_type_of(setting);
+    davit_value value = *given;
+    davit_status status = type ? setting_type_fit(world->base, type, given, &value) : DAVIT_OK;
+    return blame(setting, is_preset, status ? status : give(setting, &value, is_preset));
+}
+
+davit_status setting_set(struct world *world, davit_name name, const davit_value *value) {
+    return set(world, name, value, false);
+}
+
+davit_status setting_preset(struct world *world, davit_name name, const davit_value *value) {
+    return set(world, name, value, true);
+}
+
+davit_status setting_restore(struct world *world, davit_name name, const davit_value *value) {
+    struct setting *setting;
+    TRY(setting_open(world, name, &setting));
+    return setting->given.is_preset ? DAVIT_OK : blame(setting, false, give(setting, value, false));
+}
+
+davit_status settings_inherit_presets(struct world *world) {
+    const struct world *old = map_get(&world->runtime->worlds_by_name, world->name.key);
+    if (old == world) return DAVIT_OK;
+    SETTINGS_EACH(setting, old) {
+        davit_value value = given_value(setting);
+        if (setting->given.is_preset) TRY(setting_preset(world, setting->name, &value));
+    }
+    return DAVIT_OK;
+}
+
+static void restore_listed(struct ledger *ledger, const struct note *note) {
+    (void)ledger;
+    struct setting *setting = note->subject;
+    memcpy((void *)&setting->listed, note->bytes, sizeof setting->listed);
+    rebase(setting);
+}
+
+davit_status setting_list(struct world *world, davit_name name, const char *text) {
+    struct setting *setting;
+    TRY(setting_open(world, name, &setting));
+    struct note note = {.rollback = restore_listed, .subject = setting};
+    memcpy(note.bytes, (const void *)&setting->listed, sizeof setting->listed);
+    TRY(journal_note(world->ledger, note));
+    setting->listed = text;
+    rebase(setting);
+    return DAVIT_OK;
+}
+
+davit_status setting_review(const struct setting *setting, const struct setting_type *type) {
+    struct base *base = setting->world->base;
+    davit_value given = given_value(setting);
+    if (!given.kind) return DAVIT_OK;
+    davit_status status = blame(setting, setting->given.is_preset,
+                                setting_type_fit(base, type, &given, &(davit_value){0}));
+    if (!status || setting->given.is_preset) return status;
+    base_log(base, DAVIT_LOG_WARNING, status, name_text(base, type->definition.contributor->name),
+             "%s, so the value that was set is passed over", base->error);
+    return DAVIT_OK;
+}
+
+static void undeclare(struct ledger *ledger, struct entry *entry) {
+    (void)ledger;
+    struct declaration *declaration = (struct declaration *)entry;
+    list_remove(&declaration->in_type);
+    rebase(declaration->setting);
+}
+
+static davit_name declaration_label(const struct entry *entry) {
+    return ((const struct declaration *)entry)->setting->name;
+}
+
+const struct entry_kind declaration_kind = {.name = "setting",
+                                            .flags = KIND_DERIVED | KIND_WEIGHTLESS,
+                                            .undo = undeclare,
+                                            .label = declaration_label};
+
+static davit_status declare(const struct origin *origin, struct setting_type *type) {
+    struct setting *setting;
+    struct declaration *declaration;
+    TRY(setting_open(origin->world, type->definition.name, &setting));
+    TRY(ENTRY_ADD(origin->world->ledger, origin->home, &declaration_kind, &declaration));
+    declaration->type = type;
+    declaration->setting = setting;
+    list_append(&type->declarations, &declaration->in_type);
+    list_append(&setting->declarations, &declaration->entry.in_subject);
+    setting->is_known = true;
+    rebase(setting);
+    return DAVIT_OK;
+}
+
+davit_status settings_declare(const struct origin *origin) {
+    LIST_EACH(struct definition, definition, &origin->holder->definitions, in_contributor) {
+        if (definition->symbol->kind == SYMBOL_SETTING)
+            TRY(declare(origin, (struct setting_type *)definition));
+    }
+    return DAVIT_OK;
+}
+
+/* No commit is to check it, so it has to agree with all that are in force. A change that fails
+ * takes it back sooner than other definitions, while what its watchers then do can still be undone.
+ */
+static davit_status declare_late(struct runtime *runtime, struct setting_type *type) {
+    const struct contributor *definer = type->definition.contributor;
+    TRY(journal_note(&runtime->ledger, (struct note){.rollback = entry_release_noted,
+                                                     .id = type->definition.entry->id}));
+    WORLDS_EACH(world, runtime) {
+        const struct setting *setting = setting_find(world, type->definition.name);
+        if (!setting || !contributor_is_in(definer, world->index)) continue;
+        DECLARATIONS_EACH(other, setting) TRY(setting_types_check(world->base, other->type, type));
+        TRY(setting_review(setting, type));
+    }
+    WORLDS_EACH(world, runtime) {
+        if (contributor_is_in(definer, world->index) && !world->ending)
+            TRY(declare(contributor_origin(definer, world->index), type));
+    }
+    return DAVIT_OK;
+}
+
+davit_status setting_define(struct runtime *runtime, struct scope *scope,
+                            const davit_setting_desc *desc) {
+    struct setting_type *type;
+    struct fault fault = {0};
+    TRY(setting_type_define(&runtime->registry, scope, desc, &type));
+    dispatch_enter(&runtime->ledger, "declaration of", type->definition.name);
+    fault_keep(&fault, runtime->base, declare_late(runtime, type));
+    if (fault.status) entry_release(&runtime->ledger, type->definition.entry);
+    dispatch_leave(&runtime->ledger);
+    return fault_raise(&fault, runtime->base);
 }
 
 static davit_name watcher_label(const struct entry *entry) {
@@ -180,6 +356,7 @@ davit_status setting_watch(struct scope *scope, davit_name name, davit_callback 
     struct watcher *watcher;
     TRY(setting_open(scope->origin->world, name, &setting));
     TRY(ENTRY_ADD(setting->world->ledger, scope, &watcher_kind, &watcher));
+    setting->is_known = true;
     watcher->name = name;
     watcher->changed = changed;
     watcher->user = user;
@@ -190,36 +367,21 @@ davit_status setting_watch(struct scope *scope, davit_name name, davit_callback 
 
 void settings_visit(const struct world *world,
                     void (*visit)(void *user, const struct setting_state *state), void *user) {
-    for (uint32_t i = 0; i < world->settings.capacity; i++) {
-        const struct setting *setting = world->settings.slots[i].value;
-        if (!setting || (!setting->has_base && list_is_empty(&setting->overrides))) continue;
-        visit(user, &(struct setting_state){setting->name,
-                                            setting->has_base ? &setting->base : NULL,
-                                            {setting_get(world, setting->name, 0),
-                                             setting_get(world, setting->name, 1)}});
+    SETTINGS_EACH(setting, world) {
+        if (!setting_is_touched(setting)) continue;
+        struct setting_state state = state_of(setting);
+        visit(user, &state);
+    }
+}
+
+void settings_keep_texts(const struct world *world) {
+    SETTINGS_EACH(setting, world) {
+        if (setting->given.kind == DAVIT_KIND_TEXT) store_keep(world->base, &setting->given.bytes);
+        LIST_EACH(const struct override, override, &setting->text_overrides, entry.in_subject)
+            store_keep(world->base, &override->operand);
     }
 }
 
 void settings_free(struct world *world) {
-    for (uint32_t i = 0; i < world->settings.capacity; i++)
-        mem_free(world->base, world->settings.slots[i].value);
-    map_free(world->base, &world->settings);
-}
-
-/* The lock keeps the walk's entries where they are, whatever the `changed` callbacks ask for. */
-void overrides_rerank(struct scope *scope) {
-    struct world *world = scope->origin->world;
-    for (struct entry *at = &scope->entry; (at = scope_next(scope, at, NULL)) != NULL;) {
-        if (at->kind == &override_kind || at->kind == &setting_override_kind)
-            modifier_rerank((struct override *)at);
-    }
-    world->locks++;
-    for (struct entry *at = &scope->entry; (at = scope_next(scope, at, NULL)) != NULL;) {
-        struct override *override = (struct override *)at;
-        uint64_t id = at->id;
-        if (at->kind == &override_kind) override_refresh(override);
-        if (at->kind == &setting_override_kind) setting_update(override->subject);
-        if (at->id != id) at = &scope->entry;
-    }
-    world_unlock(world);
+    map_lists_free(world->base, &world->settings);
 }

@@ -1,8 +1,10 @@
-/* Scoped changes to a component's field or to a world setting. The value is the winning set, or
- * else the base, plus the adds, times the multipliers, whatever order they come and go in. */
+/* Scoped changes to a component's field or to a world setting, and settings themselves. The value
+ * is the winning set, or else the base, plus the adds, times the multipliers, whatever order they
+ * come and go in. */
 #ifndef DAVIT_OVERRIDE_H
 #define DAVIT_OVERRIDE_H
 
+#include "name.h"
 #include "value.h"
 
 typedef enum davit_override_op {
@@ -31,14 +33,57 @@ static inline davit_status davit_override_add(davit_scope scope, davit_override_
     return scope.table->override_add(scope, &desc, entry);
 }
 
-/* A setting is a named number of a world. `base` stands in until davit_setting_set() gives one. */
+struct davit_setting_desc {
+    uint32_t size;
+    davit_kind kind; /* a number, BOOL, TEXT or NAME */
+    const char *name;
+    const char *description;
+    davit_value initial;        /* else zero or the nearest to it, no text, or the first choice */
+    davit_value min, max;       /* of a number; each is optional */
+    const char *const *choices; /* of a NAME, ending with NULL; otherwise any will do */
+};
+
+/* Declares a setting in each world that the feature is in. Call it from on_register or, in a game
+ * and for all its worlds, with davit_host_scope(). Declarations in one world have to agree. */
+static inline davit_status davit_setting_define(davit_scope scope, davit_setting_desc desc) {
+    desc.size = sizeof desc;
+    return scope.table->setting_define(scope, &desc);
+}
+
+/* A setting is a named value of a world. This reads a number, or a bool as 0 or 1. `base` stands in
+ * while it has not been set, declared, or given a value by the experience, and for a text. */
 static inline double davit_setting_get(davit_scope scope, const char *setting, double base) {
     return scope.table->setting_get(scope, setting, base);
 }
 
-/* Sets the base for good, which suits the game. A feature uses an override. */
+/* Sets the base for good, which suits the game. A feature uses an override. A value that does not
+ * fit the setting's declaration is refused. */
 static inline davit_status davit_setting_set(davit_scope scope, const char *setting, double base) {
     return scope.table->setting_set(scope, setting, base);
+}
+
+/* Reads a setting of any kind, overrides included. DAVIT_ABSENT if it has no declaration and no
+ * value. A text lasts until the outermost callback returns; outside callbacks, until the next call
+ * that runs a frame or a change, or takes values for fields or settings. */
+static inline davit_status davit_setting_read(davit_scope scope, const char *setting,
+                                              davit_value *value) {
+    return scope.table->setting_read(scope, setting, value);
+}
+
+/* Reads a text or a name in that way. Anything else gives `fallback`. */
+static inline const char *davit_setting_text(davit_scope scope, const char *setting,
+                                             const char *fallback) {
+    davit_value value;
+    if (davit_setting_read(scope, setting, &value) != DAVIT_OK) return fallback;
+    if (value.kind == DAVIT_KIND_NAME) return davit_name_text(scope, value.as.name);
+    return value.kind == DAVIT_KIND_TEXT ? value.as.text : fallback;
+}
+
+/* As davit_setting_set(), for any kind. A TEXT may also spell a number or a bool, so what a player
+ * has typed can be passed on as it is. */
+static inline davit_status davit_setting_write(davit_scope scope, const char *setting,
+                                               davit_value value) {
+    return scope.table->setting_write(scope, setting, &value);
 }
 
 /* Calls back whenever the setting's value has changed. */

@@ -15,7 +15,8 @@ typedef enum davit_topic {
     DAVIT_REFLECT_ACTOR,           /* the actor: its components, facts and tags [actor] */
     DAVIT_REFLECT_CHILDREN,        /* an actor that it owns [actor] */
     DAVIT_REFLECT_FIELD,           /* the field: its base and its overrides [actor and field] */
-    DAVIT_REFLECT_LEDGER           /* an entry of the world's ledger, in tree order */
+    DAVIT_REFLECT_LEDGER,          /* an entry of the world's ledger, in tree order */
+    DAVIT_REFLECT_SETTINGS         /* a setting of the world, with its declaration [name] */
 } davit_topic;
 
 struct davit_reflect_desc {
