@@ -5,6 +5,7 @@
 #include "inspect/survey.h"
 #include "os/path.h"
 #include "schema/event_type.h"
+#include "world/setting.h"
 #include "json/shaped.h"
 
 #include <inttypes.h>
@@ -51,6 +52,22 @@ davit_status davit_inspect_field(davit_scope world, const char *path, davit_fiel
 davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind kind,
                                  davit_value *value) {
     return literal_parse(base_of(world), word, kind, value);
+}
+
+davit_status davit_inspect_setting_preset(davit_scope world, const char *setting,
+                                          davit_value value) {
+    struct origin *origin;
+    davit_name name;
+    TRY(need_world(world, &origin));
+    TRY(name_intern(base_of(world), setting, &name));
+    return setting_preset(origin->world, name, &value);
+}
+
+bool davit_inspect_setting_is_unknown(davit_scope world, const char *setting) {
+    const struct world *inside = inspect_world(world);
+    const struct setting *found =
+        inside ? setting_find(inside, name_lookup(inside->base, setting)) : NULL;
+    return found && !found->is_known;
 }
 
 struct list_reading {

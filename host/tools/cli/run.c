@@ -4,6 +4,7 @@
 #include "tools/child.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/editor.h"
+#include "tools/cli/presets.h"
 #include "tools/cli/watch.h"
 #include "tools/console/console.h"
 #include "tools/interrupt.h"
@@ -25,6 +26,8 @@
 #define PAUSE_STEP_SECONDS 0.001
 /* Of each frame in real time, for a change that a plugin asks for. */
 #define LOAD_BUDGET_SECONDS 0.004
+/* How long features have, in real time, to read a setting that --set names and nobody declares. */
+#define PRESET_FRAMES 60
 #define UTF8_SIGNATURE "\xef\xbb\xbf"
 
 struct run {
@@ -34,6 +37,7 @@ struct run {
     bool has_frames, has_max_actors, watches, opens_windows;
     struct words worlds; /* "NAME:ROLE" at first, and then the names alone */
     davit_role *roles;
+    struct words presets;
     int script_descriptor;
     FILE *trace;
 
@@ -43,7 +47,8 @@ struct run {
     struct console *console;
     bool has_failed; /* a line of the script, or a frame */
     double next_frame;
-    uint64_t excused; /* faults that came from the watch */
+    uint64_t frames_run; /* in real time */
+    uint64_t excused;    /* faults that came from the watch */
 };
 
 static bool is_real_time(const struct run *run) {
@@ -73,12 +78,19 @@ static bool run_frame(struct run *run) {
     return false;
 }
 
+static void warn_of_presets(struct run *run) {
+    presets_warn(run->session, &run->presets);
+    words_free(&run->presets);
+    run->presets = (struct words){0};
+}
+
 static void run_due_frames(struct run *run) {
     double now = clock_seconds();
     if (run->next_frame < now - CATCH_UP_SECONDS) run->next_frame = now;
     while (run->next_frame <= now && !should_stop(run)) {
         run_frame(run);
         run->next_frame += FRAME_SECONDS;
+        if (++run->frames_run == PRESET_FRAMES) warn_of_presets(run);
     }
 }
 
@@ -191,7 +203,8 @@ static int check_options(struct run *run) {
     if (!run->call->operands.count && (!run->experience || !*run->experience))
         run->experience = "default";
     if (!run->call->operands.count && run->save) run->experience = "none";
-    return read_worlds(run);
+    int status = presets_check(run->call, &run->presets);
+    return status == EXIT_GOOD ? read_worlds(run) : status;
 }
 
 static int open_files(struct run *run) {
@@ -218,6 +231,7 @@ static davit_status make_worlds(const struct run *run, struct session *session) 
                                                   .role = run->roles[i], .flags = flags)));
     }
     session->link_delay = (uint32_t)run->link_delay;
+    DAVIT_TRY(presets_begin(session, &run->presets));
     return session_link_worlds(session);
 }
 
@@ -308,6 +322,7 @@ static int run_session(struct run *run) {
                                                                      .user = run});
     status = load_experience(run, run->session);
     if (status == DAVIT_OK && run->save) status = load_save(run, run->session);
+    if (status == DAVIT_OK) status = presets_settle(run->session, &run->presets);
     if (status != DAVIT_OK) report_failure(run, status);
 
     if (run->watches) run->watch = watch_open(run->session, run->experience);
@@ -316,7 +331,9 @@ static int run_session(struct run *run) {
     if (awaits_repair)
         session_log(run->session, DAVIT_LOG_INFO, "waiting for the files to be mended");
     if ((status != DAVIT_OK && !awaits_repair) || (run->watches && !run->watch)) return EXIT_FOUND;
-    return drive(run);
+    int exit_status = drive(run);
+    warn_of_presets(run);
+    return exit_status;
 }
 
 static int run_host(struct run *run) {
@@ -347,6 +364,7 @@ int command_run(struct invocation *call) {
         {"--script", "FILE", "run the console commands in FILE, or with - in stdin",
          .text = &run.script},
         {"--load", "FILE", "start from a save, which names its own experience", .text = &run.save},
+        {"--set", "NAME=VALUE", "give a setting a value; repeatable", .list = &run.presets},
         {"--world", "NAME:ROLE", "make a standalone, server or client world; repeatable",
          .list = &run.worlds},
         {"--watch", NULL, "reload features and experiences when their files change",
@@ -371,6 +389,7 @@ int command_run(struct invocation *call) {
         status = close_files(&run, status);
     }
     words_free(&run.worlds);
+    words_free(&run.presets);
     free(run.roles);
     return status;
 }

@@ -111,7 +111,8 @@ void nicknames_take_up(struct console *console);
 /* values.c */
 davit_status order_get(struct order *order);
 davit_status order_set(struct order *order);
-davit_status order_setting(struct order *order);
+/* Adds it to the reply as "value" and, if it `is_shown`, to the text as `set` reads it back. */
+void reply_value(struct order *order, davit_value value, bool is_shown);
 /* NULL in a shortage. An actor goes by its name, and a record is an object. */
 cJSON *value_json(struct console *console, const davit_value *value);
 /* Adds one to an array that is for free(). A zeroed one ends a list. */
@@ -127,6 +128,12 @@ davit_status value_of_kind(struct console *console, davit_kind kind, const char 
                            const char *path, const char *word, davit_value *value);
 /* The host knows no names of actors, so this puts the line's first word before its error. */
 davit_status name_actor(struct order *order, davit_status status);
+
+/* settings.c */
+davit_status order_setting(struct order *order);
+davit_status order_settings(struct order *order);
+/* Adds the values that a name with choices, or a bool, can have. */
+void setting_choices_list(struct console *console, const char *setting, struct words *words);
 
 /* emit.c */
 davit_status order_emit(struct order *order);

@@ -44,11 +44,9 @@ static void list_reflected(const struct completion *completion, const char *plac
     static const struct {
         const char *placeholder;
         davit_topic topic;
-    } topics[] = {{"CLASS", DAVIT_REFLECT_CLASSES},
-                  {"TYPE", DAVIT_REFLECT_TYPES},
-                  {"TYPE.FIELD", DAVIT_REFLECT_TYPES},
-                  {"EVENT", DAVIT_REFLECT_EVENTS},
-                  {"FEATURE", DAVIT_REFLECT_FEATURES}};
+    } topics[] = {{"CLASS", DAVIT_REFLECT_CLASSES},    {"TYPE", DAVIT_REFLECT_TYPES},
+                  {"TYPE.FIELD", DAVIT_REFLECT_TYPES}, {"EVENT", DAVIT_REFLECT_EVENTS},
+                  {"SETTING", DAVIT_REFLECT_SETTINGS}, {"FEATURE", DAVIT_REFLECT_FEATURES}};
     for (size_t i = 0; i < COUNT_OF(topics); i++) {
         if (strcmp(placeholder, topics[i].placeholder)) continue;
         davit_reflect_desc desc = {.topic = topics[i].topic,
@@ -72,6 +70,8 @@ static void list_meanings(const struct completion *completion, const char *place
     /* Only `emit` has a FIELD by itself, after its actor and its event. */
     if (!strcmp(placeholder, "FIELD"))
         event_fields_list(console, completion->before->items[2], words);
+    if (!strcmp(placeholder, "VALUE") && completion->command == command_find("setting"))
+        setting_choices_list(console, completion->before->items[1], words);
     for (size_t i = 0; !strcmp(placeholder, "OP") && expect_operators[i]; i++)
         words_add(words, expect_operators[i]);
     if (!strcmp(placeholder, "ACTOR") || !strcmp(placeholder, "ROOT") ||

@@ -47,6 +47,7 @@ const struct command console_commands[] = {
     {"set", "ACTOR TYPE.FIELD VALUE", "set a field, under any overrides", order_set, true},
     {"expect", "ACTOR TYPE.FIELD OP VALUE", "fail unless a field compares so", order_expect, false},
     {"setting", "SETTING [VALUE]", "read or set a setting of the world", order_setting, true},
+    {"settings", "", "list the settings, with their ranges", order_settings, false},
     {"context", "ACTOR", "show its context root and its owner", order_context, false},
     {"reroot", "ACTOR [ROOT]", "give it another root, or make it its own", order_reroot, false},
     {"own", "ACTOR [OWNER]", "hand it to another owner, or to the world", order_own, false},

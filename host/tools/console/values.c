@@ -1,4 +1,4 @@
-/* The commands that carry values: get, set and setting. */
+/* The commands that carry values: get and set. */
 #include "inspect/inspect.h"
 #include "tools/console/command.h"
 
@@ -40,8 +40,7 @@ static bool is_one_line(const char *text) {
     return !*text;
 }
 
-/* The text form is what `set` reads back. */
-static void reply_value(struct order *order, davit_value value, bool is_shown) {
+void reply_value(struct order *order, davit_value value, bool is_shown) {
     const cJSON *json = json_add(order->json, "value", value_json(order->console, &value));
     if (!is_shown || !json) return;
     if (cJSON_IsNull(json))
@@ -134,18 +133,5 @@ davit_status order_set(struct order *order) {
     davit_value now;
     if (davit_field_get(order->world, actor, field, &now) == DAVIT_OK) value = now;
     reply_value(order, value, false);
-    return DAVIT_OK;
-}
-
-davit_status order_setting(struct order *order) {
-    const char *name = order->words[0];
-    order->has_acted = order->count > 1;
-    if (order->has_acted) {
-        davit_value base;
-        DAVIT_TRY(davit_inspect_parse(order->world, order->words[1], DAVIT_KIND_F64, &base));
-        DAVIT_TRY(davit_setting_set(order->world, name, base.as.f64));
-    }
-    reply_value(order, davit_value_f64(NULL, davit_setting_get(order->world, name, 0)),
-                order->count == 1);
     return DAVIT_OK;
 }
