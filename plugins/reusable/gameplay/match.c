@@ -1,8 +1,6 @@
 /* The clock of a GameMode. What wins a match is for the mode to say. */
 #include "internal.h"
 
-static const double default_intermission = 5;
-
 davit_status match_finish(void *instance, davit_actor mode, const char *winner) {
     davit_scope scope = ((gameplay *)instance)->scope;
     davit_match *match = davit_match_get(scope, mode);
@@ -24,7 +22,7 @@ davit_status match_finish(void *instance, davit_actor mode, const char *winner) 
 
 static void run_matches(const davit_batch *batch) {
     davit_match *matches = batch->columns[0];
-    double intermission = davit_setting_get(batch->scope, "intermission", default_intermission);
+    double intermission = davit_setting_get(batch->scope, "intermission", 0);
     for (uint32_t i = 0; i < batch->count; i++) {
         davit_match *match = &matches[i];
         if (match->over && match->time >= intermission)

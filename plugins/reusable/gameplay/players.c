@@ -1,8 +1,6 @@
 /* Gives each controller a PlayerState, and a default pawn whenever it has none. */
 #include "internal.h"
 
-static const double default_respawn_delay = 2;
-
 /* The default pawn that a controller was last given. */
 typedef struct {
     davit_scope attachment;
@@ -96,7 +94,7 @@ static davit_status take_seat(davit_scope attachment, davit_actor controller, vo
 
 static void wait_for_pawns(const davit_batch *batch) {
     davit_player *players = batch->columns[0];
-    double delay = davit_setting_get(batch->scope, "respawn_delay", default_respawn_delay);
+    double delay = davit_setting_get(batch->scope, "respawn_delay", 0);
     for (uint32_t i = 0; i < batch->count; i++) {
         players[i].waited = players[i].pawn.id ? 0 : players[i].waited + batch->dt;
         if (players[i].pawn.id || players[i].waited < delay) continue;
