@@ -1,6 +1,7 @@
 #include "experience/change.h"
 
 #include "base/names.h"
+#include "experience/settings.h"
 #include "extension/manager.h"
 #include "scope/journal.h"
 #include "world/event.h"
@@ -148,6 +149,7 @@ static davit_status begin_activating(struct change *change) {
         job->world->running->is_changing = true;
         world_join_change(job->world);
     }
+    VEC_EACH(job, &change->jobs) TRY(job_list_settings(job));
     return change->world && change->world->parked ? tell_parked(change->jobs.items) : DAVIT_OK;
 }
 
@@ -199,6 +201,7 @@ static void commit(struct change *change) {
 
 static davit_status activate(struct change *change) {
     if (change->next == change->jobs.count) {
+        VEC_EACH(job, &change->jobs) TRY(job_check_settings(job, &change->load_list));
         struct restorer *parked = parked_of(change);
         if (parked) TRY(parked->change_check(parked));
         if (reloads(change)) TRY(check_layouts(change)); /* callbacks may have stated more */

@@ -4,6 +4,7 @@
 #include "experience/collect.h"
 #include "extension/init_state.h"
 #include "extension/manager.h"
+#include "world/setting.h"
 #include "world/tick/tick.h"
 
 enum { DEFAULT_MAX_ACTORS = 16000000 };
@@ -88,6 +89,7 @@ static davit_status furnish_world(davit_host *host, struct world *world) {
     bool is_made = !manager_create(world) && !active_set_create(world, &host->features) &&
                    !running_create(world);
     davit_status status = is_made ? ticks_place_types(&world->origin) : DAVIT_NO_MEMORY;
+    if (!status) status = settings_declare(&world->origin);
     if (status) host_free_world(world);
     return status;
 }

@@ -226,6 +226,8 @@ static davit_status define_and_bind(struct module *module, struct report *report
         first = first ? first : status;
         status = manifest_define_events(report, manifest, registry, module->origin.home);
         first = first ? first : status;
+        status = manifest_define_settings(report, manifest, registry, module->origin.home);
+        first = first ? first : status;
     }
     struct viewer viewer = origin_viewer(&module->origin);
     for (uint32_t i = 0; i < module->action_count && (!first || report->hear); i++) {

@@ -8,6 +8,7 @@
 #include "scope/journal.h"
 #include "scope/start.h"
 #include "world/component/reload.h"
+#include "world/setting.h"
 #include "world/tick/tick.h"
 
 const struct entry_kind instance_kind = {.name = "feature", .flags = KIND_SCOPE};
@@ -140,6 +141,7 @@ static davit_status enter(struct module_instance *instance) {
     struct module *module = instance->module;
     instance->has_entered = true;
     if (!module->manifest) return DAVIT_OK;
+    TRY(settings_declare(&instance->origin));
     TRY(ticks_place_types(&instance->origin));
     if (module->plugin.on_activate) {
         TRY(begin_pausable_hook(module->features));

@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "base/values.h"
 #include "feature/bind.h"
+#include "inspect/check_settings.h"
 #include "inspect/survey.h"
 #include "schema/event_type.h"
 #include "snapshot/level.h"
@@ -318,7 +319,8 @@ static davit_status check_features(struct checker *checker) {
     TRY(review_features(checker));
     review_events(checker, true);
     rivals_report(&checker->rivals, &checker->survey.report, true);
-    return DAVIT_OK;
+    return check_settings(&checker->survey, &checker->load_list, NULL, checker->roles,
+                          checker->is_blind);
 }
 
 static davit_status bind_actions(struct checker *checker, const struct experience *experience,
@@ -363,7 +365,8 @@ static davit_status check_experience(struct checker *checker, const struct exper
     if (!checker->is_blind) TRY(review_experience(checker, experience));
     review_events(checker, false);
     rivals_report(&checker->rivals, &checker->survey.report, false);
-    return DAVIT_OK;
+    return check_settings(&checker->survey, &checker->load_list, experience, checker->roles,
+                          checker->is_blind);
 }
 
 struct gathering {

@@ -182,7 +182,10 @@ static void tell_entry(const struct dump *dump, const struct listed_entry *liste
     if (!is_note && entry->sort != SAVED_FEATURE && entry->sort != SAVED_SETTING)
         tell_text(dump, "scope", listed->path);
     if (sections[entry->sort].value) tell_value(dump, sections[entry->sort].value, *value);
-    tell_numbers(dump, entry);
+    if (entry->sort == SAVED_SETTING && entry->value)
+        tell_value(dump, "value", *value);
+    else
+        tell_numbers(dump, entry);
     close_last(dump);
 }
 

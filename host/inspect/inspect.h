@@ -55,6 +55,14 @@ DAVIT_EXPORT davit_status davit_inspect_field(davit_scope world, const char *pat
 DAVIT_EXPORT davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind kind,
                                               davit_value *value);
 
+/* As davit_setting_write(), for --set. Until the setting is set again, the value also fails a
+ * change that brings a declaration that it does not fit, and takes the place of the one in a save.
+ */
+DAVIT_EXPORT davit_status davit_inspect_setting_preset(davit_scope world, const char *setting,
+                                                       davit_value value);
+/* Whether it has been given a value, which nobody has declared, watched or used. */
+DAVIT_EXPORT bool davit_inspect_setting_is_unknown(davit_scope world, const char *setting);
+
 /* What reading a list needs from its caller. */
 typedef struct davit_list_source {
     const char *path; /* "Type.field" */

@@ -91,7 +91,7 @@ enum davit_subject davit_inspect_file(davit_host *host, const char *path, davit_
     }
     const struct node *root = &document->root;
     enum davit_subject subject = DAVIT_SUBJECT_ACTION_SET;
-    if (sets || node_get(root, "default_pawn"))
+    if (sets || node_get(root, "default_pawn") || node_get(root, "settings"))
         subject = DAVIT_SUBJECT_EXPERIENCE;
     else if (node_get(root, "actors") && !node_get(root, "features") && !node_get(root, "actions"))
         subject = DAVIT_SUBJECT_LEVEL;

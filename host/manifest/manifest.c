@@ -96,7 +96,7 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
                 DAVIT_NAMES("name", "version", "description", "library", "roles", "keep_mapped",
                             "requires", "components", "classes", "actions", "soak", "renames",
                             "saveable", "keep_actors", "events", "authors", "license", "homepage",
-                            "meta"));
+                            "meta", "settings"));
     const char *version = read_version(reader, node_get(root, "version"), version_check);
     manifest->version = version ? version : "0.0.0";
     manifest->description = read_text(reader, node_get(root, "description"), "");
@@ -111,6 +111,7 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
     declare_types(reader, node_get(root, "components"), manifest);
     declare_classes(reader, node_get(root, "classes"), manifest);
     declare_events(reader, node_get(root, "events"), manifest);
+    declare_settings(reader, node_get(root, "settings"), manifest);
     declare_renames(reader, node_get(root, "renames"), manifest);
     read_actions(reader, node_get(root, "actions"), manifest);
     read_soak(reader, node_get(root, "soak"), manifest);

@@ -11,11 +11,17 @@ struct declared_type {
     davit_component_desc desc;
 };
 
+struct declared_setting {
+    const struct node *node;
+    davit_setting_desc desc; /* with no name if it has a fault */
+};
+
 struct declarations {
     struct declared_type *types;
     struct declared_class **classes; /* each after its parent; otherwise as listed */
     struct declared_event *events;
-    uint32_t type_count, class_count, event_count;
+    struct declared_setting *settings;
+    uint32_t type_count, class_count, event_count, setting_count;
 };
 
 struct manifest {
@@ -72,6 +78,12 @@ davit_status manifest_define_classes(struct report *report, const struct manifes
                                      struct registry *registry, struct scope *scope);
 davit_status manifest_define_events(struct report *report, const struct manifest *manifest,
                                     struct registry *registry, struct scope *scope);
+
+/* settings.c. The same two, for "settings". */
+void declare_settings(struct reader *reader, const struct node *settings,
+                      struct manifest *manifest);
+davit_status manifest_define_settings(struct report *report, const struct manifest *manifest,
+                                      struct registry *registry, struct scope *scope);
 
 /* renames.c. The first reads the key. The second reports each rename that can have no effect, once
  * the features in `loaded`, a map by name, have registered; `contributor` is the manifest's. */

@@ -297,9 +297,13 @@ static void put_page(void *user, const struct page *page, const struct column *c
 
 static void put_setting(void *user, const struct setting_state *setting) {
     struct saved_entry entry = {.sort = SAVED_SETTING, .name = setting->name};
-    if (!setting->base) return;
-    memcpy(entry.numbers, setting->base, sizeof *setting->base);
-    writer_entry(((struct actor_capture *)user)->capture.writer, &entry);
+    const struct capture *capture = &((struct actor_capture *)user)->capture;
+    if (!setting->given.kind) return;
+    if (setting->given.kind == DAVIT_KIND_F64)
+        entry.numbers[0] = setting->given.as.u64;
+    else
+        entry.value = capture_value(capture, &setting->given);
+    writer_entry(capture->writer, &entry);
 }
 
 static void put_notes(const struct capture *capture, const davit_value *notes) {

@@ -58,7 +58,7 @@ enum saved_sort {
     SAVED_WORLD,   /* numbers: frame, time, random; name and value: the experience and its path */
     SAVED_FEATURE, /* value: its version; numbers: whether it has state that was not saved */
     SAVED_STATE,   /* of a feature or an action; numbers: its version and its blob */
-    SAVED_SETTING, /* numbers: the bits of its base */
+    SAVED_SETTING, /* value: its base; or with none, numbers: the bits of an f64 */
     SAVED_NOTE,
     SAVED_ENDED, /* a named actor of a level; numbers: its stamp */
     SAVED_HOLD,

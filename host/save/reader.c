@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "os/path.h"
+#include "schema/setting_type.h"
 
 #include <stdlib.h>
 
@@ -197,6 +198,8 @@ static bool makes_sense(const struct save *save, const struct saved_entry *entry
                save->scopes.items[entry->scope].step.label.key && saved_text(save, entry->value);
     case SAVED_STATE:
         return entry->numbers[0] <= UINT32_MAX && entry->numbers[1] < save->blobs.count;
+    case SAVED_SETTING:
+        return entry->name.key && (!entry->value || setting_kind_is_value(value->kind));
     case SAVED_NOTE: return entry->value;
     case SAVED_FACT:
     case SAVED_TAG: return entry->actor && entry->name.key;

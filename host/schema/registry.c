@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char *const kind_words[SYMBOL_KINDS] = {"class", "component type", "action type",
-                                                     "declared event"};
+                                                     "declared event", "setting"};
 
 static uint64_t key_of(enum symbol_kind kind, davit_name name) {
     return (uint64_t)(kind + 1) << 32 | name.key;
@@ -145,6 +145,7 @@ static const struct entry_kind defining_kinds[SYMBOL_KINDS] = {
     {.name = "type", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
     {.name = "action type", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
     {.name = "event", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
+    {.name = "setting", .flags = KIND_DERIVED, .undo = undefine, .label = defining_label},
 };
 
 static davit_status refuse_second(struct base *base, const struct definition *first,
@@ -165,9 +166,10 @@ static davit_status define(struct registry *registry, const struct origin *origi
         return fail(base, DAVIT_WRONG_STAGE,
                     "a %s is defined in on_register, or with the host's scope", kind_words[kind]);
     TRY(name_intern(base, name, &definition->name));
-    if (strpbrk(name, kind == SYMBOL_EVENT ? ":" : ":."))
+    bool is_shared_word = kind == SYMBOL_EVENT || kind == SYMBOL_SETTING;
+    if (strpbrk(name, is_shared_word ? ":" : ":."))
         return fail(base, DAVIT_INVALID, "the %s name '%s' has a ':'%s", kind_words[kind], name,
-                    kind == SYMBOL_EVENT ? "" : " or a '.'");
+                    is_shared_word ? "" : " or a '.'");
     definition->contributor = origin->code;
     TRY(name_qualify(base, origin->code->name, definition->name, &definition->qualified));
     struct symbol *named;

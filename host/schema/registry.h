@@ -11,7 +11,14 @@
 
 #include "schema/rename.h"
 
-enum symbol_kind { SYMBOL_CLASS, SYMBOL_TYPE, SYMBOL_ACTION, SYMBOL_EVENT, SYMBOL_KINDS };
+enum symbol_kind {
+    SYMBOL_CLASS,
+    SYMBOL_TYPE,
+    SYMBOL_ACTION,
+    SYMBOL_EVENT,
+    SYMBOL_SETTING,
+    SYMBOL_KINDS
+};
 
 /* The first member of a class, a type, an action type or a declared event. */
 struct definition {

@@ -119,8 +119,8 @@ static void end_actor(void *user) {
 
 static void add_setting(void *user, const struct setting_state *state) {
     struct hasher *hasher = user;
-    hasher->world += hash_mix(
-        hash_bytes(name_hash(hasher->base, state->name), state->values, sizeof state->values));
+    uint64_t seed = name_hash(hasher->base, state->name) + state->rest;
+    hasher->world += hash_mix(hash_bytes(seed, state->values, sizeof state->values));
 }
 
 static struct visitor visitor_of(struct hasher *hasher) {

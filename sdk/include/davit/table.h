@@ -26,6 +26,7 @@ typedef struct davit_experience_info davit_experience_info;
 typedef struct davit_world_info davit_world_info;
 typedef struct davit_event_desc davit_event_desc;
 typedef struct davit_reflect_desc davit_reflect_desc;
+typedef struct davit_setting_desc davit_setting_desc;
 
 typedef void (*davit_event_callback)(davit_scope scope, const davit_event *event, void *user);
 typedef void (*davit_observer)(const davit_transition *transition, void *user);
@@ -156,6 +157,10 @@ typedef struct davit_table {
 
     davit_status (*type_expect)(davit_scope, const char *, size_t, const struct davit_field_desc *,
                                 davit_type *);
+
+    davit_status (*setting_define)(davit_scope, const davit_setting_desc *);
+    davit_status (*setting_read)(davit_scope, const char *, davit_value *);
+    davit_status (*setting_write)(davit_scope, const char *, const davit_value *);
 } davit_table;
 
 #endif

@@ -132,7 +132,9 @@ TEST_EACH(only_a_ranking_that_a_name_decides_is_warned_of, 5) {
         {SET("2"), "tie:tuner:feature.json"},
         {SET("1"), ""},
     };
-    write_json("plugins/tuner/feature.json", "{'name': 'tuner', 'actions': [" SET("1") "]}");
+    write_json("plugins/tuner/feature.json",
+               "{'name': 'tuner', 'settings': {'speed': {'type': 'f64'}},"
+               " 'actions': [" SET("1") "]}");
     write_json("experiences/e.json",
                text_of("{'features': ['armour', 'tuner'], 'actions': [%s]}", cases[_i][0]));
 

@@ -286,6 +286,18 @@ CALL(setting_set, UNDONE, 2) {
     return davit_setting_set(call->scope, call->word, call->number);
 }
 
+CALL(setting_write, UNDONE, 2) {
+    static const char *const texts[] = {"3", "true", "some words"};
+    return davit_setting_write(call->scope, call->word,
+                               davit_value_text(NULL, texts[call->number % 3]));
+}
+
+CALL(setting_define, UNDONE, 1) {
+    davit_setting_desc desc = {.name = call->word, .kind = DAVIT_KIND_TEXT};
+    if (call->number % 3) desc.kind = DAVIT_KIND_I32, desc.max = davit_value_i32(NULL, 9);
+    return davit_setting_define(game->fixture.game, desc);
+}
+
 CALL(setting_watch, UNDONE, 2) {
     return davit_setting_watch(call->scope, call->word, on_setting, call->user, &call->entry);
 }

@@ -110,9 +110,10 @@ static struct transcript unordered;
 
 static void setting_describe(void *user, const struct setting_state *state) {
     const struct describer *to = user;
-    transcript_add(&unordered, "s%d setting %s is %g or %g, over %g", scope_number(to->world),
-                   text(state->name), state->values[0], state->values[1],
-                   state->base ? *state->base : -1);
+    transcript_add(&unordered, "s%d setting %s is %g or %g or #%" PRIx64 ", over %g or '%s'",
+                   scope_number(to->world), text(state->name), state->values[0], state->values[1],
+                   state->rest, davit_value_number(&state->given, -1),
+                   state->given.kind == DAVIT_KIND_TEXT ? state->given.as.text : "");
 }
 
 static void timer_describe(void *user, const struct timer *timer) {

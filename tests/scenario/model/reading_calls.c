@@ -167,6 +167,13 @@ CALL(setting_get, READS) {
     return answer(call, (uint64_t)davit_setting_get(call->scope, call->word, 1));
 }
 
+CALL(setting_read, READS) {
+    davit_value value;
+    DAVIT_TRY(davit_setting_read(call->scope, call->word, &value));
+    return answer(call, value.kind == DAVIT_KIND_TEXT ? strlen(value.as.text)
+                                                      : (uint64_t)davit_value_number(&value, 0));
+}
+
 CALL(service_find, READS, 1, .follows = published) {
     davit_service service;
     DAVIT_TRY(davit_service_find(call->scope, call->word, 1, &service));
@@ -208,7 +215,7 @@ static davit_status count_values(const davit_value *record, void *count) {
 /* A change that failed leaves its error with the feature, so features are read but not compared. */
 CALL(reflect, READS, 3) {
     uint64_t count = 0;
-    davit_reflect_desc desc = {.topic = (davit_topic)(call->number % (DAVIT_REFLECT_LEDGER + 1)),
+    davit_reflect_desc desc = {.topic = (davit_topic)(call->number % (DAVIT_REFLECT_SETTINGS + 1)),
                                .visit = count_values,
                                .user = &count};
     if (desc.topic >= DAVIT_REFLECT_ACTOR && desc.topic <= DAVIT_REFLECT_FIELD)

@@ -16,7 +16,7 @@ YARD_TEST(a_question_that_makes_no_sense_is_refused_with_its_cause) {
     assert_ok(davit_scope_close(closed));
 
     assert_fails(REFLECT(fx.world, TYPES), DAVIT_INVALID, "visit");
-    assert_fails(COUNT(fx.world, LEDGER + 1), DAVIT_INVALID, "no topic 9");
+    assert_fails(COUNT(fx.world, SETTINGS + 1), DAVIT_INVALID, "no topic 10");
     assert_fails(COUNT(fx.world, LEDGER, .name = "a"), DAVIT_INVALID, "takes no `name`");
     assert_fails(COUNT(fx.world, TYPES, .actor = crate), DAVIT_INVALID, "takes no `actor`");
     assert_fails(COUNT(fx.world, CLASSES, .actor = crate, .name = "a"), DAVIT_INVALID, "beside");
