@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "experience/selection.h"
+#include "experience/settings.h"
 #include "extension/manager.h"
 #include "scope/journal.h"
 #include "world/event.h"
@@ -154,6 +155,7 @@ static davit_status begin_activating(struct change *change) {
         job->world->running->is_changing = true;
         world_join_change(job->world);
     }
+    VEC_EACH(job, &change->jobs) TRY(job_list_settings(job));
     return change->world && change->world->parked ? tell_parked(change->jobs.items) : DAVIT_OK;
 }
 
@@ -205,12 +207,13 @@ static void commit(struct change *change) {
 
 static davit_status activate(struct change *change) {
     if (change->next == change->jobs.count) {
+        VEC_EACH(job, &change->jobs) {
+            if (job->has_contents) TRY(job_check(job)); /* a hook may hold what was to leave */
+            TRY(job_check_settings(job));
+        }
         struct restorer *parked = parked_of(change);
         if (parked) TRY(parked->change_check(parked));
         if (reloads(change)) TRY(check_layouts(change)); /* callbacks may have stated more */
-        VEC_EACH(job, &change->jobs) {
-            if (job->has_contents) TRY(job_check(job)); /* and held what was to leave */
-        }
         VEC_EACH(job, &change->jobs) TRY(keep_plan(&change->reload.kept, job->world));
         commit(change);
         return DAVIT_OK;

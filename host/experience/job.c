@@ -130,8 +130,7 @@ bool job_brings_missed(const struct job *job) {
 
 davit_status job_check(struct job *job) {
     outlook_forget(&job->outlook);
-    return outlook_check(&job->outlook,
-                         job->has_contents ? job->experience : job->world->running->experience);
+    return outlook_check(&job->outlook, job_experience(job));
 }
 
 /* The experience as a contributor that requires its features, for the sake of finding names. */

@@ -45,6 +45,11 @@ struct jobs {
 struct job *job_add(struct jobs *jobs, struct world *world, const struct load_list *load_list);
 davit_status job_set_experience(struct job *job, struct experience *experience);
 davit_status job_add_root(struct job *job, davit_name feature);
+/* The one that the world is to run, or NULL. */
+static inline const struct experience *job_experience(const struct job *job) {
+    return job->has_contents ? job->experience : job->world->running->experience;
+}
+
 /* Adds the roots that make it go on with all that the world runs now. */
 davit_status job_keep_all(struct job *job);
 /* Adds those that make it go on with what is held by hand, beside another experience. */

@@ -8,6 +8,7 @@
 #include "scope/journal.h"
 #include "scope/start.h"
 #include "world/component/reload.h"
+#include "world/setting.h"
 #include "world/stream.h"
 #include "world/tick/tick.h"
 
@@ -159,6 +160,7 @@ static davit_status enter(struct module_instance *instance) {
                                  "the callback of davit_feature_with");
     }
     if (!module->manifest) return DAVIT_OK;
+    TRY(settings_declare(&instance->origin));
     TRY(ticks_place_types(&instance->origin));
     if (module->plugin.on_activate) {
         TRY(begin_pausable_hook(module->features));

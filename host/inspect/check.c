@@ -1,5 +1,6 @@
 /* Checking features, experiences and levels: it registers them, and activates nothing. */
 #include "base/names.h"
+#include "inspect/check_settings.h"
 #include "inspect/rivals.h"
 #include "inspect/survey.h"
 #include "manifest/ranges.h"
@@ -323,7 +324,8 @@ static davit_status check_features(struct checker *checker) {
     TRY(review_features(checker));
     review_events(checker, true);
     rivals_report(&checker->rivals, &checker->survey.report, true);
-    return DAVIT_OK;
+    return check_settings(&checker->survey, &checker->load_list, NULL, checker->roles,
+                          checker->is_blind);
 }
 
 /* What is not listed may yet be activated by hand, so only a name that means nothing is odd. */
@@ -389,7 +391,8 @@ static davit_status check_experience(struct checker *checker, const struct exper
     if (!checker->is_blind) TRY(review_experience(checker, experience));
     review_events(checker, false);
     rivals_report(&checker->rivals, &checker->survey.report, false);
-    return DAVIT_OK;
+    return check_settings(&checker->survey, &checker->load_list, experience, checker->roles,
+                          checker->is_blind);
 }
 
 struct gathering {

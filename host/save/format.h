@@ -59,7 +59,7 @@ enum saved_sort {
     /* value: its version; numbers: whether it has unsaved state, its draws, active_set_offers() */
     SAVED_FEATURE,
     SAVED_STATE,   /* of a feature or an action; numbers: its version and its blob */
-    SAVED_SETTING, /* numbers: the bits of its base */
+    SAVED_SETTING, /* value: its base; or with none, numbers: the bits of an f64 */
     SAVED_NOTE,
     SAVED_ENDED, /* a named actor of a level; numbers: its stamp */
     SAVED_HOLD,

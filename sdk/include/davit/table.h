@@ -28,6 +28,7 @@ typedef struct davit_world_info davit_world_info;
 typedef struct davit_event_desc davit_event_desc;
 typedef struct davit_reflect_desc davit_reflect_desc;
 typedef struct davit_filter_desc davit_filter_desc;
+typedef struct davit_setting_desc davit_setting_desc;
 
 typedef void (*davit_event_callback)(davit_scope scope, const davit_event *event, void *user);
 typedef davit_status (*davit_opener)(davit_scope joint, void *user);
@@ -164,6 +165,9 @@ typedef struct davit_table {
     davit_status (*scope_describe)(davit_scope, davit_scope_info *);
     davit_status (*event_filter)(davit_scope, const davit_filter_desc *, davit_entry *);
     uint64_t (*feature_random)(davit_scope);
+    davit_status (*setting_define)(davit_scope, const davit_setting_desc *);
+    davit_status (*setting_read)(davit_scope, const char *, davit_value *);
+    davit_status (*setting_write)(davit_scope, const char *, const davit_value *);
 } davit_table;
 
 #endif

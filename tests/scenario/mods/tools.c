@@ -33,6 +33,15 @@ TEST_EACH(check_binds_an_action_with_the_features_that_it_names, 2) {
     assert_contains(outcome.err, "actions[0].class: unknown class 'Most'; did you mean 'Mast'?");
 }
 
+TEST(check_knows_the_settings_of_partners_and_lets_rivals_disagree) {
+    mods_write("{'type': 'override', 'setting': 'volme', 'add': 1, 'with': 'radio'}");
+    manifest_write("radio", "'settings': {'volume': {'type': 'f32'}}");
+    manifest_write("mute", "'conflicts': 'radio', 'settings': {'volume': {'type': 'bool'}}");
+    struct outcome outcome = DAVIT("check", "plugins");
+    assert_contains(outcome.err, "did you mean 'volume'?");
+    assert_contains(outcome.out, "0 errors, 1 warning");
+}
+
 TEST_EACH(check_warns_of_a_misspelt_partner, 2) {
     mods_write(SPAWN("Mast", "raido"));
     experience_write("town", "'actions': [" SPAWN("Mast", "raido") "]");
@@ -65,15 +74,17 @@ TEST_EACH(soak_brings_the_provider_that_a_feature_needs_and_keeps_rivals_apart, 
 
 TEST(bisect_keeps_the_provider_that_a_culprit_needs_and_finds_a_fault_in_a_joint) {
     mods_write("");
-    manifest_write("farm", "'requires': ['climate', 'yard'], 'uses': ['radio'], 'actions': [{'type':"
-                           " 'override', 'class': 'Cart', 'field': 'Fuel.litres', 'add': 1,"
-                           " 'with': ['radio']}]");
+    manifest_write("farm",
+                   "'requires': ['climate', 'yard'], 'uses': ['radio'], 'actions': [{'type':"
+                   " 'override', 'class': 'Cart', 'field': 'Fuel.litres', 'add': 1,"
+                   " 'with': ['radio']}]");
     manifest_write("yard", "'components': {'Fuel': {'litres': {'type': 'i32'}}},"
                            " 'classes': {'Cart': {'components': {'Fuel': {}}}}");
     experience_write("all", "'features': ['weather', 'wet', 'radio', 'yard', 'farm']");
     file_write("fault.txt", "spawn Cart name=cart\nexpect cart Fuel.litres == 0\n");
 
-    struct outcome outcome = DAVIT("bisect", "--json", "experiences/all.json", "--script", "fault.txt");
+    struct outcome outcome =
+        DAVIT("bisect", "--json", "experiences/all.json", "--script", "fault.txt");
 
     assert_exit(outcome, 1);
     assert_contains(outcome.out, "\"features\":[\"farm\",\"radio\"]");
