@@ -128,7 +128,25 @@ bool job_brings_missed(const struct job *job) {
     return contents->is_doubted;
 }
 
+/* Only a switch may change what the experience's own list means. */
+static davit_status check_listed(const struct job *job) {
+    struct base *base = job->world->base;
+    for (uint32_t i = 0; i < job->listed_count && !job->is_switch; i++) {
+        davit_name provider = job->resolution.stand_ins.items[i];
+        const char *name = job->roots.items[i].name;
+        const struct module_instance *namesake =
+            active_set_find(job->world, name_lookup(base, name));
+        if (provider.key && namesake && namesake->is_listed)
+            return fail(base, DAVIT_BUSY,
+                        "the experience '%s' lists '%s', and '%s' can take the place of that only "
+                        "in a switch",
+                        name_text(base, job->experience->name), name, name_text(base, provider));
+    }
+    return DAVIT_OK;
+}
+
 davit_status job_check(struct job *job) {
+    TRY(check_listed(job));
     outlook_forget(&job->outlook);
     return outlook_check(&job->outlook, job_experience(job));
 }

@@ -113,13 +113,10 @@ static davit_status review_override(struct review *review, struct contributor *u
     return DAVIT_OK;
 }
 
-static bool rules_out(const struct module *module, const struct module *other) {
-    for (uint32_t i = 0; module && other && i < module->manifest->conflict_count; i++) {
-        const char *name = module->manifest->conflicts[i].other.name;
-        if (manifest_version_as(other->manifest, name_lookup(module->features->base, name)))
-            return true;
-    }
-    return false;
+static bool are_in_conflict(const struct base *base, const struct module *a,
+                            const struct module *b) {
+    return b && (manifest_rules_out(base, a->manifest, b->manifest) ||
+                 manifest_rules_out(base, b->manifest, a->manifest));
 }
 
 /* Finds an earlier declaration that disagrees with it: if it can, one that it runs beside. */
@@ -135,8 +132,7 @@ static void review_type(const struct review *review, const struct module *module
         bool agrees = !setting_types_clash(type, other);
         if (agrees && review->experience) break; /* that one has answered for the rest */
         const struct module *definer = module_of(other->definition.contributor);
-        if (agrees ||
-            (!review->experience && (rules_out(module, definer) || rules_out(definer, module))))
+        if (agrees || (!review->experience && are_in_conflict(review->base, module, definer)))
             continue;
         rival = other;
         is_sure = run_together(review, type->definition.contributor, other->definition.contributor);

@@ -82,3 +82,12 @@ const char *manifest_version_as(const struct manifest *manifest, davit_name name
     }
     return NULL;
 }
+
+bool manifest_rules_out(const struct base *base, const struct manifest *manifest,
+                        const struct manifest *other) {
+    for (uint32_t i = 0; i < manifest->conflict_count; i++) {
+        if (manifest_version_as(other, name_lookup(base, manifest->conflicts[i].other.name)))
+            return true;
+    }
+    return false;
+}

@@ -18,6 +18,16 @@ davit_status stand_ins_add_roots(struct stand_ins *stand_ins, const struct requi
     return DAVIT_OK;
 }
 
+/* Whoever lists a feature beside one that rules it out should hear of the conflict. */
+static davit_status spare_rival(const struct stand_ins *stand_ins, const struct requirement *listed,
+                                const struct manifest **provider) {
+    const struct manifest *namesake;
+    TRY(catalogue_peek(stand_ins->catalogue, listed->name, !listed->optional, &namesake));
+    if (namesake && manifest_rules_out(stand_ins->candidates.base, *provider, namesake))
+        *provider = NULL;
+    return DAVIT_OK;
+}
+
 /* A hold is on the very feature that it names. And one that requires a name which it provides is a
  * wrapper around the feature of that name. */
 davit_status stand_ins_find(struct stand_ins *stand_ins, const struct manifest *asker,
@@ -35,5 +45,6 @@ davit_status stand_ins_find(struct stand_ins *stand_ins, const struct manifest *
     const char *held;
     for (uint32_t i = 0; (held = catalogue_held_provider(catalogue, name, i)) != NULL; i++)
         TRY(add_candidate(stand_ins, held, true));
-    return feature_set_find(&stand_ins->candidates, name, true, provider);
+    TRY(feature_set_find(&stand_ins->candidates, name, true, provider));
+    return *provider && !asker ? spare_rival(stand_ins, wanted, provider) : DAVIT_OK;
 }

@@ -12,13 +12,13 @@ complete_line() {
 }
 
 complete_line ""
-[[ $output == "run check dump plan soak header new" ]] || fail "the commands are: $output"
+[[ $output == "run check dump plan soak bisect header new" ]] || fail "the commands are: $output"
 complete_line --ver
 [[ $output == "--verbose --version" ]] || fail "--ver gives: $output"
 complete_line soak --fa
 [[ $output == --faults ]] || fail "soak --fa gives: $output"
 
-for command in run check dump plan soak header new; do
+for command in run check dump plan soak bisect header new; do
     complete_line "$command" --
     has --json
     output=$(sed -n "/^.SS $command/,/^\.S[SH]/p; /^.SH OPTIONS/,/^.SH E/p" "$source/packaging/davit.1")

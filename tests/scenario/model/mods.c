@@ -139,12 +139,14 @@ static unsigned dependants_in(unsigned set) {
 }
 
 /* Works out the rest of `next` from its setup and holds. False if the host has to refuse it. */
-static bool model_resolve(struct state *next) {
+static bool model_resolve(struct state *next, bool is_switch) {
     const struct setup *setup = &setups[next->setup];
     unsigned candidates = answering((setup->listed | next->held) & ~1U, 0);
     next->stand_in = candidates ? __builtin_ctz(candidates) : 0;
     unsigned replaced = candidates ? 1 : 0;
-    next->active = (setup->listed & ~replaced) | next->held;
+    bool relists = HAS(setup->listed, 0) && replaced && !HAS(mods[next->stand_in].conflicts, 0);
+    next->active = (setup->listed & ~(relists ? 1U : 0)) | next->held;
+    if (relists && !is_switch && !state.stand_in) return false;
     for (int i = MODS - 1; i > 0; i--) {
         if (HAS(next->active, i)) next->active |= mods[i].required & ~replaced;
     }
@@ -215,8 +217,9 @@ static void step(void) {
     }
     bool is_sabotaged = joints_fail && status == DAVIT_FAILED;
     joints_fail = false;
-    ck_assert_msg(is_sabotaged || !status == model_resolve(&next), "step %d on %s in e%d: %s", kind,
-                  name, next.setup, status ? fx.log : "it should have failed");
+    ck_assert_msg(is_sabotaged || !status == model_resolve(&next, kind < 2),
+                  "step %d on %s in e%d: %s", kind, name, next.setup,
+                  status ? fx.log : "it should have failed");
     if (status)
         assert_unchanged(fx.world, before);
     else

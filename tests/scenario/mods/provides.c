@@ -45,6 +45,17 @@ CHANGE_TEST(a_provider_stands_in_for_what_the_experience_lists) {
     assert_active("wet");
 }
 
+CHANGE_TEST_EACH(a_listed_feature_is_not_replaced_by_hand_or_by_one_that_rules_it_out, 2) {
+    mods_write();
+    manifest_write("dry", "'provides': 'climate', 'conflicts': 'climate'");
+    experience_write("one", "'features': ['climate']");
+    experience_write("two", "'features': ['climate', 'dry']");
+    assert_ok(switch_to("one"));
+    if (_i) assert_fails(activate("wet"), DAVIT_BUSY, "the experience 'one' lists 'climate'");
+    if (!_i) assert_fails(switch_to("two"), DAVIT_CONFLICT, "'dry' conflicts with 'climate'");
+    assert_active("climate");
+}
+
 CHANGE_TEST(the_error_for_a_missing_feature_names_an_installed_provider) {
     mods_write();
     feature_remove("climate");

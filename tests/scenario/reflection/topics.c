@@ -17,7 +17,8 @@ TEST(an_installed_feature_comes_with_its_metadata) {
                      text_of("{name=weather state=installed version=2.0.0 description=Rain "
                              "authors={Ann Bo} license=MIT homepage=https://a.org "
                              "meta={tags={wet 2} Nsfw=no far=1e999} folder=%s "
-                             "requires={{name=sky version=^1 optional=yes}} holders={}}",
+                             "requires={{name=sky version=^1 optional=yes}} uses={} conflicts={} "
+                             "provides={} holders={}}",
                              temp_path("mods/w")));
 }
 

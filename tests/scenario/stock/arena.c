@@ -159,7 +159,7 @@ STOCK_TEST(a_medkit_heals_once_and_a_boost_goes_with_the_pickups) {
 
 STOCK_TEST(armour_halves_a_bullet_until_it_goes_and_leaves_a_medkit_whole) {
     play(fx.world, "deathmatch");
-    start("armour");
+    start("body_armour");
     davit_actor enemy = fighter_put("Ada", (davit_vec2){120, 0});
     davit_actor patient = fighter_put("Cleo", (davit_vec2){0, 215});
     fighter_put("You", (davit_vec2){60, 0});
@@ -170,7 +170,7 @@ STOCK_TEST(armour_halves_a_bullet_until_it_goes_and_leaves_a_medkit_whole) {
     ck_assert_double_eq(number_of(enemy, "Health.lost"), 12.5);
     ck_assert_double_eq(number_of(patient, "Health.lost"), 15);
 
-    stop("armour");
+    stop("body_armour");
     tap(fx.world, "Right");
     seconds_run(1);
     ck_assert_double_eq(number_of(enemy, "Health.lost"), 37.5);

@@ -22,7 +22,7 @@ TEST(the_demo_plays_each_mode_to_a_win_and_ends_with_an_empty_ledger) {
 }
 
 TEST(armour_passes_soak_with_its_filter_run) {
-    struct outcome soaked = RUN(DAVIT_TEST_PROGRAM, "soak", DAVIT_TEST_STOCK "/plugins/armour",
+    struct outcome soaked = RUN(DAVIT_TEST_PROGRAM, "soak", DAVIT_TEST_STOCK "/plugins/body_armour",
                                 "--json", "--cycles", "16");
 
     assert_exit(soaked, 0);

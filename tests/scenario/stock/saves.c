@@ -105,7 +105,7 @@ STOCK_TEST_EACH(a_match_goes_on_from_any_moment, 7) {
     }
     if (_i == 3) play(fx.world, "horde");
     if (_i == 4) tap("M");
-    if (_i == 6) start("armour");
+    if (_i == 6) start("body_armour");
     if (_i == 5) {
         key_script("W", &(davit_value){.key = "down", .kind = DAVIT_KIND_BOOL, .as.boolean = true});
         key_script("Space", NULL);

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# usage: tutorial.sh BIN. Does what docs/tutorial.md says, block by block. After a block's language,
-# `file=` names the file to write or edit, and `fails=` what a failing command has to print.
+# usage: walkthrough.sh BIN PAGE. Does what docs/PAGE.md says, block by block. After a block's
+# language, `file=` names the file to write or edit, and `fails=` what a failing command has to
+# print. A plain text block has lines that the latest command printed, with ... for any text.
 . "$(dirname "$0")/common.sh"
 PATH=$1:$PATH
 export TMPDIR=$work
@@ -37,6 +38,7 @@ converse() {
     while IFS= read -r line; do
         case $line in
         '$ '*)
+            rm -f "$work/to" "$work/from"
             mkfifo "$work/to" "$work/from"
             timeout 200 ${line#\$ } <"$work/to" >"$work/from" 2>&1 &
             host=$!
@@ -49,6 +51,14 @@ converse() {
     done <<<"$1"
 }
 
+printed() {
+    local line
+    while IFS= read -r line; do
+        # shellcheck disable=SC2053
+        [[ $output == *${line//.../*}* ]] || fail "no '$line' in: $output"
+    done <<<"$1"
+}
+
 block_do() {
     case $1 in
     "sh setup") ;;
@@ -58,14 +68,15 @@ block_do() {
         has "${1#*=}"
         ;;
     "diff file="*) edit "${1#*=}" "$2" ;;
-    *" file="*) printf '%s\n' "$2" >"${1#*=}" ;;
+    *" file="*) mkdir -p "$(dirname "${1#*=}")" && printf '%s\n' "$2" >"${1#*=}" ;;
+    text) printed "$2" ;;
     console) converse "$2" ;;
     *) fail "a block of the kind '$1'" ;;
     esac
 }
 
 kind=
-mapfile -t lines <"$source/docs/tutorial.md"
+mapfile -t lines <"$source/docs/$2.md"
 for line in "${lines[@]}"; do
     if [[ $line == '```' ]]; then
         block_do "$kind" "${block%$'\n'}"
@@ -76,4 +87,4 @@ for line in "${lines[@]}"; do
         block+=$line$'\n'
     fi
 done
-((exchanges > 0)) || fail "the tutorial has no console answers"
+((exchanges > 0)) || fail "the page has no console answers"
