@@ -38,21 +38,46 @@ static bool has_types(struct request *handler, struct row row) {
     return true;
 }
 
+/* An attach that is running, of a handler that has a `detach`. */
+struct attaching {
+    const struct request *handler;
+    davit_actor actor;
+    bool is_due_again; /* its attachment has ended meanwhile, and another is wanted */
+    struct attaching *outer;
+};
+
+/* True if the handler has to wait for an attach of its own to return, and be detached. */
+static bool waits_for_detach(const struct request *handler, struct row row) {
+    for (struct attaching *at = row_world(row)->manager->attaching; at; at = at->outer) {
+        if (at->handler == handler && at->actor.id == row_actor(row).id)
+            return at->is_due_again = true;
+    }
+    return false;
+}
+
 /* `detach` follows an attach that has succeeded, and has the actor and the scope as they were. So
  * neither ends under an attach that has one. */
-static davit_status call_attach(const struct request *handler, struct scope *attachment,
-                                struct row row) {
+static davit_status call_attach(struct request *handler, struct scope *attachment, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
     ledger->base->error[0] = '\0';
     if (!handler->detach)
         return handler->attach(scope_handle(ledger, attachment), attachment->actor, handler->user);
     struct pin pin;
+    struct manager *manager = row_world(row)->manager;
+    struct attaching attaching = {handler, attachment->actor, false, manager->attaching};
     actor_pin(&pin, row);
     attachment->entry.flags |= ENTRY_PINNED;
+    manager->attaching = &attaching;
     davit_status status =
         handler->attach(scope_handle(ledger, attachment), attachment->actor, handler->user);
     attachment->entry.flags &= ~(uint32_t)(ENTRY_PINNED | (status ? ENTRY_USED : 0));
+    manager->attaching = attaching.outer;
     if (attachment->entry.flags & ENTRY_HELD) entry_release(ledger, &attachment->entry);
+    if (attaching.is_due_again) {
+        dispatch_enter(ledger, "attach", class_name_of(handler)); /* so that a loop is stopped */
+        handler_settle(handler, row);
+        dispatch_leave(ledger);
+    }
     actor_unpin(&pin);
     return status;
 }
@@ -107,7 +132,7 @@ static davit_status settle(struct request *handler, struct row row) {
     /* In a reload, the old version does not take up what the new one spawns or makes ready. */
     bool is_superseded = handler->origin->holder->reload_phase == RELOAD_LEAVING &&
                          row_world(row)->ledger->recording;
-    if (!is_superseded) return attach(handler, row);
+    if (!is_superseded) return waits_for_detach(handler, row) ? DAVIT_OK : attach(handler, row);
     row_world(row)->manager->has_skipped = true;
     return DAVIT_OK;
 }

@@ -114,6 +114,7 @@ struct late_set {
 };
 
 struct manager {
+    struct attaching *attaching; /* innermost first; see handler.c */
     struct world *world;
     struct map nodes;     /* by symbol */
     struct map needed;    /* by symbol: how many handlers wait for that type */

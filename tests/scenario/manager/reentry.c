@@ -32,6 +32,27 @@ YARD_TEST(a_handler_that_removes_itself_while_attaching_gets_one_detach) {
     ck_assert_uint_eq(ledger_count(fx.world), 0);
 }
 
+static int flickers;
+
+static davit_status flicker(davit_scope scope, davit_actor actor, void *user) {
+    DAVIT_TRY(record_attach(scope, actor, user));
+    if (flickers-- > 0 && !davit_fact_withdraw(fx.world, actor, "lit"))
+        (void)davit_fact_state(fx.world, actor, "lit", NULL);
+    return DAVIT_OK;
+}
+
+YARD_TEST(a_handler_that_is_due_again_while_attaching_is_detached_first) {
+    HANDLER(fx.world, "h", .class_name = "Cart", .when = DAVIT_NAMES("lit"), .attach = flicker);
+    flickers = 1;
+    assert_ok(davit_fact_state(fx.world, spawn("Cart", "a"), "lit", NULL));
+    assert_recorded("+h:a -h:a +h:a");
+
+    flickers = INT32_MAX;
+    (void)davit_fact_state(fx.world, spawn("Cart", "b"), "lit", NULL);
+    ck_assert_int_eq(record_count("+h:b"), record_count("-h:b"));
+    ck_assert_int_lt(record_count("+h:b"), 200);
+}
+
 static davit_status add_handler(davit_scope scope, davit_actor actor, void *user) {
     DAVIT_TRY(record_attach(scope, actor, user));
     HANDLER(scope, "added", .class_name = "Truck");
