@@ -39,7 +39,7 @@ static davit_status create_for_action(const struct pairing *pairing, struct cont
 static davit_status create(struct pairing *pairing, struct contributor *parties,
                            struct load_list *load_list, struct openings *openings) {
     struct world *world = pairing->owner->world;
-    struct module *module;
+    struct module *module = NULL;
     TRY(pairing->action ? create_for_action(pairing, parties, &module)
                         : module_create_call(load_list->features, parties->name, pairing->opener,
                                              parties->reload_phase, &module));

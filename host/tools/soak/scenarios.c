@@ -15,12 +15,6 @@ static void populate(struct script_builder *builder, enum classes classes) {
     build_facts(builder, "ready");
 }
 
-/* The same, without the crowd. */
-static void populate_thinly(struct script_builder *builder, enum classes classes) {
-    build_spawn(builder, classes);
-    build_facts(builder, "ready");
-}
-
 static void play(struct script_builder *builder, int frames) {
     script_add(&builder->script, "tick");
     build_events(builder);
@@ -59,7 +53,7 @@ static void soak_dead_actors(struct campaign *campaign) {
 static void soak_withdrawn_facts(struct campaign *campaign) {
     struct script_builder builder = build_begin(campaign);
     build_enter(&builder);
-    populate_thinly(&builder, CLASSES_ALL);
+    build_cast(&builder, CLASSES_ALL);
     build_facts(&builder, "unready");
     build_facts(&builder, "ready");
     build_facts(&builder, "ready");
@@ -74,7 +68,7 @@ static void soak_reactivation(struct campaign *campaign) {
         build_enter(&builder);
         build_leave(&builder);
         build_enter(&builder);
-        populate_thinly(&builder, CLASSES_OWN);
+        build_cast(&builder, CLASSES_OWN);
         build_compare(&builder, "once");
         build_try(&builder);
     }
@@ -104,7 +98,7 @@ static void soak_activation_order(struct campaign *campaign) {
             !word_compare(peer, campaign->target->name))
             continue;
         struct script_builder builder = build_begin(campaign);
-        populate_thinly(&builder, CLASSES_EARLY);
+        build_cast(&builder, CLASSES_EARLY);
         build_enter(&builder);
         script_say(&builder.script, "activate", peer, NULL);
         build_compare(&builder, "last");
@@ -122,7 +116,7 @@ static void soak_partners(struct campaign *campaign) {
         for (size_t verb = 0; verb < COUNT_OF(verbs); verb++) {
             script_add(&builder.script, "tick %d", FEW_FRAMES);
             script_say(&builder.script, verbs[verb], partners->items[i], NULL);
-            if (verb == 1) populate_thinly(&builder, CLASSES_EARLY);
+            if (verb == 1) build_cast(&builder, CLASSES_EARLY);
             build_events(&builder);
         }
         script_add(&builder.script, "tick %d", FEW_FRAMES);
@@ -251,7 +245,7 @@ static void begin_loop(struct script_builder *builder, uint64_t rounds) {
 
 static void come_and_go(struct script_builder *builder) {
     words_free(&builder->cast);
-    populate_thinly(builder, CLASSES_ALL);
+    build_cast(builder, CLASSES_ALL);
     script_add(&builder->script, "tick");
     build_events(builder);
 }
@@ -306,7 +300,7 @@ static void soak_reload(struct campaign *campaign) {
 
     builder = build_begin(campaign);
     build_enter(&builder);
-    populate_thinly(&builder, CLASSES_ALL);
+    build_cast(&builder, CLASSES_ALL);
     begin_loop(&builder, LEAST_ROUNDS);
     build_reload(&builder);
     script_add(&builder.script, "tick");
@@ -338,7 +332,7 @@ static void try_resume(struct campaign *campaign, const char *resume, struct seq
     words_add(&builder.script.lines, resume);
     if (sequel.frames) script_add(&builder.script, "tick %d", sequel.frames);
     if (sequel.plays) {
-        populate_thinly(&builder, CLASSES_ALL);
+        build_cast(&builder, CLASSES_ALL);
         play(&builder, FEW_FRAMES);
     }
     expect_no_trace_of_load(&builder);
@@ -367,79 +361,6 @@ static void soak_saved_game(struct campaign *campaign) {
 }
 
 /* The scenarios that fail the Nth action or allocation, for every N. */
-enum { LEAK_ROUNDS = 8 };
-
-struct fault {
-    const char *what; /* "action" or "allocation" */
-    uint64_t nth;     /* 0 only counts them */
-    bool onward;
-};
-
-/* A feature comes in with an experience, whose own action is one more thing that can fail. */
-static void build_fault(struct script_builder *builder, struct fault fault) {
-    const struct target *target = builder->campaign->target;
-    struct script *script = &builder->script;
-    build_ground(builder);
-    populate_thinly(builder, CLASSES_EARLY);
-    words_free(&builder->cast);
-    if (!target->is_experience) script_say(script, "experience", "one", target->name);
-    script_add(script, "fail %s %" PRIu64 "%s", fault.what, fault.nth,
-               fault.onward ? " onward" : "");
-    script_say(script, "switch", target->is_experience ? target->file : "one", NULL);
-    populate_thinly(builder, CLASSES_ALL);
-    script_add(script, "tick");
-    build_events(builder);
-    build_reload(builder);
-    if (builder->interests->is_saveable) script_add(script, "resume");
-    script_add(script, "tick");
-    script_add(script, "switch none");
-    script_add(script, "mend");
-    build_enter(builder);
-    script_add(script, "tick");
-}
-
-static struct tally try_fault(struct campaign *campaign, struct fault fault, bool in_loop) {
-    struct script_builder builder = build_blank(campaign);
-    if (in_loop) script_add(&builder.script, "repeat %d", LEAK_ROUNDS);
-    build_fault(&builder, fault);
-    if (in_loop) script_add(&builder.script, "restart");
-    if (in_loop) script_add(&builder.script, "end");
-    struct trial trial = build_judge(&builder);
-    trial_free(&trial);
-    return trial.tally;
-}
-
-/* More left over than without the fault may be a leak on the way out, or only a buffer that the C
- * library made for the error. A loop tells which. */
-static bool may_have_leaked(const struct tally *tally, const struct tally *clean) {
-    return !tally->verdict.code && (tally->heap_left > clean->heap_left ||
-                                    tally->descriptors_left > clean->descriptors_left);
-}
-
-static void fail_each(struct campaign *campaign, const char *what, bool onward_too) {
-    struct tally clean = try_fault(campaign, (struct fault){what, 0, false}, false);
-    if (clean.verdict.code || !clean.fuse_count) return;
-    uint64_t count = clean.fuse_count * (onward_too ? 2 : 1);
-    for (uint64_t i = 0; i < count && campaign_goes_on(campaign); i++) {
-        progress_advance(&campaign->lab.progress, (double)i / (double)count);
-        if (!campaign_takes_turn(campaign)) continue;
-        struct fault fault = {what, i % clean.fuse_count + 1, i >= clean.fuse_count};
-        struct tally tally = try_fault(campaign, fault, false);
-        report_count(&campaign->report, "faults", 1);
-        if (may_have_leaked(&tally, &clean) && !campaign->interests.keeps_mapped)
-            tally = try_fault(campaign, fault, true);
-        if (tally.verdict.code) break; /* its neighbours would mostly find the same */
-    }
-}
-
-static void soak_actions(struct campaign *campaign) {
-    fail_each(campaign, "action", campaign->faults);
-}
-
-static void soak_allocations(struct campaign *campaign) {
-    fail_each(campaign, "allocation", true);
-}
-
 const struct scenario scenarios[] = {
     {"survey", soak_survey, true},
     {"earlier_actors", soak_earlier_actors, true},

@@ -17,6 +17,9 @@ void scenarios_run(struct campaign *campaign);
 /* survey.c */
 void soak_survey(struct campaign *campaign);
 void interests_free(struct interests *interests);
+/* failures.c */
+void soak_actions(struct campaign *campaign);
+void soak_allocations(struct campaign *campaign);
 /* walk.c */
 void soak_walks(struct campaign *campaign);
 

@@ -112,6 +112,11 @@ void build_spawn(struct script_builder *builder, enum classes classes) {
     }
 }
 
+void build_cast(struct script_builder *builder, enum classes classes) {
+    build_spawn(builder, classes);
+    build_facts(builder, "ready");
+}
+
 void build_crowd(struct script_builder *builder, enum classes classes) {
     const struct words *all = &builder->interests->classes;
     char *option = text_format("count=%" PRIu64, builder->campaign->actors - 1);

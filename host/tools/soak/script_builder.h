@@ -44,6 +44,8 @@ void build_compare(struct script_builder *builder, const char *way);
 void build_spawn_one(struct script_builder *builder, const char *class_name);
 /* The same for each class. */
 void build_spawn(struct script_builder *builder, enum classes classes);
+/* The same, and then states their facts. */
+void build_cast(struct script_builder *builder, enum classes classes);
 /* Spawns the rest of --actors, without names. */
 void build_crowd(struct script_builder *builder, enum classes classes);
 /* These concern the whole cast. Destroying empties it. */
