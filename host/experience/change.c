@@ -208,7 +208,8 @@ static void commit(struct change *change) {
 static davit_status activate(struct change *change) {
     if (change->next == change->jobs.count) {
         VEC_EACH(job, &change->jobs) {
-            if (job->has_contents) TRY(job_check(job)); /* a hook may hold what was to leave */
+            outlook_forget(&job->outlook);
+            if (job->outlook.has_seen_leaving) TRY(job_check(job));
             TRY(job_check_settings(job));
         }
         struct restorer *parked = parked_of(change);

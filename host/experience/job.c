@@ -147,7 +147,6 @@ static davit_status check_listed(const struct job *job) {
 
 davit_status job_check(struct job *job) {
     TRY(check_listed(job));
-    outlook_forget(&job->outlook);
     return outlook_check(&job->outlook, job_experience(job));
 }
 

@@ -64,6 +64,7 @@ bool outlook_keeps(struct outlook *outlook, const struct module_instance *instan
         map_get(&outlook->features.by_name, instance->module->contributor.name.key))
         return true;
     if (!outlook->stamp) stamp_all(outlook);
+    if (instance->wanted_at != outlook->stamp) outlook->has_seen_leaving = true;
     return instance->wanted_at == outlook->stamp;
 }
 

@@ -16,6 +16,7 @@ struct outlook {
     const struct experience_contents *contents;
     struct feature_set features; /* the resolution's, and those that it has taken in */
     uint64_t stamp;              /* of the instances that will stay; 0 until that is worked out */
+    bool has_seen_leaving; /* it has said of one that it will not, which a hook may yet change */
 };
 
 /* Hooks have run, and may have taken hold of features that were to leave. */

@@ -360,7 +360,6 @@ static void soak_saved_game(struct campaign *campaign) {
     }
 }
 
-/* The scenarios that fail the Nth action or allocation, for every N. */
 const struct scenario scenarios[] = {
     {"survey", soak_survey, true},
     {"earlier_actors", soak_earlier_actors, true},
