@@ -263,6 +263,9 @@ static davit_status bind_action(struct job *job, struct load_list *load_list,
     struct module *match = action_pool_take(running, &module->actions[0].binding, module->set);
     if (match && (!module_has_parties(match, viewer->holder) || loses_actors(match, world, viewer)))
         match = NULL;
+    if (match && builtin_is_outdated(world, viewer, module->actions[0].binding.type,
+                                     module->actions[0].binding.params))
+        match = NULL;
     if (match && match->actions[0].is_stale && job->experience != world->running->experience)
         match = NULL;
     TRY(list_action(job, load_list, module, match));
@@ -354,7 +357,9 @@ davit_status job_advance(struct job *job, struct load_list *load_list) {
     if (instance) {
         const char *name = name_text(job->world->base, instance->module->contributor.name);
         base_trace(job->world->base, true, "activate", name, name);
+        outlook_show(&job->outlook, true);
         davit_status status = instance_advance(instance);
+        outlook_show(&job->outlook, false);
         base_trace(job->world->base, false, "activate", name, name);
         if (status || !instance->is_announced) return status;
     }

@@ -60,12 +60,24 @@ static void stamp_all(struct outlook *outlook) {
 
 bool outlook_keeps(struct outlook *outlook, const struct module_instance *instance) {
     if (is_replaced(instance)) return false;
-    if (!outlook->contents ||
-        map_get(&outlook->features.by_name, instance->module->contributor.name.key))
+    const struct module *module = instance->module;
+    if (!outlook->contents || !instance->is_committed ||
+        (module->manifest && map_get(&outlook->features.by_name, module->contributor.name.key)))
         return true;
     if (!outlook->stamp) stamp_all(outlook);
-    if (instance->wanted_at != outlook->stamp) outlook->has_seen_leaving = true;
-    return instance->wanted_at == outlook->stamp;
+    if (is_stamped(outlook, instance)) return true;
+    outlook->has_seen_leaving = true;
+    return false;
+}
+
+static bool will_stay(void *outlook, const struct origin *origin) {
+    return origin->holder->is_game ||
+           outlook_keeps(outlook, instance_in(module_of(origin->holder), origin->world));
+}
+
+void outlook_show(struct outlook *outlook, bool is_shown) {
+    outlook->world->will_stay = is_shown && outlook->contents ? will_stay : NULL;
+    outlook->world->outlook = outlook;
 }
 
 /* Notes in `one_leaves` a feature that is there and will not stay. */

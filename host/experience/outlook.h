@@ -24,7 +24,9 @@ static inline void outlook_forget(struct outlook *outlook) {
     outlook->stamp = 0;
 }
 
-/* Whether a feature that is there will stay. */
+/* Lets the layers below ask it, through their world; or stops that. */
+void outlook_show(struct outlook *outlook, bool is_shown);
+/* Whether one that is there will stay. */
 bool outlook_keeps(struct outlook *outlook, const struct module_instance *instance);
 
 /* Fails for a conflict, a used feature of the wrong version, or a feature that stays and would have

@@ -326,5 +326,6 @@ void manager_rerank(const struct origin *origin) {
         }
     }
     overrides_rerank(origin->home);
+    world->ticks_changed = true; /* those of one name go by rank */
     dispatch_leave(world->ledger);
 }

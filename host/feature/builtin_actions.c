@@ -241,6 +241,17 @@ bool builtin_depends_on_layout(const struct action_type *type) {
     return type->desc.activating == override;
 }
 
+bool builtin_is_outdated(const struct world *world, const struct viewer *viewer,
+                         const struct action_type *type, const davit_value *params) {
+    const davit_value *setting = davit_values_find(params, "setting");
+    if (type->desc.activating != override || !setting) return false;
+    const struct setting_type *before = setting_type_of(setting_find(world, setting->as.name));
+    const struct setting_type *next =
+        setting_type_find(&world->runtime->registry, viewer, setting->as.name);
+    return (before && setting_kind_is_text(before->kind)) !=
+           (next && setting_kind_is_text(next->kind));
+}
+
 davit_status builtin_actions_define(struct runtime *runtime) {
     enum { REQUIRED = DAVIT_PARAM_REQUIRED, LIST = DAVIT_PARAM_LIST };
     const struct {

@@ -11,5 +11,9 @@ davit_status builtin_actions_define(struct runtime *runtime);
 bool builtin_reads_names(const struct action_type *type);
 /* Whether the action holds a value made for one version of a field, and so cannot outlive it. */
 bool builtin_depends_on_layout(const struct action_type *type);
+/* Whether a running action has read its value for a kind of setting that `viewer` no longer sees.
+ */
+bool builtin_is_outdated(const struct world *world, const struct viewer *viewer,
+                         const struct action_type *type, const davit_value *params);
 
 #endif

@@ -9,6 +9,7 @@
 #include "save/handover.h"
 #include "save/report.h"
 #include "save/restore.h"
+#include "world/setting.h"
 
 static davit_status check_role(const struct world *world) {
     return world->role == DAVIT_CLIENT ? fail(world->base, DAVIT_WRONG_ROLE,
@@ -146,6 +147,7 @@ static void take_over(struct load *load) {
     handover_move(&load->handover);
     handover_exchange(&load->handover);
     server_hand_over(load->old);
+    settings_tell_game(load->world, load->old);
     host_free_world(load->old);
 }
 

@@ -246,10 +246,8 @@ static void gather_provided(const struct registry *registry, const struct viewer
              registry_first_named(registry, kind, name_lookup(base, colon + 1));
          symbol; symbol = symbol->namesake) {
         struct definition *definition = viewed(symbol, viewer);
-        for (uint32_t i = 1; definition && i < definition->contributor->name_count; i++) {
-            if (definition->contributor->names[i].key == feature.key)
-                consider(found, viewer, from, definition);
-        }
+        if (definition && contributor_provides(definition->contributor, feature))
+            consider(found, viewer, from, definition);
     }
 }
 

@@ -64,6 +64,23 @@ bool contributor_requires(struct contributor *contributor, const struct contribu
     return found;
 }
 
+bool contributor_provides(const struct contributor *contributor, davit_name feature) {
+    for (uint32_t i = 1; i < contributor->name_count; i++) {
+        if (contributor->names[i].key == feature.key) return true;
+    }
+    return false;
+}
+
+const struct contributor *contributor_stand_in(const struct contributor *contributor,
+                                               davit_name feature) {
+    const struct contributor *provider = NULL;
+    VEC_EACH(required, &contributor->links.required) {
+        if ((*required)->name.key == feature.key) return NULL;
+        if (contributor_provides(*required, feature)) provider = *required;
+    }
+    return provider;
+}
+
 /* False if there is no room. */
 static bool list_once(const struct contributor *contributor,
                       const struct contributor *list[FEW_REQUIRED], uint32_t *count) {

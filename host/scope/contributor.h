@@ -77,6 +77,12 @@ static inline bool contributor_is_in(const struct contributor *contributor, uint
  * a `world_index`, only requirements that hold in that world count. */
 bool contributor_requires(struct contributor *contributor, const struct contributor *target,
                           const uint32_t *world_index);
+/* Whether it provides the name of another feature. */
+bool contributor_provides(const struct contributor *contributor, davit_name feature);
+/* Among those that it requires directly, one that provides a name; NULL if one has that name. */
+const struct contributor *contributor_stand_in(const struct contributor *contributor,
+                                               davit_name feature);
+
 enum { FEW_REQUIRED = 64 };
 
 /* Lists the game, an origin's code and holder, and all that those require. Gives how many, or 0 if

@@ -6,6 +6,8 @@
 #include "world/actor/actor.h"
 #include "world/billing.h"
 
+#include <math.h>
+
 static davit_name filter_label(const struct entry *entry) {
     return ((const struct filter *)entry)->event;
 }
@@ -124,6 +126,9 @@ static davit_status edit_set(davit_event_editor *editor, const davit_value *give
     if (!given->key || !*given->key)
         return fail(passage->base, DAVIT_INVALID, "a value that a filter sets needs a key");
     const davit_value *sent = davit_values_find(payload, given->key);
+    if (sent && kind_of(sent->kind)->most && isnan(davit_value_number(given, 0)))
+        return fail(passage->base, DAVIT_INVALID, "'%s' is a whole number, and cannot be NaN",
+                    given->key);
     davit_value value = sent ? in_kind_of(passage->base, sent, *given) : *given;
     TRY(keep_value(passage, &value));
 

@@ -68,6 +68,11 @@ davit_status setting_export(const struct setting *setting, davit_value *value) {
 
 davit_status setting_read(const struct world *world, const char *name, davit_value *value) {
     struct setting *setting = setting_find(world, name_lookup(world->base, name));
+    if (setting && !setting->base.kind &&
+        override_number_of(setting, 0) == override_number_of(setting, 1)) {
+        *value = davit_value_f64(NULL, setting_get(world, setting->name, 0));
+        return DAVIT_OK;
+    }
     if (!setting || !setting->base.kind)
         return fail(world->base, DAVIT_ABSENT, "the setting '%s' is not declared, and has no value",
                     EXCERPT(name));
@@ -126,18 +131,24 @@ davit_status setting_open(struct world *world, davit_name name, struct setting *
     return DAVIT_OK;
 }
 
-void setting_announce(struct setting *setting) {
+static void tell_watchers(struct setting *setting, bool only_game) {
     struct ledger *ledger = setting->world->ledger;
-    uint64_t now = fingerprint(setting);
-    if (setting->announced == now) return;
-    setting->announced = now;
     dispatch_enter(ledger, "setting", setting->name);
     WALK_EACH(ledger, struct watcher, watcher, &setting->watchers) {
-        if (watcher->entry.flags & ENTRY_HELD) continue;
+        if ((watcher->entry.flags & ENTRY_HELD) ||
+            (only_game && !watcher->entry.scope->origin->holder->is_game))
+            continue;
         watcher->entry.flags |= ENTRY_USED;
         watcher->changed(scope_handle(ledger, watcher->entry.scope), watcher->user);
     }
     dispatch_leave(ledger);
+}
+
+void setting_announce(struct setting *setting) {
+    uint64_t now = fingerprint(setting);
+    if (setting->announced == now) return;
+    setting->announced = now;
+    tell_watchers(setting, false);
 }
 
 /* With no declaration a number is an f64, and a text is whatever it spells. */
@@ -238,6 +249,13 @@ davit_status settings_inherit_presets(struct world *world) {
     return DAVIT_OK;
 }
 
+void settings_tell_game(struct world *world, const struct world *old) {
+    SETTINGS_EACH(before, old) {
+        struct setting *setting = setting_find(world, before->name);
+        if (setting && setting->announced != before->announced) tell_watchers(setting, true);
+    }
+}
+
 static void restore_listed(struct ledger *ledger, const struct note *note) {
     (void)ledger;
     struct setting *setting = note->subject;
@@ -317,6 +335,13 @@ static davit_status declare_late(struct runtime *runtime, struct setting_type *t
         const struct setting *setting = setting_find(world, type->definition.name);
         if (!setting || !contributor_is_in(definer, world->index)) continue;
         DECLARATIONS_EACH(other, setting) TRY(setting_types_check(world->base, other->type, type));
+        davit_value listed = davit_value_text(NULL, setting->listed);
+        davit_status status = setting->listed
+                                  ? setting_type_fit(world->base, type, &listed, &(davit_value){0})
+                                  : DAVIT_OK;
+        if (status)
+            return fail_within(world->base, status, "the experience's value for the setting '%s'",
+                               name_text(world->base, setting->name));
         TRY(setting_review(setting, type));
     }
     WORLDS_EACH(world, runtime) {

@@ -90,6 +90,9 @@ davit_status setting_preset(struct world *world, davit_name name, const davit_va
 davit_status setting_restore(struct world *world, davit_name name, const davit_value *value);
 /* Copies those of the world that it is to replace. */
 davit_status settings_inherit_presets(struct world *world);
+/* A load has replaced `old`, whose features have left. The game's watchers have outlived it, so
+ * they hear of each value that is not what they last heard of there. */
+void settings_tell_game(struct world *world, const struct world *old);
 /* The experience's value, or NULL. It must last until it is replaced, or the world has closed. */
 davit_status setting_list(struct world *world, davit_name name, const char *text);
 /* Warns if what was set does not fit the type, or fails if that is a preset. */

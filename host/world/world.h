@@ -150,6 +150,9 @@ struct world {
     struct replicator *replicator;
     struct active_set *active_set;
     struct running_experience *running;
+    /* While a hook of a switch runs: whether the holder of an origin will outlast it. Optional. */
+    bool (*will_stay)(void *outlook, const struct origin *origin);
+    void *outlook;
     /* For replication: before a frame's timers, and after its last tick. Optional. */
     void (*frame_begins)(struct world *world);
     void (*frame_ends)(struct world *world);

@@ -33,12 +33,25 @@ void tick_names_free(struct world *world) {
     map_free(world->base, &world->tick_names);
 }
 
+/* "climate:rain" means "weather:rain" to one for whom that stands in. */
+static davit_status follow_stand_in(const struct origin *user, davit_name *name) {
+    struct base *base = user->world->base;
+    const char *text = name_text(base, *name), *colon = strchr(text, ':');
+    davit_name feature = name_lookup_part(base, text, (size_t)(colon - text)), bare;
+    const struct contributor *provider = contributor_stand_in(user->code, feature);
+    if (!provider) provider = contributor_stand_in(user->holder, feature);
+    if (!provider || !colon[1]) return DAVIT_OK;
+    TRY(name_intern(base, colon + 1, &bare));
+    return name_qualify(base, provider->name, bare, name);
+}
+
 davit_status tick_reference_make(const struct origin *user, davit_name name, enum tick_use use,
                                  struct tick_reference *reference) {
     *reference = (struct tick_reference){.user = user, .use = use};
-    if (strchr(name_text(user->world->base, name), ':'))
-        return need_name(user->world, name, &reference->name);
-    return tick_names_make(user, name, &reference->name, &reference->own);
+    if (!strchr(name_text(user->world->base, name), ':'))
+        return tick_names_make(user, name, &reference->name, &reference->own);
+    TRY(follow_stand_in(user, &name));
+    return need_name(user->world, name, &reference->name);
 }
 
 void tick_reference_use(struct tick_reference *reference) {

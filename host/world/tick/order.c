@@ -4,7 +4,8 @@
 #include "world/tick/tick.h"
 
 /* Which ticks a walk sees: those of one group. The two versions of a feature that is being reloaded
- * are not ordered against each other, so the new one may reverse the old one's order. */
+ * are not ordered against each other, so the new one may reverse the old one's order. Nor are
+ * the ticks that a switch brings and those that it takes away. */
 struct view {
     davit_tick_group group;
     enum reload_phase hidden;
@@ -17,7 +18,10 @@ static struct view view_of(const struct tick *tick) {
 }
 
 static bool sees(const struct view *view, const struct tick *tick) {
-    return tick->group == view->group && tick->origin->holder->reload_phase != view->hidden;
+    const struct world *world = tick->origin->world;
+    return tick->group == view->group && tick->origin->holder->reload_phase != view->hidden &&
+           (!world->will_stay || view->hidden != RELOAD_LEAVING ||
+            world->will_stay(world->outlook, tick->origin));
 }
 
 static struct tick_name *name_of(const struct tick_node *node) {

@@ -30,7 +30,7 @@ typedef struct davit_batch {
 } davit_batch;
 
 /* Within a group, ticks run by `after` and `before`, and then by name: never by the order of
- * activation.
+ * activation. One with an `after` waits its turn even while no tick has that name.
  *
  * To name ticks, write "feature:name" for those of one feature. A bare name means the caller's own
  * ticks of that name; if it has none, those of the game and of the features that it requires; and
