@@ -18,7 +18,6 @@ struct job *job_add(struct jobs *jobs, struct world *world, const struct load_li
 davit_status job_set_experience(struct job *job, struct experience *experience) {
     job->experience = experience;
     job->has_contents = true;
-    job->outlook.contents = &job->contents;
     if (!experience) return DAVIT_OK;
     VEC_EACH(feature, &experience->features) TRY(VEC_PUSH(job->world->base, &job->roots, *feature));
     job->listed_count = job->roots.count;
@@ -89,6 +88,8 @@ davit_status job_resolve(struct job *job, struct load_list *load_list) {
     VEC_EACH(resolved, &job->resolution.features)
         TRY(note_missed(job, resolved->manifest->required, resolved->manifest->required_count,
                         resolved->first_outcome));
+    if (job->is_switch || load_list->reload_phase == RELOAD_ARRIVING)
+        job->outlook.contents = &job->contents;
     TRY(feature_set_add_resolved(&job->outlook.features, &job->resolution));
     job->modules = mem_alloc(world->base, job->resolution.features.count * sizeof(void *));
     if (!job->modules) return DAVIT_NO_MEMORY;
@@ -136,7 +137,8 @@ static davit_status check_listed(const struct job *job) {
         const char *name = job->roots.items[i].name;
         const struct module_instance *namesake =
             active_set_find(job->world, name_lookup(base, name));
-        if (provider.key && namesake && namesake->is_listed)
+        const struct module_instance *before = active_set_find(job->world, provider);
+        if (provider.key && namesake && namesake->is_listed && !(before && before->is_listed))
             return fail(base, DAVIT_BUSY,
                         "the experience '%s' lists '%s', and '%s' can take the place of that only "
                         "in a switch",

@@ -1,5 +1,6 @@
 /* Checking features, experiences and levels: it registers them, and activates nothing. */
 #include "base/names.h"
+#include "inspect/check_relations.h"
 #include "inspect/check_settings.h"
 #include "inspect/rivals.h"
 #include "inspect/survey.h"
@@ -183,30 +184,6 @@ static davit_status review_late(struct checker *checker, struct contributor *lis
     return status;
 }
 
-static bool names(const struct requirement *list, uint32_t count, struct nearest *nearest) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (davit_text_equal(list[i].name, nearest->wanted)) return true;
-        nearest_offer(nearest, list[i].name);
-    }
-    return false;
-}
-
-/* Without this, a misspelt partner would only ever show as an action that does not run. */
-static void review_partners(struct checker *checker, const struct manifest *manifest,
-                            const struct action *action) {
-    struct base *base = &checker->host->base;
-    for (uint32_t i = 0; i < action->partners->count; i++) {
-        struct nearest nearest = {.wanted = name_text(base, action->partners->names[i])};
-        if (names(manifest->used, manifest->used_count, &nearest) ||
-            names(manifest->required, manifest->required_count, &nearest))
-            continue;
-        report_warning_at(&checker->survey.report, manifest->document,
-                          node_get(action->source->node, "with"),
-                          fail(base, DAVIT_MISSING_REQUIRES, "'%s' is not in \"uses\"%s",
-                               nearest.wanted, nearest_hint(&nearest)));
-    }
-}
-
 static davit_status review_features(struct checker *checker) {
     VEC_EACH(item, &checker->load_list.items) {
         struct module *module = item->module;
@@ -219,6 +196,8 @@ static davit_status review_features(struct checker *checker) {
                       module->manifest->required, module->manifest->required_count, checker->roles);
         ranges_review(checker->survey.catalogue, &checker->survey.report, module->manifest->used,
                       module->manifest->used_count, checker->roles);
+        if (catalogue_judges_apart(checker->survey.catalogue))
+            check_needed(&checker->survey, module, checker->roles);
         if (!checker->is_blind)
             manifest_check_renames(&checker->survey.report, module->manifest,
                                    &checker->host->runtime.registry, &module->contributor,
@@ -227,7 +206,7 @@ static davit_status review_features(struct checker *checker) {
             const struct action *action = &module->actions[i];
             if (action->stage != ACTION_UNBOUND)
                 TRY(review_action(checker, &viewer, &action->binding, who));
-            if (action->partners) review_partners(checker, module->manifest, action);
+            if (action->partners) check_partners(&checker->survey, module->manifest, action);
             if (action->partners && !checker->is_blind)
                 TRY(review_late(checker, &module->contributor, action->source, action->partners,
                                 who));
@@ -328,19 +307,6 @@ static davit_status check_features(struct checker *checker) {
                           checker->is_blind);
 }
 
-/* What is not listed may yet be activated by hand, so only a name that means nothing is odd. */
-static void review_listed_partners(struct checker *checker, const struct action_source *source,
-                                   const struct partners *partners) {
-    struct catalogue *catalogue = checker->survey.catalogue;
-    for (uint32_t i = 0; partners && i < partners->count; i++) {
-        const char *name = name_text(&checker->host->base, partners->names[i]);
-        const struct manifest *found;
-        if (catalogue_peek_any(catalogue, name, &found) || found) continue;
-        report_warning_at(&checker->survey.report, source->document, node_get(source->node, "with"),
-                          catalogue_fail_unknown(catalogue, name));
-    }
-}
-
 static davit_status bind_actions(struct checker *checker, const struct experience *experience,
                                  const struct viewer *viewer) {
     struct base *base = &checker->host->base;
@@ -353,7 +319,7 @@ static davit_status bind_actions(struct checker *checker, const struct experienc
         if (!(listed->source.roles & checker->roles) ||
             action_read_partners(report, registry, viewer, &listed->source, &partners))
             continue;
-        review_listed_partners(checker, &listed->source, partners);
+        check_listed_partners(&checker->survey, &listed->source, partners);
         davit_status status =
             review_late(checker, viewer->code, &listed->source, partners,
                         (struct contender){.holder = name_text(base, listed->lister),

@@ -6,7 +6,8 @@
 struct company {
     struct survey survey;
     davit_name feature;
-    VEC(struct requirement) roots; /* those chosen so far */
+    VEC(struct requirement) roots; /* those chosen so far, the providers first */
+    uint32_t provider_count;
 };
 
 static struct requirement root_named(const char *name) {
@@ -20,15 +21,18 @@ static bool can_run(struct company *company, const char *first, const char *seco
     struct resolution *resolution = &company->survey.resolution;
     struct feature_set set = {.base = base};
     uint32_t count = company->roots.count;
-    if (VEC_RESERVE(base, &company->roots, count + 2)) return false;
-    company->roots.items[count++] = root_named(first);
-    if (second) company->roots.items[count++] = root_named(second);
+    struct requirement *roots = mem_alloc(base, (count + 2) * sizeof *roots);
+    if (!roots) return false;
+    for (uint32_t i = 0; i < count; i++) roots[i] = company->roots.items[i];
+    roots[count++] = root_named(first);
+    if (second) roots[count++] = root_named(second);
     resolution_free(base, resolution);
-    bool fits = !catalogue_resolve(company->survey.catalogue, &quiet, company->roots.items, count,
-                                   ROLE_ANY, resolution) &&
-                !feature_set_add_resolved(&set, resolution) &&
-                !feature_set_check(&set, &quiet, ROLE_ANY, NULL);
+    bool fits =
+        !catalogue_resolve(company->survey.catalogue, &quiet, roots, count, ROLE_ANY, resolution) &&
+        !feature_set_add_resolved(&set, resolution) &&
+        !feature_set_check(&set, &quiet, ROLE_ANY, NULL);
     feature_set_free(&set);
+    mem_free(base, roots);
     return fits;
 }
 
@@ -72,12 +76,18 @@ static davit_status choose_used(struct company *company, const struct requiremen
     TRY(catalogue_peek_any(company->survey.catalogue, used->name, &found));
     const char *feature = name_text(base, company->feature);
     const char *partner = found ? name_text(base, found->name) : NULL;
-    if (!partner || (can_run(company, feature, NULL) && has_resolved(company, name)) ||
-        !can_run(company, partner, NULL) || has_resolved(company, company->feature) ||
-        !can_run(company, partner, feature))
+    if (!partner || (can_run(company, feature, NULL) && has_resolved(company, name)))
         return DAVIT_OK;
-    visitor->partner(visitor->user, partner);
-    return choose(company, partner);
+    if (can_run(company, partner, NULL) && !has_resolved(company, company->feature) &&
+        can_run(company, partner, feature)) {
+        visitor->partner(visitor->user, partner, false);
+        return choose(company, partner);
+    }
+    uint32_t chosen = company->roots.count;
+    company->roots.count = company->provider_count;
+    if (can_run(company, partner, feature)) visitor->partner(visitor->user, partner, true);
+    company->roots.count = chosen;
+    return DAVIT_OK;
 }
 
 static bool stands_in(const struct company *company) {
@@ -95,6 +105,7 @@ static davit_status find_company(struct company *company, const char *feature,
     TRY(catalogue_find(company->survey.catalogue, &company->survey.report, feature, &manifest));
     company->feature = manifest->name;
     TRY(choose_providers(company, peers));
+    company->provider_count = company->roots.count;
     VEC_EACH(root, &company->roots) visitor->provider(visitor->user, root->name);
     for (uint32_t i = 0; i < manifest->used_count; i++)
         TRY(choose_used(company, &manifest->used[i], visitor));

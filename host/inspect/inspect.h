@@ -154,6 +154,8 @@ struct davit_plan_visitor {
     /* Each feature, after all that it requires: first with NULL, then with each of those. */
     void (*feature)(void *user, const char *name, const char *required);
     davit_word_visitor listed; /* follows the first of those, if the experience lists it */
+    /* Each of its requirements that a provider meets, but for optional ones. */
+    void (*stand_in)(void *user, const char *name, const char *required, const char *provider);
     davit_finding_visitor finding;
     void *user;
 };

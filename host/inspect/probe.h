@@ -26,7 +26,8 @@ DAVIT_EXPORT davit_status davit_probe_identify(davit_host *host, const char *fol
 
 struct davit_company_visitor {
     void (*provider)(void *user, const char *name); /* that stands in for a requirement */
-    void (*partner)(void *user, const char *name);  /* that it uses, and that fits in */
+    /* One that it uses. A late one can only come after it, or without the other partners. */
+    void (*partner)(void *user, const char *name, bool is_late);
     void (*misfit)(void *user, const char *name); /* a peer that cannot come before and after it */
     void *user;
 };

@@ -66,6 +66,12 @@ static void tell_features(const struct survey *survey, const struct davit_plan_v
         const char *name = name_text(base, resolved->manifest->name);
         visitor->feature(visitor->user, name, NULL);
         if (visitor->listed && resolved->is_root) visitor->listed(visitor->user, name);
+        for (uint32_t i = 0; visitor->stand_in && i < resolved->manifest->required_count; i++) {
+            const struct requirement *required = &resolved->manifest->required[i];
+            davit_name provider = resolution->stand_ins.items[resolved->first_outcome + i];
+            if (provider.key && !required->optional)
+                visitor->stand_in(visitor->user, name, required->name, name_text(base, provider));
+        }
         for (uint32_t i = 0; i < resolved->edge_count; i++) {
             uint32_t required = resolution->edges.items[resolved->first_edge + i];
             visitor->feature(visitor->user, name,

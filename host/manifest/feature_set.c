@@ -62,7 +62,11 @@ davit_status feature_set_find(const struct feature_set *set, davit_name name, bo
     struct base *base = set->base;
     *found = NULL;
     for (const struct answerer *at = map_get(&set->answering, name.key); at; at = at->next) {
-        if (only_providers && at->manifest->name.key == name.key) continue;
+        bool is_namesake = at->manifest->name.key == name.key;
+        if (only_providers ? is_namesake
+                           : !is_namesake && map_get(&set->by_name, name.key) &&
+                                 manifest_requires(base, at->manifest, name))
+            continue;
         if (*found) {
             davit_name both[] = {(*found)->name, at->manifest->name};
             bool is_reversed = name_compare(base, both[0], both[1]) > 0;

@@ -32,7 +32,8 @@ davit_status feature_set_add(struct feature_set *set, const struct manifest *man
 davit_status feature_set_add_resolved(struct feature_set *set, const struct resolution *resolution);
 void feature_set_free(struct feature_set *set);
 
-/* The member that answers to a name, or that provides it; or NULL. Two are an error. */
+/* The member that answers to a name, or that provides it; or NULL. Two are an error, but of a
+ * feature and a provider that requires it, the first answers. */
 davit_status feature_set_find(const struct feature_set *set, davit_name name, bool only_providers,
                               const struct manifest **found);
 

@@ -75,6 +75,7 @@ void manifest_release(struct base *base, struct manifest *manifest);
  * version under its own name or one that it provides, and NULL for any other. */
 void declare_relations(struct reader *reader, struct manifest *manifest);
 const char *manifest_version_as(const struct manifest *manifest, davit_name name);
+bool manifest_requires(const struct base *base, const struct manifest *manifest, davit_name name);
 /* Whether its "conflicts" name the other feature, at any version. */
 bool manifest_rules_out(const struct base *base, const struct manifest *manifest,
                         const struct manifest *other);

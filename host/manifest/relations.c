@@ -91,3 +91,10 @@ bool manifest_rules_out(const struct base *base, const struct manifest *manifest
     }
     return false;
 }
+
+bool manifest_requires(const struct base *base, const struct manifest *manifest, davit_name name) {
+    for (uint32_t i = 0; i < manifest->required_count; i++) {
+        if (davit_text_equal(manifest->required[i].name, name_text(base, name))) return true;
+    }
+    return false;
+}

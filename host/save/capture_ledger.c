@@ -1,6 +1,7 @@
 /* A scope is written only once it has something to save, so the many that have not take no room. */
 #include "save/capture.h"
 
+#include "base/names.h"
 #include "experience/running.h"
 #include "extension/init_state.h"
 #include "extension/request.h"
@@ -67,16 +68,30 @@ static bool has_unsaved_state(const struct module *module) {
     return has_state && !module->contributor.is_saveable;
 }
 
+/* Whether a load could not tell from the experience that it stands in. */
+static bool is_unlisted_provider(const struct module_instance *instance) {
+    const struct contributor *feature = &instance->module->contributor;
+    const struct experience *experience = instance->world->running->experience;
+    if (active_set_offers(instance)) return true;
+    if (feature->name_count == 1 || !instance->is_listed) return false;
+    VEC_EACH(listed, &experience->features) {
+        if (!listed->is_reserve &&
+            davit_text_equal(listed->name, name_text(instance->world->base, feature->name)))
+            return false;
+    }
+    return true;
+}
+
 static void put_feature(struct ledger_capture *walk, const struct origin *origin) {
     const struct module *module = module_of(origin->holder);
     davit_value version = davit_value_text(NULL, module->manifest->version);
-    writer_entry(
-        walk->writer,
-        &(struct saved_entry){.sort = SAVED_FEATURE,
-                              .scope = innermost_number(walk),
-                              .value = capture_value(walk->capture, &version),
-                              .numbers = {has_unsaved_state(module), origin->stream->draws,
-                                          active_set_offers(instance_in(module, origin->world))}});
+    writer_entry(walk->writer,
+                 &(struct saved_entry){
+                     .sort = SAVED_FEATURE,
+                     .scope = innermost_number(walk),
+                     .value = capture_value(walk->capture, &version),
+                     .numbers = {has_unsaved_state(module), origin->stream->draws,
+                                 is_unlisted_provider(instance_in(module, origin->world))}});
     put_state(walk, origin->holder, &module->plugin.world_state, origin->state);
 }
 

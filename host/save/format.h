@@ -56,7 +56,8 @@ struct saved_scope {
 
 enum saved_sort {
     SAVED_WORLD, /* numbers: frame, time, random; name and value: the experience and its path */
-    /* value: its version; numbers: whether it has unsaved state, its draws, active_set_offers() */
+    /* value: its version; numbers: whether it has unsaved state, its draws, whether it stands in
+       unlisted */
     SAVED_FEATURE,
     SAVED_STATE,   /* of a feature or an action; numbers: its version and its blob */
     SAVED_SETTING, /* value: its base; or with none, numbers: the bits of an f64 */

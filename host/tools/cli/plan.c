@@ -11,6 +11,7 @@ struct survey {
     struct words *edges; /* statements of the graph */
     char *name, *path;
     struct words features;
+    struct words dependants, stand_ins; /* each of the first has one of the second, in words */
 };
 
 static char *dot_quote(const char *text) {
@@ -49,6 +50,39 @@ static void hear_feature(void *user, const char *name, const char *required) {
     free(to);
 }
 
+static void hear_stand_in(void *user, const char *name, const char *required,
+                          const char *provider) {
+    struct survey *survey = user;
+    char *text =
+        text_format("'%s' stands in for the '%s' that '%s' requires", provider, required, name);
+    words_add(&survey->dependants, name);
+    words_add(&survey->stand_ins, text);
+    free(text);
+}
+
+/* A feature that is kept cannot have a requirement met by another than before. */
+static void compare_stand_ins(const struct survey *one, struct survey *other) {
+    struct words others = {0};
+    for (size_t i = 0; i < other->stand_ins.count; i++)
+        words_add(&others, other->stand_ins.items[i]);
+    words_sort(&others);
+    words_sort(&other->features);
+    for (size_t i = 0; i < one->stand_ins.count; i++) {
+        const char *dependant = one->dependants.items[i];
+        if (!words_search(&other->features, dependant) ||
+            words_search(&others, one->stand_ins.items[i]))
+            continue;
+        char *message = text_format("%s in '%s' and not in '%s', so a switch cannot keep '%s'",
+                                    one->stand_ins.items[i], one->name, other->name, dependant);
+        findings_collect(one->findings, &(struct davit_finding){.level = DAVIT_LOG_ERROR,
+                                                                .code = DAVIT_BUSY,
+                                                                .feature = dependant,
+                                                                .message = message});
+        free(message);
+    }
+    words_free(&others);
+}
+
 static void hear_finding(void *user, const struct davit_finding *finding) {
     findings_collect(((struct survey *)user)->findings, finding);
 }
@@ -62,6 +96,7 @@ static void survey_read(struct survey *survey, davit_host *host, const char *wan
     davit_inspect_plan(host, wanted, beside, role,
                        &(struct davit_plan_visitor){.experience = hear_experience,
                                                     .feature = hear_feature,
+                                                    .stand_in = hear_stand_in,
                                                     .finding = hear_finding,
                                                     .user = survey});
 }
@@ -70,6 +105,8 @@ static void survey_free(struct survey *survey) {
     free(survey->name);
     free(survey->path);
     words_free(&survey->features);
+    words_free(&survey->dependants);
+    words_free(&survey->stand_ins);
 }
 
 /* Each has a label, since Graphviz shows a number for a name that starts with %. */
@@ -130,6 +167,8 @@ static int plan(const struct invocation *call, davit_role role, bool as_dot) {
     survey_read(&from, session->host, call->operands.items[0], NULL, role);
     survey_read(&to, session->host, call->operands.items[1], from.path, role);
     session_close(session);
+    if (!findings.errors) compare_stand_ins(&from, &to);
+    if (!findings.errors) compare_stand_ins(&to, &from);
 
     int status = findings.errors ? EXIT_FOUND : EXIT_GOOD;
     if (findings.errors) {

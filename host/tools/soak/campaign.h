@@ -10,6 +10,8 @@
 struct interests {
     struct words ground;      /* what it requires or uses, each after its own requirements */
     struct words partners;    /* the ones that it only uses */
+    struct words providers;   /* the ones that stand in for another */
+    struct words latecomers;  /* what it uses, and cannot have in its ground */
     struct words misfits;     /* peers that cannot be activated both before it and after it */
     struct words classes;     /* to spawn: first those that are there without it, then its own */
     size_t early_classes;     /* how many are there without it */

@@ -106,21 +106,34 @@ static void soak_activation_order(struct campaign *campaign) {
     }
 }
 
-/* A feature that it uses goes away under it, comes back, and is reloaded. */
-static void soak_partners(struct campaign *campaign) {
+/* The partner goes away under the target, comes back, and is reloaded. */
+static void play_with_partner(struct script_builder *builder, const char *partner) {
     static const char *const verbs[] = {"deactivate", "activate", "reload"};
-    const struct words *partners = &campaign->interests.partners;
-    for (size_t i = 0; i < partners->count; i++) {
+    for (size_t verb = 0; verb < COUNT_OF(verbs); verb++) {
+        script_add(&builder->script, "tick %d", FEW_FRAMES);
+        script_say(&builder->script, verbs[verb], partner, NULL);
+        if (verb == 1) build_cast(builder, CLASSES_EARLY);
+        build_events(builder);
+    }
+    script_add(&builder->script, "tick %d", FEW_FRAMES);
+}
+
+/* A latecomer may require the target, so there is no run without that to compare with. */
+static void soak_partners(struct campaign *campaign) {
+    const struct interests *interests = &campaign->interests;
+    for (size_t i = 0; i < interests->partners.count; i++) {
         struct script_builder builder = build_begin(campaign);
         build_enter(&builder);
-        for (size_t verb = 0; verb < COUNT_OF(verbs); verb++) {
-            script_add(&builder.script, "tick %d", FEW_FRAMES);
-            script_say(&builder.script, verbs[verb], partners->items[i], NULL);
-            if (verb == 1) build_cast(&builder, CLASSES_EARLY);
-            build_events(&builder);
-        }
-        script_add(&builder.script, "tick %d", FEW_FRAMES);
+        play_with_partner(&builder, interests->partners.items[i]);
         expect_baseline(&builder);
+    }
+    for (size_t i = 0; i < interests->latecomers.count; i++) {
+        struct script_builder builder = build_blank(campaign);
+        build_providers(&builder);
+        build_enter(&builder);
+        script_say(&builder.script, "activate", interests->latecomers.items[i], NULL);
+        play_with_partner(&builder, interests->latecomers.items[i]);
+        build_try(&builder);
     }
 }
 

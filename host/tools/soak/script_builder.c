@@ -22,6 +22,7 @@ struct script_builder build_begin(struct campaign *campaign) {
 struct script_builder build_begin_kept(struct campaign *campaign) {
     struct script_builder builder = build_blank(campaign);
     script_add(&builder.script, "world keeper standalone");
+    build_providers(&builder);
     build_enter(&builder);
     build_world(&builder, "main", "standalone");
     return builder;
@@ -47,6 +48,10 @@ static void say_each(struct script_builder *builder, const char *verb, const cha
                      const struct words *words) {
     for (size_t i = 0; i < words->count; i++)
         script_say(&builder->script, verb, actor, words->items[i]);
+}
+
+void build_providers(struct script_builder *builder) {
+    say_each(builder, "activate", NULL, &builder->interests->providers);
 }
 
 void build_ground(struct script_builder *builder) {

@@ -30,6 +30,8 @@ struct trial build_judge(struct script_builder *builder);
 /* The same if it is this shard's turn; otherwise the tally is zero. */
 struct tally build_try(struct script_builder *builder);
 
+/* The least that the target needs before it can be activated. */
+void build_providers(struct script_builder *builder);
 void build_ground(struct script_builder *builder);
 /* Makes a world and goes there, with a new cast, and activates the ground. */
 void build_world(struct script_builder *builder, const char *name, const char *role);

@@ -16,6 +16,8 @@ enum { MOST_CLASSES = 32, ENOUGH_CLASSES = 6, MOST_WORDS = 32 };
 void interests_free(struct interests *interests) {
     words_free(&interests->ground);
     words_free(&interests->partners);
+    words_free(&interests->providers);
+    words_free(&interests->latecomers);
     words_free(&interests->misfits);
     words_free(&interests->classes);
     words_free(&interests->facts);
@@ -83,8 +85,8 @@ static void tell_provider(void *to_parent, const char *name) {
     fprintf(to_parent, "g%s\n", name);
 }
 
-static void tell_partner(void *to_parent, const char *name) {
-    fprintf(to_parent, "p%s\n", name);
+static void tell_partner(void *to_parent, const char *name, bool is_late) {
+    fprintf(to_parent, "%c%s\n", is_late ? 'l' : 'p', name);
 }
 
 static void tell_misfit(void *to_parent, const char *name) {
@@ -108,8 +110,11 @@ static int find_company(void *user, FILE *to_parent) {
 
 static void hear_company(void *user, char *line) {
     struct interests *interests = &((struct campaign *)user)->interests;
-    words_add(*line == 'm' ? &interests->misfits : &interests->ground, line + 1);
+    if (*line == 'g' || *line == 'p') words_add(&interests->ground, line + 1);
+    if (*line == 'g') words_add(&interests->providers, line + 1);
     if (*line == 'p') words_add(&interests->partners, line + 1);
+    if (*line == 'l') words_add(&interests->latecomers, line + 1);
+    if (*line == 'm') words_add(&interests->misfits, line + 1);
 }
 
 /* It needs the game's set-up, and so a child. What fails there fails again, aloud, in the survey.

@@ -32,6 +32,7 @@ static void target_free(struct target *target) {
     free(target->error);
     words_free(&target->paths);
     words_free(&target->peers);
+    words_free(&target->stand_ins);
 }
 
 static bool is_same(const struct target *a, const struct target *b) {
@@ -71,6 +72,12 @@ static void tell_feature(void *lookup, const char *name, const char *required) {
     if (!required) tell(lookup, 'p', name);
 }
 
+static void tell_stand_in(void *lookup, const char *name, const char *required,
+                          const char *provider) {
+    (void)name;
+    fprintf(((struct lookup *)lookup)->to_parent, "s%s:%s\n", required, provider);
+}
+
 static void tell_finding(void *lookup, const struct davit_finding *finding) {
     if (finding->level == DAVIT_LOG_ERROR) tell(lookup, 'e', finding->message);
 }
@@ -78,6 +85,7 @@ static void tell_finding(void *lookup, const struct davit_finding *finding) {
 static int look_up_name(struct lookup *lookup, davit_host *host) {
     struct davit_plan_visitor visitor = {.experience = tell_experience,
                                          .feature = tell_feature,
+                                         .stand_in = tell_stand_in,
                                          .finding = tell_finding,
                                          .user = lookup};
     davit_status status =
@@ -113,8 +121,9 @@ static void hear(void *user, char *line) {
     }
     target->is_experience |= *line == 'x';
     if (*line == 'p') words_add(&target->peers, line + 1);
+    if (*line == 's') words_add_new(&target->stand_ins, line + 1);
     char **text = *line == 'x' ? &target->file : *line == 'e' ? &target->error : &target->name;
-    if (*line != 'p' && !*text) *text = text_copy(line + 1);
+    if (*line != 'p' && *line != 's' && !*text) *text = text_copy(line + 1);
 }
 
 static struct target find_target(const struct invocation *call, const char *operand,

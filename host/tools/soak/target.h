@@ -9,9 +9,10 @@ struct target {
     char *name;
     char *file; /* the feature's folder or the experience's file, absolute; or NULL */
     bool is_experience;
-    struct words paths;  /* folders of features, absolute */
-    struct words peers;  /* the features of the experience that it is, or that it was found in */
-    davit_status status; /* with `error`, why it cannot be soaked */
+    struct words paths;     /* folders of features, absolute */
+    struct words peers;     /* the features of the experience that it is, or that it was found in */
+    struct words stand_ins; /* of an experience: "NAME:PROVIDER" for each name that one meets */
+    davit_status status;    /* with `error`, why it cannot be soaked */
     char *error;
 };
 

@@ -17,6 +17,14 @@ static void say_of_actor(struct script_builder *builder, const char *verb,
 }
 
 /* A feature's walk goes between two experiences that share it, and one that lacks it. */
+/* Otherwise a feature that both have might be linked in two ways, which the host refuses. */
+static bool have_same_stand_ins(const struct target *a, const struct target *b) {
+    for (size_t i = 0; i < a->stand_ins.count; i++) {
+        if (!words_have(&b->stand_ins, a->stand_ins.items[i])) return false;
+    }
+    return a->stand_ins.count == b->stand_ins.count;
+}
+
 static void step_switch(struct script_builder *builder) {
     static const char *const made_up[] = {"one", "two", "neither"};
     const struct campaign *campaign = builder->campaign;
@@ -29,7 +37,8 @@ static void step_switch(struct script_builder *builder) {
     struct words files = {0};
     for (size_t i = 0; i < targets->count; i++) {
         const struct target *other = &targets->items[i];
-        if (other->is_experience && !other->status) words_add(&files, other->file);
+        if (other->is_experience && !other->status && have_same_stand_ins(other, campaign->target))
+            words_add(&files, other->file);
     }
     script_say(&builder->script, "switch", pick(builder, &files), NULL);
     words_free(&files);

@@ -43,6 +43,16 @@ YARD_TEST(a_filter_replaces_adds_and_removes_values_and_the_senders_payload_is_n
     assert_that(read_only[0].as.f64 == 8);
 }
 
+static void set_nan(UNUSED davit_scope scope, UNUSED const davit_event *event,
+                    davit_event_editor *editor, UNUSED void *user) {
+    assert_status(davit_event_set(editor, davit_value_f64("n", NAN)), DAVIT_INVALID);
+}
+
+YARD_TEST(a_whole_number_cannot_be_made_nan) {
+    const davit_value sent[] = {{"n", DAVIT_KIND_I32, .as.i32 = 5}, {0}};
+    assert_filtered(set_nan, NULL, sent, sent);
+}
+
 YARD_TEST(a_number_keeps_the_kind_that_it_was_sent_with) {
     const davit_value cases[][3] = {
         {{"n", DAVIT_KIND_F32, .as.f32 = 5},

@@ -125,12 +125,36 @@ CHANGE_TEST(a_provider_that_is_let_go_stays_for_its_dependants) {
     assert_active("");
 }
 
+CHANGE_TEST(a_provider_that_stays_only_for_the_experiences_list_is_saved) {
+    mods_write();
+    experience_write("one", "'features': ['climate']");
+    assert_ok(activate("wet"));
+    assert_ok(switch_to("one"));
+    assert_ok(deactivate("wet"));
+    round_trip(NULL);
+    assert_active("wet");
+}
+
+CHANGE_TEST(a_chain_of_listed_providers_can_be_reloaded_and_saved) {
+    mods_write();
+    manifest_write("wetter", "'provides': 'wet'");
+    experience_write("all", "'features': ['wetter', 'wet', 'climate']");
+    assert_ok(switch_to("all"));
+    assert_ok(reload("wetter"));
+    round_trip(NULL);
+    assert_active("wet wetter");
+}
+
 CHANGE_TEST(a_provider_can_wrap_its_namesake) {
     mods_write();
     manifest_write("wet", "'version': '1', 'provides': 'climate', 'requires': 'climate'");
     assert_ok(switch_to("wet"));
     assert_ok(activate("farm"));
     assert_active("climate farm wet");
+    manifest_write("sky",
+                   "'actions': {'type': 'spawn_actors', 'class': 'Cloud', 'with': 'climate'}");
+    assert_ok(activate("sky"));
+    ck_assert_int_eq(count_of("Cloud"), 2);
 }
 
 CHANGE_TEST(a_provider_meets_an_optional_requirement_that_went_without) {

@@ -72,6 +72,43 @@ TEST_EACH(soak_brings_the_provider_that_a_feature_needs_and_keeps_rivals_apart, 
                 0);
 }
 
+TEST(soak_does_not_mix_experiences_that_meet_a_requirement_differently) {
+    mods_write("");
+    manifest_write("farm", "'requires': ['climate']");
+    experience_write("a", "'features': ['farm', 'wet']");
+    experience_write("b", "'features': ['farm', 'dry']");
+    assert_exit(DAVIT("soak", "experiences", "--cycles", "16"), 0);
+}
+
+TEST_EACH(soak_reaches_work_with_a_partner_that_cannot_be_in_the_ground, 2) {
+    manifest_write("radio", _i ? "'requires': 'weather'" : "'conflicts': 'tv'");
+    manifest_write("tv", "");
+    manifest_write("weather", "'uses': ['tv', 'radio'], 'actions': " SPAWN("Most", "radio"));
+    struct outcome outcome = DAVIT("soak", "--json", "plugins/weather", "--scenario", "partners");
+    assert_exit(outcome, 1);
+    assert_contains(outcome.out, "unknown class 'Most'");
+}
+
+TEST(plan_refuses_a_switch_that_would_rebind_a_feature) {
+    mods_write("");
+    experience_write("a", "'features': ['farm', 'wet']");
+    experience_write("b", "'features': ['farm', 'dry']");
+    assert_exit(DAVIT("plan", "a", "a"), 0);
+    struct outcome outcome = DAVIT("plan", "a", "b");
+    assert_exit(outcome, 1);
+    assert_contains(outcome.err,
+                    "'wet' stands in for the 'climate' that 'farm' requires in 'a' and not in 'b'");
+}
+
+TEST(check_finds_a_feature_that_conflicts_with_what_it_needs) {
+    mods_write("");
+    manifest_write("mast", "'requires': 'radio'");
+    manifest_write("quiet", "'requires': 'mast', 'conflicts': 'radio'");
+    struct outcome outcome = DAVIT("check", "plugins");
+    assert_exit(outcome, 1);
+    assert_contains(outcome.err, "'quiet' conflicts with 'radio'");
+}
+
 TEST(bisect_keeps_the_provider_that_a_culprit_needs_and_finds_a_fault_in_a_joint) {
     mods_write("");
     manifest_write("farm",

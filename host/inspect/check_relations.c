@@ -1,0 +1,56 @@
+#include "inspect/check_relations.h"
+
+#include "base/names.h"
+
+static bool names(const struct requirement *list, uint32_t count, struct nearest *nearest) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (davit_text_equal(list[i].name, nearest->wanted)) return true;
+        nearest_offer(nearest, list[i].name);
+    }
+    return false;
+}
+
+void check_partners(struct survey *survey, const struct manifest *manifest,
+                    const struct action *action) {
+    struct base *base = survey->report.base;
+    for (uint32_t i = 0; i < action->partners->count; i++) {
+        struct nearest nearest = {.wanted = name_text(base, action->partners->names[i])};
+        if (names(manifest->used, manifest->used_count, &nearest) ||
+            names(manifest->required, manifest->required_count, &nearest))
+            continue;
+        report_warning_at(&survey->report, manifest->document,
+                          node_get(action->source->node, "with"),
+                          fail(base, DAVIT_MISSING_REQUIRES, "'%s' is not in \"uses\"%s",
+                               nearest.wanted, nearest_hint(&nearest)));
+    }
+}
+
+void check_needed(struct survey *survey, struct module *module, unsigned roles) {
+    struct base *base = survey->report.base;
+    const struct manifest *manifest = module->manifest;
+    struct feature_set set = {.base = base};
+    davit_status status = feature_set_add(&set, manifest);
+    for (uint32_t i = 0; !status && i < manifest->conflict_count + manifest->used_count; i++) {
+        const char *name = i < manifest->used_count
+                               ? manifest->used[i].name
+                               : manifest->conflicts[i - manifest->used_count].other.name;
+        const struct module *other = features_find(module->features, name_lookup(base, name));
+        if (other && contributor_requires(&module->contributor, &other->contributor, NULL))
+            status = feature_set_add(&set, other->manifest);
+    }
+    if (!report_error(&survey->report, status, NULL))
+        (void)feature_set_check(&set, &survey->report, roles, NULL);
+    feature_set_free(&set);
+}
+
+void check_listed_partners(struct survey *survey, const struct action_source *source,
+                           const struct partners *partners) {
+    struct catalogue *catalogue = survey->catalogue;
+    for (uint32_t i = 0; partners && i < partners->count; i++) {
+        const char *name = name_text(survey->report.base, partners->names[i]);
+        const struct manifest *found;
+        if (catalogue_peek_any(catalogue, name, &found) || found) continue;
+        report_warning_at(&survey->report, source->document, node_get(source->node, "with"),
+                          catalogue_fail_unknown(catalogue, name));
+    }
+}
