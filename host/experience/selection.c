@@ -14,7 +14,9 @@ static davit_status relist(struct base *base, const struct selection *selection,
     VEC_EACH(feature, &experience->features) {
         davit_name name = name_lookup(base, feature->name);
         feature->is_reserve = !map_get(chosen, name.key);
-        if (!feature->is_reserve) TRY(map_put_number(base, chosen, name.key, LISTED));
+        if (feature->is_reserve) continue;
+        feature->optional = false; /* or it would not be looked for in packs */
+        TRY(map_put_number(base, chosen, name.key, LISTED));
     }
     for (uint32_t i = 0; i < selection->count; i++) {
         davit_name name = selection->names[i];
@@ -38,8 +40,8 @@ davit_status selection_apply(struct base *base, const struct selection *selectio
 
 bool selection_excuses(const struct experience *experience, struct report *report) {
     davit_status status = report->first.status;
-    if (!experience->is_partial ||
-        (status != DAVIT_UNKNOWN_NAME && status != DAVIT_MISSING_REQUIRES))
+    if (!experience->is_partial || (status != DAVIT_UNKNOWN_NAME &&
+                                    status != DAVIT_MISSING_REQUIRES && status != DAVIT_WRONG_TYPE))
         return false;
     base_log(report->base, DAVIT_LOG_INFO, DAVIT_OK, NULL, "left out: %s", report->first.text);
     *report = (struct report){.base = report->base};

@@ -16,7 +16,8 @@ struct selection {
 davit_status selection_apply(struct base *base, const struct selection *selection,
                              struct experience *experience);
 /* Whether the report's fault is only that an action or the pawn of the experience names something
- * that a selection left out. If so it is logged and taken off the report, and that part is to go.
+ * that a selection left out, such as a class or a setting's kind. If so it is logged and taken off
+ * the report, and that part is to go.
  */
 bool selection_excuses(const struct experience *experience, struct report *report);
 

@@ -2,10 +2,10 @@
 
 #include "base/names.h"
 #include "extension/table_match.h"
+#include "scope/billing.h"
 #include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/actor/scopes.h"
-#include "world/billing.h"
 #include "world/component/lifecycle.h"
 
 static davit_name class_name_of(const struct request *handler) {

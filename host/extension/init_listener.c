@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/names.h"
-#include "world/billing.h"
+#include "scope/billing.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 #include "base/hash.h"
 #include "base/names.h"
 #include "extension/init_listener.h"
+#include "scope/billing.h"
 #include "scope/journal.h"
-#include "world/billing.h"
 #include "world/storage/table_search.h"
 
 /* Some parts: how many, and which if there is just one. */

@@ -351,6 +351,7 @@ static davit_status check_experience(struct checker *checker, const struct exper
     TRY(register_features(checker, experience->features.items, experience->features.count));
     ranges_review(checker->survey.catalogue, &checker->survey.report, experience->features.items,
                   experience->features.count, checker->roles);
+    TRY(check_copies(&checker->survey));
     (void)feature_set_check(&checker->features, &checker->survey.report, checker->roles,
                             &experience->waivers);
     TRY(review_features(checker));

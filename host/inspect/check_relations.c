@@ -2,6 +2,8 @@
 
 #include "base/names.h"
 
+#include <string.h>
+
 static bool names(const struct requirement *list, uint32_t count, struct nearest *nearest) {
     for (uint32_t i = 0; i < count; i++) {
         if (davit_text_equal(list[i].name, nearest->wanted)) return true;
@@ -53,4 +55,22 @@ void check_listed_partners(struct survey *survey, const struct action_source *so
         report_warning_at(&survey->report, source->document, node_get(source->node, "with"),
                           catalogue_fail_unknown(catalogue, name));
     }
+}
+
+davit_status check_copies(struct survey *survey) {
+    VEC_EACH(resolved, &survey->resolution.features) {
+        const struct manifest *manifest = resolved->manifest;
+        const struct map *copies;
+        if (!manifest->is_nested) continue;
+        TRY(catalogue_copies(survey->catalogue, &copies));
+        for (const struct feature_copy *copy = map_get(copies, manifest->name.key); copy;
+             copy = copy->next) {
+            if (strcmp(copy->folder, manifest->folder))
+                report_warning(&survey->report, DAVIT_DUPLICATE, manifest->file,
+                               "%s: the feature in %s is named '%s' too, and is passed over",
+                               manifest->file, copy->folder,
+                               name_text(survey->report.base, manifest->name));
+        }
+    }
+    return DAVIT_OK;
 }

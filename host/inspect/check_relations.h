@@ -1,4 +1,4 @@
-/* What `davit check` finds in "with", "uses" and "conflicts", beyond what a change would. */
+/* What `davit check` finds between features, beyond what a change would. */
 #ifndef DAVIT_INSPECT_CHECK_RELATIONS_H
 #define DAVIT_INSPECT_CHECK_RELATIONS_H
 
@@ -12,5 +12,7 @@ void check_listed_partners(struct survey *survey, const struct action_source *so
                            const struct partners *partners);
 /* For a feature that is checked by itself: its conflicts and uses, against what it requires. */
 void check_needed(struct survey *survey, struct module *module, unsigned roles);
+/* Warns of a feature that was found in a pack, and is in another folder too. */
+davit_status check_copies(struct survey *survey);
 
 #endif

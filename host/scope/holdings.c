@@ -1,6 +1,7 @@
 #include "scope/holdings.h"
 
 #include "base/names.h"
+#include "scope/billing.h"
 #include "scope/start.h"
 
 const struct entry_kind child_scope_kind = {
@@ -23,9 +24,11 @@ struct undo {
 };
 
 static void run_undo(struct ledger *ledger, struct entry *entry) {
-    (void)ledger;
     const struct undo *undo = (struct undo *)entry;
+    struct bill bill =
+        bill_open(ledger->base, entry->scope->origin, entry->kind->name, undo->label);
     undo->run(undo->data);
+    bill_close(ledger->base, bill);
 }
 
 static davit_name undo_label(const struct entry *entry) {

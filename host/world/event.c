@@ -2,9 +2,9 @@
 
 #include "base/names.h"
 #include "base/values.h"
+#include "scope/billing.h"
 #include "scope/journal.h"
 #include "world/actor/scopes.h"
-#include "world/billing.h"
 
 const char event_frame[] = "event";
 

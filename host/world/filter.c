@@ -3,8 +3,8 @@
 #include "world/filter.h"
 
 #include "base/values.h"
+#include "scope/billing.h"
 #include "world/actor/actor.h"
-#include "world/billing.h"
 
 #include <math.h>
 

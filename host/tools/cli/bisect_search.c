@@ -131,6 +131,13 @@ static bool grow(struct search *search, bool *found, const bool *pool, enum sign
     return is_done;
 }
 
+static bool *all_but(const struct graph *graph, const bool *heads, size_t head) {
+    bool *others = set_make(graph, heads);
+    others[head] = false;
+    set_close(graph, others);
+    return others;
+}
+
 /* A head that was taken for the script's sake, and that the script can do without, may only be
  * bringing culprits in. If so, this adds those to the `others`. */
 static bool replace(struct search *search, const bool *least, size_t head, bool *others) {
@@ -151,9 +158,7 @@ static bool drop_one(struct search *search, const bool *base, struct search_resu
     memset(cause->culprits, 0, size);
     for (size_t i = 0; i < graph->count && !has_dropped; i++) {
         if (!heads[i] || (base && !base[i])) continue;
-        bool *others = set_make(graph, heads);
-        others[i] = false;
-        set_close(graph, others);
+        bool *others = all_but(graph, heads, i);
         enum sign sign = sign_of(search, others);
         cause->culprits[i] = sign != SIGN_NOTHING;
         has_dropped = sign >= search->enough ||
@@ -210,11 +215,30 @@ static void try_the_rest(struct search *search, const bool *base, struct search_
     free(rest);
 }
 
+/* What a listed feature brings in beside the cause may do another's part. */
+static bool drop_listed(struct search *search, bool *listed) {
+    const struct graph *graph = search->graph;
+    bool *heads = set_heads(graph, listed), has_dropped = false;
+    for (size_t i = 0; i < graph->count && !has_dropped; i++) {
+        if (!heads[i]) continue;
+        bool *others = all_but(graph, heads, i);
+        has_dropped = sign_of(search, others) >= search->enough;
+        if (has_dropped) memcpy(listed, others, graph->count * sizeof *others);
+        free(others);
+    }
+    free(heads);
+    return has_dropped;
+}
+
 /* The listed features that bring in the cause may happen to hide it. Then they are searched. */
 static bool *find_listed(struct search *search, const bool *least) {
     const struct graph *graph = search->graph;
     bool *listed = set_widen_to_listed(graph, least);
-    if (sign_of(search, listed) >= search->enough) return listed;
+    if (sign_of(search, listed) >= search->enough) {
+        while (memcmp(listed, least, graph->count * sizeof *least) && drop_listed(search, listed))
+            continue;
+        return listed;
+    }
     bool *pool = set_make(graph, NULL);
     for (size_t i = 0; i < graph->count; i++) {
         pool[i] = graph->features[i].is_listed;
@@ -250,7 +274,10 @@ static bool narrow(struct search *search, const bool *all, struct search_result 
         try_the_rest(search, base, result);
         result->listed = find_listed(search, result->least);
         size_t repeats = set_count(search->graph, result->culprits);
-        for (size_t i = 0; is_steady && i < repeats && i < FEW; i++)
+        /* A wider set of listed features has had its own run, which was one repeat. */
+        size_t done =
+            set_count(search->graph, result->listed) > set_count(search->graph, result->least);
+        for (size_t i = done; is_steady && i < repeats && i < FEW; i++)
             is_steady = run_afresh(search, result->least) >= search->enough;
     }
     free(base);

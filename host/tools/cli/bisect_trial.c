@@ -39,7 +39,8 @@ static void tell_failure(void *user, const char *line, davit_status status, cons
     struct running *running = user;
     struct words words = {0};
     line_split(line, &words);
-    bool is_expect = words.count && davit_text_equal(words.items[0], "expect");
+    bool is_malformed = status == DAVIT_INVALID || status == DAVIT_WRONG_TYPE;
+    bool is_expect = words.count && davit_text_equal(words.items[0], "expect") && !is_malformed;
     words_free(&words);
     running->is_spoilt |= !is_expect;
     fprintf(running->to_parent, "%c %d ", is_expect ? SAYS_EXPECT : SAYS_COMMAND, (int)status);

@@ -131,6 +131,18 @@ static const char *read_line(struct run *run, struct lines *lines) {
     return NULL;
 }
 
+/* A script that a feature has cut short has not shown that its expectations hold. */
+static void tell_if_cut_short(const struct run *run, struct lines *lines) {
+    if (!run->observer || run->has_failed || !davit_host_should_quit(run->session->host)) return;
+    for (const char *line; (line = lines_next(lines)) != NULL || !lines->ended;) {
+        if (!line) lines_fill(lines);
+        if (!line || strchr("#", line[strspn(line, " \t\r")])) continue;
+        run->observer->fails(run->observer->user, "", DAVIT_CANCELLED,
+                             "a feature quit before the script had ended");
+        return;
+    }
+}
+
 static void run_script(struct run *run) {
     const char *name = strcmp(run->script, "-") ? run->script : "stdin";
     struct lines lines = {.descriptor = run->script_descriptor};
@@ -149,6 +161,7 @@ static void run_script(struct run *run) {
             run->observer->fails(run->observer->user, line, status, console_error(run->console));
         run->session->place = NULL;
     }
+    tell_if_cut_short(run, &lines);
     if (lines.error) {
         session_log(run->session, DAVIT_LOG_ERROR, "cannot read %s: %s", name,
                     strerror(lines.error));

@@ -1,5 +1,5 @@
 /* Running ticks over runs of adjacent rows. */
-#include "world/billing.h"
+#include "scope/billing.h"
 #include "world/tick/tick.h"
 
 /* A tick on its way through one table. */

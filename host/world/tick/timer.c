@@ -1,6 +1,6 @@
 #include "world/tick/timer.h"
+#include "scope/billing.h"
 #include "scope/start.h"
-#include "world/billing.h"
 
 static bool fires_before(const struct timer *a, const struct timer *b) {
     return a->due != b->due ? a->due < b->due : a->serial < b->serial;

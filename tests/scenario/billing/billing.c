@@ -178,6 +178,32 @@ TEST(a_queued_event_is_billed_to_whoever_hears_it) {
     assert_billed("slow", 10);
 }
 
+static void tidy(void *user) {
+    work(slow, user);
+}
+
+static void destroy_target(const davit_batch *batch) {
+    now += 1;
+    assert_ok(davit_actor_destroy(batch->scope, target));
+}
+
+static davit_status add_tidy(davit_scope scope, davit_actor actor, void *user) {
+    (void)actor;
+    return davit_undo_add(scope, "tidy", tidy, user, NULL);
+}
+
+TEST(an_undo_is_billed_to_the_feature_that_added_it) {
+    open_all(NULL);
+    assert_ok(davit_tick_add(gun, (davit_tick_desc){.run = destroy_target}, NULL));
+    assert_ok(davit_handler_add(
+        slow, (davit_handler_desc){.class_name = "Actor", .attach = add_tidy}, NULL));
+
+    frames_run(1);
+
+    assert_billed("gun", 1);
+    assert_billed("slow", 10);
+}
+
 static davit_status run_aim(const davit_action *action) {
     return davit_tick_add(action->scope, (davit_tick_desc){.name = "aim", .run = fire}, NULL);
 }

@@ -59,6 +59,20 @@ TEST(a_crash_after_a_failed_command_shows_nothing) {
     ck_assert_str_eq(member(reply, "culprits"), "['mine']");
 }
 
+TEST(a_feature_that_quits_before_an_expect_is_not_taken_for_a_clean_run) {
+    mine_lay("nowhere", "quit", 1, "tick 2\nexpect actors == 1\n");
+
+    const cJSON *reply = reply_of(BISECT("--path", plugins), 1);
+
+    assert_contains(member(reply, "error"), "a feature quit before the script had ended");
+}
+
+TEST(a_feature_may_quit_at_the_last_command) {
+    mine_lay("nowhere", "quit", 1, "tick 2\n\n# That was all.\n");
+
+    ck_assert_str_eq(member(reply_of(BISECT("--path", plugins), 0), "ok"), "true");
+}
+
 TEST(a_crash_that_comes_and_goes_is_noticed_and_followed) {
     mine_lay("activate", "flake", 3, "tick\n");
 

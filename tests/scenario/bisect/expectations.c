@@ -250,3 +250,36 @@ TEST_EACH(wrong_usage_is_explained, LENGTH(misuses)) {
     assert_contains(outcome.err, misuses[_i].complaint);
     ck_assert_str_eq(outcome.out, "");
 }
+
+TEST(an_experiences_override_of_a_setting_does_not_need_its_declarer) {
+    pair_write("m1", "m2");
+    mod_write("sky", "'settings': {'sky': {'type': 'name'}}");
+    game_write("'features': ['sky', 'm1', 'm2'], 'actions': {'type': 'override', 'setting': 'sky', "
+               "'set': 'grey'}",
+               AT_MOST_30);
+    ck_assert_str_eq(member(reply_of(BISECT(NULL), 1), "features"), "['m1','m2']");
+}
+
+TEST(a_listed_feature_that_brings_a_whole_cause_is_the_answer_alone) {
+    pair_write("x", "y");
+    fuel_mod_write("small", "'multiply': 2");
+    mod_write("big", "'requires': ['x', 'y']");
+    game_write("'features': ['yard', 'small', 'big']", AT_MOST_30);
+    ck_assert_str_eq(member(reply_of(BISECT(NULL), 1), "features"), "['big']");
+}
+
+TEST(a_culprit_in_a_pack_is_named_though_it_is_listed_as_optional) {
+    yard_write();
+    fuel_mod_write("bad", "'add': 50");
+    file_copy("plugins/bad/feature.json", "plugins/pack/bad/feature.json");
+    ck_assert_int_eq(unlink(temp_path("plugins/bad/feature.json")), 0);
+    mod_write("user", "'requires': ['bad']");
+    game_write("'features': ['user', {'name': 'bad', 'optional': true}]", AT_MOST_30);
+    ck_assert_str_eq(member(reply_of(BISECT(NULL), 1), "culprits"), "['bad']");
+}
+
+TEST(a_malformed_expect_is_an_error_of_the_script) {
+    yard_write();
+    game_write("'features': ['yard']", "spawn Cart name=c\nexpect c Fuel.litres =< 30\n");
+    assert_contains(member(reply_of(BISECT(NULL), 1), "error"), "unknown operator");
+}

@@ -109,6 +109,14 @@ TEST(check_finds_a_feature_that_conflicts_with_what_it_needs) {
     assert_contains(outcome.err, "'quiet' conflicts with 'radio'");
 }
 
+TEST(check_warns_of_a_mod_that_two_packs_hold) {
+    file_write("plugins/one/lib/feature.json", json_of("{'name': 'lib'}"));
+    file_write("plugins/two/lib/feature.json", json_of("{'name': 'lib'}"));
+    experience_write("game", "'features': ['lib']");
+    assert_contains(DAVIT("check", "experiences").err,
+                    "two/lib is named 'lib' too, and is passed over");
+}
+
 TEST(bisect_keeps_the_provider_that_a_culprit_needs_and_finds_a_fault_in_a_joint) {
     mods_write("");
     manifest_write("farm",

@@ -1,6 +1,6 @@
 /* Tells the tracer, if there is one, whose code runs: a span around each callback. */
-#ifndef DAVIT_WORLD_BILLING_H
-#define DAVIT_WORLD_BILLING_H
+#ifndef DAVIT_SCOPE_BILLING_H
+#define DAVIT_SCOPE_BILLING_H
 
 #include "base/names.h"
 #include "scope/contributor.h"
