@@ -42,7 +42,7 @@ struct heap {
 
 struct names {
     struct spelling **spellings; /* by davit_name.spelling - 1 */
-    uint32_t *slots;             /* open addressing, twice `capacity` long */
+    struct name_slot *slots;     /* open addressing, twice `capacity` long */
     uint32_t count, capacity;
 };
 

@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+/* With part of the hash here, a search reads no spelling that it passes. */
+struct name_slot {
+    uint32_t number, hash; /* the number of a spelling, or 0 */
+};
+
 static uint64_t fold_hash(const char *text, size_t length) {
     uint64_t hash = length;
     for (size_t i = 0; i < length; i++)
@@ -26,21 +31,22 @@ static davit_name probe(const struct names *names, const char *text, size_t leng
     davit_name found = {0};
     if (!names->count) return found;
     uint32_t mask = 2 * names->capacity - 1;
-    for (uint32_t at = (uint32_t)hash & mask; names->slots[at]; at = (at + 1) & mask) {
-        const struct spelling *known = names->spellings[names->slots[at] - 1];
-        if (known->hash != hash || !same_word(known, text, length)) continue;
+    for (uint32_t at = (uint32_t)hash & mask; names->slots[at].number; at = (at + 1) & mask) {
+        if (names->slots[at].hash != (uint32_t)hash) continue;
+        const struct spelling *known = names->spellings[names->slots[at].number - 1];
+        if (!same_word(known, text, length)) continue;
         found.key = known->key;
         if (memcmp(known->text, text, length) == 0)
-            return (davit_name){known->key, names->slots[at]};
+            return (davit_name){known->key, names->slots[at].number};
     }
     return found;
 }
 
 static void place(struct names *names, uint32_t number) {
     uint32_t mask = 2 * names->capacity - 1;
-    uint32_t at = (uint32_t)names->spellings[number - 1]->hash & mask;
-    while (names->slots[at]) at = (at + 1) & mask;
-    names->slots[at] = number;
+    uint32_t hash = (uint32_t)names->spellings[number - 1]->hash, at = hash & mask;
+    while (names->slots[at].number) at = (at + 1) & mask;
+    names->slots[at] = (struct name_slot){number, hash};
 }
 
 static davit_status grow(struct base *base) {
@@ -49,7 +55,7 @@ static davit_status grow(struct base *base) {
     struct spelling **spellings = mem_resize(base, names->spellings, capacity * sizeof(void *));
     if (!spellings) return DAVIT_NO_MEMORY;
     names->spellings = spellings;
-    uint32_t *slots = mem_alloc(base, sizeof *slots * 2 * capacity);
+    struct name_slot *slots = mem_alloc(base, sizeof *slots * 2 * capacity);
     if (!slots) return DAVIT_NO_MEMORY;
     mem_free(base, names->slots);
     names->slots = slots;

@@ -51,8 +51,8 @@ extern const struct side davit_save, davit_load, davit_save_bytes, entt_save, en
     saving_many, saving_few, loading_many, loading_few, save_peak_many, save_peak_few;
 extern const struct side bare_fill, bare_tick, bare_reload;
 extern const struct side among_many, among_few, switch_many, switch_few, spawn_requested,
-    spawn_unrequested, load_many, mods_many, mods_few, one_more_many, one_more_few, load_few,
-    staged_load, soak_rate;
+    spawn_unrequested, load_many, mods_many, mods_few, partnered_many, partnered_few, one_more_many,
+    one_more_few, load_few, staged_load, soak_rate;
 extern const struct side reload_fan_many, reload_fan_few, reload_kinds_many, reload_kinds_few,
     reload_fails_many, reload_fails_few, held_many, held_few, held_queued_many, held_queued_few,
     held_chain_many, held_chain_few, holders_many, holders_few, list_many, list_few, optional_many,

@@ -61,6 +61,8 @@ static void folder_create(const struct testbed *testbed, const char *relative) {
 #define ADD_TO_BYSTANDERS                                                                          \
     "{\"type\": \"add_components\", \"class\": \"Bystander\", \"components\": {\"T%zu\": {}}"
 
+typedef void member_writer(FILE *file, size_t i, size_t count);
+
 /* It adds a component of its own to each Bystander. */
 static void write_plain(FILE *file, size_t i, size_t count) {
     (void)count;
@@ -71,8 +73,7 @@ static size_t some_feature(size_t i, uint64_t edge, size_t limit) {
     return limit ? (size_t)(((i * 5 + edge) * 0x9e3779b97f4a7c15U >> 32) % limit) : 0;
 }
 
-/* It also requires two earlier features, uses two others, and has an action with each of those. */
-static void write_linked(FILE *file, size_t i, size_t count) {
+static void write_links(FILE *file, size_t i, size_t count, size_t with_count) {
     size_t used[] = {some_feature(i, 3, count), some_feature(i, 4, count)};
     fputs("\"requires\": [\"crowd\"", file);
     for (uint64_t edge = 1; i && edge <= 2; edge++)
@@ -81,15 +82,24 @@ static void write_linked(FILE *file, size_t i, size_t count) {
             "], \"uses\": [\"f%zu\", {\"name\": \"f%zu\", \"version\": \"*\"}],"
             " \"actions\": [" ADD_TO_BYSTANDERS "}",
             used[0], used[1], i);
-    for (size_t edge = 0; edge < 2; edge++)
+    for (size_t edge = 0; edge < with_count; edge++)
         fprintf(file, ", " ADD_TO_BYSTANDERS ", \"with\": [\"f%zu\"]}", used[edge], used[edge]);
     fputc(']', file);
 }
 
+/* It also requires two earlier features, and uses two others. */
+static void write_linked(FILE *file, size_t i, size_t count) {
+    write_links(file, i, count, 0);
+}
+
+/* It also has an action with each of those that it uses. */
+static void write_partnered(FILE *file, size_t i, size_t count) {
+    write_links(file, i, count, 2);
+}
+
 /* Features f0, f1 and so on, and one more than `count`. Each has a type, and the members that
  * `write` gives. */
-static void write_features(struct testbed *testbed, size_t count,
-                           void (*write)(FILE *file, size_t i, size_t count)) {
+static void write_features(struct testbed *testbed, size_t count, member_writer *write) {
     const char *temp = getenv("TMPDIR");
     if (asprintf(&testbed->folder, "%s/davit-bench-XXXXXX", temp ? temp : "/tmp") < 0 ||
         !mkdtemp(testbed->folder))
@@ -176,9 +186,9 @@ static struct sample spawn(void *state) {
     return davit_spawn.run(state);
 }
 
-static struct testbed *open_features(size_t count, double budget, bool are_linked) {
+static struct testbed *open_features(size_t count, double budget, member_writer *write) {
     struct testbed *testbed = testbed_open(count, budget);
-    write_features(testbed, count, are_linked ? write_linked : write_plain);
+    write_features(testbed, count, write);
     write_experience(testbed, "experiences/all.json", count, "crowd");
     testbed_check(testbed,
                   testbed->crowd->spawn(testbed->world, "Bystander", testbed->actors, 1, 1));
@@ -186,27 +196,35 @@ static struct testbed *open_features(size_t count, double budget, bool are_linke
 }
 
 static void *open_load_many(size_t count) {
-    return open_features(count, 0, false);
+    return open_features(count, 0, write_plain);
 }
 
 static void *open_load_few(size_t count) {
-    return open_features(count / 10, 0, false);
+    return open_features(count / 10, 0, write_plain);
 }
 
 static void *open_staged(size_t count) {
-    return open_features(count, load_budget, false);
+    return open_features(count, load_budget, write_plain);
 }
 
 static void *open_mods_many(size_t count) {
-    return open_features(count, 0, true);
+    return open_features(count, 0, write_linked);
 }
 
 static void *open_mods_few(size_t count) {
     return open_mods_many(count / 10);
 }
 
+static void *open_partnered_many(size_t count) {
+    return open_features(count, 0, write_partnered);
+}
+
+static void *open_partnered_few(size_t count) {
+    return open_partnered_many(count / 10);
+}
+
 static void *open_loaded_many(size_t count) {
-    struct testbed *testbed = open_mods_many(count);
+    struct testbed *testbed = open_partnered_many(count);
     switch_to(testbed, "experiences/all.json");
     return testbed;
 }
@@ -296,6 +314,8 @@ const struct side load_many = {open_load_many, load, testbed_close};
 const struct side load_few = {open_load_few, load, testbed_close};
 const struct side mods_many = {open_mods_many, load, testbed_close};
 const struct side mods_few = {open_mods_few, load, testbed_close};
+const struct side partnered_many = {open_partnered_many, load, testbed_close};
+const struct side partnered_few = {open_partnered_few, load, testbed_close};
 const struct side one_more_many = {open_loaded_many, activate_one_more, testbed_close};
 const struct side one_more_few = {open_loaded_few, activate_one_more, testbed_close};
 const struct side staged_load = {open_staged, load_in_frames, testbed_close};

@@ -62,6 +62,8 @@ const struct row rows[] = {
      13, 5000},
     {"mods", "Load mods with five requires and uses each", "1/10 of the mods", "ms", &mods_many,
      &mods_few, GOAL_WITHIN, 13, 1000},
+    {"mods-with", "The same, and two with actions each", "1/10 of the mods", "ms", &partnered_many,
+     &partnered_few, GOAL_WITHIN, 13, 1000},
     {"one-more", "Activate one more among those", "1/10 of the mods", "us", &one_more_many,
      &one_more_few, GOAL_WITHIN, 1.25, 1000},
     {"staged", "Worst frame of a load, 2 ms budget", "", "ms", &staged_load, NULL, GOAL_NONE, 0,
