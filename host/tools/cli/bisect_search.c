@@ -235,8 +235,8 @@ static bool *find_listed(struct search *search, const bool *least) {
     const struct graph *graph = search->graph;
     bool *listed = set_widen_to_listed(graph, least);
     if (sign_of(search, listed) >= search->enough) {
-        while (memcmp(listed, least, graph->count * sizeof *least) && drop_listed(search, listed))
-            continue;
+        bool is_wider = set_count(graph, listed) > set_count(graph, least);
+        while (is_wider && drop_listed(search, listed)) continue;
         return listed;
     }
     bool *pool = set_make(graph, NULL);
