@@ -6,7 +6,7 @@
 #include <string.h>
 
 static bool is_scalar(davit_kind kind) {
-    return kind == DAVIT_KIND_BOOL || (kind_of(kind)->load && !kind_is_vector(kind));
+    return kind == DAVIT_KIND_BOOL || kind_is_number(kind);
 }
 
 /* Nothing is lost if the way back gives the same number. */

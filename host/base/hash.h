@@ -22,9 +22,13 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
     return hash;
 }
 
-/* SplitMix64. */
+/* The state of SplitMix64 after so many more draws. */
+static inline uint64_t random_skip(uint64_t state, uint64_t draws) {
+    return state + draws * 0x9e3779b97f4a7c15U;
+}
+
 static inline uint64_t random_next(uint64_t *state) {
-    *state += 0x9e3779b97f4a7c15U;
+    *state = random_skip(*state, 1);
     return hash_mix(*state);
 }
 

@@ -67,6 +67,10 @@ static inline bool kind_is_vector(davit_kind kind) {
     return kind_of(kind)->parts > 1;
 }
 
+static inline bool kind_is_number(davit_kind kind) {
+    return kind_of(kind)->load && !kind_is_vector(kind);
+}
+
 /* Whether it has whole numbers that a double would round. */
 static inline bool kind_is_wide(const struct kind *kind) {
     return kind->most >= INT64_MAX;

@@ -92,7 +92,7 @@ static void review_operand(const struct review *review, const struct action_sour
     davit_status status = DAVIT_OK;
     if (setting_kind_is_text(type->kind) && (!set || set->type == NODE_NUMBER))
         status = fail(base, DAVIT_WRONG_TYPE, "it can only be set to text, so this has no effect");
-    else if (setting_kind_is_number(type->kind) && set && set->type == NODE_NUMBER &&
+    else if (kind_is_number(type->kind) && set && set->type == NODE_NUMBER &&
              !literal_parse(base, set->text, KIND_ANY_EXACT, &given))
         status = setting_type_fit(base, type, &given, &value);
     if (status)

@@ -19,7 +19,6 @@ static bool can_run(struct company *company, const char *first, const char *seco
     struct base *base = company->survey.report.base;
     struct report quiet = {.base = base};
     struct resolution *resolution = &company->survey.resolution;
-    struct feature_set set = {.base = base};
     uint32_t count = company->roots.count;
     struct requirement *roots = mem_alloc(base, (count + 2) * sizeof *roots);
     if (!roots) return false;
@@ -29,9 +28,7 @@ static bool can_run(struct company *company, const char *first, const char *seco
     resolution_free(base, resolution);
     bool fits =
         !catalogue_resolve(company->survey.catalogue, &quiet, roots, count, ROLE_ANY, resolution) &&
-        !feature_set_add_resolved(&set, resolution) &&
-        !feature_set_check(&set, &quiet, ROLE_ANY, NULL);
-    feature_set_free(&set);
+        !feature_set_check_resolved(resolution, &quiet, ROLE_ANY, NULL);
     mem_free(base, roots);
     return fits;
 }

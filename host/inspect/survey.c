@@ -50,12 +50,10 @@ struct experience *survey_experience(struct survey *survey, const char *wanted, 
     mem_free(report->base, path);
     if (!experience || survey_open(survey, experience->home, experience->plugins))
         return experience;
-    struct feature_set set = {.base = report->base};
     (void)catalogue_resolve(survey->catalogue, report, experience->features.items,
                             experience->features.count, role_mask(role), &survey->resolution);
-    if (!report_error(report, feature_set_add_resolved(&set, &survey->resolution), NULL))
-        (void)feature_set_check(&set, report, role_mask(role), &experience->waivers);
-    feature_set_free(&set);
+    (void)feature_set_check_resolved(&survey->resolution, report, role_mask(role),
+                                     &experience->waivers);
     return experience;
 }
 

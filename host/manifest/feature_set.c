@@ -159,3 +159,12 @@ davit_status feature_set_check(const struct feature_set *set, struct report *rep
     map_free(set->base, &checker.waived);
     return reader_finish(&checker.reader);
 }
+
+davit_status feature_set_check_resolved(const struct resolution *resolution, struct report *report,
+                                        unsigned roles, const struct waivers *waivers) {
+    struct feature_set set = {.base = report->base};
+    davit_status status = report_error(report, feature_set_add_resolved(&set, resolution), NULL);
+    if (!status) status = feature_set_check(&set, report, roles, waivers);
+    feature_set_free(&set);
+    return status;
+}

@@ -41,5 +41,8 @@ davit_status feature_set_find(const struct feature_set *set, davit_name name, bo
  * it asks for, where that was written. `waivers` may be NULL. */
 davit_status feature_set_check(const struct feature_set *set, struct report *report, unsigned roles,
                                const struct waivers *waivers);
+/* The same, for just the features of a resolution. */
+davit_status feature_set_check_resolved(const struct resolution *resolution, struct report *report,
+                                        unsigned roles, const struct waivers *waivers);
 
 #endif

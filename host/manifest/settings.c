@@ -39,7 +39,7 @@ static void read_setting(struct reader *reader, const struct node *node, struct 
     desc->choices = read_choices(reader, node_get(node, "choices"), arena);
     desc->kind = read_kind(reader, read_required(reader, node, "type"));
     if (!desc->kind) return;
-    davit_kind bound = setting_kind_is_number(desc->kind) ? desc->kind : DAVIT_KIND_F64;
+    davit_kind bound = kind_is_number(desc->kind) ? desc->kind : DAVIT_KIND_F64;
     desc->min = read_given(reader, node_get(node, "min"), bound);
     desc->max = read_given(reader, node_get(node, "max"), bound);
     desc->initial = read_given(reader, node_get(node, "default"), desc->kind);

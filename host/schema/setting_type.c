@@ -178,7 +178,7 @@ static davit_status fill(struct base *base, struct setting_type *type,
     if (!setting_kind_is_value(desc->kind))
         return fail(base, DAVIT_WRONG_TYPE, "it can be a number, a bool, text or a name, not %s",
                     kind_name(desc->kind));
-    if (!setting_kind_is_number(desc->kind) && (desc->min.kind || desc->max.kind))
+    if (!kind_is_number(desc->kind) && (desc->min.kind || desc->max.kind))
         return fail(base, DAVIT_INVALID, "only a number has \"min\" and \"max\"");
     if (desc->choices) TRY(take_choices(base, type, desc->choices));
     if (desc->description) TRY(keep_text(base, type, desc->description, &type->description));
@@ -224,11 +224,10 @@ const struct setting_type *setting_type_find(struct registry *registry, const st
     enum reload_phase phase = (viewer->holder ? viewer->holder : viewer->code)->reload_phase;
     const struct symbol *symbol = registry_first_named(registry, SYMBOL_SETTING, name);
     for (; symbol && symbol->name.key == name.key; symbol = symbol->namesake) {
-        struct definition *found;
-        if (symbol_view(symbol, phase) &&
-            !registry_find(registry, viewer, SYMBOL_SETTING,
-                           name_text(registry->ledger->base, symbol->qualified), &found))
-            return (const struct setting_type *)found;
+        if (!symbol_view(symbol, phase)) continue;
+        const struct definition *found = registry_search(
+            registry, viewer, SYMBOL_SETTING, name_text(registry->ledger->base, symbol->qualified));
+        if (found) return (const struct setting_type *)found;
     }
     return NULL;
 }

@@ -34,13 +34,9 @@ struct declaration {
 /* `result` may be NULL. */
 davit_status setting_type_define(struct registry *registry, struct scope *scope,
                                  const davit_setting_desc *desc, struct setting_type **result);
-/* One that `viewer` can see, or NULL. It may change the latest error. */
+/* One that `viewer` can see, or NULL. */
 const struct setting_type *setting_type_find(struct registry *registry, const struct viewer *viewer,
                                              davit_name name);
-
-static inline bool setting_kind_is_number(davit_kind kind) {
-    return kind_of(kind)->load && !kind_is_vector(kind);
-}
 
 static inline bool setting_kind_is_text(davit_kind kind) {
     return kind == DAVIT_KIND_TEXT || kind == DAVIT_KIND_NAME;
@@ -48,7 +44,7 @@ static inline bool setting_kind_is_text(davit_kind kind) {
 
 /* Whether a setting can be of that kind. */
 static inline bool setting_kind_is_value(davit_kind kind) {
-    return kind == DAVIT_KIND_BOOL || setting_kind_is_number(kind) || setting_kind_is_text(kind);
+    return kind == DAVIT_KIND_BOOL || kind_is_number(kind) || setting_kind_is_text(kind);
 }
 
 /* Makes a value one of the type's, or says what the type takes. A text may spell a number or a

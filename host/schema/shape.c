@@ -15,7 +15,7 @@ davit_value desc_initial(const davit_field_desc *desc) {
         return davit_value_text(NULL, desc->initial_name);
     if (kind_is_wide(kind) && kind->load(&desc->initial_u64, 0) == desc->initial)
         value.as.u64 = desc->initial_u64;
-    else if (kind->load && kind->parts == 1)
+    else if (kind_is_number(desc->kind))
         return davit_value_f64(NULL, desc->initial);
     for (uint32_t i = 0; kind->parts > 1 && i < kind->parts; i++)
         kind->store(&value.as, i, parts[i]);

@@ -93,16 +93,12 @@ struct passage {
     bool is_consumed;
 };
 
-static bool is_number(const struct kind *kind) {
-    return kind->load && kind->parts == 1;
-}
-
 /* Whoever hears the event may read the member for the kind that is sent, so a number keeps that. */
 static davit_value in_kind_of(struct base *base, const davit_value *sent, davit_value value) {
     const struct kind *from = kind_of(value.kind);
     const struct kind *to = kind_of(sent->kind);
     davit_value kept = {.kind = sent->kind};
-    if (!is_number(from) || !is_number(to)) return value;
+    if (!kind_is_number(value.kind) || !kind_is_number(sent->kind)) return value;
     bool is_exact = from->most && to->most && !value_convert(base, &value, sent->kind, &kept);
     if (!is_exact) to->store(kept.as.raw, 0, from->load(value.as.raw, 0));
     kept.key = value.key;

@@ -153,8 +153,7 @@ void setting_announce(struct setting *setting) {
 
 /* With no declaration a number is an f64, and a text is whatever it spells. */
 static davit_value as_undeclared(struct base *base, davit_value given) {
-    if (setting_kind_is_number(given.kind))
-        return davit_value_f64(NULL, davit_value_number(&given, 0));
+    if (kind_is_number(given.kind)) return davit_value_f64(NULL, davit_value_number(&given, 0));
     if (given.kind != DAVIT_KIND_TEXT) return given;
     const char *text = given.as.text;
     davit_value number;

@@ -51,8 +51,8 @@ static davit_status copy_override(const struct entry *entry, struct scope *to, d
 }
 
 bool override_needs_type(const struct setting_type *type, const davit_override_desc *desc) {
-    return type && !setting_kind_is_number(type->kind) && desc->op == DAVIT_OVERRIDE_SET &&
-           !setting_kind_is_number(desc->value.kind);
+    return type && !kind_is_number(type->kind) && desc->op == DAVIT_OVERRIDE_SET &&
+           !kind_is_number(desc->value.kind);
 }
 
 static davit_status take_operand(const struct setting *setting, const davit_override_desc *desc,

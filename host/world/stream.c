@@ -34,8 +34,8 @@ static struct stream *stream_of(const struct origin *origin) {
 }
 
 uint64_t stream_state(const struct world *world, const struct stream *stream) {
-    return hash_pair(hash_mix(world->seed), name_hash(world->base, stream->name)) +
-           stream->draws * UINT64_C(0x9e3779b97f4a7c15);
+    return random_skip(hash_pair(hash_mix(world->seed), name_hash(world->base, stream->name)),
+                       stream->draws);
 }
 
 uint64_t stream_draw(const struct origin *origin) {

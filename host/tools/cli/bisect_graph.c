@@ -73,14 +73,20 @@ bool *set_heads(const struct graph *graph, const bool *set) {
     return heads;
 }
 
+/* A feature, and all that require it. */
+static bool *bringers_of(const struct graph *graph, size_t feature) {
+    bool *bringers = set_make(graph, NULL);
+    bringers[feature] = true;
+    set_add_dependants(graph, bringers);
+    return bringers;
+}
+
 /* For each feature, how many of the heads it is or requires. */
 static size_t *count_brought(const struct graph *graph, const bool *heads) {
     size_t *brought = must_have(calloc(graph->count + 1, sizeof *brought));
     for (size_t head = 0; head < graph->count; head++) {
         if (!heads[head]) continue;
-        bool *bringers = set_make(graph, NULL);
-        bringers[head] = true;
-        set_add_dependants(graph, bringers);
+        bool *bringers = bringers_of(graph, head);
         for (size_t i = head; i < graph->count; i++) brought[i] += bringers[i];
         free(bringers);
     }
@@ -90,9 +96,7 @@ static size_t *count_brought(const struct graph *graph, const bool *heads) {
 /* The listed feature that requires `wanted`, and brings the most. Each that is not listed has one.
  */
 static size_t best_bringer(const struct graph *graph, size_t wanted, const size_t *brought) {
-    bool *bringers = set_make(graph, NULL);
-    bringers[wanted] = true;
-    set_add_dependants(graph, bringers);
+    bool *bringers = bringers_of(graph, wanted);
     size_t best = wanted;
     for (size_t i = wanted; i < graph->count; i++) {
         if (bringers[i] && graph->features[i].is_listed &&
