@@ -114,8 +114,17 @@ FARM_TEST(check_finds_bad_values_and_declarations_that_disagree) {
 TEST(the_stock_features_declare_theirs) {
     experience_write("stock", "'features': ['gameplay', 'abilities', 'splitscreen']");
     struct outcome run = PLAY("setting respawn_delay\nsetting intermission\nsetting cooldown_rate\n"
-                              "setting splitscreen_disabled -1\n",
+                              "setting splitscreen_disabled\n",
                               "stock");
-    ck_assert_str_eq(run.out, "2\n5\n1\n");
-    assert_contains(run.err, "it takes 0 or more");
+    ck_assert_str_eq(run.out, "2\n5\n1\n0\n");
+}
+
+TEST(the_stock_settings_take_any_number_as_in_the_first_release) {
+    experience_write("stock", "'features': ['gameplay', 'abilities', 'splitscreen']");
+    struct outcome run = PLAY("setting respawn_delay -1\nsetting intermission -1\n"
+                              "setting cooldown_rate -1\nsetting splitscreen_disabled -1\n"
+                              "setting respawn_delay\n",
+                              "stock");
+    ck_assert_str_eq(run.err, "");
+    assert_contains(run.out, "-1\n");
 }
