@@ -147,6 +147,7 @@ static davit_status call_actor_query(davit_scope scope, const davit_query_desc *
     TRY(actor_check_constructing(origin->world->runtime, "look for others"));
     if (desc->of.id) TRY(need_definition(scope, origin, SYMBOL_CLASS, desc->of.id, &of));
     if (desc->with.id) TRY(need_definition(scope, origin, SYMBOL_TYPE, desc->with.id, &with));
+    witness_word(scope, DAVIT_ASKS_TAG, desc->tag);
     davit_name tag = name_lookup(base_of(scope), desc->tag);
     struct query query = {.of = of ? of->symbol : NULL,
                           .with = (struct type *)with,

@@ -12,6 +12,13 @@ davit_status take_with_actor(davit_scope handle, davit_actor actor, davit_entry 
     return actor_find((*scope)->origin->world, actor, row);
 }
 
+void witness_tell_word(davit_scope scope, davit_probe_question question, const char *word) {
+    const struct base *base = base_of(scope);
+    const struct origin *origin = scope_origin(scope);
+    if (origin && word && !origin->code->is_game)
+        WITNESS(base, asks, name_text(base, origin->code->name), question, word);
+}
+
 void refuse_definition(struct base *base, enum symbol_kind kind, const struct symbol *symbol) {
     if (symbol)
         error_set(base, "'%s' is no longer defined", name_text(base, symbol->qualified));
@@ -45,6 +52,7 @@ davit_status hand_over(davit_scope scope, uintptr_t callback, davit_entry made,
     struct davit_host *host = host_of(scope);
     struct entry *added = entry_find(&host->runtime.ledger, made.id);
     const struct origin *origin = added ? added->scope->origin : NULL;
+    if (added) WITNESS_GIVEN(&host->base, added->kind->name, callback);
     const struct module *module =
         origin && origin->holder->is_game ? features_find_code(&host->features, callback) : NULL;
     if (module) {

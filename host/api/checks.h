@@ -31,6 +31,7 @@ static inline davit_status take_in_world(davit_scope handle, davit_entry *entry,
 davit_status take_with_actor(davit_scope handle, davit_actor actor, davit_entry *entry,
                              struct scope **scope, struct row *row);
 
+COLD void witness_tell_word(davit_scope scope, davit_probe_question question, const char *word);
 COLD void refuse_definition(struct base *base, enum symbol_kind kind, const struct symbol *symbol);
 
 /* What a handle stands for, as `origin` sees it. */
@@ -47,6 +48,12 @@ static inline davit_status need_definition(davit_scope scope, const struct origi
 
 davit_status need_field(davit_scope scope, const struct origin *origin, davit_field handle,
                         struct type **type, const struct field **field);
+
+/* Tells the witness, if there is one, of a word that a plugin has used. */
+static inline void witness_word(davit_scope scope, davit_probe_question question,
+                                const char *word) {
+    if (UNLIKELY(base_of(scope)->witness)) witness_tell_word(scope, question, word);
+}
 
 #define NEED(scope, argument)                                                                      \
     do {                                                                                           \

@@ -6,10 +6,33 @@
 #include "world/setting.h"
 #include "world/tick/tick.h"
 
+static void witness_lifecycle(const struct base *base, const davit_lifecycle_callback *callbacks,
+                              size_t count) {
+    for (size_t i = 0; i < count; i++) WITNESS_GIVEN(base, "lifecycle", callbacks[i]);
+}
+
+static void witness_type(const struct base *base, const davit_component_desc *desc) {
+    const davit_lifecycle_callback callbacks[] = {
+        desc->created,       desc->post_load,    desc->registered, desc->initialized,
+        desc->activated,     desc->begin_play,   desc->end_play,   desc->deactivated,
+        desc->uninitialized, desc->unregistered, desc->destroyed,  desc->changed};
+    WITNESS_GIVEN(base, "tick", desc->tick);
+    witness_lifecycle(base, callbacks, COUNT_OF(callbacks));
+}
+
+static void witness_class(const struct base *base, const davit_class_desc *desc) {
+    const davit_lifecycle_callback callbacks[] = {
+        desc->construct,    desc->post_load,       desc->pre_register,   desc->post_register,
+        desc->post_created, desc->on_construction, desc->pre_initialize, desc->post_initialize,
+        desc->begin_play,   desc->end_play,        desc->destroyed};
+    witness_lifecycle(base, callbacks, COUNT_OF(callbacks));
+}
+
 static davit_status call_component_define(davit_scope handle, const davit_component_desc *desc) {
     READ_DESC(davit_component_desc, desc);
     struct scope *scope;
     TRY(scope_take(handle, &scope));
+    witness_type(base_of(handle), desc);
     return ticks_define_type(runtime_of_scope(handle), scope, desc);
 }
 
@@ -17,6 +40,7 @@ static davit_status call_class_define(davit_scope handle, const davit_class_desc
     READ_DESC(davit_class_desc, desc);
     struct scope *scope;
     TRY(scope_take(handle, &scope));
+    witness_class(base_of(handle), desc);
     return class_define(&runtime_of_scope(handle)->registry, scope, desc, false, NULL);
 }
 
@@ -25,6 +49,7 @@ static davit_status find(davit_scope scope, enum symbol_kind kind, const char *n
     struct origin *origin;
     TRY(need_origin(scope, &origin));
     struct viewer viewer = origin_viewer(origin);
+    if (kind == SYMBOL_TYPE) witness_word(scope, DAVIT_ASKS_TYPE, name);
     return registry_find(&runtime_of_scope(scope)->registry, &viewer, kind, name, found);
 }
 
@@ -75,6 +100,7 @@ static davit_status call_field_find(davit_scope scope, const char *path, davit_f
     TRY(need_origin(scope, &origin));
     struct viewer viewer = origin_viewer(origin);
     TRY(field_find(&runtime_of_scope(scope)->registry, &viewer, path, &type, &found));
+    witness_word(scope, DAVIT_ASKS_TYPE, path);
     *field = field_handle(type, found);
     return DAVIT_OK;
 }
@@ -224,6 +250,7 @@ static davit_status call_override_add(davit_scope handle, const davit_override_d
 
 static double call_setting_get(davit_scope scope, const char *setting, double base) {
     struct origin *origin;
+    witness_word(scope, DAVIT_ASKS_SETTING, setting);
     return need_world(scope, &origin)
                ? base
                : setting_get(origin->world, name_lookup(base_of(scope), setting), base);
@@ -242,6 +269,7 @@ static davit_status call_setting_read(davit_scope scope, const char *setting, da
     *value = (davit_value){0};
     TRY(need_world(scope, &origin));
     NEED(scope, setting);
+    witness_word(scope, DAVIT_ASKS_SETTING, setting);
     return setting_read(origin->world, setting, value);
 }
 

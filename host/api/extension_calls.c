@@ -33,6 +33,7 @@ static davit_status remove_label(davit_scope handle, const struct entry_kind *ki
 
 static davit_status call_fact_state(davit_scope scope, davit_actor actor, const char *fact,
                                     davit_entry *entry) {
+    witness_word(scope, DAVIT_STATES_FACT, fact);
     return add_label(scope, &fact_kind, actor, fact, entry);
 }
 
@@ -42,6 +43,7 @@ static davit_status call_fact_withdraw(davit_scope scope, davit_actor actor, con
 
 static bool call_fact_holds(davit_scope scope, davit_actor actor, const char *fact) {
     struct row row;
+    witness_word(scope, DAVIT_ASKS_FACT, fact);
     return !need_any_actor(scope, actor, &row) &&
            fact_holds(row, name_lookup(base_of(scope), fact));
 }
@@ -57,6 +59,7 @@ static davit_status call_tag_remove(davit_scope scope, davit_actor actor, const 
 
 static bool call_tag_holds(davit_scope scope, davit_actor actor, const char *tag) {
     struct row row;
+    witness_word(scope, DAVIT_ASKS_TAG, tag);
     return !need_any_actor(scope, actor, &row) && tag_holds(row, name_lookup(base_of(scope), tag));
 }
 
@@ -76,6 +79,9 @@ static davit_status call_handler_add(davit_scope handle, const davit_handler_des
     davit_request made;
     if (request) *request = (davit_request){0};
     TRY(take_in_world(handle, NULL, &scope));
+    WITNESS_GIVEN(base_of(handle), "attach", desc->attach);
+    WITNESS_GIVEN(base_of(handle), "detach", desc->detach);
+    WITNESS_GIVEN(base_of(handle), "event", desc->event);
     TRY(request_handler(scope, desc, &made));
     uintptr_t code = desc->attach   ? (uintptr_t)desc->attach
                      : desc->detach ? (uintptr_t)desc->detach

@@ -8,6 +8,9 @@ static davit_status call_action_define(davit_scope handle, const davit_action_de
     READ_DESC(davit_action_desc, desc);
     struct scope *scope;
     TRY(scope_take(handle, &scope));
+    WITNESS_GIVEN(base_of(handle), "action", desc->activating);
+    WITNESS_GIVEN(base_of(handle), "action", desc->committed);
+    WITNESS_GIVEN(base_of(handle), "action", desc->deactivating);
     return action_type_define(&runtime_of_scope(handle)->registry, scope, desc, NULL);
 }
 

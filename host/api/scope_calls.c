@@ -9,6 +9,7 @@ static const char *call_error_get(davit_scope scope) {
 }
 
 static davit_status call_error_set(davit_scope scope, const char *text) {
+    WITNESS(base_of(scope), fails, text ? text : "");
     return fail(base_of(scope), DAVIT_FAILED, "%s", text ? text : "");
 }
 
@@ -25,6 +26,7 @@ static void call_log_write(davit_scope scope, uint32_t level, const char *text) 
 
 static davit_name call_name_intern(davit_scope scope, const char *text) {
     davit_name name;
+    witness_word(scope, DAVIT_ASKS_NAME, text);
     (void)name_intern(base_of(scope), text, &name);
     return name;
 }

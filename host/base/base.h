@@ -2,6 +2,8 @@
 #ifndef DAVIT_BASE_BASE_H
 #define DAVIT_BASE_BASE_H
 
+#include "base/witness.h"
+
 #include <davit/host.h>
 
 #include <string.h>
@@ -72,6 +74,7 @@ struct base {
     struct names names;
     struct store store;
     struct tracer tracer;
+    const davit_probe_witness *witness; /* or NULL */
     void *user;
     void (*log)(void *user, const davit_message *message);
     uint64_t (*clock)(void *user);
@@ -90,6 +93,14 @@ static inline void base_trace(const struct base *base, bool begins, const char *
     if (UNLIKELY(base->tracer.span))
         base->tracer.span(base->tracer.user, begins, category, name, feature);
 }
+
+/* WITNESS(base, asks, feature, question, word) calls that member of the witness, if there is one.
+ */
+#define WITNESS(base, member, ...)                                                                 \
+    (UNLIKELY((base)->witness) ? (base)->witness->member((base)->witness->user, __VA_ARGS__)       \
+                               : (void)0)
+#define WITNESS_RUN(base, callback) WITNESS(base, runs, (uintptr_t)(callback))
+#define WITNESS_GIVEN(base, what, callback) WITNESS(base, given, what, (uintptr_t)(callback))
 
 /* Copies a caller's desc, which may be older and shorter, over a zeroed one of today's size. */
 static inline void desc_copy(void *to, size_t size, const void *from) {

@@ -61,6 +61,10 @@ void mem_free(struct base *base, void *memory) {
     allocate(base, block, block->size, 0);
 }
 
+size_t mem_size(void *memory) {
+    return memory ? block_of(memory)->size - sizeof(struct block) : 0;
+}
+
 void mem_retire(struct base *base, void *memory) {
     struct block *block = block_of(memory);
     if (!block) return;

@@ -13,6 +13,8 @@ void *mem_resize(struct base *base, void *memory, size_t size);
 void *mem_copy(struct base *base, const void *bytes, size_t size);
 char *mem_copy_text(struct base *base, const char *text);
 void mem_free(struct base *base, void *memory);
+/* What was asked for; 0 for NULL. */
+size_t mem_size(void *memory);
 
 /* As memcpy, without its call for the sizes that fields and most components have. */
 static inline void copy_small(void *to, const void *from, size_t size) {

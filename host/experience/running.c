@@ -77,6 +77,7 @@ static void tell(struct world *world, struct listener *listener) {
     /* A game often sets itself up there just once, so what it acquires is kept over a load. */
     struct start outer = world->ledger->start;
     if (!listener->entry.scope->origin->holder->is_game) start_begin(world->ledger, ON_LOADED);
+    WITNESS_RUN(world->base, listener->loaded);
     listener->loaded(scope_handle(world->ledger, listener->entry.scope), listener->user);
     start_end(world->ledger, outer);
     dispatch_leave(world->ledger);

@@ -17,6 +17,7 @@ static void detach(struct ledger *ledger, struct entry *entry) {
     const struct request *handler = attachment->subject;
     if (!handler->detach || !(entry->flags & ENTRY_USED)) return;
     struct bill bill = bill_open(ledger->base, handler->origin, "detach", class_name_of(handler));
+    WITNESS_RUN(ledger->base, handler->detach);
     handler->detach(scope_handle(ledger, attachment), attachment->actor, handler->user);
     bill_close(ledger->base, bill);
 }
@@ -99,6 +100,7 @@ static davit_status attach(struct request *handler, struct row row) {
     uint64_t id = attachment->entry.id;
     struct start outer = start_begin(ledger, ON_ATTACH);
     struct bill bill = bill_open(ledger->base, handler->origin, "attach", class_name_of(handler));
+    WITNESS_RUN(ledger->base, handler->attach);
     davit_status status = call_attach(handler, attachment, row);
     bill_close(ledger->base, bill);
     start_end(ledger, outer);
@@ -143,6 +145,7 @@ static void hear(struct request *handler, struct row row, const davit_event *eve
     handler->scope->entry.flags |= ENTRY_USED;
     const struct ledger *ledger = row_world(row)->ledger;
     struct bill bill = bill_open(ledger->base, handler->origin, "handler", event->name);
+    WITNESS_RUN(ledger->base, handler->event);
     handler->event(scope_handle(ledger, attachment ? attachment : handler->scope), event,
                    handler->user);
     bill_close(ledger->base, bill);

@@ -78,6 +78,7 @@ void init_listener_call(struct init_listener *listener, struct row row, davit_na
         return;
     listener->entry.flags |= ENTRY_USED;
     struct bill bill = bill_open(world->base, listener->entry.scope->origin, "init", state);
+    WITNESS_RUN(world->base, listener->changed);
     listener->changed(scope_handle(world->ledger, listener->entry.scope), row_actor(row),
                       name_text(world->base, part), name_text(world->base, state), listener->user);
     bill_close(world->base, bill);

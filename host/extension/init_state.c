@@ -125,6 +125,7 @@ static void call_waiter(struct row row, const struct scope *scope, struct init_w
     struct ledger *ledger = row_world(row)->ledger;
     dispatch_enter(ledger, "wait for", wait.state->name);
     struct bill bill = bill_open(ledger->base, scope->origin, "init", wait.state->name);
+    WITNESS_RUN(ledger->base, wait.reached);
     wait.reached(scope_handle(ledger, scope), row_actor(row), wait.user);
     bill_close(ledger->base, bill);
     dispatch_leave(ledger);

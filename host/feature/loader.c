@@ -217,6 +217,19 @@ static void review(const struct opening *opening) {
     }
 }
 
+static davit_status image_map(struct image *image, bool stays) {
+    struct base *base = image->loader->base;
+    VEC_EACH(member, &image->library.bundle.members) {
+        if ((*member)->copy)
+            WITNESS(base, opening, image->feature, (*member)->path, (*member)->copy, stays);
+    }
+    TRY(library_map(&image->library, base));
+    VEC_EACH(member, &image->library.bundle.members) {
+        if ((*member)->copy) WITNESS(base, opened, (*member)->copy);
+    }
+    return DAVIT_OK;
+}
+
 static davit_status image_load(struct image *image, const struct image_desc *desc) {
     struct base *base = image->loader->base;
     image->original = mem_copy_text(base, desc->path);
@@ -229,7 +242,7 @@ static davit_status image_load(struct image *image, const struct image_desc *des
     const char *copy = library_plugin(&image->library)->copy;
     const char *unfit = desc->try_library ? desc->try_library(base->user, copy) : NULL;
     if (unfit) return fail(base, DAVIT_BAD_LIBRARY, "%s", unfit);
-    TRY(library_map(&image->library, base));
+    TRY(image_map(image, desc->keep_mapped));
     bundle_trim(&image->library.bundle, base);
     void *symbol = library_function(&image->library, ENTRY_SYMBOL);
     if (!symbol)
@@ -258,6 +271,10 @@ const char *loader_sought(const struct loader *loader, const char *feature, uint
 
 static void image_close(struct image *image) {
     const struct member *resident = library_close(&image->library, image->keep_mapped);
+    VEC_EACH(member, &image->library.bundle.members) {
+        if ((*member)->copy && !image->keep_mapped && !resident)
+            WITNESS(image->loader->base, closed, (*member)->copy);
+    }
     if (resident && !image->is_lent_for_good)
         base_log(image->loader->base, DAVIT_LOG_WARNING, DAVIT_RESIDENT, image->feature,
                  "%s stays resident after it was closed. The usual causes are thread-local objects "

@@ -212,6 +212,7 @@ static davit_status activate(struct module_instance *instance, struct activation
                    &activation->state));
     TRY(begin_pausable_hook(instance->module->features));
     davit_action view = view_of(activation);
+    WITNESS_RUN(world->base, type->desc.activating);
     bool runs = type->desc.activating && !activation->inherits_actors;
     TRY(end_pausable_hook(instance->module->features,
                           runs ? type->desc.activating(&view) : DAVIT_OK, "activating"));
@@ -269,6 +270,7 @@ void instance_run_committed_hooks(struct module_instance *instance) {
         void (*committed)(const davit_action *action) =
             instance->activations[i].action->binding.type->desc.committed;
         davit_action view = view_of(&instance->activations[i]);
+        WITNESS_RUN(ledger->base, committed);
         if (committed) committed(&view);
     }
     start_end(ledger, outer);
@@ -289,6 +291,7 @@ static void deactivate(struct module_instance *instance, struct activation *acti
     activation->is_active = false;
     dispatch_enter(ledger, "deactivation of", instance->module->contributor.name);
     instance->module->features->pauses.are_allowed = true;
+    WITNESS_RUN(ledger->base, deactivating);
     deactivating(&view);
     instance->module->features->pauses.are_allowed = false;
     dispatch_leave(ledger);

@@ -36,6 +36,7 @@ static void tell(struct ledger *ledger, struct observer *observer, const struct 
     transition.scope = scope_handle(ledger, scope);
     observer->scope.entry.flags |= ENTRY_USED;
     dispatch_enter(ledger, "observer", (davit_name){0});
+    WITNESS_RUN(ledger->base, observer->observe);
     observer->observe(&transition, observer->scope.subject);
     dispatch_leave(ledger);
 }

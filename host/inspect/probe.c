@@ -9,6 +9,7 @@
 #include "world/actor/hierarchy.h"
 #include "world/event.h"
 #include "world/tick/tick.h"
+#include "world/tick/timer.h"
 
 #include <string.h>
 
@@ -34,12 +35,15 @@ uint64_t davit_probe_count(davit_host *host, davit_probe_fuse fuse) {
     return fuse_of(host, fuse)->count;
 }
 
-void davit_probe_collect(davit_host *host) {
-    host_collect(host, 0);
+static void ignore_span(void *user, bool begins, const char *category, const char *name,
+                        const char *feature) {
+    (void)user, (void)begins, (void)category, (void)name, (void)feature;
 }
 
-size_t davit_probe_heap(davit_host *host) {
-    return host->base.heap.bytes;
+/* The quick way to deliver an event tells nobody, and is not taken while there is a tracer. */
+void davit_probe_watch(davit_host *host, const davit_probe_witness *witness) {
+    host->base.witness = witness;
+    host->base.tracer.span = ignore_span;
 }
 
 davit_status davit_probe_identify(davit_host *host, const char *folder, const char **name) {
@@ -265,6 +269,8 @@ static void tell_request(const struct probe *probe, const struct request *reques
         if (!davit_name_equal(*fact, probe->world->runtime->actor_ready))
             tell(probe, contributor, DAVIT_PROBE_AWAITED, probe_text(probe, *fact), false);
     }
+    VEC_EACH(type, &request->needs)
+        tell(probe, contributor, DAVIT_PROBE_TYPE, probe_text(probe, (*type)->name), false);
     char text[PROBE_TEXT_SIZE];
     (void)snprintf(text, sizeof text, "%s%s on %s%s%s%s%s",
                    request->type ? "request for " : "handler",
@@ -316,11 +322,29 @@ static void tell_filter(const struct probe *probe, const struct filter *filter) 
     }
 }
 
+static void tell_delay(const struct probe *probe, const struct origin *origin, const char *what,
+                       uint64_t nanoseconds) {
+    if (!nanoseconds) return;
+    probe_tell(probe, origin->holder,
+               (davit_probe_item){.kind = DAVIT_PROBE_DELAY,
+                                  .name = what,
+                                  .value = davit_value_f64(NULL, (double)nanoseconds / 1e9)});
+}
+
 static void tell_tick(const struct probe *probe, const struct tick *tick) {
+    const struct contributor *holder = tick->origin->holder;
     if (!tick->run) return;
-    for (uint32_t i = 0; i < tick->type_count; i++)
-        tell_targets(probe, tick->origin->holder, tick->types[i]);
+    for (uint32_t i = 0; i < tick->type_count; i++) {
+        tell_targets(probe, holder, tick->types[i]);
+        tell(probe, holder, DAVIT_PROBE_TYPE, probe_text(probe, tick->types[i]->name), false);
+    }
     tell_callback(probe, tick->entry);
+    tell_delay(probe, tick->origin, "a tick", tick->interval);
+}
+
+static void tell_timer(const struct probe *probe, const struct timer *timer) {
+    tell_delay(probe, timer->entry.scope->origin, "a timer", timer_left(timer));
+    tell_delay(probe, timer->entry.scope->origin, "a timer", timer->period);
 }
 
 void davit_probe_interests(davit_scope world, davit_probe_visit visit, void *user) {
@@ -337,6 +361,7 @@ void davit_probe_interests(davit_scope world, davit_probe_visit visit, void *use
     ENTRIES_EACH(at, probe.world->origin.home) {
         if (at->kind == &subscription_kind)
             tell_subscription(&probe, (const struct subscription *)at);
+        if (at->kind == &timer_kind) tell_timer(&probe, (const struct timer *)at);
         if (at->kind == &filter_kind) tell_filter(&probe, (const struct filter *)at);
     }
 }

@@ -5,6 +5,8 @@
 #ifndef DAVIT_INSPECT_PROBE_H
 #define DAVIT_INSPECT_PROBE_H
 
+#include "base/witness.h"
+
 #include <davit/host.h>
 
 typedef enum davit_probe_fuse { DAVIT_PROBE_ALLOCATION, DAVIT_PROBE_ACTION } davit_probe_fuse;
@@ -15,10 +17,28 @@ DAVIT_EXPORT void davit_probe_fail(davit_host *host, davit_probe_fuse fuse, uint
 /* How many there have been since then. */
 DAVIT_EXPORT uint64_t davit_probe_count(davit_host *host, davit_probe_fuse fuse);
 
+/* From now on the witness, which has to outlast the host, is told what happens. */
+DAVIT_EXPORT void davit_probe_watch(davit_host *host, const davit_probe_witness *witness);
+
 /* Frees the texts and lists that nothing holds, which would look like a leak until it was due. */
 DAVIT_EXPORT void davit_probe_collect(davit_host *host);
+/* Frees the storage that holds no component, which the host would keep for the next. A class's
+ * first few actors in a world have storage of their own, and so have the next few. */
+DAVIT_EXPORT void davit_probe_trim(davit_host *host);
+enum { DAVIT_PROBE_FIRST_ROWS = 3, DAVIT_PROBE_NEXT_ROWS = 5 };
 /* The bytes that the host has taken from its allocator and not given back. */
 DAVIT_EXPORT size_t davit_probe_heap(davit_host *host);
+
+typedef enum davit_probe_use {
+    DAVIT_PROBE_IN_STATE, /* or in memory from davit_memory_alloc() */
+    DAVIT_PROBE_IN_COMPONENT,
+    DAVIT_PROBE_IN_ENTRY /* `bytes` is what a witness was told of */
+} davit_probe_use;
+
+typedef void (*davit_probe_memory_visit)(void *user, const char *feature, davit_probe_use use,
+                                         const void *bytes, size_t size);
+/* Visits the memory that the host keeps for each feature and for the game. */
+DAVIT_EXPORT void davit_probe_memory(davit_host *host, davit_probe_memory_visit visit, void *user);
 
 /* Reads the name in a feature folder's manifest. It is good for the life of the host. */
 DAVIT_EXPORT davit_status davit_probe_identify(davit_host *host, const char *folder,
@@ -62,9 +82,18 @@ typedef enum davit_probe_kind {
     DAVIT_PROBE_EVENT,    /* that it listens to, on the item's actor if the flag is set */
     DAVIT_PROBE_REQUEST,  /* a request or a handler, in words. The flag: it has reached an actor. */
     DAVIT_PROBE_CALLBACK, /* a tick or a subscription, in words. The flag: it has run. */
+    DAVIT_PROBE_TYPE,     /* that one of its ticks or handlers needs */
+    DAVIT_PROBE_DELAY,    /* "a timer" or "a tick". The value: the seconds that it waits. */
 
-    /* A declared event, which soak adds to its notes from davit_reflect(). */
-    DAVIT_PROBE_DECLARED
+    /* What soak adds to its notes by itself. */
+    DAVIT_PROBE_DECLARED, /* an event. The value: a payload for it; see tools/soak/sample.h. */
+    DAVIT_PROBE_READ,     /* the same, for one that is not declared, and whose payload is read */
+    DAVIT_PROBE_NUMBER,   /* "Type.field", with its value. The flag: it is an integer. */
+    DAVIT_PROBE_ASKED,    /* a word. The count: its davit_probe_question. */
+    DAVIT_PROBE_WORD,     /* that is spelled out in its plugin */
+    DAVIT_PROBE_GIVEN,    /* a callback's place. The value: what it is for. */
+    DAVIT_PROBE_RAN,      /* a callback's place */
+    DAVIT_PROBE_FAULT     /* the count: an allocation of the host's in a call of its plugin's */
 } davit_probe_kind;
 
 /* Its texts last until the visit returns. Classes and types go by their display names. */

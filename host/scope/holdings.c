@@ -27,6 +27,7 @@ static void run_undo(struct ledger *ledger, struct entry *entry) {
     const struct undo *undo = (struct undo *)entry;
     struct bill bill =
         bill_open(ledger->base, entry->scope->origin, entry->kind->name, undo->label);
+    WITNESS_RUN(ledger->base, undo->run);
     undo->run(undo->data);
     bill_close(ledger->base, bill);
 }
@@ -94,6 +95,10 @@ void *scoped_alloc(struct ledger *ledger, struct scope *scope, size_t size, davi
     added->memory = memory;
     entry_give(&added->entry, handle);
     return memory;
+}
+
+void *scoped_memory(const struct entry *entry) {
+    return entry->kind == &allocation_kind ? ((const struct allocation *)entry)->memory : NULL;
 }
 
 /* Stands in the other scope, and is discarded when the entry that it binds goes first. */

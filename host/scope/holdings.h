@@ -16,6 +16,8 @@ davit_status undo_run_now(struct ledger *ledger, davit_status status, void (*und
                           void *data);
 
 void *scoped_alloc(struct ledger *ledger, struct scope *scope, size_t size, davit_entry *handle);
+/* The memory that an entry holds if it came from that; otherwise NULL. */
+void *scoped_memory(const struct entry *entry);
 
 /* Makes `entry` end when `other` closes, as well as with its own scope. Once an entry. */
 davit_status entry_bind(struct ledger *ledger, struct entry *entry, struct scope *other);

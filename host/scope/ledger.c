@@ -114,6 +114,7 @@ davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct 
         entry_discard(ledger, entry);
         return DAVIT_NO_MEMORY;
     }
+    WITNESS(ledger->base, acquires, entry);
     memcpy(result, &entry, sizeof(void *));
     return DAVIT_OK;
 }

@@ -18,6 +18,7 @@
 #define RETURNED "\3returned"
 /* How often the parent looks for a child that died while another process holds its pipe open. */
 #define GLANCE_SECONDS 0.05
+#define LAST_SECONDS 1.0
 
 /* Present in a coverage build, whose counts _exit() would lose. */
 __attribute__((weak)) void __gcov_dump(void);
@@ -40,6 +41,24 @@ void child_silence(void) {
     lead_nowhere(STDERR_FILENO);
 }
 
+void child_exit(int status) {
+    fflush(NULL);
+    if (__gcov_dump) __gcov_dump();
+    _exit(status);
+}
+
+struct ending {
+    FILE *to_parent;
+    bool has_returned;
+};
+
+/* Exit handlers run newest first, so as one of them this comes before all of the parent's. */
+static _Noreturn void end_child(int status, void *user) {
+    const struct ending *ending = user;
+    if (ending->has_returned) fputs(RETURNED "\n", ending->to_parent);
+    child_exit(status);
+}
+
 static _Noreturn void be_child(const struct child_desc *desc, int pipe_end, pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(EXIT_FAILURE);
@@ -56,11 +75,12 @@ static _Noreturn void be_child(const struct child_desc *desc, int pipe_end, pid_
     FILE *to_parent = fdopen(pipe_end, "w");
     if (!to_parent) _exit(EXIT_FAILURE);
     setvbuf(to_parent, NULL, _IOLBF, BUFSIZ);
+    struct ending ending = {to_parent, false};
+    bool exits = desc->exits && !on_exit(end_child, &ending);
     int status = desc->work(desc->user, to_parent);
-    fputs(RETURNED "\n", to_parent);
-    fflush(NULL);
-    if (__gcov_dump) __gcov_dump();
-    _exit(status);
+    ending.has_returned = true;
+    if (exits) exit(status);
+    end_child(status, &ending);
 }
 
 struct child {
@@ -132,6 +152,10 @@ static struct child_result be_parent(const struct child_desc *desc, pid_t id, in
                           .deadline = clock_seconds() + desc->timeout};
     if (desc->is_apart) setpgid(id, id); /* the child does too; either may be first */
     enum child_end end = await_end(&child);
+    if (end == CHILD_HUNG && desc->last_signal && !kill(id, desc->last_signal)) {
+        child.deadline = clock_seconds() + LAST_SECONDS;
+        await_end(&child);
+    }
     lines_free(&child.lines);
     if (desc->is_apart) kill(-id, SIGKILL);
     if (end != CHILD_EXITED) kill(id, SIGKILL);

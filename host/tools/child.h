@@ -16,6 +16,8 @@ struct child_desc {
     /* It has a process group of its own, all of which is killed when it ends, and no stdin. It is
      * also killed when interrupt_has_come(). */
     bool is_apart;
+    bool exits;      /* the exit handlers that `work` has added run when it returns */
+    int last_signal; /* if not 0, one that hangs gets this, and a moment, before it is killed */
 };
 
 enum child_end {
@@ -33,9 +35,12 @@ struct child_result {
     char text[96]; /* completes "it ...": "crashed (Segmentation fault)", "hung for 10 s" */
 };
 
-/* The child has the default signal handlers, dumps no core, runs no exit handlers, and does not
- * outlive its parent. */
+/* The child has the default signal handlers, dumps no core, runs none of its parent's exit
+ * handlers, and does not outlive its parent. */
 struct child_result child_run(const struct child_desc *desc);
+
+/* Ends a forked process without its parent's exit handlers. */
+_Noreturn void child_exit(int status);
 
 /* For a child that is to be quiet only from some point on. */
 void child_silence(void);

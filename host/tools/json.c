@@ -89,3 +89,8 @@ void json_print_failure(FILE *out, davit_status status, const char *error) {
     }
     cJSON_Delete(reply);
 }
+
+double json_number_of(const cJSON *object, const char *key) {
+    const cJSON *member = cJSON_GetObjectItem(object, key);
+    return member ? member->valuedouble : 0;
+}

@@ -26,6 +26,8 @@ cJSON *json_add_words(cJSON *to, const char *key, const struct words *words);
 
 /* A member's text, or NULL. */
 const char *json_text(const cJSON *object, const char *key);
+/* A member's number, or 0. */
+double json_number_of(const cJSON *object, const char *key);
 
 /* It must be finite. */
 cJSON *json_number(double number);

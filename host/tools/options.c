@@ -168,12 +168,16 @@ static void reserve_stdout(struct invocation *call) {
     dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
+void options_restore_stdout(struct invocation *call) {
+    if (call->out == stdout) return;
+    fflush(stdout);
+    dup2(fileno(call->out), STDOUT_FILENO);
+    fclose(call->out);
+    call->out = stdout;
+}
+
 void options_free(struct invocation *call) {
-    if (call->out != stdout) {
-        fflush(stdout);
-        dup2(fileno(call->out), STDOUT_FILENO);
-        fclose(call->out);
-    }
+    options_restore_stdout(call);
     words_free(&call->arguments);
     words_free(&call->operands);
     words_free(&call->paths);

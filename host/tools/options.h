@@ -44,7 +44,9 @@ struct usage {
 /* True if the command should go on. Otherwise it has printed the help, the version or what is
  * wrong, and `*status` is the exit status. */
 bool options_parse(struct invocation *call, const struct usage *usage, int *status);
-/* Frees its lists, and gives stdout back. */
+/* Undoes what --json has done to stdout. */
+void options_restore_stdout(struct invocation *call);
+/* Does that, and frees its lists. */
 void options_free(struct invocation *call);
 /* Whether a shared option is followed by a value. */
 bool option_takes_value(const char *word);

@@ -33,6 +33,7 @@ void event_tell_subscribers(struct ledger *ledger, const struct link *list,
         if (subscription->name.key != event->name.key) continue;
         struct bill bill = bill_open(ledger->base, subscription->entry.scope->origin, "subscriber",
                                      subscription->name);
+        WITNESS_RUN(ledger->base, subscription->hear);
         subscription_call(ledger, subscription, event);
         bill_close(ledger->base, bill);
     }

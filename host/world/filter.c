@@ -230,6 +230,7 @@ static bool is_still_there(const struct filter *filter, uint64_t serial) {
 static void call(struct filter *filter, struct passage *passage) {
     const struct scope *scope = filter->entry.scope;
     struct bill bill = bill_open(passage->base, scope->origin, "filter", filter->event);
+    WITNESS_RUN(passage->base, filter->run);
     filter->entry.flags |= ENTRY_USED;
     filter->run(scope_handle(scope->origin->world->ledger, scope), passage->event, &passage->editor,
                 filter->user);

@@ -139,6 +139,7 @@ static void tell_watchers(struct setting *setting, bool only_game) {
             (only_game && !watcher->entry.scope->origin->holder->is_game))
             continue;
         watcher->entry.flags |= ENTRY_USED;
+        WITNESS_RUN(ledger->base, watcher->changed);
         watcher->changed(scope_handle(ledger, watcher->entry.scope), watcher->user);
     }
     dispatch_leave(ledger);

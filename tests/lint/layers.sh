@@ -7,7 +7,7 @@ awk -F: '
 BEGIN {
     order("base os scope schema world extension json snapshot replication manifest feature " \
           "experience save inspect api tools", layer)
-    order("tools tools/console tools/soak tools/cli", part)
+    order("tools tools/console tools/track tools/soak tools/cli", part)
     # Actors and components need each other. The files directly in world/ have no place in the
     # order: world.h lies under all of its folders, and runtime.c over them.
     order("world/storage world/actor=world/component world/tick", part)
@@ -18,7 +18,7 @@ function order(text, rank,    steps, equals, i, j) {
 }
 function folder(path) { sub(/^host\//, "", path); sub(/\/[^\/]*$/, "", path); return path }
 function refuse(why) { print $1 ":" $2 ": includes " header ", but " why; failed = 1 }
-function is_inspection(path) { return path ~ /^(host\/)?inspect\/(inspect|probe)\.h$/ }
+function is_inspection(path) { return path ~ /^(host\/)?(inspect\/(inspect|probe)|base\/witness)\.h$/ }
 {
     match($3, /["<][^">]*/)
     header = substr($3, RSTART + 1, RLENGTH - 1)

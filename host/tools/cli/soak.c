@@ -1,16 +1,22 @@
 #include "tools/cli/commands.h"
+#include "tools/cli/sanitizer.h"
 #include "tools/interrupt.h"
+#include "tools/pool.h"
+#include "tools/scratch.h"
+#include "tools/soak/junit.h"
 #include "tools/soak/scenarios.h"
+#include "tools/soak/schedule.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { DEFAULT_CYCLES = 200, DEFAULT_ACTORS = 4, DEFAULT_TIMEOUT = 10, MOST_ACTORS = 1000000 };
+enum { MOST_JOBS = 1024 };
 
 struct request {
     const char *shard, *junit, *replay;
     uint64_t timeout;
+    bool sanitizes;
 };
 
 static bool parse_shard(const char *text, struct campaign *campaign) {
@@ -46,17 +52,20 @@ static int check_usage(const struct invocation *call, const struct request *requ
                           campaign->cycles ? "--timeout" : "--cycles");
     if (!campaign->actors || campaign->actors > MOST_ACTORS)
         return usage_fail(call, "--actors must be from 1 to %d", MOST_ACTORS);
+    if (!campaign->jobs || campaign->jobs > MOST_JOBS)
+        return usage_fail(call, "--jobs must be from 1 to %d", MOST_JOBS);
     if (request->shard && !parse_shard(request->shard, campaign))
         return usage_fail(call, "--shard takes I/N, with I from 1 to N, not '%s'", request->shard);
     return check_scenarios(call, &campaign->chosen);
 }
 
-static void soak_operands(struct campaign *campaign, const struct invocation *call) {
+static void soak_operands(struct campaign *campaign, const struct invocation *call,
+                          struct report *report) {
     for (size_t i = 0; i < call->operands.count; i++)
         targets_add(&campaign->targets, call, call->operands.items[i]);
     campaign->seed = call->seed;
-    campaign->lab.progress.enabled = isatty(STDERR_FILENO) && !call->verbose;
-    scenarios_run(campaign);
+    if (call->verbose) campaign->jobs = 1; /* or the logs would mix */
+    schedule_targets(campaign, report);
     targets_free(&campaign->targets);
 }
 
@@ -67,16 +76,24 @@ static int run(struct campaign *campaign, const struct invocation *call,
     if (request->junit && !junit) return file_fail("write", request->junit);
     int status = EXIT_FOUND;
     interrupts_catch();
-    if (lab_open(&campaign->lab, call, (double)request->timeout)) {
-        report_open(&campaign->report, call, script->seed);
+    char *scratch = scratch_make("davit-soak");
+    if (scratch) {
+        struct report report;
+        campaign->lab.conditions = (struct conditions){.call = call,
+                                                       .scratch = scratch,
+                                                       .timeout = (double)request->timeout,
+                                                       .loud = call->verbose};
+        report_open(&report, call, script->seed);
+        report.sanitizes = request->sanitizes;
         if (request->replay)
-            campaign_replay(campaign, request->replay, script);
+            schedule_replay(campaign, &report, request->replay, script);
         else
-            soak_operands(campaign, call);
-        if (report_finish(&campaign->report, interrupt_has_come())) status = EXIT_GOOD;
-        if (junit) report_print_junit(&campaign->report, junit);
-        report_close(&campaign->report);
-        lab_close(&campaign->lab);
+            soak_operands(campaign, call, &report);
+        if (report_finish(&report, interrupt_has_come())) status = EXIT_GOOD;
+        if (junit) junit_print(report.root, junit);
+        report_close(&report);
+        scratch_remove(scratch);
+        free(scratch);
     } else {
         file_fail("make", "a folder under TMPDIR");
     }
@@ -86,15 +103,18 @@ static int run(struct campaign *campaign, const struct invocation *call,
 
 int command_soak(struct invocation *call) {
     struct campaign campaign = {
-        .cycles = DEFAULT_CYCLES, .actors = DEFAULT_ACTORS, .shard_count = 1};
+        .cycles = DEFAULT_CYCLES, .actors = DEFAULT_ACTORS, .jobs = pool_cores(), .shard_count = 1};
     struct request request = {.timeout = DEFAULT_TIMEOUT};
     const struct option options[] = {
         {"--cycles", "N", "rounds of each loop, and steps of the random walk (200)",
          .count = &campaign.cycles},
         {"--actors", "N", "actors of each class (4)", .count = &campaign.actors},
-        {"--faults", NULL, "also fail each allocation and action, once and from then on",
+        {"--faults", NULL, "fail every allocation and action, once and from then on",
          .flag = &campaign.faults},
         {"--scenario", "NAME", "run only this one; may be repeated", .list = &campaign.chosen},
+        {"--jobs", "N", "scripts to run at once (the number of cores)", .count = &campaign.jobs},
+        {"--sanitize", NULL, "for a plugin that was built with AddressSanitizer",
+         .flag = &request.sanitizes},
         {"--shard", "I/N", "do only the Ith of N parts, from 1", .text = &request.shard},
         {"--junit", "FILE", "write the results as JUnit XML", .text = &request.junit},
         {"--replay", "FILE", "run the script of a finding", .text = &request.replay},
@@ -108,6 +128,7 @@ int command_soak(struct invocation *call) {
     int status;
     if (options_parse(call, &usage, &status)) {
         status = check_usage(call, &request, &campaign);
+        if (!status && request.sanitizes) status = sanitizer_need(call);
         /* --path comes before a replay's own paths: it may have been made on another machine. */
         struct script script = {.seed = call->seed, .paths = &call->paths};
         if (!status && request.replay && !script_read(&script, &call->paths, request.replay))

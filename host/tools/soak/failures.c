@@ -4,7 +4,8 @@
 
 #include <inttypes.h>
 
-enum { LEAK_ROUNDS = 8 };
+/* Without --faults, only so many allocations fail: in calls of the plugin's, and elsewhere. */
+enum { LEAK_ROUNDS = 8, MOST_IN_CALLS = 48, FEW_ELSEWHERE = 6 };
 
 struct fault {
     const char *what; /* "action" or "allocation" */
@@ -35,44 +36,78 @@ static void build_fault(struct script_builder *builder, struct fault fault) {
     script_add(script, "tick");
 }
 
-static struct tally try_fault(struct campaign *campaign, struct fault fault, bool in_loop) {
+static struct trial try_fault(struct campaign *campaign, struct fault fault, bool in_loop) {
     struct script_builder builder = build_blank(campaign);
     if (in_loop) script_add(&builder.script, "repeat %d", LEAK_ROUNDS);
     build_fault(&builder, fault);
     if (in_loop) script_add(&builder.script, "restart");
     if (in_loop) script_add(&builder.script, "end");
-    struct trial trial = build_judge(&builder);
-    trial_free(&trial);
-    return trial.tally;
+    return build_judge(&builder);
 }
 
 /* More left over than without the fault may be a leak on the way out, or only a buffer that the C
- * library made for the error. A loop tells which. */
+ * library made for the error. A loop tells which, also where no plugin's call is seen to take it.
+ */
 static bool may_have_leaked(const struct tally *tally, const struct tally *clean) {
-    return !tally->verdict.code && (tally->heap_left > clean->heap_left ||
-                                    tally->descriptors_left > clean->descriptors_left);
+    return !tally_verdict(tally, 0) && (tally->heap_left > clean->heap_left ||
+                                        tally->descriptors_left > clean->descriptors_left);
+}
+
+/* Returns whether to go on: the neighbours of a fault that ends a script would mostly do the same.
+ */
+static bool fail_one(struct campaign *campaign, struct fault fault, const struct trial *clean) {
+    if (!campaign_takes_turn(campaign)) return campaign_goes_on(campaign);
+    struct trial trial = try_fault(campaign, fault, false);
+    campaign->outcome.faults++;
+    if (may_have_leaked(&trial.tally, &clean->tally) && !campaign->interests.keeps_mapped) {
+        trial_free(&trial);
+        trial = try_fault(campaign, fault, true);
+    }
+    trial_free(&trial);
+    return !trial.tally.verdict.code;
 }
 
 static void fail_each(struct campaign *campaign, const char *what, bool onward_too) {
-    struct tally clean = try_fault(campaign, (struct fault){what, 0, false}, false);
-    if (clean.verdict.code || !clean.fuse_count) return;
-    uint64_t count = clean.fuse_count * (onward_too ? 2 : 1);
-    for (uint64_t i = 0; i < count && campaign_goes_on(campaign); i++) {
-        progress_advance(&campaign->lab.progress, (double)i / (double)count);
-        if (!campaign_takes_turn(campaign)) continue;
-        struct fault fault = {what, i % clean.fuse_count + 1, i >= clean.fuse_count};
-        struct tally tally = try_fault(campaign, fault, false);
-        report_count(&campaign->report, "faults", 1);
-        if (may_have_leaked(&tally, &clean) && !campaign->interests.keeps_mapped)
-            tally = try_fault(campaign, fault, true);
-        if (tally.verdict.code) break; /* its neighbours would mostly find the same */
+    struct trial clean = try_fault(campaign, (struct fault){what, 0, false}, false);
+    uint64_t places = clean.tally.verdict.code ? 0 : clean.tally.fuse_count;
+    uint64_t count = places * (onward_too ? 2 : 1);
+    for (uint64_t i = 0; i < count; i++) {
+        progress_advance(&campaign->lab.share, (double)i / (double)count);
+        if (!fail_one(campaign, (struct fault){what, i % places + 1, i >= places}, &clean)) break;
     }
+    trial_free(&clean);
+}
+
+/* The first allocation for each place where the plugin calls the host, so that each of those calls
+ * fails once; and a few that the seed picks. */
+static void fail_a_few(struct campaign *campaign) {
+    struct trial clean = try_fault(campaign, (struct fault){"allocation", 0, false}, false);
+    bool goes_on = !clean.tally.verdict.code && clean.tally.fuse_count;
+    size_t count = 0;
+    NOTES_EACH(note, &clean.sights) {
+        if (goes_on && note->kind == DAVIT_PROBE_FAULT && note_is_own(campaign->target, note) &&
+            count++ < MOST_IN_CALLS)
+            goes_on = fail_one(campaign, (struct fault){"allocation", note->count, false}, &clean);
+    }
+    struct script_builder dice = {.random = campaign->seed};
+    for (int i = 0; goes_on && i < FEW_ELSEWHERE; i++) {
+        uint64_t nth = 1 + random_below(&dice, (size_t)clean.tally.fuse_count);
+        goes_on = fail_one(campaign, (struct fault){"allocation", nth, i % 2}, &clean);
+    }
+    trial_free(&clean);
 }
 
 void soak_actions(struct campaign *campaign) {
     fail_each(campaign, "action", campaign->faults);
 }
 
+bool allocations_all_fail(const struct campaign *campaign) {
+    return campaign->faults || campaign->chosen.count;
+}
+
 void soak_allocations(struct campaign *campaign) {
-    fail_each(campaign, "allocation", true);
+    if (allocations_all_fail(campaign))
+        fail_each(campaign, "allocation", true);
+    else if (!campaign->interests.is_data && !campaign->target->is_experience)
+        fail_a_few(campaign);
 }

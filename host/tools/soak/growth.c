@@ -3,6 +3,7 @@
 #include "inspect/inspect.h"
 #include "inspect/probe.h"
 #include "tools/soak/process.h"
+#include "tools/track/track.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,9 +11,11 @@
 
 enum { READINGS = 4 };
 
-/* Rounds of growth that make a leak. Play may pile up timers and actors for a while, so what the
- * host holds gets longest. Descriptors would run out first. */
-enum { PROOF_OF_HANDLES = 32, PROOF_OF_HEAP = 256, PROOF_OF_PLAY = 2048 };
+/* Rounds of growth that make a leak. A cache may fill for a long while, and play may pile up timers
+ * and actors. Descriptors would run out first, and so would memory past a point. */
+enum { PROOF_OF_HANDLES = 32, PROOF_OF_MEMORY = 8192, MOST_BYTES = 1 << 29 };
+/* Gauges may be of anything, such as GPU memory. */
+enum { PROOF_OF_GAUGE = 2048 };
 
 /* Each may explain the growth of those after it. The game's gauges follow. */
 enum { THREADS, DESCRIPTORS, LEDGER, HOST_HEAP, HEAP, PAGES, OWN_METERS };
@@ -36,15 +39,15 @@ void growth_open(struct growth *growth, const davit_cli_desc *game) {
          1,
          16,
          {0}},
-        {CODE_LEDGER_GROWTH, "the ledger", " entries", PROOF_OF_PLAY, 1, 64, {0}},
-        {CODE_HEAP_GROWTH, "the host's heap", " bytes", PROOF_OF_PLAY, 8, 4096, {0}},
-        {CODE_HEAP_GROWTH, "the heap", " bytes", PROOF_OF_HEAP, process_heap_grain(), 4096, {0}},
-        {CODE_MAPPING_GROWTH, "mapped memory", " pages", PROOF_OF_HEAP, 2, INT32_MAX, {0}}};
+        {CODE_LEDGER_GROWTH, "the ledger", " entries", PROOF_OF_MEMORY, 1, 64, {0}},
+        {CODE_HEAP_GROWTH, "the host's heap", " bytes", PROOF_OF_MEMORY, 8, 4096, {0}},
+        {CODE_HEAP_GROWTH, "the heap", " bytes", PROOF_OF_MEMORY, process_heap_grain(), 4096, {0}},
+        {CODE_MAPPING_GROWTH, "mapped memory", " pages", PROOF_OF_MEMORY, 2, INT32_MAX, {0}}};
     *growth = (struct growth){0};
     for (size_t i = 0; i < OWN_METERS; i++) *ARRAY_ADD(growth->meters, growth->count) = own[i];
     for (const davit_gauge_desc *gauge = game->gauges; gauge && gauge->name; gauge++) {
         *ARRAY_ADD(growth->meters, growth->count) =
-            (struct meter){CODE_GAUGE, gauge->name, "", PROOF_OF_PLAY, 1, 64, {0}};
+            (struct meter){CODE_GAUGE, gauge->name, "", PROOF_OF_GAUGE, 1, 64, {0}};
     }
 }
 
@@ -90,17 +93,55 @@ static bool keeps_growing(const struct growth *growth, const struct meter *meter
     return true;
 }
 
-bool growth_judge(const struct growth *growth, bool haste, struct verdict *verdict) {
+static void count_entry(void *amounts, const char *feature, davit_probe_use use, const void *entry,
+                        size_t size) {
+    struct resource found;
+    (void)feature, (void)size;
+    if (use == DAVIT_PROBE_IN_ENTRY && resource_find(RESOURCE_ENTRY, (uintptr_t)entry, &found) &&
+        found.site)
+        ((int64_t *)amounts)[found.site->index]++;
+}
+
+static void count_resources(int64_t *amounts, enum resource_kind kind, bool by_size) {
+    size_t count;
+    struct resource *list = resources_list(kind, &count);
+    for (size_t i = 0; i < count; i++) {
+        bool is_closed = kind == RESOURCE_DESCRIPTOR && !descriptor_site((int)list[i].key);
+        if (!is_closed) amounts[list[i].site->index] += by_size ? (int64_t)list[i].size : 1;
+    }
+    free(list);
+}
+
+/* The site that holds the most of what a meter reads, if that is a good part of its growth. */
+static const struct site *find_culprit(const struct session *session, size_t meter, int64_t grown) {
+    int64_t *amounts = must_have(calloc(MOST_SITES, sizeof *amounts));
+    if (meter == THREADS) count_resources(amounts, RESOURCE_THREAD, false);
+    if (meter == DESCRIPTORS) count_resources(amounts, RESOURCE_DESCRIPTOR, false);
+    if (meter == LEDGER && session) davit_probe_memory(session->host, count_entry, amounts);
+    if (meter == HOST_HEAP || meter == HEAP) count_resources(amounts, RESOURCE_BLOCK, true);
+    if (meter == PAGES) count_resources(amounts, RESOURCE_MAPPING, true);
+    uint32_t most = 0;
+    for (uint32_t i = 1; i < MOST_SITES; i++) most = amounts[i] > amounts[most] ? i : most;
+    bool is_enough = amounts[most] > grown / 64;
+    free(amounts);
+    return is_enough ? site_at(most) : NULL;
+}
+
+bool growth_judge(const struct growth *growth, const struct session *session, bool haste,
+                  struct verdict *verdict) {
     const struct meter *meter = growth->meters, *end = meter + growth->count;
     while (meter < end && !keeps_growing(growth, meter)) meter++;
     if (meter == end) return false;
-    if (growth->round < (haste ? PROOF_OF_HANDLES : meter->proof)) return true;
     uint64_t first = growth->round >> (READINGS - 1);
     int64_t grown = meter->readings[READINGS - 1] - meter->readings[0];
+    bool is_vast = meter->code == CODE_HEAP_GROWTH && grown > MOST_BYTES;
+    if (growth->round < (haste || is_vast ? PROOF_OF_HANDLES : meter->proof) || verdict->code)
+        return true;
     verdict_give(verdict, meter->code, NULL, meter->code == CODE_GAUGE ? meter->name : NULL,
                  "%s keeps growing: by %" PRId64 "%s from round %" PRIu64 " to round %" PRIu64
                  ", or %.1f a round",
                  meter->name, grown, meter->suffix, first, growth->round,
                  (double)grown / (double)(growth->round - first));
+    verdict_place(verdict, find_culprit(session, (size_t)(meter - growth->meters), grown));
     return true;
 }

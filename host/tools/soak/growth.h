@@ -21,6 +21,7 @@ void growth_close(struct growth *growth);
 void growth_measure(struct growth *growth, const struct session *session, uint64_t round);
 /* Whether anything is suspected, having grown in each of the last three spans. It gives a verdict
  * on what has grown for too long to be warming up or, in `haste`, on any suspect. */
-bool growth_judge(const struct growth *growth, bool haste, struct verdict *verdict);
+bool growth_judge(const struct growth *growth, const struct session *session, bool haste,
+                  struct verdict *verdict);
 
 #endif

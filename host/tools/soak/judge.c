@@ -63,7 +63,8 @@ static bool is_entry(const char *line, const char *feature) {
 
 static bool is_change(const char *line, const char *feature) {
     return is_entry(line, feature) || line_is(line, "deactivate", feature) ||
-           line_is(line, "reload", feature) || line_is(line, "switch", NULL);
+           line_is(line, "unload", feature) || line_is(line, "reload", feature) ||
+           line_is(line, "switch", NULL);
 }
 
 static bool is_kept(const struct comparison *comparison, const char *line, bool here,
@@ -73,7 +74,7 @@ static bool is_kept(const struct comparison *comparison, const char *line, bool 
     case WAY_WITHOUT: return !is_change(line, comparison->feature);
     case WAY_ONCE: return !here || is_last || !is_change(line, comparison->feature);
     case WAY_LAST: return !line_is(line, "activate", comparison->feature);
-    case WAY_ALONE: return here || line_is(line, "world", NULL) || line_is(line, "tick", NULL);
+    case WAY_ALONE: return here || line_is(line, "world", NULL) || line_runs_frames(line);
     case WAY_UNSAVED: return !line_is(line, "resume", NULL);
     default: return true;
     }
@@ -118,7 +119,7 @@ static struct script control_derive(const struct script *script,
 }
 
 /* How many variants of the control are played to learn what is left to chance. */
-enum { VARIANTS = 8 };
+enum { VARIANTS = 8, LUCKY_RUNS = 4 };
 
 struct hearing {
     struct lab *lab;
@@ -149,8 +150,9 @@ static bool add_noise(void *user, const struct difference *difference) {
     return false;
 }
 
-/* Drawing a random number moves everyone else's, and a pause lets time pass. Neither is a fault, so
- * what changes with the seed or with time alone is left out of the comparison. */
+/* Drawing a random number, from the world or from rand(), moves everyone else's, and a pause lets
+ * time pass. Neither is a fault, so what changes with the seed or with time alone is left out of
+ * the comparison. */
 static void calibrate(struct hearing *hearing) {
     static const uint64_t frames[VARIANTS] = {0, 1, 2, 5, 15, 45, 120, 300};
     bool timed = is_after_play(hearing) || hearing->trial->tally.paused;
@@ -162,7 +164,7 @@ static void calibrate(struct hearing *hearing) {
         for (size_t line = 0; line < lines->count; line++) {
             if (timed && frames[i] && line_is(lines->items[line], "compare", NULL))
                 script_add(&variant, "tick %u", (unsigned)frames[i]);
-            if (!timed || frames[i] || !line_is(lines->items[line], "tick", NULL))
+            if (!timed || frames[i] || !line_runs_frames(lines->items[line]))
                 words_add(&variant.lines, lines->items[line]);
         }
         struct trial trial = trial_run(hearing->lab, &variant);
@@ -193,7 +195,9 @@ static void calibrate_load(struct hearing *hearing) {
     struct script loaded = control_derive(hearing->script, &without);
     struct script unsaved = control_derive(&loaded, hearing->comparison);
     hearing->calibrated = true;
-    add_noise_between(hearing, hearing->control_script, hearing->control_script);
+    struct script luckier = *hearing->control_script;
+    while (++luckier.luck <= LUCKY_RUNS)
+        add_noise_between(hearing, hearing->control_script, &luckier);
     add_noise_between(hearing, &loaded, &unsaved);
     script_free(&loaded);
     script_free(&unsaved);
@@ -252,7 +256,9 @@ static bool judge_difference(void *user, const struct difference *difference) {
     char *text = difference_text(difference, otherwise);
     verdict_give(&hearing->trial->tally.verdict, code_of(hearing->comparison->way, note->kind),
                  NULL, note->name, "%s", text);
-    hearing->trial->tally.verdict.is_of_hierarchy = note_is_of_hierarchy(note);
+    if (hearing->trial->tally.verdict.code == CODE_FIELD && note_is_of_hierarchy(note))
+        hearing->trial->tally.verdict.cure =
+            "give the old owner or root back in a davit_undo_add()";
     free(text);
     free(otherwise);
     return true;

@@ -3,8 +3,10 @@
 #include "tools/json.h"
 #include "tools/records.h"
 #include "tools/soak/sample.h"
+#include "tools/track/code.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,8 +50,8 @@ struct spelled {
 };
 
 static void spell(struct spelled *spelled, const char *text) {
+    spelled->hash = hash_text(spelled->hash, text);
     for (; *text; text++, spelled->length++) {
-        spelled->hash = (spelled->hash ^ (unsigned char)*text) * 0x100000001b3U + 1;
         if (spelled->length < SHOWN_LIMIT) spelled->text[spelled->length] = *text;
     }
 }
@@ -143,8 +145,21 @@ static davit_status take_declaration(const davit_value *event, void *notes) {
     return DAVIT_OK;
 }
 
-struct notes notes_of_interests(davit_scope world) {
+static void take_number(void *user, const davit_probe_item *item) {
+    const struct taking *taking = user;
+    davit_kind kind = item->value.kind;
+    if (item->kind != DAVIT_PROBE_FIELD || !name_of(taking->cast, item->actor) ||
+        kind == DAVIT_KIND_BOOL || isnan(davit_value_number(&item->value, NAN)))
+        return;
+    davit_probe_item number = *item;
+    number.kind = DAVIT_PROBE_NUMBER;
+    number.flag = kind != DAVIT_KIND_F32 && kind != DAVIT_KIND_F64;
+    take_item(user, &number);
+}
+
+struct notes notes_of_interests(davit_scope world, const struct cast *cast) {
     struct notes notes = {0};
+    davit_probe_state(world, take_number, &(struct taking){&notes, world, cast});
     davit_probe_interests(world, take_item, &(struct taking){&notes, world, NULL});
     davit_reflect(world, (davit_reflect_desc){.topic = DAVIT_REFLECT_EVENTS,
                                               .visit = take_declaration,
@@ -166,6 +181,10 @@ void notes_add_changes(struct notes *notes, davit_scope world) {
     davit_probe_interests(world, take_change, &(struct taking){notes, world, NULL});
 }
 
+void notes_add_copy(struct notes *notes, const struct note *note) {
+    add_note(notes, *note, (const char *[]){note->feature, note->name, note->actor, note->value});
+}
+
 void notes_free(struct notes *notes) {
     for (size_t i = 0; i < notes->count; i++) free(notes->items[i].feature);
     free(notes->items);
@@ -178,6 +197,15 @@ void notes_print(const struct notes *notes, FILE *out) {
         fprintf(out, "%d %d %d %" PRIu64 "\t%s\t%s\t%s\t%s\n", (int)note->kind, note->named,
                 note->flag, note->count, note->feature, note->name, note->actor, note->value);
     }
+}
+
+void note_print(FILE *out, davit_probe_kind kind, const char *feature, const char *name,
+                const char *value, uint64_t count) {
+    struct notes notes = {0};
+    add_note(&notes, (struct note){.kind = kind, .count = count},
+             (const char *[]){feature, name, "", value});
+    notes_print(&notes, out);
+    notes_free(&notes);
 }
 
 void notes_scan(struct notes *notes, char *line) {
@@ -285,19 +313,19 @@ char *difference_text(const struct difference *difference, const char *otherwise
     }
 }
 
-static const char *without_feature(const char *name) {
+const char *name_without_feature(const char *name) {
     const char *colon = strchr(name, ':');
     return colon ? colon + 1 : name;
 }
 
 /* `listed` is "Type.field" or "Type.*", with or without its feature. */
 static bool names_field(const char *listed, const struct note *note) {
-    const char *bare = without_feature(listed);
+    const char *bare = name_without_feature(listed);
     size_t feature = (size_t)(bare - listed);
     if (feature &&
         (strlen(note->feature) != feature - 1 || strncasecmp(listed, note->feature, feature - 1)))
         return false;
-    const char *field = without_feature(note->name);
+    const char *field = name_without_feature(note->name);
     if (text_has_suffix(bare, ".*")) return !strncasecmp(bare, field, strlen(bare) - 1);
     return !word_compare(bare, field);
 }

@@ -24,21 +24,37 @@ static inline bool note_is_of_hierarchy(const struct note *note) {
     return note->kind == DAVIT_PROBE_REFERENCE && !*note->feature;
 }
 
+/* Its flag says whether it has been used. */
+static inline bool note_tells_of_use(const struct note *note) {
+    return note->kind == DAVIT_PROBE_REQUEST || note->kind == DAVIT_PROBE_CALLBACK;
+}
+
+/* What follows "FEATURE:", or all of it. */
+const char *name_without_feature(const char *name);
+
 /* The names that a script has given, and the actor that each stands for now. */
 struct cast {
     struct words names;
     davit_actor *actors;
 };
 
+#define NOTES_EACH(item, notes)                                                                    \
+    for (const struct note *item = (notes)->items;                                                 \
+         (item) && (item) < (notes)->items + (notes)->count; (item)++)
+
 /* Sorted. `cast` may be NULL. */
 struct notes notes_of_state(davit_scope world, const struct cast *cast);
-struct notes notes_of_interests(davit_scope world);
+struct notes notes_of_interests(davit_scope world, const struct cast *cast);
 /* Adds the fields that the active features' play is meant to change, unless they are there. */
 void notes_add_changes(struct notes *notes, davit_scope world);
+void notes_add_copy(struct notes *notes, const struct note *note);
 void notes_free(struct notes *notes);
 
 /* One line a note, and back. */
 void notes_print(const struct notes *notes, FILE *out);
+/* Prints one that is about no actor. */
+void note_print(FILE *out, davit_probe_kind kind, const char *feature, const char *name,
+                const char *value, uint64_t count);
 void notes_scan(struct notes *notes, char *line);
 
 /* Sorts it, and merges equal notes. The calls below need that done. */

@@ -1,312 +1,169 @@
 #include "tools/soak/player.h"
 
 #include "tools/child.h"
-#include "tools/json.h"
 #include "tools/soak/growth.h"
 #include "tools/soak/process.h"
+#include "tools/soak/remains.h"
+#include "tools/soak/verbs.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const double PULSE_SECONDS = 0.05;
+/* Past this round, growth is more than warming up. A later pass stops at the other. */
+enum { WARM_ROUNDS = 16, MOST_REPEATED_ROUNDS = 256 };
 
-struct player {
-    const struct conditions *conditions;
-    const struct script *script;
-    struct tally *tally;
-    FILE *to_parent;
-    struct words *parsed; /* the words of each line */
-    const char *text;     /* the line at hand, */
-    struct words words;   /* and its words; both borrowed */
-    struct test_host tested;
-    struct notes changes;
-    struct words experiences; /* that it has written */
-    davit_probe_fuse fuse;
-    bool armed, looping;
+struct playing {
+    struct player player;
+    const struct words *lines;
+    struct line {
+        struct words words;
+        bool is_complained_of;
+    } * parsed;
     double last_pulse;
 };
 
 static bool pulse(void *user) {
-    struct player *player = user;
+    struct playing *playing = user;
     double now = clock_seconds();
-    if (now - player->last_pulse > PULSE_SECONDS) {
-        player->last_pulse = now;
-        fputc('\n', player->to_parent);
+    if (now - playing->last_pulse > PULSE_SECONDS) {
+        playing->last_pulse = now;
+        fputc('\n', playing->player.to_parent);
     }
-    return player->tally->stop || player->tally->verdict.code;
+    return playing->player.tally->stop || playing->player.tally->verdict.code;
 }
 
-static void refuse(struct player *player, const char *why) {
-    verdict_give(&player->tally->verdict, CODE_CHANGE_FAILED, NULL, player->words.items[0],
-                 "`%s` failed: %s", player->text, why);
+static void judge_error(struct player *player, bool is_provoked) {
+    struct verdict *error = &player->tested.error;
+    if (error->code && !is_provoked && !player->tally->verdict.code)
+        asides_add(&player->tally->asides, error);
+    if (error->code) *error = (struct verdict){0};
+    player->witness.failure = NULL;
 }
 
-static bool need_world(struct player *player) {
-    return player->tested.console ||
-           test_host_need_world(&player->tested, "main", DAVIT_STANDALONE);
+/* A plugin may rightly complain of an event that soak has made up; but not once it has taken the
+ * same one without a word. */
+static bool is_complaint(const struct player *player, struct line *line) {
+    if (!player->tested.error.code || !player->tested.is_plugins_error || !player->is_made_up)
+        return false;
+    line->is_complained_of |= !player->looping;
+    return line->is_complained_of;
 }
 
-/* Such a command may fail in good faith: play may have destroyed its actor. */
-static void note_failure(struct player *player) {
-    player->tally->failures++;
-    if (player->conditions->loud && !player->looping)
-        fprintf(stderr, "    %s\n", console_error(player->tested.console));
-}
-
-static void play_command(struct player *player) {
-    davit_status status = console_execute(player->tested.console, player->text);
-    if (!status) return;
-    note_failure(player);
-    if (status == DAVIT_SYNTAX || !command_find(player->words.items[0]))
-        refuse(player, console_error(player->tested.console));
-}
-
-static void play_live(struct player *player) {
-    player->tally->played = true;
-    play_command(player);
-}
-
-static void play_spawn(struct player *player) {
-    for (size_t i = 2; i < player->words.count; i++) {
-        const char *word = player->words.items[i];
-        if (!strncasecmp(word, "name=", 5)) words_add_new(&player->tested.names, word + 5);
-    }
-    play_command(player);
-}
-
-static void play_world(struct player *player) {
-    davit_role role;
-    if (player->words.count == 3 && role_parse(player->words.items[2], &role)) {
-        if (test_host_need_world(&player->tested, player->words.items[1], role))
-            test_host_say(&player->tested, "world", player->words.items[1]);
-    } else if (need_world(player)) {
-        play_command(player);
-    }
-}
-
-/* Of the one that the line names. */
-static char *experience_path(const struct player *player) {
-    return text_format("%s/%s.json", player->conditions->scratch, player->words.items[1]);
-}
-
-/* Its action runs after all of its feature's, so failing it takes a finished feature back. */
-static void play_experience(struct player *player) {
-    if (player->words.count < 2 || strchr(player->words.items[1], '/')) {
-        refuse(player, "it takes a name, and features");
-        return;
-    }
-    cJSON *experience = must_have(cJSON_Parse("{\"features\": [], \"actions\": [{\"type\": "
-                                              "\"spawn_actors\", \"class\": \"host:Actor\"}]}"));
-    for (size_t i = 2; i < player->words.count; i++)
-        json_add_text(cJSON_GetObjectItem(experience, "features"), NULL, player->words.items[i]);
-    char *path = experience_path(player);
-    FILE *file = fopen(path, "we");
-    if (file) json_print(file, experience);
-    if (!file || fclose(file)) refuse(player, "its file cannot be written");
-    words_add_new(&player->experiences, player->words.items[1]);
-    free(path);
-    cJSON_Delete(experience);
-}
-
-static davit_status make_change(struct player *player) {
-    if (line_is(player->text, "resume", NULL))
-        return test_host_resume(&player->tested, player->words.count > 1);
-    if (player->words.count != 2 || !line_is(player->text, "switch", NULL) ||
-        !words_have(&player->experiences, player->words.items[1]))
-        return test_host_change(&player->tested, player->text);
-    char *path = experience_path(player);
-    davit_status status = test_host_say(&player->tested, "switch", path);
-    free(path);
-    return status;
-}
-
-static bool judge_rollback(void *user, const struct difference *difference) {
-    struct player *player = user;
-    if (changes_excuse(&player->changes, difference->note, NULL)) return false;
-    char *text = difference_text(difference, "before");
-    verdict_give(&player->tally->verdict, CODE_ROLLBACK, NULL, difference->note->name,
-                 "after `%s` has failed, %s", player->text, text);
-    free(text);
-    return true;
-}
-
-/* A change that is made to fail must leave the world as it was. */
-static void play_doomed_change(struct player *player) {
-    struct notes before = test_host_notes(&player->tested);
-    if (make_change(player) && !player->tested.paused) {
-        struct notes after = test_host_notes(&player->tested);
-        notes_compare(&after, &before, judge_rollback, player);
-        notes_free(&after);
-    }
-    notes_free(&before);
-}
-
-static void play_change(struct player *player) {
-    if (player->armed) {
-        play_doomed_change(player);
-        return;
-    }
-    davit_status status = make_change(player);
-    bool is_entry =
-        line_is(player->text, "activate", NULL) || line_is(player->text, "switch", NULL);
-    /* Letting go of what is not held, or reloading what is not loaded, is the script's doing. */
-    bool is_idle = !is_entry && !line_is(player->text, "resume", NULL) &&
-                   (status == DAVIT_ABSENT || status == DAVIT_BUSY);
-    if (status == DAVIT_WRONG_ROLE || is_idle)
-        player->tally->failures++;
-    else if (status && !player->tally->verdict.code)
-        refuse(player, console_error(player->tested.console));
-    else if (!status && is_entry && !player->looping)
-        notes_add_changes(&player->changes, console_world(player->tested.console));
-}
-
-static void play_mend(struct player *player) {
-    if (!player->armed) return;
-    player->tally->fuse_count = davit_probe_count(player->tested.session->host, player->fuse);
-    davit_probe_fail(player->tested.session->host, player->fuse, 0, false);
-    player->armed = false;
-}
-
-static void play_fail(struct player *player) {
-    uint64_t nth;
-    bool is_action = line_is(player->text, "fail", "action");
-    bool onward = player->words.count == 4 && !word_compare(player->words.items[3], "onward");
-    if ((player->words.count != 3 && !onward) || !text_to_count(player->words.items[2], &nth) ||
-        (!is_action && !line_is(player->text, "fail", "allocation"))) {
-        refuse(player, "it is `fail allocation|action N [onward]`");
-        return;
-    }
-    play_mend(player);
-    player->armed = true;
-    player->fuse = is_action ? DAVIT_PROBE_ACTION : DAVIT_PROBE_ALLOCATION;
-    davit_probe_fail(player->tested.session->host, player->fuse, nth, onward);
-}
-
-static void play_restart(struct player *player) {
-    play_mend(player);
-    test_host_close(&player->tested);
-    player->tally->paused |= player->tested.paused;
-}
-
-static void play_resume(struct player *player) {
-    bool is_afresh = line_is(player->text, "resume", "afresh");
-    if (player->words.count != (is_afresh ? 2 : 1)) {
-        refuse(player, "it is `resume [afresh]`");
-        return;
-    }
-    if (is_afresh) play_mend(player);
-    play_change(player);
-}
-
-static void play_clear(struct player *player) {
-    test_host_clear(&player->tested);
-}
-
-static void play_broadcast(struct player *player) {
-    player->tally->played = true;
-    const char *rest = player->text + strspn(player->text, " \t");
-    rest += strcspn(rest, " \t");
-    if (player->words.count < 2)
-        refuse(player, "it takes an event");
-    else if (test_host_broadcast(&player->tested, player->words.items[1], rest))
-        note_failure(player);
-}
-
-static void play_send(struct player *player) {
-    bool is_survey = line_is(player->text, "survey", NULL);
-    struct notes notes = is_survey ? notes_of_interests(console_world(player->tested.console))
-                                   : test_host_notes(&player->tested);
-    if (!is_survey) notes_print(&player->changes, player->to_parent);
-    notes_print(&notes, player->to_parent);
-    notes_free(&notes);
-}
-
-/* The loop itself is play_loop()'s. */
-static void play_repeat(struct player *player) {
-    if (player->words.count != 2 ||
-        !text_to_count(player->words.items[1], &player->tally->rounds_wanted))
-        refuse(player, "it takes a number of rounds");
-}
-
-static const struct verb {
-    const char *name;
-    void (*play)(struct player *player);
-    bool needs_no_world;
-} verbs[] = {
-    {"activate", play_change, false}, {"deactivate", play_change, false},
-    {"switch", play_change, false},   {"reload", play_change, false},
-    {"spawn", play_spawn, false},     {"tick", play_live, false},
-    {"emit", play_live, false},       {"clear", play_clear, false},
-    {"fail", play_fail, false},       {"broadcast", play_broadcast, false},
-    {"compare", play_send, false},    {"survey", play_send, false},
-    {"world", play_world, true},      {"experience", play_experience, true},
-    {"mend", play_mend, true},        {"restart", play_restart, true},
-    {"repeat", play_repeat, true},    {"end", NULL, true},
-    {"resume", play_resume, false},   {NULL, play_command, false},
-};
-
-static void play_line(struct player *player, size_t index) {
-    player->text = player->script->lines.items[index];
-    player->words = player->parsed[index];
-    if (!player->words.count || pulse(player)) return;
+static void play_line(struct playing *playing, size_t index) {
+    struct player *player = &playing->player;
+    player->text = playing->lines->items[index];
+    player->words = playing->parsed[index].words;
+    if (!player->words.count || pulse(playing)) return;
     player->tally->line = index;
     if (player->conditions->loud && !player->looping) fprintf(stderr, "> %s\n", player->text);
-    const struct verb *verb = verbs;
-    while (verb->name && word_compare(verb->name, player->words.items[0])) verb++;
-    if (verb->play && (verb->needs_no_world || need_world(player))) verb->play(player);
+    uint64_t failures = player->tally->failures;
+    verb_play(player);
+    judge_error(player, player->armed || player->tally->failures != failures ||
+                            is_complaint(player, &playing->parsed[index]));
 }
 
-/* Goes on past its count while something is suspected. Returns where the loop ends. */
-static size_t play_loop(struct player *player, size_t start) {
-    const struct words *lines = &player->script->lines;
-    struct tally *tally = player->tally;
-    size_t end = start + 1;
-    while (end < lines->count && !line_is(lines->items[end], "end", NULL)) end++;
+static void play_round(struct playing *playing, size_t start, size_t end) {
+    for (size_t i = start + 1; i < end; i++) play_line(playing, i);
+    playing->player.looping = true;
+}
+
+/* Goes on past its count while something is suspected. */
+static void measure_loop(struct playing *playing, size_t start, size_t end) {
+    struct player *player = &playing->player;
+    struct loop_figures *loop = &player->tally->loop;
     struct growth growth;
     growth_open(&growth, &player->conditions->call->game);
     double began = clock_seconds();
-    uint64_t wanted = tally->rounds_wanted;
-    tally->rounds = 0;
-    for (bool suspects = false; !pulse(player) && (tally->rounds < wanted || suspects);) {
-        for (size_t i = start + 1; i < end; i++) play_line(player, i);
-        player->looping = true;
-        growth_measure(&growth, player->tested.session, ++tally->rounds);
-        suspects = growth_judge(&growth, player->conditions->haste, &tally->verdict);
-        if (tally->rounds == wanted / 8 + 1) tally->warm_heap = process_heap();
+    uint64_t wanted = player->tally->rounds_wanted;
+    loop->rounds = 0;
+    for (bool suspects = false; !pulse(playing) && (loop->rounds < wanted || suspects);) {
+        play_round(playing, start, end);
+        growth_measure(&growth, player->tested.session, ++loop->rounds);
+        suspects = growth_judge(&growth, player->tested.session, player->conditions->haste,
+                                &player->tally->verdict);
+        player->witness.is_suspicious = suspects && loop->rounds >= WARM_ROUNDS;
+        if (loop->rounds == wanted / 8 + 1) loop->warm_heap = process_heap();
     }
-    tally->seconds = clock_seconds() - began;
-    tally->last_heap = process_heap();
-    player->looping = false;
+    player->witness.is_suspicious = false;
+    loop->seconds = clock_seconds() - began;
+    loop->last_heap = process_heap();
     growth_close(&growth);
+}
+
+/* Returns where the loop ends. */
+static size_t play_loop(struct playing *playing, size_t start) {
+    const struct words *lines = playing->lines;
+    struct player *player = &playing->player;
+    size_t end = start + 1;
+    while (end < lines->count && !line_is(lines->items[end], "end", NULL)) end++;
+    uint64_t rounds = player->is_repeating ? player->tally->rounds_wanted : 0;
+    for (uint64_t i = 0; i < rounds && i < MOST_REPEATED_ROUNDS; i++)
+        play_round(playing, start, end);
+    if (!player->is_repeating) measure_loop(playing, start, end);
+    player->looping = false;
     return end;
 }
 
-static void play_script(struct player *player) {
-    const struct words *lines = &player->script->lines;
-    player->parsed = must_have(calloc(lines->count + 1, sizeof *player->parsed));
-    for (size_t i = 0; i < lines->count; i++) line_split(lines->items[i], &player->parsed[i]);
+static void play_pass(struct playing *playing) {
+    const struct words *lines = playing->lines;
+    struct player *player = &playing->player;
     for (size_t i = 0; i < lines->count; i++) {
-        play_line(player, i);
-        if (line_is(lines->items[i], "repeat", NULL)) i = play_loop(player, i);
+        play_line(playing, i);
+        if (line_is(lines->items[i], "repeat", NULL)) i = play_loop(playing, i);
     }
     if (!player->tally->verdict.code) player->tally->line = lines->count;
-    play_restart(player);
-    for (size_t i = 0; i < lines->count; i++) words_free(&player->parsed[i]);
-    free(player->parsed);
+    verb_restart(player);
+    judge_error(player, false);
     notes_free(&player->changes);
     words_free(&player->experiences);
+    pointers_free(&player->pointers);
+}
+
+static void seed_libc(const struct script *script) {
+    unsigned seed = (unsigned)script->seed + (script->luck << 16) + 1;
+    srand(seed); /* NOLINT(cert-msc32-c,cert-msc51-cpp): runs are to repeat */
+    srand48(seed);
+}
+
+/* The later passes are only to see what they leave. */
+static void judge_remains(struct playing *playing, const struct script *script) {
+    struct player *player = &playing->player;
+    struct tally *tally = player->tally;
+    struct conditions quiet = *player->conditions;
+    struct remains remains = {0};
+    const uint64_t failures = tally->failures;
+    quiet.loud = false;
+    player->conditions = player->tested.desc.conditions = &quiet;
+    player->is_repeating = true;
+    while (!pulse(playing) && remains_judge(&remains, &tally->asides)) {
+        seed_libc(script);
+        play_pass(playing);
+    }
+    tally->failures = failures;
+    if (!pulse(playing)) remains_judge_libraries(&tally->asides);
 }
 
 void player_run(const struct conditions *conditions, const struct script *script,
                 struct tally *tally, FILE *to_parent) {
-    struct player player = {
-        .conditions = conditions, .script = script, .tally = tally, .to_parent = to_parent};
-    player.tested.desc =
-        (struct test_host_desc){conditions, script, &tally->verdict, pulse, &player};
-    pulse(&player);
-    int64_t heap = process_heap();
-    int64_t descriptors = process_descriptors();
-    play_script(&player);
+    const struct words *lines = &script->lines;
+    struct playing playing = {
+        .player = {.conditions = conditions, .tally = tally, .to_parent = to_parent},
+        .lines = lines};
+    struct player *player = &playing.player;
+    witness_open(&player->witness, to_parent, &tally->verdict);
+    player->tested.desc = (struct test_host_desc){
+        conditions, script, &tally->verdict, &tally->asides, &player->witness, pulse, &playing};
+    playing.parsed = must_have(calloc(lines->count + 1, sizeof *playing.parsed));
+    for (size_t i = 0; i < lines->count; i++) line_split(lines->items[i], &playing.parsed[i].words);
+    seed_libc(script);
+    pulse(&playing);
+
+    int64_t heap = process_heap(), descriptors = process_descriptors();
+    play_pass(&playing);
     tally->heap_left = process_heap() - heap;
     tally->descriptors_left = process_descriptors() - descriptors;
+    judge_remains(&playing, script);
+
+    for (size_t i = 0; i < lines->count; i++) words_free(&playing.parsed[i].words);
+    free(playing.parsed);
 }

@@ -55,10 +55,13 @@ int64_t process_threads(void) {
 }
 
 /* A sanitizer maps plain memory for its notes on each library that is ever opened, and never gives
- * it back. Nothing tells those mappings from a plugin's. */
+ * it back. Valgrind's own memory is executable too. Pages that cannot be touched are only
+ * addresses, such as those of an unloaded plugin. */
 static bool is_counted(const char *line) {
-    if (strstr(line, "[heap]") || strstr(line, "[stack]")) return false;
-    return !__sanitizer_get_current_allocated_bytes || strchr(line, '/') || !strstr(line, " rw-p ");
+    if (strstr(line, "[heap]") || strstr(line, "[stack]") || strstr(line, " ---p ")) return false;
+    bool is_plain = !strchr(line, '/');
+    if (is_plain && strstr(line, " rwxp ")) return false;
+    return !__sanitizer_get_current_allocated_bytes || !is_plain || !strstr(line, " rw-p ");
 }
 
 int64_t process_mapped_pages(void) {

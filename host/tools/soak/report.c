@@ -10,19 +10,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static double number_of(const cJSON *object, const char *key) {
-    const cJSON *member = cJSON_GetObjectItem(object, key);
-    return member ? member->valuedouble : 0;
-}
-
 static void add_to(cJSON *object, const char *key, double amount) {
     cJSON *member = cJSON_GetObjectItem(object, key);
     if (!member) member = json_add(object, key, cJSON_CreateNumber(0));
     cJSON_SetNumberHelper(member, member->valuedouble + amount);
 }
 
-static double seconds_since(double began) {
-    return round((clock_seconds() - began) * 1000) / 1000;
+static double rounded(double seconds) {
+    return round(seconds * 1000) / 1000;
 }
 
 /* As a text, since JSON readers round large numbers. */
@@ -47,12 +42,14 @@ void report_open(struct report *report, const struct invocation *call, uint64_t 
 void report_close(struct report *report) {
     cJSON_Delete(report->root);
     cJSON_Delete(report->warnings);
+    finding_list_free(&report->known);
     free(report->folder);
 }
 
 void report_begin_target(struct report *report, const struct target *target) {
     report->target =
         json_add(cJSON_GetObjectItem(report->root, "targets"), NULL, cJSON_CreateObject());
+    report->scenario = NULL;
     json_add_text(report->target, "name", target->name);
     json_add_text(report->target, "kind", target->is_experience ? "experience" : "feature");
     json_add_text(report->target, "file", target->file);
@@ -60,58 +57,9 @@ void report_begin_target(struct report *report, const struct target *target) {
     json_add(report->target, "scenarios", cJSON_CreateArray());
 }
 
-void report_begin_scenario(struct report *report, const char *name) {
-    report->scenario = must_have(cJSON_CreateObject());
-    json_add_text(report->scenario, "name", name);
-    report->scenario_began = clock_seconds();
-}
-
-/* One that had nothing to do, or that fell to other shards, is left out. */
-void report_end_scenario(struct report *report) {
-    if (report->scenario->child->next) {
-        add_to(report->scenario, "seconds", seconds_since(report->scenario_began));
-        json_add(cJSON_GetObjectItem(report->target, "scenarios"), NULL, report->scenario);
-    } else {
-        cJSON_Delete(report->scenario);
-    }
-    report->scenario = NULL;
-}
-
-void report_count(struct report *report, const char *key, double amount) {
-    add_to(report->root, key, amount);
-    add_to(report->target, key, amount);
-    add_to(report->scenario, key, amount);
-}
-
-void report_cycles(struct report *report, const struct tally *tally) {
-    if (!tally->rounds || tally->verdict.code) return;
-    report_count(report, "cycles", (double)tally->rounds);
-    add_to(report->target, "cycles_per_second", round((double)tally->rounds / tally->seconds));
-    add_to(report->target, "heap_warm", (double)tally->warm_heap);
-    add_to(report->target, "heap_last", (double)tally->last_heap);
-}
-
 static bool text_is(const cJSON *object, const char *key, const char *text) {
     const char *member = json_text(object, key);
     return !word_compare(member ? member : "", text);
-}
-
-/* A field that is never restored also makes the second activation differ, and so on: a topic is
- * reported once. What names no feature was found with an experience, after its features. An order
- * that matters between two features is found from both sides. */
-bool report_knows(const struct report *report, const struct verdict *verdict) {
-    const cJSON *known;
-    cJSON_ArrayForEach(known,
-                       (code_is_warning(verdict->code) ? report->warnings : report->findings)) {
-        bool is_alike = text_is(known, "topic", verdict->topic) &&
-                        (*verdict->topic || text_is(known, "code", codes[verdict->code].name));
-        bool is_mutual =
-            text_is(known, "scenario", "activation_order") && verdict->code == CODE_ORDER;
-        if (is_alike &&
-            (!*verdict->feature || is_mutual || text_is(known, "feature", verdict->feature)))
-            return true;
-    }
-    return false;
 }
 
 static cJSON *add_finding(struct report *report, bool is_warning, const char *code,
@@ -137,7 +85,7 @@ static cJSON *add_finding(struct report *report, bool is_warning, const char *co
 static char *save_script(struct report *report, const struct verdict *verdict, const char *text) {
     if (!report->folder) report->folder = scratch_make("davit-findings");
     if (!report->folder) return NULL;
-    char *path = text_format("%s/%d-%s.txt", report->folder, cJSON_GetArraySize(report->findings),
+    char *path = text_format("%s/%d-%s.txt", report->folder, ++report->scripts_saved,
                              codes[verdict->code].name);
     FILE *file = fopen(path, "we");
     if (file) {
@@ -149,35 +97,81 @@ static char *save_script(struct report *report, const struct verdict *verdict, c
     return NULL;
 }
 
-void report_finding(struct report *report, const struct verdict *verdict,
-                    const struct script *script) {
-    if (report_knows(report, verdict)) return;
-    cJSON *finding = add_finding(report, code_is_warning(verdict->code), codes[verdict->code].name,
-                                 verdict->feature, verdict->message);
-    json_add_text(finding, "topic", *verdict->topic ? verdict->topic : NULL);
-    json_add_text(finding, "cure", verdict_cure(verdict));
-    if (!script) return;
-    char *text = script_text(script);
+static void add_verdict(struct report *report, const struct finding *finding) {
+    const struct verdict *verdict = &finding->verdict;
+    cJSON *added = add_finding(report, verdict->is_warning, codes[verdict->code].name,
+                               verdict->feature, verdict->message);
+    json_add_text(added, "topic", *verdict->topic ? verdict->topic : NULL);
+    json_add_text(added, "cure", verdict->cure);
+    json_add_text(added, "where", finding->backtrace.where);
+    if (finding->backtrace.frames.count) json_add_words(added, "stack", &finding->backtrace.frames);
+    if (!finding->script.paths) return;
+    char *text = script_text(&finding->script);
     char *path = report->replaying ? NULL : save_script(report, verdict, text);
-    add_seed(finding, script->seed);
-    json_add_text(finding, "script", text);
-    json_add_text(finding, "replay", path ? path : report->replaying);
+    add_seed(added, finding->script.seed);
+    json_add_text(added, "script", text);
+    json_add_text(added, "replay", path ? path : report->replaying);
     free(path);
     free(text);
 }
 
-void report_refusal(struct report *report, davit_status status, const char *message) {
+/* It goes under the code that `davit check` would give. */
+static void add_refusal(struct report *report, const struct finding *finding) {
     const char *name = json_text(report->target, "name");
     const char *file = json_text(report->target, "file");
     bool is_known = text_is(report->target, "kind", "feature") && file && !strchr(name, '/');
-    add_finding(report, false, davit_status_name(status), is_known ? name : NULL, message);
+    add_finding(report, false, davit_status_name(finding->refusal), is_known ? name : NULL,
+                finding->verdict.message);
+}
+
+/* Adds to a number of the scenario, of its target and of the whole. */
+static void count(struct report *report, const char *key, uint64_t amount) {
+    if (!amount) return;
+    add_to(report->root, key, (double)amount);
+    add_to(report->target, key, (double)amount);
+    add_to(report->scenario, key, (double)amount);
+}
+
+static void add_cycles(struct report *report, const struct loop_figures *cycles) {
+    if (!cycles->rounds) return;
+    count(report, "cycles", cycles->rounds);
+    add_to(report->target, "cycles_per_second", round((double)cycles->rounds / cycles->seconds));
+    add_to(report->target, "heap_warm", (double)cycles->warm_heap);
+    add_to(report->target, "heap_last", (double)cycles->last_heap);
+}
+
+/* A scenario that had nothing to do, or that fell to other shards, is left out. One that was done
+ * in parts is one. */
+void report_outcome(struct report *report, const struct outcome *outcome) {
+    if (!outcome->scenario) json_add_words(report->target, "never_ran", &outcome->callbacks);
+    if (!outcome->scripts && !outcome->findings.count) return;
+    if (!report->scenario || !text_is(report->scenario, "name", outcome->scenario)) {
+        cJSON *scenarios = cJSON_GetObjectItem(report->target, "scenarios");
+        report->scenario = json_add(scenarios, NULL, cJSON_CreateObject());
+        json_add_text(report->scenario, "name", outcome->scenario);
+    }
+    count(report, "scripts", outcome->scripts);
+    count(report, "faults", outcome->faults);
+    add_cycles(report, &outcome->cycles);
+    add_to(report->scenario, "seconds", rounded(outcome->seconds));
+    for (size_t i = 0; i < outcome->findings.count; i++) {
+        const struct finding *finding = &outcome->findings.items[i];
+        if (finding_list_explains(&report->known, finding)) continue;
+        finding_list_remember(&report->known, finding);
+        (finding->refusal ? add_refusal : add_verdict)(report, finding);
+    }
 }
 
 static void print_finding(const struct report *report, const cJSON *finding, const char *level) {
     FILE *out = report->call->out;
     const char *feature = json_text(finding, "feature");
-    fprintf(out, "  %s: %s: %s [%s]\n", level, feature ? feature : json_text(finding, "target"),
-            json_text(finding, "message"), json_text(finding, "code"));
+    const char *where = json_text(finding, "where");
+    fprintf(out, "  %s: %s: %s%s%s [%s]\n", level, feature ? feature : json_text(finding, "target"),
+            where ? where : "", where ? ": " : "", json_text(finding, "message"),
+            json_text(finding, "code"));
+    const cJSON *frame;
+    cJSON_ArrayForEach(frame, cJSON_GetObjectItem(finding, "stack"))
+        fprintf(out, "    at %s\n", frame->valuestring);
     if (json_text(finding, "cure")) fprintf(out, "    cure: %s\n", json_text(finding, "cure"));
     const char *script = report->replaying ? NULL : json_text(finding, "script");
     for (size_t length; script && *script; script += length + 1) {
@@ -185,8 +179,8 @@ static void print_finding(const struct report *report, const cJSON *finding, con
         if (!line_is(script, "path", NULL)) fprintf(out, "    | %.*s\n", (int)length, script);
     }
     if (script && json_text(finding, "replay"))
-        fprintf(out, "    %s soak --replay %s\n", report->call->program,
-                json_text(finding, "replay"));
+        fprintf(out, "    %s soak%s --replay %s\n", report->call->program,
+                report->sanitizes ? " --sanitize" : "", json_text(finding, "replay"));
 }
 
 static void print_new(const struct report *report, const cJSON *list, const cJSON **last,
@@ -196,7 +190,7 @@ static void print_new(const struct report *report, const cJSON *list, const cJSO
 }
 
 static void print_count(FILE *out, const cJSON *object, const char *key, const char *noun) {
-    uint64_t number = (uint64_t)number_of(object, key);
+    uint64_t number = (uint64_t)json_number_of(object, key);
     if (number) fprintf(out, ", %" PRIu64 " %s%s", number, noun, plural(number));
 }
 
@@ -206,16 +200,20 @@ void report_end_target(struct report *report) {
     const cJSON *target = report->target;
     fprintf(out, "%s%s: %s", text_is(target, "kind", "experience") ? "experience " : "",
             json_text(target, "name"),
-            number_of(target, "findings") > 0 ? "FAILED"
-            : interrupt_has_come()            ? "unfinished"
-                                              : "ok");
+            json_number_of(target, "findings") > 0 ? "FAILED"
+            : interrupt_has_come()                 ? "unfinished"
+                                                   : "ok");
     print_count(out, target, "scripts", "script");
     print_count(out, target, "faults", "fault");
     print_count(out, target, "cycles", "cycle");
-    if (number_of(target, "cycles") > 0)
-        fprintf(out, " at %.0f a second, heap %+.0f bytes", number_of(target, "cycles_per_second"),
-                number_of(target, "heap_last") - number_of(target, "heap_warm"));
+    if (json_number_of(target, "cycles") > 0)
+        fprintf(out, " at %.0f a second, heap %+.0f bytes",
+                json_number_of(target, "cycles_per_second"),
+                json_number_of(target, "heap_last") - json_number_of(target, "heap_warm"));
     fputc('\n', out);
+    const cJSON *callback;
+    cJSON_ArrayForEach(callback, cJSON_GetObjectItem(target, "never_ran"))
+        fprintf(out, "  never ran: %s\n", callback->valuestring);
     print_new(report, report->findings, &report->last_told, "error");
     print_new(report, report->warnings, &report->last_warned, "warning");
     fflush(out);
@@ -230,76 +228,14 @@ bool report_finish(struct report *report, bool interrupted) {
         json_add(report->findings, NULL, cJSON_DetachItemFromArray(report->warnings, 0));
     cJSON_ReplaceItemInObject(report->root, "ok", must_have(cJSON_CreateBool(ok)));
     if (interrupted) json_add(report->root, "interrupted", cJSON_CreateTrue());
-    add_to(report->root, "seconds", seconds_since(report->began));
+    add_to(report->root, "seconds", rounded(clock_seconds() - report->began));
     if (report->call->json) {
         json_print(out, report->root);
         return ok;
     }
     fprintf(out, "%s%" PRIu64 " finding%s and %" PRIu64 " warning%s in %.1f s, with seed %s\n",
             interrupted ? "Interrupted, after " : "", findings, plural(findings), warnings,
-            plural(warnings), number_of(report->root, "seconds"), json_text(report->root, "seed"));
+            plural(warnings), json_number_of(report->root, "seconds"),
+            json_text(report->root, "seed"));
     return ok;
-}
-
-/* What XML does not allow becomes a question mark. */
-static void print_escaped(FILE *out, const char *text) {
-    while (text && *text) {
-        uint32_t code = 0;
-        size_t length = davit_inspect_utf8(text, &code);
-        bool is_control = code < ' ' && code != '\n' && code != '\t';
-        if (is_control || code == 0xfffe || code == 0xffff) length = 0;
-        if (strchr("<>&\"", *text))
-            fprintf(out, "&#%d;", *text);
-        else
-            fwrite(length ? text : "?", 1, length ? length : 1, out);
-        text += length ? length : 1;
-    }
-}
-
-static void print_attribute(FILE *out, const char *name, const char *text) {
-    fprintf(out, " %s=\"", name);
-    print_escaped(out, text);
-    fputc('"', out);
-}
-
-static void print_failure(FILE *out, const cJSON *finding) {
-    fputs("      <failure", out);
-    print_attribute(out, "type", json_text(finding, "code"));
-    print_attribute(out, "message", json_text(finding, "message"));
-    fputc('>', out);
-    print_escaped(out, json_text(finding, "script"));
-    fputs("</failure>\n", out);
-}
-
-/* Findings are listed in the order of their scenarios, so `*finding` only ever moves on. */
-static void print_suite(FILE *out, const cJSON *target, const cJSON **finding) {
-    const cJSON *scenarios = cJSON_GetObjectItem(target, "scenarios");
-    const cJSON *scenario;
-    int failures = 0;
-    cJSON_ArrayForEach(scenario, scenarios) failures += number_of(scenario, "findings") > 0;
-    fputs("  <testsuite", out);
-    print_attribute(out, "name", json_text(target, "name"));
-    fprintf(out, " tests=\"%d\" failures=\"%d\">\n", cJSON_GetArraySize(scenarios), failures);
-    cJSON_ArrayForEach(scenario, scenarios) {
-        fputs("    <testcase", out);
-        print_attribute(out, "classname", json_text(target, "name"));
-        print_attribute(out, "name", json_text(scenario, "name"));
-        char seconds[DAVIT_NUMBER_SIZE];
-        davit_inspect_number(seconds, number_of(scenario, "seconds"));
-        print_attribute(out, "time", seconds);
-        int count = (int)number_of(scenario, "findings");
-        fputs(count ? ">\n" : "/>\n", out);
-        for (int i = 0; i < count; i++, *finding = (*finding)->next) print_failure(out, *finding);
-        if (count) fputs("    </testcase>\n", out);
-    }
-    fputs("  </testsuite>\n", out);
-}
-
-void report_print_junit(const struct report *report, FILE *out) {
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"davit soak\">\n", out);
-    const cJSON *finding = report->findings->child;
-    const cJSON *target;
-    cJSON_ArrayForEach(target, cJSON_GetObjectItem(report->root, "targets"))
-        print_suite(out, target, &finding);
-    fputs("</testsuites>\n", out);
 }

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* No name has a control character. */
-#define ACTOR_GAP '\x01'
-
 /* As JSON, which the console reads for a list, and takes for any other value too. */
 /* NOLINTNEXTLINE(misc-no-recursion): records nest only so deep. */
 static void write_sample(FILE *out, const davit_value *shape) {
@@ -18,8 +15,8 @@ static void write_sample(FILE *out, const davit_value *shape) {
     case DAVIT_KIND_VEC3: fputs("[1,1,1]", out); break;
     case DAVIT_KIND_VEC4: fputs("[1,1,1,1]", out); break;
     case DAVIT_KIND_NAME:
-    case DAVIT_KIND_TEXT: fputs("\"soak\"", out); break;
-    case DAVIT_KIND_ACTOR: fprintf(out, "\"%c\"", ACTOR_GAP); break;
+    case DAVIT_KIND_TEXT: fputs("\"" WORD_GAP "\"", out); break;
+    case DAVIT_KIND_ACTOR: fputs("\"" ACTOR_GAP "\"", out); break;
     case DAVIT_KIND_LIST:
         fputc('[', out);
         write_sample(out, davit_values_list(shape, "of"));
@@ -35,7 +32,7 @@ static void write_sample(FILE *out, const davit_value *shape) {
         }
         fputc('}', out);
         break;
-    default: fputc('1', out); break;
+    default: fputs(NUMBER_GAP, out); break;
     }
 }
 
@@ -51,14 +48,17 @@ char *sample_payload(const davit_value *event) {
     return must_have(text);
 }
 
-char *sample_append(const char *line, const char *payload, const char *actor) {
+char *sample_fill(const char *payload, struct sample sample) {
     char *text;
     size_t size;
     FILE *out = must_have(open_memstream(&text, &size));
-    fputs(line, out);
     for (; *payload; payload++) {
-        if (*payload == ACTOR_GAP)
-            fputs(actor, out);
+        if (*payload == *ACTOR_GAP)
+            fputs(sample.actor, out);
+        else if (*payload == *WORD_GAP)
+            fputs(sample.word ? sample.word : "soak", out);
+        else if (*payload == *NUMBER_GAP)
+            fprintf(out, "%u", sample.number ? sample.number : 1);
         else
             fputc(*payload, out);
     }

@@ -1,13 +1,26 @@
-/* Values to send with a declared event. They are ordinary ones, since a feature need not be ready
+/* Values to send with an event. They are ordinary ones, since a feature need not be ready
  * for what no sender would give it. */
 #ifndef DAVIT_TOOLS_SOAK_SAMPLE_H
 #define DAVIT_TOOLS_SOAK_SAMPLE_H
 
 #include <davit/host.h>
 
-/* " FIELD=VALUE" for each field of an event's record, with a gap for each actor. For free(). */
+/* A payload is " FIELD=VALUE" for each field, with these in the place of most values. No name has a
+ * control character. */
+#define ACTOR_GAP "\x01"
+#define WORD_GAP "\x02"
+#define NUMBER_GAP "\x04"
+
+/* What fills the gaps. */
+struct sample {
+    const char *actor;
+    const char *word; /* "soak" by default */
+    unsigned number;  /* 1 by default */
+};
+
+/* The payload for an event's record. For free(). */
 char *sample_payload(const davit_value *event);
-/* The line with such a payload behind it, and `actor` in the gaps. For free(). */
-char *sample_append(const char *line, const char *payload, const char *actor);
+/* A copy with its gaps filled, for free(). */
+char *sample_fill(const char *payload, struct sample sample);
 
 #endif

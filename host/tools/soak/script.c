@@ -6,7 +6,7 @@
 #include <string.h>
 
 struct script script_blank(const struct script *like) {
-    return (struct script){.seed = like->seed, .paths = like->paths};
+    return (struct script){.seed = like->seed, .luck = like->luck, .paths = like->paths};
 }
 
 struct script script_copy(const struct script *script) {
@@ -39,6 +39,13 @@ void script_say(struct script *script, const char *verb, const char *first, cons
     script_add(script, "%s%s%s%s%s", verb, first ? " " : "", one, second ? " " : "", two);
     free(one);
     free(two);
+}
+
+void script_extend(struct script *script, const char *word) {
+    char **line = &script->lines.items[script->lines.count - 1];
+    char *whole = text_format("%s%s%s", *line, *word ? " " : "", word);
+    free(*line);
+    *line = whole;
 }
 
 size_t script_find(const struct script *script, const char *verb) {
@@ -95,6 +102,10 @@ bool script_read(struct script *script, struct words *paths, const char *file) {
     fclose(in);
     errno = error;
     return !error;
+}
+
+bool line_runs_frames(const char *line) {
+    return line_is(line, "tick", NULL) || line_is(line, "jump", NULL);
 }
 
 bool line_is(const char *line, const char *verb, const char *word) {

@@ -7,6 +7,7 @@
 
 struct script {
     uint64_t seed;
+    unsigned luck;             /* changes what rand() and its like give, and nothing else */
     const struct words *paths; /* folders of features; borrowed */
     struct words lines;
 };
@@ -19,6 +20,8 @@ void script_free(struct script *script);
 DAVIT_PRINTF(2, 3) void script_add(struct script *script, const char *format, ...);
 /* Adds a line of up to three words, and quotes those that need it. The last two may be NULL. */
 void script_say(struct script *script, const char *verb, const char *first, const char *second);
+/* Adds words, as they are, to the last line. */
+void script_extend(struct script *script, const char *word);
 /* The last line with this verb, or the number of lines. */
 size_t script_find(const struct script *script, const char *verb);
 
@@ -29,5 +32,6 @@ bool script_read(struct script *script, struct words *paths, const char *file);
 
 /* Whether a line starts with this verb and, unless that is NULL, goes on with `word`. */
 bool line_is(const char *line, const char *verb, const char *word);
+bool line_runs_frames(const char *line);
 
 #endif

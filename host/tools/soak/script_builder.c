@@ -1,7 +1,5 @@
 #include "tools/soak/script_builder.h"
 
-#include "tools/soak/sample.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +13,13 @@ struct script_builder build_blank(struct campaign *campaign) {
 
 struct script_builder build_begin(struct campaign *campaign) {
     struct script_builder builder = build_blank(campaign);
+    build_ground(&builder);
+    return builder;
+}
+
+struct script_builder build_begin_fenced(struct campaign *campaign) {
+    struct script_builder builder = build_blank(campaign);
+    if (interests_have_code(builder.interests)) script_add(&builder.script, "fence");
     build_ground(&builder);
     return builder;
 }
@@ -34,13 +39,23 @@ struct trial build_judge(struct script_builder *builder) {
     return campaign_judge(builder->campaign, &builder->script);
 }
 
-struct tally build_try(struct script_builder *builder) {
+void build_discard(struct script_builder *builder) {
+    script_free(&builder->script);
+    words_free(&builder->cast);
+}
+
+struct loop_figures build_try(struct script_builder *builder) {
     struct trial trial = {0};
     if (campaign_takes_turn(builder->campaign)) trial = build_judge(builder);
     trial_free(&trial);
-    script_free(&builder->script);
-    words_free(&builder->cast);
-    return trial.tally;
+    build_discard(builder);
+    return trial.tally.verdict.code ? (struct loop_figures){0} : trial.tally.loop;
+}
+
+void build_expect_baseline(struct script_builder *builder) {
+    build_leave(builder);
+    build_compare(builder, "without");
+    build_try(builder);
 }
 
 /* A line for each word. `actor` may be NULL. */
@@ -139,32 +154,100 @@ void build_facts(struct script_builder *builder, const char *verb) {
     }
 }
 
+void build_tags(struct script_builder *builder, const char *verb) {
+    for (size_t i = 0; i < builder->cast.count; i++)
+        say_each(builder, verb, builder->cast.items[i], &builder->interests->tags);
+}
+
+void build_populate(struct script_builder *builder, enum classes classes) {
+    build_spawn(builder, classes);
+    build_crowd(builder, classes);
+    build_facts(builder, "ready");
+}
+
+/* To the last line. */
+static void add_payload(struct script_builder *builder, const char *payload) {
+    builder->sample.actor = builder->cast.count ? builder->cast.items[0] : "none";
+    char *filled = sample_fill(payload ? payload + (*payload == ' ') : "", builder->sample);
+    script_extend(&builder->script, filled);
+    free(filled);
+}
+
 void build_event(struct script_builder *builder, const char *actor, const char *event) {
-    const struct interests *interests = builder->interests;
     script_say(&builder->script, actor ? "emit" : "broadcast", actor, event);
-    char **line = &builder->script.lines.items[builder->script.lines.count - 1];
-    for (size_t i = 0; i < interests->declared.count; i++) {
-        if (word_compare(interests->declared.items[i], event)) continue;
-        char *whole = sample_append(*line, interests->payloads.items[i],
-                                    builder->cast.count ? builder->cast.items[0] : "none");
-        free(*line);
-        *line = whole;
+    add_payload(builder, payload_for(&builder->interests->declared, event));
+}
+
+void build_event_to_all(struct script_builder *builder, const char *event) {
+    if (!words_have(&builder->interests->own.world_events, event))
+        build_event(builder, "world", event);
+    for (size_t i = 0; i < builder->cast.count; i++)
+        build_event(builder, builder->cast.items[i], event);
+}
+
+void build_event_as_read(struct script_builder *builder, const char *event) {
+    const char *payload = payload_for(&builder->interests->read, event);
+    if (!payload) return;
+    script_say(&builder->script, "send", event, NULL);
+    add_payload(builder, payload);
+}
+
+void build_list(struct script_builder *builder, const char *verb, const struct words *words,
+                bool backwards) {
+    struct words line = {0};
+    words_add(&line, verb);
+    for (size_t i = 0; i < words->count; i++)
+        words_add(&line, words->items[backwards ? words->count - 1 - i : i]);
+    char *text = words_join(&line, " ");
+    if (words->count) words_add(&builder->script.lines, text);
+    free(text);
+    words_free(&line);
+}
+
+/* One that is declared is never sent without its payload. */
+void build_shout(struct script_builder *builder, const struct audience *audience, bool backwards) {
+    struct words names = {0};
+    for (size_t i = 0; audience->has_handler && i < audience->names.count; i++) {
+        const char *name = audience->names.items[i];
+        if (!payload_for(&builder->interests->declared, name) &&
+            !payload_for(&builder->interests->read, name))
+            words_add(&names, name);
     }
+    build_list(builder, "shout", &names, backwards);
+    words_free(&names);
+}
+
+void build_events_for(struct script_builder *builder, const struct audience *audience) {
+    const struct interests *interests = builder->interests;
+    for (size_t i = 0; i < audience->actor_events.count; i++)
+        build_event(builder, NULL, audience->actor_events.items[i]);
+    for (size_t i = 0; i < audience->world_events.count; i++)
+        build_event(builder, "world", audience->world_events.items[i]);
+    for (size_t i = 0; i < interests->declared.events.count; i++) {
+        const char *event = interests->declared.events.items[i];
+        if (audience_may_pick(audience, event)) build_event_to_all(builder, event);
+    }
+    for (size_t i = 0; i < interests->read.events.count; i++) {
+        const char *event = interests->read.events.items[i];
+        if (audience_may_hear(audience, event)) build_event_as_read(builder, event);
+    }
+    build_shout(builder, audience, false);
 }
 
 void build_events(struct script_builder *builder) {
-    const struct interests *interests = builder->interests;
-    for (size_t i = 0; i < interests->actor_events.count; i++)
-        build_event(builder, NULL, interests->actor_events.items[i]);
-    for (size_t i = 0; i < interests->world_events.count; i++)
-        build_event(builder, "world", interests->world_events.items[i]);
-    /* A handler picks its events out by name, so those that are declared go to every actor. */
-    for (size_t i = 0; i < interests->own_events.count; i++) {
-        const char *event = interests->own_events.items[i];
-        if (!words_have(&interests->world_events, event)) build_event(builder, "world", event);
-        for (size_t j = 0; j < builder->cast.count; j++)
-            build_event(builder, builder->cast.items[j], event);
-    }
+    build_events_for(builder, &builder->interests->own);
+}
+
+void build_play(struct script_builder *builder, int frames) {
+    script_add(&builder->script, "tick");
+    build_events(builder);
+    script_add(&builder->script, "tick %d", frames);
+}
+
+void build_loop(struct script_builder *builder, bool is_long) {
+    uint64_t cycles = builder->campaign->cycles;
+    script_add(&builder->script, "repeat %" PRIu64,
+               is_long && cycles > LEAST_ROUNDS ? cycles : LEAST_ROUNDS);
 }
 
 void build_destroy(struct script_builder *builder) {

@@ -3,6 +3,11 @@
 #define DAVIT_TOOLS_SOAK_SCRIPT_BUILDER_H
 
 #include "tools/soak/campaign.h"
+#include "tools/soak/sample.h"
+
+/* Frames of play; and the least rounds in which a small array cannot double within the blocks that
+ * malloc rounds to. */
+enum { PLAY_FRAMES = 90, FEW_FRAMES = 5, LEAST_ROUNDS = 16 };
 
 struct script_builder {
     struct campaign *campaign;
@@ -11,6 +16,7 @@ struct script_builder {
     struct words cast; /* the named actors that facts and destroys go to */
     unsigned spawned;  /* numbers their names */
     uint64_t random;
+    struct sample sample; /* for payloads, whose actor is the first of the cast */
 
     /* For a script that goes back and forth between two worlds. */
     bool in_second;
@@ -23,12 +29,17 @@ enum classes { CLASSES_EARLY = 1, CLASSES_OWN = 2, CLASSES_ALL = 3 };
 struct script_builder build_blank(struct campaign *campaign);
 /* One that starts by activating the ground: all that the target requires. */
 struct script_builder build_begin(struct campaign *campaign);
+/* The same, with the fence (track/fence.h) raised first if there is any code to catch. */
+struct script_builder build_begin_fenced(struct campaign *campaign);
 /* One that first keeps the target loaded, with its statics, in a world of its own. */
 struct script_builder build_begin_kept(struct campaign *campaign);
 /* Hands it to campaign_judge(), and frees it. */
 struct trial build_judge(struct script_builder *builder);
-/* The same if it is this shard's turn; otherwise the tally is zero. */
-struct tally build_try(struct script_builder *builder);
+/* The same if it is this shard's turn. Gives the figures of its loop, if it has passed. */
+struct loop_figures build_try(struct script_builder *builder);
+void build_discard(struct script_builder *builder);
+/* Deactivates the target, and tries the script against one without it. */
+void build_expect_baseline(struct script_builder *builder);
 
 /* The least that the target needs before it can be activated. */
 void build_providers(struct script_builder *builder);
@@ -50,14 +61,31 @@ void build_spawn(struct script_builder *builder, enum classes classes);
 void build_cast(struct script_builder *builder, enum classes classes);
 /* Spawns the rest of --actors, without names. */
 void build_crowd(struct script_builder *builder, enum classes classes);
+/* All those: named actors, the rest, and the facts. */
+void build_populate(struct script_builder *builder, enum classes classes);
 /* These concern the whole cast. Destroying empties it. */
 void build_facts(struct script_builder *builder, const char *verb);
+void build_tags(struct script_builder *builder, const char *verb);
 void build_destroy(struct script_builder *builder);
 /* Sends an event, with values if it is declared: to an actor, to "world", or with NULL to each
  * actor that has a subscription to it. */
 void build_event(struct script_builder *builder, const char *actor, const char *event);
-/* Sends each event that the target listens to or declares. */
+/* Sends one to the world and to each of the cast, for a handler that picks it out by name. */
+void build_event_to_all(struct script_builder *builder, const char *event);
+/* Sends one with the payload that it was found to read, if it was. */
+void build_event_as_read(struct script_builder *builder, const char *event);
+/* Sends each name that a handler may pick out, without a payload. */
+void build_shout(struct script_builder *builder, const struct audience *audience, bool backwards);
+/* Sends each event that the target, or the audience, may listen to. */
 void build_events(struct script_builder *builder);
+void build_events_for(struct script_builder *builder, const struct audience *audience);
+/* A frame, the events, and more frames. */
+void build_play(struct script_builder *builder, int frames);
+/* A line of the verb and all the words, which need no quotes. */
+void build_list(struct script_builder *builder, const char *verb, const struct words *words,
+                bool backwards);
+/* Starts a loop, of --cycles rounds if it `is_long`. */
+void build_loop(struct script_builder *builder, bool is_long);
 /* The manifest's own script. */
 void build_own_script(struct script_builder *builder);
 

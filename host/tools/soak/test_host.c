@@ -3,12 +3,15 @@
 #include "tools/census.h"
 #include "tools/child.h"
 #include "tools/soak/process.h"
+#include "tools/soak/remains.h"
+#include "tools/track/process_state.h"
+#include "tools/track/track.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { CATCH_UP_FRAMES = 16 };
+enum { CATCH_UP_FRAMES = 16, MOST_HEARERS = 256 };
 
 /* Those of the probe's flagged items of one kind and, unless that is NULL, of one name. */
 struct actors {
@@ -25,7 +28,7 @@ struct baseline {
 };
 
 static void hear_log(void *user, const davit_message *message) {
-    const struct test_host *tested = user;
+    struct test_host *tested = user;
     if (tested->desc.conditions->loud && message->level > DAVIT_LOG_DEBUG)
         fprintf(stderr, "    %s%s%s\n", message->feature ? message->feature : "",
                 message->feature ? ": " : "", message->text);
@@ -33,6 +36,25 @@ static void hear_log(void *user, const davit_message *message) {
         verdict_give(tested->desc.verdict,
                      message->code == DAVIT_RESIDENT ? CODE_RESIDENT : CODE_PAUSE, message->feature,
                      NULL, "%s", message->text);
+    if (message->level != DAVIT_LOG_ERROR ||
+        !verdict_give(&tested->error, CODE_LOGGED_ERROR, message->feature, NULL, "%s",
+                      message->text))
+        return;
+    tested->is_plugins_error = message->code == DAVIT_OK;
+    const struct site *failure =
+        message->code == DAVIT_FAILED ? tested->desc.witness->failure : NULL;
+    verdict_place(&tested->error, failure ? failure : site_served());
+}
+
+/* Any thread may post an event, and so allocate. */
+static void *allocate(void *session, void *memory, size_t old_size, size_t new_size) {
+    struct test_host *tested = ((struct session *)session)->given.user;
+    void *moved = heap_serve_host(memory, old_size, new_size);
+    uint64_t nth = tested->is_counting && gettid() == getpid()
+                       ? davit_probe_count(tested->session->host, DAVIT_PROBE_ALLOCATION)
+                       : 0;
+    if (moved) witness_allocation(tested->desc.witness, moved, new_size, nth);
+    return moved;
 }
 
 static uint64_t count_frames(const struct test_host *tested) {
@@ -63,6 +85,7 @@ static bool open_host(struct test_host *tested) {
     tested->call.seed = tested->desc.script->seed;
     const davit_host_desc host = {.size = sizeof host,
                                   .user = tested,
+                                  .allocate = allocate,
                                   .log = hear_log,
                                   .clock = read_clock,
                                   .temp_path = conditions->scratch,
@@ -73,6 +96,8 @@ static bool open_host(struct test_host *tested) {
                      "the host could not be set up");
         return false;
     }
+    davit_probe_watch(tested->session->host, &tested->desc.witness->calls);
+    tested->process = process_state_read();
     for (size_t i = 0; tested->call.game.gauges && tested->call.game.gauges[i].name; i++)
         *ARRAY_ADD(tested->gauges, tested->gauge_count) = read_gauge(tested, i);
     return true;
@@ -85,18 +110,37 @@ static void collect_actor(void *user, const davit_probe_item *item) {
         *ARRAY_ADD(actors->items, actors->count) = item->actor;
 }
 
+static void excuse(void *excused, const char *topic, const char *was, const char *is) {
+    (void)was, (void)is;
+    words_add(excused, topic);
+}
+
+/* What the game's set-up takes, and what it does to the process, is no feature's doing. */
+static davit_status add_world(struct test_host *tested, const char *name, davit_role role) {
+    bool has_setup = tested->call.game.setup_world;
+    struct words before = has_setup ? process_state_read() : (struct words){0};
+    for (size_t i = 0; i < tested->gauge_count; i++) tested->gauges[i] -= read_gauge(tested, i);
+    davit_status status = session_add_world(
+        tested->session, DAVIT_DESC(davit_world_desc, .name = name, .role = role));
+    if (!status) status = session_link_worlds(tested->session);
+    for (size_t i = 0; i < tested->gauge_count; i++) tested->gauges[i] += read_gauge(tested, i);
+    struct words after = has_setup ? process_state_read() : (struct words){0};
+    process_state_compare(&before, &after, excuse, &tested->excused);
+    words_free(&before);
+    words_free(&after);
+    tested->has_overlapped |= tested->session->world_count > 1;
+    return status;
+}
+
 bool test_host_need_world(struct test_host *tested, const char *name, davit_role role) {
     if (!tested->session && !open_host(tested)) return false;
     struct session *session = tested->session;
     if (session_find_world(session, name)) return true;
-    for (size_t i = 0; i < tested->gauge_count; i++) tested->gauges[i] -= read_gauge(tested, i);
-    if (session_add_world(session, DAVIT_DESC(davit_world_desc, .name = name, .role = role)) ||
-        session_link_worlds(session)) {
+    if (add_world(tested, name, role)) {
         verdict_give(tested->desc.verdict, CODE_CHANGE_FAILED, NULL, NULL, "%s",
                      session_error(session));
         return false;
     }
-    for (size_t i = 0; i < tested->gauge_count; i++) tested->gauges[i] += read_gauge(tested, i);
     davit_scope world = session->worlds[session->world_count - 1].scope;
     struct baseline *baseline = ARRAY_ADD(tested->baselines, tested->baseline_count);
     baseline->actors.kind = DAVIT_PROBE_ACTOR;
@@ -112,6 +156,7 @@ bool test_host_need_world(struct test_host *tested, const char *name, davit_role
 
 davit_status test_host_change(struct test_host *tested, const char *line) {
     uint64_t first_frame = tested->frame = count_frames(tested);
+    tested->has_overlapped |= line_is(line, "reload", NULL) || line_is(line, "load", NULL);
     tested->changing = true;
     davit_status status = console_execute(tested->console, line);
     tested->changing = false;
@@ -210,12 +255,34 @@ davit_status test_host_broadcast(struct test_host *tested, const char *name, con
     return status;
 }
 
-struct notes test_host_notes(struct test_host *tested) {
+void test_host_send(struct test_host *tested, const char *const *events, const davit_value *payload,
+                    bool to_world_too) {
+    davit_scope world = console_world(tested->console);
+    davit_actor hearers[1 + MOST_HEARERS] = {DAVIT_NO_ACTOR};
+    size_t count = 0;
+    davit_actor_query(world, (davit_query_desc){0}, hearers + 1, MOST_HEARERS, &count);
+    for (; *events; events++) {
+        davit_name name = davit_name_intern(world, *events);
+        for (size_t i = !to_world_too; i <= count && i <= MOST_HEARERS; i++) {
+            if (!i || davit_actor_is_alive(world, hearers[i]))
+                davit_event_emit(world, hearers[i], name, payload);
+        }
+    }
+}
+
+void test_host_disown(struct test_host *tested, FILE *to_parent) {
+    static struct verdict ignored;
+    tested->desc.verdict = tested->desc.witness->verdict = &ignored;
+    tested->desc.witness->to_parent = to_parent;
+}
+
+struct notes test_host_notes(struct test_host *tested,
+                             struct notes (*read)(davit_scope world, const struct cast *cast)) {
     struct cast cast = {tested->names,
                         must_have(calloc(tested->names.count + 1, sizeof(davit_actor)))};
     for (size_t i = 0; i < cast.names.count; i++)
         console_actor(tested->console, cast.names.items[i], &cast.actors[i]);
-    struct notes notes = notes_of_state(console_world(tested->console), &cast);
+    struct notes notes = read(console_world(tested->console), &cast);
     free(cast.actors);
     return notes;
 }
@@ -275,6 +342,8 @@ static void take_down(struct test_host *tested) {
         session_settle(tested->session);
     }
     judge_leftovers(tested);
+    remains_judge_state(&tested->process, &tested->excused, tested->has_overlapped,
+                        tested->desc.asides);
 }
 
 void test_host_close(struct test_host *tested) {
@@ -290,5 +359,8 @@ void test_host_close(struct test_host *tested) {
     free(tested->baselines);
     free(tested->gauges);
     words_free(&tested->names);
-    *tested = (struct test_host){.desc = tested->desc, .paused = tested->paused};
+    words_free(&tested->process);
+    words_free(&tested->excused);
+    *tested =
+        (struct test_host){.desc = tested->desc, .paused = tested->paused, .error = tested->error};
 }

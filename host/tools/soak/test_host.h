@@ -6,7 +6,7 @@
 #include "tools/console/console.h"
 #include "tools/soak/notes.h"
 #include "tools/soak/script.h"
-#include "tools/soak/verdict.h"
+#include "tools/soak/witness.h"
 
 struct conditions {
     const struct invocation *call;
@@ -20,6 +20,8 @@ struct test_host_desc {
     const struct conditions *conditions;
     const struct script *script; /* for its seed and paths */
     struct verdict *verdict;
+    struct asides *asides;
+    struct witness *witness;
     /* Called now and then in a long command; true cuts it short. */
     bool (*pulse)(void *user);
     void *user;
@@ -36,6 +38,14 @@ struct test_host {
     size_t baseline_count, gauge_count;
     struct words names; /* that the script has given to actors */
     bool has_loaded;    /* so what the game's set-up acquired for its actors has gone */
+
+    struct words process; /* its state after the game's set-up; see track/process_state.h */
+    struct words excused; /* the topics of that which the set-up of a world has changed */
+    bool has_overlapped;  /* it has had two worlds, or a reload */
+
+    struct verdict error;  /* the first that has been logged since this was emptied */
+    bool is_plugins_error; /* by davit_log() */
+    bool is_counting;      /* allocations, for `fail allocation 0` */
 
     bool changing;
     uint64_t frame; /* of the oldest world, when the clock was last read */
@@ -57,8 +67,15 @@ void test_host_clear(struct test_host *tested);
 /* Sends the event `name` to an actor there for each subscription that one has to it. `line` is as
  * for console_emit(). It stops at the first failure. */
 davit_status test_host_broadcast(struct test_host *tested, const char *name, const char *line);
-/* The state of the console's world, sorted. */
-struct notes test_host_notes(struct test_host *tested);
+/* Sends each of the events to each actor there, and perhaps first to the world. */
+void test_host_send(struct test_host *tested, const char *const *events, const davit_value *payload,
+                    bool to_world_too);
+/* What `read` notes of the console's world, such as notes_of_state(). */
+struct notes test_host_notes(struct test_host *tested,
+                             struct notes (*read)(davit_scope world, const struct cast *cast));
+/* In a process forked from the child: what happens from now on is no finding, and notes go there.
+ */
+void test_host_disown(struct test_host *tested, FILE *to_parent);
 
 /* Takes everything down, gives a verdict on what is left, and destroys the host. */
 void test_host_close(struct test_host *tested);

@@ -2,37 +2,27 @@
 
 #include "tools/child.h"
 #include "tools/interrupt.h"
-#include "tools/scratch.h"
+#include "tools/soak/remains.h"
+#include "tools/track/track.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-/* A sanitizer's handlers for these say where a crash was, so the child gets them back. */
-static const int crash_signals[CRASH_SIGNALS] = {SIGSEGV, SIGBUS, SIGFPE};
-
-bool lab_open(struct lab *lab, const struct invocation *call, double timeout) {
-    *lab = (struct lab){.conditions = {.call = call, .timeout = timeout, .loud = call->verbose}};
-    lab->shared =
-        mmap(NULL, sizeof *lab->shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (lab->shared == MAP_FAILED) return false;
-    lab->conditions.scratch = scratch_make("davit-soak");
-    if (!lab->conditions.scratch) {
-        munmap(lab->shared, sizeof *lab->shared);
-        return false;
-    }
-    lab->output = memfd_create("davit-soak", MFD_CLOEXEC);
-    for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
-        sigaction(crash_signals[i], NULL, &lab->crash_actions[i]);
-    return true;
+void *shared_memory(size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return must_have(memory == MAP_FAILED ? NULL : memory);
 }
 
-void lab_close(struct lab *lab) {
-    scratch_remove(lab->conditions.scratch);
-    free((char *)lab->conditions.scratch);
-    if (lab->output >= 0) close(lab->output);
-    munmap(lab->shared, sizeof *lab->shared);
+void lab_open(struct lab *lab) {
+    track_begin();
+    lab->shared = shared_memory(sizeof *lab->shared);
+    lab->conditions.scratch = text_format("%s/%ld", lab->conditions.scratch, (long)getpid());
+    mkdir(lab->conditions.scratch, S_IRWXU);
+    lab->output = memfd_create("davit-soak", MFD_CLOEXEC);
+    lab->handlers = fault_handlers_read();
 }
 
 struct running {
@@ -44,25 +34,29 @@ struct running {
 static int play(void *user, FILE *to_parent) {
     const struct running *running = user;
     const struct lab *lab = running->lab;
-    for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
-        sigaction(crash_signals[i], &lab->crash_actions[i], NULL);
+    struct tally *tally = lab->shared;
     if (!lab->conditions.loud) dup2(lab->output, STDERR_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    player_run(&lab->conditions, running->script, lab->shared, to_parent);
+    accident_watch(&tally->accident, &lab->handlers);
+    player_run(&lab->conditions, running->script, tally, to_parent);
+    tally->is_exiting = true;
     return 0;
+}
+
+static struct notes *notes_for(struct trial *trial, unsigned long kind) {
+    if (kind == DAVIT_PROBE_CHANGES) return &trial->changes;
+    return kind >= DAVIT_PROBE_ASKED ? &trial->sights : &trial->notes;
 }
 
 static void hear(void *user, char *line) {
     const struct running *running = user;
     struct tally *shared = running->lab->shared;
     shared->stop = interrupt_has_come();
-    if (*line) {
-        bool is_change = strtoul(line, NULL, 10) == DAVIT_PROBE_CHANGES;
-        notes_scan(is_change ? &running->trial->changes : &running->trial->notes, line);
-    } else if (shared->rounds < shared->rounds_wanted) {
-        progress_advance(&running->lab->progress,
-                         (double)shared->rounds / (double)shared->rounds_wanted);
-    }
+    if (*line)
+        notes_scan(notes_for(running->trial, strtoul(line, NULL, 10)), line);
+    else if (shared->loop.rounds < shared->rounds_wanted)
+        progress_advance(&running->lab->share,
+                         (double)shared->loop.rounds / (double)shared->rounds_wanted);
 }
 
 enum { TAIL_SIZE = 16384 };
@@ -80,17 +74,64 @@ static const char *last_words(int output, char tail[TAIL_SIZE]) {
     return line ? line + 1 : tail;
 }
 
+/* Completes "it ...". For free(). */
+static char *describe_end(const struct accident *accident, const struct child_result *result) {
+    switch (result->end == CHILD_HUNG ? ACCIDENT_OTHER : accident->cause) {
+    case ACCIDENT_FREED:
+        return text_format("used a block of %zu bytes that had been freed", accident->size);
+    case ACCIDENT_PAST_END:
+        return text_format("went past the end of a block of %zu bytes", accident->size);
+    case ACCIDENT_UNLOADED: return text_copy("was called or read after it had been unloaded");
+    default: return text_copy(result->text);
+    }
+}
+
+static char *describe_moment(const struct tally *tally, const struct words *lines) {
+    enum { SHOWN = 200 };
+    if (tally->line < lines->count)
+        return text_format("in `%.*s`", SHOWN, lines->items[tally->line]);
+    return text_copy(tally->is_exiting ? "as the process exited"
+                                       : "while all was being taken down");
+}
+
+static enum code code_of_end(const struct accident *accident, const struct child_result *result,
+                             const char *words) {
+    if (result->end == CHILD_HUNG) return CODE_HANG;
+    if (accident->cause == ACCIDENT_THREAD) return CODE_THREAD_GROWTH;
+    return accident->cause == ACCIDENT_FREED || strstr(words, "use-after-free")
+               ? CODE_USE_AFTER_FREE
+               : CODE_CRASH;
+}
+
+static bool has_error(const struct asides *asides, enum code code) {
+    for (size_t i = 0; i < asides->count; i++) {
+        if (asides->items[i].code == code && !asides->items[i].is_warning) return true;
+    }
+    return false;
+}
+
+/* What was left in the process explains a crash as that exits. */
 static void judge_end(const struct running *running, const struct child_result *result) {
     struct tally *tally = &running->trial->tally;
-    const struct words *lines = &running->script->lines;
+    const struct accident *accident = &tally->accident;
+    struct verdict *verdict = &tally->verdict;
+    if (verdict->code || (tally->is_exiting && has_error(&tally->asides, CODE_PROCESS))) return;
     char tail[TAIL_SIZE];
-    bool hung = result->end == CHILD_HUNG;
-    const char *words = hung ? "" : last_words(running->lab->output, tail);
-    char *place = tally->line < lines->count ? text_format("in `%s`", lines->items[tally->line])
-                                             : text_copy("while all was being taken down");
-    verdict_give(&tally->verdict, hung ? CODE_HANG : CODE_CRASH, NULL, NULL, "it %s %s%s%s",
-                 result->text, place, *words ? ": " : "", words);
-    free(place);
+    bool is_told = result->end == CHILD_HUNG || accident->cause;
+    const char *words = is_told ? "" : last_words(running->lab->output, tail);
+    enum code code = code_of_end(accident, result, words);
+    char *end = describe_end(accident, result);
+    char *moment = describe_moment(tally, &running->script->lines);
+    if (code == CODE_THREAD_GROWTH)
+        verdict_give(verdict, code, accident->feature, NULL, ORPHAN_THREAD);
+    verdict_give(verdict, code, accident->feature, NULL, "it %s%s %s%s%s", end,
+                 accident->cause ? "," : "", moment, *words ? ": " : "", words);
+    memcpy(verdict->stack, accident->stack, sizeof verdict->stack);
+    if (accident->cause == ACCIDENT_UNLOADED) verdict->cure = codes[CODE_DANGLING].cure;
+    if (strstr(words, "ASan runtime does not come first"))
+        verdict->cure = "soak it with --sanitize";
+    free(end);
+    free(moment);
 }
 
 struct trial trial_run(struct lab *lab, const struct script *script) {
@@ -99,8 +140,12 @@ struct trial trial_run(struct lab *lab, const struct script *script) {
     *lab->shared = (struct tally){0};
     if (!ftruncate(lab->output, 0)) lseek(lab->output, 0, SEEK_SET);
     struct running running = {lab, script, &trial};
-    struct child_result result = child_run(&(struct child_desc){
-        .work = play, .hear = hear, .user = &running, .timeout = lab->conditions.timeout});
+    struct child_result result = child_run(&(struct child_desc){.work = play,
+                                                                .hear = hear,
+                                                                .user = &running,
+                                                                .timeout = lab->conditions.timeout,
+                                                                .exits = true,
+                                                                .last_signal = SIGABRT});
     if (interrupt_has_come()) return trial;
     trial.tally = *lab->shared;
     if (result.end != CHILD_RETURNED) judge_end(&running, &result);
@@ -110,4 +155,5 @@ struct trial trial_run(struct lab *lab, const struct script *script) {
 void trial_free(struct trial *trial) {
     notes_free(&trial->notes);
     notes_free(&trial->changes);
+    notes_free(&trial->sights);
 }

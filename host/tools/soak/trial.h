@@ -5,28 +5,29 @@
 #include "tools/soak/player.h"
 #include "tools/soak/progress.h"
 
-#include <signal.h>
-
-enum { CRASH_SIGNALS = 3 };
-
-/* What trials have in common. */
+/* What one worker's trials have in common. */
 struct lab {
     struct conditions conditions;
     struct tally *shared;
     int output; /* a file that takes what the child prints */
-    struct sigaction crash_actions[CRASH_SIGNALS];
-    struct progress progress;
+    struct fault_handlers handlers;
+    struct share share;
 };
 
 struct trial {
     struct tally tally;
-    struct notes notes;   /* in the order sent */
+    struct notes notes;   /* that its lines sent, in that order */
     struct notes changes; /* the fields that play is meant to change */
+    struct notes sights;  /* from witness.h */
 };
 
-/* On failure errno has the cause. */
-bool lab_open(struct lab *lab, const struct invocation *call, double timeout);
-void lab_close(struct lab *lab);
+/* Zeroed memory that stays shared with the processes that are forked later. */
+void *shared_memory(size_t size);
+
+/* In a worker that has been forked with a copy of `lab`, or with just its conditions: gives it what
+ * it cannot share, such as a folder of its own inside that one's. It lasts as long as the worker.
+ */
+void lab_open(struct lab *lab);
 
 /* A crash or a hang becomes its verdict. After Ctrl-C it gives a zeroed trial. */
 struct trial trial_run(struct lab *lab, const struct script *script);

@@ -3,6 +3,7 @@
 #define DAVIT_TOOLS_SOAK_VERDICT_H
 
 #include "tools/text.h"
+#include "tools/track/site.h"
 
 /* Each with its stable code and its usual cure. */
 #define SOAK_CODES(X)                                                                              \
@@ -21,11 +22,19 @@
     X(DESCRIPTOR_GROWTH, "descriptor_growth", "close it in a davit_undo_add()")                    \
     X(THREAD_GROWTH, "thread_growth", "stop and join it in a davit_undo_add()")                    \
     X(MAPPING_GROWTH, "mapping_growth", "unmap it, or join its thread, in a davit_undo_add()")     \
+    X(PROCESS, "process", "put it back in a davit_undo_add(), or leave it to the game")            \
+    X(DANGLING, "dangling",                                                                        \
+      "take it back in a davit_undo_add(), or have the service do so in its caller's scope")       \
+    X(USE_AFTER_FREE, "use_after_free",                                                            \
+      "keep a handle in place of the pointer, or drop the pointer with the scope that it came "    \
+      "from")                                                                                      \
+    X(LOGGED_ERROR, "logged_error", NULL)                                                          \
     X(GAUGE, "gauge", "give it back in a davit_undo_add()")                                        \
     X(PAUSE, "pause", "call davit_pause_resume() on every path")                                   \
     X(RESIDENT, "resident", "build with davit_add_plugin(), or set keep_mapped in the manifest")   \
     X(CHANGE_FAILED, "change_failed", NULL)                                                        \
-    X(CRASH, "crash", "replay it in a build with AddressSanitizer")                                \
+    X(CRASH, "crash",                                                                              \
+      "if the stack does not show why, build with AddressSanitizer and replay it with --sanitize") \
     X(HANG, "hang", "replay it in a debugger; if it is only slow, raise --timeout")                \
     X(NEVER_ATTACHED, "never_attached", NULL)                                                      \
     X(NEVER_RAN, "never_ran", NULL)
@@ -40,24 +49,36 @@ enum code {
 /* By code. There is no cure where the message says it all. */
 extern const struct code_texts { const char *name, *cure; } codes[];
 
-static inline bool code_is_warning(enum code code) {
-    return code == CODE_NEVER_ATTACHED || code == CODE_NEVER_RAN;
-}
-
-/* It holds no pointer, so that a child process can fill it in. A zeroed one finds nothing. */
+/* It points only at constants, so that a child process can fill it in. A zeroed one finds nothing.
+ */
 struct verdict {
     enum code code;
-    bool is_of_hierarchy; /* the "field" is an owner or a root */
-    char feature[160];    /* "" until someone is blamed */
-    char topic[400];      /* tells findings of one code apart: a field, a gauge */
+    bool is_warning;
+    const char *cure;                /* NULL if the message says it all */
+    char feature[FEATURE_NAME_SIZE]; /* "" until someone is blamed */
+    char topic[400];                 /* tells findings of one code apart: a field, a gauge */
+    uint64_t site;                   /* so does the id of a site; or 0 */
     char message[1280];
+    char stack[STACK_SIZE];
 };
 
-/* Does nothing if it has a code already: the first thing that goes wrong explains the rest. */
+/* Does nothing, and gives false, if it has a code already: the first thing that goes wrong explains
+ * the rest. */
 DAVIT_PRINTF(5, 6)
-void verdict_give(struct verdict *verdict, enum code code, const char *feature, const char *topic,
+bool verdict_give(struct verdict *verdict, enum code code, const char *feature, const char *topic,
                   const char *format, ...);
-/* NULL if the message says it all. */
-const char *verdict_cure(const struct verdict *verdict);
+/* Says where, and blames that plugin unless someone is blamed. `site` may be NULL. */
+void verdict_place(struct verdict *verdict, const struct site *site);
+bool verdict_is_alike(const struct verdict *a, const struct verdict *b);
+
+/* What a script finds on its way, and goes on. */
+enum { MOST_ASIDES = 6 };
+struct asides {
+    size_t count;
+    struct verdict items[MOST_ASIDES];
+};
+
+/* Unless there is no room, or it has one that is alike. */
+void asides_add(struct asides *asides, const struct verdict *verdict);
 
 #endif

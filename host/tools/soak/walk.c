@@ -3,7 +3,7 @@
 #include "tools/soak/script_builder.h"
 
 /* --cycles counts the steps of all walks together. Short walks shrink well, and can be sharded. */
-enum { WALK_STEPS = 100 };
+enum { WALK_STEPS = 100, FENCED_WALKS = 2 /* one in this many */ };
 
 static const char *pick(struct script_builder *builder, const struct words *words) {
     return words->count ? words->items[random_below(builder, words->count)] : NULL;
@@ -16,7 +16,6 @@ static void say_of_actor(struct script_builder *builder, const char *verb,
     if (actor && (word || !words)) script_say(&builder->script, verb, actor, word);
 }
 
-/* A feature's walk goes between two experiences that share it, and one that lacks it. */
 /* Otherwise a feature that both have might be linked in two ways, which the host refuses. */
 static bool have_same_stand_ins(const struct target *a, const struct target *b) {
     for (size_t i = 0; i < a->stand_ins.count; i++) {
@@ -25,6 +24,7 @@ static bool have_same_stand_ins(const struct target *a, const struct target *b) 
     return a->stand_ins.count == b->stand_ins.count;
 }
 
+/* A feature's walk goes between two experiences that share it, and one that lacks it. */
 static void step_switch(struct script_builder *builder) {
     static const char *const made_up[] = {"one", "two", "neither"};
     const struct campaign *campaign = builder->campaign;
@@ -62,15 +62,25 @@ static void step_fact(struct script_builder *builder) {
 
 static void step_event(struct script_builder *builder) {
     const struct interests *interests = builder->interests;
-    bool is_own = interests->own_events.count && random_below(builder, 2);
-    const char *event = pick(builder, is_own ? &interests->own_events : &interests->world_events);
+    const struct audience *audience = &interests->own;
+    bool is_own = audience->declared.count && random_below(builder, 2);
+    const char *event = pick(builder, is_own ? &audience->declared : &audience->world_events);
     if (event && random_below(builder, 2)) {
         build_event(builder, "world", event);
         return;
     }
     const char *actor = pick(builder, &builder->cast);
-    if (!is_own) event = pick(builder, &interests->actor_events);
+    if (!is_own) event = pick(builder, &audience->actor_events);
     if (actor && event) build_event(builder, actor, event);
+}
+
+static void step_guess(struct script_builder *builder) {
+    const struct interests *interests = builder->interests;
+    const char *event = pick(builder, &interests->read.events);
+    if (event && audience_may_hear(&interests->own, event) && random_below(builder, 2))
+        build_event_as_read(builder, event);
+    else
+        build_shout(builder, &interests->own, random_below(builder, 2));
 }
 
 static void step_tick(struct script_builder *builder) {
@@ -98,14 +108,16 @@ static void step_resume(struct script_builder *builder) {
 
 /* Those that are listed more often are taken more often. The last is only for what is saveable. */
 static void (*const steps[])(struct script_builder *builder) = {
-    build_enter, build_enter, build_enter, build_leave,  build_leave,  build_reload,
-    step_switch, step_spawn,  step_spawn,  step_spawn,   step_fact,    step_fact,
-    step_fact,   step_fact,   step_event,  step_event,   step_tick,    step_tick,
-    step_tick,   step_world,  step_fail,   step_destroy, step_destroy, step_resume};
+    build_enter,  build_enter,  build_enter, build_leave, build_leave, build_reload, step_switch,
+    step_spawn,   step_spawn,   step_spawn,  step_fact,   step_fact,   step_fact,    step_fact,
+    step_event,   step_event,   step_tick,   step_tick,   step_tick,   step_world,   step_fail,
+    step_destroy, step_destroy, step_guess,  step_resume};
 
 static void try_walk(struct campaign *campaign, uint64_t number) {
     struct script_builder builder = build_blank(campaign);
     builder.random = campaign->seed * 0x9e3779b97f4a7c15U + number * 0xbf58476d1ce4e5b9U;
+    if (number % FENCED_WALKS == 0 && interests_have_code(builder.interests))
+        script_add(&builder.script, "fence");
     build_world(&builder, "second", "standalone");
     build_world(&builder, "first", "standalone");
     if (!campaign->target->is_experience) {
@@ -119,10 +131,14 @@ static void try_walk(struct campaign *campaign, uint64_t number) {
     trial_free(&trial);
 }
 
+uint64_t walks_count(const struct campaign *campaign) {
+    return (campaign->cycles - 1) / WALK_STEPS + 1;
+}
+
 void soak_walks(struct campaign *campaign) {
-    uint64_t count = (campaign->cycles - 1) / WALK_STEPS + 1;
+    uint64_t count = walks_count(campaign);
     for (uint64_t i = 0; i < count && campaign_goes_on(campaign); i++) {
-        progress_advance(&campaign->lab.progress, (double)i / (double)count);
+        progress_advance(&campaign->lab.share, (double)i / (double)count);
         if (campaign_takes_turn(campaign)) try_walk(campaign, i);
     }
 }

@@ -35,6 +35,7 @@ davit_status actor_check_found(struct world *world, davit_actor actor, struct ro
 void class_call(const struct class *class, davit_lifecycle_callback callback, struct row row,
                 davit_end_reason reason) {
     davit_actor actor = row_actor(row);
+    WITNESS_RUN(row_world(row)->base, callback);
     callback(&(davit_lifecycle){
         .size = sizeof(davit_lifecycle),
         .reason = reason,

@@ -62,6 +62,7 @@ void actor_end_delays(struct row row) {
 
 static void tell_constructed(struct ledger *ledger, const struct scope *scope, struct wait wait) {
     dispatch_enter(ledger, "construction listener", (davit_name){0});
+    WITNESS_RUN(ledger->base, wait.constructed);
     wait.constructed(scope_handle(ledger, scope), row_actor(wait.row), wait.user);
     dispatch_leave(ledger);
 }

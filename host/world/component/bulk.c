@@ -62,6 +62,7 @@ ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32
     davit_lifecycle event =
         component_event(pass->column, pass->chunk, (struct row){pass->page, 0},
                         starting ? DAVIT_END_NONE : removal_reason(page->world));
+    for (uint32_t i = 0; i < count; i++) WITNESS_RUN(page->world->base, calls[i].callback);
     for (uint32_t word = 0; word < page->words; word++) {
         if (word + 1 < page->words)
             prefetch(&page->actors[(size_t)(word + 1) * 64], 64 * sizeof(davit_actor));

@@ -33,6 +33,7 @@ static void call(struct component component, davit_lifecycle_callback callback,
     if (field) event.field = field_handle(column->type, field);
     dispatch_enter(ledger, field ? "change of" : "activation of",
                    field ? field->name : column->type->definition.name);
+    WITNESS_RUN(ledger->base, callback);
     callback(&event);
     dispatch_leave(ledger);
 }

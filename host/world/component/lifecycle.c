@@ -129,6 +129,7 @@ static inline void take_step(struct column *column, struct chunk *chunk, struct 
     struct start *start = &row_world(row)->ledger->start;
     uint16_t outer = start->occasion;
     start->occasion = (uint16_t)step_stage(step);
+    WITNESS_RUN(row_world(row)->base, callback);
     callback(&event);
     start->occasion = outer;
 }
@@ -247,6 +248,7 @@ static inline void undo_steps(const struct column *column, struct chunk *chunk, 
         bits_clear(chunk_steps(chunk, step), row.index);
         if (!column->type->stop[step]) continue;
         davit_lifecycle event = component_event(column, chunk, row, reason);
+        WITNESS_RUN(row_world(row)->base, column->type->stop[step]);
         column->type->stop[step](&event);
     }
     bits_clear(chunk_steps(chunk, STEP_ACTIVATE), row.index);

@@ -195,8 +195,8 @@ void directory_reclaim(struct directory *directory) {
     directory->needs_cleanup = NULL;
 }
 
-void table_trim(struct table *table) {
-    for (uint32_t index = 1; index < table->pages.count; index++) {
+void table_trim(struct table *table, uint32_t kept) {
+    for (uint32_t index = kept; index < table->pages.count; index++) {
         if (table->pages.items[index] && !table->pages.items[index]->used_count)
             page_close(table->pages.items[index]);
     }

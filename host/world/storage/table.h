@@ -207,8 +207,8 @@ static inline void table_free_row(struct row row) {
 void table_forget_shortcuts(struct table *table);
 /* Gives back a row that has ended; it is reused only after the outermost callback. */
 void table_end_row(struct row row);
-/* Frees the empty pages but the first. Only between frames. */
-void table_trim(struct table *table);
+/* Frees the empty pages, but for the first `kept`. Only between frames. */
+void table_trim(struct table *table, uint32_t kept);
 
 /* The type's feature must be in the world. */
 davit_status column_open(struct table *table, struct type *type, struct column **column);

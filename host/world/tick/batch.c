@@ -100,6 +100,7 @@ static void run_page(struct pass *pass, const struct page *page) {
     if (!pass->tick->entry || !has_chunks) return;
     uint32_t first = bits_next(due.words, page->words, 0);
     if (first == PAGE_ROWS) return;
+    WITNESS_RUN(page->world->base, pass->tick->run);
     pass->tick->entry->flags |= ENTRY_USED;
     uint32_t count = pass->is_sliced ? 0 : pass->count;
     if (count == 1)
@@ -129,6 +130,7 @@ static void run_tick(struct world *world, struct tick *tick, uint64_t elapsed) {
                         false};
     if (!pass.count) {
         tick->entry->flags |= ENTRY_USED;
+        WITNESS_RUN(world->base, tick->run);
         tick->run(&pass.batch);
         return;
     }

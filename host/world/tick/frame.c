@@ -46,7 +46,7 @@ void world_frame_end(struct world *world) {
     world_frame_run(world, TICK_GROUPS);
     world->in_frame = false;
     if (world->frame_ends) world->frame_ends(world);
-    VEC_EACH(table, &world->tables) table_trim(*table);
+    VEC_EACH(table, &world->tables) table_trim(*table, 1);
 
     spares_trim(world->base, &world->runtime->directory.spares, SPARES_A_FRAME);
     base_trace(world->base, false, "frame", name_text(world->base, world->name), NULL);

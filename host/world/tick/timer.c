@@ -90,6 +90,7 @@ void timers_fire(struct world *world) {
         struct timer fired = *timer;
         struct bill bill =
             bill_open(world->base, timer->entry.scope->origin, "timer", (davit_name){0});
+        WITNESS_RUN(world->base, timer->fire);
         dispatch_enter(ledger, "timer", (davit_name){0});
         if (timer->period) {
             timer->due = timer->due + timer->period > world->now ? timer->due + timer->period

@@ -1,0 +1,180 @@
+/* The scenarios that go where plain play does not: into long waits, other values, and the middle of
+ * something that takes time. */
+#include "tools/soak/scenarios.h"
+#include "tools/soak/script_builder.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A plugin may count the seconds itself, in a tick. */
+enum { COUNTED_SECONDS = 150 };
+
+static struct script_builder begin_playing(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    build_populate(&builder, CLASSES_EARLY);
+    build_enter(&builder);
+    build_populate(&builder, CLASSES_OWN);
+    script_add(&builder.script, "tick");
+    return builder;
+}
+
+/* The frame lets a tick act on what an event has only noted. */
+static void leave_at_once(struct script_builder *builder) {
+    script_add(&builder->script, "tick");
+    build_expect_baseline(builder);
+}
+
+/* One event at a time, since another might end what it begins. */
+void soak_cut_short(struct campaign *campaign) {
+    const struct interests *interests = &campaign->interests;
+    const struct audience *own = &interests->own;
+    const struct words *lists[] = {&own->actor_events, &own->world_events,
+                                   &interests->declared.events, &interests->read.events};
+    struct script_builder builder = begin_playing(campaign);
+    build_expect_baseline(&builder);
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < lists[list]->count; i++) {
+            const char *event = lists[list]->items[i];
+            if (!(list == 2 ? audience_may_pick : audience_may_hear)(own, event)) continue;
+            builder = begin_playing(campaign);
+            if (list < 2) build_event(&builder, list ? "world" : NULL, event);
+            if (list == 2) build_event_to_all(&builder, event);
+            if (list == 3) build_event_as_read(&builder, event);
+            leave_at_once(&builder);
+        }
+    }
+    for (int backwards = 0; own->has_handler && backwards < 2; backwards++) {
+        builder = begin_playing(campaign);
+        build_shout(&builder, own, backwards);
+        leave_at_once(&builder);
+    }
+}
+
+/* It leaves just after each timer, which may have begun something too; and after a long time. */
+void soak_long_waits(struct campaign *campaign) {
+    const struct interests *interests = &campaign->interests;
+    for (size_t count = 0; count <= interests->delay_count; count++) {
+        struct script_builder builder = begin_playing(campaign);
+        build_events(&builder);
+        for (size_t i = 0; i < count; i++)
+            script_add(&builder.script, "jump %u", interests->delays[i]);
+        if (!count) {
+            script_add(&builder.script, "jump 1 %d", COUNTED_SECONDS);
+            build_events(&builder);
+        }
+        leave_at_once(&builder);
+    }
+}
+
+enum level { USUAL, OTHER, LOW, ZERO, HIGH };
+
+/* Its own fields may hold an index or a handle, so only what looks like an amount is touched, and
+ * only lowered. NAN leaves one alone. */
+static double value_at(const struct note *number, bool is_own, enum level level) {
+    double usual = strtod(number->value, NULL);
+    if (!(fabs(usual) < 1e8) || (is_own && (level == OTHER || level == HIGH)) ||
+        ((is_own || level == LOW) && usual <= (number->flag ? 1 : 0)))
+        return NAN;
+    switch (level) {
+    case OTHER: return usual + 3;
+    case LOW: return number->flag ? ceil(usual / 20) : usual / 20;
+    case ZERO: return 0;
+    case HIGH: return usual > 10 ? usual * 10 : 100;
+    default: return usual;
+    }
+}
+
+static void set_fields(struct script_builder *builder, enum level level, bool own_ones) {
+    NOTES_EACH(number, &builder->interests->numbers) {
+        bool is_own = note_is_own(builder->campaign->target, number);
+        char text[DAVIT_NUMBER_SIZE];
+        if (is_own != own_ones || isnan(value_at(number, is_own, level))) continue;
+        davit_inspect_number(text, value_at(number, is_own, level));
+        for (size_t i = 0; i < builder->cast.count; i++) {
+            script_say(&builder->script, "set", builder->cast.items[i], number->name);
+            script_extend(&builder->script, text);
+        }
+    }
+}
+
+static void set_settings(struct script_builder *builder, enum level level) {
+    static const char *const values[] = {[OTHER] = "3", [LOW] = "1", [ZERO] = "0", [HIGH] = "100"};
+    const struct words *settings = &builder->interests->settings;
+    for (size_t i = 0; i < settings->count; i++)
+        script_say(&builder->script, "setting", settings->items[i], values[level]);
+}
+
+/* What belongs to others is set before the feature comes, and has to be the same when it has gone.
+ */
+static void try_level(struct campaign *campaign, enum level level, bool plays) {
+    static const unsigned amounts[] = {[OTHER] = 3, [LOW] = 30, [ZERO] = 95, [HIGH] = 1000};
+    struct script_builder builder = build_begin(campaign);
+    builder.sample.number = amounts[level];
+    build_populate(&builder, CLASSES_EARLY);
+    build_tags(&builder, "tag");
+    set_fields(&builder, level, false);
+    set_settings(&builder, level);
+    build_enter(&builder);
+    build_populate(&builder, CLASSES_OWN);
+    set_fields(&builder, level, true);
+    if (plays) build_play(&builder, FEW_FRAMES);
+    build_expect_baseline(&builder);
+}
+
+/* A branch is entered and left, again and again. */
+static void try_swings(struct campaign *campaign) {
+    static const enum level levels[] = {LOW, USUAL, ZERO, USUAL};
+    struct script_builder builder = begin_playing(campaign);
+    build_loop(&builder, false);
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        set_fields(&builder, levels[i], false);
+        set_fields(&builder, levels[i], true);
+        build_play(&builder, 1);
+        if (campaign->interests.delay_count)
+            script_add(&builder.script, "jump %u",
+                       campaign->interests.delays[campaign->interests.delay_count - 1]);
+    }
+    script_add(&builder.script, "end");
+    build_try(&builder);
+}
+
+static bool takes_word(const struct audience *own, const struct payloads *payloads, size_t index) {
+    return audience_may_hear(own, payloads->events.items[index]) &&
+           strstr(payloads->payloads.items[index], WORD_GAP);
+}
+
+/* A text in a payload may be compared with any that the plugin spells out. */
+static void try_words(struct campaign *campaign) {
+    const struct interests *interests = &campaign->interests;
+    const struct audience *own = &interests->own;
+    struct script_builder builder = begin_playing(campaign);
+    size_t length = builder.script.lines.count;
+    for (size_t word = 0; word < own->names.count; word++) {
+        builder.sample.word = own->names.items[word];
+        for (size_t i = 0; i < interests->read.events.count; i++) {
+            if (takes_word(own, &interests->read, i))
+                build_event_as_read(&builder, interests->read.events.items[i]);
+        }
+        for (size_t i = 0; i < interests->declared.events.count; i++) {
+            if (!takes_word(own, &interests->declared, i)) continue;
+            build_event(&builder, "world", interests->declared.events.items[i]);
+            build_event_to_all(&builder, interests->declared.events.items[i]);
+        }
+    }
+    if (builder.script.lines.count > length)
+        leave_at_once(&builder);
+    else
+        build_discard(&builder);
+}
+
+void soak_varied_values(struct campaign *campaign) {
+    try_level(campaign, OTHER, false);
+    try_level(campaign, LOW, true);
+    try_words(campaign);
+    campaign->leniency = LENIENT_OF_FAILURES;
+    try_level(campaign, OTHER, true);
+    try_level(campaign, ZERO, true);
+    try_level(campaign, HIGH, true);
+    if (campaign->interests.numbers.count) try_swings(campaign);
+}
