@@ -15,7 +15,6 @@ static void play_ground(struct script_builder *builder) {
 }
 
 void soak_left_behind(struct campaign *campaign) {
-    if (!campaign->interests.ground_has_code) return;
     struct script_builder builder = build_begin_fenced(campaign);
     for (int i = 0; i < UNLOADINGS; i++) {
         build_cast(&builder, CLASSES_EARLY);

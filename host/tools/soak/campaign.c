@@ -19,10 +19,8 @@ bool campaign_takes_turn(struct campaign *campaign) {
 void campaign_add(struct campaign *campaign, const struct verdict *verdict,
                   const struct script *script, size_t line) {
     struct finding_list *findings = &campaign->outcome.findings;
-    struct finding finding = {.scenario = campaign->outcome.scenario,
-                              .leniency = campaign->leniency,
-                              .is_hasty = campaign->lab.conditions.haste && script,
-                              .line = line};
+    struct finding finding = {
+        .scenario = campaign->outcome.scenario, .leniency = campaign->leniency, .line = line};
     finding_take_verdict(&finding, verdict);
     for (size_t i = 0; script && i < findings->count; i++) {
         if (verdict_is_alike(&findings->items[i].verdict, &finding.verdict)) return;

@@ -52,12 +52,14 @@ void soak_reactivation(struct campaign *campaign) {
 }
 
 /* One actor at a time: which of several gets the first team or the first slot is rightly a matter
- * of order. */
+ * of order. Without code there is no such thing, and they can come together. */
 void soak_arrival_order(struct campaign *campaign) {
-    for (size_t i = 0; i < campaign->interests.early_classes; i++) {
+    const struct interests *interests = &campaign->interests;
+    for (size_t next = 0; next < interests->early_classes;) {
         struct script_builder builder = build_begin(campaign);
         build_enter(&builder);
-        build_spawn_one(&builder, campaign->interests.classes.items[i]);
+        do build_spawn_one(&builder, interests->classes.items[next++]);
+        while (next < interests->early_classes && !interests_have_code(interests));
         build_facts(&builder, "ready");
         build_compare(&builder, "last");
         build_try(&builder);
@@ -166,33 +168,43 @@ void soak_own_script(struct campaign *campaign) {
     build_expect_baseline(&builder);
 }
 
+static void play_in(struct script_builder *builder, const char *world) {
+    script_say(&builder->script, "world", world, NULL);
+    words_free(&builder->cast);
+    build_populate(builder, CLASSES_ALL);
+    build_play(builder, FEW_FRAMES);
+}
+
+enum two_worlds { FIRST_BESIDE, SECOND_BESIDE, FIRST_AFTER };
+
 /* The second world comes after the first and leaves before it, so whichever of them a static
- * remembers, the first gets it wrong. */
-static void try_two_worlds(struct campaign *campaign, int returns) {
+ * remembers, one gets it wrong. */
+static void try_two_worlds(struct campaign *campaign, enum two_worlds compared) {
     struct script_builder builder = build_blank(campaign);
     for (int second = 0; second < 2; second++) {
-        build_world(&builder, second ? "second" : "first", "standalone");
+        const char *world = second ? "second" : "first";
+        build_world(&builder, world, "standalone");
         build_enter(&builder);
-        build_populate(&builder, CLASSES_ALL);
-        build_play(&builder, FEW_FRAMES);
+        if (compared == FIRST_AFTER || (second && compared == SECOND_BESIDE))
+            play_in(&builder, world);
     }
-    words_free(&builder.cast);
-    for (int i = 0; i < returns; i++) {
-        if (i) script_add(&builder.script, "world second");
-        if (i) build_leave(&builder);
-        script_add(&builder.script, "world first");
-        build_populate(&builder, CLASSES_ALL);
-        build_play(&builder, FEW_FRAMES);
+    play_in(&builder, "first");
+    if (compared != FIRST_BESIDE) script_add(&builder.script, "world second");
+    if (compared == FIRST_AFTER) {
+        build_leave(&builder);
+        play_in(&builder, "first");
     }
     script_add(&builder.script, "compare alone");
     build_try(&builder);
 }
 
-/* It compares the second while both have the feature, then the first, and then the first once the
- * second has let it go. Only code can tell the three apart. */
+/* Only code can tell the three apart. */
 void soak_two_worlds(struct campaign *campaign) {
-    for (int returns = campaign->interests.is_data ? 2 : 0; returns <= 2; returns++)
-        try_two_worlds(campaign, returns);
+    if (!campaign->interests.is_data) {
+        try_two_worlds(campaign, SECOND_BESIDE);
+        try_two_worlds(campaign, FIRST_BESIDE);
+    }
+    try_two_worlds(campaign, FIRST_AFTER);
 }
 
 /* A client follows its server's experience by itself. */

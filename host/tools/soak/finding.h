@@ -20,7 +20,6 @@ struct finding {
     davit_status refusal; /* in place of a code: why the target cannot be soaked */
     const char *scenario; /* a constant */
     enum leniency leniency;
-    bool is_hasty;        /* it has yet to be shown in earnest */
     struct script script; /* without paths if there is none */
     size_t line;          /* that was running */
     struct backtrace backtrace;

@@ -285,8 +285,19 @@ static void compare_with_control(struct lab *lab, const struct script *script,
     script_free(&control_script);
 }
 
-struct trial judge_script(struct lab *lab, const struct script *script) {
+/* Growth takes many rounds to prove, and a leak that is there after unloading explains it. */
+static struct trial run_until_sure(struct lab *lab, const struct script *script) {
     struct trial trial = trial_run(lab, script);
+    if (!trial.tally.is_suspect || tally_has_error(&trial.tally)) return trial;
+    trial_free(&trial);
+    lab->conditions.is_patient = true;
+    trial = trial_run(lab, script);
+    lab->conditions.is_patient = false;
+    return trial;
+}
+
+struct trial judge_script(struct lab *lab, const struct script *script) {
+    struct trial trial = run_until_sure(lab, script);
     size_t line = script_find(script, "compare");
     if (trial.tally.verdict.code || line == script->lines.count) return trial;
     struct comparison comparison;

@@ -44,7 +44,7 @@ void soak_cycles(struct campaign *campaign) {
 void soak_other_worlds(struct campaign *campaign) {
     static const char *const roles[][2] = {
         {"standalone", "standalone"}, {"server", "client"}, {"client", "server"}};
-    for (size_t i = 0; i < 2 * COUNT_OF(roles); i++) {
+    for (size_t i = 0; i < 2 * COUNT_OF(roles) && !campaign->outcome.findings.count; i++) {
         struct script_builder builder = build_blank(campaign);
         build_world(&builder, "keeper", roles[i / 2][0]);
         build_enter(&builder);

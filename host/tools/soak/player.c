@@ -9,8 +9,9 @@
 #include <stdlib.h>
 
 static const double PULSE_SECONDS = 0.05;
-/* Past this round, growth is more than warming up. A later pass stops at the other. */
-enum { WARM_ROUNDS = 16, MOST_REPEATED_ROUNDS = 256 };
+/* Past the first, growth is more than warming up. Without patience, or in a later pass, a loop goes
+ * no further than the second unless it is asked to. */
+enum { WARM_ROUNDS = 16, ENOUGH_ROUNDS = 128 };
 
 struct playing {
     struct player player;
@@ -82,6 +83,11 @@ static void measure_loop(struct playing *playing, size_t start, size_t end) {
         suspects = growth_judge(&growth, player->tested.session, player->conditions->haste,
                                 &player->tally->verdict);
         player->witness.is_suspicious = suspects && loop->rounds >= WARM_ROUNDS;
+        if (suspects && !player->conditions->is_patient && loop->rounds >= ENOUGH_ROUNDS &&
+            loop->rounds >= wanted) {
+            player->tally->is_suspect = true;
+            suspects = false;
+        }
         if (loop->rounds == wanted / 8 + 1) loop->warm_heap = process_heap();
     }
     player->witness.is_suspicious = false;
@@ -97,8 +103,7 @@ static size_t play_loop(struct playing *playing, size_t start) {
     size_t end = start + 1;
     while (end < lines->count && !line_is(lines->items[end], "end", NULL)) end++;
     uint64_t rounds = player->is_repeating ? player->tally->rounds_wanted : 0;
-    for (uint64_t i = 0; i < rounds && i < MOST_REPEATED_ROUNDS; i++)
-        play_round(playing, start, end);
+    for (uint64_t i = 0; i < rounds && i < ENOUGH_ROUNDS; i++) play_round(playing, start, end);
     if (!player->is_repeating) measure_loop(playing, start, end);
     player->looping = false;
     return end;

@@ -8,7 +8,7 @@
 
 enum { USES = DAVIT_PROBE_IN_ENTRY + 1, PROOF = 4, LARGEST_SCANNED = 1 << 26 };
 
-/* A feature, or the game. */
+/* A feature, the game or a library. */
 struct holder {
     char *name;
     uint64_t hashes[USES], earlier_hashes[USES]; /* of its memory */
@@ -53,7 +53,8 @@ static void scan_all(struct pointers *pointers, davit_host *host) {
         memset(holder->counts, 0, sizeof holder->counts);
     }
     davit_probe_memory(host, scan, pointers);
-    plugins_visit(PART_VARIABLES, scan_variables, pointers);
+    code_visit(PLUGIN_VARIABLES, scan_variables, pointers);
+    code_visit(LIBRARY_VARIABLES, scan_variables, pointers);
     size_t count;
     struct resource *blocks = resources_list(RESOURCE_BLOCK, &count);
     for (const struct resource *at = blocks; at < blocks + count; at++) {
@@ -79,7 +80,9 @@ static void judge_holder(struct holder *holder, struct asides *asides) {
     bool is_first = count && !holder->earlier_count;
     holder->streak = count > holder->earlier_count ? holder->streak + 1 : 0;
     holder->earlier_count = count;
-    bool is_sure = counts[DAVIT_PROBE_IN_ENTRY] || holder->streak >= PROOF;
+    /* All that the C++ library keeps of a plugin's are handlers, which it will call. */
+    bool is_sure = counts[DAVIT_PROBE_IN_ENTRY] || holder->streak >= PROOF ||
+                   (count && strstr(holder->name, "c++.so"));
     bool is_likely =
         is_first && is_unchanged(holder, DAVIT_PROBE_IN_STATE) &&
         (counts[DAVIT_PROBE_IN_STATE] || is_unchanged(holder, DAVIT_PROBE_IN_COMPONENT));

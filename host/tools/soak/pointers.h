@@ -1,5 +1,6 @@
 /* Looks for pointers into a plugin that has been unloaded, in what the host keeps for the other
- * features and for the game, and in the other plugins' variables and heap blocks.
+ * features and for the game, in the other plugins' variables and heap blocks, and in the variables
+ * of libraries.
  *
  * A service that has been given a callback back may well keep its bytes, past the end of a list. So
  * a pointer is not always a fault. It is one if each unloading leaves more; and it is worth a

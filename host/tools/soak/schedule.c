@@ -23,7 +23,6 @@ struct target_work {
     struct task *tasks;
     size_t task_count;
     struct finding_list known;
-    bool has_leaked; /* in the survey, so its loops are bound to grow */
     struct words callbacks, ran;
 };
 
@@ -59,8 +58,7 @@ static bool is_news(const struct target_work *work, struct finding *finding) {
 /* Returns whether it is to be reported. */
 static bool settle(struct target_work *work, struct finding *finding) {
     struct campaign *campaign = work->campaign;
-    if (!is_news(work, finding) || (finding->is_hasty && !finding_confirm(&campaign->lab, finding)))
-        return false;
+    if (!is_news(work, finding)) return false;
     if (finding->script.paths) {
         campaign->lab.share.progress->activity = "shrinking a script";
         finding_shrink(&campaign->lab, finding);
@@ -106,7 +104,6 @@ static void work_on_scenario(void *user, size_t index, FILE *result) {
     const struct target_work *work = user;
     struct campaign *campaign = work->campaign;
     lab_open(&campaign->lab);
-    campaign->lab.conditions.haste = work->has_leaked;
     run_task(campaign, work->tasks[index], 1.0 / (double)work->task_count);
     outcome_write(&campaign->outcome, result);
 }
@@ -149,14 +146,6 @@ static void hand_in_callbacks(struct target_work *work) {
     words_free(&uses);
 }
 
-static bool has_leak(const struct finding_list *findings) {
-    for (size_t i = 0; i < findings->count; i++) {
-        enum code code = findings->items[i].verdict.code;
-        if (code == CODE_HEAP_GROWTH || code == CODE_MAPPING_GROWTH) return true;
-    }
-    return false;
-}
-
 /* In the first process. */
 struct schedule {
     struct campaign *campaign;
@@ -174,7 +163,6 @@ static void work_on_target(void *user, size_t index, FILE *result) {
     lab_open(&campaign->lab);
     run_task(campaign, (struct task){scenarios, 0, 1}, 0);
     hand_in(&work, &campaign->outcome);
-    work.has_leaked = has_leak(&work.known);
     for (size_t i = 1; i < scenario_count && campaign_goes_on(campaign); i++) {
         size_t parts = scenario_parts(&scenarios[i], campaign);
         for (size_t part = 0; part < parts; part++)

@@ -155,10 +155,6 @@ static void shorten_lines(struct shrinking *shrinking) {
     }
 }
 
-bool finding_confirm(struct lab *lab, struct finding *finding) {
-    return shows(lab, &finding->script, finding, finding);
-}
-
 /* Candidates are tried in haste, so the result is then tried in earnest. */
 void finding_shrink(struct lab *lab, struct finding *finding) {
     const struct conditions earnest = lab->conditions;

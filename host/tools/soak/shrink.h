@@ -7,8 +7,6 @@
 
 /* Names a feature if the verdict has none: the one compared, or else the last one activated. */
 void finding_blame(struct finding *finding);
-/* Whether its script shows it again; if so, it takes the new verdict. */
-bool finding_confirm(struct lab *lab, struct finding *finding);
 /* Leaves out every line that it does not need, and takes the verdict of the rest. */
 void finding_shrink(struct lab *lab, struct finding *finding);
 

@@ -26,6 +26,7 @@ struct tally {
 
     struct loop_figures loop;
     uint64_t rounds_wanted;
+    bool is_suspect; /* it ended with something still growing */
 
     /* What the process holds after the script, over what it held before. */
     int64_t heap_left, descriptors_left;
@@ -35,6 +36,12 @@ struct tally {
 static inline const struct verdict *tally_verdict(const struct tally *tally, size_t index) {
     if (tally->verdict.code && !index--) return &tally->verdict;
     return index < tally->asides.count ? &tally->asides.items[index] : NULL;
+}
+
+static inline bool tally_has_error(const struct tally *tally) {
+    size_t index = 0;
+    while (tally_verdict(tally, index) && tally_verdict(tally, index)->is_warning) index++;
+    return tally_verdict(tally, index);
 }
 
 #endif

@@ -12,8 +12,9 @@ struct conditions {
     const struct invocation *call;
     const char *scratch; /* a folder for plugins' copies and made-up experiences */
     double timeout;
-    bool loud;  /* echoes commands and the log to stderr */
-    bool haste; /* takes any suspicion of growth for proof */
+    bool loud;       /* echoes commands and the log to stderr */
+    bool haste;      /* takes any suspicion of growth for proof */
+    bool is_patient; /* a loop goes on for as long as it takes to prove growth */
 };
 
 struct test_host_desc {

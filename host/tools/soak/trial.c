@@ -103,19 +103,12 @@ static enum code code_of_end(const struct accident *accident, const struct child
                : CODE_CRASH;
 }
 
-static bool has_error(const struct asides *asides, enum code code) {
-    for (size_t i = 0; i < asides->count; i++) {
-        if (asides->items[i].code == code && !asides->items[i].is_warning) return true;
-    }
-    return false;
-}
-
 /* What was left in the process explains a crash as that exits. */
 static void judge_end(const struct running *running, const struct child_result *result) {
     struct tally *tally = &running->trial->tally;
     const struct accident *accident = &tally->accident;
     struct verdict *verdict = &tally->verdict;
-    if (verdict->code || (tally->is_exiting && has_error(&tally->asides, CODE_PROCESS))) return;
+    if (verdict->code || (tally->is_exiting && tally_has_error(tally))) return;
     char tail[TAIL_SIZE];
     bool is_told = result->end == CHILD_HUNG || accident->cause;
     const char *words = is_told ? "" : last_words(running->lab->output, tail);

@@ -122,5 +122,5 @@ static void tell_words_in(void *witness, const char *feature, const void *consta
 }
 
 void witness_tell_words(struct witness *witness) {
-    plugins_visit(PART_CONSTANTS, tell_words_in, witness);
+    code_visit(PLUGIN_CONSTANTS, tell_words_in, witness);
 }

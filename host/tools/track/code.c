@@ -181,11 +181,15 @@ struct location code_locate_in_plugins(uintptr_t address) {
     return (struct location){0};
 }
 
+static bool is_sanitizer(const char *name) {
+    return strstr(name, "san.") || strstr(name, "libclang_rt.");
+}
+
 static enum code_owner owner_of(const struct search *found) {
     if (!*found->path || code_is_programs(found->address)) return OWNER_PROGRAM;
     if (found->extent.base == getauxval(AT_BASE)) return OWNER_LOADER;
     const char *name = basename(found->path);
-    return strstr(name, "c++.") || strstr(name, "san.") ? OWNER_RUNTIME : OWNER_LIBRARY;
+    return strstr(name, "c++.") || is_sanitizer(name) ? OWNER_RUNTIME : OWNER_LIBRARY;
 }
 
 /* A plugin's initialisers run before it is said to be open, and it may open a library later. */
@@ -202,7 +206,7 @@ struct location code_locate(uintptr_t address) {
 }
 
 struct tour {
-    enum plugin_part part;
+    enum code_part part;
     memory_visitor visit;
     void *user;
 };
@@ -222,25 +226,34 @@ static void visit_constants(const struct tour *tour, const char *feature, const 
     tour->visit(tour->user, feature, start + skipped, size - skipped);
 }
 
+static const char *owner_for(const struct tour *tour, const char *path) {
+    const struct image *image = image_of_copy(path);
+    if (tour->part != LIBRARY_VARIABLES) return image ? image->file->feature : NULL;
+    const char *name = basename(path);
+    bool is_wanted = !image && !strncmp(name, "lib", 3) && strncmp(name, "libc.", 5) &&
+                     !is_sanitizer(name) && !strstr(name, "libgcc_s.");
+    return is_wanted ? name : NULL;
+}
+
 /* Some linkers put the constants with the code, in the first segment. */
 static int visit_object(struct dl_phdr_info *object, size_t size, void *user) {
     const struct tour *tour = user;
-    const struct image *image = image_of_copy(object->dlpi_name);
+    const char *owner = owner_for(tour, object->dlpi_name);
     (void)size;
-    for (size_t i = 0; image && i < object->dlpi_phnum; i++) {
+    for (size_t i = 0; owner && i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         const char *start = (const char *)(object->dlpi_addr + segment->p_vaddr);
         bool is_variable = segment->p_flags & PF_W;
-        if (segment->p_type != PT_LOAD || is_variable != (tour->part == PART_VARIABLES)) continue;
-        if (is_variable)
-            tour->visit(tour->user, image->file->feature, start, segment->p_memsz);
-        else if (!(segment->p_flags & PF_X) || !segment->p_offset)
-            visit_constants(tour, image->file->feature, start, segment->p_memsz, object);
+        if (segment->p_type != PT_LOAD || is_variable == (tour->part == PLUGIN_CONSTANTS)) continue;
+        if (is_variable && !code_is_programs((uintptr_t)start))
+            tour->visit(tour->user, owner, start, segment->p_memsz);
+        else if (!is_variable && (!(segment->p_flags & PF_X) || !segment->p_offset))
+            visit_constants(tour, owner, start, segment->p_memsz, object);
     }
     return 0;
 }
 
-void plugins_visit(enum plugin_part part, memory_visitor visit, void *user) {
+void code_visit(enum code_part part, memory_visitor visit, void *user) {
     dl_iterate_phdr(visit_object, &(struct tour){part, visit, user});
 }
 

@@ -58,11 +58,16 @@ struct location code_locate(uintptr_t address);
 /* The same, quickly, if it is a plugin's that has been opened; otherwise the owner is none. */
 struct location code_locate_in_plugins(uintptr_t address);
 
-enum plugin_part { PART_CONSTANTS, PART_VARIABLES };
+enum code_part {
+    PLUGIN_CONSTANTS,
+    PLUGIN_VARIABLES,
+    /* Not the C library's or the loader's, which keep much that they will never use again. */
+    LIBRARY_VARIABLES
+};
 
-typedef void (*memory_visitor)(void *user, const char *feature, const void *bytes, size_t size);
-/* Visits that part of each plugin that is loaded. */
-void plugins_visit(enum plugin_part part, memory_visitor visit, void *user);
+typedef void (*memory_visitor)(void *user, const char *owner, const void *bytes, size_t size);
+/* Visits that part of each that is loaded, with its feature or its file's name. */
+void code_visit(enum code_part part, memory_visitor visit, void *user);
 
 /* A copy with a zero behind it, for free(); or NULL. The system makes it, so that no memory checker
  * objects to the padding and the unset bytes that it reads. */

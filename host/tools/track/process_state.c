@@ -20,7 +20,7 @@ enum { TOPIC_SIZE = 200 };
 static const char MASK[] = "the signal mask", FOLDER[] = "the working folder",
                   UMASK[] = "the umask", LOCALE[] = "the locale",
                   THREAD_LOCALE[] = "the thread's locale", ARITHMETIC[] = "the floating-point mode",
-                  ALARM[] = "the alarm clock";
+                  ALARM[] = "the alarm clock", PUT_VARIABLE[] = "a variable from putenv()";
 
 static const char *signal_topic(char topic[TOPIC_SIZE], int number) {
     const char *name = sigabbrev_np(number);
@@ -91,7 +91,7 @@ struct words process_state_read(void) {
     for (char **setting = environ; setting && *setting; setting++) {
         /* putenv() may have been given a plugin's own text. */
         if (code_locate_in_plugins((uintptr_t)*setting).is_unloaded)
-            add(&state, "the environment", "pointing into an unloaded plugin");
+            add(&state, PUT_VARIABLE, "a text of the plugin's");
         else
             add(&state, variable_topic(topic, *setting), "'%s'",
                 strchr(*setting, '=') ? strchr(*setting, '=') + 1 : "");
@@ -176,7 +176,7 @@ sighandler_t __sysv_signal(int number, sighandler_t handler);
       name ? variable_topic(topic, name) : NULL)                                                   \
     X(int, unsetenv, (const char *name), (name), name ? variable_topic(topic, name) : NULL)        \
     X(int, putenv, (char *setting), (setting),                                                     \
-      code_locate((uintptr_t)setting).plugin ? "the environment" : variable_topic(topic, setting)) \
+      code_locate((uintptr_t)setting).plugin ? PUT_VARIABLE : variable_topic(topic, setting))      \
     X(int, chdir, (const char *to), (to), FOLDER)                                                  \
     X(int, fchdir, (int to), (to), FOLDER)                                                         \
     X(mode_t, umask, (mode_t to), (to), UMASK)                                                     \

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unwind.h>
 
-enum { DEEPEST = 96, SHOWN_FRAMES = 24, SITE_SLOTS = 2 * MOST_SITES };
+enum { DEEPEST = 96, SHOWN_FRAMES = 24, SHOWN_OF_PROGRAM = 2, SITE_SLOTS = 2 * MOST_SITES };
 
 static struct {
     pthread_mutex_t lock;
@@ -36,18 +36,29 @@ struct taking {
     char *stack;
     bool in_handler;
     unsigned depth, shown;
+    unsigned in_program, past_plugin; /* frames in a row; and since the last that is a plugin's */
+    size_t length;                    /* of the stack, as far as it is worth showing */
     const struct plugin_file *plugin;
 };
+
+/* Of the program's frames, the few that have called a plugin say enough. */
+static void show_frame(struct taking *taking, struct location location) {
+    taking->in_program = location.owner == OWNER_PROGRAM ? taking->in_program + 1 : 0;
+    taking->past_plugin = location.plugin ? 0 : taking->past_plugin + 1;
+    if (taking->plugin && taking->in_program > SHOWN_OF_PROGRAM) return;
+    stack_add(taking->stack, location);
+    taking->shown++;
+    if (taking->past_plugin <= (taking->plugin ? SHOWN_OF_PROGRAM : SITE_FRAMES))
+        taking->length = strlen(taking->stack);
+}
 
 static _Unwind_Reason_Code take_frame(struct _Unwind_Context *frame, void *user) {
     struct taking *taking = user;
     int was_interrupted;
     struct location location = code_locate(address_of(frame, &was_interrupted));
-    if (!taking->plugin) taking->plugin = location.plugin;
-    if (taking->shown || (taking->in_handler ? was_interrupted : location.plugin != NULL)) {
-        stack_add(taking->stack, location);
-        taking->shown++;
-    }
+    bool is_shown = taking->shown || (taking->in_handler ? was_interrupted : !!location.plugin);
+    if (is_shown && !taking->plugin) taking->plugin = location.plugin;
+    if (is_shown) show_frame(taking, location);
     /* Code that is not there cannot be unwound. */
     bool goes_on = location.owner && !location.is_unloaded;
     return goes_on && ++taking->depth < DEEPEST && taking->shown < SHOWN_FRAMES ? _URC_NO_REASON
@@ -55,8 +66,9 @@ static _Unwind_Reason_Code take_frame(struct _Unwind_Context *frame, void *user)
 }
 
 const struct plugin_file *stack_take(char stack[STACK_SIZE], bool in_handler) {
-    struct taking taking = {.stack = stack, .in_handler = in_handler};
+    struct taking taking = {.stack = stack, .in_handler = in_handler, .length = strlen(stack)};
     _Unwind_Backtrace(take_frame, &taking);
+    stack[taking.length] = '\0';
     return taking.plugin;
 }
 

@@ -90,18 +90,32 @@ static bool is_authors(const char *place) {
            !strstr(place, "/include/c++/") && !strstr(place, "/include/davit/");
 }
 
-/* `rank` says how good the `where` so far is: any place in a plugin, a line, or the author's. */
-static void add_line(struct backtrace *backtrace, int *rank, const struct frame *frame,
+/* For a function that is inlined, addr2line may give the name of the SDK's wrapper around it. */
+static char *frame_text(const char *function, const char *place) {
+    bool is_named = strcmp(function, "??") && !strstr(function, "davit_detail::");
+    return is_named ? text_format("%s (%s)", function, place) : text_copy(place);
+}
+
+/* How good a `where` it would make: any place in a plugin, a line there, or the author's line. */
+enum rank { RANK_NONE, RANK_PLUGIN, RANK_HEADER, RANK_AUTHOR };
+
+/* Lines in headers are shown only while there is nothing better. */
+static void add_line(struct backtrace *backtrace, enum rank *best, const struct frame *frame,
                      const char *function, const char *source) {
+    enum rank rank = !has_line(source)    ? RANK_PLUGIN
+                     : is_authors(source) ? RANK_AUTHOR
+                                          : RANK_HEADER;
+    if (!frame->is_plugins) rank = RANK_NONE;
+    if (rank == RANK_HEADER && *best >= RANK_HEADER) return;
     char *place = has_line(source) ? text_copy(source)
                                    : text_format("%s+%#jx", basename(frame->path), frame->offset);
-    char *line =
-        strcmp(function, "??") ? text_format("%s (%s)", function, place) : text_copy(place);
-    int own_rank = frame->is_plugins ? 1 + has_line(source) * (1 + is_authors(source)) : 0;
+    char *line = frame_text(function, place);
     words_add(&backtrace->frames, line);
     free(line);
-    free(own_rank > *rank ? backtrace->where : place);
-    if (own_rank > *rank) backtrace->where = place, *rank = own_rank;
+    free(rank > *best ? backtrace->where : place);
+    if (rank <= *best) return;
+    backtrace->where = place;
+    *best = rank;
 }
 
 void backtraces_read(const char *const *stacks, size_t count, struct backtrace *backtraces) {
@@ -113,11 +127,11 @@ void backtraces_read(const char *const *stacks, size_t count, struct backtrace *
     for (size_t i = 0; i < lookup.count; i++) {
         if (!lookup.frames[i].is_looked_up) look_up_file(&lookup, lookup.frames[i].path);
     }
-    int rank = 0;
+    enum rank rank = RANK_NONE;
     for (struct frame *at = lookup.frames; lookup.count && at < lookup.frames + lookup.count;
          at++) {
         struct backtrace *backtrace = &backtraces[at->stack];
-        if (!backtrace->frames.count) rank = 0;
+        if (!backtrace->frames.count) rank = RANK_NONE;
         if (at->answers.count < 2) add_line(backtrace, &rank, at, "??", "??");
         for (size_t i = 0; i + 1 < at->answers.count; i += 2)
             add_line(backtrace, &rank, at, at->answers.items[i], at->answers.items[i + 1]);
