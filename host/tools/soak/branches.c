@@ -85,11 +85,15 @@ static double value_at(const struct note *number, bool is_own, enum level level)
     }
 }
 
-static void set_fields(struct script_builder *builder, enum level level, bool own_ones) {
+/* All of them, or `only` one: a branch may go by how one compares with another. */
+static void set_fields(struct script_builder *builder, enum level level, bool own_ones,
+                       const struct note *only) {
     NOTES_EACH(number, &builder->interests->numbers) {
         bool is_own = note_is_own(builder->campaign->target, number);
         char text[DAVIT_NUMBER_SIZE];
-        if (is_own != own_ones || isnan(value_at(number, is_own, level))) continue;
+        if (is_own != own_ones || (only && only != number) ||
+            isnan(value_at(number, is_own, level)))
+            continue;
         davit_inspect_number(text, value_at(number, is_own, level));
         for (size_t i = 0; i < builder->cast.count; i++) {
             script_say(&builder->script, "set", builder->cast.items[i], number->name);
@@ -107,19 +111,28 @@ static void set_settings(struct script_builder *builder, enum level level) {
 
 /* What belongs to others is set before the feature comes, and has to be the same when it has gone.
  */
-static void try_level(struct campaign *campaign, enum level level, bool plays) {
+static void try_level(struct campaign *campaign, enum level level, const struct note *only,
+                      bool plays) {
     static const unsigned amounts[] = {[OTHER] = 3, [LOW] = 30, [ZERO] = 95, [HIGH] = 1000};
     struct script_builder builder = build_begin(campaign);
     builder.sample.number = amounts[level];
     build_populate(&builder, CLASSES_EARLY);
     build_tags(&builder, "tag");
-    set_fields(&builder, level, false);
-    set_settings(&builder, level);
+    set_fields(&builder, level, false, only);
+    if (!only) set_settings(&builder, level);
     build_enter(&builder);
     build_populate(&builder, CLASSES_OWN);
-    set_fields(&builder, level, true);
+    set_fields(&builder, level, true, only);
     if (plays) build_play(&builder, FEW_FRAMES);
     build_expect_baseline(&builder);
+}
+
+static void try_each_at(struct campaign *campaign, enum level level) {
+    try_level(campaign, level, NULL, true);
+    NOTES_EACH(number, &campaign->interests.numbers) {
+        if (!isnan(value_at(number, note_is_own(campaign->target, number), level)))
+            try_level(campaign, level, number, true);
+    }
 }
 
 /* A branch is entered and left, again and again. */
@@ -127,15 +140,25 @@ static void try_swings(struct campaign *campaign) {
     static const enum level levels[] = {LOW, USUAL, ZERO, USUAL};
     struct script_builder builder = begin_playing(campaign);
     build_loop(&builder, false);
-    for (size_t i = 0; i < COUNT_OF(levels); i++) {
-        set_fields(&builder, levels[i], false);
-        set_fields(&builder, levels[i], true);
-        build_play(&builder, 1);
-        if (campaign->interests.delay_count)
-            script_add(&builder.script, "jump %u",
-                       campaign->interests.delays[campaign->interests.delay_count - 1]);
+    NOTES_EACH(number, &campaign->interests.numbers) {
+        bool is_own = note_is_own(campaign->target, number);
+        for (size_t i = 0; i < COUNT_OF(levels) && !isnan(value_at(number, is_own, LOW)); i++) {
+            set_fields(&builder, levels[i], is_own, number);
+            build_play(&builder, 1);
+            build_longest_wait(&builder);
+        }
     }
     script_add(&builder.script, "end");
+    build_try(&builder);
+}
+
+/* Reading a setting once may be meant, as for one that a restart is needed for. */
+static void try_late_settings(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    build_cast(&builder, CLASSES_EARLY);
+    build_enter(&builder);
+    set_settings(&builder, OTHER);
+    build_compare(&builder, "last");
     build_try(&builder);
 }
 
@@ -169,12 +192,14 @@ static void try_words(struct campaign *campaign) {
 }
 
 void soak_varied_values(struct campaign *campaign) {
-    try_level(campaign, OTHER, false);
-    try_level(campaign, LOW, true);
+    try_level(campaign, OTHER, NULL, false);
+    try_each_at(campaign, LOW);
     try_words(campaign);
     campaign->leniency = LENIENT_OF_FAILURES;
-    try_level(campaign, OTHER, true);
-    try_level(campaign, ZERO, true);
-    try_level(campaign, HIGH, true);
+    try_level(campaign, OTHER, NULL, true);
+    try_each_at(campaign, ZERO);
+    try_each_at(campaign, HIGH);
     if (campaign->interests.numbers.count) try_swings(campaign);
+    campaign->leniency = LENIENT_OF_ALL;
+    if (campaign->interests.settings.count) try_late_settings(campaign);
 }

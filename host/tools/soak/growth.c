@@ -13,7 +13,7 @@ enum { READINGS = 4 };
 
 /* Rounds of growth that make a leak. A cache may fill for a long while, and play may pile up timers
  * and actors. Descriptors would run out first, and so would memory past a point. */
-enum { PROOF_OF_HANDLES = 32, PROOF_OF_MEMORY = 8192, MOST_BYTES = 1 << 29 };
+enum { PROOF_OF_HANDLES = 32, PROOF_OF_MEMORY = 8192, MOST_BYTES = 1 << 27 };
 /* Gauges may be of anything, such as GPU memory. */
 enum { PROOF_OF_GAUGE = 2048 };
 
@@ -127,16 +127,32 @@ static const struct site *find_culprit(const struct session *session, size_t met
     return is_enough ? site_at(most) : NULL;
 }
 
-bool growth_judge(const struct growth *growth, const struct session *session, bool haste,
-                  struct verdict *verdict) {
-    const struct meter *meter = growth->meters, *end = meter + growth->count;
-    while (meter < end && !keeps_growing(growth, meter)) meter++;
-    if (meter == end) return false;
-    uint64_t first = growth->round >> (READINGS - 1);
+static const struct meter *first_suspect(const struct growth *growth) {
+    for (const struct meter *meter = growth->meters; meter < growth->meters + growth->count;
+         meter++) {
+        if (keeps_growing(growth, meter)) return meter;
+    }
+    return NULL;
+}
+
+static uint64_t proof_of(const struct meter *meter, bool haste) {
     int64_t grown = meter->readings[READINGS - 1] - meter->readings[0];
     bool is_vast = meter->code == CODE_HEAP_GROWTH && grown > MOST_BYTES;
-    if (growth->round < (haste || is_vast ? PROOF_OF_HANDLES : meter->proof) || verdict->code)
-        return true;
+    return haste || is_vast ? PROOF_OF_HANDLES : meter->proof;
+}
+
+bool growth_is_ending(const struct growth *growth, uint64_t round, bool haste) {
+    const struct meter *meter = first_suspect(growth);
+    uint64_t next = 2 * growth->round;
+    return meter && next >= proof_of(meter, haste) && round >= next - next / 8;
+}
+
+bool growth_judge(const struct growth *growth, const struct session *session, bool haste,
+                  struct verdict *verdict) {
+    const struct meter *meter = first_suspect(growth);
+    if (!meter || verdict->code || growth->round < proof_of(meter, haste)) return meter;
+    uint64_t first = growth->round >> (READINGS - 1);
+    int64_t grown = meter->readings[READINGS - 1] - meter->readings[0];
     verdict_give(verdict, meter->code, NULL, meter->code == CODE_GAUGE ? meter->name : NULL,
                  "%s keeps growing: by %" PRId64 "%s from round %" PRIu64 " to round %" PRIu64
                  ", or %.1f a round",

@@ -23,5 +23,7 @@ void growth_measure(struct growth *growth, const struct session *session, uint64
  * on what has grown for too long to be warming up or, in `haste`, on any suspect. */
 bool growth_judge(const struct growth *growth, const struct session *session, bool haste,
                   struct verdict *verdict);
+/* Whether that verdict may come soon after `round`, so that who takes what is worth noting. */
+bool growth_is_ending(const struct growth *growth, uint64_t round, bool haste);
 
 #endif

@@ -120,6 +120,7 @@ static struct script control_derive(const struct script *script,
 
 /* How many variants of the control are played to learn what is left to chance. */
 enum { VARIANTS = 8, LUCKY_RUNS = 4 };
+enum { WAIT_SECONDS = 30, WAIT_FRAMES = 120 };
 
 struct hearing {
     struct lab *lab;
@@ -130,6 +131,8 @@ struct hearing {
     bool calibrated;
     bool has_differed;  /* in more than references */
     struct words noise; /* what differs between variants of the control */
+    bool has_waited;
+    struct words lasting; /* what still differs if the feature leaves much later */
 };
 
 /* The feature was played with, and its control was not. */
@@ -138,15 +141,25 @@ static bool is_after_play(const struct hearing *hearing) {
     return hearing->comparison->way == WAY_WITHOUT && (tally->played || tally->paused);
 }
 
-static char *noise_key(const struct note *note) {
+static char *key_of(const struct note *note) {
     return text_format("%d %s %s", (int)note->kind, note->feature, note->name);
 }
 
-static bool add_noise(void *user, const struct difference *difference) {
-    struct hearing *hearing = user;
-    char *key = noise_key(difference->note);
-    words_add_new(&hearing->noise, key);
+static void add_key(struct words *keys, const struct note *note) {
+    char *key = key_of(note);
+    words_add_new(keys, key);
     free(key);
+}
+
+static bool has_key(const struct words *keys, const struct note *note) {
+    char *key = key_of(note);
+    bool found = words_have(keys, key);
+    free(key);
+    return found;
+}
+
+static bool add_noise(void *hearing, const struct difference *difference) {
+    add_key(&((struct hearing *)hearing)->noise, difference->note);
     return false;
 }
 
@@ -206,18 +219,44 @@ static void calibrate_load(struct hearing *hearing) {
 static bool is_noise(struct hearing *hearing, const struct note *note) {
     if (!hearing->calibrated)
         (hearing->comparison->way == WAY_UNSAVED ? calibrate_load : calibrate)(hearing);
-    char *key = noise_key(note);
-    bool found = words_have(&hearing->noise, key);
-    free(key);
-    return found;
+    return has_key(&hearing->noise, note);
 }
 
-static bool is_excused(const struct hearing *hearing, const struct difference *difference) {
+static bool add_lasting(void *hearing, const struct difference *difference) {
+    add_key(&((struct hearing *)hearing)->lasting, difference->note);
+    return false;
+}
+
+/* Whether the feature would have put it back, given time. */
+static bool is_cut_short(struct hearing *hearing, const struct note *note) {
+    const struct words *lines = &hearing->script->lines;
+    size_t leaving = script_find(hearing->script, "deactivate");
+    if (leaving == lines->count) return false;
+    if (!hearing->has_waited) {
+        struct script later = script_blank(hearing->script);
+        for (size_t i = 0; i < lines->count; i++) {
+            if (i == leaving) script_add(&later, "jump %d %d", WAIT_SECONDS, WAIT_FRAMES);
+            words_add(&later.lines, lines->items[i]);
+        }
+        struct trial trial = trial_run(hearing->lab, &later);
+        notes_sort(&trial.notes);
+        if (trial.tally.verdict.code) add_key(&hearing->lasting, note);
+        notes_compare(&trial.notes, &hearing->control->notes, add_lasting, hearing);
+        trial_free(&trial);
+        script_free(&later);
+    }
+    hearing->has_waited = true;
+    return !has_key(&hearing->lasting, note);
+}
+
+static bool is_excused(struct hearing *hearing, const struct difference *difference) {
     const struct comparison *comparison = hearing->comparison;
     const struct note *note = difference->note;
     if (comparison->way == WAY_ALONE) return false;
     /* A feature may go on exactly with other scopes and memory than it had. */
     if (comparison->way == WAY_UNSAVED) return note->kind == DAVIT_PROBE_ENTRY;
+    if (is_after_play(hearing) && note->kind == DAVIT_PROBE_SETTING)
+        return !is_cut_short(hearing, note);
     /* Play may spawn and destroy as it likes. It declares what it does to survivors' fields. */
     if (is_after_play(hearing) &&
         (note->kind != DAVIT_PROBE_FIELD || !note->named ||
@@ -273,14 +312,19 @@ static void compare_with_control(struct lab *lab, const struct script *script,
     /* If only one of them could spawn a class, the order was not all that differed. */
     bool is_fair = !control.tally.verdict.code &&
                    (comparison->way != WAY_LAST || control.tally.failures == trial->tally.failures);
-    struct hearing hearing = {lab,   comparison, script, &control_script, trial, &control,
-                              false, false,      {0}};
+    struct hearing hearing = {.lab = lab,
+                              .comparison = comparison,
+                              .script = script,
+                              .control_script = &control_script,
+                              .trial = trial,
+                              .control = &control};
     notes_sort(&trial->notes);
     notes_sort(&control.notes);
     if (is_fair) notes_compare(&trial->notes, &control.notes, judge_difference, &hearing);
     if (interrupt_has_come()) trial->tally.verdict = (struct verdict){0};
     lab->conditions.loud = loud;
     words_free(&hearing.noise);
+    words_free(&hearing.lasting);
     trial_free(&control);
     script_free(&control_script);
 }

@@ -85,8 +85,7 @@ void soak_churn(struct campaign *campaign) {
         build_cast(&builder, CLASSES_ALL);
         build_loop(&builder, true);
         build_play(&builder, 1);
-        if (interests->delay_count)
-            script_add(&builder.script, "jump %u", interests->delays[interests->delay_count - 1]);
+        build_longest_wait(&builder);
         script_add(&builder.script, "end");
         build_try(&builder);
     }

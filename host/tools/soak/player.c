@@ -9,9 +9,8 @@
 #include <stdlib.h>
 
 static const double PULSE_SECONDS = 0.05;
-/* Past the first, growth is more than warming up. Without patience, or in a later pass, a loop goes
- * no further than the second unless it is asked to. */
-enum { WARM_ROUNDS = 16, ENOUGH_ROUNDS = 128 };
+/* Without patience, or in a later pass, a loop goes no further than this unless it is asked to. */
+enum { ENOUGH_ROUNDS = 128 };
 
 struct playing {
     struct player player;
@@ -82,7 +81,8 @@ static void measure_loop(struct playing *playing, size_t start, size_t end) {
         growth_measure(&growth, player->tested.session, ++loop->rounds);
         suspects = growth_judge(&growth, player->tested.session, player->conditions->haste,
                                 &player->tally->verdict);
-        player->witness.is_suspicious = suspects && loop->rounds >= WARM_ROUNDS;
+        player->witness.is_suspicious =
+            growth_is_ending(&growth, loop->rounds, player->conditions->haste);
         if (suspects && !player->conditions->is_patient && loop->rounds >= ENOUGH_ROUNDS &&
             loop->rounds >= wanted) {
             player->tally->is_suspect = true;

@@ -12,19 +12,25 @@ static void expect_no_trace_of_load(struct script_builder *builder) {
     build_try(builder);
 }
 
-/* What follows a load. Time and new events can each show a difference, and each hide one. */
+/* What comes before a load, and what follows. Time and new events can each show a difference, and
+ * each hide one. */
 static const struct sequel {
-    int frames;
+    int before, frames;
     bool plays;
-} sequels[] = {
-    {0, false}, {PLAY_FRAMES, false}, {4 * PLAY_FRAMES, false}, {1, true}, {PLAY_FRAMES, true}};
+} sequels[] = {{FEW_FRAMES, 0, false},
+               {FEW_FRAMES, PLAY_FRAMES, false},
+               {FEW_FRAMES, 4 * PLAY_FRAMES, false},
+               {47, PLAY_FRAMES, false},
+               {431, 5 * PLAY_FRAMES, false},
+               {FEW_FRAMES, 1, true},
+               {FEW_FRAMES, PLAY_FRAMES, true}};
 
 static void try_resume(struct campaign *campaign, const char *resume, struct sequel sequel) {
     struct script_builder builder = build_begin(campaign);
     build_populate(&builder, CLASSES_EARLY);
     build_enter(&builder);
     build_populate(&builder, CLASSES_OWN);
-    build_play(&builder, FEW_FRAMES);
+    build_play(&builder, sequel.before);
     words_add(&builder.script.lines, resume);
     if (sequel.frames) script_add(&builder.script, "tick %d", sequel.frames);
     if (sequel.plays) {

@@ -244,6 +244,12 @@ void build_play(struct script_builder *builder, int frames) {
     script_add(&builder->script, "tick %d", frames);
 }
 
+void build_longest_wait(struct script_builder *builder) {
+    const struct interests *interests = builder->interests;
+    if (interests->delay_count)
+        script_add(&builder->script, "jump %u", interests->delays[interests->delay_count - 1]);
+}
+
 void build_loop(struct script_builder *builder, bool is_long) {
     uint64_t cycles = builder->campaign->cycles;
     script_add(&builder->script, "repeat %" PRIu64,

@@ -81,6 +81,8 @@ void build_events(struct script_builder *builder);
 void build_events_for(struct script_builder *builder, const struct audience *audience);
 /* A frame, the events, and more frames. */
 void build_play(struct script_builder *builder, int frames);
+/* One frame in which each of its timers fires, if it has any. */
+void build_longest_wait(struct script_builder *builder);
 /* A line of the verb and all the words, which need no quotes. */
 void build_list(struct script_builder *builder, const char *verb, const struct words *words,
                 bool backwards);

@@ -51,6 +51,7 @@ static void hear_given(void *witness, const char *what, uintptr_t code) {
 }
 
 static void hear_run(void *witness, uintptr_t code) {
+    throw_take_site();
     tell_callback(witness, DAVIT_PROBE_RAN, "", code);
 }
 
@@ -70,7 +71,8 @@ static void hear_question(void *user, const char *feature, davit_probe_question 
 
 static void hear_failure(void *witness, const char *cause) {
     (void)cause;
-    ((struct witness *)witness)->failure = site_served();
+    const struct site *thrown = throw_take_site();
+    ((struct witness *)witness)->failure = thrown ? thrown : site_served();
 }
 
 static void hear_entry(void *witness, const void *entry) {

@@ -13,7 +13,7 @@ struct witness {
     struct verdict *verdict;
     uint64_t *told; /* a set of hashes */
     size_t told_count;
-    const struct site *failure; /* of the latest davit_fail(), or NULL */
+    const struct site *failure; /* of the latest davit_fail(), or of the throw behind it; or NULL */
     /* Something grows, so it is worth the time to note who takes what from the host. */
     bool is_suspicious;
 };

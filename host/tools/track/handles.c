@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <threads.h>
 #include <time.h>
+#include <unistd.h>
 
 /* What atexit() and C++ statics call. With a `library`, the handler runs when that is closed. */
 int __cxa_atexit(void (*handler)(void *), void *argument, void *library);
@@ -31,20 +32,24 @@ static void note(enum resource_kind kind, uintptr_t key, size_t size, uintptr_t 
     if (site) resource_note((struct resource){kind, key, size, site});
 }
 
-static bool overlaps(const struct resource *mapping, const void *user) {
-    const struct resource *other = user;
-    return mapping->key < other->key + other->size && other->key < mapping->key + mapping->size;
-}
-
-/* One that is given back in parts is forgotten with the first. */
-static void forget_mappings(const void *start, size_t size) {
-    resources_forget_if(RESOURCE_MAPPING, overlaps,
-                        &(struct resource){.key = (uintptr_t)start, .size = size});
+/* What lies before those pages, and what lies after, stays. */
+static void forget_mappings(const void *address, size_t size) {
+    size_t page = (size_t)getpagesize();
+    uintptr_t start = (uintptr_t)address, end = start + (size + page - 1) / page * page;
+    for (struct resource old;
+         start < end && resource_take_within(RESOURCE_MAPPING, start, end, &old);) {
+        if (old.key < start)
+            resource_note((struct resource){old.kind, old.key, start - old.key, old.site});
+        if (old.key + old.size > end)
+            resource_note((struct resource){old.kind, end, old.key + old.size - end, old.site});
+    }
 }
 
 static void *watched_mmap(void *at, size_t size, int rights, int flags, int file, off_t offset) {
     void *start = real_mmap(at, size, rights, flags, file, offset);
-    if (start != MAP_FAILED) note(RESOURCE_MAPPING, (uintptr_t)start, size, CALLER);
+    if (start == MAP_FAILED) return start;
+    if (flags & MAP_FIXED) forget_mappings(start, size);
+    note(RESOURCE_MAPPING, (uintptr_t)start, size, CALLER);
     return start;
 }
 

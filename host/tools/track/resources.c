@@ -76,17 +76,18 @@ void resource_forget(enum resource_kind kind, uintptr_t key) {
     unlock();
 }
 
-void resources_forget_if(enum resource_kind kind,
-                         bool (*matches)(const struct resource *resource, const void *user),
-                         const void *user) {
-    if (!table.counts[kind]) return;
+bool resource_take_within(enum resource_kind kind, uintptr_t start, uintptr_t end,
+                          struct resource *taken) {
+    if (!table.counts[kind]) return false;
     lock();
-    for (uint32_t number = 1; number <= table.used; number++) {
-        const struct resource *resource = &table.nodes[number].resource;
-        if (resource->kind == kind && matches(resource, user))
-            unlink_node(link_to(kind, resource->key));
+    uint32_t number = table.used;
+    for (; number; number--) {
+        *taken = table.nodes[number].resource;
+        if (taken->kind == kind && taken->key < end && start < taken->key + taken->size) break;
     }
+    if (number) unlink_node(link_to(kind, taken->key));
     unlock();
+    return number;
 }
 
 bool resource_find(enum resource_kind kind, uintptr_t key, struct resource *found) {

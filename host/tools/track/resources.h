@@ -31,10 +31,9 @@ void resources_begin(void);
 /* It replaces one with the same kind and key. */
 void resource_note(struct resource resource);
 void resource_forget(enum resource_kind kind, uintptr_t key);
-/* Forgets those of a kind that `matches`, which may call nothing here. */
-void resources_forget_if(enum resource_kind kind,
-                         bool (*matches)(const struct resource *resource, const void *user),
-                         const void *user);
+/* Forgets one of a kind that has some of these addresses, and gives it; if there is one. */
+bool resource_take_within(enum resource_kind kind, uintptr_t start, uintptr_t end,
+                          struct resource *taken);
 bool resource_find(enum resource_kind kind, uintptr_t key, struct resource *found);
 /* A list of those of a kind, for free(). */
 struct resource *resources_list(enum resource_kind kind, size_t *count);

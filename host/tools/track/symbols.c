@@ -112,10 +112,12 @@ static void add_line(struct backtrace *backtrace, enum rank *best, const struct 
     char *line = frame_text(function, place);
     words_add(&backtrace->frames, line);
     free(line);
-    free(rank > *best ? backtrace->where : place);
-    if (rank <= *best) return;
-    backtrace->where = place;
-    *best = rank;
+    if (rank > *best) {
+        free(backtrace->where);
+        backtrace->where = rank == RANK_HEADER ? NULL : text_copy(place);
+        *best = rank;
+    }
+    free(place);
 }
 
 void backtraces_read(const char *const *stacks, size_t count, struct backtrace *backtraces) {

@@ -9,7 +9,7 @@ struct backtrace {
      * symbols or addr2line "LIBRARY+0xOFFSET". */
     struct words frames;
     /* The part in brackets of the first frame that a plugin's author wrote, and so is in no header
-     * of the system's or the SDK's. NULL if no frame is a plugin's. */
+     * of the system's or the SDK's. NULL if there is none. */
     char *where;
 };
 

@@ -13,5 +13,6 @@ void track_begin(void) {
     descriptors_track();
     threads_track();
     handles_track();
+    throws_track();
     process_state_track();
 }

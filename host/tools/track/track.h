@@ -36,4 +36,9 @@ const struct site *thread_own_site(void);
 /* handles.c: mappings, thread keys, timers and exit handlers. */
 void handles_track(void);
 
+/* throws.c */
+void throws_track(void);
+/* Where this thread last threw an exception, if it has since this was last asked; or NULL. */
+const struct site *throw_take_site(void);
+
 #endif
