@@ -203,7 +203,8 @@ void davit_probe_state(davit_scope world, davit_probe_visit visit, void *user) {
 
 static void tell_manifest(const struct probe *probe, const struct module *module) {
     const struct manifest *manifest = module->manifest;
-    tell(probe, &module->contributor, DAVIT_PROBE_FOLDER, manifest->folder, !manifest->library);
+    tell(probe, &module->contributor, DAVIT_PROBE_FOLDER, manifest->folder ? manifest->folder : "",
+         !module->plugin.size);
     if (manifest->is_saveable)
         tell(probe, &module->contributor, DAVIT_PROBE_SAVEABLE, probe_text(probe, manifest->name),
              false);
@@ -347,12 +348,24 @@ static void tell_timer(const struct probe *probe, const struct timer *timer) {
     tell_delay(probe, timer->entry.scope->origin, "a timer", timer->period);
 }
 
-void davit_probe_interests(davit_scope world, davit_probe_visit visit, void *user) {
-    struct probe probe;
-    if (!probe_begin(&probe, world, visit, user)) return;
+void davit_probe_manifests(davit_scope world, davit_probe_visit visit, void *user) {
+    const struct probe probe = {.world = inspect_world(world), .visit = visit, .user = user};
+    if (!probe.world) return;
     LIST_EACH(const struct module_instance, instance, &probe.world->active_set->present,
               in_active_set) {
         if (instance->module->manifest) tell_manifest(&probe, instance->module);
+    }
+}
+
+void davit_probe_interests(davit_scope world, davit_probe_visit visit, void *user) {
+    struct probe probe;
+    if (!probe_begin(&probe, world, visit, user)) return;
+    davit_probe_manifests(world, visit, user);
+    LIST_EACH(const struct module_instance, instance, &probe.world->active_set->present,
+              in_active_set) {
+        VEC_EACH(required, &instance->links.required)
+            tell(&probe, &instance->module->contributor, DAVIT_PROBE_REQUIRED,
+                 probe_text(&probe, (*required)->name), false);
     }
     tell_classes(&probe);
     LIST_EACH(const struct request, request, &probe.world->manager->requests, in_manager)

@@ -72,10 +72,11 @@ typedef enum davit_probe_kind {
     DAVIT_PROBE_REFERENCE, /* "the owner", "the root" or "Type.field", if that is an actor */
 
     /* From davit_probe_interests(). */
-    DAVIT_PROBE_FOLDER,   /* that the feature was found in. The flag: it has no plugin. */
+    DAVIT_PROBE_FOLDER,   /* that the feature was found in, or "". The flag: it has no code. */
     DAVIT_PROBE_SAVEABLE, /* the name of a feature whose manifest says that it is */
     DAVIT_PROBE_SCRIPT,   /* the path of its manifest's soak script */
     DAVIT_PROBE_CHANGES,  /* "Type.field", which its play is meant to change */
+    DAVIT_PROBE_REQUIRED, /* a feature that it requires directly */
     DAVIT_PROBE_CLASS,    /* that it defines */
     DAVIT_PROBE_TARGET,   /* a class that one of its requests, handlers or ticks reaches */
     DAVIT_PROBE_AWAITED,  /* a fact that it waits for */
@@ -115,5 +116,7 @@ typedef void (*davit_probe_visit)(void *user, const davit_probe_item *item);
 /* Both tell of the active features first. An item may come more than once. */
 DAVIT_EXPORT void davit_probe_interests(davit_scope world, davit_probe_visit visit, void *user);
 DAVIT_EXPORT void davit_probe_state(davit_scope world, davit_probe_visit visit, void *user);
+/* Only those interests that come from manifests, up to DAVIT_PROBE_CHANGES. */
+DAVIT_EXPORT void davit_probe_manifests(davit_scope world, davit_probe_visit visit, void *user);
 
 #endif

@@ -18,6 +18,8 @@ DAVIT_PLUGIN_DESTINATION is set, as find_package(davit) does, the folder is inst
   USES feature...       Features whose API headers the sources include.
   OUTPUT folder         The feature's folder, in place of the default.
   IN_PLACE              Puts the library beside the manifest, so that FROM is the feature's folder.
+  SANITIZE              Builds with AddressSanitizer, which only `davit soak --sanitize` can load.
+                        So it overrules IN_PLACE, and SOAK passes that option.
   STATIC                Makes a static library to link into a game. Its header NAME_plugin.h has
                         NAME_manifest and NAME_plugin_entry(), for davit_host_add_feature().
   SOAK [argument...]    Adds `davit soak` on the feature as the CTest test soak_NAME.
@@ -29,7 +31,7 @@ cmake_policy(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/davit-bundle.cmake")
 
 function(davit_add_plugin name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "IN_PLACE;STATIC;BUNDLE;NO_BUNDLE"
+    cmake_parse_arguments(PARSE_ARGV 1 arg "IN_PLACE;SANITIZE;STATIC;BUNDLE;NO_BUNDLE"
                           "FROM;MANIFEST;API;OUTPUT;TARGET;SOAK_WITH"
                           "SOURCES;FILES;LIBRARIES;DEFINITIONS;USES;SOAK")
     if(arg_UNPARSED_ARGUMENTS)
@@ -93,7 +95,14 @@ macro(_davit_fill_defaults)
     endif()
     get_filename_component(arg_FROM "${arg_FROM}" ABSOLUTE)
     cmake_path(ABSOLUTE_PATH arg_MANIFEST BASE_DIRECTORY "${arg_FROM}")
-    if(arg_IN_PLACE)
+    if(arg_SANITIZE)
+        list(APPEND arg_SOAK --sanitize)
+    endif()
+    if(arg_IN_PLACE AND arg_SANITIZE)
+        cmake_path(GET arg_FROM PARENT_PATH neighbours)
+        list(APPEND arg_SOAK --path "${neighbours}")
+        set(arg_OUTPUT "${DAVIT_PLUGIN_DIRECTORY}/${name}")
+    elseif(arg_IN_PLACE)
         set(arg_OUTPUT "${arg_FROM}")
     elseif(NOT arg_OUTPUT)
         set(arg_OUTPUT "${DAVIT_PLUGIN_DIRECTORY}/${name}")
@@ -115,6 +124,11 @@ function(_davit_add_code kind)
     target_compile_definitions(${target} PRIVATE ${arg_DEFINITIONS})
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+    if(arg_SANITIZE)
+        target_compile_options(${target} PRIVATE -fsanitize=address -fno-omit-frame-pointer -g)
+        target_link_options(${target} PUBLIC -fsanitize=address)
+    endif()
 
     # The SDK's macros use designated initialisers, and leave the other members zero on purpose.
     if(arg_SOURCES MATCHES "\\.(cc|cpp|cxx)(;|$)")

@@ -204,15 +204,18 @@ static void report_text(const struct invocation *call, const struct project *pro
     char *real =
         strchr(program_invocation_name, '/') ? realpath(program_invocation_name, NULL) : NULL;
     char *program = shell_quote(real ? real : program_invocation_name);
-    fprintf(call->out,
-            "Wrote the feature %s. Next:\n\n"
-            "  cd %s\n"
-            "  cmake -S . -B build && cmake --build build\n"
-            "  %s soak .\n"
-            "  %s run try.json --watch\n\n"
-            "While that runs, edit %s%s or feature.json and build again.\n",
-            project->name, folder, program, program, project->name,
-            strchr(project->language->source, '.'));
+    fprintf(
+        call->out,
+        "Wrote the feature %s. Next:\n\n"
+        "  cd %s\n"
+        "  cmake -S . -B build && cmake --build build\n"
+        "  %s soak .\n"
+        "  %s run try.json --watch\n\n"
+        "While that runs, edit %s%s or feature.json and build again. To look for memory errors:\n\n"
+        "  cmake -S . -B build-asan -DSANITIZE=ON && cmake --build build-asan\n"
+        "  ctest --test-dir build-asan --output-on-failure\n",
+        project->name, folder, program, program, project->name,
+        strchr(project->language->source, '.'));
     if (!project->has_package)
         fputs("davit's SDK was not found. Install it, and give cmake -DCMAKE_PREFIX_PATH=FOLDER.\n",
               call->out);

@@ -79,10 +79,9 @@ static int run(struct campaign *campaign, const struct invocation *call,
     char *scratch = scratch_make("davit-soak");
     if (scratch) {
         struct report report;
-        campaign->lab.conditions = (struct conditions){.call = call,
-                                                       .scratch = scratch,
-                                                       .timeout = (double)request->timeout,
-                                                       .loud = call->verbose};
+        campaign->lab.conditions = (struct conditions){
+            .call = call, .timeout = (double)request->timeout, .loud = call->verbose};
+        snprintf(campaign->lab.conditions.scratch, PATH_MAX, "%s", scratch);
         report_open(&report, call, script->seed);
         report.sanitizes = request->sanitizes;
         if (request->replay)

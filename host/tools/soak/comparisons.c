@@ -146,7 +146,7 @@ void soak_fact_order(struct campaign *campaign) {
         build_spawn(&builder, CLASSES_ALL);
         for (size_t i = 0; i < builder.cast.count; i++)
             state_in_order(&builder, builder.cast.items[i], order, orders > MOST_ORDERS);
-        script_add(&builder.script, "compare sorted");
+        build_compare(&builder, "sorted");
         build_try(&builder);
     }
 }
@@ -194,7 +194,7 @@ static void try_two_worlds(struct campaign *campaign, enum two_worlds compared) 
         build_leave(&builder);
         play_in(&builder, "first");
     }
-    script_add(&builder.script, "compare alone");
+    build_compare(&builder, "alone");
     build_try(&builder);
 }
 

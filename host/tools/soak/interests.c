@@ -76,19 +76,41 @@ static void learn_holders(struct words *holders, const struct target *target,
     }
 }
 
+/* A ground without code has nothing to be blamed for, so scripts name only what holds the rest. */
+static void learn_footing(struct interests *interests, const struct target *target,
+                          const struct notes *notes) {
+    struct words held = {0};
+    NOTES_EACH(note, notes) {
+        if (note->kind == DAVIT_PROBE_REQUIRED && !note_is_own(target, note) &&
+            !interests->ground_has_code)
+            words_add(&held, note->name);
+    }
+    words_sort(&held);
+    for (size_t i = 0; i < interests->ground.count; i++) {
+        const char *feature = interests->ground.items[i];
+        if (!words_search(&held, feature) || words_have(&interests->providers, feature) ||
+            words_have(&interests->partners, feature))
+            words_add(&interests->footing, feature);
+    }
+    words_free(&held);
+}
+
 void interests_learn_features(struct interests *interests, const struct target *target,
                               const struct notes *notes) {
     words_free(&interests->ground);
+    words_free(&interests->footing);
+    interests->is_data = true;
     NOTES_EACH(note, notes) {
         bool is_own = note_is_own(target, note);
         if (note->kind == DAVIT_PROBE_FEATURE) interests->keeps_mapped |= note->flag;
         if (note->kind == DAVIT_PROBE_FEATURE && !is_own) words_add(&interests->ground, note->name);
         if (note->kind != DAVIT_PROBE_FOLDER) continue;
-        if (is_own && !target->is_experience)
-            interests->is_data = note->flag;
+        if (is_own)
+            interests->is_data &= note->flag;
         else
             interests->ground_has_code |= !note->flag;
     }
+    learn_footing(interests, target, notes);
     learn_holders(&interests->holders, target, notes);
     interests->is_saveable = is_saveable(target, notes);
 }

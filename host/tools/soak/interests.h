@@ -23,6 +23,7 @@ enum { MOST_DELAYS = 6 };
 /* It lasts as long as the worker that soaks the target. */
 struct interests {
     struct words ground;      /* what it requires or uses, each after its own requirements */
+    struct words footing;     /* the ones that a script activates */
     struct words partners;    /* the ones that it only uses */
     struct words providers;   /* the ones that stand in for another */
     struct words latecomers;  /* what it uses, and cannot have in its ground */
@@ -42,7 +43,7 @@ struct interests {
     struct words script;   /* the lines that its manifest adds */
     bool keeps_mapped;     /* it, or its ground */
     bool is_saveable;      /* it; or each feature of an experience that has code */
-    bool is_data;          /* it has no plugin */
+    bool is_data;          /* it has no plugin; or no feature of an experience has */
     bool ground_has_code;  /* a plugin, or the game's */
 };
 

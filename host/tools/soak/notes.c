@@ -178,7 +178,7 @@ static void take_change(void *user, const davit_probe_item *item) {
 }
 
 void notes_add_changes(struct notes *notes, davit_scope world) {
-    davit_probe_interests(world, take_change, &(struct taking){notes, world, NULL});
+    davit_probe_manifests(world, take_change, &(struct taking){notes, world, NULL});
 }
 
 void notes_add_copy(struct notes *notes, const struct note *note) {
@@ -191,12 +191,19 @@ void notes_free(struct notes *notes) {
     *notes = (struct notes){0};
 }
 
-void notes_print(const struct notes *notes, FILE *out) {
+/* All at once, since a stream may write each line by itself. */
+void notes_print(const struct notes *notes, FILE *to) {
+    char *text;
+    size_t size;
+    FILE *out = must_have(open_memstream(&text, &size));
     for (size_t i = 0; i < notes->count; i++) {
         const struct note *note = &notes->items[i];
         fprintf(out, "%d %d %d %" PRIu64 "\t%s\t%s\t%s\t%s\n", (int)note->kind, note->named,
                 note->flag, note->count, note->feature, note->name, note->actor, note->value);
     }
+    fclose(out);
+    fwrite(must_have(text), 1, size, to);
+    free(text);
 }
 
 void note_print(FILE *out, davit_probe_kind kind, const char *feature, const char *name,

@@ -51,7 +51,7 @@ void notes_add_copy(struct notes *notes, const struct note *note);
 void notes_free(struct notes *notes);
 
 /* One line a note, and back. */
-void notes_print(const struct notes *notes, FILE *out);
+void notes_print(const struct notes *notes, FILE *to);
 /* Prints one that is about no actor. */
 void note_print(FILE *out, davit_probe_kind kind, const char *feature, const char *name,
                 const char *value, uint64_t count);

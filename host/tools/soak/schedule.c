@@ -176,6 +176,10 @@ static void work_on_target(void *user, size_t index, FILE *result) {
                                  .take = take_scenario,
                                  .user = &work});
     if (campaign_goes_on(campaign)) hand_in_callbacks(&work);
+    free(work.tasks);
+    finding_list_free(&work.known);
+    words_free(&work.callbacks);
+    words_free(&work.ran);
 }
 
 static void work_on_replay(void *user, size_t index, FILE *result) {

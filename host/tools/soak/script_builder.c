@@ -70,7 +70,7 @@ void build_providers(struct script_builder *builder) {
 }
 
 void build_ground(struct script_builder *builder) {
-    say_each(builder, "activate", NULL, &builder->interests->ground);
+    say_each(builder, "activate", NULL, &builder->interests->footing);
 }
 
 void build_world(struct script_builder *builder, const char *name, const char *role) {
@@ -102,7 +102,9 @@ void build_reload(struct script_builder *builder) {
 
 void build_compare(struct script_builder *builder, const char *way) {
     const struct target *target = builder->campaign->target;
-    script_say(&builder->script, "compare", way, target->is_experience ? NULL : target->name);
+    bool is_of_feature = !target->is_experience && strcmp(way, "sorted") && strcmp(way, "alone");
+    if (interests_have_code(builder->interests))
+        script_say(&builder->script, "compare", way, is_of_feature ? target->name : NULL);
 }
 
 /* "name=cart1" for a Cart; "name=actor1" if the class's name would make an awkward one. */

@@ -51,6 +51,7 @@ void build_world(struct script_builder *builder, const char *name, const char *r
 void build_enter(struct script_builder *builder);
 void build_leave(struct script_builder *builder);
 void build_reload(struct script_builder *builder);
+/* Where there is no code, only the host could make two runs differ, and they are not compared. */
 void build_compare(struct script_builder *builder, const char *way);
 
 /* Spawns one named actor of a class, and adds it to the cast. */

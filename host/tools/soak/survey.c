@@ -78,7 +78,7 @@ static int find_company(void *user, FILE *to_parent) {
 
 static void hear_company(void *user, char *line) {
     struct interests *interests = &((struct campaign *)user)->interests;
-    if (*line == 'g' || *line == 'p') words_add(&interests->ground, line + 1);
+    if (*line == 'g' || *line == 'p') words_add(&interests->footing, line + 1);
     if (*line == 'g') words_add(&interests->providers, line + 1);
     if (*line == 'p') words_add(&interests->partners, line + 1);
     if (*line == 'l') words_add(&interests->latecomers, line + 1);

@@ -10,7 +10,7 @@
 
 struct conditions {
     const struct invocation *call;
-    const char *scratch; /* a folder for plugins' copies and made-up experiences */
+    char scratch[PATH_MAX]; /* a folder for plugins' copies and made-up experiences */
     double timeout;
     bool loud;       /* echoes commands and the log to stderr */
     bool haste;      /* takes any suspicion of growth for proof */

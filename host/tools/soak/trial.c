@@ -19,7 +19,8 @@ void *shared_memory(size_t size) {
 void lab_open(struct lab *lab) {
     track_begin();
     lab->shared = shared_memory(sizeof *lab->shared);
-    lab->conditions.scratch = text_format("%s/%ld", lab->conditions.scratch, (long)getpid());
+    size_t length = strlen(lab->conditions.scratch);
+    snprintf(lab->conditions.scratch + length, PATH_MAX - length, "/%ld", (long)getpid());
     mkdir(lab->conditions.scratch, S_IRWXU);
     lab->output = memfd_create("davit-soak", MFD_CLOEXEC);
     lab->handlers = fault_handlers_read();

@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_FILES = 2048, MOST_IMAGES = 4096, MOST_UNLOADED = 64 };
+enum { MOST_FILES = 2048, MOST_IMAGES = 4096, MOST_UNLOADED = 64, RECENT_LIBRARIES = 8 };
 
 struct extent {
     uintptr_t base, start, end;
@@ -192,14 +192,43 @@ static enum code_owner owner_of(const struct search *found) {
     return strstr(name, "c++.") || is_sanitizer(name) ? OWNER_RUNTIME : OWNER_LIBRARY;
 }
 
-/* A plugin's initialisers run before it is said to be open, and it may open a library later. */
+static int count_unloads(struct dl_phdr_info *object, size_t size, void *count) {
+    (void)size;
+    *(unsigned long long *)count = object->dlpi_subs;
+    return 1;
+}
+
+/* A process may have a hundred libraries, and a stack goes through the same few again and again. */
+static bool find_library(struct search *search) {
+    static _Thread_local struct {
+        struct search found[RECENT_LIBRARIES];
+        unsigned count;
+        unsigned long long unloads;
+    } recent;
+    unsigned long long unloads = 0;
+    dl_iterate_phdr(count_unloads, &unloads);
+    if (unloads != recent.unloads) recent.count = 0;
+    recent.unloads = unloads;
+    for (size_t i = 0; i < recent.count && i < RECENT_LIBRARIES; i++) {
+        if (!extent_has(recent.found[i].extent, search->address)) continue;
+        *search = (struct search){search->address, recent.found[i].path, recent.found[i].extent};
+        return true;
+    }
+    if (!dl_iterate_phdr(find_object, search)) return false;
+    /* A plugin's initialisers run before it is said to be open, and it may open a library later. */
+    struct image *image = image_of_copy(search->path);
+    if (image)
+        image->extent = search->extent;
+    else
+        recent.found[recent.count++ % RECENT_LIBRARIES] = *search;
+    return !image;
+}
+
 struct location code_locate(uintptr_t address) {
     struct location location = code_locate_in_plugins(address);
     struct search search = {.address = address};
-    if (location.owner || !dl_iterate_phdr(find_object, &search)) return location;
-    struct image *image = image_of_copy(search.path);
-    if (image) image->extent = search.extent;
-    if (image) return code_locate_in_plugins(address);
+    if (location.owner) return location;
+    if (!find_library(&search)) return code_locate_in_plugins(address);
     return (struct location){.owner = owner_of(&search),
                              .path = *search.path ? search.path : code.program,
                              .offset = address - search.extent.base};

@@ -9,7 +9,7 @@ REAL(_Unwind_RaiseException);
 static _Thread_local const struct site *thrown_at;
 
 static _Unwind_Reason_Code watched__Unwind_RaiseException(struct _Unwind_Exception *exception) {
-    thrown_at = site_of_call();
+    if (!thrown_at) thrown_at = site_of_call();
     return real__Unwind_RaiseException(exception);
 }
 

@@ -38,7 +38,7 @@ void handles_track(void);
 
 /* throws.c */
 void throws_track(void);
-/* Where this thread last threw an exception, if it has since this was last asked; or NULL. */
+/* Where this thread first threw an exception since this was last asked; or NULL. */
 const struct site *throw_take_site(void);
 
 #endif
