@@ -46,6 +46,17 @@ void davit_probe_watch(davit_host *host, const davit_probe_witness *witness) {
     host->base.tracer.span = ignore_span;
 }
 
+void davit_probe_skip(davit_host *host, uint64_t nanoseconds) {
+    WORLDS_EACH(world, &host->runtime) {
+        world->now += nanoseconds;
+        VEC_EACH(item, &world->ticks) {
+            struct tick *tick = *item;
+            tick->elapsed += nanoseconds;
+            if (tick->elapsed > tick->interval) tick->elapsed = tick->interval;
+        }
+    }
+}
+
 davit_status davit_probe_identify(davit_host *host, const char *folder, const char **name) {
     struct report report = {.base = &host->base};
     struct manifest *manifest;
@@ -284,11 +295,14 @@ static void tell_request(const struct probe *probe, const struct request *reques
     tell(probe, contributor, DAVIT_PROBE_REQUEST, text, has_reached_actor(request));
 }
 
-static void tell_callback(const struct probe *probe, const struct entry *entry) {
+static void tell_callback(const struct probe *probe, const struct entry *entry, uintptr_t code) {
     char text[PROBE_TEXT_SIZE];
     probe_describe(probe, entry, text);
-    tell(probe, entry->scope->origin->holder, DAVIT_PROBE_CALLBACK, text,
-         entry->flags & ENTRY_USED);
+    probe_tell(probe, entry->scope->origin->holder,
+               (davit_probe_item){.kind = DAVIT_PROBE_CALLBACK,
+                                  .name = text,
+                                  .flag = entry->flags & ENTRY_USED,
+                                  .code = code});
 }
 
 static void tell_subscription(const struct probe *probe, const struct subscription *subscription) {
@@ -297,7 +311,7 @@ static void tell_subscription(const struct probe *probe, const struct subscripti
                                   .name = probe_text(probe, subscription->name),
                                   .actor = subscription->actor,
                                   .flag = subscription->actor.id != 0});
-    tell_callback(probe, &subscription->entry);
+    tell_callback(probe, &subscription->entry, (uintptr_t)subscription->hear);
 }
 
 /* Soak sends its event to each actor that it covers. */
@@ -308,7 +322,7 @@ static void tell_filter(const struct probe *probe, const struct filter *filter) 
                              .actor = filter->actor,
                              .flag = filter->actor.id || filter->class};
     probe_tell(probe, holder, item);
-    tell_callback(probe, &filter->entry);
+    tell_callback(probe, &filter->entry, (uintptr_t)filter->run);
     if (!filter->class) return;
     tell_targets(probe, holder, filter->class);
     VEC_EACH(table, &probe->world->tables) {
@@ -339,7 +353,7 @@ static void tell_tick(const struct probe *probe, const struct tick *tick) {
         tell_targets(probe, holder, tick->types[i]);
         tell(probe, holder, DAVIT_PROBE_TYPE, probe_text(probe, tick->types[i]->name), false);
     }
-    tell_callback(probe, tick->entry);
+    tell_callback(probe, tick->entry, (uintptr_t)tick->run);
     tell_delay(probe, tick->origin, "a tick", tick->interval);
 }
 

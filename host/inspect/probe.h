@@ -20,6 +20,10 @@ DAVIT_EXPORT uint64_t davit_probe_count(davit_host *host, davit_probe_fuse fuse)
 /* From now on the witness, which has to outlast the host, is told what happens. */
 DAVIT_EXPORT void davit_probe_watch(davit_host *host, const davit_probe_witness *witness);
 
+/* Moves each world's clock on, with no frame. Timers, and ticks that have an interval, come nearer.
+ */
+DAVIT_EXPORT void davit_probe_skip(davit_host *host, uint64_t nanoseconds);
+
 /* Frees the texts and lists that nothing holds, which would look like a leak until it was due. */
 DAVIT_EXPORT void davit_probe_collect(davit_host *host);
 /* Frees the storage that holds no component, which the host would keep for the next. A class's
@@ -89,7 +93,7 @@ typedef enum davit_probe_kind {
     /* What soak adds to its notes by itself. */
     DAVIT_PROBE_DECLARED, /* an event. The value: a payload for it; see tools/soak/sample.h. */
     DAVIT_PROBE_READ,     /* the same, for one that is not declared, and whose payload is read */
-    DAVIT_PROBE_NUMBER,   /* "Type.field", with its value. The flag: it is an integer. */
+    DAVIT_PROBE_INITIAL,  /* "Type.field", with its value. The count: its davit_kind. */
     DAVIT_PROBE_ASKED,    /* a word. The count: its davit_probe_question. */
     DAVIT_PROBE_WORD,     /* that is spelled out in its plugin */
     DAVIT_PROBE_GIVEN,    /* a callback's place. The value: what it is for. */
@@ -107,6 +111,7 @@ typedef struct davit_probe_item {
     const char *class_name; /* of that actor */
     davit_value value;      /* of a field, a setting or a reference */
     uint64_t likeness;      /* of a reference: a hash of the actor that it names */
+    uintptr_t code;         /* of a callback */
     uint64_t count;         /* how many things it stands for */
 } davit_probe_item;
 

@@ -47,6 +47,58 @@ a_new_feature_builds_and_soaks_in_a_path_with_a_space() {
     has '"Battery":3'
 }
 
+# The suites run under AddressSanitizer, which has a malloc() of its own. These need the C library's.
+fixtures=$source/tests/fixtures/soak
+
+# twin_build FOLDER NAME [FLAG...]
+twin_build() {
+    mkdir -p "$1/$2"
+    echo "{\"name\": \"$2\", \"library\": \"$2\", \"requires\": \"yard\"}" >"$1/$2/feature.json"
+    run cc -g -shared -fPIC "-I$prefix/include" "$fixtures/code/$2.c" -o "$1/$2/$2.so" "${@:3}"
+}
+
+# soak_finds FOLDER NAME CODE [OPTION...]
+soak_finds() {
+    local line
+    line=$(grep -n '/\* FAULT' "$fixtures/code/$2.c" | cut -d: -f1)
+    if output=$(davit soak "$1/$2" --path "$fixtures/ground" "${@:4}" 2>&1); then fail "$output"; fi
+    has "/$2.c:$line: "
+    has "[$3]"
+}
+
+soak_names_the_line_in_a_plain_build() {
+    local twin name
+    for twin in own_block:use_after_free client_leak:heap_growth null_component:crash; do
+        name=${twin%:*}
+        twin_build faulty "$name" -O2
+        twin_build fixed "$name" -O2 -DFIXED
+        soak_finds faulty "$name" "${twin#*:}"
+        run davit soak "fixed/$name" --path "$fixtures/ground"
+    done
+    twin_build fixed suspicious -O2
+    run davit soak fixed/suspicious --path "$fixtures/ground"
+    has "0 findings and 0 warnings"
+}
+
+soak_runs_a_sanitized_plugin_in_a_plain_build() {
+    twin_build sanitized own_block -fsanitize=address
+    soak_finds sanitized own_block use_after_free --sanitize
+    has heap-use-after-free
+    has "soak --sanitize --replay"
+    run cmake -S "my games/jet pack" -B "my games/jet pack/build-asan" -DSANITIZE=ON
+    run cmake --build "my games/jet pack/build-asan"
+    run ctest --test-dir "my games/jet pack/build-asan" --no-tests=error --verbose
+    has --sanitize
+    run davit check "my games/jet pack"
+}
+
+soak_raises_no_alarm_under_valgrind() {
+    run valgrind -q --leak-check=full --error-exitcode=9 davit soak fixed/own_block \
+        --path "$fixtures/ground" --scenario cycles --cycles 64 --timeout 120
+    has "0 findings and 0 warnings"
+    lacks ==
+}
+
 the_examples_build_with_find_package() {
     run cmake -S "$prefix/share/doc/davit/sdk/examples" -B examples "-DCMAKE_PREFIX_PATH=$prefix"
     run cmake --build examples
@@ -114,6 +166,9 @@ packages_build
 the_deb_has_the_tree_and_its_dependencies
 the_demo_runs
 a_new_feature_builds_and_soaks_in_a_path_with_a_space
+soak_names_the_line_in_a_plain_build
+soak_runs_a_sanitized_plugin_in_a_plain_build
+soak_raises_no_alarm_under_valgrind
 the_examples_build_with_find_package
 a_games_new_writes_a_project_that_soaks_with_the_game examples/game mod
 a_feature_can_use_a_stock_one

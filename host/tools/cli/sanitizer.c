@@ -3,6 +3,7 @@
 #include "tools/child.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/personality.h>
@@ -61,8 +62,23 @@ static int start_again(struct invocation *call, const char *runtime) {
     return status;
 }
 
+/* A program that only takes the function's address has an undefined symbol there. */
+static bool has_own_allocator(void) {
+    Dl_info info;
+    void *function = dlsym(RTLD_DEFAULT, "free"), *symbol = NULL;
+    return function != dlsym(RTLD_NEXT, "free") &&
+           dladdr1(function, &info, &symbol, RTLD_DL_SYMENT) && symbol &&
+           ((const ElfW(Sym) *)symbol)->st_shndx != SHN_UNDEF;
+}
+
 int sanitizer_need(struct invocation *call) {
     if (dlsym(RTLD_DEFAULT, "__asan_init")) return EXIT_GOOD;
+    if (has_own_allocator()) {
+        fputs("error: --sanitize cannot replace the malloc() that this program defines. Build it "
+              "without that, or with -fsanitize=address\n",
+              stderr);
+        return EXIT_FOUND;
+    }
     const char *compiler = getenv("CC"), *preloaded = getenv("LD_PRELOAD");
     if (!compiler || !*compiler || strchr(compiler, ' ')) compiler = "cc";
     struct search search = {compiler, NULL};

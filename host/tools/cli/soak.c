@@ -81,7 +81,7 @@ static int run(struct campaign *campaign, const struct invocation *call,
         struct report report;
         campaign->lab.conditions = (struct conditions){
             .call = call, .timeout = (double)request->timeout, .loud = call->verbose};
-        snprintf(campaign->lab.conditions.scratch, PATH_MAX, "%s", scratch);
+        campaign->lab.folder = scratch;
         report_open(&report, call, script->seed);
         report.sanitizes = request->sanitizes;
         if (request->replay)

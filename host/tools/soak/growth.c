@@ -135,22 +135,23 @@ static const struct meter *first_suspect(const struct growth *growth) {
     return NULL;
 }
 
-static uint64_t proof_of(const struct meter *meter, bool haste) {
+/* As it would be after `times` the growth so far. */
+static uint64_t proof_of(const struct meter *meter, bool haste, int64_t times) {
     int64_t grown = meter->readings[READINGS - 1] - meter->readings[0];
-    bool is_vast = meter->code == CODE_HEAP_GROWTH && grown > MOST_BYTES;
+    bool is_vast = meter->code == CODE_HEAP_GROWTH && grown > MOST_BYTES / times;
     return haste || is_vast ? PROOF_OF_HANDLES : meter->proof;
 }
 
 bool growth_is_ending(const struct growth *growth, uint64_t round, bool haste) {
     const struct meter *meter = first_suspect(growth);
     uint64_t next = 2 * growth->round;
-    return meter && next >= proof_of(meter, haste) && round >= next - next / 8;
+    return meter && next >= proof_of(meter, haste, 4) && round >= next - next / 8;
 }
 
 bool growth_judge(const struct growth *growth, const struct session *session, bool haste,
                   struct verdict *verdict) {
     const struct meter *meter = first_suspect(growth);
-    if (!meter || verdict->code || growth->round < proof_of(meter, haste)) return meter;
+    if (!meter || verdict->code || growth->round < proof_of(meter, haste, 1)) return meter;
     uint64_t first = growth->round >> (READINGS - 1);
     int64_t grown = meter->readings[READINGS - 1] - meter->readings[0];
     verdict_give(verdict, meter->code, NULL, meter->code == CODE_GAUGE ? meter->name : NULL,

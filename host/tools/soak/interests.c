@@ -239,19 +239,20 @@ static bool is_asked_about(const struct words *types, const char *path) {
 }
 
 /* It is known by the first value that it is seen with. */
-static void learn_number(struct interests *interests, const struct note *note, bool is_own) {
-    NOTES_EACH(known, &interests->numbers) {
+static void learn_field(struct interests *interests, const struct note *note, bool is_own) {
+    NOTES_EACH(known, &interests->fields) {
         if (!strcmp(known->name, note->name)) return;
     }
-    if (interests->numbers.count < MOST_WORDS &&
+    bool is_plain = note->count != DAVIT_KIND_ACTOR && note->count != DAVIT_KIND_LIST;
+    if (is_plain && interests->fields.count < MOST_WORDS &&
         (is_own || is_asked_about(&interests->types, note->name)))
-        notes_add_copy(&interests->numbers, note);
+        notes_add_copy(&interests->fields, note);
 }
 
 /* What depends on the rest. Only the events that will be sent need a payload, and the first
  * declaration of one gives it. */
 static bool learn_late_note(struct interests *interests, const struct note *note, bool is_own) {
-    if (note->kind == DAVIT_PROBE_NUMBER) learn_number(interests, note, is_own);
+    if (note->kind == DAVIT_PROBE_INITIAL) learn_field(interests, note, is_own);
     if (note->kind == DAVIT_PROBE_DECLARED && (audience_may_hear(&interests->own, note->name) ||
                                                audience_may_hear(&interests->others, note->name)))
         learn_payload(&interests->declared, note);

@@ -33,7 +33,7 @@ struct interests {
     struct words facts;       /* that it waits for, or asks about */
     struct words other_facts; /* that its ground waits for */
     struct words tags, settings, types; /* that it asks about; a type may be "Type.field" */
-    struct notes numbers;               /* the fields of those types, and of its own */
+    struct notes fields;                /* the fields of those types, and of its own */
     struct audience own, others;        /* the others are its ground */
     struct payloads declared, read;     /* by declaration; and as they are read, for the rest */
     unsigned delays[MOST_DELAYS];       /* the seconds that its timers take, least first */
@@ -41,6 +41,7 @@ struct interests {
     unsigned ground_delay; /* the longest of its ground's */
     struct words holders;  /* whose unused requests and callbacks to warn of */
     struct words script;   /* the lines that its manifest adds */
+    bool may_shout;        /* the names have been tried for payloads */
     bool keeps_mapped;     /* it, or its ground */
     bool is_saveable;      /* it; or each feature of an experience that has code */
     bool is_data;          /* it has no plugin; or no feature of an experience has */

@@ -120,7 +120,7 @@ static struct script control_derive(const struct script *script,
 
 /* How many variants of the control are played to learn what is left to chance. */
 enum { VARIANTS = 8, LUCKY_RUNS = 4 };
-enum { WAIT_SECONDS = 30, WAIT_FRAMES = 120 };
+enum { WAIT_SECONDS = 10, WAIT_FRAMES = 360 };
 
 struct hearing {
     struct lab *lab;
@@ -132,7 +132,9 @@ struct hearing {
     bool has_differed;  /* in more than references */
     struct words noise; /* what differs between variants of the control */
     bool has_waited;
-    struct words lasting; /* what still differs if the feature leaves much later */
+    /* If the feature leaves much later: what still differs from the control, and what has changed.
+     */
+    struct words lasting, changed;
 };
 
 /* The feature was played with, and its control was not. */
@@ -216,9 +218,20 @@ static void calibrate_load(struct hearing *hearing) {
     script_free(&unsaved);
 }
 
+/* The time of day may have moved on between the script and its control. */
+static void calibrate_by_repeating(struct hearing *hearing) {
+    struct trial again = trial_run(hearing->lab, hearing->script);
+    notes_sort(&again.notes);
+    if (!again.tally.verdict.code)
+        notes_compare(&again.notes, &hearing->trial->notes, add_noise, hearing);
+    trial_free(&again);
+}
+
 static bool is_noise(struct hearing *hearing, const struct note *note) {
-    if (!hearing->calibrated)
+    if (!hearing->calibrated) {
         (hearing->comparison->way == WAY_UNSAVED ? calibrate_load : calibrate)(hearing);
+        calibrate_by_repeating(hearing);
+    }
     return has_key(&hearing->noise, note);
 }
 
@@ -227,7 +240,13 @@ static bool add_lasting(void *hearing, const struct difference *difference) {
     return false;
 }
 
-/* Whether the feature would have put it back, given time. */
+static bool add_changed(void *hearing, const struct difference *difference) {
+    add_key(&((struct hearing *)hearing)->changed, difference->note);
+    return false;
+}
+
+/* Whether the feature would have put it back, given time. No value is that of a setting that has
+ * none. */
 static bool is_cut_short(struct hearing *hearing, const struct note *note) {
     const struct words *lines = &hearing->script->lines;
     size_t leaving = script_find(hearing->script, "deactivate");
@@ -240,19 +259,28 @@ static bool is_cut_short(struct hearing *hearing, const struct note *note) {
         }
         struct trial trial = trial_run(hearing->lab, &later);
         notes_sort(&trial.notes);
-        if (trial.tally.verdict.code) add_key(&hearing->lasting, note);
         notes_compare(&trial.notes, &hearing->control->notes, add_lasting, hearing);
+        if (!trial.tally.verdict.code)
+            notes_compare(&trial.notes, &hearing->trial->notes, add_changed, hearing);
         trial_free(&trial);
         script_free(&later);
     }
     hearing->has_waited = true;
-    return !has_key(&hearing->lasting, note);
+    return has_key(&hearing->changed, note) && (!has_key(&hearing->lasting, note) ||
+                                                !notes_counterpart(&hearing->control->notes, note));
+}
+
+/* The world that comes first may well take something for them all. */
+static bool is_private(const struct note *note) {
+    return note->kind == DAVIT_PROBE_ENTRY &&
+           (line_is(note->name, "undo", NULL) || line_is(note->name, "memory", NULL) ||
+            line_is(note->name, "scope", NULL));
 }
 
 static bool is_excused(struct hearing *hearing, const struct difference *difference) {
     const struct comparison *comparison = hearing->comparison;
     const struct note *note = difference->note;
-    if (comparison->way == WAY_ALONE) return false;
+    if (comparison->way == WAY_ALONE) return is_private(note);
     /* A feature may go on exactly with other scopes and memory than it had. */
     if (comparison->way == WAY_UNSAVED) return note->kind == DAVIT_PROBE_ENTRY;
     if (is_after_play(hearing) && note->kind == DAVIT_PROBE_SETTING)
@@ -325,6 +353,7 @@ static void compare_with_control(struct lab *lab, const struct script *script,
     lab->conditions.loud = loud;
     words_free(&hearing.noise);
     words_free(&hearing.lasting);
+    words_free(&hearing.changed);
     trial_free(&control);
     script_free(&control_script);
 }

@@ -3,6 +3,9 @@
 #include "tools/soak/scenarios.h"
 #include "tools/soak/script_builder.h"
 
+/* By default this outlasts a pool of 1,024 that is never given anything back. */
+enum { POOL_TIMES = 6 };
+
 static void come_and_go(struct script_builder *builder) {
     words_free(&builder->cast);
     build_cast(builder, CLASSES_ALL);
@@ -15,9 +18,9 @@ static struct script_builder begin_cycles(struct campaign *campaign) {
     return campaign->interests.keeps_mapped ? build_begin_kept(campaign) : build_begin(campaign);
 }
 
-static struct loop_figures try_cycles(struct script_builder *builder, bool is_long) {
+static struct loop_figures try_cycles(struct script_builder *builder, unsigned times) {
     build_populate(builder, CLASSES_EARLY);
-    build_loop(builder, is_long);
+    build_loop(builder, times);
     build_enter(builder);
     come_and_go(builder);
     build_leave(builder);
@@ -26,9 +29,9 @@ static struct loop_figures try_cycles(struct script_builder *builder, bool is_lo
     return build_try(builder);
 }
 
-static void try_churn(struct script_builder *builder, bool is_long) {
+static void try_churn(struct script_builder *builder, unsigned times) {
     build_enter(builder);
-    build_loop(builder, is_long);
+    build_loop(builder, times);
     come_and_go(builder);
     build_destroy(builder);
     script_add(&builder->script, "end");
@@ -37,7 +40,7 @@ static void try_churn(struct script_builder *builder, bool is_long) {
 
 void soak_cycles(struct campaign *campaign) {
     struct script_builder builder = begin_cycles(campaign);
-    campaign->outcome.cycles = try_cycles(&builder, true);
+    campaign->outcome.cycles = try_cycles(&builder, 1);
 }
 
 /* What a plugin keeps until it is unloaded piles up only while another world keeps it loaded. */
@@ -51,9 +54,9 @@ void soak_other_worlds(struct campaign *campaign) {
         build_cast(&builder, CLASSES_ALL);
         build_world(&builder, "main", roles[i / 2][1]);
         if (i % 2)
-            try_churn(&builder, false);
+            try_churn(&builder, 0);
         else
-            try_cycles(&builder, false);
+            try_cycles(&builder, 0);
     }
 }
 
@@ -64,7 +67,7 @@ void soak_flickering_facts(struct campaign *campaign) {
     struct script_builder builder = build_begin(campaign);
     build_enter(&builder);
     build_spawn(&builder, CLASSES_ALL);
-    build_loop(&builder, false);
+    build_loop(&builder, POOL_TIMES);
     for (int is_withdrawn = 0; is_withdrawn < 2; is_withdrawn++) {
         build_facts(&builder, is_withdrawn ? "unready" : "ready");
         build_tags(&builder, is_withdrawn ? "untag" : "tag");
@@ -77,13 +80,14 @@ void soak_flickering_facts(struct campaign *campaign) {
 /* Actors come and go; and then they stay, while events come and timers fire. */
 void soak_churn(struct campaign *campaign) {
     const struct interests *interests = &campaign->interests;
+    bool has_plugin = !interests->is_data && !campaign->target->is_experience;
     struct script_builder builder = build_begin(campaign);
-    try_churn(&builder, true);
-    if (!interests->is_data && !campaign->target->is_experience) {
+    try_churn(&builder, has_plugin ? POOL_TIMES : 1);
+    if (has_plugin) {
         builder = build_begin(campaign);
         build_enter(&builder);
         build_cast(&builder, CLASSES_ALL);
-        build_loop(&builder, true);
+        build_loop(&builder, 1);
         build_play(&builder, 1);
         build_longest_wait(&builder);
         script_add(&builder.script, "end");
@@ -92,7 +96,7 @@ void soak_churn(struct campaign *campaign) {
     if (!campaign->interests.script.count) return;
 
     builder = begin_cycles(campaign);
-    build_loop(&builder, false);
+    build_loop(&builder, 0);
     build_enter(&builder);
     build_own_script(&builder);
     build_leave(&builder);
@@ -114,7 +118,7 @@ void soak_reload(struct campaign *campaign) {
     builder = build_begin(campaign);
     build_enter(&builder);
     build_cast(&builder, CLASSES_ALL);
-    build_loop(&builder, false);
+    build_loop(&builder, 0);
     build_reload(&builder);
     script_add(&builder.script, "tick");
     script_add(&builder.script, "end");

@@ -3,10 +3,9 @@
 #include "tools/json.h"
 #include "tools/records.h"
 #include "tools/soak/sample.h"
-#include "tools/track/code.h"
+#include "tools/track/site.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -121,12 +120,15 @@ static void take_item(void *user, const davit_probe_item *item) {
     if (value.length > SHOWN_LIMIT)
         snprintf(value.text + SHOWN_LIMIT, VALUE_SIZE - SHOWN_LIMIT,
                  "... with the hash %016" PRIx64, value.hash);
+    char frame[STACK_SIZE];
+    stack_of_function(frame, item->code);
     struct note note = {.kind = item->kind,
                         .named = name != NULL,
                         .flag = item->flag || value.has_name,
                         .count = item->count};
     add_note(taking->notes, note,
-             (const char *[]){item->feature, item->name, actor ? actor : "", value.text});
+             (const char *[]){item->feature, item->name, actor ? actor : "",
+                              *frame ? frame : value.text});
 }
 
 struct notes notes_of_state(davit_scope world, const struct cast *cast) {
@@ -145,21 +147,18 @@ static davit_status take_declaration(const davit_value *event, void *notes) {
     return DAVIT_OK;
 }
 
-static void take_number(void *user, const davit_probe_item *item) {
+static void take_initial(void *user, const davit_probe_item *item) {
     const struct taking *taking = user;
-    davit_kind kind = item->value.kind;
-    if (item->kind != DAVIT_PROBE_FIELD || !name_of(taking->cast, item->actor) ||
-        kind == DAVIT_KIND_BOOL || isnan(davit_value_number(&item->value, NAN)))
-        return;
-    davit_probe_item number = *item;
-    number.kind = DAVIT_PROBE_NUMBER;
-    number.flag = kind != DAVIT_KIND_F32 && kind != DAVIT_KIND_F64;
-    take_item(user, &number);
+    if (item->kind != DAVIT_PROBE_FIELD || !name_of(taking->cast, item->actor)) return;
+    davit_probe_item initial = *item;
+    initial.kind = DAVIT_PROBE_INITIAL;
+    initial.count = item->value.kind;
+    take_item(user, &initial);
 }
 
 struct notes notes_of_interests(davit_scope world, const struct cast *cast) {
     struct notes notes = {0};
-    davit_probe_state(world, take_number, &(struct taking){&notes, world, cast});
+    davit_probe_state(world, take_initial, &(struct taking){&notes, world, cast});
     davit_probe_interests(world, take_item, &(struct taking){&notes, world, NULL});
     davit_reflect(world, (davit_reflect_desc){.topic = DAVIT_REFLECT_EVENTS,
                                               .visit = take_declaration,

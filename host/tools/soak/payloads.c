@@ -16,6 +16,7 @@ enum { LETTERS = sizeof letters - 1, MOST_KEYS = 8, LONGEST_KEY = 32, MOST_READ 
 /* What became of an event. A fault on the page after a letter gives that letter's index. */
 enum { UNREAD = LETTERS, VALUE_READ, CRASHED, FIRST_STATUS = 100 };
 static const double PROBE_SECONDS = 2;
+static const int numbers[] = {1, 30, 1000};
 
 /* In the order that they are tried. */
 static const struct key_kind {
@@ -26,7 +27,7 @@ static const struct key_kind {
              {DAVIT_KIND_VEC2, "vec2", "1,1"},     {DAVIT_KIND_VEC3, "vec3", "1,1,1"},
              {DAVIT_KIND_VEC4, "vec4", "1,1,1,1"}, {DAVIT_KIND_I32, "i32", NUMBER_GAP},
              {DAVIT_KIND_F32, "f32", NUMBER_GAP},  {DAVIT_KIND_I64, "i64", NUMBER_GAP},
-             {DAVIT_KIND_U64, "u64", NUMBER_GAP},  {DAVIT_KIND_BOOL, "bool", "true"}};
+             {DAVIT_KIND_U64, "u64", "1"},         {DAVIT_KIND_BOOL, "bool", "true"}};
 
 /* A value may borrow its word. An actor that has gone is none. */
 static davit_status read_value(struct test_host *tested, davit_kind kind, const char *word,
@@ -73,6 +74,7 @@ struct learning {
     const struct key_kind *kinds[MOST_KEYS];
     davit_value values[MOST_KEYS + LETTERS + 1]; /* those that are known, and then the guesses */
     size_t known;
+    int number; /* for those that are numbers */
 };
 
 static const struct learning *probing;
@@ -144,16 +146,21 @@ static bool is_liked(struct learning *learning, davit_kind kind) {
            VALUE_READ;
 }
 
-static void take_kind(struct learning *learning, const struct key_kind *kind) {
+static void fill_value(struct learning *learning, size_t index) {
     const struct words *names = &learning->tested->names;
-    davit_value *value = &learning->values[learning->known];
-    char *word =
-        sample_fill(kind->value, (struct sample){.actor = names->count ? names->items[0] : "none"});
-    read_value(learning->tested, kind->kind, kind->kind == DAVIT_KIND_TEXT ? "soak" : word, value);
+    const struct key_kind *kind = learning->kinds[index];
+    char *word = sample_fill(kind->value, (struct sample){names->count ? names->items[0] : "none",
+                                                          NULL, learning->number});
+    read_value(learning->tested, kind->kind, kind->kind == DAVIT_KIND_TEXT ? SAMPLE_WORD : word,
+               &learning->values[index]);
+    learning->values[index].key = learning->keys[index];
     free(word);
-    value[0].key = learning->keys[learning->known];
-    value[1] = (davit_value){0};
+}
+
+static void take_kind(struct learning *learning, const struct key_kind *kind) {
     learning->kinds[learning->known] = kind;
+    fill_value(learning, learning->known);
+    learning->values[learning->known + 1] = (davit_value){0};
 }
 
 /* A plugin that does not check the kind likes them all, and crashes on most. If it crashes on each
@@ -219,7 +226,12 @@ void payloads_learn(struct test_host *tested, char *const *events, FILE *to_pare
         learning.events = events + learning.reached - 1;
         learning.count = 1;
         events = learning.events + 1;
-        if (answer < LETTERS) learn_keys(&learning);
+        /* Some keys are looked for only if a number is large enough. */
+        for (size_t i = 0; answer < LETTERS && i < COUNT_OF(numbers); i++) {
+            learning.number = numbers[i];
+            for (size_t key = 0; key < learning.known; key++) fill_value(&learning, key);
+            if (!i || learning.known) learn_keys(&learning);
+        }
         tell_payload(&learning, to_parent);
     }
     munmap(learning.pages, 2 * (LETTERS + 1) * learning.page);

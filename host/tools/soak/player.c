@@ -4,9 +4,12 @@
 #include "tools/soak/growth.h"
 #include "tools/soak/process.h"
 #include "tools/soak/remains.h"
+#include "tools/soak/sample.h"
 #include "tools/soak/verbs.h"
+#include "tools/track/track.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double PULSE_SECONDS = 0.05;
 /* Without patience, or in a later pass, a loop goes no further than this unless it is asked to. */
@@ -41,10 +44,11 @@ static void judge_error(struct player *player, bool is_provoked) {
 }
 
 /* A plugin may rightly complain of an event that soak has made up; but not once it has taken the
- * same one without a word. */
+ * same one without a word. And nothing has the name that soak makes up. */
 static bool is_complaint(const struct player *player, struct line *line) {
-    if (!player->tested.error.code || !player->tested.is_plugins_error || !player->is_made_up)
-        return false;
+    const struct verdict *error = &player->tested.error;
+    if (strstr(error->message, "'" SAMPLE_WORD "'")) return true;
+    if (!error->code || !player->tested.is_plugins_error || !player->is_made_up) return false;
     line->is_complained_of |= !player->looping;
     return line->is_complained_of;
 }
@@ -78,6 +82,8 @@ static void measure_loop(struct playing *playing, size_t start, size_t end) {
     loop->rounds = 0;
     for (bool suspects = false; !pulse(playing) && (loop->rounds < wanted || suspects);) {
         play_round(playing, start, end);
+        /* So that what is only waiting for its time runs out. */
+        if (loop->rounds >= wanted && player->tested.session) test_host_jump(&player->tested, 1);
         growth_measure(&growth, player->tested.session, ++loop->rounds);
         suspects = growth_judge(&growth, player->tested.session, player->conditions->haste,
                                 &player->tally->verdict);
@@ -125,9 +131,7 @@ static void play_pass(struct playing *playing) {
 }
 
 static void seed_libc(const struct script *script) {
-    unsigned seed = (unsigned)script->seed + (script->luck << 16) + 1;
-    srand(seed); /* NOLINT(cert-msc32-c,cert-msc51-cpp): runs are to repeat */
-    srand48(seed);
+    chance_seed((unsigned)script->seed + (script->luck << 16));
 }
 
 /* The later passes are only to see what they leave. */

@@ -55,8 +55,8 @@ void remains_judge_state(const struct words *before, const struct words *excused
 /* What one site holds. */
 struct remnant {
     size_t count, bytes, running;
-    size_t earlier;  /* its count after the pass before */
-    unsigned streak; /* of passes that have left more */
+    size_t earlier, earlier_bytes; /* after the pass before */
+    unsigned streak;               /* of passes that have left more */
 };
 
 static const struct leak {
@@ -80,14 +80,17 @@ static void report_leak(enum resource_kind kind, const struct site *site,
                                          NULL};
     const struct leak *leak =
         kind == RESOURCE_THREAD && !remnant->running ? &unjoined : &leaks[kind];
+    size_t count = remnant->count - remnant->earlier;
+    size_t size =
+        remnant->bytes > remnant->earlier_bytes ? remnant->bytes - remnant->earlier_bytes : 0;
     char bytes[64] = "";
     if (kind == RESOURCE_BLOCK || kind == RESOURCE_MAPPING)
-        snprintf(bytes, sizeof bytes, " of %zu byte%s%s", remnant->bytes, plural(remnant->bytes),
-                 remnant->count > 1 ? " in all" : "");
+        snprintf(bytes, sizeof bytes, " of %zu byte%s%s", size, plural(size),
+                 count > 1 ? " in all" : "");
     struct verdict verdict = {0};
     verdict_give(&verdict, leak->code, NULL, leak->code == CODE_PROCESS ? leak->noun : NULL,
-                 "with everything unloaded, %zu %s%s%s %s %s", remnant->count, leak->noun,
-                 plural(remnant->count), bytes, remnant->count == 1 ? "is" : "are", leak->state);
+                 "with everything unloaded, %zu %s%s%s %s %s", count, leak->noun, plural(count),
+                 bytes, count == 1 ? "is" : "are", leak->state);
     verdict_place(&verdict, site);
     if (leak->cure) verdict.cure = leak->cure;
     asides_add(asides, &verdict);
@@ -122,7 +125,8 @@ static bool judge_kind(struct remains *remains, enum resource_kind kind, struct 
             report_leak(kind, site, remnant, asides);
         else
             wants_pass |= site->via && remnant->streak == remains->passes;
-        *remnant = (struct remnant){.earlier = remnant->count, .streak = remnant->streak};
+        *remnant = (struct remnant){
+            .earlier = remnant->count, .earlier_bytes = remnant->bytes, .streak = remnant->streak};
     }
     return wants_pass;
 }

@@ -178,9 +178,13 @@ static void print_finding(const struct report *report, const cJSON *finding, con
         length = strcspn(script, "\n");
         if (!line_is(script, "path", NULL)) fprintf(out, "    | %.*s\n", (int)length, script);
     }
-    if (script && json_text(finding, "replay"))
+    char *file = script && json_text(finding, "replay")
+                     ? text_for_shell(json_text(finding, "replay"))
+                     : NULL;
+    if (file)
         fprintf(out, "    %s soak%s --replay %s\n", report->call->program,
-                report->sanitizes ? " --sanitize" : "", json_text(finding, "replay"));
+                report->sanitizes ? " --sanitize" : "", file);
+    free(file);
 }
 
 static void print_new(const struct report *report, const cJSON *list, const cJSON **last,

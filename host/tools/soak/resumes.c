@@ -25,15 +25,18 @@ static const struct sequel {
                {FEW_FRAMES, 1, true},
                {FEW_FRAMES, PLAY_FRAMES, true}};
 
-static void try_resume(struct campaign *campaign, const char *resume, struct sequel sequel) {
+static void try_resume(struct campaign *campaign, const char *resume, struct sequel sequel,
+                       unsigned seconds) {
     struct script_builder builder = build_begin(campaign);
     build_populate(&builder, CLASSES_EARLY);
     build_enter(&builder);
     build_populate(&builder, CLASSES_OWN);
     build_play(&builder, sequel.before);
     words_add(&builder.script.lines, resume);
+    if (seconds) script_add(&builder.script, "jump %u", seconds);
     if (sequel.frames) script_add(&builder.script, "tick %d", sequel.frames);
     if (sequel.plays) {
+        build_events(&builder);
         build_cast(&builder, CLASSES_ALL);
         build_play(&builder, FEW_FRAMES);
     }
@@ -58,13 +61,17 @@ static void try_resumes_in_own_script(struct campaign *campaign, const char *res
 /* What has no code gives the host nothing to lose, and is tried once. */
 void soak_save_and_load(struct campaign *campaign) {
     const struct interests *interests = &campaign->interests;
+    const struct sequel *playing_on = &sequels[COUNT_OF(sequels) - 1];
     if (!interests->is_saveable) campaign->leniency = LENIENT_OF_ALL;
     if (interests->is_data && !interests->is_saveable) {
-        try_resume(campaign, resumes[0], sequels[COUNT_OF(sequels) - 1]);
+        try_resume(campaign, resumes[0], *playing_on, 0);
         return;
     }
     for (size_t i = 0; i < COUNT_OF(resumes); i++) {
-        for (size_t j = 0; j < COUNT_OF(sequels); j++) try_resume(campaign, resumes[i], sequels[j]);
+        for (size_t j = 0; j < COUNT_OF(sequels); j++)
+            try_resume(campaign, resumes[i], sequels[j], 0);
+        for (size_t j = 0; j < interests->delay_count; j++)
+            try_resume(campaign, resumes[i], *playing_on, interests->delays[j]);
         if (interests->script.count) try_resumes_in_own_script(campaign, resumes[i]);
     }
 }

@@ -32,6 +32,7 @@ static void write_sample(FILE *out, const davit_value *shape) {
         }
         fputc('}', out);
         break;
+    case DAVIT_KIND_U64: fputc('1', out); break;
     default: fputs(NUMBER_GAP, out); break;
     }
 }
@@ -56,9 +57,9 @@ char *sample_fill(const char *payload, struct sample sample) {
         if (*payload == *ACTOR_GAP)
             fputs(sample.actor, out);
         else if (*payload == *WORD_GAP)
-            fputs(sample.word ? sample.word : "soak", out);
+            fputs(sample.word ? sample.word : SAMPLE_WORD, out);
         else if (*payload == *NUMBER_GAP)
-            fprintf(out, "%u", sample.number ? sample.number : 1);
+            fprintf(out, "%d", sample.number ? sample.number : 1);
         else
             fputc(*payload, out);
     }

@@ -11,11 +11,13 @@
 #define WORD_GAP "\x02"
 #define NUMBER_GAP "\x04"
 
+#define SAMPLE_WORD "soak"
+
 /* What fills the gaps. */
 struct sample {
     const char *actor;
-    const char *word; /* "soak" by default */
-    unsigned number;  /* 1 by default */
+    const char *word; /* SAMPLE_WORD by default */
+    int number;       /* 1 by default */
 };
 
 /* The payload for an event's record. For free(). */

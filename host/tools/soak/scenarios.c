@@ -4,6 +4,7 @@ enum { MOST_PARTS = 32, WALKS_A_PART = 16 };
 
 const struct scenario scenarios[] = {
     {"survey", soak_survey, SUITS_ALL},
+    {"freed_memory", soak_freed_memory, SUITS_PLUGINS},
     {"earlier_actors", soak_earlier_actors, SUITS_ALL},
     {"later_actors", soak_later_actors, SUITS_ALL},
     {"dead_actors", soak_dead_actors, SUITS_ALL},
@@ -18,7 +19,6 @@ const struct scenario scenarios[] = {
     {"cut_short", soak_cut_short, SUITS_PLUGINS},
     {"long_waits", soak_long_waits, SUITS_PLUGINS},
     {"varied_values", soak_varied_values, SUITS_PLUGINS},
-    {"freed_memory", soak_freed_memory, SUITS_PLUGINS},
     {"left_behind", soak_left_behind, SUITS_PLUGINS},
     {"two_worlds", soak_two_worlds, SUITS_ALL},
     {"server_and_client", soak_server_and_client, SUITS_ALL},

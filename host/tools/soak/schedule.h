@@ -7,7 +7,7 @@
 #include "tools/soak/campaign.h"
 #include "tools/soak/report.h"
 
-/* The campaign needs its options, its targets, and its lab's conditions. */
+/* The campaign needs its options, its targets, and its lab's conditions and folder. */
 void schedule_targets(struct campaign *campaign, struct report *report);
 /* Judges and reports the script of an earlier finding, aloud and as it is. */
 void schedule_replay(struct campaign *campaign, struct report *report, const char *file,

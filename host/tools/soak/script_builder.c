@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_MULTIPLIED = 10000 };
+
 struct script_builder build_blank(struct campaign *campaign) {
     return (struct script_builder){
         .campaign = campaign,
@@ -209,7 +211,8 @@ void build_list(struct script_builder *builder, const char *verb, const struct w
 /* One that is declared is never sent without its payload. */
 void build_shout(struct script_builder *builder, const struct audience *audience, bool backwards) {
     struct words names = {0};
-    for (size_t i = 0; audience->has_handler && i < audience->names.count; i++) {
+    bool shouts = audience->has_handler && builder->interests->may_shout;
+    for (size_t i = 0; shouts && i < audience->names.count; i++) {
         const char *name = audience->names.items[i];
         if (!payload_for(&builder->interests->declared, name) &&
             !payload_for(&builder->interests->read, name))
@@ -252,10 +255,10 @@ void build_longest_wait(struct script_builder *builder) {
         script_add(&builder->script, "jump %u", interests->delays[interests->delay_count - 1]);
 }
 
-void build_loop(struct script_builder *builder, bool is_long) {
+void build_loop(struct script_builder *builder, unsigned times) {
     uint64_t cycles = builder->campaign->cycles;
-    script_add(&builder->script, "repeat %" PRIu64,
-               is_long && cycles > LEAST_ROUNDS ? cycles : LEAST_ROUNDS);
+    uint64_t rounds = cycles > MOST_MULTIPLIED && times ? cycles : cycles * times;
+    script_add(&builder->script, "repeat %" PRIu64, rounds > LEAST_ROUNDS ? rounds : LEAST_ROUNDS);
 }
 
 void build_destroy(struct script_builder *builder) {

@@ -87,8 +87,8 @@ void build_longest_wait(struct script_builder *builder);
 /* A line of the verb and all the words, which need no quotes. */
 void build_list(struct script_builder *builder, const char *verb, const struct words *words,
                 bool backwards);
-/* Starts a loop, of --cycles rounds if it `is_long`. */
-void build_loop(struct script_builder *builder, bool is_long);
+/* Starts a loop of so many times --cycles, or the least rounds. A great many are not multiplied. */
+void build_loop(struct script_builder *builder, unsigned times);
 /* The manifest's own script. */
 void build_own_script(struct script_builder *builder);
 

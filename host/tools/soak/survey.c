@@ -99,7 +99,9 @@ static void warn_of_unused(struct campaign *campaign, struct notes *notes) {
     notes_sort(notes);
     NOTES_EACH(note, notes) {
         bool is_request = note->kind == DAVIT_PROBE_REQUEST;
-        if (note->flag || !note_tells_of_use(note) || !words_have(holders, note->feature)) continue;
+        if (note->flag || !note_tells_of_use(note) || !words_have(holders, note->feature) ||
+            words_have(&campaign->outcome.ran, note->value))
+            continue;
         struct verdict verdict = {.is_warning = true};
         verdict_give(&verdict, is_request ? CODE_NEVER_ATTACHED : CODE_NEVER_RAN, note->feature,
                      note->name, "%s never %s, so soak has not tested it", note->name,
@@ -140,7 +142,8 @@ static void list_undeclared(const struct interests *interests, const struct word
     }
 }
 
-/* Returns whether any event's payload is read. */
+/* A name is sent as an event only once this has tried it, since it may need a payload. Returns
+ * whether there is more to send. */
 static bool learn_payloads(struct campaign *campaign) {
     struct interests *interests = &campaign->interests;
     const struct audience *audiences[] = {&interests->own, &interests->others};
@@ -151,6 +154,7 @@ static bool learn_payloads(struct campaign *campaign) {
         list_undeclared(interests, &audiences[i]->world_events, &events);
         if (audiences[i]->has_handler) list_undeclared(interests, &audiences[i]->names, &events);
     }
+    interests->may_shout = true;
     if (!events.count) return false;
     struct script_builder builder = build_begin(campaign);
     build_enter(&builder);
@@ -162,7 +166,7 @@ static bool learn_payloads(struct campaign *campaign) {
     if (trial.notes.count) interests_learn(interests, campaign->target, &trial);
     trial_free(&trial);
     words_free(&events);
-    return interests->read.events.count;
+    return interests->read.events.count || interests->own.has_handler;
 }
 
 /* Every shard needs it, so it takes no turns. */

@@ -231,6 +231,13 @@ davit_status test_host_resume(struct test_host *tested, bool afresh) {
     return status;
 }
 
+void test_host_jump(struct test_host *tested, uint64_t seconds) {
+    davit_host *host = tested->session->host;
+    if (seconds > 1) davit_probe_skip(host, (seconds - 1) * 1000000000);
+    davit_host_tick(host, seconds ? 1 : 0);
+    davit_host_update(host);
+}
+
 void test_host_clear(struct test_host *tested) {
     davit_scope world = console_world(tested->console);
     const struct actors *kept = games_actors(tested);

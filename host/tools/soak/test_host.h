@@ -63,6 +63,8 @@ davit_status test_host_say(struct test_host *tested, const char *verb, const cha
 /* Saves the console's world and loads it: if `afresh` and it is the only one, in a new host. A
  * failure to make that gives a verdict, and any other leaves its cause in console_error(). */
 davit_status test_host_resume(struct test_host *tested, bool afresh);
+/* Runs a frame of a second, after moving the worlds' clocks on by the rest of `seconds`. */
+void test_host_jump(struct test_host *tested, uint64_t seconds);
 /* Destroys what the console has spawned in its world. */
 void test_host_clear(struct test_host *tested);
 /* Sends the event `name` to an actor there for each subscription that one has to it. `line` is as

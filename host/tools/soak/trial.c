@@ -2,6 +2,7 @@
 
 #include "tools/child.h"
 #include "tools/interrupt.h"
+#include "tools/scratch.h"
 #include "tools/soak/remains.h"
 #include "tools/track/track.h"
 
@@ -19,8 +20,8 @@ void *shared_memory(size_t size) {
 void lab_open(struct lab *lab) {
     track_begin();
     lab->shared = shared_memory(sizeof *lab->shared);
-    size_t length = strlen(lab->conditions.scratch);
-    snprintf(lab->conditions.scratch + length, PATH_MAX - length, "/%ld", (long)getpid());
+    /* The number of a host's allocations goes by its paths, and a replay's has to be the same. */
+    snprintf(lab->conditions.scratch, PATH_MAX, "%s/%08ld", lab->folder, (long)getpid());
     mkdir(lab->conditions.scratch, S_IRWXU);
     lab->output = memfd_create("davit-soak", MFD_CLOEXEC);
     lab->handlers = fault_handlers_read();
@@ -82,7 +83,9 @@ static char *describe_end(const struct accident *accident, const struct child_re
         return text_format("used a block of %zu bytes that had been freed", accident->size);
     case ACCIDENT_PAST_END:
         return text_format("went past the end of a block of %zu bytes", accident->size);
-    case ACCIDENT_UNLOADED: return text_copy("was called or read after it had been unloaded");
+    case ACCIDENT_UNLOADED:
+        return text_format("reached into the plugin of %s, which had been unloaded",
+                           accident->feature);
     default: return text_copy(result->text);
     }
 }
@@ -118,10 +121,14 @@ static void judge_end(const struct running *running, const struct child_result *
     char *moment = describe_moment(tally, &running->script->lines);
     if (code == CODE_THREAD_GROWTH)
         verdict_give(verdict, code, accident->feature, NULL, ORPHAN_THREAD);
-    verdict_give(verdict, code, accident->feature, NULL, "it %s%s %s%s%s", end,
-                 accident->cause ? "," : "", moment, *words ? ": " : "", words);
+    /* Either of the two may have kept the other too long, and the script tells which. */
+    const char *feature = accident->cause == ACCIDENT_UNLOADED ? NULL : accident->feature;
+    verdict_give(verdict, code, feature, NULL, "it %s%s %s%s%s", end, accident->cause ? "," : "",
+                 moment, *words ? ": " : "", words);
     memcpy(verdict->stack, accident->stack, sizeof verdict->stack);
-    if (accident->cause == ACCIDENT_UNLOADED) verdict->cure = codes[CODE_DANGLING].cure;
+    if (accident->cause == ACCIDENT_UNLOADED)
+        verdict->cure = "take a callback back in a davit_undo_add(), and use the service of a "
+                        "feature that may leave only in a scope that is `with` it";
     if (strstr(words, "ASan runtime does not come first"))
         verdict->cure = "soak it with --sanitize";
     free(end);
@@ -142,7 +149,11 @@ struct trial trial_run(struct lab *lab, const struct script *script) {
                                                                 .last_signal = SIGABRT});
     if (interrupt_has_come()) return trial;
     trial.tally = *lab->shared;
-    if (result.end != CHILD_RETURNED) judge_end(&running, &result);
+    if (result.end == CHILD_RETURNED) return trial;
+    judge_end(&running, &result);
+    /* The next host would clear its copies of plugins away, and take memory to do so. */
+    scratch_remove(lab->conditions.scratch);
+    mkdir(lab->conditions.scratch, S_IRWXU);
     return trial;
 }
 

@@ -8,6 +8,7 @@
 /* What one worker's trials have in common. */
 struct lab {
     struct conditions conditions;
+    const char *folder; /* of the whole run, for the workers' own */
     struct tally *shared;
     int output; /* a file that takes what the child prints */
     struct fault_handlers handlers;
@@ -24,8 +25,8 @@ struct trial {
 /* Zeroed memory that stays shared with the processes that are forked later. */
 void *shared_memory(size_t size);
 
-/* In a worker that has been forked with a copy of `lab`, or with just its conditions: gives it what
- * it cannot share, such as a folder of its own inside that one's. It lasts as long as the worker.
+/* In a worker that has been forked with a copy of `lab`, or with just its conditions and its
+ * folder: gives it what it cannot share. It lasts as long as the worker.
  */
 void lab_open(struct lab *lab);
 

@@ -186,7 +186,11 @@ static void play_broadcast(struct player *player) {
 
 static void play_send(struct player *player) {
     char **words = player->words.items;
-    if (player->words.count < 2 || payload_send(&player->tested, words[1], words + 2))
+    davit_status status =
+        player->words.count < 2 ? DAVIT_SYNTAX : payload_send(&player->tested, words[1], words + 2);
+    if (status == DAVIT_NO_MEMORY)
+        player->tally->failures++;
+    else if (status)
         refuse(player, "it is `send EVENT [KEY:KIND=VALUE]...`, with a value of that kind");
 }
 
@@ -203,9 +207,7 @@ static void play_jump(struct player *player) {
         return;
     }
     struct test_host *tested = &player->tested;
-    while (frames-- && !tested->desc.pulse(tested->desc.user))
-        davit_host_tick(tested->session->host, (double)seconds);
-    davit_host_update(tested->session->host);
+    while (frames-- && !tested->desc.pulse(tested->desc.user)) test_host_jump(tested, seconds);
 }
 
 static void play_unload(struct player *player) {

@@ -40,9 +40,8 @@ static void tell_callback(struct witness *witness, davit_probe_kind kind, const 
     struct location place = code_locate_in_plugins(code);
     if (!place.plugin || !is_news(witness, kind, (uintptr_t)place.plugin << 20 ^ place.offset))
         return;
-    char stack[STACK_SIZE] = "";
-    stack_add(stack, place);
-    stack[strcspn(stack, "\n")] = '\0';
+    char stack[STACK_SIZE];
+    stack_of_function(stack, code);
     note_print(witness->to_parent, kind, place.plugin->feature, stack, what, 1);
 }
 

@@ -38,11 +38,15 @@ static void take_stack(ucontext_t *context, uintptr_t address) {
 #if defined(__x86_64__)
     greg_t *general = context->uc_mcontext.gregs;
     if ((uintptr_t)general[REG_RIP] == address) {
+        stack_add(watch.accident->stack, code_locate_in_plugins(address));
         general[REG_RIP] = *(greg_t *)general[REG_RSP] - 1;
         general[REG_RSP] += (greg_t)sizeof(greg_t);
     }
 #elif defined(__aarch64__)
-    if (registers.pc == address) context->uc_mcontext.pc = registers.regs[30] - 1;
+    if (registers.pc == address) {
+        stack_add(watch.accident->stack, code_locate_in_plugins(address));
+        context->uc_mcontext.pc = registers.regs[30] - 1;
+    }
 #else
     (void)address;
 #endif
@@ -65,7 +69,6 @@ static void note_fault(ucontext_t *context, uintptr_t address) {
     if (touched.is_unloaded) {
         accident->cause = ACCIDENT_UNLOADED;
         blame(touched.plugin);
-        stack_add(accident->stack, touched);
     }
     take_stack(context, address);
 }

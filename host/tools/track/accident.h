@@ -10,7 +10,7 @@ enum accident_cause {
     ACCIDENT_OTHER,
     ACCIDENT_FREED,    /* it touched a block of `size` bytes that had been freed; see fence.h */
     ACCIDENT_PAST_END, /* or went past the end of one */
-    ACCIDENT_UNLOADED, /* it called or read a plugin that had been unloaded: the first frame */
+    ACCIDENT_UNLOADED, /* it called or read the plugin of `feature`, which had been unloaded */
     ACCIDENT_THREAD    /* a plugin's thread did the first or the third: the stack started that */
 };
 
@@ -18,7 +18,7 @@ enum accident_cause {
 struct accident {
     enum accident_cause cause;
     size_t size;
-    char feature[FEATURE_NAME_SIZE]; /* of the first plugin on the stack */
+    char feature[FEATURE_NAME_SIZE]; /* otherwise, of the first plugin on the stack */
     char stack[STACK_SIZE];
 };
 

@@ -27,8 +27,9 @@ REAL(timer_delete);
 REAL(on_exit);
 REAL(__cxa_atexit);
 
-static void note(enum resource_kind kind, uintptr_t key, size_t size, uintptr_t caller) {
-    const struct site *site = site_of_caller(caller);
+#define SITE_GIVEN(function) site_or_function(site_of_caller(CALLER), (uintptr_t)(function))
+
+static void note(enum resource_kind kind, uintptr_t key, size_t size, const struct site *site) {
     if (site) resource_note((struct resource){kind, key, size, site});
 }
 
@@ -49,7 +50,7 @@ static void *watched_mmap(void *at, size_t size, int rights, int flags, int file
     void *start = real_mmap(at, size, rights, flags, file, offset);
     if (start == MAP_FAILED) return start;
     if (flags & MAP_FIXED) forget_mappings(start, size);
-    note(RESOURCE_MAPPING, (uintptr_t)start, size, CALLER);
+    note(RESOURCE_MAPPING, (uintptr_t)start, size, site_of_caller(CALLER));
     return start;
 }
 
@@ -66,13 +67,13 @@ static void *watched_mremap(void *old, size_t old_size, size_t size, int flags, 
     va_end(rest);
     if (start == MAP_FAILED) return start;
     forget_mappings(old, old_size);
-    note(RESOURCE_MAPPING, (uintptr_t)start, size, CALLER);
+    note(RESOURCE_MAPPING, (uintptr_t)start, size, site_of_caller(CALLER));
     return start;
 }
 
 static int watched_pthread_key_create(pthread_key_t *key, void (*destroy)(void *)) {
     int error = real_pthread_key_create(key, destroy);
-    if (!error) note(RESOURCE_THREAD_KEY, *key, 0, CALLER);
+    if (!error) note(RESOURCE_THREAD_KEY, *key, 0, SITE_GIVEN(destroy));
     return error;
 }
 
@@ -83,7 +84,7 @@ static int watched_pthread_key_delete(pthread_key_t key) {
 
 static int watched_tss_create(tss_t *key, tss_dtor_t destroy) {
     int error = real_tss_create(key, destroy);
-    if (!error) note(RESOURCE_THREAD_KEY, *key, 0, CALLER);
+    if (!error) note(RESOURCE_THREAD_KEY, *key, 0, SITE_GIVEN(destroy));
     return error;
 }
 
@@ -94,7 +95,7 @@ static void watched_tss_delete(tss_t key) {
 
 static int watched_timer_create(clockid_t clock, struct sigevent *event, timer_t *timer) {
     int error = real_timer_create(clock, event, timer);
-    if (!error) note(RESOURCE_TIMER, (uintptr_t)*timer, 0, CALLER);
+    if (!error) note(RESOURCE_TIMER, (uintptr_t)*timer, 0, site_of_caller(CALLER));
     return error;
 }
 
@@ -104,12 +105,12 @@ static int watched_timer_delete(timer_t timer) {
 }
 
 static int watched_on_exit(void (*handler)(int, void *), void *argument) {
-    note(RESOURCE_EXIT_HANDLER, (uintptr_t)handler, 0, CALLER);
+    note(RESOURCE_EXIT_HANDLER, (uintptr_t)handler, 0, SITE_GIVEN(handler));
     return real_on_exit(handler, argument);
 }
 
 static int watched___cxa_atexit(void (*handler)(void *), void *argument, void *library) {
-    if (!library) note(RESOURCE_EXIT_HANDLER, (uintptr_t)handler, 0, CALLER);
+    if (!library) note(RESOURCE_EXIT_HANDLER, (uintptr_t)handler, 0, SITE_GIVEN(handler));
     return real___cxa_atexit(handler, argument, library);
 }
 

@@ -26,6 +26,12 @@ void stack_add(char stack[STACK_SIZE], struct location location) {
     stpcpy(stpcpy(stpcpy(end, " "), location.path), "\n");
 }
 
+void stack_of_function(char stack[STACK_SIZE], uintptr_t code) {
+    *stack = '\0';
+    stack_add(stack, code_locate_in_plugins(code));
+    stack[strcspn(stack, "\n")] = '\0';
+}
+
 /* A return address may be on the line after the call. */
 static uintptr_t address_of(struct _Unwind_Context *frame, int *was_interrupted) {
     uintptr_t address = _Unwind_GetIPInfo(frame, was_interrupted);
@@ -98,7 +104,7 @@ static _Unwind_Reason_Code find_frame(struct _Unwind_Context *frame, void *user)
     if (location.plugin) {
         site->frames[site->count++] = (struct site_frame){location.plugin, location.offset};
     } else if (!site->count) {
-        site->callee = address;
+        if (location.owner != OWNER_RUNTIME) site->callee = address;
         if (site->via != OWNER_LOADER && site->via != OWNER_LIBRARY) site->via = location.owner;
         if (location.owner == OWNER_LOADER) site->via = OWNER_LOADER;
     }
@@ -146,6 +152,12 @@ const struct site *site_served(void) {
     return find_site(true);
 }
 
+const struct site *site_or_function(const struct site *site, uintptr_t function) {
+    struct location place = code_locate_in_plugins(function);
+    if (site || !place.plugin) return site;
+    return intern(&(struct site){.count = 1, .frames = {{place.plugin, place.offset}}});
+}
+
 const struct site *site_at(uint32_t index) {
     return &sites.all[index];
 }
@@ -158,5 +170,6 @@ void site_write(const struct site *site, char stack[STACK_SIZE]) {
 
 const char *site_callee(const struct site *site) {
     Dl_info info;
-    return site->via && dladdr((void *)site->callee, &info) && info.dli_sname ? info.dli_sname : "";
+    return site->callee && dladdr((void *)site->callee, &info) && info.dli_sname ? info.dli_sname
+                                                                                 : "";
 }

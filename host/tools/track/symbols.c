@@ -85,15 +85,22 @@ static bool has_line(const char *place) {
     return colon && colon[1] >= '1' && colon[1] <= '9' && strncmp(place, "??", 2);
 }
 
-static bool is_authors(const char *place) {
-    return strncmp(place, "/usr/include/", 13) && strncmp(place, "/usr/lib/", 9) &&
-           !strstr(place, "/include/c++/") && !strstr(place, "/include/davit/");
+static bool starts_with(const char *text, const char *start) {
+    return !strncmp(text, start, strlen(start));
 }
 
-/* For a function that is inlined, addr2line may give the name of the SDK's wrapper around it. */
-static char *frame_text(const char *function, const char *place) {
-    bool is_named = strcmp(function, "??") && !strstr(function, "davit_detail::");
-    return is_named ? text_format("%s (%s)", function, place) : text_copy(place);
+static bool is_header(const char *place) {
+    return starts_with(place, "/usr/include/") || starts_with(place, "/usr/lib/") ||
+           strstr(place, "/include/c++/") || strstr(place, "/include/davit/");
+}
+
+/* Some versions of addr2line put the lines of a source's first header in the source itself. A C++
+ * template's name may come after its result's. */
+static bool is_from_header(const char *function) {
+    const char *name = function + strcspn(function, "(<");
+    while (name > function && name[-1] != ' ') name--;
+    return starts_with(name, "davit_") || starts_with(name, "davit::") ||
+           starts_with(name, "std::") || starts_with(name, "__gnu_cxx::");
 }
 
 /* How good a `where` it would make: any place in a plugin, a line there, or the author's line. */
@@ -102,14 +109,15 @@ enum rank { RANK_NONE, RANK_PLUGIN, RANK_HEADER, RANK_AUTHOR };
 /* Lines in headers are shown only while there is nothing better. */
 static void add_line(struct backtrace *backtrace, enum rank *best, const struct frame *frame,
                      const char *function, const char *source) {
-    enum rank rank = !has_line(source)    ? RANK_PLUGIN
-                     : is_authors(source) ? RANK_AUTHOR
-                                          : RANK_HEADER;
+    enum rank rank = has_line(source) ? RANK_AUTHOR : RANK_PLUGIN;
+    if (rank == RANK_AUTHOR && (is_header(source) || is_from_header(function))) rank = RANK_HEADER;
     if (!frame->is_plugins) rank = RANK_NONE;
     if (rank == RANK_HEADER && *best >= RANK_HEADER) return;
+    if (rank == RANK_HEADER && !is_header(source)) source = "??";
     char *place = has_line(source) ? text_copy(source)
                                    : text_format("%s+%#jx", basename(frame->path), frame->offset);
-    char *line = frame_text(function, place);
+    char *line =
+        strcmp(function, "??") ? text_format("%s (%s)", function, place) : text_copy(place);
     words_add(&backtrace->frames, line);
     free(line);
     if (rank > *best) {
@@ -135,8 +143,13 @@ void backtraces_read(const char *const *stacks, size_t count, struct backtrace *
         struct backtrace *backtrace = &backtraces[at->stack];
         if (!backtrace->frames.count) rank = RANK_NONE;
         if (at->answers.count < 2) add_line(backtrace, &rank, at, "??", "??");
-        for (size_t i = 0; i + 1 < at->answers.count; i += 2)
-            add_line(backtrace, &rank, at, at->answers.items[i], at->answers.items[i + 1]);
+        for (size_t i = 0; i + 1 < at->answers.count; i += 2) {
+            char *const *answer = at->answers.items + i;
+            /* For C++ that is inlined, it may give the name of the wrapper around that. */
+            bool is_misnamed =
+                !i && at->answers.count > 2 && strstr(*answer, "::") && is_from_header(*answer);
+            add_line(backtrace, &rank, at, is_misnamed ? "??" : *answer, answer[1]);
+        }
         words_free(&at->answers);
         free(at->path);
     }

@@ -38,6 +38,7 @@ REAL(thrd_detach);
 
 /* NULL if there is no site, or no room. */
 static struct thread *take_slot(const struct site *site, uintptr_t start, bool is_joinable) {
+    site = site_or_function(site, start);
     for (size_t i = 0; site && i < MOST_THREADS; i++) {
         unsigned state = RUNNING | STARTING | (is_joinable ? JOINABLE : 0);
         struct thread *thread = &threads[i];

@@ -14,5 +14,6 @@ void track_begin(void) {
     threads_track();
     handles_track();
     throws_track();
+    chance_track();
     process_state_track();
 }

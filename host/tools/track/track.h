@@ -36,6 +36,10 @@ const struct site *thread_own_site(void);
 /* handles.c: mappings, thread keys, timers and exit handlers. */
 void handles_track(void);
 
+/* chance.c. Seeds rand() and drand48(), and adds as much to each seed that a plugin gives them. */
+void chance_track(void);
+void chance_seed(unsigned seed);
+
 /* throws.c */
 void throws_track(void);
 /* Where this thread first threw an exception since this was last asked; or NULL. */

@@ -29,6 +29,13 @@ endfunction()
 
 add_soak_fixture(honest depot yard)
 add_soak_fixture(honest careless depot)
+add_soak_fixture(honest siren yard)
+add_soak_fixture(honest suspicious yard)
+add_soak_twins(siren left_callback left_slot)
+add_soak_twins(weather timed_setting)
+add_soak_twins(yard client_leak default_back dry_pool init_flag looked_once low_fuel named_event
+               payload_leak stacking_buff stale_leader stale_memory timed_write)
+add_soak_twins("" cached_scope load_scope meddler second_world slow_timer)
 add_soak_twins(depot dropped_handle stray_actor)
 add_soak_twins(yard double_removal early_write empty_remove fact_order first_time gives_up hoarder
                never_attached never_ran new_root null_component partial_reset play_write
@@ -44,5 +51,7 @@ add_soak_twins("" activation_order endless_wait leak_on_error resident singleton
 add_executable(soak_game "${fixture_sources}/soak/game.c")
 target_link_libraries(soak_game PRIVATE davit::cli)
 
-davit_add_suite(soak SOURCES soak.c findings_test.c command_test.c PROGRAM STOCK
-                DEFINITIONS "SOAK_GAME=\"$<TARGET_FILE:soak_game>\"" DEPENDS soak_game)
+set(game DEFINITIONS "SOAK_GAME=\"$<TARGET_FILE:soak_game>\"" DEPENDS soak_game)
+davit_add_suite(soak_twins SOURCES soak.c twins_test.c PROGRAM ${game} TIMEOUT 900)
+davit_add_suite(soak SOURCES soak.c findings_test.c process_test.c command_test.c PROGRAM STOCK
+                ${game} TIMEOUT 900)

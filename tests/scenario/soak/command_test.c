@@ -128,6 +128,29 @@ TEST(shards_share_the_work_out) {
     assert_that(first > 0 && second > 0 && first + second == whole);
 }
 
+/* What is found, without the files that it is kept in. */
+static const char *findings_with(const char *jobs) {
+    const cJSON *report =
+        report_of(SOAK(FAULTY("gives_up"), FAULTY("client_leak"), FAULTY("first_time"), "--json",
+                       "--jobs", jobs, "--scenario", "reactivation", "--scenario", "arrival_order",
+                       "--scenario", "server_and_client"),
+                  1);
+    const char *all = text_of("%g scripts\n", number_in(report, "scripts"));
+    for (int i = 0; i < count_of(report, "findings"); i++) {
+        const cJSON *finding = item_of(report, "findings", i);
+        all = text_of("%s%s: %s\n%s", all, text_in(finding, "scenario"),
+                      text_in(finding, "message"), text_in(finding, "script"));
+    }
+    ck_assert_int_ge(count_of(report, "findings"), 3);
+    return all;
+}
+
+TEST(the_number_of_jobs_changes_neither_the_findings_nor_their_order) {
+    const char *alone = findings_with("1");
+
+    ck_assert_str_eq(findings_with("7"), alone);
+}
+
 TEST(exactly_one_shard_has_a_finding) {
     int failed = 0;
     for (int shard = 1; shard <= 3; shard++)
@@ -173,12 +196,13 @@ TEST_EACH(a_target_that_cannot_be_soaked_is_a_finding_that_says_why, 7) {
     assert_contains(text_in(finding, "message"), cases[_i][2]);
 }
 
-TEST_EACH(wrong_usage_is_refused_with_its_cause, 7) {
+TEST_EACH(wrong_usage_is_refused_with_its_cause, 8) {
     static const char *const cases[][3] = {{"--shard", "3/2", "with I from 1 to N"},
                                            {"--shard", "0/2", "with I from 1 to N"},
                                            {"--shard", "2", "takes I/N"},
                                            {"--cycles", "0", "at least 1"},
                                            {"--actors", "0", "from 1 to"},
+                                           {"--jobs", "0", "from 1 to"},
                                            {"--scenario", "cycels", "did you mean 'cycles'"},
                                            {"--replay", "file", "takes no target"}};
 
@@ -188,9 +212,10 @@ TEST_EACH(wrong_usage_is_refused_with_its_cause, 7) {
     assert_contains(outcome.err, cases[_i][2]);
 }
 
-TEST_EACH(a_script_that_makes_no_sense_does_not_pass, 4) {
+TEST_EACH(a_script_that_makes_no_sense_does_not_pass, 8) {
     static const char *const lines[] = {"compare sideways\n", "fail often\n", "experience\n",
-                                        "repeat\n"};
+                                        "repeat\n",           "jump\n",       "jump 1000001\n",
+                                        "send hit force=1\n", "unload\n"};
 
     const cJSON *report =
         report_of(SOAK("--json", "--replay", file_write("bad.txt", lines[_i])), 1);

@@ -1,60 +1,7 @@
-/* Each fault is found, its script shows it again, and the corrected plugin passes. */
+/* What is a finding and what is not, and whose it is. */
 #include "soak.h"
 
 #include <string.h>
-
-static const struct fault {
-    const char *feature, *code;
-    const char *scenario; /* that finds it */
-    const char *message;  /* a part of it */
-} faults[] = {
-    {"empty_remove", "field", "earlier_actors", "is 15, and 10 when empty_remove has never been"},
-    {"play_write", "field", "play", "Fuel.litres of cart"},
-    {"new_root", "field", "earlier_actors", "the root is a Cart"},
-    {"dropped_handle", "ledger", "later_actors",
-     "depot holds 1 of the ledger's entries for memory"},
-    {"stray_actor", "census", "dead_actors", "the class Crate has 1 unnamed actor, and 0"},
-    {"first_time", "reactivation", "reactivation",
-     "is 10, and 60 when first_time is activated for"},
-    {"gives_up", "order", "arrival_order", "is 10, and 15 when gives_up is activated last"},
-    {"fact_order", "order", "fact_order", "lacks tag 'departing'"},
-    {"static_state", "shared_state", "two_worlds", "Wear.age"},
-    {"singleton", "change_failed", "two_worlds", "already running"},
-    {"early_write", "rollback", "failed_action", "is 9, and 10 before"},
-    {"unsaved_state", "save", "saved_game", "Wear.age is 90"},
-    {"lost_timer", "save", "saved_game", "when the world has not been saved and loaded"},
-    {"unfilled_list", "heap_growth", "cycles", "the heap keeps growing"},
-    {"hoarder", "heap_growth", "churn", "the heap keeps growing"},
-    {"hidden_event", "heap_growth", "churn", "the heap keeps growing"},
-    {"leak_on_error", "heap_growth", "failed_allocation", "the heap keeps growing"},
-    {"wrong_scope", "ledger_growth", "churn", "or 1.0 a round"},
-    {"partial_reset", "descriptor_growth", "cycles", "descriptors keeps growing"},
-    {"stray_thread", "thread_growth", "cycles", "or 1.0 a round"},
-    {"stray_mapping", "mapping_growth", "cycles", "mapped memory keeps growing"},
-    {"stray_body", "gauge", "survey", "physics bodies is 2, and was 1 at the start"},
-    {"stuck_pause", "pause", "survey", "downloading"},
-    {"resident", "resident", "survey", "mapped"},
-    {"double_removal", "crash", "survey", "free"},
-    {"null_component", "crash", "survey", "horn`"},
-    {"kept_partner", "crash", "partners", "tick"},
-    {"unchecked_memory", "crash", "failed_allocation", "in `switch one`"},
-    {"endless_wait", "hang", "survey", "hung for 1 s"},
-};
-
-static const char *program_for(const struct fault *fault) {
-    return strcmp(fault->code, "gauge") ? DAVIT_TEST_PROGRAM : SOAK_GAME;
-}
-
-/* Only what is meant to run out is given little time, so a slow machine fails nothing else. */
-static const char *timeout_for(const struct fault *fault) {
-    return !strcmp(fault->code, "hang") || !strcmp(fault->code, "pause") ? "1" : "60";
-}
-
-static void assert_finding(const cJSON *report, const char *code, const char *feature) {
-    ck_assert_int_eq(count_of(report, "findings"), 1);
-    ck_assert_str_eq(text_in(item_of(report, "findings", 0), "code"), code);
-    ck_assert_str_eq(text_in(item_of(report, "findings", 0), "feature"), feature);
-}
 
 TEST(a_changed_root_has_a_cure_of_its_own) {
     const cJSON *report =
@@ -65,51 +12,70 @@ TEST(a_changed_root_has_a_cure_of_its_own) {
     assert_contains(text_in(item_of(report, "findings", 0), "cure"), "old owner or root back");
 }
 
-TEST_EACH(a_fault_is_found_and_its_script_shows_it_until_it_is_corrected, LENGTH(faults)) {
-    const struct fault *fault = &faults[_i];
-    const char *program = program_for(fault);
-
-    const cJSON *report = report_of(
-        soak_run(program, DAVIT_NAMES(text_of(FAULTY("%s"), fault->feature), "--json", "--scenario",
-                                      fault->scenario, "--timeout", timeout_for(fault))),
-        1);
-    const cJSON *finding = item_of(report, "findings", 0);
-    const cJSON *replayed =
-        report_of(RUN(program, "soak", "--json", "--timeout", timeout_for(fault), "--replay",
-                      text_in(finding, "replay")),
-                  1);
-
-    assert_finding(report, fault->code, fault->feature);
-    assert_contains(text_in(finding, "message"), fault->message);
-    ck_assert_str_eq(text_in(finding, "scenario"), fault->scenario);
-    assert_finding(replayed, fault->code, fault->feature);
-    report_of(soak_run(program, DAVIT_NAMES("--json", "--replay", text_in(finding, "replay"),
-                                            "--path", FIXED(""))),
-              0);
-}
-
-/* Failing every allocation takes long, and the replays above have failed the ones that matter. */
-TEST_EACH(the_corrected_twin_passes, LENGTH(faults)) {
-    const struct fault *fault = &faults[_i];
-    const char *shard = strcmp(fault->scenario, "failed_allocation") ? "1/1" : "1/16";
-
-    const cJSON *report = report_of(
-        soak_run(program_for(fault), DAVIT_NAMES(text_of(FIXED("%s"), fault->feature), "--json",
-                                                 "--scenario", fault->scenario, "--shard", shard)),
-        0);
-
-    ck_assert_int_eq(count_of(report, "findings"), 0);
-    const cJSON *target = item_of(report, "targets", 0);
-    ck_assert_str_eq(
-        text_in(item_of(target, "scenarios", count_of(target, "scenarios") - 1), "name"),
-        fault->scenario);
-}
-
-TEST(a_load_is_soaked_only_for_a_feature_that_says_that_it_is_saveable) {
+TEST(what_a_load_loses_is_only_a_warning_unless_the_feature_says_that_it_is_saveable) {
     const cJSON *report =
-        report_of(SOAK(FAULTY("static_state"), "--json", "--scenario", "saved_game"), 0);
+        report_of(SOAK(FAULTY("static_state"), "--json", "--scenario", "save_and_load"), 0);
 
-    ck_assert_int_eq(count_of(item_of(report, "targets", 0), "scenarios"), 1);
+    assert_finding(report, "save", "static_state");
+    ck_assert_str_eq(text_in(item_of(report, "findings", 0), "level"), "warning");
+    ck_assert_str_eq(text_in(item_of(report, "findings", 0), "topic"), "Wear.age");
+}
+
+TEST(caches_that_fill_rand_and_what_the_c_library_keeps_raise_no_alarm) {
+    ck_assert_int_eq(count_of(report_of(SOAK(HONEST "/suspicious", "--json"), 0), "findings"), 0);
+}
+
+TEST_EACH(a_fault_on_a_failure_path_is_found_without_being_asked_for, 2) {
+    const char *name = _i ? "leak_on_error" : "unchecked_memory";
+
+    const cJSON *report = report_of(SOAK(text_of(FAULTY("%s"), name), "--json"), 1);
+
+    assert_finding(report, _i ? "heap_growth" : "crash", name);
+    ck_assert_str_eq(text_in(item_of(report, "findings", 0), "scenario"), "failed_allocation");
+}
+
+TEST(the_keys_and_kinds_of_a_payload_are_learnt_from_its_reader) {
+    const cJSON *report =
+        report_of(SOAK(FAULTY("payload_leak"), "--json", "--scenario", "varied_values"), 1);
+
+    const char *script = text_in(item_of(report, "findings", 0), "script");
+    assert_contains(script, "send ram by:actor=");
+    assert_contains(script, " byte_force:f64=30 side:text=soak\n");
+}
+
+TEST(the_callbacks_that_never_ran_are_named_beside_ok) {
+    struct outcome unused = SOAK(FAULTY("never_ran"), "--scenario", "play");
+    const cJSON *used = report_of(SOAK(FIXED("never_ran"), "--scenario", "play", "--json"), 0);
+
+    assert_contains(unused.out, " scripts\n  never ran: tick: count_carts (");
+    assert_contains(unused.out, "/never_ran.c:4)\n");
+    ck_assert_str_eq(cJSON_GetObjectItem(item_of(used, "targets", 0), "never_ran")->string,
+                     "never_ran");
+    ck_assert_int_eq(count_of(item_of(used, "targets", 0), "never_ran"), 0);
+}
+
+TEST(a_crash_has_a_stack_that_shows_who_called) {
+    const cJSON *finding =
+        item_of(report_of(SOAK(FAULTY("left_callback"), "--json", "--scenario", "left_behind"), 1),
+                "findings", 0);
+
+    assert_contains(cJSON_GetStringValue(item_of(finding, "stack", 0)), "lunch (");
+    assert_contains(cJSON_GetStringValue(item_of(finding, "stack", 1)), "/siren.c:");
+}
+
+static const char *where_in_copy(const char *strip_option) {
+    file_copy(FAULTY("second_world/second_world.so"), "bare/bare.so");
+    file_write("bare/feature.json", json_of("{'name': 'bare', 'library': 'bare'}"));
+    assert_exit(RUN("/usr/bin/env", "strip", strip_option, "bare/bare.so"), 0);
+    const cJSON *finding =
+        item_of(report_of(SOAK("bare", "--json", "--scenario", "two_worlds"), 1), "findings", 0);
+    assert_contains(text_in(finding, "where"), "bare.so+0x");
+    return cJSON_GetStringValue(item_of(finding, "stack", 0));
+}
+
+TEST(without_debug_information_a_finding_has_the_function_or_else_the_offset) {
+    assert_contains(where_in_copy("--strip-debug"), "activate (bare.so+0x");
+    ck_assert_int_eq(strncmp(where_in_copy("--strip-all"), "bare.so+0x", 10), 0);
 }
 
 TEST(a_saveable_feature_is_not_blamed_for_what_a_load_does_to_its_ground) {
@@ -117,14 +83,14 @@ TEST(a_saveable_feature_is_not_blamed_for_what_a_load_does_to_its_ground) {
                json_of("{'name': 'paint', 'saveable': true, 'requires': ['static_state']}"));
 
     const cJSON *report = report_of(
-        SOAK(temp_path("paint"), "--path", FIXED(""), "--json", "--scenario", "saved_game"), 0);
+        SOAK(temp_path("paint"), "--path", FIXED(""), "--json", "--scenario", "save_and_load"), 0);
 
     ck_assert_int_eq(count_of(item_of(report, "targets", 0), "scenarios"), 2);
 }
 
 TEST(a_saveable_feature_survives_loads_in_walks_under_faults_and_beside_a_games_actors) {
     report_of(soak_run(SOAK_GAME, DAVIT_NAMES(FIXED("lost_timer"), "--json", "--scenario",
-                                              "saved_game", "--scenario", "random_walk")),
+                                              "save_and_load", "--scenario", "random_walk")),
               0);
     report_of(
         SOAK(FIXED("lost_timer"), "--json", "--scenario", "failed_allocation", "--shard", "1/32"),

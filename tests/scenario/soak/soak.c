@@ -1,5 +1,8 @@
 #include "soak.h"
 
+#include <string.h>
+#include <unistd.h>
+
 /* Most of the time under AddressSanitizer would go into touching fresh pages. */
 #define SMALL_QUARANTINE "ASAN_OPTIONS=quarantine_size_mb=1"
 
@@ -39,4 +42,24 @@ const char *text_in(const cJSON *object, const char *key) {
 
 double number_in(const cJSON *object, const char *key) {
     return cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
+}
+
+void assert_finding(const cJSON *report, const char *code, const char *feature) {
+    ck_assert_int_eq(count_of(report, "findings"), 1);
+    ck_assert_str_eq(text_in(item_of(report, "findings", 0), "code"), code);
+    ck_assert_str_eq(text_in(item_of(report, "findings", 0), "feature"), feature);
+}
+
+const char *line_marked(const char *feature, const char *mark) {
+    const char *path = text_of(DAVIT_TEST_FIXTURES "/soak/code/%s.c", feature);
+    if (access(path, F_OK)) path = text_of("%spp", path);
+    const char *source = file_read(path, NULL), *marked = strstr(source, text_of("/* %s */", mark));
+    int line = 1;
+    for (; marked && source < marked; source++) line += *source == '\n';
+    return marked ? text_of("%s:%d", strrchr(path, '/'), line) : NULL;
+}
+
+void assert_where(const cJSON *finding, const char *line) {
+    const char *where = text_in(finding, "where");
+    ck_assert_str_eq(strrchr(where, '/') ? strrchr(where, '/') : where, line);
 }

@@ -24,4 +24,10 @@ int count_of(const cJSON *object, const char *list);
 const char *text_in(const cJSON *object, const char *key);
 double number_in(const cJSON *object, const char *key);
 
+/* Asserts that it has that one finding, and no other. */
+void assert_finding(const cJSON *report, const char *code, const char *feature);
+/* "/FILE:LINE" of the line in a fixture's source that has `mark` as a comment; or NULL. */
+const char *line_marked(const char *feature, const char *mark);
+void assert_where(const cJSON *finding, const char *line);
+
 #endif
