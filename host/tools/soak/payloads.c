@@ -12,11 +12,16 @@
 /* Small letters come first, since most keys are compared without regard to case. */
 static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789_.-ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-enum { LETTERS = sizeof letters - 1, MOST_KEYS = 8, LONGEST_KEY = 32, MOST_READ = 32 };
+enum {
+    LETTERS = sizeof letters - 1,
+    MOST_KEYS = 8,
+    LONGEST_KEY = 32,
+    MOST_READ = 32,
+    MOST_TEXTS = 64
+};
 /* What became of an event. A fault on the page after a letter gives that letter's index. */
 enum { UNREAD = LETTERS, VALUE_READ, CRASHED, FIRST_STATUS = 100 };
 static const double PROBE_SECONDS = 2;
-static const int numbers[] = {1, 30, 1000};
 
 /* In the order that they are tried. */
 static const struct key_kind {
@@ -74,7 +79,8 @@ struct learning {
     const struct key_kind *kinds[MOST_KEYS];
     davit_value values[MOST_KEYS + LETTERS + 1]; /* those that are known, and then the guesses */
     size_t known;
-    int number; /* for those that are numbers */
+    int number;       /* for those that are numbers, */
+    const char *text; /* and texts or names */
 };
 
 static const struct learning *probing;
@@ -150,8 +156,8 @@ static void fill_value(struct learning *learning, size_t index) {
     const struct words *names = &learning->tested->names;
     const struct key_kind *kind = learning->kinds[index];
     char *word = sample_fill(kind->value, (struct sample){names->count ? names->items[0] : "none",
-                                                          NULL, learning->number});
-    read_value(learning->tested, kind->kind, kind->kind == DAVIT_KIND_TEXT ? SAMPLE_WORD : word,
+                                                          learning->text, learning->number});
+    read_value(learning->tested, kind->kind, kind->kind == DAVIT_KIND_TEXT ? learning->text : word,
                &learning->values[index]);
     learning->values[index].key = learning->keys[index];
     free(word);
@@ -204,6 +210,28 @@ static void learn_keys(struct learning *learning) {
     }
 }
 
+static void learn_keys_with(struct learning *learning, int number, const char *text) {
+    learning->number = number;
+    learning->text = text;
+    for (size_t key = 0; key < learning->known; key++) fill_value(learning, key);
+    learn_keys(learning);
+}
+
+static bool has_text(const struct learning *learning) {
+    size_t key = 0;
+    while (key < learning->known && strcmp(learning->kinds[key]->value, WORD_GAP)) key++;
+    return key < learning->known;
+}
+
+/* Some are looked for only if a number is large enough, or a text is the right one. */
+static void learn_all_keys(struct learning *learning, char *const *texts) {
+    static const int numbers[] = {1, 30, 1000};
+    for (size_t i = 0; i < COUNT_OF(numbers) && (!i || learning->known); i++)
+        learn_keys_with(learning, numbers[i], SAMPLE_WORD);
+    for (size_t i = 0; i < MOST_TEXTS && texts[i] && has_text(learning); i++)
+        learn_keys_with(learning, numbers[1], texts[i]);
+}
+
 static void tell_payload(const struct learning *learning, FILE *to_parent) {
     char payload[MOST_KEYS * (LONGEST_KEY + 32)] = "", *end = payload;
     for (size_t i = 0; i < learning->known; i++)
@@ -217,21 +245,19 @@ void payloads_learn(struct test_host *tested, char *const *events, FILE *to_pare
     struct learning learning = {.tested = tested, .page = (size_t)sysconf(_SC_PAGESIZE)};
     learning.pages = pages_reserve(2 * (LETTERS + 1) * learning.page);
     for (size_t i = 0; i <= LETTERS; i++) mprotect(trap_of(&learning, i), learning.page, PROT_NONE);
-    for (size_t read = 0; *events && read < MOST_READ; read++) {
+    char *const *end = events;
+    while (*end && strcmp(*end, LEARN_WITH)) end++;
+    char *const *texts = end + (*end != NULL);
+    for (size_t read = 0; events < end && read < MOST_READ; read++) {
         learning.events = events;
         learning.known = 0;
-        for (learning.count = 0; events[learning.count];) learning.count++;
+        learning.count = (size_t)(end - events);
         size_t answer = probe_letters(&learning, "", "");
         if (answer == UNREAD || !learning.reached) break;
         learning.events = events + learning.reached - 1;
         learning.count = 1;
         events = learning.events + 1;
-        /* Some keys are looked for only if a number is large enough. */
-        for (size_t i = 0; answer < LETTERS && i < COUNT_OF(numbers); i++) {
-            learning.number = numbers[i];
-            for (size_t key = 0; key < learning.known; key++) fill_value(&learning, key);
-            if (!i || learning.known) learn_keys(&learning);
-        }
+        if (answer < LETTERS) learn_all_keys(&learning, texts);
         tell_payload(&learning, to_parent);
     }
     munmap(learning.pages, 2 * (LETTERS + 1) * learning.page);

@@ -9,8 +9,11 @@
 
 #include "tools/soak/test_host.h"
 
+#define LEARN_WITH "+"
+
 /* For each of the events whose payload is read, it prints a DAVIT_PROBE_READ note, whose payload
- * has " KEY:KIND=VALUE" for each key. The words end with NULL. */
+ * has " KEY:KIND=VALUE" for each key. After the events may come LEARN_WITH and texts to try in
+ * payloads. The words end with NULL. */
 void payloads_learn(struct test_host *tested, char *const *events, FILE *to_parent);
 
 /* Sends an event to the world and then to each actor. Its words are such "KEY:KIND=VALUE", and end

@@ -35,8 +35,10 @@ static bool pulse(void *user) {
     return playing->player.tally->stop || playing->player.tally->verdict.code;
 }
 
+/* Nothing has the name that soak makes up for payloads. */
 static void judge_error(struct player *player, bool is_provoked) {
     struct verdict *error = &player->tested.error;
+    is_provoked = is_provoked || strstr(error->message, "'" SAMPLE_WORD "'");
     if (error->code && !is_provoked && !player->tally->verdict.code)
         asides_add(&player->tally->asides, error);
     if (error->code) *error = (struct verdict){0};
@@ -44,11 +46,10 @@ static void judge_error(struct player *player, bool is_provoked) {
 }
 
 /* A plugin may rightly complain of an event that soak has made up; but not once it has taken the
- * same one without a word. And nothing has the name that soak makes up. */
+ * same one without a word. */
 static bool is_complaint(const struct player *player, struct line *line) {
-    const struct verdict *error = &player->tested.error;
-    if (strstr(error->message, "'" SAMPLE_WORD "'")) return true;
-    if (!error->code || !player->tested.is_plugins_error || !player->is_made_up) return false;
+    if (!player->tested.error.code || !player->tested.is_plugins_error || !player->is_made_up)
+        return false;
     line->is_complained_of |= !player->looping;
     return line->is_complained_of;
 }

@@ -70,8 +70,10 @@ void soak_save_and_load(struct campaign *campaign) {
     for (size_t i = 0; i < COUNT_OF(resumes); i++) {
         for (size_t j = 0; j < COUNT_OF(sequels); j++)
             try_resume(campaign, resumes[i], sequels[j], 0);
-        for (size_t j = 0; j < interests->delay_count; j++)
+        for (size_t j = 0; j < interests->delay_count; j++) {
+            try_resume(campaign, resumes[i], *sequels, interests->delays[j]);
             try_resume(campaign, resumes[i], *playing_on, interests->delays[j]);
+        }
         if (interests->script.count) try_resumes_in_own_script(campaign, resumes[i]);
     }
 }

@@ -1,6 +1,7 @@
 /* Learns what a target is interested in by watching it: it needs no test code, and no list. */
 #include "tools/child.h"
 #include "tools/session.h"
+#include "tools/soak/payloads.h"
 #include "tools/soak/scenarios.h"
 #include "tools/soak/script_builder.h"
 
@@ -114,6 +115,11 @@ static void warn_of_unused(struct campaign *campaign, struct notes *notes) {
 static struct trial survey(struct campaign *campaign, bool is_first) {
     const struct interests *interests = &campaign->interests;
     struct script_builder builder = is_first ? build_begin(campaign) : build_begin_fenced(campaign);
+    if (!is_first && !interests->is_data) { /* for the values that fields have without it */
+        build_spawn(&builder, CLASSES_EARLY);
+        script_add(&builder.script, "survey");
+        build_destroy(&builder);
+    }
     build_enter(&builder);
     if (!is_first) {
         build_cast(&builder, CLASSES_ALL);
@@ -160,6 +166,9 @@ static bool learn_payloads(struct campaign *campaign) {
     build_enter(&builder);
     build_cast(&builder, CLASSES_ALL);
     script_add(&builder.script, "tick 2");
+    words_add(&events, LEARN_WITH);
+    for (size_t i = 0; i < interests->own.names.count; i++)
+        words_add(&events, interests->own.names.items[i]);
     build_list(&builder, "learn", &events, false);
     script_add(&builder.script, "survey");
     struct trial trial = build_judge(&builder);

@@ -275,6 +275,7 @@ void test_host_send(struct test_host *tested, const char *const *events, const d
                 davit_event_emit(world, hearers[i], name, payload);
         }
     }
+    davit_host_update(tested->session->host);
 }
 
 void test_host_disown(struct test_host *tested, FILE *to_parent) {

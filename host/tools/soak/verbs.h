@@ -2,7 +2,7 @@
  * docs/soak.md, and two that only the survey uses:
  *
  *   survey           sends notes on what the active features are interested in
- *   learn EVENT...   sends notes on the payloads that they read; see payloads.h */
+ *   learn WORD...    sends notes on the payloads that events are read for; see payloads.h */
 #ifndef DAVIT_TOOLS_SOAK_VERBS_H
 #define DAVIT_TOOLS_SOAK_VERBS_H
 

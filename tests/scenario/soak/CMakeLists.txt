@@ -29,6 +29,7 @@ endfunction()
 
 add_soak_fixture(honest depot yard)
 add_soak_fixture(honest careless depot)
+add_soak_fixture(honest wrecker yard)
 add_soak_fixture(honest siren yard)
 add_soak_fixture(honest suspicious yard)
 add_soak_twins(siren left_callback left_slot)

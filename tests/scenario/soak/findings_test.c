@@ -54,6 +54,12 @@ TEST(the_callbacks_that_never_ran_are_named_beside_ok) {
     ck_assert_int_eq(count_of(item_of(used, "targets", 0), "never_ran"), 0);
 }
 
+TEST(a_timer_that_lasts_minutes_is_no_leak_and_an_event_that_ends_its_listener_has_run) {
+    const cJSON *report = report_of(SOAK(HONEST "/wrecker", "--json", "--scenario", "churn"), 0);
+
+    ck_assert_int_eq(count_of(report, "findings"), 0);
+}
+
 TEST(a_crash_has_a_stack_that_shows_who_called) {
     const cJSON *finding =
         item_of(report_of(SOAK(FAULTY("left_callback"), "--json", "--scenario", "left_behind"), 1),
