@@ -20,8 +20,12 @@ void *shared_memory(size_t size) {
 void lab_open(struct lab *lab) {
     track_begin();
     lab->shared = shared_memory(sizeof *lab->shared);
-    /* The number of a host's allocations goes by its paths, and a replay's has to be the same. */
-    snprintf(lab->conditions.scratch, PATH_MAX, "%s/%08ld", lab->folder, (long)getpid());
+    /* How often a host allocates goes by the lengths of its paths. A replay of `fail allocation`
+     * needs the same, so this one has one length under any TMPDIR that is not very long. */
+    enum { PATH_LENGTH = 80, LEAST_DIGITS = 8 };
+    int digits = PATH_LENGTH - (int)strlen(lab->folder);
+    snprintf(lab->conditions.scratch, PATH_MAX, "%s/%0*ld", lab->folder,
+             digits > LEAST_DIGITS ? digits : LEAST_DIGITS, (long)getpid());
     mkdir(lab->conditions.scratch, S_IRWXU);
     lab->output = memfd_create("davit-soak", MFD_CLOEXEC);
     lab->handlers = fault_handlers_read();
@@ -98,13 +102,11 @@ static char *describe_moment(const struct tally *tally, const struct words *line
                                        : "while all was being taken down");
 }
 
-static enum code code_of_end(const struct accident *accident, const struct child_result *result,
-                             const char *words) {
+static enum code code_of_end(const struct accident *accident, const struct child_result *result) {
     if (result->end == CHILD_HUNG) return CODE_HANG;
     if (accident->cause == ACCIDENT_THREAD) return CODE_THREAD_GROWTH;
-    return accident->cause == ACCIDENT_FREED || strstr(words, "use-after-free")
-               ? CODE_USE_AFTER_FREE
-               : CODE_CRASH;
+    return accident->cause == ACCIDENT_FREED || accident->is_after_free ? CODE_USE_AFTER_FREE
+                                                                        : CODE_CRASH;
 }
 
 /* What was left in the process explains a crash as that exits. */
@@ -116,7 +118,7 @@ static void judge_end(const struct running *running, const struct child_result *
     char tail[TAIL_SIZE];
     bool is_told = result->end == CHILD_HUNG || accident->cause;
     const char *words = is_told ? "" : last_words(running->lab->output, tail);
-    enum code code = code_of_end(accident, result, words);
+    enum code code = code_of_end(accident, result);
     char *end = describe_end(accident, result);
     char *moment = describe_moment(tally, &running->script->lines);
     if (code == CODE_THREAD_GROWTH)

@@ -2,9 +2,9 @@
 
 #include "tools/text.h"
 #include "tools/track/fence.h"
+#include "tools/track/redirect.h"
 #include "tools/track/track.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +18,8 @@ static struct {
     struct accident *accident;
     const struct fault_handlers *handlers;
     atomic_flag is_noted;
+    int (*has_report)(void); /* these two are AddressSanitizer's, or NULL */
+    const char *(*describe_report)(void);
 } watch = {.is_noted = ATOMIC_FLAG_INIT};
 
 struct fault_handlers fault_handlers_read(void) {
@@ -89,6 +91,8 @@ static void hear_signal(int number, siginfo_t *info, void *context) {
 
 static void note_end(void) {
     if (atomic_flag_test_and_set(&watch.is_noted)) return;
+    watch.accident->is_after_free =
+        watch.has_report && watch.has_report() && strstr(watch.describe_report(), "use-after-free");
     blame(stack_take(watch.accident->stack, false));
 }
 
@@ -100,7 +104,8 @@ void accident_watch(struct accident *accident, const struct fault_handlers *hand
     for (size_t i = 0; i < COUNT_OF(signals); i++) sigaction(signals[i], &action, NULL);
     atexit(note_end);
     void (*on_death)(void (*)(void));
-    void *symbol = dlsym(RTLD_DEFAULT, "__sanitizer_set_death_callback");
-    memcpy((void *)&on_death, (const void *)&symbol, sizeof on_death);
+    function_find((void *)&on_death, "__sanitizer_set_death_callback");
+    function_find((void *)&watch.has_report, "__asan_report_present");
+    function_find((void *)&watch.describe_report, "__asan_get_report_description");
     if (on_death) on_death(note_end);
 }

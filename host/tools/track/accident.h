@@ -18,6 +18,7 @@ enum accident_cause {
 struct accident {
     enum accident_cause cause;
     size_t size;
+    bool is_after_free;              /* so says AddressSanitizer */
     char feature[FEATURE_NAME_SIZE]; /* otherwise, of the first plugin on the stack */
     char stack[STACK_SIZE];
 };

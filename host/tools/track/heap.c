@@ -4,7 +4,6 @@
 #include "tools/track/redirect.h"
 #include "tools/track/track.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
@@ -125,8 +124,7 @@ void heap_track(void) {
         REDIRECTION(memalign),       REDIRECTION(aligned_alloc),
         REDIRECTION(posix_memalign), REDIRECTION(malloc_usable_size)};
     int (*listen)(__typeof__(hear_allocation) *, __typeof__(hear_free) *);
-    void *symbol = dlsym(RTLD_DEFAULT, "__sanitizer_install_malloc_and_free_hooks");
-    memcpy((void *)&listen, (const void *)&symbol, sizeof listen);
+    function_find((void *)&listen, "__sanitizer_install_malloc_and_free_hooks");
     if (listen)
         listen(hear_allocation, hear_free);
     else

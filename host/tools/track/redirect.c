@@ -81,3 +81,9 @@ void redirect(const struct redirection *list, size_t count) {
     }
     dl_iterate_phdr(edit_object, &(struct redirecting){list, count});
 }
+
+void function_find(void *pointer, const char *name) {
+    void *function = dlsym(RTLD_DEFAULT, name);
+    if (!function) (void)dlerror();
+    memcpy(pointer, (const void *)&function, sizeof function);
+}

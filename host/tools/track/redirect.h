@@ -25,6 +25,9 @@ struct redirection {
 /* One that the C library does not have is passed over, and so are all if the system forbids it. */
 void redirect(const struct redirection *list, size_t count);
 
+/* Sets the function pointer at that address, to NULL if the process has no such function. */
+void function_find(void *pointer, const char *name);
+
 /* In a replacement: the address that it was called from. */
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 
