@@ -71,7 +71,7 @@ static void fail_each(struct campaign *campaign, const char *what, bool onward_t
     struct trial clean = try_fault(campaign, (struct fault){what, 0, false}, false);
     uint64_t places = clean.tally.verdict.code ? 0 : clean.tally.fuse_count;
     uint64_t count = places * (onward_too ? 2 : 1);
-    for (uint64_t i = 0; i < count; i++) {
+    for (uint64_t i = 0; places && i < count; i++) {
         progress_advance(&campaign->lab.share, (double)i / (double)count);
         if (!fail_one(campaign, (struct fault){what, i % places + 1, i >= places}, &clean)) break;
     }

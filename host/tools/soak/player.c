@@ -17,6 +17,7 @@ enum { ENOUGH_ROUNDS = 128 };
 
 struct playing {
     struct player player;
+    struct conditions conditions;
     const struct words *lines;
     struct line {
         struct words words;
@@ -139,11 +140,9 @@ static void seed_libc(const struct script *script) {
 static void judge_remains(struct playing *playing, const struct script *script) {
     struct player *player = &playing->player;
     struct tally *tally = player->tally;
-    struct conditions quiet = *player->conditions;
     struct remains remains = {0};
     const uint64_t failures = tally->failures;
-    quiet.loud = false;
-    player->conditions = player->tested.desc.conditions = &quiet;
+    playing->conditions.loud = false;
     player->is_repeating = true;
     while (!pulse(playing) && remains_judge(&remains, &tally->asides)) {
         seed_libc(script);
@@ -156,13 +155,14 @@ static void judge_remains(struct playing *playing, const struct script *script) 
 void player_run(const struct conditions *conditions, const struct script *script,
                 struct tally *tally, FILE *to_parent) {
     const struct words *lines = &script->lines;
-    struct playing playing = {
-        .player = {.conditions = conditions, .tally = tally, .to_parent = to_parent},
-        .lines = lines};
+    struct playing playing = {.player = {.tally = tally, .to_parent = to_parent}, .lines = lines};
     struct player *player = &playing.player;
+    playing.conditions = *conditions;
+    player->conditions = &playing.conditions;
     witness_open(&player->witness, to_parent, &tally->verdict);
-    player->tested.desc = (struct test_host_desc){
-        conditions, script, &tally->verdict, &tally->asides, &player->witness, pulse, &playing};
+    player->tested.desc =
+        (struct test_host_desc){&playing.conditions, script, &tally->verdict, &tally->asides,
+                                &player->witness,    pulse,  &playing};
     playing.parsed = must_have(calloc(lines->count + 1, sizeof *playing.parsed));
     for (size_t i = 0; i < lines->count; i++) line_split(lines->items[i], &playing.parsed[i].words);
     seed_libc(script);

@@ -23,9 +23,9 @@ void lab_open(struct lab *lab) {
     /* How often a host allocates goes by the lengths of its paths. A replay of `fail allocation`
      * needs the same, so this one has one length under any TMPDIR that is not very long. */
     enum { PATH_LENGTH = 80, LEAST_DIGITS = 8 };
-    int digits = PATH_LENGTH - (int)strlen(lab->folder);
-    snprintf(lab->conditions.scratch, PATH_MAX, "%s/%0*ld", lab->folder,
-             digits > LEAST_DIGITS ? digits : LEAST_DIGITS, (long)getpid());
+    size_t length = strlen(lab->folder);
+    int digits = length < PATH_LENGTH - LEAST_DIGITS ? PATH_LENGTH - (int)length : LEAST_DIGITS;
+    snprintf(lab->conditions.scratch, PATH_MAX, "%s/%0*ld", lab->folder, digits, (long)getpid());
     mkdir(lab->conditions.scratch, S_IRWXU);
     lab->output = memfd_create("davit-soak", MFD_CLOEXEC);
     lab->handlers = fault_handlers_read();

@@ -37,8 +37,8 @@ bool fence_is_raised(void) {
     return fence.start;
 }
 
-static size_t round_up(size_t size, size_t unit) {
-    return (size + unit - 1) / unit * unit;
+static size_t round_up(size_t size, size_t step) {
+    return (size + step - 1) / step * step;
 }
 
 static char *address_of(const struct block *block) {

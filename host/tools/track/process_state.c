@@ -157,10 +157,8 @@ bool process_state_is_librarys(const char *topic, const struct site **site) {
     return change.size;
 }
 
-/* Strict ISO C gets this for signal(). */
-sighandler_t __sysv_signal(int number, sighandler_t handler);
-
-/* Each with its result, its parameters and arguments, and its topic if it changes one. */
+/* Each with its result, its parameters and arguments, and its topic if it changes one. Strict
+ * ISO C gets __sysv_signal() for signal(). */
 #define CHANGING_CALLS(X)                                                                          \
     X(int, sigaction, (int number, const struct sigaction *to, struct sigaction *old),             \
       (number, to, old), to ? signal_topic(topic, number) : NULL)                                  \

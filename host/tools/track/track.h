@@ -4,7 +4,8 @@
 
 #include "tools/track/resources.h"
 
-/* For good, so only in a forked process with one thread. Its children need not call it again. */
+/* begin.c. For good, so only in a forked process with one thread. Its children need not call it
+ * again. */
 void track_begin(void);
 
 /* In a replacement of a call: its site, or NULL. */
