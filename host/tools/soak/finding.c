@@ -42,7 +42,8 @@ static bool explains(const struct finding *known, const struct finding *finding)
     bool is_mutual = !strcmp(known->scenario, "activation_order") && b->code == CODE_ORDER;
     if (*b->feature && !is_mutual && word_compare(a->feature, b->feature)) return false;
     if (a->site && a->site == b->site) return true;
-    if (where && other && (!*b->topic || !strcmp(where, other))) return !strcmp(where, other);
+    if (where && other && !strcmp(where, other)) return true;
+    if (where && other && !*b->topic) return false;
     bool is_unplaced = *b->stack && !finding->backtrace.frames.count;
     return !word_compare(a->topic, b->topic) && (*b->topic || (a->code == b->code && !is_unplaced));
 }

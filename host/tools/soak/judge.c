@@ -59,7 +59,6 @@ static void calibrate(struct hearing *hearing) {
     static const uint64_t frames[VARIANTS] = {0, 1, 2, 5, 15, 45, 120, 300};
     bool timed = is_after_play(hearing) || hearing->trial->tally.paused;
     const struct words *lines = &hearing->control_script->lines;
-    hearing->calibrated = true;
     for (size_t i = 0; i < VARIANTS; i++) {
         struct script variant = script_blank(hearing->control_script);
         variant.seed += i + 1;
@@ -96,7 +95,6 @@ static void calibrate_load(struct hearing *hearing) {
     without.way = WAY_WITHOUT;
     struct script loaded = control_derive(hearing->script, &without);
     struct script unsaved = control_derive(&loaded, hearing->comparison);
-    hearing->calibrated = true;
     struct script luckier = *hearing->control_script;
     while (++luckier.luck <= LUCKY_RUNS)
         add_noise_between(hearing, hearing->control_script, &luckier);
@@ -116,6 +114,7 @@ static void calibrate_by_repeating(struct hearing *hearing) {
 
 static bool is_noise(struct hearing *hearing, const struct note *note) {
     if (!hearing->calibrated) {
+        hearing->calibrated = true;
         (hearing->comparison->way == WAY_UNSAVED ? calibrate_load : calibrate)(hearing);
         calibrate_by_repeating(hearing);
     }
@@ -132,8 +131,8 @@ static bool add_changed(void *hearing, const struct difference *difference) {
     return false;
 }
 
-/* Whether the feature would have put it back, given time. No value is that of a setting that has
- * none. */
+/* Whether the feature would have put it back, given time. A setting that had no value cannot be
+ * given none again, so there any later change counts. */
 static bool is_cut_short(struct hearing *hearing, const struct note *note) {
     const struct words *lines = &hearing->script->lines;
     size_t leaving = script_find(hearing->script, "deactivate");

@@ -206,12 +206,13 @@ static bool take_target(void *user, size_t index, FILE *result) {
     const struct schedule *schedule = user;
     report_begin_target(schedule->report, &schedule->campaign->targets.items[index]);
     struct outcome outcome;
-    if (!result) outcome = lost_outcome(schedule->campaign, scenarios->name);
-    for (bool has_one = !result || outcome_read(&outcome, result); has_one;) {
+    if (!result) {
+        outcome = lost_outcome(schedule->campaign, scenarios->name);
         report_outcome(schedule->report, &outcome);
         outcome_free(&outcome);
-        has_one = result && outcome_read(&outcome, result);
     }
+    for (; result && outcome_read(&outcome, result); outcome_free(&outcome))
+        report_outcome(schedule->report, &outcome);
     progress_erase(schedule->progress);
     report_end_target(schedule->report);
     return true;
