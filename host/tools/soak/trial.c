@@ -20,12 +20,16 @@ void *shared_memory(size_t size) {
 void lab_open(struct lab *lab) {
     track_begin();
     lab->shared = shared_memory(sizeof *lab->shared);
-    /* How often a host allocates goes by the lengths of its paths. A replay of `fail allocation`
-     * needs the same, so this one has one length under any TMPDIR that is not very long. */
-    enum { PATH_LENGTH = 80, LEAST_DIGITS = 8 };
+    /* How often a host allocates goes by the lengths of its paths: this folder's, and that of the
+     * one above, where it looks for plugins/. A replay of `fail allocation` needs the same, so they
+     * have one length under any TMPDIR that is not very long. */
+    enum { PATH_LENGTH = 64 };
     size_t length = strlen(lab->folder);
-    int digits = length < PATH_LENGTH - LEAST_DIGITS ? PATH_LENGTH - (int)length : LEAST_DIGITS;
-    snprintf(lab->conditions.scratch, PATH_MAX, "%s/%0*ld", lab->folder, digits, (long)getpid());
+    char *above = text_format("%s/%0*d", lab->folder,
+                              length < PATH_LENGTH ? PATH_LENGTH - (int)length : 1, 0);
+    mkdir(above, S_IRWXU);
+    snprintf(lab->conditions.scratch, PATH_MAX, "%s/%08ld", above, (long)getpid());
+    free(above);
     mkdir(lab->conditions.scratch, S_IRWXU);
     lab->output = memfd_create("davit-soak", MFD_CLOEXEC);
     lab->handlers = fault_handlers_read();
