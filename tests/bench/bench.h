@@ -28,7 +28,8 @@ struct side {
  * Stopping gives the nanoseconds for each of `count` things. */
 uint64_t watch_start(void);
 double watch_stop(uint64_t started, size_t count);
-/* From now on the watch counts only the time for which this thread runs, or all time again. */
+/* The watch counts the time for which this thread runs, so that other programs count for less. A
+ * side whose work is on other threads or processes asks for all time, each time that it runs. */
 void watch_count_own_time(bool only_own);
 
 /* What malloc has handed out, or 0 under a sanitizer. */
@@ -41,18 +42,11 @@ void *open_size(size_t size);
 void bench_shuffle(void *items, size_t count, size_t size);
 __attribute__((format(printf, 1, 2), noreturn)) void bench_die(const char *format, ...);
 
-extern const struct side davit_activate, davit_deactivate, davit_fill, davit_attach, davit_spawn,
-    davit_destroy, davit_cascade, davit_tick, davit_tick_holes, davit_get, davit_emit,
-    davit_actor_bytes, davit_feature_bytes, davit_reload;
-extern const struct side entt_activate, entt_deactivate, entt_attach, entt_spawn, entt_destroy,
-    entt_cascade, entt_tick, entt_tick_holes, entt_get, entt_get_storage, entt_emit,
-    entt_actor_bytes, entt_feature_bytes;
-extern const struct side davit_save, davit_load, davit_save_bytes, entt_save, entt_load,
-    saving_many, saving_few, loading_many, loading_few, save_peak_many, save_peak_few;
-extern const struct side bare_fill, bare_tick, bare_reload;
+extern const struct side saving_many, saving_few, loading_many, loading_few, save_peak_many,
+    save_peak_few;
 extern const struct side among_many, among_few, switch_many, switch_few, spawn_requested,
     spawn_unrequested, load_many, mods_many, mods_few, partnered_many, partnered_few, one_more_many,
-    one_more_few, load_few, staged_load, soak_rate;
+    one_more_few, load_few, soak_rate;
 extern const struct side reload_fan_many, reload_fan_few, reload_kinds_many, reload_kinds_few,
     reload_fails_many, reload_fails_few, held_many, held_few, held_queued_many, held_queued_few,
     held_chain_many, held_chain_few, holders_many, holders_few, list_many, list_few, optional_many,

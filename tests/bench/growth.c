@@ -183,7 +183,7 @@ static void *open_requested(size_t count) {
 }
 
 static struct sample spawn(void *state) {
-    return davit_spawn.run(state);
+    return testbed_time_spawns(state);
 }
 
 static struct testbed *open_features(size_t count, double budget, member_writer *write) {
@@ -191,7 +191,7 @@ static struct testbed *open_features(size_t count, double budget, member_writer 
     write_features(testbed, count, write);
     write_experience(testbed, "experiences/all.json", count, "crowd");
     testbed_check(testbed,
-                  testbed->crowd->spawn(testbed->world, "Bystander", testbed->actors, 1, 1));
+                  testbed->crowd->spawn(testbed->scope, "Bystander", testbed->actors, 1, 1));
     return testbed;
 }
 
@@ -296,6 +296,7 @@ static struct sample soak(void *state) {
     posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     pid_t child;
     int status;
+    watch_count_own_time(false);
     uint64_t started = watch_start();
     if (posix_spawn(&child, arguments[0], &quiet, NULL, arguments, environ) ||
         waitpid(child, &status, 0) < 0 || status)

@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include <fnmatch.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,20 +15,27 @@ struct options {
     size_t size, runs;
 };
 
+static const struct row *const lists[] = {actor_rows, component_rows,   feature_rows, tick_rows,
+                                          event_rows, replication_rows, save_rows,    growth_rows};
+
+#define ROWS_EACH(item)                                                                            \
+    for (size_t list = 0; list < sizeof lists / sizeof(void *); list++)                            \
+        for (const struct row *item = lists[list]; (item)->name; (item)++)
+
 static _Noreturn void exit_with_usage(int status) {
     FILE *out = status ? stderr : stdout;
     fputs("usage: davit_bench [OPTION]...\n"
-          "  --row NAME          only this row\n"
+          "  --row NAME          only the rows whose names match, as a file name would\n"
           "  --growth            only the rows that compare a size with a tenth of it\n"
           "  --side davit|other  only this side, say under valgrind --tool=callgrind\n"
           "                      --collect-atstart=no, which then counts just the timed work\n"
-          "  --size N            only this size, from 10 to 1000000\n"
+          "  --size N            for every row, from 10 to 1000000\n"
           "  --runs N            of each side, after one that is left out; 9 by default\n"
           "  --tiny              everything once at a size of 100, to see that it works\n"
           "  --markdown          print the table as Markdown\n"
           "rows:",
           out);
-    for (size_t i = 0; i < row_count; i++) fprintf(out, " %s", rows[i].name);
+    ROWS_EACH(row) fprintf(out, " %s", row->name);
     fputc('\n', out);
     exit(status);
 }
@@ -80,7 +88,6 @@ static void measure(const struct options *options, const struct row *row, size_t
     void *states[2];
     double figures[2][RUN_LIMIT];
     struct series series[] = {{figures[0], 0}, {figures[1], 0}};
-    watch_count_own_time(row->goal == GOAL_IN_STEP);
     for (int i = 0; i < 2; i++) states[i] = sides[i] ? sides[i]->open(size) : NULL;
 
     for (size_t run = 0; run <= options->runs; run++) {
@@ -88,6 +95,7 @@ static void measure(const struct options *options, const struct row *row, size_t
         for (size_t turn = run; turn < run + 2; turn++) {
             size_t i = turn % 2;
             if (!sides[i]) continue;
+            watch_count_own_time(true);
             samples[i] = sides[i]->run(states[i]);
             if (!samples[i].proof) bench_die("%s: a side did no work", row->name);
             if (run) figures[i][series[i].count++] = samples[i].figure;
@@ -102,26 +110,25 @@ static void measure(const struct options *options, const struct row *row, size_t
     report_row(options->markdown, row, size, series[0], series[1]);
 }
 
-static bool is_row(const char *name) {
-    for (size_t i = 0; i < row_count; i++) {
-        if (strcmp(rows[i].name, name) == 0) return true;
-    }
-    return false;
+static bool is_chosen(const struct options *options, const struct row *row) {
+    return (!options->row || fnmatch(options->row, row->name, 0) == 0) &&
+           (!options->only_growth || row->goal == GOAL_IN_STEP);
 }
 
 int main(int count, char **arguments) {
     struct options options = parse_options(count, arguments);
-    if (options.row && !is_row(options.row)) exit_with_usage(2);
-    if (!has_entt && !options.only_growth)
+    size_t chosen = 0;
+    ROWS_EACH(row) chosen += is_chosen(&options, row);
+    if (!chosen) exit_with_usage(2);
+#ifndef BENCH_HAS_ENTT
+    if (!options.only_growth)
         puts("EnTT was not found, so its figures are left out. Name its prefix in "
              "CMAKE_PREFIX_PATH.\n");
+#endif
     report_head(options.markdown);
-    for (const struct row *row = rows; row < rows + row_count; row++) {
-        if (options.row && strcmp(options.row, row->name) != 0) continue;
-        if (options.only_growth && row->goal != GOAL_IN_STEP) continue;
-        size_t only = options.size ? options.size : row->size;
-        for (size_t size = only ? only : LARGEST / 100; size <= (only ? only : LARGEST); size *= 10)
-            measure(&options, row, size);
+    ROWS_EACH(row) {
+        if (is_chosen(&options, row))
+            measure(&options, row, options.size ? options.size : row->size);
     }
     return 0;
 }

@@ -7,7 +7,7 @@
 enum { WORK, SIZE, OURS, AGAINST, THEIRS, RATIO, TARGET, MET, COLUMNS, CELL_SIZE = 64 };
 
 static void print_cells(bool markdown, char cells[COLUMNS][CELL_SIZE]) {
-    static const int widths[COLUMNS] = {-38, 5, 17, -22, 17, -15, -12, 0};
+    static const int widths[COLUMNS] = {-44, 5, 17, -26, 17, 6, 9, 0};
     for (int i = 0; i < COLUMNS; i++)
         printf(markdown ? "| %*s " : "%*s  ", markdown ? 0 : widths[i], cells[i]);
     puts(markdown ? "|" : "");
@@ -18,9 +18,9 @@ void report_head(bool markdown) {
     char cells[COLUMNS][CELL_SIZE] = {"Work",  "Size",  "davit",  "Against",
                                       "Takes", "Ratio", "Target", "Met"};
     puts("Medians. Nanoseconds and bytes are for one actor or event. The spread is half the\n"
-         "interquartile range.\n");
+         "interquartile range. The ratio is davit's figure over the other: under 1 is ahead.\n");
     print_cells(markdown, cells);
-    if (markdown) puts("|---|--:|--:|---|--:|---|---|---|");
+    if (markdown) puts("|---|--:|--:|---|--:|--:|--:|---|");
 }
 
 static int compare_figures(const void *left, const void *right) {
@@ -54,9 +54,7 @@ static void describe_size(char cell[CELL_SIZE], size_t size) {
 static const char *verdict(const struct row *row, double ours, double theirs) {
     if (row->goal == GOAL_NONE || ours <= 0 || (theirs <= 0 && row->goal != GOAL_AT_MOST))
         return "";
-    double most = row->goal == GOAL_FASTER    ? theirs / row->target
-                  : row->goal == GOAL_AT_MOST ? row->target
-                                              : theirs * row->target;
+    double most = row->goal == GOAL_AT_MOST ? row->target : theirs * row->target;
     return ours <= most ? "yes" : "no";
 }
 
@@ -69,17 +67,11 @@ void report_row(bool markdown, const struct row *row, size_t size, struct series
     double our_median = describe_series(cells[OURS], ours, row->unit);
     double their_median = describe_series(cells[THEIRS], theirs, row->unit);
 
-    bool is_memory = strchr(row->unit, 'B');
-    if (our_median > 0 && our_median < their_median && !is_memory)
-        snprintf(cells[RATIO], CELL_SIZE, "%.2fx faster", their_median / our_median);
-    else if (our_median > 0 && their_median > 0)
-        snprintf(cells[RATIO], CELL_SIZE, "%.2fx as %s", our_median / their_median,
-                 is_memory ? "much" : "long");
-
-    if (row->goal == GOAL_FASTER) snprintf(cells[TARGET], CELL_SIZE, "%gx faster", row->target);
-    if (row->goal == GOAL_WITHIN || row->goal == GOAL_IN_STEP)
-        snprintf(cells[TARGET], CELL_SIZE, "within %gx", row->target);
-    if (row->goal == GOAL_AT_MOST) snprintf(cells[TARGET], CELL_SIZE, "at most %g", row->target);
+    if (our_median > 0 && their_median > 0)
+        snprintf(cells[RATIO], CELL_SIZE, "%.2f", our_median / their_median);
+    if (row->goal != GOAL_NONE)
+        snprintf(cells[TARGET], CELL_SIZE, "%g %s", row->target,
+                 row->goal == GOAL_AT_MOST ? row->unit : "");
     snprintf(cells[MET], CELL_SIZE, "%s", verdict(row, our_median, their_median));
     print_cells(markdown, cells);
 }

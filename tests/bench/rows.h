@@ -6,22 +6,29 @@
 
 enum goal {
     GOAL_NONE,
-    GOAL_FASTER,  /* the other side takes at least `target` times as long */
     GOAL_WITHIN,  /* davit takes at most `target` times as long */
     GOAL_AT_MOST, /* davit's own figure */
-    GOAL_IN_STEP  /* as GOAL_WITHIN, against a tenth of the size; in processor time */
+    GOAL_IN_STEP  /* as GOAL_WITHIN, against a tenth of the size */
 };
+
+enum { USUAL_SIZE = 100000 };
 
 struct row {
     const char *name, *work, *against, *unit;
     const struct side *ours, *theirs; /* `theirs` is NULL if there is none, or no EnTT */
     enum goal goal;
     double target;
-    size_t size; /* if it has one of its own; otherwise it runs at each count of actors */
+    size_t size;
 };
 
-extern const struct row rows[];
-extern const size_t row_count;
-extern const bool has_entt;
+/* Each list is in the file of its name, and ends with a zeroed row. */
+extern const struct row actor_rows[], component_rows[], feature_rows[], tick_rows[], event_rows[],
+    replication_rows[], save_rows[], growth_rows[];
+
+#ifdef BENCH_HAS_ENTT
+#define ENTT(side) &entt_##side
+#else
+#define ENTT(side) NULL
+#endif
 
 #endif

@@ -21,13 +21,19 @@ struct testbed *testbed_open(size_t count, double load_budget) {
     testbed_check(testbed,
                   davit_world_create(testbed->host, DAVIT_DESC(davit_world_desc, .name = "keeper"),
                                      &testbed->keeper));
-    testbed_activate(testbed, "crowd");
-
-    davit_service service;
-    testbed_check(testbed, davit_service_find(testbed->world, "crowd", 1, &service));
+    davit_service service = testbed_service(testbed, "crowd");
+    crowd_state *state = service.instance;
     testbed->crowd = service.functions;
-    testbed->calls = service.instance;
+    testbed->calls = &state->calls;
+    testbed->scope = state->latest;
     return testbed;
+}
+
+davit_service testbed_service(struct testbed *testbed, const char *feature) {
+    davit_service service;
+    testbed_activate(testbed, feature);
+    testbed_check(testbed, davit_service_find(testbed->world, feature, 1, &service));
+    return service;
 }
 
 static int remove_path(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
@@ -48,8 +54,23 @@ void testbed_close(void *state) {
 }
 
 void testbed_spawn(struct testbed *testbed, const char *class_name, size_t family) {
-    testbed_check(testbed, testbed->crowd->spawn(testbed->world, class_name, testbed->actors,
+    testbed_check(testbed, testbed->crowd->spawn(testbed->scope, class_name, testbed->actors,
                                                  testbed->count, family));
+}
+
+void testbed_destroy(struct testbed *testbed, size_t family) {
+    testbed_check(testbed,
+                  testbed->crowd->destroy(testbed->scope, testbed->actors, testbed->count, family));
+}
+
+struct sample testbed_time_spawns(struct testbed *testbed) {
+    uint64_t started = watch_start();
+    testbed_spawn(testbed, "Counted", 1);
+    double time = watch_stop(started, testbed->count);
+    struct sample sample = {time, testbed_calls(testbed)};
+    testbed_destroy(testbed, 1);
+    testbed_calls(testbed);
+    return sample;
 }
 
 void testbed_keep(struct testbed *testbed, const char *feature) {

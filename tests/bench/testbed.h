@@ -11,7 +11,8 @@
 
 struct testbed {
     davit_host *host;
-    davit_scope world;
+    davit_scope world;  /* the game's */
+    davit_scope scope;  /* the feature's there, which all timed calls are made with */
     davit_scope keeper; /* an empty world */
     const crowd_service *crowd;
     uint64_t *calls;
@@ -25,8 +26,15 @@ struct testbed *testbed_open(size_t count, double load_budget);
 void testbed_close(void *state);
 void testbed_check(const struct testbed *testbed, davit_status status);
 
+/* Activates a feature, and gives its service of the same name. */
+davit_service testbed_service(struct testbed *testbed, const char *feature);
+
 /* Fills `actors` with new actors of the class. */
 void testbed_spawn(struct testbed *testbed, const char *class_name, size_t family);
+/* Destroys `actors`, or the first of each family. */
+void testbed_destroy(struct testbed *testbed, size_t family);
+/* Times spawning actors that have three callbacks each, and destroys them again. */
+struct sample testbed_time_spawns(struct testbed *testbed);
 /* Holds a feature in the empty world, so that activating it elsewhere does not load it. */
 void testbed_keep(struct testbed *testbed, const char *feature);
 void testbed_activate(struct testbed *testbed, const char *feature);

@@ -1,5 +1,6 @@
 /* Saving to memory and loading from it. The actors have the three components of shapes.h, with
  * every member a field, and were spawned in a scope, as play's are. */
+#include "rows.h"
 #include "testbed.h"
 
 #include <davit/save.h>
@@ -158,12 +159,25 @@ static struct sample weigh_peak(void *state) {
     return (struct sample){(double)peak.most / (1 << 20), again.size == saves->size};
 }
 
-const struct side davit_save = {open_saves, save, close_saves};
-const struct side davit_load = {open_saves, load, close_saves};
-const struct side davit_save_bytes = {open_saves, weigh, close_saves};
+static const struct side davit_save = {open_saves, save, close_saves};
+static const struct side davit_load = {open_saves, load, close_saves};
+static const struct side davit_save_bytes = {open_saves, weigh, close_saves};
 const struct side saving_many = {open_saves, save_all, close_saves};
 const struct side saving_few = {open_tenth, save_all, close_saves};
 const struct side loading_many = {open_saves, load_all, close_saves};
 const struct side loading_few = {open_tenth, load_all, close_saves};
 const struct side save_peak_many = {open_saves, weigh_peak, close_saves};
 const struct side save_peak_few = {open_tenth, weigh_peak, close_saves};
+
+extern const struct side staged_load;
+
+const struct row save_rows[] = {{"save", "Save to memory", "EnTT snapshot", "ns", &davit_save, NULL,
+                                 GOAL_WITHIN, 2, USUAL_SIZE},
+                                {"load-save", "Load from memory", "EnTT snapshot loader", "ns",
+                                 &davit_load, NULL, GOAL_WITHIN, 1.5, USUAL_SIZE},
+                                {"save-bytes", "A save, for an actor with 64 B of fields", "", "B",
+                                 &davit_save_bytes, NULL, GOAL_AT_MOST, 1.3 * FIELD_BYTES + 16,
+                                 USUAL_SIZE},
+                                {"staged", "Worst frame of a load, 2 ms budget", "", "ms",
+                                 &staged_load, NULL, GOAL_AT_MOST, 4, 500},
+                                {0}};

@@ -3,51 +3,7 @@
 #include "growth_lists.h"
 #include "growth_world.h"
 
-#ifdef BENCH_HAS_ENTT
-#define ENTT(side) &entt_##side
-const bool has_entt = true;
-#else
-#define ENTT(side) NULL
-const bool has_entt = false;
-#endif
-
-const struct row rows[] = {
-    {"activate", "Activate, one callback each", "EnTT insert", "ns", &davit_activate,
-     ENTT(activate), GOAL_FASTER, 2, 0},
-    {"deactivate", "Deactivate, one callback each", "EnTT clear", "ns", &davit_deactivate,
-     ENTT(deactivate), GOAL_FASTER, 1.5, 0},
-    {"fill", "Activate, no callback", "memcpy", "ns", &davit_fill, &bare_fill, GOAL_WITHIN, 2, 0},
-    {"attach", "Handler and override, on and off", "EnTT emplace, remove", "ns", &davit_attach,
-     ENTT(attach), GOAL_WITHIN, 3, 0},
-    {"spawn", "Spawn, three callbacks each", "EnTT registry", "ns", &davit_spawn, ENTT(spawn),
-     GOAL_FASTER, 2, 0},
-    {"destroy", "Destroy, three callbacks each", "EnTT registry", "ns", &davit_destroy,
-     ENTT(destroy), GOAL_FASTER, 2, 0},
-    {"cascade", "Cascade destroy, ten children a root", "EnTT, child list", "ns", &davit_cascade,
-     ENTT(cascade), GOAL_FASTER, 1.5, 0},
-    {"tick", "Tick", "plain array", "ns", &davit_tick, &bare_tick, GOAL_WITHIN, 1.15, 0},
-    {"tick-group", "Tick", "EnTT owning group", "ns", &davit_tick, ENTT(tick), GOAL_NONE, 0, 0},
-    {"holes", "Tick, half destroyed at random", "EnTT view", "ns", &davit_tick_holes,
-     ENTT(tick_holes), GOAL_WITHIN, 1.5, 0},
-    {"get", "Random get by handle", "EnTT try_get", "ns", &davit_get, ENTT(get), GOAL_FASTER, 1.2,
-     0},
-    {"get-storage", "Random get by handle", "EnTT, storage in hand", "ns", &davit_get,
-     ENTT(get_storage), GOAL_NONE, 0, 0},
-    {"event", "Event, eight listeners", "EnTT dispatcher", "ns", &davit_emit, ENTT(emit),
-     GOAL_WITHIN, 1.25, 0},
-    {"actor-bytes", "Memory for an actor", "EnTT", "B", &davit_actor_bytes, ENTT(actor_bytes),
-     GOAL_AT_MOST, 96, 0},
-    {"feature-bytes", "Memory for the feature", "EnTT", "B", &davit_feature_bytes,
-     ENTT(feature_bytes), GOAL_AT_MOST, 25, 0},
-    {"save", "Save to memory", "EnTT snapshot", "ns", &davit_save, ENTT(save), GOAL_WITHIN, 2,
-     100000},
-    {"load-save", "Load from memory", "EnTT snapshot loader", "ns", &davit_load, ENTT(load),
-     GOAL_WITHIN, 4, 100000},
-    {"save-bytes", "A save, for an actor with 64 B of fields", "", "B", &davit_save_bytes, NULL,
-     GOAL_AT_MOST, 1.3 * 64 + 16, 100000},
-    {"reload", "Reload a small plugin", "dlopen, dlsym, dlclose", "us", &davit_reload, &bare_reload,
-     GOAL_WITHIN, 3, 100},
-
+const struct row growth_rows[] = {
     WORLD_ROWS(WORLD_ROW) /* ten times the size */
     {"lone-bytes", "Memory, classes with an actor each", "", "KiB", &lone_actor_bytes, NULL,
      GOAL_AT_MOST, 2048, 200},
@@ -66,8 +22,6 @@ const struct row rows[] = {
      &partnered_few, GOAL_WITHIN, 13, 1000},
     {"one-more", "Activate one more among those", "1/10 of the mods", "us", &one_more_many,
      &one_more_few, GOAL_WITHIN, 1.25, 1000},
-    {"staged", "Worst frame of a load, 2 ms budget", "", "ms", &staged_load, NULL, GOAL_NONE, 0,
-     500},
     {"reload-fan", "Reload under dependants that request", "1/10 as many", "ms", &reload_fan_many,
      &reload_fan_few, GOAL_IN_STEP, 15, 200},
     {"reload-kinds", "Reload under dependants that define", "1/10 as many", "ms",
@@ -111,6 +65,4 @@ const struct row rows[] = {
      &same_service_few, GOAL_IN_STEP, 15, 500},
     {"same-tick", "Features with one name of tick", "1/10 as many", "ms", &same_tick_many,
      &same_tick_few, GOAL_IN_STEP, 15, 500},
-    LIST_ROWS(LIST_ROW)};
-
-const size_t row_count = sizeof rows / sizeof *rows;
+    LIST_ROWS(LIST_ROW){0}};

@@ -1,0 +1,3 @@
+#include "rows.h"
+
+const struct row actor_rows[] = {{0}};

@@ -1,0 +1,3 @@
+#include "rows.h"
+
+const struct row component_rows[] = {{0}};

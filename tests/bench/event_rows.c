@@ -1,0 +1,3 @@
+#include "rows.h"
+
+const struct row event_rows[] = {{0}};

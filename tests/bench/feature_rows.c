@@ -1,0 +1,3 @@
+#include "rows.h"
+
+const struct row feature_rows[] = {{0}};

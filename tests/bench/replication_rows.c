@@ -1,0 +1,3 @@
+#include "rows.h"
+
+const struct row replication_rows[] = {{0}};

@@ -1,0 +1,3 @@
+#include "rows.h"
+
+const struct row tick_rows[] = {{0}};
