@@ -1,7 +1,7 @@
 /* The calls of actor.h and context.h. */
 #include "api/checks.h"
 #include "base/names.h"
-#include "world/actor/actor.h"
+#include "world/actor/bulk.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/query.h"
 
@@ -11,35 +11,65 @@ static inline davit_status find_optional(struct world *world, davit_actor actor,
     return actor.id ? actor_find(world, actor, row) : DAVIT_OK;
 }
 
+static davit_status read_spawn(davit_scope handle, const davit_spawn_desc *desc,
+                               struct scope **scope, struct spawn *spawn) {
+    READ_DESC(davit_spawn_desc, desc);
+    struct definition *class;
+    TRY(take_in_world(handle, NULL, scope));
+    TRY(need_definition(handle, (*scope)->origin, SYMBOL_CLASS, desc->of.id, &class));
+    *spawn = (struct spawn){.class = (struct class *)class,
+                            .components = desc->components,
+                            .object = desc->object,
+                            .flags = desc->flags & DAVIT_SPAWN_DEFERRED ? ROW_DEFERRED : 0,
+                            .own_root = desc->flags & DAVIT_SPAWN_OWN_ROOT};
+    TRY(find_optional((*scope)->origin->world, desc->owner, &spawn->owner));
+    return find_optional((*scope)->origin->world, desc->root, &spawn->root);
+}
+
 NO_INLINE static davit_status spawn_checked(davit_scope handle, const davit_spawn_desc *desc,
                                             davit_actor *actor) {
-    READ_DESC(davit_spawn_desc, desc);
     struct scope *scope;
-    struct definition *class;
+    struct spawn spawn;
     if (actor) *actor = DAVIT_NO_ACTOR;
-    TRY(take_in_world(handle, NULL, &scope));
-    TRY(need_definition(handle, scope->origin, SYMBOL_CLASS, desc->of.id, &class));
-    struct spawn spawn = {.class = (struct class *)class,
-                          .components = desc->components,
-                          .object = desc->object,
-                          .flags = desc->flags & DAVIT_SPAWN_DEFERRED ? ROW_DEFERRED : 0,
-                          .own_root = desc->flags & DAVIT_SPAWN_OWN_ROOT};
-    TRY(find_optional(scope->origin->world, desc->owner, &spawn.owner));
-    TRY(find_optional(scope->origin->world, desc->root, &spawn.root));
+    TRY(read_spawn(handle, desc, &scope, &spawn));
     davit_status status = actor_spawn(scope, &spawn, actor);
-    return desc->components ? host_tidy(host_of(handle), status) : status;
+    return spawn.components ? host_tidy(host_of(handle), status) : status;
 }
 
 static davit_status call_actor_spawn(davit_scope handle, const davit_spawn_desc *desc,
                                      davit_actor *actor) {
     struct scope *scope = scope_look_up(handle);
     if (scope && desc && desc->size == sizeof *desc &&
-        !(desc->flags | desc->owner.id | desc->root.id) && !desc->components && !desc->object) {
+        !(desc->flags | desc->owner.id | desc->root.id) && !desc->object) {
         const struct symbol *class =
             registry_symbol(&runtime_of_scope(handle)->registry, SYMBOL_CLASS, desc->of.id);
-        if (class && actor_spawn_again(scope, class, actor)) return DAVIT_OK;
+        davit_status status;
+        if (class && actor_spawn_again(scope, class, desc->components, actor, &status))
+            return desc->components ? host_tidy(host_of(handle), status) : status;
     }
     return spawn_checked(handle, desc, actor);
+}
+
+static davit_status check_array(davit_scope scope, const davit_array *array, size_t count) {
+    struct definition *type;
+    if (count) NEED(scope, array->items);
+    TRY(need_definition(scope, scope_origin(scope), SYMBOL_TYPE, array->type.id, &type));
+    return type_check_size(base_of(scope), (struct type *)type, array->item_size);
+}
+
+static davit_status call_actor_spawn_many(davit_scope handle, const davit_spawn_desc *desc,
+                                          const davit_array *arrays, davit_actor *actors,
+                                          size_t count) {
+    struct scope *scope;
+    struct spawn spawn;
+    davit_status status = read_spawn(handle, desc, &scope, &spawn);
+    for (const davit_array *array = arrays; !status && array && array->item_size; array++)
+        status = check_array(handle, array, count);
+    if (!status) status = actors_spawn(scope, &spawn, arrays, actors, count);
+    /* A count past the limit may be a wild one, that `actors` has no room for. */
+    if (status && actors && count <= runtime_of_scope(handle)->max_actors)
+        memset(actors, 0, count * sizeof *actors);
+    return host_tidy(host_of(handle), status);
 }
 
 static davit_status call_actor_finish(davit_scope scope, davit_actor actor) {
@@ -73,6 +103,14 @@ static davit_status call_actor_destroy(davit_scope scope, davit_actor actor) {
     TRY(need_world(scope, &origin));
     TRY(actor_find(origin->world, actor, &row));
     return actor_destroy(row);
+}
+
+static davit_status call_actor_destroy_many(davit_scope scope, const davit_actor *actors,
+                                            size_t count) {
+    struct origin *origin;
+    TRY(need_world(scope, &origin));
+    if (count) NEED(scope, actors);
+    return actors_destroy(origin->world, actors, count);
 }
 
 /* For the calls that only ask about a handle: they work with any scope, and record no error. */
@@ -160,6 +198,8 @@ static davit_status call_actor_query(davit_scope scope, const davit_query_desc *
 
 void install_actor_calls(davit_table *table) {
     table->actor_spawn = call_actor_spawn;
+    table->actor_spawn_many = call_actor_spawn_many;
+    table->actor_destroy_many = call_actor_destroy_many;
     table->actor_finish = call_actor_finish;
     table->actor_delay = call_actor_delay;
     table->actor_await = call_actor_await;

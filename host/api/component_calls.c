@@ -4,6 +4,7 @@
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/setting.h"
+#include "world/storage/accessor.h"
 #include "world/tick/tick.h"
 
 static void witness_lifecycle(const struct base *base, const davit_lifecycle_callback *callbacks,
@@ -68,11 +69,7 @@ static davit_status call_type_find(davit_scope scope, const char *name, size_t s
     NEED(scope, type);
     *type = (davit_type){0};
     TRY(find(scope, SYMBOL_TYPE, name, &definition));
-    uint32_t actual = ((struct type *)definition)->size;
-    if (size && size != actual)
-        return fail(base_of(scope), DAVIT_SIZE_MISMATCH,
-                    "%s has %u bytes, but the caller was built with %zu; rebuild it",
-                    name_text(base_of(scope), definition->qualified), actual, size);
+    if (size) TRY(type_check_size(base_of(scope), (struct type *)definition, size));
     type->id = definition->symbol->id;
     return DAVIT_OK;
 }
@@ -114,7 +111,7 @@ static davit_status need_component(davit_scope scope, davit_actor actor, davit_t
     return component_need(row, (struct type *)definition, component);
 }
 
-/* Absence is an ordinary answer, so it records no error for that. It leaves a shortcut behind. */
+/* Absence is an ordinary answer, so it records no error for that. */
 NO_INLINE static void *look_up_component(davit_scope scope, davit_actor actor, davit_type type) {
     struct runtime *runtime = runtime_of_scope(scope);
     const struct origin *origin = scope_origin(scope);
@@ -123,34 +120,68 @@ NO_INLINE static void *look_up_component(davit_scope scope, davit_actor actor, d
     if (!origin || !symbol || !row.page || row_world(row) != origin->world) return NULL;
     if (UNLIKELY(runtime->constructing) && actor_find_any(origin->world, actor, &row)) return NULL;
     const struct type *viewed = (struct type *)symbol_view(symbol, origin->holder->reload_phase);
-    struct component component = viewed ? component_find(row, viewed) : (struct component){0};
-    if (component.row.page == row.page && viewed && definition_is_current(&viewed->definition) &&
-        !column_is_sliced(component.column))
-        row.page->shortcuts[type.id % PAGE_SHORTCUTS] =
-            (struct shortcut){symbol->id, row.page->rows, column_chunk(component.column, row.page)};
-    return component.bytes;
+    return viewed ? component_find(row, viewed).bytes : NULL;
 }
 
-/* The call that plugins make most. It makes every check, and leaves all but the plain case to the
- * function above. A row that has ended has no components, so its stage need not be read. */
+/* A row that has ended has no components, so its stage need not be read. */
+ALWAYS_INLINE void *get_from(const struct origin *origin, const struct column *column,
+                             const struct page *page, davit_actor actor) {
+    uint32_t row = actor.id % PAGE_ROWS;
+    const struct chunk *chunk = column_chunk(column, page);
+    if (UNLIKELY(!chunk || origin->world != page->world || row >= page->rows ||
+                 page->actors[row].id != actor.id || !bits_has(chunk->present, row)))
+        return NULL;
+    return chunk->bytes + (size_t)row * column->stride;
+}
+
+/* Whether all see this version of its type, and its components are where get_from() looks. */
+ALWAYS_INLINE bool is_plain(const struct origin *origin, const struct column *column) {
+    return !(origin->holder->reload_phase | column->type->definition.contributor->reload_phase) &&
+           !column->twin && !column->proxy && !column_is_sliced(column);
+}
+
+NO_INLINE static void *get_in_other_scope(davit_scope scope, davit_actor actor, davit_type type,
+                                          const struct column *column, const struct page *page) {
+    const struct origin *origin = scope_origin(scope);
+    if (!origin) return NULL;
+    return is_plain(origin, column) ? get_from(origin, column, page, actor)
+                                    : look_up_component(scope, actor, type);
+}
+
+/* The call that plugins make most. Where the class lacks the type, no check could change the
+ * answer.
+ */
 static void *call_component_get(davit_scope scope, davit_actor actor, davit_type type) {
     const struct runtime *runtime = runtime_of_scope(scope);
+    const struct page *page = directory_page(&runtime->directory, actor);
+    if (UNLIKELY(!page || runtime->constructing)) return look_up_component(scope, actor, type);
+    const struct column *column = map_get(&page->table->by_type, type.id);
+    if (!column) return NULL;
     const struct scope *recent = callback_table_of(scope)->recent;
-    uint32_t number = (uint32_t)actor.id >> ROW_BITS;
-    const struct page *page =
-        number < runtime->directory.pages.count ? runtime->directory.pages.items[number] : NULL;
-    if (UNLIKELY(recent->entry.id != scope.id || !page || runtime->constructing))
-        return look_up_component(scope, actor, type);
+    if (UNLIKELY(recent->entry.id != scope.id))
+        return get_in_other_scope(scope, actor, type, column, page);
+    return UNLIKELY(!is_plain(recent->origin, column))
+               ? look_up_component(scope, actor, type)
+               : get_from(recent->origin, column, page, actor);
+}
 
-    uint32_t row = actor.id % PAGE_ROWS;
-    const struct shortcut *shortcut = &page->shortcuts[type.id % PAGE_SHORTCUTS];
-    if (UNLIKELY(shortcut->type != type.id || row >= shortcut->rows ||
-                 recent->origin->world != page->world ||
-                 recent->origin->holder->reload_phase != RELOAD_STEADY))
-        return look_up_component(scope, actor, type);
-    if (UNLIKELY(page->actors[row].id != actor.id || !bits_has(shortcut->chunk->present, row)))
-        return NULL;
-    return shortcut->chunk->bytes + (size_t)row * shortcut->chunk->stride;
+static davit_status call_accessor_find(davit_scope scope, davit_type type,
+                                       davit_accessor *accessor) {
+    struct origin *origin;
+    struct definition *definition;
+    NEED(scope, accessor);
+    *accessor = (davit_accessor){0};
+    TRY(need_world(scope, &origin));
+    TRY(need_definition(scope, origin, SYMBOL_TYPE, type.id, &definition));
+    return accessor_find(origin->home, definition->symbol, accessor);
+}
+
+static void *call_accessor_fetch(davit_scope scope, davit_entry cache, davit_type type,
+                                 davit_actor actor) {
+    struct runtime *runtime = runtime_of_scope(scope);
+    struct row row = directory_find(&runtime->directory, actor);
+    if (row.page) accessor_learn(runtime, cache, row.page);
+    return call_component_get(scope, actor, type);
 }
 
 static davit_status call_component_activate(davit_scope scope, davit_actor actor, davit_type type,
@@ -318,6 +349,8 @@ void install_component_calls(davit_table *table) {
     table->type_expect = call_type_expect;
     table->field_find = call_field_find;
     table->component_get = call_component_get;
+    table->accessor_find = call_accessor_find;
+    table->accessor_fetch = call_accessor_fetch;
     table->component_activate = call_component_activate;
     table->component_actor = call_component_actor;
     table->field_get = call_field_get;

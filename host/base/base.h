@@ -45,6 +45,7 @@ struct heap {
 struct names {
     struct spelling **spellings; /* by davit_name.spelling - 1 */
     struct name_slot *slots;     /* open addressing, twice `capacity` long */
+    davit_name *recent;          /* by the address of the text that was asked for; see names.c */
     uint32_t count, capacity;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/names.h"
 #include "base/store.h"
 
@@ -354,7 +355,7 @@ davit_status value_convert(struct base *base, const davit_value *from, davit_kin
     const struct kind *wanted = kind_of(kind);
     *to = (davit_value){.kind = kind};
     if (from->kind == kind) {
-        memcpy(&to->as, &from->as, wanted->width);
+        copy_small(&to->as, &from->as, wanted->width);
         return DAVIT_OK;
     }
     if (given->most && wanted->most) return convert_whole(base, from, wanted, &to->as);

@@ -65,6 +65,17 @@ size_t mem_size(void *memory) {
     return memory ? block_of(memory)->size - sizeof(struct block) : 0;
 }
 
+/* Copies by doubling up to a block that stays in the cache, and then repeats that. */
+void copy_repeated(unsigned char *first, const unsigned char *bytes, size_t stride, size_t count) {
+    enum { BLOCK = 4096 };
+    size_t total = stride * count;
+    memcpy(first, bytes, stride);
+    for (size_t done = stride, block = stride; done < total; done += block) {
+        if (done <= BLOCK) block = done;
+        memcpy(first + done, first, block < total - done ? block : total - done);
+    }
+}
+
 void mem_retire(struct base *base, void *memory) {
     struct block *block = block_of(memory);
     if (!block) return;

@@ -34,6 +34,9 @@ static inline void copy_small(void *to, const void *from, size_t size) {
     }
 }
 
+/* Writes `count` copies, at least one, of `stride` bytes. */
+void copy_repeated(unsigned char *first, const unsigned char *bytes, size_t stride, size_t count);
+
 /* Asks for memory that is about to be read, a cache line at a time. */
 static inline void prefetch(const void *memory, size_t size) {
     for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)memory + at);

@@ -255,8 +255,8 @@ static davit_status refuse_loop(const struct column *column) {
 davit_status column_settle_row(struct column *column, struct row row) {
     struct manager *manager = column->table->world->manager;
     for (unsigned pass = 0; pass < PASS_LIMIT; pass++) {
-        /* Whoever is ending it looks again afterwards. */
-        if (column->dropped || row_has(row, ROW_DEAD) || component_is_ending(column, row))
+        /* Whoever is ending it, or starting its batch, looks again afterwards. */
+        if (column->dropped || row_has(row, ROW_DEAD) || component_removal(column, row))
             return DAVIT_OK;
         const struct column_request *winner = column_winner_kept(column, row);
         if (winner && winner->request) winner->request->scope->entry.flags |= ENTRY_USED;

@@ -5,7 +5,7 @@
 #include "experience/host.h"
 #include "feature/active_set.h"
 #include "scope/holdings.h"
-#include "world/storage/table.h"
+#include "world/storage/accessor.h"
 
 void davit_probe_collect(davit_host *host) {
     host_collect(host, 0);
@@ -25,11 +25,11 @@ static void free_vacant_chunks(struct column *column) {
 
 void davit_probe_trim(davit_host *host) {
     dispatch_enter(&host->runtime.ledger, "trim", (davit_name){0});
+    accessors_trim(&host->runtime);
     WORLDS_EACH(world, &host->runtime) {
         VEC_EACH(table, &world->tables) {
             table_trim(*table, 0);
             VEC_EACH(column, &(*table)->columns) free_vacant_chunks(*column);
-            table_forget_shortcuts(*table);
         }
     }
     dispatch_leave(&host->runtime.ledger);

@@ -9,6 +9,7 @@
 #include "schema/migration.h"
 #include "scope/start.h"
 #include "world/actor/actor.h"
+#include "world/actor/bulk.h"
 #include "world/actor/hierarchy.h"
 #include "world/storage/table_search.h"
 

@@ -3,16 +3,13 @@
 #include "base/exact.h"
 #include "base/store.h"
 
-davit_status field_store(struct base *base, const struct field *field, const davit_value *given,
-                         enum conversion how, uint64_t bytes[2]) {
+#include <float.h>
+#include <math.h>
+
+NO_INLINE static davit_status put_in_store(struct base *base, const struct field *field,
+                                           const davit_value *given, enum conversion how,
+                                           uint64_t bytes[2]) {
     davit_value value;
-    if (!field_is_stored(field)) {
-        TRY(how == CONVERT_EXACT ? value_convert_exactly(base, given, field->kind, bytes, &value)
-            : how == CONVERT_WRITTEN ? literal_convert(base, given, field->kind, &value)
-                                     : value_convert(base, given, field->kind, &value));
-        memcpy(bytes, value.as.raw, sizeof value.as.raw);
-        return DAVIT_OK;
-    }
     bytes[0] = bytes[1] = 0;
     struct arena arena = {0};
     struct shape shape = field_shape(field);
@@ -21,6 +18,25 @@ davit_status field_store(struct base *base, const struct field *field, const dav
     arena_free(base, &arena);
     if (*bytes && field->item) store_find(base, *bytes)->fits = field->item->signature;
     return status;
+}
+
+davit_status field_store(struct base *base, const struct field *field, const davit_value *given,
+                         enum conversion how, uint64_t bytes[2]) {
+    if (field_is_stored(field)) return put_in_store(base, field, given, how, bytes);
+    /* The SDK makes no F32, so most values are these. */
+    if (how == CONVERT_GIVEN && given->kind == DAVIT_KIND_F64 && field->kind == DAVIT_KIND_F32 &&
+        fabs(given->as.f64) <= (double)FLT_MAX) {
+        float single = (float)given->as.f64;
+        bytes[0] = bytes[1] = 0;
+        memcpy(bytes, &single, sizeof single);
+        return DAVIT_OK;
+    }
+    davit_value value;
+    TRY(how == CONVERT_EXACT     ? value_convert_exactly(base, given, field->kind, bytes, &value)
+        : how == CONVERT_WRITTEN ? literal_convert(base, given, field->kind, &value)
+                                 : value_convert(base, given, field->kind, &value));
+    memcpy(bytes, value.as.raw, sizeof value.as.raw);
+    return DAVIT_OK;
 }
 
 bool field_is_like(const struct field *field, const struct field *before) {

@@ -330,8 +330,9 @@ struct definition *registry_search(const struct registry *registry, const struct
     return seen.second ? NULL : seen.first;
 }
 
-davit_status registry_find(struct registry *registry, const struct viewer *viewer,
-                           enum symbol_kind kind, const char *name, struct definition **found) {
+NO_INLINE static davit_status find_among_rivals(struct registry *registry,
+                                                const struct viewer *viewer, enum symbol_kind kind,
+                                                const char *name, struct definition **found) {
     struct base *base = registry->ledger->base;
     *found = NULL;
     if (!name || !*name) return fail(base, DAVIT_INVALID, "no %s was named", kind_words[kind]);
@@ -343,6 +344,17 @@ davit_status registry_find(struct registry *registry, const struct viewer *viewe
                     name_text(base, seen.first->qualified));
     *found = seen.first;
     return DAVIT_OK;
+}
+
+davit_status registry_find(struct registry *registry, const struct viewer *viewer,
+                           enum symbol_kind kind, const char *name, struct definition **found) {
+    const struct symbol *symbol =
+        registry_first_named(registry, kind, name_lookup(registry->ledger->base, name));
+    struct contributor *from = viewer->holder ? viewer->holder : viewer->code;
+    *found = symbol && !symbol->namesake ? viewed(symbol, viewer) : NULL;
+    return *found && ((*found)->contributor == from || sees(viewer, from, (*found)->contributor))
+               ? DAVIT_OK
+               : find_among_rivals(registry, viewer, kind, name, found);
 }
 
 const char *registry_display(struct registry *registry, const struct viewer *viewer,
@@ -376,10 +388,6 @@ davit_status registry_need_callback_table(struct registry *registry,
     }
     definition->calls = &symbol->callback_tables[definition->version]->table;
     return DAVIT_OK;
-}
-
-struct definition *callback_table_definition(const struct callback_table *calls) {
-    return *(struct definition *const *)calls->subject;
 }
 
 void registry_free(struct registry *registry) {

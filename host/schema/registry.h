@@ -43,6 +43,7 @@ struct symbol {
     struct definition *versions[2];
     struct callback_table *callback_tables[2];
     struct page *open_page; /* of a class: where its last actor was spawned, in any world */
+    struct link accessors;  /* of a type */
     struct link layouts;    /* of a type: those that its users have stated */
     davit_name name, qualified, feature;
     struct symbol *namesake; /* the next with the same bare name */
@@ -136,7 +137,9 @@ void registry_swap(const struct contributor *contributor);
  */
 davit_status registry_need_callback_table(struct registry *registry, struct definition *definition);
 /* The definition behind such a callback table, or NULL. */
-struct definition *callback_table_definition(const struct callback_table *calls);
+static inline struct definition *callback_table_definition(const struct callback_table *calls) {
+    return *(struct definition *const *)calls->subject;
+}
 
 /* The bare name or, if that is ambiguous among what `viewer` sees, the qualified one. */
 const char *registry_display(struct registry *registry, const struct viewer *viewer,

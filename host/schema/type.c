@@ -127,6 +127,7 @@ static davit_status type_fill(struct base *base, struct type *type,
     type->desc.fields = NULL;
     type->size = desc->struct_size;
     type->reroots = desc->flags & DAVIT_COMPONENT_REROOTS;
+    type->is_batched = desc->flags & DAVIT_COMPONENT_BATCHED;
     set_steps(type);
     type->definition.has_callbacks = type->steps || desc->changed;
     type->defaults = mem_alloc(base, type->size);
@@ -198,14 +199,25 @@ davit_status type_find(struct registry *registry, const struct viewer *viewer, c
     return status;
 }
 
-davit_status type_find_field(struct base *base, const struct type *type, const char *name,
-                             const struct field **field) {
-    *field = type_field(type, name_lookup(base, name).key);
-    if (*field) return DAVIT_OK;
+davit_status type_check_size(struct base *base, const struct type *type, size_t size) {
+    if (size == type->size) return DAVIT_OK;
+    return fail(base, DAVIT_SIZE_MISMATCH,
+                "%s has %u bytes, but the caller was built with %zu; rebuild it",
+                name_text(base, type->definition.qualified), type->size, size);
+}
+
+COLD static davit_status refuse_field(struct base *base, const struct type *type,
+                                      const char *name) {
     struct nearest nearest = {.wanted = name ? name : ""};
     VEC_EACH(known, &type->fields) nearest_offer(&nearest, name_text(base, known->name));
     return fail(base, DAVIT_UNKNOWN_NAME, "%s has no field '%s'%s",
                 name_text(base, type->definition.name), nearest.wanted, nearest_hint(&nearest));
+}
+
+davit_status type_find_field(struct base *base, const struct type *type, const char *name,
+                             const struct field **field) {
+    *field = type_field(type, name_lookup(base, name).key);
+    return *field ? DAVIT_OK : refuse_field(base, type, name);
 }
 
 davit_status field_find(struct registry *registry, const struct viewer *viewer, const char *path,

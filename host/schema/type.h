@@ -21,7 +21,7 @@ struct type {
 
     davit_lifecycle_callback start[STEP_COUNT], stop[STEP_COUNT];
     uint32_t steps; /* a bit for each step that has to be tracked */
-    bool reroots, replicated;
+    bool reroots, replicated, is_batched;
     bool has_stored; /* a text or a list field */
 
     VEC(davit_name) tick_with;
@@ -36,6 +36,9 @@ davit_status type_define(struct registry *registry, struct scope *scope,
                          const davit_component_desc *desc);
 davit_status type_find(struct registry *registry, const struct viewer *viewer, const char *name,
                        struct type **type);
+
+/* Refuses a caller that was built with a struct of another size. */
+davit_status type_check_size(struct base *base, const struct type *type, size_t size);
 
 static inline bool type_starts_active(const struct type *type) {
     return !(type->desc.flags & DAVIT_COMPONENT_MANUAL);

@@ -19,8 +19,7 @@ davit_status start_stamp(struct ledger *ledger, const struct scope *scope, uint3
         ledger->made.key = key;
         ledger->made.count = map_get_number(&ledger->made.others, key);
     }
-    ledger->made.count += ledger->made.count < STAMP_COUNT;
-    *stamp = occasion * (STAMP_COUNT + 1) | ledger->made.count | (owner.id ? STAMP_OWNED : 0);
+    *stamp = start_stamp_after(ledger, occasion * (STAMP_COUNT + 1) | (owner.id ? STAMP_OWNED : 0));
     return DAVIT_OK;
 }
 

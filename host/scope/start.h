@@ -44,6 +44,12 @@ static inline void start_end(struct ledger *ledger, struct start outer) {
 davit_status start_stamp(struct ledger *ledger, const struct scope *scope, uint32_t sort,
                          davit_actor owner, uint32_t *stamp);
 
+/* The same again, where no other stamp has been given since this one. */
+static inline uint32_t start_stamp_after(struct ledger *ledger, uint32_t stamp) {
+    ledger->made.count += ledger->made.count < STAMP_COUNT;
+    return (stamp & ~(uint32_t)STAMP_COUNT) | ledger->made.count;
+}
+
 /* Notes in a scope that something of start code's has ended before it. */
 static inline void scope_note_loss(const struct ledger *ledger, struct scope *scope,
                                    uint32_t lost) {

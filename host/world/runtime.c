@@ -232,6 +232,13 @@ void world_unlock(struct world *world) {
     if (--world->locks == 0) take_up_held(world);
 }
 
+void world_unlock_in_callback(struct world *world) {
+    if (world->pins || dispatch_is_too_deep(world->ledger))
+        world->locks--;
+    else
+        world_unlock(world);
+}
+
 void world_ask_clean_up(struct world *world) {
     if (!world->in_holding_back.next)
         list_append(&world->runtime->holding_back, &world->in_holding_back);

@@ -189,6 +189,8 @@ davit_status world_frame_begin(struct world *world, double dt);
 void world_frame_run(struct world *world, uint32_t end);
 void world_frame_end(struct world *world);
 void world_unlock(struct world *world);
+/* The same, but what has to wait for a pin, or is too deep, is left for the outermost callback. */
+void world_unlock_in_callback(struct world *world);
 
 /* A change may reach any world, through a scope of the game's. Each that it does joins it. */
 void world_join_change(struct world *world);

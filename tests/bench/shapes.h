@@ -17,6 +17,11 @@ typedef struct glow {
     double red, green, blue;
 } glow;
 
+/* First values that differ from actor to actor. */
+static inline void vary_motion(position *at, velocity *by, size_t count) {
+    for (size_t i = 0; i < count; i++) at[i].x = at[i].y = by[i].x = (float)(1 + i % 1000);
+}
+
 static inline void move_one(position *__restrict at, const velocity *__restrict by) {
     at->x += by->x;
     at->y += by->y;

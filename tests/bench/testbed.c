@@ -36,6 +36,30 @@ davit_service testbed_service(struct testbed *testbed, const char *feature) {
     return service;
 }
 
+void *testbed_open_chores(size_t count) {
+    struct testbed *testbed = testbed_open(count, 0);
+    davit_service service = testbed_service(testbed, "chores");
+    testbed->chores = service.functions;
+    chores *work = testbed->work = service.instance;
+    position *positions = bench_alloc(count, sizeof *positions);
+    velocity *velocities = bench_alloc(count, sizeof *velocities);
+    vary_motion(positions, velocities, count);
+    *work = (chores){work->scope,
+                     testbed->actors,
+                     count,
+                     positions,
+                     velocities,
+                     bench_alloc(count, sizeof *work->requests),
+                     0};
+    return testbed;
+}
+
+double testbed_time(struct testbed *testbed, chore *work) {
+    uint64_t started = watch_start();
+    testbed_check(testbed, work(testbed->work));
+    return watch_stop(started, testbed->count);
+}
+
 static int remove_path(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
     (void)facts;
     (void)kind;
@@ -46,6 +70,11 @@ static int remove_path(const char *path, const struct stat *facts, int kind, str
 void testbed_close(void *state) {
     enum { OPEN_FOLDERS = 8 };
     struct testbed *testbed = state;
+    if (testbed->work) {
+        free((void *)testbed->work->positions);
+        free((void *)testbed->work->velocities);
+        free(testbed->work->requests);
+    }
     if (davit_host_destroy(testbed->host)) bench_die("cannot destroy the host");
     if (testbed->folder) nftw(testbed->folder, remove_path, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     free(testbed->folder);
@@ -92,6 +121,13 @@ uint64_t testbed_calls(struct testbed *testbed) {
     uint64_t calls = *testbed->calls;
     *testbed->calls = 0;
     return calls;
+}
+
+uint64_t testbed_sum(struct testbed *testbed) {
+    uint64_t sum;
+    testbed_check(testbed,
+                  testbed->crowd->sum(testbed->scope, testbed->actors, testbed->count, &sum));
+    return sum;
 }
 
 uint64_t testbed_count_with(struct testbed *testbed, const char *type) {

@@ -2,12 +2,15 @@
 #ifndef BENCH_TESTBED_H
 #define BENCH_TESTBED_H
 
-#include "../fixtures/bench/crowd/crowd.h"
+#include "../fixtures/bench/chores/chores.h"
 #include "bench.h"
 
 #include <davit/host.h>
 
 #define BENCH_FEATURES DAVIT_TEST_BUILT "/bench"
+
+/* A side whose state is a testbed. */
+#define SIDE(open, run) (&(const struct side){open, run, testbed_close})
 
 struct testbed {
     davit_host *host;
@@ -18,11 +21,17 @@ struct testbed {
     uint64_t *calls;
     davit_actor *actors; /* room for `count` */
     size_t count;
+    const chores_service *chores; /* these two after testbed_open_chores() */
+    chores *work;
     char *folder; /* temporary, or NULL; testbed_close() removes it */
 };
 
 /* `load_budget` is in seconds, or 0. */
 struct testbed *testbed_open(size_t count, double load_budget);
+/* With the plugin `chores` too, and its work filled in. It suits a side's `open`. */
+void *testbed_open_chores(size_t count);
+/* Does a chore, and gives its nanoseconds for each actor. */
+double testbed_time(struct testbed *testbed, chore *work);
 void testbed_close(void *state);
 void testbed_check(const struct testbed *testbed, davit_status status);
 
@@ -41,6 +50,8 @@ void testbed_activate(struct testbed *testbed, const char *feature);
 void testbed_deactivate(struct testbed *testbed, const char *feature);
 /* The callbacks since it was last asked. */
 uint64_t testbed_calls(struct testbed *testbed);
+/* Adds up the `x` of each position. */
+uint64_t testbed_sum(struct testbed *testbed);
 /* How many actors have a component. */
 uint64_t testbed_count_with(struct testbed *testbed, const char *type);
 

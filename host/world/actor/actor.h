@@ -25,18 +25,26 @@ void actor_run_stages(struct row row, enum stage first, enum stage last);
 extern const char spawn_frame[];
 /* actor_allocate(), and then actor_advance(). */
 davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_actor *actor);
-/* Spawns a plain actor beside the last of its class, if that cannot fail: the spawn cache that was
- * made for that one still holds, and has been through all the checks. Otherwise it does nothing. */
-bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_actor *actor);
-/* Shortcuts for a load. The first makes up to `most` more like one that has just been allocated
- * with no stamp, in the rows after it and without owners, and says how many. The second takes new
- * actors in a row through all their stages if that needs no callback, and otherwise does nothing.
+/* Takes a new actor through all its stages. `cache` is its page's, as when it was placed, or NULL.
  */
-uint32_t actors_allocate_after(struct scope *scope, struct row last, uint32_t most);
-bool actors_start_quietly(struct row first, uint32_t count);
+void actor_start(const struct spawn_cache *cache, struct row row);
+/* Spawns an actor that has no owner, root, object or flags beside the last of its class, if the
+ * spawn cache that was made for that one still holds. Otherwise it does nothing, and gives false.
+ */
+bool actor_spawn_again(struct scope *scope, const struct symbol *class,
+                       const davit_value *components, davit_actor *actor, davit_status *status);
 /* The child actor that a re-rooting component will live on. */
 davit_status carrier_allocate(struct row parent, struct type *type, struct row *carrier);
 davit_status actor_finish(struct row row);
+
+COLD davit_status actor_refuse_destroy(struct row row);
+
+/* Refuses the host's own actors, and a client's copies. */
+static inline davit_status actor_check_destroy(struct row row) {
+    return UNLIKELY(!row.page->table->class->receiver || row_has(row, ROW_MIRRORED))
+               ? actor_refuse_destroy(row)
+               : DAVIT_OK;
+}
 
 /* Destroys a living actor for a caller: held back until the commit if a change did not spawn it. */
 davit_status actor_destroy(struct row row);

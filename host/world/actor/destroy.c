@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "scope/journal.h"
 #include "world/actor/actor.h"
+#include "world/actor/group.h"
 #include "world/actor/hierarchy.h"
 #include "world/component/lifecycle.h"
 #include "world/storage/spawn_cache.h"
@@ -256,14 +257,17 @@ void world_end_doomed(struct world *world) {
     dispatch_leave(world->ledger);
 }
 
+davit_status actor_refuse_destroy(struct row row) {
+    if (row.page->table->class->receiver) return actor_check_authority(row, "destroy it");
+    return fail(row_world(row)->base, DAVIT_INVALID, "%s",
+                row.page->table->carried
+                    ? "this actor carries a component of its owner, and ends with that"
+                    : "the world's anchor cannot be destroyed");
+}
+
 davit_status actor_destroy(struct row row) {
     struct world *world = row_world(row);
-    if (UNLIKELY(!row.page->table->class->receiver))
-        return fail(world->base, DAVIT_INVALID, "%s",
-                    row.page->table->carried
-                        ? "this actor carries a component of its owner, and ends with that"
-                        : "the world's anchor cannot be destroyed");
-    if (UNLIKELY(row_has(row, ROW_MIRRORED))) return actor_check_authority(row, "destroy it");
+    TRY(actor_check_destroy(row));
     if (UNLIKELY(world->ledger->recording) && actor_is_older(row))
         destroy_at_commit(row);
     else

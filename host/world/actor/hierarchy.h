@@ -62,11 +62,6 @@ davit_status actor_end_root(struct row row);
 /* Actors spawned one after another in a scope share one ledger entry. */
 extern const struct entry_kind group_kind;
 davit_status group_join(struct scope *scope, struct row row);
-/* Its two halves: the entry that a new row of the page could join without memory, or NULL. */
-struct entry *group_to_extend(const struct scope *scope, const struct page *page);
-void group_extend(struct entry *entry, struct row row);
-/* For a row that has the side. */
-void group_leave(struct row row);
 /* NULL if the world holds it. */
 struct entry *group_of(struct row row);
 

@@ -1,6 +1,7 @@
 /* Moving actors from the old version of their class to the new, when a reload commits. */
 #include "scope/start.h"
 #include "world/actor/actor.h"
+#include "world/storage/accessor.h"
 #include "world/storage/table_search.h"
 
 /* The new version may be of a feature that is not in this world. Then the actors go with the old.
@@ -76,7 +77,7 @@ static void rebind(struct table *table, struct class *successor) {
 }
 
 void tables_rebind_classes(struct table *chosen) {
-    CHOSEN_TABLES_EACH(table, chosen) table_forget_shortcuts(table);
+    if (chosen) accessors_forget(&chosen->world->runtime->directory);
     CHOSEN_TABLES_EACH(table, chosen) {
         struct class *successor = successor_of(table);
         if (successor) rebind(table, successor);

@@ -17,7 +17,7 @@ struct subject {
     struct column *column; /* NULL for a class */
 };
 
-static struct subject subject_of(davit_scope handle) {
+ALWAYS_INLINE struct subject subject_of(davit_scope handle) {
     const struct callback_table *calls = callback_table_of(handle);
     const struct definition *definition = callback_table_definition(calls);
     struct row row =

@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "scope/start.h"
 #include "world/actor/actor.h"
+#include "world/actor/group.h"
 #include "world/actor/hierarchy.h"
 #include "world/component/lifecycle.h"
 #include "world/component/override.h"
@@ -89,6 +90,12 @@ static davit_status place_components(struct row row) {
     return DAVIT_OK;
 }
 
+static davit_status give_values(const struct scope *scope, struct row row,
+                                const davit_value *components) {
+    struct viewer viewer = origin_viewer(scope->origin);
+    return components_write(row, &viewer, components);
+}
+
 static davit_status furnish(struct scope *scope, const struct spawn *spawn, uint32_t stamp,
                             struct row row, const struct spawn_cache *cache) {
     struct world *world = row_world(row);
@@ -108,9 +115,7 @@ static davit_status furnish(struct scope *scope, const struct spawn *spawn, uint
         spawn_cache_place(cache, row.index);
     else
         TRY(place_components(row));
-    if (!spawn->components) return DAVIT_OK;
-    struct viewer viewer = origin_viewer(scope->origin);
-    return components_write(row, &viewer, spawn->components);
+    return spawn->components ? give_values(scope, row, spawn->components) : DAVIT_OK;
 }
 
 static davit_status allocate(struct scope *scope, const struct spawn *spawn, struct row *row,
@@ -135,41 +140,6 @@ davit_status actor_allocate(struct scope *scope, const struct spawn *spawn, stru
     return allocate(scope, spawn, row, false, &cache);
 }
 
-uint32_t actors_allocate_after(struct scope *scope, struct row last, uint32_t most) {
-    struct page *page = last.page;
-    struct world *world = page->world;
-    const struct spawn_cache *cache = spawn_cache_of(page, most > 1);
-    struct entry *group = group_of(last);
-    uint32_t count = 0;
-    if (!cache || !cache->places || (group && group != group_to_extend(scope, page))) return 0;
-    for (struct row row = {page, last.index + 1};
-         count < most && row.index < page->rows && !mask_has(&page->used, row.index) &&
-         world->actor_count < world->runtime->max_actors;
-         row.index++, count++) {
-        page_take_row_at(page, row.index);
-        *row_state(row) = *row_state(last);
-        world->actor_count++;
-        if (group) group_extend(group, row);
-        spawn_cache_place(cache, row.index);
-    }
-    return count;
-}
-
-bool actors_start_quietly(struct row first, uint32_t count) {
-    const struct spawn_cache *cache = spawn_cache_of(first.page, false);
-    if (!cache || !cache->starts || cache->start != cache->stop) return false;
-    for (struct row row = first; row.index < first.index + count; row.index++) {
-        if (row_state(row)->stage != STAGE_CONSTRUCT || row_has(row, ~(uint32_t)ROW_PLACED))
-            return false;
-    }
-    for (struct row row = first; row.index < first.index + count; row.index++) {
-        row_state(row)->stage = STAGE_PLAYING;
-        row_state(row)->flags |= ROW_RECEIVER | ROW_READY;
-        mask_set(&row.page->playing, row.index);
-    }
-    return true;
-}
-
 ALWAYS_INLINE void start_from_cache(const struct spawn_cache *cache, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
     dispatch_enter(ledger, spawn_frame, row.page->table->class->definition.name);
@@ -180,42 +150,65 @@ ALWAYS_INLINE void start_from_cache(const struct spawn_cache *cache, struct row 
     dispatch_leave(ledger);
 }
 
+ALWAYS_INLINE void start_new(const struct spawn_cache *cache, struct row row) {
+    if (cache && cache->starts && !row_state(row)->flags && !row_world(row)->restorer)
+        start_from_cache(cache, row);
+    else
+        actor_advance(row, STAGE_PLAYING);
+}
+
+void actor_start(const struct spawn_cache *cache, struct row row) {
+    start_new(cache, row);
+}
+
 davit_status actor_spawn(struct scope *scope, const struct spawn *spawn, davit_actor *actor) {
     struct row row;
     const struct spawn_cache *cache;
     TRY(allocate(scope, spawn, &row, true, &cache));
     if (actor) *actor = row.page->actors[row.index];
     if (!spawn->class->replicated) spawn->class->definition.symbol->open_page = row.page;
-    if (cache && cache->starts && !row_state(row)->flags && !row_world(row)->restorer)
-        start_from_cache(cache, row);
-    else
-        actor_advance(row, STAGE_PLAYING);
+    actor_start(cache, row);
     return DAVIT_OK;
 }
 
-bool actor_spawn_again(struct scope *scope, const struct symbol *class, davit_actor *actor) {
-    struct page *page = class->open_page;
-    struct world *world = scope->origin->world;
+/* Whether the page's spawn cache still holds, and none of the checks of a spawn could fail. */
+ALWAYS_INLINE bool can_spawn_again(const struct world *world, const struct page *page) {
     if (!page || page->world != world || page->used_count == page->rows) return false;
     const struct spawn_cache *cache = page->cache;
     const struct table *table = page->table;
     const struct runtime *runtime = world->runtime;
-    if (!cache || cache->revision != table->cache_revision || !cache->starts ||
-        table->first_open != page->index)
+    const struct contributor *contributor = table->class->definition.contributor;
+    if (!cache || cache->revision != table->cache_revision || table->first_open != page->index)
         return false;
-    if (table->class->definition.contributor->reload_phase != RELOAD_STEADY || world->ending ||
-        world->actor_count >= runtime->max_actors || runtime->constructing ||
-        runtime->ledger.depth >= runtime->ledger.depth_limit ||
-        (runtime->ledger.recording | runtime->ledger.start.flags) || world->restorer)
+    if (!cache->starts &&
+        (!cache->places || table->closing || !contributor_is_in(contributor, world->index)))
         return false;
-    struct entry *group = NULL;
-    if (scope != world->origin.home && (group = group_to_extend(scope, page)) == NULL) return false;
+    return contributor->reload_phase == RELOAD_STEADY && !world->ending && !world->restorer &&
+           world->actor_count < runtime->max_actors && !runtime->constructing &&
+           runtime->ledger.depth < runtime->ledger.depth_limit &&
+           !(runtime->ledger.recording | runtime->ledger.start.flags);
+}
 
+bool actor_spawn_again(struct scope *scope, const struct symbol *class,
+                       const davit_value *components, davit_actor *actor, davit_status *status) {
+    struct page *page = class->open_page;
+    struct world *world = scope->origin->world;
+    struct entry *group = NULL;
+    if (!can_spawn_again(world, page) ||
+        (scope != world->origin.home && (group = group_to_extend(scope, page)) == NULL))
+        return false;
+
+    const struct spawn_cache *cache = page->cache;
     struct row row = page_take_row(page);
+    *row_state(row) = (struct row_state){.stage = STAGE_CONSTRUCT};
     world->actor_count++;
-    if (group) group_extend(group, row);
+    if (group) group_extend(group, row, 1);
     spawn_cache_place(cache, row.index);
-    if (actor) *actor = page->actors[row.index];
-    start_from_cache(cache, row);
+    *status = components ? give_values(scope, row, components) : DAVIT_OK;
+    if (actor) *actor = *status ? DAVIT_NO_ACTOR : page->actors[row.index];
+    if (UNLIKELY(*status))
+        actor_end(row, DAVIT_END_DESTROYED);
+    else
+        start_new(cache, row);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/component/lifecycle.h"
+#include "world/storage/accessor.h"
 
 _Static_assert(STAGE_PLAYING == ON_COMMIT - 1, "saves have the numbers of the stages");
 
@@ -104,6 +105,7 @@ static void run_classes(struct row row, enum stage stage) {
     if (stage == STAGE_CONSTRUCT) {
         runtime->constructing = runtime->ledger.depth;
         runtime->constructed = row_actor(row);
+        if (class->stages & 1U << STAGE_CONSTRUCT) accessors_suspend(&runtime->directory);
     }
     while (row_state(row)->reached < class->scripted_count && !row_has(row, ROW_DEAD)) {
         const struct class *level = class->scripted[row_state(row)->reached++];

@@ -38,13 +38,6 @@ static void call(struct component component, davit_lifecycle_callback callback,
     dispatch_leave(ledger);
 }
 
-bool component_is_ending(const struct column *column, struct row row) {
-    for (const struct removal *at = row_world(row)->runtime->removals; at; at = at->outer) {
-        if (at->column == column && row_equal(at->row, row)) return true;
-    }
-    return false;
-}
-
 static bool is_catching_up(const struct column *column, struct row row) {
     const struct chunk *chunk = column_chunk(column, row.page);
     for (unsigned step = 0; step < STEP_ACTIVATE; step++) {

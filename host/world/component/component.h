@@ -42,20 +42,34 @@ void component_notify(struct component component, const struct field *field);
 /* The one that a note names, by its actor in `id` and its type in `subject`. */
 struct component noted_component(struct ledger *ledger, const struct note *note);
 
-/* A component between its first ending callback and its last. They form a stack in the runtime. */
+/* Components that are between their first ending callback and their last, or else in a batch that
+ * is starting. They form a stack in the runtime. */
 struct removal {
     const struct column *column;
     struct row row;
+    uint32_t count; /* of rows, from that one on */
+    bool is_start;
     struct removal *outer;
 };
 
-/* Whether it is between its first ending callback and its last. */
-bool component_is_ending(const struct column *column, struct row row);
+/* The innermost that the component is in, or NULL. It is neither remade nor removed meanwhile. */
+static inline const struct removal *component_removal(const struct column *column, struct row row) {
+    const struct removal *at = row_world(row)->runtime->removals;
+    while (UNLIKELY(at) && !(at->column == column && at->row.page == row.page &&
+                             row.index - at->row.index < at->count))
+        at = at->outer;
+    return at;
+}
+
+static inline bool component_is_ending(const struct column *column, struct row row) {
+    const struct removal *removal = component_removal(column, row);
+    return removal && !removal->is_start;
+}
 
 static inline davit_lifecycle component_event(const struct column *column, struct chunk *chunk,
                                               struct row row, davit_end_reason reason) {
     davit_actor actor = row.page->actors[row.index];
-    return (davit_lifecycle){
+    davit_lifecycle event = {
         .size = sizeof(davit_lifecycle),
         .reason = reason,
         .scope = {column->type->definition.calls, actor.id},
@@ -64,6 +78,9 @@ static inline davit_lifecycle component_event(const struct column *column, struc
         .user = column->type->desc.user,
         .state = column->origin->state,
     };
+    if (UNLIKELY(column->type->is_batched))
+        event_make_batch(&event, column->origin, &row.page->actors[row.index], 1);
+    return event;
 }
 
 /* Sets or clears the row in the mask of STEP_ACTIVATE, out of its turn. */

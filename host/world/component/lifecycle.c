@@ -280,7 +280,7 @@ static inline void take_off(struct column *column, struct chunk *chunk, struct r
 
 void component_wind_down(struct column *column, struct chunk *chunk, struct row row) {
     struct world *world = column->table->world;
-    struct removal removal = {column, row, world->runtime->removals};
+    struct removal removal = {column, row, 1, false, world->runtime->removals};
     world->runtime->removals = &removal;
     world->departures++;
     if (column->watched && row_has(row, ROW_RECEIVER))

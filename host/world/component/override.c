@@ -117,13 +117,39 @@ bool field_write(struct component component, const struct field *field, const vo
     return show_field(component, field, base, true);
 }
 
-static davit_status write_fields(struct component component, const davit_value *values) {
-    DAVIT_VALUE_EACH(value, component.bytes ? values : NULL) {
+/* In a reload, the other version of the type gets what suits it of a value that suits this one. */
+COLD static davit_status write_twin(struct row row, const struct type *twin,
+                                    const struct field *from, const void *from_bytes) {
+    struct base *base = row_world(row)->base;
+    struct component component = component_find(row, twin);
+    davit_value value = field_load(base, from, from_bytes);
+    const struct field *field;
+    uint64_t bytes[2];
+    value.key = name_text(base, from->name);
+    TRY(type_take_value(base, twin, &value, &field, bytes));
+    if (field && component.bytes) field_write(component, field, bytes);
+    return DAVIT_OK;
+}
+
+static davit_status write_values(struct row row, const struct type *type,
+                                 const davit_value *values) {
+    struct base *base = row_world(row)->base;
+    const struct type *twin = (struct type *)definition_twin(&type->definition);
+    struct component component;
+    TRY(component_need(row, type, &component));
+    DAVIT_VALUE_EACH(value, values) {
         const struct field *field;
         uint64_t bytes[2];
-        TRY(type_take_value(row_world(component.row)->base, component.column->type, value, &field,
-                            bytes));
-        if (field) field_write(component, field, bytes);
+        TRY(type_find_field(base, type, value->key, &field));
+        davit_status status = field_store(base, field, value, CONVERT_GIVEN, bytes);
+        if (status)
+            return fail_within(base, status, "%s.%s", name_text(base, type->definition.name),
+                               value->key);
+        if (UNLIKELY(component_may_be_overridden(component)))
+            field_write(component, field, bytes);
+        else
+            copy_small((char *)component.bytes + field->offset, bytes, field->width);
+        if (twin) TRY(write_twin(row, twin, field, bytes));
     }
     return DAVIT_OK;
 }
@@ -133,19 +159,23 @@ davit_status components_write(struct row row, const struct viewer *viewer,
     struct world *world = row_world(row);
     DAVIT_VALUE_EACH(item, components) {
         struct type *type;
-        struct component component;
-        davit_value *values;
         if (item->kind != DAVIT_KIND_LIST)
             return fail(world->base, DAVIT_WRONG_TYPE,
                         "each of a spawn's components is a davit_value_list()");
         TRY(type_find(&world->runtime->registry, viewer, item->key, &type));
-        TRY(component_need(row, type, &component));
-        TRY(type_check_values(world->base, type, item->as.items, &values));
-        davit_status status = write_fields(component, values);
-        const struct type *twin = (struct type *)definition_twin(&type->definition);
-        if (twin && !status) status = write_fields(component_find(row, twin), values);
-        mem_free(world->base, values);
-        TRY(status);
+        TRY(write_values(row, type, item->as.items));
+    }
+    return DAVIT_OK;
+}
+
+davit_status component_write_whole(struct row row, const struct type *type, const void *bytes) {
+    const struct type *twin = (struct type *)definition_twin(&type->definition);
+    struct component component;
+    TRY(component_need(row, type, &component));
+    memcpy(component.bytes, bytes, type->size);
+    for (uint32_t i = 0; twin && i < type->fields.count; i++) {
+        const struct field *field = &type->fields.items[i];
+        TRY(write_twin(row, twin, field, (const char *)bytes + field->offset));
     }
     return DAVIT_OK;
 }

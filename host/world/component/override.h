@@ -14,6 +14,10 @@ davit_status override_field(struct scope *scope, const struct component *compone
 /* What its overrides hide or, if it has none, the field itself. */
 const void *field_base(struct component component, const struct field *field);
 
+static inline bool component_may_be_overridden(struct component component) {
+    return row_has(component.row, ROW_HAS_ENTRIES);
+}
+
 /* What the server sends has its overrides in it already, so a client's own do not apply. */
 ALWAYS_INLINE bool field_is_mirrored(struct component component, const struct field *field) {
     struct row bearer = field->replicated ? actor_bearer(component.row) : (struct row){0};
@@ -28,12 +32,14 @@ void overrides_migrate(struct world *world, struct table *chosen);
 /* Works its field out again. */
 void override_refresh(struct override *override);
 
-/* Spawns, levels, reloads and replication all write values through these two. They set bases, and
+/* Spawns, levels, reloads and replication all write values through these three. They set bases, and
  * run no callback. The first says whether the field now reads differently. */
 bool field_write(struct component component, const struct field *field, const void *value);
 /* `components` is as in davit_spawn_desc. In a reload, both versions of a type get the values. */
 davit_status components_write(struct row row, const struct viewer *viewer,
                               const davit_value *components);
+/* The same from a struct, for an actor that has yet to start. */
+davit_status component_write_whole(struct row row, const struct type *type, const void *bytes);
 
 /* Sets the base of a field for a caller, from what field_store() gave. Does not ask whether a
  * client may. */

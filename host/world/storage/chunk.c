@@ -1,5 +1,5 @@
 /* The memory of columns: a chunk for each page in which a row has had the component. */
-#include "world/storage/table.h"
+#include "world/storage/accessor.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -79,8 +79,8 @@ davit_status column_need_chunk(struct column *column, const struct page *page,
     memset(*chunk, 0, header + slice_count(column, page->rows) * sizeof(void *));
     (*chunk)->bytes = (unsigned char *)*chunk + header;
     (*chunk)->words = page->words;
-    (*chunk)->stride = column->stride;
     column->chunks.items[page->index] = *chunk;
+    accessors_forget(&page->world->runtime->directory);
     return DAVIT_OK;
 }
 
@@ -99,6 +99,7 @@ void column_free_chunk(struct column *column, uint32_t page_index, bool as_spare
     struct chunk *chunk = column->chunks.items[page_index];
     if (!chunk) return;
     column->chunks.items[page_index] = NULL;
+    accessors_forget(&runtime->directory);
     column->table->cache_revision++;
     if (chunk->made_from_each) dispatch_retire(&runtime->ledger, chunk->made_from_each);
     for (uint32_t i = slice_count(column, page_rows(page_index)); i-- > 0;)

@@ -102,19 +102,22 @@ davit_status column_open(struct table *table, struct type *type, struct column *
     TRY(VEC_RESERVE(world->base, &table->columns, table->columns.count + 1));
     TRY(make_room_in_list(world, type));
     struct column *opened = mem_alloc(world->base, sizeof *opened);
-    if (!opened || map_put(world->base, &table->by_type, column_key(type), opened)) {
+    struct column *twin = map_get(&table->by_type, type->definition.symbol->id);
+    if (!opened || map_put(world->base, &table->by_type, type->definition.symbol->id, opened)) {
         mem_free(world->base, opened);
         return DAVIT_NO_MEMORY;
     }
     bool proxy = type->reroots && !table->carried;
     *opened = (struct column){.type = type,
                               .table = table,
+                              .twin = twin,
                               .origin = origin,
                               .chunks = {&opened->first, 0, 1},
                               .stride = proxy ? sizeof(davit_actor) : type->size,
                               .steps = proxy ? 0 : (uint8_t)type->steps,
                               .proxy = proxy,
                               .own_rank = UINT32_MAX};
+    if (twin) twin->twin = opened;
     column_insert(table, opened);
     struct column_list *list = world_columns(world, type);
     uint32_t place = column_list_after(list, table);
@@ -138,14 +141,18 @@ void column_close(struct column *column) {
     struct column_list *list = world_columns(table->world, column->type);
     uint32_t place = column_list_after(list, table) - 1;
     VEC_REMOVE(&list->all, place);
-    map_remove(&table->by_type, column_key(column->type));
+    if (column->twin) {
+        column->twin->twin = NULL;
+        *map_place(&table->by_type, column->type->definition.symbol->id) = column->twin;
+    } else {
+        map_remove(&table->by_type, column->type->definition.symbol->id);
+    }
     table->revision++;
     table->cache_revision++;
     table->world->departures++;
     count_column(column, -1);
     for (uint32_t i = column->chunks.count; i-- > 0;) column_free_chunk(column, i, true);
     column_free_reserve(column);
-    table_forget_shortcuts(table);
     if (column->chunks.items != &column->first) VEC_FREE(table->world->base, &column->chunks);
     column->chunks.count = 0;
     column->dropped = true;

@@ -20,11 +20,21 @@ static inline void bits_clear(uint64_t *bits, uint32_t row) {
     bits[row / 64] &= ~(UINT64_C(1) << (row % 64));
 }
 
+/* Takes off the front of a run the part that is in one word, and gives that part's bits. */
+static inline uint64_t run_take_word(uint32_t *first, uint32_t *count) {
+    uint32_t offset = *first % 64;
+    uint32_t taken = *count < 64 - offset ? *count : 64 - offset;
+    *first += taken;
+    *count -= taken;
+    return UINT64_MAX >> (64 - taken) << offset;
+}
+
 static inline void bits_set_run(uint64_t *bits, uint32_t first, uint32_t count) {
-    for (uint32_t taken; count; first += taken, count -= taken) {
-        taken = count < 64 - first % 64 ? count : 64 - first % 64;
-        bits[first / 64] |= UINT64_MAX >> (64 - taken) << first % 64;
-    }
+    for (bits += first / 64; count; bits++) *bits |= run_take_word(&first, &count);
+}
+
+static inline void bits_flip_run(uint64_t *bits, uint32_t first, uint32_t count) {
+    for (bits += first / 64; count; bits++) *bits ^= run_take_word(&first, &count);
 }
 
 /* The first set row at or after `row`, or PAGE_ROWS. */

@@ -76,23 +76,15 @@ enum side {
     SIDE_COUNT = SIDE_ENTRIES + ON_ACTOR_LISTS
 };
 
-/* Where a page's components of one type are: what davit_component_get() found there last. */
-struct shortcut {
-    uint32_t type; /* its symbol, or 0 */
-    uint32_t rows; /* the page's, or 0 if it is not set */
-    struct chunk *chunk;
-};
-
-enum { PAGE_SHORTCUTS = 8, SMALL_PAGES = 7 };
+enum { SMALL_PAGES = 7 };
 
 struct page {
     struct table *table;
     struct world *world;
-    struct spawn_cache *cache;                 /* see spawn_cache.h */
-    struct shortcut shortcuts[PAGE_SHORTCUTS]; /* by symbol, modulo their number */
-    uint32_t index;                            /* in its table */
-    uint32_t number;                           /* in the runtime */
-    uint32_t rows, words;                      /* that it has, and that a set of them takes */
+    struct spawn_cache *cache; /* see spawn_cache.h */
+    uint32_t index;            /* in its table */
+    uint32_t number;           /* in the runtime */
+    uint32_t rows, words;      /* that it has, and that a set of them takes */
     uint32_t used_count;
     uint32_t first_open_word; /* of `used` */
     uint32_t ended_words;     /* a bit for each word of `ended` that is not zero */
@@ -140,6 +132,9 @@ struct directory {
     struct page *needs_cleanup;
     struct chunk *freed;
     struct spares spares;
+
+    struct link accessors; /* those that are in use; see accessor.h */
+    uint64_t revision;     /* changes whenever what they hold may be wrong */
 };
 
 static inline struct row_state *row_state(struct row row) {
@@ -172,11 +167,15 @@ static inline struct row directory_row(const struct directory *directory, uint32
     return (struct row){directory->pages.items[slot >> ROW_BITS], slot % PAGE_ROWS};
 }
 
+/* The page that a handle points into, whether or not its actor is still there; or NULL. */
+static inline struct page *directory_page(const struct directory *directory, davit_actor actor) {
+    uint32_t number = (uint32_t)actor.id >> ROW_BITS;
+    return number < directory->pages.count ? directory->pages.items[number] : NULL;
+}
+
 /* An actor that has not finished ending, or none. */
 static inline struct row directory_find(const struct directory *directory, davit_actor actor) {
-    uint32_t slot = (uint32_t)actor.id;
-    if (slot >> ROW_BITS >= directory->pages.count) return (struct row){0};
-    struct row row = directory_row(directory, slot);
+    struct row row = {directory_page(directory, actor), actor.id % PAGE_ROWS};
     bool found = row.page && row.index < row.page->rows &&
                  row.page->actors[row.index].id == actor.id && row_state(row)->stage != STAGE_FREE;
     return found ? row : (struct row){0};
@@ -220,12 +219,13 @@ static inline struct row page_take_row(struct page *page) {
     return (struct row){page, index};
 }
 
-/* The same, for a given row that is free. */
-static inline void page_take_row_at(struct page *page, uint32_t index) {
-    mask_set(&page->used, index);
-    mask_set(&page->live, index);
-    page->used_count++;
-    page->actors[index].id += UINT64_C(1) << 32;
+/* The same, for given rows that are free. */
+static inline void page_take_rows(struct page *page, uint32_t first, uint32_t count) {
+    bits_set_run(page->used.words, first, count);
+    bits_set_run(page->live.words, first, count);
+    page->used_count += count;
+    for (davit_actor *at = page->actors + first, *end = at + count; at < end; at++)
+        at->id += UINT64_C(1) << 32;
 }
 
 /* A row whose generation is spent stays used, so no handle can come back to life. */

@@ -10,6 +10,7 @@ static struct cached_step step_of(const struct column *column, struct chunk *chu
                                 type->definition.calls,
                                 type->desc.user,
                                 column->origin->state,
+                                type->is_batched ? column->origin : NULL,
                                 mask,
                                 {0}};
 }
@@ -53,6 +54,7 @@ static void list_starts(struct spawn_cache *cache, const struct page *page) {
 
 static void list_stops(struct spawn_cache *cache, const struct page *page) {
     cache->stop_end = cache->stop;
+    cache->has_stop_callbacks = false;
     for (uint32_t i = page->table->columns.count; i-- > 0;) {
         const struct column *column = page->table->columns.items[i];
         struct chunk *chunk = column_chunk(column, page);
@@ -68,6 +70,8 @@ static void list_stops(struct spawn_cache *cache, const struct page *page) {
         if (cache->stop_end == first)
             *cache->stop_end++ = step_of(column, chunk, chunk->present, NULL);
         cache->stop_end[-1].then = chunk->present;
+        for (; first < cache->stop_end; first++)
+            cache->has_stop_callbacks |= first->callback != NULL;
     }
 }
 

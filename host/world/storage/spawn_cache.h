@@ -25,6 +25,7 @@ struct cached_step {
     size_t stride;
     const davit_table *calls;
     void *user, *state;
+    const struct origin *batched; /* the column's, if its type takes batches; or NULL */
     uint64_t *then;          /* for a stop: cleared afterwards; `present` in a component's last */
     struct row_state during; /* for a start: what the row is while it runs */
 };
@@ -33,7 +34,8 @@ struct spawn_cache {
     uint32_t revision; /* the table's `cache_revision` when it was made */
     bool places;       /* `copies` gives a new row its components */
     bool starts;       /* `start` is all that a new row's stages do */
-    size_t capacity;   /* in bytes, after this struct */
+    bool has_stop_callbacks;
+    size_t capacity; /* in bytes, after this struct */
     struct cached_copy *copies, *copies_end;
     struct cached_step *start, *stop, *stop_end; /* the one list ends where the other begins */
 };
@@ -61,7 +63,13 @@ static inline void spawn_cache_call(const struct cached_step *step, size_t row,
     event->scope.table = step->calls;
     event->component = step->bytes + row * step->stride;
     memcpy(&event->user, &step->user, 2 * sizeof(void *)); /* and `state` */
-    step->callback(event);
+    if (UNLIKELY(step->batched)) {
+        davit_lifecycle batch = *event;
+        event_make_batch(&batch, step->batched, &event->actor, 1);
+        step->callback(&batch);
+    } else {
+        step->callback(event);
+    }
 }
 
 static inline davit_lifecycle spawn_cache_event(struct row row, davit_end_reason reason) {

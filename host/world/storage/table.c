@@ -1,5 +1,7 @@
 #include "world/storage/table.h"
 
+#include "world/storage/accessor.h"
+
 #include <string.h>
 
 static const uint64_t generation_step = UINT64_C(1) << 32;
@@ -55,6 +57,7 @@ static void page_close(struct page *page) {
     }
     directory->generations.items[page->number] = generation;
     table->class->definition.symbol->open_page = NULL;
+    accessors_forget(directory);
     directory->pages.items[page->number] = table->pages.items[page->index] = NULL;
     if (generation < UINT32_MAX)
         directory->free_numbers.items[directory->free_numbers.count++] = page->number;
@@ -158,27 +161,19 @@ davit_status table_take_row_at(struct table *table, uint32_t position, struct ro
     if (at >= table->pages.count || !table->pages.items[at]) TRY(page_open(table, at));
     struct page *page = table->pages.items[at];
     *row = (struct row){mask_has(&page->used, index) ? NULL : page, index};
-    if (row->page) page_take_row_at(page, index);
+    if (row->page) page_take_rows(page, index, 1);
     return DAVIT_OK;
 }
 
-void table_forget_shortcuts(struct table *table) {
-    VEC_EACH(page, &table->pages) {
-        if (*page) memset((*page)->shortcuts, 0, sizeof(*page)->shortcuts);
-    }
-}
-
-void table_end_row(struct row row) {
-    struct page *page = row.page;
-    struct runtime *runtime = page->table->world->runtime;
-    if (row_is_spent(row)) return;
-    bits_set(page->ended, row.index);
+void page_end_rows(struct page *page, uint32_t word, uint64_t rows) {
+    struct runtime *runtime = page->world->runtime;
+    page->ended[word] |= rows;
     if (!page->ended_words) {
         page->next_to_reclaim = runtime->directory.needs_cleanup;
         runtime->directory.needs_cleanup = page;
         runtime->ledger.needs_cleanup = true;
     }
-    page->ended_words |= 1U << (row.index / 64);
+    page->ended_words |= 1U << word;
 }
 
 void directory_reclaim(struct directory *directory) {

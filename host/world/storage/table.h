@@ -30,13 +30,13 @@ struct chunk {
         unsigned char **slices; /* in place of that; see column_is_sliced() */
     };
     uint32_t words;     /* in each of its sets */
-    uint32_t stride;    /* its column's */
     uint64_t present[]; /* followed by the sets of chunk_steps(), and then by the components */
 };
 
 struct column {
     struct type *type;
     struct table *table;
+    struct column *twin;        /* in a reload: that of the type's other version, or NULL */
     struct origin *origin;      /* of the type's feature in this world */
     VEC(struct chunk *) chunks; /* by page index; NULL where it has none */
     struct chunk *reserve;      /* for the pages to come; see fill_reserve() */
@@ -63,8 +63,8 @@ struct table {
     VEC(struct page *) pages;     /* NULL where one was freed */
     uint32_t first_open;          /* no page before this one has a free row */
     VEC(struct column *) columns; /* in the order that components start */
-    struct map by_type;
-    uint32_t revision;       /* changes whenever `columns` does */
+    struct map by_type;           /* by symbol */
+    uint32_t revision;            /* changes whenever `columns` does */
     uint32_t cache_revision; /* changes whenever anything that a spawn cache is made from does */
     uint32_t steps;          /* of all its columns together */
     uint32_t step_counts[STEP_COUNT], proxy_count; /* of the columns that have or are each */
@@ -119,7 +119,8 @@ static inline uint64_t table_key(const struct definition *definition) {
 }
 
 static inline struct column *table_column(const struct table *table, const struct type *type) {
-    return map_get(&table->by_type, column_key(type));
+    struct column *column = map_get(&table->by_type, type->definition.symbol->id);
+    return column && UNLIKELY(column->type != type) ? column->twin : column;
 }
 
 /* The columns of one type in one world, in the order of their tables. */
@@ -180,6 +181,14 @@ static inline void *column_bytes(const struct column *column, struct row row) {
                                                         : NULL;
 }
 
+/* Turns the event for a component into that for a run that starts with it. */
+static inline void event_make_batch(davit_lifecycle *event, const struct origin *origin,
+                                    const davit_actor *actors, size_t count) {
+    event->scope = scope_handle(origin->world->ledger, origin->home);
+    event->actors = actors;
+    event->count = count;
+}
+
 /* The table of a class or, with `carried`, of the child actors that a re-rooting type lives on. */
 davit_status table_open(struct world *world, struct class *class, struct type *carried,
                         struct table **table);
@@ -203,10 +212,14 @@ static inline void table_free_row(struct row row) {
     if (page->index < page->table->first_open) page->table->first_open = page->index;
 }
 
-/* Forgets the shortcuts of all its pages. */
-void table_forget_shortcuts(struct table *table);
-/* Gives back a row that has ended; it is reused only after the outermost callback. */
-void table_end_row(struct row row);
+/* Gives back rows of one word that have ended; they are reused only after the outermost callback.
+ */
+void page_end_rows(struct page *page, uint32_t word, uint64_t rows);
+
+static inline void table_end_row(struct row row) {
+    if (!row_is_spent(row)) page_end_rows(row.page, row.index / 64, UINT64_C(1) << row.index % 64);
+}
+
 /* Frees the empty pages, but for the first `kept`. Only between frames. */
 void table_trim(struct table *table, uint32_t kept);
 

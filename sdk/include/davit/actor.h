@@ -29,6 +29,27 @@ static inline davit_status davit_actor_spawn(davit_scope scope, davit_spawn_desc
     return scope.table->actor_spawn(scope, &desc, actor);
 }
 
+/* The first bytes of one component type, for each of many actors. This struct never grows. */
+struct davit_array {
+    size_t item_size; /* the type's own; 0 ends a list */
+    const void *items;
+    davit_type type;
+};
+
+/* DAVIT_ARRAYS(DAVIT_ARRAY(position_type, positions), DAVIT_ARRAY(velocity_type, velocities)) */
+#define DAVIT_ARRAY(type, items) DAVIT_LITERAL(davit_array, sizeof *(items), items, type)
+#define DAVIT_ARRAYS(...) DAVIT_LIST(davit_array, __VA_ARGS__)
+
+/* Spawns `count` actors from one desc, or none if it fails. All are made before the first starts,
+ * and they start in turn. Each of `arrays` has `count` items, which are copied whole, as by a raw
+ * write, over what `desc.components` gives. `arrays` and `actors` may be NULL. */
+static inline davit_status davit_actor_spawn_many(davit_scope scope, davit_spawn_desc desc,
+                                                  const davit_array *arrays, davit_actor *actors,
+                                                  size_t count) {
+    desc.size = sizeof desc;
+    return scope.table->actor_spawn_many(scope, &desc, arrays, actors, count);
+}
+
 /* Goes on with a deferred spawn. While a change activates, finishing an actor that was there before
  * waits for the commit. */
 static inline davit_status davit_actor_finish(davit_scope scope, davit_actor actor) {
@@ -55,6 +76,13 @@ static inline davit_status davit_actor_await(davit_scope scope, davit_actor acto
  * meanwhile, and a failure gives it its object back. */
 static inline davit_status davit_actor_destroy(davit_scope scope, davit_actor actor) {
     return scope.table->actor_destroy(scope, actor);
+}
+
+/* Destroys each in turn, or none if one may not be. Those that are none, or dead by their turn, are
+ * passed over. */
+static inline davit_status davit_actor_destroy_many(davit_scope scope, const davit_actor *actors,
+                                                    size_t count) {
+    return scope.table->actor_destroy_many(scope, actors, count);
 }
 
 /* True from construct until it is destroyed; false in its ending callbacks. */

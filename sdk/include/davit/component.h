@@ -13,7 +13,9 @@ enum {
     DAVIT_COMPONENT_REPLICATED = 4, /* every field that is not transient is replicated */
     /* `destroyed` runs even if `created` or `post_load` did not, so it can free what `restore`
      * made. It may then run more than once. */
-    DAVIT_COMPONENT_ALWAYS_DESTROYED = 8
+    DAVIT_COMPONENT_ALWAYS_DESTROYED = 8,
+    /* Its callbacks take many components at a time: see `count` in davit_lifecycle. */
+    DAVIT_COMPONENT_BATCHED = 16
 };
 
 /* A component is plain bytes, aligned as by malloc: zeroes with the fields' values written in. */

@@ -34,6 +34,12 @@ typedef struct davit_lifecycle {
     void *user;        /* from the desc */
     void *state;       /* as davit_world_state() */
     davit_field field; /* for `changed` */
+
+    /* With DAVIT_COMPONENT_BATCHED, `component` is an array of `count`, one for each of `actors`,
+     * and `scope` is the feature's. What a call for several destroys or releases waits until it
+     * returns, as in a locked world. Without the flag, these two are zero. */
+    const davit_actor *actors;
+    size_t count;
 } davit_lifecycle;
 
 typedef void (*davit_lifecycle_callback)(const davit_lifecycle *event);

@@ -2,6 +2,7 @@
 #ifndef DAVIT_PLUGIN_H
 #define DAVIT_PLUGIN_H
 
+#include "accessor.h"
 #include "action.h"
 #include "actor.h"
 #include "class.h"

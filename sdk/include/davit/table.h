@@ -29,6 +29,8 @@ typedef struct davit_event_desc davit_event_desc;
 typedef struct davit_reflect_desc davit_reflect_desc;
 typedef struct davit_filter_desc davit_filter_desc;
 typedef struct davit_setting_desc davit_setting_desc;
+typedef struct davit_array davit_array;
+typedef struct davit_accessor davit_accessor;
 
 typedef void (*davit_event_callback)(davit_scope scope, const davit_event *event, void *user);
 typedef davit_status (*davit_opener)(davit_scope joint, void *user);
@@ -168,6 +170,14 @@ typedef struct davit_table {
     davit_status (*setting_define)(davit_scope, const davit_setting_desc *);
     davit_status (*setting_read)(davit_scope, const char *, davit_value *);
     davit_status (*setting_write)(davit_scope, const char *, const davit_value *);
+
+    davit_status (*actor_spawn_many)(davit_scope, const davit_spawn_desc *, const davit_array *,
+                                     davit_actor *, size_t);
+    davit_status (*actor_destroy_many)(davit_scope, const davit_actor *, size_t);
+    davit_status (*accessor_find)(davit_scope, davit_type, davit_accessor *);
+    void *(*accessor_fetch)(davit_scope, davit_entry, davit_type, davit_actor);
+    davit_status (*component_add)(davit_scope, davit_actor, davit_type);
+    davit_status (*component_remove)(davit_scope, davit_actor, davit_type);
 } davit_table;
 
 #endif

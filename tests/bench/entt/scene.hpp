@@ -55,6 +55,17 @@ struct scene {
         calls++;
     }
 };
+
+struct movers : scene {
+    explicit movers(size_t count) : scene(count) {
+        spawn();
+    }
+};
+
+/* What an override has to keep, at the least. */
+struct boost {
+    double base;
+};
 /* NOLINTEND(misc-non-private-member-variables-in-classes) */
 
 template <typename Scene> void *open_scene(size_t count) {

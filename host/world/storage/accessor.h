@@ -1,0 +1,24 @@
+/* What is behind a davit_accessor: a cache, for one type and one holder in one world, of where that
+ * type is in each page. A plugin reads it without a call, and asks the host for what it lacks. */
+#ifndef DAVIT_WORLD_STORAGE_ACCESSOR_H
+#define DAVIT_WORLD_STORAGE_ACCESSOR_H
+
+#include "world/storage/table.h"
+
+davit_status accessor_find(struct scope *home, struct symbol *type, davit_accessor *accessor);
+/* Has the cache answer for the actors of a page from now on, if it can. The entry may have gone. */
+void accessor_learn(struct runtime *runtime, davit_entry entry, const struct page *page);
+
+/* Each accessor asks the host the next time that it is used. */
+void accessors_suspend(struct directory *directory);
+
+/* The same, and what they have learnt is dropped then. */
+static inline void accessors_forget(struct directory *directory) {
+    directory->revision++;
+    accessors_suspend(directory);
+}
+
+/* Gives back their memory. */
+void accessors_trim(struct runtime *runtime);
+
+#endif
