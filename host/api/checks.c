@@ -26,20 +26,6 @@ void refuse_definition(struct base *base, enum symbol_kind kind, const struct sy
         error_set(base, "no %s was given", kind == SYMBOL_CLASS ? "class" : "component type");
 }
 
-davit_status need_field(davit_scope scope, const struct origin *origin, davit_field handle,
-                        struct type **type, const struct field **field) {
-    struct definition *definition;
-    TRY(need_definition(scope, origin, SYMBOL_TYPE, handle.id >> 32, &definition));
-    *type = (struct type *)definition;
-    *field = type_field(*type, (uint32_t)handle.id);
-    if (UNLIKELY(!*field))
-        *field = type_renamed_field(*type, definition->qualified,
-                                    (davit_name){.key = (uint32_t)handle.id});
-    return *field ? DAVIT_OK
-                  : fail(base_of(scope), DAVIT_STALE, "%s no longer has that field",
-                         name_text(base_of(scope), definition->name));
-}
-
 void info_copy(void *to, const void *from, size_t size) {
     uint32_t room;
     memcpy(&room, to, sizeof room);

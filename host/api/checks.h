@@ -2,6 +2,7 @@
 #ifndef DAVIT_API_CHECKS_H
 #define DAVIT_API_CHECKS_H
 
+#include "base/names.h"
 #include "experience/host.h"
 
 /* Each file of calls fills in its part of the table. */
@@ -46,8 +47,17 @@ static inline davit_status need_definition(davit_scope scope, const struct origi
     return is_stale ? DAVIT_STALE : DAVIT_INVALID;
 }
 
-davit_status need_field(davit_scope scope, const struct origin *origin, davit_field handle,
-                        struct type **type, const struct field **field);
+static inline davit_status need_field(davit_scope scope, const struct origin *origin,
+                                      davit_field handle, struct type **type,
+                                      const struct field **field) {
+    struct definition *definition;
+    TRY(need_definition(scope, origin, SYMBOL_TYPE, handle.id >> 32, &definition));
+    *type = (struct type *)definition;
+    *field = type_field_of(*type, handle);
+    return *field ? DAVIT_OK
+                  : fail(base_of(scope), DAVIT_STALE, "%s no longer has that field",
+                         name_text(base_of(scope), definition->name));
+}
 
 /* Tells the witness, if there is one, of a word that a plugin has used. */
 static inline void witness_word(davit_scope scope, davit_probe_question question,

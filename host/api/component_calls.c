@@ -1,6 +1,7 @@
 /* The calls of class.h, component.h, field.h and override.h. */
 #include "api/checks.h"
 #include "base/names.h"
+#include "extension/request.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/setting.h"
@@ -256,11 +257,27 @@ static davit_status take_named(davit_scope handle, const char *text, davit_entry
     return name_intern(base_of(handle), text, name);
 }
 
+static davit_status override_class(davit_scope handle, struct scope *scope,
+                                   const davit_override_desc *desc, davit_entry *entry) {
+    struct type *type;
+    const struct field *field;
+    if (desc->actor.id || desc->setting)
+        return fail(base_of(handle), DAVIT_INVALID,
+                    "an override on a class names no actor and no setting");
+    if (!desc->class_name)
+        return fail(base_of(handle), DAVIT_INVALID, "only an override on a class takes `when`");
+    TRY(need_field(handle, scope->origin, desc->field, &type, &field));
+    TRY(override_check(base_of(handle), type, field, desc, &(union operand){0}));
+    return request_override(scope, desc, type, entry);
+}
+
 static davit_status call_override_add(davit_scope handle, const davit_override_desc *desc,
                                       davit_entry *entry) {
     READ_DESC(davit_override_desc, desc);
     struct scope *scope;
     TRY(take_in_world(handle, entry, &scope));
+    if (UNLIKELY(desc->class_name || desc->when))
+        return host_tidy(host_of(handle), override_class(handle, scope, desc, entry));
     if (desc->setting) {
         davit_name name;
         if (desc->actor.id || desc->field.id)

@@ -100,7 +100,29 @@ static davit_status call_request_retain(davit_scope handle, davit_request reques
 static davit_status call_request_release(davit_scope scope, davit_request request) {
     struct origin *origin;
     TRY(need_world(scope, &origin));
-    return request_release(origin->world->ledger, scope_find(scope), request);
+    return request_release(origin->world, scope_find(scope), request);
+}
+
+static davit_status call_component_add(davit_scope handle, davit_actor actor, davit_type type) {
+    struct scope *scope;
+    struct row row;
+    struct definition *definition;
+    TRY(take_in_world(handle, NULL, &scope));
+    TRY(actor_find(scope->origin->world, actor, &row));
+    TRY(need_definition(handle, scope->origin, SYMBOL_TYPE, type.id, &definition));
+    return request_add_type(scope, row, (struct type *)definition);
+}
+
+static davit_status call_component_remove(davit_scope scope, davit_actor actor, davit_type type) {
+    const struct symbol *symbol =
+        registry_symbol(&runtime_of_scope(scope)->registry, SYMBOL_TYPE, type.id);
+    struct origin *origin;
+    struct row row;
+    TRY(need_world(scope, &origin));
+    TRY(actor_find_any(origin->world, actor, &row));
+    if (symbol) return request_remove_type(scope_find(scope), row, symbol);
+    refuse_definition(base_of(scope), SYMBOL_TYPE, NULL);
+    return DAVIT_INVALID;
 }
 
 static davit_status call_init_state_insert(davit_scope handle, const char *state, const char *after,
@@ -176,6 +198,8 @@ void install_extension_calls(davit_table *table) {
     table->tag_remove = call_tag_remove;
     table->tag_holds = call_tag_holds;
     table->component_request = call_component_request;
+    table->component_add = call_component_add;
+    table->component_remove = call_component_remove;
     table->handler_add = call_handler_add;
     table->request_retain = call_request_retain;
     table->request_release = call_request_release;

@@ -3,7 +3,7 @@
 #include "base/store.h"
 #include "extension/records.h"
 #include "replication/replicator.h"
-#include "world/component/modifier.h"
+#include "world/component/cover.h"
 #include "world/setting.h"
 
 static void keep_fields(struct base *base, const struct type *type, const unsigned char *bytes) {
@@ -23,7 +23,7 @@ static void keep_recipes(struct base *base, const struct column *column) {
     const struct column_requests *requests = column->requests;
     if (!requests) return;
     if (requests->own) keep_fields(base, column->type, requests->own->recipe.bytes);
-    const struct link *lists[] = {&requests->standing, &requests->conditional, &requests->personal};
+    const struct link *lists[] = COLUMN_REQUEST_LISTS(requests);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         LIST_EACH(const struct column_request, request, lists[i], in_column)
             keep_fields(base, column->type, request->recipe.bytes);
@@ -43,6 +43,7 @@ static void keep_overrides(struct base *base, const struct column *column, struc
 static void keep_column(struct base *base, const struct column *column) {
     keep_recipes(base, column);
     if (column->proxy) return;
+    covers_keep_stored(column);
     VEC_EACH(page, &column->table->pages) {
         const struct chunk *chunk = *page ? column_chunk(column, *page) : NULL;
         if (!chunk) continue;

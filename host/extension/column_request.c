@@ -2,13 +2,27 @@
 
 #include "base/names.h"
 #include "extension/winner.h"
+#include "world/component/cover.h"
 #include "world/tick/tick.h"
 
 #include <string.h>
 
 bool requests_are_empty(const struct column_requests *requests) {
     return !requests->best && list_is_empty(&requests->conditional) &&
-           list_is_empty(&requests->personal);
+           list_is_empty(&requests->personal) && list_is_empty(&requests->shared);
+}
+
+/* Whether every actor of the table should have the same. */
+static bool requests_are_uniform(const struct column_requests *requests) {
+    LIST_EACH(const struct column_request, shared, &requests->shared, in_column) {
+        if (!request_is_idle(shared->request)) return false;
+    }
+    return list_is_empty(&requests->conditional) && list_is_empty(&requests->personal);
+}
+
+void column_note_use(const struct column *column) {
+    if (!column->requests->best && requests_are_uniform(column->requests))
+        column->requests->hold = world_touch(column->table->world);
 }
 
 static const struct type *predecessor_of(const struct type *type) {
@@ -61,6 +75,8 @@ static davit_status column_request_make(struct table *table, struct type *type,
         requests->hold = world_touch(world);
         column->requests = requests;
         column->watched = is_needed(world->manager, type->definition.symbol);
+    } else if (!list_is_empty(&column->requests->shared)) {
+        column_note_use(column);
     }
     column->requests->revision++;
     table->world->departures++;
@@ -109,7 +125,8 @@ davit_status column_requests_add_class(struct table *table, const struct class *
 }
 
 static struct link *list_for(const struct request *request, struct column_requests *requests) {
-    return !request->class       ? &requests->personal
+    return request->is_shared    ? &requests->shared
+           : !request->class     ? &requests->personal
            : request->when.count ? &requests->conditional
                                  : &requests->standing;
 }
@@ -166,6 +183,7 @@ static davit_status add_for_type(struct request *request, struct table *table, s
 
 /* A request that is no part of a reload is for both versions of its type, until the commit. */
 davit_status column_request_add(struct request *request, struct table *table, bool is_new) {
+    if (request_is_idle(request)) return DAVIT_OK;
     enum reload_phase reload_phase = request->origin->holder->reload_phase;
     struct definition *own = symbol_view(request->type, reload_phase);
     struct definition *next =
@@ -194,7 +212,7 @@ void column_request_drop(struct column_request *column_request) {
 
 void column_drop_requests(struct column *column) {
     struct column_requests *requests = column->requests;
-    struct link *lists[] = {&requests->standing, &requests->conditional, &requests->personal};
+    struct link *lists[] = COLUMN_REQUEST_LISTS(requests);
     column_set_best(column, NULL);
     if (requests->own) column_request_drop(requests->own);
     if (requests->next_own) column_request_drop(requests->next_own);
@@ -211,7 +229,10 @@ static bool matters(const struct column_request *column_request) {
 }
 
 static davit_status sync_for(const struct request *request, struct column *column) {
-    return request->class ? column_sync(column) : column_sync_row(column, request->row);
+    if (request->row.page) return column_sync_row(column, request->row);
+    /* A shared one that has reached no actor for a while only kept the column open. */
+    bool was_idle = request->is_shared && !request->had_members;
+    return was_idle && !requests_are_empty(column->requests) ? DAVIT_OK : column_sync(column);
 }
 
 davit_status component_request_apply(struct request *request) {
@@ -219,7 +240,7 @@ davit_status component_request_apply(struct request *request) {
         VEC_EACH(table, &node_find(request->origin->world->manager, request->class)->tables)
             TRY(column_request_add(request, *table, true));
     } else {
-        TRY(column_request_add(request, request->row.page->table, true));
+        TRY(column_request_add(request, request->table, true));
     }
     /* A callback may end the request, which empties this list; it cannot change it otherwise, but
      * by adding column requests that are in effect already. */
@@ -290,7 +311,7 @@ static davit_status settle_page(struct column *column, struct page *page, bool u
 static davit_status settle_column(struct column *column) {
     const struct column_requests *requests = column->requests;
     const struct table *table = column->table;
-    bool uniform = list_is_empty(&requests->conditional) && list_is_empty(&requests->personal);
+    bool uniform = requests_are_uniform(requests);
     if (uniform && !requests->best) {
         column_remove_all(column);
         return DAVIT_OK;
@@ -302,16 +323,19 @@ static davit_status settle_column(struct column *column) {
     return DAVIT_OK;
 }
 
+void column_retire(struct column *column) {
+    column_drop_covers(column);
+    dispatch_retire(column->table->world->ledger, column->requests);
+    column_close(column);
+}
+
 davit_status column_sync(struct column *column) {
     for (unsigned pass = 0; pass < PASS_LIMIT; pass++) {
         if (column->dropped) return DAVIT_OK;
         uint32_t revision = column->requests->revision;
         TRY(settle_column(column));
         if (column->dropped || revision != column->requests->revision) continue;
-        if (requests_are_empty(column->requests)) {
-            dispatch_retire(column->table->world->ledger, column->requests);
-            column_close(column);
-        }
+        if (requests_are_empty(column->requests)) column_retire(column);
         return DAVIT_OK;
     }
     return refuse_loop(column);
@@ -325,14 +349,14 @@ davit_status column_sync_row(struct column *column, struct row row) {
 
 void row_sync(struct row row, bool forwards) {
     const struct table *table = row.page->table;
-    if (!table->match->conditional &&
-        !LIST_FIRST(struct entry, row_entries(row, ON_ACTOR_REQUESTS), in_subject))
+    if (!table->match->conditional && list_is_empty(&table->match->shared) &&
+        !row_has_requests(row))
         return;
     uint32_t revision = table->revision;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         struct column *column = table->columns.items[forwards ? i : table->columns.count - 1 - i];
         if (list_is_empty(&column->requests->conditional) &&
-            list_is_empty(&column->requests->personal))
+            list_is_empty(&column->requests->personal) && list_is_empty(&column->requests->shared))
             continue;
         manager_fault(table->world, column_settle_row(column, row),
                       column->type->definition.contributor);

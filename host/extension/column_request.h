@@ -20,6 +20,10 @@ davit_status column_request_add(struct request *request, struct table *table, bo
 davit_status column_requests_add_class(struct table *table, const struct class *class);
 void column_request_drop(struct column_request *column_request);
 void column_drop_requests(struct column *column);
+/* Closes one that has no requests and no components left. */
+void column_retire(struct column *column);
+/* A column that only idle requests kept open counts as new to the change that first uses it. */
+void column_note_use(const struct column *column);
 
 /* Each closes the column if nothing column requests it any more. */
 davit_status column_sync(struct column *column);

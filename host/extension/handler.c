@@ -1,6 +1,7 @@
 #include "extension/handler.h"
 
 #include "base/names.h"
+#include "extension/class_override.h"
 #include "extension/table_match.h"
 #include "scope/billing.h"
 #include "scope/start.h"
@@ -61,6 +62,7 @@ static bool waits_for_detach(const struct request *handler, struct row row) {
 static davit_status call_attach(struct request *handler, struct scope *attachment, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
     ledger->base->error[0] = '\0';
+    if (handler->field.id) return class_override_attach(handler, attachment, row);
     if (!handler->detach)
         return handler->attach(scope_handle(ledger, attachment), attachment->actor, handler->user);
     struct pin pin;
@@ -86,6 +88,9 @@ static davit_status call_attach(struct request *handler, struct scope *attachmen
 static davit_status attach(struct request *handler, struct row row) {
     struct ledger *ledger = row_world(row)->ledger;
     struct scope *attachment;
+    struct column *covered =
+        handler->field.id ? class_override_column(handler, row.page->table) : NULL;
+    if (covered) return class_override_cover_row(handler, covered, row);
     TRY(ACTOR_ENTRY_ADD(handler->scope, &attachment_kind, row, ON_ACTOR_SCOPES, &attachment));
     attachment->origin = handler->origin;
     attachment->actor = row_actor(row);
@@ -95,12 +100,12 @@ static davit_status attach(struct request *handler, struct row row) {
         TRY(entry_index(ledger, row_entries(row, ON_ACTOR_SCOPES), scope_on_actor_key));
     attachment->entry.flags |= ENTRY_USED;
     handler->scope->entry.flags |= ENTRY_USED;
-    if (!handler->attach) return DAVIT_OK;
+    if (!handler->attach && !handler->field.id) return DAVIT_OK;
 
     uint64_t id = attachment->entry.id;
     struct start outer = start_begin(ledger, ON_ATTACH);
     struct bill bill = bill_open(ledger->base, handler->origin, "attach", class_name_of(handler));
-    WITNESS_RUN(ledger->base, handler->attach);
+    if (handler->attach) WITNESS_RUN(ledger->base, handler->attach);
     davit_status status = call_attach(handler, attachment, row);
     bill_close(ledger->base, bill);
     start_end(ledger, outer);
@@ -178,6 +183,20 @@ static davit_status bid_farewell(struct request *handler, struct row row) {
     return DAVIT_OK;
 }
 
+/* Whether settle() would find it due on every playing actor that has a constructed component. */
+static bool can_cover_at_once(const struct request *handler, const struct table *table) {
+    enum reload_phase reload_phase = handler->origin->holder->reload_phase;
+    return !handler->ended && reload_phase != RELOAD_LEAVING && !table->world->runtime->removals &&
+           !table_is_hidden_from(table, reload_phase);
+}
+
+static struct mask rows_to_visit(const struct page *page, bool but_playing) {
+    struct mask rows = {0};
+    for (uint32_t word = 0; page && word < page->words; word++)
+        rows.words[word] = page->used.words[word] & ~(but_playing ? page->playing.words[word] : 0);
+    return rows;
+}
+
 /* Actors that become receivers meanwhile are told by their own spawn, so each page is taken as it
  * was before its first callback, and pages and tables that come later are left out. */
 static davit_status visit_receivers(struct request *handler,
@@ -187,13 +206,16 @@ static davit_status visit_receivers(struct request *handler,
     const struct class_node *node = node_find(handler->origin->world->manager, handler->class);
     for (uint32_t t = 0, tables = node->tables.count; t < tables; t++) {
         const struct table *table = node->tables.items[t];
+        struct column *covered =
+            can_cover_at_once(handler, table) ? class_override_column(handler, table) : NULL;
         struct mask small[SMALL_PAGES]; /* which count as one page */
+        if (covered) TRY(class_override_cover_playing(handler, covered));
         for (uint32_t p = 0; p < SMALL_PAGES && p < table->pages.count; p++)
-            small[p] = table->pages.items[p] ? table->pages.items[p]->used : (struct mask){0};
+            small[p] = rows_to_visit(table->pages.items[p], covered);
         for (uint32_t p = 0, pages = table->pages.count; p < pages; p++) {
             struct page *page = table->pages.items[p];
             if (!page) continue;
-            const struct mask rows = p < SMALL_PAGES ? small[p] : page->used;
+            const struct mask rows = p < SMALL_PAGES ? small[p] : rows_to_visit(page, covered);
             ROWS_EACH(index, &rows) TRY(visit(handler, (struct row){page, index}));
         }
     }
@@ -204,7 +226,7 @@ davit_status handler_apply(struct request *handler) {
     struct manager *manager = handler->origin->world->manager;
     handler->is_counted = true;
     VEC_EACH(need, &handler->needs) needed_count(manager, *need, 1);
-    if (handler->class) node_count_handler(node_find(manager, handler->class), 1);
+    if (handler->class) node_count_handler(node_find(manager, handler->class), handler, 1);
     return visit_receivers(handler, greet);
 }
 
@@ -212,7 +234,7 @@ void handler_withdraw(struct request *handler) {
     struct manager *manager = handler->origin->world->manager;
     if (!handler->is_counted) return;
     VEC_EACH(need, &handler->needs) needed_count(manager, *need, -1);
-    if (handler->class) node_count_handler(node_find(manager, handler->class), -1);
+    if (handler->class) node_count_handler(node_find(manager, handler->class), handler, -1);
     /* Otherwise closing its scope does all that there is to do. */
     if (handler->event) (void)visit_receivers(handler, bid_farewell);
 }
@@ -311,5 +333,6 @@ static void tell_event(struct request *handler, struct row row, void *round) {
 }
 
 void handlers_hear(struct row row, const davit_event *event) {
-    go_round(row, HANDLERS_THAT_HEAR, true, event, tell_event);
+    if (row.page->table->match->handlers.hearing || row_has_requests(row))
+        go_round(row, HANDLERS_THAT_HEAR, true, event, tell_event);
 }

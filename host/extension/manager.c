@@ -35,6 +35,7 @@ void manager_free(struct world *world) {
     map_lists_free(world->base, &manager->by_type);
     map_free(world->base, &manager->nodes);
     map_free(world->base, &manager->needed);
+    map_free(world->base, &manager->retained);
     VEC_FREE(world->base, &manager->woken);
     VEC_FREE(world->base, &manager->late_sets);
     mem_free(world->base, manager);
@@ -52,7 +53,7 @@ static davit_status refresh(struct world *world) {
     TABLES_EACH(table, world) status = status ? status : table_match_refresh(table);
     LIST_EACH(struct request, request, &manager->requests, in_manager) {
         if (!status && !request->is_handler && !request->class)
-            status = column_request_add(request, request->row.page->table, false);
+            status = column_request_add(request, request->table, false);
     }
     TABLES_EACH(table, world) {
         davit_status synced = table_sync(table, false);
@@ -108,13 +109,21 @@ static bool is_succeeded_by(const struct table *table, const struct contributor 
     return contributor->reload_phase == RELOAD_ARRIVING && twin && twin->contributor == contributor;
 }
 
-static void add_actor_requests(struct row row) {
-    LIST_EACH(const struct scope, scope, row_entries(row, ON_ACTOR_REQUESTS), entry.in_subject) {
+static void add_listed_requests(struct table *table, const struct link *scopes) {
+    LIST_EACH(const struct scope, scope, scopes, entry.in_subject) {
         struct request *request = scope->subject;
         if (!request->is_handler)
-            manager_fault(row_world(row), column_request_add(request, row.page->table, false),
-                          NULL);
+            manager_fault(table->world, column_request_add(request, table, false), NULL);
     }
+}
+
+static void add_row_requests(struct row row) {
+    add_listed_requests(row.page->table, row_entries(row, ON_ACTOR_REQUESTS));
+}
+
+static void add_actor_requests(struct table *table) {
+    add_listed_requests(table, &table->match->shared);
+    visit_extended_rows(table, add_row_requests);
 }
 
 /* What one feature's entering touches, so that the cost does not grow with the other features. */
@@ -132,7 +141,7 @@ static davit_status enter_class(struct entrance *entrance, const struct definiti
         return DAVIT_OK;
     TRY(VEC_PUSH(entrance->world->base, &entrance->tables, table));
     TRY(column_requests_add_class(table, (const struct class *)class));
-    visit_extended_rows(table, add_actor_requests);
+    add_actor_requests(table);
     return table_match_refresh(table);
 }
 
@@ -150,7 +159,7 @@ static davit_status enter_type(struct entrance *entrance, struct type *type) {
         const struct contributor *holder = request->origin->holder;
         if (holder == entrance->contributor || holder->reload_phase == RELOAD_LEAVING) continue;
         if (!request->class) {
-            TRY(request_in_table(entrance, request, request->row.page->table, type));
+            TRY(request_in_table(entrance, request, request->table, type));
             continue;
         }
         VEC_EACH(table, &node_find(manager, request->class)->tables)
@@ -282,7 +291,7 @@ static void review_chosen(struct world *world, struct table *chosen) {
     CHOSEN_TABLES_EACH(table, chosen) {
         if (!table->match) continue;
         manager_fault(world, table_match_refresh(table), NULL);
-        visit_extended_rows(table, add_actor_requests);
+        add_actor_requests(table);
     }
     CHOSEN_TABLES_EACH(table, chosen) {
         if (table->match) manager_fault(world, table_sync(table, false), NULL);

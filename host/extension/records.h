@@ -17,6 +17,7 @@ struct request {
     bool ended;
 
     const struct symbol *class; /* or else: */
+    struct table *table;        /* and, unless it is a shared one: */
     struct row row;
     VEC(davit_name) when;
     uint32_t missed_fact, missed_need; /* where in `when` and `needs` it last found one lacking */
@@ -26,6 +27,9 @@ struct request {
     davit_value *values;
     int32_t priority;
     struct link columns;
+    bool is_shared;      /* it stands for plain requests; see plain_request.h */
+    bool had_members;    /* when it ended */
+    struct link members; /* their references */
 
     /* A handler's. */
     VEC(const struct symbol *) needs;
@@ -35,6 +39,22 @@ struct request {
     davit_actor_callback detach;
     davit_event_callback event;
     void *user;
+
+    /* A handler that overrides a field has that, and its operand in `values`, with `priority`. */
+    davit_field field;
+    davit_override_op op;
+};
+
+/* An entry that keeps a request. */
+struct reference {
+    struct entry entry;
+    struct request *request;
+};
+
+/* The handlers that are in effect; and of those, the ones that hear events and that wait for facts.
+ */
+struct handler_counts {
+    uint32_t all, hearing, waiting;
 };
 
 /* What the requests of a class or an actor are searched by. */
@@ -56,7 +76,7 @@ static inline uint64_t request_key_for(enum request_sort sort, uint32_t detail) 
 struct class_node {
     const struct symbol *class;
     struct link requests; /* their scopes, oldest first */
-    uint32_t handlers;    /* how many of them are in effect */
+    struct handler_counts handlers;
     VEC(struct table *) tables;
 };
 
@@ -68,8 +88,9 @@ struct ancestor {
 /* The requests that reach one table. */
 struct table_match {
     VEC(struct ancestor) line; /* the nodes of its class and its ancestors, most derived first */
-    uint32_t handlers;         /* of all those nodes */
-    uint32_t conditional;      /* column requests on it that wait for facts */
+    struct handler_counts handlers; /* of all those nodes */
+    struct link shared;             /* the scopes of its shared requests */
+    uint32_t conditional;           /* column requests on it that wait for facts */
 };
 
 /* One reason for a table to have a column: a request that reaches it, or its class. */
@@ -93,6 +114,7 @@ struct column_requests {
     struct link standing;            /* requests on a class, without `when` */
     struct link conditional;         /* requests on a class, with `when` */
     struct link personal;            /* requests on one actor */
+    struct link shared;              /* those that stand for plain requests */
     struct tree *on_classes;         /* by serial; the standing ones contend */
     struct map shortlists;           /* by an actor's slot; see winner.c */
     struct column_request *best;     /* among those that hold for every actor */
@@ -101,6 +123,9 @@ struct column_requests {
     bool is_promoted; /* for manager_rebind() */
     bool held;        /* it has components that wait to be made afresh */
 };
+
+#define COLUMN_REQUEST_LISTS(requests)                                                             \
+    { &(requests)->personal, &(requests)->shared, &(requests)->standing, &(requests)->conditional }
 
 /* A set or a switch of a component that waits to be made afresh; see late_set.h. */
 struct late_set {
@@ -121,7 +146,8 @@ struct manager {
     struct map by_type;   /* by symbol: lists of the requests for its components */
     struct link requests; /* all of them */
     uint32_t request_count;
-    VEC(void *) woken;                         /* a stack, for wake.c */
+    struct map retained; /* by the handle of a plain request that has been retained: a reference */
+    VEC(void *) woken;   /* a stack, for wake.c */
     struct waking *handlers_due, *columns_due; /* innermost first */
     VEC(struct late_set) late_sets;
     bool has_held;    /* some components wait for the end of a change to be made afresh */
@@ -134,6 +160,16 @@ static inline struct class_node *node_find(const struct manager *manager,
     return map_get(&manager->nodes, class->id);
 }
 
+/* Whether any request or handler is on this one actor, but for plain ones. */
+static inline bool row_has_requests(struct row row) {
+    return LIST_FIRST(struct entry, row_entries(row, ON_ACTOR_REQUESTS), in_subject);
+}
+
+/* Whether it is a shared one that no actor has. */
+static inline bool request_is_idle(const struct request *request) {
+    return request->is_shared && list_is_empty(&request->members);
+}
+
 /* Whether a handler waits for the type. */
 static inline bool is_needed(const struct manager *manager, const struct symbol *type) {
     const int64_t *count = map_get(&manager->needed, type->id);
@@ -142,7 +178,7 @@ static inline bool is_needed(const struct manager *manager, const struct symbol 
 
 /* Tells the table whether its actors are of interest. */
 static inline void table_match_update(struct table *table) {
-    bool watched = table->match->handlers || table->match->conditional;
+    bool watched = table->match->handlers.all || table->match->conditional;
     table->cache_revision += watched != table->watched;
     table->world->departures += watched != table->watched;
     table->watched = watched;

@@ -4,6 +4,7 @@
 #include "base/values.h"
 #include "extension/column_request.h"
 #include "extension/handler.h"
+#include "extension/plain_request.h"
 #include "extension/table_match.h"
 #include "extension/wake.h"
 #include "world/actor/actor.h"
@@ -24,6 +25,7 @@ static void end_request(struct ledger *ledger, struct entry *entry) {
     list_remove(&request->in_type);
     WALK_EACH(ledger, struct entry, reference, &request->references)
         entry_discard(ledger, reference);
+    if (request->is_shared) plain_requests_discard(request);
     if (request->is_handler)
         handler_withdraw(request);
     else
@@ -73,6 +75,12 @@ static davit_status add_reference(struct scope *scope, struct request *request) 
     return entry_index(request->origin->world->ledger, &request->references, reference_key);
 }
 
+static inline davit_status check_receiver(struct row row) {
+    return row.page->table->class->receiver ? DAVIT_OK
+                                            : fail(row_world(row)->base, DAVIT_INVALID,
+                                                   "the host's own actors receive no requests");
+}
+
 static davit_status set_target(struct request *request, const char *class_name, davit_actor actor,
                                const char *const *when) {
     struct world *world = request->origin->world;
@@ -86,8 +94,8 @@ static davit_status set_target(struct request *request, const char *class_name, 
         request->specificity = class_specificity(class->depth);
     } else {
         TRY(actor_find(world, actor, &request->row));
-        if (!request->row.page->table->class->receiver)
-            return fail(world->base, DAVIT_INVALID, "the host's own actors receive no requests");
+        TRY(check_receiver(request->row));
+        request->table = request->row.page->table;
     }
     for (; when && *when; when++) {
         davit_name fact;
@@ -105,11 +113,11 @@ static davit_status open_scope(struct request *request) {
     struct link *of_type = NULL;
     if (request->type)
         TRY(map_list_open(world->base, &world->manager->by_type, request->type->id, &of_type));
-    if (request->class) {
-        struct class_node *node;
-        TRY(node_open(world->manager, request->class, &node));
+    if (!request->row.page) {
+        struct class_node *node = NULL;
+        if (request->class) TRY(node_open(world->manager, request->class, &node));
         TRY(ENTRY_ADD(world->ledger, home, &request_kind, &request->scope));
-        list = &node->requests;
+        list = node ? &node->requests : &request->table->match->shared;
         list_append(list, &request->scope->entry.in_subject);
     } else {
         TRY(ACTOR_ENTRY_ADD(home, &request_kind, request->row, ON_ACTOR_REQUESTS, &request->scope));
@@ -120,7 +128,8 @@ static davit_status open_scope(struct request *request) {
     request->scope->actor = row_actor(request->row);
     request->scope->subject = request;
     request->scope->label = about ? about->name : (davit_name){0};
-    TRY(entry_index(world->ledger, list, request_key));
+    request->scope->specificity = request->field.id ? request->specificity : SPECIFIC_TO_ACTOR;
+    TRY(entry_index(world->ledger, list, request->is_shared ? shared_request_key : request_key));
     world->manager->request_count++;
     request->serial = ++world->runtime->serial;
     list_append(&world->manager->requests, &request->in_manager);
@@ -155,6 +164,50 @@ static davit_status launch(struct scope *scope, struct request *request, davit_s
     return status;
 }
 
+COLD static davit_status share(struct origin *origin, struct table *table,
+                               const struct symbol *type, struct request **shared) {
+    struct request *request = *shared = mem_alloc(origin->world->base, sizeof *request);
+    if (!request) return DAVIT_NO_MEMORY;
+    *request = (struct request){.origin = origin, .table = table, .type = type, .is_shared = true};
+    world_touch(origin->world);
+    davit_status status = open_scope(request);
+    if (status) request_free(origin->world->ledger, request);
+    return status;
+}
+
+/* The actor's requests for a type, but for a plain one. */
+#define ACTOR_REQUESTS_EACH(item, row, symbol)                                                     \
+    SEARCH_EACH(row_world(row)->ledger, const struct scope, item,                                  \
+                row_entries(row, ON_ACTOR_REQUESTS),                                               \
+                request_key_for(COMPONENTS_BY_TYPE, (symbol)->id))                                 \
+    if (((const struct request *)(item)->subject)->type == (symbol))
+
+ALWAYS_INLINE bool has_request(struct row row, const struct symbol *type) {
+    ACTOR_REQUESTS_EACH(scope, row, type) return true;
+    return plain_reference_find(NULL, row, type);
+}
+
+NO_INLINE static davit_status request_beside_others(struct scope *scope, struct row row,
+                                                    const struct symbol *type,
+                                                    davit_request *handle) {
+    struct request *request = mem_alloc(row_world(row)->base, sizeof *request);
+    if (!request) return DAVIT_NO_MEMORY;
+    *request = (struct request){
+        .origin = scope->origin, .table = row.page->table, .row = row, .type = type};
+    return launch(scope, request, DAVIT_OK, handle);
+}
+
+ALWAYS_INLINE davit_status request_defaults(struct scope *scope, struct row row,
+                                            const struct symbol *type, bool is_first,
+                                            davit_request *handle) {
+    TRY(check_receiver(row));
+    TRY(dispatch_check(row_world(row)->ledger));
+    if (!is_first) return request_beside_others(scope, row, type, handle);
+    struct request *shared = shared_request_find(scope->origin, row.page->table, type);
+    if (UNLIKELY(!shared)) TRY(share(scope->origin, row.page->table, type, &shared));
+    return plain_request_make(scope, shared, row, handle);
+}
+
 static davit_status fill_component(struct request *request, const davit_request_desc *desc) {
     struct world *world = request->origin->world;
     struct viewer viewer = origin_viewer(request->origin);
@@ -168,10 +221,88 @@ static davit_status fill_component(struct request *request, const davit_request_
 
 davit_status request_component(struct scope *scope, const davit_request_desc *desc,
                                davit_request *handle) {
-    struct request *request = mem_alloc(scope->origin->world->base, sizeof *request);
+    struct world *world = scope->origin->world;
+    if (desc->actor.id && !desc->class_name && !desc->priority && !(desc->when && *desc->when) &&
+        !(desc->values && desc->values->kind != DAVIT_KIND_NONE)) {
+        struct viewer viewer = origin_viewer(scope->origin);
+        struct row row;
+        struct type *type;
+        TRY(actor_find(world, desc->actor, &row));
+        TRY(type_find(&world->runtime->registry, &viewer, desc->type, &type));
+        const struct symbol *symbol = type->definition.symbol;
+        return request_defaults(scope, row, symbol, !has_request(row, symbol), handle);
+    }
+    struct request *request = mem_alloc(world->base, sizeof *request);
     if (!request) return DAVIT_NO_MEMORY;
     request->origin = scope->origin;
     return launch(scope, request, fill_component(request, desc), handle);
+}
+
+/* Of a scope's references, one that it has not released; or else one whose release waits. */
+ALWAYS_INLINE bool choose_reference(const struct scope *scope, struct entry *reference,
+                                    struct entry **chosen) {
+    if (reference->scope != scope) return false;
+    if (!*chosen || !(reference->flags & ENTRY_HELD)) *chosen = reference;
+    return !entry_is_released(reference);
+}
+
+static bool choose_among(const struct scope *scope, const struct request *request,
+                         struct entry **chosen) {
+    SEARCH_EACH(request->origin->world->ledger, struct entry, reference, &request->references,
+                (uintptr_t)scope) {
+        if (choose_reference(scope, reference, chosen)) return true;
+    }
+    return false;
+}
+
+ALWAYS_INLINE bool choose_plain(const struct scope *scope, struct row row,
+                                const struct symbol *type, struct entry **chosen) {
+    SEARCH_EACH(row_world(row)->ledger, struct reference, reference,
+                row_entries(row, ON_ACTOR_PLAIN_REQUESTS), plain_reference_key(scope, type)) {
+        if (reference->request->type == type && choose_reference(scope, &reference->entry, chosen))
+            return true;
+    }
+    return false;
+}
+
+ALWAYS_INLINE struct entry *reference_for_type(const struct scope *scope, struct row row,
+                                               const struct symbol *type) {
+    struct entry *chosen = NULL;
+    if (choose_plain(scope, row, type, &chosen)) return chosen;
+    ACTOR_REQUESTS_EACH(request, row, type) {
+        if (choose_among(scope, request->subject, &chosen)) return chosen;
+    }
+    return chosen;
+}
+
+/* Play may release what a paused change has, since that may yet fail. */
+static inline bool can_release(const struct ledger *ledger, const struct entry *reference) {
+    return reference && !(reference->flags & ENTRY_HELD) &&
+           !(ledger->recording && entry_is_released(reference));
+}
+
+davit_status request_add_type(struct scope *scope, struct row row, const struct type *type) {
+    struct world *world = row_world(row);
+    const struct definition *definition = &type->definition;
+    if (UNLIKELY(!contributor_origin(definition->contributor, world->index)))
+        return fail(world->base, DAVIT_ABSENT,
+                    "the component type '%s' belongs to the feature '%s', which is not active",
+                    name_text(world->base, definition->name),
+                    name_text(world->base, definition->contributor->name));
+    bool is_first = !has_request(row, definition->symbol);
+    struct entry *held = is_first ? NULL : reference_for_type(scope, row, definition->symbol);
+    if (!held) return request_defaults(scope, row, definition->symbol, is_first, NULL);
+    entry_keep(world->ledger, held, NULL);
+    return DAVIT_OK;
+}
+
+davit_status request_remove_type(const struct scope *scope, struct row row,
+                                 const struct symbol *type) {
+    struct world *world = row_world(row);
+    struct entry *reference = reference_for_type(scope, row, type);
+    if (can_release(world->ledger, reference)) return world_release(world->ledger, reference);
+    return fail(world->base, DAVIT_ABSENT, "this scope has not asked for a %s on this %s",
+                name_text(world->base, type->name), row_class_name(row));
 }
 
 static davit_status fill_handler(struct request *request, const davit_handler_desc *desc) {
@@ -203,6 +334,41 @@ davit_status request_handler(struct scope *scope, const davit_handler_desc *desc
     return launch(scope, request, fill_handler(request, desc), handle);
 }
 
+static davit_status fill_override(struct request *request, const davit_override_desc *desc,
+                                  const struct type *type) {
+    struct world *world = request->origin->world;
+    const davit_value operand[2] = {{.kind = desc->value.kind, .as = desc->value.as}};
+    TRY(set_target(request, desc->class_name, DAVIT_NO_ACTOR, desc->when));
+    TRY(VEC_PUSH(world->base, &request->needs, type->definition.symbol));
+    TRY(needed_reserve(world->manager, type->definition.symbol));
+    return values_copy(world->base, operand, &request->values);
+}
+
+/* The first reference of a request that is still there, or none. */
+static davit_entry first_reference(const struct ledger *ledger, davit_request handle) {
+    const struct scope *scope = entry_as_scope(entry_find(ledger, handle.id));
+    const struct request *request = scope ? scope->subject : NULL;
+    const struct entry *first =
+        LIST_FIRST(struct entry, request ? &request->references : NULL, in_subject);
+    return (davit_entry){first ? first->id : 0};
+}
+
+davit_status request_override(struct scope *scope, const davit_override_desc *desc,
+                              const struct type *type, davit_entry *entry) {
+    const struct world *world = scope->origin->world;
+    struct request *request = mem_alloc(world->base, sizeof *request);
+    davit_request made;
+    if (!request) return DAVIT_NO_MEMORY;
+    *request = (struct request){.origin = scope->origin,
+                                .is_handler = true,
+                                .priority = desc->priority,
+                                .field = desc->field,
+                                .op = desc->op};
+    TRY(launch(scope, request, fill_override(request, desc, type), &made));
+    if (entry) *entry = first_reference(world->ledger, made);
+    return DAVIT_OK;
+}
+
 static davit_status fill_copy(struct request *request, const struct request *old) {
     struct world *world = request->origin->world;
     VEC_EACH(fact, &old->when) TRY(VEC_PUSH(world->base, &request->when, *fact));
@@ -218,7 +384,6 @@ static davit_status copy_reference(const struct entry *entry, struct scope *to, 
     const struct request *old = ((const struct reference *)entry)->request;
     struct world *world = to->origin->world;
     uint64_t id = old->scope->entry.id;
-    (void)copy;
     if (!old->class || !old->origin->holder->is_game || (old->scope->entry.flags & ENTRY_BOUND))
         return DAVIT_OK;
     if (world_find_copy(world, id)) return request_retain(to, (davit_request){id});
@@ -234,9 +399,12 @@ static davit_status copy_reference(const struct entry *entry, struct scope *to, 
                                 .attach = old->attach,
                                 .detach = old->detach,
                                 .event = old->event,
-                                .user = old->user};
+                                .user = old->user,
+                                .field = old->field,
+                                .op = old->op};
     davit_request made;
     TRY(launch(to, request, fill_copy(request, old), &made));
+    if (old->field.id) *copy = first_reference(world->ledger, made);
     return world_note_copy(world, id, made.id);
 }
 
@@ -251,36 +419,37 @@ davit_status handler_renew(struct request *handler) {
                              request_key);
 }
 
-static davit_status request_find(struct ledger *ledger, const struct world *world,
-                                 davit_request handle, struct request **request) {
-    const struct entry *entry = runtime_find_entry(runtime_of(ledger), world, handle.id);
+static davit_status request_find(const struct world *world, davit_request handle,
+                                 struct request **request) {
+    const struct entry *entry = runtime_find_entry(world->runtime, world, handle.id);
     *request =
         entry && entry->kind == &request_kind ? ((const struct scope *)entry)->subject : NULL;
-    return *request && !(*request)->ended
+    return *request && !(*request)->ended && !(*request)->is_shared
                ? DAVIT_OK
-               : fail(ledger->base, DAVIT_STALE, "the request has ended");
+               : fail(world->base, DAVIT_STALE, "the request has ended");
 }
 
 davit_status request_retain(struct scope *scope, davit_request handle) {
     struct world *world = scope->origin->world;
-    struct request *request;
-    TRY(request_find(world->ledger, world, handle, &request));
+    struct plain_reference *plain = plain_request_find(world, handle);
+    struct request *request = plain ? plain->reference.request : NULL;
+    if (!plain) TRY(request_find(world, handle, &request));
     if (request->origin->world != world)
         return fail(world->base, DAVIT_INVALID, "the request is in another world");
-    return add_reference(scope, request);
+    return plain ? plain_request_retain(scope, plain) : add_reference(scope, request);
 }
 
-davit_status request_release(struct ledger *ledger, const struct scope *scope,
-                             davit_request handle) {
+davit_status request_release(struct world *world, const struct scope *scope, davit_request handle) {
+    const struct plain_reference *plain = plain_request_find(world, handle);
+    struct entry *reference = NULL;
     struct request *request;
-    TRY(request_find(ledger, scope ? scope->origin->world : NULL, handle, &request));
-    struct entry *noted = NULL;
-    SEARCH_EACH(ledger, struct entry, reference, &request->references, (uintptr_t)scope) {
-        if (reference->scope != scope || (reference->flags & ENTRY_HELD)) continue;
-        if (!entry_is_released(reference)) return world_release(ledger, reference);
-        noted = reference;
+    if (plain) {
+        choose_plain(scope, plain->row, plain->reference.request->type, &reference);
+    } else {
+        TRY(request_find(world, handle, &request));
+        choose_among(scope, request, &reference);
     }
-    /* Play may release what a paused change has, since that may yet fail. */
-    if (noted && !ledger->recording) return world_release(ledger, noted);
-    return fail(ledger->base, DAVIT_ABSENT, "this scope holds no reference to the request");
+    return can_release(world->ledger, reference)
+               ? world_release(world->ledger, reference)
+               : fail(world->base, DAVIT_ABSENT, "this scope holds no reference to the request");
 }

@@ -1,6 +1,7 @@
 #include "extension/table_match.h"
 
 #include "extension/column_request.h"
+#include "world/component/cover.h"
 #include "world/storage/table_search.h"
 
 davit_status needed_reserve(struct manager *manager, const struct symbol *type) {
@@ -76,14 +77,21 @@ void requests_visit(struct row row, uint64_t key, bool forwards,
     if (!forwards) visit_list(row_entries(row, ON_ACTOR_REQUESTS), row, key, false, visit, context);
 }
 
-static void count_handlers(struct table *table, int64_t change) {
-    table->match->handlers += (uint32_t)change;
+static void add_counts(struct handler_counts *counts, struct handler_counts more, int times) {
+    counts->all += more.all * (uint32_t)times;
+    counts->hearing += more.hearing * (uint32_t)times;
+    counts->waiting += more.waiting * (uint32_t)times;
+}
+
+static void count_handlers(struct table *table, struct handler_counts more, int times) {
+    add_counts(&table->match->handlers, more, times);
     table_match_update(table);
 }
 
-void node_count_handler(struct class_node *node, int change) {
-    node->handlers += (uint32_t)change;
-    VEC_EACH(table, &node->tables) count_handlers(*table, change);
+void node_count_handler(struct class_node *node, const struct request *handler, int change) {
+    struct handler_counts one = {1, handler->event != NULL, handler->when.count != 0};
+    add_counts(&node->handlers, one, change);
+    VEC_EACH(table, &node->tables) count_handlers(*table, one, change);
 }
 
 /* Where in a table's line the class of some depth is, or would be. */
@@ -110,7 +118,7 @@ static davit_status join_node(struct table *table, struct class_node *node) {
     TRY(VEC_RESERVE(base, &node->tables, node->tables.count + 1));
     TRY(VEC_INSERT(base, &match->line, place, (struct ancestor){node, class->depth}));
     node->tables.items[node->tables.count++] = table;
-    count_handlers(table, node->handlers);
+    count_handlers(table, node->handlers, 1);
     return DAVIT_OK;
 }
 
@@ -118,7 +126,7 @@ static void leave_node(struct table *table, uint32_t place) {
     struct class_node *node = table->match->line.items[place].node;
     VEC_DROP(&node->tables, table);
     VEC_REMOVE(&table->match->line, place);
-    count_handlers(table, -(int64_t)node->handlers);
+    count_handlers(table, node->handlers, -1);
 }
 
 static davit_status find_tables(struct world *world, struct class_node *node) {
@@ -171,6 +179,7 @@ static void leave_lost_nodes(struct table *table) {
         leave_node(table, place);
         LIST_EACH(struct scope, scope, class ? NULL : &at.node->requests, entry.in_subject) {
             const struct request *request = scope->subject;
+            if (request->field.id) table_drop_overrides(table, scope);
             for (size_t version = 0; request->type && version < 2; version++) {
                 struct column_request *lost = column_request_for(request, table, version);
                 if (lost) column_request_drop(lost);
@@ -226,11 +235,12 @@ davit_status table_match_open(struct table *table) {
 void table_match_close(struct table *table) {
     struct world *world = table->world;
     if (!table->match) return;
+    while (!list_is_empty(&table->match->shared))
+        entry_release(world->ledger, LIST_LAST(struct entry, &table->match->shared, in_subject));
     while (table->columns.count) {
         struct column *column = table->columns.items[table->columns.count - 1];
         column_drop_requests(column);
-        dispatch_retire(world->ledger, column->requests);
-        column_close(column);
+        column_retire(column);
     }
     while (table->match->line.count) leave_node(table, table->match->line.count - 1);
     VEC_FREE(world->base, &table->match->line);

@@ -15,7 +15,7 @@ davit_status table_match_refresh(struct table *table);
 /* Follows world_sort_tables(). */
 void nodes_sort_tables(struct manager *manager);
 /* Counts a handler on a class as it comes into effect, or goes out of it. */
-void node_count_handler(struct class_node *node, int change);
+void node_count_handler(struct class_node *node, const struct request *handler, int change);
 
 entry_key request_key;
 /* Visits the requests that reach an actor and have a key, in the order that handlers run or in its

@@ -135,13 +135,12 @@ static void settle_columns(struct waking *waking, bool forwards) {
 }
 
 /* Components come before handlers, and go after them. */
-void wake_for_fact(struct row row, davit_name fact, bool holds) {
+NO_INLINE static void settle_for_fact(struct row row, davit_name fact, bool holds) {
     struct manager *manager = row_world(row)->manager;
     struct waking columns;
     struct waking handlers;
     waking_begin(&columns, &manager->columns_due, row, !fact.key);
-    if (row.page->table->match->conditional ||
-        LIST_FIRST(struct entry, row_entries(row, ON_ACTOR_REQUESTS), in_subject))
+    if (row.page->table->match->conditional || row_has_requests(row))
         requests_visit(row, request_key_for(COMPONENTS_BY_FACT, fact.key), true, add_columns,
                        &columns);
     take_over(&columns);
@@ -153,6 +152,14 @@ void wake_for_fact(struct row row, davit_name fact, bool holds) {
     if (!holds) settle_columns(&columns, false);
     waking_end(&handlers, &manager->handlers_due);
     waking_end(&columns, &manager->columns_due);
+}
+
+void wake_for_fact(struct row row, davit_name fact, bool holds) {
+    const struct manager *manager = row_world(row)->manager;
+    const struct table_match *match = row.page->table->match;
+    if (!fact.key || match->conditional || match->handlers.waiting || row_has_requests(row) ||
+        manager->handlers_due || manager->columns_due)
+        settle_for_fact(row, fact, holds);
     if (holds && !row_has(row, ROW_DEAD) && fact_holds(row, fact))
         journal_fault(row_world(row)->ledger, event_emit(row_world(row), row, fact, NULL),
                       (davit_name){0});

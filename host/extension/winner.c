@@ -1,5 +1,7 @@
 #include "extension/winner.h"
 
+#include "extension/plain_request.h"
+
 /* The requests that hold for one actor and not for all, with some that have ceased to. It is only a
  * shortcut, so it is dropped whenever it cannot be kept up. */
 struct shortlist {
@@ -24,7 +26,7 @@ static bool beats(const void *first, const void *second) {
 
 static const struct column_request *better(const struct column_request *a,
                                            const struct column_request *b) {
-    return a && beats(a, b) ? a : b;
+    return a && (!b || beats(a, b)) ? a : b;
 }
 
 static void choose(struct tree *node) {
@@ -112,6 +114,7 @@ static bool shortlist_update(struct shortlist *list, struct column_request *item
 static void shortlists_change(struct column_request *item,
                               bool (*change)(struct shortlist *, struct column_request *)) {
     const struct map *lists = &item->column->requests->shortlists;
+    if (item->request->is_shared) return;
     if (!item->request->class) {
         struct shortlist *list = shortlist_find(item->column, item->request->row);
         if (list && !change(list, item)) shortlist_drop(item->column, list);
@@ -203,7 +206,7 @@ static struct poll poll_all(const struct column *column, struct row row, struct 
 }
 
 const struct column_request *column_winner(const struct column *column, struct row row) {
-    return poll_all(column, row, NULL).winner;
+    return better(plain_request_on(column, row), poll_all(column, row, NULL).winner);
 }
 
 static void shortlist_make(const struct column *column, struct row row) {
@@ -217,7 +220,8 @@ static void shortlist_make(const struct column *column, struct row row) {
     if (poll_all(column, row, list).has_failed) shortlist_drop(column, list);
 }
 
-const struct column_request *column_winner_kept(const struct column *column, struct row row) {
+NO_INLINE static const struct column_request *winner_but_for_plain(const struct column *column,
+                                                                   struct row row) {
     struct shortlist *list = shortlist_find(column, row);
     if (!list) {
         struct poll poll = poll_all(column, row, NULL);
@@ -228,4 +232,11 @@ const struct column_request *column_winner_kept(const struct column *column, str
     while ((first = contender_best(list->contenders)) != NULL && !holds(first, row))
         shortlist_remove(list, first);
     return better(first, column->requests->best);
+}
+
+const struct column_request *column_winner_kept(const struct column *column, struct row row) {
+    const struct column_requests *requests = column->requests;
+    bool has_rivals = !list_is_empty(&requests->conditional) || !list_is_empty(&requests->personal);
+    return better(plain_request_on(column, row),
+                  has_rivals ? winner_but_for_plain(column, row) : requests->best);
 }

@@ -162,7 +162,7 @@ static davit_status read_operation(struct base *base, const davit_value *params,
 /* With no `world`, a setting has the type that its lister can see. */
 static davit_status read_override(struct registry *registry, const struct viewer *viewer,
                                   const struct world *world, const davit_value *params,
-                                  davit_override_desc *desc, struct type **type) {
+                                  davit_override_desc *desc) {
     struct base *base = registry->ledger->base;
     const davit_value *setting = davit_values_find(params, "setting");
     const char *path = davit_values_text(params, "field", NULL);
@@ -179,49 +179,28 @@ static davit_status read_override(struct registry *registry, const struct viewer
         return read_operation(base, params, desc->setting, NULL, declared, desc);
     }
     const struct field *field;
-    TRY(field_find(registry, viewer, path, type, &field));
-    desc->field = field_handle(*type, field);
+    struct type *type;
+    TRY(field_find(registry, viewer, path, &type, &field));
+    desc->field = field_handle(type, field);
     return read_operation(base, params, path, field, NULL, desc);
 }
 
 static davit_status check_override(struct registry *registry, const struct viewer *viewer,
                                    const davit_value *params) {
-    struct type *type;
-    return read_override(registry, viewer, NULL, params, &(davit_override_desc){0}, &type);
-}
-
-static davit_status override_actor(davit_scope attachment, davit_actor actor, void *state) {
-    davit_override_desc desc = *(const davit_override_desc *)state;
-    desc.actor = actor;
-    return davit_override_add(attachment, desc, NULL);
+    return read_override(registry, viewer, NULL, params, &(davit_override_desc){0});
 }
 
 static davit_status override(const davit_action *action) {
     const struct origin *origin = scope_origin(action->scope);
     struct viewer viewer = origin_viewer(origin);
-    davit_override_desc *desc = action->state;
-    struct type *type = NULL;
-    TRY(read_override(&origin->world->runtime->registry, &viewer, origin->world, action->params,
-                      desc, &type));
-    if (!type) return davit_override_add(action->scope, *desc, NULL);
-    if (desc->value.kind == DAVIT_KIND_LIST) {
-        void *copy = davit_memory_alloc(action->scope, values_measure(desc->value.as.items), NULL);
-        if (!copy) return DAVIT_NO_MEMORY;
-        desc->value.as.items = values_pack(desc->value.as.items, copy);
-    }
-
+    davit_override_desc desc = {.class_name = davit_values_text(action->params, "class", NULL)};
     const char **when;
     davit_entry scratch;
     TRY(list_names(action, "when", &when, &scratch));
-    TRY(davit_handler_add(
-        action->scope,
-        (davit_handler_desc){
-            .class_name = davit_values_text(action->params, "class", NULL),
-            .when = when,
-            .needs = DAVIT_NAMES(davit_name_text(action->scope, type->definition.qualified)),
-            .attach = override_actor,
-            .user = desc},
-        NULL));
+    TRY(read_override(&origin->world->runtime->registry, &viewer, origin->world, action->params,
+                      &desc));
+    desc.when = *when ? when : NULL;
+    TRY(davit_override_add(action->scope, desc, NULL));
     return davit_entry_release(action->scope, scratch);
 }
 
@@ -273,7 +252,6 @@ davit_status builtin_actions_define(struct runtime *runtime) {
          .keeps_actors = true,
          .check = check_spawn},
         {.desc = {.name = "override",
-                  .state.size = sizeof(davit_override_desc),
                   .activating = override,
                   DAVIT_PARAMS(DAVIT_PARAM("class", CLASS, 0), DAVIT_PARAM("field", FIELD, 0),
                                DAVIT_PARAM("when", NAME, LIST), DAVIT_PARAM("setting", NAME, 0),

@@ -3,6 +3,7 @@
 
 #include "base/names.h"
 #include "extension/handler.h"
+#include "extension/plain_request.h"
 #include "extension/table_match.h"
 #include "extension/winner.h"
 #include "inspect/survey.h"
@@ -90,10 +91,11 @@ static davit_status tell_column(const struct explainer *explainer, const struct 
     if (winner) TRY(tell_column_request(explainer, winner, winner));
     if (requests->own && requests->own != winner)
         TRY(tell_column_request(explainer, requests->own, winner));
-    const struct link *lists[] = {&requests->personal, &requests->standing, &requests->conditional};
+    const struct link *lists[] = COLUMN_REQUEST_LISTS(requests);
+    const struct column_request *plain = plain_request_on(column, explainer->row);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         LIST_EACH(const struct column_request, column_request, lists[i], in_column) {
-            bool applies = column_request->request->class ||
+            bool applies = column_request->request->class || column_request == plain ||
                            row_equal(column_request->request->row, explainer->row);
             if (applies && column_request != winner)
                 TRY(tell_column_request(explainer, column_request, winner));
@@ -123,10 +125,9 @@ static void tell_entry(const struct explainer *explainer, const struct entry *en
         .name = entry->kind->label ? text_of(explainer, entry->kind->label(entry)) : "",
         .holder = inspect_holder(explainer->world->base, entry->scope),
         .detail = ""};
-    const struct override *override =
-        entry->kind == &override_kind ? (const struct override *)entry : NULL;
-    if (override && override->subject && override->field) {
-        const struct type *type = ((const struct column *) override->subject)->type;
+    if (entry->kind == &override_kind || entry->kind == &class_override_kind) {
+        const struct override *override = (const struct override *)entry;
+        const struct type *type = override_column(override)->type;
         (void)snprintf(path, sizeof path, "%s.%s",
                        inspect_display(explainer->world, &type->definition),
                        text_of(explainer, override->field->name));
@@ -136,11 +137,22 @@ static void tell_entry(const struct explainer *explainer, const struct entry *en
     explainer->visit(explainer->user, &reason);
 }
 
+static void tell_class_overrides(const struct explainer *explainer) {
+    VEC_EACH(column, &explainer->row.page->table->columns) {
+        LIST_EACH(const struct cover, cover, &(*column)->covers, in_column) {
+            LIST_EACH(const struct entry, entry,
+                      cover_has(cover, explainer->row) ? &cover->overrides : NULL, in_subject)
+                tell_entry(explainer, entry);
+        }
+    }
+}
+
 static void tell_entries(const struct explainer *explainer) {
     static const enum actor_list lists[] = {ON_ACTOR_LABELS,    ON_ACTOR_OVERRIDES,
                                             ON_ACTOR_LISTENERS, ON_ACTOR_FILTERS,
                                             ON_ACTOR_INIT,      ON_ACTOR_WAITS};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (lists[i] == ON_ACTOR_OVERRIDES) tell_class_overrides(explainer);
         LIST_EACH(const struct entry, entry, row_entries(explainer->row, lists[i]), in_subject)
             tell_entry(explainer, entry);
     }

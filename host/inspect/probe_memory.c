@@ -3,8 +3,10 @@
 
 #include "base/names.h"
 #include "experience/host.h"
+#include "extension/plain_request.h"
 #include "feature/active_set.h"
 #include "scope/holdings.h"
+#include "world/component/cover.h"
 #include "world/storage/accessor.h"
 
 void davit_probe_collect(davit_host *host) {
@@ -28,8 +30,12 @@ void davit_probe_trim(davit_host *host) {
     accessors_trim(&host->runtime);
     WORLDS_EACH(world, &host->runtime) {
         VEC_EACH(table, &world->tables) {
+            plain_requests_trim(*table);
             table_trim(*table, 0);
-            VEC_EACH(column, &(*table)->columns) free_vacant_chunks(*column);
+            VEC_EACH(column, &(*table)->columns) {
+                free_vacant_chunks(*column);
+                covers_trim(*column);
+            }
         }
     }
     dispatch_leave(&host->runtime.ledger);

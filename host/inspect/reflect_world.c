@@ -108,9 +108,12 @@ static const davit_value *describe_override(struct answer *answer, const struct 
 
 static const davit_value *list_overrides(struct answer *answer) {
     const struct ledger *ledger = answer->world->ledger;
-    const struct link *all = row_entries(answer->component.row, ON_ACTOR_OVERRIDES);
+    const struct cover *cover = cover_on(answer->component, answer->field);
+    const struct link *lists[] = {cover ? &cover->overrides : NULL,
+                                  row_entries(answer->component.row, ON_ACTOR_OVERRIDES)};
     uint32_t count = 0;
-    OVERRIDES_EACH(ledger, override, all, answer->field) count++;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        OVERRIDES_EACH(ledger, override, lists[i], answer->field) count++;
     const struct override **sorted =
         arena_alloc(answer->base, &answer->arena, (count + 1) * sizeof(void *));
     answer->lacked_memory = answer->lacked_memory || !sorted;
@@ -118,7 +121,8 @@ static const davit_value *list_overrides(struct answer *answer) {
     if (!sorted || !list) return NULL;
 
     count = 0;
-    OVERRIDES_EACH(ledger, override, all, answer->field) sorted[count++] = override;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        OVERRIDES_EACH(ledger, override, lists[i], answer->field) sorted[count++] = override;
     sort_pointers((void *)sorted, count, applies_before, answer->base);
     bool is_local = !field_is_mirrored(answer->component, answer->field);
     for (uint32_t i = 0; i < count; i++) {

@@ -182,8 +182,7 @@ static void finish_record(struct actor_capture *actors, const struct type_plan *
                           struct component component, uint8_t *record) {
     const struct saved_column *column = &plan->writer->column;
     const struct type *type = plan->type;
-    bool has_overrides =
-        LIST_FIRST(struct entry, row_entries(component.row, ON_ACTOR_OVERRIDES), in_subject);
+    bool has_overrides = component_may_be_overridden(component);
     for (uint32_t i = 0; i < plan->fields.count; i++) {
         const struct field *field = plan->fields.items[i];
         if (has_overrides || !kind_is_plain(field->kind))
@@ -207,7 +206,7 @@ static void put_run(struct actor_capture *actors, const struct type_plan *plan,
     const struct chunk *chunk = column_chunk(column, first.page);
     const unsigned char *bytes = chunk_bytes(column, chunk, first.index);
     uint32_t number = number_of_row(&actors->capture, first);
-    bool has_overrides = first.page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES];
+    bool has_overrides = page_may_be_overridden(first.page, column);
     if (plan->is_record && !has_overrides && count * width >= LEAST_LOAN) {
         writer_borrow_records(plan->writer, number, count, bytes);
         return;

@@ -1,6 +1,7 @@
 #include "save/entry.h"
 
 #include "extension/init_state.h"
+#include "extension/plain_request.h"
 #include "extension/request.h"
 #include "feature/active_set.h"
 #include "world/event.h"
@@ -54,16 +55,27 @@ static bool read_handler(const struct scope *scope, struct entry_record *record)
 }
 
 /* A component that play gave to one actor is state, and would otherwise be lost with its values. */
-static bool read_reference(const struct reference *reference, struct entry_record *record) {
-    const struct request *request = reference->request;
-    if (request->is_handler || request->class || is_started(&request->scope->entry) ||
-        request->references.next != &reference->entry.in_subject)
-        return false;
+static bool read_request(const struct request *request, struct row row,
+                         struct entry_record *record) {
     record->saved = (struct saved_entry){.sort = SAVED_REQUEST,
                                          .name = request->type->qualified,
                                          .numbers = {(uint32_t)request->priority}};
-    record->actor = row_actor(request->row);
+    record->actor = row_actor(row);
     return true;
+}
+
+/* A request is saved with its first reference. */
+static bool read_reference(const struct reference *reference, struct entry_record *record) {
+    const struct request *request = reference->request;
+    return !request->is_handler && !request->class && !is_started(&request->scope->entry) &&
+           request->references.next == &reference->entry.in_subject &&
+           read_request(request, request->row, record);
+}
+
+static bool read_plain_reference(const struct plain_reference *plain, struct entry_record *record) {
+    const struct request *shared = plain->reference.request;
+    return !plain->is_started && plain_reference_find(NULL, plain->row, shared->type) == plain &&
+           read_request(shared, plain->row, record);
 }
 
 bool entry_record_of(const struct entry *entry, struct entry_record *record) {
@@ -80,6 +92,8 @@ bool entry_record_of(const struct entry *entry, struct entry_record *record) {
     if (kind == &filter_kind) return read_filter((const struct filter *)entry, record);
     if (kind == &request_kind) return read_handler((const struct scope *)entry, record);
     if (kind == &reference_kind) return read_reference((const struct reference *)entry, record);
+    if (kind == &plain_reference_kind)
+        return read_plain_reference((const struct plain_reference *)entry, record);
     if (kind == &queued_kind) {
         const struct queued *queued = (const struct queued *)entry;
         record->saved.sort = SAVED_EVENT;

@@ -184,7 +184,7 @@ static inline void fill(struct filling *filling, uint32_t record, bool is_fresh)
     }
     bits_set(plan->filled, record);
     filling->record = saved_record(&restoration->save, filling->column, record);
-    bool spans_suit = !row_has(filling->component.row, ROW_HAS_ENTRIES) &&
+    bool spans_suit = !component_may_be_overridden(filling->component) &&
                       !(filling->column->flags & COLUMN_STATES);
     for (uint32_t i = 0; spans_suit && i < plan->spans.count; i++) {
         const struct span *span = &plan->spans.items[i];
@@ -251,8 +251,7 @@ static bool copy_records(struct restoration *restoration, uint32_t index, uint32
     const struct page *page = stretch.row.page;
     const struct chunk *chunk = column_chunk(column, page);
     if (!restoration->is_load || plan->type != column->type || !plan->is_all_spans || !chunk ||
-        column->proxy || column_is_sliced(column) ||
-        page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES] ||
+        column->proxy || column_is_sliced(column) || page_may_be_overridden(page, column) ||
         !bits_have_run(chunk->present, chunk->words, stretch.row.index, stretch.count))
         return false;
     unsigned char *bytes = chunk_bytes(column, chunk, stretch.row.index);

@@ -17,14 +17,6 @@ static void type_clear(struct base *base, struct definition *definition) {
     arena_free(base, &type->shapes);
 }
 
-const struct field *type_field(const struct type *type, uint32_t key) {
-    if (type->by_name.count) return key ? map_get(&type->by_name, key) : NULL;
-    VEC_EACH(field, &type->fields) {
-        if (field->name.key == key) return field;
-    }
-    return NULL;
-}
-
 const struct field *type_renamed_field(const struct type *type, davit_name old_type,
                                        davit_name old_field) {
     const struct renames *renames = old_field.key ? type->definition.contributor->renames : NULL;

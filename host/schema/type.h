@@ -45,10 +45,25 @@ static inline bool type_starts_active(const struct type *type) {
 }
 
 /* NULL if it has no field of that name. */
-const struct field *type_field(const struct type *type, uint32_t key);
+static inline const struct field *type_field(const struct type *type, uint32_t key) {
+    if (type->by_name.count) return key ? map_get(&type->by_name, key) : NULL;
+    VEC_EACH(field, &type->fields) {
+        if (field->name.key == key) return field;
+    }
+    return NULL;
+}
+
 /* The field that its feature's renames lead to from an old one, or NULL; see migrate_field(). */
 const struct field *type_renamed_field(const struct type *type, davit_name old_type,
                                        davit_name old_field);
+/* The field that a handle stands for in this version, or NULL. */
+static inline const struct field *type_field_of(const struct type *type, davit_field handle) {
+    const struct field *field = type_field(type, (uint32_t)handle.id);
+    return field ? field
+                 : type_renamed_field(type, type->definition.qualified,
+                                      (davit_name){.key = (uint32_t)handle.id});
+}
+
 /* Whether values of other kinds are converted for it. In a reload, the arriving version decides. */
 bool type_converts(const struct type *type);
 /* The error names the nearest field. */

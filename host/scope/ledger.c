@@ -96,20 +96,14 @@ static davit_status note_addition(struct ledger *ledger, const struct entry *ent
     return note.rollback ? VEC_PUSH(ledger->base, &ledger->journal, note) : DAVIT_OK;
 }
 
-davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct entry_kind *kind,
-                       void *result) {
-    bool is_late = scope->entry.flags & (ENTRY_CLOSING | ENTRY_EMPTYING | ENTRY_LATE);
+davit_status entry_add_checked(struct ledger *ledger, struct scope *scope,
+                               const struct entry_kind *kind, void *result) {
+    bool is_late = scope->entry.flags & SCOPE_IS_UNDOING;
     if (UNLIKELY(is_late)) TRY(admit_late(ledger, scope, kind));
     struct entry *entry = take_slot(ledger);
     if (!entry) return DAVIT_NO_MEMORY;
-    *entry = (struct entry){.kind = kind,
-                            .id = entry->id,
-                            .scope = scope,
-                            .epoch = ledger->recording,
-                            .flags = ledger->start.flags};
+    entry_begin(ledger, entry, scope, kind);
     if (UNLIKELY(is_late)) entry->flags |= ENTRY_LATE;
-    memset(entry + 1, 0, ENTRY_SIZE - sizeof *entry);
-    list_append(&scope->entries, &entry->in_scope);
     if (UNLIKELY(ledger->recording || ledger->opened) && note_addition(ledger, entry)) {
         entry_discard(ledger, entry);
         return DAVIT_NO_MEMORY;
@@ -128,10 +122,14 @@ davit_status scope_open(struct ledger *ledger, struct scope *parent, const struc
     return DAVIT_OK;
 }
 
-void entry_leave_subject(struct ledger *ledger, struct entry *entry) {
+ALWAYS_INLINE void leave_subject(struct ledger *ledger, struct entry *entry) {
     if (!entry->in_subject.next) return;
     walks_unlink(ledger, &entry->in_subject);
     if (UNLIKELY(entry->flags & ENTRY_INDEXED)) index_remove(ledger, entry);
+}
+
+void entry_leave_subject(struct ledger *ledger, struct entry *entry) {
+    leave_subject(ledger, entry);
 }
 
 davit_status entry_index(struct ledger *ledger, const struct link *head, entry_key *key_of) {
@@ -158,7 +156,7 @@ struct entry *entry_unbind(struct ledger *ledger, struct entry *entry) {
 
 ALWAYS_INLINE void unlink_entry(struct ledger *ledger, struct entry *entry) {
     if (UNLIKELY(entry->flags & ENTRY_BOUND)) entry_discard(ledger, entry_unbind(ledger, entry));
-    if (entry->in_subject.next) entry_leave_subject(ledger, entry);
+    leave_subject(ledger, entry);
     list_remove(&entry->in_scope);
     entry->flags |= ENTRY_CLOSING;
     entry->id += generation_step;
@@ -196,7 +194,7 @@ static void close_scope(struct ledger *ledger, struct scope *top) {
         }
         if (!(at->entry.flags & ENTRY_CLOSING)) {
             at->entry.flags |= ENTRY_CLOSING;
-            entry_leave_subject(ledger, &at->entry);
+            leave_subject(ledger, &at->entry);
             if (at->entry.kind->closing) at->entry.kind->closing(ledger, &at->entry);
         } else if (!newest) {
             struct entry *emptied = &at->entry;

@@ -16,8 +16,37 @@ void ledger_free(struct ledger *ledger);
  */
 #define ENTRY_OUT(result)                                                                          \
     ((void)sizeof(char[sizeof(**(result)) <= ENTRY_SIZE ? 1 : -1]), (void *)(result))
-davit_status entry_add(struct ledger *ledger, struct scope *scope, const struct entry_kind *kind,
-                       void *result);
+/* For the entries that have to be counted, noted or told of, or that need a new slot. */
+davit_status entry_add_checked(struct ledger *ledger, struct scope *scope,
+                               const struct entry_kind *kind, void *result);
+
+enum { SCOPE_IS_UNDOING = ENTRY_CLOSING | ENTRY_EMPTYING | ENTRY_LATE };
+
+ALWAYS_INLINE void entry_begin(const struct ledger *ledger, struct entry *entry,
+                               struct scope *scope, const struct entry_kind *kind) {
+    *entry = (struct entry){.kind = kind,
+                            .id = entry->id,
+                            .scope = scope,
+                            .epoch = ledger->recording,
+                            .flags = ledger->start.flags};
+    memset(entry + 1, 0, ENTRY_SIZE - sizeof *entry);
+    list_append(&scope->entries, &entry->in_scope);
+}
+
+ALWAYS_INLINE davit_status entry_add(struct ledger *ledger, struct scope *scope,
+                                     const struct entry_kind *kind, void *result) {
+    struct entry *entry = ledger->free;
+    bool is_noted = ledger->recording &&
+                    (scope->entry.epoch != ledger->recording ||
+                     (scope->entry.flags & ENTRY_RESTATED) || (kind->flags & KIND_LINGERS));
+    if (UNLIKELY(!entry || (scope->entry.flags & SCOPE_IS_UNDOING) || is_noted || ledger->opened ||
+                 ledger->base->witness))
+        return entry_add_checked(ledger, scope, kind, result);
+    ledger->free = (struct entry *)entry->in_scope.next;
+    entry_begin(ledger, entry, scope, kind);
+    memcpy(result, &entry, sizeof(void *));
+    return DAVIT_OK;
+}
 
 /* Undoes it now, whatever locks or changes there are. Closing a closing scope does nothing. */
 void entry_release(struct ledger *ledger, struct entry *entry);

@@ -9,18 +9,18 @@ static void undo_override(struct ledger *ledger, struct entry *entry) {
     setting_announce(override->subject);
 }
 
-static davit_name override_label(const struct entry *entry) {
+static davit_name setting_label(const struct entry *entry) {
     return ((const struct setting *)((const struct override *)entry)->subject)->name;
 }
 
 static davit_status copy_override(const struct entry *entry, struct scope *to, davit_entry *copy);
 
 static davit_status copy_vote(const struct entry *entry, struct scope *to, davit_entry *copy) {
-    return setting_vote(to, override_label(entry), copy);
+    return setting_vote(to, setting_label(entry), copy);
 }
 
 #define OVERRIDE_KIND(NAME, COPY)                                                                  \
-    { .name = (NAME), .undo = undo_override, .label = override_label, .copy = (COPY) }
+    { .name = (NAME), .undo = undo_override, .label = setting_label, .copy = (COPY) }
 static const struct entry_kind number_kind = OVERRIDE_KIND("setting override", copy_override);
 static const struct entry_kind text_kind = OVERRIDE_KIND("setting override", copy_override);
 static const struct entry_kind vote_kind = OVERRIDE_KIND("vote", copy_vote);
@@ -46,7 +46,7 @@ static davit_status add_override(struct scope *scope, const struct entry_kind *k
 
 static davit_status copy_override(const struct entry *entry, struct scope *to, davit_entry *copy) {
     struct setting *setting;
-    TRY(setting_open(to->origin->world, override_label(entry), &setting));
+    TRY(setting_open(to->origin->world, setting_label(entry), &setting));
     return add_override(to, entry->kind, setting, (const struct override *)entry, copy);
 }
 
@@ -107,13 +107,15 @@ static bool can_be_set(const struct entry *entry) {
 void overrides_rerank(struct scope *scope) {
     struct world *world = scope->origin->world;
     for (struct entry *at = &scope->entry; (at = scope_next(scope, at, NULL)) != NULL;) {
-        if (at->kind == &override_kind || can_be_set(at)) modifier_rerank((struct override *)at);
+        if (at->kind == &override_kind || at->kind == &class_override_kind || can_be_set(at))
+            modifier_rerank((struct override *)at);
     }
     world->locks++;
     for (struct entry *at = &scope->entry; (at = scope_next(scope, at, NULL)) != NULL;) {
         struct override *override = (struct override *)at;
         uint64_t id = at->id;
         if (at->kind == &override_kind) override_refresh(override);
+        if (at->kind == &class_override_kind) cover_refresh(override->subject);
         if (can_be_set(at)) setting_announce(override->subject);
         if (at->id != id) at = &scope->entry;
     }

@@ -58,7 +58,19 @@ static struct sample come_and_go(void *state) {
     double time = watch_stop(started, testbed->count);
     return (struct sample){time, testbed->work->result + testbed_calls(testbed)};
 }
-// NEW
+
+static struct sample spawn_many(void *state) {
+    struct testbed *testbed = state;
+    return spawn_by(testbed, testbed->chores->spawn_many);
+}
+
+static struct sample destroy_many(void *state) {
+    struct testbed *testbed = state;
+    testbed_spawn(testbed, "Mover", 1);
+    double time = testbed_time(testbed, testbed->chores->destroy_many);
+    return (struct sample){time, 1 + testbed_count_with(testbed, "Body")};
+}
+
 /* In a new host each time, so that nothing kept from the last run is left out. */
 static struct sample weigh(void *size) {
     struct testbed *testbed = testbed_open(*(size_t *)size, 0);
@@ -71,7 +83,7 @@ static struct sample weigh(void *size) {
 }
 
 extern const struct side entt_spawn, entt_destroy, entt_cascade, entt_spawn_values, entt_watched,
-    entt_boosted, entt_actor_bytes;
+    entt_boosted, entt_spawn_many, entt_destroy_many, entt_actor_bytes;
 
 const struct row actor_rows[] = {
     {"spawn", "Spawn, three callbacks each", "EnTT range create, insert", "ns",
@@ -86,7 +98,10 @@ const struct row actor_rows[] = {
      SIDE(open_watched, come_and_go), ENTT(watched), GOAL_WITHIN, 1.5, USUAL_SIZE},
     {"spawn-override", "The same, and it adds an override", "EnTT, a signal, emplace", "ns",
      SIDE(open_boosted, come_and_go), ENTT(boosted), GOAL_WITHIN, 2.5, USUAL_SIZE},
-    // ROWS
+    {"spawn-many", "Spawn many, with values from arrays", "EnTT range create, insert", "ns",
+     SIDE(testbed_open_chores, spawn_many), ENTT(spawn_many), GOAL_WITHIN, 0.25, USUAL_SIZE},
+    {"destroy-many", "Destroy many", "EnTT range destroy", "ns",
+     SIDE(testbed_open_chores, destroy_many), ENTT(destroy_many), GOAL_WITHIN, 0.6, USUAL_SIZE},
     {"actor-bytes", "Memory for an actor", "EnTT", "B",
      &(const struct side){open_size, weigh, free}, ENTT(actor_bytes), GOAL_NONE, 0, USUAL_SIZE},
     {0}};

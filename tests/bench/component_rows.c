@@ -53,7 +53,15 @@ static struct sample request_again(void *state) {
 static struct sample request_alone(void *state) {
     return toggle(state, ((struct testbed *)state)->chores->request_alone);
 }
-// NEW
+
+static struct sample add_again(void *state) {
+    return toggle(state, ((struct testbed *)state)->chores->add_again);
+}
+
+static struct sample get_by_accessor(void *state) {
+    return with_result(state, ((struct testbed *)state)->chores->sum_by_accessor);
+}
+
 extern const struct side entt_try_get, entt_get, entt_get_shuffled, entt_get_absent,
     entt_get_in_signals, entt_toggle, entt_toggle_alone;
 
@@ -72,5 +80,10 @@ const struct row component_rows[] = {
      SIDE(open_movers, request_alone), ENTT(toggle_alone), GOAL_WITHIN, 6, USUAL_SIZE},
     {"request-alone-1m", "The same, as its only holder", "EnTT remove, emplace", "ns",
      SIDE(open_movers, request_alone), ENTT(toggle_alone), GOAL_WITHIN, 6, 1000000},
-    // ROWS
+    {"add", "Remove and add by type handle", "EnTT remove, emplace", "ns",
+     SIDE(open_requested, add_again), ENTT(toggle), GOAL_WITHIN, 1.5, USUAL_SIZE},
+    {"accessor", "Get through an accessor, in order", "EnTT, storage in hand", "ns",
+     SIDE(open_movers, get_by_accessor), ENTT(get), GOAL_WITHIN, 0.7, USUAL_SIZE},
+    {"accessor-random", "Get through an accessor, at random", "EnTT, storage in hand", "ns",
+     SIDE(open_shuffled, get_by_accessor), ENTT(get_shuffled), GOAL_WITHIN, 0.7, USUAL_SIZE},
     {0}};

@@ -30,6 +30,7 @@ static double on_and_off(struct testbed *testbed, const char *feature) {
         return (struct sample){time, testbed_calls(testbed)};                                      \
     }
 COUNTED(glow)
+COUNTED(glitter)
 COUNTED(boost)
 
 static body *body_of(const struct testbed *testbed, size_t i) {
@@ -116,7 +117,8 @@ extern const struct side entt_glow, entt_boost, entt_feature_bytes;
 const struct row feature_rows[] = {
     {"feature", "Feature on and off, two callbacks each", "EnTT insert, clear", "ns",
      SIDE(open_glow, run_glow), ENTT(glow), GOAL_WITHIN, 0.45, USUAL_SIZE},
-    // ROWS
+    {"feature-batched", "The same, with callbacks in batches", "EnTT insert, clear", "ns",
+     SIDE(open_glitter, run_glitter), ENTT(glow), GOAL_WITHIN, 0.25, USUAL_SIZE},
     {"feature-handler", "On and off, a handler with an override", "EnTT emplace, clear", "ns",
      SIDE(open_boost, run_boost), ENTT(boost), GOAL_WITHIN, 2.5, USUAL_SIZE},
     {"feature-override", "On and off, an override on a class", "EnTT emplace, clear", "ns",

@@ -183,8 +183,8 @@ static bool ends_quietly(struct page *page) {
     const struct spawn_cache *cache = spawn_cache_of(page, false);
     const struct world *world = page->world;
     return cache && !cache->has_stop_callbacks && !page->table->class->stages &&
-           !page->table->watched && !page->sides[SIDE_HIERARCHY] && !page->sides[SIDE_OBJECT] &&
-           !world->locks && !world->pins && !world->ledger->recording;
+           !page->table->watched && !page->table->cover_count && !page->sides[SIDE_HIERARCHY] &&
+           !page->sides[SIDE_OBJECT] && !world->locks && !world->pins && !world->ledger->recording;
 }
 
 static void destroy_each(struct world *world, const davit_actor *actors, size_t count) {

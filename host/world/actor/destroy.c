@@ -4,6 +4,7 @@
 #include "world/actor/actor.h"
 #include "world/actor/group.h"
 #include "world/actor/hierarchy.h"
+#include "world/component/cover.h"
 #include "world/component/lifecycle.h"
 #include "world/storage/spawn_cache.h"
 
@@ -89,8 +90,16 @@ static void release_entries(struct ledger *ledger, struct row row, enum actor_li
 }
 
 NO_INLINE static void release_all_entries(struct row row) {
-    for (enum actor_list list = 0; list < ON_ACTOR_LISTS; list++)
-        release_entries(row_world(row)->ledger, row, list);
+    for (uint32_t lists = row.page->entry_lists; lists; lists &= lists - 1)
+        release_entries(row_world(row)->ledger, row, (enum actor_list)__builtin_ctz(lists));
+}
+
+/* Closes its links, and says whether it has any entry left that its components' end could concern.
+ */
+NO_INLINE static bool close_links(struct row row) {
+    release_entries(row_world(row)->ledger, row, ON_ACTOR_LINKS);
+    return LIST_FIRST(struct entry, row_entries(row, ON_ACTOR_SCOPES), in_subject) ||
+           LIST_FIRST(struct entry, row_entries(row, ON_ACTOR_OVERRIDES), in_subject);
 }
 
 /* Its caller gives the row back. */
@@ -108,9 +117,10 @@ ALWAYS_INLINE void end_row(struct row row) {
     state->flags &= (uint16_t)~ROW_RECEIVER;
     if (was_receiver && (table->watched || (state->flags & ROW_HAS_ENTRIES)))
         world->runtime->hooks->receiver_removed(row);
-    if (state->flags & ROW_HAS_ENTRIES) release_entries(world->ledger, row, ON_ACTOR_LINKS);
-    const struct spawn_cache *cache =
-        state->flags & ROW_HAS_ENTRIES ? NULL : spawn_cache_of(row.page, false);
+    if (UNLIKELY(table->cover_count)) row_uncover(row);
+    const struct spawn_cache *cache = (state->flags & ROW_HAS_ENTRIES) && close_links(row)
+                                          ? NULL
+                                          : spawn_cache_of(row.page, false);
     if (!cache || !spawn_cache_stop(cache, row, reason)) components_end(row, reason);
     if (table->class->stages) end_classes(row, STAGE_CONSTRUCT, reason);
 

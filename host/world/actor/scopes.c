@@ -69,9 +69,7 @@ static davit_status take_on_actor(struct subject subject, struct scope **scope) 
                        scope_on_actor_key);
 }
 
-struct scope *scope_find(davit_scope handle) {
-    const struct callback_table *calls = callback_table_of(handle);
-    if (!calls->subject) return scope_look_up(handle);
+struct scope *lazy_scope_find(davit_scope handle) {
     struct subject subject = subject_of(handle);
     return subject.origin ? find_on_actor(subject.row, subject.origin, subject.column) : NULL;
 }

@@ -29,8 +29,13 @@ static inline struct origin *scope_origin(davit_scope handle) {
     return scope ? scope->origin : lazy_scope_origin(handle);
 }
 
+struct scope *lazy_scope_find(davit_scope handle);
+
 /* NULL if it is closed, or is made on first use and has had none. */
-struct scope *scope_find(davit_scope handle);
+static inline struct scope *scope_find(davit_scope handle) {
+    return callback_table_of(handle)->subject ? lazy_scope_find(handle) : scope_look_up(handle);
+}
+
 davit_status scope_make(davit_scope handle, struct scope **scope);
 
 /* Makes it if need be. */

@@ -4,6 +4,7 @@
  * still. What they leave is done one row at a time. */
 #include "scope/start.h"
 #include "world/component/lifecycle.h"
+#include "world/component/override.h"
 
 #include <string.h>
 
@@ -253,8 +254,8 @@ static void stop_page(struct column *column, struct chunk *chunk, struct page *p
 
 static void remove_from_page(struct column *column, struct chunk *chunk, struct page *page,
                              const struct recipe *standing) {
-    bool has_entries = page->sides[SIDE_ENTRIES + ON_ACTOR_SCOPES] ||
-                       page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES];
+    bool has_entries =
+        page->sides[SIDE_ENTRIES + ON_ACTOR_SCOPES] || page_may_be_overridden(page, column);
     if (!column->watched && !column->proxy && !column_is_sliced(column) && !has_entries &&
         !(column->is_switched && column->steps))
         stop_page(column, chunk, page);

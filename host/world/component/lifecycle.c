@@ -153,6 +153,20 @@ bool component_is_constructed(const struct column *column, struct row row) {
     return true;
 }
 
+bool column_list_constructed(const struct column *column, const struct page *page,
+                             struct mask *rows) {
+    const struct chunk *chunk = column_chunk(column, page);
+    uint64_t any = 0;
+    *rows = page->playing;
+    for (uint32_t word = 0; chunk && word < page->words; word++) {
+        rows->words[word] &= chunk->present[word];
+        for (uint32_t steps = column->steps & construction_steps; steps; steps &= steps - 1)
+            rows->words[word] &= chunk_steps(chunk, (enum step)__builtin_ctz(steps))[word];
+        any |= rows->words[word];
+    }
+    return any;
+}
+
 void components_step(struct row row, enum step step) {
     struct table *table = row.page->table;
     uint32_t revision = table->revision;
@@ -285,6 +299,7 @@ void component_wind_down(struct column *column, struct chunk *chunk, struct row 
     world->departures++;
     if (column->watched && row_has(row, ROW_RECEIVER))
         world->runtime->hooks->component_changed(row, column->type, false);
+    if (UNLIKELY(!list_is_empty(&column->covers))) component_uncover(column, row);
     stop(column, chunk, row, removal_reason(world));
     world->runtime->removals = removal.outer;
 }

@@ -36,6 +36,9 @@ void column_compact(struct column *column, const struct page *page);
 
 /* Whether one that is present has had its steps up to `registered`. */
 bool component_is_constructed(const struct column *column, struct row row);
+/* Gives the playing rows of a page whose component is that, and says whether there are any. */
+bool column_list_constructed(const struct column *column, const struct page *page,
+                             struct mask *rows);
 /* The fingerprint of the recipe that it was made from. */
 uint64_t component_made_from(const struct column *column, struct row row);
 

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/tree.h"
-#include "world/component/total.h"
 
 #include <math.h>
 
@@ -181,7 +180,7 @@ uint64_t *modifier_pile_base(const struct override *override) {
 static uint64_t override_key(const struct entry *entry, uint32_t n) {
     const struct override *override = (const struct override *)entry;
     if (n == 0) return (uintptr_t) override->field + 1;
-    return n > 1 ? 0 : override->field ? (uintptr_t) override->subject : (uintptr_t)entry->scope;
+    return n > 1 ? 0 : override->slot ? (uintptr_t) override->subject : (uintptr_t)entry->scope;
 }
 
 /* Those on one field, oldest first: all of them, unless the first is piled. */
@@ -225,67 +224,98 @@ davit_status modifier_join(struct ledger *ledger, const struct link *list,
     return status;
 }
 
-/* Floating-point sums depend on their order. A few operands are taken one by one in the order of
- * their bytes, whether or not they are piled, and more as the tree has them. */
-static void total_few(struct few *few, const struct override **winner, struct total totals[]) {
-    for (uint32_t i = 0; i < few->count; i++) {
-        const struct override *override = few->items[i];
-        if (override->op == DAVIT_OVERRIDE_SET &&
-            (!*winner || override_compare_ranks(override, *winner) < 0))
-            *winner = override;
+/* Floating-point sums depend on their order. So up to a few operands of a list are taken one by one
+ * in the order of their bytes, whether or not they are piled, and more as the tree has them. */
+struct operands {
+    struct {
+        uint64_t key[2];
+        struct total one;
+    } items[2 * SHORT_LIST];
+    uint32_t count;
+};
+
+static void operands_insert(struct operands *operands, uint64_t high, uint64_t low,
+                            struct total one) {
+    uint32_t at = operands->count++;
+    for (; at; at--) {
+        const uint64_t *before = operands->items[at - 1].key;
+        if (before[0] < high || (before[0] == high && before[1] <= low)) break;
+        operands->items[at] = operands->items[at - 1];
     }
-    for (uint32_t left = few->count; left;) {
-        struct override **least = few->items;
-        for (struct override **at = least + 1; at < few->items + left; at++) {
-            if (memcmp((*at)->operand.raw, (*least)->operand.raw, sizeof(union operand)) < 0)
-                least = at;
-        }
-        const struct override *override = *least;
-        *least = few->items[--left];
-        if (override->op == DAVIT_OVERRIDE_SET) continue;
-        struct total one = total_for(override);
-        total_add(&totals[override->op], &one);
-    }
+    operands->items[at].key[0] = high;
+    operands->items[at].key[1] = low;
+    operands->items[at].one = one;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the tree is a small one. */
-static void total_in_order(const struct tree *node, struct total *total) {
+static void operands_of_tree(struct operands *operands, const struct tree *node) {
     if (!node) return;
     const struct term *term = (const struct term *)node;
-    total_in_order(node->below[0], total);
-    for (uint32_t i = 0; i < term->count; i++) total_add(total, &term->one);
-    total_in_order(node->below[1], total);
+    operands_of_tree(operands, node->below[0]);
+    for (uint32_t i = 0; i < term->count; i++)
+        operands_insert(operands, node->key[0], node->key[1], term->one);
+    operands_of_tree(operands, node->below[1]);
 }
 
-static void total_pile(const struct pile *pile, const struct override **winner,
-                       struct total totals[]) {
-    const struct set *best = contender_best(pile->by_op[DAVIT_OVERRIDE_SET]);
-    if (best) *winner = best->override;
-    for (int op = DAVIT_OVERRIDE_ADD; op <= DAVIT_OVERRIDE_MULTIPLY; op++) {
-        const struct term *root = (struct term *)pile->by_op[op];
+static const struct pile *pile_of(const struct few *few) {
+    return few->count && few->items[0]->is_piled ? few->items[0]->pile : NULL;
+}
+
+static struct total total_up(const struct few lists[2], davit_override_op op) {
+    struct total total = total_empty(op == DAVIT_OVERRIDE_MULTIPLY);
+    struct operands operands;
+    operands.count = 0;
+    for (const struct few *few = lists; few < lists + 2; few++) {
+        const struct term *root = pile_of(few) ? (struct term *)pile_of(few)->by_op[op] : NULL;
         if (root && root->all.count > SHORT_LIST)
-            totals[op] = root->all;
-        else
-            total_in_order(pile->by_op[op], &totals[op]);
+            total_add(&total, &root->all);
+        else if (root)
+            operands_of_tree(&operands, &root->node);
+        for (uint32_t i = 0; i < few->count && !pile_of(few); i++) {
+            const struct override *override = few->items[i];
+            if (override->op == op)
+                operands_insert(&operands, ordered(&override->operand.raw[0]),
+                                ordered(&override->operand.raw[1]), total_for(override));
+        }
+    }
+    for (uint32_t i = 0; i < operands.count; i++) total_add(&total, &operands.items[i].one);
+    return total;
+}
+
+static const struct override *better_set(const struct override *best,
+                                         const struct override *other) {
+    bool beats =
+        other->op == DAVIT_OVERRIDE_SET && (!best || override_compare_ranks(other, best) < 0);
+    return beats ? other : best;
+}
+
+void modifier_make(const struct ledger *ledger, const struct link *of_class, const struct link *own,
+                   const struct field *field, struct modifier *modifier) {
+    struct few lists[2];
+    gather(ledger, of_class, field, &lists[0]);
+    gather(ledger, own, field, &lists[1]);
+    *modifier = (struct modifier){NULL, total_up(lists, DAVIT_OVERRIDE_ADD),
+                                  total_up(lists, DAVIT_OVERRIDE_MULTIPLY)};
+    for (const struct few *few = lists; few < lists + 2; few++) {
+        const struct set *best =
+            pile_of(few) ? contender_best(pile_of(few)->by_op[DAVIT_OVERRIDE_SET]) : NULL;
+        if (best) modifier->set = better_set(modifier->set, best->override);
+        for (uint32_t i = 0; i < few->count && !pile_of(few); i++)
+            modifier->set = better_set(modifier->set, few->items[i]);
     }
 }
 
-static NO_INLINE void apply_all(const struct ledger *ledger, const struct link *list,
+void modifier_use(const struct modifier *modifier, const struct field *field, uint64_t value[2]) {
+    if (modifier->set) memcpy(value, modifier->set->operand.raw, sizeof(union operand));
+    if (modifier->sum.count || modifier->product.count)
+        totals_apply(kind_for(field), &modifier->sum, &modifier->product, value);
+}
+
+NO_INLINE static void apply_all(const struct ledger *ledger, const struct link *list,
                                 const struct field *field, uint64_t value[2]) {
-    struct few few;
-    gather(ledger, list, field, &few);
-    if (!few.count) return;
-    const struct override *winner = NULL;
-    struct total totals[] = {
-        [DAVIT_OVERRIDE_ADD] = total_empty(false), [DAVIT_OVERRIDE_MULTIPLY] = total_empty(true)};
-    if (few.items[0]->is_piled)
-        total_pile(few.items[0]->pile, &winner, totals);
-    else
-        total_few(&few, &winner, totals);
-    if (winner) memcpy(value, winner->operand.raw, sizeof winner->operand.raw);
-    if (totals[DAVIT_OVERRIDE_ADD].count || totals[DAVIT_OVERRIDE_MULTIPLY].count)
-        totals_apply(kind_for(field), &totals[DAVIT_OVERRIDE_ADD], &totals[DAVIT_OVERRIDE_MULTIPLY],
-                     value);
+    struct modifier modifier;
+    modifier_make(ledger, NULL, list, field, &modifier);
+    modifier_use(&modifier, field, value);
 }
 
 /* Most actors that have an override have just the one, of a plain number. */

@@ -3,7 +3,7 @@
 #ifndef DAVIT_WORLD_COMPONENT_MODIFIER_H
 #define DAVIT_WORLD_COMPONENT_MODIFIER_H
 
-#include "base/kind.h"
+#include "world/component/total.h"
 #include "world/world.h"
 
 union operand {
@@ -15,7 +15,7 @@ union operand {
 };
 
 struct override {
-    struct entry entry; /* in the list of its actor or its setting, oldest first */
+    struct entry entry; /* in the list of its actor, cover or setting, oldest first */
     union operand operand;
     union {
         uint64_t base[2]; /* while a field has few overrides, each has a copy */
@@ -24,9 +24,9 @@ struct override {
             struct tree *node; /* in that */
         };
     };
-    void *subject;             /* the column, or the setting */
+    void *subject;             /* the column, the cover or the setting */
     const struct field *field; /* NULL for a setting */
-    uint32_t slot;             /* of its actor */
+    uint32_t slot;             /* of its actor, or 0 */
     int32_t priority;
     uint8_t op;
     bool is_piled;
@@ -42,7 +42,7 @@ davit_value override_number(const struct override *override);
 int override_compare_ranks(const struct override *a, const struct override *b);
 
 /* Puts the newest override of a list into effect, with its `base` set, or else discards it. The
- * list can then be searched by the address of a column or, for a setting, of a scope. */
+ * list can then be searched by the address of a column or, if it is no actor's, of a scope. */
 davit_status modifier_join(struct ledger *ledger, const struct link *list,
                            struct override *override);
 /* For one with `is_piled` that has left its list. It has its own `base` afterwards. */
@@ -60,8 +60,18 @@ static inline uint64_t *override_base(struct override *override) {
 #define OVERRIDES_EACH(ledger, item, list, on)                                                     \
     SEARCH_EACH(ledger, struct override, item, list, (uintptr_t)(on) + 1) if ((item)->field == (on))
 
-/* Applies to `value`, which holds the base, the overrides on `field` in a list that is not empty.
- */
+/* What the overrides on one field come to. */
+struct modifier {
+    const struct override *set; /* the one that wins, or NULL */
+    struct total sum, product;
+};
+
+/* From those on `field` in a class's list and in an actor's or a setting's. Either may be NULL. */
+void modifier_make(const struct ledger *ledger, const struct link *of_class, const struct link *own,
+                   const struct field *field, struct modifier *modifier);
+/* `value` holds the base. */
+void modifier_use(const struct modifier *modifier, const struct field *field, uint64_t value[2]);
+/* Both of those, for one list that is not empty. */
 void modifier_apply(const struct ledger *ledger, const struct link *list, const struct field *field,
                     uint64_t value[2]);
 

@@ -19,18 +19,38 @@ ALWAYS_INLINE struct component subject_of(const struct override *override) {
         column, row, chunk_bytes(column, column->chunks.items[row.page->index], row.index)};
 }
 
+/* `own` is the actor's list, or NULL. */
+NO_INLINE static void apply_with_cover(const struct cover *cover, const struct link *own,
+                                       uint64_t value[2]) {
+    struct modifier both;
+    if (own)
+        modifier_make(cover->column->table->world->ledger, &cover->overrides, own, cover->field,
+                      &both);
+    modifier_use(own ? &both : &cover->modifier, cover->field, value);
+}
+
 /* Works the field out from its base. With `compares`, it says whether that changed it. */
 ALWAYS_INLINE bool show_field(struct component component, const struct field *field,
                               const uint64_t base[2], bool compares) {
     uint64_t value[2] = {base[0], base[1]};
     const struct link *list = overrides_of(component.row);
-    if (list && !list_is_empty(list) && !field_is_mirrored(component, field))
+    const struct cover *cover = cover_on(component, field);
+    if (list && list_is_empty(list)) list = NULL;
+    if (UNLIKELY(cover) && !field_is_mirrored(component, field))
+        apply_with_cover(cover, list, value);
+    else if (list && !field_is_mirrored(component, field))
         modifier_apply(row_world(component.row)->ledger, list, field, value);
     void *bytes = (char *)component.bytes + field->offset;
     uint64_t before[2] = {0, 0};
     if (compares) copy_small(before, bytes, field->width);
     copy_small(bytes, value, field->width);
     return compares && (before[0] != value[0] || before[1] != value[1]);
+}
+
+bool field_show(struct component component, const struct field *field, const void *base) {
+    uint64_t words[2] = {0, 0};
+    copy_small(words, base, field->width);
+    return show_field(component, field, words, true);
 }
 
 ALWAYS_INLINE void refresh(struct component component, struct override *override) {
@@ -49,7 +69,7 @@ static void undo_override(struct ledger *ledger, struct entry *entry) {
     refresh(subject_of(override), override);
 }
 
-static davit_name override_label(const struct entry *entry) {
+davit_name override_label(const struct entry *entry) {
     return ((const struct override *)entry)->field->name;
 }
 
@@ -60,7 +80,8 @@ ALWAYS_INLINE const void *find_base(struct component component, const struct fie
     const struct link *list = overrides_of(component.row);
     OVERRIDES_EACH(row_world(component.row)->ledger, override, list, field)
     return override_base(override);
-    return (const char *)component.bytes + field->offset;
+    const struct cover *cover = cover_on(component, field);
+    return cover ? cover_base(cover, component.row) : (const char *)component.bytes + field->offset;
 }
 
 const void *field_base(struct component component, const struct field *field) {
@@ -73,16 +94,21 @@ ALWAYS_INLINE void read_base(struct component component, const struct field *fie
     copy_small(base, find_base(component, field), field->width);
 }
 
+davit_status override_check(struct base *base, const struct type *type, const struct field *field,
+                            const davit_override_desc *desc, union operand *operand) {
+    davit_status status = override_operand(base, field, desc->op, &desc->value, operand);
+    return status
+               ? fail_within(base, status, "override of %s.%s",
+                             name_text(base, type->definition.name), name_text(base, field->name))
+               : DAVIT_OK;
+}
+
 davit_status override_field(struct scope *scope, const struct component *component,
                             const struct field *field, const davit_override_desc *desc,
                             davit_entry *handle) {
     struct world *world = row_world(component->row);
     union operand operand;
-    davit_status status = override_operand(world->base, field, desc->op, &desc->value, &operand);
-    if (status)
-        return fail_within(world->base, status, "override of %s.%s",
-                           name_text(world->base, component->column->type->definition.name),
-                           name_text(world->base, field->name));
+    TRY(override_check(world->base, component->column->type, field, desc, &operand));
     TRY(dispatch_check(world->ledger));
 
     uint64_t base[2];
@@ -113,6 +139,8 @@ static void set_base(struct row row, const struct field *field, const uint64_t b
 bool field_write(struct component component, const struct field *field, const void *value) {
     uint64_t base[2] = {0, 0};
     copy_small(base, value, field->width);
+    const struct cover *cover = cover_on(component, field);
+    if (cover) copy_small(cover_base(cover, component.row), base, field->width);
     if (row_has(component.row, ROW_HAS_ENTRIES)) set_base(component.row, field, base);
     return show_field(component, field, base, true);
 }

@@ -3,10 +3,14 @@
 #define DAVIT_WORLD_COMPONENT_OVERRIDE_H
 
 #include "world/actor/hierarchy.h"
-#include "world/component/component.h"
-#include "world/component/modifier.h"
+#include "world/component/cover.h"
 
 extern const struct entry_kind override_kind;
+davit_name override_label(const struct entry *entry);
+
+/* As override_operand(), with an error that names the field. */
+davit_status override_check(struct base *base, const struct type *type, const struct field *field,
+                            const davit_override_desc *desc, union operand *operand);
 
 davit_status override_field(struct scope *scope, const struct component *component,
                             const struct field *field, const davit_override_desc *desc,
@@ -15,8 +19,16 @@ davit_status override_field(struct scope *scope, const struct component *compone
 const void *field_base(struct component component, const struct field *field);
 
 static inline bool component_may_be_overridden(struct component component) {
-    return row_has(component.row, ROW_HAS_ENTRIES);
+    return row_has(component.row, ROW_HAS_ENTRIES) || !list_is_empty(&component.column->covers);
 }
+
+/* The same, for any of a column's components in a page. */
+static inline bool page_may_be_overridden(const struct page *page, const struct column *column) {
+    return page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES] || !list_is_empty(&column->covers);
+}
+
+/* Works a field out from its base, and says whether that changed it. */
+bool field_show(struct component component, const struct field *field, const void *base);
 
 /* What the server sends has its overrides in it already, so a client's own do not apply. */
 ALWAYS_INLINE bool field_is_mirrored(struct component component, const struct field *field) {

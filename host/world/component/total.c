@@ -77,7 +77,7 @@ struct total total_repeat(struct total total, uint32_t times) {
     return result;
 }
 
-static double part_of(const struct total *total, uint32_t part) {
+double total_part(const struct total *total, uint32_t part) {
     long exponent = total->exponents[part];
     return exponent ? scalbln(total->parts[part], exponent) : total->parts[part];
 }
@@ -86,8 +86,8 @@ static double part_of(const struct total *total, uint32_t part) {
  * Otherwise the whole part is scaled as two doubles, which have 106 bits between them. */
 static bool apply_wide(wide base, const struct total *sum, const struct total *product,
                        wide *result) {
-    double addend = part_of(sum, REST);
-    double factor = part_of(product, REST);
+    double addend = total_part(sum, REST);
+    double factor = total_part(product, REST);
     if (!(fabs(addend) < operand_limit)) return false;
     wide whole = multiply(base + sum->whole + (wide)addend, product->whole);
     *result = whole;
@@ -118,5 +118,5 @@ void totals_apply(const struct kind *kind, const struct total *sum, const struct
     }
     for (uint32_t part = 0; part < kind->parts; part++)
         kind->store(value, part,
-                    (kind->load(value, part) + part_of(sum, part)) * part_of(product, part));
+                    (kind->load(value, part) + total_part(sum, part)) * total_part(product, part));
 }

@@ -30,6 +30,8 @@ struct total total_of(const struct kind *kind, bool is_product,
 void total_add(struct total *total, const struct total *other);
 struct total total_repeat(struct total total, uint32_t times);
 
+double total_part(const struct total *total, uint32_t part);
+
 /* Makes `value` (value + sum) * product. */
 void totals_apply(const struct kind *kind, const struct total *sum, const struct total *product,
                   void *value);

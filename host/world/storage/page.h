@@ -33,9 +33,10 @@ struct row_state {
 
 /* The lists of entries that end with an actor. */
 enum actor_list {
-    ON_ACTOR_SCOPES,   /* attachments, and the scopes of features and components for it */
-    ON_ACTOR_REQUESTS, /* requests and handlers on this one actor */
-    ON_ACTOR_LABELS,   /* facts and tags */
+    ON_ACTOR_SCOPES,         /* attachments, and the scopes of features and components for it */
+    ON_ACTOR_REQUESTS,       /* requests and handlers on this one actor */
+    ON_ACTOR_PLAIN_REQUESTS, /* see extension/plain_request.h */
+    ON_ACTOR_LABELS,         /* facts and tags */
     ON_ACTOR_OVERRIDES,
     ON_ACTOR_LISTENERS, /* subscriptions */
     ON_ACTOR_FILTERS,   /* of its events */
@@ -88,6 +89,7 @@ struct page {
     uint32_t used_count;
     uint32_t first_open_word; /* of `used` */
     uint32_t ended_words;     /* a bit for each word of `ended` that is not zero */
+    uint32_t entry_lists;     /* a bit for each enum actor_list whose side it has */
     void *sides[SIDE_COUNT];
     struct page *next_to_reclaim;
 
@@ -200,12 +202,6 @@ static inline davit_status row_need_side(struct row row, enum side side) {
 static inline struct link *row_entries(struct row row, enum actor_list list) {
     return ROW_SIDE(struct link, row, SIDE_ENTRIES + list);
 }
-
-/* Adds a zeroed entry that also ends with the row, as ENTRY_ADD does. */
-#define ACTOR_ENTRY_ADD(scope, kind, row, list, result)                                            \
-    actor_entry_add(scope, kind, row, list, ENTRY_OUT(result))
-davit_status actor_entry_add(struct scope *scope, const struct entry_kind *kind, struct row row,
-                             enum actor_list list, void *result);
 
 /* Takes the lowest free row of a page that has one, and gives it a new handle. */
 static inline struct row page_take_row(struct page *page) {

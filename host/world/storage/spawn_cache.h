@@ -101,7 +101,8 @@ ALWAYS_INLINE bool spawn_cache_start(const struct spawn_cache *cache, struct row
     return true;
 }
 
-/* Ends the components of a row that has no entries. False if it stopped part of the way. */
+/* Ends the components of a row that has no scopes and no overrides. False if it stopped part of the
+ * way. */
 ALWAYS_INLINE bool spawn_cache_stop(const struct spawn_cache *cache, struct row row,
                                     davit_end_reason reason) {
     const uint32_t *departures = &row_world(row)->departures;

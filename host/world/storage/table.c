@@ -78,21 +78,8 @@ davit_status page_make_side(struct page *page, enum side side) {
     page->world->departures++;
     page->sides[side] = mem_alloc(page->table->world->base,
                                   page->rows * sizes[side < SIDE_ENTRIES ? side : SIDE_ENTRIES]);
-    return page->sides[side] ? DAVIT_OK : DAVIT_NO_MEMORY;
-}
-
-davit_status actor_entry_add(struct scope *scope, const struct entry_kind *kind, struct row row,
-                             enum actor_list list, void *result) {
-    struct entry *entry;
-    TRY(row_need_side(row, SIDE_ENTRIES + list));
-    struct link *head = (struct link *)row.page->sides[SIDE_ENTRIES + list] + row.index;
-    struct row_state *state = row_state(row);
-    /* A spawn cache leaves the rest of such a row's start or end to the general code. */
-    if (UNLIKELY(state->flags & (ROW_BUSY | ROW_ENDING))) row_world(row)->departures++;
-    TRY(entry_add(row_world(row)->ledger, scope, kind, &entry));
-    list_append(head, &entry->in_subject);
-    state->flags |= ROW_HAS_ENTRIES;
-    memcpy(result, &entry, sizeof(void *));
+    if (!page->sides[side]) return DAVIT_NO_MEMORY;
+    if (side >= SIDE_ENTRIES) page->entry_lists |= 1U << (side - SIDE_ENTRIES);
     return DAVIT_OK;
 }
 

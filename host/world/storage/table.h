@@ -52,6 +52,7 @@ struct column {
     bool watched;                  /* that layer hears of each row that gains or loses it */
     const struct recipe *standing; /* what every row has from its first stage, or NULL */
     struct column_requests *requests;
+    struct link covers; /* see world/component/cover.h */
 };
 
 struct table {
@@ -68,6 +69,7 @@ struct table {
     uint32_t cache_revision; /* changes whenever anything that a spawn cache is made from does */
     uint32_t steps;          /* of all its columns together */
     uint32_t step_counts[STEP_COUNT], proxy_count; /* of the columns that have or are each */
+    uint32_t cover_count;                          /* of all its columns together */
     bool has_spawned; /* a table with one actor is not worth a spawn cache */
     bool closing;
     /* In a reload: its class's new version has claimed its components; and actors have them. */
@@ -179,6 +181,25 @@ static inline void *column_bytes(const struct column *column, struct row row) {
     struct chunk *chunk = column ? column_chunk(column, row.page) : NULL;
     return chunk && bits_has(chunk->present, row.index) ? chunk_bytes(column, chunk, row.index)
                                                         : NULL;
+}
+
+/* Adds a zeroed entry that also ends with the row, as ENTRY_ADD does. */
+#define ACTOR_ENTRY_ADD(scope, kind, row, list, result)                                            \
+    actor_entry_add(scope, kind, row, list, ENTRY_OUT(result))
+
+ALWAYS_INLINE davit_status actor_entry_add(struct scope *scope, const struct entry_kind *kind,
+                                           struct row row, enum actor_list list, void *result) {
+    struct entry *entry;
+    TRY(row_need_side(row, SIDE_ENTRIES + list));
+    struct link *head = (struct link *)row.page->sides[SIDE_ENTRIES + list] + row.index;
+    struct row_state *state = row_state(row);
+    /* A spawn cache leaves the rest of such a row's start or end to the general code. */
+    if (UNLIKELY(state->flags & (ROW_BUSY | ROW_ENDING))) row_world(row)->departures++;
+    TRY(entry_add(row_world(row)->ledger, scope, kind, &entry));
+    list_append(head, &entry->in_subject);
+    state->flags |= ROW_HAS_ENTRIES;
+    memcpy(result, &entry, sizeof(void *));
+    return DAVIT_OK;
 }
 
 /* Turns the event for a component into that for a run that starts with it. */

@@ -24,9 +24,14 @@ struct davit_override_desc {
     davit_value value;
     int32_t priority;
     uint32_t reserved;
+    /* In place of `actor`: each of this class or a subclass, present or future, from pre_initialize
+     * on and while it has the component and the facts of `when`. */
+    const char *class_name;
+    const char *const *when;
 };
 
-/* Applies at once, and also ends with the component. A raw write to an overridden field is lost. */
+/* Applies at once. One on an actor also ends with the component. A raw write to an overridden field
+ * is lost. */
 static inline davit_status davit_override_add(davit_scope scope, davit_override_desc desc,
                                               davit_entry *entry) {
     desc.size = sizeof desc;

@@ -130,7 +130,22 @@ template <typename Scene> sample come_and_go(Scene &at) {
         for (entt::entity entity : at.entities) at.registry.destroy(entity);
     });
 }
-// NEW
+
+sample spawn_many(varied &at) {
+    return spawn_by(at, [&] {
+        at.registry.create(at.entities.begin(), at.entities.end());
+        at.registry.insert<position>(at.entities.begin(), at.entities.end(), at.positions.begin());
+        at.registry.insert<velocity>(at.entities.begin(), at.entities.end(), at.velocities.begin());
+        at.registry.insert(at.entities.begin(), at.entities.end(), body{1, 0, 0, 0});
+    });
+}
+
+sample destroy_many(scene &at) {
+    at.spawn();
+    sample timed = at.time([&] { destroy_all(at); });
+    return {timed.figure, 1 + at.registry.storage<body>().size()};
+}
+
 sample weigh(void *size) {
     scene at(*static_cast<size_t *>(size));
     size_t before = heap_in_use();
@@ -147,5 +162,6 @@ ENTT_SIDE(cascade, counted, cascade);
 ENTT_SIDE(spawn_values, varied, spawn_values);
 ENTT_SIDE(watched, watched, come_and_go<watched>);
 ENTT_SIDE(boosted, boosted, come_and_go<boosted>);
-// SIDES
+ENTT_SIDE(spawn_many, varied, spawn_many);
+ENTT_SIDE(destroy_many, scene, destroy_many);
 extern "C" const side entt_actor_bytes = {open_size, weigh, std::free};

@@ -1,0 +1,82 @@
+#include "extension/class_override.h"
+
+#include "world/component/lifecycle.h"
+#include "world/component/override.h"
+
+static const struct type *type_of(const struct request *handler) {
+    return (struct type *)symbol_view(handler->needs.items[0],
+                                      handler->origin->holder->reload_phase);
+}
+
+static davit_override_desc desc_of(const struct request *handler) {
+    return (davit_override_desc){
+        .op = handler->op, .value = handler->values[0], .priority = handler->priority};
+}
+
+/* It was checked against one version of its type, and does nothing to a later that it does not
+ * suit.
+ */
+static davit_status unless_unsuited(davit_status status) {
+    return status == DAVIT_NO_MEMORY || status == DAVIT_RECURSION ? status : DAVIT_OK;
+}
+
+struct column *class_override_column(const struct request *handler, const struct table *table) {
+    const struct type *type = handler->field.id && !handler->when.count ? type_of(handler) : NULL;
+    struct column *column = type ? table_column(table, type) : NULL;
+    return column && !column->proxy && !column_is_sliced(column) ? column : NULL;
+}
+
+/* `cover` is NULL if it does not suit. */
+static davit_status join(struct request *handler, struct column *column, struct cover **cover,
+                         bool *is_new) {
+    const struct field *field = type_field_of(column->type, handler->field);
+    *cover = field ? column_cover(column, field) : NULL;
+    *is_new = !*cover || !cover_is_joined(*cover, handler->scope);
+    if (!field || !*is_new) return DAVIT_OK;
+    struct override like = {.priority = handler->priority, .op = (uint8_t)handler->op};
+    *cover = NULL;
+    davit_status status = override_operand(column->table->world->base, field, handler->op,
+                                           handler->values, &like.operand);
+    return status ? unless_unsuited(status)
+                  : cover_join(handler->scope, column, field, &like, cover);
+}
+
+davit_status class_override_cover_row(struct request *handler, struct column *column,
+                                      struct row row) {
+    struct cover *cover;
+    bool is_new;
+    TRY(join(handler, column, &cover, &is_new));
+    if (!cover) return DAVIT_OK;
+    handler->scope->entry.flags |= ENTRY_USED;
+    struct mask rows = {0};
+    mask_set(&rows, row.index);
+    davit_status status = cover_has(cover, row) ? DAVIT_OK : cover_extend(cover, row.page, &rows);
+    cover_announce(cover, is_new ? NULL : row.page);
+    return status;
+}
+
+davit_status class_override_cover_playing(struct request *handler, struct column *column) {
+    struct cover *cover;
+    bool is_new;
+    davit_status status = join(handler, column, &cover, &is_new);
+    if (status || !cover) return status;
+    VEC_EACH(page, &column->table->pages) {
+        struct mask rows;
+        if (status || !*page || !column_list_constructed(column, *page, &rows)) continue;
+        handler->scope->entry.flags |= ENTRY_USED;
+        status = cover_extend(cover, *page, &rows);
+    }
+    cover_announce(cover, NULL);
+    return status;
+}
+
+davit_status class_override_attach(const struct request *handler, struct scope *attachment,
+                                   struct row row) {
+    const struct type *type = type_of(handler);
+    const struct field *field = type_field_of(type, handler->field);
+    const struct component component = component_find(row, type);
+    const davit_override_desc desc = desc_of(handler);
+    return field && component.bytes
+               ? unless_unsuited(override_field(attachment, &component, field, &desc, NULL))
+               : DAVIT_OK;
+}

@@ -1,0 +1,84 @@
+/* Overrides on a whole class. Those of one field in one column are a *cover*, which knows the rows
+ * that it is on and keeps their bases in an array. So an actor needs no entry for them.
+ *
+ * The callers are inside a dispatch bracket. */
+#ifndef DAVIT_WORLD_COMPONENT_COVER_H
+#define DAVIT_WORLD_COMPONENT_COVER_H
+
+#include "world/component/component.h"
+#include "world/component/modifier.h"
+
+struct cover_page {
+    struct mask rows;
+    struct mask changed; /* whose `changed` callback is due */
+    unsigned char bases[];
+};
+
+struct cover {
+    struct link in_column;
+    struct column *column;
+    const struct field *field;
+    struct link overrides;          /* it lasts while it has any */
+    struct modifier modifier;       /* what they come to */
+    VEC(struct cover_page *) pages; /* by page index; NULL where it has none */
+};
+
+/* An override of this kind has its cover as its subject. */
+extern const struct entry_kind class_override_kind;
+
+static inline bool cover_has(const struct cover *cover, struct row row) {
+    const struct cover_page *page =
+        row.page->index < cover->pages.count ? cover->pages.items[row.page->index] : NULL;
+    return page && mask_has(&page->rows, row.index);
+}
+
+static inline struct cover *column_cover(const struct column *column, const struct field *field) {
+    LIST_EACH(struct cover, cover, &column->covers, in_column) {
+        if (cover->field == field) return cover;
+    }
+    return NULL;
+}
+
+/* The one that is on a component's field, or NULL. */
+static inline struct cover *cover_on(struct component component, const struct field *field) {
+    struct cover *cover = column_cover(component.column, field);
+    return cover && cover_has(cover, component.row) ? cover : NULL;
+}
+
+/* For a row that it is on. */
+static inline void *cover_base(const struct cover *cover, struct row row) {
+    return cover->pages.items[row.page->index]->bases + (size_t)row.index * cover->field->width;
+}
+
+/* Of an override of a field, of either kind. */
+static inline struct column *override_column(const struct override *override) {
+    return override->slot ? override->subject : ((struct cover *) override->subject)->column;
+}
+
+/* Gives a scope an override in the cover of a field, unless it has one there. The column is neither
+ * a proxy nor sliced. `like` has the operand, the operation and the priority. */
+davit_status cover_join(struct scope *scope, struct column *column, const struct field *field,
+                        const struct override *like, struct cover **cover);
+bool cover_is_joined(const struct cover *cover, const struct scope *scope);
+/* Puts it on more rows of a page, which have the component. */
+davit_status cover_extend(struct cover *cover, struct page *page, const struct mask *rows);
+/* Those two call no plugin. This one runs the `changed` callbacks that they have made due, in all
+ * pages or in one. */
+void cover_announce(struct cover *cover, const struct page *only);
+/* The rank of one of its overrides has changed. */
+void cover_refresh(struct cover *cover);
+
+/* Takes the covers off a component, or off all those of an actor, and gives them their bases. */
+void component_uncover(struct column *column, struct row row);
+void row_uncover(struct row row);
+/* For a column that has no components left. */
+void column_drop_covers(struct column *column);
+/* Ends the overrides that a scope has on one table. */
+void table_drop_overrides(const struct table *table, const struct scope *scope);
+
+/* For the collection of texts and lists. */
+void covers_keep_stored(const struct column *column);
+/* Frees the pages that they are on no row of. */
+void covers_trim(const struct column *column);
+
+#endif
