@@ -125,28 +125,35 @@ NO_INLINE static void *look_up_component(davit_scope scope, davit_actor actor, d
 }
 
 /* A row that has ended has no components, so its stage need not be read. */
-ALWAYS_INLINE void *get_from(const struct origin *origin, const struct column *column,
-                             const struct page *page, davit_actor actor) {
+ALWAYS_INLINE void *get_from(const struct column *column, const struct page *page,
+                             davit_actor actor) {
     uint32_t row = actor.id % PAGE_ROWS;
     const struct chunk *chunk = column_chunk(column, page);
-    if (UNLIKELY(!chunk || origin->world != page->world || row >= page->rows ||
-                 page->actors[row].id != actor.id || !bits_has(chunk->present, row)))
+    if (UNLIKELY(!chunk || row >= page->rows || page->actors[row].id != actor.id ||
+                 !bits_has(chunk->present, row)))
         return NULL;
     return chunk->bytes + (size_t)row * column->stride;
 }
 
-/* Whether all see this version of its type, and its components are where get_from() looks. */
-ALWAYS_INLINE bool is_plain(const struct origin *origin, const struct column *column) {
-    return !(origin->holder->reload_phase | column->type->definition.contributor->reload_phase) &&
-           !column->twin && !column->proxy && !column_is_sliced(column);
+ALWAYS_INLINE bool sees_as_it_is(const struct origin *origin, const struct page *page) {
+    return origin->world == page->world && origin->holder->reload_phase == RELOAD_STEADY;
 }
 
-NO_INLINE static void *get_in_other_scope(davit_scope scope, davit_actor actor, davit_type type,
-                                          const struct column *column, const struct page *page) {
-    const struct origin *origin = scope_origin(scope);
+NO_INLINE static void *get_in_any_scope(davit_scope scope, davit_actor actor, davit_type type,
+                                        const struct page *page) {
+    struct recent_column *recent = &page->table->recent[type.id % RECENT_COLUMNS];
+    if (recent->type != type.id) {
+        const struct column *column = map_get(&page->table->by_type, type.id);
+        if (column && (column->twin || column->proxy || column_is_sliced(column) ||
+                       !definition_is_current(&column->type->definition)))
+            return look_up_component(scope, actor, type);
+        *recent = (struct recent_column){type.id, column};
+    }
+    const struct column *column = recent->column;
+    const struct origin *origin = column ? scope_origin(scope) : NULL;
     if (!origin) return NULL;
-    return is_plain(origin, column) ? get_from(origin, column, page, actor)
-                                    : look_up_component(scope, actor, type);
+    return sees_as_it_is(origin, page) ? get_from(column, page, actor)
+                                       : look_up_component(scope, actor, type);
 }
 
 /* The call that plugins make most. Where the class lacks the type, no check could change the
@@ -156,14 +163,13 @@ static void *call_component_get(davit_scope scope, davit_actor actor, davit_type
     const struct runtime *runtime = runtime_of_scope(scope);
     const struct page *page = directory_page(&runtime->directory, actor);
     if (UNLIKELY(!page || runtime->constructing)) return look_up_component(scope, actor, type);
-    const struct column *column = map_get(&page->table->by_type, type.id);
-    if (!column) return NULL;
-    const struct scope *recent = callback_table_of(scope)->recent;
-    if (UNLIKELY(recent->entry.id != scope.id))
-        return get_in_other_scope(scope, actor, type, column, page);
-    return UNLIKELY(!is_plain(recent->origin, column))
-               ? look_up_component(scope, actor, type)
-               : get_from(recent->origin, column, page, actor);
+    const struct recent_column *recent = &page->table->recent[type.id % RECENT_COLUMNS];
+    if (UNLIKELY(recent->type != type.id)) return get_in_any_scope(scope, actor, type, page);
+    if (!recent->column) return NULL;
+    const struct scope *last = callback_table_of(scope)->recent;
+    if (UNLIKELY(last->entry.id != scope.id || !sees_as_it_is(last->origin, page)))
+        return get_in_any_scope(scope, actor, type, page);
+    return get_from(recent->column, page, actor);
 }
 
 static davit_status call_accessor_find(davit_scope scope, davit_type type,

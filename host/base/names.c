@@ -11,23 +11,6 @@ struct name_slot {
     uint32_t number, hash; /* the number of a spelling, or 0 */
 };
 
-enum { RECENT_BITS = 8 };
-
-/* Callers pass the same string literals again and again. So the name that an address had last is
- * tried first, which saves hashing the text. */
-static davit_name *recent_for(const struct names *names, const char *text) {
-    return &names->recent[(uintptr_t)text * 0x9e3779b97f4a7c15U >> (64 - RECENT_BITS)];
-}
-
-static inline davit_name recall(const struct names *names, const char *text) {
-    davit_name name = names->recent ? *recent_for(names, text) : (davit_name){0};
-    if (!name.spelling) return name;
-    for (const char *known = names->spellings[name.spelling - 1]->text; *known == *text; known++) {
-        if (!*text++) return name;
-    }
-    return (davit_name){0};
-}
-
 static uint64_t fold_hash(const char *text, size_t length) {
     uint64_t hash = length;
     for (size_t i = 0; i < length; i++)
@@ -68,7 +51,7 @@ static void place(struct names *names, uint32_t number) {
 
 static davit_status grow(struct base *base) {
     struct names *names = &base->names;
-    if (!names->recent) names->recent = mem_alloc(base, sizeof *names->recent << RECENT_BITS);
+    if (!names->recent) names->recent = mem_alloc(base, sizeof *names->recent << NAME_RECENT_BITS);
     if (!names->recent) return DAVIT_NO_MEMORY;
     uint32_t capacity = names->capacity ? 2 * names->capacity : 128;
     struct spelling **spellings = mem_resize(base, names->spellings, capacity * sizeof(void *));
@@ -102,7 +85,7 @@ static davit_status intern(struct base *base, const char *text, size_t length, d
 }
 
 davit_status name_intern(struct base *base, const char *text, davit_name *name) {
-    *name = text ? recall(&base->names, text) : (davit_name){0};
+    *name = text ? name_recall(&base->names, text) : (davit_name){0};
     if (name->key && base->names.spellings[name->spelling - 1]->length <= NAME_LIMIT)
         return DAVIT_OK;
     *name = (davit_name){0};
@@ -111,7 +94,7 @@ davit_status name_intern(struct base *base, const char *text, davit_name *name) 
     if (length > NAME_LIMIT)
         return fail(base, DAVIT_LIMIT, "a name has %zu bytes; the limit is %d", length, NAME_LIMIT);
     TRY(intern(base, text, length, name));
-    *recent_for(&base->names, text) = *name;
+    *name_recent_for(&base->names, text) = *name;
     return DAVIT_OK;
 }
 
@@ -128,17 +111,11 @@ davit_name name_lookup_part(const struct base *base, const char *text, size_t le
     return found;
 }
 
-NO_INLINE static davit_name search(const struct names *names, const char *text) {
+davit_name name_search(const struct names *names, const char *text) {
     size_t length = strlen(text);
     davit_name found = probe(names, text, length, fold_hash(text, length));
     if (!found.spelling) return (davit_name){found.key, found.key};
-    return *recent_for(names, text) = found;
-}
-
-davit_name name_lookup(const struct base *base, const char *text) {
-    if (!text) return (davit_name){0};
-    davit_name name = recall(&base->names, text);
-    return name.key ? name : search(&base->names, text);
+    return *name_recent_for(names, text) = found;
 }
 
 uint64_t name_hash(const struct base *base, davit_name name) {

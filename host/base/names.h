@@ -11,9 +11,6 @@ davit_status name_intern(struct base *base, const char *text, davit_name *name);
 davit_status name_check(struct base *base, const char *text, const char *forbidden);
 /* Interns "feature:bare", which may be over the limit for one name. */
 davit_status name_qualify(struct base *base, davit_name feature, davit_name bare, davit_name *name);
-/* The name if some spelling of it is known, or else zero. Needs no memory. */
-davit_name name_lookup(const struct base *base, const char *text);
-davit_name name_lookup_part(const struct base *base, const char *text, size_t length);
 
 struct spelling {
     uint64_t hash; /* without case, so that all spellings of a word share a probe sequence */
@@ -21,6 +18,32 @@ struct spelling {
     uint32_t length;
     char text[];
 };
+
+enum { NAME_RECENT_BITS = 8 };
+
+/* Callers pass the same string literals again and again. So the name that an address had last is
+ * tried first, which saves hashing the text. */
+static inline davit_name *name_recent_for(const struct names *names, const char *text) {
+    return &names->recent[(uintptr_t)text * 0x9e3779b97f4a7c15U >> (64 - NAME_RECENT_BITS)];
+}
+
+/* Zero if it is not that. */
+static inline davit_name name_recall(const struct names *names, const char *text) {
+    davit_name name = names->recent ? *name_recent_for(names, text) : (davit_name){0};
+    return name.spelling && strcmp(names->spellings[name.spelling - 1]->text, text) == 0
+               ? name
+               : (davit_name){0};
+}
+
+davit_name name_search(const struct names *names, const char *text);
+
+/* The name if some spelling of it is known, or else zero. Needs no memory. */
+static inline davit_name name_lookup(const struct base *base, const char *text) {
+    davit_name name = text ? name_recall(&base->names, text) : (davit_name){0};
+    return name.key || !text ? name : name_search(&base->names, text);
+}
+
+davit_name name_lookup_part(const struct base *base, const char *text, size_t length);
 
 static inline bool name_is_valid(const struct base *base, davit_name name) {
     return name.spelling - 1 < base->names.count &&

@@ -349,9 +349,7 @@ davit_status column_sync_row(struct column *column, struct row row) {
 
 void row_sync(struct row row, bool forwards) {
     const struct table *table = row.page->table;
-    if (!table->match->conditional && list_is_empty(&table->match->shared) &&
-        !row_has_requests(row))
-        return;
+    if (!row_may_differ(row)) return;
     uint32_t revision = table->revision;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         struct column *column = table->columns.items[forwards ? i : table->columns.count - 1 - i];

@@ -278,9 +278,9 @@ struct round {
     const davit_event *event;
 };
 
-static void go_round(struct row row, enum request_sort sort, bool forwards,
-                     const davit_event *event,
-                     void (*visit)(struct request *handler, struct row row, void *round)) {
+ALWAYS_INLINE void go_round(struct row row, enum request_sort sort, bool forwards,
+                            const davit_event *event,
+                            void (*visit)(struct request *handler, struct row row, void *round)) {
     requests_visit(row, sort, forwards, visit,
                    &(struct round){row_world(row)->runtime->serial, event});
 }

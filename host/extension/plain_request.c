@@ -13,8 +13,21 @@ uint64_t shared_request_key(const struct entry *entry, uint32_t n) {
     return n ? 0 : shared_key_for(shared->origin, shared->type);
 }
 
+/* Most have no rival, and are for a type that has no callbacks. This gives what such a one has on
+ * its column, and otherwise NULL. */
+ALWAYS_INLINE const struct column_request *unopposed(const struct request *shared, struct row row) {
+    const struct column_request *item =
+        LIST_FIRST(struct column_request, &shared->columns, in_request);
+    if (!item || !list_is_alone(&item->in_request)) return NULL;
+    const struct column_requests *requests = item->column->requests;
+    return !requests->best && list_is_empty(&requests->conditional) && !row_has_requests(row) &&
+                   component_is_silent(item->column, row)
+               ? item
+               : NULL;
+}
+
 /* A callback may end the shared request, which empties its list. */
-ALWAYS_INLINE davit_status settle(const struct request *shared, struct row row) {
+static davit_status settle(const struct request *shared, struct row row) {
     LIST_EACH(const struct column_request, item, &shared->columns, in_request) {
         item->column->requests->revision++;
         TRY(column_settle_row(item->column, row));
@@ -24,17 +37,15 @@ ALWAYS_INLINE davit_status settle(const struct request *shared, struct row row) 
 }
 
 /* What a change has made, it also takes away. */
-static void end_if_idle(struct request *shared) {
+ALWAYS_INLINE void end_if_idle(struct request *shared) {
     struct world *world = shared->table->world;
     uint32_t epoch = shared->scope->entry.epoch;
     if (UNLIKELY(epoch) && !shared->ended && request_is_idle(shared) && epoch == world_touch(world))
         entry_release(world->ledger, &shared->scope->entry);
 }
 
-/* Says whether the request has another reference. */
-static bool leave_members(struct plain_reference *plain) {
-    list_remove(&plain->in_members);
-    if (!UNLIKELY(plain->is_retained)) return false;
+/* Has the handle of a retained request find another of its references, and says if it has one. */
+COLD static bool pass_on_handle(const struct plain_reference *plain) {
     struct map *retained = &row_world(plain->row)->manager->retained;
     struct plain_reference *other =
         plain_reference_find(NULL, plain->row, plain->reference.request->type);
@@ -45,17 +56,23 @@ static bool leave_members(struct plain_reference *plain) {
     return other;
 }
 
+NO_INLINE static void settle_without(struct request *shared, struct row row) {
+    /* Components can hold each other's requests, in a chain too long for the stack. */
+    if (dispatch_is_too_deep(row_world(row)->ledger) && !row_has(row, ROW_DEAD))
+        row_hold_back(row);
+    else
+        manager_fault(row_world(row), settle(shared, row), shared->origin->holder);
+}
+
 static void drop_reference(struct ledger *ledger, struct entry *entry) {
     struct plain_reference *plain = (struct plain_reference *)entry;
     struct request *shared = plain->reference.request;
-    if (leave_members(plain)) return;
-    /* Components can hold each other's requests, in a chain too long for the stack. */
-    if (dispatch_is_too_deep(ledger) && !row_has(plain->row, ROW_DEAD)) {
-        row_hold_back(plain->row);
-        return;
-    }
-    davit_status status = settle(shared, plain->row);
-    if (UNLIKELY(status)) manager_fault(row_world(plain->row), status, shared->origin->holder);
+    (void)ledger;
+    list_remove(&plain->in_members);
+    if (UNLIKELY(plain->is_retained) && pass_on_handle(plain)) return;
+    const struct column_request *item = unopposed(shared, plain->row);
+    if (!item || !component_remove_silently(item->column, plain->row))
+        settle_without(shared, plain->row);
     end_if_idle(shared);
 }
 
@@ -86,16 +103,28 @@ static bool is_up_to_date(const struct request *shared) {
     return !list_is_empty(&shared->columns) && !type->versions[!type->current];
 }
 
-COLD static davit_status take_back(struct ledger *ledger, uint64_t id, davit_status status) {
-    struct fault fault = {0};
-    fault_keep(&fault, ledger->base, status);
-    entry_release_noted(ledger, &(struct note){.id = id});
-    return fault_raise(&fault, ledger->base);
+NO_INLINE static davit_status put_into_effect(struct request *shared,
+                                              const struct plain_reference *plain) {
+    const struct row row = plain->row;
+    struct ledger *ledger = row_world(row)->ledger;
+    const struct note made = {.id = plain->reference.entry.id};
+    dispatch_enter(ledger, "request for", shared->scope->label);
+    davit_status status =
+        is_up_to_date(shared) ? DAVIT_OK : column_request_add(shared, shared->table, false);
+    if (!status) status = settle(shared, row);
+    if (status) {
+        struct fault fault = {0};
+        fault_keep(&fault, ledger->base, status);
+        entry_release_noted(ledger, &made);
+        fault_raise(&fault, ledger->base);
+    }
+    dispatch_leave(ledger);
+    return status;
 }
 
 davit_status plain_request_make(struct scope *scope, struct request *shared, struct row row,
                                 davit_request *handle) {
-    struct ledger *ledger = row_world(row)->ledger;
+    const struct ledger *ledger = row_world(row)->ledger;
     struct plain_reference *plain;
     if (UNLIKELY(ledger->recording)) {
         LIST_EACH(const struct column_request, item, &shared->columns, in_request)
@@ -108,13 +137,13 @@ davit_status plain_request_make(struct scope *scope, struct request *shared, str
     }
     const davit_request made = plain->handle = (davit_request){plain->reference.entry.id};
     plain->is_started = ledger->start.flags;
-    dispatch_enter(ledger, "request for", shared->scope->label);
-    if (UNLIKELY(!is_up_to_date(shared))) status = column_request_add(shared, shared->table, false);
-    if (!status) status = settle(shared, row);
-    if (UNLIKELY(status)) take_back(ledger, made.id, status);
-    dispatch_leave(ledger);
-    if (handle && !status) *handle = made;
-    return status;
+    const struct column_request *item = unopposed(shared, row);
+    if (item && component_add_silently(item->column, row, &item->recipe))
+        item->column->requests->revision++;
+    else
+        TRY(put_into_effect(shared, plain));
+    if (handle) *handle = made;
+    return DAVIT_OK;
 }
 
 struct plain_reference *plain_request_find(const struct world *world, davit_request handle) {

@@ -165,6 +165,12 @@ static inline bool row_has_requests(struct row row) {
     return LIST_FIRST(struct entry, row_entries(row, ON_ACTOR_REQUESTS), in_subject);
 }
 
+/* Whether the actor could be due other components than every actor of its class is. */
+static inline bool row_may_differ(struct row row) {
+    const struct table_match *match = row.page->table->match;
+    return match->conditional || !list_is_empty(&match->shared) || row_has_requests(row);
+}
+
 /* Whether it is a shared one that no actor has. */
 static inline bool request_is_idle(const struct request *request) {
     return request->is_shared && list_is_empty(&request->members);

@@ -40,43 +40,6 @@ uint64_t request_key(const struct entry *entry, uint32_t n) {
     return n == 0 ? HANDLERS : n == 1 && request->event ? HANDLERS_THAT_HEAR : 0;
 }
 
-/* As a search of request_key() would say, and quicker for the usual keys. */
-ALWAYS_INLINE bool has_key(const struct scope *scope, uint64_t key) {
-    const struct request *request = scope->subject;
-    if (key == HANDLERS) return request->is_handler;
-    if (key == HANDLERS_THAT_HEAR) return request->event;
-    for (uint32_t n = 0; n < request->when.count + request->needs.count + !request->is_handler;
-         n++) {
-        if (request_key(&scope->entry, n) == key) return true;
-    }
-    return false;
-}
-
-ALWAYS_INLINE void visit_list(const struct link *list, struct row row, uint64_t key, bool forwards,
-                              void (*visit)(struct request *, struct row, void *), void *context) {
-    if (!list || list_is_empty(list)) return;
-    struct ledger *ledger = row_world(row)->ledger;
-    SEARCH_WALK(ledger, struct scope, scope, list, key, forwards) {
-        if (scope_search.in_ring || has_key(scope, key)) visit(scope->subject, row, context);
-    }
-}
-
-void requests_visit(struct row row, uint64_t key, bool forwards,
-                    void (*visit)(struct request *request, struct row row, void *context),
-                    void *context) {
-    const struct table_match *match = row.page->table->match;
-    if (forwards) visit_list(row_entries(row, ON_ACTOR_REQUESTS), row, key, true, visit, context);
-    /* A node that a callback adds moves the others along, so their depths say which are done. */
-    int64_t done = forwards ? INT64_MAX : -1;
-    for (uint32_t i = 0; i < match->line.count; i++) {
-        struct ancestor at = match->line.items[forwards ? i : match->line.count - 1 - i];
-        if (forwards ? at.depth >= done : at.depth <= done) continue;
-        done = at.depth;
-        visit_list(&at.node->requests, row, key, forwards, visit, context);
-    }
-    if (!forwards) visit_list(row_entries(row, ON_ACTOR_REQUESTS), row, key, false, visit, context);
-}
-
 static void add_counts(struct handler_counts *counts, struct handler_counts more, int times) {
     counts->all += more.all * (uint32_t)times;
     counts->hearing += more.hearing * (uint32_t)times;

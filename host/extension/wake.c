@@ -179,7 +179,8 @@ void wake_for_receiver(struct row row) {
     struct waking handlers;
     waking_begin(&columns, &manager->columns_due, row, true);
     waking_begin(&handlers, &manager->handlers_due, row, true);
-    settle_columns(&columns, true);
+    if (row_may_differ(row)) row_sync(row, true);
+    columns.is_everything = false;
     handlers_receiver_added(row);
     waking_end(&handlers, &manager->handlers_due);
     waking_end(&columns, &manager->columns_due);

@@ -3,12 +3,8 @@
 #include "base/exact.h"
 #include "base/store.h"
 
-#include <float.h>
-#include <math.h>
-
-NO_INLINE static davit_status put_in_store(struct base *base, const struct field *field,
-                                           const davit_value *given, enum conversion how,
-                                           uint64_t bytes[2]) {
+static davit_status put_in_store(struct base *base, const struct field *field,
+                                 const davit_value *given, enum conversion how, uint64_t bytes[2]) {
     davit_value value;
     bytes[0] = bytes[1] = 0;
     struct arena arena = {0};
@@ -20,17 +16,9 @@ NO_INLINE static davit_status put_in_store(struct base *base, const struct field
     return status;
 }
 
-davit_status field_store(struct base *base, const struct field *field, const davit_value *given,
-                         enum conversion how, uint64_t bytes[2]) {
+davit_status field_store_any(struct base *base, const struct field *field, const davit_value *given,
+                             enum conversion how, uint64_t bytes[2]) {
     if (field_is_stored(field)) return put_in_store(base, field, given, how, bytes);
-    /* The SDK makes no F32, so most values are these. */
-    if (how == CONVERT_GIVEN && given->kind == DAVIT_KIND_F64 && field->kind == DAVIT_KIND_F32 &&
-        fabs(given->as.f64) <= (double)FLT_MAX) {
-        float single = (float)given->as.f64;
-        bytes[0] = bytes[1] = 0;
-        memcpy(bytes, &single, sizeof single);
-        return DAVIT_OK;
-    }
     davit_value value;
     TRY(how == CONVERT_EXACT     ? value_convert_exactly(base, given, field->kind, bytes, &value)
         : how == CONVERT_WRITTEN ? literal_convert(base, given, field->kind, &value)

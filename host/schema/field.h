@@ -4,6 +4,9 @@
 
 #include "schema/shape.h"
 
+#include <float.h>
+#include <math.h>
+
 struct field {
     davit_name name;
     davit_kind kind;
@@ -31,11 +34,24 @@ static inline davit_value field_load(const struct base *base, const struct field
     return value_load(base, field->kind, bytes);
 }
 
+davit_status field_store_any(struct base *base, const struct field *field, const davit_value *given,
+                             enum conversion how, uint64_t bytes[2]);
+
 /* Converts a value as shape_convert() does, and gives the field's bytes for it, with zeroes after
  * them. The id of a text or a list has to be in a field before the next collection. For
  * CONVERT_EXACT, `bytes` start as the field's default. */
-davit_status field_store(struct base *base, const struct field *field, const davit_value *given,
-                         enum conversion how, uint64_t bytes[2]);
+static inline davit_status field_store(struct base *base, const struct field *field,
+                                       const davit_value *given, enum conversion how,
+                                       uint64_t bytes[2]) {
+    /* The SDK makes no F32, so most values are these. */
+    if (how != CONVERT_GIVEN || given->kind != DAVIT_KIND_F64 || field->kind != DAVIT_KIND_F32 ||
+        !(fabs(given->as.f64) <= (double)FLT_MAX))
+        return field_store_any(base, field, given, how, bytes);
+    float single = (float)given->as.f64;
+    bytes[0] = bytes[1] = 0;
+    memcpy(bytes, &single, sizeof single);
+    return DAVIT_OK;
+}
 
 /* Whether every value of an older version of the field suits this one, with no change of kind. */
 bool field_is_like(const struct field *field, const struct field *before);

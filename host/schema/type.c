@@ -183,14 +183,6 @@ davit_status type_define(struct registry *registry, struct scope *scope,
     return DAVIT_OK;
 }
 
-davit_status type_find(struct registry *registry, const struct viewer *viewer, const char *name,
-                       struct type **type) {
-    struct definition *found;
-    davit_status status = registry_find(registry, viewer, SYMBOL_TYPE, name, &found);
-    *type = (struct type *)found;
-    return status;
-}
-
 davit_status type_check_size(struct base *base, const struct type *type, size_t size) {
     if (size == type->size) return DAVIT_OK;
     return fail(base, DAVIT_SIZE_MISMATCH,
@@ -198,18 +190,11 @@ davit_status type_check_size(struct base *base, const struct type *type, size_t 
                 name_text(base, type->definition.qualified), type->size, size);
 }
 
-COLD static davit_status refuse_field(struct base *base, const struct type *type,
-                                      const char *name) {
+void type_refuse_field(struct base *base, const struct type *type, const char *name) {
     struct nearest nearest = {.wanted = name ? name : ""};
     VEC_EACH(known, &type->fields) nearest_offer(&nearest, name_text(base, known->name));
-    return fail(base, DAVIT_UNKNOWN_NAME, "%s has no field '%s'%s",
-                name_text(base, type->definition.name), nearest.wanted, nearest_hint(&nearest));
-}
-
-davit_status type_find_field(struct base *base, const struct type *type, const char *name,
-                             const struct field **field) {
-    *field = type_field(type, name_lookup(base, name).key);
-    return *field ? DAVIT_OK : refuse_field(base, type, name);
+    error_set(base, "%s has no field '%s'%s", name_text(base, type->definition.name),
+              nearest.wanted, nearest_hint(&nearest));
 }
 
 davit_status field_find(struct registry *registry, const struct viewer *viewer, const char *path,

@@ -2,6 +2,7 @@
 #ifndef DAVIT_SCHEMA_TYPE_H
 #define DAVIT_SCHEMA_TYPE_H
 
+#include "base/names.h"
 #include "schema/field.h"
 #include "schema/registry.h"
 
@@ -34,8 +35,14 @@ davit_status field_place(struct base *base, const davit_field_desc *desc, uint32
 
 davit_status type_define(struct registry *registry, struct scope *scope,
                          const davit_component_desc *desc);
-davit_status type_find(struct registry *registry, const struct viewer *viewer, const char *name,
-                       struct type **type);
+
+static inline davit_status type_find(struct registry *registry, const struct viewer *viewer,
+                                     const char *name, struct type **type) {
+    struct definition *found;
+    davit_status status = registry_find(registry, viewer, SYMBOL_TYPE, name, &found);
+    *type = (struct type *)found;
+    return status;
+}
 
 /* Refuses a caller that was built with a struct of another size. */
 davit_status type_check_size(struct base *base, const struct type *type, size_t size);
@@ -66,9 +73,17 @@ static inline const struct field *type_field_of(const struct type *type, davit_f
 
 /* Whether values of other kinds are converted for it. In a reload, the arriving version decides. */
 bool type_converts(const struct type *type);
+COLD void type_refuse_field(struct base *base, const struct type *type, const char *name);
+
 /* The error names the nearest field. */
-davit_status type_find_field(struct base *base, const struct type *type, const char *name,
-                             const struct field **field);
+static inline davit_status type_find_field(struct base *base, const struct type *type,
+                                           const char *name, const struct field **field) {
+    *field = type_field(type, name_lookup(base, name).key);
+    if (*field) return DAVIT_OK;
+    type_refuse_field(base, type, name);
+    return DAVIT_UNKNOWN_NAME;
+}
+
 /* Resolves "Type.field". */
 davit_status field_find(struct registry *registry, const struct viewer *viewer, const char *path,
                         struct type **type, const struct field **field);

@@ -20,33 +20,17 @@ davit_status contributor_reserve_origin(struct base *base, struct contributor *c
     return DAVIT_OK;
 }
 
-static struct links *links_of(const struct contributor *contributor, const uint32_t *world_index) {
-    const struct origin *origin =
-        world_index ? contributor_origin(contributor, *world_index) : NULL;
-    return origin && origin->links ? origin->links : (struct links *)&contributor->links;
-}
-
-static bool known_to_require(const struct links *links, const struct links *target) {
-    return links == target || links->reached[0] == target || links->reached[1] == target ||
-           (links->id && target->reached_by == links->id);
-}
-
 /* Breadth first, queued through the links themselves, so that it needs no memory and no stack.
  * Many who ask for one target stay linear, since each remembers its latest answers. So does one who
  * asks for many: it signs all that it passes, and goes on for as far again as it had to. */
-bool contributor_requires(struct contributor *contributor, const struct contributor *target,
-                          const uint32_t *world_index) {
-    if (target->is_game) return true;
-    struct links *first = links_of(contributor, world_index);
-    const struct links *wanted = links_of(target, world_index);
-    if (known_to_require(first, wanted)) return true;
+bool links_search(struct links *first, const struct links *wanted, const uint32_t *world_index) {
     bool found = false;
     struct links *last = first;
     first->next_to_visit = NULL;
     uint32_t steps_left = 1;
     for (struct links *at = first; at && steps_left; at = at->next_to_visit) {
         VEC_EACH(required, &at->required) {
-            struct links *next = links_of(*required, world_index);
+            struct links *next = contributor_links(*required, world_index);
             found = found || known_to_require(next, wanted);
             if (next->visited) continue;
             next->visited = true;
@@ -100,7 +84,7 @@ uint32_t origin_list_required(const struct origin *origin, const struct contribu
     list_once(origin->code, required, &count);
     list_once(origin->holder, required, &count);
     for (uint32_t i = 0; i < count; i++) {
-        const struct links *links = links_of(required[i], world_index);
+        const struct links *links = contributor_links(required[i], world_index);
         VEC_EACH(next, &links->required) {
             if (!list_once(*next, required, &count)) return 0;
         }

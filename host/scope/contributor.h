@@ -73,10 +73,31 @@ static inline bool contributor_is_in(const struct contributor *contributor, uint
     return origin && !origin->closing;
 }
 
+static inline struct links *contributor_links(const struct contributor *contributor,
+                                              const uint32_t *world_index) {
+    const struct origin *origin =
+        world_index ? contributor_origin(contributor, *world_index) : NULL;
+    return origin && origin->links ? origin->links : (struct links *)&contributor->links;
+}
+
+static inline bool known_to_require(const struct links *links, const struct links *target) {
+    return links == target || links->reached[0] == target || links->reached[1] == target ||
+           (links->id && target->reached_by == links->id);
+}
+
+bool links_search(struct links *first, const struct links *wanted, const uint32_t *world_index);
+
 /* Whether `target` is `contributor`, the game, or something that it requires, directly or not. With
  * a `world_index`, only requirements that hold in that world count. */
-bool contributor_requires(struct contributor *contributor, const struct contributor *target,
-                          const uint32_t *world_index);
+static inline bool contributor_requires(struct contributor *contributor,
+                                        const struct contributor *target,
+                                        const uint32_t *world_index) {
+    if (target->is_game) return true;
+    struct links *first = contributor_links(contributor, world_index);
+    const struct links *wanted = contributor_links(target, world_index);
+    return known_to_require(first, wanted) || links_search(first, wanted, world_index);
+}
+
 /* Whether it provides the name of another feature. */
 bool contributor_provides(const struct contributor *contributor, davit_name feature);
 /* Among those that it requires directly, one that provides a name; NULL if one has that name. */

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-uint32_t actors_allocate_after(struct scope *scope, struct row last, uint32_t most) {
+/* As actors_allocate_after(), but it leaves the bytes of their components to its caller. */
+static uint32_t take_rows_after(struct scope *scope, struct row last, uint32_t most) {
     struct page *page = last.page;
     struct world *world = page->world;
     const struct spawn_cache *cache = spawn_cache_of(page, most > 1);
@@ -28,10 +29,17 @@ uint32_t actors_allocate_after(struct scope *scope, struct row last, uint32_t mo
     uint32_t stamp = page->sides[SIDE_MEMBERSHIP] ? membership_of(last)->stamp : 0;
     for (uint32_t i = 0; stamp && i < count; i++)
         membership_of(first)[i].stamp = start_stamp_after(world->ledger, stamp);
-    for (const struct cached_copy *copy = cache->copies; copy < cache->copies_end; copy++) {
+    for (const struct cached_copy *copy = cache->copies; copy < cache->copies_end; copy++)
         bits_set_run(copy->present, first.index, count);
-        copy_repeated(copy->to + first.index * copy->size, copy->from, copy->size, count);
-    }
+    return count;
+}
+
+uint32_t actors_allocate_after(struct scope *scope, struct row last, uint32_t most) {
+    uint32_t count = take_rows_after(scope, last, most);
+    if (!count) return 0;
+    const struct spawn_cache *cache = last.page->cache;
+    for (const struct cached_copy *copy = cache->copies; copy < cache->copies_end; copy++)
+        copy_repeated(copy->to + (last.index + 1) * copy->size, copy->from, copy->size, count);
     return count;
 }
 
@@ -63,11 +71,18 @@ struct spawning {
     size_t made;
 };
 
+static bool has_array(const davit_array *array, const struct column *column) {
+    for (; array && array->item_size; array++) {
+        if (array->type.id == column->type->definition.symbol->id) return true;
+    }
+    return false;
+}
+
 /* The first of a run has been given the spawn's values. */
-static void copy_first(struct row_run run) {
+static void copy_first(struct row_run run, const davit_array *arrays) {
     VEC_EACH(column, &run.first.page->table->columns) {
         unsigned char *bytes = column_bytes(*column, run.first);
-        if (bytes)
+        if (bytes && !has_array(arrays, *column))
             copy_repeated(bytes + (*column)->stride, bytes, (*column)->stride, run.count - 1);
     }
 }
@@ -85,6 +100,11 @@ static davit_status write_array(const struct spawning *spawning, const davit_arr
     return DAVIT_OK;
 }
 
+/* Whether a reload has given it both versions of a type. */
+static bool has_twins(const struct table *table) {
+    return table->columns.count != table->by_type.count;
+}
+
 static davit_status allocate_run(struct spawning *spawning, size_t left, davit_actor *actors) {
     const struct spawn *spawn = spawning->spawn;
     struct world *world = spawning->scope->origin->world;
@@ -92,11 +112,11 @@ static davit_status allocate_run(struct spawning *spawning, size_t left, davit_a
     TRY(VEC_RESERVE(world->base, &spawning->runs, spawning->runs.count + 1));
     TRY(actor_allocate(spawning->scope, spawn, &run.first));
     if (!spawn->owner.page && !spawn->root.page && !spawn->object && !spawn->class->replicated &&
-        !world->restorer)
-        run.count += actors_allocate_after(spawning->scope, run.first,
-                                           left < PAGE_ROWS ? (uint32_t)left - 1 : PAGE_ROWS);
+        !world->restorer && !has_twins(run.first.page->table))
+        run.count += take_rows_after(spawning->scope, run.first,
+                                     left < PAGE_ROWS ? (uint32_t)left - 1 : PAGE_ROWS);
     spawning->runs.items[spawning->runs.count++] = run;
-    if (spawn->components && run.count > 1) copy_first(run);
+    if (run.count > 1) copy_first(run, spawning->arrays);
     for (const davit_array *array = spawning->arrays; array && array->item_size; array++)
         TRY(write_array(spawning, array, run));
     if (actors)

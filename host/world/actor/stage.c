@@ -86,7 +86,7 @@ davit_status actor_await(struct scope *scope, struct row row, davit_actor_callba
     return DAVIT_OK;
 }
 
-static void become_visible(struct row row) {
+static inline void become_visible(struct row row) {
     struct runtime *runtime = row_world(row)->runtime;
     if (row_has(row, ROW_RECEIVER)) runtime->hooks->receiver_added(row);
     WALK_EACH(&runtime->ledger, struct wait, wait, row_entries(row, ON_ACTOR_WAITS)) {
@@ -138,7 +138,7 @@ static inline void run_stage(struct row row, enum stage stage) {
         break;
     case STAGE_PRE_INITIALIZE:
         become_visible(row);
-        run_classes(row, stage);
+        if (table->class->scripted_count) run_classes(row, stage);
         break;
     default:
         if (stage != (row_has(row, ROW_PLACED) ? STAGE_POST_CREATED : STAGE_POST_LOAD))

@@ -70,8 +70,8 @@ void column_compact(struct column *column, const struct page *page) {
 /* The old values are carried unless the reload changed those that it is made from. */
 static davit_status write_component(struct column *column, struct row row,
                                     const struct recipe *recipe, void *bytes) {
-    memcpy(bytes, recipe->bytes, column->stride);
-    if (UNLIKELY(row_has(row, ROW_HAS_ENTRIES)))
+    copy_small(bytes, recipe->bytes, column->stride);
+    if (UNLIKELY(row.page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES]))
         overrides_rebase((struct component){column, row, bytes});
     if (!is_arriving(column)) return DAVIT_OK;
     if (!(column->steps & (1U << STEP_ACTIVATE)) && !starts_active(column, row))
@@ -279,7 +279,7 @@ static inline void stop(struct column *column, struct chunk *chunk, struct row r
                         davit_end_reason reason) {
     if (UNLIKELY(column->proxy)) end_carrier(column, row, reason);
     undo_steps(column, chunk, row, reason);
-    if (!row_has(row, ROW_HAS_ENTRIES)) return;
+    if (!row.page->sides[SIDE_ENTRIES + ON_ACTOR_SCOPES]) return;
     /* It is emptied first, or an undo that uses it would get a new one each time. */
     struct scope *scope = component_scope_find(column, row);
     if (scope) scope_empty(row_world(row)->ledger, scope);
@@ -288,7 +288,8 @@ static inline void stop(struct column *column, struct chunk *chunk, struct row r
 }
 
 static inline void take_off(struct column *column, struct chunk *chunk, struct row row) {
-    if (row_has(row, ROW_HAS_ENTRIES)) overrides_drop((struct component){column, row, NULL});
+    if (row.page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES])
+        overrides_drop((struct component){column, row, NULL});
     bits_clear(chunk->present, row.index);
 }
 

@@ -24,6 +24,40 @@ void component_catch_up(struct column *column, struct row row);
 /* Both of those, and tells the layer above. */
 davit_status component_add(struct column *column, struct row row, const struct recipe *recipe);
 void component_remove(struct column *column, struct row row);
+
+/* Whether a component is nothing but bytes and a bit, so that no one hears of it coming or going.
+ */
+ALWAYS_INLINE bool component_is_silent(const struct column *column, struct row row) {
+    const struct world *world = row_world(row);
+    return !(column->steps | column->watched | column->proxy | column->is_switched) &&
+           !column_is_sliced(column) && !column->covers.next && !world->restorer &&
+           !row_has(row, ROW_DEAD | ROW_MIRRORED) && !world->runtime->removals &&
+           column->type->definition.contributor->reload_phase == RELOAD_STEADY;
+}
+
+/* These do as component_add() and component_remove() for such a one, if that needs no memory and
+ * ends no entry; otherwise they do nothing, and give false. */
+ALWAYS_INLINE bool component_add_silently(const struct column *column, struct row row,
+                                          const struct recipe *recipe) {
+    struct chunk *chunk = column_chunk(column, row.page);
+    if (!chunk || chunk->made_from_each || chunk->made_from != recipe->fingerprint ||
+        bits_has(chunk->present, row.index))
+        return false;
+    copy_small(chunk->bytes + (size_t)row.index * column->stride, recipe->bytes, column->stride);
+    bits_set(chunk->present, row.index);
+    return true;
+}
+
+ALWAYS_INLINE bool component_remove_silently(const struct column *column, struct row row) {
+    struct chunk *chunk = column_chunk(column, row.page);
+    if (!chunk || LIST_FIRST(struct entry, row_entries(row, ON_ACTOR_SCOPES), in_subject) ||
+        LIST_FIRST(struct entry, row_entries(row, ON_ACTOR_OVERRIDES), in_subject))
+        return false;
+    bits_clear(chunk->present, row.index);
+    row_world(row)->departures++;
+    return true;
+}
+
 /* Ends it and starts it again from another recipe. Overrides stay, over the new base. */
 davit_status component_remake(struct column *column, struct row row, const struct recipe *recipe);
 

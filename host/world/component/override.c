@@ -136,7 +136,8 @@ static void set_base(struct row row, const struct field *field, const uint64_t b
     }
 }
 
-bool field_write(struct component component, const struct field *field, const void *value) {
+NO_INLINE bool field_write(struct component component, const struct field *field,
+                           const void *value) {
     uint64_t base[2] = {0, 0};
     copy_small(base, value, field->width);
     const struct cover *cover = cover_on(component, field);
@@ -165,6 +166,7 @@ static davit_status write_values(struct row row, const struct type *type,
     const struct type *twin = (struct type *)definition_twin(&type->definition);
     struct component component;
     TRY(component_need(row, type, &component));
+    const bool is_plain = !twin && !component_may_be_overridden(component);
     DAVIT_VALUE_EACH(value, values) {
         const struct field *field;
         uint64_t bytes[2];
@@ -173,10 +175,11 @@ static davit_status write_values(struct row row, const struct type *type,
         if (status)
             return fail_within(base, status, "%s.%s", name_text(base, type->definition.name),
                                value->key);
-        if (UNLIKELY(component_may_be_overridden(component)))
-            field_write(component, field, bytes);
-        else
+        if (is_plain) {
             copy_small((char *)component.bytes + field->offset, bytes, field->width);
+            continue;
+        }
+        field_write(component, field, bytes);
         if (twin) TRY(write_twin(row, twin, field, bytes));
     }
     return DAVIT_OK;

@@ -55,7 +55,17 @@ struct column {
     struct link covers; /* see world/component/cover.h */
 };
 
+/* What davit_component_get() last found for a type. The column is NULL if the table has none; else
+ * it is of the current version, and neither a proxy nor sliced. */
+struct recent_column {
+    uint64_t type; /* its symbol, or 0 */
+    const struct column *column;
+};
+
+enum { RECENT_COLUMNS = 16 };
+
 struct table {
+    struct recent_column recent[RECENT_COLUMNS]; /* by symbol, modulo their number */
     struct world *world;
     struct class *class;
     struct type *carried;         /* see table_open() */
@@ -208,6 +218,10 @@ static inline void event_make_batch(davit_lifecycle *event, const struct origin 
     event->scope = scope_handle(origin->world->ledger, origin->home);
     event->actors = actors;
     event->count = count;
+}
+
+static inline void table_forget_recent(struct table *table) {
+    memset(table->recent, 0, sizeof table->recent);
 }
 
 /* The table of a class or, with `carried`, of the child actors that a re-rooting type lives on. */

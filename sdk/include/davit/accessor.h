@@ -31,7 +31,11 @@ struct davit_accessor {
  * that. It needs no release, and asking again gives the same. */
 static inline davit_status davit_accessor_find(davit_scope scope, davit_type type,
                                                davit_accessor *accessor) {
-    return scope.table->accessor_find(scope, type, accessor);
+    /* Through a copy, so that the compiler can keep the caller's in registers. */
+    davit_accessor found;
+    davit_status status = scope.table->accessor_find(scope, type, accessor ? &found : NULL);
+    if (accessor) *accessor = found;
+    return status;
 }
 
 /* What davit_component_get() would give with the feature's scope. */
