@@ -50,10 +50,15 @@ void client_disconnect(struct client *client) {
 }
 
 static void forget_server(struct client *client) {
+    struct replicator *replicator = &client->mirror.replicator;
     client->disconnected = client->has_heard = false;
     client->switches = 0;
-    ACTORS_EACH(actor, &client->mirror.replicator.snapshot) actor->gone = true;
+    ACTORS_EACH(actor, &replicator->snapshot) {
+        actor->gone = true;
+        snapshot_mark(&replicator->snapshot, actor, DUE_ALL);
+    }
     mirror_remove_gone(&client->mirror, DAVIT_END_REMOVED_FROM_WORLD);
+    shadow_clear(replicator->world->base, &replicator->shadow);
 }
 
 static davit_status read_inbox(struct client *client) {
@@ -121,7 +126,7 @@ static void begin_frame(struct world *world) {
 }
 
 static void give_waiting_values(struct row row, const struct type *type) {
-    const struct mirror *mirror = &client_of(row_world(row))->mirror;
+    struct mirror *mirror = &client_of(row_world(row))->mirror;
     struct actor_snapshot *actor = map_get(&mirror->by_mirror, row_actor(row).id);
     if (!actor || !type->replicated) return;
     values_write(mirror, actor, type);

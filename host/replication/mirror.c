@@ -8,6 +8,10 @@
 #include "world/actor/label.h"
 #include "world/component/override.h"
 
+/* Those of which all is due. The rest have a mirror in play, and only values to be written. */
+#define ALL_DUE_EACH(actor, mirror)                                                                \
+    DUE_EACH(actor, &(mirror)->replicator.snapshot) if ((actor)->due == DUE_ALL)
+
 static struct actor_snapshot *actor_by_id(const struct mirror *mirror, uint64_t id) {
     return id ? map_get(&mirror->replicator.snapshot.by_id, id) : NULL;
 }
@@ -49,11 +53,16 @@ static const char *class_text(const struct base *base, const struct actor_snapsh
     return text;
 }
 
+static bool has_class_name(struct row row, const struct actor_snapshot *actor) {
+    const struct definition *class = &row.page->table->class->definition;
+    return class->name.key == actor->class.key &&
+           class->contributor->name.key == actor->feature.key;
+}
+
 /* A reload may have renamed the class here before the server says so. */
 static bool is_likeness(struct row row, const struct actor_snapshot *actor) {
+    if (has_class_name(row, actor)) return true;
     const struct definition *class = &row.page->table->class->definition;
-    if (class->name.key == actor->class.key && class->contributor->name.key == actor->feature.key)
-        return true;
     const struct world *world = row_world(row);
     char text[QUALIFIED_LIMIT + 1];
     const struct definition *meant =
@@ -67,27 +76,51 @@ static void forget_mirror(struct mirror *mirror, struct actor_snapshot *actor) {
     actor->mirror = DAVIT_NO_ACTOR;
 }
 
+static void try_again(struct mirror *mirror, struct actor_snapshot *actor) {
+    snapshot_mark(&mirror->replicator.snapshot, actor, DUE_ALL);
+    actor->is_unsettled = true;
+}
+
+/* Its mirror has come or gone, and so those that name it read differently. */
+static void show(struct mirror *mirror, struct actor_snapshot *actor, bool is_shown) {
+    actor->is_shown = is_shown;
+    snapshot_mark_referrers(&mirror->replicator.snapshot, actor->id);
+}
+
 /* One that has a new owner goes to the anchor first. So it does not end with its old owner, and no
  * cycle forms on the way when two trade places. */
 static void leave_old_owners(const struct mirror *mirror) {
-    ACTORS_EACH(actor, &mirror->replicator.snapshot) {
+    ALL_DUE_EACH(actor, mirror) {
         struct row row = mirror_of(mirror, actor);
         if (row.page && !actor->gone && !row_equal(actor_owner(row), owner_row(mirror, actor)))
             (void)actor_set_owner(row, (struct row){0});
     }
 }
 
+struct removing {
+    struct mirror *mirror;
+    davit_end_reason reason;
+};
+
+static enum fate end_if_gone(void *user, struct actor_snapshot *actor) {
+    const struct removing *removing = user;
+    if (actor->due != DUE_ALL) return FATE_DUE;
+    struct row row = mirror_of(removing->mirror, actor);
+    if (row.page && (actor->gone || !is_likeness(row, actor))) actor_end(row, removing->reason);
+    if (!actor->gone) return FATE_DUE;
+    forget_mirror(removing->mirror, actor);
+    return FATE_REMOVED;
+}
+
 void mirror_remove_gone(struct mirror *mirror, davit_end_reason reason) {
     struct snapshot *snapshot = &mirror->replicator.snapshot;
-    leave_old_owners(mirror);
-    for (struct actor_snapshot *at = snapshot_next(snapshot, NULL), *next; at; at = next) {
-        next = snapshot_next(snapshot, at);
-        struct row row = mirror_of(mirror, at);
-        if (row.page && (at->gone || !is_likeness(row, at))) actor_end(row, reason);
-        if (!at->gone) continue;
-        forget_mirror(mirror, at);
-        snapshot_remove(mirror->replicator.world->base, snapshot, at);
+    ALL_DUE_EACH(actor, mirror) {
+        if (actor->gone) show(mirror, actor, false);
     }
+    snapshot_sort_due(snapshot);
+    leave_old_owners(mirror);
+    snapshot_sift(mirror->replicator.world->base, snapshot, end_if_gone,
+                  &(struct removing){mirror, reason});
 }
 
 static struct order_node *if_unbegun(const struct mirror *mirror, struct actor_snapshot *actor) {
@@ -110,12 +143,13 @@ static davit_status find_class(struct world *world, const struct actor_snapshot 
     return fail(world->base, DAVIT_INVALID, "the class '%s' is not replicated here", name);
 }
 
-static davit_status allocate(struct mirror *mirror, struct actor_snapshot *actor,
-                             struct row owner) {
+/* `class` is the actor's, or NULL to have it found. */
+static davit_status allocate(struct mirror *mirror, struct actor_snapshot *actor, struct row owner,
+                             struct class **class) {
     struct world *world = mirror->replicator.world;
-    struct spawn spawn = {.owner = owner, .flags = ROW_MIRRORED};
     struct row row;
-    TRY(find_class(world, actor, &spawn.class));
+    if (!*class) TRY(find_class(world, actor, class));
+    struct spawn spawn = {.class = *class, .owner = owner, .flags = ROW_MIRRORED};
     TRY(actor_allocate(world->origin.home, &spawn, &row));
     forget_mirror(mirror, actor);
     if (map_put(world->base, &mirror->by_mirror, row_actor(row).id, actor)) {
@@ -123,37 +157,45 @@ static davit_status allocate(struct mirror *mirror, struct actor_snapshot *actor
         return DAVIT_NO_MEMORY;
     }
     actor->mirror = row_actor(row);
+    show(mirror, actor, true);
     return DAVIT_OK;
 }
 
-/* A run of one class is tried, and reported, once. */
+/* A run of one class is looked up, and if it fails is tried and reported, once. */
 static void allocate_all(struct mirror *mirror, const struct order *unbegun) {
     struct base *base = mirror->replicator.world->base;
-    const struct actor_snapshot *failed = NULL;
+    const struct actor_snapshot *last = NULL;
+    struct class *class = NULL;
     ORDER_EACH(struct actor_snapshot, at, unbegun, in_order) {
         struct row owner = owner_row(mirror, at);
         if (mirror_of(mirror, at).page || !owner.page) continue;
-        if (failed && failed->class.key == at->class.key &&
-            failed->feature.key == at->feature.key) {
+        bool is_in_run =
+            last && last->class.key == at->class.key && last->feature.key == at->feature.key;
+        if (is_in_run && last->refused) {
             at->refused = true;
             continue;
         }
-        davit_status status = allocate(mirror, at, owner);
+        if (!is_in_run) class = NULL;
+        davit_status status = allocate(mirror, at, owner, &class);
         if (status && !at->refused)
             base_log(base, DAVIT_LOG_WARNING, status, NULL, "the server's %s is held back: %s",
                      name_text(base, at->class), base->error);
         at->refused = status;
-        if (status) failed = at;
+        last = at;
     }
 }
 
 /* What is refused here, a cycle or memory, is tried again in the next frame. */
-static void match_hierarchy(const struct mirror *mirror, struct actor_snapshot *actor) {
+static void match_hierarchy(struct mirror *mirror, struct actor_snapshot *actor) {
     struct row row = mirror_of(mirror, actor);
     if (!row.page) return;
     struct row owner = owner_row(mirror, actor);
-    if (owner.page && !row_equal(owner, actor_owner(row))) (void)actor_set_owner(row, owner);
-    (void)actor_place_root(row, mirror_row(mirror, related_id(actor, PROPERTY_ROOT)));
+    if (owner.page && !row_equal(owner, actor_owner(row)) && actor_set_owner(row, owner))
+        try_again(mirror, actor);
+    struct row root = mirror_row(mirror, related_id(actor, PROPERTY_ROOT));
+    bool has_root =
+        !actor_root_has_ended(row) && row_equal(actor_root(row), root.page ? root : row);
+    if (!has_root && actor_place_root(row, root)) try_again(mirror, actor);
 }
 
 static bool is_initialized(const struct mirror *mirror, const struct actor_snapshot *actor) {
@@ -185,7 +227,7 @@ static davit_status labels_match(const struct mirror *mirror, struct actor_snaps
 }
 
 /* A class may have delayed its construction, and been let go by a callback of this very frame. */
-static void begin_play(const struct mirror *mirror, struct actor_snapshot *actor) {
+static void begin_play(struct mirror *mirror, struct actor_snapshot *actor) {
     if (!is_initialized(mirror, actor) || !has_reached(owner_row(mirror, actor), STAGE_PLAYING))
         return;
     values_write(mirror, actor, NULL);
@@ -195,26 +237,87 @@ static void begin_play(const struct mirror *mirror, struct actor_snapshot *actor
     if (row.page) actor_advance(row, STAGE_PLAYING);
 }
 
+static void note_change(void *user, davit_actor actor) {
+    struct mirror *mirror = user;
+    snapshot_mark(&mirror->replicator.snapshot, map_get(&mirror->by_mirror, actor.id), DUE_ALL);
+}
+
+static void note_touch(void *mirror, struct row row) {
+    note_change(mirror, row_actor(row));
+}
+
+/* Makes due what has changed in this world. If the shadow cannot tell, that is everything. */
+static void find_local_changes(struct mirror *mirror) {
+    struct replicator *replicator = &mirror->replicator;
+    ALL_DUE_EACH(actor, mirror) actor->is_unsettled = false;
+    if (shadow_compare(&replicator->shadow, replicator->world, note_change, mirror)) {
+        ACTORS_EACH(actor, &replicator->snapshot) try_again(mirror, actor);
+    }
+    shadow_take_touched(&replicator->shadow, note_touch, mirror);
+    ALL_DUE_EACH(actor, mirror) {
+        if (actor->is_shown && !mirror_of(mirror, actor).page) show(mirror, actor, false);
+    }
+    snapshot_sort_due(&replicator->snapshot);
+}
+
+static void add_named(struct restating *named, const davit_value *value) {
+    if (value->kind == DAVIT_KIND_ACTOR && value->as.actor.id > ANCHOR_ID)
+        restating_add(named, value->as.actor.id);
+    if (value->kind != DAVIT_KIND_LIST) return;
+    DAVIT_VALUE_EACH(item, value->as.items) add_named(named, item);
+}
+
+static davit_status restate_named(struct replicator *replicator, struct actor_snapshot *actor) {
+    struct base *base = replicator->world->base;
+    struct restating named =
+        restating_begin(base, &replicator->snapshot.references, &actor->referrer);
+    VEC_EACH(property, &actor->properties) {
+        const struct stored *list =
+            property->kind == DAVIT_KIND_LIST ? store_find(base, property->value.id) : NULL;
+        if (list && list->has_actors) add_named(&named, list->value);
+        if (property->kind == DAVIT_KIND_ACTOR && property->value.id > ANCHOR_ID)
+            restating_add(&named, property->value.id);
+    }
+    return restating_end(&named);
+}
+
+/* One that was not in play as the frame began stays due, since the shadow may not know it yet. */
+static enum fate settle(void *user, struct actor_snapshot *actor) {
+    struct mirror *mirror = user;
+    if (actor->due == DUE_NEWS) return FATE_SETTLED;
+    struct row row = mirror_of(mirror, actor);
+    if (actor->is_unsettled || actor->in_order.pass == mirror->pass || !row.page ||
+        !has_class_name(row, actor))
+        return FATE_DUE;
+    return restate_named(&mirror->replicator, actor) ? FATE_DUE : FATE_SETTLED;
+}
+
 void mirror_update(struct mirror *mirror, bool admits) {
+    struct snapshot *snapshot = &mirror->replicator.snapshot;
     struct order unbegun = {.pass = ++mirror->pass, .next_parent = unbegun_owner, .user = mirror};
-    ACTORS_EACH(actor, &mirror->replicator.snapshot) {
+    find_local_changes(mirror);
+    ALL_DUE_EACH(actor, mirror) {
         if (if_unbegun(mirror, actor)) order_add(&unbegun, &actor->in_order);
     }
-    if (admits) allocate_all(mirror, &unbegun);
-    ACTORS_EACH(actor, &mirror->replicator.snapshot) match_hierarchy(mirror, actor);
+    if (admits && unbegun.first) {
+        allocate_all(mirror, &unbegun);
+        snapshot_sort_due(snapshot);
+    }
+    ALL_DUE_EACH(actor, mirror) match_hierarchy(mirror, actor);
     ORDER_EACH(const struct actor_snapshot, at, &unbegun, in_order) {
         struct row row = mirror_of(mirror, at);
         if (row.page) actor_advance(row, STAGE_POST_INITIALIZE);
     }
-    ACTORS_EACH(actor, &mirror->replicator.snapshot) {
+    DUE_EACH(actor, snapshot) {
         if (is_initialized(mirror, actor)) values_write(mirror, actor, NULL);
     }
-    ACTORS_EACH(actor, &mirror->replicator.snapshot) {
+    DUE_EACH(actor, snapshot) {
         if (!is_initialized(mirror, actor)) continue;
         values_notify(mirror, actor, NULL);
-        (void)labels_match(mirror, actor); /* tried again in the next frame */
+        if (actor->due == DUE_ALL && labels_match(mirror, actor)) try_again(mirror, actor);
     }
     ORDER_EACH(struct actor_snapshot, at, &unbegun, in_order) begin_play(mirror, at);
+    snapshot_sift(mirror->replicator.world->base, snapshot, settle, mirror);
 }
 
 struct target {
@@ -235,8 +338,8 @@ static const struct type *type_for(struct row row, const struct property *proper
     return NULL;
 }
 
-static struct target target_for(struct row row, const struct property *property,
-                                const struct type *only) {
+ALWAYS_INLINE struct target target_for(struct row row, const struct property *property,
+                                       const struct type *only) {
     if (!row.page || property->sort != PROPERTY_FIELD) return (struct target){0};
     const struct type *type = only ? only : type_for(row, property);
     const struct field *field =
@@ -263,17 +366,24 @@ static davit_status fit_list(const struct mirror *mirror, const struct field *fi
     return field_store(base, field, list->value, CONVERT_CARRIED, bytes);
 }
 
-void values_write(const struct mirror *mirror, struct actor_snapshot *actor,
-                  const struct type *only) {
+void values_write(struct mirror *mirror, struct actor_snapshot *actor, const struct type *only) {
     struct row row = mirror_of(mirror, actor);
     VEC_EACH(property, &actor->properties) {
+        if (!only && actor->due == DUE_NEWS && !property->is_news) continue;
+        if (!only) property->is_news = false;
         struct target target = target_for(row, property, only);
         if (!target.field) continue;
         uint64_t value[] = {property->value.raw[0], property->value.raw[1]};
         if (property->kind == DAVIT_KIND_ACTOR)
             value[0] = row_actor(mirror_row(mirror, property->value.id)).id;
-        if (target.field->item && fit_list(mirror, target.field, value)) continue; /* it waits */
-        if (field_write(target.component, target.field, value)) property->flagged = true;
+        if (target.field->item && fit_list(mirror, target.field, value)) {
+            try_again(mirror, actor);
+            continue;
+        }
+        const struct type *type = target.component.column->type;
+        if (field_write(target.component, target.field, value) && type->desc.changed)
+            property->flagged = true;
+        shadow_accept(&mirror->replicator.shadow, row, type, target.field, target.component.bytes);
     }
 }
 

@@ -1,6 +1,7 @@
-/* Making a client world match the snapshot that it has received. Each frame compares the two, so
- * whatever could not be done before (a class or a component was absent, memory ran out) is done as
- * soon as it can be. The snapshot must not change while any of this runs. */
+/* Making a client world match the snapshot that it has received. Each frame compares the two for
+ * the actors that are due: those that a packet has changed, that the shadow finds changed here, or
+ * that name one whose mirror has come or gone. One stays due for as long as something cannot be
+ * done (its class is absent, memory ran out). No packet may be applied while any of this runs. */
 #ifndef DAVIT_REPLICATION_MIRROR_H
 #define DAVIT_REPLICATION_MIRROR_H
 
@@ -22,8 +23,7 @@ struct row mirror_row(const struct mirror *mirror, uint64_t id);
 
 /* Each works on the fields of one version of a type or, with NULL, of all current types. Writing
  * runs no callback, so that the notifications that follow see all the new values. */
-void values_write(const struct mirror *mirror, struct actor_snapshot *actor,
-                  const struct type *only);
+void values_write(struct mirror *mirror, struct actor_snapshot *actor, const struct type *only);
 void values_notify(const struct mirror *mirror, struct actor_snapshot *actor,
                    const struct type *only);
 

@@ -11,21 +11,40 @@ static unsigned name_count(enum property_sort sort) {
     return sort == PROPERTY_FIELD ? 3 : sort >= PROPERTY_FACT;
 }
 
-static void put_bytes(struct packet_writer *writer, const void *bytes, size_t size) {
+/* Where `size` more bytes can go; NULL after a failure. */
+ALWAYS_INLINE uint8_t *room_for(struct packet_writer *writer, size_t size) {
     if (!writer->status)
         writer->status = VEC_RESERVE(writer->base, &writer->bytes, writer->bytes.count + size);
-    if (writer->status) return;
-    memcpy(writer->bytes.items + writer->bytes.count, bytes, size);
+    return writer->status ? NULL : writer->bytes.items + writer->bytes.count;
+}
+
+static void put_bytes(struct packet_writer *writer, const void *bytes, size_t size) {
+    uint8_t *room = room_for(writer, size);
+    if (!room) return;
+    copy_small(room, bytes, size);
     writer->bytes.count += (uint32_t)size;
+}
+
+/* A code, a sort and a kind are each below 128, where a number is one byte. */
+ALWAYS_INLINE void put_numbers(struct packet_writer *writer, const uint64_t *numbers,
+                               size_t count) {
+    enum { LONGEST = 10 };
+    uint8_t *at = room_for(writer, count * LONGEST);
+    if (!at) return;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t number = numbers[i];
+        for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
+        *at++ = (uint8_t)number;
+    }
+    writer->bytes.count = (uint32_t)(at - writer->bytes.items);
+}
+
+static void put_number(struct packet_writer *writer, uint64_t number) {
+    put_numbers(writer, &number, 1);
 }
 
 static void put_byte(struct packet_writer *writer, uint64_t byte) {
     put_bytes(writer, &(uint8_t){(uint8_t)byte}, 1);
-}
-
-static void put_number(struct packet_writer *writer, uint64_t number) {
-    for (; number >= 0x80; number >>= 7) put_byte(writer, number | 0x80);
-    put_byte(writer, number);
 }
 
 void packet_put_text(struct packet_writer *writer, enum record_code code, const char *text) {
@@ -34,12 +53,9 @@ void packet_put_text(struct packet_writer *writer, enum record_code code, const 
     put_bytes(writer, text, strlen(text));
 }
 
-/* The name's number. A new one is a record of its own, so ask before another record begins. */
-static uint64_t word_for(struct packet_writer *writer, davit_name name) {
-    if (!name.key || writer->status) return 0;
-    uintptr_t number = (uintptr_t)map_get(&writer->numbers, name.spelling);
-    if (number) return number;
-    number = writer->words.count + 1;
+NO_INLINE static uint64_t add_word(struct packet_writer *writer, davit_name name) {
+    uintptr_t number = writer->words.count + 1;
+    if (writer->status) return 0;
     writer->status = VEC_RESERVE(writer->base, &writer->words, number);
     if (!writer->status)
         writer->status = map_put(writer->base, &writer->numbers, name.spelling, (void *)number);
@@ -47,6 +63,13 @@ static uint64_t word_for(struct packet_writer *writer, davit_name name) {
     writer->words.items[writer->words.count++] = name;
     packet_put_text(writer, RECORD_WORD, name_text(writer->base, name));
     return number;
+}
+
+/* The name's number. A new one is a record of its own, so ask before another record begins. */
+ALWAYS_INLINE uint64_t word_for(struct packet_writer *writer, davit_name name) {
+    if (!name.key) return 0;
+    uintptr_t number = (uintptr_t)map_get(&writer->numbers, name.spelling);
+    return number ? number : add_word(writer, name);
 }
 
 void packet_begin(struct packet_writer *writer, bool whole) {
@@ -62,10 +85,7 @@ void packet_begin(struct packet_writer *writer, bool whole) {
 void packet_put_actor(struct packet_writer *writer, const struct actor_snapshot *actor) {
     uint64_t class = word_for(writer, actor->class);
     uint64_t feature = word_for(writer, actor->feature);
-    put_byte(writer, RECORD_ACTOR);
-    put_number(writer, actor->id);
-    put_number(writer, class);
-    put_number(writer, feature);
+    put_numbers(writer, (const uint64_t[]){RECORD_ACTOR, actor->id, class, feature}, 4);
 }
 
 void packet_put_gone(struct packet_writer *writer, uint64_t id) {
@@ -118,16 +138,14 @@ void packet_put_property(struct packet_writer *writer, enum record_code code,
                          const struct property *property) {
     const davit_name names[] = {property->name, property->type, property->feature};
     const davit_value value = value_load(writer->base, property->kind, &property->value);
-    uint64_t words[COUNT_OF(names)];
-    for (size_t i = 0; i < COUNT_OF(names); i++) words[i] = word_for(writer, names[i]);
-    if (code == RECORD_SET) put_words_of(writer, &value);
-
-    put_byte(writer, code);
-    put_byte(writer, property->sort);
-    for (unsigned i = 0; i < name_count(property->sort); i++) put_number(writer, words[i]);
-    if (code == RECORD_DROP) return;
-    if (property->sort == PROPERTY_FIELD) put_byte(writer, property->kind);
-    put_value(writer, &value);
+    uint64_t head[3 + COUNT_OF(names)] = {code, property->sort};
+    size_t count = 2;
+    for (unsigned i = 0; i < name_count(property->sort); i++)
+        head[count++] = word_for(writer, names[i]);
+    if (code == RECORD_SET && property->sort == PROPERTY_FIELD) head[count++] = property->kind;
+    if (code == RECORD_SET && !kind_of(value.kind)->encode) put_words_of(writer, &value);
+    put_numbers(writer, head, count);
+    if (code == RECORD_SET) put_value(writer, &value);
 }
 
 void packet_seal(struct packet_writer *writer, uint32_t sequence) {
@@ -157,6 +175,7 @@ struct cursor {
 
 struct record {
     enum record_code code;
+    size_t end; /* in its packet */
     char text[NAME_LIMIT + 1];
     uint64_t id;
     davit_name class, feature;
@@ -173,7 +192,7 @@ static uint8_t take_byte(struct cursor *cursor) {
     return cursor->fault ? 0 : cursor->bytes[cursor->at++];
 }
 
-static uint64_t take_number(struct cursor *cursor) {
+NO_INLINE static uint64_t take_long_number(struct cursor *cursor) {
     uint64_t number = 0;
     for (unsigned shift = 0;; shift += 7) {
         uint8_t byte = take_byte(cursor);
@@ -182,6 +201,11 @@ static uint64_t take_number(struct cursor *cursor) {
         number |= (uint64_t)(byte & 0x7f) << shift;
         if (byte < 0x80) return number;
     }
+}
+
+ALWAYS_INLINE uint64_t take_number(struct cursor *cursor) {
+    bool is_byte = cursor->at < cursor->size && cursor->bytes[cursor->at] < 0x80 && !cursor->fault;
+    return is_byte ? cursor->bytes[cursor->at++] : take_long_number(cursor);
 }
 
 static void take_text(struct cursor *cursor, char text[NAME_LIMIT + 1]) {
@@ -195,7 +219,7 @@ static void take_text(struct cursor *cursor, char text[NAME_LIMIT + 1]) {
     text[at] = '\0';
 }
 
-static davit_name take_word(struct cursor *cursor, bool required) {
+ALWAYS_INLINE davit_name take_word(struct cursor *cursor, bool required) {
     uint64_t number = take_number(cursor);
     expect(cursor, number <= cursor->word_count && (number || !required),
            "a word has not been spelled out");
@@ -262,7 +286,8 @@ static void take_value(struct cursor *cursor, davit_value *value, unsigned depth
     const struct kind *kind = kind_of(value->kind);
     if (kind->decode) {
         const uint8_t *encoded = cursor->bytes + cursor->at;
-        for (uint32_t i = 0; i < kind->width; i++) take_byte(cursor);
+        expect(cursor, kind->width <= cursor->size - cursor->at, "a record is cut short");
+        if (!cursor->fault) cursor->at += kind->width;
         const char *fault = cursor->fault ? NULL : kind->decode(kind, encoded, &value->as);
         expect(cursor, !fault, fault);
     } else if (value->kind == DAVIT_KIND_NAME) {
@@ -355,19 +380,33 @@ davit_status packet_check(struct base *base, const uint8_t *bytes, size_t size,
     return DAVIT_OK;
 }
 
-static void blank_actor(struct actor_snapshot *actor) {
+static void blank_actor(struct snapshot *snapshot, struct actor_snapshot *actor) {
     if (!actor) return;
     actor->gone = true;
     actor->properties.count = 0;
+    snapshot_mark(snapshot, actor, DUE_ALL);
 }
 
-static davit_status set_property(struct base *base, struct actor_snapshot *actor,
-                                 const struct record *record) {
+static void name_actor(struct snapshot *snapshot, struct actor_snapshot *actor,
+                       const struct record *record) {
+    if (actor->class.key != record->class.key || actor->feature.key != record->feature.key)
+        snapshot_mark(snapshot, actor, DUE_ALL);
+    actor->class = record->class;
+    actor->feature = record->feature;
+    actor->gone = false;
+}
+
+static davit_status set_property(struct base *base, struct snapshot *snapshot,
+                                 struct actor_snapshot *actor, const struct record *record) {
     struct property property = record->property;
+    property.is_news = true;
     if (kinds[property.kind].is_stored)
         TRY(value_store(base, &record->value, &property.value.id));
     else
         memcpy(property.value.raw, record->value.as.raw, sizeof property.value);
+    bool is_plain = property.sort == PROPERTY_FIELD && property.kind != DAVIT_KIND_ACTOR &&
+                    property.kind != DAVIT_KIND_LIST;
+    snapshot_mark(snapshot, actor, is_plain ? DUE_NEWS : DUE_ALL);
     return property_set(base, actor, &property);
 }
 
@@ -383,13 +422,39 @@ static davit_status apply_record(struct base *base, struct packet_reader *reader
         break;
     case RECORD_ACTOR:
         TRY(snapshot_need(base, snapshot, record->id, &reader->actor));
-        reader->actor->class = record->class;
-        reader->actor->feature = record->feature;
-        reader->actor->gone = false;
+        name_actor(snapshot, reader->actor, record);
         break;
-    case RECORD_GONE: blank_actor(map_get(&snapshot->by_id, record->id)); break;
-    case RECORD_SET: return set_property(base, reader->actor, record);
-    case RECORD_DROP: property_drop(reader->actor, &record->property); break;
+    case RECORD_GONE: blank_actor(snapshot, map_get(&snapshot->by_id, record->id)); break;
+    case RECORD_SET: return set_property(base, snapshot, reader->actor, record);
+    case RECORD_DROP:
+        property_drop(reader->actor, &record->property);
+        snapshot_mark(snapshot, reader->actor, DUE_ALL);
+        break;
+    }
+    return DAVIT_OK;
+}
+
+/* Reads some records before it applies any, so that their actors can be fetched together. A batch
+ * ends at a word, which the next record may need. */
+static davit_status apply_batch(struct packet_reader *reader, struct cursor *cursor,
+                                struct snapshot *snapshot) {
+    struct record records[SNAPSHOT_BATCH];
+    uint64_t ids[SNAPSHOT_BATCH];
+    size_t count = 0;
+    size_t id_count = 0;
+    do {
+        struct record *record = &records[count++];
+        take_record(cursor, record);
+        if (cursor->fault) return DAVIT_NO_MEMORY;
+        record->end = cursor->at;
+        if (record->code == RECORD_ACTOR || record->code == RECORD_GONE)
+            ids[id_count++] = record->id;
+    } while (count < SNAPSHOT_BATCH && cursor->at < cursor->size &&
+             records[count - 1].code != RECORD_WORD);
+    if (id_count) snapshot_prefetch(snapshot, ids, id_count);
+    for (size_t i = 0; i < count; i++) {
+        TRY(apply_record(cursor->base, reader, &records[i], snapshot));
+        reader->at = records[i].end;
     }
     return DAVIT_OK;
 }
@@ -399,7 +464,7 @@ davit_status packet_apply(struct base *base, struct packet_reader *reader, const
     if (!reader->at && header_number(bytes, PACKET_SEQUENCE_AT) == 0) {
         reader->words.count = 0;
         snapshot->experience[0] = '\0';
-        ACTORS_EACH(actor, snapshot) blank_actor(actor);
+        ACTORS_EACH(actor, snapshot) blank_actor(snapshot, actor);
     }
     if (!reader->at) reader->at = PACKET_HEADER;
     while (reader->at < size) {
@@ -407,13 +472,9 @@ davit_status packet_apply(struct base *base, struct packet_reader *reader, const
         struct cursor cursor = {
             bytes,        reader->at,     size, reader->words.count, reader->words.items,
             .base = base, .arena = &arena};
-        struct record record;
-        take_record(&cursor, &record);
-        davit_status status =
-            cursor.fault ? DAVIT_NO_MEMORY : apply_record(base, reader, &record, snapshot);
+        davit_status status = apply_batch(reader, &cursor, snapshot);
         arena_free(base, &arena);
         TRY(status);
-        reader->at = cursor.at;
     }
     reader->at = 0;
     return DAVIT_OK;

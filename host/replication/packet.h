@@ -53,7 +53,8 @@ struct packet_reader {
     struct actor_snapshot *actor;
 };
 
-/* Actors that have left are marked as gone. After a failure, call it again with the same packet. */
+/* What it changes becomes due, and actors that have left are marked as gone. After a failure, call
+ * it again with the same packet. */
 davit_status packet_apply(struct base *base, struct packet_reader *reader, const uint8_t *bytes,
                           size_t size, struct snapshot *snapshot);
 

@@ -7,6 +7,8 @@ static void free_replicator(struct ledger *ledger, struct entry *entry) {
     world->replicator = NULL;
     world->frame_begins = world->frame_ends = NULL;
     world->mirror_component = NULL;
+    world->actor_changed = NULL;
+    shadow_clear(ledger->base, &replicator->shadow);
     snapshot_clear(ledger->base, &replicator->snapshot);
     mem_free(ledger->base, replicator);
 }
@@ -16,6 +18,10 @@ static const struct entry_kind replicator_kind = {
     .flags = KIND_SCOPE | KIND_DERIVED | KIND_WEIGHTLESS,
     .undo = free_replicator,
 };
+
+static void touch_actor(struct row row) {
+    shadow_touch(&row_world(row)->replicator->shadow, row);
+}
 
 davit_status replicator_need(struct world *world, size_t size,
                              void (*clear)(struct replicator *replicator)) {
@@ -31,6 +37,7 @@ davit_status replicator_need(struct world *world, size_t size,
         return status;
     }
     made->scope->subject = world->replicator = made;
+    world->actor_changed = touch_actor;
     return DAVIT_OK;
 }
 

@@ -2,14 +2,15 @@
 #ifndef DAVIT_REPLICATION_REPLICATOR_H
 #define DAVIT_REPLICATION_REPLICATOR_H
 
+#include "replication/shadow.h"
 #include "replication/snapshot.h"
-#include "world/world.h"
 
 /* The first member of either side. */
 struct replicator {
     struct world *world;
     struct scope *scope; /* in the world's; its end frees the side */
     struct snapshot snapshot;
+    struct shadow shadow;
     /* Frees what the side owns, but not itself. */
     void (*clear)(struct replicator *replicator);
 };

@@ -4,60 +4,75 @@
 #include "base/store.h"
 #include "replication/packet.h"
 #include "snapshot/visitor.h"
+#include "world/actor/hierarchy.h"
 
 #include <string.h>
 
-/* Ticks write raw, so each frame compares all with the snapshot, brings that up to date, and writes
- * the differences. A property is flagged once it has been seen to be still true. All clients share
- * one snapshot and one packet of changes, so that is done once. */
+/* In each frame the shadow finds the actors that may have changed. Each is compared with the
+ * snapshot, which is brought up to date, and the differences are written. A property is flagged
+ * once it has been seen to be still true. All clients share one snapshot and one packet of changes,
+ * so that is done once. */
 struct server {
     struct replicator replicator;
     struct link connections;
     struct packet_writer writer;
-    struct actor_snapshot *actor; /* being captured; NULL for want of memory */
+    struct row batch[SNAPSHOT_BATCH]; /* to be captured */
+    size_t batch_count;
+    uint64_t root_revision; /* the world's, at the last capture */
+
+    struct actor_snapshot *actor; /* being captured */
+    struct restating named;       /* the actors that it names */
     bool announced;
 };
+
+/* An actor whose root has died goes by its owners' roots, so it names this in place of them all. */
+enum { ANY_OWNER = ANCHOR_ID };
 
 static void announce(struct server *server) {
     if (!server->announced) packet_put_actor(&server->writer, server->actor);
     server->announced = true;
 }
 
-static void observe(struct server *server, struct property property) {
-    if (!server->actor) return;
-    struct property *known = property_find(server->actor, &property);
-    if (known && known->kind == property.kind && known->value.raw[0] == property.value.raw[0] &&
-        known->value.raw[1] == property.value.raw[1]) {
-        known->flagged = true;
-        return;
-    }
-    property.flagged = true;
+static void put_change(struct server *server, struct property *known,
+                       const struct property *property) {
     announce(server);
-    packet_put_property(&server->writer, RECORD_SET, &property);
+    packet_put_property(&server->writer, RECORD_SET, property);
     if (known)
-        *known = property;
-    else if (VEC_PUSH(server->writer.base, &server->actor->properties, property))
+        *known = *property;
+    else if (VEC_PUSH(server->writer.base, &server->actor->properties, *property))
         server->writer.status = DAVIT_NO_MEMORY;
 }
 
-/* What clients know the actor by, or 0 if they cannot know it. */
-static uint64_t id_of(const struct world *world, struct row row) {
-    if (!row.page || row_world(row) != world || row_has(row, ROW_DEAD) ||
-        !row.page->table->class->replicated)
-        return 0;
-    return row_actor(row).id == world->anchor.id ? ANCHOR_ID : row_actor(row).id;
+ALWAYS_INLINE void observe(struct server *server, struct property *property) {
+    struct property *known = property_find(server->actor, property);
+    property->flagged = true;
+    if (known && known->kind == property->kind && known->value.raw[0] == property->value.raw[0] &&
+        known->value.raw[1] == property->value.raw[1])
+        known->flagged = true;
+    else
+        put_change(server, known, property);
+}
+
+/* For what can change with no sign in the shadow. */
+static void capture_again(struct server *server) {
+    snapshot_mark(&server->replicator.snapshot, server->actor, DUE_ALL);
+}
+
+/* What clients know an actor by, or 0 if they cannot know it. The one being captured names it. */
+static davit_actor sent_actor(void *user, davit_actor actor) {
+    struct server *server = user;
+    const struct world *world = server->replicator.world;
+    if (actor.id <= ANCHOR_ID) return DAVIT_NO_ACTOR;
+    if (actor.id == world->anchor.id) return (davit_actor){ANCHOR_ID};
+    restating_add(&server->named, actor.id);
+    struct row row = directory_find_living(&world->runtime->directory, actor);
+    bool is_known = row.page && row_world(row) == world && row.page->table->class->replicated;
+    return is_known ? actor : DAVIT_NO_ACTOR;
 }
 
 static void capture_actor(void *user, struct row row, struct row owner, struct row root) {
     struct server *server = user;
     const struct definition *class = &row.page->table->class->definition;
-    server->announced = false;
-    if (snapshot_need(server->writer.base, &server->replicator.snapshot, row_actor(row).id,
-                      &server->actor)) {
-        server->writer.status = DAVIT_NO_MEMORY;
-        return;
-    }
-    server->actor->gone = false;
     if (server->actor->class.key != class->name.key ||
         server->actor->feature.key != class->contributor->name.key) {
         server->actor->class = class->name;
@@ -65,60 +80,101 @@ static void capture_actor(void *user, struct row row, struct row owner, struct r
         announce(server);
     }
     struct property property = {.sort = PROPERTY_OWNER, .kind = DAVIT_KIND_ACTOR};
-    if ((property.value.id = id_of(row_world(row), owner)) > ANCHOR_ID) observe(server, property);
+    property.value.id = sent_actor(server, row_actor(owner)).id;
+    if (property.value.id > ANCHOR_ID) observe(server, &property);
     property.sort = PROPERTY_ROOT;
-    if ((property.value.id = id_of(row_world(row), root)) != 0) observe(server, property);
+    property.value.id = sent_actor(server, row_actor(root)).id;
+    if (property.value.id)
+        observe(server, &property);
+    else if (root.page)
+        capture_again(server); /* its end will show in no shadow, and give this another root */
+    if (actor_root_has_ended(row)) restating_add(&server->named, ANY_OWNER);
 }
 
-static davit_actor sent_actor(void *user, davit_actor actor) {
-    const struct world *world = user;
-    return (davit_actor){id_of(world, directory_find_living(&world->runtime->directory, actor))};
-}
-
-/* Who is alive may change while a list does not, so one that has actors is gone over each frame. */
 static void capture_stored(struct server *server, struct property *property) {
-    struct world *world = server->replicator.world;
-    const struct stored *stored = store_find_in(world->base, property->kind, &property->value);
+    struct base *base = server->writer.base;
+    const struct stored *stored = store_find_in(base, property->kind, &property->value);
     if (!stored) property->value.id = 0;
     if (stored && stored->has_actors &&
-        value_store_mapped(world->base, stored->value, sent_actor, world, &property->value.id))
+        value_store_mapped(base, stored->value, sent_actor, server, &property->value.id))
         server->writer.status = DAVIT_NO_MEMORY;
 }
 
 static void capture_field(void *user, const struct field_state *state) {
     struct server *server = user;
-    const struct world *world = server->replicator.world;
     struct property property = {.sort = PROPERTY_FIELD,
                                 .kind = state->field->kind,
                                 .name = state->field->name,
                                 .type = state->type->definition.name,
                                 .feature = state->type->definition.contributor->name};
-    copy_small(&property.value, state->value, state->field->width);
-    if (property.kind == DAVIT_KIND_ACTOR) property.value.id = id_of(world, state->target);
+    property_load(&property, state->value, state->field->width);
+    if (property.kind == DAVIT_KIND_ACTOR)
+        property.value.id = sent_actor(server, (davit_actor){property.value.id}).id;
     if (field_is_stored(state->field)) capture_stored(server, &property);
-    observe(server, property);
+    observe(server, &property);
 }
 
 static void capture_label(void *user, const struct label *label) {
     enum property_sort sort = label->entry.kind == &fact_kind ? PROPERTY_FACT : PROPERTY_TAG;
-    observe(user, (struct property){.sort = sort, .name = label->name});
+    observe(user, &(struct property){.sort = sort, .name = label->name});
 }
 
 static void drop_unseen(void *user) {
     struct server *server = user;
     struct actor_snapshot *actor = server->actor;
-    if (!actor) return;
     uint32_t kept = 0;
     VEC_EACH(property, &actor->properties) {
         if (property->flagged) {
-            property->flagged = false;
-            actor->properties.items[kept++] = *property;
+            struct property *place = &actor->properties.items[kept++];
+            if (place != property) *place = *property;
+            place->flagged = false;
         } else {
             announce(server);
             packet_put_property(&server->writer, RECORD_DROP, property);
         }
     }
     actor->properties.count = kept;
+}
+
+static void capture_row(struct server *server, struct row row) {
+    struct snapshot *snapshot = &server->replicator.snapshot;
+    struct base *base = server->writer.base;
+    if (snapshot_need(base, snapshot, row_actor(row).id, &server->actor)) {
+        server->writer.status = DAVIT_NO_MEMORY;
+        shadow_touch(&server->replicator.shadow, row);
+        return;
+    }
+    server->announced = false;
+    server->named = restating_begin(base, &snapshot->references, &server->actor->referrer);
+    visit_actor(row, &(struct visitor){.user = server,
+                                       .only_replicated = true,
+                                       .actor = capture_actor,
+                                       .field = capture_field,
+                                       .label = capture_label,
+                                       .actor_done = drop_unseen});
+    if (restating_end(&server->named) || server->writer.status) capture_again(server);
+}
+
+static void capture_batch(struct server *server) {
+    uint64_t ids[SNAPSHOT_BATCH];
+    size_t count = server->batch_count;
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = row_actor(server->batch[i]).id;
+        const struct hierarchy *hierarchy =
+            ROW_SIDE(struct hierarchy, server->batch[i], SIDE_HIERARCHY);
+        if (!hierarchy) continue;
+        __builtin_prefetch(&hierarchy->owner);
+        __builtin_prefetch(&hierarchy->root);
+    }
+    if (count) snapshot_prefetch(&server->replicator.snapshot, ids, count);
+    for (size_t i = 0; i < count; i++) capture_row(server, server->batch[i]);
+    server->batch_count = 0;
+}
+
+static void add_to_batch(void *user, struct row row) {
+    struct server *server = user;
+    if (mask_has(&row.page->playing, row.index)) server->batch[server->batch_count++] = row;
+    if (server->batch_count == SNAPSHOT_BATCH) capture_batch(server);
 }
 
 static void capture_experience(struct replicator *replicator, struct packet_writer *writer) {
@@ -129,29 +185,44 @@ static void capture_experience(struct replicator *replicator, struct packet_writ
     packet_put_text(writer, RECORD_EXPERIENCE, title);
 }
 
-/* Those that stay are marked as gone, until the next capture finds them. */
-static void remove_unseen(struct snapshot *snapshot, struct packet_writer *writer) {
-    for (struct actor_snapshot *at = snapshot_next(snapshot, NULL), *next; at; at = next) {
-        next = snapshot_next(snapshot, at);
-        if (at->gone) {
-            packet_put_gone(writer, at->id);
-            snapshot_remove(writer->base, snapshot, at);
-        } else {
-            at->gone = true;
-        }
-    }
+static void note_move(void *user, davit_actor actor) {
+    struct snapshot *snapshot = user;
+    snapshot_mark(snapshot, map_get(&snapshot->by_id, actor.id), DUE_ALL);
+    snapshot_mark_referrers(snapshot, actor.id);
+}
+
+/* Leaves due only those that are gone. */
+static enum fate touch_if_there(void *user, struct actor_snapshot *actor) {
+    struct replicator *replicator = user;
+    struct row row =
+        directory_find_living(&replicator->world->runtime->directory, (davit_actor){actor->id});
+    actor->gone = !row.page || !shadow_touch(&replicator->shadow, row);
+    return actor->gone ? FATE_DUE : FATE_SETTLED;
+}
+
+static enum fate remove_if_gone(void *writer, struct actor_snapshot *actor) {
+    if (!actor->gone) return FATE_DUE;
+    packet_put_gone(writer, actor->id);
+    return FATE_REMOVED;
 }
 
 /* After a failure, which the writer keeps, the snapshot may have changes that were not written. */
 static void capture_changes(struct server *server) {
-    capture_experience(&server->replicator, &server->writer);
-    visit_world(server->replicator.world, &(struct visitor){.user = server,
-                                                            .only_replicated = true,
-                                                            .actor = capture_actor,
-                                                            .field = capture_field,
-                                                            .label = capture_label,
-                                                            .actor_done = drop_unseen});
-    remove_unseen(&server->replicator.snapshot, &server->writer);
+    struct replicator *replicator = &server->replicator;
+    struct snapshot *snapshot = &replicator->snapshot;
+    const struct world *world = replicator->world;
+    capture_experience(replicator, &server->writer);
+    if (shadow_compare(&replicator->shadow, world, note_move, snapshot)) {
+        server->writer.status = DAVIT_NO_MEMORY;
+        return;
+    }
+    if (server->root_revision != world->root_revision) snapshot_mark_referrers(snapshot, ANY_OWNER);
+    server->root_revision = world->root_revision;
+    snapshot_sift(world->base, snapshot, touch_if_there, replicator);
+    snapshot_sort_due(snapshot);
+    shadow_take_touched(&replicator->shadow, add_to_batch, server);
+    capture_batch(server);
+    snapshot_sift(world->base, snapshot, remove_if_gone, &server->writer);
 }
 
 static void capture_whole(const struct snapshot *snapshot, struct packet_writer *writer) {
@@ -200,6 +271,7 @@ static void end_frame(struct world *world) {
     struct server *server = (struct server *)world->replicator;
     if (list_is_empty(&server->connections)) {
         snapshot_clear(world->base, &server->replicator.snapshot);
+        shadow_clear(world->base, &server->replicator.shadow);
         packet_writer_free(&server->writer);
         return;
     }

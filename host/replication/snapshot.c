@@ -1,23 +1,54 @@
 #include "replication/snapshot.h"
 
+#include "base/error.h"
+
 #include <string.h>
+
+/* An allocation starts anywhere in a cache line, so its last byte may be in one more. */
+ALWAYS_INLINE void prefetch_all(const void *memory, size_t size) {
+    prefetch(memory, size);
+    __builtin_prefetch((const char *)memory + size - 1);
+}
+
+void snapshot_prefetch(const struct snapshot *snapshot, const uint64_t *ids, size_t count) {
+    enum { FIRST_PROPERTIES = 8 };
+    const struct map *by_id = &snapshot->by_id;
+    const struct actor_snapshot *actors[SNAPSHOT_BATCH];
+    size_t found = 0;
+    if (!by_id->count) return;
+    for (size_t i = 0; i < count; i++) __builtin_prefetch(&by_id->slots[map_home(by_id, ids[i])]);
+    for (size_t i = 0; i < count; i++) {
+        actors[found] = map_get(by_id, ids[i]);
+        if (actors[found]) prefetch_all(actors[found++], sizeof **actors);
+    }
+    for (size_t i = 0; i < found; i++) {
+        size_t first = actors[i]->properties.count;
+        if (first > FIRST_PROPERTIES) first = FIRST_PROPERTIES;
+        if (first) prefetch_all(actors[i]->properties.items, first * sizeof(struct property));
+    }
+}
 
 davit_status snapshot_need(struct base *base, struct snapshot *snapshot, uint64_t id,
                            struct actor_snapshot **actor) {
     *actor = map_get(&snapshot->by_id, id);
     if (*actor) return DAVIT_OK;
+    TRY(VEC_RESERVE(base, &snapshot->due, snapshot->by_id.count + 1));
     struct actor_snapshot *added = mem_alloc(base, sizeof *added);
     if (!added || map_put(base, &snapshot->by_id, id, added)) {
         mem_free(base, added);
         return DAVIT_NO_MEMORY;
     }
     added->id = id;
+    added->serial = ++snapshot->serial;
     list_append(&snapshot->actors, &added->in_snapshot);
     *actor = added;
     return DAVIT_OK;
 }
 
-void snapshot_remove(struct base *base, struct snapshot *snapshot, struct actor_snapshot *actor) {
+static void remove_actor(struct base *base, struct snapshot *snapshot,
+                         struct actor_snapshot *actor) {
+    struct restating nothing = restating_begin(base, &snapshot->references, &actor->referrer);
+    (void)restating_end(&nothing);
     map_remove(&snapshot->by_id, actor->id);
     list_remove(&actor->in_snapshot);
     VEC_FREE(base, &actor->properties);
@@ -26,23 +57,44 @@ void snapshot_remove(struct base *base, struct snapshot *snapshot, struct actor_
 
 void snapshot_clear(struct base *base, struct snapshot *snapshot) {
     while (snapshot_next(snapshot, NULL))
-        snapshot_remove(base, snapshot, snapshot_next(snapshot, NULL));
+        remove_actor(base, snapshot, snapshot_next(snapshot, NULL));
     map_free(base, &snapshot->by_id);
+    map_free(base, &snapshot->references);
+    VEC_FREE(base, &snapshot->due);
     snapshot->experience[0] = '\0';
 }
 
-struct property *property_find(struct actor_snapshot *actor, const struct property *like) {
-    uint32_t at = actor->next_property;
-    for (uint32_t left = actor->properties.count; left; left--, at++) {
-        if (at >= actor->properties.count) at = 0;
-        struct property *property = &actor->properties.items[at];
-        if (property->name.key != like->name.key || property->sort != like->sort ||
-            property->type.key != like->type.key || property->feature.key != like->feature.key)
-            continue;
-        actor->next_property = at + 1;
-        return property;
+void snapshot_mark_referrers(struct snapshot *snapshot, uint64_t id) {
+    REFERENCES_EACH(reference, &snapshot->references, id) {
+        snapshot_mark(snapshot, CONTAINER_OF(reference->referrer, struct actor_snapshot, referrer),
+                      DUE_ALL);
     }
-    return NULL;
+}
+
+static bool is_older(const void *a, const void *b, const void *context) {
+    (void)context;
+    return ((const struct actor_snapshot *)a)->serial < ((const struct actor_snapshot *)b)->serial;
+}
+
+void snapshot_sort_due(struct snapshot *snapshot) {
+    struct actor_snapshot **due = snapshot->due.items;
+    uint32_t sorted = 1;
+    while (sorted < snapshot->due.count && is_older(due[sorted - 1], due[sorted], NULL)) sorted++;
+    if (sorted < snapshot->due.count)
+        sort_pointers((void *)due, snapshot->due.count, is_older, NULL);
+}
+
+void snapshot_sift(struct base *base, struct snapshot *snapshot,
+                   enum fate (*decide)(void *user, struct actor_snapshot *actor), void *user) {
+    uint32_t kept = 0;
+    DUE_EACH(actor, snapshot) {
+        switch (decide(user, actor)) {
+        case FATE_DUE: snapshot->due.items[kept++] = actor; break;
+        case FATE_SETTLED: actor->due = DUE_NOTHING; break;
+        case FATE_REMOVED: remove_actor(base, snapshot, actor); break;
+        }
+    }
+    snapshot->due.count = kept;
 }
 
 davit_status property_set(struct base *base, struct actor_snapshot *actor,

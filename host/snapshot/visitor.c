@@ -14,11 +14,10 @@ static void visit_fields(struct component component, const struct visitor *visit
     const struct type *type = component.column->type;
     VEC_EACH(field, &type->fields) {
         if (visitor->only_replicated ? !field->replicated : field->transient) continue;
-        struct field_state state = {.type = type,
-                                    .field = field,
-                                    .value = (const char *)component.bytes + field->offset,
-                                    .base = field_base(component, field)};
-        if (field->kind == DAVIT_KIND_ACTOR)
+        struct field_state state = {
+            .type = type, .field = field, .value = (const char *)component.bytes + field->offset};
+        if (!visitor->only_replicated) state.base = field_base(component, field);
+        if (!visitor->only_replicated && field->kind == DAVIT_KIND_ACTOR)
             state.target = directory_find_living(
                 &world->runtime->directory, field_load(world->base, field, state.value).as.actor);
         visitor->field(visitor->user, &state);
@@ -44,8 +43,8 @@ void visit_actor(struct row row, const struct visitor *visitor) {
     if (visitor->actor_done) visitor->actor_done(visitor->user);
 }
 
-static void visit_columns(const struct page *page, const struct mask *rows,
-                          const struct visitor *visitor) {
+static void visit_columns(const struct page *page, const struct visitor *visitor) {
+    const struct mask *rows = &page->live;
     visitor->column(visitor->user, page, NULL, rows);
     VEC_EACH(column, &page->table->columns) {
         const struct chunk *chunk = column_chunk(*column, page);
@@ -58,10 +57,9 @@ static void visit_columns(const struct page *page, const struct mask *rows,
 }
 
 static void visit_page(struct page *page, const struct visitor *visitor) {
-    const struct mask *rows = visitor->only_replicated ? &page->playing : &page->live;
-    if (visitor->column) visit_columns(page, rows, visitor);
+    if (visitor->column) visit_columns(page, visitor);
     if (!visitor->actor) return;
-    ROWS_EACH(index, rows) visit_actor((struct row){page, index}, visitor);
+    ROWS_EACH(index, &page->live) visit_actor((struct row){page, index}, visitor);
 }
 
 void visit_world(const struct world *world, const struct visitor *visitor) {

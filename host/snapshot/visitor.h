@@ -18,7 +18,8 @@ struct field_state {
 /* Every callback is optional. Without `actor`, actors are not walked one by one. */
 struct visitor {
     void *user;
-    /* Only what clients are sent: replicated fields, of replicated actors that have begun play. */
+    /* Only actors of replicated classes, and their replicated fields, with no `base` or `target`.
+     */
     bool only_replicated;
     /* The host's own actors too: the anchor, and those that carry components which re-root. */
     bool with_helpers;

@@ -18,12 +18,6 @@ static size_t changes_a_frame(enum play play, size_t count) {
     return play == PLAY_IDLE ? 0 : (count + 99) / 100;
 }
 
-/* A frame is too short for the thread's own clock, which takes a system call to read. */
-static uint64_t frame_start(void) {
-    watch_count_own_time(false);
-    return watch_start();
-}
-
 /* Its share of the mean, in microseconds. */
 static double frame_stop(uint64_t started) {
     return watch_stop(started, FRAMES) / 1000;
@@ -77,7 +71,7 @@ static void replace_bird(struct session *session, size_t index) {
                   server->flock->replace(server->instance, &session->birds[index]));
 }
 
-static double serve(struct session *session) {
+static double serve(struct session *session, bool is_timed) {
     struct peer *server = &session->server;
     double time = 0;
     for (size_t i = 0; i < session->line_count; i++) session->lines[i].size = 0;
@@ -89,25 +83,25 @@ static double serve(struct session *session) {
             else
                 server->flock->nudge(server->instance, session->birds[index]);
         }
-        uint64_t started = frame_start();
+        uint64_t started = is_timed ? watch_start() : 0;
         testbed_check(&server->testbed, davit_host_tick(server->testbed.host, 0.01));
-        time += frame_stop(started);
+        if (is_timed) time += frame_stop(started);
         session->lines->ends[frame] = session->lines->size;
     }
     return time;
 }
 
-static double follow(struct session *session) {
+static double follow(struct session *session, bool is_timed) {
     const struct testbed *client = &session->client.testbed;
     const struct line *line = session->lines;
     double time = 0;
     for (size_t frame = 0, at = 0; frame < FRAMES; at = line->ends[frame++]) {
-        uint64_t started = frame_start();
+        uint64_t started = is_timed ? watch_start() : 0;
         if (line->ends[frame] > at)
             testbed_check(client, davit_client_receive(client->world, line->bytes + at,
                                                        line->ends[frame] - at));
         testbed_check(client, davit_host_tick(client->host, 0.01));
-        time += frame_stop(started);
+        if (is_timed) time += frame_stop(started);
     }
     return time;
 }
@@ -120,14 +114,14 @@ static uint64_t sum_mirrors(struct session *session) {
 }
 
 static struct sample time_server(void *session) {
-    double time = serve(session);
-    follow(session);
+    double time = serve(session, true);
+    follow(session, false);
     return (struct sample){time, sum_mirrors(session)};
 }
 
 static struct sample time_client(void *session) {
-    serve(session);
-    double time = follow(session);
+    serve(session, false);
+    double time = follow(session, true);
     return (struct sample){time, sum_mirrors(session)};
 }
 
@@ -147,6 +141,8 @@ static void *open_session(size_t count, enum play play, size_t line_count) {
                           session->server.testbed.world,
                           DAVIT_DESC(davit_connection_desc, .send = carry, .user = line), NULL));
     }
+    serve(session, false); /* the whole state */
+    follow(session, false);
     return session;
 }
 
@@ -177,7 +173,7 @@ static void *open_many_clients(size_t count) {
     return open_session(count, PLAY_WRITES, MANY_CLIENTS);
 }
 
-/* The least that finding raw writes can take: a plain array, and a copy of it. */
+/* The plain way to find raw writes: an array, and a copy of it. */
 struct plain {
     position *now, *copy, *received;
     struct difference {
@@ -189,6 +185,8 @@ struct plain {
     uint64_t random;
 };
 
+static struct sample time_plain(void *state);
+
 static void *open_plain(size_t count, enum play play) {
     struct plain *plain = bench_alloc(1, sizeof *plain);
     *plain = (struct plain){.count = count, .play = play};
@@ -197,6 +195,7 @@ static void *open_plain(size_t count, enum play play) {
     plain->received = bench_alloc(count, sizeof(position));
     plain->differences = bench_alloc(count, sizeof *plain->differences);
     for (size_t i = 0; i < count; i++) plain->now[i].x = 1;
+    time_plain(plain); /* as a session starts */
     return plain;
 }
 
@@ -216,7 +215,7 @@ static struct sample time_plain(void *state) {
     for (size_t frame = 0; frame < FRAMES; frame++) {
         for (size_t left = changes_a_frame(plain->play, plain->count); left; left--)
             plain->now[random_next(&plain->random) % plain->count].x++;
-        uint64_t started = frame_start();
+        uint64_t started = watch_start();
         size_t found = copy_out(plain->now, plain->copy, plain->count, plain->differences);
         sample.figure += frame_stop(started);
         for (size_t i = 0; i < found; i++)
