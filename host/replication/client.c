@@ -55,7 +55,7 @@ static void forget_server(struct client *client) {
     client->switches = 0;
     ACTORS_EACH(actor, &replicator->snapshot) {
         actor->gone = true;
-        snapshot_mark(&replicator->snapshot, actor, DUE_ALL);
+        snapshot_make_due(&replicator->snapshot, actor, DUE_ALL);
     }
     mirror_remove_gone(&client->mirror, DAVIT_END_REMOVED_FROM_WORLD);
     shadow_clear(replicator->world->base, &replicator->shadow);

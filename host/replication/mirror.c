@@ -77,14 +77,14 @@ static void forget_mirror(struct mirror *mirror, struct actor_snapshot *actor) {
 }
 
 static void try_again(struct mirror *mirror, struct actor_snapshot *actor) {
-    snapshot_mark(&mirror->replicator.snapshot, actor, DUE_ALL);
+    snapshot_make_due(&mirror->replicator.snapshot, actor, DUE_ALL);
     actor->is_unsettled = true;
 }
 
 /* Its mirror has come or gone, and so those that name it read differently. */
 static void show(struct mirror *mirror, struct actor_snapshot *actor, bool is_shown) {
     actor->is_shown = is_shown;
-    snapshot_mark_referrers(&mirror->replicator.snapshot, actor->id);
+    snapshot_make_referrers_due(&mirror->replicator.snapshot, actor->id);
 }
 
 /* One that has a new owner goes to the anchor first. So it does not end with its old owner, and no
@@ -239,17 +239,30 @@ static void begin_play(struct mirror *mirror, struct actor_snapshot *actor) {
 
 static void note_change(void *user, davit_actor actor) {
     struct mirror *mirror = user;
-    snapshot_mark(&mirror->replicator.snapshot, map_get(&mirror->by_mirror, actor.id), DUE_ALL);
+    snapshot_make_due(&mirror->replicator.snapshot, map_get(&mirror->by_mirror, actor.id), DUE_ALL);
 }
 
 static void note_touch(void *mirror, struct row row) {
     note_change(mirror, row_actor(row));
 }
 
+/* The rows of those that are due arrive in the cache while the shadow is compared. */
+static void prefetch_mirrors(const struct replicator *replicator) {
+    const struct directory *directory = &replicator->world->runtime->directory;
+    DUE_EACH(actor, &replicator->snapshot) {
+        if (!actor->mirror.id) continue;
+        struct row row = directory_row(directory, (uint32_t)actor->mirror.id);
+        if (!row.page || row.index >= row.page->rows) continue;
+        __builtin_prefetch(&row.page->actors[row.index]);
+        __builtin_prefetch(row_state(row));
+    }
+}
+
 /* Makes due what has changed in this world. If the shadow cannot tell, that is everything. */
 static void find_local_changes(struct mirror *mirror) {
     struct replicator *replicator = &mirror->replicator;
     ALL_DUE_EACH(actor, mirror) actor->is_unsettled = false;
+    prefetch_mirrors(replicator);
     if (shadow_compare(&replicator->shadow, replicator->world, note_change, mirror)) {
         ACTORS_EACH(actor, &replicator->snapshot) try_again(mirror, actor);
     }
@@ -320,11 +333,6 @@ void mirror_update(struct mirror *mirror, bool admits) {
     snapshot_sift(mirror->replicator.world->base, snapshot, settle, mirror);
 }
 
-struct target {
-    struct component component;
-    const struct field *field; /* NULL if the value has to wait */
-};
-
 static bool is_of(const struct property *property, const struct type *type) {
     return type->definition.name.key == property->type.key &&
            type->definition.contributor->name.key == property->feature.key;
@@ -338,15 +346,16 @@ static const struct type *type_for(struct row row, const struct property *proper
     return NULL;
 }
 
-ALWAYS_INLINE struct target target_for(struct row row, const struct property *property,
-                                       const struct type *only) {
-    if (!row.page || property->sort != PROPERTY_FIELD) return (struct target){0};
+/* The field that a property is for, and its component; or NULL if the value has to wait. */
+ALWAYS_INLINE const struct field *field_for(struct row row, const struct property *property,
+                                            const struct type *only, struct component *component) {
+    if (!row.page || property->sort != PROPERTY_FIELD) return NULL;
     const struct type *type = only ? only : type_for(row, property);
     const struct field *field =
         type && is_of(property, type) ? type_field(type, property->name.key) : NULL;
-    if (!field || !field->replicated || field->kind != property->kind) return (struct target){0};
-    struct component component = component_find(row, type);
-    return (struct target){component, component.bytes ? field : NULL};
+    if (!field || !field->replicated || field->kind != property->kind) return NULL;
+    *component = component_find(row, type);
+    return component->bytes ? field : NULL;
 }
 
 static davit_actor mirrored_actor(void *mirror, davit_actor sent) {
@@ -371,19 +380,19 @@ void values_write(struct mirror *mirror, struct actor_snapshot *actor, const str
     VEC_EACH(property, &actor->properties) {
         if (!only && actor->due == DUE_NEWS && !property->is_news) continue;
         if (!only) property->is_news = false;
-        struct target target = target_for(row, property, only);
-        if (!target.field) continue;
+        struct component component;
+        const struct field *field = field_for(row, property, only, &component);
+        if (!field) continue;
         uint64_t value[] = {property->value.raw[0], property->value.raw[1]};
         if (property->kind == DAVIT_KIND_ACTOR)
             value[0] = row_actor(mirror_row(mirror, property->value.id)).id;
-        if (target.field->item && fit_list(mirror, target.field, value)) {
+        if (field->item && fit_list(mirror, field, value)) {
             try_again(mirror, actor);
             continue;
         }
-        const struct type *type = target.component.column->type;
-        if (field_write(target.component, target.field, value) && type->desc.changed)
-            property->flagged = true;
-        shadow_accept(&mirror->replicator.shadow, row, type, target.field, target.component.bytes);
+        const struct type *type = component.column->type;
+        if (field_write(component, field, value) && type->desc.changed) property->flagged = true;
+        shadow_accept(&mirror->replicator.shadow, row, type, field, component.bytes);
     }
 }
 
@@ -392,7 +401,8 @@ void values_notify(const struct mirror *mirror, struct actor_snapshot *actor,
     VEC_EACH(property, &actor->properties) {
         if (!property->flagged || (only && !is_of(property, only))) continue;
         property->flagged = false;
-        struct target target = target_for(mirror_of(mirror, actor), property, only);
-        if (target.field) component_notify(target.component, target.field);
+        struct component component;
+        const struct field *field = field_for(mirror_of(mirror, actor), property, only, &component);
+        if (field) component_notify(component, field);
     }
 }

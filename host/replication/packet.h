@@ -15,6 +15,11 @@ enum record_code {
     RECORD_DROP
 };
 
+/* How many of a property's `name`, `type` and `feature` are used. */
+static inline unsigned property_name_count(enum property_sort sort) {
+    return sort == PROPERTY_FIELD ? 3 : sort >= PROPERTY_FACT;
+}
+
 /* Names are spelled out once, and go by number from then on. */
 struct packet_writer {
     struct base *base;

@@ -55,7 +55,7 @@ ALWAYS_INLINE void observe(struct server *server, struct property *property) {
 
 /* For what can change with no sign in the shadow. */
 static void capture_again(struct server *server) {
-    snapshot_mark(&server->replicator.snapshot, server->actor, DUE_ALL);
+    snapshot_make_due(&server->replicator.snapshot, server->actor, DUE_ALL);
 }
 
 /* What clients know an actor by, or 0 if they cannot know it. The one being captured names it. */
@@ -136,7 +136,7 @@ static void drop_unseen(void *user) {
     actor->properties.count = kept;
 }
 
-static void capture_row(struct server *server, struct row row) {
+static void capture_row(struct server *server, struct row row, const struct visitor *visitor) {
     struct snapshot *snapshot = &server->replicator.snapshot;
     struct base *base = server->writer.base;
     if (snapshot_need(base, snapshot, row_actor(row).id, &server->actor)) {
@@ -146,28 +146,28 @@ static void capture_row(struct server *server, struct row row) {
     }
     server->announced = false;
     server->named = restating_begin(base, &snapshot->references, &server->actor->referrer);
-    visit_actor(row, &(struct visitor){.user = server,
-                                       .only_replicated = true,
-                                       .actor = capture_actor,
-                                       .field = capture_field,
-                                       .label = capture_label,
-                                       .actor_done = drop_unseen});
+    visit_actor(row, visitor);
     if (restating_end(&server->named) || server->writer.status) capture_again(server);
 }
 
 static void capture_batch(struct server *server) {
+    const struct visitor visitor = {.user = server,
+                                    .only_replicated = true,
+                                    .actor = capture_actor,
+                                    .field = capture_field,
+                                    .label = capture_label,
+                                    .actor_done = drop_unseen};
     uint64_t ids[SNAPSHOT_BATCH];
     size_t count = server->batch_count;
     for (size_t i = 0; i < count; i++) {
-        ids[i] = row_actor(server->batch[i]).id;
-        const struct hierarchy *hierarchy =
-            ROW_SIDE(struct hierarchy, server->batch[i], SIDE_HIERARCHY);
-        if (!hierarchy) continue;
-        __builtin_prefetch(&hierarchy->owner);
-        __builtin_prefetch(&hierarchy->root);
+        struct row row = server->batch[i];
+        ids[i] = row_actor(row).id;
+        if (!row.page->sides[SIDE_HIERARCHY]) continue;
+        __builtin_prefetch(&hierarchy_of(row)->owner);
+        __builtin_prefetch(&hierarchy_of(row)->root);
     }
     if (count) snapshot_prefetch(&server->replicator.snapshot, ids, count);
-    for (size_t i = 0; i < count; i++) capture_row(server, server->batch[i]);
+    for (size_t i = 0; i < count; i++) capture_row(server, server->batch[i], &visitor);
     server->batch_count = 0;
 }
 
@@ -187,8 +187,8 @@ static void capture_experience(struct replicator *replicator, struct packet_writ
 
 static void note_move(void *user, davit_actor actor) {
     struct snapshot *snapshot = user;
-    snapshot_mark(snapshot, map_get(&snapshot->by_id, actor.id), DUE_ALL);
-    snapshot_mark_referrers(snapshot, actor.id);
+    snapshot_make_due(snapshot, map_get(&snapshot->by_id, actor.id), DUE_ALL);
+    snapshot_make_referrers_due(snapshot, actor.id);
 }
 
 /* Leaves due only those that are gone. */
@@ -216,7 +216,8 @@ static void capture_changes(struct server *server) {
         server->writer.status = DAVIT_NO_MEMORY;
         return;
     }
-    if (server->root_revision != world->root_revision) snapshot_mark_referrers(snapshot, ANY_OWNER);
+    if (server->root_revision != world->root_revision)
+        snapshot_make_referrers_due(snapshot, ANY_OWNER);
     server->root_revision = world->root_revision;
     snapshot_sift(world->base, snapshot, touch_if_there, replicator);
     snapshot_sort_due(snapshot);

@@ -19,7 +19,8 @@ void snapshot_prefetch(const struct snapshot *snapshot, const uint64_t *ids, siz
     for (size_t i = 0; i < count; i++) __builtin_prefetch(&by_id->slots[map_home(by_id, ids[i])]);
     for (size_t i = 0; i < count; i++) {
         actors[found] = map_get(by_id, ids[i]);
-        if (actors[found]) prefetch_all(actors[found++], sizeof **actors);
+        if (actors[found])
+            prefetch_all(actors[found++], offsetof(struct actor_snapshot, in_snapshot));
     }
     for (size_t i = 0; i < found; i++) {
         size_t first = actors[i]->properties.count;
@@ -64,10 +65,10 @@ void snapshot_clear(struct base *base, struct snapshot *snapshot) {
     snapshot->experience[0] = '\0';
 }
 
-void snapshot_mark_referrers(struct snapshot *snapshot, uint64_t id) {
+void snapshot_make_referrers_due(struct snapshot *snapshot, uint64_t id) {
     REFERENCES_EACH(reference, &snapshot->references, id) {
-        snapshot_mark(snapshot, CONTAINER_OF(reference->referrer, struct actor_snapshot, referrer),
-                      DUE_ALL);
+        snapshot_make_due(
+            snapshot, CONTAINER_OF(reference->referrer, struct actor_snapshot, referrer), DUE_ALL);
     }
 }
 

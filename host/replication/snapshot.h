@@ -43,22 +43,24 @@ enum due {
     DUE_ALL
 };
 
+/* What a change of one value needs comes first, so that it is in few cache lines. */
 struct actor_snapshot {
-    struct link in_snapshot;
     uint64_t id;
     uint64_t serial; /* for their order */
     davit_name class, feature;
     VEC(struct property) properties;
     uint32_t next_property; /* where the next search starts, since searches come in order */
-    enum due due;
-    struct referrer referrer;
+    uint8_t due;            /* an enum due */
     bool gone;
+    struct referrer referrer;
+    davit_actor mirror; /* on a client */
+
+    struct link in_snapshot;
 
     /* On a client. */
-    bool refused;      /* it has been reported that it cannot be mirrored */
-    bool is_shown;     /* those that name it may have been given its mirror */
-    bool is_unsettled; /* it is to stay due for another frame */
-    davit_actor mirror;
+    bool refused;               /* it has been reported that it cannot be mirrored */
+    bool is_shown;              /* those that name it may have been given its mirror */
+    bool is_unsettled;          /* it is to stay due for another frame */
     struct order_node in_order; /* among those that have not begun play */
 };
 
@@ -67,9 +69,9 @@ struct snapshot {
     struct link actors;              /* oldest first */
     struct map by_id;
     uint64_t serial;
-    VEC(struct actor_snapshot *)
-    due;                   /* each of which something is due, once; it has room for all */
     struct map references; /* see references.h */
+    /* Each that is due, once. It has room for all. */
+    VEC(struct actor_snapshot *) due;
 };
 
 /* The one after `at`, or with NULL the first. NULL at the end. */
@@ -100,21 +102,21 @@ davit_status snapshot_need(struct base *base, struct snapshot *snapshot, uint64_
 void snapshot_clear(struct base *base, struct snapshot *snapshot);
 
 /* Makes at least so much due. It needs no memory. `actor` may be NULL. */
-static inline void snapshot_mark(struct snapshot *snapshot, struct actor_snapshot *actor,
-                                 enum due due) {
+static inline void snapshot_make_due(struct snapshot *snapshot, struct actor_snapshot *actor,
+                                     enum due due) {
     if (!actor || actor->due >= due) return;
     if (!actor->due) snapshot->due.items[snapshot->due.count++] = actor;
-    actor->due = due;
+    actor->due = (uint8_t)due;
 }
 
 /* Makes all due of those that name an actor. */
-void snapshot_mark_referrers(struct snapshot *snapshot, uint64_t id);
+void snapshot_make_referrers_due(struct snapshot *snapshot, uint64_t id);
 /* Puts those that are due oldest first. */
 void snapshot_sort_due(struct snapshot *snapshot);
 
 enum fate { FATE_DUE, FATE_SETTLED, FATE_REMOVED };
 /* Asks what becomes of each that is due, and does that before it asks about the next.
- * `decide` must not mark one that it has settled. */
+ * `decide` must not make due again one that it has settled. */
 void snapshot_sift(struct base *base, struct snapshot *snapshot,
                    enum fate (*decide)(void *user, struct actor_snapshot *actor), void *user);
 

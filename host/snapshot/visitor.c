@@ -9,14 +9,14 @@ static bool is_wanted(const struct type *type, const struct visitor *visitor) {
            (type->replicated || !visitor->only_replicated);
 }
 
-static void visit_fields(struct component component, const struct visitor *visitor) {
-    const struct world *world = row_world(component.row);
-    const struct type *type = component.column->type;
+static void visit_fields(const struct component *component, const struct visitor *visitor) {
+    const struct world *world = row_world(component->row);
+    const struct type *type = component->column->type;
     VEC_EACH(field, &type->fields) {
         if (visitor->only_replicated ? !field->replicated : field->transient) continue;
         struct field_state state = {
-            .type = type, .field = field, .value = (const char *)component.bytes + field->offset};
-        if (!visitor->only_replicated) state.base = field_base(component, field);
+            .type = type, .field = field, .value = (const char *)component->bytes + field->offset};
+        if (!visitor->only_replicated) state.base = field_base(*component, field);
         if (!visitor->only_replicated && field->kind == DAVIT_KIND_ACTOR)
             state.target = directory_find_living(
                 &world->runtime->directory, field_load(world->base, field, state.value).as.actor);
@@ -34,7 +34,7 @@ void visit_actor(struct row row, const struct visitor *visitor) {
         struct component component = component_find(row, (*column)->type);
         if (component.bytes && visitor->component)
             visitor->component(visitor->user, (*column)->type);
-        if (component.bytes && visitor->field) visit_fields(component, visitor);
+        if (component.bytes && visitor->field) visit_fields(&component, visitor);
     }
     LIST_EACH(const struct label, label, row_entries(row, ON_ACTOR_LABELS), entry.in_subject) {
         if (visitor->label && label_find(NULL, label->entry.kind, row, label->name) == label)

@@ -1,3 +1,4 @@
+/* Checking packets, and applying them to a snapshot. */
 #include "replication/packet.h"
 
 #include "base/error.h"
@@ -5,160 +6,6 @@
 #include "base/values.h"
 
 #include <string.h>
-
-/* How many of a property's `name`, `type` and `feature` are used. */
-static unsigned name_count(enum property_sort sort) {
-    return sort == PROPERTY_FIELD ? 3 : sort >= PROPERTY_FACT;
-}
-
-/* Where `size` more bytes can go; NULL after a failure. */
-ALWAYS_INLINE uint8_t *room_for(struct packet_writer *writer, size_t size) {
-    if (!writer->status)
-        writer->status = VEC_RESERVE(writer->base, &writer->bytes, writer->bytes.count + size);
-    return writer->status ? NULL : writer->bytes.items + writer->bytes.count;
-}
-
-static void put_bytes(struct packet_writer *writer, const void *bytes, size_t size) {
-    uint8_t *room = room_for(writer, size);
-    if (!room) return;
-    copy_small(room, bytes, size);
-    writer->bytes.count += (uint32_t)size;
-}
-
-/* A code, a sort and a kind are each below 128, where a number is one byte. */
-ALWAYS_INLINE void put_numbers(struct packet_writer *writer, const uint64_t *numbers,
-                               size_t count) {
-    enum { LONGEST = 10 };
-    uint8_t *at = room_for(writer, count * LONGEST);
-    if (!at) return;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t number = numbers[i];
-        for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
-        *at++ = (uint8_t)number;
-    }
-    writer->bytes.count = (uint32_t)(at - writer->bytes.items);
-}
-
-static void put_number(struct packet_writer *writer, uint64_t number) {
-    put_numbers(writer, &number, 1);
-}
-
-static void put_byte(struct packet_writer *writer, uint64_t byte) {
-    put_bytes(writer, &(uint8_t){(uint8_t)byte}, 1);
-}
-
-void packet_put_text(struct packet_writer *writer, enum record_code code, const char *text) {
-    put_byte(writer, code);
-    put_byte(writer, strlen(text));
-    put_bytes(writer, text, strlen(text));
-}
-
-NO_INLINE static uint64_t add_word(struct packet_writer *writer, davit_name name) {
-    uintptr_t number = writer->words.count + 1;
-    if (writer->status) return 0;
-    writer->status = VEC_RESERVE(writer->base, &writer->words, number);
-    if (!writer->status)
-        writer->status = map_put(writer->base, &writer->numbers, name.spelling, (void *)number);
-    if (writer->status) return 0;
-    writer->words.items[writer->words.count++] = name;
-    packet_put_text(writer, RECORD_WORD, name_text(writer->base, name));
-    return number;
-}
-
-/* The name's number. A new one is a record of its own, so ask before another record begins. */
-ALWAYS_INLINE uint64_t word_for(struct packet_writer *writer, davit_name name) {
-    if (!name.key) return 0;
-    uintptr_t number = (uintptr_t)map_get(&writer->numbers, name.spelling);
-    return number ? number : add_word(writer, name);
-}
-
-void packet_begin(struct packet_writer *writer, bool whole) {
-    static const uint8_t header[PACKET_HEADER] = {'d', 'v', PACKET_FORMAT};
-    writer->status = DAVIT_OK;
-    writer->bytes.count = 0;
-    put_bytes(writer, header, sizeof header);
-    if (!whole) return;
-    VEC_EACH(word, &writer->words)
-        packet_put_text(writer, RECORD_WORD, name_text(writer->base, *word));
-}
-
-void packet_put_actor(struct packet_writer *writer, const struct actor_snapshot *actor) {
-    uint64_t class = word_for(writer, actor->class);
-    uint64_t feature = word_for(writer, actor->feature);
-    put_numbers(writer, (const uint64_t[]){RECORD_ACTOR, actor->id, class, feature}, 4);
-}
-
-void packet_put_gone(struct packet_writer *writer, uint64_t id) {
-    put_byte(writer, RECORD_GONE);
-    put_number(writer, id);
-}
-
-/* A raw write can leave anything in a name. */
-static uint64_t word_of_value(struct packet_writer *writer, davit_name name) {
-    const struct base *base = writer->base;
-    bool is_word = name_is_valid(base, name) && strlen(name_text(base, name)) <= NAME_LIMIT;
-    return is_word ? word_for(writer, name) : 0;
-}
-
-static uint64_t word_of_key(struct packet_writer *writer, const char *key) {
-    return word_for(writer, name_lookup(writer->base, key));
-}
-
-static void put_words_of(struct packet_writer *writer, const davit_value *value) {
-    word_of_key(writer, value->key);
-    if (value->kind == DAVIT_KIND_NAME) word_of_value(writer, value->as.name);
-    if (value->kind != DAVIT_KIND_LIST) return;
-    DAVIT_VALUE_EACH(item, value->as.items) put_words_of(writer, item);
-}
-
-static void put_value(struct packet_writer *writer, const davit_value *value) {
-    const struct kind *kind = kind_of(value->kind);
-    uint8_t encoded[KIND_WIDTH_LIMIT];
-    if (kind->encode) {
-        kind->encode(kind, &value->as, encoded);
-        put_bytes(writer, encoded, kind->width);
-    } else if (value->kind == DAVIT_KIND_NAME) {
-        put_number(writer, word_of_value(writer, value->as.name));
-    } else if (value->kind == DAVIT_KIND_ACTOR) {
-        put_number(writer, value->as.actor.id);
-    } else if (value->kind == DAVIT_KIND_TEXT) {
-        put_number(writer, strlen(value->as.text));
-        put_bytes(writer, value->as.text, strlen(value->as.text));
-    } else if (value->kind == DAVIT_KIND_LIST) {
-        put_number(writer, value->count);
-        DAVIT_VALUE_EACH(item, value->as.items) {
-            put_number(writer, word_of_key(writer, item->key));
-            put_byte(writer, item->kind);
-            put_value(writer, item);
-        }
-    }
-}
-
-void packet_put_property(struct packet_writer *writer, enum record_code code,
-                         const struct property *property) {
-    const davit_name names[] = {property->name, property->type, property->feature};
-    const davit_value value = value_load(writer->base, property->kind, &property->value);
-    uint64_t head[3 + COUNT_OF(names)] = {code, property->sort};
-    size_t count = 2;
-    for (unsigned i = 0; i < name_count(property->sort); i++)
-        head[count++] = word_for(writer, names[i]);
-    if (code == RECORD_SET && property->sort == PROPERTY_FIELD) head[count++] = property->kind;
-    if (code == RECORD_SET && !kind_of(value.kind)->encode) put_words_of(writer, &value);
-    put_numbers(writer, head, count);
-    if (code == RECORD_SET) put_value(writer, &value);
-}
-
-void packet_seal(struct packet_writer *writer, uint32_t sequence) {
-    little_endian_store(writer->bytes.items + PACKET_SIZE_AT, writer->bytes.count,
-                        sizeof(uint32_t));
-    little_endian_store(writer->bytes.items + PACKET_SEQUENCE_AT, sequence, sizeof(uint32_t));
-}
-
-void packet_writer_free(struct packet_writer *writer) {
-    VEC_FREE(writer->base, &writer->bytes);
-    VEC_FREE(writer->base, &writer->words);
-    map_free(writer->base, &writer->numbers);
-}
 
 /* One parser serves both to check a packet and to apply it. Each sound record has a meaning in any
  * snapshot, so a packet that has passed the check cannot turn out to be bad half way. */
@@ -180,7 +27,7 @@ struct record {
     uint64_t id;
     davit_name class, feature;
     struct property property;
-    davit_value value; /* for the property */
+    davit_value value; /* for the property, if it has yet to be stored */
 };
 
 static void expect(struct cursor *cursor, bool condition, const char *fault) {
@@ -304,9 +151,10 @@ static void take_value(struct cursor *cursor, davit_value *value, unsigned depth
 static void take_property(struct cursor *cursor, struct record *record) {
     struct property *property = &record->property;
     davit_name *names[] = {&property->name, &property->type, &property->feature};
-    *property = (struct property){.sort = take_byte(cursor)};
+    *property = (struct property){.sort = take_byte(cursor), .is_news = true};
     expect(cursor, property->sort < PROPERTY_SORTS, "a trait is of no known sort");
-    for (unsigned i = 0; i < name_count(property->sort); i++) *names[i] = take_word(cursor, true);
+    for (unsigned i = 0; i < property_name_count(property->sort); i++)
+        *names[i] = take_word(cursor, true);
     if (record->code == RECORD_DROP) return;
     if (property->sort == PROPERTY_FIELD) property->kind = take_kind(cursor);
     if (property->sort == PROPERTY_OWNER || property->sort == PROPERTY_ROOT)
@@ -314,6 +162,8 @@ static void take_property(struct cursor *cursor, struct record *record) {
     record->value = (davit_value){.kind = property->kind};
     cursor->text = cursor->items = 0;
     take_value(cursor, &record->value, 0);
+    if (!kinds[property->kind].is_stored)
+        property_load(property, &record->value.as, kinds[property->kind].width);
 }
 
 static void take_record(struct cursor *cursor, struct record *record) {
@@ -384,34 +234,31 @@ static void blank_actor(struct snapshot *snapshot, struct actor_snapshot *actor)
     if (!actor) return;
     actor->gone = true;
     actor->properties.count = 0;
-    snapshot_mark(snapshot, actor, DUE_ALL);
+    snapshot_make_due(snapshot, actor, DUE_ALL);
 }
 
 static void name_actor(struct snapshot *snapshot, struct actor_snapshot *actor,
                        const struct record *record) {
     if (actor->class.key != record->class.key || actor->feature.key != record->feature.key)
-        snapshot_mark(snapshot, actor, DUE_ALL);
+        snapshot_make_due(snapshot, actor, DUE_ALL);
     actor->class = record->class;
     actor->feature = record->feature;
     actor->gone = false;
 }
 
 static davit_status set_property(struct base *base, struct snapshot *snapshot,
-                                 struct actor_snapshot *actor, const struct record *record) {
-    struct property property = record->property;
-    property.is_news = true;
-    if (kinds[property.kind].is_stored)
-        TRY(value_store(base, &record->value, &property.value.id));
-    else
-        memcpy(property.value.raw, record->value.as.raw, sizeof property.value);
-    bool is_plain = property.sort == PROPERTY_FIELD && property.kind != DAVIT_KIND_ACTOR &&
-                    property.kind != DAVIT_KIND_LIST;
-    snapshot_mark(snapshot, actor, is_plain ? DUE_NEWS : DUE_ALL);
-    return property_set(base, actor, &property);
+                                 struct actor_snapshot *actor, struct record *record) {
+    struct property *property = &record->property;
+    if (kinds[property->kind].is_stored)
+        TRY(value_store(base, &record->value, &property->value.id));
+    bool is_plain = property->sort == PROPERTY_FIELD && property->kind != DAVIT_KIND_ACTOR &&
+                    property->kind != DAVIT_KIND_LIST;
+    snapshot_make_due(snapshot, actor, is_plain ? DUE_NEWS : DUE_ALL);
+    return property_set(base, actor, property);
 }
 
 static davit_status apply_record(struct base *base, struct packet_reader *reader,
-                                 const struct record *record, struct snapshot *snapshot) {
+                                 struct record *record, struct snapshot *snapshot) {
     davit_name word;
     switch (record->code) {
     case RECORD_WORD:
@@ -428,7 +275,7 @@ static davit_status apply_record(struct base *base, struct packet_reader *reader
     case RECORD_SET: return set_property(base, snapshot, reader->actor, record);
     case RECORD_DROP:
         property_drop(reader->actor, &record->property);
-        snapshot_mark(snapshot, reader->actor, DUE_ALL);
+        snapshot_make_due(snapshot, reader->actor, DUE_ALL);
         break;
     }
     return DAVIT_OK;
@@ -438,7 +285,7 @@ static davit_status apply_record(struct base *base, struct packet_reader *reader
  * ends at a word, which the next record may need. */
 static davit_status apply_batch(struct packet_reader *reader, struct cursor *cursor,
                                 struct snapshot *snapshot) {
-    struct record records[SNAPSHOT_BATCH];
+    struct record records[2 * SNAPSHOT_BATCH];
     uint64_t ids[SNAPSHOT_BATCH];
     size_t count = 0;
     size_t id_count = 0;
@@ -449,7 +296,7 @@ static davit_status apply_batch(struct packet_reader *reader, struct cursor *cur
         record->end = cursor->at;
         if (record->code == RECORD_ACTOR || record->code == RECORD_GONE)
             ids[id_count++] = record->id;
-    } while (count < SNAPSHOT_BATCH && cursor->at < cursor->size &&
+    } while (count < COUNT_OF(records) && id_count < COUNT_OF(ids) && cursor->at < cursor->size &&
              records[count - 1].code != RECORD_WORD);
     if (id_count) snapshot_prefetch(snapshot, ids, id_count);
     for (size_t i = 0; i < count; i++) {
