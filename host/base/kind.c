@@ -241,16 +241,33 @@ static const char *decode_bool(const struct kind *kind, const uint8_t *encoded, 
     return *encoded > 1 ? "a bool is neither true nor false" : NULL;
 }
 
+/* A part has 4 or 8 bytes. With a loop for each size, it is moved by one instruction. */
 static void encode_parts(const struct kind *kind, const void *bytes, uint8_t *encoded) {
-    size_t width = kind->width / kind->parts;
-    for (uint32_t part = 0; part < kind->parts; part++)
-        little_endian_store(encoded + part * width, bits_load(kind, bytes, part), width);
+    const char *parts = bytes;
+    uint32_t narrow;
+    uint64_t wide;
+    if (kind->width == kind->parts * sizeof wide) {
+        for (size_t at = 0; at < kind->width; at += sizeof wide) {
+            memcpy(&wide, parts + at, sizeof wide);
+            little_endian_store(encoded + at, wide, sizeof wide);
+        }
+        return;
+    }
+    for (size_t at = 0; at < kind->width; at += sizeof narrow) {
+        memcpy(&narrow, parts + at, sizeof narrow);
+        little_endian_store(encoded + at, narrow, sizeof narrow);
+    }
 }
 
 static const char *decode_parts(const struct kind *kind, const uint8_t *encoded, void *bytes) {
-    size_t width = kind->width / kind->parts;
-    for (uint32_t part = 0; part < kind->parts; part++)
-        bits_store(kind, bytes, part, little_endian_load(encoded + part * width, width));
+    char *parts = bytes;
+    if (kind->width == kind->parts * sizeof(uint64_t)) {
+        for (size_t at = 0; at < kind->width; at += sizeof(uint64_t))
+            memcpy(parts + at, &(uint64_t){little_endian_load(encoded + at, 8)}, 8);
+        return NULL;
+    }
+    for (size_t at = 0; at < kind->width; at += sizeof(uint32_t))
+        memcpy(parts + at, &(uint32_t){(uint32_t)little_endian_load(encoded + at, 4)}, 4);
     return NULL;
 }
 

@@ -158,6 +158,8 @@ struct world {
     void (*frame_ends)(struct world *world);
     /* A mirrored actor has gained a component, which is active and has yet to begin play. */
     void (*mirror_component)(struct row row, const struct type *type);
+    /* An actor's owner, root, facts or tags are changing. Optional. */
+    void (*actor_changed)(struct row row);
 };
 
 #define WORLDS_EACH(item, runtime) LIST_EACH(struct world, item, &(runtime)->worlds, in_runtime)
@@ -212,6 +214,11 @@ void world_ask_clean_up(struct world *world);
 void world_hold_back(struct world *world, struct entry *entry);
 /* Releases for a caller: held back by a lock, or until the commit if a change did not make it. */
 davit_status world_release(struct ledger *ledger, struct entry *entry);
+
+/* Whatever changes an actor's owner, root, facts or tags calls this, or clients will not see it. */
+static inline void row_note_change(struct row row) {
+    if (UNLIKELY(row_world(row)->actor_changed)) row_world(row)->actor_changed(row);
+}
 
 static inline struct viewer origin_viewer(const struct origin *origin) {
     return (struct viewer){origin->code, origin->holder,

@@ -110,6 +110,7 @@ static void forget_forebears(struct row row) {
 
 void actor_leave_owner(struct row row) {
     if (!row.page->sides[SIDE_HIERARCHY]) return;
+    row_note_change(row);
     forget_forebears(row);
     if (hierarchy_of(row)->is_heir) unlist(row);
     leave_siblings(row);
@@ -204,6 +205,7 @@ static davit_actor root_of(struct row row) {
 static void write_root(struct row row, davit_actor root) {
     if (!row.page->sides[SIDE_HIERARCHY]) return;
     hierarchy_of(row)->root = root;
+    row_note_change(row);
     forget_forebears(row);
     relist(row);
 }

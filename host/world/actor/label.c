@@ -5,8 +5,10 @@
 #include "world/actor/actor.h"
 
 static void withdraw(struct ledger *ledger, struct entry *entry) {
-    if (!row_has(((struct label *)entry)->row, ROW_DEAD))
-        entry_note_loss(ledger, entry, ENTRY_LOST_LABEL);
+    struct row row = ((struct label *)entry)->row;
+    if (row_has(row, ROW_DEAD)) return;
+    entry_note_loss(ledger, entry, ENTRY_LOST_LABEL);
+    row_note_change(row);
 }
 
 static void withdraw_fact(struct ledger *ledger, struct entry *entry) {
@@ -73,6 +75,7 @@ davit_status label_add(struct scope *scope, const struct entry_kind *kind, struc
     TRY(ACTOR_ENTRY_ADD(scope, kind, row, ON_ACTOR_LABELS, &label));
     label->row = row;
     label->name = name;
+    row_note_change(row);
     if (!list_is_alone(&label->entry.in_subject))
         TRY(entry_index(&runtime->ledger, row_entries(row, ON_ACTOR_LABELS), label_key));
     entry_give(&label->entry, handle);
