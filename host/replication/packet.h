@@ -15,6 +15,11 @@ enum record_code {
     RECORD_DROP
 };
 
+/* How many of a property's `name`, `type` and `feature` are used. */
+static inline unsigned property_name_count(enum property_sort sort) {
+    return sort == PROPERTY_FIELD ? 3 : sort >= PROPERTY_FACT;
+}
+
 /* Names are spelled out once, and go by number from then on. */
 struct packet_writer {
     struct base *base;
@@ -53,7 +58,8 @@ struct packet_reader {
     struct actor_snapshot *actor;
 };
 
-/* Actors that have left are marked as gone. After a failure, call it again with the same packet. */
+/* What it changes becomes due, and actors that have left are marked as gone. After a failure, call
+ * it again with the same packet. */
 davit_status packet_apply(struct base *base, struct packet_reader *reader, const uint8_t *bytes,
                           size_t size, struct snapshot *snapshot);
 
