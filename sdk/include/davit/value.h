@@ -91,52 +91,74 @@ static inline bool davit_text_equal(const char *a, const char *b) {
     return *a == *b;
 }
 
+/* Not for direct use. Keys are nearly always literals, and where the compiler can see that, each
+ * character costs one comparison with a constant. That needs the readers below to be inlined.
+ * It reads no further than the first difference, which is how `davit soak` learns a key. */
+#if ((defined(__GNUC__) && __GNUC__ >= 8) || (defined(__clang__) && __clang_major__ >= 13)) &&     \
+    defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define DAVIT_DETAIL_READER static inline __attribute__((always_inline))
+DAVIT_DETAIL_READER bool davit_detail_is_key(const char *text, const char *key) {
+    if (!__builtin_constant_p(__builtin_strlen(key)) || __builtin_strlen(key) > 23)
+        return davit_text_equal(text, key);
+#pragma GCC unroll 24
+    for (size_t i = 0; i <= __builtin_strlen(key); i++) {
+        if (__builtin_expect(text[i] != key[i], 0))
+            return (text[i] ^ key[i]) == 0x20 && davit_text_equal(text, key);
+    }
+    return true;
+}
+#else
+#define DAVIT_DETAIL_READER static inline
+#define davit_detail_is_key davit_text_equal
+#endif
+
 /* The value with this key, or NULL. */
-static inline const davit_value *davit_values_find(const davit_value *list, const char *key) {
+DAVIT_DETAIL_READER const davit_value *davit_values_find(const davit_value *list, const char *key) {
     DAVIT_VALUE_EACH(item, list) {
-        if (item->key && davit_text_equal(item->key, key)) return item;
+        if (item->key && davit_detail_is_key(item->key, key)) return item;
     }
     return NULL;
 }
 
 /* A number of any kind, or a bool, as a double; otherwise (NULL too) `fallback`. */
 static inline double davit_value_number(const davit_value *value, double fallback) {
+    /* A jump through the table of the switch would cost as much as finding the value. */
+    if (value && value->kind == DAVIT_KIND_F64) return value->as.f64;
+    if (value && value->kind == DAVIT_KIND_I32) return value->as.i32;
+    if (value && value->kind == DAVIT_KIND_F32) return (double)value->as.f32;
     switch (value ? value->kind : DAVIT_KIND_NONE) {
     case DAVIT_KIND_BOOL: return value->as.boolean ? 1 : 0;
-    case DAVIT_KIND_I32: return value->as.i32;
     case DAVIT_KIND_I64: return (double)value->as.i64;
     case DAVIT_KIND_U64: return (double)value->as.u64;
-    case DAVIT_KIND_F32: return (double)value->as.f32;
-    case DAVIT_KIND_F64: return value->as.f64;
     default: return fallback;
     }
 }
 
 /* These read one key of a list, and give `fallback`, or none, if it is absent or of another kind.
  */
-static inline double davit_values_number(const davit_value *list, const char *key,
-                                         double fallback) {
+DAVIT_DETAIL_READER double davit_values_number(const davit_value *list, const char *key,
+                                               double fallback) {
     return davit_value_number(davit_values_find(list, key), fallback);
 }
 
-static inline const char *davit_values_text(const davit_value *list, const char *key,
-                                            const char *fallback) {
+DAVIT_DETAIL_READER const char *davit_values_text(const davit_value *list, const char *key,
+                                                  const char *fallback) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_TEXT ? value->as.text : fallback;
 }
 
-static inline davit_vec2 davit_values_vec2(const davit_value *list, const char *key) {
+DAVIT_DETAIL_READER davit_vec2 davit_values_vec2(const davit_value *list, const char *key) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_VEC2 ? value->as.vec2
                                                    : DAVIT_LITERAL(davit_vec2, 0, 0);
 }
 
-static inline davit_actor davit_values_actor(const davit_value *list, const char *key) {
+DAVIT_DETAIL_READER davit_actor davit_values_actor(const davit_value *list, const char *key) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_ACTOR ? value->as.actor : DAVIT_NO_ACTOR;
 }
 
-static inline const davit_value *davit_values_list(const davit_value *list, const char *key) {
+DAVIT_DETAIL_READER const davit_value *davit_values_list(const davit_value *list, const char *key) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_LIST ? value->as.items : NULL;
 }
