@@ -1,84 +1,13 @@
-/* The calls of event.h, timer.h, tick.h, service.h, level.h and world.h. */
+/* The calls of timer.h, tick.h, service.h, level.h and world.h. */
 #include "api/checks.h"
 #include "base/hash.h"
 #include "base/names.h"
-#include "schema/event_type.h"
 #include "snapshot/level.h"
 #include "world/actor/actor.h"
-#include "world/event.h"
 #include "world/service.h"
 #include "world/stream.h"
 #include "world/tick/tick.h"
 #include "world/tick/timer.h"
-
-static davit_status call_event_define(davit_scope handle, const davit_event_desc *desc) {
-    READ_DESC(davit_event_desc, desc);
-    struct scope *scope;
-    TRY(scope_take(handle, &scope));
-    return event_type_define(&runtime_of_scope(handle)->registry, scope, desc);
-}
-
-static davit_status call_event_subscribe(davit_scope handle, davit_actor actor, const char *text,
-                                         davit_event_callback hear, void *user,
-                                         davit_entry *entry) {
-    struct scope *scope;
-    struct row row = {0};
-    davit_name name;
-    davit_entry made;
-    TRY(actor.id ? take_with_actor(handle, actor, entry, &scope, &row)
-                 : take_in_world(handle, entry, &scope));
-    NEED(handle, hear);
-    TRY(name_intern(base_of(handle), text, &name));
-    TRY(event_subscribe(scope, row, name, hear, user, &made));
-    return hand_over(handle, (uintptr_t)hear, made, entry);
-}
-
-static davit_status call_event_filter(davit_scope handle, const davit_filter_desc *desc,
-                                      davit_entry *entry) {
-    READ_DESC(davit_filter_desc, desc);
-    struct scope *scope;
-    davit_entry made;
-    TRY(take_in_world(handle, entry, &scope));
-    NEED(handle, desc->event);
-    NEED(handle, desc->run);
-    TRY(filter_add(scope, desc, &made));
-    return hand_over(handle, (uintptr_t)desc->run, made, entry);
-}
-
-ALWAYS_INLINE davit_status check_event(davit_scope scope, davit_actor actor, davit_name name,
-                                       struct origin **origin, struct row *row) {
-    *row = (struct row){0};
-    TRY(need_world(scope, origin));
-    if (!name_is_valid(base_of(scope), name))
-        return fail(base_of(scope), DAVIT_INVALID,
-                    "an event needs a name, from davit_name_intern()");
-    return actor.id ? actor_find_any((*origin)->world, actor, row) : DAVIT_OK;
-}
-
-static davit_status call_event_emit(davit_scope scope, davit_actor actor, davit_name name,
-                                    const davit_value *payload) {
-    struct origin *origin;
-    struct row row;
-    TRY(check_event(scope, actor, name, &origin, &row));
-    TRY(dispatch_check(origin->world->ledger));
-    /* Each gets a copy without the other's tests. */
-    return row.page ? event_emit(origin->world, row, name, payload)
-                    : event_emit(origin->world, (struct row){0}, name, payload);
-}
-
-static davit_status call_event_queue(davit_scope scope, davit_actor actor, davit_name name,
-                                     const davit_value *payload) {
-    struct origin *origin;
-    struct row row;
-    TRY(check_event(scope, actor, name, &origin, &row));
-    return event_queue(scope_handle(origin->world->ledger, origin->home), actor, name, payload);
-}
-
-static davit_status call_event_post(davit_scope scope, davit_actor actor, davit_name name,
-                                    const davit_value *payload) {
-    return name.key ? event_post(runtime_of_scope(scope), scope, actor, name, payload)
-                    : DAVIT_INVALID;
-}
 
 static davit_status call_timer_start(davit_scope handle, const davit_timer_desc *desc,
                                      davit_entry *entry) {
@@ -197,12 +126,6 @@ static davit_status call_world_quit(davit_scope scope) {
 }
 
 void install_world_calls(davit_table *table) {
-    table->event_define = call_event_define;
-    table->event_subscribe = call_event_subscribe;
-    table->event_filter = call_event_filter;
-    table->event_emit = call_event_emit;
-    table->event_queue = call_event_queue;
-    table->event_post = call_event_post;
     table->timer_start = call_timer_start;
     table->tick_add = call_tick_add;
     table->tick_disable = call_tick_disable;

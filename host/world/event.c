@@ -2,90 +2,50 @@
 
 #include "base/names.h"
 #include "base/values.h"
-#include "scope/billing.h"
 #include "scope/journal.h"
 #include "world/actor/scopes.h"
+#include "world/payload.h"
 
 const char event_frame[] = "event";
 
-static davit_name subscription_label(const struct entry *entry) {
-    return ((const struct subscription *)entry)->name;
-}
-
-static davit_status copy_subscription(const struct entry *entry, struct scope *to,
-                                      davit_entry *copy) {
-    const struct subscription *old = (const struct subscription *)entry;
-    return old->actor.id
-               ? DAVIT_OK
-               : event_subscribe(to, (struct row){0}, old->name, old->hear, old->user, copy);
-}
-
-const struct entry_kind subscription_kind = {
-    .name = "subscription", .label = subscription_label, .copy = copy_subscription};
-
-static uint64_t subscription_key(const struct entry *entry, uint32_t n) {
-    return n ? 0 : subscription_label(entry).key;
-}
-
-void event_tell_subscribers(struct ledger *ledger, const struct link *list,
-                            const davit_event *event) {
-    SEARCH_WALK(ledger, struct subscription, subscription, list, event->name.key, true) {
-        if (subscription->name.key != event->name.key) continue;
-        struct bill bill = bill_open(ledger->base, subscription->entry.scope->origin, "subscriber",
-                                     subscription->name);
-        WITNESS_RUN(ledger->base, subscription->hear);
-        subscription_call(ledger, subscription, event);
-        bill_close(ledger->base, bill);
-    }
-}
-
-davit_status event_emit_filtered(struct world *world, struct row row, davit_name name,
-                                 const davit_value *payload) {
-    davit_event event = event_make(world, row, name, payload);
-    struct arena edits = {0};
+/* Filters and handlers read keyed values, so `keyed` is the event for them. Subscribers get it as
+ * it was sent, unless a filter has changed it. */
+static davit_status pass_on(struct world *world, struct row row, const davit_event *sent,
+                            const struct event_layout *layout, struct payload *payload) {
+    davit_event keyed = *sent;
     bool is_consumed = false;
-    dispatch_enter(world->ledger, event_frame, name);
-    davit_status status = event_may_be_filtered(world, name)
-                              ? filters_run(world, row, &event, &edits, &is_consumed)
-                              : DAVIT_OK;
-    if (status) {
-        error_prefix(world->base, "cannot filter the event '%s'", event.text);
-    } else if (!is_consumed) {
-        event_tell_handlers(world, row, &event);
-        event_tell_subscribers(world->ledger, subscriptions_of(world, row), &event);
-    }
-    arena_free(world->base, &edits);
+    TRY(payload_give(payload, NULL, &keyed));
+    if (event_may_be_filtered(world, sent->name))
+        TRY(filters_run(world, row, &keyed, &payload->arena, &is_consumed));
+    if (is_consumed) return DAVIT_OK;
+    if (event_may_have_handlers(row)) world->runtime->hooks->event(row, &keyed);
+    /* A text that is NULL becomes "" on the way through keyed values. */
+    if (layout && (keyed.payload != payload->values ||
+                   (layout->has_text && event_layout_has_null_text(layout, sent->data))))
+        layout = NULL;
+    subscriptions_tell(world->runtime, world, row, layout ? sent : &keyed, layout,
+                       world->base->tracer.span);
+    return DAVIT_OK;
+}
+
+davit_status event_send_in_full(struct world *world, struct row row, const davit_event *event,
+                                const struct event_layout *layout) {
+    struct payload payload;
+    payload_open(&payload, world->base, event, layout);
+    dispatch_enter(world->ledger, event_frame, event->name);
+    davit_status status = pass_on(world, row, event, layout, &payload);
+    if (status)
+        error_prefix(world->base, "cannot %s the event '%s'",
+                     layout && !payload.values ? "send" : "filter", event->text);
+    payload_close(&payload);
     dispatch_leave(world->ledger);
     return status;
 }
 
-davit_status event_subscribe(struct scope *scope, struct row row, davit_name name,
-                             davit_event_callback hear, void *user, davit_entry *handle) {
-    struct world *world = scope->origin->world;
-    struct subscription *subscription;
-    if (row.page) {
-        TRY(ACTOR_ENTRY_ADD(scope, &subscription_kind, row, ON_ACTOR_LISTENERS, &subscription));
-    } else {
-        TRY(ENTRY_ADD(world->ledger, scope, &subscription_kind, &subscription));
-        list_append(&world->listeners, &subscription->entry.in_subject);
-    }
-    subscription->name = name;
-    subscription->hear = hear;
-    subscription->user = user;
-    subscription->scope_id = scope->entry.id;
-    subscription->actor = row_actor(row);
-    subscription->serial = ++world->runtime->serial;
-    TRY(entry_index(world->ledger, subscriptions_of(world, row), subscription_key));
-    entry_give(&subscription->entry, handle);
-    return DAVIT_OK;
-}
-
-davit_status subscription_renew(struct subscription *subscription) {
-    struct world *world = subscription->entry.scope->origin->world;
-    struct row row = directory_find(&world->runtime->directory, subscription->actor);
-    subscription->serial = ++world->runtime->serial;
-    return entry_make_newest(world->ledger, &subscription->entry,
-                             (struct link *)subscriptions_of(world, row), subscription_key);
+davit_status event_emit(struct world *world, struct row row, davit_name name,
+                        const davit_value *payload) {
+    const davit_event event = event_of_values(world->base, row_actor(row), name, payload);
+    return event_send(world->runtime, world, row, &event, NULL);
 }
 
 static void drop_queued(struct ledger *ledger, struct entry *entry) {
@@ -118,6 +78,17 @@ davit_status event_queue(davit_scope sender, davit_actor actor, davit_name name,
     queued->serial = ++world->runtime->serial;
     list_append(&world->queued, &queued->entry.in_subject);
     return DAVIT_OK;
+}
+
+davit_status event_queue_struct(davit_scope sender, davit_actor actor,
+                                const struct event_layout *layout, const void *data) {
+    davit_event event = {.data = data};
+    struct payload payload;
+    payload_open(&payload, scope_origin(sender)->world->base, &event, layout);
+    davit_status status = payload_give(&payload, NULL, &event);
+    if (!status) status = event_queue(sender, actor, layout->event, event.payload);
+    payload_close(&payload);
+    return status;
 }
 
 struct letter {
@@ -196,4 +167,5 @@ void events_deliver(struct world *world) {
 
 void events_free(struct runtime *runtime) {
     empty_mailbox(runtime, false);
+    event_layouts_free(runtime->base, &runtime->event_layouts);
 }

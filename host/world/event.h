@@ -4,16 +4,7 @@
 
 #include "base/names.h"
 #include "world/filter.h"
-
-struct subscription {
-    struct entry entry;
-    davit_name name;
-    davit_event_callback hear;
-    void *user;
-    uint64_t scope_id;
-    davit_actor actor;
-    uint64_t serial;
-};
+#include "world/subscription.h"
 
 struct queued {
     struct entry entry;
@@ -24,76 +15,61 @@ struct queued {
     uint64_t serial;
 };
 
-extern const struct entry_kind subscription_kind, queued_kind;
+extern const struct entry_kind queued_kind;
 extern const char event_frame[];
 
-davit_status event_subscribe(struct scope *scope, struct row row, davit_name name,
-                             davit_event_callback hear, void *user, davit_entry *handle);
-
-/* Makes it the last to hear; see entry_make_newest(). */
-davit_status subscription_renew(struct subscription *subscription);
-
-static inline const struct link *subscriptions_of(const struct world *world, struct row row) {
-    return row.page ? row_entries(row, ON_ACTOR_LISTENERS) : &world->listeners;
+static inline bool event_may_have_handlers(struct row row) {
+    return row.page && UNLIKELY(row_world(row)->hearing_handlers) &&
+           (row.page->table->watched || row.page->sides[SIDE_ENTRIES + ON_ACTOR_REQUESTS]) &&
+           row_has(row, ROW_RECEIVER);
 }
 
-ALWAYS_INLINE void subscription_call(struct ledger *ledger, struct subscription *subscription,
-                                     const davit_event *event) {
-    subscription->entry.flags |= ENTRY_USED;
-    subscription->hear((davit_scope){&ledger->calls.table, subscription->scope_id}, event,
-                       subscription->user);
-}
+/* The general case of event_send(): an event that may be filtered or is traced, and a struct that
+ * handlers may hear or that has a text. */
+davit_status event_send_in_full(struct world *world, struct row row, const davit_event *event,
+                                const struct event_layout *layout);
 
-ALWAYS_INLINE davit_event event_make(const struct world *world, struct row row, davit_name name,
-                                     const davit_value *payload) {
-    return (davit_event){.size = sizeof(davit_event),
-                         .name = name,
-                         .text = world->base->names.spellings[name.spelling - 1]->text,
-                         .actor = row_actor(row),
-                         .payload = payload};
-}
-
-ALWAYS_INLINE void event_tell_handlers(const struct world *world, struct row row,
-                                       const davit_event *event) {
-    if (row.page &&
-        (row.page->table->watched || row.page->sides[SIDE_ENTRIES + ON_ACTOR_REQUESTS]) &&
-        row_has(row, ROW_RECEIVER))
-        world->runtime->hooks->event(row, event);
-}
-
-/* The general cases of event_emit(): a list of any length, and an event that may have filters or
- * be traced. */
-void event_tell_subscribers(struct ledger *ledger, const struct link *list,
-                            const davit_event *event);
-davit_status event_emit_filtered(struct world *world, struct row row, davit_name name,
-                                 const davit_value *payload);
-
-/* `name` must be valid. It fails only for want of memory to put many filters in order, and then
- * nobody hears. */
-ALWAYS_INLINE davit_status event_emit(struct world *world, struct row row, davit_name name,
-                                      const davit_value *payload) {
-    if (UNLIKELY(event_may_be_filtered(world, name) || world->base->tracer.span))
-        return event_emit_filtered(world, row, name, payload);
-    struct ledger *ledger = world->ledger;
-    const davit_event event = event_make(world, row, name, payload);
-    dispatch_enter(ledger, event_frame, name);
-    event_tell_handlers(world, row, &event);
-    const struct link *list = subscriptions_of(world, row);
-    if (list_is_indexed(list)) {
-        event_tell_subscribers(ledger, list, &event);
-    } else if (LIST_FIRST(struct entry, list, in_subject)) {
-        WALK_EACH(ledger, struct subscription, subscription, list) {
-            if (UNLIKELY(subscription->name.key != name.key)) continue;
-            subscription_call(ledger, subscription, &event);
-        }
-    }
-    dispatch_leave(ledger);
+/* The event has `data` of this layout or, if that is NULL, keyed values. It fails only for want of
+ * memory, to put many filters in order or to give them a large struct, and then nobody hears.
+ * `runtime` is the world's: a caller has it sooner than it has the world. */
+ALWAYS_INLINE davit_status event_send(struct runtime *runtime, struct world *world, struct row row,
+                                      const davit_event *event, const struct event_layout *layout) {
+    if (UNLIKELY(event_may_be_filtered(world, event->name) || runtime->base->tracer.span ||
+                 (layout && (layout->has_text || event_may_have_handlers(row)))))
+        return event_send_in_full(world, row, event, layout);
+    dispatch_enter(&runtime->ledger, event_frame, event->name);
+    if (!layout && event_may_have_handlers(row)) runtime->hooks->event(row, event);
+    subscriptions_tell(runtime, world, row, event, layout, false);
+    dispatch_leave(&runtime->ledger);
     return DAVIT_OK;
 }
+
+/* `name` must be valid. */
+ALWAYS_INLINE davit_event event_of_values(const struct base *base, davit_actor actor,
+                                          davit_name name, const davit_value *payload) {
+    return (davit_event){sizeof(davit_event),
+                         0,
+                         name,
+                         base->names.spellings[name.spelling - 1]->text,
+                         actor,
+                         payload,
+                         NULL};
+}
+
+ALWAYS_INLINE davit_event event_of_struct(davit_actor actor, const struct event_layout *layout,
+                                          const void *data) {
+    return (davit_event){sizeof(davit_event), 0, layout->event, layout->text, actor, NULL, data};
+}
+
+/* event_send(), for the host's own events. */
+davit_status event_emit(struct world *world, struct row row, davit_name name,
+                        const davit_value *payload);
 
 /* `sender` is open, and in a world. */
 davit_status event_queue(davit_scope sender, davit_actor actor, davit_name name,
                          const davit_value *payload);
+davit_status event_queue_struct(davit_scope sender, davit_actor actor,
+                                const struct event_layout *layout, const void *data);
 /* From any thread. */
 davit_status event_post(struct runtime *runtime, davit_scope scope, davit_actor actor,
                         davit_name name, const davit_value *payload);

@@ -21,7 +21,7 @@ static struct world *filter_world(const struct filter *filter) {
 }
 
 static uint32_t *count_of(const struct filter *filter) {
-    return &filter_world(filter)->filter_counts[filter->event.key % FILTER_BUCKETS];
+    return &filter_world(filter)->filter_counts[filter->event.key % EVENT_BUCKETS];
 }
 
 static const struct link *filters_of(const struct world *world, struct row row) {

@@ -26,7 +26,7 @@ void filter_renew(struct filter *filter);
 
 /* False only if the world has no filter of this event. */
 static inline bool event_may_be_filtered(const struct world *world, davit_name event) {
-    return world->filter_counts[event.key % FILTER_BUCKETS];
+    return world->filter_counts[event.key % EVENT_BUCKETS];
 }
 
 /* Inside a dispatch: passes an event through its filters. A payload that they have changed is in

@@ -12,6 +12,7 @@ struct davit_event {
     const char *text; /* of the name */
     davit_actor actor;
     const davit_value *payload;
+    const void *data; /* in place of `payload`, for davit_event_subscribe_struct(); else NULL */
 };
 
 struct davit_event_desc {
@@ -22,8 +23,8 @@ struct davit_event_desc {
 };
 
 /* Declares an event's fields to reflection and the tools, for as long as the feature is loaded. The
- * calls below send any event, declared or not, and check no payload. Call it from on_register or,
- * in a game, with davit_host_scope(). */
+ * calls that take keyed values send any event, declared or not, and check no payload. Call it from
+ * on_register or, in a game, with davit_host_scope(). */
 static inline davit_status davit_event_define(davit_scope scope, davit_event_desc desc) {
     desc.size = sizeof desc;
     return scope.table->event_define(scope, &desc);
@@ -96,6 +97,47 @@ static inline davit_status davit_event_queue(davit_scope scope, davit_actor acto
 static inline davit_status davit_event_post(davit_scope scope, davit_actor actor, davit_name name,
                                             const davit_value *payload) {
     return scope.table->event_post(scope, actor, name, payload);
+}
+
+/* Structs. Whichever way an event is sent, each who hears it gets the form that it asked for.
+ * Between a sender and subscribers who have the same struct, that costs nothing. */
+
+/* Finds a declared event as davit_type_find() finds a type, and states the struct that the caller
+ * has for it: its size, and the name, kind and offset of each field. `type` may be NULL.
+ *
+ * Each field has to be declared, with that kind, or this fails with DAVIT_SIZE_MISMATCH. The struct
+ * may leave some out, and have them in any order. A TEXT is a `const char *` and a LIST is a
+ * `const davit_value *`, unlike in a component. Do not read a member that is no field. */
+static inline davit_status davit_event_expect(davit_scope scope, const char *name,
+                                              size_t struct_size, const davit_field_desc *fields,
+                                              davit_event_type *type) {
+    return scope.table->event_expect(scope, name, struct_size, fields, type);
+}
+
+/* DAVIT_EXPECT_EVENT(feature, hit, "hit", &type, DAVIT_F32(hit, amount, 0)). The fields are written
+ * as for a component, and their defaults are not read. */
+#define DAVIT_EXPECT_EVENT(scope, T, name, type, ...)                                              \
+    davit_event_expect(scope, name, sizeof(T), DAVIT_LIST(davit_field_desc, __VA_ARGS__), type)
+
+/* As davit_event_subscribe(), but `hear` finds the struct in the event's `data`. A field that was
+ * not sent has its declared default, and no text is NULL. If a value does not convert to its field,
+ * `hear` is not called, and an error is logged. */
+static inline davit_status davit_event_subscribe_struct(davit_scope scope, davit_actor actor,
+                                                        davit_event_type type,
+                                                        davit_event_callback hear, void *user,
+                                                        davit_entry *entry) {
+    return scope.table->event_subscribe_struct(scope, actor, type, hear, user, entry);
+}
+
+/* As davit_event_emit() and davit_event_queue(), with a value for each field of the struct. */
+static inline davit_status davit_event_emit_struct(davit_scope scope, davit_actor actor,
+                                                   davit_event_type type, const void *data) {
+    return scope.table->event_emit_struct(scope, actor, type, data);
+}
+
+static inline davit_status davit_event_queue_struct(davit_scope scope, davit_actor actor,
+                                                    davit_event_type type, const void *data) {
+    return scope.table->event_queue_struct(scope, actor, type, data);
 }
 
 #endif
