@@ -9,6 +9,7 @@ void install_scope_calls(davit_table *table);
 void install_component_calls(davit_table *table);
 void install_actor_calls(davit_table *table);
 void install_extension_calls(davit_table *table);
+void install_event_calls(davit_table *table);
 void install_world_calls(davit_table *table);
 void install_feature_calls(davit_table *table);
 void install_reflect_calls(davit_table *table);

@@ -10,6 +10,7 @@ davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
     install_component_calls(&table);
     install_actor_calls(&table);
     install_extension_calls(&table);
+    install_event_calls(&table);
     install_world_calls(&table);
     install_feature_calls(&table);
     install_reflect_calls(&table);

@@ -130,12 +130,10 @@ static bool is_same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-/* Stricter than values_equal(), or a name would be spelled as whoever came first had spelled it.
- * `kept` is a deep copy, and so has no NULL for a list. */
-static bool is_same(const davit_value *kept, const davit_value *list) {
+bool values_identical(const davit_value *kept, const davit_value *list) {
     DAVIT_VALUE_EACH(item, list) {
         if (item->kind != kept->kind || !is_same_text(item->key, kept->key)) return false;
-        if (item->kind == DAVIT_KIND_LIST ? !is_same(kept->as.items, item->as.items)
+        if (item->kind == DAVIT_KIND_LIST ? !values_identical(kept->as.items, item->as.items)
             : item->kind == DAVIT_KIND_TEXT
                 ? !is_same_text(kept->as.text, item->as.text)
                 : memcmp(kept->as.raw, item->as.raw, sizeof item->as) != 0)
@@ -153,7 +151,8 @@ davit_status value_store(struct base *base, const davit_value *value, uint64_t *
         return DAVIT_OK;
     uint64_t hash = values_hash(base, alone, NULL);
     struct stored *stored = store_candidates(base, hash);
-    while (stored && !is_same(stored->value, alone)) stored = stored->same_hash;
+    /* Not values_equal(), or a name would be spelled as whoever came first had spelled it. */
+    while (stored && !values_identical(stored->value, alone)) stored = stored->same_hash;
     if (!stored) {
         TRY(store_add(base, hash, values_measure(alone), &stored));
         stored->has_actors = has_actors(values_pack(alone, stored->value));

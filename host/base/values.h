@@ -24,6 +24,10 @@ uint64_t values_hash(const struct base *base, const davit_value *list,
 void values_map_actors(davit_value *list, davit_actor (*map)(void *user, davit_actor actor),
                        void *user);
 
+/* Stricter than values_equal(): the same to the bit, spellings too. `kept` has no NULL for a list,
+ * as a deep copy has none. */
+bool values_identical(const davit_value *kept, const davit_value *list);
+
 /* Of one stored value: its bytes of text, and its items and members, at all depths together. */
 enum { TEXT_LIMIT = 16 << 20, ITEMS_LIMIT = 4000000, LIST_DEPTH_LIMIT = 16 };
 

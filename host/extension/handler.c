@@ -203,6 +203,7 @@ static davit_status visit_receivers(struct request *handler,
 davit_status handler_apply(struct request *handler) {
     struct manager *manager = handler->origin->world->manager;
     handler->is_counted = true;
+    if (handler->event) manager->world->hearing_handlers++;
     VEC_EACH(need, &handler->needs) needed_count(manager, *need, 1);
     if (handler->class) node_count_handler(node_find(manager, handler->class), 1);
     return visit_receivers(handler, greet);
@@ -211,6 +212,7 @@ davit_status handler_apply(struct request *handler) {
 void handler_withdraw(struct request *handler) {
     struct manager *manager = handler->origin->world->manager;
     if (!handler->is_counted) return;
+    if (handler->event) manager->world->hearing_handlers--;
     VEC_EACH(need, &handler->needs) needed_count(manager, *need, -1);
     if (handler->class) node_count_handler(node_find(manager, handler->class), -1);
     /* Otherwise closing its scope does all that there is to do. */

@@ -266,12 +266,13 @@ static davit_status define_and_bind(struct module *module, struct report *report
         TRY(report_error(report, module_blame(module, NULL, open_plugin(module)), manifest->file));
         first = manifest_define_types(report, manifest, registry, module->origin.home);
         if (first && !report->hear) return first;
+        davit_status status =
+            manifest_define_events(report, manifest, registry, module->origin.home);
+        first = first ? first : status;
+        if (first && !report->hear) return first;
         TRY(report_error(report, run_hook(module, module->plugin.on_register, "on_register"),
                          manifest->file));
-        davit_status status =
-            manifest_define_classes(report, manifest, registry, module->origin.home);
-        first = first ? first : status;
-        status = manifest_define_events(report, manifest, registry, module->origin.home);
+        status = manifest_define_classes(report, manifest, registry, module->origin.home);
         first = first ? first : status;
         status = manifest_define_settings(report, manifest, registry, module->origin.home);
         first = first ? first : status;

@@ -1,4 +1,4 @@
-/* Defines one feature's component types outside any world, so that a tool can read them. */
+/* Defines one feature's types and events outside any world, so that a tool can read them. */
 #include "base/names.h"
 #include "inspect/survey.h"
 
@@ -16,6 +16,8 @@ static davit_status define_declared(struct survey *survey, const struct davit_ty
     TRY(module_create(features, manifest, RELOAD_STEADY, &module));
     (void)manifest_define_types(&survey->report, manifest, &features->runtime->registry,
                                 module->origin.home);
+    (void)manifest_define_events(&survey->report, manifest, &features->runtime->registry,
+                                 module->origin.home);
     davit_status status = tell(survey, types, manifest);
     module_release(module);
     return status;

@@ -3,6 +3,7 @@
 #define DAVIT_WORLD_WORLD_H
 
 #include "os/system.h"
+#include "schema/event_layout.h"
 #include "world/restorer.h"
 #include "world/storage/page.h"
 
@@ -29,6 +30,7 @@ struct runtime {
     struct ledger ledger;
     struct base *base;
     struct registry registry;
+    struct event_layouts event_layouts;
     struct directory directory;
     const struct world_hooks *hooks;
     struct link worlds; /* oldest first */
@@ -38,7 +40,8 @@ struct runtime {
     struct link in_use;         /* has every world that the game has locked or begun a frame of */
     struct link holding_back;   /* the worlds with endings or releases to take up */
     uint32_t max_actors;
-    uint64_t serial; /* counts up, to say which of two things came first */
+    uint64_t serial;            /* counts up, to say which of two things came first */
+    uint64_t listener_revision; /* changes when a subscription comes, goes or moves */
 
     struct contributor game;
     struct origin origin; /* the game's, in no world */
@@ -72,7 +75,7 @@ struct stream {
     } before;
 };
 
-enum { FILTER_BUCKETS = 64 };
+enum { EVENT_BUCKETS = 64 };
 
 struct world {
     struct runtime *runtime;
@@ -114,8 +117,10 @@ struct world {
     bool ticks_changed;
     struct link tick_disablers;
     struct link listeners, queued;
-    struct link filters;                    /* but for those on one actor */
-    uint32_t filter_counts[FILTER_BUCKETS]; /* of them all, by the keys of their events */
+    struct subscription *first_listeners[EVENT_BUCKETS]; /* see subscriptions_first() */
+    uint32_t hearing_handlers;                           /* how many have an `event` callback */
+    struct link filters;                                 /* but for those on one actor */
+    uint32_t filter_counts[EVENT_BUCKETS]; /* of them all, by the keys of their events */
     bool has_reloaded; /* a reload has committed, and its old versions have yet to leave */
     struct map settings;
     struct link levels;      /* their scopes */

@@ -133,11 +133,12 @@ int command_header(struct invocation *call) {
          .text = &reading.prefix},
         {"--manifest", NULL, "only the manifest's types; open no library", .flag = &manifest_only},
         {0}};
-    const struct usage usage = {"FEATURE",
-                                "Prints a header for C and C++, with a struct for each component "
-                                "type of a\nfeature, and the check that they still match. FEATURE "
-                                "is a name or a folder.",
-                                1, 1, options};
+    const struct usage usage = {
+        "FEATURE",
+        "Prints a header for C and C++, with a struct for each component "
+        "type and\nevent of a feature, and the check that they still match.\nFEATURE "
+        "is a name or a folder.",
+        1, 1, options};
     int status;
     if (!options_parse(call, &usage, &status)) return status;
     if (reading.prefix &&

@@ -20,6 +20,10 @@ static const struct c_type {
     C_TYPE(DAVIT_KIND_LIST, davit_list),
 };
 
+/* An event borrows its texts and lists. */
+static const struct c_type borrowed_types[] = {C_TYPE(DAVIT_KIND_TEXT, const char *),
+                                               C_TYPE(DAVIT_KIND_LIST, const davit_value *)};
+
 struct member {
     const char *name;
     const struct c_type *type;
@@ -32,7 +36,7 @@ struct structure {
     size_t size, count, alignment;
     struct member *members; /* by offset */
     struct identifiers taken;
-    bool is_packed;
+    bool is_packed, is_event;
 };
 
 struct header {
@@ -41,6 +45,7 @@ struct header {
     char *prefix;
     struct identifiers taken;
     struct words types; /* their identifiers */
+    size_t event_count;
 };
 
 static int compare_members(const void *first, const void *second) {
@@ -67,6 +72,17 @@ static void name_members(struct structure *structure, bool plain_ones) {
     }
 }
 
+static size_t round_up(size_t size, size_t alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+/* A declaration has no offsets, so its fields go one after another. */
+static void place_in_event(struct structure *structure, struct member *member, davit_kind kind) {
+    if (kind == DAVIT_KIND_TEXT || kind == DAVIT_KIND_LIST) member->type = &borrowed_types[kind];
+    member->offset = round_up(structure->size, member->type->alignment);
+    structure->size = member->offset + member->type->width;
+}
+
 static void read_members(struct structure *structure, const davit_value *record) {
     DAVIT_VALUE_EACH(item, davit_values_list(record, "fields")) {
         const davit_value *field = item->as.items;
@@ -74,12 +90,14 @@ static void read_members(struct structure *structure, const davit_value *record)
                                 .type = &c_types[record_kind(field)],
                                 .offset = (size_t)davit_values_number(field, "offset", 0),
                                 .listed = structure->count};
+        if (structure->is_event) place_in_event(structure, &member, record_kind(field));
         *ARRAY_ADD(structure->members, structure->count) = member;
     }
     if (structure->count)
         qsort(structure->members, structure->count, sizeof(struct member), compare_members);
     name_members(structure, true);
     name_members(structure, false);
+    if (structure->is_event) structure->size = round_up(structure->size, structure->alignment);
     structure->is_packed |= structure->size % structure->alignment != 0;
 }
 
@@ -102,7 +120,8 @@ static void print_struct(FILE *out, struct structure *structure) {
         if (member->identifier) {
             print_gap(out, structure, end, member->offset, member->type->alignment);
             end = member->offset + member->type->width;
-            fprintf(out, "    %s %s;", member->type->name, member->identifier);
+            fprintf(out, "    %s%s%s;", member->type->name,
+                    strchr(member->type->name, '*') ? "" : " ", member->identifier);
             if (strcmp(member->name, member->identifier)) fprintf(out, " /* %s */", name);
             fputc('\n', out);
         } else {
@@ -116,8 +135,8 @@ static void print_struct(FILE *out, struct structure *structure) {
 
 static void print_find(FILE *out, const struct structure *structure, const char *qualified) {
     const char *own = structure->identifier;
-    fprintf(out, "static inline davit_status %s_find(davit_scope scope, davit_type *type) {\n",
-            own);
+    fprintf(out, "static inline davit_status %s_find(davit_scope scope, davit_%s *type) {\n", own,
+            structure->is_event ? "event_type" : "type");
     if (structure->count) fputs("    const davit_field_desc fields[] = {\n", out);
     for (size_t i = 0; i < structure->count; i++) {
         const struct member *member = &structure->members[i];
@@ -129,7 +148,8 @@ static void print_find(FILE *out, const struct structure *structure, const char 
     }
     if (structure->count) fputs("        davit_field_at(NULL, DAVIT_KIND_NONE, 0)};\n", out);
     char *size = structure->size ? text_format("sizeof(%s)", own) : text_copy("0");
-    fprintf(out, "    return davit_type_expect(scope, %s, %s, %s, type);\n}\n\n", qualified, size,
+    fprintf(out, "    return davit_%s_expect(scope, %s, %s, %s, type);\n}\n\n",
+            structure->is_event ? "event" : "type", qualified, size,
             structure->count ? "fields" : "NULL");
     free(size);
 }
@@ -156,6 +176,13 @@ static char *name_type(struct header *header, const char *name) {
     return identifier;
 }
 
+static void structure_free(struct structure *structure) {
+    for (size_t i = 0; i < structure->count; i++) free(structure->members[i].identifier);
+    free(structure->members);
+    free(structure->identifier);
+    identifiers_free(&structure->taken);
+}
+
 static davit_status print_type(const davit_value *record, void *user) {
     struct header *header = user;
     if (!davit_text_equal(record_text(record, "feature"), header->feature)) return DAVIT_OK;
@@ -171,11 +198,36 @@ static davit_status print_type(const davit_value *record, void *user) {
     print_find(header->out, &structure, qualified);
     if (structure.size) print_get(header->out, structure.identifier);
 
-    for (size_t i = 0; i < structure.count; i++) free(structure.members[i].identifier);
-    free(structure.members);
-    free(structure.identifier);
-    identifiers_free(&structure.taken);
+    structure_free(&structure);
     free(qualified);
+    return DAVIT_OK;
+}
+
+static davit_status print_event(const davit_value *record, void *user) {
+    struct header *header = user;
+    const davit_value *fields = davit_values_list(record, "fields");
+    if (!davit_text_equal(record_text(record, "feature"), header->feature) || !fields ||
+        !fields->kind)
+        return DAVIT_OK;
+    if (!header->event_count++) fputs("#include <davit/event.h>\n\n", header->out);
+    char *own = identifier_from(record_text(record, "name"), "unnamed", false);
+    char *wanted = text_format("%s_%s_event", header->prefix, own);
+    char *qualified = string_literal(record_text(record, "qualified"));
+    struct structure structure = {
+        .identifier =
+            identifiers_take(&header->taken, wanted, DAVIT_NAMES("", "_find"), header->event_count),
+        .alignment = 1,
+        .is_event = true};
+    read_members(&structure, record);
+    fprintf(header->out, "/* The event %s. Its _find() gives the type to send and hear it by. */\n",
+            qualified);
+    print_struct(header->out, &structure);
+    print_find(header->out, &structure, qualified);
+
+    structure_free(&structure);
+    free(qualified);
+    free(wanted);
+    free(own);
     return DAVIT_OK;
 }
 
@@ -230,8 +282,11 @@ davit_status header_print(FILE *out, davit_scope game, const char *feature, cons
     davit_status status = davit_reflect(
         game,
         (davit_reflect_desc){.topic = DAVIT_REFLECT_TYPES, .visit = print_type, .user = &header});
+    davit_reflect_desc events = {
+        .topic = DAVIT_REFLECT_EVENTS, .visit = print_event, .user = &header};
+    if (!status) status = davit_reflect(game, events);
     print_closing(&header);
-    *count = header.types.count;
+    *count = header.types.count + header.event_count;
     free(expect);
     free(header.prefix);
     words_free(&header.types);

@@ -11,6 +11,7 @@
 #else
 
 #include "detail/callbacks.hpp"
+#include "detail/events.hpp"
 
 #include <vector>
 
@@ -70,6 +71,41 @@ template <class T> class finder {
 
     davit_scope scope_{};
     davit_type type_{};
+};
+
+// Sends the event T, for as long as the scope that made it is open. With no actor, to the world.
+template <class T> class sender {
+  public:
+    sender() = default;
+
+    void emit(davit_actor actor, const T &event) const {
+        davit_detail::check(scope_, davit_event_emit_struct(made(), actor, type_, &event));
+    }
+
+    void queue(davit_actor actor, const T &event) const {
+        davit_detail::check(scope_, davit_event_queue_struct(made(), actor, type_, &event));
+    }
+
+    void emit(const T &event) const {
+        emit(DAVIT_NO_ACTOR, event);
+    }
+
+    void queue(const T &event) const {
+        queue(DAVIT_NO_ACTOR, event);
+    }
+
+  private:
+    friend class scope;
+    sender(davit_scope scope, davit_event_type type) : scope_(scope), type_(type) {
+    }
+
+    davit_scope made() const {
+        if (!scope_.table) throw error(DAVIT_INVALID, "a sender comes from scope::event()");
+        return scope_;
+    }
+
+    davit_scope scope_{};
+    davit_event_type type_{};
 };
 
 // What a filter changes its event with. It lasts until the filter returns.
@@ -221,6 +257,36 @@ class scope : public davit_scope {
 
     template <class F> connection on(const char *event, F hear) const {
         return on(DAVIT_NO_ACTOR, event, std::move(hear));
+    }
+
+    // Declares the event T, from on_register. T gives its name, fields and defaults.
+    template <class T> void define_event(davit_event_desc desc = {}) const {
+        davit_detail::event<T>::define(*this, desc);
+    }
+
+    // Looks the event T up and checks its fields. Keep the result, which is quick to call.
+    template <class T> sender<T> event() const {
+        return {*this, davit_detail::event<T>::expect(*this)};
+    }
+
+    // Calls hear(const T &) for each event T of the actor or the world, however it was sent.
+    template <class T, class F> connection on(davit_actor actor, F hear) const {
+        auto run = [](davit_scope home, const davit_event *heard, void *user) noexcept {
+            try {
+                const typename davit_detail::closure<F>::hold held(user);
+                held->function(*static_cast<const T *>(heard->data));
+            } catch (...) {
+                davit_detail::report(home, "a subscriber");
+            }
+        };
+        const davit_event_type type = davit_detail::event<T>::expect(*this);
+        return connect(std::move(hear), actor, [&](connection &made, void *user) {
+            check(davit_event_subscribe_struct(made.home_, actor, type, run, user, &made.entry_));
+        });
+    }
+
+    template <class T, class F> connection on(F hear) const {
+        return on<T>(DAVIT_NO_ACTOR, std::move(hear));
     }
 
     // Calls open(davit::scope) whenever all these features are active too, with a scope that closes

@@ -168,6 +168,13 @@ typedef struct davit_table {
     davit_status (*setting_define)(davit_scope, const davit_setting_desc *);
     davit_status (*setting_read)(davit_scope, const char *, davit_value *);
     davit_status (*setting_write)(davit_scope, const char *, const davit_value *);
+
+    davit_status (*event_expect)(davit_scope, const char *, size_t, const struct davit_field_desc *,
+                                 davit_event_type *);
+    davit_status (*event_subscribe_struct)(davit_scope, davit_actor, davit_event_type,
+                                           davit_event_callback, void *, davit_entry *);
+    davit_status (*event_emit_struct)(davit_scope, davit_actor, davit_event_type, const void *);
+    davit_status (*event_queue_struct)(davit_scope, davit_actor, davit_event_type, const void *);
 } davit_table;
 
 #endif

@@ -54,6 +54,12 @@ typedef struct davit_field {
     uint64_t id;
 } davit_field;
 
+/* A declared event, with the struct that its caller has for it. It is good for the life of its
+ * host, and zero is none. */
+typedef struct davit_event_type {
+    uint64_t id;
+} davit_event_type;
+
 /* An interned word, good for the life of its host. Equal names have equal keys. */
 typedef struct davit_name {
     uint32_t key;

@@ -310,7 +310,7 @@ CHANGE_TEST(events_log_lines_errors_and_raw_writes_stay_and_no_other_call_does) 
     ck_assert_int_eq(record_count("bang"), 1);
     assert_value(cart, "Fuel.litres", 7);
     ROWS(row)
-    assert_that(
-        (row->behaviour == STAYS) ==
-        (row == ROW_OF(event_emit) || row == ROW_OF(log_write) || row == ROW_OF(error_set)));
+    assert_that((row->behaviour == STAYS) ==
+                (row == ROW_OF(event_emit) || row == ROW_OF(event_emit_struct) ||
+                 row == ROW_OF(log_write) || row == ROW_OF(error_set)));
 }

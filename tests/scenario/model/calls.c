@@ -159,6 +159,14 @@ davit_field call_field(const struct call *call) {
     return field;
 }
 
+davit_event_type call_event(const struct call *call) {
+    const davit_field_desc fields[2] = {
+        davit_field_at("amount", DAVIT_KIND_F32, call->twist % 2 * sizeof(float))};
+    davit_event_type type;
+    davit_event_expect(call->scope, call->word, 2 * sizeof(float), fields, &type);
+    return type;
+}
+
 const char *call_init_state(const struct call *call) {
     static const char *const states[] = {"data_available", "inserted", "data_initialized",
                                          "gameplay_ready"};

@@ -76,6 +76,7 @@ davit_class call_class(const struct call *call);
 davit_type call_type(const struct call *call);
 const char *call_field_name(const struct call *call);
 davit_field call_field(const struct call *call);
+davit_event_type call_event(const struct call *call); /* one of two floats is its field */
 const char *call_init_state(const struct call *call);
 const char *call_feature(const struct call *call);
 

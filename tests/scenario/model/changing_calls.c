@@ -14,7 +14,9 @@ FOLLOWS(stated, earlier->row == ROW_OF(fact_state))
 FOLLOWS(tagged, earlier->row == ROW_OF(tag_add))
 FOLLOWS(requested, earlier->row->behaviour == UNDONE && earlier->request.id)
 FOLLOWS(joined, earlier->row == ROW_OF(init_join))
-FOLLOWS(subscribed, earlier->row == ROW_OF(event_subscribe) || earlier->row == ROW_OF(event_filter))
+FOLLOWS(subscribed, earlier->row == ROW_OF(event_subscribe) ||
+                        earlier->row == ROW_OF(event_subscribe_struct) ||
+                        earlier->row == ROW_OF(event_filter))
 FOLLOWS(activated, earlier->row == ROW_OF(feature_activate))
 
 /* The call is on its actor for a third of the numbers, and otherwise on its class or its world. */
@@ -250,6 +252,21 @@ CALL(event_queue, UNDONE, 2, .follows = subscribed) {
 CALL(event_post, UNDONE, 2, .follows = subscribed) {
     return davit_event_post(call->scope, one_actor(call),
                             davit_name_intern(call->scope, call->word), NULL);
+}
+
+CALL(event_subscribe_struct, UNDONE, 2) {
+    return davit_event_subscribe_struct(call->scope, one_actor(call), call_event(call), on_event,
+                                        call->user, &call->entry);
+}
+
+CALL(event_emit_struct, STAYS, 2, .follows = subscribed) {
+    return davit_event_emit_struct(call->scope, one_actor(call), call_event(call),
+                                   (const float[2]){1, 2});
+}
+
+CALL(event_queue_struct, UNDONE, 1, .follows = subscribed) {
+    return davit_event_queue_struct(call->scope, one_actor(call), call_event(call),
+                                    (const float[2]){1, 2});
 }
 
 CALL(timer_start, UNDONE, 4) {

@@ -258,6 +258,9 @@ static void types_define(davit_scope scope) {
     classes[0].components = DAVIT_VALUES(davit_value_list("Fuel", NULL));
     for (int i = 0; i < LENGTH(classes); i++) assert_ok(davit_class_define(scope, classes[i]));
     assert_ok(davit_action_define(scope, action_desc("hook")));
+    assert_ok(davit_event_define(
+        scope,
+        (davit_event_desc){.name = "red", DAVIT_FIELDS(DAVIT_MEMBER(DAVIT_KIND_F32, "amount"))}));
 }
 
 static void features_add(davit_host *host) {

@@ -94,6 +94,10 @@ CALL(field_find, READS) {
     return answer(call, call_field(call).id != 0);
 }
 
+CALL(event_expect, READS) {
+    return answer(call, call_event(call).id != 0);
+}
+
 CALL(field_get, READS, 1) {
     davit_value value;
     DAVIT_TRY(davit_field_get(call->scope, call->actor, call_field(call), &value));
