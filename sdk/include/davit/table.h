@@ -178,6 +178,13 @@ typedef struct davit_table {
     void *(*accessor_fetch)(davit_scope, davit_entry, davit_type, davit_actor);
     davit_status (*component_add)(davit_scope, davit_actor, davit_type);
     davit_status (*component_remove)(davit_scope, davit_actor, davit_type);
+
+    davit_status (*event_expect)(davit_scope, const char *, size_t, const struct davit_field_desc *,
+                                 davit_event_type *);
+    davit_status (*event_subscribe_struct)(davit_scope, davit_actor, davit_event_type,
+                                           davit_event_callback, void *, davit_entry *);
+    davit_status (*event_emit_struct)(davit_scope, davit_actor, davit_event_type, const void *);
+    davit_status (*event_queue_struct)(davit_scope, davit_actor, davit_event_type, const void *);
 } davit_table;
 
 #endif
