@@ -335,6 +335,5 @@ static void tell_event(struct request *handler, struct row row, void *round) {
 }
 
 void handlers_hear(struct row row, const davit_event *event) {
-    if (row.page->table->match->handlers.hearing || row_has_requests(row))
-        go_round(row, HANDLERS_THAT_HEAR, true, event, tell_event);
+    go_round(row, HANDLERS_THAT_HEAR, true, event, tell_event);
 }

@@ -4,7 +4,7 @@
 #include "world/actor/actor.h"
 
 static uint64_t reference_key(const struct entry *entry, uint32_t n) {
-    const struct request *shared = ((const struct reference *)entry)->request;
+    const struct request *shared = ((const struct request_reference *)entry)->request;
     return n < 2 ? plain_reference_key(n ? entry->scope : NULL, shared->type) : 0;
 }
 
@@ -77,7 +77,7 @@ static void drop_reference(struct ledger *ledger, struct entry *entry) {
 }
 
 static davit_name reference_label(const struct entry *entry) {
-    return ((const struct reference *)entry)->request->scope->label;
+    return ((const struct request_reference *)entry)->request->scope->label;
 }
 
 const struct entry_kind plain_reference_kind = {.name = "request reference",

@@ -12,7 +12,7 @@
 #include "extension/records.h"
 
 struct plain_reference {
-    struct reference reference; /* to the shared request; in its actor's list */
+    struct request_reference reference; /* to the shared request; in its actor's list */
     struct link in_members;
     struct row row;
     davit_request handle; /* the id of its request's first reference */

@@ -46,15 +46,14 @@ struct request {
 };
 
 /* An entry that keeps a request. */
-struct reference {
+struct request_reference {
     struct entry entry;
     struct request *request;
 };
 
-/* The handlers that are in effect; and of those, the ones that hear events and that wait for facts.
- */
+/* The handlers that are in effect; and of those, the ones that wait for facts. */
 struct handler_counts {
-    uint32_t all, hearing, waiting;
+    uint32_t all, waiting;
 };
 
 /* What the requests of a class or an actor are searched by. */

@@ -42,7 +42,7 @@ const struct entry_kind request_kind = {.name = "request",
                                         .undo = undo_request};
 
 static void drop_reference(struct ledger *ledger, struct entry *entry) {
-    struct request *request = ((struct reference *)entry)->request;
+    struct request *request = ((struct request_reference *)entry)->request;
     if (!list_is_empty(&request->references)) return;
     /* Attachments can hold each other's requests, in a chain too long for the stack. */
     if (dispatch_is_too_deep(ledger))
@@ -52,7 +52,7 @@ static void drop_reference(struct ledger *ledger, struct entry *entry) {
 }
 
 static davit_name reference_label(const struct entry *entry) {
-    return ((const struct reference *)entry)->request->scope->label;
+    return ((const struct request_reference *)entry)->request->scope->label;
 }
 
 static davit_status copy_reference(const struct entry *entry, struct scope *to, davit_entry *copy);
@@ -68,7 +68,7 @@ static uint64_t reference_key(const struct entry *entry, uint32_t n) {
 }
 
 static davit_status add_reference(struct scope *scope, struct request *request) {
-    struct reference *reference;
+    struct request_reference *reference;
     TRY(ENTRY_ADD(request->origin->world->ledger, scope, &reference_kind, &reference));
     reference->request = request;
     list_append(&request->references, &reference->entry.in_subject);
@@ -257,7 +257,7 @@ static bool choose_among(const struct scope *scope, const struct request *reques
 
 ALWAYS_INLINE bool choose_plain(const struct scope *scope, struct row row,
                                 const struct symbol *type, struct entry **chosen) {
-    SEARCH_EACH(row_world(row)->ledger, struct reference, reference,
+    SEARCH_EACH(row_world(row)->ledger, struct request_reference, reference,
                 row_entries(row, ON_ACTOR_PLAIN_REQUESTS), plain_reference_key(scope, type)) {
         if (reference->request->type == type && choose_reference(scope, &reference->entry, chosen))
             return true;
@@ -381,7 +381,7 @@ static davit_status fill_copy(struct request *request, const struct request *old
 
 /* The game's first reference to a request copies that, and a handle stands for the request. */
 static davit_status copy_reference(const struct entry *entry, struct scope *to, davit_entry *copy) {
-    const struct request *old = ((const struct reference *)entry)->request;
+    const struct request *old = ((const struct request_reference *)entry)->request;
     struct world *world = to->origin->world;
     uint64_t id = old->scope->entry.id;
     if (!old->class || !old->origin->holder->is_game || (old->scope->entry.flags & ENTRY_BOUND))

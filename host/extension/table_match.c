@@ -42,7 +42,6 @@ uint64_t request_key(const struct entry *entry, uint32_t n) {
 
 static void add_counts(struct handler_counts *counts, struct handler_counts more, int times) {
     counts->all += more.all * (uint32_t)times;
-    counts->hearing += more.hearing * (uint32_t)times;
     counts->waiting += more.waiting * (uint32_t)times;
 }
 
@@ -52,7 +51,7 @@ static void count_handlers(struct table *table, struct handler_counts more, int 
 }
 
 void node_count_handler(struct class_node *node, const struct request *handler, int change) {
-    struct handler_counts one = {1, handler->event != NULL, handler->when.count != 0};
+    struct handler_counts one = {1, handler->when.count != 0};
     add_counts(&node->handlers, one, change);
     VEC_EACH(table, &node->tables) count_handlers(*table, one, change);
 }

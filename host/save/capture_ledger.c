@@ -139,7 +139,8 @@ static davit_status number_value(const struct ledger_capture *walk, const struct
                                  struct saved_entry *saved) {
     davit_value value = {.kind = DAVIT_KIND_NAME};
     if (saved->sort == SAVED_REQUEST)
-        return number_request(walk, ((const struct reference *)entry)->request, &saved->value);
+        return number_request(walk, ((const struct request_reference *)entry)->request,
+                              &saved->value);
     if (saved->sort == SAVED_EVENT)
         value = davit_value_list(NULL, ((const struct queued *)entry)->payload);
     else if (!init_part_read(entry, &(struct row){0}, &value.as.name))

@@ -65,7 +65,7 @@ static bool read_request(const struct request *request, struct row row,
 }
 
 /* A request is saved with its first reference. */
-static bool read_reference(const struct reference *reference, struct entry_record *record) {
+static bool read_reference(const struct request_reference *reference, struct entry_record *record) {
     const struct request *request = reference->request;
     return !request->is_handler && !request->class && !is_started(&request->scope->entry) &&
            request->references.next == &reference->entry.in_subject &&
@@ -91,7 +91,8 @@ bool entry_record_of(const struct entry *entry, struct entry_record *record) {
         return read_subscription((const struct subscription *)entry, record);
     if (kind == &filter_kind) return read_filter((const struct filter *)entry, record);
     if (kind == &request_kind) return read_handler((const struct scope *)entry, record);
-    if (kind == &reference_kind) return read_reference((const struct reference *)entry, record);
+    if (kind == &reference_kind)
+        return read_reference((const struct request_reference *)entry, record);
     if (kind == &plain_reference_kind)
         return read_plain_reference((const struct plain_reference *)entry, record);
     if (kind == &queued_kind) {

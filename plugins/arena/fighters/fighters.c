@@ -3,7 +3,7 @@
 typedef struct {
     davit_scope scope;
     davit_class fighter, pillar;
-    davit_type transform, shape, side;
+    davit_accessor transforms, shapes, sides;
     davit_request name_tags;
 } fighters;
 
@@ -23,11 +23,11 @@ static davit_status nearest_of(const fighters *self, davit_class of, davit_actor
     davit_found found = davit_actors_find(self->scope, (davit_query_desc){.of = of});
     for (size_t i = 0; i < found.count; i++) {
         davit_actor actor = found.actors[i];
-        const arena_side *side = davit_component_get(self->scope, actor, self->side);
+        const arena_side *side = davit_accessor_get(&self->sides, actor);
         if (davit_actor_equal(actor, except) || (side && team && side->team == team)) continue;
 
-        const davit_transform *at = davit_component_get(self->scope, actor, self->transform);
-        const davit_shape *shape = davit_component_get(self->scope, actor, self->shape);
+        const davit_transform *at = davit_accessor_get(&self->transforms, actor);
+        const davit_shape *shape = davit_accessor_get(&self->shapes, actor);
         float gap = vec_distance(from, at->position) - shape->radius;
         if (gap < nearest->gap) *nearest = (arena_sighting){actor, at->position, gap};
     }
@@ -96,14 +96,21 @@ static davit_status describe(davit_scope feature) {
     return davit_action_define(feature, action);
 }
 
+static davit_status find(davit_scope feature, const char *name, size_t size,
+                         davit_accessor *accessor) {
+    davit_type type;
+    DAVIT_TRY(davit_type_find(feature, name, size, &type));
+    return davit_accessor_find(feature, type, accessor);
+}
+
 static davit_status activate(davit_scope feature) {
     fighters *self = davit_world_state(feature);
     self->scope = feature;
     DAVIT_TRY(davit_class_find(feature, "Fighter", &self->fighter));
     DAVIT_TRY(davit_class_find(feature, "Pillar", &self->pillar));
-    DAVIT_TRY(davit_type_find(feature, "Transform", sizeof(davit_transform), &self->transform));
-    DAVIT_TRY(davit_type_find(feature, "Shape", sizeof(davit_shape), &self->shape));
-    DAVIT_TRY(davit_type_find(feature, "Side", sizeof(arena_side), &self->side));
+    DAVIT_TRY(find(feature, "Transform", sizeof(davit_transform), &self->transforms));
+    DAVIT_TRY(find(feature, "Shape", sizeof(davit_shape), &self->shapes));
+    DAVIT_TRY(find(feature, "Side", sizeof(arena_side), &self->sides));
     DAVIT_TRY(
         davit_service_publish(feature, "fighters", 1, (davit_service){&functions, self}, NULL));
     if (!davit_world_decides(feature)) return DAVIT_OK;

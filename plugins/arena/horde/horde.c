@@ -53,8 +53,7 @@ static davit_status advance(const davit_batch *batch, davit_actor mode, siege *s
     davit_found monsters = davit_actors_find(scope, query);
 
     if (state->deaths >= state->lives) {
-        for (size_t i = 0; i < monsters.count; i++)
-            DAVIT_TRY(davit_actor_destroy(scope, monsters.actors[i]));
+        DAVIT_TRY(davit_actor_destroy_many(scope, monsters.actors, monsters.count));
         return davit_match_finish(scope, mode, "The horde");
     }
     if (monsters.count) return DAVIT_OK;

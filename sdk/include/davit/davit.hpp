@@ -10,124 +10,11 @@
 #error "davit.hpp needs C++20 with exceptions; without them, use <davit/plugin.h>"
 #else
 
-#include "detail/callbacks.hpp"
-#include "detail/events.hpp"
+#include "handles.hpp"
 
 #include <vector>
 
 namespace davit {
-
-// A call has failed: status() says how, and what() why.
-using error = davit_detail::failure;
-
-struct frame {
-    float dt; // seconds since this tick last ran
-};
-
-// A callback that a scope holds. Keep this only to end it early; dropping it ends nothing.
-class connection {
-  public:
-    connection() = default;
-
-    // Ends the callback, as by davit_entry_release(), and destroys its captures. It may be called
-    // from that callback, and is harmless if that has ended.
-    void release() const noexcept {
-        const connection self = *this; // which may be one of the captures
-        if (!self.home_.table) return;
-        if (self.is_link_) {
-            davit_scope_close(self.home_);
-            return;
-        }
-        if (self.request_.id) davit_request_release(self.home_, self.request_);
-        if (self.entry_.id) davit_entry_release(self.home_, self.entry_);
-        if (self.undo_.id) davit_entry_release(self.home_, self.undo_);
-    }
-
-  private:
-    friend class scope;
-
-    davit_scope home_{};
-    davit_entry entry_{}, undo_{};
-    davit_request request_{};
-    bool is_link_ = false;
-};
-
-// Gives the T of any actor, for as long as the scope that made it is open.
-template <class T> class finder {
-  public:
-    finder() = default;
-
-    // The actor's component, or null. It is good until the component is removed.
-    T *operator()(davit_actor actor) const {
-        if (!scope_.table) return nullptr;
-        return davit_detail::component<std::remove_const_t<T>>::at(
-            davit_component_get(scope_, actor, type_));
-    }
-
-  private:
-    friend class scope;
-    finder(davit_scope scope, davit_type type) : scope_(scope), type_(type) {
-    }
-
-    davit_scope scope_{};
-    davit_type type_{};
-};
-
-// Sends the event T, for as long as the scope that made it is open. With no actor, to the world.
-template <class T> class sender {
-  public:
-    sender() = default;
-
-    void emit(davit_actor actor, const T &event) const {
-        davit_detail::check(scope_, davit_event_emit_struct(made(), actor, type_, &event));
-    }
-
-    void queue(davit_actor actor, const T &event) const {
-        davit_detail::check(scope_, davit_event_queue_struct(made(), actor, type_, &event));
-    }
-
-    void emit(const T &event) const {
-        emit(DAVIT_NO_ACTOR, event);
-    }
-
-    void queue(const T &event) const {
-        queue(DAVIT_NO_ACTOR, event);
-    }
-
-  private:
-    friend class scope;
-    sender(davit_scope scope, davit_event_type type) : scope_(scope), type_(type) {
-    }
-
-    davit_scope made() const {
-        if (!scope_.table) throw error(DAVIT_INVALID, "a sender comes from scope::event()");
-        return scope_;
-    }
-
-    davit_scope scope_{};
-    davit_event_type type_{};
-};
-
-// What a filter changes its event with. It lasts until the filter returns.
-class editor {
-  public:
-    // As by davit_event_set(): set(davit_value_f64("amount", 5)).
-    void set(davit_value value) const {
-        davit_detail::check(scope_, davit_event_set(editor_, value));
-    }
-
-    void consume() const noexcept {
-        davit_event_consume(editor_);
-    }
-
-  private:
-    friend class scope;
-    editor(davit_scope scope, davit_event_editor *edits) : scope_(scope), editor_(edits) {
-    }
-
-    davit_scope scope_;
-    davit_event_editor *editor_;
-};
 
 // A handle, to copy and capture freely. The scope owns each callable that it is given, and destroys
 // that when it closes, newest first.
@@ -345,6 +232,19 @@ class scope : public davit_scope {
         return {*this, davit_detail::component<std::remove_const_t<T>>::expect(*this)};
     }
 
+    // Spawns an actor for each place in `actors`, as by davit_actor_spawn_many(). Each of `arrays`
+    // is a vector, an array or a span of components, and has as many.
+    template <class... Arrays>
+    void spawn(davit_spawn_desc desc, std::span<davit_actor> actors,
+               const Arrays &...arrays) const {
+        const davit_array list[] = {array_of(std::span(arrays), actors.size())..., {}};
+        check(davit_actor_spawn_many(*this, desc, list, actors.data(), actors.size()));
+    }
+
+    void destroy(std::span<const davit_actor> actors) const {
+        check(davit_actor_destroy_many(*this, actors.data(), actors.size()));
+    }
+
     // A text field's text, which lasts as for davit_text_get(); and a copy of a list field's items.
     std::string_view read(davit_text text) const {
         return davit_text_get(*this, text);
@@ -404,6 +304,15 @@ class scope : public davit_scope {
             throw;
         }
         return made;
+    }
+
+    template <class T, size_t N> davit_array array_of(std::span<T, N> items, size_t count) const {
+        using item = std::remove_const_t<T>;
+        static_assert(davit_detail::plain<item>,
+                      "davit: a component with a destructor or a kept member has no array");
+        if (items.size() != count)
+            throw error(DAVIT_INVALID, "an array needs an item for each actor");
+        return {sizeof(T), items.data(), davit_detail::component<item>::expect(*this)};
     }
 
     template <bool Once, class F> connection start_timer(davit_timer_desc desc, F fire) const {

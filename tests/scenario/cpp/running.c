@@ -373,3 +373,29 @@ BUILD_TEST(a_scope_draws_from_its_features_stream) {
     assert_ok(feature_stop(fx.world, "padding"));
     ck_assert_uint_eq(state_hash(fx.world), fresh);
 }
+
+BUILD_TEST(a_scope_spawns_and_destroys_many_and_a_finder_adds_and_removes) {
+    start(_i, "swarm");
+
+    assert_contains(send(DAVIT_NO_ACTOR, "count"), "bees 123.");
+    assert_contains(send(DAVIT_NO_ACTOR, "gather"), "pollen 2");
+    assert_contains(send(DAVIT_NO_ACTOR, "count"), "bees 12p3.");
+    send(DAVIT_NO_ACTOR, "drop");
+    assert_contains(send(DAVIT_NO_ACTOR, "drop"), "has not asked for a Pollen");
+    assert_contains(send(DAVIT_NO_ACTOR, "miscount"), "an item for each actor");
+    send(DAVIT_NO_ACTOR, "scatter");
+    assert_contains(send(DAVIT_NO_ACTOR, "count"), "bees --3.");
+}
+
+BUILD_TEST(every_object_of_a_batch_is_constructed_and_destroyed) {
+    start(_i, "swarm");
+    const char *const types[] = {"Pollen", "Song"};
+
+    for (int i = 0; i < LENGTH(types); i++)
+        assert_ok(davit_component_request(
+            fx.world, (davit_request_desc){.class_name = "Bee", .type = types[i]}, NULL));
+
+    assert_contains(fx.log, "pollen 6");
+    assert_contains(send(DAVIT_NO_ACTOR, "count"), "bees 1pz2pz3pz.");
+    assert_ok(feature_stop(fx.world, "swarm"));
+}

@@ -25,10 +25,11 @@ WORLD_TEST(every_member_of_the_table_has_a_row) {
 }
 
 static const char *public_name(const struct call_row *row) {
-    const char *name = row == ROW_OF(error_get)   ? "error"
-                       : row == ROW_OF(error_set) ? "fail"
-                       : row == ROW_OF(log_write) ? "log"
-                                                  : row->member;
+    const char *name = row == ROW_OF(error_get)        ? "error"
+                       : row == ROW_OF(error_set)      ? "fail"
+                       : row == ROW_OF(log_write)      ? "log"
+                       : row == ROW_OF(accessor_fetch) ? "accessor_get"
+                                                       : row->member;
     return text_of("`davit_%s`", name);
 }
 

@@ -14,8 +14,8 @@ static int emphases[CALL_COUNT];
 /* Ghost and Aura are alpha's. Spare and Extra are there once a call has defined them. */
 static const char *const class_names[] = {"Cart",  "Cart",  "Cart",  "Truck",  "Truck", "Crate",
                                           "Crate", "Actor", "Ghost", "Beacon", "Spare"};
-static const char *const type_names[] = {"Fuel",  "Fuel",   "Fuel", "Lamp", "Lamp",
-                                         "Plain", "Turret", "Aura", "Extra"};
+static const char *const type_names[] = {"Fuel",  "Fuel",   "Fuel", "Lamp",  "Lamp",
+                                         "Plain", "Turret", "Aura", "Extra", "Herd"};
 static const char *const words[] = {"red", "red", "blue"};
 
 /* Where to start looking among `count` things: often among the newest, which a change has made. */

@@ -13,6 +13,7 @@ FOLLOWS(deferred, earlier->row == ROW_OF(actor_spawn) && earlier->is_deferred)
 FOLLOWS(stated, earlier->row == ROW_OF(fact_state))
 FOLLOWS(tagged, earlier->row == ROW_OF(tag_add))
 FOLLOWS(requested, earlier->row->behaviour == UNDONE && earlier->request.id)
+FOLLOWS(added, earlier->row == ROW_OF(component_add))
 FOLLOWS(joined, earlier->row == ROW_OF(init_join))
 FOLLOWS(subscribed, earlier->row == ROW_OF(event_subscribe) ||
                         earlier->row == ROW_OF(event_subscribe_struct) ||
@@ -121,6 +122,19 @@ CALL(actor_spawn, UNDONE, 18) {
     return DAVIT_OK;
 }
 
+CALL(actor_spawn_many, UNDONE, 2) {
+    const struct cargo cargoes[] = {
+        {.value = 4}, {.value = 5, .friend = call->other}, {.value = 6}};
+    davit_actor actors[LENGTH(cargoes)];
+    davit_spawn_desc desc = {.of = call_class(call),
+                             .owner = call->number % 4 ? DAVIT_NO_ACTOR : call->actor};
+    const davit_array *arrays =
+        call->twist % 2 ? NULL : DAVIT_ARRAYS(DAVIT_ARRAY(call_type(call), cargoes));
+    DAVIT_TRY(davit_actor_spawn_many(call->scope, desc, arrays, actors, LENGTH(actors)));
+    for (int i = 0; i < LENGTH(actors); i++) call->answer = actor_number(call->actor = actors[i]);
+    return DAVIT_OK;
+}
+
 CALL(actor_finish, HELD, 3, .follows = deferred) {
     return davit_actor_finish(call->scope, call->actor);
 }
@@ -135,6 +149,12 @@ CALL(actor_await, UNDONE, 2, .follows = deferred) {
 
 CALL(actor_destroy, HELD, 4) {
     return davit_actor_destroy(call->scope, call->actor);
+}
+
+CALL(actor_destroy_many, HELD, 1) {
+    const davit_actor actors[] = {call->actor, call->other};
+    return call->actor.id ? davit_actor_destroy_many(call->scope, actors, LENGTH(actors))
+                          : DAVIT_ABSENT;
 }
 
 CALL(owner_set, UNDONE, 7) {
@@ -170,7 +190,17 @@ CALL(component_request, UNDONE, 12, .may_hold = true) {
                                .values = DAVIT_VALUES(davit_value_f64("value", call->number)),
                                .priority = call->number % 2,
                                .when = call->number < 8 ? NULL : DAVIT_NAMES(call->word)};
+    if (call->twist < 3 && desc.actor.id)
+        desc = (davit_request_desc){.actor = desc.actor, .type = desc.type};
     return davit_component_request(call->scope, desc, &call->request);
+}
+
+CALL(component_add, UNDONE, 6, .may_hold = true) {
+    return davit_component_add(call->scope, call->actor, call_type(call));
+}
+
+CALL(component_remove, HELD, 3, .follows = added) {
+    return davit_component_remove(call->scope, call->actor, call_type(call));
 }
 
 CALL(handler_add, UNDONE, 8) {
@@ -295,7 +325,8 @@ CALL(tick_disable, UNDONE, 1) {
 
 /* Overrides, settings and services */
 
-CALL(override_add, UNDONE, 8) {
+CALL(override_add, UNDONE, 10) {
+    const char *const when[] = {call->word, NULL};
     davit_override_desc desc = {.op = call->number % 3,
                                 .value = davit_value_f64(NULL, 1 + call->number % 2)};
     if (call->number % 4) {
@@ -304,6 +335,11 @@ CALL(override_add, UNDONE, 8) {
         if (call->twist < 2)
             desc = (davit_override_desc){
                 .actor = desc.actor, .field = desc.field, .value = field_value(call)};
+        if (call->number > 6) {
+            desc.actor = DAVIT_NO_ACTOR;
+            desc.class_name = call->class_name;
+            desc.when = call->number > 10 ? when : NULL;
+        }
     } else {
         desc.setting = call->word;
     }

@@ -127,7 +127,9 @@ void on_transition(const davit_transition *transition, void *user) {
     X(created) X(initialized) X(activated) X(deactivated) X(uninitialized) X(changed)
 #define DEFINE(stage)                                                                              \
     static void on_##stage(const davit_lifecycle *event) {                                         \
-        react(#stage, event->user, event->scope, event->actor, (void *)(intptr_t)event->reason);   \
+        for (size_t i = 0; i == 0 || i < event->count; i++)                                        \
+            react(#stage, event->user, event->scope, i ? event->actors[i] : event->actor,          \
+                  (void *)(intptr_t)event->reason);                                                \
     }
 #define MEMBER(stage) .stage = on_##stage,
 SHARED_STAGES(DEFINE) CLASS_STAGES(DEFINE) TYPE_STAGES(DEFINE)
@@ -245,8 +247,10 @@ static void types_define(davit_scope scope) {
         type_desc("Fuel"),
         type_desc("Lamp"),
         type_desc("Turret"),
-        {.name = "Plain", .struct_size = sizeof(struct cargo), .fields = cargo_fields}};
+        {.name = "Plain", .struct_size = sizeof(struct cargo), .fields = cargo_fields},
+        type_desc("Herd")};
     types[1].flags = DAVIT_COMPONENT_MANUAL;
+    types[4].flags = DAVIT_COMPONENT_BATCHED;
     types[2].flags = DAVIT_COMPONENT_REROOTS;
     for (int i = 0; i < LENGTH(types); i++) assert_ok(davit_component_define(scope, types[i]));
 

@@ -97,6 +97,9 @@ static const char *actor_compare(const struct model *model, int index) {
     if (alive(actor->handle) != lives) return lives ? "is dead" : "is alive";
     for (int type = 0; type < TYPES; type++) {
         const struct amount *has = davit_component_get(fx.world, actor->handle, model->types[type]);
+        if (model->accessors[type].type.id &&
+            davit_accessor_get(&model->accessors[type], actor->handle) != has)
+            return text_of("has another %s through an accessor", type_names[type]);
         if (!has != (expected.bases[type] == 0))
             return text_of("%s %s", has ? "has" : "lacks", type_names[type]);
         unsigned steps = has ? model->steps[type] & (actor->deferred ? DEFERRED_STEPS : ~0U) : 0;
@@ -108,7 +111,7 @@ static const char *actor_compare(const struct model *model, int index) {
             return text_of("has %s at %g, not %g", type_names[type], has->value, value);
     }
     ITEMS_EACH(item, model) {
-        if (item->attachments[index] != is_attached(item, actor, &expected))
+        if (item->attachments[index] != (!item->is_on_class && is_attached(item, actor, &expected)))
             return text_of("has %d attachments of item %d", item->attachments[index],
                            (int)(item - model->items));
     }

@@ -43,8 +43,10 @@ struct item {
     int type, fact, priority;
     double value;
     davit_override_op op;
-    bool overrides; /* a handler needs `type`, and overrides it */
-    bool derives;   /* a handler states DERIVED_FACT */
+    bool overrides;   /* a handler needs `type`, and overrides it */
+    bool is_on_class; /* it does so as an override on a class, with no callbacks */
+    bool is_plain;    /* a request on one actor for the defaults */
+    bool derives;     /* a handler states DERIVED_FACT */
     int attachments[MOST_ACTORS];
 };
 
@@ -56,6 +58,7 @@ struct model {
     unsigned steps[TYPES]; /* that each type has callbacks for, if it is traced */
     davit_type types[TYPES];
     davit_field fields[TYPES];
+    davit_accessor accessors[TYPES]; /* the game's, from the first time that each type is there */
 };
 
 bool model_is_alive(const struct model_actor *actor);

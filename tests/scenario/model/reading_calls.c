@@ -86,6 +86,21 @@ CALL(component_get, READS, 1) {
     return answer(call, davit_component_get(call->scope, call->actor, call_type(call)) != NULL);
 }
 
+CALL(accessor_find, READS, 1) {
+    davit_accessor accessor;
+    return davit_accessor_find(call->scope, call_type(call), &accessor);
+}
+
+/* The second get is likely to come from the cache that the first has filled. */
+CALL(accessor_fetch, READS, 2) {
+    davit_accessor accessor;
+    DAVIT_TRY(davit_accessor_find(call->scope, call_type(call), &accessor));
+    const void *component = davit_component_get(call->scope, call->actor, call_type(call));
+    assert_that(davit_accessor_get(&accessor, call->actor) == component);
+    assert_that(davit_accessor_get(&accessor, call->actor) == component);
+    return answer(call, component != NULL);
+}
+
 CALL(component_actor, READS, 1) {
     return answer_actor(call, davit_component_actor(call->scope, call->actor, call_type(call)));
 }

@@ -41,6 +41,9 @@ static void reenter(const char *from) {
 static int index_of(davit_actor handle) {
     struct model_actor *spawning = davit_actor_object(fx.world, handle);
     if (spawning) spawning->handle = handle;
+    for (int i = 0; i < play.model.actor_count; i++) {
+        if (play.spawned[i].id == handle.id) play.model.actors[i].handle = handle;
+    }
     int index = 0;
     while (index < play.model.actor_count && play.model.actors[index].handle.id != handle.id)
         index++;
@@ -58,19 +61,28 @@ static void on_undo(UNUSED void *data) {
     reenter("undo");
 }
 
-static void on_step(const davit_lifecycle *event, unsigned step, bool starts, const char *name) {
+static void on_one_step(const davit_lifecycle *event, davit_actor actor, unsigned step, bool starts,
+                        const char *name) {
     intptr_t type = (intptr_t)event->user;
     if (type <= SCRIPTED) {
-        int index = index_of(event->actor);
+        int index = index_of(actor);
         unsigned *taken = &play.model.actors[index].steps[type];
         if (*taken != (play.model.steps[type] & ((starts ? step : 2 * step) - 1)))
             play_fail(text_of("actor %d: %s.%s after the steps %#x", index, type_names[type], name,
                               *taken));
         *taken ^= step;
     }
-    if (starts && (play.uses & USES_SCOPES))
+    if (starts && (play.uses & USES_SCOPES) && !event->count)
         succeeded(davit_undo_add(event->scope, NULL, on_undo, NULL, NULL));
     reenter(name);
+}
+
+static void on_step(const davit_lifecycle *event, unsigned step, bool starts, const char *name) {
+    bool held_back = play.holds_back;
+    play.holds_back = held_back || event->count;
+    for (size_t i = 0; i == 0 || i < event->count; i++)
+        on_one_step(event, i ? event->actors[i] : event->actor, step, starts, name);
+    play.holds_back = held_back;
 }
 
 /* clang-format off */
@@ -165,6 +177,36 @@ static void step_spawn(int of) {
         actor->alive = false;
 }
 
+static void step_spawn_many(int of) {
+    int first = play.model.actor_count;
+    int many = 2 + pick(3);
+    if (first + many > MOST_ACTORS) return;
+    record("spawn(a%d to a%d,%s)", first, first + many - 1, class_names[of]);
+    play.model.actor_count += many;
+    for (int i = first; i < first + many; i++)
+        play.model.actors[i] = (struct model_actor){.of = of, .alive = true};
+    bool has_spawned = succeeded(davit_actor_spawn_many(
+        fx.world, (davit_spawn_desc){.of = classes[of]}, NULL, &play.spawned[first], (size_t)many));
+    for (int i = first; i < first + many; i++) {
+        play.model.actors[i].handle = play.spawned[i];
+        play.model.actors[i].alive &= has_spawned;
+    }
+}
+
+/* The model has the second die only when its turn comes, so nothing may come between. */
+static void step_destroy_many(void) {
+    struct model_actor *first = actor_pick();
+    struct model_actor *second = actor_pick();
+    int reentries = play.reentries;
+    if (!first || !second) return;
+    record("destroy(a%d,a%d)", (int)(first - play.model.actors), (int)(second - play.model.actors));
+    first->alive = second->alive = false;
+    play.reentries = 0;
+    assert_ok(
+        davit_actor_destroy_many(fx.world, (davit_actor[]){first->handle, second->handle}, 2));
+    play.reentries = reentries;
+}
+
 static void step_finish_or_destroy(void) {
     struct model_actor *actor = actor_pick();
     if (!actor) return;
@@ -189,6 +231,9 @@ static bool item_invent(struct item *item, int holder) {
     item->priority = item->kind == ITEM_REQUEST ? pick(2) : play.model.item_count;
     if (item->kind <= ITEM_HANDLER && pick(2)) item->when = (unsigned)pick(1 << FACTS);
     item->overrides = item->kind == ITEM_HANDLER && pick(2);
+    item->is_on_class = item->overrides && !item->actor && pick(2);
+    item->is_plain = item->kind == ITEM_REQUEST && item->actor && pick(2);
+    if (item->is_plain) item->value = 1, item->priority = 0, item->when = 0;
     item->derives = item->kind == ITEM_HANDLER && !item->overrides &&
                     !(item->when & 1U << DERIVED_FACT) && pick(2);
     if (item->type == FOREIGN &&
@@ -213,6 +258,17 @@ static davit_status item_acquire(struct item *item) {
     if (item->kind == ITEM_FACT)
         return davit_fact_state(item->scope, actor, fact_names[item->fact], NULL);
     if (item->kind == ITEM_OVERRIDE) return override_add(item->scope, item, actor);
+    if (item->is_on_class)
+        return davit_override_add(item->scope,
+                                  (davit_override_desc){.op = item->op,
+                                                        .field = play.model.fields[item->type],
+                                                        .value = davit_value_f64(NULL, item->value),
+                                                        .priority = item->priority,
+                                                        .class_name = class_name,
+                                                        .when = when},
+                                  NULL);
+    if (item->is_plain)
+        return davit_component_add(item->scope, actor, play.model.types[item->type]);
     davit_request_desc request = {.class_name = class_name,
                                   .actor = actor,
                                   .when = when,
@@ -249,7 +305,11 @@ void step_acquire(int holder) {
            item->actor ? text_of("a%d", (int)(item->actor - play.model.actors))
                        : class_names[item->of],
            item->kind == ITEM_FACT ? fact_names[item->fact] : type_names[item->type], item->when,
-           item->overrides ? ",overrides" : "", item->derives ? ",derives" : "");
+           item->is_on_class ? ",on class"
+           : item->overrides ? ",overrides"
+           : item->is_plain  ? ",plain"
+                             : "",
+           item->derives ? ",derives" : "");
     item->in_force = true;
     if (!succeeded(item_acquire(item))) item_release(item);
 }
@@ -262,9 +322,9 @@ static void step_release(void) {
 void step_take(void) {
     int choice = pick(12);
     if (choice < 2)
-        step_spawn(1 + pick(CLASSES - 1));
+        (pick(4) ? step_spawn : step_spawn_many)(1 + pick(CLASSES - 1));
     else if (choice < 3)
-        step_finish_or_destroy();
+        (pick(4) ? step_finish_or_destroy : step_destroy_many)();
     else if (choice < 8)
         step_acquire(pick(HOLDERS));
     else
@@ -282,6 +342,7 @@ static davit_status model_type_define(davit_scope scope, int type) {
     STEP_PAIRS(INSTALL)
     if (type <= SCRIPTED) play.model.steps[type] = steps;
     if (type != PLAIN) desc.changed = on_stage;
+    if ((play.uses & USES_BATCHES) && pick(2)) desc.flags |= DAVIT_COMPONENT_BATCHED;
     DAVIT_TRY(davit_component_define(scope, desc));
     DAVIT_TRY(davit_type_find(scope, desc.name, 0, &play.model.types[type]));
     return davit_field_find(scope, text_of("%s.value", desc.name), &play.model.fields[type]);

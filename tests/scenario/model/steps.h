@@ -12,7 +12,8 @@ enum {
     USES_SCOPES = 8,    /* of components */
     USES_REROOTING = 16,
     USES_CLASS_CALLBACKS = 32,
-    USES_COUNT = 64
+    USES_BATCHES = 64,
+    USES_COUNT = 128
 };
 
 struct play {
@@ -20,9 +21,11 @@ struct play {
     uint64_t random;
     unsigned uses;
     davit_scope holders[HOLDERS];
-    int reentries;   /* how many more steps callbacks may take */
-    bool holds_back; /* a lock or a change makes releases wait */
-    char title[64];  /* of the walk, for a failure */
+    davit_actor
+        spawned[MOST_ACTORS]; /* by davit_actor_spawn_many(), in their places in the model */
+    int reentries;            /* how many more steps callbacks may take */
+    bool holds_back;          /* a lock or a change makes releases wait */
+    char title[64];           /* of the walk, for a failure */
 };
 
 extern struct play play;

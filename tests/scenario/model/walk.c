@@ -95,6 +95,10 @@ static void assert_agreement(void) {
         memory_allow(&fx);
         frames_run(1);
     }
+    for (int type = 0; type < TYPES && !fx.refuse_from; type++) {
+        if (!play.model.accessors[type].type.id)
+            davit_accessor_find(fx.world, play.model.types[type], &play.model.accessors[type]);
+    }
     const char *fault = model_compare(&play.model);
     if (fault) play_fail(fault);
 }

@@ -176,7 +176,8 @@ static void entry_describe(const struct entry *entry) {
     if (entry->kind == &queued_kind) row = row_of(((const struct queued *)entry)->actor);
     if (entry->kind == &subscription_kind)
         row = row_of(((const struct subscription *)entry)->actor);
-    if (entry->kind == &reference_kind) row = ((const struct reference *)entry)->request->row;
+    if (entry->kind == &reference_kind)
+        row = ((const struct request_reference *)entry)->request->row;
     if (row.page) row_put(row);
     if ((entry->kind == &fact_kind || entry->kind == &tag_kind) && (entry->flags & ENTRY_STARTED))
         put(", from its start");

@@ -126,14 +126,23 @@ template <class T> class component {
         object->~T();
     }
 
-    static void created(const davit_lifecycle *event) noexcept try {
-        if (plain<T> || !at(event->component)) construct(event->component);
-    } catch (...) {
-        report(event->scope, name_of<T>());
+    template <class F> static void each_in(const davit_lifecycle *event, F visit) {
+        for (size_t i = 0; i == 0 || i < event->count; i++)
+            visit(static_cast<stored *>(event->component) + i);
+    }
+
+    static void created(const davit_lifecycle *event) noexcept {
+        each_in(event, [&](void *bytes) noexcept {
+            try {
+                if (plain<T> || !at(bytes)) construct(bytes);
+            } catch (...) {
+                report(event->scope, name_of<T>());
+            }
+        });
     }
 
     static void destroyed(const davit_lifecycle *event) noexcept {
-        destruct(event->component);
+        each_in(event, destruct);
     }
 
     static size_t save(const void *bytes, void *buffer, size_t capacity) noexcept try {

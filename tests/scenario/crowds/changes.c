@@ -1,0 +1,138 @@
+/* Accessors, added components and overrides on a class, across reloads, loads and failures. */
+#include "../saves/saving.h"
+
+#define PAINT(fields) "'components': {'Paint': {" fields "}}"
+#define GLOSS "'gloss': {'type': 'f32', 'default': 2}"
+
+static davit_type type_of(const char *name) {
+    davit_type type;
+    assert_ok(davit_type_find(fx.world, name, 0, &type));
+    return type;
+}
+
+static davit_field field_of(const char *path) {
+    davit_field field;
+    assert_ok(davit_field_find(fx.world, path, &field));
+    return field;
+}
+
+static double number(davit_actor actor, const char *path) {
+    davit_value value;
+    assert_ok(davit_field_get(fx.world, actor, field_of(path), &value));
+    return davit_value_number(&value, 0);
+}
+
+static void paint_start(void) {
+    manifest_write("paint", PAINT(GLOSS));
+    assert_ok(activate("yard"));
+    assert_ok(activate("paint"));
+}
+
+static davit_entry triple(const char *path) {
+    davit_entry entry;
+    davit_override_desc desc = {.class_name = "Cart",
+                                .field = field_of(path),
+                                .op = DAVIT_OVERRIDE_MULTIPLY,
+                                .value = davit_value_f64(NULL, 3)};
+    assert_ok(davit_override_add(fx.world, desc, &entry));
+    return entry;
+}
+
+CHANGE_TEST(all_three_follow_a_type_whose_layout_a_reload_changes) {
+    paint_start();
+    davit_accessor paints;
+    davit_actor cart = spawn("Cart");
+    assert_ok(davit_accessor_find(fx.world, type_of("Paint"), &paints));
+    assert_ok(davit_component_add(fx.world, cart, type_of("Paint")));
+    davit_entry entry = triple("Paint.gloss");
+    value_set(cart, "Paint.gloss", 5);
+    const void *old = davit_accessor_get(&paints, cart);
+
+    manifest_write("paint", PAINT("'coats': {'type': 'f64'}, " GLOSS));
+    assert_ok(reload("paint"));
+
+    assert_that(number(cart, "Paint.gloss") == 15);
+    ck_assert_ptr_eq(davit_accessor_get(&paints, cart),
+                     davit_component_get(fx.world, cart, paints.type));
+    ck_assert_ptr_ne(davit_accessor_get(&paints, cart), old);
+    assert_ok(davit_entry_release(fx.world, entry));
+    assert_that(number(cart, "Paint.gloss") == 5);
+    assert_ok(davit_component_remove(fx.world, cart, paints.type));
+    ck_assert_ptr_null(davit_accessor_get(&paints, cart));
+}
+
+CHANGE_TEST(all_three_go_on_after_a_load) {
+    paint_start();
+    davit_accessor paints;
+    assert_ok(davit_accessor_find(fx.world, type_of("Paint"), &paints));
+    davit_actor cart = name_actor("cart", spawn("Cart"));
+    assert_ok(davit_component_add(fx.world, cart, paints.type));
+    davit_entry entry = triple("Paint.gloss");
+    value_set(cart, "Paint.gloss", 5);
+    ck_assert_ptr_nonnull(davit_accessor_get(&paints, cart));
+
+    assert_ok(load(save()));
+
+    ck_assert_ptr_null(davit_accessor_get(&paints, cart));
+    cart = named("cart");
+    assert_that(*(float *)davit_accessor_get(&paints, cart) == 15);
+    assert_ok(davit_entry_release(fx.world, entry));
+    assert_that(number(cart, "Paint.gloss") == 5);
+    assert_ok(davit_component_remove(fx.world, cart, paints.type));
+    ck_assert_ptr_null(davit_accessor_get(&paints, cart));
+}
+
+CHANGE_TEST(a_type_is_added_only_where_its_feature_is_and_comes_back_with_that) {
+    paint_start();
+    davit_type paint = type_of("Paint");
+    davit_actor carts[] = {spawn("Cart"), spawn("Cart")};
+    assert_ok(davit_component_add(fx.world, carts[0], paint));
+    assert_ok(davit_feature_activate(world_add("other", DAVIT_STANDALONE), "paint"));
+
+    assert_ok(deactivate("paint"));
+    assert_fails(davit_component_add(fx.world, carts[1], paint), DAVIT_ABSENT, "not active");
+    assert_ok(activate("paint"));
+
+    assert_that(davit_component_get(fx.world, carts[0], paint) &&
+                !davit_component_get(fx.world, carts[1], paint));
+}
+
+static davit_status herd_activate(davit_scope feature) {
+    davit_spawn_desc desc = {0};
+    DAVIT_TRY(davit_class_find(feature, "Cart", &desc.of));
+    return davit_actor_spawn_many(feature, desc, NULL, NULL, 6);
+}
+
+static void herd_add(void) {
+    feature_add("{'name': 'herd', 'requires': ['yard']}", PLUGIN(.on_activate = herd_activate));
+}
+
+CHANGE_TEST(a_load_tells_apart_the_many_that_an_activation_spawns) {
+    davit_actor carts[6];
+    size_t count;
+    herd_add();
+    assert_ok(activate("herd"));
+    assert_ok(
+        davit_actor_query(fx.world, (davit_query_desc){.with = type_of("Fuel")}, carts, 6, &count));
+    for (int i = 0; i < 6; i++) value_set(carts[i], "Fuel.litres", i);
+    assert_ok(davit_actor_destroy_many(fx.world, carts + 3, 2));
+
+    round_trip(herd_add);
+
+    ck_assert_str_eq(values_in_order("Cart", "Fuel.litres"), "0 1 2 5");
+}
+
+static void carts_arrange(void) {
+    manifest_write("tonic", "'requires': ['yard'], 'actions': [{'type': 'override', 'class': "
+                            "'Cart', 'field': 'Fuel.litres', 'add': 1}]");
+    assert_ok(activate("yard"));
+    for (int i = 0; i < 10; i++) spawn(i % 2 ? "Cart" : "Truck");
+}
+
+static davit_status tonic_activate(void) {
+    return activate("tonic");
+}
+
+TEST(an_override_action_that_runs_out_of_memory_changes_nothing) {
+    exhaust(carts_arrange, tonic_activate, true);
+}
