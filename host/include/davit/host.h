@@ -2,8 +2,8 @@
  * with the scopes that these calls give it. The conventions of davit/types.h hold.
  *
  * A host belongs to one thread, and two hosts share nothing. The library never aborts, exits,
- * prints, forks or installs a signal handler. Calls that run frames or changes, or make or destroy
- * a world, are refused from inside a callback. */
+ * prints, forks, starts a thread or installs a signal handler. Calls that run frames or changes, or
+ * make or destroy a world, are refused from inside a callback. */
 #ifndef DAVIT_HOST_H
 #define DAVIT_HOST_H
 
@@ -22,6 +22,9 @@ typedef struct davit_message {
     const char *feature; /* or NULL */
     const char *text;
 } davit_message;
+
+/* Does the items of some work from `first` up to, but not including, `end`. */
+typedef void (*davit_task)(void *work, uint32_t first, uint32_t end);
 
 typedef struct davit_host_desc {
     uint32_t size;
@@ -61,6 +64,11 @@ typedef struct davit_host_desc {
     void *(*restore_object)(void *user, davit_scope world, davit_actor actor);
     /* Folders of experiences, ending with NULL; see `stock_path` for the order. */
     const char *const *experience_paths;
+
+    /* Lends the game's threads to ticks that have DAVIT_TICK_PARALLEL. It calls `task` for ranges
+     * that cover the items below `count`, on any threads and in any order, and returns when those
+     * calls have. The host then does any item that was left out. It may not call the host. */
+    void (*parallel_for)(void *user, davit_task task, void *work, uint32_t count);
 } davit_host_desc;
 
 typedef struct davit_world_desc {

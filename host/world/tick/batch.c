@@ -1,165 +1,201 @@
-/* Running ticks over runs of adjacent rows. */
-#include "scope/billing.h"
-#include "world/tick/tick.h"
+#include "world/tick/batch.h"
 
-/* A tick on its way through one table. */
-struct pass {
-    struct tick *tick;
-    davit_batch batch;
-    const struct column *columns[DAVIT_TICK_COLUMNS];
-    uint32_t count; /* of columns */
-    bool is_sliced; /* one of them is */
-};
+#include "world/tick/match.h"
 
-static const struct type *type_of(const struct tick *tick, uint32_t column) {
-    return (struct type *)symbol_view(tick->types[column], tick->origin->holder->reload_phase);
+void tick_pass_begin(struct tick_pass *pass, struct tick *tick, uint64_t elapsed) {
+    const struct world *world = tick->origin->world;
+    *pass = (struct tick_pass){.tick = tick,
+                               .world = world,
+                               .batch = {.size = sizeof(davit_batch),
+                                         .scope = {&world->ledger->calls.table, tick->scope_id},
+                                         .user = tick->user,
+                                         .state = tick->origin->state,
+                                         .dt = (float)((double)elapsed * 1e-9),
+                                         .group = tick->group,
+                                         .progress = &pass->progress},
+                               .progress.departures =
+                                   tick->flags & DAVIT_TICK_PARALLEL ? NULL : &world->departures};
 }
 
-/* Those of the type that the fewest tables have. NULL if one of its types has had none. */
-static const struct column_list *fewest_columns(const struct tick *tick) {
-    const struct column_list *fewest = NULL;
-    for (uint32_t i = 0; i < tick->type_count; i++) {
-        const struct type *type = type_of(tick, i);
-        const struct column_list *list = type ? world_columns(tick->origin->world, type) : NULL;
-        if (!list) return NULL;
-        if (!fewest || list->all.count < fewest->all.count) fewest = list;
-    }
-    return fewest;
+void tick_pass_announce(struct tick_pass *pass) {
+    if (pass->has_run) return;
+    pass->has_run = true;
+    pass->tick->entry->flags |= ENTRY_USED;
+    WITNESS_RUN(pass->world->base, pass->tick->run);
 }
 
-static bool find_columns(struct pass *pass, const struct table *table) {
-    pass->is_sliced = false;
-    for (uint32_t i = 0; i < pass->count; i++) {
-        const struct type *type = type_of(pass->tick, i);
-        pass->columns[i] = type ? table_column(table, type) : NULL;
-        if (!pass->columns[i] || pass->columns[i]->proxy) return false;
-        pass->is_sliced = pass->is_sliced || column_is_sliced(pass->columns[i]);
-    }
-    return true;
-}
-
-/* Leaves in `due` the rows that have every column present and active. False if one has no chunk. */
-ALWAYS_INLINE bool narrow(const struct pass *pass, const struct page *page, struct mask *due,
-                          size_t words) {
-    for (uint32_t i = 0; i < pass->count; i++) {
+/* Leaves in `due` the rows that are ticking, and have every column present and active. False if a
+ * column has no chunk. Here and below, `words` is the page's and `count` is that of the columns.
+ * Both are constants where it pays. */
+ALWAYS_INLINE bool narrow(const struct tick_pass *pass, const struct page *page, uint64_t *due,
+                          uint32_t words, uint32_t count) {
+    for (uint32_t word = 0; word < words; word++) due[word] &= page->ticking.words[word];
+    for (uint32_t i = 0; i < count; i++) {
         const struct chunk *chunk = column_chunk(pass->columns[i], page);
         if (!chunk) return false;
+        if (chunk->words != words) __builtin_unreachable();
         const uint64_t *switched = chunk_steps(chunk, STEP_ACTIVATE);
         uint64_t flip = pass->columns[i]->steps & (1U << STEP_ACTIVATE) ? 0 : UINT64_MAX;
-        for (size_t word = 0; word < words; word++)
-            due->words[word] &= chunk->present[word] & (switched[word] ^ flip);
+        for (uint32_t word = 0; word < words; word++)
+            due[word] &= chunk->present[word] & (switched[word] ^ flip);
     }
     return true;
 }
 
-/* Points the batch at a run's components, and returns where the first of their slices ends. */
-static uint32_t point_at_slices(struct pass *pass, const struct page *page, uint32_t first,
-                                uint32_t end) {
-    for (uint32_t i = 0; i < pass->count; i++) {
+ALWAYS_INLINE bool find_rows(const struct tick_pass *pass, const struct page *page, uint64_t *due,
+                             uint32_t words, uint32_t count) {
+    for (uint32_t word = 0; word < words; word++) due[word] = UINT64_MAX;
+    return narrow(pass, page, due, words, count) && bits_next(due, words, 0) < PAGE_ROWS;
+}
+
+/* Points the batch at a row's components, and returns where the first of their slices ends. */
+static uint32_t point_at(struct tick_pass *pass, const struct page *page, uint32_t row) {
+    uint32_t end = page->rows;
+    for (uint32_t i = 0; i < pass->tick->type_count; i++) {
         const struct column *column = pass->columns[i];
-        uint32_t rows = column_is_sliced(column) ? column_slice_rows(column) : PAGE_ROWS;
-        if (end > (first / rows + 1) * rows) end = (first / rows + 1) * rows;
-        pass->batch.columns[i] = chunk_bytes(column, column_chunk(column, page), first);
+        pass->batch.columns[i] = chunk_bytes(column, column_chunk(column, page), row);
+        if (!column_is_sliced(column)) continue;
+        uint32_t slice_end = (row / column_slice_rows(column) + 1) * column_slice_rows(column);
+        if (slice_end < end) end = slice_end;
     }
     return end;
 }
 
-/* `count` is that of the columns, or 0 if one is sliced. */
-ALWAYS_INLINE void run_batches(struct pass *pass, const struct page *page, struct mask *due,
-                               uint32_t first, uint32_t count) {
-    const struct world *world = page->world;
-    const uint32_t words = page->words;
+/* Copies the rows from `first`, which is set, up to `end`, so that `first` becomes 0. Returns how
+ * many that is without the unset rows at the end. */
+static uint32_t take_rows(uint64_t *mask, const uint64_t *due, uint32_t first, uint32_t end) {
+    const uint32_t shift = first % 64, last = (end - first - 1) / 64;
+    for (uint32_t word = 0, from = first / 64; word <= last; word++, from++) {
+        bool straddles = shift && (from + 1) * 64 < end;
+        mask[word] = due[from] >> shift | (straddles ? due[from + 1] << (64 - shift) : 0);
+    }
+    mask[last] &= UINT64_MAX >> (63 - (end - first - 1) % 64);
+    uint32_t word = last;
+    while (word && !mask[word]) word--;
+    return word * 64 + 64 - (uint32_t)__builtin_clzll(mask[word]);
+}
+
+/* Runs one batch of any shape, and returns the row after the last that it dealt with. */
+NO_INLINE static uint32_t run_any_batch(struct tick_pass *pass, const struct page *page,
+                                        const uint64_t *due, uint32_t first) {
+    uint64_t mask[PAGE_WORDS] = {0};
+    uint32_t limit = point_at(pass, page, first);
+    uint32_t run_end = bits_run_end(due, page->words, first);
+    uint32_t count = (run_end < limit ? run_end : limit) - first;
+    if ((pass->tick->flags & DAVIT_TICK_MASKED) && bits_next(due, page->words, run_end) < limit) {
+        count = take_rows(mask, due, first, limit);
+        pass->batch.mask = mask;
+    }
+    pass->batch.count = pass->progress.done = count;
+    pass->batch.actors = &page->actors[first];
+    pass->tick->run(&pass->batch);
+    pass->batch.mask = NULL;
+    uint32_t done = pass->progress.done;
+    return first + (done && done < count ? done : count);
+}
+
+/* `is_simple` says that the batches are plain runs: nothing is masked or sliced. */
+ALWAYS_INLINE void run_rows(struct tick_pass *pass, const struct page *page, uint64_t *due,
+                            uint32_t words, uint32_t count, bool is_simple) {
     unsigned char *bytes[DAVIT_TICK_COLUMNS];
     size_t strides[DAVIT_TICK_COLUMNS];
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; is_simple && i < count; i++) {
         bytes[i] = pass->columns[i]->chunks.items[page->index]->bytes;
         strides[i] = pass->columns[i]->stride;
     }
-    for (uint32_t departures = world->departures; first < PAGE_ROWS;) {
-        uint32_t end = bits_run_end(due->words, words, first);
-        if (!count) end = point_at_slices(pass, page, first, end);
-        pass->batch.count = end - first;
-        pass->batch.actors = &page->actors[first];
-        for (uint32_t i = 0; i < count; i++) pass->batch.columns[i] = bytes[i] + first * strides[i];
-        pass->tick->run(&pass->batch);
-        if (UNLIKELY(departures != world->departures)) {
-            departures = world->departures;
-            for (uint32_t word = 0; word < words; word++)
-                due->words[word] &= page->ticking.words[word];
-            if (!pass->tick->entry || !narrow(pass, page, due, words)) return;
+    uint32_t departures = pass->world->departures;
+    for (uint32_t first = bits_next(due, words, 0), end; first < PAGE_ROWS;) {
+        if (is_simple) {
+            end = bits_run_end(due, words, first);
+            pass->batch.count = end - first;
+            pass->batch.actors = &page->actors[first];
+            for (uint32_t i = 0; i < count; i++)
+                pass->batch.columns[i] = bytes[i] + first * strides[i];
+            pass->tick->run(&pass->batch);
+        } else {
+            end = run_any_batch(pass, page, due, first);
         }
-        first = bits_next(due->words, words, end);
+        if (UNLIKELY(departures != pass->world->departures)) {
+            departures = pass->world->departures;
+            if (!pass->tick->entry || !narrow(pass, page, due, words, count)) return;
+        }
+        first = bits_next(due, words, end);
     }
 }
 
-/* Most ticks have one column or two, and get a loop of their own. */
-static void run_page(struct pass *pass, const struct page *page) {
-    struct mask due = page->ticking;
-    bool has_chunks = page->words == PAGE_WORDS ? narrow(pass, page, &due, PAGE_WORDS)
-                                                : narrow(pass, page, &due, page->words);
-    if (!pass->tick->entry || !has_chunks) return;
-    uint32_t first = bits_next(due.words, page->words, 0);
-    if (first == PAGE_ROWS) return;
-    WITNESS_RUN(page->world->base, pass->tick->run);
-    pass->tick->entry->flags |= ENTRY_USED;
-    uint32_t count = pass->is_sliced ? 0 : pass->count;
-    if (count == 1)
-        run_batches(pass, page, &due, first, 1);
-    else if (count == 2)
-        run_batches(pass, page, &due, first, 2);
+ALWAYS_INLINE bool is_simple(const struct tick_pass *pass, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (column_is_sliced(pass->columns[i])) return false;
+    }
+    return !(pass->tick->flags & DAVIT_TICK_MASKED);
+}
+
+ALWAYS_INLINE void run_page(struct tick_pass *pass, const struct page *page, uint32_t words,
+                            uint32_t count, bool is_simple) {
+    uint64_t due[PAGE_WORDS];
+    if (!find_rows(pass, page, due, words, count)) return;
+    if (UNLIKELY(!pass->has_run)) tick_pass_announce(pass);
+    run_rows(pass, page, due, words, count, is_simple);
+}
+
+/* Most ticks have one column or two, and get loops of their own. */
+NO_INLINE static void run_any_page(struct tick_pass *pass, const struct page *page) {
+    const uint32_t count = pass->tick->type_count;
+    if (page->words == PAGE_WORDS && count == 1 && is_simple(pass, 1))
+        run_page(pass, page, PAGE_WORDS, 1, true);
+    else if (page->words == PAGE_WORDS && count == 2 && is_simple(pass, 2))
+        run_page(pass, page, PAGE_WORDS, 2, true);
     else
-        run_batches(pass, page, &due, first, count);
+        run_page(pass, page, page->words, count, is_simple(pass, count));
 }
 
-static void run_table(struct pass *pass, const struct table *table) {
-    for (uint32_t p = 0; p < table->pages.count; p++) {
-        if (table->pages.items[p]) run_page(pass, table->pages.items[p]);
-    }
-}
-
-static void run_tick(struct world *world, struct tick *tick, uint64_t elapsed) {
-    struct pass pass = {tick,
-                        {.size = sizeof(davit_batch),
-                         .scope = {&world->ledger->calls.table, tick->scope_id},
-                         .user = tick->user,
-                         .state = tick->origin->state,
-                         .dt = (float)((double)elapsed * 1e-9),
-                         .group = tick->group},
-                        {NULL},
-                        tick->type_count,
-                        false};
-    if (!pass.count) {
-        tick->entry->flags |= ENTRY_USED;
-        WITNESS_RUN(world->base, tick->run);
-        tick->run(&pass.batch);
-        return;
-    }
-    const struct column_list *list = fewest_columns(tick);
-    for (uint32_t i = 0; list && i < list->all.count && tick->entry;) {
-        const struct column *column = list->all.items[i];
-        if (find_columns(&pass, column->table)) run_table(&pass, column->table);
-        /* Its callbacks may have added columns, or removed them. */
-        bool has_moved = i >= list->all.count || list->all.items[i] != column;
-        i = has_moved ? column_list_after(list, column->table) : i + 1;
+/* With a few actors to a class, most of the time goes in waiting for the sets of rows. So those of
+ * the first pages are asked for a table ahead. `columns` may be NULL. */
+ALWAYS_INLINE void prefetch_table(const struct column *const *columns, uint32_t count) {
+    enum { PAGES = 3, BYTES = 128 };
+    for (uint32_t i = 0; columns && i < count; i++) {
+        for (uint32_t p = 0; p < PAGES && p < columns[i]->chunks.count; p++) {
+            const struct chunk *chunk = columns[i]->chunks.items[p];
+            if (chunk) prefetch(&chunk->bytes, BYTES);
+        }
     }
 }
 
-void ticks_run(struct world *world, davit_tick_group group) {
-    for (uint32_t i = group ? world->group_ends[group - 1] : 0; i < world->group_ends[group]; i++) {
-        const struct tick_entry *entry =
-            (struct tick_entry *)entry_find(world->ledger, world->tick_order.items[i]);
-        struct tick *tick = entry ? entry->tick : NULL;
-        if (!tick || tick_is_disabled(tick)) continue;
-        tick->elapsed += world->dt;
-        if (tick->elapsed < tick->interval) continue;
-        uint64_t elapsed = tick->elapsed;
-        tick->elapsed = 0;
-        if (!tick->run) continue;
-
-        struct bill bill = bill_open(world->base, tick->origin, "tick", tick->name);
-        dispatch_enter(world->ledger, "tick", tick->name);
-        run_tick(world, tick, elapsed);
-        dispatch_leave(world->ledger);
-        bill_close(world->base, bill);
+ALWAYS_INLINE void run_tables(struct tick_pass *pass, uint32_t count) {
+    const struct tick *tick = pass->tick;
+    struct match_walk walk;
+    match_walk_begin(&walk, pass->tick);
+    while (tick->entry && (pass->columns = match_walk_next(&walk, pass->world)) != NULL) {
+        const struct table *table = pass->columns[0]->table;
+        const bool simple = is_simple(pass, count);
+        prefetch_table(match_walk_peek(&walk, pass->world), count);
+        for (uint32_t p = 0; p < table->pages.count && tick->entry; p++) {
+            const struct page *page = table->pages.items[p];
+            if (page && page->words == 1 && simple)
+                run_page(pass, page, 1, count, true);
+            else if (page)
+                run_any_page(pass, page);
+        }
     }
+}
+
+void tick_pass_run(struct tick_pass *pass) {
+    switch (pass->tick->type_count) {
+    case 0:
+        tick_pass_announce(pass);
+        pass->tick->run(&pass->batch);
+        break;
+    case 1: run_tables(pass, 1); break;
+    case 2: run_tables(pass, 2); break;
+    default: run_tables(pass, pass->tick->type_count);
+    }
+}
+
+bool tick_pass_find_rows(const struct tick_pass *pass, const struct page *page, struct mask *due) {
+    return find_rows(pass, page, due->words, page->words, pass->tick->type_count);
+}
+
+void tick_pass_run_rows(struct tick_pass *pass, const struct page *page, struct mask *due) {
+    const uint32_t count = pass->tick->type_count;
+    run_rows(pass, page, due->words, page->words, count, is_simple(pass, count));
 }

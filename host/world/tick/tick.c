@@ -37,6 +37,7 @@ static void remove_tick(struct ledger *ledger, struct entry *entry) {
     world->ticks_changed = true;
     world->departures++;
     tick->entry = NULL;
+    dispatch_retire(ledger, (void *)tick->matches.columns.items);
     dispatch_retire(ledger, tick);
 }
 
@@ -104,6 +105,7 @@ static davit_status copy_tick(const struct entry *entry, struct scope *to, davit
                         .group = old->group,
                         .interval = old->interval,
                         .type_count = old->type_count,
+                        .flags = old->flags,
                         .run = old->run,
                         .user = old->user};
     memcpy((void *)tick.types, (const void *)old->types, sizeof tick.types);
@@ -142,14 +144,27 @@ static davit_status refer_to_all(const struct origin *origin, struct tick *tick,
     return DAVIT_OK;
 }
 
+static davit_status check_flags(struct base *base, uint64_t flags, bool has_types) {
+    uint64_t unknown = flags & ~(uint64_t)(DAVIT_TICK_MASKED | DAVIT_TICK_PARALLEL);
+    if (unknown)
+        return fail(base, DAVIT_INVALID, "there is no tick flag %#llx",
+                    (unsigned long long)unknown);
+    if (flags && !has_types)
+        return fail(base, DAVIT_INVALID, "only a tick over component types can be %s",
+                    flags & DAVIT_TICK_PARALLEL ? "parallel" : "masked");
+    return DAVIT_OK;
+}
+
 davit_status tick_add(struct scope *scope, const davit_tick_desc *desc, davit_entry *handle) {
     struct base *base = scope->origin->world->base;
     struct tick tick = {.name = scope->origin->code->name,
                         .group = desc->group,
+                        .flags = (uint32_t)desc->flags,
                         .run = desc->run,
                         .user = desc->user};
     if ((unsigned)desc->group > DAVIT_POST_UPDATE)
         return fail(base, DAVIT_INVALID, "there is no tick group %u", (unsigned)desc->group);
+    TRY(check_flags(base, desc->flags, desc->types && *desc->types));
     if (desc->name) TRY(name_intern(base, desc->name, &tick.name));
     TRY(seconds_to_time(base, "a tick's interval", desc->interval, &tick.interval));
     for (const char *const *name = desc->types; name && *name; name++)
@@ -179,6 +194,7 @@ static davit_status place_for_type(struct origin *origin, const struct type *typ
     if (*placed) return DAVIT_OK;
     struct tick tick = {.name = type->definition.name,
                         .group = type->desc.tick_group,
+                        .flags = (uint32_t)type->desc.tick_flags,
                         .of_type = type,
                         .user = type->desc.user};
     TRY(seconds_to_time(world->base, "a tick's interval", type->desc.tick_interval,
@@ -218,6 +234,9 @@ static davit_status place_everywhere(struct runtime *runtime, const struct type 
 davit_status ticks_define_type(struct runtime *runtime, struct scope *scope,
                                const davit_component_desc *desc) {
     const struct contributor *code = scope->origin->code;
+    if (check_flags(runtime->base, desc->tick_flags, true))
+        return fail_within(runtime->base, DAVIT_INVALID, "component type '%s'",
+                           desc->name ? desc->name : "");
     TRY(type_define(&runtime->registry, scope, desc));
     const struct type *type =
         (struct type *)LIST_LAST(struct definition, &code->definitions, in_contributor);

@@ -1,9 +1,15 @@
-/* Ticks: which there are, their order, and running them over runs of rows. */
+/* Ticks: which there are, and their order. */
 #ifndef DAVIT_WORLD_TICK_TICK_H
 #define DAVIT_WORLD_TICK_TICK_H
 
 #include "world/storage/table.h"
 #include "world/tick/name.h"
+
+/* See match.h. */
+struct tick_matches {
+    VEC(const struct column *) columns;     /* one for each type, table after table */
+    uint64_t revisions[DAVIT_TICK_COLUMNS]; /* of the lists that they came from */
+};
 
 struct tick {
     struct tick_node node;
@@ -20,6 +26,8 @@ struct tick {
     uint64_t interval, elapsed;
     const struct symbol *types[DAVIT_TICK_COLUMNS];
     uint32_t type_count;
+    uint32_t flags; /* DAVIT_TICK_... */
+    struct tick_matches matches;
     const struct type *of_type; /* if it is a type's own */
     void (*run)(const davit_batch *batch);
     void *user;
@@ -69,6 +77,5 @@ void ticks_sort(struct world *world);
 
 /* Fixes the order for the frame that is starting. Needs no memory. */
 void ticks_schedule(struct world *world);
-void ticks_run(struct world *world, davit_tick_group group);
 
 #endif
