@@ -1,6 +1,7 @@
 #include "tools/session.h"
 
 #include "tools/child.h"
+#include "tools/task_pool.h"
 
 #include <davit/replication.h>
 #include <dlfcn.h>
@@ -77,6 +78,11 @@ const char *session_try_library(void *user, const char *path) {
     return session->verdict;
 }
 
+void session_parallel_for(void *user, davit_task task, void *work, uint32_t count) {
+    struct session *session = user;
+    if (session->tasks) task_pool_run(session->tasks, task, work, count);
+}
+
 /* The host has one `user` for all its callbacks, so the caller's clock is reached through this. */
 static uint64_t pass_clock(void *user) {
     const davit_host_desc *given = &((struct session *)user)->given;
@@ -128,6 +134,9 @@ struct session *session_open(const struct invocation *call, const davit_host_des
 
 void session_close(struct session *session) {
     if (!session) return;
+    /* First, since a thread that ends may run a plugin's destructors of thread-local data. */
+    task_pool_close(session->tasks);
+    session->tasks = NULL;
     davit_host_destroy(session->host);
     free(session->worlds);
     free(session);

@@ -20,8 +20,9 @@ struct session {
     davit_host_desc given;
     struct session_world *worlds; /* oldest first */
     size_t world_count;
-    double pause_step;   /* seconds in each frame that runs while a change is paused */
-    uint32_t link_delay; /* the most frames that a packet to a client takes */
+    double pause_step;       /* seconds in each frame that runs while a change is paused */
+    struct task_pool *tasks; /* for parallel ticks, or NULL; the session closes it */
+    uint32_t link_delay;     /* the most frames that a packet to a client takes */
 
     /* The log. */
     const char *place;            /* goes before warnings and errors: "tour.txt:3"; or NULL */
@@ -38,6 +39,8 @@ struct session {
 struct session *session_open(const struct invocation *call, const davit_host_desc *given);
 /* The only `try_library` that `given` may have: it opens the library in a child process first. */
 const char *session_try_library(void *user, const char *path);
+/* The only `parallel_for` that `given` may have: it uses `tasks`, if there are any. */
+void session_parallel_for(void *user, davit_task task, void *work, uint32_t count);
 /* Destroys the host. NULL is fine. */
 void session_close(struct session *session);
 

@@ -12,6 +12,7 @@
 #include "tools/lines.h"
 #include "tools/load_report.h"
 #include "tools/profile.h"
+#include "tools/task_pool.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -34,8 +35,8 @@
 struct run {
     struct invocation *call;
     const char *experience, *script, *trace_path, *save;
-    uint64_t frames, max_actors, link_delay;
-    bool has_frames, has_max_actors, watches, opens_windows;
+    uint64_t frames, max_actors, link_delay, threads;
+    bool has_frames, has_max_actors, has_threads, watches, opens_windows;
     struct words worlds; /* "NAME:ROLE" at first, and then the names alone */
     davit_role *roles;
     struct words only;
@@ -225,6 +226,8 @@ static int read_worlds(struct run *run) {
 static int check_options(struct run *run) {
     if (run->has_max_actors && (!run->max_actors || run->max_actors > UINT32_MAX))
         return usage_fail(run->call, "--max-actors takes 1 to %u", UINT32_MAX);
+    if (run->has_threads && (!run->threads || run->threads > TASK_POOL_LIMIT))
+        return usage_fail(run->call, "--threads takes 1 to %d", TASK_POOL_LIMIT);
     if (run->link_delay > UINT16_MAX)
         return usage_fail(run->call, "--link-delay takes 0 to %u", UINT16_MAX);
     run->experience =
@@ -378,10 +381,13 @@ static int run_host(struct run *run) {
     const davit_host_desc *desc =
         DAVIT_DESC(davit_host_desc, .max_actors = (uint32_t)run->max_actors,
                    .load_budget = is_real_time(run) ? LOAD_BUDGET_SECONDS : 0,
-                   .try_library = run->observer ? NULL : session_try_library);
+                   .try_library = run->observer ? NULL : session_try_library,
+                   .parallel_for = session_parallel_for);
     begin_step(run, RUN_LOADING);
     run->session = session_open(run->call, desc);
     if (!run->session) return EXIT_FOUND;
+    /* An observer compares runs, so no race in a plugin may tell them apart. */
+    if (!run->observer) run->session->tasks = must_have(task_pool_open((uint32_t)run->threads));
     if (run->trace || run->script || is_real_time(run))
         run->profile = profile_open(run->session->host, run->trace);
 
@@ -421,6 +427,8 @@ int command_run_observed(struct invocation *call, const struct run_observer *obs
          .flag = &run.opens_windows},
         {"--max-actors", "N", "the most actors in one world (16 million)",
          .flag = &run.has_max_actors, .count = &run.max_actors},
+        {"--threads", "N", "threads for parallel ticks (one for each processor)",
+         .flag = &run.has_threads, .count = &run.threads},
         {"--link-delay", "N", "delay packets to clients by up to N frames",
          .count = &run.link_delay},
         {0}};
