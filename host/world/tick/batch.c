@@ -24,19 +24,18 @@ void tick_pass_announce(struct tick_pass *pass) {
     WITNESS_RUN(pass->world->base, pass->tick->run);
 }
 
-/* Leaves in `due` the rows that are ticking, and have every column present and active. False if a
+/* Leaves in `due` the rows that have every column present and active. False if a
  * column has no chunk. Here and below, `words` is the page's and `count` is that of the columns.
  * Both are constants where it pays. */
 ALWAYS_INLINE bool narrow(const struct tick_pass *pass, const struct page *page, uint64_t *due,
                           uint32_t words, uint32_t count) {
-    for (uint32_t word = 0; word < words; word++) due[word] &= page->ticking.words[word];
     for (uint32_t i = 0; i < count; i++) {
         const struct chunk *chunk = column_chunk(pass->columns[i], page);
         if (!chunk) return false;
-        if (chunk->words != words) __builtin_unreachable();
+        if (words == 1 && chunk->words != 1) __builtin_unreachable();
         const uint64_t *switched = chunk_steps(chunk, STEP_ACTIVATE);
         uint64_t flip = pass->columns[i]->steps & (1U << STEP_ACTIVATE) ? 0 : UINT64_MAX;
-        for (uint32_t word = 0; word < words; word++)
+        for (size_t word = 0; word < words; word++)
             due[word] &= chunk->present[word] & (switched[word] ^ flip);
     }
     return true;
@@ -44,7 +43,7 @@ ALWAYS_INLINE bool narrow(const struct tick_pass *pass, const struct page *page,
 
 ALWAYS_INLINE bool find_rows(const struct tick_pass *pass, const struct page *page, uint64_t *due,
                              uint32_t words, uint32_t count) {
-    for (uint32_t word = 0; word < words; word++) due[word] = UINT64_MAX;
+    for (size_t word = 0; word < words; word++) due[word] = page->ticking.words[word];
     return narrow(pass, page, due, words, count) && bits_next(due, words, 0) < PAGE_ROWS;
 }
 
@@ -117,17 +116,22 @@ ALWAYS_INLINE void run_rows(struct tick_pass *pass, const struct page *page, uin
         }
         if (UNLIKELY(departures != pass->world->departures)) {
             departures = pass->world->departures;
+            for (size_t word = 0; word < words; word++) due[word] &= page->ticking.words[word];
             if (!pass->tick->entry || !narrow(pass, page, due, words, count)) return;
         }
         first = bits_next(due, words, end);
     }
 }
 
-ALWAYS_INLINE bool is_simple(const struct tick_pass *pass, uint32_t count) {
+ALWAYS_INLINE bool is_sliced(const struct tick_pass *pass, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        if (column_is_sliced(pass->columns[i])) return false;
+        if (column_is_sliced(pass->columns[i])) return true;
     }
-    return !(pass->tick->flags & DAVIT_TICK_MASKED);
+    return false;
+}
+
+ALWAYS_INLINE bool is_simple(const struct tick_pass *pass, uint32_t count) {
+    return !(pass->tick->flags & DAVIT_TICK_MASKED) && !is_sliced(pass, count);
 }
 
 ALWAYS_INLINE void run_page(struct tick_pass *pass, const struct page *page, uint32_t words,
@@ -149,6 +153,22 @@ NO_INLINE static void run_any_page(struct tick_pass *pass, const struct page *pa
         run_page(pass, page, page->words, count, is_simple(pass, count));
 }
 
+/* For a page of one word, if nothing is sliced. It is mostly one run from its first row. */
+ALWAYS_INLINE void run_small_page(struct tick_pass *pass, const struct page *page, uint32_t count) {
+    uint64_t due;
+    if (!find_rows(pass, page, &due, 1, count)) return;
+    if (UNLIKELY(!pass->has_run)) tick_pass_announce(pass);
+    if (UNLIKELY(due & (due + 1))) {
+        run_rows(pass, page, &due, 1, count, !(pass->tick->flags & DAVIT_TICK_MASKED));
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        pass->batch.columns[i] = pass->columns[i]->chunks.items[page->index]->bytes;
+    pass->batch.count = 64 - (uint32_t)__builtin_clzll(due);
+    pass->batch.actors = page->actors;
+    pass->tick->run(&pass->batch);
+}
+
 /* With a few actors to a class, most of the time goes in waiting for the sets of rows. So those of
  * the first pages are asked for a table ahead. `columns` may be NULL. */
 ALWAYS_INLINE void prefetch_table(const struct column *const *columns, uint32_t count) {
@@ -167,12 +187,12 @@ ALWAYS_INLINE void run_tables(struct tick_pass *pass, uint32_t count) {
     match_walk_begin(&walk, pass->tick);
     while (tick->entry && (pass->columns = match_walk_next(&walk, pass->world)) != NULL) {
         const struct table *table = pass->columns[0]->table;
-        const bool simple = is_simple(pass, count);
+        const bool sliced = is_sliced(pass, count);
         prefetch_table(match_walk_peek(&walk, pass->world), count);
         for (uint32_t p = 0; p < table->pages.count && tick->entry; p++) {
             const struct page *page = table->pages.items[p];
-            if (page && page->words == 1 && simple)
-                run_page(pass, page, 1, count, true);
+            if (page && page->words == 1 && !sliced)
+                run_small_page(pass, page, count);
             else if (page)
                 run_any_page(pass, page);
         }
