@@ -14,6 +14,15 @@ void install_feature_calls(davit_table *table);
 void install_reflect_calls(davit_table *table);
 void install_save_calls(davit_table *table);
 
+/* What takes their place while a parallel tick runs. */
+extern const davit_table refused_calls;
+
+/* The same for an embedding call, which no table leads to. It comes before any other check. */
+static inline davit_status refuse_in_parallel(davit_host *host, const char *call) {
+    struct workers *workers = &host->runtime.workers;
+    return UNLIKELY(workers->are_running) ? worker_refuse(workers, call) : DAVIT_OK;
+}
+
 /* For the embedding calls that need all worlds at rest, but for the locks of one that may be NULL.
  */
 davit_status refuse_in_use(davit_host *host, const struct world *but_for_locks, const char *call);

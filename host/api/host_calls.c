@@ -14,7 +14,9 @@ davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
     install_feature_calls(&table);
     install_reflect_calls(&table);
     install_save_calls(&table);
-    return host ? host_create(desc, &table, host) : DAVIT_INVALID;
+    TRY(host ? host_create(desc, &table, host) : DAVIT_INVALID);
+    workers_init(&(*host)->runtime.workers, desc, &refused_calls);
+    return DAVIT_OK;
 }
 
 davit_scope davit_host_scope(davit_host *host) {
@@ -23,6 +25,7 @@ davit_scope davit_host_scope(davit_host *host) {
 
 davit_status davit_host_add_feature(davit_host *host, const char *manifest,
                                     const davit_plugin *plugin) {
+    TRY(refuse_in_parallel(host, __func__));
     NEED(davit_host_scope(host), manifest);
     return features_add_built_in(&host->features, manifest, plugin);
 }
@@ -36,6 +39,7 @@ bool davit_host_should_quit(const davit_host *host) {
 }
 
 static davit_status refuse_in_callback(davit_host *host, const char *call) {
+    TRY(refuse_in_parallel(host, call));
     if (!host->runtime.ledger.depth && !host->is_working) return DAVIT_OK;
     return fail(&host->base, DAVIT_WRONG_STAGE, "%s cannot be called from inside a callback", call);
 }
@@ -70,6 +74,7 @@ davit_status davit_host_update(davit_host *host) {
 }
 
 davit_status davit_host_tick(davit_host *host, double dt) {
+    TRY(refuse_in_parallel(host, __func__));
     TRY(seconds_to_time(&host->base, "a frame's length", dt, &(uint64_t){0}));
     TRY(davit_host_update(host));
     LIST_EACH(const struct world, world, &host->runtime.in_use, in_use) {
@@ -80,6 +85,7 @@ davit_status davit_host_tick(davit_host *host, double dt) {
 }
 
 davit_status davit_host_settle(davit_host *host, double dt) {
+    TRY(refuse_in_parallel(host, __func__));
     TRY(seconds_to_time(&host->base, "a frame's length", dt, &(uint64_t){0}));
     TRY(refuse_in_use(host, NULL, __func__));
     return host_tidy(host, host_settle(host, dt));
@@ -88,9 +94,9 @@ davit_status davit_host_settle(davit_host *host, double dt) {
 davit_status davit_world_create(davit_host *host, const davit_world_desc *desc,
                                 davit_scope *scope) {
     READ_DESC(davit_world_desc, desc);
-    NEED(davit_host_scope(host), scope);
-    *scope = (davit_scope){0};
+    if (scope) *scope = (davit_scope){0};
     TRY(refuse_in_callback(host, __func__));
+    NEED(davit_host_scope(host), scope);
     struct world *world;
     TRY(host_add_world(host, *desc, &world));
     *scope = scope_handle(world->ledger, world->origin.home);
@@ -99,6 +105,7 @@ davit_status davit_world_create(davit_host *host, const davit_world_desc *desc,
 
 static davit_status need_idle_world(davit_scope scope, const char *call, struct world **world) {
     struct origin *origin;
+    TRY(refuse_in_parallel(host_of(scope), call));
     TRY(need_world(scope, &origin));
     *world = origin->world;
     return refuse_in_callback(host_of(scope), call);
@@ -161,6 +168,7 @@ davit_status davit_world_tick(davit_scope scope, double dt) {
 
 davit_status davit_world_lock(davit_scope scope) {
     struct origin *origin;
+    TRY(refuse_in_parallel(host_of(scope), __func__));
     TRY(need_world(scope, &origin));
     note_in_use(origin->world);
     origin->world->locks++;
@@ -169,6 +177,7 @@ davit_status davit_world_lock(davit_scope scope) {
 
 davit_status davit_world_unlock(davit_scope scope) {
     struct origin *origin;
+    TRY(refuse_in_parallel(host_of(scope), __func__));
     TRY(need_world(scope, &origin));
     if (!origin->world->locks)
         return fail(base_of(scope), DAVIT_WRONG_STAGE, "the world is not locked");
@@ -178,8 +187,9 @@ davit_status davit_world_unlock(davit_scope scope) {
 
 davit_status davit_world_hash(davit_scope scope, uint64_t *hash) {
     struct origin *origin;
+    if (hash) *hash = 0;
+    TRY(refuse_in_parallel(host_of(scope), __func__));
     NEED(scope, hash);
-    *hash = 0;
     TRY(need_world(scope, &origin));
     return world_hash(origin->world, hash);
 }

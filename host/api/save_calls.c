@@ -4,6 +4,7 @@
 
 static davit_status need_world_at_rest(davit_scope scope, const char *call, struct world **world) {
     struct origin *origin;
+    TRY(refuse_in_parallel(host_of(scope), call));
     TRY(need_world(scope, &origin));
     *world = origin->world;
     return refuse_in_use(host_of(scope), NULL, call);

@@ -373,8 +373,14 @@ davit_status registry_need_callback_table(struct registry *registry,
         if (!symbol->callback_tables[version]) return DAVIT_NO_MEMORY;
         symbol->callback_tables[version]->subject = &symbol->versions[version];
         symbol->callback_tables[version]->recent = &registry->ledger->nobody;
+        symbol->callback_tables[version]->next = NULL;
     }
-    definition->calls = &symbol->callback_tables[definition->version]->table;
+    struct callback_table *calls = symbol->callback_tables[definition->version];
+    if (!calls->next) {
+        calls->next = registry->ledger->calls.next;
+        registry->ledger->calls.next = calls;
+    }
+    definition->calls = &calls->table;
     return DAVIT_OK;
 }
 

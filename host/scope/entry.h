@@ -96,6 +96,8 @@ struct callback_table {
     const void *subject; /* NULL in the ledger's own */
     struct scope
         *recent; /* the open scope that was last found through it, or the ledger's `nobody` */
+    /* From the ledger's own, round all that scopes have been made from. NULL until one has. */
+    struct callback_table *next;
 };
 
 /* A walk over a subject's list that callbacks may change: what is released is skipped, and what is

@@ -39,6 +39,7 @@ davit_status ledger_init(struct ledger *ledger, struct base *base, const davit_t
                          struct origin *origin) {
     ledger->calls =
         (struct callback_table){.table = *table, .ledger = ledger, .recent = &ledger->nobody};
+    ledger->calls.next = &ledger->calls;
     ledger->nobody = (struct scope){.entry.id = UINT64_MAX, .origin = origin};
     ledger->base = base;
     ledger->depth_limit = DEPTH_LIMIT;

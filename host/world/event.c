@@ -139,9 +139,10 @@ davit_status event_post(struct runtime *runtime, davit_scope scope, davit_actor 
     *letter = (struct letter){
         .size = sizeof *letter + size, .scope = scope, .actor = actor, .name = name};
     values_pack(payload, letter->payload);
+    struct link *outbox = worker_outbox(&runtime->workers, &runtime->mailbox);
     mutex_lock(&runtime->mailbox_lock);
     if (runtime->thread == thread_id()) letter->epoch = runtime->ledger.recording;
-    list_append(&runtime->mailbox, &letter->link);
+    list_append(outbox, &letter->link);
     mutex_unlock(&runtime->mailbox_lock);
     return DAVIT_OK;
 }

@@ -5,6 +5,7 @@
 #include "os/system.h"
 #include "world/restorer.h"
 #include "world/storage/page.h"
+#include "world/tick/workers.h"
 
 /* How the component manager hears from this layer. None is called for an actor that is no receiver.
  */
@@ -56,6 +57,7 @@ struct runtime {
     bool should_quit;
     struct held held;     /* releases from too deep, in no world */
     struct link changing; /* the worlds that the change under way has touched */
+    struct workers workers;
 };
 
 /* See stream.h. */
@@ -89,6 +91,7 @@ struct world {
     VEC(struct table *) found;  /* for table_search.h; it has room for them all */
     struct map table_by_key;
     struct map columns_by_type; /* see world_columns() */
+    uint64_t column_revision;   /* counts up whenever a column comes or goes */
     uint32_t actor_count;
     uint32_t
         departures; /* changes whenever a loop over rows has to look again at those it has left */

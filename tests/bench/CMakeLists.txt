@@ -5,7 +5,7 @@ foreach(manifest IN LISTS manifests)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(davit_bench ${sources})
+add_executable(davit_bench ${sources} ../../host/tools/task_pool.c)
 set_target_properties(davit_bench PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(davit_bench PRIVATE davit::static davit_test_paths ${CMAKE_DL_LIBS})

@@ -8,13 +8,16 @@ void testbed_check(const struct testbed *testbed, davit_status status) {
 }
 
 struct testbed *testbed_open(size_t count, double load_budget) {
+    return testbed_open_with(count, (davit_host_desc){.load_budget = load_budget});
+}
+
+struct testbed *testbed_open_with(size_t count, davit_host_desc desc) {
     struct testbed *testbed = bench_alloc(1, sizeof *testbed);
     testbed->count = count;
     testbed->actors = bench_alloc(count, sizeof *testbed->actors);
-    if (davit_host_create(DAVIT_DESC(davit_host_desc, .feature_paths = DAVIT_NAMES(BENCH_FEATURES),
-                                     .load_budget = load_budget),
-                          &testbed->host))
-        bench_die("cannot make a host");
+    desc.size = sizeof desc;
+    desc.feature_paths = DAVIT_NAMES(BENCH_FEATURES);
+    if (davit_host_create(&desc, &testbed->host)) bench_die("cannot make a host");
     testbed_check(testbed,
                   davit_world_create(testbed->host, DAVIT_DESC(davit_world_desc, .name = "main"),
                                      &testbed->world));

@@ -23,6 +23,8 @@ struct testbed {
 
 /* `load_budget` is in seconds, or 0. */
 struct testbed *testbed_open(size_t count, double load_budget);
+/* `desc` needs no size and no feature paths. */
+struct testbed *testbed_open_with(size_t count, davit_host_desc desc);
 void testbed_close(void *state);
 void testbed_check(const struct testbed *testbed, davit_status status);
 

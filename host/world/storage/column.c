@@ -120,6 +120,7 @@ davit_status column_open(struct table *table, struct type *type, struct column *
     uint32_t place = column_list_after(list, table);
     vec_open(list->all.items, list->all.count++, place, sizeof(void *));
     list->all.items[place] = opened;
+    list->revision = ++world->column_revision;
     count_column(opened, 1);
     *column = opened;
     return DAVIT_OK;
@@ -138,6 +139,7 @@ void column_close(struct column *column) {
     struct column_list *list = world_columns(table->world, column->type);
     uint32_t place = column_list_after(list, table) - 1;
     VEC_REMOVE(&list->all, place);
+    list->revision = ++table->world->column_revision;
     map_remove(&table->by_type, column_key(column->type));
     table->revision++;
     table->cache_revision++;

@@ -125,6 +125,7 @@ static inline struct column *table_column(const struct table *table, const struc
 /* The columns of one type in one world, in the order of their tables. */
 struct column_list {
     VEC(struct column *) all;
+    uint64_t revision; /* the world's `column_revision` when one of them last came or went */
 };
 
 /* NULL if there have been none. It lasts as long as the world. */

@@ -30,8 +30,7 @@ static davit_status expose(davit_scope attachment, davit_actor fighter, void *us
 static void fill_gauges(const davit_batch *batch) {
     const health *lives = batch->columns[0];
     davit_gauge *gauges = batch->columns[1];
-    for (uint32_t i = 0; i < batch->count; i++)
-        gauges[i].fill = fmaxf(0, 1 - lives[i].lost / lives[i].maximum);
+    DAVIT_BATCH_EACH(i, batch) gauges[i].fill = fmaxf(0, 1 - lives[i].lost / lives[i].maximum);
 }
 
 static davit_status describe(davit_scope feature) {
@@ -47,7 +46,8 @@ static davit_status activate(davit_scope feature) {
     davit_tick_desc tick = {.group = DAVIT_POST_UPDATE,
                             .name = "health",
                             .types = DAVIT_NAMES("Health", "Gauge"),
-                            .run = fill_gauges};
+                            .run = fill_gauges,
+                            .flags = DAVIT_TICK_MASKED};
     DAVIT_TRY(davit_handler_add(feature, handler, NULL));
     return davit_tick_add(feature, tick, NULL);
 }

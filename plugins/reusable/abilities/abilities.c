@@ -83,8 +83,7 @@ static davit_status await_trigger(davit_scope attachment, davit_actor ability, v
 static void cool_down(const davit_batch *batch) {
     grant *grants = batch->columns[0];
     float elapsed = batch->dt * (float)davit_setting_get(batch->scope, "cooldown_rate", 1);
-    for (uint32_t i = 0; i < batch->count; i++)
-        grants[i].remaining = fmaxf(0, grants[i].remaining - elapsed);
+    DAVIT_BATCH_EACH(i, batch) grants[i].remaining = fmaxf(0, grants[i].remaining - elapsed);
 }
 
 static const davit_abilities_functions functions = {ability_grant, modifier_add, ability_use,
@@ -92,7 +91,7 @@ static const davit_abilities_functions functions = {ability_grant, modifier_add,
 
 static davit_status describe(davit_scope feature) {
     DAVIT_TRY(DAVIT_COMPONENT(
-        feature, grant, .name = "Grant", .tick = cool_down,
+        feature, grant, .name = "Grant", .tick = cool_down, .tick_flags = DAVIT_TICK_MASKED,
         DAVIT_FIELDS(DAVIT_NAME(grant, name, NULL), DAVIT_NAME(grant, trigger, NULL),
                      DAVIT_F32(grant, cooldown, 0), DAVIT_F32(grant, remaining, 0))));
     DAVIT_TRY(modifiers_define(feature));

@@ -43,6 +43,8 @@ struct davit_component_desc {
     davit_lifecycle_callback changed;
 
     const davit_field_desc *fields;
+
+    uint64_t tick_flags; /* DAVIT_TICK_..., for `tick` */
 };
 
 /* Defines a type for as long as the feature is loaded. Call it from on_register or, in a game,

@@ -153,6 +153,7 @@ class scope : public davit_scope {
                       "davit: the first component of a type's tick is that type");
         const typename typed::needs needs(*this, true);
         desc.tick = typed::run;
+        desc.tick_flags = typed::flags(desc.tick_flags);
         desc.tick_with = needs.names.data() + 1;
         connect(std::move(run), DAVIT_NO_ACTOR, [&](connection &, void *user) {
             desc.user = user;
@@ -172,10 +173,12 @@ class scope : public davit_scope {
     //   none of those                                once a frame
     //
     // It may also take a davit::frame and a davit::scope. The layout of each T is checked.
+    // With DAVIT_TICK_PARALLEL, `run` is called on several threads at once, so it is not mutable.
     template <class F> connection tick(davit_tick_desc desc, F run) const {
         using typed = davit_detail::tick<F>;
         const typename typed::needs needs(*this, false);
         desc.run = typed::run;
+        desc.flags = typed::flags(desc.flags);
         desc.types = needs.names.data();
         return connect(std::move(run), DAVIT_NO_ACTOR, [&](connection &made, void *user) {
             desc.user = user;

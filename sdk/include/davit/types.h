@@ -2,7 +2,7 @@
  *
  * - It takes a scope first: that says who is calling, and in which world. What the call acquires
  *   belongs to that scope. Calls that concern a world refuse a scope that is in none.
- * - It runs on the host's thread, and may be made from inside any callback.
+ * - It runs on the host's thread, and may be made from inside any callback but a parallel tick.
  * - The host copies what it keeps. Pointers passed in need only outlive the call, and pointers
  *   handed to a callback last until it returns.
  * - On failure nothing has changed, out-parameters are zero, and davit_error() has the cause.

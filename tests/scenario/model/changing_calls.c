@@ -268,6 +268,7 @@ CALL(tick_add, UNDONE, 3) {
                             .run = on_tick,
                             .user = call->user,
                             .before_all = call->number % 4 ? NULL : DAVIT_NAMES("Lamp", "blue")};
+    if (desc.types && call->twist % 2) desc.flags = DAVIT_TICK_MASKED;
     return davit_tick_add(call->scope, desc, &call->entry);
 }
 

@@ -108,7 +108,9 @@ void on_init_state(davit_scope scope, davit_actor actor, const char *part, const
 }
 
 void on_tick(const davit_batch *batch) {
-    for (uint32_t i = 1; i < batch->count; i++) note("tick", "", batch->actors[i], batch->user);
+    DAVIT_BATCH_EACH(i, batch) {
+        if (i) note("tick", "", batch->actors[i], batch->user);
+    }
     react("tick", "", batch->scope, batch->count ? batch->actors[0] : DAVIT_NO_ACTOR, batch->user);
 }
 

@@ -129,6 +129,32 @@ template <class... P> struct columns {
     }
 };
 
+inline bool has_actor(const davit_batch &batch, uint32_t row) {
+    return row < batch.count && (batch.mask[row / 64] >> row % 64 & 1);
+}
+
+// Visits just the actors that batches without holes would have. So once an actor may have left, it
+// finishes the run that it is in and hands the rest back, and an exception loses only that run.
+template <class Visit> void visit_masked(const davit_batch &batch, const Visit &visit) {
+    static constexpr uint32_t none = 0;
+    const uint32_t &departures = batch.progress->departures ? *batch.progress->departures : none;
+    const uint32_t before = departures;
+    uint32_t last = 0;
+    try {
+        DAVIT_BATCH_EACH(row, &batch) {
+            visit(last = row);
+            if (departures != before) [[unlikely]]
+                break;
+        }
+        while (has_actor(batch, last + 1)) visit(++last);
+        batch.progress->done = last + 1;
+    } catch (...) {
+        while (has_actor(batch, last + 1)) last++;
+        batch.progress->done = last + 1;
+        throw;
+    }
+}
+
 template <class F, class = decltype(deduce_parameters<F>())> struct tick;
 
 template <class F, class... P> struct tick<F, parameters<P...>> {
@@ -145,23 +171,41 @@ template <class F, class... P> struct tick<F, parameters<P...>> {
         return ((needs::column(at++) == 0 && is_any<component_of<P>, T>) || ...);
     }
 
+    // The flags for the host. A loop over references steps over holes, and a span cannot.
+    static uint64_t flags(uint64_t wanted) {
+        if ((wanted & DAVIT_TICK_MASKED) && has_spans)
+            throw failure(DAVIT_INVALID, "a tick that takes spans cannot be masked");
+        if ((wanted & DAVIT_TICK_PARALLEL) && !std::is_invocable_v<const F &, P...>)
+            throw failure(DAVIT_INVALID, "a parallel tick cannot be mutable");
+        return is_for_each ? wanted | DAVIT_TICK_MASKED : wanted;
+    }
+
     static void run(const davit_batch *batch) noexcept {
+        // A parallel tick cannot end its closure, and its threads may not count their holds.
+        const bool is_parallel = !batch->progress->departures;
+        auto *const held = static_cast<closure<F> *>(batch->user);
+        if (!is_parallel) held->holds++;
         try {
-            const typename closure<F>::hold held(batch->user);
             call(held->function, *batch, std::index_sequence_for<P...>());
         } catch (...) {
-            report(batch->scope, "a tick");
+            if (is_parallel)
+                fail(batch->scope);
+            else
+                report(batch->scope, "a tick");
         }
+        if (!is_parallel) closure<F>::drop(held);
     }
 
   private:
     // The batch is a copy, so that the compiler knows that no write changes it.
     template <size_t... I>
     static void call(F &function, const davit_batch batch, std::index_sequence<I...>) {
-        for (size_t row = 0; row < (is_for_each ? batch.count : 1); row++) {
+        const auto visit = [&]([[maybe_unused]] size_t row) {
             if ((is_there<P, needs::column(I)>(batch, row) && ...))
                 function(argument<P, needs::column(I)>(batch, row)...);
-        }
+        };
+        if (is_for_each && batch.mask) return visit_masked(batch, visit);
+        for (size_t row = 0; row < (is_for_each ? batch.count : 1); row++) visit(row);
     }
 
     template <class T, size_t Column> static void *cell(const davit_batch &batch, size_t row) {
