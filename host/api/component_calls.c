@@ -141,15 +141,18 @@ ALWAYS_INLINE bool sees_as_it_is(const struct origin *origin, const struct page 
 
 NO_INLINE static void *get_in_any_scope(davit_scope scope, davit_actor actor, davit_type type,
                                         const struct page *page) {
-    struct recent_column *recent = &page->table->recent[type.id % RECENT_COLUMNS];
-    if (recent->type != type.id) {
+    struct recent_columns *recent = &page->table->recent;
+    const size_t place = type.id % RECENT_COLUMNS;
+    if (recent->types[place] != type.id) {
+        if (type.id > UINT32_MAX) return NULL;
         const struct column *column = map_get(&page->table->by_type, type.id);
         if (column && (column->twin || column->proxy || column_is_sliced(column) ||
                        !definition_is_current(&column->type->definition)))
             return look_up_component(scope, actor, type);
-        *recent = (struct recent_column){type.id, column};
+        recent->types[place] = (uint32_t)type.id;
+        recent->columns[place] = column;
     }
-    const struct column *column = recent->column;
+    const struct column *column = recent->columns[place];
     const struct origin *origin = column ? scope_origin(scope) : NULL;
     if (!origin) return NULL;
     return sees_as_it_is(origin, page) ? get_from(column, page, actor)
@@ -163,13 +166,15 @@ static void *call_component_get(davit_scope scope, davit_actor actor, davit_type
     const struct runtime *runtime = runtime_of_scope(scope);
     const struct page *page = directory_page(&runtime->directory, actor);
     if (UNLIKELY(!page || runtime->constructing)) return look_up_component(scope, actor, type);
-    const struct recent_column *recent = &page->table->recent[type.id % RECENT_COLUMNS];
-    if (UNLIKELY(recent->type != type.id)) return get_in_any_scope(scope, actor, type, page);
-    if (!recent->column) return NULL;
+    const struct recent_columns *recent = &page->table->recent;
+    const struct column *column = recent->columns[type.id % RECENT_COLUMNS];
+    if (UNLIKELY(recent->types[type.id % RECENT_COLUMNS] != type.id))
+        return get_in_any_scope(scope, actor, type, page);
+    if (!column) return NULL;
     const struct scope *last = callback_table_of(scope)->recent;
     if (UNLIKELY(last->entry.id != scope.id || !sees_as_it_is(last->origin, page)))
         return get_in_any_scope(scope, actor, type, page);
-    return get_from(recent->column, page, actor);
+    return get_from(column, page, actor);
 }
 
 static davit_status call_accessor_find(davit_scope scope, davit_type type,
@@ -267,11 +272,11 @@ static davit_status override_class(davit_scope handle, struct scope *scope,
                                    const davit_override_desc *desc, davit_entry *entry) {
     struct type *type;
     const struct field *field;
+    if (!desc->class_name)
+        return fail(base_of(handle), DAVIT_INVALID, "only an override on a class takes `when`");
     if (desc->actor.id || desc->setting)
         return fail(base_of(handle), DAVIT_INVALID,
                     "an override on a class names no actor and no setting");
-    if (!desc->class_name)
-        return fail(base_of(handle), DAVIT_INVALID, "only an override on a class takes `when`");
     TRY(need_field(handle, scope->origin, desc->field, &type, &field));
     TRY(override_check(base_of(handle), type, field, desc, &(union operand){0}));
     return request_override(scope, desc, type, entry);

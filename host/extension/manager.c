@@ -35,7 +35,6 @@ void manager_free(struct world *world) {
     map_lists_free(world->base, &manager->by_type);
     map_free(world->base, &manager->nodes);
     map_free(world->base, &manager->needed);
-    map_free(world->base, &manager->retained);
     VEC_FREE(world->base, &manager->woken);
     VEC_FREE(world->base, &manager->late_sets);
     mem_free(world->base, manager);

@@ -46,7 +46,7 @@ ALWAYS_INLINE void end_if_idle(struct request *shared) {
 
 /* Has the handle of a retained request find another of its references, and says if it has one. */
 COLD static bool pass_on_handle(const struct plain_reference *plain) {
-    struct map *retained = &row_world(plain->row)->manager->retained;
+    struct map *retained = &row_world(plain->row)->runtime->retained_requests;
     struct plain_reference *other =
         plain_reference_find(NULL, plain->row, plain->reference.request->type);
     if (other)
@@ -58,10 +58,13 @@ COLD static bool pass_on_handle(const struct plain_reference *plain) {
 
 NO_INLINE static void settle_without(struct request *shared, struct row row) {
     /* Components can hold each other's requests, in a chain too long for the stack. */
-    if (dispatch_is_too_deep(row_world(row)->ledger) && !row_has(row, ROW_DEAD))
+    if (dispatch_is_too_deep(row_world(row)->ledger) && !row_has(row, ROW_DEAD)) {
         row_hold_back(row);
-    else
+    } else {
+        dispatch_enter(row_world(row)->ledger, "request", shared->scope->label);
         manager_fault(row_world(row), settle(shared, row), shared->origin->holder);
+        dispatch_leave(row_world(row)->ledger);
+    }
 }
 
 static void drop_reference(struct ledger *ledger, struct entry *entry) {
@@ -151,13 +154,13 @@ struct plain_reference *plain_request_find(const struct world *world, davit_requ
     struct plain_reference *plain = (struct plain_reference *)entry;
     if (entry)
         return entry->kind == &plain_reference_kind && plain->handle.id == handle.id ? plain : NULL;
-    return map_get(&world->manager->retained, handle.id);
+    return map_get(&world->runtime->retained_requests, handle.id);
 }
 
 davit_status plain_request_retain(struct scope *scope, struct plain_reference *other) {
     struct world *world = row_world(other->row);
     struct plain_reference *plain;
-    TRY(map_put(world->base, &world->manager->retained, other->handle.id, other));
+    TRY(map_put(world->base, &world->runtime->retained_requests, other->handle.id, other));
     other->is_retained = true;
     TRY(add_reference(scope, other->reference.request, other->row, &plain));
     plain->handle = other->handle;
@@ -173,7 +176,7 @@ void plain_requests_discard(struct request *shared) {
         struct plain_reference *plain =
             LIST_LAST(struct plain_reference, &shared->members, in_members);
         list_remove(&plain->in_members);
-        if (plain->is_retained) map_remove(&world->manager->retained, plain->handle.id);
+        if (plain->is_retained) map_remove(&world->runtime->retained_requests, plain->handle.id);
         entry_discard(world->ledger, &plain->reference.entry);
     }
 }

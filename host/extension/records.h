@@ -145,8 +145,7 @@ struct manager {
     struct map by_type;   /* by symbol: lists of the requests for its components */
     struct link requests; /* all of them */
     uint32_t request_count;
-    struct map retained; /* by the handle of a plain request that has been retained: a reference */
-    VEC(void *) woken;   /* a stack, for wake.c */
+    VEC(void *) woken;                         /* a stack, for wake.c */
     struct waking *handlers_due, *columns_due; /* innermost first */
     VEC(struct late_set) late_sets;
     bool has_held;    /* some components wait for the end of a change to be made afresh */

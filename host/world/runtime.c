@@ -63,6 +63,7 @@ void runtime_free(struct runtime *runtime) {
     VEC_FREE(runtime->base, &runtime->free_indices);
     map_lists_free(runtime->base, &runtime->services);
     map_free(runtime->base, &runtime->publications);
+    map_free(runtime->base, &runtime->retained_requests);
 }
 
 static void quit(struct ledger *ledger, const struct note *note) {

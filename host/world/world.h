@@ -6,6 +6,7 @@
 #include "schema/event_layout.h"
 #include "world/restorer.h"
 #include "world/storage/page.h"
+#include "world/tick/workers.h"
 
 /* How the component manager hears from this layer. None is called for an actor that is no receiver.
  */
@@ -50,6 +51,9 @@ struct runtime {
 
     struct map services;     /* lists, by world and name */
     struct map publications; /* those in no world, by publisher and name */
+    /* For the layer above: a reference, by the handle of each plain request that has been retained.
+     */
+    struct map retained_requests;
     struct mutex mailbox_lock;
     uintptr_t thread;         /* that the latest change ran on; under the lock */
     struct link mailbox;      /* events posted from other threads */
@@ -59,6 +63,7 @@ struct runtime {
     bool should_quit;
     struct held held;     /* releases from too deep, in no world */
     struct link changing; /* the worlds that the change under way has touched */
+    struct workers workers;
 };
 
 /* See stream.h. */
@@ -92,6 +97,7 @@ struct world {
     VEC(struct table *) found;  /* for table_search.h; it has room for them all */
     struct map table_by_key;
     struct map columns_by_type; /* see world_columns() */
+    uint64_t column_revision;   /* counts up whenever a column comes or goes */
     uint32_t actor_count;
     uint32_t
         departures; /* changes whenever a loop over rows has to look again at those it has left */

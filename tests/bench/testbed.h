@@ -32,6 +32,8 @@ struct testbed *testbed_open(size_t count, double load_budget);
 void *testbed_open_chores(size_t count);
 /* Does a chore, and gives its nanoseconds for each actor. */
 double testbed_time(struct testbed *testbed, chore *work);
+/* `desc` needs no size and no feature paths. */
+struct testbed *testbed_open_with(size_t count, davit_host_desc desc);
 void testbed_close(void *state);
 void testbed_check(const struct testbed *testbed, davit_status status);
 

@@ -124,6 +124,7 @@ davit_status column_open(struct table *table, struct type *type, struct column *
     uint32_t place = column_list_after(list, table);
     vec_open(list->all.items, list->all.count++, place, sizeof(void *));
     list->all.items[place] = opened;
+    list->revision = ++world->column_revision;
     count_column(opened, 1);
     *column = opened;
     return DAVIT_OK;
@@ -148,6 +149,7 @@ void column_close(struct column *column) {
     } else {
         map_remove(&table->by_type, column->type->definition.symbol->id);
     }
+    list->revision = ++table->world->column_revision;
     table->revision++;
     table->cache_revision++;
     table->world->departures++;

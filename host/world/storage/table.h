@@ -55,17 +55,17 @@ struct column {
     struct link covers; /* see world/component/cover.h */
 };
 
-/* What davit_component_get() last found for a type. The column is NULL if the table has none; else
- * it is of the current version, and neither a proxy nor sliced. */
-struct recent_column {
-    uint64_t type; /* its symbol, or 0 */
-    const struct column *column;
-};
-
 enum { RECENT_COLUMNS = 16 };
 
+/* What davit_component_get() last found, by a type's symbol modulo their number. A column is NULL
+ * if the table has none; else it is of the current version, and neither a proxy nor sliced. */
+struct recent_columns {
+    uint32_t types[RECENT_COLUMNS];
+    const struct column *columns[RECENT_COLUMNS];
+};
+
 struct table {
-    struct recent_column recent[RECENT_COLUMNS]; /* by symbol, modulo their number */
+    struct recent_columns recent;
     struct world *world;
     struct class *class;
     struct type *carried;         /* see table_open() */
@@ -138,6 +138,7 @@ static inline struct column *table_column(const struct table *table, const struc
 /* The columns of one type in one world, in the order of their tables. */
 struct column_list {
     VEC(struct column *) all;
+    uint64_t revision; /* the world's `column_revision` when one of them last came or went */
 };
 
 /* NULL if there have been none. It lasts as long as the world. */
@@ -221,7 +222,7 @@ static inline void event_make_batch(davit_lifecycle *event, const struct origin 
 }
 
 static inline void table_forget_recent(struct table *table) {
-    memset(table->recent, 0, sizeof table->recent);
+    table->recent = (struct recent_columns){0};
 }
 
 /* The table of a class or, with `carried`, of the child actors that a re-rooting type lives on. */

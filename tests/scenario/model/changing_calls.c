@@ -123,13 +123,15 @@ CALL(actor_spawn, UNDONE, 18) {
 }
 
 CALL(actor_spawn_many, UNDONE, 2) {
-    const struct cargo cargoes[] = {
-        {.value = 4}, {.value = 5, .friend = call->other}, {.value = 6}};
+    const struct cargo *model = davit_component_get(call->scope, call->actor, call_type(call));
+    struct cargo cargoes[3];
+    for (int i = 0; model && i < LENGTH(cargoes); i++)
+        cargoes[i] = (struct cargo){.value = i, .friend = call->other, .note = model->note};
     davit_actor actors[LENGTH(cargoes)];
     davit_spawn_desc desc = {.of = call_class(call),
                              .owner = call->number % 4 ? DAVIT_NO_ACTOR : call->actor};
     const davit_array *arrays =
-        call->twist % 2 ? NULL : DAVIT_ARRAYS(DAVIT_ARRAY(call_type(call), cargoes));
+        call->twist % 2 || !model ? NULL : DAVIT_ARRAYS(DAVIT_ARRAY(call_type(call), cargoes));
     DAVIT_TRY(davit_actor_spawn_many(call->scope, desc, arrays, actors, LENGTH(actors)));
     for (int i = 0; i < LENGTH(actors); i++) call->answer = actor_number(call->actor = actors[i]);
     return DAVIT_OK;
@@ -315,6 +317,7 @@ CALL(tick_add, UNDONE, 3) {
                             .run = on_tick,
                             .user = call->user,
                             .before_all = call->number % 4 ? NULL : DAVIT_NAMES("Lamp", "blue")};
+    if (desc.types && call->twist % 2) desc.flags = DAVIT_TICK_MASKED;
     return davit_tick_add(call->scope, desc, &call->entry);
 }
 

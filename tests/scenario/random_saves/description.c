@@ -2,6 +2,7 @@
 
 #include "experience/host.h"
 #include "extension/init_state.h"
+#include "extension/plain_request.h"
 #include "extension/request.h"
 #include "feature/module_instance.h"
 #include "feature/scope_path.h"
@@ -178,6 +179,7 @@ static void entry_describe(const struct entry *entry) {
         row = row_of(((const struct subscription *)entry)->actor);
     if (entry->kind == &reference_kind)
         row = ((const struct request_reference *)entry)->request->row;
+    if (entry->kind == &plain_reference_kind) row = ((const struct plain_reference *)entry)->row;
     if (row.page) row_put(row);
     if ((entry->kind == &fact_kind || entry->kind == &tag_kind) && (entry->flags & ENTRY_STARTED))
         put(", from its start");
