@@ -171,7 +171,10 @@ COLD static davit_status share(struct origin *origin, struct table *table,
     *request = (struct request){.origin = origin, .table = table, .type = type, .is_shared = true};
     world_touch(origin->world);
     davit_status status = open_scope(request);
-    if (status) request_free(origin->world->ledger, request);
+    if (status)
+        request_free(origin->world->ledger, request);
+    else
+        request->scope->entry.flags |= ENTRY_CACHE;
     return status;
 }
 

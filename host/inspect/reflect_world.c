@@ -1,5 +1,6 @@
 /* The records of what a world holds: an actor, its children, one of its fields, and the ledger. */
 #include "base/names.h"
+#include "extension/plain_request.h"
 #include "inspect/answer.h"
 #include "inspect/explain.h"
 #include "world/actor/hierarchy.h"
@@ -173,6 +174,7 @@ static davit_status take_lines(const struct answer *answer, struct ledger_lines 
         const struct scope *scope = entry_as_scope(at) ? entry_as_scope(at) : at->scope;
         const struct contributor *holder = scope->origin->holder;
         if (depth == 1) game = inspect_holder(answer->base, holder->is_game ? scope : top);
+        if (at->flags & ENTRY_CACHE) continue;
         struct ledger_line line = {
             .kind = kind_name_of(at),
             .label = name_text(answer->base, entry_label(at)),
@@ -182,6 +184,8 @@ static davit_status take_lines(const struct answer *answer, struct ledger_lines 
         if (scope->actor.id != at->scope->actor.id) line.actor = scope->actor;
         if (at->kind == &fact_kind || at->kind == &tag_kind)
             line.actor = row_actor(((const struct label *)at)->row);
+        if (at->kind == &plain_reference_kind)
+            line.actor = row_actor(((const struct plain_reference *)at)->row);
         TRY(VEC_PUSH(answer->base, &all->lines, line));
     }
     return DAVIT_OK;

@@ -61,7 +61,8 @@ enum {
     ENTRY_LOST_LABEL = 4096,
     ENTRY_LOST_TIMER = 8192,
     ENTRY_LOST = ENTRY_LOST_ACTOR | ENTRY_LOST_LABEL | ENTRY_LOST_TIMER,
-    ENTRY_RESTATED = 16384 /* said again in play, so no change that fails takes it back */
+    ENTRY_RESTATED = 16384, /* said again in play, so no change that fails takes it back */
+    ENTRY_CACHE = 32768 /* whether it is there depends on what has been, so no listing shows it */
 };
 
 struct entry {

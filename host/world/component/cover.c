@@ -178,6 +178,7 @@ static davit_status add_override(struct scope *scope, struct cover *cover,
     struct ledger *ledger = world_of(cover)->ledger;
     struct override *override;
     TRY(ENTRY_ADD(ledger, scope, &class_override_kind, &override));
+    override->entry.flags |= ENTRY_CACHE;
     override->operand = like->operand;
     override->subject = cover;
     override->field = cover->field;

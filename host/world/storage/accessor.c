@@ -61,6 +61,7 @@ static davit_status open_in(struct scope *home, struct symbol *type, struct acce
     }
     TRY(ENTRY_ADD(ledger, home, &accessor_kind, accessor));
     suspend(*accessor);
+    (*accessor)->entry.flags |= ENTRY_CACHE;
     (*accessor)->type = type;
     list_append(&type->accessors, &(*accessor)->entry.in_subject);
     return entry_index(ledger, &type->accessors, accessor_key);

@@ -2,6 +2,7 @@
  * on the rows, so a tick gets the same batches on any number of threads. The pieces are gathered on
  * the stack, a round at a time, so that nothing here can fail. */
 #include "world/tick/parallel.h"
+#include "world/storage/accessor.h"
 
 #include "base/names.h"
 #include "os/float_mode.h"
@@ -121,6 +122,7 @@ void tick_pass_run_parallel(struct tick_pass *pass) {
                 tick_pass_announce(pass);
                 round.float_mode = float_mode_get();
                 workers_start(workers, &runtime->ledger, &usual);
+                accessors_suspend(&runtime->directory);
             }
             add_page(&round, *page, &due);
         }

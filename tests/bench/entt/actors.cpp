@@ -34,7 +34,7 @@ struct watched : scene {
 };
 
 struct boosted : scene {
-    entt::storage_for_t<boost> &boosts = registry.storage<boost>();
+    entt::storage_for_t<kept_base> &boosts = registry.storage<kept_base>();
     entt::storage_for_t<body> &bodies = registry.storage<body>();
 
     explicit boosted(size_t count) : scene(count) {
@@ -43,7 +43,7 @@ struct boosted : scene {
 
     void attach(entt::entity entity) {
         calls++;
-        boosts.emplace(entity, boost{bodies.get(entity).mass++});
+        boosts.emplace(entity, kept_base{bodies.get(entity).mass++});
     }
 };
 /* NOLINTEND(misc-non-private-member-variables-in-classes) */

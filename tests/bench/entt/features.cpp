@@ -23,10 +23,10 @@ sample glow_on_and_off(glowing &at) {
 
 /* It keeps each base and puts it back. */
 sample boost_on_and_off(movers &at) {
-    auto &boosts = at.registry.storage<boost>();
+    auto &boosts = at.registry.storage<kept_base>();
     auto &bodies = at.registry.storage<body>();
     return at.time([&] {
-        for (auto [entity, its] : bodies.each()) boosts.emplace(entity, boost{its.mass++});
+        for (auto [entity, its] : bodies.each()) boosts.emplace(entity, kept_base{its.mass++});
         at.calls = boosts.size();
         for (auto [entity, kept] : boosts.each()) bodies.get(entity).mass = kept.base;
         boosts.clear();

@@ -63,7 +63,7 @@ struct movers : scene {
 };
 
 /* What an override has to keep, at the least. */
-struct boost {
+struct kept_base {
     double base;
 };
 /* NOLINTEND(misc-non-private-member-variables-in-classes) */

@@ -7,8 +7,8 @@
 
 namespace {
 
-template <size_t Percent> struct movers : scene {
-    explicit movers(size_t count) : scene(count) {
+template <size_t Percent> struct thinned : scene {
+    explicit thinned(size_t count) : scene(count) {
         registry.group<position, velocity>();
         spawn();
         if (Percent) bench_shuffle(entities.data(), count, sizeof(entt::entity));
@@ -93,9 +93,9 @@ using seven = systems<seven_systems>;
 
 } // namespace
 
-ENTT_SIDE(tick, movers<0>, move);
-ENTT_SIDE(few_holes, movers<10>, move);
-ENTT_SIDE(many_holes, movers<50>, move);
+ENTT_SIDE(tick, thinned<0>, move);
+ENTT_SIDE(few_holes, thinned<10>, move);
+ENTT_SIDE(many_holes, thinned<50>, move);
 ENTT_SIDE(classes, many, (play<many, false>));
 ENTT_SIDE(systems, seven, (play<seven, false>));
 ENTT_SIDE(churn, seven, (play<seven, true>));

@@ -156,6 +156,7 @@ static void scope_put(const struct scope *scope) {
  * an event that nobody can hear any more. */
 static bool is_shown(const struct entry *entry) {
     const struct queued *queued = (const struct queued *)entry;
+    if (entry->flags & ENTRY_CACHE) return false;
     if (entry_as_scope(entry))
         return entry->kind == &instance_kind ||
                scope_step_of(entry_as_scope(entry)).sort == SCOPE_ATTACHMENT;

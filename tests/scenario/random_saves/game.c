@@ -238,7 +238,11 @@ davit_status move_spawn(struct move *move, const char *class_name) {
     if (!move_pick(move, 8)) desc.root = move->other;
     DAVIT_TRY(davit_class_find(move->scope, class_name, &desc.of));
     move->other = move->actor;
-    return davit_actor_spawn(move->scope, desc, &move->actor);
+    if (desc.flags || move_pick(move, 6)) return davit_actor_spawn(move->scope, desc, &move->actor);
+    davit_actor many[2];
+    davit_status status = davit_actor_spawn_many(move->scope, desc, NULL, many, LENGTH(many));
+    move->actor = many[1];
+    return status;
 }
 
 davit_status move_enter(struct move *move) {
@@ -298,7 +302,12 @@ davit_status move_request(struct move *move) {
     davit_value values[] = {davit_value_f64("value", move_pick(move, 100)), {0}};
     /* The game's would outlast a feature's type, and a load would then park it. */
     if (move->whose == GAME && !type_is_the_games(desc.type)) return DAVIT_INVALID;
-    desc.priority = move_pick(move, 2000) - 1000;
+    if (!move_pick(move, 3)) {
+        davit_type type;
+        DAVIT_TRY(davit_type_find(move->scope, desc.type, 0, &type));
+        return davit_component_add(move->scope, move->actor, type);
+    }
+    desc.priority = move_pick(move, 1000) * 2 - 999; /* never that of one that is added */
     desc.values = values;
     return davit_component_request(move->scope, desc, NULL);
 }

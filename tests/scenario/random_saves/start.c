@@ -32,6 +32,7 @@ static davit_status override_field(struct move *move) {
     desc.value = davit_value_f64(NULL, 2 + move_pick(move, 2));
     desc.priority = move_pick(move, 1000);
     DAVIT_TRY(davit_field_find(move->scope, "Fuel.value", &desc.field));
+    if (!move_pick(move, 3)) desc.actor = DAVIT_NO_ACTOR, desc.class_name = "Cart";
     return davit_override_add(move->scope, desc, NULL);
 }
 
