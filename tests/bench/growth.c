@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 enum { MATCHING = 100, KEPT = 500, UNRELATED = 1000, REPEATS = 20, PATH_SIZE = 4096 };
+enum { LEVELS = 5, PLACED_FOR_A_FEATURE = 2, PLACED_FAMILY = 4 };
 static const double load_budget = 0.002;
 
 static struct testbed *open_among(size_t bystanders) {
@@ -69,6 +70,13 @@ static void write_plain(FILE *file, size_t i, size_t count) {
     fprintf(file, "\"requires\": [\"crowd\"], \"actions\": [" ADD_TO_BYSTANDERS "}]", i);
 }
 
+/* As write_plain(), and the first few each load a level. */
+static void write_with_level(FILE *file, size_t i, size_t count) {
+    (void)count;
+    fprintf(file, "\"requires\": [\"crowd\"], \"actions\": [" ADD_TO_BYSTANDERS "}", i);
+    fputs(i < LEVELS ? ", {\"type\": \"load_level\", \"path\": \"level.json\"}]" : "]", file);
+}
+
 static size_t some_feature(size_t i, uint64_t edge, size_t limit) {
     return limit ? (size_t)(((i * 5 + edge) * 0x9e3779b97f4a7c15U >> 32) % limit) : 0;
 }
@@ -127,6 +135,27 @@ static void write_experience(const struct testbed *testbed, const char *relative
     fputs("{\"features\": [", file);
     for (size_t i = 0; i < count; i++) fprintf(file, "\"f%zu\", ", i);
     fprintf(file, "\"%s\"]}", other);
+    fclose(file);
+}
+
+/* Each actor has a name and three values. One in four has a tag, and owns the next three. */
+static void write_level(const struct testbed *testbed, size_t feature, size_t count) {
+    char relative[64];
+    snprintf(relative, sizeof relative, "plugins/f%zu/level.json", feature);
+    FILE *file = file_create(testbed, relative);
+    fputs("{\"actors\": [", file);
+    for (size_t i = 0; i < count; i++) {
+        fprintf(file, "%s\n  {\"class\": \"Mover\", \"name\": \"mover%zu\", ", i ? "," : "", i);
+        if (i % PLACED_FAMILY)
+            fprintf(file, "\"owner\": \"mover%zu\",", i - i % PLACED_FAMILY);
+        else
+            fputs("\"tags\": [\"leader\"],", file);
+        fprintf(file,
+                "\n   \"components\": {\"Position\": {\"x\": %zu.25}, \"Velocity\": {\"x\": -1.5},"
+                " \"Body\": {\"mass\": %zu}}}",
+                i, 50 + i % 40);
+    }
+    fputs("\n]}\n", file);
     fclose(file);
 }
 
@@ -205,6 +234,12 @@ static void *open_load_few(size_t count) {
 
 static void *open_staged(size_t count) {
     return open_features(count, load_budget, write_plain);
+}
+
+static void *open_staged_levels(size_t count) {
+    struct testbed *testbed = open_features(count, load_budget, write_with_level);
+    for (size_t i = 0; i < LEVELS; i++) write_level(testbed, i, PLACED_FOR_A_FEATURE * count);
+    return testbed;
 }
 
 static void *open_mods_many(size_t count) {
@@ -320,4 +355,5 @@ const struct side partnered_few = {open_partnered_few, load, testbed_close};
 const struct side one_more_many = {open_loaded_many, activate_one_more, testbed_close};
 const struct side one_more_few = {open_loaded_few, activate_one_more, testbed_close};
 const struct side staged_load = {open_staged, load_in_frames, testbed_close};
+const struct side staged_levels = {open_staged_levels, load_in_frames, testbed_close};
 const struct side soak_rate = {open_size, soak, free};

@@ -1,5 +1,5 @@
 /* Saving to memory and loading from it. The actors have the three components of shapes.h, with
- * every member a field, and were spawned in a scope, as play's are. */
+ * every member a field, and were spawned in a feature's scope, as play's are. */
 #include "rows.h"
 #include "testbed.h"
 
@@ -15,6 +15,16 @@ static const char manifest[] =
     "\"Bulk\": {\"mass\": {\"type\": \"f64\"}, \"drag\": {\"type\": \"f64\"},"
     "\"spin\": {\"type\": \"f64\"}, \"heat\": {\"type\": \"f64\"}}},"
     "\"classes\": {\"Saved\": {\"components\": {\"At\": {}, \"By\": {}, \"Bulk\": {}}}}}";
+
+/* Its scope in the world where it was activated last. */
+static davit_scope saved_scope;
+
+static davit_status note_scope(davit_scope feature) {
+    saved_scope = feature;
+    return DAVIT_OK;
+}
+
+static const davit_plugin plugin = {DAVIT_PLUGIN_HEADER, .on_activate = note_scope};
 
 struct saves {
     struct testbed *testbed;
@@ -46,10 +56,9 @@ static davit_type type_at(const struct testbed *testbed, davit_scope world) {
 static void *open_saves(size_t count) {
     struct saves *saves = bench_alloc(1, sizeof *saves);
     struct testbed *testbed = saves->testbed = testbed_open(count, 0);
-    davit_scope play;
-    testbed_check(testbed, davit_host_add_feature(testbed->host, manifest, NULL));
+    testbed_check(testbed, davit_host_add_feature(testbed->host, manifest, &plugin));
     testbed_activate(testbed, "saved");
-    testbed_check(testbed, davit_scope_open(testbed->world, "play", &play));
+    davit_scope play = saved_scope;
     testbed_check(testbed, testbed->crowd->spawn(play, "Saved", testbed->actors, count, 1));
     davit_type at = type_at(testbed, play);
     for (size_t i = 0; i < count; i++)
@@ -149,7 +158,7 @@ static struct sample weigh_peak(void *state) {
                           &other.host))
         bench_die("cannot make a host");
     testbed_check(&other, davit_world_create(other.host, NULL, &other.world));
-    testbed_check(&other, davit_host_add_feature(other.host, manifest, NULL));
+    testbed_check(&other, davit_host_add_feature(other.host, manifest, &plugin));
     testbed_check(&other,
                   davit_world_load(other.world, DAVIT_DESC(davit_load_desc, .bytes = saves->bytes,
                                                            .byte_count = saves->size)));
@@ -169,15 +178,17 @@ const struct side loading_few = {open_tenth, load_all, close_saves};
 const struct side save_peak_many = {open_saves, weigh_peak, close_saves};
 const struct side save_peak_few = {open_tenth, weigh_peak, close_saves};
 
-extern const struct side staged_load;
+extern const struct side entt_save, entt_load, staged_load, staged_levels;
 
-const struct row save_rows[] = {{"save", "Save to memory", "EnTT snapshot", "ns", &davit_save, NULL,
-                                 GOAL_WITHIN, 2, USUAL_SIZE},
+const struct row save_rows[] = {{"save", "Save to memory", "EnTT snapshot", "ns", &davit_save,
+                                 ENTT(save), GOAL_WITHIN, 2, USUAL_SIZE},
                                 {"load-save", "Load from memory", "EnTT snapshot loader", "ns",
-                                 &davit_load, NULL, GOAL_WITHIN, 1.5, USUAL_SIZE},
+                                 &davit_load, ENTT(load), GOAL_WITHIN, 1.5, USUAL_SIZE},
                                 {"save-bytes", "A save, for an actor with 64 B of fields", "", "B",
                                  &davit_save_bytes, NULL, GOAL_AT_MOST, 1.3 * FIELD_BYTES + 16,
                                  USUAL_SIZE},
                                 {"staged", "Worst frame of a load, 2 ms budget", "", "ms",
                                  &staged_load, NULL, GOAL_AT_MOST, 4, 500},
+                                {"staged-levels", "The same, with five levels of 1,000 actors", "",
+                                 "ms", &staged_levels, NULL, GOAL_AT_MOST, 4, 500},
                                 {0}};
