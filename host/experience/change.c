@@ -16,8 +16,7 @@ static void set_state(const struct change *change, davit_experience_state state,
     if (change->kind != CHANGE_SWITCH) return;
     struct running_experience *running = change->world->running;
     running->state = state;
-    if (progress > running->progress || state == DAVIT_EXPERIENCE_LOADING)
-        running->progress = progress;
+    if (progress > running->progress || change->phase == PHASE_DELAY) running->progress = progress;
 }
 
 static davit_status plan_switch(struct change *change, struct job *job) {
@@ -88,7 +87,9 @@ static davit_status plan(struct change *change) {
         load_list_unlink(&change->load_list);
         load_list_free(&change->load_list);
     }
+    read_ahead_free(&change->read_ahead, features, change->world);
     VEC_EACH(job, &change->jobs) TRY(job_check(job));
+    set_state(change, DAVIT_EXPERIENCE_LOADING_FEATURES, 0.1);
     return DAVIT_OK;
 }
 
@@ -148,6 +149,8 @@ static davit_status check_layouts(struct change *change) {
 }
 
 static davit_status begin_activating(struct change *change) {
+    TRY(check_layouts(change));
+    change->phase = PHASE_ACTIVATE;
     journal_begin(&runtime_of_change(change)->ledger);
     change->is_recorded = true;
     events_watch_thread(runtime_of_change(change));
@@ -183,8 +186,24 @@ static davit_status prepare(struct change *change) {
         return reloads(change) ? reload_retire_actions(&change->reload, &change->jobs) : DAVIT_OK;
     }
     change->next = 0;
-    if (change->phase == PHASE_LOAD) TRY(check_layouts(change));
-    return ++change->phase == PHASE_ACTIVATE ? begin_activating(change) : DAVIT_OK;
+    change->phase++;
+    return DAVIT_OK;
+}
+
+static void read_manifests(struct change *change, bool has_budget) {
+    struct read_ahead *ahead = &change->read_ahead;
+    if (has_budget && change->world &&
+        read_ahead_manifests(ahead, change->load_list.features, change->world, change->experience,
+                             change->feature))
+        set_state(change, DAVIT_EXPERIENCE_LOADING, 0.1 * read_ahead_progress(ahead));
+    else
+        change->phase = PHASE_PLAN;
+}
+
+static void read_levels(struct change *change, bool has_budget) {
+    if (!has_budget || reloads(change) ||
+        !read_ahead_levels(&change->read_ahead, &change->load_list, change->world))
+        change->phase = PHASE_BEGIN;
 }
 
 static void commit(struct change *change) {
@@ -324,6 +343,7 @@ static void finish(struct change *change) {
         if (failed) world_take_back(world, !change->has_paused);
     }
     registry_end_change(&features->runtime->registry, failed && !change->has_paused);
+    read_ahead_free(&change->read_ahead, features, change->world);
     VEC_EACH(job, &change->jobs) job_free(job);
     VEC_EACH(item, &change->load_list.items) {
         if (!failed && item->module->manifest)
@@ -364,9 +384,15 @@ static bool is_paused(struct change *change, uint64_t timeout) {
     return false;
 }
 
-static davit_status go_forwards(struct change *change) {
+static davit_status go_forwards(struct change *change, bool has_budget) {
     struct registry *registry = &runtime_of_change(change)->registry;
-    if (change->phase == PHASE_ACTIVATE) return activate(change);
+    switch (change->phase) {
+    case PHASE_READ_MANIFESTS: read_manifests(change, has_budget); return DAVIT_OK;
+    case PHASE_READ_LEVELS: read_levels(change, has_budget); return DAVIT_OK;
+    case PHASE_BEGIN: return begin_activating(change);
+    case PHASE_ACTIVATE: return activate(change);
+    default: break;
+    }
     registry->definer = find_definer;
     registry->user = change;
     davit_status status = change->phase == PHASE_PLAN ? plan(change) : prepare(change);
@@ -381,7 +407,7 @@ static void run_errand(struct change *change) {
     if (status) base_log(base, DAVIT_LOG_ERROR, status, NULL, "%s", change->fault.text);
 }
 
-enum change_step change_step(struct change *change, uint64_t pause_timeout) {
+enum change_step change_step(struct change *change, uint64_t pause_timeout, bool has_budget) {
     if (change->errand) {
         run_errand(change);
         return STEP_DONE;
@@ -395,7 +421,7 @@ enum change_step change_step(struct change *change, uint64_t pause_timeout) {
             change->delay--;
             return STEP_DELAYED;
         }
-        change->phase = PHASE_PLAN;
+        change->phase = PHASE_READ_MANIFESTS;
         if (change->kind == CHANGE_SWEEP) begin_sweeping(change);
     }
     if (change->phase >= PHASE_ACTIVATE && is_paused(change, pause_timeout)) {
@@ -409,8 +435,10 @@ enum change_step change_step(struct change *change, uint64_t pause_timeout) {
         finish(change);
         return STEP_DONE;
     }
-    davit_status status = go_forwards(change);
+    davit_status status = go_forwards(change, has_budget);
     if (status) roll_back(change, status);
     /* A reload saves state as it registers, and a frame after that would leave the copy behind. */
-    return change->phase < PHASE_ACTIVATE && !reloads(change) ? STEP_LOADED : STEP_TAKEN;
+    if (change->phase >= PHASE_ACTIVATE || reloads(change) || change->kind == CHANGE_RELOAD)
+        return STEP_TAKEN;
+    return change->phase == PHASE_PLAN || change->phase == PHASE_BEGIN ? STEP_READY : STEP_LOADED;
 }

@@ -6,6 +6,7 @@
 #ifndef DAVIT_EXPERIENCE_CHANGE_H
 #define DAVIT_EXPERIENCE_CHANGE_H
 
+#include "experience/read_ahead.h"
 #include "experience/reload.h"
 
 enum change_kind {
@@ -18,9 +19,12 @@ enum change_kind {
 
 enum change_phase {
     PHASE_DELAY,
+    PHASE_READ_MANIFESTS, /* this and the reading of levels are only for a budget */
     PHASE_PLAN,
     PHASE_REGISTER,
     PHASE_LOAD,
+    PHASE_READ_LEVELS,
+    PHASE_BEGIN,
     PHASE_ACTIVATE,
     PHASE_DEACTIVATE,
     PHASE_DONE
@@ -52,6 +56,7 @@ struct change {
     struct fault fault;
     davit_name culprit; /* the feature that failed */
 
+    struct read_ahead read_ahead;
     struct load_list load_list;
     struct jobs jobs;
     struct reload reload;
@@ -60,12 +65,13 @@ struct change {
 enum change_step {
     STEP_TAKEN,
     STEP_LOADED, /* a good place to stop, if the budget is spent */
+    STEP_READY,  /* the same, and the next step is a long one that cannot be split */
     STEP_DELAYED,
     STEP_PAUSED,
     STEP_DONE /* its fault, if it has one, says how it went */
 };
 
 /* Only between frames. `pause_timeout` is in nanoseconds. */
-enum change_step change_step(struct change *change, uint64_t pause_timeout);
+enum change_step change_step(struct change *change, uint64_t pause_timeout, bool has_budget);
 
 #endif

@@ -74,12 +74,12 @@ davit_status job_resolve(struct job *job, struct load_list *load_list) {
     struct report report = {.base = world->base};
     unsigned roles = role_mask(world->role);
     const struct experience *near = job->experience ? job->experience : world->running->experience;
-    job->search = (struct search){load_list->features,
-                                  &load_list->manifests,
-                                  near ? near->home : NULL,
-                                  job->has_contents ? NULL : world,
-                                  world,
-                                  job->is_switch};
+    job->search = (struct search){.features = load_list->features,
+                                  .preferred = &load_list->manifests,
+                                  .home = near ? near->home : NULL,
+                                  .adds_to = job->has_contents ? NULL : world,
+                                  .world = world,
+                                  .is_switch = job->is_switch};
     TRY(features_open_catalogue(&job->search, near ? near->plugins : NULL, &job->catalogue));
     davit_status status = catalogue_resolve(job->catalogue, &report, job->roots.items,
                                             job->roots.count, roles, &job->resolution);

@@ -232,17 +232,27 @@ static struct change *take_next(struct queue *queue) {
     return change;
 }
 
+/* A change that has taken a while to get ready will take a while over its next step too, which
+ * would come on top of all the rest. So that one waits for an update of its own. */
+static bool goes_on(const struct queue *queue, enum change_step step, uint64_t began,
+                    uint64_t deadline) {
+    if (step != STEP_LOADED && step != STEP_READY) return step == STEP_TAKEN;
+    if (!deadline) return true;
+    uint64_t now = clock_now(queue->features->base);
+    return now < deadline && (step == STEP_LOADED || now - began <= queue->load_budget / 4);
+}
+
 static enum change_step run_current(struct queue *queue, uint64_t deadline) {
     struct base *base = queue->features->base;
     struct change *change = queue->current;
     const char *name = name_of(queue, change);
+    uint64_t began = deadline ? clock_now(base) : 0;
     enum change_step step;
     base_trace(base, true, categories[change->kind], name, NULL);
     queue->is_running = true;
     do {
-        step = change_step(change, queue->pause_timeout);
-    } while (step == STEP_TAKEN ||
-             (step == STEP_LOADED && (!deadline || clock_now(base) < deadline)));
+        step = change_step(change, queue->pause_timeout, deadline);
+    } while (goes_on(queue, step, began, deadline));
     queue->is_running = false;
     base_trace(base, false, categories[change->kind], name, NULL);
     return step;

@@ -203,7 +203,9 @@ davit_status features_open_catalogue(struct search *search, const char *plugins,
                                   .is_final = search->adds_to ? is_final : NULL,
                                   .held_provider = search->world ? held_provider : NULL,
                                   .indexes = &features->indexes,
-                                  .is_quick = search->adds_to};
+                                  .is_quick = search->adds_to,
+                                  .cache = &features->read_ahead,
+                                  .reads_ahead = search->reads_ahead};
     davit_status status = catalogue_open(features->base, &desc, catalogue);
     mem_free(features->base, (void *)paths);
     return status;

@@ -25,6 +25,7 @@ struct features {
     struct link to_sweep; /* the active sets in which a hold has ended */
     struct map missed;    /* by name: optional features that were ever found absent */
     struct folder_indexes indexes;
+    struct manifest_cache read_ahead; /* by the change under way, until it has its plan */
 
     VEC(const char *) paths;
     const char *stock_plugins;
@@ -65,6 +66,7 @@ struct search {
      */
     const struct world *world;
     bool is_switch;
+    bool reads_ahead; /* see struct catalogue_desc */
 };
 
 /* Opens a catalogue of the host's folders, and of `plugins` if that is not NULL. */

@@ -1,5 +1,6 @@
 #include "json/components.h"
 
+#include "base/hash.h"
 #include "base/names.h"
 
 #include <stdlib.h>
@@ -16,9 +17,45 @@ static davit_status note_found(const struct lookup *lookup, struct definition *d
     return lookup->found ? lookup->found(lookup->user, definition) : DAVIT_OK;
 }
 
+struct meaning {
+    struct meaning *older;
+    const char *name; /* in the document */
+    enum symbol_kind kind;
+    struct definition *definition;
+    uint64_t entry; /* the id of its entry, since another definition may get its address */
+};
+
+bool meanings_hold(const struct meanings *meanings, const struct registry *registry,
+                   const struct viewer *viewer) {
+    for (const struct meaning *at = meanings->newest; at; at = at->older) {
+        const struct definition *now = registry_search(registry, viewer, at->kind, at->name);
+        if (!now || now->entry->id != at->entry) return false;
+    }
+    return true;
+}
+
+static davit_status find_once(const struct lookup *lookup, const char *name, enum symbol_kind kind,
+                              struct definition **found) {
+    struct base *base = lookup->reader->base;
+    struct meanings *meanings = lookup->meanings;
+    uint64_t key = hash_bytes(kind, name, strlen(name)) | 1;
+    struct meaning *meaning = map_get(&meanings->by_name, key);
+    if (meaning && meaning->kind == kind && strcmp(meaning->name, name) == 0) {
+        *found = meaning->definition;
+        return DAVIT_OK;
+    }
+    TRY(registry_find(lookup->registry, lookup->viewer, kind, name, found));
+    meaning = arena_alloc(base, lookup->arena, sizeof *meaning);
+    if (!meaning) return DAVIT_NO_MEMORY;
+    *meaning = (struct meaning){meanings->newest, name, kind, *found, (*found)->entry->id};
+    meanings->newest = meaning;
+    return map_put(base, &meanings->by_name, key, meaning);
+}
+
 static davit_status find(const struct lookup *lookup, const char *name, enum symbol_kind kind,
                          struct definition **found) {
-    TRY(registry_find(lookup->registry, lookup->viewer, kind, name, found));
+    TRY(lookup->meanings ? find_once(lookup, name, kind, found)
+                         : registry_find(lookup->registry, lookup->viewer, kind, name, found));
     return note_found(lookup, *found);
 }
 
@@ -66,7 +103,7 @@ static davit_value *sorted_values(const struct lookup *lookup, struct written *i
     struct reader *reader = lookup->reader;
     davit_value *values = reader_alloc(reader, lookup->arena, count + 1, sizeof *values);
     if (!values) return NULL;
-    qsort(items, count, sizeof *items, compare_written);
+    if (count > 1) qsort(items, count, sizeof *items, compare_written);
     for (uint32_t i = 0; i < count; i++) {
         values[i] = items[i].value;
         /* Keys that are equal as they stand were refused when the file was opened. */

@@ -5,6 +5,16 @@
 #include "schema/type.h"
 #include "json/shaped.h"
 
+/* What names were found to mean. A zeroed one is empty; free the map when its arena goes. */
+struct meanings {
+    struct map by_name;
+    struct meaning *newest;
+};
+
+/* Whether `viewer` finds the very same definitions now. Until then, any of them may have gone. */
+bool meanings_hold(const struct meanings *meanings, const struct registry *registry,
+                   const struct viewer *viewer);
+
 struct lookup {
     struct reader *reader;
     struct registry *registry;
@@ -16,6 +26,7 @@ struct lookup {
     /* Told of each definition that is named. Optional. */
     davit_status (*found)(void *user, struct definition *definition);
     void *user;
+    struct meanings *meanings; /* so that each name is looked up once; optional */
 };
 
 /* The class, type or action type that a string names, or NULL. */

@@ -59,9 +59,4 @@ void node_path(const struct node *node, char *text, size_t size);
 /* "a number", "a list" and so on. */
 const char *node_describe(const struct node *node);
 
-/* Fills in the root, which may be of any type. The error gives only the cause, and `*fault` its
- * place, which is zero if it has none. */
-davit_status document_parse(struct base *base, struct document *document, const void *bytes,
-                            size_t size, struct place *fault);
-
 #endif

@@ -111,8 +111,19 @@ static void refuse_duplicate_keys(struct reader *reader, const struct node *obje
     mem_free(reader->base, sorted);
 }
 
+/* Most objects are too small to be worth sorting. */
+static bool may_have_duplicates(const struct node *object) {
+    enum { FEW = 8 };
+    for (uint32_t i = 1; i < object->count && object->count <= FEW; i++) {
+        for (uint32_t j = 0; j < i; j++) {
+            if (davit_text_equal(object->items[i].key, object->items[j].key)) return true;
+        }
+    }
+    return object->count > FEW;
+}
+
 static void refuse_duplicates(struct reader *reader, const struct node *node) {
-    if (node->type == NODE_OBJECT && node->count > 1) refuse_duplicate_keys(reader, node);
+    if (node->type == NODE_OBJECT && may_have_duplicates(node)) refuse_duplicate_keys(reader, node);
     for (uint32_t i = 0; i < node->count; i++) refuse_duplicates(reader, &node->items[i]);
 }
 
@@ -138,29 +149,41 @@ static struct document *document_start(struct reader *reader, const char *label,
     return document;
 }
 
-static bool document_fill(struct reader *reader, struct document *document, const void *bytes,
-                          size_t size) {
-    struct place place;
-    davit_status status = document_parse(reader->base, document, bytes, size, &place);
-    if (!check_at(reader, NULL, place, status) || !read_object(reader, &document->root, NULL) ||
-        !format_is_known(reader, &document->root))
-        return false;
-    refuse_duplicates(reader, &document->root);
-    return true;
-}
-
 static struct document *document_abandon(struct reader *reader, struct document *document) {
     document_free(reader->base, document);
     reader->document = NULL;
     return NULL;
 }
 
+/* Abandons the document unless `is_good`, and it can be parsed. */
+static struct opening_file begin_parsing(struct reader *reader, struct document *document,
+                                         bool is_good, const void *bytes, size_t size) {
+    struct opening_file opening = {document, NULL};
+    if (!is_good ||
+        !reader_check(reader, NULL,
+                      parser_open(reader->base, document, bytes, size, &opening.parser)))
+        opening.document = document_abandon(reader, document);
+    return opening;
+}
+
+struct document *reader_end_open(struct reader *reader, struct opening_file opening) {
+    struct document *document = opening.document;
+    struct place place;
+    if (!document) return NULL;
+    davit_status status = parser_finish(opening.parser, &place);
+    parser_free(opening.parser);
+    if (!check_at(reader, NULL, place, status) || !read_object(reader, &document->root, NULL) ||
+        !format_is_known(reader, &document->root))
+        return document_abandon(reader, document);
+    refuse_duplicates(reader, &document->root);
+    return document;
+}
+
 struct document *reader_parse(struct reader *reader, struct report *report, const char *label,
                               const void *bytes, size_t size) {
     reader_init(reader, report, NULL);
     struct document *document = document_start(reader, label, false);
-    bool good = document && document_fill(reader, document, bytes, size);
-    return good ? document : document_abandon(reader, document);
+    return reader_end_open(reader, begin_parsing(reader, document, document, bytes, size));
 }
 
 struct document *reader_parse_value(struct reader *reader, struct report *report, const char *label,
@@ -185,30 +208,35 @@ static bool keep_route(struct reader *reader, struct document *document, const c
     return reader_check(reader, NULL, document->route ? DAVIT_OK : DAVIT_NO_MEMORY);
 }
 
-static struct document *open_file(struct reader *reader, struct report *report, const char *path,
-                                  const char *route) {
+static struct opening_file open_file(struct reader *reader, struct report *report, const char *path,
+                                     const char *route) {
     reader_init(reader, report, NULL);
     char *file = check_memory(reader, path_absolute(reader->base, path));
-    if (!file) return NULL;
+    if (!file) return (struct opening_file){0};
     struct document *document = document_start(reader, file, true);
     char *bytes = NULL;
     size_t size = 0;
     bool good =
         document && keep_route(reader, document, route) &&
-        reader_check(reader, NULL, file_load(reader->base, file, FILE_LIMIT, &bytes, &size)) &&
-        document_fill(reader, document, bytes, size);
+        reader_check(reader, NULL, file_load(reader->base, file, FILE_LIMIT, &bytes, &size));
+    struct opening_file opening = begin_parsing(reader, document, good, bytes, size);
     mem_free(reader->base, bytes);
     mem_free(reader->base, file);
-    return good ? document : document_abandon(reader, document);
+    return opening;
+}
+
+struct opening_file reader_begin_open(struct reader *reader, struct report *report,
+                                      const char *path) {
+    return open_file(reader, report, path, path);
 }
 
 struct document *reader_open(struct reader *reader, struct report *report, const char *path) {
-    return open_file(reader, report, path, path);
+    return reader_end_open(reader, reader_begin_open(reader, report, path));
 }
 
 struct document *reader_reopen(struct reader *reader, struct report *report,
                                const struct document *old) {
-    return open_file(reader, report, document_path_now(old), old->route);
+    return reader_end_open(reader, open_file(reader, report, document_path_now(old), old->route));
 }
 
 const char *document_path_now(const struct document *document) {

@@ -8,7 +8,7 @@
 #define DAVIT_JSON_READER_H
 
 #include "base/error.h"
-#include "json/document.h"
+#include "json/parser.h"
 
 struct reader {
     struct report *report;
@@ -26,7 +26,16 @@ void reader_init(struct reader *reader, struct report *report, const struct docu
 struct document *reader_open(struct reader *reader, struct report *report, const char *path);
 struct document *reader_parse(struct reader *reader, struct report *report, const char *label,
                               const void *bytes, size_t size);
-/* The same for a value of any type, which has no format. */
+/* reader_open() in two halves, with parser_advance() between them. Whoever gives up there frees
+ * both members. They are NULL if it has failed already. */
+struct opening_file {
+    struct document *document;
+    struct parser *parser;
+};
+struct opening_file reader_begin_open(struct reader *reader, struct report *report,
+                                      const char *path);
+struct document *reader_end_open(struct reader *reader, struct opening_file opening);
+/* As reader_parse(), for a value of any type, which has no format. */
 struct document *reader_parse_value(struct reader *reader, struct report *report, const char *label,
                                     const char *text);
 /* Reads what an earlier document's route leads to now or, if that is nothing, its file. */

@@ -24,7 +24,9 @@ static davit_status add_dirs(struct catalogue *catalogue, bool is_nested) {
         const char *folder = arena_copy_text(catalogue->base, &catalogue->arena, *path);
         if (!folder) return DAVIT_NO_MEMORY;
         struct search_dir dir = {.query = {folder, is_nested, desc->is_quick},
-                                 .indexes = desc->indexes};
+                                 .indexes = desc->indexes,
+                                 .cache = desc->cache,
+                                 .reads_ahead = desc->reads_ahead};
         TRY(VEC_PUSH(catalogue->base, &catalogue->dirs, dir));
     }
     return DAVIT_OK;

@@ -5,7 +5,7 @@
 
 #include "base/names.h"
 #include "manifest/folder_index.h"
-#include "manifest/manifest.h"
+#include "manifest/manifest_cache.h"
 
 struct catalogue;
 
@@ -29,6 +29,10 @@ struct catalogue_desc {
     const char *(*held_provider)(void *user, davit_name name, uint32_t nth);
     struct folder_indexes *indexes; /* kept from one catalogue to the next; optional */
     bool is_quick;                  /* see struct folder_query */
+    struct manifest_cache *cache;   /* optional */
+    /* It is only for filling the cache, with catalogue_peek(). That takes a short time, and gives
+     * DAVIT_BUSY if it has to be asked again. */
+    bool reads_ahead;
 };
 
 davit_status catalogue_open(struct base *base, const struct catalogue_desc *desc,

@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { QUICK_CHECKS = 64 };
+enum { QUICK_CHECKS = 64, CHECKS_A_STEP = 8 };
 
 struct indexed {
     const char *leaf;
@@ -128,19 +128,30 @@ static davit_status update_listing(struct base *base, struct folder_index *index
     return DAVIT_OK;
 }
 
+/* The first step has listed them. */
+static davit_status check_some(const struct update *update, uint32_t step) {
+    struct folder_index *index = update->index;
+    uint32_t end = step * CHECKS_A_STEP;
+    for (uint32_t i = step ? end - CHECKS_A_STEP : 0; i < end && i < index->folders.count; i++)
+        TRY(check(update, &index->folders.items[i]));
+    return end < index->folders.count ? DAVIT_BUSY : DAVIT_OK;
+}
+
 davit_status folder_index_update(struct base *base, struct folder_indexes *indexes,
                                  const struct folder_query *query, folder_reader read, void *user,
-                                 struct folder_index **result) {
+                                 uint32_t *steps, struct folder_index **result) {
     struct folder_index *index;
     TRY(open_index(base, indexes, query, &index));
     const struct update update = {base, index, read, user};
-    TRY(update_listing(base, index, query->is_quick));
+    if (!steps || !*steps) TRY(update_listing(base, index, query->is_quick));
 
     uint32_t count = index->folders.count;
     if (query->is_quick && index->is_derived && count > QUICK_CHECKS) {
         VEC_EACH(irregular, &index->irregular) TRY(check(&update, *irregular));
         for (int i = 0; i < QUICK_CHECKS; i++)
             TRY(check(&update, &index->folders.items[index->next++ % count]));
+    } else if (steps) {
+        TRY(check_some(&update, (*steps)++));
     } else {
         VEC_EACH(each, &index->folders) TRY(check(&update, each));
     }
@@ -152,6 +163,10 @@ davit_status folder_index_update(struct base *base, struct folder_indexes *index
 const char *folder_index_find(const struct folder_index *index, davit_name feature) {
     const struct indexed *found = index->is_derived ? map_get(&index->by_name, feature.key) : NULL;
     return found ? found->leaf : NULL;
+}
+
+bool folder_index_lacks(const struct folder_index *index, davit_name feature) {
+    return index->is_derived && index->folders.count && !map_get(&index->by_name, feature.key);
 }
 
 void folder_indexes_free(struct base *base, struct folder_indexes *indexes) {

@@ -24,12 +24,17 @@ struct folder_query {
 /* Gives the name of the feature in `leaf`, a path from the search folder; zero if there is none. */
 typedef davit_status (*folder_reader)(void *user, const char *leaf, davit_name *name);
 
-/* Gives the index, having called `read` for each manifest that is new or changed. */
+/* Gives the index, having called `read` for each manifest that is new or changed.
+ *
+ * With `steps`, which starts at 0, it does only a little, and gives DAVIT_BUSY until it has been
+ * called often enough. What changes meanwhile may be missed until the next update. */
 davit_status folder_index_update(struct base *base, struct folder_indexes *indexes,
                                  const struct folder_query *query, folder_reader read, void *user,
-                                 struct folder_index **result);
+                                 uint32_t *steps, struct folder_index **result);
 /* The folder that has the feature: the first of its name, or else the first. NULL for none. */
 const char *folder_index_find(const struct folder_index *index, davit_name feature);
+/* Whether it is known to have no such feature. A folder that cannot be listed may have any. */
+bool folder_index_lacks(const struct folder_index *index, davit_name feature);
 void folder_indexes_free(struct base *base, struct folder_indexes *indexes);
 
 #endif

@@ -16,17 +16,24 @@ static void folder_free(struct base *base, struct feature_folder *feature) {
 }
 
 /* Faults are not reported here: the feature may never be asked for. */
-static davit_status folder_read(struct base *base, struct feature_folder *feature,
-                                const char *leaf) {
+static davit_status read_quietly(struct base *base, const struct search_dir *dir,
+                                 const char *folder, const char *file, struct manifest **manifest) {
     struct report quiet = {.base = base};
-    struct manifest *manifest = NULL;
-    davit_status status = manifest_salvage(&quiet, feature->folder, &manifest);
-    if (status == DAVIT_NO_MEMORY) return status;
+    uint64_t stamp = dir->reads_ahead ? path_stamp(file) : 0;
+    davit_status status = manifest_salvage(&quiet, folder, manifest);
+    if (status || !*manifest) return status;
+    (*manifest)->is_nested = dir->query.is_nested;
+    return manifest_cache_add(base, dir->cache, file, stamp, *manifest);
+}
+
+/* Takes over the manifest, which may be NULL. */
+static davit_status folder_fill(struct base *base, struct feature_folder *feature, const char *leaf,
+                                struct manifest *manifest, bool is_sound) {
     if (manifest) feature->name = manifest->name;
-    if (status)
-        manifest_release(base, manifest);
-    else
+    if (is_sound)
         feature->manifest = manifest;
+    else
+        manifest_release(base, manifest);
     feature->is_nameless = !feature->name.key;
     if (feature->is_nameless && *leaf && strlen(leaf) <= NAME_LIMIT)
         TRY(name_intern(base, leaf, &feature->name));
@@ -51,15 +58,18 @@ static bool outranks(const struct search_dir *dir, const struct feature_folder *
 
 /* `leaf` is the end of `folder`, unless that is the search folder: then it is its name. */
 static davit_status add_folder(struct base *base, struct search_dir *dir, const char *folder,
-                               const char *leaf) {
-    TRY(VEC_RESERVE(base, &dir->features, dir->features.count + 1));
+                               const char *leaf, struct manifest *manifest, bool is_sound) {
     size_t length = strlen(folder);
-    struct feature_folder *feature = mem_alloc(base, sizeof *feature + length + 1);
-    if (!feature) return DAVIT_NO_MEMORY;
+    struct feature_folder *feature = VEC_RESERVE(base, &dir->features, dir->features.count + 1)
+                                         ? NULL
+                                         : mem_alloc(base, sizeof *feature + length + 1);
+    if (!feature) {
+        manifest_release(base, manifest);
+        return DAVIT_NO_MEMORY;
+    }
     memcpy(feature->folder, folder, length + 1);
     feature->leaf = feature->folder + length - (dir->opened ? strlen(leaf) : 0);
-    davit_status status = folder_read(base, feature, path_leaf(leaf));
-    if (feature->manifest) feature->manifest->is_nested = dir->query.is_nested;
+    davit_status status = folder_fill(base, feature, path_leaf(leaf), manifest, is_sound);
     if (!dir->opened) feature->takes_precedence = true;
     const struct feature_folder *rival = map_get(&dir->by_name, feature->name.key);
     bool wins = !rival || outranks(dir, feature, rival);
@@ -76,9 +86,15 @@ static davit_status add_folder(struct base *base, struct search_dir *dir, const 
 static davit_status try_path(struct base *base, struct search_dir *dir, const char *folder,
                              const char *leaf) {
     char *file = path_join(base, folder, MANIFEST_FILE);
-    davit_status status = file ? DAVIT_OK : DAVIT_NO_MEMORY;
-    if (file && path_exists(file)) status = add_folder(base, dir, folder, leaf);
+    if (!file) return DAVIT_NO_MEMORY;
+    struct manifest *manifest = manifest_cache_find(dir->cache, file, dir->query.is_nested);
+    bool is_there = manifest || path_exists(file);
+    davit_status status =
+        is_there && !manifest ? read_quietly(base, dir, folder, file, &manifest) : DAVIT_OK;
     mem_free(base, file);
+    if (status != DAVIT_NO_MEMORY)
+        return is_there ? add_folder(base, dir, folder, leaf, manifest, !status) : DAVIT_OK;
+    manifest_release(base, manifest);
     return status;
 }
 
@@ -137,7 +153,8 @@ static davit_status read_for_index(void *user, const char *leaf, davit_name *nam
 static davit_status try_indexed(struct base *base, struct search_dir *dir, const char *name) {
     if (!dir->index)
         TRY(folder_index_update(base, dir->indexes, &dir->query, read_for_index,
-                                &(struct reading){base, dir}, &dir->index));
+                                &(struct reading){base, dir},
+                                dir->reads_ahead ? &dir->index_steps : NULL, &dir->index));
     davit_name feature = name_lookup(base, name);
     const char *leaf = folder_index_find(dir->index, feature);
     const struct feature_folder *known = search_dir_get(base, dir, name);
@@ -146,13 +163,20 @@ static davit_status try_indexed(struct base *base, struct search_dir *dir, const
     return try_folder(base, dir, leaf);
 }
 
+/* Most features are in a folder of their name, which spares reading the others. */
+static bool is_worth_trying(const struct base *base, const struct search_dir *dir,
+                            const char *name) {
+    if (dir->scanned || search_dir_get(base, dir, name) || *name == '.' || strchr(name, '/'))
+        return false;
+    return !dir->index || dir->query.is_quick ||
+           !folder_index_lacks(dir->index, name_lookup(base, name));
+}
+
 davit_status search_dir_find(struct base *base, struct search_dir *dir, const char *name,
                              struct feature_folder **found) {
     TRY(search_dir_open(base, dir));
     if (!dir->query.is_nested) {
-        /* Most features are in a folder of their name, which spares reading the others. */
-        if (!dir->scanned && !search_dir_get(base, dir, name) && *name != '.' && !strchr(name, '/'))
-            TRY(try_folder(base, dir, name));
+        if (is_worth_trying(base, dir, name)) TRY(try_folder(base, dir, name));
         *found = search_dir_get(base, dir, name);
         if (*found && (*found)->takes_precedence) return DAVIT_OK;
     }

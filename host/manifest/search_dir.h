@@ -6,7 +6,7 @@
 #define DAVIT_MANIFEST_SEARCH_DIR_H
 
 #include "manifest/folder_index.h"
-#include "manifest/manifest.h"
+#include "manifest/manifest_cache.h"
 
 /* A folder that has a manifest. */
 struct feature_folder {
@@ -18,10 +18,13 @@ struct feature_folder {
     char folder[];
 };
 
-/* Zeroed, but for the first two. */
+/* Zeroed, but for the first four. */
 struct search_dir {
     struct folder_query query;
     struct folder_indexes *indexes; /* may be NULL */
+    struct manifest_cache *cache;   /* may be NULL */
+    bool reads_ahead;               /* see struct catalogue_desc */
+    uint32_t index_steps;           /* that it has taken, if so */
     bool opened, scanned;
     bool is_cut_short;          /* the scan met PACK_LIMIT */
     struct folder_index *index; /* once it has been updated */
@@ -29,7 +32,8 @@ struct search_dir {
     struct map by_name;
 };
 
-/* These fail only for want of memory. `*found` is NULL if there is none of that name. */
+/* These fail only for want of memory, unless it reads ahead. `*found` is NULL if there is none of
+ * that name. */
 davit_status search_dir_find(struct base *base, struct search_dir *dir, const char *name,
                              struct feature_folder **found);
 /* Makes `features` complete, and sorts it by folder. A folder may be in it twice. */

@@ -2,202 +2,12 @@
 
 #include "base/hash.h"
 #include "base/names.h"
-#include "base/order.h"
 #include "os/path.h"
 #include "scope/journal.h"
 #include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/label.h"
-#include "world/component/override.h"
-#include "json/components.h"
-
-#include <stdlib.h>
-
-struct placement {
-    const struct node *node;
-    const char *name; /* or NULL */
-    struct class *class;
-    davit_value *components; /* see note_name() */
-    struct placement *owner, *root;
-    bool skipped; /* the server will send it */
-
-    struct order_node in_order;
-    struct row row; /* for the caller; none until it is spawned */
-};
-
-struct level_file {
-    struct reader reader;
-    struct document *document;
-    struct lookup lookup;
-    davit_role role;
-    davit_name name;
-    uint32_t hash;      /* of the name of the file */
-    struct order order; /* of its placements: as listed, but each after its owner */
-    uint32_t count;
-    struct placement **named; /* sorted by name */
-    uint32_t named_count;
-};
-
-static const char *const level_keys[] = {"name", "description", "actors", NULL};
-static const char *const actor_keys[] = {"name", "class", "components", "owner",
-                                         "root", "tags",  NULL};
-
-static bool is_none(const char *name) {
-    return davit_text_equal(name, "none");
-}
-
-static void read_placement(struct level_file *file, struct placement *placement) {
-    struct reader *reader = &file->reader;
-    const struct node *node = placement->node;
-    if (!read_object(reader, node, actor_keys)) return;
-    placement->name = read_name(reader, node_get(node, "name"), "");
-    if (placement->name && is_none(placement->name))
-        reader_fail(reader, node_get(node, "name"), DAVIT_INVALID,
-                    "'none' stands for no actor, so none can have that name");
-    else if (placement->name)
-        file->named[file->named_count++] = placement;
-
-    placement->class = (struct class *)read_definition(
-        &file->lookup, read_required(reader, node, "class"), SYMBOL_CLASS);
-    placement->skipped =
-        file->role == DAVIT_CLIENT && placement->class && placement->class->replicated;
-    if (!placement->skipped)
-        placement->components = read_components(&file->lookup, node_get(node, "components"));
-    const struct node *tags = node_get(node, "tags");
-    for (uint32_t i = 0; i < node_list_count(tags); i++)
-        read_name(reader, node_list_at(tags, i), "");
-}
-
-static int compare_named(const void *left, const void *right) {
-    const struct placement *a = *(struct placement *const *)left;
-    const struct placement *b = *(struct placement *const *)right;
-    int order = text_compare(a->name, b->name);
-    return order ? order : (a > b) - (a < b);
-}
-
-static int compare_name(const void *name, const void *named) {
-    return text_compare(name, (*(struct placement *const *)named)->name);
-}
-
-/* NULL if no actor has that name. */
-static struct placement *find_placement(const struct level_file *file, const char *name) {
-    struct placement **found =
-        bsearch(name, file->named, file->named_count, sizeof *file->named, compare_name);
-    return found ? *found : NULL;
-}
-
-static void index_names(struct level_file *file) {
-    qsort(file->named, file->named_count, sizeof *file->named, compare_named);
-    for (uint32_t i = 1; i < file->named_count; i++) {
-        const struct placement *placement = file->named[i];
-        if (davit_text_equal(placement->name, file->named[i - 1]->name))
-            reader_fail(&file->reader, node_get(placement->node, "name"), DAVIT_DUPLICATE,
-                        "another actor is named '%s' too", placement->name);
-    }
-}
-
-static struct placement *resolve(struct level_file *file, const struct node *node,
-                                 const char *name) {
-    /* Only the first faults get a hint, as each hint costs a pass over all the names. */
-    enum { HINTED_FAULTS = 32 };
-    if (!name || is_none(name)) return NULL;
-    struct placement *found = find_placement(file, name);
-    if (found) return found;
-    struct nearest nearest = {.wanted = name};
-    for (uint32_t i = 0; i < file->named_count && file->reader.faults < HINTED_FAULTS; i++)
-        nearest_offer(&nearest, file->named[i]->name);
-    reader_fail(&file->reader, node, DAVIT_UNKNOWN_NAME, "no actor of this level is named '%s'%s",
-                name, nearest_hint(&nearest));
-    return NULL;
-}
-
-static struct placement *read_reference(struct level_file *file, const struct node *node) {
-    return resolve(file, node, read_text(&file->reader, node, NULL));
-}
-
-/* Until the actors have been made, a field that names one has the address of the name. */
-static davit_status note_name(void *user, const struct node *name, davit_actor *actor) {
-    (void)user;
-    actor->id = (uintptr_t)name;
-    return DAVIT_OK;
-}
-
-static const struct node *noted_name(davit_actor actor) {
-    return (const struct node *)(uintptr_t)actor.id;
-}
-
-static davit_actor check_name(void *file, davit_actor actor) {
-    read_reference(file, noted_name(actor));
-    return actor;
-}
-
-static void link_placement(struct level_file *file, struct placement *placement) {
-    const struct node *owner_node = node_get(placement->node, "owner");
-    placement->owner = read_reference(file, owner_node);
-    placement->root = read_reference(file, node_get(placement->node, "root"));
-    values_map_actors(placement->components, check_name, file);
-    const struct class *class = placement->class;
-    const struct class *owner_class = placement->owner ? placement->owner->class : NULL;
-    if (class && owner_class && class->replicated && !owner_class->replicated)
-        reader_fail(&file->reader, owner_node, DAVIT_INVALID,
-                    "%s is replicated, so it needs a replicated owner or none, and '%s' is not",
-                    name_text(file->reader.base, class->definition.name), placement->owner->name);
-}
-
-static struct order_node *owner_of(const struct order *order, const struct order_node *node) {
-    (void)order;
-    struct placement *owner = CONTAINER_OF(node, struct placement, in_order)->owner;
-    return node->parent || !owner ? NULL : &owner->in_order;
-}
-
-static void refuse_cycle(const struct order *order, struct order_node *first,
-                         struct order_node *last) {
-    (void)last;
-    const struct placement *at = CONTAINER_OF(first, struct placement, in_order);
-    reader_fail((struct reader *)order->user, node_get(at->node, "owner"), DAVIT_CYCLE,
-                "'%s' would own itself, through '%s'", at->name, at->owner->name);
-}
-
-static void read_actors(struct level_file *file, const struct node *list) {
-    struct reader *reader = &file->reader;
-    uint32_t count = file->count = node_list_count(list);
-    struct placement *all = reader_alloc(reader, file->lookup.arena, count + 1, sizeof *all);
-    file->named = reader_alloc(reader, file->lookup.arena, count + 1, sizeof *file->named);
-    if (!all || !file->named) return;
-    for (uint32_t i = 0; i < count && !reader_is_spent(reader); i++) {
-        all[i].node = node_list_at(list, i);
-        read_placement(file, &all[i]);
-    }
-    index_names(file);
-    for (uint32_t i = 0; i < count && !reader_is_spent(reader); i++) link_placement(file, &all[i]);
-    file->order =
-        (struct order){.pass = 1, .next_parent = owner_of, .cycle = refuse_cycle, .user = reader};
-    for (uint32_t i = 0; i < count; i++) order_add(&file->order, &all[i].in_order);
-}
-
-/* Faults go to `report`. Free its document whatever the result. */
-static davit_status read_level(struct level_file *file, struct report *report,
-                               struct registry *registry, const struct viewer *viewer,
-                               const char *path, davit_role role) {
-    struct reader *reader = &file->reader;
-    *file = (struct level_file){.role = role, .hash = file_name_hash(path)};
-    file->document = reader_open(reader, report, path);
-    if (!file->document) return reader_finish(reader);
-
-    const struct node *root = &file->document->root;
-    read_object(reader, root, level_keys);
-    const char *name = read_name(reader, node_get(root, "name"), "");
-    if (name) reader_check(reader, root, name_intern(reader->base, name, &file->name));
-    read_text(reader, node_get(root, "description"), NULL);
-    file->lookup = (struct lookup){.reader = reader,
-                                   .registry = registry,
-                                   .viewer = viewer,
-                                   .arena = &file->document->arena,
-                                   .find_actor = note_name};
-    read_actors(file, read_required(reader, root, "actors"));
-    return reader_finish(reader);
-}
 
 struct level {
     struct scope scope;
@@ -286,15 +96,6 @@ static void arrive(struct ledger *ledger, struct entry *entry) {
 static const struct entry_kind arrival_kind = {
     .name = "arrival", .flags = KIND_WEIGHTLESS, .undo = arrive};
 
-static struct row row_of(const struct placement *placement) {
-    return placement ? placement->row : (struct row){0};
-}
-
-/* The file is read for this one load, so its names of actors become handles in place. */
-static davit_actor find_named(void *file, davit_actor actor) {
-    return actor.id ? row_actor(row_of(find_placement(file, noted_name(actor)->text))) : actor;
-}
-
 static davit_status add_tags(struct scope *scope, const struct placement *placement) {
     const struct node *tags = node_get(placement->node, "tags");
     for (uint32_t i = 0; i < node_list_count(tags); i++) {
@@ -307,8 +108,8 @@ static davit_status add_tags(struct scope *scope, const struct placement *placem
 
 /* Its owner has its root by now. */
 static davit_status set_root(const struct placement *placement) {
-    struct row root = row_of(placement->root);
-    struct row owner = row_of(placement->owner);
+    struct row root = placement_row(placement->root);
+    struct row owner = placement_row(placement->owner);
     if (!root.page && owner.page) root = actor_root(owner);
     return actor_place_root(placement->row, root);
 }
@@ -316,8 +117,7 @@ static davit_status set_root(const struct placement *placement) {
 static davit_status furnish(struct level_file *file, const struct placement *placement,
                             struct scope *tags) {
     TRY(set_root(placement));
-    values_map_actors(placement->components, find_named, file);
-    TRY(components_write(placement->row, file->lookup.viewer, placement->components));
+    TRY(level_file_write(file, placement));
     return add_tags(tags, placement);
 }
 
@@ -335,8 +135,10 @@ static davit_status place_actors(struct level_file *file, struct scope *level) {
     if (!named) return DAVIT_NO_MEMORY;
     TRY(scope_open(level->origin->world->ledger, level, &tags_kind, &tags));
     ORDER_EACH(struct placement, at, &file->order, in_order) {
-        struct spawn spawn = {
-            .class = at->class, .owner = row_of(at->owner), .flags = ROW_PLACED, .own_root = true};
+        struct spawn spawn = {.class = at->class,
+                              .owner = placement_row(at->owner),
+                              .flags = ROW_PLACED,
+                              .own_root = true};
         if (at->name) spawn.stamp = stamp_of_name(at->name);
         if (!at->skipped &&
             !reader_check(&file->reader, at->node, actor_allocate(level, &spawn, &at->row)))
@@ -370,10 +172,6 @@ static davit_status start_level(const struct level_file *file, struct scope *lev
     return DAVIT_OK;
 }
 
-uint32_t file_name_hash(const char *path) {
-    return (uint32_t)hash_bytes(0, path_leaf(path), strlen(path_leaf(path)));
-}
-
 uint32_t level_file_hash(const struct scope *level) {
     return ((const struct level *)level)->file_hash;
 }
@@ -405,17 +203,39 @@ static davit_status open_level(struct level_file *file, struct scope *scope, boo
     return status;
 }
 
+static davit_status read_all(struct level_file *file, struct report *report,
+                             struct registry *registry, const struct viewer *viewer,
+                             const char *path, davit_role role) {
+    level_file_open(file, report, registry, path, role);
+    while (level_file_advance(file, viewer)) continue;
+    return reader_finish(&file->reader);
+}
+
+static struct level_file *find_early(const struct world *world, const struct viewer *viewer,
+                                     const char *path) {
+    struct early_level *early = map_get(&world->early_levels, (uintptr_t)path);
+    bool is_good = early && early->file.stage == LEVEL_READ &&
+                   meanings_hold(&early->file.meanings, &world->runtime->registry, viewer) &&
+                   path_stamp(path) == early->stamp;
+    return is_good ? &early->file : NULL;
+}
+
 static davit_status stream_in(struct scope *scope, const struct viewer *viewer, const char *path,
                               bool travels, davit_entry *handle) {
     struct world *world = scope->origin->world;
     struct report report = {.base = world->base};
-    struct level_file file;
+    struct level_file own;
+    struct level_file *read = find_early(world, viewer, path);
+    struct level_file *file = read ? read : &own;
     TRY(dispatch_check(world->ledger));
     dispatch_enter(world->ledger, "level", (davit_name){0});
     davit_status status =
-        read_level(&file, &report, &world->runtime->registry, viewer, path, world->role);
-    if (!status) status = open_level(&file, scope, travels, handle);
-    document_free(file.reader.base, file.document);
+        read ? DAVIT_OK
+             : read_all(file, &report, &world->runtime->registry, viewer, path, world->role);
+    file->stage = LEVEL_SPENT;
+    file->lookup.viewer = viewer;
+    if (!status) status = open_level(file, scope, travels, handle);
+    if (!read) level_file_close(file);
     dispatch_leave(world->ledger);
     return status;
 }
@@ -439,7 +259,7 @@ davit_status level_travel(struct scope *scope, const struct viewer *viewer, cons
 davit_status level_check(struct report *report, struct registry *registry,
                          const struct viewer *viewer, const char *path) {
     struct level_file file;
-    davit_status status = read_level(&file, report, registry, viewer, path, DAVIT_STANDALONE);
-    document_free(file.reader.base, file.document);
+    davit_status status = read_all(&file, report, registry, viewer, path, DAVIT_STANDALONE);
+    level_file_close(&file);
     return status;
 }
