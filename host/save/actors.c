@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "experience/host.h"
-#include "extension/table_match.h"
 #include "save/scopes.h"
+#include "save/tables.h"
 #include "save/values.h"
 #include "save/worklist.h"
 #include "schema/migration.h"
@@ -20,6 +20,7 @@ static uint64_t key_for(uint32_t table, uint32_t scope, uint32_t stamp, uint32_t
 static davit_status index_table(struct restoration *restoration, uint32_t number) {
     const struct save *save = &restoration->save;
     const struct saved_table *table = &save->tables.items[number - 1];
+    if (table->sort == TABLE_CLASS && !save_may_have(save, ACTOR_STAMP)) return DAVIT_OK;
     for (uint32_t actor = table->first + table->count; actor-- > table->first;) {
         uint32_t stamp = save->actors[ACTOR_STAMP][actor];
         if ((!stamp && table->sort == TABLE_CLASS) || item_is_settled(restoration, actor)) continue;
@@ -69,13 +70,6 @@ void actors_end(struct restoration *restoration) {
     map_free(base, &restoration->spare_rows);
     mem_free(base, restoration->next_alike);
     restoration->next_alike = NULL;
-}
-
-/* From 1, the first saved table that has become this one; or 0. */
-static uint32_t first_saved_table(const struct restoration *restoration,
-                                  const struct table *table) {
-    return map_get_number(&restoration->tables_by_name,
-                          table_name_key(table_sort_of(table), table_name_of(table)));
 }
 
 /* Those with one key are taken in turn. The last stays, in case it ends and is made once more. */
@@ -206,11 +200,9 @@ static davit_status make_after(struct restoration *restoration, uint32_t last, u
     const struct save *save = &restoration->save;
     const uint32_t *rows = save->actors[ACTOR_ROW] + last;
     struct row row = restored_row(restoration, last);
-    uint32_t most = 0;
     if (!row.page || !row.page->table->class->receiver) return DAVIT_OK;
-    while (most < row.page->rows - row.index && last + most + 1 < end &&
-           rows[most + 1] == rows[most] + 1)
-        most++;
+    uint32_t room = row.page->rows - row.index;
+    uint32_t most = numbers_run(rows, room < end - last ? room : end - last, 1) - 1;
     struct row owner = actor_owner(row);
     uint32_t *numbers = restoration->actor_numbers.items[row.page->number].numbers;
     *count = most && restoration->is_load
@@ -218,9 +210,11 @@ static davit_status make_after(struct restoration *restoration, uint32_t last, u
                        restored_scope(restoration, save->actors[ACTOR_SCOPE][last]), row, most)
                  : 0;
     restoration->made_count += *count;
-    for (uint32_t actor = last + 1; actor <= last + *count; actor++) {
-        numbers[++row.index] = actor;
-        if (owner.page) TRY(actor_adopt(owner, row));
+    row.index++;
+    for (uint32_t i = 0, made = *count; i < made; i++) numbers[row.index + i] = last + 1 + i;
+    if (!owner.page) actors_made(restoration, last + 1, row.page->actors + row.index, *count);
+    for (uint32_t actor = last + 1; owner.page && actor <= last + *count; actor++, row.index++) {
+        TRY(actor_adopt(owner, row));
         item_made(restoration, actor, row_actor(row).id);
     }
     return DAVIT_OK;
@@ -259,9 +253,18 @@ static davit_status restore_root(const struct restoration *restoration, uint32_t
                : DAVIT_OK;
 }
 
+static bool may_have_relatives(const struct save *save, struct stretch stretch) {
+    return save_may_have(save, ACTOR_OWNER) || save_may_have(save, ACTOR_ROOT) ||
+           stretch.row.page->sides[SIDE_HIERARCHY];
+}
+
+/* Its actors all have the same flags. */
 static davit_status prepare_run(struct restoration *restoration, struct run run) {
+    const struct save *save = &restoration->save;
     STRETCHES_EACH(stretch, restoration, run.first, run.first + run.count) {
-        for (uint32_t i = 0; i < stretch.count; i++)
+        bool has_roots = may_have_relatives(save, stretch) ||
+                         (saved_actor_flags(save, run.first) & ACTOR_ROOT_ENDED);
+        for (uint32_t i = 0; has_roots && i < stretch.count; i++)
             TRY(restore_root(restoration, stretch.first + i,
                              (struct row){stretch.row.page, stretch.row.index + i}));
         values_fill_stretch(restoration, stretch);
@@ -278,12 +281,14 @@ static davit_status restore_objects(const struct restoration *restoration, struc
     return DAVIT_OK;
 }
 
+static bool is_playing(struct stretch stretch) {
+    const struct page *page = stretch.row.page;
+    return bits_have_run(page->playing.words, page->words, stretch.row.index, stretch.count);
+}
+
 static void advance_run(const struct restoration *restoration, struct run run, enum stage last) {
     STRETCHES_EACH(stretch, restoration, run.first, run.first + run.count) {
-        const struct page *page = stretch.row.page;
-        if (bits_have_run(page->playing.words, page->words, stretch.row.index, stretch.count) ||
-            actors_start_quietly(stretch.row, stretch.count))
-            continue;
+        if (is_playing(stretch) || actors_start_quietly(stretch.row, stretch.count)) continue;
         for (uint32_t i = 0; i < stretch.count; i++) {
             struct row row = restored_row(restoration, stretch.first + i);
             if (row.page) actor_advance(row, last);
@@ -303,11 +308,11 @@ void actors_start(struct restoration *restoration, const struct run *runs, uint3
     for (uint32_t i = 0; i < count; i++) advance_run(restoration, runs[i], STAGE_PLAYING);
 }
 
-/* Each saved actor that is there, and was not before. The body may run no callback. */
-#define RESTORED_EACH(restoration, actor, at)                                                      \
-    STRETCHES_EACH(stretch, restoration, 1, (restoration)->save.actor_count + 1)                   \
-    for (uint32_t actor = stretch.first; (actor) < stretch.first + stretch.count; (actor)++)       \
-        for (struct row at = {stretch.row.page, stretch.row.index + (actor)-stretch.first};        \
+/* Each actor of a stretch that was not there before. The body may run no callback. */
+#define RESTORED_EACH(restoration, stretch, actor, at)                                             \
+    for (uint32_t actor = (stretch).first; (actor) < (stretch).first + (stretch).count; (actor)++) \
+        for (struct row at = {(stretch).row.page,                                                  \
+                              (stretch).row.index + (actor) - (stretch).first};                    \
              (at).page && !item_is_settled(restoration, actor); (at).page = NULL)
 
 static struct row saved_relative(const struct restoration *restoration, enum actor_number which,
@@ -354,32 +359,47 @@ bool actors_finish(struct restoration *restoration) {
     return count;
 }
 
-static davit_status restore_families(struct restoration *restoration) {
-    RESTORED_EACH(restoration, actor, row) {
+static davit_status restore_families(struct restoration *restoration, struct stretch stretch) {
+    RESTORED_EACH(restoration, stretch, actor, row) {
         struct row owner = saved_relative(restoration, ACTOR_OWNER, actor);
         davit_status status = actor_owner(row).page ? DAVIT_OK : actor_set_owner(row, owner);
         if (status && status != DAVIT_NO_MEMORY) status = actor_set_owner(row, (struct row){0});
         if (status == DAVIT_NO_MEMORY) return status;
         TRY(restore_root(restoration, actor, row));
     }
-    return order_siblings(restoration);
+    return DAVIT_OK;
 }
 
-davit_status actors_arrange(struct restoration *restoration) {
+/* Gives whether any of them has, or is to have, an owner or a root. */
+static bool leave_wrong_owners(const struct restoration *restoration, struct stretch stretch) {
+    const struct save *save = &restoration->save;
     bool has_families = false;
-    bool has_waiting = false;
-    /* All leave their owners before any gets its own, since half way they could form a cycle. */
-    RESTORED_EACH(restoration, actor, row) {
-        has_waiting = has_waiting || row_state(row)->stage != STAGE_PLAYING;
-        if (!restoration->save.actors[ACTOR_OWNER][actor] &&
-            !restoration->save.actors[ACTOR_ROOT][actor] && !row.page->sides[SIDE_HIERARCHY])
+    RESTORED_EACH(restoration, stretch, actor, row) {
+        if (!save->actors[ACTOR_OWNER][actor] && !save->actors[ACTOR_ROOT][actor] &&
+            !row.page->sides[SIDE_HIERARCHY])
             continue;
         has_families = true;
         if (row.page->table->class->receiver &&
             !row_equal(actor_owner(row), saved_relative(restoration, ACTOR_OWNER, actor)))
             actor_leave_owner(row);
     }
-    if (has_families) TRY(restore_families(restoration));
+    return has_families;
+}
+
+davit_status actors_arrange(struct restoration *restoration) {
+    uint32_t end = restoration->save.actor_count + 1;
+    bool has_families = false;
+    bool has_waiting = false;
+    /* All leave their owners before any gets its own, since half way they could form a cycle. */
+    STRETCHES_EACH(stretch, restoration, 1, end) {
+        has_waiting = has_waiting || !is_playing(stretch);
+        if (may_have_relatives(&restoration->save, stretch) &&
+            leave_wrong_owners(restoration, stretch))
+            has_families = true;
+    }
+    STRETCHES_EACH(stretch, restoration, 1, has_families ? end : 1)
+    TRY(restore_families(restoration, stretch));
+    if (has_families) TRY(order_siblings(restoration));
     for (uint32_t actor = 1; has_waiting && actor <= restoration->save.actor_count; actor++) {
         struct row row = restored_row(restoration, actor);
         if (row.page && !item_is_settled(restoration, actor) &&
@@ -423,53 +443,17 @@ davit_status actors_end_extras(struct restoration *restoration) {
     return DAVIT_OK;
 }
 
-static davit_status open_table(const struct restoration *restoration, uint32_t index) {
-    struct world *world = restoration->world;
-    const struct saved_table *saved = &restoration->save.tables.items[index];
-    struct class *class = restoration->tables[index].class;
-    struct type *carried = NULL;
-    struct table *table;
-    struct page *page;
-    if (saved->sort == TABLE_CARRIER && saved->name.key)
-        carried = (struct type *)migrate_name(&world->runtime->registry, world->index, SYMBOL_TYPE,
-                                              saved->name);
-    if (carried && carried->reroots) class = world->runtime->carrier_class;
-    if (!class) return DAVIT_OK;
-    TRY(table_open(world, class, carried, &table));
-    /* Its first page stays for good, and so has the next save list it. */
-    return table->pages.count && table->pages.items[0] ? DAVIT_OK : table_find_room(table, &page);
-}
-
-/* One that only surplus actors have used takes its place when play first spawns into it. */
-static bool is_unused(const struct restoration *restoration, const struct table *table) {
-    VEC_EACH(page, &table->pages) {
-        if (*page && (*page)->used_count) return false;
-    }
-    return !first_saved_table(restoration, table);
-}
-
-davit_status actors_order_tables(struct restoration *restoration) {
-    struct world *world = restoration->world;
-    uint32_t saved_count = restoration->save.tables.count;
-    for (uint32_t i = 0; i < saved_count; i++) TRY(open_table(restoration, i));
-    for (uint32_t i = world->tables.count; i-- > 0;) {
-        if (is_unused(restoration, world->tables.items[i])) table_close(world->tables.items[i]);
-    }
-    uint64_t before = world->runtime->serial;
-    world->runtime->serial += saved_count;
-    VEC_EACH(table, &world->tables) {
-        uint32_t saved = first_saved_table(restoration, *table);
-        (*table)->serial = saved ? before + saved : ++world->runtime->serial;
-    }
-    world_sort_tables(world);
-    nodes_sort_tables(world->manager);
-    return DAVIT_OK;
-}
-
 void actors_unplace(const struct restoration *restoration) {
     const struct save *save = &restoration->save;
-    RESTORED_EACH(restoration, actor, row) {
-        if (save->scopes.items[save->actors[ACTOR_SCOPE][actor]].step.sort != SCOPE_LEVEL)
-            row_state(row)->flags &= (uint16_t)~ROW_PLACED;
+    STRETCHES_EACH(stretch, restoration, 1, save->actor_count + 1) {
+        const uint32_t *scopes = save->actors[ACTOR_SCOPE] + stretch.first;
+        const uint8_t *flags = restoration->flags + stretch.first;
+        struct row_state *states = row_state(stretch.row);
+        for (uint32_t at = 0, end; at < stretch.count; at = end) {
+            end = at + numbers_run(scopes + at, stretch.count - at, 0);
+            if (save->scopes.items[scopes[at]].step.sort == SCOPE_LEVEL) continue;
+            for (uint32_t i = at; i < end; i++)
+                states[i].flags &= flags[i] & ITEM_SETTLED ? UINT16_MAX : (uint16_t)~ROW_PLACED;
+        }
     }
 }

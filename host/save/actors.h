@@ -24,8 +24,6 @@ void actors_start(struct restoration *restoration, const struct run *runs, uint3
 davit_status actors_arrange(struct restoration *restoration);
 /* Ends those that match none in the save and are not new. */
 davit_status actors_end_extras(struct restoration *restoration);
-/* For a load: puts the tables in their saved order, the empty ones too. */
-davit_status actors_order_tables(struct restoration *restoration);
 /* Those that no level holds cease to count as placed. */
 void actors_unplace(const struct restoration *restoration);
 /* Finishes those that start code has deferred and play had finished, and says if there were any. */

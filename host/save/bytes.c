@@ -108,19 +108,43 @@ const char *input_text(struct input *input, size_t *length) {
 }
 
 void input_sequence(struct input *input, uint32_t *numbers, uint32_t count, uint32_t most) {
-    uint32_t highest = 0;
+    uint32_t is_over = 0;
     while (count && !input->fault) {
         uint32_t run = (uint32_t)input_number(input, count);
         uint32_t number = (uint32_t)input_number(input, UINT32_MAX);
         uint32_t step = (uint32_t)input_number(input, UINT32_MAX);
         step = step >> 1 ^ -(step & 1);
         count -= run;
-        for (; run; run--, number += step) {
-            *numbers++ = number;
-            highest = number > highest ? number : highest;
+        for (uint32_t i = 0; i < run; i++, number += step) {
+            numbers[i] = number;
+            is_over |= number > most;
         }
+        numbers += run;
     }
-    if (highest > most) input_refuse(input, "a number is out of range");
+    if (is_over) input_refuse(input, "a number is out of range");
+}
+
+/* Long runs are common, and a block without a branch in it is compared a vector at a time. */
+uint32_t numbers_run(const uint32_t *numbers, uint32_t count, uint32_t step) {
+    enum { BLOCK = 64 };
+    uint32_t run = 1;
+    for (; count - run >= BLOCK && numbers[run] - numbers[run - 1] == step; run += BLOCK) {
+        const uint32_t *before = numbers + run - 1;
+        uint32_t differs = 0;
+        for (size_t i = 0; i < BLOCK; i++) differs |= (before[i + 1] - before[i]) ^ step;
+        if (differs) break;
+    }
+    while (run < count && numbers[run] - numbers[run - 1] == step) run++;
+    return run;
+}
+
+bool input_zeroes(struct input *input, uint32_t count) {
+    struct input rest = *input;
+    if (!count || input_number(&rest, count) != count) return false;
+    (void)input_number(&rest, 0); /* the first */
+    (void)input_number(&rest, 0); /* the step */
+    if (!rest.fault) *input = rest;
+    return !rest.fault;
 }
 
 /* Each step can be undone, so any damage within one word changes the result. */

@@ -70,6 +70,10 @@ uint32_t input_count(struct input *input, size_t least);
 /* It does not end with a NUL, and has none. NULL for none. */
 const char *input_text(struct input *input, size_t *length);
 void input_sequence(struct input *input, uint32_t *numbers, uint32_t count, uint32_t most);
+/* How many of `count` numbers, which is not 0, go up by `step` from the first. */
+uint32_t numbers_run(const uint32_t *numbers, uint32_t count, uint32_t step);
+/* Reads a sequence only if it is `count` zeroes, and says whether it was. */
+bool input_zeroes(struct input *input, uint32_t count);
 
 struct checksum {
     uint64_t lanes[SAVE_BLOCK / sizeof(uint64_t)];

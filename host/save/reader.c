@@ -253,18 +253,31 @@ static davit_status check_owners(struct reader *reader) {
     return DAVIT_OK;
 }
 
+static davit_status read_numbers(struct reader *reader, uint32_t most, uint32_t **result) {
+    struct save *save = reader->save;
+    size_t size = (save->actor_count + (size_t)1) * sizeof(uint32_t);
+    if (input_zeroes(&reader->input, save->actor_count)) {
+        if (!save->zeroes) save->zeroes = mem_alloc(reader->base, size);
+        *result = save->zeroes;
+        return *result ? DAVIT_OK : DAVIT_NO_MEMORY;
+    }
+    uint32_t *numbers = mem_resize(reader->base, NULL, size);
+    if (!numbers) return DAVIT_NO_MEMORY;
+    numbers[0] = 0;
+    input_sequence(&reader->input, numbers + 1, save->actor_count, most);
+    *result = numbers;
+    return DAVIT_OK;
+}
+
 static davit_status read_actors(struct reader *reader) {
     struct save *save = reader->save;
     uint32_t count = save->actor_count;
     const uint32_t most[ACTOR_NUMBERS] = {
         ROWS_LIMIT, save->scopes.count - 1, UINT32_MAX, count, count, count};
-    for (size_t i = 0; i < ACTOR_NUMBERS && !reader->input.fault; i++) {
-        save->actors[i] = mem_resize(reader->base, NULL, (count + (size_t)1) * sizeof(uint32_t));
-        if (!save->actors[i]) return DAVIT_NO_MEMORY;
-        save->actors[i][0] = 0;
-        input_sequence(&reader->input, save->actors[i] + 1, count, most[i]);
-    }
-    return reader->input.fault ? DAVIT_OK : check_owners(reader);
+    for (size_t i = 0; i < ACTOR_NUMBERS && !reader->input.fault; i++)
+        TRY(read_numbers(reader, most[i], &save->actors[i]));
+    return reader->input.fault || !save_may_have(save, ACTOR_OWNER) ? DAVIT_OK
+                                                                    : check_owners(reader);
 }
 
 static int compare_runs(const void *a, const void *b) {
@@ -390,7 +403,10 @@ davit_status save_own_bytes(struct base *base, struct save *save) {
 
 void save_free(struct base *base, struct save *save) {
     VEC_EACH(column, &save->columns) saved_column_free(base, column);
-    for (size_t i = 0; i < ACTOR_NUMBERS; i++) mem_free(base, save->actors[i]);
+    for (enum actor_number i = 0; i < ACTOR_NUMBERS; i++) {
+        if (save_may_have(save, i)) mem_free(base, save->actors[i]);
+    }
+    mem_free(base, save->zeroes);
     VEC_FREE(base, &save->names);
     VEC_FREE(base, &save->blobs);
     VEC_FREE(base, &save->values);

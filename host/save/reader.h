@@ -29,6 +29,7 @@ struct save {
     uint32_t actor_count;
     size_t actor_flags; /* where those of actor 0 would be */
     uint32_t *actors[ACTOR_NUMBERS];
+    uint32_t *zeroes; /* each of those that has no other number is this */
     struct arena arena;
 };
 
@@ -41,6 +42,11 @@ void save_free(struct base *base, struct save *save);
 
 static inline uint8_t saved_actor_flags(const struct save *save, uint32_t actor) {
     return save->bytes[save->actor_flags + actor];
+}
+
+/* False if no actor has such a number, which spares looking at each. */
+static inline bool save_may_have(const struct save *save, enum actor_number which) {
+    return save->actors[which] != save->zeroes;
 }
 
 const struct saved_table *saved_table_of(const struct save *save, uint32_t actor);

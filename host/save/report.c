@@ -148,9 +148,8 @@ static davit_status describe_data(struct load_report *report, const struct resto
                                   bool purges) {
     const struct save *save = &restoration->save;
     VEC_EACH(table, &save->tables) {
-        uint32_t left = 0;
-        for (uint32_t i = 0; i < table->count && table->sort == TABLE_CLASS; i++)
-            left += !item_is_settled(restoration, table->first + i);
+        uint32_t left =
+            table->sort == TABLE_CLASS ? actors_parked(restoration, table->first, table->count) : 0;
         TRY(describe_left(report, table->name, left, "actor", purges));
     }
     for (uint32_t i = 0; i < save->columns.count; i++) {

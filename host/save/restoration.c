@@ -75,7 +75,10 @@ static davit_status plan_tables(struct restoration *restoration) {
     VEC_EACH(table, &save->tables) {
         const uint32_t *rows = save->actors[ACTOR_ROW] + table->first;
         uint32_t most = 0;
-        for (uint32_t i = 0; i < table->count; i++) most = rows[i] > most ? rows[i] : most;
+        for (uint32_t i = 0; i < table->count;) {
+            i += numbers_run(rows + i, table->count - i, 1);
+            if (rows[i - 1] > most) most = rows[i - 1];
+        }
         restoration->tables[table - save->tables.items] =
             (struct table_plan){.named.now = table->name, .rows = most};
     }
@@ -100,8 +103,10 @@ static davit_status plan_columns(struct restoration *restoration) {
 static void flag_needed(struct restoration *restoration) {
     const struct save *save = &restoration->save;
     uint8_t *flags = restoration->flags + scope_item(restoration, 0);
-    for (uint32_t actor = 1; actor <= save->actor_count; actor++)
-        flags[save->actors[ACTOR_SCOPE][actor]] = ITEM_NEEDED;
+    const uint32_t *scopes = save->actors[ACTOR_SCOPE];
+    for (uint32_t actor = 1, end = save->actor_count + 1; actor < end;
+         actor += numbers_run(scopes + actor, end - actor, 0))
+        flags[scopes[actor]] = ITEM_NEEDED;
     VEC_EACH(entry, &save->entries) {
         if (entry->sort >= SAVED_HOLD && entry->sort <= SAVED_REQUEST)
             flags[entry->scope] = ITEM_NEEDED;
@@ -170,6 +175,13 @@ void restoration_free(struct restoration *restoration) {
     map_free(base, &restoration->ended);
     save_free(base, &restoration->save);
     mem_free(base, restoration);
+}
+
+uint32_t actors_parked(const struct restoration *restoration, uint32_t first, uint32_t count) {
+    const uint8_t *flags = restoration->flags + first;
+    uint32_t settled = 0;
+    for (size_t i = 0; i < count; i++) settled += (flags[i] & ITEM_SETTLED) != 0;
+    return count - settled;
 }
 
 uint32_t records_parked(const struct restoration *restoration, uint32_t column) {

@@ -176,6 +176,8 @@ const struct saved_entry *restoration_entry(const struct restoration *restoratio
                                             enum saved_sort sort, uint32_t scope);
 /* Whether the actor that a level names had ended. */
 bool restoration_had_ended(const struct restoration *restoration, uint32_t level, uint32_t stamp);
+/* How many of `count` actors from `first` on are not settled. */
+uint32_t actors_parked(const struct restoration *restoration, uint32_t first, uint32_t count);
 /* How many of a column's records are not settled. */
 uint32_t records_parked(const struct restoration *restoration, uint32_t column);
 /* What a qualified name has become in the world; itself, if nothing. */

@@ -5,6 +5,7 @@
 #include "save/actors.h"
 #include "save/entries.h"
 #include "save/scopes.h"
+#include "save/tables.h"
 #include "save/values.h"
 #include "save/worklist.h"
 #include "world/actor/actor.h"
@@ -167,7 +168,7 @@ static davit_status put_in_place(struct restoration *restoration) {
             break;
     }
     if (restoration->is_load) {
-        TRY(actors_order_tables(restoration));
+        TRY(tables_restore_order(restoration));
         TRY(entries_restore_world(restoration));
     }
     values_rewrite(restoration);
@@ -248,10 +249,11 @@ static void settle(struct restoration *restoration) {
         if (is_over(restoration, entry) && !is_owed(restoration, entry))
             restoration->flags[entry_item(restoration, entry)] |= ITEM_SETTLED;
     }
-    for (uint32_t item = 1; item < scope_item(restoration, save->scopes.count); item++) {
-        restoration->flags[item] &= (uint8_t) ~(ITEM_HOST_MADE | ITEM_BEFORE_OWNER);
-        if (restoration->made[item]) restoration->flags[item] |= ITEM_SETTLED;
-    }
+    uint8_t *flags = restoration->flags;
+    const uint64_t *made = restoration->made;
+    for (uint32_t item = 1, end = scope_item(restoration, save->scopes.count); item < end; item++)
+        flags[item] = (uint8_t)((flags[item] & ~(ITEM_HOST_MADE | ITEM_BEFORE_OWNER)) |
+                                (made[item] ? ITEM_SETTLED : 0));
 }
 
 void restore_end(struct restoration *restoration, bool stands) {
@@ -276,7 +278,8 @@ void restore_end(struct restoration *restoration, bool stands) {
 
 bool restore_has_leftovers(const struct restoration *restoration) {
     const struct save *save = &restoration->save;
-    for (uint32_t item = 1; item < restoration->item_count; item++) {
+    if (actors_parked(restoration, 1, save->actor_count)) return true;
+    for (uint32_t item = scope_item(restoration, 0); item < restoration->item_count; item++) {
         uint32_t scope = item - scope_item(restoration, 0);
         if (!item_is_settled(restoration, item) &&
             (scope >= save->scopes.count || scope_is_worth_parking(&save->scopes.items[scope])))

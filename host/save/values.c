@@ -293,8 +293,8 @@ void values_fill_stretch(struct restoration *restoration, struct stretch stretch
                 fill_component(restoration, stretch.first + i, row, table->columns.items[c], true);
         }
     }
-    for (uint32_t i = 0; i < stretch.count; i++)
-        restoration->flags[stretch.first + i] |= ITEM_FILLED;
+    uint8_t *flags = restoration->flags + stretch.first;
+    for (uint32_t i = 0; i < stretch.count; i++) flags[i] |= ITEM_FILLED;
 }
 
 static void restore_switch(const struct filling *filling) {

@@ -6,8 +6,9 @@ struct item_list {
 
 struct worklist {
     struct item_list turns[TURN_COUNT];
-    uint32_t *next;    /* by item: in the one list that it is in */
-    uint32_t *waiting; /* by item: the newest of those that wait for it */
+    bool awaits_actors; /* something has waited for one; until then `waiting` is unset for them */
+    uint32_t *next;     /* by item: in the one list that it is in */
+    uint32_t *waiting;  /* by item: the newest of those that wait for it */
 };
 
 static enum turn turn_of_scope(const struct restoration *restoration, uint32_t number) {
@@ -114,6 +115,10 @@ static inline bool is_ready(struct restoration *restoration, uint32_t item, stru
         if (!needed || is_there(restoration, needed) ||
             (i == NEED_OWNER && (restoration->flags[item] & ITEM_BEFORE_OWNER)))
             continue;
+        if (needed <= restoration->save.actor_count && !worklist->awaits_actors) {
+            memset(worklist->waiting, 0, scope_item(restoration, 0) * sizeof *worklist->waiting);
+            worklist->awaits_actors = true;
+        }
         worklist->next[item] = worklist->waiting[needed];
         worklist->waiting[needed] = item;
         return false;
@@ -128,18 +133,36 @@ static void offer(struct restoration *restoration, uint32_t item) {
         append(restoration->worklist, &restoration->worklist->turns[needs.turn], item);
 }
 
-uint32_t actors_alike(const struct restoration *restoration, uint32_t first) {
+static inline bool repeats(const struct save *save, enum actor_number which, uint32_t first,
+                           uint32_t count) {
+    const uint32_t *numbers = save->actors[which] + first;
+    return !save_may_have(save, which) ||
+           memcmp(numbers, numbers - 1, count * sizeof *numbers) == 0;
+}
+
+/* Whether each of these is like the actor before it, and has not been made. */
+ALWAYS_INLINE bool are_alike(const struct restoration *restoration, uint32_t first,
+                             uint32_t count) {
     const struct save *save = &restoration->save;
-    const uint32_t *scopes = save->actors[ACTOR_SCOPE];
-    const uint32_t *owners = save->actors[ACTOR_OWNER];
-    const uint32_t *stamps = save->actors[ACTOR_STAMP];
-    if (restoration->made[first] || stamps[first]) return 1;
+    const uint8_t *flags = save->bytes + save->actor_flags + first;
+    const uint64_t *made = restoration->made + first;
+    return repeats(save, ACTOR_SCOPE, first, count) && repeats(save, ACTOR_OWNER, first, count) &&
+           repeats(save, ACTOR_STAMP, first, count) && memcmp(flags, flags - 1, count) == 0 &&
+           memcmp(made, made - 1, count * sizeof *made) == 0;
+}
+
+uint32_t actors_alike(const struct restoration *restoration, uint32_t first) {
+    enum { BLOCK = 256 };
+    const struct save *save = &restoration->save;
+    if (restoration->made[first] || save->actors[ACTOR_STAMP][first]) return 1;
     const struct saved_table *table = saved_table_of(save, first);
+    uint32_t end = table->first + table->count;
     uint32_t next = first + 1;
-    while (next < table->first + table->count && scopes[next] == scopes[first] &&
-           owners[next] == owners[first] && !stamps[next] && !restoration->made[next] &&
-           saved_actor_flags(save, next) == saved_actor_flags(save, first))
-        next++;
+    while (next < end && are_alike(restoration, next, 1)) {
+        /* Having got this far, the run is likely to be long. */
+        if (++next - first != BLOCK) continue;
+        while (end - next >= BLOCK && are_alike(restoration, next, BLOCK)) next += BLOCK;
+    }
     return next - first;
 }
 
@@ -147,10 +170,12 @@ davit_status worklist_fill(struct restoration *restoration) {
     size_t count = restoration->item_count;
     worklist_free(restoration);
     struct worklist *worklist =
-        mem_alloc(restoration->base, sizeof *worklist + 2 * count * sizeof(uint32_t));
+        mem_resize(restoration->base, NULL, sizeof *worklist + 2 * count * sizeof(uint32_t));
     if (!worklist) return DAVIT_NO_MEMORY;
-    worklist->next = (uint32_t *)(worklist + 1);
-    worklist->waiting = worklist->next + count;
+    uint32_t *lists = (uint32_t *)(worklist + 1);
+    uint32_t scopes = scope_item(restoration, 0);
+    *worklist = (struct worklist){.next = lists + count, .waiting = lists};
+    memset(worklist->waiting + scopes, 0, (count - scopes) * sizeof *lists);
     restoration->worklist = worklist;
     for (uint32_t item = 1; item < count;) {
         uint32_t alike =
@@ -205,6 +230,7 @@ davit_status worklist_break_rings(struct restoration *restoration, bool *has_any
     uint32_t actors = restoration->save.actor_count;
     uint32_t owner = 1;
     *has_any = false;
+    if (!restoration->worklist->awaits_actors) return DAVIT_OK;
     while (owner <= actors && !restoration->worklist->waiting[owner]) owner++;
     if (owner > actors) return DAVIT_OK;
     bool *is_lost = mem_alloc(restoration->base, restoration->item_count * sizeof *is_lost);
@@ -226,8 +252,12 @@ davit_status worklist_break_rings(struct restoration *restoration, bool *has_any
 bool worklist_has_lost(const struct restoration *restoration) {
     uint32_t actors = scope_item(restoration, 0);
     uint32_t lost = 0;
-    for (uint32_t item = 1; item < actors; item++) lost += restoration->made[item] != 0;
-    STRETCHES_EACH(stretch, restoration, 1, actors) lost -= stretch.count;
+    uint32_t next = 1;
+    STRETCHES_EACH(stretch, restoration, 1, actors) {
+        for (; next < stretch.first; next++) lost += restoration->made[next] != 0;
+        next += stretch.count;
+    }
+    for (; next < actors; next++) lost += restoration->made[next] != 0;
     for (uint32_t item = actors; item < restoration->item_count; item++)
         lost += restoration->made[item] && !is_there(restoration, item);
     return lost;
@@ -260,6 +290,18 @@ NO_INLINE static void wake(struct restoration *restoration, uint32_t item) {
 }
 
 void item_made(struct restoration *restoration, uint32_t item, uint64_t id) {
+    const struct worklist *worklist = restoration->worklist;
     restoration->made[item] = id;
-    if (restoration->worklist && restoration->worklist->waiting[item]) wake(restoration, item);
+    if (worklist && (item > restoration->save.actor_count || worklist->awaits_actors) &&
+        worklist->waiting[item])
+        wake(restoration, item);
+}
+
+void actors_made(struct restoration *restoration, uint32_t first, const davit_actor *actors,
+                 uint32_t count) {
+    if (restoration->worklist && restoration->worklist->awaits_actors) {
+        for (uint32_t i = 0; i < count; i++) item_made(restoration, first + i, actors[i].id);
+    } else {
+        memcpy(restoration->made + first, actors, count * sizeof *actors);
+    }
 }

@@ -25,6 +25,9 @@ bool worklist_forget_lost(struct restoration *restoration);
 
 /* An actor or a scope is there. */
 void item_made(struct restoration *restoration, uint32_t item, uint64_t id);
+/* The same for actors with numbers in a row. */
+void actors_made(struct restoration *restoration, uint32_t first, const davit_actor *actors,
+                 uint32_t count);
 
 /* When all has stopped: an actor can be in the scope of one that it owns, so that each waits for
  * the other. Lists such actors again, to be made before their owners, and says if there were any.
