@@ -52,6 +52,15 @@ static bool add_noise(void *hearing, const struct difference *difference) {
     return false;
 }
 
+/* `notes` are sorted. */
+static void add_noise_against(struct hearing *hearing, const struct script *script,
+                              const struct notes *notes) {
+    struct trial trial = trial_run(hearing->lab, script);
+    notes_sort(&trial.notes);
+    if (!trial.tally.verdict.code) notes_compare(&trial.notes, notes, add_noise, hearing);
+    trial_free(&trial);
+}
+
 /* Drawing a random number, from the world or from rand(), moves everyone else's, and a pause lets
  * time pass. Neither is a fault, so what changes with the seed or with time alone is left out of
  * the comparison. */
@@ -68,24 +77,9 @@ static void calibrate(struct hearing *hearing) {
             if (!timed || frames[i] || !line_runs_frames(lines->items[line]))
                 words_add(&variant.lines, lines->items[line]);
         }
-        struct trial trial = trial_run(hearing->lab, &variant);
-        notes_sort(&trial.notes);
-        if (!trial.tally.verdict.code)
-            notes_compare(&trial.notes, &hearing->control->notes, add_noise, hearing);
-        trial_free(&trial);
+        add_noise_against(hearing, &variant, &hearing->control->notes);
         script_free(&variant);
     }
-}
-
-static void add_noise_between(struct hearing *hearing, const struct script *one,
-                              const struct script *other) {
-    struct trial a = trial_run(hearing->lab, one), b = trial_run(hearing->lab, other);
-    notes_sort(&a.notes);
-    notes_sort(&b.notes);
-    if (!a.tally.verdict.code && !b.tally.verdict.code)
-        notes_compare(&a.notes, &b.notes, add_noise, hearing);
-    trial_free(&a);
-    trial_free(&b);
 }
 
 /* A load keeps the clock and the random stream, so neither excuses anything. What is left out is
@@ -97,28 +91,27 @@ static void calibrate_load(struct hearing *hearing) {
     struct script unsaved = control_derive(&loaded, hearing->comparison);
     struct script luckier = *hearing->control_script;
     while (++luckier.luck <= LUCKY_RUNS)
-        add_noise_between(hearing, hearing->control_script, &luckier);
-    add_noise_between(hearing, &loaded, &unsaved);
+        add_noise_against(hearing, &luckier, &hearing->control->notes);
+    struct trial plain = trial_run(hearing->lab, &unsaved);
+    notes_sort(&plain.notes);
+    if (!plain.tally.verdict.code) add_noise_against(hearing, &loaded, &plain.notes);
+    trial_free(&plain);
     script_free(&loaded);
     script_free(&unsaved);
 }
 
-/* The time of day may have moved on between the script and its control. */
-static void calibrate_by_repeating(struct hearing *hearing) {
-    struct trial again = trial_run(hearing->lab, hearing->script);
-    notes_sort(&again.notes);
-    if (!again.tally.verdict.code)
-        notes_compare(&again.notes, &hearing->trial->notes, add_noise, hearing);
-    trial_free(&again);
-}
-
 static bool is_noise(struct hearing *hearing, const struct note *note) {
-    if (!hearing->calibrated) {
+    struct lab *lab = hearing->lab;
+    if (!hearing->calibrated && !lab->knows_noise) {
         hearing->calibrated = true;
         (hearing->comparison->way == WAY_UNSAVED ? calibrate_load : calibrate)(hearing);
-        calibrate_by_repeating(hearing);
+        /* The time of day may have moved on between the script and its control. */
+        add_noise_against(hearing, hearing->script, &hearing->trial->notes);
+        lab->knows_noise = lab->conditions.haste;
+        for (size_t i = 0; lab->knows_noise && i < hearing->noise.count; i++)
+            words_add(&lab->noise, hearing->noise.items[i]);
     }
-    return has_key(&hearing->noise, note);
+    return has_key(lab->knows_noise ? &lab->noise : &hearing->noise, note);
 }
 
 static bool add_lasting(void *hearing, const struct difference *difference) {

@@ -74,6 +74,7 @@ struct learning {
     char *const *events; /* the next probe sends each of `count`, until one is read */
     size_t count, reached;
     const davit_value *payload;
+    bool has_probed;
 
     char keys[MOST_KEYS][LONGEST_KEY + 1];
     const struct key_kind *kinds[MOST_KEYS];
@@ -120,11 +121,14 @@ static size_t probe(struct learning *learning, const davit_value *payload) {
     learning->payload = payload;
     learning->reached = 0;
     learning->tested->desc.pulse(learning->tested->desc.user);
-    struct child_result result = child_run(&(struct child_desc){.work = send_probe,
-                                                                .hear = hear_progress,
-                                                                .user = learning,
-                                                                .timeout = PROBE_SECONDS,
-                                                                .quiet = true});
+    struct child_result result =
+        child_run(&(struct child_desc){.work = send_probe,
+                                       .hear = hear_progress,
+                                       .user = learning,
+                                       .timeout = PROBE_SECONDS,
+                                       .quiet = true,
+                                       .is_uncounted = learning->has_probed});
+    learning->has_probed = true;
     bool has_status = result.end == CHILD_RETURNED || result.end == CHILD_EXITED;
     return has_status && result.code >= FIRST_STATUS ? (size_t)(result.code - FIRST_STATUS)
                                                      : CRASHED;

@@ -104,6 +104,7 @@ static void work_on_scenario(void *user, size_t index, FILE *result) {
     const struct target_work *work = user;
     struct campaign *campaign = work->campaign;
     lab_open(&campaign->lab);
+    campaign->lab.has_played = work->tasks[index].part > 0; /* as the first part has */
     run_task(campaign, work->tasks[index], 1.0 / (double)work->task_count);
     outcome_write(&campaign->outcome, result);
 }

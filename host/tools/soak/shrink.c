@@ -171,7 +171,8 @@ void finding_shrink(struct lab *lab, struct finding *finding) {
     while (drop_last_feature(&shrinking)) continue;
     drop_chunks(&shrinking);
     shorten_lines(&shrinking);
-    lab->conditions.haste = false;
+    lab->conditions.haste = lab->knows_noise = false;
+    words_free(&lab->noise);
     lab->conditions.timeout = earnest.timeout;
     bool holds = shows(lab, &shrinking.script, finding, finding);
     lab->conditions = earnest;

@@ -19,6 +19,7 @@ void *shared_memory(size_t size) {
 
 void lab_open(struct lab *lab) {
     track_begin();
+    lab->has_played = false;
     lab->shared = shared_memory(sizeof *lab->shared);
     /* How often a host allocates goes by the lengths of its paths: this folder's, and that of the
      * one above, where it looks for plugins/. A replay of `fail allocation` needs the same, so they
@@ -152,7 +153,9 @@ struct trial trial_run(struct lab *lab, const struct script *script) {
                                                                 .user = &running,
                                                                 .timeout = lab->conditions.timeout,
                                                                 .exits = true,
-                                                                .last_signal = SIGABRT});
+                                                                .last_signal = SIGABRT,
+                                                                .is_uncounted = lab->has_played});
+    lab->has_played = true;
     if (interrupt_has_come()) return trial;
     trial.tally = *lab->shared;
     if (result.end == CHILD_RETURNED) return trial;

@@ -13,6 +13,10 @@ struct lab {
     int output; /* a file that takes what the child prints */
     struct fault_handlers handlers;
     struct share share;
+    /* In haste, what one comparison has found to be left to chance does for the later ones. */
+    struct words noise;
+    bool knows_noise;
+    bool has_played; /* later trials mostly go over the same lines of davit's again */
 };
 
 struct trial {

@@ -104,7 +104,7 @@ TEST(a_stock_feature_survives_failed_allocations) {
 }
 
 TEST(a_finding_is_told_with_its_cure_its_script_and_the_way_to_replay_it) {
-    struct outcome outcome = SOAK(FAULTY("gives_up"), "--scenario", "arrival_order");
+    struct outcome outcome = SOAK(apart(FAULTY("gives_up")), "--scenario", "arrival_order");
 
     assert_exit(outcome, 1);
     assert_contains(outcome.out, "gives_up: FAILED");
@@ -114,8 +114,8 @@ TEST(a_finding_is_told_with_its_cure_its_script_and_the_way_to_replay_it) {
 }
 
 static double count_faults(const char *shard) {
-    return number_in(report_of(SOAK(FIXED("singleton"), "--json", "--scenario", "failed_action",
-                                    "--faults", "--shard", shard),
+    return number_in(report_of(SOAK(apart(FIXED("singleton")), "--json", "--scenario",
+                                    "failed_action", "--faults", "--shard", shard),
                                0),
                      "faults");
 }
@@ -130,11 +130,11 @@ TEST(shards_share_the_work_out) {
 
 /* What is found, without the files that it is kept in. */
 static const char *findings_with(const char *jobs) {
-    const cJSON *report =
-        report_of(SOAK(FAULTY("gives_up"), FAULTY("client_leak"), FAULTY("first_time"), "--json",
-                       "--jobs", jobs, "--scenario", "reactivation", "--scenario", "arrival_order",
-                       "--scenario", "server_and_client"),
-                  1);
+    const cJSON *report = report_of(SOAK(apart(FAULTY("gives_up")), apart(FAULTY("client_leak")),
+                                         apart(FAULTY("first_time")), "--json", "--jobs", jobs,
+                                         "--scenario", "reactivation", "--scenario",
+                                         "arrival_order", "--scenario", "server_and_client"),
+                                    1);
     const char *all = text_of("%g scripts\n", number_in(report, "scripts"));
     for (int i = 0; i < count_of(report, "findings"); i++) {
         const cJSON *finding = item_of(report, "findings", i);
@@ -154,7 +154,7 @@ TEST(the_number_of_jobs_changes_neither_the_findings_nor_their_order) {
 TEST(exactly_one_shard_has_a_finding) {
     int failed = 0;
     for (int shard = 1; shard <= 3; shard++)
-        failed += SOAK(FAULTY("stray_actor"), "--scenario", "later_actors", "--shard",
+        failed += SOAK(apart(FAULTY("stray_actor")), "--scenario", "later_actors", "--shard",
                        text_of("%d/3", shard))
                       .status;
 

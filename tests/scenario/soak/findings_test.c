@@ -5,7 +5,7 @@
 
 TEST(a_changed_root_has_a_cure_of_its_own) {
     const cJSON *report =
-        report_of(soak_run(DAVIT_TEST_PROGRAM, DAVIT_NAMES(FAULTY("new_root"), "--json",
+        report_of(soak_run(DAVIT_TEST_PROGRAM, DAVIT_NAMES(apart(FAULTY("new_root")), "--json",
                                                            "--scenario", "earlier_actors")),
                   1);
 
@@ -14,7 +14,7 @@ TEST(a_changed_root_has_a_cure_of_its_own) {
 
 TEST(what_a_load_loses_is_only_a_warning_unless_the_feature_says_that_it_is_saveable) {
     const cJSON *report =
-        report_of(SOAK(FAULTY("static_state"), "--json", "--scenario", "save_and_load"), 0);
+        report_of(SOAK(apart(FAULTY("static_state")), "--json", "--scenario", "save_and_load"), 0);
 
     assert_finding(report, "save", "static_state");
     ck_assert_str_eq(text_in(item_of(report, "findings", 0), "level"), "warning");
@@ -28,7 +28,7 @@ TEST(caches_that_fill_rand_and_what_the_c_library_keeps_raise_no_alarm) {
 TEST_EACH(a_fault_on_a_failure_path_is_found_without_being_asked_for, 2) {
     const char *name = _i ? "leak_on_error" : "unchecked_memory";
 
-    const cJSON *report = report_of(SOAK(text_of(FAULTY("%s"), name), "--json"), 1);
+    const cJSON *report = report_of(SOAK(apart(text_of(FAULTY("%s"), name)), "--json"), 1);
 
     assert_finding(report, _i ? "heap_growth" : "crash", name);
     ck_assert_str_eq(text_in(item_of(report, "findings", 0), "scenario"), "failed_allocation");
@@ -36,7 +36,7 @@ TEST_EACH(a_fault_on_a_failure_path_is_found_without_being_asked_for, 2) {
 
 TEST(the_keys_and_kinds_of_a_payload_are_learnt_from_its_reader) {
     const cJSON *report =
-        report_of(SOAK(FAULTY("payload_leak"), "--json", "--scenario", "varied_values"), 1);
+        report_of(SOAK(apart(FAULTY("payload_leak")), "--json", "--scenario", "varied_values"), 1);
 
     const char *script = text_in(item_of(report, "findings", 0), "script");
     assert_contains(script, "send ram by:actor=");
@@ -44,8 +44,9 @@ TEST(the_keys_and_kinds_of_a_payload_are_learnt_from_its_reader) {
 }
 
 TEST(the_callbacks_that_never_ran_are_named_beside_ok) {
-    struct outcome unused = SOAK(FAULTY("never_ran"), "--scenario", "play");
-    const cJSON *used = report_of(SOAK(FIXED("never_ran"), "--scenario", "play", "--json"), 0);
+    struct outcome unused = SOAK(apart(FAULTY("never_ran")), "--scenario", "play");
+    const cJSON *used =
+        report_of(SOAK(apart(FIXED("never_ran")), "--scenario", "play", "--json"), 0);
 
     assert_contains(unused.out, " scripts\n  never ran: tick: count_carts (");
     assert_contains(unused.out, "/never_ran.c:4)\n");
@@ -61,9 +62,9 @@ TEST(a_timer_that_lasts_minutes_is_no_leak_and_an_event_that_ends_its_listener_h
 }
 
 TEST(a_crash_has_a_stack_that_shows_who_called) {
-    const cJSON *finding =
-        item_of(report_of(SOAK(FAULTY("left_callback"), "--json", "--scenario", "left_behind"), 1),
-                "findings", 0);
+    const cJSON *finding = item_of(
+        report_of(SOAK(apart(FAULTY("left_callback")), "--json", "--scenario", "left_behind"), 1),
+        "findings", 0);
 
     assert_contains(cJSON_GetStringValue(item_of(finding, "stack", 0)), "lunch (");
     assert_contains(cJSON_GetStringValue(item_of(finding, "stack", 1)), "/siren.c:");
@@ -95,12 +96,12 @@ TEST(a_saveable_feature_is_not_blamed_for_what_a_load_does_to_its_ground) {
 }
 
 TEST(a_saveable_feature_survives_loads_in_walks_under_faults_and_beside_a_games_actors) {
-    report_of(soak_run(SOAK_GAME, DAVIT_NAMES(FIXED("lost_timer"), "--json", "--scenario",
+    report_of(soak_run(SOAK_GAME, DAVIT_NAMES(apart(FIXED("lost_timer")), "--json", "--scenario",
                                               "save_and_load", "--scenario", "random_walk")),
               0);
-    report_of(
-        SOAK(FIXED("lost_timer"), "--json", "--scenario", "failed_allocation", "--shard", "1/32"),
-        0);
+    report_of(SOAK(apart(FIXED("lost_timer")), "--json", "--scenario", "failed_allocation",
+                   "--shard", "1/32"),
+              0);
 }
 
 TEST(reliance_on_activation_order_is_found_among_the_features_of_an_experience) {
@@ -120,9 +121,9 @@ TEST_EACH(what_was_never_used_is_only_a_warning, 2) {
     const char *name = _i ? "never_ran" : "never_attached";
 
     const cJSON *faulty =
-        report_of(SOAK(text_of(FAULTY("%s"), name), "--json", "--scenario", "survey"), 0);
+        report_of(SOAK(apart(text_of(FAULTY("%s"), name)), "--json", "--scenario", "survey"), 0);
     const cJSON *fixed =
-        report_of(SOAK(text_of(FIXED("%s"), name), "--json", "--scenario", "survey"), 0);
+        report_of(SOAK(apart(text_of(FIXED("%s"), name)), "--json", "--scenario", "survey"), 0);
 
     assert_finding(faulty, name, name);
     ck_assert_str_eq(text_in(item_of(faulty, "findings", 0), "level"), "warning");
@@ -136,7 +137,8 @@ TEST(the_classic_faults_cannot_be_made_with_what_the_host_gave) {
 }
 
 TEST(a_fault_is_reported_once_with_the_shortest_script) {
-    const cJSON *report = report_of(SOAK(FAULTY("empty_remove"), "--json", "--seed", "42"), 1);
+    const cJSON *report =
+        report_of(SOAK(apart(FAULTY("empty_remove")), "--json", "--seed", "42"), 1);
 
     assert_finding(report, "field", "empty_remove");
     const char *script = text_in(item_of(report, "findings", 0), "script");

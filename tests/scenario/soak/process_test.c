@@ -22,8 +22,10 @@ static const struct meddling {
 TEST_EACH(a_change_to_the_process_is_found_at_its_line_until_it_is_put_back, LENGTH(ways)) {
     setenv("MEDDLE", ways[_i].way, true);
 
-    const cJSON *faulty = report_of(SOAK(FAULTY("meddler"), "--json", "--scenario", "survey"), 1);
-    const cJSON *fixed = report_of(SOAK(FIXED("meddler"), "--json", "--scenario", "survey"), 0);
+    const cJSON *faulty =
+        report_of(SOAK(apart(FAULTY("meddler")), "--json", "--scenario", "survey"), 1);
+    const cJSON *fixed =
+        report_of(SOAK(apart(FIXED("meddler")), "--json", "--scenario", "survey"), 0);
 
     const cJSON *finding = item_of(faulty, "findings", 0);
     assert_finding(faulty, ways[_i].code, "meddler");
@@ -35,7 +37,8 @@ TEST_EACH(a_change_to_the_process_is_found_at_its_line_until_it_is_put_back, LEN
 TEST(putting_back_what_an_older_version_had_set_is_only_a_warning) {
     setenv("MEDDLE", "umask", true);
 
-    const cJSON *report = report_of(SOAK(FIXED("meddler"), "--json", "--scenario", "reload"), 0);
+    const cJSON *report =
+        report_of(SOAK(apart(FIXED("meddler")), "--json", "--scenario", "reload"), 0);
 
     assert_finding(report, "process", "meddler");
     assert_contains(text_in(item_of(report, "findings", 0), "cure"), "leave it to the game");

@@ -3,15 +3,26 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Most of the time under AddressSanitizer would go into touching fresh pages. */
-#define SMALL_QUARANTINE "ASAN_OPTIONS=quarantine_size_mb=1"
+/* Most of the time under AddressSanitizer would go into touching fresh pages, for the quarantine
+ * and for the stack of each allocation. With less than two frames of that it would find no leaks.
+ */
+#define THRIFTY_SANITIZER "ASAN_OPTIONS=quarantine_size_mb=1:malloc_context_size=2"
+
+const char *apart(const char *fixture) {
+    const char *name = strrchr(fixture, '/') + 1;
+    const char *shelf = strstr(fixture, FIXED("")) ? "fixed" : "faulty";
+    const char *folder = temp_path(text_of("%s_%s/%s", shelf, name, name));
+    file_copy(text_of("%s/feature.json", fixture), text_of("%s/feature.json", folder));
+    file_copy(text_of("%s/%s.so", fixture, name), text_of("%s/%s.so", folder, name));
+    return folder;
+}
 
 struct outcome soak_run(const char *program, const char *const *arguments) {
     const char *all[32] = {program, "soak", "--path", GROUND, "--path", HONEST, "--cycles", "16"};
     for (size_t count = 8; *arguments; arguments++) all[count++] = *arguments;
     return command_run((struct command){
         .arguments = all,
-        .environment = DAVIT_NAMES(text_of("TMPDIR=%s", temp_folder()), SMALL_QUARANTINE)});
+        .environment = DAVIT_NAMES(text_of("TMPDIR=%s", temp_folder()), THRIFTY_SANITIZER)});
 }
 
 static void delete_report(void *report) {

@@ -11,6 +11,10 @@
 #define GROUND DAVIT_TEST_FIXTURES "/soak/ground"
 #define HONEST DAVIT_TEST_BUILT "/soak/honest"
 
+/* A copy of a faulty or a fixed feature, with no other beside it. Soak searches a target's folder
+ * first, so each of its trials would read the manifests of the whole shelf. */
+const char *apart(const char *fixture);
+
 /* With the fixtures' ground in reach, short loops, and the test's folder as TMPDIR. */
 struct outcome soak_run(const char *program, const char *const *arguments);
 #define SOAK(...) soak_run(DAVIT_TEST_PROGRAM, DAVIT_NAMES(__VA_ARGS__))

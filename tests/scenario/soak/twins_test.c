@@ -75,10 +75,11 @@ TEST_EACH(a_fault_is_found_and_its_script_shows_it_until_it_is_corrected, LENGTH
     const struct fault *fault = &faults[_i];
     const char *program = program_for(fault);
 
-    const cJSON *report = report_of(
-        soak_run(program, DAVIT_NAMES(text_of(FAULTY("%s"), fault->feature), "--json", "--scenario",
-                                      fault->scenario, "--timeout", timeout_for(fault))),
-        1);
+    const cJSON *report =
+        report_of(soak_run(program, DAVIT_NAMES(apart(text_of(FAULTY("%s"), fault->feature)),
+                                                "--json", "--scenario", fault->scenario,
+                                                "--timeout", timeout_for(fault))),
+                  1);
     const cJSON *finding = item_of(report, "findings", 0);
     const cJSON *replayed =
         report_of(RUN(program, "soak", "--json", "--timeout", timeout_for(fault), "--replay",
@@ -92,7 +93,7 @@ TEST_EACH(a_fault_is_found_and_its_script_shows_it_until_it_is_corrected, LENGTH
     const char *line = line_marked(fault->feature, "FAULT");
     if (line) assert_where(finding, line);
     report_of(soak_run(program, DAVIT_NAMES("--json", "--replay", text_in(finding, "replay"),
-                                            "--path", FIXED(""))),
+                                            "--path", apart(text_of(FIXED("%s"), fault->feature)))),
               0);
 }
 
@@ -101,10 +102,11 @@ TEST_EACH(the_corrected_twin_passes, LENGTH(faults)) {
     const struct fault *fault = &faults[_i];
     const char *shard = strcmp(fault->scenario, "failed_allocation") ? "1/1" : "1/16";
 
-    const cJSON *report = report_of(
-        soak_run(program_for(fault), DAVIT_NAMES(text_of(FIXED("%s"), fault->feature), "--json",
-                                                 "--scenario", fault->scenario, "--shard", shard)),
-        0);
+    const cJSON *report =
+        report_of(soak_run(program_for(fault),
+                           DAVIT_NAMES(apart(text_of(FIXED("%s"), fault->feature)), "--json",
+                                       "--scenario", fault->scenario, "--shard", shard)),
+                  0);
 
     ck_assert_int_eq(count_of(report, "findings"), 0);
     const cJSON *target = item_of(report, "targets", 0);
