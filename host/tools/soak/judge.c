@@ -15,9 +15,8 @@ struct hearing {
     const struct script *script, *control_script;
     struct trial *trial;
     const struct trial *control;
-    bool calibrated;
-    bool has_differed;  /* in more than references */
-    struct words noise; /* what differs between variants of the control */
+    bool has_differed; /* in more than references */
+    struct noise *noise;
     bool has_waited;
     /* If the feature leaves much later: what still differs from the control, and what has changed.
      */
@@ -48,7 +47,7 @@ static bool has_key(const struct words *keys, const struct note *note) {
 }
 
 static bool add_noise(void *hearing, const struct difference *difference) {
-    add_key(&((struct hearing *)hearing)->noise, difference->note);
+    add_key(&((struct hearing *)hearing)->noise->keys, difference->note);
     return false;
 }
 
@@ -64,34 +63,35 @@ static void add_noise_against(struct hearing *hearing, const struct script *scri
 /* Drawing a random number, from the world or from rand(), moves everyone else's, and a pause lets
  * time pass. Neither is a fault, so what changes with the seed or with time alone is left out of
  * the comparison. */
-static void calibrate(struct hearing *hearing) {
+static void calibrate(struct hearing *hearing, size_t turn) {
     static const uint64_t frames[VARIANTS] = {0, 1, 2, 5, 15, 45, 120, 300};
     bool timed = is_after_play(hearing) || hearing->trial->tally.paused;
     const struct words *lines = &hearing->control_script->lines;
-    for (size_t i = 0; i < VARIANTS; i++) {
-        struct script variant = script_blank(hearing->control_script);
-        variant.seed += i + 1;
-        for (size_t line = 0; line < lines->count; line++) {
-            if (timed && frames[i] && line_is(lines->items[line], "compare", NULL))
-                script_add(&variant, "tick %u", (unsigned)frames[i]);
-            if (!timed || frames[i] || !line_runs_frames(lines->items[line]))
-                words_add(&variant.lines, lines->items[line]);
-        }
-        add_noise_against(hearing, &variant, &hearing->control->notes);
-        script_free(&variant);
+    struct script variant = script_blank(hearing->control_script);
+    variant.seed += turn + 1;
+    for (size_t line = 0; line < lines->count; line++) {
+        if (timed && frames[turn] && line_is(lines->items[line], "compare", NULL))
+            script_add(&variant, "tick %u", (unsigned)frames[turn]);
+        if (!timed || frames[turn] || !line_runs_frames(lines->items[line]))
+            words_add(&variant.lines, lines->items[line]);
     }
+    add_noise_against(hearing, &variant, &hearing->control->notes);
+    script_free(&variant);
 }
 
 /* A load keeps the clock and the random stream, so neither excuses anything. What is left out is
- * what differs between two runs of the control, or after a load without the feature. */
-static void calibrate_load(struct hearing *hearing) {
+ * what differs after a load without the feature, or between two runs of the control. */
+static void calibrate_load(struct hearing *hearing, size_t turn) {
+    if (turn) {
+        struct script luckier = *hearing->control_script;
+        luckier.luck += (unsigned)turn;
+        add_noise_against(hearing, &luckier, &hearing->control->notes);
+        return;
+    }
     struct comparison without = *hearing->comparison;
     without.way = WAY_WITHOUT;
     struct script loaded = control_derive(hearing->script, &without);
     struct script unsaved = control_derive(&loaded, hearing->comparison);
-    struct script luckier = *hearing->control_script;
-    while (++luckier.luck <= LUCKY_RUNS)
-        add_noise_against(hearing, &luckier, &hearing->control->notes);
     struct trial plain = trial_run(hearing->lab, &unsaved);
     notes_sort(&plain.notes);
     if (!plain.tally.verdict.code) add_noise_against(hearing, &loaded, &plain.notes);
@@ -100,18 +100,20 @@ static void calibrate_load(struct hearing *hearing) {
     script_free(&unsaved);
 }
 
+/* It plays only as many variants as it takes to excuse the note. The last is the script once more,
+ * since the time of day may have moved on between that and its control. */
 static bool is_noise(struct hearing *hearing, const struct note *note) {
-    struct lab *lab = hearing->lab;
-    if (!hearing->calibrated && !lab->knows_noise) {
-        hearing->calibrated = true;
-        (hearing->comparison->way == WAY_UNSAVED ? calibrate_load : calibrate)(hearing);
-        /* The time of day may have moved on between the script and its control. */
-        add_noise_against(hearing, hearing->script, &hearing->trial->notes);
-        lab->knows_noise = lab->conditions.haste;
-        for (size_t i = 0; lab->knows_noise && i < hearing->noise.count; i++)
-            words_add(&lab->noise, hearing->noise.items[i]);
+    struct noise *noise = hearing->noise;
+    bool is_load = hearing->comparison->way == WAY_UNSAVED;
+    size_t last = is_load ? 1 + LUCKY_RUNS : VARIANTS;
+    for (; !has_key(&noise->keys, note); noise->turns++) {
+        if (noise->turns > last) return false;
+        if (noise->turns == last)
+            add_noise_against(hearing, hearing->script, &hearing->trial->notes);
+        else
+            (is_load ? calibrate_load : calibrate)(hearing, noise->turns);
     }
-    return has_key(lab->knows_noise ? &lab->noise : &hearing->noise, note);
+    return true;
 }
 
 static bool add_lasting(void *hearing, const struct difference *difference) {
@@ -219,7 +221,9 @@ static void compare_with_control(struct lab *lab, const struct script *script,
     /* If only one of them could spawn a class, the order was not all that differed. */
     bool is_fair = !control.tally.verdict.code &&
                    (comparison->way != WAY_LAST || control.tally.failures == trial->tally.failures);
+    struct noise noise = {0};
     struct hearing hearing = {.lab = lab,
+                              .noise = lab->conditions.haste ? &lab->noise : &noise,
                               .comparison = comparison,
                               .script = script,
                               .control_script = &control_script,
@@ -230,7 +234,7 @@ static void compare_with_control(struct lab *lab, const struct script *script,
     if (is_fair) notes_compare(&trial->notes, &control.notes, judge_difference, &hearing);
     if (interrupt_has_come()) trial->tally.verdict = (struct verdict){0};
     lab->conditions.loud = loud;
-    words_free(&hearing.noise);
+    words_free(&noise.keys);
     words_free(&hearing.lasting);
     words_free(&hearing.changed);
     trial_free(&control);

@@ -171,8 +171,9 @@ void finding_shrink(struct lab *lab, struct finding *finding) {
     while (drop_last_feature(&shrinking)) continue;
     drop_chunks(&shrinking);
     shorten_lines(&shrinking);
-    lab->conditions.haste = lab->knows_noise = false;
-    words_free(&lab->noise);
+    lab->conditions.haste = false;
+    words_free(&lab->noise.keys);
+    lab->noise.turns = 0;
     lab->conditions.timeout = earnest.timeout;
     bool holds = shows(lab, &shrinking.script, finding, finding);
     lab->conditions = earnest;

@@ -5,6 +5,12 @@
 #include "tools/soak/player.h"
 #include "tools/soak/progress.h"
 
+/* What has differed between variants of a control, and how many of those have been played. */
+struct noise {
+    struct words keys;
+    size_t turns;
+};
+
 /* What one worker's trials have in common. */
 struct lab {
     struct conditions conditions;
@@ -14,8 +20,7 @@ struct lab {
     struct fault_handlers handlers;
     struct share share;
     /* In haste, what one comparison has found to be left to chance does for the later ones. */
-    struct words noise;
-    bool knows_noise;
+    struct noise noise;
     bool has_played; /* later trials mostly go over the same lines of davit's again */
 };
 
