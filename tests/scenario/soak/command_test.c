@@ -122,6 +122,7 @@ static double count_faults(const char *shard) {
 
 TEST(shards_share_the_work_out) {
     double whole = count_faults("1/1");
+    coverage_stop();
     double first = count_faults("1/2");
     double second = count_faults("2/2");
 
@@ -147,6 +148,7 @@ static const char *findings_with(const char *jobs) {
 
 TEST(the_number_of_jobs_changes_neither_the_findings_nor_their_order) {
     const char *alone = findings_with("1");
+    coverage_stop();
 
     ck_assert_str_eq(findings_with("7"), alone);
 }

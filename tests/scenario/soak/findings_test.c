@@ -27,6 +27,7 @@ TEST(caches_that_fill_rand_and_what_the_c_library_keeps_raise_no_alarm) {
 
 TEST_EACH(a_fault_on_a_failure_path_is_found_without_being_asked_for, 2) {
     const char *name = _i ? "leak_on_error" : "unchecked_memory";
+    coverage_stop();
 
     const cJSON *report = report_of(SOAK(apart(text_of(FAULTY("%s"), name)), "--json"), 1);
 
@@ -137,6 +138,7 @@ TEST(the_classic_faults_cannot_be_made_with_what_the_host_gave) {
 }
 
 TEST(a_fault_is_reported_once_with_the_shortest_script) {
+    coverage_stop();
     const cJSON *report =
         report_of(SOAK(apart(FAULTY("empty_remove")), "--json", "--seed", "42"), 1);
 

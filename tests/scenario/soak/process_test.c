@@ -24,6 +24,7 @@ TEST_EACH(a_change_to_the_process_is_found_at_its_line_until_it_is_put_back, LEN
 
     const cJSON *faulty =
         report_of(SOAK(apart(FAULTY("meddler")), "--json", "--scenario", "survey"), 1);
+    coverage_stop();
     const cJSON *fixed =
         report_of(SOAK(apart(FIXED("meddler")), "--json", "--scenario", "survey"), 0);
 

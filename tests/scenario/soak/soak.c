@@ -17,12 +17,24 @@ const char *apart(const char *fixture) {
     return folder;
 }
 
+static bool is_uncounted;
+
+void coverage_stop(void) {
+    is_uncounted = true;
+}
+
+struct outcome soak_run_bare(const char *const *command) {
+    return command_run((struct command){
+        .arguments = command,
+        .environment = DAVIT_NAMES(text_of("TMPDIR=%s", temp_folder()), THRIFTY_SANITIZER,
+                                   is_uncounted ? "GCOV_PREFIX=/dev/null" : NULL,
+                                   "GCOV_ERROR_FILE=/dev/null")});
+}
+
 struct outcome soak_run(const char *program, const char *const *arguments) {
     const char *all[32] = {program, "soak", "--path", GROUND, "--path", HONEST, "--cycles", "16"};
     for (size_t count = 8; *arguments; arguments++) all[count++] = *arguments;
-    return command_run((struct command){
-        .arguments = all,
-        .environment = DAVIT_NAMES(text_of("TMPDIR=%s", temp_folder()), THRIFTY_SANITIZER)});
+    return soak_run_bare(all);
 }
 
 static void delete_report(void *report) {

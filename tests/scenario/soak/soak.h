@@ -18,6 +18,12 @@ const char *apart(const char *fixture);
 /* With the fixtures' ground in reach, short loops, and the test's folder as TMPDIR. */
 struct outcome soak_run(const char *program, const char *const *arguments);
 #define SOAK(...) soak_run(DAVIT_TEST_PROGRAM, DAVIT_NAMES(__VA_ARGS__))
+/* A whole command, with that TMPDIR but no arguments added. */
+struct outcome soak_run_bare(const char *const *command);
+
+/* In a coverage build, the test's later runs write no counts, which takes most of a short run's
+ * time. It is for those that go over the same lines of davit's as others do. */
+void coverage_stop(void);
 
 /* Asserts the exit status, and that `ok` agrees. The report lasts until the test ends. */
 const cJSON *report_of(struct outcome outcome, int status);

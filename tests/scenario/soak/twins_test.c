@@ -81,10 +81,11 @@ TEST_EACH(a_fault_is_found_and_its_script_shows_it_until_it_is_corrected, LENGTH
                                                 "--timeout", timeout_for(fault))),
                   1);
     const cJSON *finding = item_of(report, "findings", 0);
-    const cJSON *replayed =
-        report_of(RUN(program, "soak", "--json", "--timeout", timeout_for(fault), "--replay",
-                      text_in(finding, "replay")),
-                  1);
+    coverage_stop();
+    const cJSON *replayed = report_of(
+        soak_run_bare(DAVIT_NAMES(program, "soak", "--json", "--timeout", timeout_for(fault),
+                                  "--replay", text_in(finding, "replay"))),
+        1);
 
     assert_finding(report, fault->code, fault->feature);
     assert_contains(text_in(finding, "message"), fault->message);
@@ -101,6 +102,7 @@ TEST_EACH(a_fault_is_found_and_its_script_shows_it_until_it_is_corrected, LENGTH
 TEST_EACH(the_corrected_twin_passes, LENGTH(faults)) {
     const struct fault *fault = &faults[_i];
     const char *shard = strcmp(fault->scenario, "failed_allocation") ? "1/1" : "1/16";
+    coverage_stop();
 
     const cJSON *report =
         report_of(soak_run(program_for(fault),
