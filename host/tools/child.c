@@ -49,14 +49,16 @@ void child_exit(int status) {
 
 struct ending {
     FILE *to_parent;
-    bool has_returned;
+    bool has_returned, is_uncounted;
 };
 
 /* Exit handlers run newest first, so as one of them this comes before all of the parent's. */
 static _Noreturn void end_child(int status, void *user) {
     const struct ending *ending = user;
     if (ending->has_returned) fputs(RETURNED "\n", ending->to_parent);
-    child_exit(status);
+    if (!ending->is_uncounted) child_exit(status);
+    fflush(NULL);
+    _exit(status);
 }
 
 static _Noreturn void be_child(const struct child_desc *desc, int pipe_end, pid_t parent) {
@@ -75,7 +77,7 @@ static _Noreturn void be_child(const struct child_desc *desc, int pipe_end, pid_
     FILE *to_parent = fdopen(pipe_end, "w");
     if (!to_parent) _exit(EXIT_FAILURE);
     setvbuf(to_parent, NULL, _IOLBF, BUFSIZ);
-    struct ending ending = {to_parent, false};
+    struct ending ending = {to_parent, false, desc->is_uncounted};
     bool exits = desc->exits && !on_exit(end_child, &ending);
     int status = desc->work(desc->user, to_parent);
     ending.has_returned = true;

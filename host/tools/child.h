@@ -18,6 +18,9 @@ struct child_desc {
     bool is_apart;
     bool exits;      /* the exit handlers that `work` has added run when it returns */
     int last_signal; /* if not 0, one that hangs gets this, and a moment, before it is killed */
+    /* A coverage build does not count its lines, since writing the counts takes longer than most
+     * work. */
+    bool is_uncounted;
 };
 
 enum child_end {

@@ -119,6 +119,7 @@ struct world {
     bool has_reloaded; /* a reload has committed, and its old versions have yet to leave */
     struct map settings;
     struct link levels;      /* their scopes */
+    struct map early_levels; /* of the change under way; see snapshot/level.h */
     struct map publications; /* its services, by publisher and name */
 
     /* Loading a save makes a second world, which then takes the place of the first. */

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "inspect/inspect.h"
-#include "json/document.h"
+#include "json/parser.h"
 
 #include <limits.h>
 #include <string.h>

@@ -108,8 +108,20 @@ static int watched_posix_memalign(void **memory, size_t alignment, size_t size) 
     return error;
 }
 
+static size_t (*sanitizer_stack)(void *memory, void **frames, size_t room, int *thread);
+
+/* AddressSanitizer has just noted who called it, and asking is much quicker than unwinding. */
+static bool is_for_program(void *memory) {
+    void *frames[2];
+    int thread;
+    return sanitizer_stack &&
+           sanitizer_stack(memory, frames, COUNT_OF(frames), &thread) == COUNT_OF(frames) &&
+           code_is_programs((uintptr_t)frames[1]);
+}
+
 static void hear_allocation(const volatile void *memory, size_t size) {
-    if (!serves_host) noted((void *)memory, size, site_of_call());
+    if (!serves_host && plugins_are_open() && !is_for_program((void *)memory))
+        noted((void *)memory, size, site_of_call());
 }
 
 static void hear_free(const volatile void *memory) {
@@ -125,6 +137,7 @@ void heap_track(void) {
         REDIRECTION(posix_memalign), REDIRECTION(malloc_usable_size)};
     int (*listen)(__typeof__(hear_allocation) *, __typeof__(hear_free) *);
     function_find((void *)&listen, "__sanitizer_install_malloc_and_free_hooks");
+    function_find((void *)&sanitizer_stack, "__asan_get_alloc_stack");
     if (listen)
         listen(hear_allocation, hear_free);
     else

@@ -143,6 +143,50 @@ DESK_TEST(of_several_faults_the_first_is_told) {
         assert_refused(parse(texts[i][0], NULL), DAVIT_SYNTAX, texts[i][1]);
 }
 
+/* A long text is parsed in pieces, so each of these is told as it is in a short one. */
+DESK_TEST(a_long_text_has_the_faults_of_a_short_one) {
+    static const char *const frames[][2] = {
+        {"", ""}, {"{'a':[{'b':[1]},", ",{}]}"}, {"{'a':{'b':", "}}"}, {"{'a':[[],1", "]}"}};
+    const char *padding = text_of("%*s", 10000, "");
+    for (int i = 0; i < LENGTH(refused) * LENGTH(frames); i++) {
+        const char *const *frame = frames[i % LENGTH(frames)];
+        const char *text =
+            text_of("\n%s%s%s", frame[0], refused[i / LENGTH(frames)].json, frame[1]);
+        BASE->error[0] = '\0';
+        davit_status status = parse(text, NULL);
+        const char *message = text_of("%s", BASE->error);
+
+        assert_refused(parse(text_of("%s%s", padding, text), NULL), status, message);
+    }
+}
+
+DESK_TEST(a_long_text_gives_nodes_that_know_their_places_and_parents) {
+    enum { COUNT = 1000 };
+    struct builder builder;
+    FILE *stream = builder_open(&builder);
+    fputs("{'all':[", stream);
+    for (int i = 0; i < COUNT; i++) fprintf(stream, "\n{'é':[%d,],/* } */'b':{},},7,", i);
+    fputs("],\n'last':{'k':[true]}}", stream);
+    const struct node *root = NULL;
+    char path[256];
+
+    assert_good(parse(builder_text(&builder), &root));
+
+    const struct node *all = node_get(root, "all");
+    ck_assert_uint_eq(all->count, 2 * (size_t)COUNT);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const struct node *number = node_list_at(node_get(node_list_at(all, 2 * i), "é"), 0);
+        node_path(number, path, sizeof path);
+        assert_that(strcmp(path, text_of("all[%u].é[0]", 2 * i)) == 0);
+        assert_that(strcmp(number->text, text_of("%u", i)) == 0);
+        assert_that(number->place.line == i + 2 && number->place.column == 7);
+        assert_that(node_list_at(all, 2 * i + 1)->place.column == 26 + strlen(number->text));
+    }
+    const struct node *last = node_get(node_get(root, "last"), "k");
+    assert_that(last->key_place.line == COUNT + 2 && last->key_place.column == 9);
+    assert_that(last->place.column == 13 && last->items[0].parent == last);
+}
+
 static int allocations_left;
 
 static void *allocate_until_spent(size_t size) {
