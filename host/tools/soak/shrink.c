@@ -172,6 +172,8 @@ void finding_shrink(struct lab *lab, struct finding *finding) {
     drop_chunks(&shrinking);
     shorten_lines(&shrinking);
     lab->conditions.haste = false;
+    words_free(&lab->noise.keys);
+    lab->noise.turns = 0;
     lab->conditions.timeout = earnest.timeout;
     bool holds = shows(lab, &shrinking.script, finding, finding);
     lab->conditions = earnest;
