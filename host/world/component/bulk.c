@@ -3,6 +3,7 @@
  * The tight loops trust what they saw at their start only while the world's `departures` stands
  * still. What they leave is done one row at a time. */
 #include "scope/start.h"
+#include "world/component/batch.h"
 #include "world/component/lifecycle.h"
 #include "world/component/override.h"
 
@@ -37,8 +38,8 @@ struct pass {
     struct page *page;
     struct mask rows;
     struct removal *removal; /* NULL if it starts them; or else it is kept on the row being ended */
-    /* Where a departure stopped it: the rows, and the steps that come after the last call. */
-    uint32_t stopped_row, stopped_count, steps_left;
+    /* Where a departure stopped it: the row, and the steps that come after the last call. */
+    uint32_t stopped_row, steps_left;
 };
 
 ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32_t count,
@@ -74,7 +75,6 @@ ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32
                 if (!UNLIKELY(*latest != departures)) continue;
                 pass->rows.words[word] &= -bit;
                 pass->stopped_row = (uint32_t)event.actor.id % PAGE_ROWS;
-                pass->stopped_count = 1;
                 pass->steps_left = UINT32_MAX << (calls[i].step + 1);
                 return;
             }
@@ -84,55 +84,10 @@ ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32
     }
 }
 
-/* The lock keeps an actor from ending before the callback has come to it. */
-static void call_batch(const struct pass *pass, const struct call *call, struct row first,
-                       uint32_t count) {
-    struct world *world = pass->page->world;
-    struct removal starting = {pass->column, first, count, true, world->runtime->removals};
-    davit_lifecycle event = component_event(pass->column, pass->chunk, first,
-                                            pass->removal ? removal_reason(world) : DAVIT_END_NONE);
-    event.count = count;
-    if (!pass->removal) {
-        world->ledger->start.occasion = (uint16_t)step_stage(call->step);
-        world->runtime->removals = &starting;
-    }
-    WITNESS_RUN(world->base, call->callback);
-    world->locks++;
-    call->callback(&event);
-    world->runtime->removals = starting.outer;
-    world_unlock_in_callback(world);
-}
-
-/* As call_rows(), for a type that takes batches. */
-static void call_runs(struct pass *pass, const struct call *calls, uint32_t count) {
-    struct page *page = pass->page;
-    const uint32_t departures = page->world->departures;
-    for (uint32_t first; (first = bits_next(pass->rows.words, page->words, 0)) < PAGE_ROWS;) {
-        uint32_t rows = bits_run_end(pass->rows.words, page->words, first) - first;
-        if (pass->removal) {
-            pass->removal->row.index = first;
-            pass->removal->count = rows;
-        }
-        for (const struct call *call = calls; call < calls + count; call++) {
-            bits_flip_run(call->mask, first, rows);
-            if (call->callback) call_batch(pass, call, (struct row){page, first}, rows);
-            if (page->world->departures == departures) continue;
-            pass->stopped_row = first;
-            pass->stopped_count = rows;
-            pass->steps_left = UINT32_MAX << (call->step + 1);
-            return;
-        }
-        bits_flip_run(pass->rows.words, first, rows);
-        if (pass->removal) bits_flip_run(pass->chunk->present, first, rows);
-    }
-}
-
 /* Most types have one step, with a callback, and get a loop of their own. */
 NO_INLINE static void run_pass(struct pass *pass, const struct call *calls, uint32_t count) {
     const struct call first = calls[0];
-    if (pass->column->type->is_batched)
-        call_runs(pass, calls, count);
-    else if (count > 1 || !first.callback)
+    if (count > 1 || !first.callback)
         call_rows(pass, calls, count, !pass->removal);
     else if (pass->removal)
         call_rows(pass, &first, 1, false);
@@ -153,11 +108,15 @@ static void end_at_first_gap(struct pass *pass) {
 
 static void start_page(struct column *column, struct chunk *chunk, struct page *page) {
     struct mask left = {0};
-    struct pass pass = {column, chunk, page, page->playing, .removal = NULL};
+    struct pass pass = {column, chunk, page, page->playing, .stopped_row = PAGE_ROWS};
     const struct world *world = page->world;
     /* A component that is ending further up the stack must not start until that is over. */
     if (column->watched || world->mirror_component || world->restorer || world->runtime->removals) {
         left = page->live;
+    } else if (column->type->is_batched) {
+        for (uint32_t word = 0; word < page->words; word++)
+            left.words[word] = chunk->present[word] & ~page->playing.words[word];
+        batches_start(column, chunk, page);
     } else {
         struct call calls[STEP_COUNT];
         uint32_t count = list_calls(column, chunk, true, calls);
@@ -174,8 +133,7 @@ static void start_page(struct column *column, struct chunk *chunk, struct page *
     /* One that has switched itself off must not be activated a second time. */
     BITS_EACH(index, left.words, page->words) {
         component_start(column, chunk, (struct row){page, index},
-                        index - pass.stopped_row < pass.stopped_count ? pass.steps_left
-                                                                      : UINT32_MAX);
+                        index == pass.stopped_row ? pass.steps_left : UINT32_MAX);
     }
 }
 
@@ -187,6 +145,7 @@ static davit_status add_to_page(struct column *column, struct page *page,
     for (uint32_t word = 0; word < page->words; word++)
         lacking |= page->live.words[word] & ~chunk->present[word];
     if (!lacking) return DAVIT_OK;
+    column_compact(column, page);
     bool is_plain = !column->proxy && !column_is_sliced(column) &&
                     column->type->definition.contributor->reload_phase != RELOAD_ARRIVING;
     if (!is_plain || chunk->made_from_each ||
@@ -234,7 +193,7 @@ static void stop_page(struct column *column, struct chunk *chunk, struct page *p
         memset(chunk->present, 0, (1 + STEP_COUNT) * sizeof(uint64_t) * chunk->words);
         return;
     }
-    struct removal removal = {column, {page, 0}, 1, false, runtime->removals};
+    struct removal removal = {column, {page, PAGE_ROWS}, 1, false, runtime->removals};
     struct pass pass = {column, chunk, page, .removal = &removal};
     for (uint32_t word = 0; word < page->words; word++)
         pass.rows.words[word] = chunk->present[word];
@@ -245,19 +204,20 @@ static void stop_page(struct column *column, struct chunk *chunk, struct page *p
     end_at_first_gap(&pass);
     runtime->removals = &removal;
     run_pass(&pass, calls, count);
-    /* Those that it had begun are finished, whatever has been asked for since. */
-    for (removal.count = pass.stopped_count; removal.count; removal.count--, removal.row.index++) {
-        if (bits_has(chunk->present, removal.row.index)) component_remove(column, removal.row);
-    }
     runtime->removals = removal.outer;
+    /* One that it had begun is finished, whatever has been asked for since. */
+    if (removal.row.index < PAGE_ROWS && bits_has(chunk->present, removal.row.index))
+        component_remove(column, removal.row);
 }
 
 static void remove_from_page(struct column *column, struct chunk *chunk, struct page *page,
                              const struct recipe *standing) {
     bool has_entries =
         page->sides[SIDE_ENTRIES + ON_ACTOR_SCOPES] || page_may_be_overridden(page, column);
-    if (!column->watched && !column->proxy && !column_is_sliced(column) && !has_entries &&
-        !(column->is_switched && column->steps))
+    bool is_plain = !column->watched && !column->proxy && !column_is_sliced(column);
+    if (is_plain && column->type->is_batched)
+        batches_stop(column, chunk, page);
+    else if (is_plain && !has_entries && !(column->is_switched && column->steps))
         stop_page(column, chunk, page);
     BITS_EACH(index, chunk->present, chunk->words) {
         if (column->standing != standing) break;

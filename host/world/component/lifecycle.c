@@ -245,11 +245,6 @@ davit_status component_remake(struct column *column, struct row row, const struc
     return status;
 }
 
-static bool is_always_undone(const struct column *column, uint32_t step) {
-    return step == STEP_CREATE && !column->proxy &&
-           (column->type->desc.flags & DAVIT_COMPONENT_ALWAYS_DESTROYED);
-}
-
 /* Each step is cleared before its callback runs, so that one which re-enters undoes only the rest.
  */
 static inline void undo_steps(const struct column *column, struct chunk *chunk, struct row row,
@@ -257,7 +252,7 @@ static inline void undo_steps(const struct column *column, struct chunk *chunk, 
     for (uint32_t steps = column->steps; steps;) {
         uint32_t step = 31 - (uint32_t)__builtin_clz(steps);
         steps ^= 1U << step;
-        if (!bits_has(chunk_steps(chunk, step), row.index) && !is_always_undone(column, step))
+        if (!bits_has(chunk_steps(chunk, step), row.index) && !column_always_undoes(column, step))
             continue;
         bits_clear(chunk_steps(chunk, step), row.index);
         if (!column->type->stop[step]) continue;
@@ -275,10 +270,7 @@ static void end_carrier(const struct column *column, struct row row, davit_end_r
     if (carrier.page) actor_end(carrier, reason);
 }
 
-static inline void stop(struct column *column, struct chunk *chunk, struct row row,
-                        davit_end_reason reason) {
-    if (UNLIKELY(column->proxy)) end_carrier(column, row, reason);
-    undo_steps(column, chunk, row, reason);
+static inline void close_scope(const struct column *column, struct row row) {
     if (!row.page->sides[SIDE_ENTRIES + ON_ACTOR_SCOPES]) return;
     /* It is emptied first, or an undo that uses it would get a new one each time. */
     struct scope *scope = component_scope_find(column, row);
@@ -287,10 +279,23 @@ static inline void stop(struct column *column, struct chunk *chunk, struct row r
         entry_release(row_world(row)->ledger, &scope->entry);
 }
 
+static inline void stop(struct column *column, struct chunk *chunk, struct row row,
+                        davit_end_reason reason) {
+    if (UNLIKELY(column->proxy)) end_carrier(column, row, reason);
+    undo_steps(column, chunk, row, reason);
+    close_scope(column, row);
+}
+
 static inline void take_off(struct column *column, struct chunk *chunk, struct row row) {
     if (row.page->sides[SIDE_ENTRIES + ON_ACTOR_OVERRIDES])
         overrides_drop((struct component){column, row, NULL});
     bits_clear(chunk->present, row.index);
+}
+
+void component_take_off(struct column *column, struct chunk *chunk, struct row row) {
+    bits_clear(chunk_steps(chunk, STEP_ACTIVATE), row.index);
+    close_scope(column, row);
+    take_off(column, chunk, row);
 }
 
 void component_wind_down(struct column *column, struct chunk *chunk, struct row row) {

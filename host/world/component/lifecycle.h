@@ -17,6 +17,15 @@ void component_start(struct column *column, struct chunk *chunk, struct row row,
  * lives on, but leaves it in place. */
 void component_wind_down(struct column *column, struct chunk *chunk, struct row row);
 
+/* Closes its scope and removes it, after its ending callbacks. */
+void component_take_off(struct column *column, struct chunk *chunk, struct row row);
+
+/* Whether a step's ending callback runs even where the step was not taken. */
+static inline bool column_always_undoes(const struct column *column, uint32_t step) {
+    return step == STEP_CREATE && !column->proxy &&
+           (column->type->desc.flags & DAVIT_COMPONENT_ALWAYS_DESTROYED);
+}
+
 /* Writes the component and runs no callback. In a reload it takes over its old version's values. */
 davit_status component_place(struct column *column, struct row row, const struct recipe *recipe);
 /* Runs the steps that the actor's stage calls for and that it has not had. */

@@ -33,8 +33,8 @@ static inline void bits_set_run(uint64_t *bits, uint32_t first, uint32_t count) 
     for (bits += first / 64; count; bits++) *bits |= run_take_word(&first, &count);
 }
 
-static inline void bits_flip_run(uint64_t *bits, uint32_t first, uint32_t count) {
-    for (bits += first / 64; count; bits++) *bits ^= run_take_word(&first, &count);
+static inline void bits_clear_run(uint64_t *bits, uint32_t first, uint32_t count) {
+    for (bits += first / 64; count; bits++) *bits &= ~run_take_word(&first, &count);
 }
 
 /* The first set row at or after `row`, or PAGE_ROWS. */
