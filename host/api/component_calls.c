@@ -272,14 +272,12 @@ static davit_status override_class(davit_scope handle, struct scope *scope,
                                    const davit_override_desc *desc, davit_entry *entry) {
     struct type *type;
     const struct field *field;
-    if (!desc->class_name)
-        return fail(base_of(handle), DAVIT_INVALID, "only an override on a class takes `when`");
     if (desc->actor.id || desc->setting)
         return fail(base_of(handle), DAVIT_INVALID,
                     "an override on a class names no actor and no setting");
     TRY(need_field(handle, scope->origin, desc->field, &type, &field));
     TRY(override_check(base_of(handle), type, field, desc, &(union operand){0}));
-    return request_override(scope, desc, type, entry);
+    return request_override(scope, desc, NULL, entry);
 }
 
 static davit_status call_override_add(davit_scope handle, const davit_override_desc *desc,
@@ -287,7 +285,7 @@ static davit_status call_override_add(davit_scope handle, const davit_override_d
     READ_DESC(davit_override_desc, desc);
     struct scope *scope;
     TRY(take_in_world(handle, entry, &scope));
-    if (UNLIKELY(desc->class_name || desc->when))
+    if (UNLIKELY(desc->class_name))
         return host_tidy(host_of(handle), override_class(handle, scope, desc, entry));
     if (desc->setting) {
         davit_name name;

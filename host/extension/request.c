@@ -338,12 +338,14 @@ davit_status request_handler(struct scope *scope, const davit_handler_desc *desc
 }
 
 static davit_status fill_override(struct request *request, const davit_override_desc *desc,
-                                  const struct type *type) {
+                                  const char *const *when) {
     struct world *world = request->origin->world;
+    const struct symbol *type =
+        registry_symbol(&world->runtime->registry, SYMBOL_TYPE, desc->field.id >> 32);
     const davit_value operand[2] = {{.kind = desc->value.kind, .as = desc->value.as}};
-    TRY(set_target(request, desc->class_name, DAVIT_NO_ACTOR, desc->when));
-    TRY(VEC_PUSH(world->base, &request->needs, type->definition.symbol));
-    TRY(needed_reserve(world->manager, type->definition.symbol));
+    TRY(set_target(request, desc->class_name, DAVIT_NO_ACTOR, when));
+    TRY(VEC_PUSH(world->base, &request->needs, type));
+    TRY(needed_reserve(world->manager, type));
     return values_copy(world->base, operand, &request->values);
 }
 
@@ -357,7 +359,7 @@ static davit_entry first_reference(const struct ledger *ledger, davit_request ha
 }
 
 davit_status request_override(struct scope *scope, const davit_override_desc *desc,
-                              const struct type *type, davit_entry *entry) {
+                              const char *const *when, davit_entry *entry) {
     const struct world *world = scope->origin->world;
     struct request *request = mem_alloc(world->base, sizeof *request);
     davit_request made;
@@ -367,7 +369,7 @@ davit_status request_override(struct scope *scope, const davit_override_desc *de
                                 .priority = desc->priority,
                                 .field = desc->field,
                                 .op = desc->op};
-    TRY(launch(scope, request, fill_override(request, desc, type), &made));
+    TRY(launch(scope, request, fill_override(request, desc, when), &made));
     if (entry) *entry = first_reference(world->ledger, made);
     return DAVIT_OK;
 }

@@ -16,9 +16,10 @@ davit_status request_component(struct scope *scope, const davit_request_desc *de
 davit_status request_add_type(struct scope *scope, struct row row, const struct type *type);
 davit_status request_remove_type(const struct scope *scope, struct row row,
                                  const struct symbol *type);
-/* As davit_override_add(), on a class. The operand has been checked against the field. */
+/* As davit_override_add(), on a class. The operand has been checked against the field. With
+ * `when`, it is on an actor only while those facts hold. */
 davit_status request_override(struct scope *scope, const davit_override_desc *desc,
-                              const struct type *type, davit_entry *entry);
+                              const char *const *when, davit_entry *entry);
 davit_status request_handler(struct scope *scope, const davit_handler_desc *desc,
                              davit_request *handle);
 /* Makes it the newest handler of its class or actor; see entry_make_newest(). */

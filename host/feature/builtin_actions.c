@@ -1,8 +1,9 @@
-/* They act through the SDK, as a plugin's would. Only their checks look inside the host. */
+/* They act through the SDK, as a plugin's would, wherever that has a call for it. */
 #include "feature/builtin_actions.h"
 
 #include "base/kind.h"
 #include "base/names.h"
+#include "extension/request.h"
 #include "schema/action_type.h"
 #include "snapshot/level.h"
 #include "world/actor/scopes.h"
@@ -199,8 +200,8 @@ static davit_status override(const davit_action *action) {
     TRY(list_names(action, "when", &when, &scratch));
     TRY(read_override(&origin->world->runtime->registry, &viewer, origin->world, action->params,
                       &desc));
-    desc.when = *when ? when : NULL;
-    TRY(davit_override_add(action->scope, desc, NULL));
+    TRY(*when ? request_override(scope_find(action->scope), &desc, when, NULL)
+              : davit_override_add(action->scope, desc, NULL));
     return davit_entry_release(action->scope, scratch);
 }
 

@@ -130,9 +130,9 @@ static void compare_chunk(struct page_shadow *known, struct chunk_shadow *chunk,
     for (uint32_t row = 0, end; (row = bits_next(present.words, page->words, row)) < PAGE_ROWS;
          row = end) {
         end = is_array ? bits_run_end(present.words, page->words, row) : row + 1;
-        const unsigned char *bytes = column->proxy
-                                         ? component_follow(column, (struct row){page, row}).bytes
-                                         : chunk_bytes(column, column_chunk(column, page), row);
+        const unsigned char *bytes =
+            column->proxy ? component_find((struct row){page, row}, column->type).bytes
+                          : chunk_bytes(column, column_chunk(column, page), row);
         if (bytes)
             compare_spans(chunk, bytes, column->stride, row, end, &known->touched);
         else

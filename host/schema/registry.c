@@ -213,8 +213,8 @@ static struct definition *viewed(const struct symbol *symbol, const struct viewe
     return named_by(symbol, (viewer->holder ? viewer->holder : viewer->code)->reload_phase);
 }
 
-static bool sees(const struct viewer *viewer, struct contributor *from,
-                 const struct contributor *contributor) {
+static inline bool sees(const struct viewer *viewer, struct contributor *from,
+                        const struct contributor *contributor) {
     if (!from->is_game || viewer->own_only)
         return contributor_requires(from, contributor, viewer->world_index);
     return !viewer->world_index || contributor_origin(contributor, *viewer->world_index);

@@ -34,14 +34,12 @@ davit_status actor_check_found(struct world *world, davit_actor actor, struct ro
 
 void class_call(const struct class *class, davit_lifecycle_callback callback, struct row row,
                 davit_end_reason reason) {
-    davit_actor actor = row_actor(row);
+    davit_lifecycle event;
+    event_begin(&event, row, reason);
+    event.scope.table = class->definition.calls;
+    event.component = NULL;
+    event.user = class->user;
+    event.state = contributor_origin(class->definition.contributor, row_world(row)->index)->state;
     WITNESS_RUN(row_world(row)->base, callback);
-    callback(&(davit_lifecycle){
-        .size = sizeof(davit_lifecycle),
-        .reason = reason,
-        .scope = {class->definition.calls, actor.id},
-        .actor = actor,
-        .user = class->user,
-        .state = contributor_origin(class->definition.contributor, row_world(row)->index)->state,
-    });
+    callback(&event);
 }

@@ -22,8 +22,8 @@ static uint32_t take_rows_after(struct scope *scope, struct row last, uint32_t m
     if (!count) return 0;
 
     page_take_rows(page, first.index, count);
-    const struct row_state state = *row_state(last);
-    for (struct row_state *at = row_state(first), *stop = at + count; at < stop; at++) *at = state;
+    copy_repeated((unsigned char *)row_state(first), (unsigned char *)row_state(last),
+                  sizeof(struct row_state), count);
     world->actor_count += count;
     if (group) group_extend(group, first, count);
     uint32_t stamp = page->sides[SIDE_MEMBERSHIP] ? membership_of(last)->stamp : 0;
@@ -46,14 +46,14 @@ uint32_t actors_allocate_after(struct scope *scope, struct row last, uint32_t mo
 bool actors_start_quietly(struct row first, uint32_t count) {
     const struct spawn_cache *cache = spawn_cache_of(first.page, false);
     if (!cache || !cache->starts || cache->start != cache->stop) return false;
+    const struct row_state was = *row_state(first);
+    const struct row_state playing = {.stage = STAGE_PLAYING,
+                                      .flags = was.flags | ROW_RECEIVER | ROW_READY};
     struct row_state *states = row_state(first);
-    uint32_t unusual = 0;
-    for (uint32_t i = 0; i < count; i++)
-        unusual |= (states[i].stage ^ STAGE_CONSTRUCT) | (states[i].flags & ~(uint32_t)ROW_PLACED);
-    if (unusual) return false;
-    for (uint32_t i = 0; i < count; i++)
-        states[i] = (struct row_state){.stage = STAGE_PLAYING,
-                                       .flags = states[i].flags | ROW_RECEIVER | ROW_READY};
+    if (was.stage != STAGE_CONSTRUCT || (was.flags & ~ROW_PLACED) ||
+        memcmp(states, states + 1, (count - 1) * sizeof *states) != 0)
+        return false;
+    copy_repeated((unsigned char *)states, (const unsigned char *)&playing, sizeof playing, count);
     bits_set_run(first.page->playing.words, first.index, count);
     return true;
 }

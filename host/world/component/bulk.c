@@ -52,6 +52,8 @@ ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32
     davit_lifecycle event =
         component_event(pass->column, pass->chunk, (struct row){pass->page, 0},
                         starting ? DAVIT_END_NONE : removal_reason(page->world));
+    struct removal *const removal = pass->removal;
+    if (starting) start->occasion = (uint16_t)step_stage(calls[0].step);
     for (uint32_t i = 0; i < count; i++) WITNESS_RUN(page->world->base, calls[i].callback);
     for (uint32_t word = 0; word < page->words; word++) {
         if (word + 1 < page->words)
@@ -67,10 +69,10 @@ ALWAYS_INLINE void call_rows(struct pass *pass, const struct call *calls, uint32
             }
             event.scope.id = event.actor.id = actor->id;
             event.component = bytes;
-            if (!starting) pass->removal->row.index = (uint32_t)actor->id % PAGE_ROWS;
+            if (!starting) removal->row.index = (uint32_t)actor->id % PAGE_ROWS;
             for (uint32_t i = 0; i < count; i++) {
                 calls[i].mask[word] ^= bit;
-                if (starting) start->occasion = (uint16_t)step_stage(calls[i].step);
+                if (starting && count > 1) start->occasion = (uint16_t)step_stage(calls[i].step);
                 if (calls[i].callback) calls[i].callback(&event);
                 if (!UNLIKELY(*latest != departures)) continue;
                 pass->rows.words[word] &= -bit;

@@ -7,10 +7,10 @@
 
 #include <string.h>
 
-struct component component_follow(const struct column *proxy, struct row row) {
-    struct row carrier = directory_find(&row_world(row)->runtime->directory,
-                                        *(davit_actor *)column_bytes(proxy, row));
-    return carrier.page ? component_find(carrier, proxy->type) : (struct component){0};
+struct row component_carrier(const struct column *proxy, struct row row) {
+    const davit_actor *carrier = column_bytes(proxy, row);
+    return carrier ? directory_find(&row_world(row)->runtime->directory, *carrier)
+                   : (struct row){0};
 }
 
 void component_refuse(struct row row, const struct type *type) {

@@ -11,14 +11,17 @@ struct component {
     void *bytes;
 };
 
-struct component component_follow(const struct column *proxy, struct row row);
+/* The child actor that a proxy's component lives on, or none. */
+struct row component_carrier(const struct column *proxy, struct row row);
 
 ALWAYS_INLINE struct component component_find(struct row row, const struct type *type) {
     struct column *column = table_column(row.page->table, type);
+    if (column && UNLIKELY(column->proxy)) {
+        row = component_carrier(column, row);
+        column = row.page ? table_column(row.page->table, type) : NULL;
+    }
     void *bytes = column_bytes(column, row);
-    if (!bytes) return (struct component){0};
-    return UNLIKELY(column->proxy) ? component_follow(column, row)
-                                   : (struct component){column, row, bytes};
+    return bytes ? (struct component){column, row, bytes} : (struct component){0};
 }
 
 COLD void component_refuse(struct row row, const struct type *type);
@@ -68,16 +71,12 @@ static inline bool component_is_ending(const struct column *column, struct row r
 
 static inline davit_lifecycle component_event(const struct column *column, struct chunk *chunk,
                                               struct row row, davit_end_reason reason) {
-    davit_actor actor = row.page->actors[row.index];
-    davit_lifecycle event = {
-        .size = sizeof(davit_lifecycle),
-        .reason = reason,
-        .scope = {column->type->definition.calls, actor.id},
-        .actor = actor,
-        .component = chunk_bytes(column, chunk, row.index),
-        .user = column->type->desc.user,
-        .state = column->origin->state,
-    };
+    davit_lifecycle event;
+    event_begin(&event, row, reason);
+    event.scope.table = column->type->definition.calls;
+    event.component = chunk_bytes(column, chunk, row.index);
+    event.user = column->type->desc.user;
+    event.state = column->origin->state;
     if (UNLIKELY(column->type->is_batched))
         event_make_batch(&event, column->origin, &row.page->actors[row.index], 1);
     return event;

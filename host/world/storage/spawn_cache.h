@@ -72,12 +72,6 @@ static inline void spawn_cache_call(const struct cached_step *step, size_t row,
     }
 }
 
-static inline davit_lifecycle spawn_cache_event(struct row row, davit_end_reason reason) {
-    davit_actor actor = row.page->actors[row.index];
-    return (davit_lifecycle){
-        .size = sizeof(davit_lifecycle), .reason = reason, .scope.id = actor.id, .actor = actor};
-}
-
 /* Runs a new row's component callbacks, and lets it play. False if it stopped part of the way
  * through a stage. */
 ALWAYS_INLINE bool spawn_cache_start(const struct spawn_cache *cache, struct row row) {
@@ -87,7 +81,8 @@ ALWAYS_INLINE bool spawn_cache_start(const struct spawn_cache *cache, struct row
     const size_t word = row.index / 64;
     struct row_state *state = row_state(row);
     struct start *start = &row_world(row)->ledger->start;
-    davit_lifecycle event = spawn_cache_event(row, DAVIT_END_NONE);
+    davit_lifecycle event;
+    event_begin(&event, row, DAVIT_END_NONE);
     for (const struct cached_step *step = cache->start, *end = cache->stop; step < end; step++) {
         step->mask[word] |= bit;
         if (UNLIKELY(!step->callback)) continue;
@@ -108,7 +103,8 @@ ALWAYS_INLINE bool spawn_cache_stop(const struct spawn_cache *cache, struct row 
     const uint32_t *departures = &row_world(row)->departures;
     const uint32_t before = *departures;
     const uint64_t bit = UINT64_C(1) << (row.index % 64);
-    davit_lifecycle event = spawn_cache_event(row, reason);
+    davit_lifecycle event;
+    event_begin(&event, row, reason);
     for (const struct cached_step *step = cache->stop, *end = cache->stop_end; step < end; step++) {
         uint64_t *word = &step->mask[row.index / 64];
         uint64_t was = *word;

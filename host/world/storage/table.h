@@ -213,6 +213,17 @@ ALWAYS_INLINE davit_status actor_entry_add(struct scope *scope, const struct ent
     return DAVIT_OK;
 }
 
+/* With no scope, component, user or state yet. It is filled in a member at a time, since a compiler
+ * would clear a struct of this size with an instruction that is slow to start. */
+ALWAYS_INLINE void event_begin(davit_lifecycle *event, struct row row, davit_end_reason reason) {
+    event->size = sizeof *event;
+    event->reason = reason;
+    event->scope.id = event->actor.id = row.page->actors[row.index].id;
+    event->field.id = 0;
+    event->actors = NULL;
+    event->count = 0;
+}
+
 /* Turns the event for a component into that for a run that starts with it. */
 static inline void event_make_batch(davit_lifecycle *event, const struct origin *origin,
                                     const davit_actor *actors, size_t count) {

@@ -38,18 +38,24 @@ static inline davit_status davit_accessor_find(davit_scope scope, davit_type typ
     return status;
 }
 
+#ifdef __GNUC__
+#define DAVIT_DETAIL_USUALLY(condition) __builtin_expect(!!(condition), 1)
+#else
+#define DAVIT_DETAIL_USUALLY(condition) (condition)
+#endif
+
 /* What davit_component_get() would give with the feature's scope. */
 static inline void *davit_accessor_get(const davit_accessor *accessor, davit_actor actor) {
-    if (!accessor->entry_now) return NULL;
-    if (*accessor->entry_now == accessor->entry.id) {
+    if (DAVIT_DETAIL_USUALLY(accessor->entry_now && *accessor->entry_now == accessor->entry.id)) {
         const struct davit_accessor_page *page =
             &accessor->cache->pages[actor.id >> 10 & accessor->cache->mask];
         uint32_t row = actor.id & 1023;
-        if (row < page->rows && page->actors[row].id == actor.id)
+        if (DAVIT_DETAIL_USUALLY(row < page->rows && page->actors[row].id == actor.id))
             return page->present[row / 64] >> row % 64 & 1
                        ? page->bytes + (size_t)row * page->stride
                        : NULL;
     }
+    if (!accessor->entry_now) return NULL;
     return accessor->scope.table->accessor_fetch(accessor->scope, accessor->entry, accessor->type,
                                                  actor);
 }

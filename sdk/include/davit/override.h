@@ -25,9 +25,8 @@ struct davit_override_desc {
     int32_t priority;
     uint32_t reserved;
     /* In place of `actor`: each of this class or a subclass, present or future, from pre_initialize
-     * on and while it has the component and the facts of `when`. */
+     * on and while it has the component. */
     const char *class_name;
-    const char *const *when;
 };
 
 /* Applies at once. One on an actor also ends with the component. A raw write to an overridden field

@@ -105,18 +105,15 @@ YARD_TEST(it_is_on_a_component_from_its_start_to_its_end_and_tells_of_each_chang
     assert_recorded("1 changed:5 changed:1");
 }
 
-YARD_TEST(it_waits_for_facts_and_follows_a_type_that_re_roots) {
+YARD_TEST(it_follows_a_type_that_re_roots) {
     assert_ok(DAVIT_COMPONENT(fx.game, struct amount, .name = "Brain",
                               .flags = DAVIT_COMPONENT_REROOTS, AMOUNT_FIELD("value", 1)));
     REQUEST(fx.world, .class_name = "Cart", .type = "Brain");
     davit_actor cart = spawn("Cart", "cart");
 
     OVERRIDE(fx.world, ADD, 4, .class_name = "Cart", .field = field_named("Brain.value"));
-    OVERRIDE(fx.world, ADD, 4, .class_name = "Cart", .when = DAVIT_NAMES("crewed"));
 
-    assert_that(number_of(cart, "Brain.value") == 5 && litres(cart) == 10);
-    state(fx.world, cart, "crewed");
-    assert_that(litres(cart) == 14);
+    assert_that(number_of(cart, "Brain.value") == 5);
 }
 
 YARD_TEST(a_bad_override_on_a_class_names_its_cause) {
@@ -131,7 +128,4 @@ YARD_TEST(a_bad_override_on_a_class_names_its_cause) {
     assert_fails(davit_override_add(fx.world, desc, NULL), DAVIT_UNKNOWN_NAME, "Cart");
     desc.actor = spawn("Cart", "cart");
     assert_fails(davit_override_add(fx.world, desc, NULL), DAVIT_INVALID, "names no actor");
-    desc.class_name = NULL;
-    desc.when = DAVIT_NAMES("crewed");
-    assert_fails(davit_override_add(fx.world, desc, NULL), DAVIT_INVALID, "takes `when`");
 }

@@ -329,7 +329,6 @@ CALL(tick_disable, UNDONE, 1) {
 /* Overrides, settings and services */
 
 CALL(override_add, UNDONE, 10) {
-    const char *const when[] = {call->word, NULL};
     davit_override_desc desc = {.op = call->number % 3,
                                 .value = davit_value_f64(NULL, 1 + call->number % 2)};
     if (call->number % 4) {
@@ -341,7 +340,6 @@ CALL(override_add, UNDONE, 10) {
         if (call->number > 6) {
             desc.actor = DAVIT_NO_ACTOR;
             desc.class_name = call->class_name;
-            desc.when = call->number > 10 ? when : NULL;
         }
     } else {
         desc.setting = call->word;

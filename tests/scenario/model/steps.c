@@ -231,7 +231,7 @@ static bool item_invent(struct item *item, int holder) {
     item->priority = item->kind == ITEM_REQUEST ? pick(2) : play.model.item_count;
     if (item->kind <= ITEM_HANDLER && pick(2)) item->when = (unsigned)pick(1 << FACTS);
     item->overrides = item->kind == ITEM_HANDLER && pick(2);
-    item->is_on_class = item->overrides && !item->actor && pick(2);
+    item->is_on_class = item->overrides && !item->actor && !item->when && pick(3);
     item->is_plain = item->kind == ITEM_REQUEST && item->actor && pick(2);
     if (item->is_plain) item->value = 1, item->priority = 0, item->when = 0;
     item->derives = item->kind == ITEM_HANDLER && !item->overrides &&
@@ -264,8 +264,7 @@ static davit_status item_acquire(struct item *item) {
                                                         .field = play.model.fields[item->type],
                                                         .value = davit_value_f64(NULL, item->value),
                                                         .priority = item->priority,
-                                                        .class_name = class_name,
-                                                        .when = when},
+                                                        .class_name = class_name},
                                   NULL);
     if (item->is_plain)
         return davit_component_add(item->scope, actor, play.model.types[item->type]);
