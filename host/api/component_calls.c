@@ -140,23 +140,26 @@ ALWAYS_INLINE bool sees_as_it_is(const struct origin *origin, const struct page 
 }
 
 NO_INLINE static void *get_in_any_scope(davit_scope scope, davit_actor actor, davit_type type,
-                                        const struct page *page) {
-    struct recent_columns *recent = &page->table->recent;
-    const size_t place = type.id % RECENT_COLUMNS;
-    if (recent->types[place] != type.id) {
-        if (type.id > UINT32_MAX) return NULL;
-        const struct column *column = map_get(&page->table->by_type, type.id);
-        if (column && (column->twin || column->proxy || column_is_sliced(column) ||
-                       !definition_is_current(&column->type->definition)))
-            return look_up_component(scope, actor, type);
-        recent->types[place] = (uint32_t)type.id;
-        recent->columns[place] = column;
-    }
-    const struct column *column = recent->columns[place];
-    const struct origin *origin = column ? scope_origin(scope) : NULL;
+                                        const struct page *page, const struct column *column) {
+    const struct origin *origin = scope_origin(scope);
     if (!origin) return NULL;
     return sees_as_it_is(origin, page) ? get_from(column, page, actor)
                                        : look_up_component(scope, actor, type);
+}
+
+/* A type that is absent takes only a place that is free, so that two which collide stay quick. */
+NO_INLINE static void *get_any_type(davit_scope scope, davit_actor actor, davit_type type,
+                                    const struct page *page) {
+    struct recent_columns *recent = &page->table->recent;
+    const size_t place = type.id % RECENT_COLUMNS;
+    const struct column *column = map_get(&page->table->by_type, type.id);
+    if (!column && (recent->types[place] || type.id > UINT32_MAX)) return NULL;
+    if (column && (column->twin || column->proxy || column_is_sliced(column) ||
+                   !definition_is_current(&column->type->definition)))
+        return look_up_component(scope, actor, type);
+    recent->types[place] = (uint32_t)type.id;
+    recent->columns[place] = column;
+    return column ? get_in_any_scope(scope, actor, type, page, column) : NULL;
 }
 
 /* The call that plugins make most. Where the class lacks the type, no check could change the
@@ -169,11 +172,11 @@ static void *call_component_get(davit_scope scope, davit_actor actor, davit_type
     const struct recent_columns *recent = &page->table->recent;
     const struct column *column = recent->columns[type.id % RECENT_COLUMNS];
     if (UNLIKELY(recent->types[type.id % RECENT_COLUMNS] != type.id))
-        return get_in_any_scope(scope, actor, type, page);
+        return get_any_type(scope, actor, type, page);
     if (!column) return NULL;
     const struct scope *last = callback_table_of(scope)->recent;
     if (UNLIKELY(last->entry.id != scope.id || !sees_as_it_is(last->origin, page)))
-        return get_in_any_scope(scope, actor, type, page);
+        return get_in_any_scope(scope, actor, type, page, column);
     return get_from(column, page, actor);
 }
 

@@ -30,9 +30,13 @@ static inline davit_name *name_recent_for(const struct names *names, const char 
 /* Zero if it is not that. */
 static inline davit_name name_recall(const struct names *names, const char *text) {
     davit_name name = names->recent ? *name_recent_for(names, text) : (davit_name){0};
-    return name.spelling && strcmp(names->spellings[name.spelling - 1]->text, text) == 0
-               ? name
-               : (davit_name){0};
+    if (!name.spelling) return name;
+    /* Most are so short that strcmp() would take longer to start. */
+    const char *known = names->spellings[name.spelling - 1]->text;
+    for (size_t i = 0; known[i] == text[i]; i++) {
+        if (!known[i]) return name;
+    }
+    return (davit_name){0};
 }
 
 davit_name name_search(const struct names *names, const char *text);

@@ -445,11 +445,12 @@ davit_status request_retain(struct scope *scope, davit_request handle) {
 }
 
 davit_status request_release(struct world *world, const struct scope *scope, davit_request handle) {
-    const struct plain_reference *plain = plain_request_find(world, handle);
+    struct plain_reference *plain = plain_request_find(world, handle);
     struct entry *reference = NULL;
     struct request *request;
     if (plain) {
-        choose_plain(scope, plain->row, plain->reference.request->type, &reference);
+        if (!choose_reference(scope, &plain->reference.entry, &reference))
+            choose_plain(scope, plain->row, plain->reference.request->type, &reference);
     } else {
         TRY(request_find(world, handle, &request));
         choose_among(scope, request, &reference);

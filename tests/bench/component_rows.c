@@ -36,6 +36,10 @@ static struct sample get_absent(void *state) {
     return with_result(state, ((struct testbed *)state)->chores->get_absent);
 }
 
+static struct sample get_colliding(void *state) {
+    return with_result(state, ((struct testbed *)state)->chores->get_colliding);
+}
+
 static struct sample get_in_callbacks(void *state) {
     return with_result(state, ((struct testbed *)state)->chores->get_in_callbacks);
 }
@@ -63,7 +67,7 @@ static struct sample get_by_accessor(void *state) {
 }
 
 extern const struct side entt_try_get, entt_get, entt_get_shuffled, entt_get_absent,
-    entt_get_in_signals, entt_toggle, entt_toggle_alone;
+    entt_get_two_absent, entt_get_in_signals, entt_toggle, entt_toggle_alone;
 
 const struct row component_rows[] = {
     {"get", "Get at random", "EnTT try_get", "ns", SIDE(open_shuffled, get), ENTT(try_get),
@@ -72,6 +76,8 @@ const struct row component_rows[] = {
      ENTT(get_shuffled), GOAL_NONE, 0, USUAL_SIZE},
     {"get-absent", "Get an absent component", "EnTT try_get", "ns", SIDE(open_movers, get_absent),
      ENTT(get_absent), GOAL_WITHIN, 1.2, USUAL_SIZE},
+    {"get-colliding", "Get two absent ones whose numbers collide", "EnTT try_get", "ns",
+     SIDE(open_movers, get_colliding), ENTT(get_two_absent), GOAL_WITHIN, 1.2, USUAL_SIZE},
     {"get-callback", "On and off, with a get in each callback", "EnTT, try_get in a signal", "ns",
      SIDE(open_movers, get_in_callbacks), ENTT(get_in_signals), GOAL_WITHIN, 1.2, USUAL_SIZE},
     {"request", "Release and request on one actor", "EnTT remove, emplace", "ns",

@@ -52,6 +52,17 @@ sample get_absent(movers &at) {
     });
 }
 
+sample get_two_absent(movers &at) {
+    at.registry.storage<stunned>();
+    at.registry.storage<glow>();
+    return at.time([&] {
+        uint64_t absent = 0;
+        for (entt::entity entity : at.entities)
+            absent += !at.registry.try_get<stunned>(entity) && !at.registry.try_get<glow>(entity);
+        at.calls = absent;
+    });
+}
+
 sample get_in_signals(readers &at) {
     return at.time([&] {
         at.registry.insert(at.entities.begin(), at.entities.end(), glow{});
@@ -87,6 +98,7 @@ ENTT_SIDE(try_get, shuffled, try_get);
 ENTT_SIDE(get, movers, get<movers>);
 ENTT_SIDE(get_shuffled, shuffled, get<shuffled>);
 ENTT_SIDE(get_absent, movers, get_absent);
+ENTT_SIDE(get_two_absent, movers, get_two_absent);
 ENTT_SIDE(get_in_signals, readers, get_in_signals);
 ENTT_SIDE(toggle, all_stunned, toggle);
 ENTT_SIDE(toggle_alone, movers, toggle_alone);
