@@ -2,6 +2,7 @@
 #include "api/checks.h"
 #include "base/names.h"
 #include "extension/init_state.h"
+#include "extension/reference.h"
 #include "extension/request.h"
 #include "world/actor/actor.h"
 #include "world/actor/label.h"

@@ -1,7 +1,7 @@
 #include "extension/class_override.h"
 
+#include "world/component/cover.h"
 #include "world/component/lifecycle.h"
-#include "world/component/override.h"
 
 static const struct type *type_of(const struct request *handler) {
     return (struct type *)symbol_view(handler->needs.items[0],

@@ -11,53 +11,13 @@
 
 #include "extension/records.h"
 
-struct plain_reference {
-    struct request_reference reference; /* to the shared request; in its actor's list */
-    struct link in_members;
-    struct row row;
-    davit_request handle; /* the id of its request's first reference */
-    bool is_started;      /* start code made the request */
-    bool is_retained;     /* the request has had other references */
-};
-
 extern const struct entry_kind plain_reference_kind;
 
-static inline uint64_t plain_reference_key(const struct scope *scope, const struct symbol *type) {
-    return scope ? hash_pair(type->id, (uintptr_t)scope) | UINT64_C(1) << 63 : type->id;
-}
-
-/* The oldest reference to the actor's plain request for a type, in `scope` or else in any; or NULL.
- */
-ALWAYS_INLINE struct plain_reference *
-plain_reference_find(const struct scope *scope, struct row row, const struct symbol *type) {
-    SEARCH_EACH(row_world(row)->ledger, struct plain_reference, plain,
-                row_entries(row, ON_ACTOR_PLAIN_REQUESTS), plain_reference_key(scope, type)) {
-        if (plain->reference.request->type == type &&
-            (!scope || plain->reference.entry.scope == scope))
-            return plain;
-    }
-    return NULL;
-}
-
-/* What the actor's plain request has on a column, or NULL. */
-static inline const struct column_request *plain_request_on(const struct column *column,
-                                                            struct row row) {
-    const struct plain_reference *plain =
-        list_is_empty(&column->requests->shared)
-            ? NULL
-            : plain_reference_find(NULL, row, column->type->definition.symbol);
-    LIST_EACH(const struct column_request, item, plain ? &plain->reference.request->columns : NULL,
-              in_request) {
-        if (item->column == column) return item;
-    }
-    return NULL;
-}
-
-/* The origin's shared request for a type in a table, or NULL; and the key that it is found by. */
 ALWAYS_INLINE uint64_t shared_key_for(const struct origin *origin, const struct symbol *type) {
     return hash_pair(type->id, (uintptr_t)origin) | 1;
 }
 
+/* The origin's shared request for a type in a table, or NULL. */
 ALWAYS_INLINE struct request *shared_request_find(const struct origin *origin,
                                                   const struct table *table,
                                                   const struct symbol *type) {

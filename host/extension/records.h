@@ -51,6 +51,33 @@ struct request_reference {
     struct request *request;
 };
 
+/* One that keeps a plain request; see plain_request.h. */
+struct plain_reference {
+    struct request_reference reference; /* to the shared request; in its actor's list */
+    struct link in_members;
+    struct row row;
+    davit_request handle; /* the id of its request's first reference */
+    bool is_started;      /* start code made the request */
+    bool is_retained;     /* the request has had other references */
+};
+
+static inline uint64_t plain_reference_key(const struct scope *scope, const struct symbol *type) {
+    return scope ? hash_pair(type->id, (uintptr_t)scope) | UINT64_C(1) << 63 : type->id;
+}
+
+/* The oldest reference to the actor's plain request for a type, in `scope` or else in any; or NULL.
+ */
+ALWAYS_INLINE struct plain_reference *
+plain_reference_find(const struct scope *scope, struct row row, const struct symbol *type) {
+    SEARCH_EACH(row_world(row)->ledger, struct plain_reference, plain,
+                row_entries(row, ON_ACTOR_PLAIN_REQUESTS), plain_reference_key(scope, type)) {
+        if (plain->reference.request->type == type &&
+            (!scope || plain->reference.entry.scope == scope))
+            return plain;
+    }
+    return NULL;
+}
+
 /* The handlers that are in effect; and of those, the ones that wait for facts. */
 struct handler_counts {
     uint32_t all, waiting;

@@ -178,18 +178,6 @@ COLD static davit_status share(struct origin *origin, struct table *table,
     return status;
 }
 
-/* The actor's requests for a type, but for a plain one. */
-#define ACTOR_REQUESTS_EACH(item, row, symbol)                                                     \
-    SEARCH_EACH(row_world(row)->ledger, const struct scope, item,                                  \
-                row_entries(row, ON_ACTOR_REQUESTS),                                               \
-                request_key_for(COMPONENTS_BY_TYPE, (symbol)->id))                                 \
-    if (((const struct request *)(item)->subject)->type == (symbol))
-
-ALWAYS_INLINE bool has_request(struct row row, const struct symbol *type) {
-    ACTOR_REQUESTS_EACH(scope, row, type) return true;
-    return plain_reference_find(NULL, row, type);
-}
-
 NO_INLINE static davit_status request_beside_others(struct scope *scope, struct row row,
                                                     const struct symbol *type,
                                                     davit_request *handle) {
@@ -200,9 +188,8 @@ NO_INLINE static davit_status request_beside_others(struct scope *scope, struct 
     return launch(scope, request, DAVIT_OK, handle);
 }
 
-ALWAYS_INLINE davit_status request_defaults(struct scope *scope, struct row row,
-                                            const struct symbol *type, bool is_first,
-                                            davit_request *handle) {
+davit_status request_defaults(struct scope *scope, struct row row, const struct symbol *type,
+                              bool is_first, davit_request *handle) {
     TRY(check_receiver(row));
     TRY(dispatch_check(row_world(row)->ledger));
     if (!is_first) return request_beside_others(scope, row, type, handle);
@@ -233,79 +220,12 @@ davit_status request_component(struct scope *scope, const davit_request_desc *de
         TRY(actor_find(world, desc->actor, &row));
         TRY(type_find(&world->runtime->registry, &viewer, desc->type, &type));
         const struct symbol *symbol = type->definition.symbol;
-        return request_defaults(scope, row, symbol, !has_request(row, symbol), handle);
+        return request_defaults(scope, row, symbol, !actor_has_request(row, symbol), handle);
     }
     struct request *request = mem_alloc(world->base, sizeof *request);
     if (!request) return DAVIT_NO_MEMORY;
     request->origin = scope->origin;
     return launch(scope, request, fill_component(request, desc), handle);
-}
-
-/* Of a scope's references, one that it has not released; or else one whose release waits. */
-ALWAYS_INLINE bool choose_reference(const struct scope *scope, struct entry *reference,
-                                    struct entry **chosen) {
-    if (reference->scope != scope) return false;
-    if (!*chosen || !(reference->flags & ENTRY_HELD)) *chosen = reference;
-    return !entry_is_released(reference);
-}
-
-static bool choose_among(const struct scope *scope, const struct request *request,
-                         struct entry **chosen) {
-    SEARCH_EACH(request->origin->world->ledger, struct entry, reference, &request->references,
-                (uintptr_t)scope) {
-        if (choose_reference(scope, reference, chosen)) return true;
-    }
-    return false;
-}
-
-ALWAYS_INLINE bool choose_plain(const struct scope *scope, struct row row,
-                                const struct symbol *type, struct entry **chosen) {
-    SEARCH_EACH(row_world(row)->ledger, struct request_reference, reference,
-                row_entries(row, ON_ACTOR_PLAIN_REQUESTS), plain_reference_key(scope, type)) {
-        if (reference->request->type == type && choose_reference(scope, &reference->entry, chosen))
-            return true;
-    }
-    return false;
-}
-
-ALWAYS_INLINE struct entry *reference_for_type(const struct scope *scope, struct row row,
-                                               const struct symbol *type) {
-    struct entry *chosen = NULL;
-    if (choose_plain(scope, row, type, &chosen)) return chosen;
-    ACTOR_REQUESTS_EACH(request, row, type) {
-        if (choose_among(scope, request->subject, &chosen)) return chosen;
-    }
-    return chosen;
-}
-
-/* Play may release what a paused change has, since that may yet fail. */
-static inline bool can_release(const struct ledger *ledger, const struct entry *reference) {
-    return reference && !(reference->flags & ENTRY_HELD) &&
-           !(ledger->recording && entry_is_released(reference));
-}
-
-davit_status request_add_type(struct scope *scope, struct row row, const struct type *type) {
-    struct world *world = row_world(row);
-    const struct definition *definition = &type->definition;
-    if (UNLIKELY(!contributor_origin(definition->contributor, world->index)))
-        return fail(world->base, DAVIT_ABSENT,
-                    "the component type '%s' belongs to the feature '%s', which is not active",
-                    name_text(world->base, definition->name),
-                    name_text(world->base, definition->contributor->name));
-    bool is_first = !has_request(row, definition->symbol);
-    struct entry *held = is_first ? NULL : reference_for_type(scope, row, definition->symbol);
-    if (!held) return request_defaults(scope, row, definition->symbol, is_first, NULL);
-    entry_keep(world->ledger, held, NULL);
-    return DAVIT_OK;
-}
-
-davit_status request_remove_type(const struct scope *scope, struct row row,
-                                 const struct symbol *type) {
-    struct world *world = row_world(row);
-    struct entry *reference = reference_for_type(scope, row, type);
-    if (can_release(world->ledger, reference)) return world_release(world->ledger, reference);
-    return fail(world->base, DAVIT_ABSENT, "this scope has not asked for a %s on this %s",
-                name_text(world->base, type->name), row_class_name(row));
 }
 
 static davit_status fill_handler(struct request *request, const davit_handler_desc *desc) {
@@ -424,8 +344,8 @@ davit_status handler_renew(struct request *handler) {
                              request_key);
 }
 
-static davit_status request_find(const struct world *world, davit_request handle,
-                                 struct request **request) {
+davit_status request_find(const struct world *world, davit_request handle,
+                          struct request **request) {
     const struct entry *entry = runtime_find_entry(world->runtime, world, handle.id);
     *request =
         entry && entry->kind == &request_kind ? ((const struct scope *)entry)->subject : NULL;
@@ -442,20 +362,4 @@ davit_status request_retain(struct scope *scope, davit_request handle) {
     if (request->origin->world != world)
         return fail(world->base, DAVIT_INVALID, "the request is in another world");
     return plain ? plain_request_retain(scope, plain) : add_reference(scope, request);
-}
-
-davit_status request_release(struct world *world, const struct scope *scope, davit_request handle) {
-    struct plain_reference *plain = plain_request_find(world, handle);
-    struct entry *reference = NULL;
-    struct request *request;
-    if (plain) {
-        if (!choose_reference(scope, &plain->reference.entry, &reference))
-            choose_plain(scope, plain->row, plain->reference.request->type, &reference);
-    } else {
-        TRY(request_find(world, handle, &request));
-        choose_among(scope, request, &reference);
-    }
-    return can_release(world->ledger, reference)
-               ? world_release(world->ledger, reference)
-               : fail(world->base, DAVIT_ABSENT, "this scope holds no reference to the request");
 }

@@ -1,7 +1,5 @@
 #include "extension/winner.h"
 
-#include "extension/plain_request.h"
-
 /* The requests that hold for one actor and not for all, with some that have ceased to. It is only a
  * shortcut, so it is dropped whenever it cannot be kept up. */
 struct shortlist {
@@ -203,6 +201,18 @@ static struct poll poll_all(const struct column *column, struct row row, struct 
         }
     }
     return poll;
+}
+
+const struct column_request *plain_request_on(const struct column *column, struct row row) {
+    const struct plain_reference *plain =
+        list_is_empty(&column->requests->shared)
+            ? NULL
+            : plain_reference_find(NULL, row, column->type->definition.symbol);
+    LIST_EACH(const struct column_request, item, plain ? &plain->reference.request->columns : NULL,
+              in_request) {
+        if (item->column == column) return item;
+    }
+    return NULL;
 }
 
 const struct column_request *column_winner(const struct column *column, struct row row) {

@@ -9,6 +9,9 @@ const struct column_request *column_winner(const struct column *column, struct r
 /* The same, and where many compete it keeps what makes the next answer quick, memory allowing. */
 const struct column_request *column_winner_kept(const struct column *column, struct row row);
 
+/* What the actor's plain request has on the column, or NULL. */
+const struct column_request *plain_request_on(const struct column *column, struct row row);
+
 /* Chooses the column's `best` again. */
 void column_choose(struct column *column);
 void column_set_best(struct column *column, struct column_request *best);

@@ -3,13 +3,12 @@
 
 #include "base/names.h"
 #include "extension/handler.h"
-#include "extension/plain_request.h"
 #include "extension/table_match.h"
 #include "extension/winner.h"
 #include "inspect/survey.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/label.h"
-#include "world/component/override.h"
+#include "world/component/cover.h"
 
 enum { DETAIL_SIZE = 4 * NAME_LIMIT };
 

@@ -1,6 +1,7 @@
 /* Overrides of settings, and votes. Those of numbers and those of texts are in two lists, and the
  * setting's kind says which of them counts. */
 #include "base/names.h"
+#include "world/component/cover.h"
 #include "world/setting.h"
 
 static void undo_override(struct ledger *ledger, struct entry *entry) {

@@ -1,7 +1,6 @@
 /* Moving actors from the old version of their class to the new, when a reload commits. */
 #include "scope/start.h"
 #include "world/actor/actor.h"
-#include "world/storage/accessor.h"
 #include "world/storage/table_search.h"
 
 /* The new version may be of a feature that is not in this world. Then the actors go with the old.

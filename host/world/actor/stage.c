@@ -4,7 +4,6 @@
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/component/lifecycle.h"
-#include "world/storage/accessor.h"
 
 _Static_assert(STAGE_PLAYING == ON_COMMIT - 1, "saves have the numbers of the stages");
 

@@ -1,7 +1,6 @@
 #include "world/component/cover.h"
 
 #include "base/store.h"
-#include "world/component/override.h"
 
 #include <string.h>
 

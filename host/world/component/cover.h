@@ -1,54 +1,12 @@
-/* Overrides on a whole class. Those of one field in one column are a *cover*, which knows the rows
- * that it is on and keeps their bases in an array. So an actor needs no entry for them.
- *
- * The callers are inside a dispatch bracket. */
+/* Putting overrides on a whole class, a page at a time, and taking them off. The callers are inside
+ * a dispatch bracket. */
 #ifndef DAVIT_WORLD_COMPONENT_COVER_H
 #define DAVIT_WORLD_COMPONENT_COVER_H
 
-#include "world/component/component.h"
-#include "world/component/modifier.h"
-
-struct cover_page {
-    struct mask rows;
-    struct mask changed; /* whose `changed` callback is due */
-    unsigned char bases[];
-};
-
-struct cover {
-    struct link in_column;
-    struct column *column;
-    const struct field *field;
-    struct link overrides;          /* it lasts while it has any */
-    struct modifier modifier;       /* what they come to */
-    VEC(struct cover_page *) pages; /* by page index; NULL where it has none */
-};
+#include "world/component/override.h"
 
 /* An override of this kind has its cover as its subject. */
 extern const struct entry_kind class_override_kind;
-
-static inline bool cover_has(const struct cover *cover, struct row row) {
-    const struct cover_page *page =
-        row.page->index < cover->pages.count ? cover->pages.items[row.page->index] : NULL;
-    return page && mask_has(&page->rows, row.index);
-}
-
-static inline struct cover *column_cover(const struct column *column, const struct field *field) {
-    LIST_EACH(struct cover, cover, &column->covers, in_column) {
-        if (cover->field == field) return cover;
-    }
-    return NULL;
-}
-
-/* The one that is on a component's field, or NULL. */
-static inline struct cover *cover_on(struct component component, const struct field *field) {
-    struct cover *cover = column_cover(component.column, field);
-    return cover && cover_has(cover, component.row) ? cover : NULL;
-}
-
-/* For a row that it is on. */
-static inline void *cover_base(const struct cover *cover, struct row row) {
-    return cover->pages.items[row.page->index]->bases + (size_t)row.index * cover->field->width;
-}
 
 /* Of an override of a field, of either kind. */
 static inline struct column *override_column(const struct override *override) {

@@ -5,7 +5,7 @@
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/scopes.h"
-#include "world/component/override.h"
+#include "world/component/cover.h"
 #include "world/component/reload.h"
 
 #include <string.h>

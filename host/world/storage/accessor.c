@@ -7,8 +7,7 @@ _Static_assert(ROW_BITS == 10, "davit_accessor_get() has this in the plugins tha
 /* A page's place in `pages` is its number, modulo their count. */
 struct accessor {
     struct entry entry; /* in its type's list */
-    struct davit_accessor_cache shown;
-    struct link in_directory; /* unless it is suspended */
+    struct accessor_view view;
     struct accessor_pages *known;
     const struct symbol *type;
 };
@@ -19,15 +18,9 @@ struct accessor_pages {
     struct davit_accessor_page pages[];
 };
 
-static void suspend(struct accessor *accessor) {
-    static const struct davit_accessor_page no_page;
-    list_remove(&accessor->in_directory);
-    accessor->shown = (struct davit_accessor_cache){&no_page, 0};
-}
-
 static void drop_pages(struct ledger *ledger, struct entry *entry) {
     struct accessor *accessor = (struct accessor *)entry;
-    suspend(accessor);
+    accessor_suspend(&accessor->view);
     mem_free(ledger->base, accessor->known);
     accessor->known = NULL;
 }
@@ -36,11 +29,6 @@ static const struct entry_kind accessor_kind = {.name = "accessor",
                                                 .flags =
                                                     KIND_DERIVED | KIND_WEIGHTLESS | KIND_PORTABLE,
                                                 .undo = drop_pages};
-
-void accessors_suspend(struct directory *directory) {
-    while (!list_is_empty(&directory->accessors))
-        suspend(LIST_FIRST(struct accessor, &directory->accessors, in_directory));
-}
 
 void accessors_trim(struct runtime *runtime) {
     VEC_EACH(symbol, &runtime->registry.symbols) {
@@ -60,7 +48,7 @@ static davit_status open_in(struct scope *home, struct symbol *type, struct acce
         if (known->entry.scope == home) return DAVIT_OK;
     }
     TRY(ENTRY_ADD(ledger, home, &accessor_kind, accessor));
-    suspend(*accessor);
+    accessor_suspend(&(*accessor)->view);
     (*accessor)->entry.flags |= ENTRY_CACHE;
     (*accessor)->type = type;
     list_append(&type->accessors, &(*accessor)->entry.in_subject);
@@ -74,7 +62,7 @@ davit_status accessor_find(struct scope *home, struct symbol *type, davit_access
                                .type = {type->id},
                                .entry = {accessor->entry.id},
                                .entry_now = &accessor->entry.id,
-                               .cache = &accessor->shown};
+                               .cache = &accessor->view.cache};
     return DAVIT_OK;
 }
 
@@ -102,8 +90,9 @@ static struct accessor_pages *resume(struct runtime *runtime, struct accessor *a
         memset(known->pages, 0, count * sizeof *known->pages);
     }
     known->revision = directory->revision;
-    accessor->shown = (struct davit_accessor_cache){known->pages, count - 1};
-    if (!accessor->in_directory.next) list_append(&directory->accessors, &accessor->in_directory);
+    accessor->view.cache = (struct davit_accessor_cache){known->pages, count - 1};
+    if (!accessor->view.in_directory.next)
+        list_append(&directory->accessors, &accessor->view.in_directory);
     return known;
 }
 

@@ -9,15 +9,6 @@ davit_status accessor_find(struct scope *home, struct symbol *type, davit_access
 /* Has the cache answer for the actors of a page from now on, if it can. The entry may have gone. */
 void accessor_learn(struct runtime *runtime, davit_entry entry, const struct page *page);
 
-/* Each accessor asks the host the next time that it is used. */
-void accessors_suspend(struct directory *directory);
-
-/* The same, and what they have learnt is dropped then. */
-static inline void accessors_forget(struct directory *directory) {
-    directory->revision++;
-    accessors_suspend(directory);
-}
-
 /* Gives back their memory. */
 void accessors_trim(struct runtime *runtime);
 

@@ -1,5 +1,5 @@
 /* The memory of columns: a chunk for each page in which a row has had the component. */
-#include "world/storage/accessor.h"
+#include "world/storage/table.h"
 
 #include <stdalign.h>
 #include <string.h>

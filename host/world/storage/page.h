@@ -135,9 +135,33 @@ struct directory {
     struct chunk *freed;
     struct spares spares;
 
-    struct link accessors; /* those that are in use; see accessor.h */
+    struct link accessors; /* the views that are not suspended */
     uint64_t revision;     /* changes whenever what they hold may be wrong */
 };
+
+/* The part of an accessor that plugins read; see accessor.h. */
+struct accessor_view {
+    struct link in_directory; /* unless it is suspended */
+    struct davit_accessor_cache cache;
+};
+
+static inline void accessor_suspend(struct accessor_view *view) {
+    static const struct davit_accessor_page no_page;
+    list_remove(&view->in_directory);
+    view->cache = (struct davit_accessor_cache){&no_page, 0};
+}
+
+/* Each accessor asks the host the next time that it is used. */
+static inline void accessors_suspend(struct directory *directory) {
+    while (!list_is_empty(&directory->accessors))
+        accessor_suspend(LIST_FIRST(struct accessor_view, &directory->accessors, in_directory));
+}
+
+/* The same, and what they have learnt is dropped then. */
+static inline void accessors_forget(struct directory *directory) {
+    directory->revision++;
+    accessors_suspend(directory);
+}
 
 static inline struct row_state *row_state(struct row row) {
     return &row.page->states[row.index];

@@ -1,7 +1,5 @@
 #include "world/storage/table.h"
 
-#include "world/storage/accessor.h"
-
 #include <string.h>
 
 static const uint64_t generation_step = UINT64_C(1) << 32;

@@ -2,7 +2,6 @@
  * on the rows, so a tick gets the same batches on any number of threads. The pieces are gathered on
  * the stack, a round at a time, so that nothing here can fail. */
 #include "world/tick/parallel.h"
-#include "world/storage/accessor.h"
 
 #include "base/names.h"
 #include "os/float_mode.h"
