@@ -52,7 +52,8 @@ static davit_status call_actor_spawn(davit_scope handle, const davit_spawn_desc 
 
 static davit_status check_array(davit_scope scope, const davit_array *array, size_t count) {
     struct definition *type;
-    if (count) NEED(scope, array->items);
+    if (count && !array->items)
+        return fail(base_of(scope), DAVIT_INVALID, "an array's `items` is NULL");
     TRY(need_definition(scope, scope_origin(scope), SYMBOL_TYPE, array->type.id, &type));
     return type_check_size(base_of(scope), (struct type *)type, array->item_size);
 }

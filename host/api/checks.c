@@ -19,6 +19,13 @@ void witness_tell_word(davit_scope scope, davit_probe_question question, const c
         WITNESS(base, asks, name_text(base, origin->code->name), question, word);
 }
 
+void refuse_null(davit_scope scope, const char *function, const char *argument) {
+    static const char inner[] = "call_";
+    bool is_inner = strncmp(function, inner, strlen(inner)) == 0;
+    error_set(base_of(scope), "%s%s: `%s` is NULL", is_inner ? "davit_" : "",
+              function + (is_inner ? strlen(inner) : 0), argument);
+}
+
 void refuse_definition(struct base *base, enum symbol_kind kind, const struct symbol *symbol) {
     if (symbol)
         error_set(base, "'%s' is no longer defined", name_text(base, symbol->qualified));

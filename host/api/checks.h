@@ -61,6 +61,7 @@ static inline davit_status need_field(davit_scope scope, const struct origin *or
                                       davit_field handle, struct type **type,
                                       const struct field **field) {
     struct definition *definition;
+    if (!handle.id) return fail(base_of(scope), DAVIT_INVALID, "no field was given");
     TRY(need_definition(scope, origin, SYMBOL_TYPE, handle.id >> 32, &definition));
     *type = (struct type *)definition;
     *field = type_field_of(*type, handle);
@@ -75,10 +76,12 @@ static inline void witness_word(davit_scope scope, davit_probe_question question
     if (UNLIKELY(base_of(scope)->witness)) witness_tell_word(scope, question, word);
 }
 
+/* `function` is named as the host has it: call_actor_query() is davit_actor_query() to its user. */
+COLD void refuse_null(davit_scope scope, const char *function, const char *argument);
+
 #define NEED(scope, argument)                                                                      \
     do {                                                                                           \
-        if (!(argument))                                                                           \
-            return fail(base_of(scope), DAVIT_INVALID, "%s: `%s` is NULL", __func__, #argument);   \
+        if (!(argument)) return refuse_null(scope, __func__, #argument), DAVIT_INVALID;            \
     } while (0)
 
 /* Points a caller's desc at a copy of today's size, unless it has that size already. */

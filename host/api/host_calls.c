@@ -173,6 +173,7 @@ davit_status davit_world_lock(davit_scope scope) {
     TRY(need_world(scope, &origin));
     note_in_use(origin->world);
     origin->world->locks++;
+    origin->world->game_locks++;
     return DAVIT_OK;
 }
 
@@ -180,8 +181,9 @@ davit_status davit_world_unlock(davit_scope scope) {
     struct origin *origin;
     TRY(refuse_in_parallel(host_of(scope), __func__));
     TRY(need_world(scope, &origin));
-    if (!origin->world->locks)
+    if (!origin->world->game_locks)
         return fail(base_of(scope), DAVIT_WRONG_STAGE, "the world is not locked");
+    origin->world->game_locks--;
     world_unlock(origin->world);
     return DAVIT_OK;
 }

@@ -157,14 +157,15 @@ struct plain_reference *plain_request_find(const struct world *world, davit_requ
     return map_get(&world->runtime->retained_requests, handle.id);
 }
 
-davit_status plain_request_retain(struct scope *scope, struct plain_reference *other) {
+davit_status plain_request_retain(struct scope *scope, struct plain_reference *other,
+                                  bool is_started) {
     struct world *world = row_world(other->row);
     struct plain_reference *plain;
     TRY(map_put(world->base, &world->runtime->retained_requests, other->handle.id, other));
     other->is_retained = true;
     TRY(add_reference(scope, other->reference.request, other->row, &plain));
     plain->handle = other->handle;
-    plain->is_started = other->is_started;
+    plain->is_started = is_started;
     plain->is_retained = true;
     return DAVIT_OK;
 }

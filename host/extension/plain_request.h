@@ -36,7 +36,9 @@ davit_status plain_request_make(struct scope *scope, struct request *shared, str
                                 davit_request *handle);
 /* A reference to the plain request that a handle stands for, or NULL. */
 struct plain_reference *plain_request_find(const struct world *world, davit_request handle);
-davit_status plain_request_retain(struct scope *scope, struct plain_reference *other);
+/* `is_started` is for the new reference. */
+davit_status plain_request_retain(struct scope *scope, struct plain_reference *other,
+                                  bool is_started);
 /* For a shared request that ends. */
 void plain_requests_discard(struct request *shared);
 /* Ends the shared requests that have no members, and so gives back what they keep. */

@@ -31,20 +31,57 @@ ALWAYS_INLINE bool choose_plain(const struct scope *scope, struct row row,
     return false;
 }
 
+static bool is_for_defaults(const struct request *request) {
+    return !request->priority && !request->when.count &&
+           !(request->values && request->values->kind != DAVIT_KIND_NONE);
+}
+
 ALWAYS_INLINE struct entry *reference_for_type(const struct scope *scope, struct row row,
-                                               const struct symbol *type) {
+                                               const struct symbol *type, bool only_for_defaults) {
     struct entry *chosen = NULL;
     if (choose_plain(scope, row, type, &chosen)) return chosen;
     ACTOR_REQUESTS_EACH(request, row, type) {
-        if (choose_among(scope, request->subject, &chosen)) return chosen;
+        if ((!only_for_defaults || is_for_defaults(request->subject)) &&
+            choose_among(scope, request->subject, &chosen))
+            return chosen;
     }
     return chosen;
+}
+
+NO_INLINE static uint32_t count_references(const struct scope *scope, struct row row,
+                                           const struct symbol *type) {
+    const struct ledger *ledger = row_world(row)->ledger;
+    uint32_t count = 0;
+    SEARCH_EACH(ledger, struct request_reference, plain, row_entries(row, ON_ACTOR_PLAIN_REQUESTS),
+                plain_reference_key(scope, type))
+    count += plain->request->type == type && plain->entry.scope == scope;
+    ACTOR_REQUESTS_EACH(request, row, type) {
+        SEARCH_EACH(ledger, struct entry, reference,
+                    &((struct request *)request->subject)->references, (uintptr_t)scope)
+        count += reference->scope == scope;
+    }
+    return count;
 }
 
 /* Play may release what a paused change has, since that may yet fail. */
 static inline bool can_release(const struct ledger *ledger, const struct entry *reference) {
     return reference && !(reference->flags & ENTRY_HELD) &&
            !(ledger->recording && entry_is_released(reference));
+}
+
+/* Scopes of one origin share a plain request while it has no rival, so that many stay cheap. */
+NO_INLINE static davit_status add_beside_others(struct scope *scope, struct row row,
+                                                const struct symbol *type) {
+    struct ledger *ledger = row_world(row)->ledger;
+    struct entry *held = reference_for_type(scope, row, type, true);
+    if (held) {
+        entry_keep(ledger, held, NULL);
+        return DAVIT_OK;
+    }
+    struct plain_reference *plain = plain_reference_find(NULL, row, type);
+    if (!plain || plain->reference.request->origin != scope->origin || row_has_requests(row))
+        return request_defaults(scope, row, type, false, NULL);
+    return plain_request_retain(scope, plain, ledger->start.flags);
 }
 
 davit_status request_add_type(struct scope *scope, struct row row, const struct type *type) {
@@ -55,20 +92,35 @@ davit_status request_add_type(struct scope *scope, struct row row, const struct 
                     "the component type '%s' belongs to the feature '%s', which is not active",
                     name_text(world->base, definition->name),
                     name_text(world->base, definition->contributor->name));
-    bool is_first = !actor_has_request(row, definition->symbol);
-    struct entry *held = is_first ? NULL : reference_for_type(scope, row, definition->symbol);
-    if (!held) return request_defaults(scope, row, definition->symbol, is_first, NULL);
-    entry_keep(world->ledger, held, NULL);
+    return actor_has_request(row, definition->symbol)
+               ? add_beside_others(scope, row, definition->symbol)
+               : request_defaults(scope, row, definition->symbol, true, NULL);
+}
+
+/* No more than there were at first, since the callbacks of a removal may add again. */
+NO_INLINE static davit_status release_all(const struct scope *scope, struct row row,
+                                          const struct symbol *type) {
+    struct ledger *ledger = row_world(row)->ledger;
+    const uint64_t id = scope->entry.id;
+    dispatch_enter(ledger, "removal of", type->name);
+    for (uint32_t left = count_references(scope, row, type); left && scope->entry.id == id;
+         left--) {
+        struct entry *reference = reference_for_type(scope, row, type, false);
+        if (can_release(ledger, reference)) (void)world_release(ledger, reference);
+    }
+    dispatch_leave(ledger);
     return DAVIT_OK;
 }
 
 davit_status request_remove_type(const struct scope *scope, struct row row,
                                  const struct symbol *type) {
     struct world *world = row_world(row);
-    struct entry *reference = reference_for_type(scope, row, type);
-    if (can_release(world->ledger, reference)) return world_release(world->ledger, reference);
-    return fail(world->base, DAVIT_ABSENT, "this scope has not asked for a %s on this %s",
-                name_text(world->base, type->name), row_class_name(row));
+    struct entry *reference = reference_for_type(scope, row, type, false);
+    if (!can_release(world->ledger, reference))
+        return fail(world->base, DAVIT_ABSENT, "this scope has not asked for a %s on this %s",
+                    name_text(world->base, type->name), row_class_name(row));
+    bool is_only = !row_has_requests(row) && !((struct plain_reference *)reference)->is_retained;
+    return is_only ? world_release(world->ledger, reference) : release_all(scope, row, type);
 }
 
 davit_status request_release(struct world *world, const struct scope *scope, davit_request handle) {

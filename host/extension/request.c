@@ -286,6 +286,7 @@ davit_status request_override(struct scope *scope, const davit_override_desc *de
     if (!request) return DAVIT_NO_MEMORY;
     *request = (struct request){.origin = scope->origin,
                                 .is_handler = true,
+                                .keeps_pointers = true,
                                 .priority = desc->priority,
                                 .field = desc->field,
                                 .op = desc->op};
@@ -361,5 +362,6 @@ davit_status request_retain(struct scope *scope, davit_request handle) {
     if (!plain) TRY(request_find(world, handle, &request));
     if (request->origin->world != world)
         return fail(world->base, DAVIT_INVALID, "the request is in another world");
-    return plain ? plain_request_retain(scope, plain) : add_reference(scope, request);
+    return plain ? plain_request_retain(scope, plain, plain->is_started)
+                 : add_reference(scope, request);
 }

@@ -64,17 +64,24 @@ static bool read_request(const struct request *request, struct row row,
     return true;
 }
 
-/* A request is saved with its first reference. */
+/* A load makes a request for each saved reference, as of that one's scope. So those of its maker's
+ * feature are saved, and otherwise only the first. */
+static bool is_makers(const struct request_reference *reference) {
+    return reference->entry.scope->origin->holder == reference->request->origin->holder;
+}
+
 static bool read_reference(const struct request_reference *reference, struct entry_record *record) {
     const struct request *request = reference->request;
     return !request->is_handler && !request->class && !is_started(&request->scope->entry) &&
-           request->references.next == &reference->entry.in_subject &&
+           (is_makers(reference) || request->references.next == &reference->entry.in_subject) &&
            read_request(request, request->row, record);
 }
 
 static bool read_plain_reference(const struct plain_reference *plain, struct entry_record *record) {
     const struct request *shared = plain->reference.request;
-    return !plain->is_started && plain_reference_find(NULL, plain->row, shared->type) == plain &&
+    return !plain->is_started &&
+           (is_makers(&plain->reference) ||
+            plain_reference_find(NULL, plain->row, shared->type) == plain) &&
            read_request(shared, plain->row, record);
 }
 

@@ -141,8 +141,9 @@ struct world {
     struct restorer *parked;   /* has what could not be brought back */
 
     uint32_t locks;
-    struct held held; /* what was released while locked, or from too deep */
-    struct pin *pins; /* innermost first */
+    uint32_t game_locks; /* of those, the ones that are not the host's own */
+    struct held held;    /* what was released while locked, or from too deep */
+    struct pin *pins;    /* innermost first */
     bool has_doomed;
     bool needs_retry;
     bool ending;

@@ -5,8 +5,11 @@
 
 #include "world/component/component.h"
 
+/* For a component whose actor lives on, so the end of some other actor is not its reason. */
 static inline davit_end_reason removal_reason(const struct world *world) {
-    return world->reason ? world->reason : DAVIT_END_FEATURE_REMOVED;
+    bool is_anothers =
+        world->reason == DAVIT_END_DESTROYED || world->reason == DAVIT_END_REMOVED_FROM_WORLD;
+    return world->reason && !is_anothers ? world->reason : DAVIT_END_FEATURE_REMOVED;
 }
 
 /* Starts one that came after its actor did, and tells the layer above. On a client it gets the

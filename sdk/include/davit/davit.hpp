@@ -313,6 +313,9 @@ class scope : public davit_scope {
         using item = std::remove_const_t<T>;
         static_assert(davit_detail::plain<item>,
                       "davit: a component with a destructor or a kept member has no array");
+        if (!davit_detail::component<item>::keeps_bytes())
+            throw error(DAVIT_INVALID, "a component that has to be constructed has no array: make "
+                                       "each member a field, or start it as zero");
         if (items.size() != count)
             throw error(DAVIT_INVALID, "an array needs an item for each actor");
         return {sizeof(T), items.data(), davit_detail::component<item>::expect(*this)};

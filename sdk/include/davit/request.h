@@ -26,15 +26,16 @@ static inline davit_status davit_component_request(davit_scope scope, davit_requ
     return scope.table->component_request(scope, &desc, request);
 }
 
-/* Requests the type's defaults for this one actor, unless `scope` holds a reference to a request
- * for that type on it already. */
+/* Requests the type's defaults for this one actor, unless `scope` has asked for just that already.
+ */
 static inline davit_status davit_component_add(davit_scope scope, davit_actor actor,
                                                davit_type type) {
     return scope.table->component_add(scope, actor, type);
 }
 
-/* Drops one such reference, as by davit_request_release(); DAVIT_ABSENT if `scope` has none. The
- * component stays if anything else wants it. */
+/* Drops each reference that `scope` has to a request for the type on this one actor, as by
+ * davit_request_release(); DAVIT_ABSENT if it has none. The component stays if anything else wants
+ * it. */
 static inline davit_status davit_component_remove(davit_scope scope, davit_actor actor,
                                                   davit_type type) {
     return scope.table->component_remove(scope, actor, type);

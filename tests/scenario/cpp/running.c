@@ -383,6 +383,7 @@ BUILD_TEST(a_scope_spawns_and_destroys_many_and_a_finder_adds_and_removes) {
     send(DAVIT_NO_ACTOR, "drop");
     assert_contains(send(DAVIT_NO_ACTOR, "drop"), "has not asked for a Pollen");
     assert_contains(send(DAVIT_NO_ACTOR, "miscount"), "an item for each actor");
+    assert_contains(send(DAVIT_NO_ACTOR, "sting"), "has to be constructed has no array");
     send(DAVIT_NO_ACTOR, "scatter");
     assert_contains(send(DAVIT_NO_ACTOR, "count"), "bees --3.");
 }

@@ -66,12 +66,16 @@ static void spawn_another(UNUSED const davit_lifecycle *event) {
     spawn("Cart", "another");
 }
 
+static void unlock_the_world(UNUSED const davit_lifecycle *event) {
+    assert_fails(davit_world_unlock(fx.world), DAVIT_WRONG_STAGE, "not locked");
+}
+
 static void (*const meddlers[])(const davit_lifecycle *) = {destroy_the_last, outrank_the_last,
-                                                            spawn_another};
+                                                            spawn_another, unlock_the_world};
 
 YARD_TEST_EACH(whatever_a_batch_does_each_component_starts_once_and_then_ends_once,
                2 * LENGTH(meddlers)) {
-    static const int left_by_start[] = {2, 3, 4}, left_by_end[] = {0, 1, 0};
+    static const int left_by_start[] = {2, 3, 4, 3}, left_by_end[] = {0, 1, 0, 0};
     bool at_the_end = _i % 2;
     light_define();
     spawn_crowd(fx.world, "Cart", 3);

@@ -16,12 +16,6 @@ static davit_field field_of(const char *path) {
     return field;
 }
 
-static double number(davit_actor actor, const char *path) {
-    davit_value value;
-    assert_ok(davit_field_get(fx.world, actor, field_of(path), &value));
-    return davit_value_number(&value, 0);
-}
-
 static void paint_start(void) {
     manifest_write("paint", PAINT(GLOSS));
     assert_ok(activate("yard"));
@@ -51,14 +45,64 @@ CHANGE_TEST(all_three_follow_a_type_whose_layout_a_reload_changes) {
     manifest_write("paint", PAINT("'coats': {'type': 'f64'}, " GLOSS));
     assert_ok(reload("paint"));
 
-    assert_that(number(cart, "Paint.gloss") == 15);
+    assert_value(cart, "Paint.gloss", 15);
     ck_assert_ptr_eq(davit_accessor_get(&paints, cart),
                      davit_component_get(fx.world, cart, paints.type));
     ck_assert_ptr_ne(davit_accessor_get(&paints, cart), old);
     assert_ok(davit_entry_release(fx.world, entry));
-    assert_that(number(cart, "Paint.gloss") == 5);
+    assert_value(cart, "Paint.gloss", 5);
     assert_ok(davit_component_remove(fx.world, cart, paints.type));
     ck_assert_ptr_null(davit_accessor_get(&paints, cart));
+}
+
+/* The second type is so large that each actor gets an override of its own. */
+static davit_status paint_register(davit_scope feature) {
+    static int loads;
+    const davit_field_desc gloss[] = {{.size = sizeof *gloss,
+                                       .name = "gloss",
+                                       .initial = 2,
+                                       .kind = loads++ ? DAVIT_KIND_I32 : DAVIT_KIND_F64},
+                                      {0}};
+    DAVIT_TRY(davit_component_define(
+        feature, (davit_component_desc){.name = "Thin", .struct_size = 8, .fields = gloss}));
+    return davit_component_define(
+        feature, (davit_component_desc){.name = "Thick", .struct_size = 2000, .fields = gloss});
+}
+
+CHANGE_TEST_EACH(an_override_on_a_class_is_on_old_and_new_actors_alike_when_its_field_changes_kind,
+                 2) {
+    const char *type = _i ? "Thick" : "Thin";
+    const char *path = text_of("%s.gloss", type);
+    feature_add("{'name': 'paint'}", PLUGIN(.on_register = paint_register));
+    assert_ok(activate("yard"));
+    assert_ok(activate("paint"));
+    assert_ok(davit_component_request(
+        fx.world, (davit_request_desc){.class_name = "Cart", .type = type}, NULL));
+    triple(path);
+    davit_actor old = spawn("Cart");
+
+    assert_ok(reload("paint"));
+
+    assert_value(old, path, 6);
+    assert_value(spawn("Cart"), path, 6);
+}
+
+CHANGE_TEST_EACH(each_scope_that_wants_an_actors_component_still_does_after_a_load, 2) {
+    paint_start();
+    davit_actor cart = name_actor("cart", spawn("Cart"));
+    davit_scope first = scope_in(fx.world, "first");
+    davit_scope second = scope_in(fx.world, "second");
+    davit_request request;
+    assert_ok(davit_component_request(
+        first, (davit_request_desc){.actor = cart, .type = "Paint", .priority = _i}, &request));
+    assert_ok(davit_request_retain(second, request));
+
+    assert_ok(load(save()));
+
+    assert_ok(davit_scope_close(first));
+    assert_value(named("cart"), "Paint.gloss", 2);
+    assert_ok(davit_component_remove(second, named("cart"), type_of("Paint")));
+    assert_value(named("cart"), "Paint.gloss", NO_VALUE);
 }
 
 CHANGE_TEST(all_three_go_on_after_a_load) {
@@ -77,7 +121,7 @@ CHANGE_TEST(all_three_go_on_after_a_load) {
     cart = named("cart");
     assert_that(*(float *)davit_accessor_get(&paints, cart) == 15);
     assert_ok(davit_entry_release(fx.world, entry));
-    assert_that(number(cart, "Paint.gloss") == 5);
+    assert_value(cart, "Paint.gloss", 5);
     assert_ok(davit_component_remove(fx.world, cart, paints.type));
     ck_assert_ptr_null(davit_accessor_get(&paints, cart));
 }

@@ -147,7 +147,8 @@ YARD_TEST(none_is_destroyed_if_one_may_not_be) {
     actors[1] = spawn_in(other, "Cart");
     assert_fails(davit_actor_destroy_many(fx.world, actors, 2), DAVIT_INVALID,
                  "in the world 'other'");
-    assert_fails(davit_actor_destroy_many(fx.world, NULL, 2), DAVIT_INVALID, "actors");
+    assert_fails(davit_actor_destroy_many(fx.world, NULL, 2), DAVIT_INVALID,
+                 "davit_actor_destroy_many: `actors` is NULL");
 
     assert_that(alive(actors[0]) && alive(actors[1]));
 }

@@ -141,3 +141,53 @@ YARD_TEST(a_bad_add_or_remove_names_its_cause) {
     destroy(cart);
     assert_fails(davit_component_add(fx.world, cart, lamp), DAVIT_STALE, "destroyed");
 }
+
+YARD_TEST_EACH(removing_drops_all_that_the_scope_asked_for_and_adding_then_gives_the_defaults, 2) {
+    davit_actor cart = spawn("Cart", "cart");
+    REQUEST(fx.world, .actor = cart, .type = "Plating", .when = DAVIT_NAMES("never"));
+    add(fx.world, cart, "Plating");
+    assert_that(has(cart, "Plating"));
+    REQUEST(fx.world, .actor = cart, .type = "Plating", .values = NUMBER("thickness", 33),
+            .priority = 1);
+
+    if (_i) assert_ok(davit_world_lock(fx.world));
+    assert_ok(take(fx.world, cart, "Plating"));
+    add(fx.world, cart, "Plating");
+    if (_i) assert_ok(davit_world_unlock(fx.world));
+
+    assert_that(number_of(cart, "Plating.thickness") == 2);
+    assert_ok(take(fx.world, cart, "Plating"));
+    assert_that(!has(cart, "Plating"));
+}
+
+YARD_TEST(many_scopes_that_add_to_one_actor_share_its_request) {
+    davit_actor cart = spawn("Cart", "cart");
+    davit_scope many = scope_in(fx.world);
+    add(fx.world, cart, "Lamp");
+    for (int i = 0; i < 100; i++) add(scope_in(many), cart, "Lamp");
+    size_t allocations = fx.allocations;
+
+    add(many, cart, "Lamp");
+
+    ck_assert_uint_le(fx.allocations - allocations, 1); /* for the index of a long list */
+    assert_ok(take(fx.world, cart, "Lamp"));
+    assert_recorded("+Lamp:cart");
+    assert_ok(davit_scope_close(many));
+    assert_recorded("-Lamp:cart");
+}
+
+static void tell_reason(const davit_lifecycle *event) {
+    record("%s", event->reason == DAVIT_END_FEATURE_REMOVED ? "removed" : "another reason");
+}
+
+YARD_TEST(a_component_that_goes_with_another_actor_is_removed_and_not_destroyed) {
+    assert_ok(DAVIT_COMPONENT(fx.game, struct amount, .name = "Curse", .end_play = tell_reason));
+    davit_actor witch = spawn("Cart", "witch");
+    davit_scope hers;
+    assert_ok(davit_actor_scope(fx.world, witch, &hers));
+    add(hers, spawn("Cart", "victim"), "Curse");
+
+    destroy(witch);
+
+    assert_recorded("removed");
+}

@@ -57,15 +57,7 @@ template <class T> class component {
         if (desc.created || desc.post_load || desc.destroyed || desc.save || desc.restore)
             throw failure(DAVIT_INVALID, "a C++ component has its constructor, its destructor and "
                                          "davit::keep in place of those callbacks");
-        struct sample {
-            void *bytes = __builtin_memset(::operator new(sizeof(T)), 0, sizeof(T));
-            T *object = nullptr;
-            ~sample() {
-                if (object) object->~T();
-                ::operator delete(bytes);
-            }
-        } sample;
-        sample.object = ::new (sample.bytes) T();
+        const sample_object sample;
         const field_descs<T> fields(sample.object);
 
         desc.struct_size = sizeof(stored);
@@ -83,7 +75,28 @@ template <class T> class component {
         check(scope, davit_component_define(scope, desc));
     }
 
+    // Whether the bytes that a spawn is given stay, since no constructor runs over them.
+    static bool keeps_bytes() {
+        const sample_object sample;
+        return is_made_by_its_fields(sample.bytes, field_descs<T>(sample.object).data());
+    }
+
   private:
+    // A T that is constructed over zeroes.
+    struct sample_object {
+        struct memory {
+            void *start = __builtin_memset(::operator new(sizeof(T)), 0, sizeof(T));
+            ~memory() {
+                ::operator delete(start);
+            }
+        } held;
+        void *bytes = held.start;
+        T *object = ::new (bytes) T();
+        ~sample_object() {
+            object->~T();
+        }
+    };
+
     static bool &is_alive(void *bytes) {
         return static_cast<flagged<T> *>(bytes)->is_alive;
     }
