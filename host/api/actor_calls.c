@@ -67,9 +67,7 @@ static davit_status call_actor_spawn_many(davit_scope handle, const davit_spawn_
     for (const davit_array *array = arrays; !status && array && array->item_size; array++)
         status = check_array(handle, array, count);
     if (!status) status = actors_spawn(scope, &spawn, arrays, actors, count);
-    /* A count past the limit may be a wild one, that `actors` has no room for. */
-    if (status && actors && count <= runtime_of_scope(handle)->max_actors)
-        memset(actors, 0, count * sizeof *actors);
+    if (status) clear_actors(handle, actors, count);
     return host_tidy(host_of(handle), status);
 }
 

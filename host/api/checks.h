@@ -92,6 +92,13 @@ COLD void refuse_null(davit_scope scope, const char *function, const char *argum
         (desc) = &desc##_widened;                                                                  \
     }
 
+/* For a call that fails. A count past the limit may be a wild one, that `actors` has no room for.
+ */
+static inline void clear_actors(davit_scope scope, davit_actor *actors, size_t count) {
+    if (actors && count <= runtime_of_scope(scope)->max_actors)
+        memset(actors, 0, count * sizeof *actors);
+}
+
 /* Writes as much of an info struct as the caller's version has room for. */
 void info_copy(void *to, const void *from, size_t size);
 

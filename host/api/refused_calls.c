@@ -17,7 +17,6 @@
     FAILS(scope_close)                                                                             \
     GIVES(scope_is_open, bool, false)                                                              \
     FAILS(entry_release, davit_entry)                                                              \
-    CLEARS(undo_add, const char *, void (*)(void *), void *, davit_entry *)                        \
     GIVES(memory_alloc, void *, (CLEAR(last), NULL), size_t, davit_entry *)                        \
     CLEARS(feature_scope, davit_scope *)                                                           \
     CLEARS(actor_scope, davit_actor, davit_scope *)                                                \
@@ -113,10 +112,8 @@
     FAILS(setting_define, const davit_setting_desc *)                                              \
     CLEARS(setting_read, const char *, davit_value *)                                              \
     FAILS(setting_write, const char *, const davit_value *)                                        \
-    FAILS(actor_spawn_many, const davit_spawn_desc *, const davit_array *, davit_actor *, size_t)  \
     FAILS(actor_destroy_many, const davit_actor *, size_t)                                         \
     CLEARS(accessor_find, davit_type, davit_accessor *)                                            \
-    GIVES(accessor_fetch, void *, NULL, davit_entry, davit_type, davit_actor)                      \
     FAILS(component_add, davit_actor, davit_type)                                                  \
     FAILS(component_remove, davit_actor, davit_type)                                               \
     CLEARS(event_expect, const char *, size_t, const davit_field_desc *, davit_event_type *)       \
@@ -179,17 +176,43 @@ static void refuse_log(davit_scope scope, NAMED(uint32_t, level), NAMED(const ch
     (void)worker_refuse(workers_of(scope), "davit_log");
 }
 
+/* Even here the undo of a call that fails runs at once. */
+static davit_status refuse_undo(davit_scope scope, NAMED(const char *, label), void (*undo)(void *),
+                                void *data, davit_entry *entry) {
+    CLEAR(entry);
+    (void)worker_refuse(workers_of(scope), "davit_undo_add");
+    if (undo) undo(data);
+    return DAVIT_WRONG_STAGE;
+}
+
+static davit_status refuse_spawns(davit_scope scope, NAMED(const davit_spawn_desc *, desc),
+                                  NAMED(const davit_array *, arrays), davit_actor *actors,
+                                  size_t count) {
+    clear_actors(scope, actors, count);
+    (void)worker_refuse(workers_of(scope), "davit_actor_spawn_many");
+    return DAVIT_WRONG_STAGE;
+}
+
+static void *refuse_fetch(davit_scope scope, NAMED(davit_entry, cache), NAMED(davit_type, type),
+                          NAMED(davit_actor, actor)) {
+    (void)worker_refuse(workers_of(scope), "davit_accessor_get");
+    return NULL;
+}
+
 #define MEMBER(...) MEMBER_NAMED(__VA_ARGS__, _)
 #define MEMBER_NAMED(name, ...) .name = refuse_##name,
 const davit_table refused_calls = {.error_get = get_error,
                                    .error_set = set_error,
                                    .log_write = refuse_log,
+                                   .undo_add = refuse_undo,
+                                   .actor_spawn_many = refuse_spawns,
+                                   .accessor_fetch = refuse_fetch,
                                    REFUSED_CALLS(MEMBER, MEMBER, MEMBER)};
 
-/* The others are those three, and the two that stay: event_post and pause_resume. */
+/* The others are those six, and the two that stay: event_post and pause_resume. */
 #define PLACE(...) PLACE_NAMED(__VA_ARGS__, _)
 #define PLACE_NAMED(name, ...) PLACE_OF_##name,
-enum { REFUSED_CALLS(PLACE, PLACE, PLACE) LISTED_CALLS, OTHER_CALLS = 5 };
+enum { REFUSED_CALLS(PLACE, PLACE, PLACE) LISTED_CALLS, OTHER_CALLS = 8 };
 _Static_assert(sizeof(davit_table) == offsetof(davit_table, error_get) +
                                           (LISTED_CALLS + OTHER_CALLS) * sizeof(void (*)(void)),
                "each call of davit_table needs a line in REFUSED_CALLS");

@@ -79,18 +79,6 @@ static void review(struct world *world) {
     dispatch_leave(world->ledger);
 }
 
-const struct world_hooks manager_hooks = {
-    .table_opened = table_match_open,
-    .table_closing = table_match_close,
-    .receiver_added = wake_for_receiver,
-    .receiver_removed = handlers_receiver_removed,
-    .fact_changed = wake_for_fact,
-    .component_changed = wake_for_component,
-    .event = handlers_hear,
-    .setting_component = late_set_remember,
-    .retry = review,
-};
-
 void manager_resume(struct world *world, bool has_failed) {
     struct manager *manager = world->manager;
     world->has_reloaded = false;
@@ -206,7 +194,7 @@ davit_status manager_enter(struct world *world, const struct contributor *contri
 
 /* A reload has failed: the class's new version takes back the components that it gave. */
 static void withdraw_successor(struct table *table) {
-    table->has_successor = table->is_migrated = false;
+    table->has_successor = table->is_migrated = table->spawns_successor = false;
     for (uint32_t i = table->columns.count; i-- > 0;) {
         struct column *column = table->columns.items[i];
         if (!column->requests->next_own) continue;
@@ -215,6 +203,28 @@ static void withdraw_successor(struct table *table) {
         i = table->columns.count;
     }
 }
+
+/* The actors that are there, and the new version's requests, still wait for manager_enter(). */
+static davit_status spawn_successors(struct table *table, const struct class *class) {
+    davit_status status = column_requests_add_class(table, class);
+    table->has_successor = false;
+    table->spawns_successor = true;
+    if (status) withdraw_successor(table);
+    return status;
+}
+
+const struct world_hooks manager_hooks = {
+    .table_opened = table_match_open,
+    .table_closing = table_match_close,
+    .class_arrived = spawn_successors,
+    .receiver_added = wake_for_receiver,
+    .receiver_removed = handlers_receiver_removed,
+    .fact_changed = wake_for_fact,
+    .component_changed = wake_for_component,
+    .event = handlers_hear,
+    .setting_component = late_set_remember,
+    .retry = review,
+};
 
 /* The newest of the type's columns that is in the world and has column requests, or NULL. */
 static struct column *requested_column(const struct type *type, const struct world *world) {

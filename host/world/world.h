@@ -13,6 +13,8 @@
 struct world_hooks {
     davit_status (*table_opened)(struct table *table);
     void (*table_closing)(struct table *table);
+    /* A reload's new version of the table's class is about to spawn, ahead of the migration. */
+    davit_status (*class_arrived)(struct table *table, const struct class *class);
     void (*receiver_added)(struct row row);
     void (*receiver_removed)(struct row row);
     void (*fact_changed)(struct row row, davit_name fact, bool holds);

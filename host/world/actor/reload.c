@@ -67,7 +67,7 @@ static void rebind(struct table *table, struct class *successor) {
     table->class = successor;
     table->was_rebound = true;
     table->cache_revision++;
-    table->has_successor = table->is_migrated = false;
+    table->has_successor = table->is_migrated = table->spawns_successor = false;
     visit_rows(table, start_row);
     table->closing = false;
     table->cache_revision++;

@@ -17,6 +17,9 @@ static davit_status take_row(struct world *world, struct class *class, struct ty
         return fail(world->base, DAVIT_WRONG_STAGE,
                     "cannot spawn a %s while its feature is leaving the world",
                     name_text(world->base, class->definition.name));
+    if (UNLIKELY(class != table->class) && !table->has_successor && !table->spawns_successor &&
+        class->definition.contributor->reload_phase == RELOAD_ARRIVING)
+        TRY(world->runtime->hooks->class_arrived(table, class));
     if (UNLIKELY(world->restorer)) {
         making.table = table;
         TRY(world->restorer->take_row(world->restorer, &making, row, &flags));

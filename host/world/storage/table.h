@@ -84,8 +84,9 @@ struct table {
     bool closing;
     /* In a reload: its class's new version has claimed its components; and actors have them. */
     bool has_successor, is_migrated;
-    bool was_rebound; /* a reload has just given it the new version of its class */
-    bool is_chosen;   /* these two are for table_search.h */
+    bool spawns_successor; /* before either: new actors get those already */
+    bool was_rebound;      /* a reload has just given it the new version of its class */
+    bool is_chosen;        /* these two are for table_search.h */
     struct table *next_chosen;
 
     /* Kept by the layer above. */

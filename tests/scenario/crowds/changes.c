@@ -166,6 +166,59 @@ CHANGE_TEST(a_load_tells_apart_the_many_that_an_activation_spawns) {
     ck_assert_str_eq(values_in_order("Cart", "Fuel.litres"), "0 1 2 5");
 }
 
+static davit_status hive_register(davit_scope feature) {
+    const davit_field_desc fields[] = {
+        {.size = sizeof *fields, .name = "x", .kind = DAVIT_KIND_F64}, {0}};
+    DAVIT_TRY(davit_component_define(
+        feature, (davit_component_desc){.name = "Spot", .struct_size = 8, .fields = fields}));
+    return davit_class_define(
+        feature, (davit_class_desc){.name = "Bee",
+                                    .components = DAVIT_VALUES(davit_value_list("Spot", NULL))});
+}
+
+static bool hive_fails;
+
+static davit_status hive_activate(davit_scope feature) {
+    static const double spots[] = {1, 2};
+    davit_spawn_desc desc = {.components = DAVIT_VALUES(
+                                 davit_value_list("Spot", DAVIT_VALUES(davit_value_f64("x", 3))))};
+    davit_type spot;
+    DAVIT_TRY(davit_class_find(feature, "Bee", &desc.of));
+    DAVIT_TRY(davit_type_find(feature, "Spot", 0, &spot));
+    DAVIT_TRY(
+        davit_actor_spawn_many(feature, desc, DAVIT_ARRAYS(DAVIT_ARRAY(spot, spots)), NULL, 2));
+    DAVIT_TRY(davit_actor_spawn(feature, desc, NULL));
+    return hive_fails ? davit_fail(feature, "as planned") : DAVIT_OK;
+}
+
+static void hive_arrange(void) {
+    feature_add("{'name': 'hive'}",
+                PLUGIN(.on_register = hive_register, .on_activate = hive_activate));
+    assert_ok(activate("hive"));
+    value_set(spawn("Bee"), "Spot.x", 9);
+}
+
+static davit_status hive_reload(void) {
+    return reload("hive");
+}
+
+CHANGE_TEST(a_feature_that_spawns_its_own_class_with_values_as_it_activates_can_be_reloaded) {
+    hive_arrange();
+    const char *before = snapshot_of(fx.world);
+
+    hive_fails = true;
+    assert_fails(hive_reload(), DAVIT_FAILED, "as planned");
+    assert_unchanged(fx.world, before);
+    hive_fails = false;
+    assert_ok(hive_reload());
+
+    ck_assert_str_eq(values_in_order("Bee", "Spot.x"), "9 1 2 3");
+}
+
+TEST(such_a_reload_that_runs_out_of_memory_changes_nothing) {
+    exhaust(hive_arrange, hive_reload, false);
+}
+
 static void carts_arrange(void) {
     manifest_write("tonic", "'requires': ['yard'], 'actions': [{'type': 'override', 'class': "
                             "'Cart', 'field': 'Fuel.litres', 'add': 1}]");

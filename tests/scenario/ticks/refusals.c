@@ -68,6 +68,35 @@ THREADS_TEST(a_call_through_any_scope_is_refused_and_logged_and_changes_nothing)
     destroy(crowd[0]);
 }
 
+static davit_accessor fuels;
+static atomic_int undone;
+
+static void count_undo(UNUSED void *data) {
+    undone++;
+}
+
+static void call_with_things_to_clear(const davit_batch *batch) {
+    davit_actor made[2] = {batch->actors[0], batch->actors[0]};
+    assert_that(!davit_accessor_get(&fuels, crowd[0]));
+    assert_refused(davit_undo_add(batch->scope, NULL, count_undo, NULL, NULL), "davit_undo_add");
+    assert_refused(
+        davit_actor_spawn_many(batch->scope, (davit_spawn_desc){.of = carts}, NULL, made, 2),
+        "davit_actor_spawn_many");
+    assert_that(!made[0].id && !made[1].id);
+}
+
+THREADS_TEST(a_refused_undo_runs_and_an_accessor_finds_nothing_whatever_it_knew) {
+    start_tick(call_with_things_to_clear);
+    assert_ok(davit_accessor_find(fx.world, fuel, &fuels));
+    assert_that(davit_accessor_get(&fuels, crowd[0]));
+
+    frames_run(1);
+
+    ck_assert_int_eq(undone, BATCHES_OF_MANY);
+    assert_contains(fx.log, "cannot call davit_accessor_get()");
+    assert_that(davit_accessor_get(&fuels, crowd[0]));
+}
+
 static void call_as_the_game(UNUSED const davit_batch *batch) {
     const davit_scope world = fx.world;
     davit_scope made;
