@@ -125,14 +125,13 @@ NO_INLINE static void *look_up_component(davit_scope scope, davit_actor actor, d
 }
 
 /* A row that has ended has no components, so its stage need not be read. */
-ALWAYS_INLINE void *get_from(const struct column *column, const struct page *page,
+ALWAYS_INLINE void *get_from(const struct shortcut *shortcut, const struct page *page,
                              davit_actor actor) {
     uint32_t row = actor.id % PAGE_ROWS;
-    const struct chunk *chunk = column_chunk(column, page);
-    if (UNLIKELY(!chunk || row >= page->rows || page->actors[row].id != actor.id ||
-                 !bits_has(chunk->present, row)))
+    if (UNLIKELY(row >= page->rows || page->actors[row].id != actor.id ||
+                 !bits_has(shortcut->chunk->present, row)))
         return NULL;
-    return chunk->bytes + (size_t)row * column->stride;
+    return shortcut->chunk->bytes + (size_t)row * shortcut->stride;
 }
 
 ALWAYS_INLINE bool sees_as_it_is(const struct origin *origin, const struct page *page) {
@@ -140,44 +139,41 @@ ALWAYS_INLINE bool sees_as_it_is(const struct origin *origin, const struct page 
 }
 
 NO_INLINE static void *get_in_any_scope(davit_scope scope, davit_actor actor, davit_type type,
-                                        const struct page *page, const struct column *column) {
+                                        const struct page *page) {
     const struct origin *origin = scope_origin(scope);
     if (!origin) return NULL;
-    return sees_as_it_is(origin, page) ? get_from(column, page, actor)
-                                       : look_up_component(scope, actor, type);
+    return sees_as_it_is(origin, page)
+               ? get_from(&page->shortcuts[type.id % PAGE_SHORTCUTS], page, actor)
+               : look_up_component(scope, actor, type);
 }
 
-/* A type that is absent takes only a place that is free, so that two which collide stay quick. */
+/* It leaves a shortcut behind. A type that is absent takes only a place that is free. */
 NO_INLINE static void *get_any_type(davit_scope scope, davit_actor actor, davit_type type,
-                                    const struct page *page) {
-    struct recent_columns *recent = &page->table->recent;
-    const size_t place = type.id % RECENT_COLUMNS;
+                                    struct page *page) {
+    struct shortcut *shortcut = &page->shortcuts[type.id % PAGE_SHORTCUTS];
     const struct column *column = map_get(&page->table->by_type, type.id);
-    if (!column && (recent->types[place] || type.id > UINT32_MAX)) return NULL;
     if (column && (column->twin || column->proxy || column_is_sliced(column) ||
                    !definition_is_current(&column->type->definition)))
         return look_up_component(scope, actor, type);
-    recent->types[place] = (uint32_t)type.id;
-    recent->columns[place] = column;
-    return column ? get_in_any_scope(scope, actor, type, page, column) : NULL;
+    const struct chunk *chunk = column ? column_chunk(column, page) : NULL;
+    if (!chunk && (shortcut->type || type.id > UINT32_MAX)) return NULL;
+    *shortcut = (struct shortcut){(uint32_t)type.id, chunk ? column->stride : 0, chunk};
+    return chunk ? get_in_any_scope(scope, actor, type, page) : NULL;
 }
 
-/* The call that plugins make most. Where the class lacks the type, no check could change the
- * answer.
+/* The call that plugins make most. Where the page lacks the type, no check could change the answer.
  */
 static void *call_component_get(davit_scope scope, davit_actor actor, davit_type type) {
     const struct runtime *runtime = runtime_of_scope(scope);
-    const struct page *page = directory_page(&runtime->directory, actor);
+    struct page *page = directory_page(&runtime->directory, actor);
     if (UNLIKELY(!page || runtime->constructing)) return look_up_component(scope, actor, type);
-    const struct recent_columns *recent = &page->table->recent;
-    const struct column *column = recent->columns[type.id % RECENT_COLUMNS];
-    if (UNLIKELY(recent->types[type.id % RECENT_COLUMNS] != type.id))
-        return get_any_type(scope, actor, type, page);
-    if (!column) return NULL;
+    const struct shortcut *shortcut = &page->shortcuts[type.id % PAGE_SHORTCUTS];
+    if (UNLIKELY(shortcut->type != type.id)) return get_any_type(scope, actor, type, page);
+    if (!shortcut->chunk) return NULL;
     const struct scope *last = callback_table_of(scope)->recent;
     if (UNLIKELY(last->entry.id != scope.id || !sees_as_it_is(last->origin, page)))
-        return get_in_any_scope(scope, actor, type, page, column);
-    return get_from(column, page, actor);
+        return get_in_any_scope(scope, actor, type, page);
+    return get_from(shortcut, page, actor);
 }
 
 static davit_status call_accessor_find(davit_scope scope, davit_type type,

@@ -113,11 +113,11 @@ static davit_status open_scope(struct request *request) {
     struct link *of_type = NULL;
     if (request->type)
         TRY(map_list_open(world->base, &world->manager->by_type, request->type->id, &of_type));
-    if (!request->row.page) {
+    if (request->class || request->is_shared) {
         struct class_node *node = NULL;
         if (request->class) TRY(node_open(world->manager, request->class, &node));
         TRY(ENTRY_ADD(world->ledger, home, &request_kind, &request->scope));
-        list = node ? &node->requests : &request->table->match->shared;
+        list = request->class ? &node->requests : &request->table->match->shared;
         list_append(list, &request->scope->entry.in_subject);
     } else {
         TRY(ACTOR_ENTRY_ADD(home, &request_kind, request->row, ON_ACTOR_REQUESTS, &request->scope));

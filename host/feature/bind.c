@@ -173,7 +173,7 @@ static const struct definition *migrate_text(const struct registry *registry, en
     const struct base *base = registry->ledger->base;
     const struct definition *found =
         migrate_name(registry, ANY_WORLD, kind, name_lookup(base, *name));
-    if (found && !davit_text_equal(*name, name_text(base, found->qualified)))
+    if (found && *name && !davit_text_equal(*name, name_text(base, found->qualified)))
         *name = name_text(base, found->qualified);
     return found;
 }

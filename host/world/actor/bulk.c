@@ -87,7 +87,6 @@ static void copy_first(struct row_run run, const davit_array *arrays) {
     }
 }
 
-/* Runs of several have a spawn cache, so their components lie side by side. */
 static davit_status write_array(const struct spawning *spawning, const davit_array *array,
                                 struct row_run run) {
     const struct origin *origin = spawning->scope->origin;
@@ -95,9 +94,7 @@ static davit_status write_array(const struct spawning *spawning, const davit_arr
         registry_symbol(&origin->world->runtime->registry, SYMBOL_TYPE, array->type.id);
     const struct type *type = (struct type *)symbol_view(symbol, origin->holder->reload_phase);
     const char *items = (const char *)array->items + spawning->made * type->size;
-    TRY(component_write_whole(run.first, type, items));
-    memcpy(component_find(run.first, type).bytes, items, (size_t)run.count * type->size);
-    return DAVIT_OK;
+    return components_write_whole(run.first, run.count, type, items);
 }
 
 /* Whether a reload has given it both versions of a type. */

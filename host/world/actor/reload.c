@@ -76,7 +76,7 @@ static void rebind(struct table *table, struct class *successor) {
 }
 
 void tables_rebind_classes(struct table *chosen) {
-    CHOSEN_TABLES_EACH(table, chosen) table_forget_recent(table);
+    CHOSEN_TABLES_EACH(table, chosen) table_forget_shortcuts(table);
     if (chosen) accessors_forget(&chosen->world->runtime->directory);
     CHOSEN_TABLES_EACH(table, chosen) {
         struct class *successor = successor_of(table);

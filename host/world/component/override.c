@@ -199,11 +199,12 @@ davit_status components_write(struct row row, const struct viewer *viewer,
     return DAVIT_OK;
 }
 
-davit_status component_write_whole(struct row row, const struct type *type, const void *bytes) {
+davit_status components_write_whole(struct row row, uint32_t count, const struct type *type,
+                                    const void *bytes) {
     const struct type *twin = (struct type *)definition_twin(&type->definition);
     struct component component;
     TRY(component_need(row, type, &component));
-    memcpy(component.bytes, bytes, type->size);
+    memcpy(component.bytes, bytes, (size_t)count * type->size);
     for (uint32_t i = 0; twin && i < type->fields.count; i++) {
         const struct field *field = &type->fields.items[i];
         TRY(write_twin(row, twin, field, (const char *)bytes + field->offset));

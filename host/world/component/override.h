@@ -92,8 +92,10 @@ bool field_write(struct component component, const struct field *field, const vo
 /* `components` is as in davit_spawn_desc. In a reload, both versions of a type get the values. */
 davit_status components_write(struct row row, const struct viewer *viewer,
                               const davit_value *components);
-/* The same from a struct, for an actor that has yet to start. */
-davit_status component_write_whole(struct row row, const struct type *type, const void *bytes);
+/* The same from structs, for new actors from `row` on. If they are several, their components lie
+ * side by side, and the table has one version of the type. */
+davit_status components_write_whole(struct row row, uint32_t count, const struct type *type,
+                                    const void *bytes);
 
 /* Sets the base of a field for a caller, from what field_store() gave. Does not ask whether a
  * client may. */

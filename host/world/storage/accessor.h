@@ -5,7 +5,7 @@
 
 #include "world/storage/table.h"
 
-davit_status accessor_find(struct scope *home, struct symbol *type, davit_accessor *accessor);
+davit_status accessor_find(struct scope *home, struct symbol *type, davit_accessor *handle);
 /* Has the cache answer for the actors of a page from now on, if it can. The entry may have gone. */
 void accessor_learn(struct runtime *runtime, davit_entry entry, const struct page *page);
 

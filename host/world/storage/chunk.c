@@ -65,6 +65,16 @@ static davit_status make_room(struct base *base, struct column *column, uint32_t
     return VEC_EXTEND(base, &column->chunks, index + 1);
 }
 
+/* For a chunk that comes or goes. */
+static void forget_chunk(const struct column *column, uint32_t page_index) {
+    const struct table *table = column->table;
+    struct page *page = page_index < table->pages.count ? table->pages.items[page_index] : NULL;
+    if (page)
+        page->shortcuts[column->type->definition.symbol->id % PAGE_SHORTCUTS] =
+            (struct shortcut){0};
+    accessors_forget(&table->world->runtime->directory);
+}
+
 davit_status column_need_chunk(struct column *column, const struct page *page,
                                struct chunk **chunk) {
     *chunk = column_chunk(column, page);
@@ -80,7 +90,7 @@ davit_status column_need_chunk(struct column *column, const struct page *page,
     (*chunk)->bytes = (unsigned char *)*chunk + header;
     (*chunk)->words = page->words;
     column->chunks.items[page->index] = *chunk;
-    accessors_forget(&page->world->runtime->directory);
+    forget_chunk(column, page->index);
     return DAVIT_OK;
 }
 
@@ -99,7 +109,7 @@ void column_free_chunk(struct column *column, uint32_t page_index, bool as_spare
     struct chunk *chunk = column->chunks.items[page_index];
     if (!chunk) return;
     column->chunks.items[page_index] = NULL;
-    accessors_forget(&runtime->directory);
+    forget_chunk(column, page_index);
     column->table->cache_revision++;
     if (chunk->made_from_each) dispatch_retire(&runtime->ledger, chunk->made_from_each);
     for (uint32_t i = slice_count(column, page_rows(page_index)); i-- > 0;)

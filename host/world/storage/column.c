@@ -118,7 +118,6 @@ davit_status column_open(struct table *table, struct type *type, struct column *
                               .proxy = proxy,
                               .own_rank = UINT32_MAX};
     if (twin) twin->twin = opened;
-    table_forget_recent(table);
     column_insert(table, opened);
     struct column_list *list = world_columns(world, type);
     uint32_t place = column_list_after(list, table);
@@ -154,7 +153,6 @@ void column_close(struct column *column) {
     table->cache_revision++;
     table->world->departures++;
     count_column(column, -1);
-    table_forget_recent(table);
     for (uint32_t i = column->chunks.count; i-- > 0;) column_free_chunk(column, i, true);
     column_free_reserve(column);
     if (column->chunks.items != &column->first) VEC_FREE(table->world->base, &column->chunks);

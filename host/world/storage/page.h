@@ -77,15 +77,23 @@ enum side {
     SIDE_COUNT = SIDE_ENTRIES + ON_ACTOR_LISTS
 };
 
-enum { SMALL_PAGES = 7 };
+/* Where a page's components of one type are: what davit_component_get() found there last. */
+struct shortcut {
+    uint32_t type; /* its symbol, or 0 */
+    uint32_t stride;
+    const struct chunk *chunk; /* NULL if no row has one */
+};
+
+enum { PAGE_SHORTCUTS = 8, SMALL_PAGES = 7 };
 
 struct page {
     struct table *table;
     struct world *world;
-    struct spawn_cache *cache; /* see spawn_cache.h */
-    uint32_t index;            /* in its table */
-    uint32_t number;           /* in the runtime */
-    uint32_t rows, words;      /* that it has, and that a set of them takes */
+    struct spawn_cache *cache;                 /* see spawn_cache.h */
+    struct shortcut shortcuts[PAGE_SHORTCUTS]; /* by symbol, modulo their number */
+    uint32_t index;                            /* in its table */
+    uint32_t number;                           /* in the runtime */
+    uint32_t rows, words;                      /* that it has, and that a set of them takes */
     uint32_t used_count;
     uint32_t first_open_word; /* of `used` */
     uint32_t ended_words;     /* a bit for each word of `ended` that is not zero */

@@ -150,6 +150,12 @@ davit_status table_take_row_at(struct table *table, uint32_t position, struct ro
     return DAVIT_OK;
 }
 
+void table_forget_shortcuts(struct table *table) {
+    VEC_EACH(page, &table->pages) {
+        if (*page) memset((*page)->shortcuts, 0, sizeof(*page)->shortcuts);
+    }
+}
+
 void page_end_rows(struct page *page, uint32_t word, uint64_t rows) {
     struct runtime *runtime = page->world->runtime;
     page->ended[word] |= rows;

@@ -55,17 +55,7 @@ struct column {
     struct link covers; /* see world/component/cover.h */
 };
 
-enum { RECENT_COLUMNS = 16 };
-
-/* What davit_component_get() last found, by a type's symbol modulo their number. A column is NULL
- * if the table has none; else it is of the current version, and neither a proxy nor sliced. */
-struct recent_columns {
-    uint32_t types[RECENT_COLUMNS];
-    const struct column *columns[RECENT_COLUMNS];
-};
-
 struct table {
-    struct recent_columns recent;
     struct world *world;
     struct class *class;
     struct type *carried;         /* see table_open() */
@@ -233,9 +223,8 @@ static inline void event_make_batch(davit_lifecycle *event, const struct origin 
     event->count = count;
 }
 
-static inline void table_forget_recent(struct table *table) {
-    table->recent = (struct recent_columns){0};
-}
+/* Forgets the shortcuts of all its pages. */
+void table_forget_shortcuts(struct table *table);
 
 /* The table of a class or, with `carried`, of the child actors that a re-rooting type lives on. */
 davit_status table_open(struct world *world, struct class *class, struct type *carried,
