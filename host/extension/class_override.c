@@ -1,5 +1,6 @@
 #include "extension/class_override.h"
 
+#include "extension/table_match.h"
 #include "world/component/cover.h"
 #include "world/component/lifecycle.h"
 
@@ -18,6 +19,12 @@ static davit_override_desc desc_of(const struct request *handler) {
  */
 static davit_status unless_unsuited(davit_status status) {
     return status == DAVIT_NO_MEMORY || status == DAVIT_RECURSION ? status : DAVIT_OK;
+}
+
+bool class_override_is_due(const struct request *handler, const struct table *table) {
+    enum reload_phase reload_phase = handler->origin->holder->reload_phase;
+    return !handler->ended && reload_phase != RELOAD_LEAVING &&
+           !table_is_hidden_from(table, reload_phase);
 }
 
 struct column *class_override_column(const struct request *handler, const struct table *table) {
@@ -41,6 +48,34 @@ static davit_status join(struct request *handler, struct column *column, struct 
                   : cover_join(handler->scope, column, field, &like, cover);
 }
 
+struct gathering {
+    struct cover *cover;
+    davit_status status;
+};
+
+static void join_if_due(struct request *handler, struct row row, void *context) {
+    struct gathering *gathering = context;
+    struct column *column = gathering->cover->column;
+    struct cover *joined;
+    bool is_new;
+    if (!gathering->status && class_override_is_due(handler, row.page->table) &&
+        class_override_column(handler, row.page->table) == column &&
+        type_field_of(column->type, handler->field) == gathering->cover->field)
+        gathering->status = join(handler, column, &joined, &is_new);
+}
+
+/* An override joins a cover only when it first has to, which depends on what has been. An actor
+ * must not see that in how often its field changes, so all that are due join before the cover is on
+ * it. */
+static davit_status join_the_others(struct cover *cover, struct row row) {
+    struct gathering gathering = {cover, DAVIT_OK};
+    requests_visit(row,
+                   request_key_for(HANDLERS_BY_NEED, cover->column->type->definition.symbol->id),
+                   true, join_if_due, &gathering);
+    if (!gathering.status) cover->joined_as_of = row_world(row)->manager->newest_override;
+    return gathering.status;
+}
+
 davit_status class_override_cover_row(struct request *handler, struct column *column,
                                       struct row row) {
     struct cover *cover;
@@ -50,8 +85,10 @@ davit_status class_override_cover_row(struct request *handler, struct column *co
     handler->scope->entry.flags |= ENTRY_USED;
     struct mask rows = {0};
     mask_set(&rows, row.index);
-    davit_status status = cover_has(cover, row) ? DAVIT_OK : cover_extend(cover, row.page, &rows);
-    cover_announce(cover, is_new ? NULL : row.page);
+    bool is_whole = cover->joined_as_of == row_world(row)->manager->newest_override;
+    davit_status status = is_whole ? DAVIT_OK : join_the_others(cover, row);
+    if (!status && !cover_has(cover, row)) status = cover_extend(cover, row.page, &rows);
+    cover_announce(cover, is_new || !is_whole ? NULL : row.page);
     return status;
 }
 

@@ -6,6 +6,9 @@
 
 #include "extension/records.h"
 
+/* Whether it is due on each receiver of the table that has a constructed component. If not, it may
+ * still be on some. */
+bool class_override_is_due(const struct request *handler, const struct table *table);
 /* The column whose cover the handler joins in a table; NULL if it attaches, or there is none. */
 struct column *class_override_column(const struct request *handler, const struct table *table);
 /* Puts it on an actor that it is due on; or on all that are playing and have the component. */

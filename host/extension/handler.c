@@ -183,11 +183,9 @@ static davit_status bid_farewell(struct request *handler, struct row row) {
     return DAVIT_OK;
 }
 
-/* Whether settle() would find it due on every playing actor that has a constructed component. */
+/* A component that is ending further up the stack is not told apart from the others at once. */
 static bool can_cover_at_once(const struct request *handler, const struct table *table) {
-    enum reload_phase reload_phase = handler->origin->holder->reload_phase;
-    return !handler->ended && reload_phase != RELOAD_LEAVING && !table->world->runtime->removals &&
-           !table_is_hidden_from(table, reload_phase);
+    return class_override_is_due(handler, table) && !table->world->runtime->removals;
 }
 
 static struct mask rows_to_visit(const struct page *page, bool but_playing) {

@@ -172,6 +172,7 @@ struct manager {
     struct map by_type;   /* by symbol: lists of the requests for its components */
     struct link requests; /* all of them */
     uint32_t request_count;
+    uint64_t newest_override;                  /* the serial of the latest handler that overrides */
     VEC(void *) woken;                         /* a stack, for wake.c */
     struct waking *handlers_due, *columns_due; /* innermost first */
     VEC(struct late_set) late_sets;

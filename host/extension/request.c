@@ -132,6 +132,7 @@ static davit_status open_scope(struct request *request) {
     TRY(entry_index(world->ledger, list, request->is_shared ? shared_request_key : request_key));
     world->manager->request_count++;
     request->serial = ++world->runtime->serial;
+    if (request->field.id) world->manager->newest_override = request->serial;
     list_append(&world->manager->requests, &request->in_manager);
     if (of_type) list_append(of_type, &request->in_type);
     return DAVIT_OK;

@@ -19,6 +19,7 @@ struct cover {
     struct column *column;
     const struct field *field;
     struct link overrides;          /* it lasts while it has any */
+    uint64_t joined_as_of;          /* for the layer above */
     struct modifier modifier;       /* what they come to */
     VEC(struct cover_page *) pages; /* by page index; NULL where it has none */
 };

@@ -105,6 +105,19 @@ YARD_TEST(it_is_on_a_component_from_its_start_to_its_end_and_tells_of_each_chang
     assert_recorded("1 changed:5 changed:1");
 }
 
+YARD_TEST(the_first_actor_of_a_class_hears_of_its_overrides_as_the_later_ones_do) {
+    assert_ok(DAVIT_COMPONENT(fx.game, struct amount, .name = "Gauge", .changed = tell_value,
+                              AMOUNT_FIELD("value", 1)));
+    REQUEST(fx.world, .class_name = "Cart", .type = "Gauge");
+    OVERRIDE(fx.world, ADD, 4, .class_name = "Cart", .field = field_named("Gauge.value"));
+    OVERRIDE(fx.world, MULTIPLY, 2, .class_name = "Actor", .field = field_named("Gauge.value"));
+
+    spawn("Cart", "first");
+    spawn("Cart", "second");
+
+    assert_recorded("changed:10 changed:10");
+}
+
 YARD_TEST(it_follows_a_type_that_re_roots) {
     assert_ok(DAVIT_COMPONENT(fx.game, struct amount, .name = "Brain",
                               .flags = DAVIT_COMPONENT_REROOTS, AMOUNT_FIELD("value", 1)));
