@@ -273,7 +273,7 @@ static davit_status refuse_loop(const struct column *column) {
                 name_text(base, column->type->definition.name));
 }
 
-davit_status column_settle_row(struct column *column, struct row row) {
+static davit_status settle_row(struct column *column, struct row row) {
     struct manager *manager = column->table->world->manager;
     for (unsigned pass = 0; pass < PASS_LIMIT; pass++) {
         /* Whoever is ending it, or starting its batch, looks again afterwards. */
@@ -296,6 +296,13 @@ davit_status column_settle_row(struct column *column, struct row row) {
         }
     }
     return refuse_loop(column);
+}
+
+/* The request that fails for it may have ended meanwhile, and so not look at the row again. */
+davit_status column_settle_row(struct column *column, struct row row) {
+    davit_status status = settle_row(column, row);
+    if (status == DAVIT_NO_MEMORY) row_world(row)->needs_retry = true;
+    return status;
 }
 
 static davit_status settle_page(struct column *column, struct page *page, bool uniform) {

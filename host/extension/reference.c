@@ -2,6 +2,7 @@
 
 #include "extension/plain_request.h"
 #include "extension/request.h"
+#include "extension/winner.h"
 #include "world/actor/actor.h"
 
 /* Of a scope's references, one that it has not released; or else one whose release waits. */
@@ -36,12 +37,14 @@ static bool is_for_defaults(const struct request *request) {
            !(request->values && request->values->kind != DAVIT_KIND_NONE);
 }
 
+/* `but` is a request to pass over, or NULL. */
 ALWAYS_INLINE struct entry *reference_for_type(const struct scope *scope, struct row row,
-                                               const struct symbol *type, bool only_for_defaults) {
+                                               const struct symbol *type, bool only_for_defaults,
+                                               const struct request *but) {
     struct entry *chosen = NULL;
-    if (choose_plain(scope, row, type, &chosen)) return chosen;
+    if (!(but && but->is_shared) && choose_plain(scope, row, type, &chosen)) return chosen;
     ACTOR_REQUESTS_EACH(request, row, type) {
-        if ((!only_for_defaults || is_for_defaults(request->subject)) &&
+        if (request->subject != but && (!only_for_defaults || is_for_defaults(request->subject)) &&
             choose_among(scope, request->subject, &chosen))
             return chosen;
     }
@@ -73,7 +76,7 @@ static inline bool can_release(const struct ledger *ledger, const struct entry *
 NO_INLINE static davit_status add_beside_others(struct scope *scope, struct row row,
                                                 const struct symbol *type) {
     struct ledger *ledger = row_world(row)->ledger;
-    struct entry *held = reference_for_type(scope, row, type, true);
+    struct entry *held = reference_for_type(scope, row, type, true, NULL);
     if (held) {
         entry_keep(ledger, held, NULL);
         return DAVIT_OK;
@@ -97,15 +100,29 @@ davit_status request_add_type(struct scope *scope, struct row row, const struct 
                : request_defaults(scope, row, definition->symbol, true, NULL);
 }
 
-/* No more than there were at first, since the callbacks of a removal may add again. */
+static const struct request *winning_request(const struct scope *scope, struct row row,
+                                             const struct symbol *type) {
+    const struct type *seen = (struct type *)symbol_view(type, scope->origin->holder->reload_phase);
+    const struct column *column = seen ? table_column(row.page->table, seen) : NULL;
+    const struct column_request *winner = column ? column_winner(column, row) : NULL;
+    return winner ? winner->request : NULL;
+}
+
+/* No more than there were at first, since the callbacks of a removal may add again. The winner goes
+ * last, or each of the others would have the component made afresh for a moment. */
 NO_INLINE static davit_status release_all(const struct scope *scope, struct row row,
                                           const struct symbol *type) {
     struct ledger *ledger = row_world(row)->ledger;
     const uint64_t id = scope->entry.id;
+    const struct request *last = winning_request(scope, row, type);
     dispatch_enter(ledger, "removal of", type->name);
     for (uint32_t left = count_references(scope, row, type); left && scope->entry.id == id;
          left--) {
-        struct entry *reference = reference_for_type(scope, row, type, false);
+        struct entry *reference = reference_for_type(scope, row, type, false, last);
+        if (last && !can_release(ledger, reference)) {
+            last = NULL;
+            reference = reference_for_type(scope, row, type, false, NULL);
+        }
         if (can_release(ledger, reference)) (void)world_release(ledger, reference);
     }
     dispatch_leave(ledger);
@@ -115,7 +132,7 @@ NO_INLINE static davit_status release_all(const struct scope *scope, struct row 
 davit_status request_remove_type(const struct scope *scope, struct row row,
                                  const struct symbol *type) {
     struct world *world = row_world(row);
-    struct entry *reference = reference_for_type(scope, row, type, false);
+    struct entry *reference = reference_for_type(scope, row, type, false, NULL);
     if (!can_release(world->ledger, reference))
         return fail(world->base, DAVIT_ABSENT, "this scope has not asked for a %s on this %s",
                     name_text(world->base, type->name), row_class_name(row));

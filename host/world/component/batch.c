@@ -27,7 +27,8 @@ static void call(const struct run *batch, enum step step, bool starts) {
     const struct row first = {batch->page, batch->first};
     struct world *world = row_world(first);
     if (!callback) return;
-    struct removal starting = {batch->column, first, batch->end - batch->first, true,
+    struct removal starting = {batch->column, first, batch->end - batch->first,
+                               step <= STEP_REGISTER ? REMOVAL_CONSTRUCTS : REMOVAL_STARTS,
                                world->runtime->removals};
     davit_lifecycle event = component_event(batch->column, batch->chunk, first,
                                             starts ? DAVIT_END_NONE : removal_reason(world));
@@ -95,7 +96,7 @@ void batches_stop(struct column *column, struct chunk *chunk, struct page *page)
          column->standing == standing && !column->watched && list_is_empty(&column->covers) &&
          run_next(&run, chunk->present);) {
         struct removal removal = {
-            column, {page, run.first}, run.end - run.first, false, runtime->removals};
+            column, {page, run.first}, run.end - run.first, REMOVAL_ENDS, runtime->removals};
         runtime->removals = &removal;
         for (unsigned step = STEP_COUNT; step-- > 0;) {
             if (column->steps & (1U << step)) take_step(&run, step, false);

@@ -195,7 +195,7 @@ static void stop_page(struct column *column, struct chunk *chunk, struct page *p
         memset(chunk->present, 0, (1 + STEP_COUNT) * sizeof(uint64_t) * chunk->words);
         return;
     }
-    struct removal removal = {column, {page, PAGE_ROWS}, 1, false, runtime->removals};
+    struct removal removal = {column, {page, PAGE_ROWS}, 1, REMOVAL_ENDS, runtime->removals};
     struct pass pass = {column, chunk, page, .removal = &removal};
     for (uint32_t word = 0; word < page->words; word++)
         pass.rows.words[word] = chunk->present[word];

@@ -51,7 +51,7 @@ struct removal {
     const struct column *column;
     struct row row;
     uint32_t count; /* of rows, from that one on */
-    bool is_start;
+    enum { REMOVAL_ENDS, REMOVAL_CONSTRUCTS, REMOVAL_STARTS } phase;
     struct removal *outer;
 };
 
@@ -66,7 +66,7 @@ static inline const struct removal *component_removal(const struct column *colum
 
 static inline bool component_is_ending(const struct column *column, struct row row) {
     const struct removal *removal = component_removal(column, row);
-    return removal && !removal->is_start;
+    return removal && removal->phase == REMOVAL_ENDS;
 }
 
 static inline davit_lifecycle component_event(const struct column *column, struct chunk *chunk,

@@ -147,6 +147,8 @@ static const uint32_t construction_steps = 1U << STEP_CREATE | 1U << STEP_REGIST
 
 bool component_is_constructed(const struct column *column, struct row row) {
     const struct chunk *chunk = column_chunk(column, row.page);
+    const struct removal *batch = component_removal(column, row);
+    if (batch && batch->phase == REMOVAL_CONSTRUCTS) return false;
     for (uint32_t steps = column->steps & construction_steps; steps; steps &= steps - 1) {
         if (!bits_has(chunk_steps(chunk, (enum step)__builtin_ctz(steps)), row.index)) return false;
     }
@@ -300,7 +302,7 @@ void component_take_off(struct column *column, struct chunk *chunk, struct row r
 
 void component_wind_down(struct column *column, struct chunk *chunk, struct row row) {
     struct world *world = column->table->world;
-    struct removal removal = {column, row, 1, false, world->runtime->removals};
+    struct removal removal = {column, row, 1, REMOVAL_ENDS, world->runtime->removals};
     world->runtime->removals = &removal;
     world->departures++;
     if (column->watched && row_has(row, ROW_RECEIVER))

@@ -80,7 +80,7 @@ void column_remove_all(struct column *column);
 /* Gives back the memory that rows made from different recipes needed, if they no longer differ. */
 void column_compact(struct column *column, const struct page *page);
 
-/* Whether one that is present has had its steps up to `registered`. */
+/* Whether one that is present has had its steps up to `registered`, and its batch too. */
 bool component_is_constructed(const struct column *column, struct row row);
 /* Gives the playing rows of a page whose component is that, and says whether there are any. */
 bool column_list_constructed(const struct column *column, const struct page *page,

@@ -88,3 +88,29 @@ YARD_TEST_EACH(whatever_a_batch_does_each_component_starts_once_and_then_ends_on
     ck_assert_int_eq(playing, (at_the_end ? left_by_end : left_by_start)[_i / 2]);
     ck_assert_int_eq(count_with("Light"), playing);
 }
+
+static davit_status expect_built(UNUSED davit_scope attachment, davit_actor actor,
+                                 UNUSED void *user) {
+    record("%g", number_of(actor, "Light.value"));
+    return DAVIT_OK;
+}
+
+static void add_a_handler(UNUSED const davit_lifecycle *event) {
+    assert_ok(davit_handler_add(fx.world,
+                                (davit_handler_desc){.class_name = "Cart",
+                                                     .needs = DAVIT_NAMES("Light"),
+                                                     .attach = expect_built},
+                                NULL));
+}
+
+YARD_TEST(a_handler_that_a_batch_adds_waits_until_the_batch_has_constructed_them_all) {
+    assert_ok(DAVIT_COMPONENT(fx.game, struct amount, .name = "Light",
+                              .flags = DAVIT_COMPONENT_BATCHED, .registered = turn_on,
+                              AMOUNT_FIELD("value", 1)));
+    spawn_crowd(fx.world, "Cart", 3);
+
+    meddle = add_a_handler;
+    REQUEST(fx.world, .class_name = "Cart", .type = "Light");
+
+    assert_recorded("-1 -1 -1");
+}

@@ -191,3 +191,19 @@ YARD_TEST(a_component_that_goes_with_another_actor_is_removed_and_not_destroyed)
 
     assert_recorded("removed");
 }
+
+YARD_TEST_EACH(removing_several_requests_lets_none_of_them_win_for_a_moment, 2) {
+    davit_actor cart = spawn("Cart", "cart");
+    davit_scope scope = scope_in(fx.world);
+    REQUEST(fx.world, .class_name = "Cart", .type = "Plating");
+    if (_i)
+        add(scope, cart, "Plating");
+    else
+        REQUEST(scope, .actor = cart, .type = "Plating", .priority = 1);
+    REQUEST(scope, .actor = cart, .type = "Plating", .values = NUMBER("thickness", 8));
+    number_set(cart, "Plating.thickness", 9);
+
+    assert_ok(take(scope, cart, "Plating"));
+
+    assert_that(number_of(cart, "Plating.thickness") == 9);
+}

@@ -167,3 +167,29 @@ YARD_TEST(a_requested_component_that_switches_itself_off_as_it_begins_play_stays
     REQUEST(fx.world, .class_name = "Cart", .type = "Horn");
     assert_recorded("first second");
 }
+
+static davit_scope outranking;
+
+static void give_up_and_run_out(UNUSED const davit_lifecycle *event) {
+    if (!davit_scope_is_open(outranking)) return;
+    assert_ok(davit_scope_close(outranking));
+    memory_refuse(&fx, 1, true);
+}
+
+YARD_TEST(a_component_is_made_again_if_memory_ran_out_for_a_request_that_had_ended) {
+    assert_ok(DAVIT_COMPONENT(fx.game, struct amount, .name = "Turret",
+                              .flags = DAVIT_COMPONENT_REROOTS, .destroyed = give_up_and_run_out,
+                              AMOUNT_FIELD("value", 1)));
+    cart = spawn("Cart", "cart");
+    spawn("Cart", "other");
+    REQUEST(fx.world, .class_name = "Cart", .type = "Turret");
+    outranking = scope_in(fx.world);
+    davit_request_desc desc = {
+        .class_name = "Cart", .type = "Turret", .values = NUMBER("value", 2), .priority = 1};
+
+    assert_status(davit_component_request(outranking, desc, NULL), DAVIT_NO_MEMORY);
+    memory_allow(&fx);
+    frames_run(1);
+
+    assert_that(has(cart, "Turret") && number_of(cart, "Turret.value") == 1);
+}

@@ -107,7 +107,7 @@ template <class A, class B> struct codec<std::pair<A, B>> {
     using value = std::pair<std::remove_const_t<A>, B>;
 
     static std::string signature() {
-        return "(" + first::signature() + ":" + codec<B>::signature() + ")";
+        return std::string("(").append(first::signature()) + ":" + codec<B>::signature() + ")";
     }
     static void write(writer &out, const std::pair<A, B> &pair) {
         first::write(out, pair.first);
