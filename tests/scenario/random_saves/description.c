@@ -192,6 +192,11 @@ static void entry_describe(const struct entry *entry) {
     line_end(&unordered);
 }
 
+static bool is_from_start(struct row row) {
+    const struct entry *group = group_of(row);
+    return group && group->scope != the_world()->origin.home && (group->flags & ENTRY_STARTED);
+}
+
 static void ledger_describe(void) {
     const struct scope *home = the_world()->origin.home;
     for (const struct entry *at = &home->entry; (at = scope_next(home, at, NULL)) != NULL;)
@@ -200,8 +205,10 @@ static void ledger_describe(void) {
         const struct entry *group = group_of(rows[i]);
         put("a%d is in ", number_of(rows[i]));
         scope_put(group ? group->scope : home);
-        if (group && group->scope != home && (group->flags & ENTRY_STARTED))
-            put(", from its start");
+        struct row started = rows[i];
+        while (started.page && !is_from_start(started)) started = actor_owner(started);
+        if (started.page)
+            put(row_equal(started, rows[i]) ? ", from its start" : ", under one from its start");
         line_end(&unordered);
     }
 }
