@@ -15,7 +15,9 @@ static davit_status start(davit_scope feature) {
     if (fails) return davit_fail(feature, "not now");
     camp = feature;
     tent = scope_in(feature, "tent");
-    spawn_in(feature, "Raider");
+    davit_spawn_desc raider = {0};
+    DAVIT_TRY(davit_class_find(feature, "Raider", &raider.of));
+    DAVIT_TRY(davit_actor_spawn(feature, raider, NULL));
     return davit_handler_add(feature, (davit_handler_desc){.class_name = "Crate", .attach = attach},
                              NULL);
 }
