@@ -1,5 +1,6 @@
 pkg_check_modules(DAVIT_CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(DAVIT_LIBEDIT IMPORTED_TARGET libedit)
+pkg_check_modules(DAVIT_LUA IMPORTED_TARGET lua5.4)
 find_package(Threads REQUIRED)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -86,6 +87,17 @@ davit_archive_needs(davit_static DAVIT_CJSON)
 target_link_libraries(davit_static INTERFACE ${system_libraries})
 set_target_properties(davit_static PROPERTIES OUTPUT_NAME davit)
 
+# It uses the public API alone, so it goes with either form of the library.
+if(DAVIT_LUA_FOUND AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+    davit_add_objects(davit_lua_objects "lua/*.c" base/text.c)
+    target_link_libraries(davit_lua_objects PUBLIC PkgConfig::DAVIT_LUA)
+    target_compile_options(davit_lua_objects PRIVATE -fno-plt)
+    davit_add_archive(davit_lua davit_lua_objects)
+    davit_publish(davit_lua lua)
+    davit_archive_needs(davit_lua DAVIT_LUA)
+    target_link_libraries(davit_lua INTERFACE m)
+endif()
+
 davit_add_objects(davit_cli_objects "tools/*.c")
 target_link_libraries(davit_cli_objects PUBLIC PkgConfig::DAVIT_CJSON)
 file(RELATIVE_PATH installed_stock
@@ -101,6 +113,11 @@ davit_embed_templates(davit_cli_objects)
 # It uses private symbols of the host, so it comes with the static library of its own release.
 davit_add_archive(davit_cli davit_cli_objects)
 davit_publish(davit_cli cli)
+if(TARGET davit_lua)
+    target_compile_definitions(davit_cli_objects PRIVATE DAVIT_HAVE_LUA)
+    target_link_libraries(davit_cli_objects INTERFACE davit::lua)
+    target_link_libraries(davit_cli INTERFACE davit::lua)
+endif()
 target_link_libraries(davit_cli INTERFACE davit::static)
 if(DAVIT_LIBEDIT_FOUND)
     target_compile_definitions(davit_cli_objects PRIVATE DAVIT_HAVE_LIBEDIT)

@@ -4,7 +4,11 @@ include(CMakePackageConfigHelpers)
 set(generated "${PROJECT_BINARY_DIR}/lib/cmake/davit")
 file(MAKE_DIRECTORY "${generated}")
 
-export(TARGETS davit davit_sdk davit_shared davit_static davit_cli NAMESPACE davit::
+set(exported davit davit_sdk davit_shared davit_static davit_cli)
+if(TARGET davit_lua)
+    list(APPEND exported davit_lua)
+endif()
+export(TARGETS ${exported} NAMESPACE davit::
        FILE "${generated}/davit-targets.cmake")
 if(DAVIT_STOCK)
     get_target_property(features davit_stock DAVIT_FEATURES)

@@ -2,7 +2,7 @@
 set(cmake_dir "${CMAKE_INSTALL_LIBDIR}/cmake/davit")
 set(stock_dir "${CMAKE_INSTALL_LIBDIR}/davit")
 
-install(TARGETS davit davit_sdk davit_shared davit_static davit_cli EXPORT davit)
+install(TARGETS ${exported} EXPORT davit)
 install(EXPORT davit NAMESPACE davit:: FILE davit-targets.cmake DESTINATION "${cmake_dir}")
 install(DIRECTORY sdk/include/ host/include/ TYPE INCLUDE)
 install(FILES ${plugin_tools} DESTINATION "${cmake_dir}")

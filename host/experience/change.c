@@ -1,6 +1,7 @@
 #include "experience/change.h"
 
 #include "base/names.h"
+#include "experience/quarantine.h"
 #include "experience/selection.h"
 #include "experience/settings.h"
 #include "extension/manager.h"
@@ -42,10 +43,16 @@ static davit_status plan_switch(struct change *change, struct job *job) {
 static davit_status plan_activation(struct change *change, struct job *job) {
     struct base *base = job->world->base;
     if (!entry_find(job->world->ledger, change->hold)) return DAVIT_OK;
-    if (!active_set_find(job->world, change->feature)) change->is_repeat = false;
+    const struct module *loaded = features_find(change->load_list.features, change->feature);
+    if (!active_set_find(job->world, change->feature) && !(loaded && quarantine_cause(loaded)))
+        change->is_repeat = false;
     if (change->is_thorough) TRY(job_keep_all(job));
     TRY(job_add_root(job, change->feature));
     TRY(job_resolve(job, &change->load_list));
+    /* A load only takes hold of it again. */
+    loaded = load_list_find(&change->load_list, change->feature);
+    if (loaded && quarantine_cause(loaded) && !job->world->restorer)
+        return quarantine_refuse(loaded);
     if (job->resolution.outcomes.items[job->roots.count - 1]) return DAVIT_OK;
     return fail(base, DAVIT_WRONG_ROLE, "its \"roles\" leave out the world '%s'",
                 name_text(base, job->world->name));
@@ -166,6 +173,7 @@ static davit_status begin_activating(struct change *change) {
 static void begin_sweeping(struct change *change) {
     journal_begin(&runtime_of_change(change)->ledger);
     world_join_change(change->world);
+    quarantine_review(change->world);
     running_sweep(change->world);
     change->phase = PHASE_DEACTIVATE;
 }
@@ -218,14 +226,28 @@ static void commit(struct change *change) {
     VEC_EACH(job, &change->jobs) {
         job_commit(job);
         if (reloads(change)) reload_rebind(&change->reload, &change->load_list, job->world);
+        quarantine_review(job->world);
         running_sweep(job->world);
     }
     change->phase = PHASE_DEACTIVATE;
     set_state(change, DAVIT_EXPERIENCE_DEACTIVATING, 0.95);
 }
 
+/* One may have gone wrong in a callback that has no way to fail. */
+static davit_status check_scripts(struct change *change) {
+    VEC_EACH(item, &change->load_list.items) {
+        const struct script *script = item->module->script;
+        if (!script_is_quarantined(script) || script->has_run) continue;
+        change->culprit = item->module->contributor.name;
+        return module_blame(item->module, NULL,
+                            fail(runtime_of_change(change)->base, DAVIT_LIMIT, "%s", script->why));
+    }
+    return DAVIT_OK;
+}
+
 static davit_status activate(struct change *change) {
     if (change->next == change->jobs.count) {
+        TRY(check_scripts(change));
         VEC_EACH(job, &change->jobs) {
             outlook_forget(&job->outlook);
             if (job->outlook.has_seen_leaving) TRY(job_check(job));
@@ -350,6 +372,7 @@ static void finish(struct change *change) {
             features_clear_failure(features, item->module->contributor.name);
     }
     reload_finish(&change->reload, &change->load_list, failed);
+    quarantine_tidy(features);
     if (failed) report_failure(change);
     if (change->kind == CHANGE_SWITCH) conclude_switch(change);
     VEC_EACH(job, &change->jobs) conclude_world(job->world);

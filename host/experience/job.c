@@ -1,6 +1,7 @@
 #include "experience/job.h"
 
 #include "base/names.h"
+#include "experience/quarantine.h"
 #include "experience/selection.h"
 #include "extension/manager.h"
 #include "feature/action_pool.h"
@@ -44,8 +45,22 @@ static davit_status add_if_held(struct job *job, const struct module_instance *i
     return DAVIT_OK;
 }
 
+/* Those that a reload may bring back. */
+static davit_status add_suspended(struct job *job) {
+    const struct active_set *set = job->world->active_set;
+    SUSPENDED_EACH(module, set->features) {
+        if (module->contributor.reload_phase == RELOAD_LEAVING &&
+            LIST_FIRST(struct keeper,
+                       (struct link *)map_get(&set->keepers, module->contributor.name.key),
+                       in_feature))
+            TRY(job_add_root(job, module->contributor.name));
+    }
+    return DAVIT_OK;
+}
+
 davit_status job_keep_all(struct job *job) {
     TRY(job_set_experience(job, job->world->running->experience));
+    TRY(add_suspended(job));
     UNSURE_INSTANCES_EACH(instance, job->world)
     TRY(add_if_held(job, instance, false));
     return DAVIT_OK;
@@ -53,6 +68,7 @@ davit_status job_keep_all(struct job *job) {
 
 davit_status job_keep_held(struct job *job) {
     job->is_switch = true;
+    TRY(add_suspended(job));
     UNSURE_INSTANCES_EACH(instance, job->world)
     TRY(add_if_held(job, instance, !is_leaving(instance)));
     return DAVIT_OK;
@@ -261,6 +277,10 @@ static davit_status bind_action(struct job *job, struct load_list *load_list,
                    : fault_raise(&report.first, world->base);
     TRY(module_create_action(load_list->features, &binding, &listed->source, listed->lister,
                              listed->set, load_list->reload_phase, &module));
+    if (quarantine_cause(module)) {
+        module_release(module);
+        return DAVIT_OK;
+    }
     module->contributor.listed = (uint32_t)(listed - job->experience->actions.items) + 1;
     struct module *match = action_pool_take(running, &module->actions[0].binding, module->set);
     if (match && (!module_has_parties(match, viewer->holder) || loses_actors(match, world, viewer)))
@@ -342,6 +362,11 @@ static davit_status open_instance(struct job *job) {
     const struct resolved *resolved = &resolution->features.items[job->next];
     struct module *module = job->modules[job->next];
     if (!module || instance_in(module, job->world)) return DAVIT_OK;
+    if (quarantine_cause(module)) {
+        /* One that has never run fails the change. */
+        if (quarantine_cause(module)->script->has_run) quarantine_suspend(module);
+        return DAVIT_OK;
+    }
     const uint32_t *required =
         resolved->edge_count ? &resolution->edges.items[resolved->first_edge] : NULL;
     TRY(instance_open(module, job->world, job->modules, required, resolved->edge_count,

@@ -1,6 +1,7 @@
 #include "experience/outlook.h"
 
 #include "base/names.h"
+#include "experience/quarantine.h"
 
 static bool is_replaced(const struct module_instance *instance) {
     return instance->module->contributor.reload_phase == RELOAD_LEAVING;
@@ -55,6 +56,13 @@ static void stamp_all(struct outlook *outlook) {
         stamp(outlook, active_set_find(world, resolved->manifest->name));
     VEC_EACH(action, &outlook->contents->actions) stamp(outlook, instance_in(*action, world));
     NEW_INSTANCES_EACH(instance, world) stamp(outlook, instance);
+    SUSPENDED_EACH(module, world->active_set->features) {
+        const struct link *holds =
+            map_get(&world->active_set->keepers, module->contributor.name.key);
+        if (!LIST_FIRST(struct keeper, holds, in_feature)) continue;
+        VEC_EACH(required, &module->contributor.links.required)
+            stamp(outlook, instance_in(module_of(*required), world));
+    }
     while (follow_holds(outlook)) continue;
 }
 
@@ -198,9 +206,9 @@ davit_status outlook_find_partners(struct outlook *outlook, const struct partner
         bool one_leaves = false;
         TRY(take_in_answering(outlook, partners->names[i], &one_leaves));
         TRY(feature_set_find(&outlook->features, partners->names[i], false, &found));
-        if (found)
-            TRY(VEC_PUSH(outlook->world->base, &user->links.required,
-                         &load_list_find(outlook->load_list, found->name)->contributor));
+        struct module *module = found ? load_list_find(outlook->load_list, found->name) : NULL;
+        if (module && !quarantine_cause(module))
+            TRY(VEC_PUSH(outlook->world->base, &user->links.required, &module->contributor));
         else if (*attendance != ONE_ABSENT)
             *attendance = one_leaves ? ONE_LEAVES : ONE_ABSENT;
     }

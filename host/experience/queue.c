@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/names.h"
 #include "base/values.h"
+#include "experience/quarantine.h"
 #include "scope/journal.h"
 
 enum { CHAIN_LIMIT = 10000 };
@@ -96,7 +97,9 @@ static davit_status activate_again(struct queue *queue, struct hold *hold) {
     const struct module_instance *instance = active_set_find(world, hold->keeper.feature);
     bool is_in_doubt = ledger->journal.count && !ledger->recording &&
                        hold->entry.epoch == ledger->epoch && !(hold->entry.flags & ENTRY_RESTATED);
-    if (is_in_doubt || (instance && instance->has_options && !world->ending)) {
+    const struct module *module = features_find(queue->features, hold->keeper.feature);
+    if (is_in_doubt || (!instance && module && quarantine_cause(module)) ||
+        (instance && instance->has_options && !world->ending)) {
         struct change *change;
         TRY(add(queue, CHANGE_ACTIVATE, world, hold->keeper.feature, &change));
         change->hold = hold->entry.id;

@@ -1,6 +1,7 @@
 #include "experience/reload.h"
 
 #include "base/names.h"
+#include "experience/quarantine.h"
 #include "extension/manager.h"
 #include "world/actor/actor.h"
 #include "world/actor/hierarchy.h"
@@ -72,6 +73,11 @@ davit_status reload_widen(struct reload *reload, struct load_list *list) {
 static bool has_leaving(const struct world *world) {
     UNSURE_INSTANCES_EACH(instance, world) {
         if (instance->module->contributor.reload_phase == RELOAD_LEAVING) return true;
+    }
+    SUSPENDED_EACH(module, world->active_set->features) {
+        if (module->contributor.reload_phase == RELOAD_LEAVING &&
+            quarantine_is_wanted(module, world))
+            return true;
     }
     return false;
 }
@@ -187,7 +193,10 @@ void reload_rebind(const struct reload *reload, const struct load_list *list, st
 static void release_leaving(struct reload *reload, bool failed) {
     while (reload->leaving.count) {
         struct module *module = reload->leaving.items[--reload->leaving.count];
-        if (failed) module->contributor.reload_phase = RELOAD_STEADY;
+        if (failed)
+            module->contributor.reload_phase = RELOAD_STEADY;
+        else
+            quarantine_release(module);
         module_release(module);
     }
 }

@@ -30,7 +30,10 @@ void running_relist(struct world *world, const struct experience_contents *befor
         if (instance->module->contributor.reload_phase == RELOAD_LEAVING)
             active_set_unlist(instance);
     }
-    VEC_EACH(feature, &contents->features) active_set_find(world, *feature)->is_listed = true;
+    VEC_EACH(feature, &contents->features) {
+        struct module_instance *instance = active_set_find(world, *feature);
+        if (instance) instance->is_listed = true; /* or else it is suspended */
+    }
     VEC_EACH(module, &contents->actions) instance_in(*module, world)->is_listed = true;
 }
 
@@ -42,7 +45,9 @@ void running_sweep(struct world *world) {
     }
     active_set_sweep(world);
     struct experience_contents *contents = &world->running->contents;
-    if (!contents->awaited.count || list_is_empty(&world->active_set->leaving)) return;
+    bool may_lose_actions = contents->awaited.count ||
+                            !list_is_empty(&world->active_set->features->scripts.quarantined);
+    if (!may_lose_actions || list_is_empty(&world->active_set->leaving)) return;
     uint32_t left = 0;
     VEC_EACH(action, &contents->actions) {
         if (!instance_in(*action, world)->is_dismissed) contents->actions.items[left++] = *action;

@@ -35,7 +35,8 @@ void contents_free(struct base *base, struct experience_contents *contents);
 
 /* Tells the active set that `contents` has changed, and what it was. */
 void running_relist(struct world *world, const struct experience_contents *before);
-/* Moves to the active set's `leaving` what neither the experience nor a holder wants. */
+/* Moves to the active set's `leaving` what neither the experience nor a holder wants, and what has
+ * been dismissed. */
 void running_sweep(struct world *world);
 
 davit_status running_listen(struct scope *scope, int32_t priority, davit_callback loaded,

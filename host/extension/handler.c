@@ -122,6 +122,7 @@ static davit_status attach(struct request *handler, struct row row) {
         entry_release(ledger, &attachment->entry);
     else
         scope_empty(ledger, attachment);
+    if (status == DAVIT_REPEATED) fault.status = ledger->recording ? DAVIT_FAILED : DAVIT_OK;
     return fault_raise(&fault, ledger->base);
 }
 

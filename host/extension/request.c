@@ -116,8 +116,8 @@ static davit_status open_scope(struct request *request) {
     if (request->class || request->is_shared) {
         struct class_node *node = NULL;
         if (request->class) TRY(node_open(world->manager, request->class, &node));
+        list = request->is_shared ? &request->table->match->shared : &node->requests;
         TRY(ENTRY_ADD(world->ledger, home, &request_kind, &request->scope));
-        list = request->class ? &node->requests : &request->table->match->shared;
         list_append(list, &request->scope->entry.in_subject);
     } else {
         TRY(ACTOR_ENTRY_ADD(home, &request_kind, request->row, ON_ACTOR_REQUESTS, &request->scope));

@@ -249,7 +249,7 @@ bool active_set_name_holders(const struct world *world, davit_name feature, bool
 }
 
 static bool is_known_to_stay(const struct active_set *set, const struct module_instance *instance) {
-    return instance->is_listed || instance->kept_at == set->revision;
+    return instance->is_listed || instance->is_spared || instance->kept_at == set->revision;
 }
 
 static struct module_instance *visit(struct module_instance *instance,
@@ -293,6 +293,22 @@ static void dismiss(struct module_instance *instance) {
     if (!instance->module->manifest || (newest && newest != instance)) return;
     RELATIONS_EACH(relation, instance->world, RELATION_ENDS_WITH, name)
         active_set_unlist(relation->subject);
+}
+
+void active_set_dismiss(struct module_instance *instance) {
+    struct active_set *set = instance->world->active_set;
+    set->scratch.items[set->scratch.count++] = instance;
+    set->revision++;
+    instance->is_listed = false;
+    dismiss(instance);
+}
+
+void active_set_spare(struct module_instance *instance, bool is_spared) {
+    if (instance->is_spared && !is_spared) {
+        instance->world->active_set->revision++;
+        active_set_suspect(instance);
+    }
+    instance->is_spared = is_spared;
 }
 
 /* If nothing keeps the suspect, then nothing keeps those whom the search visited either. */

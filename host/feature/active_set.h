@@ -24,7 +24,8 @@ struct active_set {
     struct link watchers; /* of the world's observers */
     uint64_t revision;    /* changes when a path of keepers that a sweep found may be broken */
     VEC(struct module_instance *) scratch; /* has room for them all */
-    uint32_t count;                        /* present or leaving */
+    bool has_spared;
+    uint32_t count; /* present or leaving */
 };
 
 extern const struct entry_kind hold_kind;
@@ -109,6 +110,9 @@ bool active_set_name_holders(const struct world *world, davit_name feature, bool
 void active_set_suspect(struct module_instance *instance);
 /* The same, for one that may have been kept by the experience. */
 void active_set_unlist(struct module_instance *instance);
+/* Has the next sweep take it out whoever keeps it; and says whether it stays though nobody does. */
+void active_set_dismiss(struct module_instance *instance);
+void active_set_spare(struct module_instance *instance, bool is_spared);
 void active_set_ask_sweep(struct active_set *active_set);
 /* Moves to `leaving` the suspects that nothing keeps, and what only they kept. It needs no memory.
  */

@@ -77,6 +77,7 @@ void features_free(struct features *features) {
     struct base *base = features->base;
     pauses_free(&features->pauses);
     loader_destroy(features->loader);
+    scripts_free(base, &features->scripts);
     release_manifests(base, &features->built_in);
     features_forget_described(features);
     for (uint32_t i = 0; i < features->failures.capacity; i++)
@@ -247,6 +248,10 @@ davit_feature_info features_describe_module(const struct module *module,
     davit_feature_info info = info_of(module->features, module->manifest);
     const struct module_instance *instance = world ? instance_in(module, world) : NULL;
     info.state = instance && instance->is_announced ? DAVIT_FEATURE_ACTIVE : module->state;
+    if (!instance && script_is_quarantined(module->script)) {
+        info.state = DAVIT_FEATURE_FAILED;
+        if (!info.error) info.error = module->script->why;
+    }
     info.entries = instance ? 1 + scope_count(instance->origin.home) : 0;
     return info;
 }

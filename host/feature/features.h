@@ -4,6 +4,7 @@
 
 #include "feature/loader.h"
 #include "feature/pause.h"
+#include "feature/script.h"
 #include "manifest/catalogue.h"
 #include "world/world.h"
 
@@ -20,6 +21,8 @@ struct features {
     struct map failures;  /* by name: the text of the latest failure */
     struct link modules;  /* every feature's, oldest first */
     VEC(struct module *) with_images;
+    struct scripts scripts;
+    struct link suspended; /* modules; see experience/quarantine.h */
     struct link observers;
     struct link watchers; /* of the observers that are in no world */
     struct link to_sweep; /* the active sets in which a hold has ended */

@@ -174,14 +174,20 @@ static void set_state(struct module *module, davit_feature_state state) {
     if (module->manifest && from != state) observers_tell_state(module, from);
 }
 
-static davit_status run_hook(struct module *module, davit_status (*hook)(davit_scope feature),
-                             const char *name) {
+const davit_script *module_script_hooks(const struct module *module) {
+    static const davit_script none;
+    return module->script ? &module->script->hooks : &none;
+}
+
+static davit_status run_hooks(struct module *module, davit_status (*hook)(davit_scope feature),
+                              davit_status (*script_hook)(davit_scope feature, void *user),
+                              const char *name) {
     struct ledger *ledger = &module->features->runtime->ledger;
-    if (!hook) return DAVIT_OK;
+    davit_scope home = scope_handle(ledger, module->origin.home);
     hook_begin(ledger->base);
-    return module_blame(
-        module, NULL,
-        hook_end(ledger->base, hook(scope_handle(ledger, module->origin.home)), name));
+    davit_status status = hook ? hook(home) : DAVIT_OK;
+    if (!status && script_hook) status = script_hook(home, module->script->hooks.user);
+    return module_blame(module, NULL, hook_end(ledger->base, status, name));
 }
 
 static davit_action action_view(const struct module *module, const struct action *action) {
@@ -214,6 +220,10 @@ static bool requires_image(void *user, const struct image *image) {
 static davit_status open_plugin(struct module *module) {
     struct features *features = module->features;
     const struct manifest *manifest = module->manifest;
+    if (manifest->script)
+        TRY(script_open(features->base, &features->scripts, manifest, &module->contributor,
+                        scope_handle(&features->runtime->ledger, module->origin.home),
+                        &module->script));
     if (manifest->linked) {
         module->plugin = *manifest->linked;
     } else if (manifest->library) {
@@ -270,7 +280,9 @@ static davit_status define_and_bind(struct module *module, struct report *report
             manifest_define_events(report, manifest, registry, module->origin.home);
         first = first ? first : status;
         if (first && !report->hear) return first;
-        TRY(report_error(report, run_hook(module, module->plugin.on_register, "on_register"),
+        TRY(report_error(report,
+                         run_hooks(module, module->plugin.on_register,
+                                   module_script_hooks(module)->on_register, "on_register"),
                          manifest->file));
         status = manifest_define_classes(report, manifest, registry, module->origin.home);
         first = first ? first : status;
@@ -326,7 +338,8 @@ davit_status module_load(struct module *module, unsigned roles) {
     struct ledger *ledger = &module->features->runtime->ledger;
     dispatch_enter(ledger, "loading of", module->contributor.name);
     davit_status status = module->state == DAVIT_FEATURE_REGISTERED
-                              ? run_hook(module, module->plugin.on_load, "on_load")
+                              ? run_hooks(module, module->plugin.on_load,
+                                          module_script_hooks(module)->on_load, "on_load")
                               : DAVIT_OK;
     for (uint32_t i = 0; i < module->action_count && !status; i++) {
         struct action *action = module->order[i];
@@ -394,6 +407,7 @@ static void unload(struct module *module) {
         VEC_DROP(&features->with_images, module);
         image_release(module->image);
     }
+    script_free(features->base, &features->scripts, module->script);
     if (module->manifest) manifest_release(features->base, module->manifest);
     mem_free(features->base, module->contributor.host_state);
     mem_free(features->base, module->set);

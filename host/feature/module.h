@@ -30,7 +30,7 @@ struct opener {
 struct module {
     struct contributor contributor;
     struct features *features;
-    struct link in_features;
+    struct link in_features, in_suspended;
     uint32_t references; /* from its instances, its dependants and the change under way */
     uint32_t dependants; /* the modules that require it */
     davit_feature_state state;
@@ -45,7 +45,8 @@ struct module {
     struct opener opener;      /* of a joint that has no action */
     struct image *image;
     davit_plugin plugin;
-    struct origin origin; /* in no world; its home is what it registers */
+    struct script *script; /* or NULL */
+    struct origin origin;  /* in no world; its home is what it registers */
 
     uint8_t *outcomes;     /* of its manifest's requirements, in any world so far; see enum
                               requirement_outcome */
@@ -90,6 +91,9 @@ void module_narrow(struct module *module, unsigned roles, uint32_t required_coun
  * returned. */
 davit_status module_register(struct module *module, struct report *report, unsigned roles);
 davit_status module_load(struct module *module, unsigned roles);
+
+/* The hooks of its script; all are NULL if it has none. */
+const davit_script *module_script_hooks(const struct module *module);
 
 /* Call before a plugin's hook, and pass its status through the other: a failure without a message
  * gets one. */

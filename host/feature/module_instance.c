@@ -29,6 +29,26 @@ static davit_status make_state(const struct scope *scope, const davit_state_desc
     return restorer ? restorer->restore_state(restorer, scope, desc, *state) : DAVIT_OK;
 }
 
+static davit_status make_script_state(const struct module_instance *instance,
+                                      const struct module_instance *old) {
+    struct world *world = instance->world;
+    const struct script *script = instance->module->script;
+    const davit_value *state;
+    if (!script) return DAVIT_OK;
+    if (!old)
+        return world->restorer
+                   ? world->restorer->restore_script(world->restorer, instance->origin.home)
+                   : DAVIT_OK;
+    dispatch_enter(world->ledger, "reload of", instance->module->contributor.name);
+    davit_status status = script_save(world->base, old->module->script,
+                                      scope_handle(world->ledger, old->origin.home), &state);
+    if (!status)
+        status = script_restore(world->base, script,
+                                scope_handle(world->ledger, instance->origin.home), state);
+    dispatch_leave(world->ledger);
+    return status;
+}
+
 /* Pairs the actions that are left with old versions that are: unchanged ones, or any of their type.
  */
 static davit_status pair_actions(struct module_instance *instance, struct module_instance *old,
@@ -130,6 +150,7 @@ davit_status instance_open(struct module *module, struct world *world,
     if (module->owner) TRY(stream_open(&instance->origin, above));
     if (old) TRY(pair_actions(instance, old, true));
     if (old) TRY(pair_actions(instance, old, false));
+    TRY(module_blame(module, NULL, make_script_state(instance, old)));
     return module_blame(module, NULL,
                         make_state(instance->origin.home, &module->plugin.world_state,
                                    old ? &old->module->plugin.world_state : NULL,
@@ -162,10 +183,13 @@ static davit_status enter(struct module_instance *instance) {
     if (!module->manifest) return DAVIT_OK;
     TRY(settings_declare(&instance->origin));
     TRY(ticks_place_types(&instance->origin));
-    if (module->plugin.on_activate) {
+    const davit_script *script = module_script_hooks(module);
+    if (module->plugin.on_activate || script->on_activate) {
         TRY(begin_pausable_hook(module->features));
         instance->is_entering = true;
-        davit_status status = module->plugin.on_activate(home);
+        davit_status status =
+            module->plugin.on_activate ? module->plugin.on_activate(home) : DAVIT_OK;
+        if (!status && script->on_activate) status = script->on_activate(home, script->user);
         instance->is_entering = false;
         TRY(end_pausable_hook(module->features, status, "on_activate"));
     }
@@ -252,6 +276,7 @@ static void inherit_actors(struct activation *activation) {
 
 void instance_commit(struct module_instance *instance) {
     instance->is_committed = true;
+    if (instance->module->script) instance->module->script->has_run = true;
     for (uint32_t i = 0; i < instance->count; i++) {
         struct activation *activation = &instance->activations[i];
         if (activation->inherits_actors) inherit_actors(activation);
@@ -266,6 +291,9 @@ void instance_run_committed_hooks(struct module_instance *instance) {
     struct start outer = start_begin(ledger, ON_COMMIT);
     if (instance->module->plugin.on_commit)
         instance->module->plugin.on_commit(scope_handle(ledger, instance->origin.home));
+    const davit_script *script = module_script_hooks(instance->module);
+    if (script->on_commit)
+        script->on_commit(scope_handle(ledger, instance->origin.home), script->user);
     for (uint32_t i = 0; i < instance->count; i++) {
         void (*committed)(const davit_action *action) =
             instance->activations[i].action->binding.type->desc.committed;

@@ -49,6 +49,7 @@ struct module_instance {
     struct link keeping;         /* those, and its holds */
     struct link in_suspects, in_unsure;
     bool is_listed; /* by the experience; or it is a joint that is still wanted */
+    bool is_spared; /* a suspended feature requires it; see experience/quarantine.h */
     bool is_visited, is_dismissed;
     uint64_t kept_at;   /* the revision at which a path of keepers was found through it */
     uint64_t wanted_at; /* see experience/outlook.h */

@@ -86,7 +86,9 @@ static bool register_feature(struct checker *checker, uint32_t index) {
     (void)module_register(checker->modules[index], &checker->survey.report, checker->roles);
     checker->survey.report.feature = NULL;
     check->opening(check->user, NULL, NULL);
-    return !manifest->library || checker->modules[index]->image;
+    const struct module *module = checker->modules[index];
+    return (!manifest->library || module->image) &&
+           (!manifest->script || (module->script && module->script->is_open));
 }
 
 static davit_status register_features(struct checker *checker, const struct requirement *roots,

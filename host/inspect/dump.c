@@ -154,6 +154,7 @@ static const struct section {
     [SAVED_HANDLER] = {.title = "handlers"},
     [SAVED_FILTER] = {.title = "filters"},
     [SAVED_SEED] = {"random", NULL, {{"seed", AS_COUNT}, {"draws", AS_COUNT_IF_ANY}}},
+    [SAVED_SCRIPT] = {"scripts", .value = "state"},
 };
 _Static_assert(COUNT_OF(sections) == SAVED_SORTS, "each sort of entry has a section");
 
@@ -323,9 +324,9 @@ static void tell_scopes(const struct dump *dump, const char ***sorted) {
     close_last(dump);
 }
 
-/* Labels go with their actors, and the seed by itself. Few saves have filters. */
+/* Labels go with their actors, and the seed by itself. Few saves have filters or scripts. */
 static bool is_listed(const struct dump *dump, enum saved_sort sort) {
-    if (sort != SAVED_FILTER) return !is_label(sort) && sort != SAVED_SEED;
+    if (sort != SAVED_FILTER && sort != SAVED_SCRIPT) return !is_label(sort) && sort != SAVED_SEED;
     uint32_t first = dump->next[sort];
     return first < dump->save.entries.count && dump->entries[first].entry->sort == sort;
 }

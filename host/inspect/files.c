@@ -1,6 +1,7 @@
 /* The files that a world runs from, for watching. Each is named by its route, with the links still
  * in it, since that is what a reload reads. */
 #include "base/names.h"
+#include "experience/quarantine.h"
 #include "feature/builtin_actions.h"
 #include "inspect/survey.h"
 #include "os/path.h"
@@ -12,7 +13,7 @@ struct listener {
     struct base *base;
     davit_file_visitor visit;
     void *user;
-    const struct loader *loader;
+    const struct features *features;
 };
 
 static void tell_written(const struct listener *listener, const struct document *document,
@@ -39,13 +40,21 @@ static void tell_library(const struct listener *listener, const struct document 
     tell_written(listener, document, written, feature);
 }
 
+static void tell_scripts(const struct listener *listener, const struct script_files *files,
+                         const char *feature) {
+    if (!files) return;
+    VEC_EACH(path, &files->paths) listener->visit(listener->user, *path, feature);
+}
+
 static void tell_feature(const struct listener *listener, const struct manifest *manifest) {
     if (!manifest || !manifest->file) return;
     const char *name = name_text(listener->base, manifest->name);
     listener->visit(listener->user, manifest->document->route, name);
     if (manifest->library) tell_library(listener, manifest->document, name);
-    for (uint32_t i = 0; loader_sought(listener->loader, name, i); i++)
-        listener->visit(listener->user, loader_sought(listener->loader, name, i), name);
+    tell_written(listener, manifest->document, manifest->script, name);
+    tell_scripts(listener, map_get(&listener->features->scripts.sought, manifest->name.key), name);
+    for (uint32_t i = 0; loader_sought(listener->features->loader, name, i); i++)
+        listener->visit(listener->user, loader_sought(listener->features->loader, name, i), name);
     for (uint32_t i = 0; i < manifest->action_count; i++)
         tell_level(listener, &manifest->actions[i], name);
 }
@@ -60,17 +69,23 @@ static void tell_experience(const struct listener *listener, const struct experi
     VEC_EACH(action, &experience->actions) tell_level(listener, &action->source, NULL);
 }
 
+static void tell_module(const struct listener *listener, const struct module *module) {
+    const char *name = name_text(listener->base, module->contributor.name);
+    tell_feature(listener, module->manifest);
+    /* The manifest has named the first, which is the plugin. */
+    for (uint32_t i = 1; module->image && image_file(module->image, i); i++)
+        listener->visit(listener->user, image_file(module->image, i), name);
+    tell_scripts(listener, module->script ? &module->script->files : NULL, name);
+}
+
 void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user) {
     const struct world *inside = inspect_world(world);
     if (!inside) return;
-    const struct listener listener = {inside->base, visit, user, host_of(world)->features.loader};
-    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set) {
-        const struct module *module = instance->module;
-        tell_feature(&listener, module->manifest);
-        /* The manifest has named the first, which is the plugin. */
-        for (uint32_t i = 1; module->image && image_file(module->image, i); i++)
-            visit(user, image_file(module->image, i),
-                  name_text(inside->base, module->contributor.name));
+    const struct listener listener = {inside->base, visit, user, &host_of(world)->features};
+    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set)
+        tell_module(&listener, instance->module);
+    LIST_EACH(const struct module, module, &listener.features->modules, in_features) {
+        if (quarantine_cause(module)) tell_module(&listener, module);
     }
     tell_experience(&listener, inside->running->experience);
 }
@@ -85,7 +100,7 @@ void davit_inspect_needs(davit_scope world, const char *experience, davit_file_v
     const struct world *inside = inspect_world(world);
     if (!inside) return;
     const char *running = experience_path_now(inside->running->experience);
-    struct listener listener = {inside->base, visit, user, host_of(world)->features.loader};
+    struct listener listener = {inside->base, visit, user, &host_of(world)->features};
     struct survey survey;
     survey_begin(&survey, host_of(world), tell_faulty_file, &listener);
     struct experience *read =

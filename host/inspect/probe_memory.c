@@ -10,6 +10,10 @@
 #include "world/storage/accessor.h"
 
 void davit_probe_collect(davit_host *host) {
+    LIST_EACH(const struct module, module, &host->features.modules, in_features) {
+        const davit_script *script = module_script_hooks(module);
+        if (script->collect) script->collect(script->user);
+    }
     host_collect(host, 0);
 }
 

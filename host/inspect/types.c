@@ -6,7 +6,7 @@ static davit_status tell(const struct survey *survey, const struct davit_types *
                          const struct manifest *manifest) {
     TRY(fault_raise(&survey->report.first, survey->report.base));
     return types->defined(types->user, name_text(survey->report.base, manifest->name),
-                          manifest->library || manifest->linked);
+                          manifest->library || manifest->linked || manifest->script);
 }
 
 static davit_status define_declared(struct survey *survey, const struct davit_types *types,

@@ -42,6 +42,13 @@ static void read_library(struct reader *reader, const struct node *node,
     manifest->library = read_path(reader, &file, arena);
 }
 
+static void read_script(struct reader *reader, const struct node *node, struct manifest *manifest) {
+    if (node && !manifest->file)
+        reader_fail(reader, node, DAVIT_INVALID, "a built-in feature has no folder for a script");
+    else if (read_path(reader, node, &manifest->document->arena))
+        manifest->script = node->text;
+}
+
 static void read_actions(struct reader *reader, const struct node *list,
                          struct manifest *manifest) {
     uint32_t count = node_list_count(list);
@@ -86,13 +93,14 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
                 DAVIT_NAMES("name", "version", "description", "library", "roles", "keep_mapped",
                             "requires", "components", "classes", "actions", "soak", "renames",
                             "saveable", "keep_actors", "events", "authors", "license", "homepage",
-                            "meta", "settings", "uses", "conflicts", "provides"));
+                            "meta", "settings", "uses", "conflicts", "provides", "script"));
     const char *version = read_version(reader, node_get(root, "version"), version_check);
     manifest->version = version ? version : "0.0.0";
     manifest->description = read_text(reader, node_get(root, "description"), "");
     read_credits(reader, root, manifest);
     read_location(reader, manifest);
     read_library(reader, node_get(root, "library"), manifest);
+    read_script(reader, node_get(root, "script"), manifest);
     manifest->roles = read_roles(reader, node_get(root, "roles"));
     manifest->keep_mapped = read_bool(reader, node_get(root, "keep_mapped"), false);
     manifest->is_saveable = read_bool(reader, node_get(root, "saveable"), false);

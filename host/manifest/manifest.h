@@ -31,6 +31,7 @@ struct manifest {
     const char *version, *description; /* "0.0.0" and "" by default */
     const char *folder, *file;         /* absolute; NULL for a built-in feature */
     const char *library;               /* absolute; NULL for pure data */
+    const char *script;                /* as written; NULL for none */
     const davit_plugin *linked;        /* a built-in feature's descriptor, or NULL */
     unsigned roles;
     bool keep_mapped, is_saveable, keeps_actors;

@@ -56,6 +56,22 @@ static void put_state(struct ledger_capture *walk, const struct contributor *cod
                                                      .numbers = {desc->version, blob}});
 }
 
+static void put_script(struct ledger_capture *walk, const struct module *module,
+                       const struct scope *home) {
+    struct output_state *output = &walk->writer->state;
+    const davit_value *state;
+    if (output->status) return;
+    output->status =
+        module_blame(module, NULL,
+                     script_save(walk->base, module->script,
+                                 scope_handle(walk->capture->world->ledger, home), &state));
+    if (output->status || !state) return;
+    davit_value list = davit_value_list(NULL, state);
+    writer_entry(walk->writer, &(struct saved_entry){.sort = SAVED_SCRIPT,
+                                                     .scope = innermost_number(walk),
+                                                     .value = capture_value(walk->capture, &list)});
+}
+
 static bool has_unsaved_state(const struct module *module) {
     bool has_state = module->plugin.world_state.size;
     LIST_EACH(const struct definition, definition, &module->contributor.definitions,
@@ -93,6 +109,7 @@ static void put_feature(struct ledger_capture *walk, const struct origin *origin
                      .numbers = {has_unsaved_state(module), origin->stream->draws,
                                  is_unlisted_provider(instance_in(module, origin->world))}});
     put_state(walk, origin->holder, &module->plugin.world_state, origin->state);
+    put_script(walk, module, origin->home);
 }
 
 static void put_ended(struct ledger_capture *walk, const struct named_actors *named) {

@@ -96,7 +96,8 @@ davit_status entries_make(struct restoration *restoration, const struct saved_en
 }
 
 static bool is_matched_sort(enum saved_sort sort) {
-    return sort == SAVED_FACT || sort == SAVED_TAG || (sort >= SAVED_TICK && sort != SAVED_EVENT);
+    return sort == SAVED_FACT || sort == SAVED_TAG ||
+           (sort >= SAVED_TICK && sort <= SAVED_FILTER && sort != SAVED_EVENT);
 }
 
 /* A timer that start code did not make has only its period to go by. */
@@ -265,7 +266,7 @@ static davit_status restore_order(struct matching *matching) {
         if (saved->sort == SAVED_TICK)
             ((struct tick_entry *)entry)->tick->elapsed = saved->numbers[0];
         if (saved->sort == SAVED_TIMER) timer_reset((struct timer *)entry, saved->numbers[0]);
-        if (saved->sort > SAVED_TIMER && restoration->is_load) TRY(make_last(entry));
+        if (saved_sort_is_place(saved->sort) && restoration->is_load) TRY(make_last(entry));
     }
     if (!restoration->is_load) return DAVIT_OK;
     sort_pointers((void *)matching->others.items, matching->others.count, is_older, NULL);

@@ -76,9 +76,15 @@ enum saved_sort {
     SAVED_HANDLER,
     SAVED_FILTER,
     /* This is absent if its numbers are zero. */
-    SAVED_SEED, /* numbers: the world's seed, and the game's draws */
+    SAVED_SEED,   /* numbers: the world's seed, and the game's draws */
+    SAVED_SCRIPT, /* value: the state of a feature's script */
     SAVED_SORTS
 };
+
+/* Whether it says only where a callback stands among others. */
+static inline bool saved_sort_is_place(enum saved_sort sort) {
+    return sort > SAVED_TIMER && sort <= SAVED_FILTER;
+}
 
 /* Whatever is not an actor, a scope or a component. Times are in nanoseconds. */
 struct saved_entry {

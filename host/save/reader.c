@@ -206,6 +206,9 @@ static bool makes_sense(const struct save *save, const struct saved_entry *entry
     case SAVED_REQUEST: return entry->actor && value->kind == DAVIT_KIND_LIST;
     case SAVED_PART: return entry->actor && value->kind == DAVIT_KIND_NAME;
     case SAVED_EVENT: return entry->name.key && value->kind == DAVIT_KIND_LIST;
+    case SAVED_SCRIPT:
+        return save->scopes.items[entry->scope].step.sort == SCOPE_FEATURE &&
+               value->kind == DAVIT_KIND_LIST;
     case SAVED_TIMER: return entry->numbers[0] <= INT64_MAX;
     case SAVED_ENDED:
     case SAVED_SEED:

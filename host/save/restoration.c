@@ -130,7 +130,8 @@ static davit_status plan(struct restoration *restoration) {
     flag_needed(restoration);
     VEC_EACH(entry, &save->entries) {
         davit_name feature = save->scopes.items[entry->scope].step.label;
-        if (entry->sort == SAVED_FEATURE || entry->sort == SAVED_STATE)
+        if (entry->sort == SAVED_FEATURE || entry->sort == SAVED_STATE ||
+            entry->sort == SAVED_SCRIPT)
             TRY(map_put_number(base, &restoration->entries_by_scope,
                                entry_key_for(entry->sort, entry->scope),
                                (uint32_t)(entry - save->entries.items) + 1));

@@ -79,7 +79,7 @@ struct restoration {
     struct table_plan *tables;
     struct column_plan *columns;
     struct map tables_by_name, columns_by_name; /* the first of each name, from 1 */
-    struct map entries_by_scope;                /* its SAVED_FEATURE and SAVED_STATE, from 1 */
+    struct map entries_by_scope;                /* for restoration_entry(), from 1 */
     struct map features;                        /* by name, their scopes */
     struct map ended;                           /* its SAVED_ENDED, by scope and stamp */
 
@@ -171,7 +171,7 @@ static inline void restoration_check(struct restoration *restoration, davit_stat
 davit_status restoration_create(struct world *world, struct save *save,
                                 struct restoration **restoration);
 void restoration_free(struct restoration *restoration);
-/* A scope's SAVED_FEATURE or SAVED_STATE, or NULL. */
+/* A scope's SAVED_FEATURE, SAVED_STATE or SAVED_SCRIPT, or NULL. */
 const struct saved_entry *restoration_entry(const struct restoration *restoration,
                                             enum saved_sort sort, uint32_t scope);
 /* Whether the actor that a level names had ended. */

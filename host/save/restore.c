@@ -20,6 +20,7 @@ davit_status restore_begin(struct restoration *restoration) {
     restoration->restorer.take_row = actors_take_row;
     restoration->restorer.fill = values_fill;
     restoration->restorer.restore_state = values_restore_state;
+    restoration->restorer.restore_script = values_restore_script;
     restoration->restorer.hand_back = scopes_hand_back;
     restoration->fault.status = DAVIT_OK;
     restoration->refusals = restoration->base->heap.refusals;
@@ -182,14 +183,18 @@ static davit_status run_hook(struct restoration *restoration,
     const struct module *module = instance->module;
     const struct saved_entry *saved = restoration_entry(
         restoration, SAVED_FEATURE, saved_scope_of(restoration, instance->origin.home));
-    if (!module->plugin.on_restore || !saved ||
+    const davit_script *script = module_script_hooks(module);
+    if (!(module->plugin.on_restore || script->on_restore) || !saved ||
         item_is_settled(restoration, entry_item(restoration, saved)))
         return DAVIT_OK;
     *has_run = true;
     dispatch_enter(ledger, "restoring of", module->contributor.name);
     hook_begin(restoration->base);
-    davit_status status = module->plugin.on_restore(scope_handle(ledger, instance->origin.home),
-                                                    saved_text(&restoration->save, saved->value));
+    davit_scope home = scope_handle(ledger, instance->origin.home);
+    const char *version = saved_text(&restoration->save, saved->value);
+    davit_status status =
+        module->plugin.on_restore ? module->plugin.on_restore(home, version) : DAVIT_OK;
+    if (!status && script->on_restore) status = script->on_restore(home, version, script->user);
     restoration_check(
         restoration, module_blame(module, NULL, hook_end(restoration->base, status, "on_restore")));
     dispatch_leave(ledger);
@@ -231,7 +236,7 @@ static bool is_over(const struct restoration *restoration, const struct saved_en
     if (entry->sort == SAVED_HOLD || entry->sort == SAVED_REQUEST)
         return restoration->made[entry_item(restoration, entry)];
     if (entry->sort == SAVED_NOTE) return is_there && restoration->is_load;
-    return is_there || entry->sort > SAVED_TIMER ||
+    return is_there || saved_sort_is_place(entry->sort) ||
            (entry->sort == SAVED_TIMER && !entry->numbers[2]);
 }
 

@@ -370,6 +370,29 @@ davit_status values_restore_state(struct restorer *restorer, const struct scope 
     return restore_scope(restoration, saved_scope_of(restoration, scope), desc, state, true);
 }
 
+static davit_status restore_script(const struct restoration *restoration, uint32_t number) {
+    const struct saved_entry *saved = restoration_entry(restoration, SAVED_SCRIPT, number);
+    const struct scope *scope = restored_scope(restoration, number);
+    struct ledger *ledger = restoration->world->ledger;
+    davit_value *state;
+    if (!saved || !scope || item_is_settled(restoration, entry_item(restoration, saved)))
+        return DAVIT_OK;
+    TRY(restoration_value(restoration, restoration->save.values.items[saved->value], &state));
+    dispatch_enter(ledger, "restore", (davit_name){0});
+    davit_status status =
+        script_restore(restoration->base, module_of(scope->origin->holder)->script,
+                       scope_handle(ledger, scope), state->as.items);
+    dispatch_leave(ledger);
+    mem_free(restoration->base, state);
+    return status;
+}
+
+davit_status values_restore_script(struct restorer *restorer, const struct scope *scope) {
+    struct restoration *restoration = restoration_of(restorer);
+    scopes_catch_up(restoration);
+    return restore_script(restoration, saved_scope_of(restoration, scope));
+}
+
 static davit_status restore_again(const struct restoration *restoration, uint32_t number) {
     const struct scope *scope = restored_scope(restoration, number);
     if (!scope || (scope->entry.kind != &instance_kind && scope->entry.kind != &activation_kind))
@@ -412,5 +435,7 @@ void values_rewrite(struct restoration *restoration) {
     VEC_EACH(entry, &save->entries) {
         if (entry->sort == SAVED_STATE)
             restoration_check(restoration, restore_again(restoration, entry->scope));
+        if (entry->sort == SAVED_SCRIPT)
+            restoration_check(restoration, restore_script(restoration, entry->scope));
     }
 }

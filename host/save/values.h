@@ -11,6 +11,7 @@ void values_end(struct restoration *restoration);
 void values_fill(struct restorer *restorer, struct row row, const struct column *column);
 /* The same for all the components of new actors. */
 void values_fill_stretch(struct restoration *restoration, struct stretch stretch);
+davit_status values_restore_script(struct restorer *restorer, const struct scope *scope);
 davit_status values_restore_state(struct restorer *restorer, const struct scope *scope,
                                   const davit_state_desc *desc, void *state);
 /* Writes them all once more, over whatever start code wrote. */

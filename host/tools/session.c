@@ -3,6 +3,7 @@
 #include "tools/child.h"
 #include "tools/task_pool.h"
 
+#include <davit/lua.h>
 #include <davit/replication.h>
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -120,6 +121,9 @@ struct session *session_open(const struct invocation *call, const davit_host_des
     desc.seed = call->seed;
     davit_status status = davit_host_create(&desc, &session->host);
     free(stock);
+#ifdef DAVIT_HAVE_LUA
+    if (status == DAVIT_OK) status = davit_lua_enable(session->host, NULL);
+#endif
 
     if (status == DAVIT_OK && call->game.setup_host) {
         status = call->game.setup_host(session->host, call->game.user);

@@ -26,6 +26,8 @@ struct restorer {
     /* Restores the zeroed state of a feature, or of an action, by its scope. */
     davit_status (*restore_state)(struct restorer *restorer, const struct scope *scope,
                                   const davit_state_desc *desc, void *state);
+    /* The same for the state of a feature's script. */
+    davit_status (*restore_script)(struct restorer *restorer, const struct scope *scope);
     /* The scope that the load has made in place of one that a plugin is about to open, or NULL. It
      * is a link if the actors are not none. */
     struct scope *(*hand_back)(struct restorer *restorer, const struct scope *parent,

@@ -6,7 +6,7 @@ grep -rnE --include='*.[ch]' --include='*.[ch]pp' '^ *# *include *["<]' host plu
 awk -F: '
 BEGIN {
     order("base os scope schema world extension json snapshot replication manifest feature " \
-          "experience save inspect api tools", layer)
+          "experience save inspect api lua tools", layer)
     order("tools tools/console tools/track tools/soak tools/cli", part)
     # Actors and components need each other. The files directly in world/ have no place in the
     # order: world.h lies under all of its folders, and runtime.c over them.
@@ -38,6 +38,8 @@ function is_inspection(path) { return path ~ /^(host\/)?(inspect\/(inspect|probe
     else if (internal && to[1] == from[2]) {
         if ((here in part) && (there in part) && part[there] > part[here])
             refuse(here " comes before " there)
+    } else if (from[2] == "lua") {
+        if (internal && header != "base/text.h") refuse("lua may use only the public API")
     } else if (from[2] == "tools") {
         if (internal && !is_inspection(header)) refuse("tools may use only the public API")
     } else if (header == "davit/cli.h" || (internal && layer[to[1]] > layer[from[2]]))

@@ -6,12 +6,13 @@
 set -eu
 cd "$1"
 
-pure_headers='davit/.* cjson/cJSON ctype errno float iconv inttypes limits locale math stdalign
+pure_headers='davit/.* cjson/cJSON lua lualib lauxlib ctype errno float iconv inttypes limits locale math stdalign
     stdarg stdbool stddef stdint stdio stdlib string'
 pure_symbols='mem(chr|cmp|p?cpy|mem|move|rchr|set) str(n?cmp|n?len|r?chr|c?spn|pbrk|str)
     (ceil|fabs|floor|fma|fmax|fmin|fmod|frexp|l?l?round|scalbln|sqrt|trunc)f?
     __fixdfti __floattidf v?snprintf qsort bsearch realloc free
     (new|free|use)locale strto[df](_l)? (__isoc23_)?strtou?ll? iconv(_open|_close)? cJSON_.*
+    luaL?_.* luaopen_(base|coroutine|math|string|table|utf8)
     __errno_location __popcount[sd]i2 _GLOBAL_OFFSET_TABLE_'
 any_of() { echo "$1" | xargs | tr ' ' '|'; }
 
@@ -23,7 +24,7 @@ find host -type d | (cd "$objects" && xargs mkdir -p)
 # os/ is compiled for what it defines. Without optimisation, every call stays as it was written.
 find host -path host/tools -prune -o -name '*.c' -print |
     xargs -P "$(nproc)" -I{} "${CC:-cc}" -c {} -o "$objects/{}" -std=c11 -O0 -fno-stack-protector \
-        -D_GNU_SOURCE -Ihost -Ihost/include -Isdk/include $(pkg-config --cflags libcjson)
+        -D_GNU_SOURCE -Ihost -Ihost/include -Isdk/include $(pkg-config --cflags libcjson lua5.4)
 
 {
     list '*' | xargs grep -HnE '^ *# *include *<' |

@@ -12,6 +12,7 @@
 #include "experience.h"
 #include "fact.h"
 #include "feature.h"
+#include "functions.h"
 #include "init_state.h"
 #include "level.h"
 #include "log.h"

@@ -37,7 +37,8 @@
     X(DAVIT_RESIDENT, "resident") /* warning: a closed plugin stays mapped */                      \
     X(DAVIT_TIE, "tie")           /* warning: only a name decided a ranking */                     \
     X(DAVIT_BAD_SAVE, "bad_save") /* not a save, or a damaged one */                               \
-    X(DAVIT_CONFLICT, "conflict") /* two features cannot be active together */
+    X(DAVIT_CONFLICT, "conflict") /* two features cannot be active together */                     \
+    X(DAVIT_REPEATED, "repeated") /* from an `attach`: it failed, and has logged that before */
 
 typedef enum davit_status {
 #define DAVIT_STATUS_CONSTANT(constant, name) constant,

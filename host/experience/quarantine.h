@@ -1,0 +1,33 @@
+/* Keeping out of the worlds a feature whose script has gone wrong.
+ *
+ * That feature, and each that requires it, is *sidelined*. Changes resolve it as ever, so it keeps
+ * its holders, its conflicts and what it requires, but it enters no world. One that a world wants
+ * is *suspended*: it stays loaded, so that a reload finds it and brings a new version in. */
+#ifndef DAVIT_EXPERIENCE_QUARANTINE_H
+#define DAVIT_EXPERIENCE_QUARANTINE_H
+
+#include "experience/running.h"
+
+/* Asks for the sweeps that take it out. None of these needs memory. */
+void quarantine_begin(struct module *module, const char *why);
+
+/* The quarantined feature that it is or requires, or NULL. For an action of an experience, what its
+ * parameters name counts. */
+const struct module *quarantine_cause(const struct module *module);
+/* The error for one who wants such a module in a world. */
+davit_status quarantine_refuse(const struct module *module);
+
+void quarantine_suspend(struct module *module);
+/* Lets go of a module if it is suspended. */
+void quarantine_release(struct module *module);
+/* Whether the world lists or holds a suspended module. */
+bool quarantine_is_wanted(const struct module *module, const struct world *world);
+#define SUSPENDED_EACH(item, features)                                                             \
+    LIST_EACH(struct module, item, &(features)->suspended, in_suspended)
+
+/* Before a sweep: dismisses what is sidelined, and spares what suspended features require. */
+void quarantine_review(struct world *world);
+/* After a change: lets go of those that no world wants any more. */
+void quarantine_tidy(struct features *features);
+
+#endif

@@ -1,0 +1,120 @@
+/* Calling the functions that others offer, and offering some: see davit/functions.h. */
+#include "lua/bindings.h"
+#include "lua/callback.h"
+#include "lua/order.h"
+#include "lua/value.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* The upvalues of an imported function. They are found again at each call, so none can dangle. */
+enum { SCOPE = 1, SERVICE, FUNCTION };
+
+static davit_service need_service(lua_State *L, davit_scope *scope) {
+    davit_service service;
+    *scope = ((struct scope_object *)lua_touserdata(L, lua_upvalueindex(SCOPE)))->scope;
+    guard_enter_host(L);
+    guard_check(
+        L, davit_service_find(*scope, lua_tostring(L, lua_upvalueindex(SERVICE)), 1, &service));
+    return service;
+}
+
+static const davit_function *need_offered(lua_State *L, davit_service service, const char *name) {
+    struct nearest nearest = {.wanted = name};
+    const davit_function *functions = service.functions;
+    for (size_t i = 0; functions && functions[i].name; i++) {
+        if (functions[i].call && strcmp(functions[i].name, name) == 0) return &functions[i];
+    }
+    for (size_t i = 0; functions && functions[i].name; i++)
+        nearest_offer(&nearest, functions[i].name);
+    guard_raise(L, DAVIT_UNKNOWN_NAME, "no function '%s' is offered there%s", name,
+                nearest_hint(&nearest));
+}
+
+static int call_offered(lua_State *L) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    davit_call call = {.size = sizeof call, .name = lua_tostring(L, lua_upvalueindex(FUNCTION))};
+    call.arguments = need_arguments(L, 1);
+    const davit_service service = need_service(L, &call.scope);
+    const davit_function *function = need_offered(L, service, call.name);
+    call.user = service.instance;
+    (void)davit_fail(call.scope, "it gave no reason");
+    davit_status status = function->call(&call);
+    if (status) guard_raise(L, status, "%s: %s", call.name, davit_error(call.scope));
+    push_value(L, &call.result);
+    return 1;
+}
+
+static int index_import(lua_State *L) {
+    davit_scope scope;
+    need_table(L, 1, "an import");
+    need_offered(L, need_service(L, &scope), need_text(L, 2, "the name of a function"));
+    lua_settop(L, 2);
+    lua_pushvalue(L, lua_upvalueindex(SCOPE));
+    lua_pushvalue(L, lua_upvalueindex(SERVICE));
+    lua_pushvalue(L, 2);
+    lua_pushcclosure(L, call_offered, 3);
+    lua_pushvalue(L, 2);
+    lua_pushvalue(L, 3);
+    lua_rawset(L, 1);
+    return 1;
+}
+
+static int import(lua_State *L) {
+    davit_scope scope = need_self(L);
+    char name[TEXT_SIZE];
+    (void)snprintf(name, sizeof name, DAVIT_FUNCTIONS_SERVICE, need_text(L, 2, "name"));
+    guard_check(L, davit_service_find(scope, name, 1, &(davit_service){0}));
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_pushvalue(L, 1);
+    lua_pushstring(L, name);
+    lua_pushcclosure(L, index_import, 2);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
+    return 1;
+}
+
+static void answer(lua_State *L, void *context) {
+    davit_call *call = context;
+    anchor_push(L, call->user);
+    option_push(L, 1, call->name);
+    DAVIT_VALUE_EACH(argument, call->arguments) {
+        luaL_checkstack(L, LUA_MINSTACK, NULL);
+        push_value(L, argument);
+    }
+    lua_call(L, lua_gettop(L) - 2, 1);
+    call->result = need_value(L, 2, "the result");
+    guard_keep_answer(L);
+}
+
+static davit_status on_call(davit_call *call) {
+    const struct anchor *anchor = call->user;
+    return guard_call(anchor->it, anchor->scope, CALL_HOOK, answer, call);
+}
+
+/* Its anchor has a copy of the table, which also holds the list that the host is given. */
+static int offer(lua_State *L) {
+    enum { NAME = 2, GIVEN, KEYS, COPY };
+    davit_scope scope = need_self(L);
+    const char *name = need_text(L, NAME, "name");
+    need_table(L, GIVEN, "functions");
+    lua_settop(L, GIVEN);
+    const lua_Integer count = keys_push(L, GIVEN);
+    lua_newtable(L);
+    davit_function *functions = scratch_push(L, (size_t)count + 1, sizeof *functions);
+    hold(L, COPY);
+    for (lua_Integer i = 0; i < count; i++) {
+        lua_rawgeti(L, KEYS, i + 1);
+        functions[i] = (davit_function){need_text(L, -1, "the name of a function"), on_call};
+        option_function(L, GIVEN, functions[i].name);
+        lua_rawset(L, COPY);
+    }
+    struct anchor *anchor = anchor_add(L, COPY, scope);
+    guard_check(L, davit_undo_add(scope, "Lua functions", anchor_drop, anchor, NULL));
+    guard_check(L, davit_functions_offer(scope, name, functions, anchor, NULL));
+    return 0;
+}
+
+const luaL_Reg function_methods[] = {{"import", import}, {"offer", offer}, {0}};

@@ -1,0 +1,126 @@
+/* One version of one feature's script: its Lua state, and the guard around every call into it.
+ *
+ * A Lua error is a longjmp, which must never cross a frame of the host's. So the host's callbacks
+ * touch Lua only inside guard_call(), and a binding raises its error after the host has returned.
+ */
+#ifndef DAVIT_LUA_INTERPRETER_H
+#define DAVIT_LUA_INTERPRETER_H
+
+#include <davit/language.h>
+#include <davit/lua.h>
+
+#include <lauxlib.h>
+#include <lua.h>
+
+enum { TEXT_SIZE = 512, KNOWN_FIELDS = 64 };
+
+/* The tables that the registry holds, after those of Lua itself. */
+enum registry_table {
+    CALLBACKS = LUA_RIDX_LAST + 1, /* see callback.h */
+    CALLBACK_ENTRIES,
+    PLACES,      /* the files and lines whose errors have been logged */
+    WORLDS,      /* see state.h */
+    TYPES,       /* see field.c */
+    MODULES,     /* what `require` has given */
+    COMPILED,    /* and what it is likely to be asked for */
+    METATABLES,  /* by enum object_kind */
+    HOOKS,       /* what the script returned */
+    LAST_ANSWER, /* see guard_keep_answer() */
+    REGISTRY_END
+};
+
+/* What the views of the running tick stand for; see field.c. */
+struct viewed {
+    uint64_t view; /* that of the first column; or else `no_view` */
+    davit_actor actor;
+    const davit_type *types;
+};
+
+struct known_field {
+    const void *name; /* a string that TYPES holds */
+    davit_type type;
+    davit_field field;
+};
+
+struct interpreter {
+    lua_State *main;
+    lua_State *running; /* the thread whose binding has called the host */
+    davit_scope home;   /* that of on_register */
+    davit_scope scope;  /* that of the innermost callback */
+    davit_lua_desc limits;
+    const char *file; /* the first, as the manifest names it */
+
+    size_t bytes;
+    size_t refused;  /* the size of a block that it has had to do without, or 0 */
+    uint64_t serial; /* of the latest object */
+    int64_t budget;  /* instructions that are left */
+    uint32_t depth;
+    bool is_halting; /* a limit was passed, and the callbacks that are running have to end */
+    bool is_stopped; /* for good: only ending callbacks run now */
+    bool is_dead;    /* one of those passed a limit too */
+    char why[TEXT_SIZE];
+
+    davit_status cause;     /* why the host refused a call, */
+    const void *cause_text; /* and the error that was raised for that */
+    bool has_answer;
+    bool is_repeat;  /* the latest error has been logged before */
+    uint32_t adding; /* calls of scope:handler() that are under way */
+
+    lua_Integer last_callback;
+    size_t callback_count, callbacks_to_sweep_at;
+
+    uint64_t last_view;
+    struct viewed viewed;
+    struct known_field known_fields[KNOWN_FIELDS];
+
+    struct task *task; /* the one that is running, or NULL */
+    uint64_t firing;   /* which timer is; see timer.c */
+    davit_callback firer;
+};
+
+static inline struct interpreter *interpreter_of(lua_State *L) {
+    return *(struct interpreter **)lua_getextraspace(L);
+}
+
+/* The allocator of a state whose user pointer is its interpreter. */
+void *guard_allocate(void *interpreter, void *block, size_t old_size, size_t size);
+/* A number that grows with each table, Lua function or coroutine that is made. */
+uint64_t guard_serial_of(lua_State *L, int index);
+void guard_arm(lua_State *L);
+
+enum call_kind {
+    CALL_HOOK,   /* its error is its status and the host's latest error */
+    CALL_ATTACH, /* the same, but DAVIT_REPEATED after the first from that line */
+    CALL_PLAY,   /* its error is logged, once */
+    CALL_ENDING  /* the same, and it runs though the script has been stopped */
+};
+
+typedef void call_body(lua_State *L, void *context);
+davit_status guard_call(struct interpreter *it, davit_scope scope, enum call_kind kind,
+                        call_body *body, void *context);
+
+/* For a body that runs none of the script's code, and only copies what that has. No limit holds,
+ * and it runs though the script has been stopped. */
+davit_status guard_copy(struct interpreter *it, davit_scope scope, call_body *body, void *context);
+/* Keeps the value on top of the stack, for the host to read, until the next callback. */
+void guard_keep_answer(lua_State *L);
+
+/* Gives a callback that is run for many actors the whole limit for each. */
+static inline void guard_refill(struct interpreter *it) {
+    it->budget = (int64_t)it->limits.max_instructions;
+}
+
+/* Counts work that is done in C as so many instructions. It may raise an error. */
+void guard_charge(lua_State *L, size_t instructions);
+/* A binding calls this before it calls the host. */
+struct interpreter *guard_enter_host(lua_State *L);
+/* Raises the host's latest error, unless `status` is DAVIT_OK. */
+void guard_check(lua_State *L, davit_status status);
+/* Raises an error with the caller's file and line. The format is that of lua_pushfstring(). */
+_Noreturn void guard_raise(lua_State *L, davit_status cause, const char *format, ...);
+/* Raises the value on top of the stack as it is. */
+_Noreturn void guard_rethrow(lua_State *L);
+/* Replaces the error on top of L's stack by a text that starts with its place in `thread`. */
+void guard_describe(lua_State *L, lua_State *thread);
+
+#endif
