@@ -37,7 +37,7 @@ void callbacks_sweep(lua_State *L) {
     it->callbacks_to_sweep_at = 2 * it->callback_count + FEW_CALLBACKS;
 }
 
-/* Its entry is 0 until it is tied, so that tying needs no memory. */
+/* Its entry is 0 until it is confirmed, so that confirming needs no memory. */
 void *callback_add(lua_State *L, int index) {
     struct interpreter *it = interpreter_of(L);
     if (it->callback_count >= it->callbacks_to_sweep_at) callbacks_sweep(L);
@@ -49,7 +49,7 @@ void *callback_add(lua_State *L, int index) {
     return (void *)(uintptr_t)it->last_callback; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-void callback_tie(lua_State *L, void *user, davit_status status, uint64_t entry) {
+void callback_confirm(lua_State *L, void *user, davit_status status, uint64_t entry) {
     if (status || !entry) {
         drop(L, number_of(user));
     } else {

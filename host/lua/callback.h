@@ -9,8 +9,8 @@
 
 /* Keeps the value at `index`, and gives the user pointer for it. */
 void *callback_add(lua_State *L, int index);
-/* After the call that was given it: ties it to the entry, or raises the host's error. */
-void callback_tie(lua_State *L, void *user, davit_status status, uint64_t entry);
+/* After the call that was given it: notes its entry, or raises the host's error. */
+void callback_confirm(lua_State *L, void *user, davit_status status, uint64_t entry);
 /* Drops it, and gives the id of its entry. */
 uint64_t callback_take(lua_State *L, void *user);
 /* As guard_call(), for the script whose scope it is, with the value at index 1. */

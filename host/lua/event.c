@@ -37,7 +37,7 @@ static int subscribe(lua_State *L) {
     need_function(L, 4, "the listener");
     void *user = callback_add(L, 4);
     davit_status status = davit_event_subscribe(scope, actor, name, on_event, user, &entry);
-    callback_tie(L, user, status, entry.id);
+    callback_confirm(L, user, status, entry.id);
     return push_entry(L, scope, entry);
 }
 
@@ -121,7 +121,7 @@ static int add_filter(lua_State *L) {
     desc.priority = option_integer(L, 2, "priority");
     desc.user = callback_add(L, 3);
     davit_status status = davit_event_filter(scope, desc, &entry);
-    callback_tie(L, desc.user, status, entry.id);
+    callback_confirm(L, desc.user, status, entry.id);
     return push_entry(L, scope, entry);
 }
 

@@ -216,15 +216,15 @@ static int run_body(lua_State *L) {
 
 static void count_failure(lua_State *L, davit_scope scope, const char *text) {
     struct interpreter *it = interpreter_of(L);
-    struct presence *presence = presence_find(L, scope);
+    struct in_world *in_world = in_world_find(L, scope);
     davit_world_info world;
-    if (!presence || it->is_stopped || davit_world_describe(presence->feature, &world) ||
-        (presence->failures && presence->last_failure == world.frame))
+    if (!in_world || it->is_stopped || davit_world_describe(in_world->feature, &world) ||
+        (in_world->failures && in_world->last_failure == world.frame))
         return;
-    if (world.frame - presence->last_failure > FRAMES_TO_FORGIVE) presence->failures = 0;
-    presence->last_failure = world.frame;
-    if (++presence->failures >= it->limits.max_failures)
-        stop(it, "it has failed in %" PRIu32 " frames, last with: %s", presence->failures, text);
+    if (world.frame - in_world->last_failure > FRAMES_TO_FORGIVE) in_world->failures = 0;
+    in_world->last_failure = world.frame;
+    if (++in_world->failures >= it->limits.max_failures)
+        stop(it, "it has failed in %" PRIu32 " frames, last with: %s", in_world->failures, text);
 }
 
 static davit_status refuse_stopped(const struct interpreter *it, enum call_kind kind) {

@@ -16,7 +16,7 @@ static int await(lua_State *L) {
     need_function(L, 3, "the callback");
     void *user = callback_add(L, 3);
     davit_status status = davit_actor_await(scope, actor, callback_with_actor, user, &entry);
-    callback_tie(L, user, status, entry.id);
+    callback_confirm(L, user, status, entry.id);
     return push_entry(L, scope, entry);
 }
 
@@ -66,7 +66,7 @@ static int wait_for_parts(lua_State *L) {
     void *user = callback_add(L, 5);
     davit_status status = davit_init_wait(step.scope, step.actor, step.part, step.state,
                                           callback_with_actor, user, &entry);
-    callback_tie(L, user, status, entry.id);
+    callback_confirm(L, user, status, entry.id);
     return push_entry(L, step.scope, entry);
 }
 
@@ -97,7 +97,7 @@ static int listen_to_parts(lua_State *L) {
     desc.flags = option_flag(L, 2, "present") ? DAVIT_INIT_PRESENT : 0;
     desc.user = callback_add(L, 3);
     davit_status status = davit_init_listen(scope, desc, &entry);
-    callback_tie(L, desc.user, status, entry.id);
+    callback_confirm(L, desc.user, status, entry.id);
     return push_entry(L, scope, entry);
 }
 

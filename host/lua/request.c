@@ -93,7 +93,7 @@ static int add_handler(lua_State *L) {
     interpreter_of(L)->adding++;
     davit_status status = davit_handler_add(scope, desc, &made);
     interpreter_of(L)->adding--;
-    callback_tie(L, desc.user, status, made.id);
+    callback_confirm(L, desc.user, status, made.id);
     return push_request(L, scope, made);
 }
 

@@ -9,28 +9,28 @@
 #include <string.h>
 
 /* Pushes its userdata, or nil. */
-static struct presence *presence_push(lua_State *L, davit_scope feature) {
+static struct in_world *in_world_push(lua_State *L, davit_scope feature) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, WORLDS);
     lua_rawgeti(L, -1, (lua_Integer)feature.id);
     lua_remove(L, -2);
     return lua_touserdata(L, -1);
 }
 
-struct presence *presence_find(lua_State *L, davit_scope scope) {
+struct in_world *in_world_find(lua_State *L, davit_scope scope) {
     davit_scope feature;
     if (!davit_script_find(scope, &feature) || !lua_checkstack(L, 2)) return NULL;
-    struct presence *presence = presence_push(L, feature);
+    struct in_world *in_world = in_world_push(L, feature);
     lua_pop(L, 1);
-    return presence;
+    return in_world;
 }
 
-static void presence_drop(void *data) {
-    const struct presence *presence = data;
-    lua_State *L = presence->it->main;
+static void in_world_drop(void *data) {
+    const struct in_world *in_world = data;
+    lua_State *L = in_world->it->main;
     if (!lua_checkstack(L, 2)) return;
     lua_rawgeti(L, LUA_REGISTRYINDEX, WORLDS);
     lua_pushnil(L);
-    lua_rawseti(L, -2, (lua_Integer)presence->feature.id);
+    lua_rawseti(L, -2, (lua_Integer)in_world->feature.id);
     lua_pop(L, 1);
 }
 
@@ -40,17 +40,17 @@ void state_push(lua_State *L, davit_scope scope) {
     guard_check(L, davit_world_describe(scope, &world));
     struct interpreter *it = davit_script_find(scope, &feature);
     if (!it) guard_raise(L, DAVIT_STALE, "the feature has left that world");
-    if (!presence_push(L, feature)) {
+    if (!in_world_push(L, feature)) {
         lua_pop(L, 1);
-        struct presence *presence = lua_newuserdatauv(L, sizeof *presence, 1);
-        *presence = (struct presence){.it = it, .feature = feature};
+        struct in_world *in_world = lua_newuserdatauv(L, sizeof *in_world, 1);
+        *in_world = (struct in_world){.it = it, .feature = feature};
         lua_newtable(L);
         lua_setiuservalue(L, -2, 1);
         lua_rawgeti(L, LUA_REGISTRYINDEX, WORLDS);
         lua_pushvalue(L, -2);
         lua_rawseti(L, -2, (lua_Integer)feature.id);
         lua_pop(L, 1);
-        guard_check(L, davit_undo_add(feature, "script state", presence_drop, presence, NULL));
+        guard_check(L, davit_undo_add(feature, "script state", in_world_drop, in_world, NULL));
     }
     lua_getiuservalue(L, -1, 1);
     lua_remove(L, -2);

@@ -5,7 +5,7 @@
 
 #include "lua/interpreter.h"
 
-struct presence {
+struct in_world {
     struct interpreter *it;
     davit_scope feature;
     uint32_t failures; /* frames in which a callback has failed */
@@ -13,7 +13,7 @@ struct presence {
 };
 
 /* That of the scope's world, or NULL. It raises no error. */
-struct presence *presence_find(lua_State *L, davit_scope scope);
+struct in_world *in_world_find(lua_State *L, davit_scope scope);
 /* Pushes the table. The first call in a world makes it, and has to come before all else there. */
 void state_push(lua_State *L, davit_scope scope);
 

@@ -15,7 +15,7 @@ static void start_timer(lua_State *L, const struct task *task, int index, double
     davit_timer_desc desc = {.delay = seconds, .fire = timer_callback_for(L, index)};
     desc.user = callback_add(L, index);
     davit_status status = davit_timer_start(task->scope, desc, &entry);
-    callback_tie(L, desc.user, status, entry.id);
+    callback_confirm(L, desc.user, status, entry.id);
 }
 
 /* The registry has the running task under its own address. */
@@ -120,7 +120,7 @@ int task_wait_for(lua_State *L) {
         void *user = callback_add(L, -1);
         davit_status status =
             davit_event_subscribe(task->scope, actor, name, on_event, user, &entry);
-        callback_tie(L, user, status, entry.id);
+        callback_confirm(L, user, status, entry.id);
     }
     task->is_waiting = true;
     return lua_yield(L, 0);

@@ -90,7 +90,7 @@ static int add_tick(lua_State *L) {
     lua_setiuservalue(L, -2, 1);
     desc.user = callback_add(L, -1);
     davit_status status = davit_tick_add(scope, desc, &entry);
-    callback_tie(L, desc.user, status, entry.id);
+    callback_confirm(L, desc.user, status, entry.id);
     return push_entry(L, scope, entry);
 }
 

@@ -51,7 +51,7 @@ static int start(lua_State *L, bool repeats) {
     desc.fire = repeats ? callback_with_scope : timer_callback_for(L, 3);
     desc.user = callback_add(L, 3);
     davit_status status = davit_timer_start(scope, desc, &entry);
-    callback_tie(L, desc.user, status, entry.id);
+    callback_confirm(L, desc.user, status, entry.id);
     return push_entry(L, scope, entry);
 }
 

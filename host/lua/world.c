@@ -33,7 +33,7 @@ static int watch_setting(lua_State *L) {
     need_function(L, 3, "the watcher");
     void *user = callback_add(L, 3);
     davit_status status = davit_setting_watch(scope, name, callback_with_scope, user, &entry);
-    callback_tie(L, user, status, entry.id);
+    callback_confirm(L, user, status, entry.id);
     return push_entry(L, scope, entry);
 }
 
@@ -106,7 +106,7 @@ static int listen_for_loads(lua_State *L) {
     void *user = callback_add(L, 2);
     davit_status status =
         davit_experience_listen(scope, (davit_priority)priority, callback_with_scope, user, &entry);
-    callback_tie(L, user, status, entry.id);
+    callback_confirm(L, user, status, entry.id);
     return push_entry(L, scope, entry);
 }
 
@@ -125,7 +125,7 @@ static int work_with(lua_State *L) {
     need_function(L, 3, "the callback");
     const char *const *features = need_names(L, 2, "features");
     void *user = callback_add(L, 3);
-    callback_tie(L, user, davit_feature_with(scope, features, on_joint, user), scope.id);
+    callback_confirm(L, user, davit_feature_with(scope, features, on_joint, user), scope.id);
     return 0;
 }
 
