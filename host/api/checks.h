@@ -4,6 +4,8 @@
 
 #include "base/names.h"
 #include "experience/host.h"
+#include "world/actor/actor.h"
+#include "world/component/component.h"
 
 /* Each file of calls fills in its part of the table. */
 void install_scope_calls(davit_table *table);
@@ -68,6 +70,17 @@ static inline davit_status need_field(davit_scope scope, const struct origin *or
     return *field ? DAVIT_OK
                   : fail(base_of(scope), DAVIT_STALE, "%s no longer has that field",
                          name_text(base_of(scope), definition->name));
+}
+
+ALWAYS_INLINE davit_status need_field_of(davit_scope scope, davit_actor actor, davit_field handle,
+                                         struct component *component, const struct field **field) {
+    struct origin *origin;
+    struct row row;
+    struct type *type;
+    TRY(need_world(scope, &origin));
+    TRY(actor_find_any(origin->world, actor, &row));
+    TRY(need_field(scope, origin, handle, &type, field));
+    return component_need(row, type, component);
 }
 
 /* Tells the witness, if there is one, of a word that a plugin has used. */

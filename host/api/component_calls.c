@@ -208,17 +208,6 @@ static davit_actor call_component_actor(davit_scope scope, davit_actor actor, da
                                                           : row_actor(component.row);
 }
 
-ALWAYS_INLINE davit_status need_field_of(davit_scope scope, davit_actor actor, davit_field handle,
-                                         struct component *component, const struct field **field) {
-    struct origin *origin;
-    struct row row;
-    struct type *type;
-    TRY(need_world(scope, &origin));
-    TRY(actor_find_any(origin->world, actor, &row));
-    TRY(need_field(scope, origin, handle, &type, field));
-    return component_need(row, type, component);
-}
-
 static davit_status call_field_get(davit_scope scope, davit_actor actor, davit_field handle,
                                    davit_value *value) {
     struct component component;

@@ -1,6 +1,7 @@
 /* The calls of davit/language.h. */
 #include "api/checks.h"
 #include "experience/quarantine.h"
+#include "world/component/override.h"
 
 davit_status davit_host_set_language(davit_host *host, const davit_language_desc *desc) {
     READ_DESC(davit_language_desc, desc);
@@ -50,6 +51,24 @@ void davit_script_quarantine(davit_scope scope, const char *why) {
 bool davit_script_holds(davit_scope scope, uint64_t id) {
     return !refuse_in_parallel(host_of(scope), __func__) &&
            entry_find(&runtime_of_scope(scope)->ledger, id);
+}
+
+davit_status davit_script_locate(davit_scope scope, davit_actor actor, davit_field handle,
+                                 davit_field_place *place) {
+    struct component component;
+    const struct field *field;
+    TRY(refuse_in_parallel(host_of(scope), __func__));
+    NEED(scope, place);
+    *place = (davit_field_place){0};
+    TRY(need_field_of(scope, actor, handle, &component, &field));
+    const struct world *world = row_world(component.row);
+    *place = (davit_field_place){
+        (char *)component.bytes + field->offset, component.column->stride, field->kind,
+        .is_plain = !field_is_stored(field) && !component.column->type->desc.changed &&
+                    !page_may_be_overridden(component.row.page, component.column) &&
+                    !(field->replicated && world->role == DAVIT_CLIENT) &&
+                    list_is_empty(&world->runtime->changing)};
+    return DAVIT_OK;
 }
 
 uint64_t davit_script_rank(davit_scope scope, davit_actor actor) {

@@ -137,10 +137,14 @@ static davit_status tell_parked(const struct job *job) {
     return brings_any ? parked->change_brings(parked, (davit_name){0}) : DAVIT_OK;
 }
 
+/* In another world than its own, a change brings features only by ending their quarantine. */
+static bool may_take_up(const struct change *change, const struct world *world) {
+    return world->parked && (world == change->world || quarantine_is_ending(world));
+}
+
 /* NULL unless the change is taking some up. */
-static struct restorer *parked_of(const struct change *change) {
-    struct restorer *parked = change->world ? change->world->parked : NULL;
-    return parked && parked == change->world->restorer ? parked : NULL;
+static struct restorer *parked_of(const struct job *job) {
+    return job->world->parked == job->world->restorer ? job->world->parked : NULL;
 }
 
 /* Whoever stays, such as the game, must still be able to use the types that the change brings. */
@@ -166,7 +170,10 @@ static davit_status begin_activating(struct change *change) {
         world_join_change(job->world);
     }
     VEC_EACH(job, &change->jobs) TRY(job_list_settings(job));
-    return change->world && change->world->parked ? tell_parked(change->jobs.items) : DAVIT_OK;
+    VEC_EACH(job, &change->jobs) {
+        if (may_take_up(change, job->world)) TRY(tell_parked(job));
+    }
+    return DAVIT_OK;
 }
 
 /* It has no job, and nothing to commit. */
@@ -253,8 +260,9 @@ static davit_status activate(struct change *change) {
             if (job->outlook.has_seen_leaving) TRY(job_check(job));
             TRY(job_check_settings(job));
         }
-        struct restorer *parked = parked_of(change);
-        if (parked) TRY(parked->change_check(parked));
+        VEC_EACH(job, &change->jobs) {
+            if (parked_of(job)) TRY(parked_of(job)->change_check(parked_of(job)));
+        }
         if (reloads(change)) TRY(check_layouts(change)); /* callbacks may have stated more */
         VEC_EACH(job, &change->jobs) TRY(keep_plan(&change->reload.kept, job->world));
         commit(change);
@@ -376,8 +384,9 @@ static void finish(struct change *change) {
     if (failed) report_failure(change);
     if (change->kind == CHANGE_SWITCH) conclude_switch(change);
     VEC_EACH(job, &change->jobs) conclude_world(job->world);
-    struct restorer *parked = parked_of(change);
-    if (parked) parked->change_ended(parked, failed);
+    VEC_EACH(job, &change->jobs) {
+        if (parked_of(job)) parked_of(job)->change_ended(parked_of(job), failed);
+    }
     VEC_FREE(features->base, &change->jobs);
     change->phase = PHASE_DONE;
 }

@@ -405,6 +405,7 @@ static void renew(const struct world *world, struct kept kept) {
     contributor->listed = twin->listed;
     contributor->links = twin->links;
     twin->links = before;
+    kept.module->named_count = kept.twin->named_count;
     kept.module->actions[0].view.source = kept.twin->actions[0].view.source;
     struct module_instance *instance = instance_in(kept.module, world);
     instance->origin.home->label = kept.module->origin.home->label = contributor->name;

@@ -19,8 +19,9 @@ void quarantine_begin(struct module *module, const char *why) {
 static bool depends_on(const struct module *module, const struct contributor *feature) {
     if (module->manifest || module->owner)
         return contributor_requires((struct contributor *)&module->contributor, feature, NULL);
-    VEC_EACH(named, &module->actions[0].binding.mentions) {
-        if (contributor_requires(*named, feature, NULL)) return true;
+    for (uint32_t i = 0; i < module->named_count; i++) {
+        if (contributor_requires(module->contributor.links.required.items[i], feature, NULL))
+            return true;
     }
     return false;
 }
@@ -51,7 +52,7 @@ void quarantine_release(struct module *module) {
     module_release(module);
 }
 
-bool quarantine_is_wanted(const struct module *module, const struct world *world) {
+static bool is_wanted_in(const struct module *module, const struct world *world) {
     davit_name name = module->contributor.name;
     if (!world || world->ending || !world->running) return false;
     VEC_EACH(listed, &world->running->contents.features) {
@@ -60,6 +61,14 @@ bool quarantine_is_wanted(const struct module *module, const struct world *world
     const struct link *keepers = map_get(&world->active_set->keepers, name.key);
     LIST_EACH(const struct keeper, keeper, keepers, in_feature) {
         if (!keeper->by || !keeper->by->is_dismissed) return true;
+    }
+    return false;
+}
+
+bool quarantine_is_ending(const struct world *world) {
+    SUSPENDED_EACH(module, world->active_set->features) {
+        if (module->contributor.reload_phase == RELOAD_LEAVING && is_wanted_in(module, world))
+            return true;
     }
     return false;
 }
@@ -80,7 +89,7 @@ static void tell(const struct module *module, const struct module *cause) {
 static bool is_required_by_suspended(const struct module_instance *instance) {
     SUSPENDED_EACH(module, instance->module->features) {
         if (contributor_requires(&module->contributor, &instance->module->contributor, NULL) &&
-            quarantine_is_wanted(module, instance->world))
+            is_wanted_in(module, instance->world))
             return true;
     }
     return false;
@@ -112,8 +121,8 @@ static struct module *first_unwanted(const struct features *features) {
     SUSPENDED_EACH(module, features) {
         bool is_wanted = false;
         WORLDS_EACH(world, features->runtime) {
-            is_wanted = is_wanted || quarantine_is_wanted(module, world) ||
-                        quarantine_is_wanted(module, world->replacement);
+            is_wanted = is_wanted || is_wanted_in(module, world) ||
+                        is_wanted_in(module, world->replacement);
         }
         if (!is_wanted) return module;
     }

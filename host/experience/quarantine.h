@@ -20,8 +20,8 @@ davit_status quarantine_refuse(const struct module *module);
 void quarantine_suspend(struct module *module);
 /* Lets go of a module if it is suspended. */
 void quarantine_release(struct module *module);
-/* Whether the world lists or holds a suspended module. */
-bool quarantine_is_wanted(const struct module *module, const struct world *world);
+/* Whether a reload is replacing a suspended module that the world lists or holds. */
+bool quarantine_is_ending(const struct world *world);
 #define SUSPENDED_EACH(item, features)                                                             \
     LIST_EACH(struct module, item, &(features)->suspended, in_suspended)
 

@@ -74,12 +74,7 @@ static bool has_leaving(const struct world *world) {
     UNSURE_INSTANCES_EACH(instance, world) {
         if (instance->module->contributor.reload_phase == RELOAD_LEAVING) return true;
     }
-    SUSPENDED_EACH(module, world->active_set->features) {
-        if (module->contributor.reload_phase == RELOAD_LEAVING &&
-            quarantine_is_wanted(module, world))
-            return true;
-    }
-    return false;
+    return quarantine_is_ending(world);
 }
 
 davit_status reload_plan(struct load_list *list, struct jobs *jobs, const struct world *planned) {

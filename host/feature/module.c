@@ -122,6 +122,7 @@ davit_status module_create_action(struct features *features, struct binding *bin
         if (!status && !(*contributor)->is_game)
             status = module_require(*module, module_of(*contributor));
     }
+    (*module)->named_count = (*module)->contributor.links.required.count;
     (*module)->set = set ? mem_copy_text(features->base, set) : NULL;
     if (set && !(*module)->set) status = DAVIT_NO_MEMORY;
     if (status) module_release(*module);

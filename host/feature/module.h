@@ -41,6 +41,7 @@ struct module {
     char *set;                 /* for an experience's action: the path of its action set, or NULL */
     davit_name title;          /* what messages and observers call it */
     VEC(davit_name) parties;   /* the features that it ends with, if it is none itself */
+    uint32_t named_count;      /* of an action: so many of the first that it requires, it names */
     struct module *owner;      /* of a joint */
     struct opener opener;      /* of a joint that has no action */
     struct image *image;

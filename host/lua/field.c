@@ -2,10 +2,13 @@
  *
  * A script holds a component as a *reference*, which names an actor and a type; or, in a tick, as a
  * *view*. That is a light userdata with a number that is never used again, so it takes no memory,
- * and cannot come to mean another actor's. Neither holds an address: each access asks the host. */
+ * and cannot come to mean another actor's. Neither holds an address. A tick notes where
+ * its numbers lie, and asks the host again after each call that could have changed that. */
 #include "lua/bindings.h"
 #include "lua/value.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 enum { SHORT_STRING = 40 }; /* Lua has only one copy of a string up to this length */
@@ -65,14 +68,14 @@ static davit_field find_field(lua_State *L, davit_type type, struct known_field 
 }
 
 /* The one whose name is at index 2. */
-static inline davit_field field_of(lua_State *L, struct interpreter *it, davit_type type) {
+static davit_field field_of(lua_State *L, struct interpreter *it, davit_type type) {
     const void *name = lua_topointer(L, 2);
     struct known_field *known = &it->known_fields[((uintptr_t)name / 16 + type.id) % KNOWN_FIELDS];
     return known->name == name && known->type.id == type.id ? known->field
                                                             : find_field(L, type, known);
 }
 
-static inline int read_field(lua_State *L, davit_actor actor, davit_type type) {
+static int read_field(lua_State *L, davit_actor actor, davit_type type) {
     struct interpreter *it = interpreter_of(L);
     davit_value value;
     davit_status status = davit_field_get(it->scope, actor, field_of(L, it, type), &value);
@@ -96,14 +99,14 @@ static davit_status write_uncommon(lua_State *L, davit_actor actor, davit_field 
     return davit_field_set(scope, actor, field, value);
 }
 
-static inline int write_field(lua_State *L, davit_actor actor, davit_type type) {
+static int write_field(lua_State *L, davit_actor actor, davit_type type) {
     struct interpreter *it = interpreter_of(L);
     const davit_field field = field_of(L, it, type);
     davit_value value;
     if (!plain_value_at(L, 3, &value)) value = need_value(L, 3, lua_tostring(L, 2));
     bool is_common =
         value.kind == DAVIT_KIND_F64 || (value.kind == DAVIT_KIND_I32 && value.as.i32 >= 0);
-    it->running = L;
+    guard_expect_changes(it, L);
     davit_status status = is_common ? davit_field_set(it->scope, actor, field, value)
                                     : write_uncommon(L, actor, field, value);
     if (status) guard_check(L, status);
@@ -144,21 +147,85 @@ _Noreturn static void refuse_old_view(lua_State *L) {
                 "actor:get() gives");
 }
 
+static const davit_field_place *place_anew(lua_State *L, struct interpreter *it, uint64_t column) {
+    struct viewed *viewed = &it->viewed;
+    const davit_field field = field_of(L, it, viewed->types[column]);
+    if (viewed->placed_count == MOST_PLACED || lua_rawlen(L, 2) > SHORT_STRING) return NULL;
+    struct placed_field *placed = &viewed->placed[viewed->placed_count];
+    guard_check(L, davit_script_locate(it->scope, viewed->actor, field, &placed->place));
+    placed->name = lua_topointer(L, 2);
+    placed->column = column;
+    placed->place.bytes = (char *)placed->place.bytes - viewed->index * placed->place.stride;
+    viewed->placed_count++;
+    return &placed->place;
+}
+
+/* Of the field whose name is at index 2; or NULL, if there is no room to note it. */
+static inline const davit_field_place *place_of(lua_State *L, struct interpreter *it,
+                                                uint64_t column) {
+    const void *name = lua_topointer(L, 2);
+    const struct placed_field *end = it->viewed.placed + it->viewed.placed_count;
+    for (const struct placed_field *placed = it->viewed.placed; placed < end; placed++) {
+        if (placed->name == name && placed->column == column) return &placed->place;
+    }
+    return place_anew(L, it, column);
+}
+
+static inline void *bytes_at(const struct interpreter *it, const davit_field_place *place) {
+    return (char *)place->bytes + it->viewed.index * place->stride;
+}
+
+/* These two give false for what has to go through the host. */
+static inline bool read_in_place(lua_State *L, davit_kind kind, const void *bytes) {
+    davit_value value;
+    if (kind == DAVIT_KIND_F32)
+        lua_pushnumber(L, (double)*(float *)memcpy(&value.as.f32, bytes, sizeof(float)));
+    else if (kind == DAVIT_KIND_F64)
+        lua_pushnumber(L, *(double *)memcpy(&value.as.f64, bytes, sizeof(double)));
+    else if (kind == DAVIT_KIND_I32)
+        lua_pushinteger(L, *(int32_t *)memcpy(&value.as.i32, bytes, sizeof(int32_t)));
+    else
+        return false;
+    return true;
+}
+
+static inline bool write_in_place(lua_State *L, davit_kind kind, void *bytes) {
+    if (lua_type(L, 3) != LUA_TNUMBER) return false;
+    const double number = lua_tonumber(L, 3);
+    if (kind == DAVIT_KIND_F32 && fabs(number) <= (double)FLT_MAX)
+        memcpy(bytes, &(float){(float)number}, sizeof(float));
+    else if (kind == DAVIT_KIND_F64 && fabs(number) <= 0x1p52)
+        memcpy(bytes, &number, sizeof number);
+    else if (kind == DAVIT_KIND_I32 && fabs(number) <= INT32_MAX && number == (int32_t)number)
+        memcpy(bytes, &(int32_t){(int32_t)number}, sizeof(int32_t));
+    else
+        return false;
+    return true;
+}
+
 static int read_light(lua_State *L) {
-    const struct viewed *viewed = &interpreter_of(L)->viewed;
+    struct interpreter *it = interpreter_of(L);
     const uint64_t bits = (uintptr_t)lua_touserdata(L, 1), column = bits % DAVIT_TICK_COLUMNS;
-    if (bits - column == viewed->view) return read_field(L, viewed->actor, viewed->types[column]);
-    if (bits & view_bit) refuse_old_view(L);
-    return object_find_method(L);
+    if (bits - column != it->viewed.view) {
+        if (bits & view_bit) refuse_old_view(L);
+        return object_find_method(L);
+    }
+    const davit_field_place *place = place_of(L, it, column);
+    if (place && read_in_place(L, place->kind, bytes_at(it, place))) return 1;
+    return read_field(L, it->viewed.actor, it->viewed.types[column]);
 }
 
 static int write_light(lua_State *L) {
-    const struct viewed *viewed = &interpreter_of(L)->viewed;
+    struct interpreter *it = interpreter_of(L);
     const uint64_t bits = (uintptr_t)lua_touserdata(L, 1), column = bits % DAVIT_TICK_COLUMNS;
-    if (bits - column == viewed->view) return write_field(L, viewed->actor, viewed->types[column]);
-    if (bits & view_bit) refuse_old_view(L);
-    guard_raise(L, DAVIT_INVALID,
-                "an actor cannot be written to; set a field of what actor:get() gives");
+    if (bits - column != it->viewed.view) {
+        if (bits & view_bit) refuse_old_view(L);
+        guard_raise(L, DAVIT_INVALID,
+                    "an actor cannot be written to; set a field of what actor:get() gives");
+    }
+    const davit_field_place *place = place_of(L, it, column);
+    if (place && place->is_plain && write_in_place(L, place->kind, bytes_at(it, place))) return 0;
+    return write_field(L, it->viewed.actor, it->viewed.types[column]);
 }
 
 /* An actor's handle would differ after a load, so it shows its place among those of its class. */

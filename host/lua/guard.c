@@ -13,6 +13,12 @@ enum {
     BINDING_STACK = 40 /* for what a binding keeps on the stack until the host returns */
 };
 
+/* A load has the feature in two worlds for a while, with its state in each. */
+static uint64_t bytes_allowed(const struct interpreter *it) {
+    uint64_t worlds = it->world_count ? it->world_count : 1;
+    return it->limits.max_bytes < INT64_MAX / worlds ? it->limits.max_bytes * worlds : INT64_MAX;
+}
+
 /* Each block has its serial number before it. Lua needs no greater alignment than that has.
  *
  * The limit is for what is in use, which only a collection can tell. This refuses at twice that. */
@@ -25,7 +31,7 @@ void *guard_allocate(void *interpreter, void *block, size_t old_size, size_t siz
         it->bytes = others;
         return NULL;
     }
-    uint64_t most = 2 * it->limits.max_bytes;
+    uint64_t most = 2 * bytes_allowed(it);
     bool fits = (old && size <= old_size) || (others <= most && size <= most - others);
     uint64_t *made = fits ? realloc(old, sizeof *made + size) : NULL;
     if (!made || size == it->refused) it->refused = made ? 0 : size; /* Lua collects, and retries */
@@ -71,10 +77,10 @@ static void stop_for_memory(struct interpreter *it, lua_State *L) {
 static bool is_over_memory(lua_State *L) {
     struct interpreter *it = interpreter_of(L);
     if (it->refused) return true;
-    if (it->bytes <= it->limits.max_bytes || it->is_stopped) return false;
+    if (it->bytes <= bytes_allowed(it) || it->is_stopped) return false;
     callbacks_sweep(L);
     lua_gc(L, LUA_GCCOLLECT);
-    return it->bytes > it->limits.max_bytes;
+    return it->bytes > bytes_allowed(it);
 }
 
 static void on_count(lua_State *L, lua_Debug *frame);
@@ -118,7 +124,7 @@ void guard_charge(lua_State *L, size_t instructions) {
 struct interpreter *guard_enter_host(lua_State *L) {
     luaL_checkstack(L, BINDING_STACK, NULL);
     guard_charge(L, HOST_CALL_COST);
-    interpreter_of(L)->running = L;
+    guard_expect_changes(interpreter_of(L), L);
     return interpreter_of(L);
 }
 
@@ -270,7 +276,7 @@ davit_status guard_call(struct interpreter *it, davit_scope scope, enum call_kin
     davit_status status = result || it->is_halting ? report(L, scope, kind) : DAVIT_OK;
     lua_settop(L, top);
     it->scope = outer;
-    it->running = L;
+    guard_expect_changes(it, L);
     if (--it->depth || !it->is_halting) return status;
     it->is_halting = false;
     it->refused = 0;

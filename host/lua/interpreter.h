@@ -12,7 +12,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-enum { TEXT_SIZE = 512, KNOWN_FIELDS = 64 };
+enum { TEXT_SIZE = 512, KNOWN_FIELDS = 64, MOST_PLACED = 8 };
 
 /* The tables that the registry holds, after those of Lua itself. */
 enum registry_table {
@@ -29,11 +29,22 @@ enum registry_table {
     REGISTRY_END
 };
 
+/* A field of the running tick's batch; its `bytes` are those of the first actor. */
+struct placed_field {
+    const void *name; /* a string that TYPES holds */
+    uint64_t column;
+    davit_field_place place;
+};
+
 /* What the views of the running tick stand for; see field.c. */
 struct viewed {
     uint64_t view; /* that of the first column; or else `no_view` */
     davit_actor actor;
+    size_t index; /* of that in the batch */
     const davit_type *types;
+    bool is_disturbed; /* the host has been called during this batch */
+    uint32_t placed_count;
+    struct placed_field placed[MOST_PLACED]; /* since the latest such call */
 };
 
 struct known_field {
@@ -55,9 +66,10 @@ struct interpreter {
     uint64_t serial; /* of the latest object */
     int64_t budget;  /* instructions that are left */
     uint32_t depth;
-    bool is_halting; /* a limit was passed, and the callbacks that are running have to end */
-    bool is_stopped; /* for good: only ending callbacks run now */
-    bool is_dead;    /* one of those passed a limit too */
+    uint32_t world_count; /* that it is in */
+    bool is_halting;      /* a limit was passed, and the callbacks that are running have to end */
+    bool is_stopped;      /* for good: only ending callbacks run now */
+    bool is_dead;         /* one of those passed a limit too */
     char why[TEXT_SIZE];
 
     davit_status cause;     /* why the host refused a call, */
@@ -108,6 +120,13 @@ void guard_keep_answer(lua_State *L);
 /* Gives a callback that is run for many actors the whole limit for each. */
 static inline void guard_refill(struct interpreter *it) {
     it->budget = (int64_t)it->limits.max_instructions;
+}
+
+/* Before any call that can change the world. */
+static inline void guard_expect_changes(struct interpreter *it, lua_State *L) {
+    it->running = L;
+    it->viewed.is_disturbed = true;
+    it->viewed.placed_count = 0;
 }
 
 /* Counts work that is done in C as so many instructions. It may raise an error. */

@@ -27,6 +27,7 @@ struct in_world *in_world_find(lua_State *L, davit_scope scope) {
 static void in_world_drop(void *data) {
     const struct in_world *in_world = data;
     lua_State *L = in_world->it->main;
+    in_world->it->world_count--;
     if (!lua_checkstack(L, 2)) return;
     lua_rawgeti(L, LUA_REGISTRYINDEX, WORLDS);
     lua_pushnil(L);
@@ -50,6 +51,7 @@ void state_push(lua_State *L, davit_scope scope) {
         lua_pushvalue(L, -2);
         lua_rawseti(L, -2, (lua_Integer)feature.id);
         lua_pop(L, 1);
+        it->world_count++;
         guard_check(L, davit_undo_add(feature, "script state", in_world_drop, in_world, NULL));
     }
     lua_getiuservalue(L, -1, 1);

@@ -34,8 +34,8 @@ static void run_batch(lua_State *L, void *context) {
     }
     it->viewed.types = tick->types;
     while (progress->next < batch->count) {
-        const davit_actor actor = batch->actors[progress->next++];
-        if (!is_still_there(tick, batch->scope, actor)) continue;
+        const davit_actor actor = batch->actors[it->viewed.index = progress->next++];
+        if (it->viewed.is_disturbed && !is_still_there(tick, batch->scope, actor)) continue;
         it->viewed.actor = actor;
         it->viewed.view = it->last_view = (it->last_view + DAVIT_TICK_COLUMNS) | view_bit;
         guard_refill(it);
@@ -52,6 +52,8 @@ static void on_tick(const davit_batch *batch) {
     struct interpreter *it = davit_script_find(batch->scope, NULL);
     struct progress progress = {batch, 0};
     if (!it) return;
+    it->viewed.is_disturbed = false;
+    it->viewed.placed_count = 0;
     for (uint32_t before = UINT32_MAX; progress.next != before;) {
         before = progress.next;
         davit_status status =

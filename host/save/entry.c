@@ -115,6 +115,8 @@ bool entry_record_of(const struct entry *entry, struct entry_record *record) {
         return is_started(entry);
     }
     record->saved.sort = SAVED_HOLD;
-    return kind == &hold_kind && !is_started(entry) &&
-           active_set_find(entry->scope->origin->world, record->saved.name);
+    if (kind != &hold_kind || is_started(entry)) return false;
+    const struct world *world = entry->scope->origin->world;
+    const struct module *held = features_find(world->active_set->features, record->saved.name);
+    return instance_in(held, world) || (held && held->in_suspended.next);
 }

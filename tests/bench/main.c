@@ -16,7 +16,11 @@ struct options {
 };
 
 static const struct row *const lists[] = {actor_rows, component_rows,   feature_rows, tick_rows,
-                                          event_rows, replication_rows, save_rows,    growth_rows};
+                                          event_rows, replication_rows, save_rows,
+#ifdef BENCH_HAS_LUA
+                                          lua_rows,
+#endif
+                                          growth_rows};
 
 #define ROWS_EACH(item)                                                                            \
     for (size_t list = 0; list < sizeof lists / sizeof(void *); list++)                            \

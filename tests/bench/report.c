@@ -52,8 +52,7 @@ static void describe_size(char cell[CELL_SIZE], size_t size) {
 }
 
 static const char *verdict(const struct row *row, double ours, double theirs) {
-    if (row->goal == GOAL_NONE || ours <= 0 || (theirs <= 0 && row->goal != GOAL_AT_MOST))
-        return "";
+    if (row->goal == GOAL_NONE || (theirs <= 0 && row->goal != GOAL_AT_MOST)) return "";
     double most = row->goal == GOAL_AT_MOST ? row->target : theirs * row->target;
     return ours <= most ? "yes" : "no";
 }
@@ -72,6 +71,6 @@ void report_row(bool markdown, const struct row *row, size_t size, struct series
     if (row->goal != GOAL_NONE)
         snprintf(cells[TARGET], CELL_SIZE, "%g %s", row->target,
                  row->goal == GOAL_AT_MOST ? row->unit : "");
-    snprintf(cells[MET], CELL_SIZE, "%s", verdict(row, our_median, their_median));
+    snprintf(cells[MET], CELL_SIZE, "%s", ours.count ? verdict(row, our_median, their_median) : "");
     print_cells(markdown, cells);
 }

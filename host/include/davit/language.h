@@ -62,6 +62,20 @@ DAVIT_EXPORT void davit_script_quarantine(davit_scope scope, const char *why);
 /* Whether the entry, request or scope with this id is still in the ledger, and so may call back. */
 DAVIT_EXPORT bool davit_script_holds(davit_scope scope, uint64_t id);
 
+/* This struct never grows. */
+typedef struct davit_field_place {
+    void *bytes;
+    uint32_t stride; /* from there to the same field of the next actor in a batch */
+    davit_kind kind;
+    /* A raw write does all that davit_field_set() would, for any actor of that batch. */
+    bool is_plain;
+} davit_field_place;
+
+/* Finds a field as davit_field_get() does, so that a tick need not ask for each actor. What it says
+ * holds until the next call that changes anything. */
+DAVIT_EXPORT davit_status davit_script_locate(davit_scope scope, davit_actor actor,
+                                              davit_field field, davit_field_place *place);
+
 /* A number that sorts actors as queries list them. Unlike that of handles, this order outlasts a
  * load. 0 for an actor that has ended. */
 DAVIT_EXPORT uint64_t davit_script_rank(davit_scope scope, davit_actor actor);

@@ -1,0 +1,120 @@
+/* scope.state, timers and tasks, over reloads and saves. */
+#include "scripted.h"
+
+static const char keeper[] =
+    "local state = feature.state\n"
+    "state.scores = state.scores or {}\n"
+    "local scores = state.scores\n"
+    "feature:on('fill', function()\n"
+    "  for i, cart in ipairs(feature:query{ class = 'Cart' }) do scores[cart] = i end\n"
+    "  state.all = { 1, 2.0, math.maxinteger, false, 'a\\0\\xff', '', davit.vec(1, 2), {}, [2.5] = "
+    "'half',\n"
+    "    bytes = { 65 }, first = feature:query{ class = 'Cart' }[1] }\n"
+    "end)\n"
+    "feature:on('tell', function()\n"
+    "  local all = state.all\n"
+    "  record(('%s %s %s %s %d %q %s %s %s %s'):format(all[1], all[2], all[3], all[4], #all[5], "
+    "all[6], all[7], all[8], all[2.5], all.bytes[1]))\n"
+    "  record(all.first:get('Fuel').litres)\n"
+    "  for cart, score in pairs(scores) do record(cart:get('Fuel').litres .. '=' .. score) end\n"
+    "end)";
+
+static const char told[] =
+    "1 2.0 9223372036854775807 false 3 \"\" (1.0, 2.0) table half 65 10 10=1 80=2";
+
+static void keeper_fill(void) {
+    activate_write("mod", "", keeper);
+    assert_ok(activate("yard"));
+    assert_ok(activate("mod"));
+    spawn("Cart");
+    spawn("Truck");
+    emit("fill");
+}
+
+LUA_TEST_EACH(state_crosses_a_reload_and_a_load_with_its_actors, 4) {
+    keeper_fill();
+    if (_i == 0) assert_ok(reload("mod"));
+    if (_i == 1) assert_ok(reload("yard"));
+    if (_i == 2) assert_ok(load(save()));
+    if (_i == 3) round_trip(scripted_enable);
+    emit("tell");
+    assert_recorded(told);
+    ck_assert_str_eq(fx.log, "");
+}
+
+LUA_TEST(it_is_parked_with_its_feature_and_comes_back) {
+    keeper_fill();
+    struct saved saved = save();
+    feature_remove("mod");
+    restart(scripted_enable);
+    assert_ok(load(saved));
+    assert_contains(load_report(), "mod parked");
+    assert_ok(load(save()));
+
+    activate_write("mod", "", keeper);
+    assert_ok(activate("mod"));
+    emit("tell");
+    assert_recorded(told);
+}
+
+LUA_TEST(each_world_has_its_own_and_it_ends_with_the_feature) {
+    activate_write("mod", "",
+                   "feature.state.runs = (feature.state.runs or 0) + 1 record(feature.state.runs)");
+    assert_ok(activate("mod"));
+    assert_ok(reload("mod"));
+    assert_ok(feature_start(world_add("other", DAVIT_STANDALONE), "mod"));
+    assert_ok(deactivate("mod"));
+    assert_ok(activate("mod"));
+    assert_recorded("1 2 1 1");
+}
+
+LUA_TEST(what_cannot_cross_is_left_out_with_a_warning) {
+    activate_write(
+        "mod", "",
+        "local state = feature.state\n"
+        "if state.kept then for key in pairs(state) do record(key) end return end\n"
+        "state.kept, state.act, state.self, state.scope, state[{}] = 1, print, state, feature, 1\n"
+        "local deep = state for _ = 1, 100 do deep.deep = {} deep = deep.deep end");
+    assert_ok(activate("mod"));
+    assert_ok(reload("mod"));
+    assert_recorded("deep kept");
+    assert_contains(fx.log,
+                    "its state has a function, under 'act', which is left out, as are more");
+    round_trip(scripted_enable);
+}
+
+LUA_TEST(a_state_near_the_limit_of_memory_can_be_saved_and_reloaded) {
+    activate_write(
+        "mod", "",
+        "local state = feature.state record(#state) for i = 1, 30000 do state[i] = i end");
+    assert_ok(activate("mod"));
+    assert_ok(reload("mod"));
+    assert_ok(load(save()));
+    frames_run(1);
+    assert_recorded("0 30000 30000");
+    assert_active("mod yard");
+}
+
+LUA_TEST(timers_and_loops_go_on_exactly_and_one_timer_is_not_taken_for_another) {
+    script_write(
+        "mod", "",
+        "local function tell(scope, word) scope:import('test').record(word .. scope:world().frame) "
+        "end\n"
+        "return { restore = function(feature, version) tell(feature, version .. '@') end,\n"
+        "activate = function(feature)\n"
+        "  feature:every(7 / 64, function() tell(feature, 'every') end)\n"
+        "  local function again() feature:after(5 / 64, function() tell(feature, 'again') again() "
+        "end) end\n"
+        "  again()\n"
+        "  feature:start(function() while true do davit.wait(6 / 64) tell(feature, 'task') end "
+        "end)\n"
+        "  feature:after(1 / 64, function() tell(feature, 'first')\n"
+        "    feature:after(12 / 64, function() tell(feature, 'second') end) end)\n"
+        "end }");
+    assert_ok(activate("mod"));
+    frames_run(11);
+    assert_recorded("first1 again5 task6 every7 again10");
+    assert_ok(load(save()));
+    frames_run(9);
+    assert_recorded("0.0.0@11 task12 every14 again15 task18 again20");
+}
