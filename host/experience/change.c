@@ -286,6 +286,7 @@ static void take_back(const struct change *change, bool goes_on_recording) {
 static void roll_back(struct change *change, davit_status status) {
     struct features *features = change->load_list.features;
     struct ledger *ledger = &features->runtime->ledger;
+    if (status == DAVIT_ABSENT) quarantine_remark(features);
     fault_keep(&change->fault, features->base, status);
     const struct module_instance *entering =
         change->phase == PHASE_ACTIVATE && change->next < change->jobs.count

@@ -40,6 +40,14 @@ davit_status quarantine_refuse(const struct module *module) {
                 cause->script->why);
 }
 
+void quarantine_remark(const struct features *features) {
+    const struct script *script =
+        LIST_FIRST(struct script, &features->scripts.quarantined, in_quarantined);
+    if (script && script->is_told)
+        error_set(features->base, "%s; note that '%s' is quarantined", features->base->error,
+                  name_of(module_of(script->contributor)));
+}
+
 void quarantine_suspend(struct module *module) {
     if (module->in_suspended.next) return;
     module->references++;

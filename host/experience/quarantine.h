@@ -16,6 +16,8 @@ void quarantine_begin(struct module *module, const char *why);
 const struct module *quarantine_cause(const struct module *module);
 /* The error for one who wants such a module in a world. */
 davit_status quarantine_refuse(const struct module *module);
+/* Adds to the latest error, which says that something is absent, what may be the reason. */
+void quarantine_remark(const struct features *features);
 
 void quarantine_suspend(struct module *module);
 /* Lets go of a module if it is suspended. */

@@ -3,7 +3,7 @@
 #include "lua/value.h"
 
 static davit_scope present_scope(lua_State *L) {
-    return interpreter_of(L)->scope;
+    return guard_scope(interpreter_of(L));
 }
 
 static davit_actor need_any_self(lua_State *L) {

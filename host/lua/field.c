@@ -57,7 +57,7 @@ static davit_field find_field(lua_State *L, davit_type type, struct known_field 
     davit_field field = {(uint64_t)lua_tointeger(L, -1)};
     if (!field.id) {
         const char *path = lua_pushfstring(L, "%s.%s", type_name, key);
-        guard_check(L, davit_field_find(guard_enter_host(L)->scope, path, &field));
+        guard_check(L, davit_field_find(guard_scope(guard_enter_host(L)), path, &field));
         lua_pushinteger(L, (lua_Integer)field.id);
         lua_setfield(L, fields, key);
     }
@@ -78,8 +78,11 @@ static davit_field field_of(lua_State *L, struct interpreter *it, davit_type typ
 static int read_field(lua_State *L, davit_actor actor, davit_type type) {
     struct interpreter *it = interpreter_of(L);
     davit_value value;
-    davit_status status = davit_field_get(it->scope, actor, field_of(L, it, type), &value);
+    davit_status status = davit_field_get(guard_scope(it), actor, field_of(L, it, type), &value);
     if (status) guard_check(L, status);
+    /* As it would be after a load. */
+    if (value.kind == DAVIT_KIND_ACTOR && !davit_script_rank(it->home, value.as.actor))
+        value.as.actor = DAVIT_NO_ACTOR;
     push_value(L, &value);
     return 1;
 }
@@ -87,7 +90,7 @@ static int read_field(lua_State *L, davit_actor actor, davit_type type) {
 /* Lua's integers are signed, so one below zero is how it has a large u64. */
 static davit_status write_uncommon(lua_State *L, davit_actor actor, davit_field field,
                                    davit_value value) {
-    const davit_scope scope = interpreter_of(L)->scope;
+    const davit_scope scope = guard_scope(interpreter_of(L));
     davit_value old;
     DAVIT_TRY(davit_field_get(scope, actor, field, &old));
     if (lua_isinteger(L, 3) && old.kind == DAVIT_KIND_U64)
@@ -107,7 +110,7 @@ static int write_field(lua_State *L, davit_actor actor, davit_type type) {
     bool is_common =
         value.kind == DAVIT_KIND_F64 || (value.kind == DAVIT_KIND_I32 && value.as.i32 >= 0);
     guard_expect_changes(it, L);
-    davit_status status = is_common ? davit_field_set(it->scope, actor, field, value)
+    davit_status status = is_common ? davit_field_set(guard_scope(it), actor, field, value)
                                     : write_uncommon(L, actor, field, value);
     if (status) guard_check(L, status);
     return 0;
@@ -152,7 +155,7 @@ static const davit_field_place *place_anew(lua_State *L, struct interpreter *it,
     const davit_field field = field_of(L, it, viewed->types[column]);
     if (viewed->placed_count == MOST_PLACED || lua_rawlen(L, 2) > SHORT_STRING) return NULL;
     struct placed_field *placed = &viewed->placed[viewed->placed_count];
-    guard_check(L, davit_script_locate(it->scope, viewed->actor, field, &placed->place));
+    guard_check(L, davit_script_locate(guard_scope(it), viewed->actor, field, &placed->place));
     placed->name = lua_topointer(L, 2);
     placed->column = column;
     placed->place.bytes = (char *)placed->place.bytes - viewed->index * placed->place.stride;
@@ -230,20 +233,23 @@ static int write_light(lua_State *L) {
 
 /* An actor's handle would differ after a load, so it shows its place among those of its class. */
 static int describe_light(lua_State *L) {
-    const struct interpreter *it = guard_enter_host(L);
+    struct interpreter *it = guard_enter_host(L);
     const davit_actor actor = actor_at(L, 1);
-    const char *class = davit_actor_class_name(it->scope, actor);
+    const char *class = davit_actor_class_name(guard_scope(it), actor);
     if (class)
         lua_pushfstring(L, "%s#%I", class,
-                        (lua_Integer)(uint32_t)davit_script_rank(it->scope, actor) + 1);
+                        (lua_Integer)(uint32_t)davit_script_rank(guard_scope(it), actor) + 1);
     else
         lua_pushstring(L, actor.id ? "an actor that has ended" : "component");
     return 1;
 }
 
 void fields_define(lua_State *L) {
-    static const luaL_Reg of_light[] = {
-        {"__index", read_light}, {"__newindex", write_light}, {"__tostring", describe_light}, {0}};
+    static const luaL_Reg of_light[] = {{"__index", read_light},
+                                        {"__newindex", write_light},
+                                        {"__tostring", describe_light},
+                                        {"__concat", object_concatenate},
+                                        {0}};
     static const luaL_Reg of_reference[] = {{"__index", read_reference},
                                             {"__newindex", write_reference},
                                             {"__eq", references_equal},

@@ -91,7 +91,12 @@ static void answer(lua_State *L, void *context) {
 
 static davit_status on_call(davit_call *call) {
     const struct anchor *anchor = call->user;
-    return guard_call(anchor->it, anchor->scope, CALL_HOOK, answer, call);
+    davit_scope_info feature;
+    const davit_scope home = anchor->it->home;
+    davit_status status = guard_call(anchor->it, anchor->scope, CALL_HOOK, answer, call);
+    if (status && !davit_scope_describe(home, &feature))
+        (void)davit_fail(home, "in '%s', %s", feature.holder, davit_error(home));
+    return status;
 }
 
 /* Its anchor has a copy of the table, which also holds the list that the host is given. */

@@ -128,6 +128,14 @@ struct interpreter *guard_enter_host(lua_State *L) {
     return interpreter_of(L);
 }
 
+struct standing guard_stand_in(struct interpreter *it, davit_scope scope) {
+    const struct standing outer = it->now;
+    it->now.scope = scope;
+    if (!davit_script_find(scope, &it->now.feature))
+        it->now.feature = it->depth ? outer.feature : it->home;
+    return outer;
+}
+
 void guard_rethrow(lua_State *L) {
     lua_error(L);
     __builtin_unreachable();
@@ -162,6 +170,8 @@ static size_t place_length(const char *text) {
 
 void guard_describe(lua_State *L, lua_State *thread) {
     char place[TEXT_SIZE];
+    if (lua_istable(L, -1) && !interpreter_of(L)->is_halting && luaL_callmeta(L, -1, "__tostring"))
+        lua_remove(L, -2);
     const char *text = lua_isstring(L, -1) ? lua_tostring(L, -1) : NULL;
     if (interpreter_of(L)->is_halting ||
         (text && (place_length(text) || lua_topointer(L, -1) == interpreter_of(L)->cause_text)))
@@ -257,11 +267,10 @@ davit_status guard_call(struct interpreter *it, davit_scope scope, enum call_kin
     if (it->is_dead || it->is_halting || (it->is_stopped && kind != CALL_ENDING))
         return refuse_stopped(it, kind);
     lua_State *L = it->depth ? it->running : it->main;
-    const davit_scope outer = it->scope;
+    const struct standing outer = guard_stand_in(it, scope);
     const int top = lua_gettop(L);
     int result = LUA_ERRMEM;
     if (!it->depth++) guard_refill(it);
-    it->scope = scope;
     if (lua_checkstack(L, 4)) {
         lua_pushcfunction(L, kind == CALL_HOOK ? on_hook_error : on_callback_error);
         lua_pushcfunction(L, run_body);
@@ -275,7 +284,7 @@ davit_status guard_call(struct interpreter *it, davit_scope scope, enum call_kin
     }
     davit_status status = result || it->is_halting ? report(L, scope, kind) : DAVIT_OK;
     lua_settop(L, top);
-    it->scope = outer;
+    it->now = outer;
     guard_expect_changes(it, L);
     if (--it->depth || !it->is_halting) return status;
     it->is_halting = false;

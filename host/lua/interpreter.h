@@ -53,13 +53,22 @@ struct known_field {
     davit_field field;
 };
 
+/* The scope that the methods of actors and components act in. */
+struct standing {
+    davit_scope scope;   /* that of the innermost callback or task, */
+    davit_scope feature; /* until it closes, and this one takes its place */
+};
+
 struct interpreter {
     lua_State *main;
     lua_State *running; /* the thread whose binding has called the host */
     davit_scope home;   /* that of on_register */
-    davit_scope scope;  /* that of the innermost callback */
+    struct standing now;
     davit_lua_desc limits;
     const char *file; /* the first, as the manifest names it */
+
+    uint64_t source_hash; /* of the files that were compiled before it began */
+    bool has_begun;
 
     size_t bytes;
     size_t refused;  /* the size of a block that it has had to do without, or 0 */
@@ -127,6 +136,14 @@ static inline void guard_expect_changes(struct interpreter *it, lua_State *L) {
     it->running = L;
     it->viewed.is_disturbed = true;
     it->viewed.placed_count = 0;
+}
+
+/* Gives the standing that there was. */
+struct standing guard_stand_in(struct interpreter *it, davit_scope scope);
+
+static inline davit_scope guard_scope(struct interpreter *it) {
+    if (!davit_scope_is_open(it->now.scope)) it->now.scope = it->now.feature;
+    return it->now.scope;
 }
 
 /* Counts work that is done in C as so many instructions. It may raise an error. */

@@ -58,6 +58,15 @@ int object_find_method(lua_State *L) {
                             : nearest_hint(&nearest));
 }
 
+int object_concatenate(lua_State *L) {
+    for (int i = 1; i <= 2; i++) {
+        if (!lua_isstring(L, i) && !lua_isuserdata(L, i)) refuse_value(L, i, "..", "a string");
+        luaL_tolstring(L, i, NULL);
+    }
+    lua_concat(L, 2);
+    return 1;
+}
+
 void push_scope(lua_State *L, davit_scope scope) {
     struct scope_object *made = object_push(L, OBJECT_SCOPE, sizeof *made);
     made->scope = scope;
@@ -186,16 +195,21 @@ davit_scope need_self(lua_State *L) {
     return self->scope;
 }
 
+/* Of several, it names the same one in each run. */
 void options_check(lua_State *L, int index, const char *const *known, bool has_items) {
+    struct nearest first = {0};
     index = lua_absindex(L, index);
     need_table(L, index, "its options");
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
         if (has_items && lua_isinteger(L, -2)) continue;
         struct nearest nearest = {.wanted = need_text(L, -2, "the key of an option")};
-        if (find_choice(&nearest, known) < 0)
-            guard_raise(L, DAVIT_UNKNOWN_KEY, "there is no option '%s'%s", nearest.wanted,
-                        nearest_hint(&nearest));
+        if (find_choice(&nearest, known) < 0 &&
+            (!first.wanted || strcmp(nearest.wanted, first.wanted) < 0))
+            first = nearest;
     }
+    if (first.wanted)
+        guard_raise(L, DAVIT_UNKNOWN_KEY, "there is no option '%s'%s", first.wanted,
+                    nearest_hint(&first));
 }
 
 bool option_push(lua_State *L, int index, const char *key) {

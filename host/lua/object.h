@@ -47,6 +47,9 @@ void object_kind_define(lua_State *L, enum object_kind kind, const luaL_Reg *met
 /* An __index that looks in that table. It raises an error with the nearest name. */
 int object_find_method(lua_State *L);
 
+/* A __concat that joins what `tostring` gives. */
+int object_concatenate(lua_State *L);
+
 void push_scope(lua_State *L, davit_scope scope);
 /* Pushes nil for none. */
 void push_actor(lua_State *L, davit_actor actor);

@@ -45,7 +45,7 @@ struct handling {
 static void call_handler(lua_State *L, void *context) {
     const struct handling *handling = context;
     lua_rawgeti(L, 1, handling->part);
-    push_scope(L, interpreter_of(L)->scope);
+    push_scope(L, interpreter_of(L)->now.scope);
     push_actor(L, handling->actor);
     if (handling->event) {
         lua_pushstring(L, handling->event->text);

@@ -1,6 +1,8 @@
 /* `require`, for the files in a feature's folder. */
 #include "lua/bindings.h"
 
+#include "base/hash.h"
+
 #include <string.h>
 
 enum { NAME_MOST = 200 };
@@ -30,7 +32,8 @@ static void list_required(lua_State *L, const char *line, const char *end) {
         size_t length = at < end && (*at == '"' || *at == '\'') ? name_length(at + 1, end) : 0;
         if (!length || length > NAME_MOST || at + 1 + length == end || at[1 + length] != *at)
             continue;
-        lua_pushlstring(L, at + 1, length);
+        luaL_gsub(L, lua_pushlstring(L, at + 1, length), "/", ".");
+        lua_remove(L, -2);
         lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
     }
 }
@@ -60,6 +63,8 @@ static bool compile(lua_State *L, const char *file, int required) {
         guard_rethrow(L);
     }
     lua_remove(L, -2);
+    struct interpreter *it = interpreter_of(L);
+    if (!it->has_begun) it->source_hash = hash_bytes(it->source_hash, text, size);
     lua_pushvalue(L, required);
     for (const char *line = text, *end; line < text + size; line = end + 1) {
         end = memchr(line, '\n', (size_t)(text + size - line));
@@ -107,6 +112,7 @@ bool require_compile(lua_State *L, const char *file) {
     const int required = lua_gettop(L);
     if (!compile(L, file, required)) return false;
     compile_required(L, required);
+    interpreter_of(L)->has_begun = true;
     return true;
 }
 
@@ -119,6 +125,8 @@ int require_module(lua_State *L) {
             L, DAVIT_INVALID,
             "require: '%s' is no name of a file in the feature's folder, as 'rules.combat' is",
             name);
+    name = luaL_gsub(L, name, "/", ".");
+    lua_replace(L, NAME);
     lua_settop(L, NAME);
     lua_rawgeti(L, LUA_REGISTRYINDEX, MODULES);
     if (lua_getfield(L, GIVEN, name) != LUA_TNIL) return 1;

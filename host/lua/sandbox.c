@@ -91,9 +91,9 @@ static lua_Integer need_bound(lua_State *L, int index) {
 static int draw(lua_State *L) {
     const int count = lua_gettop(L);
     davit_scope feature;
-    const struct interpreter *it = guard_enter_host(L);
-    if (davit_world_describe(it->scope, &(davit_world_info){0}) ||
-        !davit_script_find(it->scope, &feature))
+    struct interpreter *it = guard_enter_host(L);
+    if (davit_world_describe(guard_scope(it), &(davit_world_info){0}) ||
+        !davit_script_find(guard_scope(it), &feature))
         guard_raise(L, DAVIT_WRONG_STAGE,
                     "math.random draws from a world, so it works from `activate` on");
     const lua_Integer least = count > 1 ? need_bound(L, 1) : 1;

@@ -55,7 +55,7 @@ static int write_log(lua_State *L) {
     int level = lua_isnoneornil(L, 3) ? DAVIT_LOG_INFO : need_choice(L, 3, "level", levels);
     if (!lua_isstring(L, 2)) refuse_value(L, 2, "text", "a string");
     guard_charge(L, LOG_COST);
-    const struct interpreter *it = guard_enter_host(L);
+    struct interpreter *it = guard_enter_host(L);
     davit_log(davit_scope_is_open(scope) ? scope : it->home, (davit_log_level)level, "%s",
               lua_tostring(L, 2));
     return 0;
@@ -84,8 +84,8 @@ static int index_scope(lua_State *L) {
     const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
     if (strcmp(key, "state") != 0) return object_find_method(L);
     davit_scope scope = need_any_scope(L);
-    const struct interpreter *it = guard_enter_host(L);
-    state_push(L, davit_scope_is_open(scope) ? scope : it->scope);
+    struct interpreter *it = guard_enter_host(L);
+    state_push(L, davit_scope_is_open(scope) ? scope : guard_scope(it));
     return 1;
 }
 

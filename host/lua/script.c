@@ -18,7 +18,7 @@ static void call_hook(lua_State *L, void *context) {
     const struct hook *hook = context;
     lua_rawgeti(L, LUA_REGISTRYINDEX, HOOKS);
     if (!option_function(L, 1, hook->name)) return;
-    push_scope(L, interpreter_of(L)->scope);
+    push_scope(L, interpreter_of(L)->now.scope);
     lua_pushstring(L, hook->argument);
     lua_call(L, 2, 0);
 }
@@ -32,7 +32,7 @@ static davit_status on_load(davit_scope feature, void *it) {
 }
 
 static void activate(lua_State *L, void *hook) {
-    state_push(L, interpreter_of(L)->scope);
+    state_push(L, guard_scope(interpreter_of(L)));
     lua_settop(L, 0);
     call_hook(L, hook);
 }

@@ -17,7 +17,7 @@ struct in_world *in_world_find(lua_State *L, davit_scope scope);
 /* Pushes the table. The first call in a world makes it, and has to come before all else there. */
 void state_push(lua_State *L, davit_scope scope);
 
-/* The hooks of a davit_script. */
+/* The hooks of a davit_script, in saved_state.c. */
 davit_status state_save(davit_scope feature, const davit_value **state, void *interpreter);
 davit_status state_restore(davit_scope feature, const davit_value *state, void *interpreter);
 

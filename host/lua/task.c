@@ -22,15 +22,14 @@ static void start_timer(lua_State *L, const struct task *task, int index, double
 static void resume(lua_State *L, int count) {
     struct interpreter *it = interpreter_of(L);
     struct task *task = lua_touserdata(L, 1), *outer = it->task;
-    const davit_scope outer_scope = it->scope;
     int results;
     lua_pushvalue(L, 1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, task);
     task->is_waiting = false;
     it->task = task;
-    it->scope = task->scope;
+    const struct standing standing = guard_stand_in(it, task->scope);
     const int result = lua_resume(task->thread, L, count, &results);
-    it->scope = outer_scope;
+    it->now = standing;
     it->task = outer;
     it->running = L;
     lua_pushnil(L);
@@ -102,7 +101,7 @@ struct hearing {
 static void wake(lua_State *L, void *context) {
     const struct hearing *hearing = context;
     davit_entry entry = {callback_take(L, hearing->user)};
-    (void)davit_entry_release(guard_enter_host(L)->scope, entry);
+    (void)davit_entry_release(guard_scope(guard_enter_host(L)), entry);
     push_event(L, hearing->event);
     task_resume(L);
 }

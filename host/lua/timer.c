@@ -23,7 +23,7 @@ static void call(lua_State *L, void *firer) {
         task_resume(L);
         return;
     }
-    push_scope(L, it->scope);
+    push_scope(L, it->now.scope);
     lua_call(L, 1, 0);
 }
 

@@ -160,11 +160,17 @@ static int describe(lua_State *L) {
 void vectors_define(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"dot", dot}, {"length", length}, {"normalized", normalized}, {0}};
-    static const luaL_Reg metamethods[] = {{"__index", read_part},   {"__newindex", refuse_write},
-                                           {"__add", add},           {"__sub", subtract},
-                                           {"__mul", multiply},      {"__div", divide},
-                                           {"__unm", negate},        {"__eq", equals},
-                                           {"__tostring", describe}, {0}};
+    static const luaL_Reg metamethods[] = {{"__index", read_part},
+                                           {"__newindex", refuse_write},
+                                           {"__add", add},
+                                           {"__sub", subtract},
+                                           {"__mul", multiply},
+                                           {"__div", divide},
+                                           {"__unm", negate},
+                                           {"__eq", equals},
+                                           {"__tostring", describe},
+                                           {"__concat", object_concatenate},
+                                           {0}};
     lua_newtable(L);
     luaL_setfuncs(L, methods, 0);
     object_kind_define(L, OBJECT_VECTOR, metamethods);

@@ -112,7 +112,7 @@ static int listen_for_loads(lua_State *L) {
 
 static void call_opener(lua_State *L, void *unused) {
     (void)unused;
-    push_scope(L, interpreter_of(L)->scope);
+    push_scope(L, interpreter_of(L)->now.scope);
     lua_call(L, 1, 0);
 }
 

@@ -39,7 +39,7 @@ function is_inspection(path) { return path ~ /^(host\/)?(inspect\/(inspect|probe
         if ((here in part) && (there in part) && part[there] > part[here])
             refuse(here " comes before " there)
     } else if (from[2] == "lua") {
-        if (internal && header != "base/text.h") refuse("lua may use only the public API")
+        if (internal && header !~ /^base\/(text|hash)\.h$/) refuse("lua may use only the public API")
     } else if (from[2] == "tools") {
         if (internal && !is_inspection(header)) refuse("tools may use only the public API")
     } else if (header == "davit/cli.h" || (internal && layer[to[1]] > layer[from[2]]))

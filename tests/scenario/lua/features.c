@@ -91,6 +91,8 @@ static const struct {
     {"return { activte = print }", DAVIT_UNKNOWN_KEY, "did you mean 'activate'?"},
     {"return { activate = 1 }", DAVIT_WRONG_TYPE, "activate: expected a function"},
     {"\nerror({})", DAVIT_FAILED, "main.lua:2: the error is a table"},
+    {"error(setmetatable({}, { __tostring = function() return 'mine' end }))", DAVIT_FAILED,
+     "main.lua:1: mine"},
     {"\033Lua", DAVIT_SYNTAX, "has to be text"},
     {"\xff\xfer", DAVIT_SYNTAX, "UTF-16"},
     {"while true do end", DAVIT_LIMIT, "main.lua:1: one callback has passed the limit"},
@@ -133,15 +135,18 @@ LUA_TEST_EACH(a_faulty_script_fails_its_change_and_a_reload_leaves_the_old_one_r
 
 LUA_TEST(a_file_is_found_beside_the_script_and_then_in_the_folder) {
     manifest_write("mod", "'script': 'code/main.lua'");
-    file_write("plugins/mod/code/main.lua", "\xef\xbb\xbf-- require 'junk'\r\nprint(require 'a', "
-                                            "require('b.c'), require(('d'):rep(1)))\r\nreturn {}");
+    file_write(
+        "plugins/mod/code/main.lua",
+        "\xef\xbb\xbf-- require 'junk'\r\nprint(require 'a', "
+        "require('b/c'), require(('d'):rep(1)), require('e.f') == require('e/f'))\r\nreturn {}");
     file_write("plugins/mod/junk.lua", ")");
     file_write("plugins/mod/a.lua", "return 'far'");
     file_write("plugins/mod/code/a.lua", "return 'near'");
     file_write("plugins/mod/b/c/init.lua", "return ...");
     file_write("plugins/mod/d.lua", "");
+    file_write("plugins/mod/e/f.lua", "return {}");
     assert_ok(activate("mod"));
-    assert_contains(fx.log, "mod: near b.c true\n");
+    assert_contains(fx.log, "mod: near b.c true true\n");
     manifest_write("other", "'script': 'mian.lua'");
     file_write("plugins/other/main.lua", "");
     assert_fails(activate("other"), DAVIT_UNKNOWN_NAME, "main.lua");

@@ -132,6 +132,16 @@ LUA_TEST(what_a_load_had_to_park_for_it_comes_back_with_the_reload) {
     round_trip(scripted_enable);
 }
 
+LUA_TEST(a_level_that_needs_it_fails_and_names_the_quarantine) {
+    arrange();
+    file_write("experiences/masts.json", json_of("{'actors': [{'class': 'Mast'}]}"));
+    experience_write(
+        "hill", "'features': ['mod'], 'actions': [{'type': 'load_level', 'path': 'masts.json'}]");
+    assert_ok(switch_to("day"));
+    break_it();
+    assert_fails(switch_to("hill"), DAVIT_ABSENT, "note that 'mod' is quarantined");
+}
+
 LUA_TEST(an_ending_callback_that_loops_too_does_not_hold_it_back) {
     activate_write(
         "mod", "",

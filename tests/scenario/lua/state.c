@@ -69,18 +69,52 @@ LUA_TEST(each_world_has_its_own_and_it_ends_with_the_feature) {
 }
 
 LUA_TEST(what_cannot_cross_is_left_out_with_a_warning) {
+    activate_write("mod", "",
+                   "local state = feature.state\n"
+                   "if state.kept then for key in pairs(state) do record(key) end return end\n"
+                   "state.kept, state.act, state.scope, state[{}] = 1, print, feature, 1");
+    assert_ok(activate("mod"));
+    assert_ok(reload("mod"));
+    assert_recorded("kept");
+    assert_contains(fx.log, "its state has a function under 'act', which is left out, as are more");
+}
+
+LUA_TEST(tables_may_be_shared_and_contain_each_other_and_actors_may_have_ended) {
     activate_write(
         "mod", "",
         "local state = feature.state\n"
-        "if state.kept then for key in pairs(state) do record(key) end return end\n"
-        "state.kept, state.act, state.self, state.scope, state[{}] = 1, print, state, feature, 1\n"
-        "local deep = state for _ = 1, 100 do deep.deep = {} deep = deep.deep end");
+        "feature:on('fill', function()\n"
+        "  local last, ended = state, feature:spawn('Cart') ended:destroy()\n"
+        "  for _ = 1, 200 do last.a = { back = last } last.b, last = last.a, last.a end\n"
+        "  state.list = { ended, feature:spawn('Cart'), [ended] = 'key' } end)\n"
+        "feature:on('tell', function()\n"
+        "  local at, depth = state, 0\n"
+        "  while at.a and at.a == at.b and at.a.back == at do at, depth = at.a, depth + 1 end\n"
+        "  local list = state.list\n"
+        "  record(('%d %s %s %s'):format(depth, list[1]:is_alive(), list[2]:is_alive(), "
+        "list[list[1]])) end)");
     assert_ok(activate("mod"));
-    assert_ok(reload("mod"));
-    assert_recorded("deep kept");
-    assert_contains(fx.log,
-                    "its state has a function, under 'act', which is left out, as are more");
+    emit("fill");
     round_trip(scripted_enable);
+    emit("tell");
+    assert_recorded("200 false true key");
+}
+
+LUA_TEST_EACH(what_activate_adds_outlasts_a_load_only_if_the_script_has_been_edited, 2) {
+    static const char body[] =
+        "local state = feature.state state.intro, state.list = true, state.list or {} "
+        "table.insert(state.list, 1)\n"
+        "feature:on('bell', function() state.intro = nil end)\n"
+        "feature:on('tell', function() record(tostring(state.intro) .. #state.list) end)";
+    activate_write("mod", "", body);
+    assert_ok(activate("mod"));
+    ring_bell();
+    struct saved saved = save();
+    if (_i) activate_write("mod", "", text_of("%s -- edited", body));
+    restart(scripted_enable);
+    assert_ok(load(saved));
+    emit("tell");
+    assert_recorded(_i ? "true1" : "nil1");
 }
 
 LUA_TEST(a_state_near_the_limit_of_memory_can_be_saved_and_reloaded) {
