@@ -110,7 +110,8 @@ static int draw(lua_State *L) {
     /* So that each number is as likely. A draw that fails is 0, and the guard then ends this. */
     for (; span && bits > UINT64_MAX - -span % span; bits = davit_feature_random(feature))
         guard_charge(L, 1);
-    lua_pushinteger(L, (lua_Integer)((span ? bits % span : bits) + (uint64_t)least));
+    bits = (span ? bits % span : bits) + (uint64_t)least;
+    lua_pushinteger(L, (lua_Integer)bits);
     return 1;
 }
 

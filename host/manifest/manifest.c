@@ -45,7 +45,7 @@ static void read_library(struct reader *reader, const struct node *node,
 static void read_script(struct reader *reader, const struct node *node, struct manifest *manifest) {
     if (node && !manifest->file)
         reader_fail(reader, node, DAVIT_INVALID, "a built-in feature has no folder for a script");
-    else if (read_path(reader, node, &manifest->document->arena))
+    else if (node && read_path(reader, node, &manifest->document->arena))
         manifest->script = node->text;
 }
 

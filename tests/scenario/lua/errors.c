@@ -10,8 +10,7 @@ static const char *const callbacks[] = {
     "feature:handler({ class = 'Cart' }, FAIL)",
     "feature:handler({ class = 'Cart', event = FAIL })",
     "feature:on('bell', function() feature:start(function() davit.wait() ;(FAIL)() end) end)",
-    "feature:on('bell', function() local scope = feature:open() scope:undo(FAIL) scope:close() "
-    "end)",
+    "feature:on('bell', function() local own = feature:open() own:undo(FAIL) own:close() end)",
 };
 
 static void callback_write(int which, const char *body) {
