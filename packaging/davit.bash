@@ -8,6 +8,8 @@ _davit() {
             sed -n 's/^  \(--[a-z-]\+\) .*/\1/p')
     elif [[ $before == --role ]]; then
         choices="standalone server client"
+    elif [[ $before == --lang ]]; then
+        choices="c c++ lua"
     else
         COMPREPLY=() # the shell completes a path
         return

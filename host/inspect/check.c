@@ -83,7 +83,9 @@ static bool register_feature(struct checker *checker, uint32_t index) {
     }
     const struct davit_check *check = checker->check;
     check->opening(check->user, manifest->library ? manifest->library : manifest->file, name);
+    checker->survey.running = checker->modules[index];
     (void)module_register(checker->modules[index], &checker->survey.report, checker->roles);
+    checker->survey.running = NULL;
     checker->survey.report.feature = NULL;
     check->opening(check->user, NULL, NULL);
     const struct module *module = checker->modules[index];
@@ -135,11 +137,14 @@ static davit_status register_late(struct checker *checker, const struct viewer *
     struct module *module;
     TRY(action_bind(report, &checker->host->runtime.registry, viewer, source, &binding));
     const char *lister = report->feature;
-    const char *definer = name_text(report->base, binding.type->definition.contributor->name);
+    const struct contributor *code = binding.type->definition.contributor;
+    const char *definer = name_text(report->base, code->name);
     TRY(module_create_action(&checker->host->features, &binding, source, viewer->code->name, NULL,
                              RELOAD_STEADY, &module));
     checker->check->opening(checker->check->user, source->document->file, definer);
+    checker->survey.running = module_of(code);
     (void)module_register(module, report, checker->roles);
+    checker->survey.running = NULL;
     module_release(module);
     checker->check->opening(checker->check->user, NULL, NULL);
     report->feature = lister;

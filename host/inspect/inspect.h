@@ -17,6 +17,13 @@ DAVIT_EXPORT void davit_inspect_components(davit_scope world, davit_count_visito
 /* How many entries the world's ledger holds. */
 DAVIT_EXPORT uint64_t davit_inspect_ledger_count(davit_scope world);
 
+/* Visits the features that the world would have but for a quarantine. `cause` is the quarantined
+ * one, which is the feature or one that it requires, and `why` is what its script did. */
+typedef void (*davit_quarantine_visitor)(void *user, const char *feature, const char *cause,
+                                         const char *why);
+DAVIT_EXPORT void davit_inspect_quarantined(davit_scope world, davit_quarantine_visitor visit,
+                                            void *user);
+
 /* One thing on an actor, and one of those who put it there. */
 struct davit_reason {
     const char *kind; /* component, handler, fact, tag, override and so on */

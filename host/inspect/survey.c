@@ -3,6 +3,7 @@
 
 #include "base/names.h"
 #include "experience/selection.h"
+#include "inspect/script_place.h"
 #include "os/path.h"
 #include "json/reader.h"
 
@@ -11,11 +12,16 @@
 static void pass_finding(void *user, const struct finding *finding) {
     const struct survey *survey = user;
     if (!survey->visit) return;
+    struct base *base = survey->report.base;
+    const struct script *script = survey->running ? survey->running->script : NULL;
+    char spelled[MESSAGE_SIZE];
+    char *file = script ? script_place_spell(base, script, finding->text, spelled) : NULL;
     survey->visit(survey->user, &(struct davit_finding){.level = finding->level,
                                                         .code = finding->code,
                                                         .feature = finding->feature,
-                                                        .file = finding->file,
-                                                        .message = finding->text});
+                                                        .file = file ? file : finding->file,
+                                                        .message = file ? spelled : finding->text});
+    mem_free(base, file);
 }
 
 void survey_begin(struct survey *survey, davit_host *host, davit_finding_visitor visit,

@@ -26,6 +26,7 @@ struct survey {
     struct search search;
     struct catalogue *catalogue;
     struct resolution resolution;
+    const struct module *running; /* whose code is running, so that a fault may be in its script */
 };
 
 /* The survey must stay where it is. Without `visit`, findings are only counted. */

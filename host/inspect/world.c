@@ -1,5 +1,6 @@
 /* Counting and listing what a world holds. */
 #include "base/names.h"
+#include "experience/quarantine.h"
 #include "inspect/survey.h"
 #include "save/restore.h"
 #include "snapshot/level.h"
@@ -53,6 +54,26 @@ void davit_inspect_components(davit_scope world, davit_count_visitor visit, void
 uint64_t davit_inspect_ledger_count(davit_scope world) {
     const struct world *inside = inspect_world(world);
     return inside ? scope_count(inside->origin.home) : 0;
+}
+
+static bool is_missed(const struct module *module, const struct world *world) {
+    SUSPENDED_EACH(wanted, module->features) {
+        if (contributor_requires(&wanted->contributor, &module->contributor, NULL) &&
+            quarantine_is_wanted(wanted, world))
+            return true;
+    }
+    return false;
+}
+
+void davit_inspect_quarantined(davit_scope world, davit_quarantine_visitor visit, void *user) {
+    const struct world *inside = inspect_world(world);
+    if (!inside) return;
+    LIST_EACH(const struct module, module, &host_of(world)->features.modules, in_features) {
+        const struct module *cause = quarantine_cause(module);
+        if (cause && is_missed(module, inside))
+            visit(user, name_text(inside->base, module->contributor.name),
+                  name_text(inside->base, cause->contributor.name), cause->script->why);
+    }
 }
 
 void davit_inspect_take_notes(davit_scope world, void (*visit)(void *user, const davit_value *note),

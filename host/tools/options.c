@@ -2,24 +2,37 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { SHARED_COUNT = 6 };
+enum { SHARED_COUNT = 6, LIMIT_COUNT = 3 };
 
 struct parser {
     struct invocation *call;
-    const struct option *tables[2];
-    struct option shared[SHARED_COUNT + 1];
+    const struct option *tables[3];
+    struct option shared[SHARED_COUNT + 1], limits[LIMIT_COUNT + 1];
+    bool has_limit[LIMIT_COUNT];
     bool help, version;
 };
 
-static void parser_init(struct parser *parser, struct invocation *call, const struct option *own) {
+static void parser_init(struct parser *parser, struct invocation *call, const struct usage *usage) {
     static const struct option none = {0};
     *parser = (struct parser){
         .call = call,
-        .tables = {own ? own : &none, parser->shared},
+        .tables = {usage->options ? usage->options : &none,
+                   usage->runs_scripts ? parser->limits : &none, parser->shared},
+        .limits =
+            {
+                {"--lua-instructions", "N",
+                 "the most that one callback of a script runs (50 million)",
+                 .flag = &parser->has_limit[0], .count = &call->limits.instructions},
+                {"--lua-bytes", "N", "the most memory that one feature's script keeps (64 MiB)",
+                 .flag = &parser->has_limit[1], .count = &call->limits.bytes},
+                {"--lua-failures", "N", "frames with an error that quarantine a script (60)",
+                 .flag = &parser->has_limit[2], .count = &call->limits.failures},
+            },
         .shared = {
             {"--path", "DIR", "look for features in DIR; repeatable", .list = &call->paths},
             {"--seed", "N", "seed all that is random", .count = &call->seed},
@@ -119,6 +132,21 @@ static int parse_arguments(const struct parser *parser) {
     return status;
 }
 
+static int check_limits(const struct parser *parser) {
+    struct invocation *call = parser->call;
+    for (const struct option *option = parser->limits; option->name; option++) {
+        if (!*option->flag) continue;
+        if (scripting_lack()) return usage_fail(call, "%s: %s", option->name, scripting_lack());
+        uint64_t most = option->count == &call->limits.failures ? UINT32_MAX : INT64_MAX;
+        if (!*option->count || *option->count > most)
+            return usage_fail(call, "%s takes 1 to %" PRIu64, option->name, most);
+        char *word = text_format("%s=%" PRIu64, option->name, *option->count);
+        words_add(&call->limit_options, word);
+        free(word);
+    }
+    return EXIT_GOOD;
+}
+
 static void print_options(FILE *out, const struct option *options) {
     for (const struct option *option = options; option->name; option++) {
         char *left = text_format("%s %s", option->name, option->argument ? option->argument : "");
@@ -130,14 +158,14 @@ static void print_options(FILE *out, const struct option *options) {
 void options_print_shared(FILE *out) {
     struct invocation unused = {0};
     struct parser parser;
-    parser_init(&parser, &unused, NULL);
+    parser_init(&parser, &unused, &(struct usage){0});
     print_options(out, parser.shared);
 }
 
 bool option_takes_value(const char *word) {
     struct invocation unused = {0};
     struct parser parser;
-    parser_init(&parser, &unused, NULL);
+    parser_init(&parser, &unused, &(struct usage){.runs_scripts = true});
     const struct option *option = parser_find(&parser, word);
     return option && option->argument;
 }
@@ -181,12 +209,14 @@ void options_free(struct invocation *call) {
     words_free(&call->arguments);
     words_free(&call->operands);
     words_free(&call->paths);
+    words_free(&call->limit_options);
 }
 
 bool options_parse(struct invocation *call, const struct usage *usage, int *status) {
     struct parser parser;
-    parser_init(&parser, call, usage->options);
+    parser_init(&parser, call, usage);
     *status = parse_arguments(&parser);
+    if (*status == EXIT_GOOD) *status = check_limits(&parser);
     if (*status != EXIT_GOOD) return false;
 
     if (parser.help) {

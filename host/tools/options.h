@@ -2,6 +2,7 @@
 #ifndef DAVIT_TOOLS_OPTIONS_H
 #define DAVIT_TOOLS_OPTIONS_H
 
+#include "tools/scripting.h"
 #include "tools/text.h"
 
 #include <davit/cli.h>
@@ -21,6 +22,8 @@ struct invocation {
     struct words paths; /* each --path, then DAVIT_PATH */
     uint64_t seed;
     bool json, verbose;
+    struct script_limits limits;
+    struct words limit_options; /* that give those again: "--lua-bytes=4096" */
 };
 
 /* One of the four targets is set, and says what kind of option it is. */
@@ -39,6 +42,7 @@ struct usage {
     const char *summary;
     size_t least, most;           /* operands */
     const struct option *options; /* ends with a zeroed one; may be NULL */
+    bool runs_scripts;            /* so it takes the options for their limits */
 };
 
 /* True if the command should go on. Otherwise it has printed the help, the version or what is

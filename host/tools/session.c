@@ -3,7 +3,6 @@
 #include "tools/child.h"
 #include "tools/task_pool.h"
 
-#include <davit/lua.h>
 #include <davit/replication.h>
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -121,9 +120,7 @@ struct session *session_open(const struct invocation *call, const davit_host_des
     desc.seed = call->seed;
     davit_status status = davit_host_create(&desc, &session->host);
     free(stock);
-#ifdef DAVIT_HAVE_LUA
-    if (status == DAVIT_OK) status = davit_lua_enable(session->host, NULL);
-#endif
+    if (status == DAVIT_OK) status = scripting_enable(session->host, call->limits);
 
     if (status == DAVIT_OK && call->game.setup_host) {
         status = call->game.setup_host(session->host, call->game.user);
@@ -131,6 +128,9 @@ struct session *session_open(const struct invocation *call, const davit_host_des
             session_log(session, DAVIT_LOG_ERROR, "the game's set-up failed: %s",
                         session_error(session));
     }
+    /* The set-up may have set limits, and the command line has the last word. */
+    if (status == DAVIT_OK && call->limit_options.count)
+        status = scripting_enable(session->host, call->limits);
     if (status == DAVIT_OK) return session;
     session_close(session);
     return NULL;

@@ -1,12 +1,17 @@
-# Gives `target` the header templates.inc: an initialiser {name, text} for each file in feature/.
+# Gives `target` the header templates.inc: an initialiser {set, name, text} for each file in the
+# folders here, and for the annotations that a script's folder gets.
 function(davit_embed_templates target)
-    file(GLOB files CONFIGURE_DEPENDS "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/feature/*.in")
+    set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+    file(GLOB files CONFIGURE_DEPENDS RELATIVE "${here}" "${here}/*/*.in")
     set(entries)
     foreach(file IN LISTS files)
+        cmake_path(GET file PARENT_PATH folder)
         cmake_path(GET file STEM LAST_ONLY name)
-        _davit_read_literal("${file}" text)
-        string(APPEND entries "{\"${name}\", ${text}},\n")
+        _davit_read_literal("${here}/${file}" text)
+        string(APPEND entries "{\"${folder}\", \"${name}\", ${text}},\n")
     endforeach()
+    _davit_read_literal("${here}/../lua/davit.lua" text)
+    string(APPEND entries "{\"script\", \"davit.d.lua\", ${text}},\n")
     file(GENERATE OUTPUT generated/templates.inc CONTENT "${entries}")
     target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 endfunction()

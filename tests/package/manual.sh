@@ -17,6 +17,10 @@ complete_line --ver
 [[ $output == "--verbose --version" ]] || fail "--ver gives: $output"
 complete_line soak --fa
 [[ $output == --faults ]] || fail "soak --fa gives: $output"
+complete_line run --lua-
+[[ $output == "--lua-instructions --lua-bytes --lua-failures" ]] || fail "--lua- gives: $output"
+complete_line new --lang l
+[[ $output == lua ]] || fail "--lang l gives: $output"
 
 for command in run check dump plan soak bisect header new; do
     complete_line "$command" --

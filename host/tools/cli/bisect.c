@@ -66,6 +66,8 @@ static void add_arguments(const struct bisect *bisect, const bool *set, struct w
     char seed[DAVIT_NUMBER_SIZE];
     snprintf(seed, sizeof seed, "%" PRIu64, call->seed);
     if (call->seed) add_option(words, "--seed", seed);
+    for (size_t i = 0; i < call->limit_options.count; i++)
+        words_add(words, call->limit_options.items[i]);
     add_option(words, "--script", bisect->script);
     if (set) add_selection(&bisect->graph, set, words);
     for (size_t i = 1; i < call->operands.count; i++) words_add(words, call->operands.items[i]);
@@ -312,7 +314,10 @@ int command_bisect(struct invocation *call) {
         "EXPERIENCE",
         "Finds a smallest set of the experience's features with which an `expect` of the\nscript "
         "fails, or the run crashes or hangs. Options after `--` go to `run`.",
-        1, SIZE_MAX, options};
+        1,
+        SIZE_MAX,
+        options,
+        .runs_scripts = true};
     int status;
     if (!options_parse(call, &usage, &status)) return status;
     if (!timeout || !bisect.tries)

@@ -427,7 +427,10 @@ int command_check(struct invocation *call) {
         "PATH...",
         "Finds all that is wrong with experiences, action sets, levels and "
         "feature folders,\nor with a tree of them. Of a save, it shows what a load would do.",
-        1, SIZE_MAX, options};
+        1,
+        SIZE_MAX,
+        options,
+        .runs_scripts = true};
     int status;
     if (!options_parse(call, &usage, &status)) return status;
     if (!timeout) return usage_fail(call, "--timeout must be at least 1");

@@ -65,7 +65,7 @@ static void print_leaf(void *user, const char *key, const char *text, bool is_te
 int command_dump(struct invocation *call) {
     static const struct usage usage = {
         "SAVE", "Prints all that a save holds as JSON. It needs none of the save's features.", 1, 1,
-        NULL};
+        .options = NULL};
     int exit_status;
     if (!options_parse(call, &usage, &exit_status)) return exit_status;
     struct session *session = session_open(call, NULL);

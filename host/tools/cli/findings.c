@@ -4,6 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A message gives a place as "FILE:LINE:". 0 if it has none in the finding's file. */
+static uint64_t line_of(const struct davit_finding *finding) {
+    const char *place = finding->file ? strstr(finding->message, finding->file) : NULL;
+    if (!place) return 0;
+    const char *colon = place + strlen(finding->file);
+    size_t digits = *colon == ':' ? strspn(colon + 1, "0123456789") : 0;
+    return digits && colon[1 + digits] == ':' ? strtoull(colon + 1, NULL, 10) : 0;
+}
+
 cJSON *finding_json(const struct davit_finding *finding) {
     cJSON *json = must_have(cJSON_CreateObject());
     json_add_text(json, "level", finding->level == DAVIT_LOG_ERROR ? "error" : "warning");
@@ -11,6 +20,8 @@ cJSON *finding_json(const struct davit_finding *finding) {
     json_add_text(json, "message", finding->message);
     json_add_text(json, "feature", finding->feature);
     json_add_text(json, "file", finding->file);
+    uint64_t line = line_of(finding);
+    if (line) json_add_count(json, "line", line);
     return json;
 }
 

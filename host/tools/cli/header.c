@@ -138,7 +138,10 @@ int command_header(struct invocation *call) {
         "Prints a header for C and C++, with a struct for each component "
         "type and\nevent of a feature, and the check that they still match.\nFEATURE "
         "is a name or a folder.",
-        1, 1, options};
+        1,
+        1,
+        options,
+        .runs_scripts = true};
     int status;
     if (!options_parse(call, &usage, &status)) return status;
     if (reading.prefix &&

@@ -13,15 +13,18 @@
 enum { LONGEST_NAME = 128 };
 
 static const struct pattern {
-    const char *name, *text;
+    const char *set, *name, *text;
 } templates[] = {
 #include <templates.inc>
 };
 
-/* A project has the source template of its own language, and of no other. */
+/* A project has a set of templates, but for the sources of other languages. */
 static const struct language {
-    const char *name, *source, *cmake;
-} languages[] = {{"c", "@name@.c", "C"}, {"c++", "@name@.cpp", "CXX"}};
+    const char *name, *set, *source;
+    const char *cmake; /* "" if there is nothing to build */
+} languages[] = {{"c", "feature", "@name@.c", "C"},
+                 {"c++", "feature", "@name@.cpp", "CXX"},
+                 {"lua", "script", "main.lua", ""}};
 
 /* What goes in a template's blanks, and what has been made of them. */
 struct project {
@@ -31,6 +34,10 @@ struct project {
     bool has_package; /* `prefix` has davit's CMake files */
     struct words files;
 };
+
+static bool is_script(const struct project *project) {
+    return !*project->language->cmake;
+}
 
 static bool is_plain(char c) {
     return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
@@ -185,10 +192,11 @@ static bool is_wanted(const struct project *project, const struct pattern *patte
     for (size_t i = 0; i < COUNT_OF(languages); i++) {
         if (!strcmp(pattern->name, languages[i].source)) return project->language == &languages[i];
     }
-    return true;
+    return !strcmp(pattern->set, project->language->set);
 }
 
 static char *project_write(struct project *project) {
+    if (is_script(project) && scripting_lack()) return text_copy(scripting_lack());
     char *error = name_check(project->name);
     if (!error) error = folder_prepare(project->folder);
     for (size_t i = 0; !error && i < COUNT_OF(templates); i++) {
@@ -198,27 +206,41 @@ static char *project_write(struct project *project) {
     return error;
 }
 
-static void report_text(const struct invocation *call, const struct project *project) {
-    char *folder = shell_quote(project->folder);
-    /* The commands are for after the `cd`, where a relative path to the program would be wrong. */
-    char *real =
-        strchr(program_invocation_name, '/') ? realpath(program_invocation_name, NULL) : NULL;
-    char *program = shell_quote(real ? real : program_invocation_name);
+static void print_script_steps(FILE *out, const char *program) {
+    fprintf(out,
+            "  %s run try.json --watch\n\n"
+            "While that runs, edit main.lua or feature.json and save. To look for mistakes:\n\n"
+            "  %s check .\n"
+            "  %s soak .\n",
+            program, program, program);
+}
+
+static void print_build_steps(FILE *out, const struct project *project, const char *program) {
     fprintf(
-        call->out,
-        "Wrote the feature %s. Next:\n\n"
-        "  cd %s\n"
+        out,
         "  cmake -S . -B build && cmake --build build\n"
         "  %s soak .\n"
         "  %s run try.json --watch\n\n"
         "While that runs, edit %s%s or feature.json and build again. To look for memory errors:\n\n"
         "  cmake -S . -B build-asan -DSANITIZE=ON && cmake --build build-asan\n"
         "  ctest --test-dir build-asan --output-on-failure\n",
-        project->name, folder, program, program, project->name,
-        strchr(project->language->source, '.'));
+        program, program, project->name, strchr(project->language->source, '.'));
     if (!project->has_package)
         fputs("davit's SDK was not found. Install it, and give cmake -DCMAKE_PREFIX_PATH=FOLDER.\n",
-              call->out);
+              out);
+}
+
+static void report_text(const struct invocation *call, const struct project *project) {
+    char *folder = shell_quote(project->folder);
+    /* The commands are for after the `cd`, where a relative path to the program would be wrong. */
+    char *real =
+        strchr(program_invocation_name, '/') ? realpath(program_invocation_name, NULL) : NULL;
+    char *program = shell_quote(real ? real : program_invocation_name);
+    fprintf(call->out, "Wrote the feature %s. Next:\n\n  cd %s\n", project->name, folder);
+    if (is_script(project))
+        print_script_steps(call->out, program);
+    else
+        print_build_steps(call->out, project, program);
     free(program);
     free(real);
     free(folder);
@@ -247,14 +269,14 @@ static const struct language *language_find(const char *name) {
 int command_new(struct invocation *call) {
     const char *lang = "c";
     const struct option options[] = {
-        {"--lang", "LANGUAGE", "c, which is the default, or c++", .text = &lang}, {0}};
+        {"--lang", "LANGUAGE", "c, which is the default, c++ or lua", .text = &lang}, {0}};
     const struct usage usage = {
-        "DIR", "Writes a feature, named after DIR, that builds and soaks clean as it is.", 1, 1,
-        options};
+        "DIR", "Writes a feature, named after DIR, that runs and soaks clean as it is.", 1, 1,
+        .options = options};
     int status;
     if (!options_parse(call, &usage, &status)) return status;
     const struct language *language = language_find(lang);
-    if (!language) return usage_fail(call, "--lang takes c or c++, not '%s'", lang);
+    if (!language) return usage_fail(call, "--lang takes c, c++ or lua, not '%s'", lang);
 
     const char *folder = call->operands.items[0];
     struct project project = {.folder = folder,

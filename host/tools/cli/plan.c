@@ -195,7 +195,7 @@ int command_plan(struct invocation *call) {
     const struct usage usage = {"FROM TO",
                                 "Shows which features a switch between two experiences would keep, "
                                 "activate and\ndeactivate. Either may be 'none'.",
-                                2, 2, options};
+                                2, 2, .options = options};
     int status;
     davit_role role;
     if (!options_parse(call, &usage, &status)) return status;

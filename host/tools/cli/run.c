@@ -435,7 +435,10 @@ int command_run_observed(struct invocation *call, const struct run_observer *obs
     const struct usage usage = {"[EXPERIENCE]",
                                 "Runs an experience: in real time with a console, unless --frames "
                                 "or --script is given.",
-                                0, 1, options};
+                                0,
+                                1,
+                                options,
+                                .runs_scripts = true};
     int status;
     if (options_parse(call, &usage, &status)) {
         status = check_options(&run);

@@ -123,7 +123,10 @@ int command_soak(struct invocation *call) {
         "TARGET...",
         "Shows that features and experiences can be switched on and off for "
         "ever.\nA target is a feature, an experience, or a folder of them.",
-        0, SIZE_MAX, options};
+        0,
+        SIZE_MAX,
+        options,
+        .runs_scripts = true};
     int status;
     if (options_parse(call, &usage, &status)) {
         status = check_usage(call, &request, &campaign);

@@ -46,6 +46,20 @@ static davit_status describe_feature(const davit_value *record, void *user) {
     return DAVIT_OK;
 }
 
+static void describe_quarantined(void *user, const char *feature, const char *cause,
+                                 const char *why) {
+    struct order *order = user;
+    cJSON *item =
+        json_add(cJSON_GetObjectItem(order->json, "quarantined"), NULL, cJSON_CreateObject());
+    json_add_text(item, "name", feature);
+    json_add_text(item, "cause", cause);
+    json_add_text(item, "error", why);
+    if (davit_text_equal(feature, cause))
+        fprintf(order->text, "%s is quarantined until it is reloaded: %s\n", feature, why);
+    else
+        fprintf(order->text, "%s is out, since it requires %s\n", feature, cause);
+}
+
 davit_status order_features(struct order *order) {
     json_add(order->json, "features", cJSON_CreateArray());
     if (davit_feature_list(order->world, NULL, 0))
@@ -53,9 +67,12 @@ davit_status order_features(struct order *order) {
                 "held by");
     else
         fputs("no features\n", order->text);
-    return davit_reflect(order->world, (davit_reflect_desc){.topic = DAVIT_REFLECT_ACTIVE_FEATURES,
-                                                            .visit = describe_feature,
-                                                            .user = order});
+    const davit_reflect_desc active = {
+        .topic = DAVIT_REFLECT_ACTIVE_FEATURES, .visit = describe_feature, .user = order};
+    DAVIT_TRY(davit_reflect(order->world, active));
+    json_add(order->json, "quarantined", cJSON_CreateArray());
+    davit_inspect_quarantined(order->world, describe_quarantined, order);
+    return DAVIT_OK;
 }
 
 struct explanation {

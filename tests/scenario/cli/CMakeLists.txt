@@ -18,5 +18,9 @@ set(sources check.c console.c dialogue.c memory.c options.c plan.c reflection.c 
 if(DAVIT_LIBEDIT_FOUND)
     list(APPEND sources terminal.c)
 endif()
+if(TARGET davit::lua)
+    list(APPEND sources scripts.c watch_scripts.c)
+    target_compile_definitions(cli_game PRIVATE HAVE_LUA)
+endif()
 davit_add_suite(cli SOURCES ${sources} PROGRAM DEPENDS cli_game cli_starved
     DEFINITIONS GAME="$<TARGET_FILE:cli_game>" STARVED="$<TARGET_FILE:cli_starved>")
