@@ -13,7 +13,7 @@ install(FILES packaging/davit.bash RENAME davit
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY sdk/examples DESTINATION "${CMAKE_INSTALL_DOCDIR}/sdk" PATTERN build EXCLUDE)
-install(DIRECTORY sdk/schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/davit")
+install(DIRECTORY sdk/schemas sdk/lua DESTINATION "${CMAKE_INSTALL_DATADIR}/davit")
 
 # A stock feature goes with the headers of its services, which USES finds as davit_api::NAME.
 if(DAVIT_STOCK)
@@ -48,7 +48,12 @@ install(FILES "${PROJECT_BINARY_DIR}/packaging/davit-config.cmake"
 
 file(RELATIVE_PATH pc_includedir
      "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-foreach(name davit davit-cli)
+set(pc_names davit davit-cli)
+if(TARGET davit_lua)
+    list(APPEND pc_names davit-lua)
+    string(PREPEND lua_flags "-ldavit_lua ")
+endif()
+foreach(name IN LISTS pc_names)
     configure_file(packaging/${name}.pc.in packaging/${name}.pc @ONLY)
     install(FILES "${PROJECT_BINARY_DIR}/packaging/${name}.pc"
             DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
@@ -65,7 +70,8 @@ if(PROJECT_IS_TOP_LEVEL)
         "The davit program, libdavit, the plugin SDK, and the stock features and experiences.")
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, cmake, gcc, libcjson-dev, libedit-dev, fonts-dejavu-core")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+        "binutils, cmake, gcc, libcjson-dev, libedit-dev, liblua5.4-dev, fonts-dejavu-core")
     set(CPACK_SOURCE_GENERATOR "")
     include(CPack)
 endif()

@@ -6,10 +6,10 @@ NAME.so. The folder is NAME in DAVIT_PLUGIN_DIRECTORY, which is plugins/ in the 
 set. The target is called NAME too, after DAVIT_PLUGIN_TARGET_PREFIX if that is set. If
 DAVIT_PLUGIN_DESTINATION is set, as find_package(davit) does, the folder is installed there.
 
-  SOURCES file...       C or C++. Without any, the feature is pure data.
+  SOURCES file...       C or C++. Without any, the feature has no library.
   FROM folder           Where the sources, manifest and data are; the current folder by default.
   MANIFEST file         feature.json by default; NONE for a library alone.
-  FILES file...         Data files, which keep their relative paths.
+  FILES file...         Data files and Lua scripts, which keep their relative paths.
   LIBRARIES library...  To link. The project's own shared libraries are copied into the folder.
   BUNDLE                Says that its own copy is meant, of one that another plugin links too.
   NO_BUNDLE             Leaves the libraries where they are.

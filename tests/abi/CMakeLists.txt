@@ -57,5 +57,8 @@ davit_add_suite(abi SOURCES abi_test.c PROGRAM
     DEPENDS ${embedders} parade_library veteran_v1 veteran_today abi_headers abi_macros
     DEFINITIONS ABI_BUILT="${built}" ABI_SHARED="$<TARGET_FILE:davit::davit>"
                 ABI_STATIC="$<TARGET_FILE:davit::static>" ABI_CLI="$<TARGET_FILE:davit::cli>")
+if(TARGET davit::lua)
+    target_compile_definitions(test_abi PRIVATE ABI_LUA="$<TARGET_FILE:davit::lua>")
+endif()
 davit_add_suite(two_hosts SOURCES threads_test.c $<TARGET_OBJECTS:parade> LABELS tsan
                 DEPENDS veteran_v1 DEFINITIONS ABI_BUILT="${built}")

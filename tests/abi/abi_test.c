@@ -45,24 +45,30 @@ TEST(the_shared_library_exports_the_public_calls_and_its_private_version_alone) 
         "-D", ABI_SHARED, "^DAVIT_(1|2|PRIVATE)$|^davit_(inspect|probe)_.*@@DAVIT_PRIVATE$");
 
     assert_contains(exported, "davit_host_create\n");
-    ck_assert_str_eq(exported, declared_in("$(ls | grep -v cli.h)"));
+    ck_assert_str_eq(exported, declared_in("$(ls | grep -vx -e cli.h -e lua.h)"));
 }
 
 TEST(calls_that_version_1_lacks_are_in_the_node_of_version_2) {
     ck_assert_str_eq(
         shell_output("nm -D --defined-only -j '" ABI_SHARED "' | sed -n 's/@@DAVIT_2$//p' | sort"),
-        declared_in("save.h"));
+        declared_in("language.h save.h"));
 }
 
 TEST(the_static_library_exports_the_same_names) {
     const char *exported = exported_by("-g", ABI_STATIC, "^davit_(inspect|probe)_");
 
-    ck_assert_str_eq(exported, declared_in("$(ls | grep -v cli.h)"));
+    ck_assert_str_eq(exported, declared_in("$(ls | grep -vx -e cli.h -e lua.h)"));
 }
 
 TEST(the_command_line_library_exports_its_header_alone) {
     ck_assert_str_eq(exported_by("-g", ABI_CLI, "^$"), declared_in("cli.h"));
 }
+
+#ifdef ABI_LUA
+TEST(the_lua_library_exports_its_header_alone) {
+    ck_assert_str_eq(exported_by("-g", ABI_LUA, "^$"), declared_in("lua.h"));
+}
+#endif
 
 TEST(a_plugin_exports_one_symbol_and_imports_none_from_the_host) {
     const char *plugin = ABI_BUILT "/v1/veteran/veteran.so";

@@ -51,3 +51,45 @@ if(NOT EXISTS "${davit_STOCK_DIR}")
 endif()
 END
 }
+
+has_lua() { pkg-config lua5.4; }
+
+# Writes a project with a script feature, and a game that runs it with each form of the library. It
+# starts with the lines that are given.
+lua_project_write() {
+    mkdir -p "$1/rules"
+    sed -n '/^```c file=game.c$/,/^```$/{/^```/!p}' "$source/docs/embedding.md" |
+        sed 's|davit/host.h|davit/lua.h|; /davit_scope world;/a DAVIT_TRY(davit_lua_enable(host, NULL));' >"$1/game.c"
+    echo '{"name": "scripted", "script": "main.lua"}' >"$1/feature.json"
+    echo 'return {activate = function() print((require "rules.motto")) end}' >"$1/main.lua"
+    echo 'return "my own script runs"' >"$1/rules/motto.lua"
+    echo '{"features": ["scripted"]}' >"$1/try.json"
+    printf '%s\n' "${@:2}" >"$1/CMakeLists.txt"
+    cat >>"$1/CMakeLists.txt" <<'END'
+davit_add_plugin(scripted FILES main.lua rules/motto.lua)
+configure_file(try.json "${CMAKE_BINARY_DIR}/experiences/try.json" COPYONLY)
+foreach(form davit static)
+    add_executable(lua_${form} game.c)
+    target_link_libraries(lua_${form} PRIVATE davit::${form} davit::lua)
+    set_target_properties(lua_${form} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
+endforeach()
+END
+}
+
+# lua_games_run BUILD_FOLDER
+lua_games_run() {
+    local form
+    for form in davit static; do
+        run "$1/lua_$form" "$1/experiences/try.json"
+        has "my own script runs"
+    done
+}
+
+# a_game_runs_lua_with_find_package PREFIX
+a_game_runs_lua_with_find_package() {
+    lua_project_write lua_game 'cmake_minimum_required(VERSION 3.25)' 'project(lua_game C)' \
+        'find_package(davit 1 REQUIRED COMPONENTS lua)'
+    run cmake -S lua_game -B lua_game/build "-DCMAKE_PREFIX_PATH=$1"
+    run cmake --build lua_game/build
+    lua_games_run lua_game/build
+}

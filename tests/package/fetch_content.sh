@@ -21,6 +21,10 @@ target_link_libraries(game PRIVATE davit::cli)
 set_target_properties(game PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 END
 feature_write game
+if has_lua; then
+    lua_project_write game/scripted
+    printf '%s\n' 'if(TARGET davit::lua)' 'add_subdirectory(scripted)' 'endif()' >>game/CMakeLists.txt
+fi
 # This game has a function with the name of one inside libdavit.
 cat >game/main.c <<'END'
 #include <davit/cli.h>
@@ -47,6 +51,10 @@ run ctest --test-dir build
 has "0 tests failed out of 1"
 run build/game new mod
 run cmake -S mod -B mod/build
+if has_lua; then
+    lua_games_run build
+    a_game_runs_lua_with_find_package "$work/build/_deps/davit-build"
+fi
 
 run grep '"command"' build/compile_commands.json
 has main.c
@@ -57,3 +65,22 @@ run grep CMAKE_BUILD_TYPE: build/CMakeCache.txt
 lacks Release
 run cmake --install build --prefix installed
 [[ ! -e installed ]] || fail "the project installs davit"
+
+# Without Lua the rest works, and whatever asks for it names the package.
+run cmake build -DDAVIT_LUA=OFF
+run cmake --build build
+run readelf -d build/game
+lacks lua
+run build/game run game/try.json --frames 1 --path build/plugins --path build/_deps/davit-build/plugins
+misses_lua() {
+    if output=$("$@" 2>&1); then fail "it passed: $*"; fi
+    has liblua5.4-dev
+}
+misses_lua build/game new script --lang lua
+[[ ! -e script ]] || fail "new has left a folder"
+misses_lua build/game run none --frames 1 --lua-bytes 1000000
+if has_lua; then
+    misses_lua build/game run game/scripted/try.json --frames 1
+    misses_lua build/game check game/scripted
+    misses_lua cmake lua_game/build
+fi

@@ -18,10 +18,12 @@ the_deb_has_the_tree_and_its_dependencies() {
     command -v dpkg-shlibdeps >/dev/null || return 0
     run dpkg-deb --field packages/*.deb Depends
     has libcjson1
+    if has_lua; then has liblua5.4; fi
     dpkg-deb --extract packages/*.deb deb
     run deb/usr/bin/davit run --frames 3 --json
     has '"gameplay"'
-    run ls deb/usr/share/man/man1/davit.1 deb/usr/share/bash-completion/completions/davit
+    run ls deb/usr/share/man/man1/davit.1 deb/usr/share/bash-completion/completions/davit \
+        deb/usr/share/davit/lua/davit.lua
 }
 
 the_demo_runs() {
@@ -45,6 +47,21 @@ a_new_feature_builds_and_soaks_in_a_path_with_a_space() {
     run ctest --test-dir "my games/jet pack/build" --no-tests=error
     run davit run "my games/jet pack/try.json" --frames 3 --json
     has '"Battery":3'
+}
+
+the_library_needs_no_lua() {
+    run readelf -d "$prefix"/lib*/libdavit.so
+    lacks liblua
+    run nm -u "$prefix"/lib*/libdavit.a
+    lacks " lua"
+}
+
+a_new_script_is_clean() {
+    run davit new "my games/kite" --lang lua
+    run cmp "my games/kite/davit.d.lua" "$prefix/share/davit/lua/davit.lua"
+    run davit soak "my games/kite" --faults
+    has "0 findings and 0 warnings"
+    run env -C "my games/kite" luacheck .
 }
 
 # The suites run under AddressSanitizer, which has a malloc() of its own. These need the C library's.
@@ -162,6 +179,16 @@ the_game_on_the_embedding_page_runs() {
     has ready
 }
 
+a_game_runs_lua_with_pkg_config() {
+    # shellcheck disable=SC2046
+    run cc lua_game/game.c $(pkg-config --cflags --libs davit-lua) \
+        -Wl,-rpath,"$(pkg-config --variable=libdir davit)" -o game
+    run ./game lua_game/try.json
+    has "my own script runs"
+    run pkg-config --static --libs davit
+    lacks -llua
+}
+
 packages_build
 the_deb_has_the_tree_and_its_dependencies
 the_demo_runs
@@ -172,6 +199,12 @@ soak_raises_no_alarm_under_valgrind
 the_examples_build_with_find_package
 a_games_new_writes_a_project_that_soaks_with_the_game examples/game mod
 a_feature_can_use_a_stock_one
+the_library_needs_no_lua
+if has_lua; then
+    a_new_script_is_clean
+    a_game_runs_lua_with_find_package "$prefix"
+fi
 a_game_and_a_plugin_build_with_pkg_config
 a_game_with_the_commands_builds_with_pkg_config
 the_game_on_the_embedding_page_runs
+if has_lua; then a_game_runs_lua_with_pkg_config; fi
