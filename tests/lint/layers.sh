@@ -33,6 +33,8 @@ function is_inspection(path) { return path ~ /^(host\/)?(inspect\/(inspect|probe
         if (internal || header ~ /^davit\/(host|cli)\.h$/) refuse("it may use the SDK alone")
     } else if (from[2] == "include" || is_inspection($1)) {
         if (internal && !(is_inspection($1) && is_inspection(header))) refuse("it may show no internals")
+    } else if (header ~ /^(lua|lualib|lauxlib)\.h$/) {
+        if (here != "lua") refuse("only lua may know Lua")
     } else if (!(here in layer) && !(here in part)) refuse(here " is no known layer")
     else if (is_quoted && !internal) refuse("a path starts with its layer")
     else if (internal && to[1] == from[2]) {
@@ -42,7 +44,7 @@ function is_inspection(path) { return path ~ /^(host\/)?(inspect\/(inspect|probe
         if (internal && header != "base/text.h") refuse("lua may use only the public API")
     } else if (from[2] == "tools") {
         if (internal && !is_inspection(header)) refuse("tools may use only the public API")
-    } else if (header == "davit/cli.h" || (internal && layer[to[1]] > layer[from[2]]))
+    } else if (header ~ /^davit\/(cli|lua)\.h$/ || (internal && layer[to[1]] > layer[from[2]]))
         refuse(from[2] " may use only the layers before it")
 }
 END { exit failed || NR == 0 }'

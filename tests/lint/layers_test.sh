@@ -31,6 +31,22 @@ for layer in base os scope schema world extension json snapshot replication mani
 done
 refuses host/api/a.c '"tools/text.h"'
 
+takes host/lua/a.c '<davit/language.h>'
+takes host/lua/a.c '"lua/object.h"'
+takes host/lua/a.c '"base/text.h"'
+takes host/tools/a.c '<davit/lua.h>'
+refuses host/lua/a.c '"base/vec.h"'
+refuses host/lua/a.c '"feature/script.h"'
+refuses host/lua/a.c '"inspect/inspect.h"'
+refuses host/lua/a.c '"tools/text.h"'
+refuses host/api/a.c '"lua/object.h"'
+refuses host/tools/a.c '"lua/object.h"'
+refuses plugins/hud/a.c '"lua/object.h"'
+takes host/lua/a.c '<lauxlib.h>'
+refuses host/feature/a.c '<lua.h>'
+refuses host/api/a.c '<davit/lua.h>'
+refuses host/tools/a.c '<lauxlib.h>'
+
 takes host/tools/console/a.c '"tools/text.h"'
 takes host/tools/soak/a.c '"tools/console/console.h"'
 takes host/tools/cli/a.c '"tools/soak/campaign.h"'
