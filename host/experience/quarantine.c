@@ -60,7 +60,7 @@ void quarantine_release(struct module *module) {
     module_release(module);
 }
 
-static bool is_wanted_in(const struct module *module, const struct world *world) {
+bool quarantine_is_wanted(const struct module *module, const struct world *world) {
     davit_name name = module->contributor.name;
     if (!world || world->ending || !world->running) return false;
     VEC_EACH(listed, &world->running->contents.features) {
@@ -75,7 +75,8 @@ static bool is_wanted_in(const struct module *module, const struct world *world)
 
 bool quarantine_is_ending(const struct world *world) {
     SUSPENDED_EACH(module, world->active_set->features) {
-        if (module->contributor.reload_phase == RELOAD_LEAVING && is_wanted_in(module, world))
+        if (module->contributor.reload_phase == RELOAD_LEAVING &&
+            quarantine_is_wanted(module, world))
             return true;
     }
     return false;
@@ -97,7 +98,7 @@ static void tell(const struct module *module, const struct module *cause) {
 static bool is_required_by_suspended(const struct module_instance *instance) {
     SUSPENDED_EACH(module, instance->module->features) {
         if (contributor_requires(&module->contributor, &instance->module->contributor, NULL) &&
-            is_wanted_in(module, instance->world))
+            quarantine_is_wanted(module, instance->world))
             return true;
     }
     return false;
@@ -129,8 +130,8 @@ static struct module *first_unwanted(const struct features *features) {
     SUSPENDED_EACH(module, features) {
         bool is_wanted = false;
         WORLDS_EACH(world, features->runtime) {
-            is_wanted = is_wanted || is_wanted_in(module, world) ||
-                        is_wanted_in(module, world->replacement);
+            is_wanted = is_wanted || quarantine_is_wanted(module, world) ||
+                        quarantine_is_wanted(module, world->replacement);
         }
         if (!is_wanted) return module;
     }

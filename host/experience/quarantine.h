@@ -22,7 +22,9 @@ void quarantine_remark(const struct features *features);
 void quarantine_suspend(struct module *module);
 /* Lets go of a module if it is suspended. */
 void quarantine_release(struct module *module);
-/* Whether a reload is replacing a suspended module that the world lists or holds. */
+/* Whether the world lists or holds a suspended module; and whether a reload is replacing any such.
+ */
+bool quarantine_is_wanted(const struct module *module, const struct world *world);
 bool quarantine_is_ending(const struct world *world);
 #define SUSPENDED_EACH(item, features)                                                             \
     LIST_EACH(struct module, item, &(features)->suspended, in_suspended)

@@ -240,7 +240,8 @@ static void count_failure(lua_State *L, davit_scope scope, const char *text) {
     if (world.frame - in_world->last_failure > FRAMES_TO_FORGIVE) in_world->failures = 0;
     in_world->last_failure = world.frame;
     if (++in_world->failures >= it->limits.max_failures)
-        stop(it, "it has failed in %" PRIu32 " frames, last with: %s", in_world->failures, text);
+        stop(it, "it has failed in %" PRIu32 " frame%s, last with: %s", in_world->failures,
+             in_world->failures == 1 ? "" : "s", text);
 }
 
 static davit_status refuse_stopped(const struct interpreter *it, enum call_kind kind) {

@@ -172,9 +172,26 @@ function Scope:log(text, level) end
 function Scope:undo(undo) end
 
 ---@alias davit.Kind
----| "bool"|"i32"|"i64"|"u64"|"f32"|"f64"|"vec2"|"vec3"|"vec4"|"name"|"actor"|"text"|"list"
+---| "bool"
+---| "i32"
+---| "i64"
+---| "u64"
+---| "f32"
+---| "f64"
+---| "vec2"
+---| "vec3"
+---| "vec4"
+---| "name"
+---| "actor"
+---| "text"
+---| "list"
 ---@alias davit.EndReason
----| "destroyed"|"level_transition"|"preview_ended"|"removed_from_world"|"quit"|"feature_removed"
+---| "destroyed"
+---| "level_transition"
+---| "preview_ended"
+---| "removed_from_world"
+---| "quit"
+---| "feature_removed"
 ---| "reloaded"
 
 ---@class davit.Field
@@ -502,7 +519,15 @@ function Scope:load_level(path) end
 function Scope:travel(path) end
 
 ---@alias davit.Topic
----| "features"|"active_features"|"classes"|"types"|"events"|"actor"|"children"|"field"|"ledger"
+---| "features"
+---| "active_features"
+---| "classes"
+---| "types"
+---| "events"
+---| "actor"
+---| "children"
+---| "field"
+---| "ledger"
 ---| "settings"
 
 ---Lists what is defined, or what the world holds: see docs/reflection.md.
