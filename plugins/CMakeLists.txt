@@ -12,7 +12,7 @@ add_reusable(input SOURCES input.c keys.c USES gameplay)
 add_reusable(hud SOURCES hud.c)
 add_reusable(cues SOURCES cues.c folder.c USES scene)
 add_reusable(splitscreen SOURCES splitscreen.c)
-add_reusable(tables SOURCES tables.c actions.c layers.c tree.c)
+add_reusable(tables SOURCES tables.c actions.c functions.c layers.c lookup.c tree.c)
 
 pkg_check_modules(SDL IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf)
 if(SDL_FOUND)

@@ -20,6 +20,8 @@ typedef struct {
     node *layers;         /* by holder */
     node *rows, *patches; /* the entries of the layers that are not hidden */
     uint64_t revision;
+    davit_value *answer; /* the latest list that a script was given; from malloc() */
+    size_t answer_room;
 } tables;
 
 /* A whole row, or a patch of one cell. It borrows from its action's parameters. */
@@ -57,6 +59,14 @@ davit_status layer_add(const davit_action *action);
 /* Follows a switch, which may keep an action and give it another name or place. */
 void layers_rerank(davit_scope scope, void *self);
 
+/* The row of that name which wins, or NULL. */
+const entry *row_winner(const tables *self, const char *table, const char *row);
+/* The first row of a table whose name comes after `row`, or NULL. */
+const entry *row_after(const tables *self, const char *table, const char *row);
+/* With its patches applied; none if there is no such cell. */
+davit_value cell_of(const tables *self, const entry *row, const char *cell);
+
+davit_status functions_offer(tables *self);
 davit_status actions_define(davit_scope feature);
 
 #endif
