@@ -38,3 +38,7 @@ add_arena(health FILES cues/death.cue)
 add_arena(pickups FILES cues/pickup.cue spots.json)
 davit_add_plugin(frenzy FROM arena/frenzy)
 davit_add_plugin(autopilot FROM arena/autopilot)
+
+# Scripts need no build, so these are there even if this build of davit cannot run them.
+davit_add_plugin(crown FROM arena/crown FILES main.lua)
+davit_add_plugin(meteors FROM arena/meteors FILES main.lua)

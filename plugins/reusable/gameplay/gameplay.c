@@ -1,6 +1,17 @@
 #include "internal.h"
 
+#include <davit/functions.h>
+
 static const davit_gameplay_functions functions = {possession_begin, match_finish};
+
+static davit_status finish_for_script(davit_call *call) {
+    const davit_value *mode = davit_call_argument(call, 0), *winner = davit_call_argument(call, 1);
+    if (!winner || mode->kind != DAVIT_KIND_ACTOR || winner->kind != DAVIT_KIND_TEXT)
+        return davit_fail(call->scope, "it takes a GameMode and the winner's name");
+    return match_finish(call->user, mode->as.actor, winner->as.text);
+}
+
+static const davit_function script_functions[] = {{"finish", finish_for_script}, {0}};
 
 static davit_status describe(davit_scope feature) {
     DAVIT_TRY(possession_define(feature));
@@ -13,6 +24,7 @@ static davit_status activate(davit_scope feature) {
     self->scope = feature;
     DAVIT_TRY(
         davit_service_publish(feature, "gameplay", 1, (davit_service){&functions, self}, NULL));
+    DAVIT_TRY(davit_functions_offer(feature, "gameplay", script_functions, self, NULL));
     if (!davit_world_decides(feature)) return DAVIT_OK;
 
     DAVIT_TRY(possession_start(feature));

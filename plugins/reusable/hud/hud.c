@@ -1,7 +1,9 @@
 /* Slots and widgets are actors in the scope of the action that added them. A widget finds its slot
  * by name when it is rendered, so the two may come and go in any order. */
+#include <davit/functions.h>
 #include <davit/stock/hud.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,6 +77,39 @@ static davit_status print(void *instance, const davit_hud_line *given) {
     return DAVIT_OK;
 }
 
+static davit_hud_line line_of(const davit_value *values) {
+    return (davit_hud_line){.label = davit_values_text(values, "label", NULL),
+                            .value = davit_values_text(values, "value", NULL),
+                            .colour = davit_values_text(values, "colour", NULL)};
+}
+
+static bool is_part_of_line(const davit_value *part) {
+    if (!part->key) return false;
+    if (davit_text_equal(part->key, "fill")) return !isnan(davit_value_number(part, NAN));
+    return part->kind == DAVIT_KIND_TEXT &&
+           (davit_text_equal(part->key, "label") || davit_text_equal(part->key, "value") ||
+            davit_text_equal(part->key, "colour"));
+}
+
+/* Anyone may send a widget's event, and a script has no status to ignore. So a line that no widget
+ * is waiting for is dropped. */
+static davit_status print_for_script(davit_call *call) {
+    const hud *self = call->user;
+    const davit_value *given = davit_call_argument(call, 0);
+    if (!given || given->kind != DAVIT_KIND_LIST)
+        return davit_fail(call->scope, "it takes a table, such as { label = \"Shells\" }");
+    DAVIT_VALUE_EACH(part, given->as.items) {
+        if (!is_part_of_line(part))
+            return davit_fail(
+                call->scope,
+                "a line has the strings 'label', 'value' and 'colour', and the number 'fill'");
+    }
+    davit_hud_line line = line_of(given->as.items);
+    if (davit_values_find(given->as.items, "fill")) line.style = DAVIT_HUD_BAR;
+    line.fill = (float)davit_values_number(given->as.items, "fill", 0);
+    return self->draw ? print(call->user, &line) : DAVIT_OK;
+}
+
 static void widget_render(hud *self, const item *widget) {
     const placement *placed = davit_component_get(self->scope, widget->actor, self->placement);
     const davit_value *params = placed ? placed->params : NULL;
@@ -83,9 +118,7 @@ static void widget_render(hud *self, const item *widget) {
     self->name = widget->name;
     if (heading) (void)print(self, &(davit_hud_line){.style = DAVIT_HUD_HEADING, .label = heading});
     DAVIT_VALUE_EACH(row, davit_values_list(params, "lines")) {
-        davit_hud_line line = {.label = davit_values_text(row->as.items, "label", NULL),
-                               .value = davit_values_text(row->as.items, "value", NULL),
-                               .colour = davit_values_text(row->as.items, "colour", NULL)};
+        davit_hud_line line = line_of(row->as.items);
         (void)print(self, &line);
     }
     if (source) (void)davit_event_send(self->scope, DAVIT_NO_ACTOR, source, NULL);
@@ -157,6 +190,7 @@ static davit_status add_widgets(const davit_action *action) {
 }
 
 static const davit_hud_functions functions = {render, print};
+static const davit_function script_functions[] = {{"print", print_for_script}, {0}};
 
 static davit_status describe(davit_scope feature) {
     DAVIT_TRY(DAVIT_COMPONENT(feature, placement, .name = "Placement",
@@ -187,6 +221,7 @@ static davit_status activate(davit_scope feature) {
     DAVIT_TRY(davit_class_find(feature, "HudSlot", &self->slot));
     DAVIT_TRY(davit_class_find(feature, "HudWidget", &self->widget));
     DAVIT_TRY(davit_type_find(feature, "Placement", sizeof(placement), &self->placement));
+    DAVIT_TRY(davit_functions_offer(feature, "hud", script_functions, self, NULL));
     return davit_service_publish(feature, "hud", 1, (davit_service){&functions, self}, NULL);
 }
 

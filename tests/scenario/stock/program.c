@@ -1,6 +1,7 @@
 /* The stock files, through the program. */
 #include "stock.h"
 
+#ifdef STOCK_HAS_LUA
 TEST(the_stock_files_check_without_a_finding) {
     struct outcome checked = RUN(DAVIT_TEST_PROGRAM, "check", "--json",
                                  DAVIT_TEST_STOCK "/experiences", DAVIT_TEST_STOCK "/plugins");
@@ -8,6 +9,7 @@ TEST(the_stock_files_check_without_a_finding) {
     assert_exit(checked, 0);
     assert_contains(checked.out, "\"findings\":[]");
 }
+#endif
 
 TEST(the_demo_plays_each_mode_to_a_win_and_ends_with_an_empty_ledger) {
     const char *script = DAVIT_TEST_STOCK "/experiences/demo.txt";
