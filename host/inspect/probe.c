@@ -57,6 +57,14 @@ void davit_probe_skip(davit_host *host, uint64_t nanoseconds) {
     }
 }
 
+bool davit_probe_has_lua(davit_host *host, const char *feature) {
+    LIST_EACH(const struct module, module, &host->features.modules, in_features) {
+        const char *name = name_text(&host->base, module->contributor.name);
+        if (module->script && (!feature || davit_text_equal(name, feature))) return true;
+    }
+    return false;
+}
+
 davit_status davit_probe_identify(davit_host *host, const char *folder, const char **name) {
     struct report report = {.base = &host->base};
     struct manifest *manifest;
@@ -215,10 +223,14 @@ void davit_probe_state(davit_scope world, davit_probe_visit visit, void *user) {
 static void tell_manifest(const struct probe *probe, const struct module *module) {
     const struct manifest *manifest = module->manifest;
     tell(probe, &module->contributor, DAVIT_PROBE_FOLDER, manifest->folder ? manifest->folder : "",
-         !module->plugin.size);
+         !module->plugin.size && !module->script);
     if (manifest->is_saveable)
         tell(probe, &module->contributor, DAVIT_PROBE_SAVEABLE, probe_text(probe, manifest->name),
              false);
+    if (module->script) {
+        VEC_EACH(path, &module->script->files.paths)
+            tell(probe, &module->contributor, DAVIT_PROBE_SOURCE, *path, false);
+    }
     tell(probe, &module->contributor, DAVIT_PROBE_SCRIPT, manifest->soak_script, false);
     for (uint32_t i = 0; i < manifest->soak_change_count; i++)
         tell(probe, &module->contributor, DAVIT_PROBE_CHANGES, manifest->soak_changes[i], false);
@@ -293,6 +305,9 @@ static void tell_request(const struct probe *probe, const struct request *reques
                    request->needs.count ? " that needs " : "",
                    request->needs.count ? probe_text(probe, request->needs.items[0]->name) : "");
     tell(probe, contributor, DAVIT_PROBE_REQUEST, text, has_reached_actor(request));
+    const struct module *module = module_of(contributor);
+    if (request->event && module && module->script)
+        tell(probe, contributor, DAVIT_PROBE_HEARER, text, false);
 }
 
 static void tell_callback(const struct probe *probe, const struct entry *entry, uintptr_t code) {

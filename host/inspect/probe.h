@@ -24,7 +24,11 @@ DAVIT_EXPORT void davit_probe_watch(davit_host *host, const davit_probe_witness 
  */
 DAVIT_EXPORT void davit_probe_skip(davit_host *host, uint64_t nanoseconds);
 
-/* Frees the texts and lists that nothing holds, which would look like a leak until it was due. */
+/* Whether a feature of that name, or with NULL any, is loaded and has a Lua script. */
+DAVIT_EXPORT bool davit_probe_has_lua(davit_host *host, const char *feature);
+
+/* Frees the texts and lists that nothing holds, and the garbage of Lua scripts. They would look
+ * like a leak until they were due. */
 DAVIT_EXPORT void davit_probe_collect(davit_host *host);
 /* Frees the storage that holds no component, which the host would keep for the next. A class's
  * first few actors in a world have storage of their own, and so have the next few. */
@@ -78,6 +82,7 @@ typedef enum davit_probe_kind {
     /* From davit_probe_interests(). */
     DAVIT_PROBE_FOLDER,   /* that the feature was found in, or "". The flag: it has no code. */
     DAVIT_PROBE_SAVEABLE, /* the name of a feature whose manifest says that it is */
+    DAVIT_PROBE_SOURCE,   /* the path of a file that its Lua script has read, or looked for */
     DAVIT_PROBE_SCRIPT,   /* the path of its manifest's soak script */
     DAVIT_PROBE_CHANGES,  /* "Type.field", which its play is meant to change */
     DAVIT_PROBE_REQUIRED, /* a feature that it requires directly */
@@ -87,6 +92,7 @@ typedef enum davit_probe_kind {
     DAVIT_PROBE_EVENT,    /* that it listens to, on the item's actor if the flag is set */
     DAVIT_PROBE_REQUEST,  /* a request or a handler, in words. The flag: it has reached an actor. */
     DAVIT_PROBE_CALLBACK, /* a tick or a subscription, in words. The flag: it has run. */
+    DAVIT_PROBE_HEARER,   /* a handler of its Lua script's that hears every event, in words */
     DAVIT_PROBE_TYPE,     /* that one of its ticks or handlers needs */
     DAVIT_PROBE_DELAY,    /* "a timer" or "a tick". The value: the seconds that it waits. */
 
@@ -95,7 +101,9 @@ typedef enum davit_probe_kind {
     DAVIT_PROBE_READ,     /* the same, for one that is not declared, and whose payload is read */
     DAVIT_PROBE_INITIAL,  /* "Type.field", with its value. The count: its davit_kind. */
     DAVIT_PROBE_ASKED,    /* a word. The count: its davit_probe_question. */
-    DAVIT_PROBE_WORD,     /* that is spelled out in its plugin */
+    DAVIT_PROBE_WORD,     /* that is spelled out in its plugin or its Lua script */
+    DAVIT_PROBE_LUA,      /* the name of a feature that has a Lua script */
+    DAVIT_PROBE_NEEDY,    /* an event that a Lua script cannot take without its payload */
     DAVIT_PROBE_GIVEN,    /* a callback's place. The value: what it is for. */
     DAVIT_PROBE_RAN,      /* a callback's place */
     DAVIT_PROBE_FAULT     /* the count: an allocation of the host's in a call of its plugin's */

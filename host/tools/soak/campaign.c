@@ -55,6 +55,9 @@ struct trial campaign_judge(struct campaign *campaign, struct script *script) {
     const struct verdict *verdict;
     campaign->outcome.scripts++;
     note_callbacks(campaign, &trial.sights);
+    NOTES_EACH(note, &trial.sights) {
+        if (note->kind == DAVIT_PROBE_LUA) words_add_new(&campaign->interests.in_lua, note->name);
+    }
     for (int warnings = 0; warnings < 2; warnings++) {
         for (size_t i = 0; (verdict = tally_verdict(&trial.tally, i)) != NULL; i++) {
             if (verdict->is_warning == warnings)

@@ -5,7 +5,7 @@
 
 static bool is_failure(enum code code) {
     return code == CODE_CRASH || code == CODE_HANG || code == CODE_PAUSE ||
-           code == CODE_CHANGE_FAILED || code == CODE_LOGGED_ERROR;
+           code == CODE_CHANGE_FAILED || code == CODE_LOGGED_ERROR || code == CODE_QUARANTINE;
 }
 
 void finding_take_verdict(struct finding *finding, const struct verdict *verdict) {

@@ -122,7 +122,9 @@ static const struct site *find_culprit(const struct session *session, size_t met
     if (meter == PAGES) count_resources(amounts, RESOURCE_MAPPING, true);
     uint32_t most = 0;
     for (uint32_t i = 1; i < MOST_SITES; i++) most = amounts[i] > amounts[most] ? i : most;
-    bool is_enough = amounts[most] > grown / 64;
+    /* What a script takes has no site, and must not be put down to a plugin that holds a little. */
+    bool may_be_lua = meter == HEAP && session && davit_probe_has_lua(session->host, NULL);
+    bool is_enough = amounts[most] > grown / (may_be_lua ? 2 : 64);
     free(amounts);
     return is_enough ? site_at(most) : NULL;
 }

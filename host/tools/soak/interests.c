@@ -128,8 +128,8 @@ static bool is_hosts_event(const char *name) {
 static bool learn_name(const struct interests *interests, struct audience *audience,
                        const char *name) {
     return !is_hosts_event(name) && !words_have(&interests->facts, name) &&
-           !words_have(&interests->other_facts, name) && !strpbrk(name, " #\"[]=\\") &&
-           learn_word(&audience->names, name, MOST_NAMES);
+           !words_have(&interests->needy, name) && !words_have(&interests->other_facts, name) &&
+           !strpbrk(name, " #\"[]=\\") && learn_word(&audience->names, name, MOST_NAMES);
 }
 
 static bool is_stated(const struct notes *sights, const struct note *asked) {
@@ -192,10 +192,15 @@ static bool learn_delay(struct interests *interests, const struct note *note, bo
 static bool learn_note(struct interests *interests, const struct note *note, bool is_own) {
     struct audience *audience = is_own ? &interests->own : &interests->others;
     struct words *events = note->flag ? &audience->actor_events : &audience->world_events;
+    const bool is_needy = words_have(&interests->needy, note->name);
     switch (note->kind) {
-    case DAVIT_PROBE_EVENT: return learn_word(events, note->name, MOST_WORDS) && is_own;
+    case DAVIT_PROBE_EVENT:
+        if (words_have(&interests->in_lua, note->feature))
+            words_add_new(&interests->lua_events, note->name);
+        return !is_needy && learn_word(events, note->name, MOST_WORDS) && is_own;
     case DAVIT_PROBE_DECLARED:
-        return learn_word(&audience->declared, note->name, MOST_WORDS) && is_own;
+        return !is_needy && learn_word(&audience->declared, note->name, MOST_WORDS) && is_own;
+    case DAVIT_PROBE_HEARER: audience->has_handler = audience->has_lua_handler = true; return false;
     case DAVIT_PROBE_AWAITED:
         return is_own && learn_word(&interests->facts, note->name, MOST_WORDS);
     case DAVIT_PROBE_TYPE: return is_own && learn_word(&interests->types, note->name, MOST_WORDS);
@@ -261,11 +266,35 @@ static bool learn_late_note(struct interests *interests, const struct note *note
            learn_word(&interests->other_facts, note->name, MOST_WORDS);
 }
 
+static void forget_word(struct words *words, const char *word) {
+    struct words kept = {0};
+    for (size_t i = 0; i < words->count; i++) {
+        if (word_compare(words->items[i], word)) words_add(&kept, words->items[i]);
+    }
+    words_free(words);
+    *words = kept;
+}
+
+/* Sent again and again, it would have the script quarantined. */
+static bool learn_needy(struct interests *interests, const char *event) {
+    struct audience *audiences[] = {&interests->own, &interests->others};
+    for (size_t i = 0; i < COUNT_OF(audiences); i++) {
+        forget_word(&audiences[i]->actor_events, event);
+        forget_word(&audiences[i]->world_events, event);
+        forget_word(&audiences[i]->declared, event);
+        forget_word(&audiences[i]->names, event);
+    }
+    return words_add_new(&interests->needy, event);
+}
+
 /* The features of an experience are soaked by themselves, for what only their code shows. */
 bool interests_learn(struct interests *interests, const struct target *target,
                      const struct trial *trial) {
     bool learnt = false;
     learn_classes(interests, target, &trial->notes);
+    NOTES_EACH(note, &trial->sights) {
+        if (note->kind == DAVIT_PROBE_NEEDY) learnt |= learn_needy(interests, note->name);
+    }
     NOTES_EACH(note, &trial->notes)
     learnt |= learn_note(interests, note, note_is_own(target, note));
     NOTES_EACH(note, &trial->sights) {

@@ -10,7 +10,8 @@ struct audience {
     struct words actor_events, world_events; /* that it subscribes to */
     struct words declared;                   /* that it declares itself */
     struct words names;                      /* that it interns, or spells out in its plugin */
-    bool has_handler; /* that hears every event, and may pick by such a name */
+    bool has_handler;     /* that hears every event, and may pick by such a name */
+    bool has_lua_handler; /* one of those is a script's */
 };
 
 /* A payload (see sample.h) for each event. */
@@ -38,14 +39,17 @@ struct interests {
     struct payloads declared, read;     /* by declaration; and as they are read, for the rest */
     unsigned delays[MOST_DELAYS];       /* the seconds that its timers take, least first */
     size_t delay_count;
-    unsigned ground_delay; /* the longest of its ground's */
-    struct words holders;  /* whose unused requests and callbacks to warn of */
-    struct words script;   /* the lines that its manifest adds */
-    bool may_shout;        /* the names have been tried for payloads */
-    bool keeps_mapped;     /* it, or its ground */
-    bool is_saveable;      /* it; or each feature of an experience that has code */
-    bool is_data;          /* it has no plugin; or no feature of an experience has */
-    bool ground_has_code;  /* a plugin, or the game's */
+    unsigned ground_delay;   /* the longest of its ground's */
+    struct words holders;    /* whose unused requests and callbacks to warn of */
+    struct words script;     /* the lines that its manifest adds */
+    struct words in_lua;     /* the features that have a Lua script */
+    struct words lua_events; /* that those listen to */
+    struct words needy;   /* events that are not sent, since such a one fails without the payload */
+    bool may_shout;       /* the names have been tried for payloads */
+    bool keeps_mapped;    /* it, or its ground */
+    bool is_saveable;     /* it; or each feature of an experience that has code */
+    bool is_data;         /* it has no plugin and no Lua; or no feature of an experience has */
+    bool ground_has_code; /* a plugin, Lua, or the game's */
 };
 
 static inline bool interests_have_code(const struct interests *interests) {

@@ -64,13 +64,18 @@ static void play_line(struct playing *playing, size_t index) {
     if (player->conditions->loud && !player->looping) fprintf(stderr, "> %s\n", player->text);
     uint64_t failures = player->tally->failures;
     verb_play(player);
-    judge_error(player, player->armed || player->tally->failures != failures ||
+    judge_error(player, player->tested.is_armed || player->tally->failures != failures ||
                             is_complaint(player, &playing->parsed[index]));
 }
 
 static void play_round(struct playing *playing, size_t start, size_t end) {
     for (size_t i = start + 1; i < end; i++) play_line(playing, i);
     playing->player.looping = true;
+}
+
+static int64_t heap_in_use(const struct player *player) {
+    if (player->tested.session) davit_probe_collect(player->tested.session->host);
+    return process_heap();
 }
 
 /* Goes on past its count while something is suspected. */
@@ -96,11 +101,11 @@ static void measure_loop(struct playing *playing, size_t start, size_t end) {
             player->tally->is_suspect = true;
             suspects = false;
         }
-        if (loop->rounds == wanted / 8 + 1) loop->warm_heap = process_heap();
+        if (loop->rounds == wanted / 8 + 1) loop->warm_heap = heap_in_use(player);
     }
     player->witness.is_suspicious = false;
     loop->seconds = clock_seconds() - began;
-    loop->last_heap = process_heap();
+    loop->last_heap = heap_in_use(player);
     growth_close(&growth);
 }
 

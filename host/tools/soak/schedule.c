@@ -3,6 +3,7 @@
 #include "tools/child.h"
 #include "tools/interrupt.h"
 #include "tools/pool.h"
+#include "tools/soak/lua_findings.h"
 #include "tools/soak/scenarios.h"
 #include "tools/soak/shrink.h"
 
@@ -55,6 +56,14 @@ static bool is_news(const struct target_work *work, struct finding *finding) {
     return !is_known;
 }
 
+/* Says whose it is, where, and how to cure it. */
+static void complete(const struct campaign *campaign, struct finding *finding) {
+    finding_blame(finding);
+    finding_locate(finding);
+    if (words_have(&campaign->interests.in_lua, finding->verdict.feature))
+        lua_cure_give(&finding->verdict);
+}
+
 /* Returns whether it is to be reported. */
 static bool settle(struct target_work *work, struct finding *finding) {
     struct campaign *campaign = work->campaign;
@@ -63,8 +72,7 @@ static bool settle(struct target_work *work, struct finding *finding) {
         campaign->lab.share.progress->activity = "shrinking a script";
         finding_shrink(&campaign->lab, finding);
     }
-    finding_blame(finding);
-    finding_locate(finding);
+    complete(campaign, finding);
     if (finding->leniency && !campaign->target->is_experience &&
         word_compare(finding->verdict.feature, campaign->target->name))
         return false;
@@ -196,10 +204,7 @@ static void work_on_replay(void *user, size_t index, FILE *result) {
     struct trial trial = campaign_judge(campaign, &script);
     campaign->outcome.seconds = clock_seconds() - began;
     trial_free(&trial);
-    for (size_t i = 0; i < findings->count; i++) {
-        finding_blame(&findings->items[i]);
-        finding_locate(&findings->items[i]);
-    }
+    for (size_t i = 0; i < findings->count; i++) complete(campaign, &findings->items[i]);
     outcome_write(&campaign->outcome, result);
 }
 

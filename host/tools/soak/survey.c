@@ -95,13 +95,28 @@ static void learn_company(struct campaign *campaign) {
                                    .timeout = campaign->lab.conditions.timeout});
 }
 
+/* A subscription that has run and ended, as a task's does, is known by its code; but all of Lua's
+ * have the same. So one counts as run if soak sends its event, or has said why it does not. */
+static bool is_sent_to_lua(const struct interests *interests, const struct note *note) {
+    const char *quote = strchr(note->name, '\'');
+    if (!quote || !words_have(&interests->in_lua, note->feature) ||
+        !(line_is(note->name, "subscription", NULL) || line_is(note->name, "filter", NULL)))
+        return false;
+    char *event = text_format("%.*s", (int)strlen(quote + 1) - 1, quote + 1);
+    bool is_sent =
+        audience_may_hear(&interests->own, event) || words_have(&interests->needy, event);
+    free(event);
+    return is_sent;
+}
+
 static void warn_of_unused(struct campaign *campaign, struct notes *notes) {
     const struct words *holders = &campaign->interests.holders;
     notes_sort(notes);
     NOTES_EACH(note, notes) {
         bool is_request = note->kind == DAVIT_PROBE_REQUEST;
         if (note->flag || !note_tells_of_use(note) || !words_have(holders, note->feature) ||
-            words_have(&campaign->outcome.ran, note->value))
+            words_have(&campaign->outcome.ran, note->value) ||
+            is_sent_to_lua(&campaign->interests, note))
             continue;
         struct verdict verdict = {.is_warning = true};
         verdict_give(&verdict, is_request ? CODE_NEVER_ATTACHED : CODE_NEVER_RAN, note->feature,
@@ -139,11 +154,13 @@ static struct trial survey(struct campaign *campaign, bool is_first) {
     return build_judge(&builder);
 }
 
+/* A script is given a copy of the whole payload, which hides what anyone reads of it. */
 static void list_undeclared(const struct interests *interests, const struct words *events,
                             struct words *list) {
     for (size_t i = 0; i < events->count; i++) {
         const char *event = events->items[i];
-        if (!payload_for(&interests->declared, event) && !strpbrk(event, " #\"[]"))
+        if (!payload_for(&interests->declared, event) &&
+            !words_have(&interests->lua_events, event) && !strpbrk(event, " #\"[]"))
             words_add_new(list, event);
     }
 }
@@ -161,7 +178,10 @@ static bool learn_payloads(struct campaign *campaign) {
         if (audiences[i]->has_handler) list_undeclared(interests, &audiences[i]->names, &events);
     }
     interests->may_shout = true;
-    if (!events.count) return false;
+    if (!events.count || interests->own.has_lua_handler || interests->others.has_lua_handler) {
+        words_free(&events);
+        return interests->own.has_lua_handler;
+    }
     struct script_builder builder = build_begin(campaign);
     build_enter(&builder);
     build_cast(&builder, CLASSES_ALL);

@@ -2,6 +2,7 @@
 
 #include "tools/census.h"
 #include "tools/child.h"
+#include "tools/soak/lua_findings.h"
 #include "tools/soak/process.h"
 #include "tools/soak/remains.h"
 #include "tools/track/process_state.h"
@@ -27,6 +28,26 @@ struct baseline {
     struct notes state;
 };
 
+/* An error that a script raises is no complaint: it is what a crash is to a plugin. But soak cannot
+ * learn what a script reads from a payload, so it may be to blame for leaving that out. */
+static bool hear_lua_error(struct test_host *tested, const davit_message *message) {
+    if (message->code != DAVIT_OK || !message->feature || !tested->session ||
+        !davit_probe_has_lua(tested->session->host, message->feature))
+        return false;
+    struct verdict error = {0};
+    verdict_give(&error, CODE_LOGGED_ERROR, message->feature, NULL, "%s", message->text);
+    if (!lua_error_place(&error)) return false;
+    if (tested->undeclared && !tested->is_armed && lua_error_excuse(&error, tested->undeclared)) {
+        asides_add(tested->desc.asides, &error);
+        note_print(tested->desc.witness->to_parent, DAVIT_PROBE_NEEDY, "", tested->undeclared, "",
+                   1);
+    } else if (!tested->error.code) {
+        tested->error = error;
+        tested->is_plugins_error = false;
+    }
+    return true;
+}
+
 static void hear_log(void *user, const davit_message *message) {
     struct test_host *tested = user;
     if (tested->desc.conditions->loud && message->level > DAVIT_LOG_DEBUG)
@@ -36,7 +57,8 @@ static void hear_log(void *user, const davit_message *message) {
         verdict_give(tested->desc.verdict,
                      message->code == DAVIT_RESIDENT ? CODE_RESIDENT : CODE_PAUSE, message->feature,
                      NULL, "%s", message->text);
-    if (message->level != DAVIT_LOG_ERROR ||
+    lua_quarantine_judge(message, tested->desc.verdict);
+    if (message->level != DAVIT_LOG_ERROR || hear_lua_error(tested, message) ||
         !verdict_give(&tested->error, CODE_LOGGED_ERROR, message->feature, NULL, "%s",
                       message->text))
         return;
@@ -270,17 +292,21 @@ void test_host_send(struct test_host *tested, const char *const *events, const d
     davit_actor_query(world, (davit_query_desc){0}, hearers + 1, MOST_HEARERS, &count);
     for (; *events; events++) {
         davit_name name = davit_name_intern(world, *events);
+        tested->undeclared = *events;
         for (size_t i = !to_world_too; i <= count && i <= MOST_HEARERS; i++) {
             if (!i || davit_actor_is_alive(world, hearers[i]))
                 davit_event_emit(world, hearers[i], name, payload);
         }
     }
+    tested->undeclared = NULL;
     davit_host_update(tested->session->host);
 }
 
 void test_host_disown(struct test_host *tested, FILE *to_parent) {
     static struct verdict ignored;
+    static struct asides ignored_asides;
     tested->desc.verdict = tested->desc.witness->verdict = &ignored;
+    tested->desc.asides = &ignored_asides;
     tested->desc.witness->to_parent = to_parent;
 }
 

@@ -44,9 +44,11 @@ struct test_host {
     struct words excused; /* the topics of that which the set-up of a world has changed */
     bool has_overlapped;  /* it has had two worlds, or a reload */
 
-    struct verdict error;  /* the first that has been logged since this was emptied */
-    bool is_plugins_error; /* by davit_log() */
-    bool is_counting;      /* allocations, for `fail allocation 0` */
+    struct verdict error;   /* the first that has been logged since this was emptied */
+    bool is_plugins_error;  /* by davit_log() */
+    const char *undeclared; /* the event that is being sent with no declared payload, or NULL */
+    bool is_armed;          /* by a `fail` */
+    bool is_counting;       /* allocations, for `fail allocation 0` */
 
     bool changing;
     uint64_t frame; /* of the oldest world, when the clock was last read */

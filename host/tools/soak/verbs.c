@@ -114,7 +114,7 @@ static void play_doomed_change(struct player *player) {
 }
 
 static void play_change(struct player *player) {
-    if (player->armed) {
+    if (player->tested.is_armed) {
         play_doomed_change(player);
         return;
     }
@@ -128,15 +128,16 @@ static void play_change(struct player *player) {
         player->tally->failures++;
     else if (status && !player->tally->verdict.code)
         refuse(player, console_error(player->tested.console));
-    else if (!status && is_entry && !player->looping)
-        notes_add_changes(&player->changes, console_world(player->tested.console));
+    if (status || !is_entry || player->looping) return;
+    notes_add_changes(&player->changes, console_world(player->tested.console));
+    witness_tell_lua(&player->witness, console_world(player->tested.console));
 }
 
 static void play_mend(struct player *player) {
-    if (!player->armed) return;
+    if (!player->tested.is_armed) return;
     player->tally->fuse_count = davit_probe_count(player->tested.session->host, player->fuse);
     davit_probe_fail(player->tested.session->host, player->fuse, 0, false);
-    player->armed = player->tested.is_counting = false;
+    player->tested.is_armed = player->tested.is_counting = false;
 }
 
 static void play_fail(struct player *player) {
@@ -149,7 +150,7 @@ static void play_fail(struct player *player) {
         return;
     }
     play_mend(player);
-    player->armed = true;
+    player->tested.is_armed = true;
     player->tested.is_counting = !is_action && !nth;
     player->fuse = is_action ? DAVIT_PROBE_ACTION : DAVIT_PROBE_ALLOCATION;
     davit_probe_fail(player->tested.session->host, player->fuse, nth, onward);
@@ -244,7 +245,7 @@ static void play_compare(struct player *player) {
 static void play_survey(struct player *player) {
     if (player->is_repeating) return;
     send_notes(player, notes_of_interests);
-    witness_tell_words(&player->witness);
+    witness_tell_words(&player->witness, console_world(player->tested.console));
 }
 
 static void play_learn(struct player *player) {
@@ -294,6 +295,14 @@ static const struct verb {
     {NULL, play_command, 0},
 };
 
+/* The event of an `emit` or a `broadcast` that has no payload; or NULL. */
+static const char *bare_event(const struct player *player) {
+    size_t count = line_is(player->text, "emit", NULL)        ? 3
+                   : line_is(player->text, "broadcast", NULL) ? 2
+                                                              : 0;
+    return player->words.count == count ? player->words.items[count - 1] : NULL;
+}
+
 void verb_play(struct player *player) {
     const struct verb *verb = verbs;
     while (verb->name && word_compare(verb->name, player->words.items[0])) verb++;
@@ -301,7 +310,9 @@ void verb_play(struct player *player) {
     player->tally->played |= (verb->flags & (SENDS | RUNS_FRAMES)) != 0;
     if (!verb->play || (!(verb->flags & NEEDS_NO_WORLD) && !need_world(player))) return;
     heap_fence_all(verb->flags & SENDS);
+    player->tested.undeclared = bare_event(player);
     verb->play(player);
+    player->tested.undeclared = NULL;
     heap_fence_all(false);
     if (fence_is_raised() && player->tested.session) davit_probe_trim(player->tested.session->host);
 }

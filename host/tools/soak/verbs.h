@@ -22,7 +22,6 @@ struct player {
     struct notes changes;
     struct words experiences; /* that it has written */
     davit_probe_fuse fuse;
-    bool armed;
     bool looping;      /* it is past the first round of a loop */
     bool is_repeating; /* it is past the first pass through the script; see remains.h */
     bool is_made_up;   /* the line has sent events that no real sender might */

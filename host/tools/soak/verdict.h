@@ -29,6 +29,7 @@
       "keep a handle in place of the pointer, or drop the pointer with the scope that it came "    \
       "from")                                                                                      \
     X(LOGGED_ERROR, "logged_error", NULL)                                                          \
+    X(QUARANTINE, "quarantine", NULL)                                                              \
     X(GAUGE, "gauge", "give it back in a davit_undo_add()")                                        \
     X(PAUSE, "pause", "call davit_pause_resume() on every path")                                   \
     X(RESIDENT, "resident", "build with davit_add_plugin(), or set keep_mapped in the manifest")   \

@@ -122,6 +122,35 @@ static void tell_words_in(void *witness, const char *feature, const void *consta
     free(bytes);
 }
 
-void witness_tell_words(struct witness *witness) {
+/* Each that stands alone between quotation marks. */
+static void tell_quoted_words(void *witness, const davit_probe_item *item) {
+    FILE *file = item->kind == DAVIT_PROBE_SOURCE ? fopen(item->name, "re") : NULL;
+    if (!file) return;
+    char *line = NULL;
+    size_t count = 0;
+    for (size_t room = 0; getline(&line, &room, file) > 0;) {
+        for (char *quote = line; (quote = strpbrk(quote, "\"'")) != NULL; quote++) {
+            char *word = quote + 1, *end = word;
+            while (is_in_word(*end)) end++;
+            if (*end != *quote || !is_letter(*word) || end - word > LONGEST_WORD) continue;
+            *(quote = end) = '\0';
+            if (count++ < MOST_WORDS) tell_word(witness, DAVIT_PROBE_WORD, item->feature, word, 1);
+        }
+    }
+    free(line);
+    fclose(file);
+}
+
+void witness_tell_words(struct witness *witness, davit_scope world) {
     code_visit(PLUGIN_CONSTANTS, tell_words_in, witness);
+    davit_probe_manifests(world, tell_quoted_words, witness);
+}
+
+static void tell_lua(void *witness, const davit_probe_item *item) {
+    if (item->kind == DAVIT_PROBE_SOURCE)
+        tell_word(witness, DAVIT_PROBE_LUA, item->feature, item->feature, 1);
+}
+
+void witness_tell_lua(struct witness *witness, davit_scope world) {
+    davit_probe_manifests(world, tell_lua, witness);
 }

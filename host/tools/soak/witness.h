@@ -23,7 +23,10 @@ void witness_open(struct witness *witness, FILE *to_parent, struct verdict *verd
 
 /* The host has made its `nth` allocation since a `fail`, or with 0 has made one at another time. */
 void witness_allocation(struct witness *witness, const void *memory, size_t size, uint64_t nth);
-/* Sends the words that are spelled out in the plugins that are loaded. */
-void witness_tell_words(struct witness *witness);
+/* Sends the words that are spelled out in the plugins that are loaded, and in the world's Lua
+ * scripts. */
+void witness_tell_words(struct witness *witness, davit_scope world);
+/* Sends the names of the world's features that have a Lua script. */
+void witness_tell_lua(struct witness *witness, davit_scope world);
 
 #endif

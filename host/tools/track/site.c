@@ -89,7 +89,13 @@ struct finding {
     unsigned depth;
 };
 
-/* The innermost frames are the program's, since this code is. */
+static bool is_lua(struct location location) {
+    return location.owner == OWNER_LIBRARY &&
+           !strncmp(basename(location.path), "liblua", strlen("liblua"));
+}
+
+/* The innermost frames are the program's, since this code is. What a script does is not the doing
+ * of a plugin that sent it an event. */
 static _Unwind_Reason_Code find_frame(struct _Unwind_Context *frame, void *user) {
     struct finding *finding = user;
     struct site *site = &finding->site;
@@ -101,6 +107,7 @@ static _Unwind_Reason_Code find_frame(struct _Unwind_Context *frame, void *user)
         return goes_on ? _URC_NO_REASON : _URC_END_OF_STACK;
     }
     struct location location = code_locate(address);
+    if (!site->count && is_lua(location)) return _URC_END_OF_STACK;
     if (location.plugin) {
         site->frames[site->count++] = (struct site_frame){location.plugin, location.offset};
     } else if (!site->count) {

@@ -56,3 +56,6 @@ set(game DEFINITIONS "SOAK_GAME=\"$<TARGET_FILE:soak_game>\"" DEPENDS soak_game)
 davit_add_suite(soak_twins SOURCES soak.c twins_test.c PROGRAM ${game} TIMEOUT 900)
 davit_add_suite(soak SOURCES soak.c findings_test.c process_test.c command_test.c PROGRAM STOCK
                 ${game} TIMEOUT 900)
+if(TARGET davit_lua)
+    davit_add_suite(soak_lua SOURCES soak.c lua_test.c PROGRAM STOCK)
+endif()
