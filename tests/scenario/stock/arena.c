@@ -276,6 +276,20 @@ STOCK_TEST(without_lua_the_playlist_says_why_and_passes_over_the_crown) {
     ck_assert_int_eq(fx.errors, 1);
 }
 
+STOCK_TEST_EACH(an_earlier_failed_switch_makes_the_playlist_skip_nothing, 2) {
+    play(fx.world, "deathmatch");
+    assert_ok(davit_experience_switch(fx.world, "crown"));
+    ck_assert_int_ne(davit_host_settle(fx.host, step), DAVIT_OK);
+
+    if (_i)
+        tap(fx.world, "Tab");
+    else
+        assert_ok(davit_event_send(fx.world, DAVIT_NO_ACTOR, "next_mode", NULL));
+    frames_run(10);
+
+    assert_contains(hud_text(fx.world), "top:Capture the point");
+}
+
 STOCK_TEST(a_playlist_of_which_nothing_loads_tries_each_once) {
     start_data("list", "'playlist'", "{'type': 'add_playlist', 'experiences': ['no', 'nor']}");
 
