@@ -181,9 +181,11 @@ static void print_finding(const struct report *report, const cJSON *finding, con
     char *file = script && json_text(finding, "replay")
                      ? text_for_shell(json_text(finding, "replay"))
                      : NULL;
-    if (file)
-        fprintf(out, "    %s soak%s --replay %s\n", report->call->program,
-                report->sanitizes ? " --sanitize" : "", file);
+    if (!file) return;
+    fprintf(out, "    %s soak%s", report->call->program, report->sanitizes ? " --sanitize" : "");
+    for (size_t i = 0; i < report->call->limit_options.count; i++)
+        fprintf(out, " %s", report->call->limit_options.items[i]);
+    fprintf(out, " --replay %s\n", file);
     free(file);
 }
 

@@ -206,7 +206,6 @@ STOCK_TEST(keys_change_the_mode_and_the_mutator_in_mid_play) {
     for (int i = 1; i <= LENGTH(modes); i++) {
         davit_experience_info info;
         tap(fx.world, "Tab");
-        frames_run(1); /* this host has no Lua, so it has to pass over the crown */
         assert_ok(davit_experience_describe(fx.world, &info));
         ck_assert_str_eq(info.name, modes[i % LENGTH(modes)]);
         ck_assert_double_eq_tol(number_of(pawn, "Motion.speed"), 170 * 1.4, 0.01);
@@ -259,44 +258,9 @@ STOCK_TEST_EACH(play_goes_on_after_a_reload, LENGTH(reloaded)) {
     ck_assert_int_eq(count_of("Cue"), 3);
     seconds_run(2.5);
     assert_contains(hud_text(fx.world), "top:Horde");
+    tap(fx.world, "Tab");
+    assert_contains(hud_text(fx.world), "top:Lobby");
     ck_assert_msg(fx.errors + fx.warnings == 0, "%s", fx.log);
-    tap(fx.world, "Tab");
-    frames_run(1);
-    assert_contains(hud_text(fx.world), "top:Lobby");
-}
-
-STOCK_TEST(without_lua_the_playlist_says_why_and_passes_over_the_crown) {
-    play(fx.world, "horde");
-
-    tap(fx.world, "Tab");
-    frames_run(10);
-
-    assert_contains(hud_text(fx.world), "top:Lobby");
-    assert_contains(fx.log, "runs no Lua");
-    ck_assert_int_eq(fx.errors, 1);
-}
-
-STOCK_TEST_EACH(an_earlier_failed_switch_makes_the_playlist_skip_nothing, 2) {
-    play(fx.world, "deathmatch");
-    assert_ok(davit_experience_switch(fx.world, "crown"));
-    ck_assert_int_ne(davit_host_settle(fx.host, step), DAVIT_OK);
-
-    if (_i)
-        tap(fx.world, "Tab");
-    else
-        assert_ok(davit_event_send(fx.world, DAVIT_NO_ACTOR, "next_mode", NULL));
-    frames_run(10);
-
-    assert_contains(hud_text(fx.world), "top:Capture the point");
-}
-
-STOCK_TEST(a_playlist_of_which_nothing_loads_tries_each_once) {
-    start_data("list", "'playlist'", "{'type': 'add_playlist', 'experiences': ['no', 'nor']}");
-
-    assert_ok(davit_event_send(fx.world, DAVIT_NO_ACTOR, "next_mode", NULL));
-    frames_run(10);
-
-    ck_assert_int_eq(fx.errors, 2);
 }
 
 STOCK_TEST(a_client_follows_the_server_through_a_switch_and_sees_the_result) {

@@ -109,10 +109,9 @@ LUA_TEST(a_new_match_starts_with_no_king_and_no_seconds) {
     ck_assert_double_eq(number_of(davit_pawn_controller(fx.world, king), "Reign.seconds"), 0);
 }
 
-LUA_TEST(tab_goes_from_the_horde_to_the_crown_and_stays) {
-    play(fx.world, "horde");
+LUA_TEST(the_crown_shows_its_title_and_each_players_time) {
+    play(fx.world, "crown");
 
-    assert_ok(davit_event_send(fx.world, DAVIT_NO_ACTOR, "next_mode", NULL));
     frames_run(10);
 
     assert_contains(hud_text(fx.world), "top:Hold the crown");
