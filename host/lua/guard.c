@@ -283,6 +283,7 @@ davit_status guard_call(struct interpreter *it, davit_scope scope, enum call_kin
         stop_for_memory(it, L);
         it->is_halting = true;
     }
+    it->running = L; /* for a log sink that calls the host */
     davit_status status = result || it->is_halting ? report(L, scope, kind) : DAVIT_OK;
     lua_settop(L, top);
     it->now = outer;

@@ -67,8 +67,8 @@ typedef struct davit_field_place {
     void *bytes;
     uint32_t stride; /* from there to the same field of the next actor in a batch */
     davit_kind kind;
-    /* A raw write does all that davit_field_set() would, for any actor of that batch. */
-    bool is_plain;
+    /* 1 if a raw write does all that davit_field_set() would, for any actor of that batch. */
+    uint64_t is_plain;
 } davit_field_place;
 
 /* Finds a field as davit_field_get() does, so that a tick need not ask for each actor. What it says
