@@ -42,16 +42,19 @@ static davit_status plan_switch(struct change *change, struct job *job) {
 
 static davit_status plan_activation(struct change *change, struct job *job) {
     struct base *base = job->world->base;
-    if (!entry_find(job->world->ledger, change->hold)) return DAVIT_OK;
+    const struct entry *hold = entry_find(job->world->ledger, change->hold);
+    if (!hold) return DAVIT_OK;
     const struct module *loaded = features_find(change->load_list.features, change->feature);
     if (!active_set_find(job->world, change->feature) && !(loaded && quarantine_cause(loaded)))
         change->is_repeat = false;
     if (change->is_thorough) TRY(job_keep_all(job));
     TRY(job_add_root(job, change->feature));
     TRY(job_resolve(job, &change->load_list));
-    /* A load only takes hold of it again. */
+    /* A load only takes hold of it again. So does a feature, which would otherwise lack its hold
+     * for having come after the quarantine. */
     loaded = load_list_find(&change->load_list, change->feature);
-    if (loaded && quarantine_cause(loaded) && !job->world->restorer)
+    if (loaded && quarantine_cause(loaded) && !job->world->restorer &&
+        !((const struct hold *)hold)->keeper.by)
         return quarantine_refuse(loaded);
     if (job->resolution.outcomes.items[job->roots.count - 1]) return DAVIT_OK;
     return fail(base, DAVIT_WRONG_ROLE, "its \"roles\" leave out the world '%s'",

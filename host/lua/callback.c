@@ -59,13 +59,8 @@ void callback_confirm(lua_State *L, void *user, davit_status status, uint64_t en
     guard_check(L, status);
 }
 
-uint64_t callback_take(lua_State *L, void *user) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, CALLBACK_ENTRIES);
-    lua_rawgeti(L, -1, number_of(user));
-    uint64_t entry = (uint64_t)lua_tointeger(L, -1);
-    lua_pop(L, 2);
+void callback_drop(lua_State *L, void *user) {
     drop(L, number_of(user));
-    return entry;
 }
 
 struct run {

@@ -11,8 +11,7 @@
 void *callback_add(lua_State *L, int index);
 /* After the call that was given it: notes its entry, or raises the host's error. */
 void callback_confirm(lua_State *L, void *user, davit_status status, uint64_t entry);
-/* Drops it, and gives the id of its entry. */
-uint64_t callback_take(lua_State *L, void *user);
+void callback_drop(lua_State *L, void *user);
 /* As guard_call(), for the script whose scope it is, with the value at index 1. */
 davit_status callback_run(davit_scope scope, void *user, enum call_kind kind, call_body *body,
                           void *context);

@@ -42,9 +42,8 @@ struct viewed {
     davit_actor actor;
     size_t index; /* of that in the batch */
     const davit_type *types;
-    bool is_disturbed; /* the host has been called during this batch */
     uint32_t placed_count;
-    struct placed_field placed[MOST_PLACED]; /* since the latest such call */
+    struct placed_field placed[MOST_PLACED]; /* since the latest call of the host */
 };
 
 struct known_field {
@@ -134,7 +133,6 @@ static inline void guard_refill(struct interpreter *it) {
 /* Before any call that can change the world. */
 static inline void guard_expect_changes(struct interpreter *it, lua_State *L) {
     it->running = L;
-    it->viewed.is_disturbed = true;
     it->viewed.placed_count = 0;
 }
 

@@ -45,12 +45,17 @@ void object_kind_define(lua_State *L, enum object_kind kind, const luaL_Reg *met
     lua_pop(L, 1);
 }
 
+void offer_keys(lua_State *L, int table, struct nearest *nearest) {
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        if (lua_type(L, -2) == LUA_TSTRING) nearest_offer(nearest, lua_tostring(L, -2));
+    }
+}
+
 int object_find_method(lua_State *L) {
     lua_pushvalue(L, 2);
     if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL) return 1;
     struct nearest nearest = {.wanted = need_text(L, 2, "the name of a method")};
-    for (lua_pushnil(L); lua_next(L, lua_upvalueindex(1)); lua_pop(L, 1))
-        nearest_offer(&nearest, lua_tostring(L, -2));
+    offer_keys(L, lua_upvalueindex(1), &nearest);
     bool may_be_type = actor_at(L, 1).id && *nearest.wanted >= 'A' && *nearest.wanted <= 'Z';
     guard_raise(L, DAVIT_UNKNOWN_NAME, "%s has no method '%s'%s", value_description(L, 1),
                 nearest.wanted,

@@ -44,6 +44,9 @@ void *object_push(lua_State *L, enum object_kind kind, size_t size);
 void *object_at(lua_State *L, int index, enum object_kind kind);
 /* Makes the metatable of a kind from the metamethods, each with the table on top as its upvalue. */
 void object_kind_define(lua_State *L, enum object_kind kind, const luaL_Reg *metamethods);
+/* Offers the names in that table, whose index is not relative. */
+struct nearest;
+void offer_keys(lua_State *L, int table, struct nearest *nearest);
 /* An __index that looks in that table. It raises an error with the nearest name. */
 int object_find_method(lua_State *L);
 

@@ -21,20 +21,54 @@ static size_t name_length(const char *text, const char *end) {
     return (size_t)(at - text);
 }
 
-/* Adds to the table on top the names that a line gives `require` as literals. */
-static void list_required(lua_State *L, const char *line, const char *end) {
+/* Where the long bracket ends that starts at `at`, as in [==[ ... ]==]; or NULL if none does. The
+ * text has been compiled, so whatever starts in it ends too. */
+static const char *skip_long_bracket(const char *at, const char *end) {
+    const char *inside = at + 1;
+    if (at == end || *at != '[') return NULL;
+    while (inside < end && *inside == '=') inside++;
+    if (inside == end || *inside != '[') return NULL;
+    const ptrdiff_t length = inside - at;
+    for (const char *last = NULL; inside < end; inside++) {
+        if (*inside == ']' && last && inside - last == length) return inside + 1;
+        if (*inside != '=') last = *inside == ']' ? inside : NULL;
+    }
+    return end;
+}
+
+/* Past one comment, string, word or other character. */
+static const char *skip_token(const char *at, const char *end) {
+    const bool is_comment = at + 1 < end && at[0] == '-' && at[1] == '-';
+    const char *next = skip_long_bracket(is_comment ? at + 2 : at, end);
+    if (next) return next;
+    for (next = at + 1; next < end; next++) {
+        if (is_comment) {
+            if (*next == '\n' || *next == '\r') break;
+        } else if (*at == '"' || *at == '\'') {
+            if (*next == *at) return next + 1;
+            next += *next == '\\';
+        } else if (!is_letter(*at) || !is_letter(*next) || *at == '-' || *next == '-') {
+            break;
+        }
+    }
+    return next < end ? next : end;
+}
+
+/* Adds to the table on top the names that the text gives `require` as literals. */
+static void list_required(lua_State *L, const char *at, const char *end) {
     static const char word[] = "require";
-    const char *comment = memmem(line, (size_t)(end - line), "--", 2);
-    if (comment) end = comment;
-    for (const char *at = line;
-         (at = memmem(at, (size_t)(end - at), word, sizeof word - 1)) != NULL;) {
-        for (at += sizeof word - 1; at < end && (*at == ' ' || *at == '(');) at++;
-        size_t length = at < end && (*at == '"' || *at == '\'') ? name_length(at + 1, end) : 0;
-        if (!length || length > NAME_MOST || at + 1 + length == end || at[1 + length] != *at)
-            continue;
-        luaL_gsub(L, lua_pushlstring(L, at + 1, length), "/", ".");
-        lua_remove(L, -2);
-        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    bool follows_word = false;
+    for (const char *next; at < end; at = next) {
+        next = skip_token(at, end);
+        const size_t length = (size_t)(next - at);
+        if (follows_word && (*at == '"' || *at == '\'') && length > 2 && length - 2 <= NAME_MOST &&
+            name_length(at + 1, end) == length - 2) {
+            luaL_gsub(L, lua_pushlstring(L, at + 1, length - 2), "/", ".");
+            lua_remove(L, -2);
+            lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+        }
+        if (*at != '(' && (unsigned char)*at > ' ')
+            follows_word = length == sizeof word - 1 && memcmp(at, word, length) == 0;
     }
 }
 
@@ -66,10 +100,7 @@ static bool compile(lua_State *L, const char *file, int required) {
     struct interpreter *it = interpreter_of(L);
     if (!it->has_begun) it->source_hash = hash_bytes(it->source_hash, text, size);
     lua_pushvalue(L, required);
-    for (const char *line = text, *end; line < text + size; line = end + 1) {
-        end = memchr(line, '\n', (size_t)(text + size - line));
-        list_required(L, line, end = end ? end : text + size);
-    }
+    list_required(L, text, text + size);
     lua_pop(L, 1);
     return true;
 }

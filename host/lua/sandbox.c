@@ -1,5 +1,7 @@
 /* The globals of a script: Lua's own, without what reaches outside or differs from run to run. */
 #include "lua/bindings.h"
+
+#include "base/text.h"
 #include "lua/order.h"
 #include "lua/value.h"
 
@@ -139,11 +141,23 @@ static const struct change {
     {LUA_TABLIBNAME, "sort", order_sort},
 };
 
+static int refuse_function(lua_State *L) {
+    struct nearest nearest = {.wanted = need_text(L, 2, "the name of a function")};
+    offer_keys(L, lua_upvalueindex(1), &nearest);
+    guard_raise(L, DAVIT_UNKNOWN_NAME, "davit has no function '%s'%s", nearest.wanted,
+                nearest_hint(&nearest));
+}
+
 static int open_davit(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"vec", vector_make}, {"wait", task_wait}, {"wait_for", task_wait_for}, {0}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
+    lua_newtable(L);
+    lua_pushvalue(L, -2);
+    lua_pushcclosure(L, refuse_function, 1);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
     return 1;
 }
 

@@ -51,9 +51,10 @@ static int32_t number_of(lua_State *L, int index, int32_t *count) {
     return *count;
 }
 
+/* A vector is a key by its identity, as a table is, and that would be lost. */
 static bool can_cross(lua_State *L, int key, int value) {
     davit_value plain;
-    return (lua_isstring(L, key) || plain_value_at(L, key, &plain)) &&
+    return (lua_isstring(L, key) || lua_isboolean(L, key) || actor_at(L, key).id) &&
            (lua_isstring(L, value) || lua_istable(L, value) || plain_value_at(L, value, &plain));
 }
 

@@ -93,21 +93,35 @@ int task_wait(lua_State *L) {
 }
 
 struct hearing {
+    davit_scope scope;
     const davit_event *event;
     void *user;
 };
 
-/* It is dropped at once, since a release may have to wait for an unlock or a commit. */
+/* It is dropped at once, since closing may have to wait for an unlock or a commit. */
 static void wake(lua_State *L, void *context) {
     const struct hearing *hearing = context;
-    davit_entry entry = {callback_take(L, hearing->user)};
-    (void)davit_entry_release(guard_scope(guard_enter_host(L)), entry);
+    callback_drop(L, hearing->user);
+    guard_enter_host(L);
+    (void)davit_scope_close(hearing->scope);
     push_event(L, hearing->event);
     task_resume(L);
 }
 
 static void on_event(davit_scope scope, const davit_event *event, void *user) {
-    (void)callback_run(scope, user, CALL_PLAY, wake, &(struct hearing){event, user});
+    (void)callback_run(scope, user, CALL_PLAY, wake, &(struct hearing){scope, event, user});
+}
+
+/* A save tells the subscriptions of a scope apart by their order, which each wait would change. So
+ * this has a scope of its own. */
+static davit_status listen(davit_scope parent, davit_actor actor, const char *name, void *user,
+                           davit_entry *entry) {
+    davit_scope scope;
+    DAVIT_TRY(actor.id ? davit_link_open(parent, actor, actor, &scope)
+                       : davit_scope_open(parent, "wait_for", &scope));
+    davit_status status = davit_event_subscribe(scope, actor, name, on_event, user, entry);
+    if (status) (void)davit_scope_close(scope);
+    return status;
 }
 
 int task_wait_for(lua_State *L) {
@@ -115,10 +129,9 @@ int task_wait_for(lua_State *L) {
     const davit_actor actor = need_event_target(L, 1, &name);
     struct task *task = need_task(L);
     if (davit_scope_is_open(task->scope)) {
-        davit_entry entry;
+        davit_entry entry = {0};
         void *user = callback_add(L, -1);
-        davit_status status =
-            davit_event_subscribe(task->scope, actor, name, on_event, user, &entry);
+        davit_status status = listen(task->scope, actor, name, user, &entry);
         callback_confirm(L, user, status, entry.id);
     }
     task->is_waiting = true;

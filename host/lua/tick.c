@@ -11,14 +11,14 @@ struct tick {
 struct progress {
     const davit_batch *batch;
     uint32_t next;
+    uint32_t departures; /* at the start */
 };
 
-/* An earlier call may have taken an actor, or one of its components, out of the batch. */
-static bool is_still_there(const struct tick *tick, davit_scope scope, davit_actor actor) {
-    bool is_there = davit_actor_is_alive(scope, actor);
-    for (int i = 0; is_there && i < tick->count; i++)
-        is_there = davit_component_get(scope, actor, tick->types[i]);
-    return is_there;
+/* A call may have taken actors out of the batch, or ended the tick. Then the host is to offer what
+ * is left of it. */
+static bool has_more(const struct progress *progress) {
+    return progress->next < progress->batch->count &&
+           *progress->batch->progress->departures == progress->departures;
 }
 
 static void run_batch(lua_State *L, void *context) {
@@ -33,9 +33,8 @@ static void run_batch(lua_State *L, void *context) {
         return;
     }
     it->viewed.types = tick->types;
-    while (progress->next < batch->count) {
+    while (has_more(progress)) {
         const davit_actor actor = batch->actors[it->viewed.index = progress->next++];
-        if (it->viewed.is_disturbed && !is_still_there(tick, batch->scope, actor)) continue;
         it->viewed.actor = actor;
         it->viewed.view = it->last_view = (it->last_view + DAVIT_TICK_COLUMNS) | view_bit;
         guard_refill(it);
@@ -50,17 +49,17 @@ static void run_batch(lua_State *L, void *context) {
 /* An error for one actor does not keep the rest from their turn. */
 static void on_tick(const davit_batch *batch) {
     struct interpreter *it = davit_script_find(batch->scope, NULL);
-    struct progress progress = {batch, 0};
+    struct progress progress = {batch, 0, *batch->progress->departures};
     if (!it) return;
-    it->viewed.is_disturbed = false;
     it->viewed.placed_count = 0;
     for (uint32_t before = UINT32_MAX; progress.next != before;) {
         before = progress.next;
         davit_status status =
             callback_run(batch->scope, batch->user, CALL_PLAY, run_batch, &progress);
         it->viewed.view = no_view;
-        if (!status) return;
+        if (!status) break;
     }
+    batch->progress->done = progress.next;
 }
 
 static int add_tick(lua_State *L) {

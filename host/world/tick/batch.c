@@ -74,6 +74,15 @@ static uint32_t take_rows(uint64_t *mask, const uint64_t *due, uint32_t first, u
     return word * 64 + 64 - (uint32_t)__builtin_clzll(mask[word]);
 }
 
+/* Runs the batch that `pass` points at, and returns how many of its places were dealt with. */
+ALWAYS_INLINE uint32_t run_batch(struct tick_pass *pass, const davit_actor *actors,
+                                 uint32_t count) {
+    pass->batch.count = pass->progress.done = count;
+    pass->batch.actors = actors;
+    pass->tick->run(&pass->batch);
+    return UNLIKELY(pass->progress.done - 1 < count - 1) ? pass->progress.done : count;
+}
+
 /* Runs one batch of any shape, and returns the row after the last that it dealt with. */
 NO_INLINE static uint32_t run_any_batch(struct tick_pass *pass, const struct page *page,
                                         const uint64_t *due, uint32_t first) {
@@ -85,12 +94,9 @@ NO_INLINE static uint32_t run_any_batch(struct tick_pass *pass, const struct pag
         count = take_rows(mask, due, first, limit);
         pass->batch.mask = mask;
     }
-    pass->batch.count = pass->progress.done = count;
-    pass->batch.actors = &page->actors[first];
-    pass->tick->run(&pass->batch);
+    count = run_batch(pass, &page->actors[first], count);
     pass->batch.mask = NULL;
-    uint32_t done = pass->progress.done;
-    return first + (done && done < count ? done : count);
+    return first + count;
 }
 
 /* `is_simple` says that the batches are plain runs: nothing is masked or sliced. */
@@ -105,12 +111,10 @@ ALWAYS_INLINE void run_rows(struct tick_pass *pass, const struct page *page, uin
     uint32_t departures = pass->world->departures;
     for (uint32_t first = bits_next(due, words, 0), end; first < PAGE_ROWS;) {
         if (is_simple) {
-            end = bits_run_end(due, words, first);
-            pass->batch.count = end - first;
-            pass->batch.actors = &page->actors[first];
             for (uint32_t i = 0; i < count; i++)
                 pass->batch.columns[i] = bytes[i] + first * strides[i];
-            pass->tick->run(&pass->batch);
+            end = first +
+                  run_batch(pass, &page->actors[first], bits_run_end(due, words, first) - first);
         } else {
             end = run_any_batch(pass, page, due, first);
         }
@@ -158,15 +162,16 @@ ALWAYS_INLINE void run_small_page(struct tick_pass *pass, const struct page *pag
     uint64_t due;
     if (!find_rows(pass, page, &due, 1, count)) return;
     if (UNLIKELY(!pass->has_run)) tick_pass_announce(pass);
-    if (UNLIKELY(due & (due + 1))) {
-        run_rows(pass, page, &due, 1, count, !(pass->tick->flags & DAVIT_TICK_MASKED));
-        return;
+    if (!UNLIKELY(due & (due + 1))) {
+        for (uint32_t i = 0; i < count; i++)
+            pass->batch.columns[i] = pass->columns[i]->chunks.items[page->index]->bytes;
+        const uint32_t rows = 64 - (uint32_t)__builtin_clzll(due);
+        const uint32_t done = run_batch(pass, page->actors, rows);
+        if (!UNLIKELY(done < rows)) return;
+        due &= UINT64_MAX << done & page->ticking.words[0];
+        if (!pass->tick->entry || !narrow(pass, page, &due, 1, count)) return;
     }
-    for (uint32_t i = 0; i < count; i++)
-        pass->batch.columns[i] = pass->columns[i]->chunks.items[page->index]->bytes;
-    pass->batch.count = 64 - (uint32_t)__builtin_clzll(due);
-    pass->batch.actors = page->actors;
-    pass->tick->run(&pass->batch);
+    run_rows(pass, page, &due, 1, count, !(pass->tick->flags & DAVIT_TICK_MASKED));
 }
 
 /* With a few actors to a class, most of the time goes in waiting for the sets of rows. So those of

@@ -152,6 +152,22 @@ LUA_TEST(a_file_is_found_beside_the_script_and_then_in_the_folder) {
     assert_fails(activate("other"), DAVIT_UNKNOWN_NAME, "main.lua");
 }
 
+LUA_TEST(only_code_requires_a_file) {
+    static const char *const mentions[] = {
+        "--[==[ ]] ]=]\nrequire 'junk' ]==]", "_ = \"\\\" require 'junk'\"",
+        "_ = [[\nrequire 'junk']]", "function _() prerequire 'junk' end"};
+    file_write("plugins/mod/junk.lua", ")");
+    for (size_t i = 0; i < LENGTH(mentions); i++) {
+        script_write("mod", "", text_of("%s return {}", mentions[i]));
+        assert_ok(activate("mod"));
+        assert_ok(deactivate("mod"));
+        script_write(
+            "mod", "",
+            text_of("%s function _() _ = '--', 1-require(\n\t'junk') end return {}", mentions[i]));
+        assert_fails(activate("mod"), DAVIT_SYNTAX, "junk.lua:1");
+    }
+}
+
 LUA_TEST(others_can_list_its_action_types) {
     script_write(
         "mod", "",

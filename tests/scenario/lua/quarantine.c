@@ -61,6 +61,19 @@ LUA_TEST(what_it_requires_stays_until_nobody_wants_it_and_then_it_starts_afresh)
     assert_active("mod yard");
 }
 
+LUA_TEST_EACH(a_feature_may_take_hold_of_it_before_or_after, 2) {
+    arrange();
+    activate_write("holder", "", "feature:activate('mod')");
+    assert_ok(activate(_i ? "holder" : "mod"));
+    break_it();
+
+    assert_ok(_i ? reload("holder") : activate("holder"));
+    if (!_i) assert_ok(deactivate("mod"));
+    assert_active("holder yard");
+    assert_ok(reload("mod"));
+    assert_active("holder mod yard");
+}
+
 LUA_TEST(switches_and_failed_reloads_go_on_without_it) {
     arrange();
     assert_ok(switch_to("night"));

@@ -72,7 +72,8 @@ LUA_TEST(what_cannot_cross_is_left_out_with_a_warning) {
     activate_write("mod", "",
                    "local state = feature.state\n"
                    "if state.kept then for key in pairs(state) do record(key) end return end\n"
-                   "state.kept, state.act, state.scope, state[{}] = 1, print, feature, 1");
+                   "state.kept, state.act, state.scope, state[{}] = 1, print, feature, 1\n"
+                   "state[davit.vec(1, 2)] = 1");
     assert_ok(activate("mod"));
     assert_ok(reload("mod"));
     assert_recorded("kept");
@@ -151,4 +152,18 @@ LUA_TEST(timers_and_loops_go_on_exactly_and_one_timer_is_not_taken_for_another) 
     assert_ok(load(save()));
     frames_run(9);
     assert_recorded("0.0.0@11 task12 every14 again15 task18 again20");
+}
+
+LUA_TEST(a_task_keeps_its_turn_among_the_listeners_over_a_load) {
+    activate_write(
+        "mod", "",
+        "feature:start(function() while true do davit.wait_for('bell') record('task') end end)\n"
+        "feature:on('bell', function() record('listener') end)");
+    assert_ok(activate("mod"));
+    ring_bell();
+    ring_bell();
+    assert_recorded("task listener listener task");
+    assert_ok(load(save()));
+    ring_bell();
+    assert_recorded("listener task");
 }
