@@ -8,6 +8,7 @@ project(davit VERSION ${version} LANGUAGES C
 option(DAVIT_WERROR "Treat warnings as errors" OFF)
 option(DAVIT_STOCK "Build the stock features and experiences" ON)
 option(DAVIT_LUA "Run features in Lua, if Lua 5.4 is found" ON)
+option(DAVIT_INSPECTOR "Serve the inspector, if libmicrohttpd is found" ON)
 option(DAVIT_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(DAVIT_COVERAGE "Count the lines of host/ that run" OFF)
 option(DAVIT_FUZZ "Build the libFuzzer targets (see the fuzz preset)" OFF)

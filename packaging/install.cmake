@@ -71,7 +71,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-        "binutils, cmake, gcc, libcjson-dev, libedit-dev, liblua5.4-dev, fonts-dejavu-core")
+        "binutils, cmake, gcc, libcjson-dev, libedit-dev, liblua5.4-dev, libmicrohttpd-dev, fonts-dejavu-core")
     set(CPACK_SOURCE_GENERATOR "")
     include(CPack)
 endif()

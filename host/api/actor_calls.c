@@ -1,6 +1,7 @@
 /* The calls of actor.h and context.h. */
 #include "api/checks.h"
 #include "base/names.h"
+#include "inspect/inspect.h"
 #include "world/actor/bulk.h"
 #include "world/actor/hierarchy.h"
 #include "world/actor/query.h"
@@ -171,9 +172,9 @@ static davit_status call_root_set(davit_scope scope, davit_actor actor, davit_ac
     return actor_set_root(row, root_row);
 }
 
-static davit_status call_actor_query(davit_scope scope, const davit_query_desc *desc,
-                                     davit_actor *actors, size_t capacity, size_t *count) {
-    READ_DESC(davit_query_desc, desc);
+davit_status davit_inspect_query(davit_scope scope, const davit_query_desc *desc,
+                                 struct davit_query_part part, davit_actor *actors, size_t capacity,
+                                 size_t *count) {
     struct origin *origin;
     struct definition *of = NULL;
     struct definition *with = NULL;
@@ -189,10 +190,18 @@ static davit_status call_actor_query(davit_scope scope, const davit_query_desc *
     struct query query = {.of = of ? of->symbol : NULL,
                           .with = (struct type *)with,
                           .tag = desc->tag ? &tag : NULL,
+                          .is_unowned = part.is_unowned,
+                          .skip = part.skip,
                           .reload_phase = origin->holder->reload_phase};
     TRY(find_optional(origin->world, desc->root, &query.root));
     *count = query_run(origin->world, &query, actors, capacity);
     return DAVIT_OK;
+}
+
+static davit_status call_actor_query(davit_scope scope, const davit_query_desc *desc,
+                                     davit_actor *actors, size_t capacity, size_t *count) {
+    READ_DESC(davit_query_desc, desc);
+    return davit_inspect_query(scope, desc, (struct davit_query_part){0}, actors, capacity, count);
 }
 
 void install_actor_calls(davit_table *table) {

@@ -1,6 +1,7 @@
 /* The embedding API: hosts, worlds and frames. */
 #include "api/checks.h"
 #include "base/names.h"
+#include "inspect/inspect.h"
 #include "snapshot/hash.h"
 
 davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
@@ -92,6 +93,15 @@ davit_status davit_host_settle(davit_host *host, double dt) {
     return host_tidy(host, host_settle(host, dt));
 }
 
+davit_status davit_inspect_need_idle(davit_host *host, const char *call) {
+    return refuse_in_use(host, NULL, call);
+}
+
+davit_status davit_inspect_settle(davit_host *host, davit_status (*frame)(void *user), void *user) {
+    TRY(refuse_in_use(host, NULL, __func__));
+    return host_tidy(host, host_settle_with(host, frame, user));
+}
+
 davit_status davit_world_create(davit_host *host, const davit_world_desc *desc,
                                 davit_scope *scope) {
     READ_DESC(davit_world_desc, desc);
@@ -123,6 +133,8 @@ davit_status davit_world_destroy(davit_scope scope) {
 davit_status davit_host_destroy(davit_host *host) {
     if (!host) return DAVIT_OK;
     TRY(refuse_in_callback(host, __func__));
+    if (host->is_pinned)
+        return fail(&host->base, DAVIT_WRONG_STAGE, "%s cannot be called from run_frame", __func__);
     host_destroy(host);
     return DAVIT_OK;
 }

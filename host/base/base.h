@@ -68,6 +68,9 @@ struct tracer {
     void (*span)(void *user, bool begins, const char *category, const char *name,
                  const char *feature);
     void *user;
+    /* Told of each event after its filters, but only while there is a `span`. */
+    void (*event)(void *user, const char *world, const davit_event *event, bool is_consumed);
+    void *event_user;
 };
 
 struct base {
@@ -76,7 +79,7 @@ struct base {
     struct store store;
     struct tracer tracer;
     const davit_probe_witness *witness; /* or NULL */
-    void *user;
+    void *user, *log_user;
     void (*log)(void *user, const davit_message *message);
     uint64_t (*clock)(void *user);
     char error[MESSAGE_SIZE];
@@ -85,6 +88,7 @@ struct base {
 static inline void base_init(struct base *base, const davit_host_desc *desc) {
     *base = (struct base){.heap.allocate = desc->allocate,
                           .user = desc->user,
+                          .log_user = desc->user,
                           .log = desc->log,
                           .clock = desc->clock};
 }

@@ -36,8 +36,8 @@ void base_log(const struct base *base, davit_log_level level, davit_status code,
     if (!base->log) return;
     char text[MESSAGE_SIZE];
     FORMAT_INTO(text, format);
-    base->log(base->user, DAVIT_DESC(davit_message, .level = level, .code = code,
-                                     .feature = feature, .text = text));
+    base->log(base->log_user, DAVIT_DESC(davit_message, .level = level, .code = code,
+                                         .feature = feature, .text = text));
 }
 
 void fault_keep(struct fault *fault, const struct base *base, davit_status status) {

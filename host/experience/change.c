@@ -246,11 +246,11 @@ static void commit(struct change *change) {
 /* One may have gone wrong in a callback that has no way to fail. */
 static davit_status check_scripts(struct change *change) {
     VEC_EACH(item, &change->load_list.items) {
-        const struct script *script = item->module->script;
-        if (!script_is_quarantined(script) || script->has_run) continue;
+        const char *why = module_script_fault(item->module);
+        if (!why || item->module->script->has_run) continue;
         change->culprit = item->module->contributor.name;
         return module_blame(item->module, NULL,
-                            fail(runtime_of_change(change)->base, DAVIT_LIMIT, "%s", script->why));
+                            fail(runtime_of_change(change)->base, DAVIT_LIMIT, "%s", why));
     }
     return DAVIT_OK;
 }

@@ -65,15 +65,31 @@ void host_tick_worlds(davit_host *host, double dt) {
     host->is_working = was_working;
 }
 
-davit_status host_settle(davit_host *host, double dt) {
-    host->is_working = true;
+davit_status host_settle_with(davit_host *host, davit_status (*frame)(void *user), void *user) {
     host->queue.first_failure.status = DAVIT_OK;
-    for (enum change_step step; (step = queue_run(&host->queue, false)) != STEP_DONE;) {
+    for (;;) {
+        host->is_working = true;
+        enum change_step step = queue_run(&host->queue, false);
+        host->is_working = false;
+        if (step == STEP_DONE) return fault_raise(&host->queue.first_failure, &host->base);
         if (step == STEP_PAUSED) system_sleep(PAUSE_NAP);
-        host_tick_worlds(host, dt);
+        TRY(frame(user));
     }
-    host->is_working = false;
-    return fault_raise(&host->queue.first_failure, &host->base);
+}
+
+struct plain_frame {
+    davit_host *host;
+    double dt;
+};
+
+static davit_status run_plain_frame(void *user) {
+    const struct plain_frame *frame = user;
+    host_tick_worlds(frame->host, frame->dt);
+    return DAVIT_OK;
+}
+
+davit_status host_settle(davit_host *host, double dt) {
+    return host_settle_with(host, run_plain_frame, &(struct plain_frame){host, dt});
 }
 
 void host_free_world(struct world *world) {

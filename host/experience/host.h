@@ -13,6 +13,7 @@ struct davit_host {
     struct queue queue;
     uint64_t seed;
     void *(*restore_object)(void *user, davit_scope world, davit_actor actor);
+    bool is_pinned;  /* its tools are at work, so it cannot be destroyed */
     bool is_working; /* it is running frames or changes, so a log sink or a policy is a callback too
                       */
 };
@@ -51,6 +52,8 @@ void host_update(davit_host *host);
 void host_tick_worlds(davit_host *host, double dt);
 /* Finishes every change, and gives the first failure among them. */
 davit_status host_settle(davit_host *host, double dt);
+/* The same, with a caller's frames while it waits. If one of those fails, it stops waiting. */
+davit_status host_settle_with(davit_host *host, davit_status (*frame)(void *user), void *user);
 
 /* Frees the texts and lists that nothing holds, but for `also`, which may be 0. It does nothing in
  * a callback or while a change is under way, so only its direct callers have to fear it. */

@@ -183,17 +183,6 @@ static davit_status list_features(struct job *job, const struct load_list *load_
     return DAVIT_OK;
 }
 
-static bool holds_actors_of(const struct module *module, const struct table *table) {
-    VEC_EACH(page, &table->pages) {
-        if (!*page) continue;
-        ROWS_EACH(index, &(*page)->live) {
-            const struct entry *group = group_of((struct row){*page, index});
-            if (group && group->scope->origin->holder == &module->contributor) return true;
-        }
-    }
-    return false;
-}
-
 /* A level's names are in its file, so only its actors show that they have come to mean others. */
 static bool loses_actors(const struct module *module, const struct world *world,
                          const struct viewer *viewer) {
@@ -203,7 +192,8 @@ static bool loses_actors(const struct module *module, const struct world *world,
     VEC_EACH(table, &world->tables) {
         const struct contributor *definer = (*table)->class->definition.contributor;
         if (!contributor_requires(viewer->code, definer, NULL) &&
-            !contributor_requires(viewer->holder, definer, NULL) && holds_actors_of(module, *table))
+            !contributor_requires(viewer->holder, definer, NULL) &&
+            module_holds_actors(module, *table))
             return true;
     }
     return false;
@@ -290,6 +280,9 @@ static davit_status bind_action(struct job *job, struct load_list *load_list,
         match = NULL;
     if (match && match->actions[0].is_stale && job->experience != world->running->experience)
         match = NULL;
+    if (match && match->actions[0].has_lost_actors &&
+        !quarantine_spoils_levels(load_list->features))
+        match = NULL;
     TRY(list_action(job, load_list, module, match));
     TRY(module_add_parties(module, viewer->holder));
     return builtin_reads_names(module->actions[0].binding.type) ? require_all(module, viewer->code)
@@ -362,9 +355,10 @@ static davit_status open_instance(struct job *job) {
     const struct resolved *resolved = &resolution->features.items[job->next];
     struct module *module = job->modules[job->next];
     if (!module || instance_in(module, job->world)) return DAVIT_OK;
-    if (quarantine_cause(module)) {
-        /* One that has never run fails the change. */
-        if (quarantine_cause(module)->script->has_run) quarantine_suspend(module);
+    const struct module *cause = quarantine_cause(module);
+    if (cause) {
+        /* A script that has never run fails the change. */
+        if (cause->is_disabled || cause->script->has_run) quarantine_suspend(module);
         return DAVIT_OK;
     }
     const uint32_t *required =

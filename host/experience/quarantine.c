@@ -1,16 +1,25 @@
 #include "experience/quarantine.h"
 
 #include "base/names.h"
+#include "feature/builtin_actions.h"
+#include "world/storage/table.h"
 
 static const char *name_of(const struct module *module) {
     return name_text(module->features->base, module->contributor.name);
 }
 
+static const char *state_of(const struct module *cause) {
+    return cause->is_disabled ? "disabled" : "quarantined";
+}
+
+#define QUARANTINED_EACH(item, features)                                                           \
+    LIST_EACH(const struct module, item, &(features)->quarantined, in_quarantined)
+
 void quarantine_begin(struct module *module, const char *why) {
-    struct script *script = module->script;
-    if (script_is_quarantined(script)) return;
-    (void)snprintf(script->why, sizeof script->why, "%s", why);
-    list_append(&module->features->scripts.quarantined, &script->in_quarantined);
+    if (module->in_quarantined.next) return;
+    module->is_disabled = !why;
+    if (why) (void)snprintf(module->script->why, sizeof module->script->why, "%s", why);
+    list_append(&module->features->quarantined, &module->in_quarantined);
     VEC_EACH(origin, &module->contributor.origins) {
         if (*origin) active_set_ask_sweep((*origin)->world->active_set);
     }
@@ -27,25 +36,35 @@ static bool depends_on(const struct module *module, const struct contributor *fe
 }
 
 const struct module *quarantine_cause(const struct module *module) {
-    LIST_EACH(const struct script, script, &module->features->scripts.quarantined, in_quarantined) {
-        if (depends_on(module, script->contributor)) return module_of(script->contributor);
+    QUARANTINED_EACH(cause, module->features) {
+        if (depends_on(module, &cause->contributor)) return cause;
     }
     return NULL;
 }
 
+bool quarantine_spoils_levels(const struct features *features) {
+    QUARANTINED_EACH(cause, features) {
+        if (cause->contributor.reload_phase == RELOAD_LEAVING) continue;
+        LIST_EACH(const struct module, module, &features->modules, in_features) {
+            if (module->is_in_level && depends_on(module, &cause->contributor)) return true;
+        }
+    }
+    return false;
+}
+
 davit_status quarantine_refuse(const struct module *module) {
     const struct module *cause = quarantine_cause(module);
+    const char *why = module_script_fault(cause);
     return fail(module->features->base, DAVIT_REFUSED,
-                "the feature '%s' is quarantined until it is reloaded: %s", name_of(cause),
-                cause->script->why);
+                "the feature '%s' is %s until it is reloaded%s%s", name_of(cause), state_of(cause),
+                why ? ": " : "", why ? why : "");
 }
 
 void quarantine_remark(const struct features *features) {
-    const struct script *script =
-        LIST_FIRST(struct script, &features->scripts.quarantined, in_quarantined);
-    if (script && script->is_told)
-        error_set(features->base, "%s; note that '%s' is quarantined", features->base->error,
-                  name_of(module_of(script->contributor)));
+    const struct module *cause = LIST_FIRST(struct module, &features->quarantined, in_quarantined);
+    if (cause && cause->is_told)
+        error_set(features->base, "%s; note that '%s' is %s", features->base->error, name_of(cause),
+                  state_of(cause));
 }
 
 void quarantine_suspend(struct module *module) {
@@ -82,17 +101,29 @@ bool quarantine_is_ending(const struct world *world) {
     return false;
 }
 
-static void tell(const struct module *module, const struct module *cause) {
+static void tell(struct module *module, const struct module *cause) {
     struct base *base = module->features->base;
-    if (module != cause)
+    if (!cause->is_disabled && module != cause)
         base_log(base, DAVIT_LOG_WARNING, DAVIT_REFUSED, name_of(module),
                  "the feature '%s' leaves, since it requires '%s', which is quarantined",
                  name_of(module), name_of(cause));
-    else if (!module->script->is_told)
+    else if (!cause->is_disabled && !module->is_told)
         base_log(base, DAVIT_LOG_ERROR, DAVIT_LIMIT, name_of(module),
                  "the feature '%s' is quarantined until it is reloaded: %s", name_of(module),
                  module->script->why);
-    if (module == cause) module->script->is_told = true;
+    if (module == cause) module->is_told = true;
+}
+
+/* A level stays, and has to be loaded again when the classes of its actors come back. */
+static void note_levels(struct module *module, const struct world *world) {
+    VEC_EACH(table, &world->tables) {
+        if ((*table)->class->definition.contributor != &module->contributor) continue;
+        VEC_EACH(action, &world->running->contents.actions) {
+            struct action *level = &(*action)->actions[0];
+            if (builtin_reads_names(level->binding.type) && module_holds_actors(*action, *table))
+                level->has_lost_actors = module->is_in_level = true;
+        }
+    }
 }
 
 static bool is_required_by_suspended(const struct module_instance *instance) {
@@ -106,13 +137,14 @@ static bool is_required_by_suspended(const struct module_instance *instance) {
 
 void quarantine_review(struct world *world) {
     struct active_set *set = world->active_set;
-    if (list_is_empty(&set->features->scripts.quarantined) && !set->has_spared) return;
+    if (list_is_empty(&set->features->quarantined) && !set->has_spared) return;
     LIST_EACH(struct module_instance, instance, &set->present, in_active_set) {
         struct module *module = instance->module;
         const struct module *cause = instance->is_dismissed ? NULL : quarantine_cause(module);
         if (!cause) continue;
         if (module->manifest && module->contributor.reload_phase != RELOAD_LEAVING) {
             tell(module, cause);
+            note_levels(module, world);
             quarantine_suspend(module);
         }
         active_set_dismiss(instance);

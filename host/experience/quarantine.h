@@ -1,4 +1,5 @@
-/* Keeping out of the worlds a feature whose script has gone wrong.
+/* Keeping out of the worlds a feature whose script has gone wrong, or that the console has
+ * disabled.
  *
  * That feature, and each that requires it, is *sidelined*. Changes resolve it as ever, so it keeps
  * its holders, its conflicts and what it requires, but it enters no world. One that a world wants
@@ -8,12 +9,16 @@
 
 #include "experience/running.h"
 
-/* Asks for the sweeps that take it out. None of these needs memory. */
+/* Asks for the sweeps that take it out. `why` is NULL for one that is disabled. None of these needs
+ * memory. */
 void quarantine_begin(struct module *module, const char *why);
 
 /* The quarantined feature that it is or requires, or NULL. For an action of an experience, what its
  * parameters name counts. */
 const struct module *quarantine_cause(const struct module *module);
+/* Whether a level that has lost actors would still lack their classes, after the reload under way.
+ */
+bool quarantine_spoils_levels(const struct features *features);
 /* The error for one who wants such a module in a world. */
 davit_status quarantine_refuse(const struct module *module);
 /* Adds to the latest error, which says that something is absent, what may be the reason. */

@@ -257,6 +257,7 @@ static enum change_step run_current(struct queue *queue, uint64_t deadline) {
         step = change_step(change, queue->pause_timeout, deadline);
     } while (goes_on(queue, step, began, deadline));
     queue->is_running = false;
+    queue->ended += step == STEP_DONE;
     base_trace(base, false, categories[change->kind], name, NULL);
     return step;
 }

@@ -17,6 +17,7 @@ struct queue {
     uint64_t pause_timeout, load_budget; /* nanoseconds */
     uint32_t load_delay;
     uint64_t random;
+    uint64_t ended; /* how many changes have */
     struct fault first_failure;
     bool is_running;
     uint32_t chained; /* changes that the callbacks of others have asked for, in this run */

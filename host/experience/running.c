@@ -45,8 +45,8 @@ void running_sweep(struct world *world) {
     }
     active_set_sweep(world);
     struct experience_contents *contents = &world->running->contents;
-    bool may_lose_actions = contents->awaited.count ||
-                            !list_is_empty(&world->active_set->features->scripts.quarantined);
+    bool may_lose_actions =
+        contents->awaited.count || !list_is_empty(&world->active_set->features->quarantined);
     if (!may_lose_actions || list_is_empty(&world->active_set->leaving)) return;
     uint32_t left = 0;
     VEC_EACH(action, &contents->actions) {

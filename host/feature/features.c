@@ -248,9 +248,9 @@ davit_feature_info features_describe_module(const struct module *module,
     davit_feature_info info = info_of(module->features, module->manifest);
     const struct module_instance *instance = world ? instance_in(module, world) : NULL;
     info.state = instance && instance->is_announced ? DAVIT_FEATURE_ACTIVE : module->state;
-    if (!instance && script_is_quarantined(module->script)) {
+    if (!instance && module_script_fault(module)) {
         info.state = DAVIT_FEATURE_FAILED;
-        if (!info.error) info.error = module->script->why;
+        if (!info.error) info.error = module_script_fault(module);
     }
     info.entries = instance ? 1 + scope_count(instance->origin.home) : 0;
     return info;

@@ -22,7 +22,7 @@ struct features {
     struct link modules;  /* every feature's, oldest first */
     VEC(struct module *) with_images;
     struct scripts scripts;
-    struct link suspended; /* modules; see experience/quarantine.h */
+    struct link quarantined, suspended; /* modules; see experience/quarantine.h */
     struct link observers;
     struct link watchers; /* of the observers that are in no world */
     struct link to_sweep; /* the active sets in which a hold has ended */

@@ -408,6 +408,7 @@ static void unload(struct module *module) {
         VEC_DROP(&features->with_images, module);
         image_release(module->image);
     }
+    list_remove(&module->in_quarantined);
     script_free(features->base, &features->scripts, module->script);
     if (module->manifest) manifest_release(features->base, module->manifest);
     mem_free(features->base, module->contributor.host_state);

@@ -17,6 +17,7 @@ struct action {
     int32_t phase;
     unsigned roles;
     bool is_stale;        /* the file that it read has changed, so it cannot be kept as it is */
+    bool has_lost_actors; /* of a level: to a quarantine */
     struct origin origin; /* in no world */
     struct scope *scope;
     davit_action view; /* without a scope or state */
@@ -30,7 +31,10 @@ struct opener {
 struct module {
     struct contributor contributor;
     struct features *features;
-    struct link in_features, in_suspended;
+    struct link in_features, in_quarantined, in_suspended;
+    bool is_disabled;    /* quarantined by wish, and not for a fault of its script's */
+    bool is_told;        /* the log has said that it is quarantined */
+    bool is_in_level;    /* a level lost actors of its classes, when a quarantine took it out */
     uint32_t references; /* from its instances, its dependants and the change under way */
     uint32_t dependants; /* the modules that require it */
     davit_feature_state state;
@@ -63,6 +67,11 @@ struct module {
 /* NULL for the game. */
 static inline struct module *module_of(const struct contributor *contributor) {
     return contributor->is_game ? NULL : CONTAINER_OF(contributor, struct module, contributor);
+}
+
+/* Why its script is quarantined, or NULL. */
+static inline const char *module_script_fault(const struct module *module) {
+    return module->in_quarantined.next && !module->is_disabled ? module->script->why : NULL;
 }
 
 /* A new module has one reference. A feature's becomes the loaded one of its name, unless one is. */

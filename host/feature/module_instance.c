@@ -363,3 +363,14 @@ void instance_retreat(struct module_instance *instance) {
         leave(instance);
     world->reason = outer;
 }
+
+bool module_holds_actors(const struct module *module, const struct table *table) {
+    VEC_EACH(page, &table->pages) {
+        if (!*page) continue;
+        ROWS_EACH(index, &(*page)->live) {
+            const struct entry *group = group_of((struct row){*page, index});
+            if (group && group->scope->origin->holder == &module->contributor) return true;
+        }
+    }
+    return false;
+}

@@ -79,4 +79,7 @@ void instance_run_committed_hooks(struct module_instance *instance);
 /* Takes one step out, from wherever it had got to. The last frees it. */
 void instance_retreat(struct module_instance *instance);
 
+/* Whether any actor of the table was spawned in a scope of the module's. */
+bool module_holds_actors(const struct module *module, const struct table *table);
+
 #endif

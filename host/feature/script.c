@@ -72,7 +72,6 @@ static void keep_sought(struct base *base, struct scripts *scripts, struct scrip
 void script_free(struct base *base, struct scripts *scripts, struct script *script) {
     if (!script) return;
     if (!script->has_run) keep_sought(base, scripts, script);
-    list_remove(&script->in_quarantined);
     files_empty(base, &script->files);
     mem_free(base, script->last_read);
     mem_free(base, script);

@@ -18,7 +18,6 @@ struct script_files {
 /* What a host keeps for all its scripts. */
 struct scripts {
     davit_language_desc language; /* with its own copy of the options */
-    struct link quarantined;      /* see experience/quarantine.h */
     struct map sought; /* by feature: the script_files of a latest version that did not get in */
 };
 
@@ -29,11 +28,8 @@ struct script {
     struct script_files files;
     char *last_read;
     bool is_open;
-    bool has_run; /* a change that brought it into a world has committed */
-
-    struct link in_quarantined;
-    bool is_told; /* the log has said so */
-    char why[MESSAGE_SIZE];
+    bool has_run;           /* a change that brought it into a world has committed */
+    char why[MESSAGE_SIZE]; /* it is quarantined */
 };
 
 davit_status scripts_set_language(struct base *base, struct scripts *scripts,
@@ -55,9 +51,5 @@ davit_status script_save(struct base *base, const struct script *script, davit_s
                          const davit_value **state);
 davit_status script_restore(struct base *base, const struct script *script, davit_scope home,
                             const davit_value *state);
-
-static inline bool script_is_quarantined(const struct script *script) {
-    return script && script->in_quarantined.next;
-}
 
 #endif

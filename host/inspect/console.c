@@ -1,4 +1,4 @@
-/* What a console needs to read and complete a line, and the hook for tracing. */
+/* What a console needs to read and complete a line. */
 #include "base/kind.h"
 #include "base/names.h"
 #include "extension/request.h"
@@ -25,6 +25,11 @@ davit_status davit_inspect_scope_open(davit_scope world, const char *label, davi
     opened->label = name;
     *child = scope_handle(ledger, opened);
     return DAVIT_OK;
+}
+
+void davit_inspect_scope_close(davit_scope child) {
+    struct scope *scope = child.table ? scope_find(child) : NULL;
+    if (scope) entry_release(callback_table_of(child)->ledger, &scope->entry);
 }
 
 davit_status davit_inspect_room(davit_scope world, uint64_t count) {
@@ -152,11 +157,11 @@ size_t davit_inspect_utf8(const char *text, uint32_t *code) {
     return utf8_read(text, code);
 }
 
-void davit_inspect_trace(davit_host *host,
-                         void (*span)(void *user, bool begins, const char *category,
-                                      const char *name, const char *feature),
-                         void *user) {
-    host->base.tracer = (struct tracer){span, user};
+davit_kind davit_inspect_kind(const char *name) {
+    for (davit_kind kind = DAVIT_KIND_NONE; (int)kind < KIND_COUNT; kind++) {
+        if (kind_name(kind) && davit_text_equal(kind_name(kind), name)) return kind;
+    }
+    return DAVIT_KIND_NONE;
 }
 
 struct listener {

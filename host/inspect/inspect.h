@@ -17,8 +17,50 @@ DAVIT_EXPORT void davit_inspect_components(davit_scope world, davit_count_visito
 /* How many entries the world's ledger holds. */
 DAVIT_EXPORT uint64_t davit_inspect_ledger_count(davit_scope world);
 
+/* As davit_actor_query(), for part of its answer. `count` includes those that are skipped. */
+struct davit_query_part {
+    size_t skip;
+    bool is_unowned; /* only the actors that belong to the world */
+};
+DAVIT_EXPORT davit_status davit_inspect_query(davit_scope scope, const davit_query_desc *desc,
+                                              struct davit_query_part part, davit_actor *actors,
+                                              size_t capacity, size_t *count);
+/* Likewise for the actors that one owns, oldest first. It gives how many there are. */
+DAVIT_EXPORT size_t davit_inspect_children(davit_scope world, davit_actor owner, size_t skip,
+                                           davit_actor *actors, size_t capacity);
+
+/* Visits the game's scope in each world, oldest first. */
+DAVIT_EXPORT void davit_inspect_worlds(davit_host *host,
+                                       void (*visit)(void *user, davit_scope world), void *user);
+/* How many changes have ended, well or not. */
+DAVIT_EXPORT uint64_t davit_inspect_revision(const davit_host *host);
+/* Refuses `call` inside a callback or a frame, and while a world is locked. */
+DAVIT_EXPORT davit_status davit_inspect_need_idle(davit_host *host, const char *call);
+/* While it is pinned, a host refuses to be destroyed. */
+DAVIT_EXPORT void davit_inspect_pin(davit_host *host, bool is_pinned);
+/* As davit_host_settle(), with the caller's frames. If one fails, it stops waiting. */
+DAVIT_EXPORT davit_status davit_inspect_settle(davit_host *host, davit_status (*frame)(void *user),
+                                               void *user);
+
+/* A service, with the scope that holds it or, if that is in no world, its holder's in this one. */
+struct davit_offer {
+    const char *name, *holder; /* good for the life of the host */
+    davit_scope scope;
+    davit_service service;
+};
+/* Visits the services of those who are in a world, in no order. */
+DAVIT_EXPORT void davit_inspect_services(davit_scope world,
+                                         void (*visit)(void *user, const struct davit_offer *offer),
+                                         void *user);
+/* Runs `work` as the host runs a hook: it may call a plugin, and a failure has a message. */
+DAVIT_EXPORT davit_status davit_inspect_guard(davit_scope world, const char *what,
+                                              davit_status (*work)(void *user), void *user);
+
+/* Asks for an active feature to be taken out as by a quarantine. */
+DAVIT_EXPORT davit_status davit_inspect_disable(davit_scope world, const char *feature);
 /* Visits the features that the world would have but for a quarantine. `cause` is the quarantined
- * one, which is the feature or one that it requires, and `why` is what its script did. */
+ * one, which is the feature or one that it requires. `why` is what its script did, or NULL if it is
+ * disabled. */
 typedef void (*davit_quarantine_visitor)(void *user, const char *feature, const char *cause,
                                          const char *why);
 DAVIT_EXPORT void davit_inspect_quarantined(davit_scope world, davit_quarantine_visitor visit,
@@ -53,11 +95,15 @@ DAVIT_EXPORT size_t davit_inspect_utf8(const char *text, uint32_t *code);
 /* As davit_scope_open(), for a scope that does not itself count in the ledger. */
 DAVIT_EXPORT davit_status davit_inspect_scope_open(davit_scope world, const char *label,
                                                    davit_scope *child);
+/* One that is closed or zeroed is fine. */
+DAVIT_EXPORT void davit_inspect_scope_close(davit_scope child);
 /* Fails as spawning would, at once, if the world has no room for that many more actors. */
 DAVIT_EXPORT davit_status davit_inspect_room(davit_scope world, uint64_t count);
 /* As davit_field_find(), which also gives its kind. */
 DAVIT_EXPORT davit_status davit_inspect_field(davit_scope world, const char *path,
                                               davit_field *field, davit_kind *kind);
+/* The kind that files spell so, or DAVIT_KIND_NONE. */
+DAVIT_EXPORT davit_kind davit_inspect_kind(const char *name);
 /* Reads a word as files spell a value of that kind. DAVIT_KIND_ANY guesses; TEXT borrows `word`. */
 DAVIT_EXPORT davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind kind,
                                               davit_value *value);
@@ -97,6 +143,15 @@ DAVIT_EXPORT void davit_inspect_trace(davit_host *host,
                                       void (*span)(void *user, bool begins, const char *category,
                                                    const char *name, const char *feature),
                                       void *user);
+
+/* Has `hear` told of each event after its filters, while there is a `span`; NULL stops that. */
+DAVIT_EXPORT void davit_inspect_events(davit_host *host,
+                                       void (*hear)(void *user, const char *world,
+                                                    const davit_event *event, bool is_consumed),
+                                       void *user);
+/* Exchanges the `log` and `user` of `sink` with the host's. Its other callbacks keep their `user`.
+ */
+DAVIT_EXPORT void davit_inspect_swap_log(davit_host *host, davit_host_desc *sink);
 
 /* Visits, once each, the notes that were parked with actors which have come back since. Later saves
  * have them only if they are given again. */
@@ -163,12 +218,16 @@ struct davit_plan_visitor {
     davit_word_visitor listed; /* follows the first of those, if the experience lists it */
     /* Each of its requirements that a provider meets, but for optional ones. */
     void (*stand_in)(void *user, const char *name, const char *required, const char *provider);
+    davit_word_visitor description;
+    /* Each active feature of `world` that would stay, the ones that are only held among them. */
+    davit_word_visitor held;
+    davit_scope world;
     davit_finding_visitor finding;
     void *user;
 };
 
 /* Visits what an experience, by path or name, needs in a world of this role. It opens no library. A
- * name is looked for beside the file `beside` first, unless that is NULL. */
+ * name is looked for beside the file `beside` first, unless that is NULL. NULL is no experience. */
 DAVIT_EXPORT davit_status davit_inspect_plan(davit_host *host, const char *experience,
                                              const char *beside, davit_role role,
                                              const struct davit_plan_visitor *visitor);

@@ -93,9 +93,9 @@ static void add_feature(struct answer *answer, const struct manifest *manifest,
     const char *error = map_get(&answer->host->features.failures, manifest->name.key);
     davit_feature_state state = error ? DAVIT_FEATURE_FAILED : DAVIT_FEATURE_INSTALLED;
     if (module) state = instance && instance->is_announced ? DAVIT_FEATURE_ACTIVE : module->state;
-    if (module && !instance && script_is_quarantined(module->script)) {
+    if (module && !instance && module_script_fault(module)) {
         state = DAVIT_FEATURE_FAILED;
-        if (!error) error = module->script->why;
+        if (!error) error = module_script_fault(module);
     }
     davit_value meta = manifest->meta ? meta_value(answer, manifest->meta) : (davit_value){0};
     answer_add(answer,

@@ -84,15 +84,49 @@ static void tell_features(const struct survey *survey, const struct davit_plan_v
     }
 }
 
+/* Marks it and all that it keeps, and tells of each. */
+static void tell_kept(struct module_instance *first, const struct davit_plan_visitor *visitor) {
+    if (!first || first->is_visited) return;
+    first->is_visited = true;
+    first->found_from = NULL;
+    for (struct module_instance *next = first, *at; (at = next) != NULL;) {
+        next = at->found_from;
+        if (at->module->manifest)
+            visitor->held(visitor->user, name_text(at->world->base, at->module->contributor.name));
+        LIST_EACH(const struct keeper, keeper, &at->keeping, in_keeping) {
+            struct module_instance *kept = active_set_find(at->world, keeper->feature);
+            if (!kept || kept->is_visited) continue;
+            kept->is_visited = true;
+            kept->found_from = next;
+            next = kept;
+        }
+    }
+}
+
+static void tell_held(const struct survey *survey, const struct davit_plan_visitor *visitor) {
+    const struct world *world = inspect_world(visitor->world);
+    LIST_EACH(const struct hold, hold, &world->active_set->holds, entry.in_subject) {
+        if (!hold->keeper.by) tell_kept(active_set_find(world, hold->keeper.feature), visitor);
+    }
+    VEC_EACH(resolved, &survey->resolution.features)
+        tell_kept(active_set_find(world, resolved->manifest->name), visitor);
+    LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set)
+        instance->is_visited = false;
+}
+
 davit_status davit_inspect_plan(davit_host *host, const char *experience, const char *beside,
                                 davit_role role, const struct davit_plan_visitor *visitor) {
     struct survey survey;
     survey_begin(&survey, host, visitor->finding, visitor->user);
-    struct experience *read = survey_experience(&survey, experience, beside, role);
+    struct experience *read =
+        experience ? survey_experience(&survey, experience, beside, role) : NULL;
     if (read && visitor->experience)
         visitor->experience(visitor->user, name_text(&host->base, read->name), read->path);
+    if (read && read->description && visitor->description)
+        visitor->description(visitor->user, read->description);
     if (read && visitor->route) visitor->route(visitor->user, experience_path_now(read));
     if (visitor->feature) tell_features(&survey, visitor);
+    if (visitor->held) tell_held(&survey, visitor);
     survey_end(&survey);
     experience_free(&host->base, read);
     return survey.report.errors ? fault_raise(&survey.report.first, &host->base) : DAVIT_OK;

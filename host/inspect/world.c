@@ -5,6 +5,7 @@
 #include "save/restore.h"
 #include "snapshot/level.h"
 #include "snapshot/visitor.h"
+#include "world/actor/hierarchy.h"
 
 const char *inspect_display(struct world *world, const struct definition *definition) {
     struct viewer viewer = origin_viewer(&world->origin);
@@ -56,6 +57,40 @@ uint64_t davit_inspect_ledger_count(davit_scope world) {
     return inside ? scope_count(inside->origin.home) : 0;
 }
 
+static struct row next_child(struct row child) {
+    while (child.page && (!row_is_visible(child) || !child.page->table->class->receiver))
+        child = actor_older_sibling(child);
+    return child;
+}
+
+#define CHILDREN_EACH(child, owner)                                                                \
+    for (struct row child = next_child(actor_newest_child(owner)); (child).page;                   \
+         (child) = next_child(actor_older_sibling(child)))
+
+size_t davit_inspect_children(davit_scope world, davit_actor owner, size_t skip,
+                              davit_actor *actors, size_t capacity) {
+    const struct row row = directory_find_living(&runtime_of_scope(world)->directory, owner);
+    size_t count = 0;
+    if (!row.page) return 0;
+    CHILDREN_EACH(child, row) count++;
+    if (!capacity) return count;
+    size_t place = count;
+    CHILDREN_EACH(child, row) {
+        if (--place >= skip && place - skip < capacity) actors[place - skip] = row_actor(child);
+    }
+    return count;
+}
+
+davit_status davit_inspect_disable(davit_scope world, const char *feature) {
+    struct base *base = base_of(world);
+    const struct module_instance *instance =
+        active_set_find(inspect_world(world), name_lookup(base, feature));
+    if (!instance || !instance->is_committed)
+        return fail(base, DAVIT_ABSENT, "the feature '%s' is not active", EXCERPT(feature));
+    quarantine_begin(instance->module, NULL);
+    return DAVIT_OK;
+}
+
 static bool is_missed(const struct module *module, const struct world *world) {
     SUSPENDED_EACH(wanted, module->features) {
         if (contributor_requires(&wanted->contributor, &module->contributor, NULL) &&
@@ -72,7 +107,7 @@ void davit_inspect_quarantined(davit_scope world, davit_quarantine_visitor visit
         const struct module *cause = quarantine_cause(module);
         if (cause && is_missed(module, inside))
             visit(user, name_text(inside->base, module->contributor.name),
-                  name_text(inside->base, cause->contributor.name), cause->script->why);
+                  name_text(inside->base, cause->contributor.name), module_script_fault(cause));
     }
 }
 

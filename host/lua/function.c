@@ -1,4 +1,5 @@
-/* Calling the functions that others offer, and offering some: see davit/functions.h. */
+/* Calling the functions that others offer, and offering some: see davit/functions.h. A console
+ * command is such a function. */
 #include "lua/bindings.h"
 #include "lua/callback.h"
 #include "lua/order.h"
@@ -122,4 +123,43 @@ static int offer(lua_State *L) {
     return 0;
 }
 
-const luaL_Reg function_methods[] = {{"import", import}, {"offer", offer}, {0}};
+/* The call's scope is in a world, though the command may have been added in none. */
+static davit_status on_command(davit_call *call) {
+    const struct anchor *anchor = call->user;
+    DAVIT_TRY(guard_call(anchor->it, call->scope, CALL_HOOK, answer, call));
+    if (call->result.kind == DAVIT_KIND_ACTOR && !call->result.as.actor.id)
+        call->result = (davit_value){0};
+    return DAVIT_OK;
+}
+
+static const char *hold_text(lua_State *L, int holder, const char *text) {
+    if (!text) return NULL;
+    text = lua_pushstring(L, text);
+    hold(L, holder);
+    return text;
+}
+
+/* Its anchor is a table, as for offer(). */
+static int add_command(lua_State *L) {
+    enum { OPTIONS = 2, FUNCTION_GIVEN, KEPT };
+    davit_scope scope = need_self(L);
+    options_check(L, OPTIONS, DAVIT_NAMES("name", "arguments", "summary"), false);
+    need_function(L, FUNCTION_GIVEN, "the command");
+    lua_settop(L, FUNCTION_GIVEN);
+    lua_newtable(L);
+    davit_command *command = scratch_push(L, 1, sizeof *command);
+    hold(L, KEPT);
+    command->name = hold_text(L, KEPT, option_needed(L, OPTIONS, "name"));
+    command->arguments = hold_text(L, KEPT, option_text(L, OPTIONS, "arguments"));
+    command->summary = hold_text(L, KEPT, option_text(L, OPTIONS, "summary"));
+    command->run = on_command;
+    lua_pushvalue(L, FUNCTION_GIVEN);
+    lua_setfield(L, KEPT, command->name);
+    struct anchor *anchor = anchor_add(L, KEPT, scope);
+    guard_check(L, davit_undo_add(scope, "Lua command", anchor_drop, anchor, NULL));
+    guard_check(L, davit_command_add(scope, command, anchor, NULL));
+    return 0;
+}
+
+const luaL_Reg function_methods[] = {
+    {"import", import}, {"offer", offer}, {"command", add_command}, {0}};

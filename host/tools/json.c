@@ -83,8 +83,7 @@ void json_print_failure(FILE *out, davit_status status, const char *error) {
     cJSON *reply = cJSON_CreateObject();
     if (!json_add(reply, "ok", cJSON_CreateFalse()) || !json_add_text(reply, "error", error) ||
         !json_add_text(reply, "code", davit_status_name(status)) || !json_print(out, reply)) {
-        fprintf(out, "{\"ok\":false,\"error\":\"out of memory\",\"code\":\"%s\"}\n",
-                davit_status_name(DAVIT_NO_MEMORY));
+        fputs(JSON_OUT_OF_MEMORY, out);
         fflush(out);
     }
     cJSON_Delete(reply);

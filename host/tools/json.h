@@ -17,6 +17,8 @@ void json_write_text(FILE *out, const char *text);
 /* Prints {"ok":false,"error":...,"code":...}. */
 void json_print_failure(FILE *out, davit_status status, const char *error);
 
+#define JSON_OUT_OF_MEMORY "{\"ok\":false,\"error\":\"out of memory\",\"code\":\"no_memory\"}\n"
+
 /* These add to an object or, with a NULL key, to an array, and give what they added. */
 cJSON *json_add(cJSON *to, const char *key, cJSON *item);
 /* Adds nothing if `text` is NULL. */

@@ -54,7 +54,12 @@ void lines_free(struct lines *lines) {
     free(lines->bytes);
 }
 
+bool descriptor_await_or(int descriptor, int other, double seconds) {
+    struct pollfd wanted[] = {{.fd = descriptor, .events = POLLIN},
+                              {.fd = other, .events = POLLIN}};
+    return poll(wanted, 2, seconds > 0 ? (int)ceil(seconds * 1000) : 0) > 0 && wanted[0].revents;
+}
+
 bool descriptor_await(int descriptor, double seconds) {
-    struct pollfd wanted = {.fd = descriptor, .events = POLLIN};
-    return poll(&wanted, 1, seconds > 0 ? (int)ceil(seconds * 1000) : 0) > 0;
+    return descriptor_await_or(descriptor, -1, seconds);
 }

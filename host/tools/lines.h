@@ -23,5 +23,7 @@ void lines_free(struct lines *lines);
 
 /* Waits at most that long for input, or for its end. A negative descriptor is never readable. */
 bool descriptor_await(int descriptor, double seconds);
+/* The same, but input for `other` cuts the wait short. */
+bool descriptor_await_or(int descriptor, int other, double seconds);
 
 #endif

@@ -5,6 +5,7 @@
 #include "tools/json.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,17 +15,23 @@ struct account {
     const char *world, *feature;
     double seconds;
     uint64_t frames, last_frame;
+    struct feature_time latest; /* in that frame */
 };
 
 /* More than the host lets callbacks nest. Any beyond are billed as the one that they are inside. */
 enum { DEEPEST = 512 };
 
 struct profile {
+    davit_host *host;
+    uint32_t holds;
     FILE *trace;
     double start;
-    void *accounts;    /* a tsearch() tree */
-    const char *world; /* whose frame is running, or NULL */
-    uint64_t frame;    /* counts those of all worlds */
+    void *accounts;         /* a tsearch() tree */
+    uint64_t frame;         /* counts those of all worlds */
+    struct frame_times now; /* its world is NULL between frames */
+    double frame_start;
+    void (*hear)(void *user, const struct frame_times *frame);
+    void *user;
 
     /* Whose callbacks are running, from 1 with the innermost last. NULL is nobody's. */
     struct account *running[DEEPEST];
@@ -45,18 +52,21 @@ static struct account *find_account(const struct profile *profile, const struct 
 
 /* NULL without memory. */
 static struct account *open_account(struct profile *profile, const char *feature) {
-    struct account key = {.world = profile->world, .feature = feature};
+    struct account key = {.world = profile->now.world, .feature = feature};
     struct account *account = find_account(profile, &key);
     if (!account) {
-        account = should_have(malloc(sizeof *account));
+        account = malloc(sizeof *account);
         if (account) *account = key;
-        if (!account || !should_have(tsearch(account, &profile->accounts, compare_accounts))) {
+        if (!account || !tsearch(account, &profile->accounts, compare_accounts)) {
             free(account);
             return NULL;
         }
     }
-    account->frames += account->last_frame != profile->frame;
+    if (account->last_frame == profile->frame) return account;
+    account->frames++;
     account->last_frame = profile->frame;
+    account->latest = (struct feature_time){profile->now.features, feature, 0};
+    profile->now.features = &account->latest;
     return account;
 }
 
@@ -67,34 +77,33 @@ static struct account *innermost(const struct profile *profile) {
 /* Bills the time since the last call to `account`, which may be NULL. */
 static void charge(struct profile *profile, struct account *account) {
     double now = clock_seconds();
-    if (account) account->seconds += now - profile->since;
+    if (account) {
+        account->seconds += now - profile->since;
+        account->latest.seconds += now - profile->since;
+    }
     profile->since = now;
 }
 
+/* It takes no memory, since it runs inside a game's frames. */
 static void write_event(const struct profile *profile, double now, bool begins,
                         const char *category, const char *name, const char *feature) {
+    FILE *out = profile->trace;
     uint64_t nanoseconds = (uint64_t)((now - profile->start) * 1e9);
-    char microseconds[DAVIT_NUMBER_SIZE];
-    snprintf(microseconds, sizeof microseconds, "%" PRIu64 ".%03" PRIu64, nanoseconds / 1000,
-             nanoseconds % 1000);
     /* A viewer shows only the name, and "main" or "armour" alone would not say what is going on. */
+    char title[PATH_MAX];
+    snprintf(title, sizeof title, "%s%s%s", category, *name ? " " : "", name);
     bool is_plain = !strcmp(category, "tick") || !strcmp(category, "group");
-    char *title =
-        is_plain ? text_copy(name) : text_format("%s%s%s", category, *name ? " " : "", name);
-
-    cJSON *event = cJSON_CreateObject();
-    json_add_text(event, "name", title);
-    json_add_text(event, "cat", category);
-    json_add_text(event, "ph", begins ? "B" : "E");
-    json_add(event, "ts", cJSON_CreateRaw(microseconds));
-    json_add_count(event, "pid", 1);
-    json_add_count(event, "tid", 1);
-    if (begins && feature)
-        json_add_text(json_add(event, "args", cJSON_CreateObject()), "feature", feature);
-    fputs(",\n", profile->trace);
-    if (!json_write(profile->trace, event)) fputs("{}", profile->trace);
-    cJSON_Delete(event);
-    free(title);
+    fputs(",\n{\"name\":", out);
+    json_write_text(out, is_plain ? name : title);
+    fprintf(out,
+            ",\"cat\":\"%s\",\"ph\":\"%c\",\"ts\":%" PRIu64 ".%03" PRIu64 ",\"pid\":1,\"tid\":1",
+            category, begins ? 'B' : 'E', nanoseconds / 1000, nanoseconds % 1000);
+    if (begins && feature) {
+        fputs(",\"args\":{\"feature\":", out);
+        json_write_text(out, feature);
+        fputc('}', out);
+    }
+    fputc('}', out);
 }
 
 /* The clock is read only when another feature takes over. */
@@ -114,38 +123,72 @@ static bool is_step(const char *category) {
            !strcmp(category, "deactivate");
 }
 
+static void hear_frame(struct profile *profile, bool begins, const char *world) {
+    const double now = profile->hear ? clock_seconds() : 0;
+    if (profile->hear && !begins && profile->now.world) {
+        profile->now.seconds = now - profile->frame_start;
+        profile->hear(profile->user, &profile->now);
+    }
+    profile->now = (struct frame_times){.world = begins ? world : NULL};
+    profile->frame_start = now;
+    profile->frame += begins;
+}
+
 static void hear_span(void *user, bool begins, const char *category, const char *name,
                       const char *feature) {
     struct profile *profile = user;
-    if (profile->trace && (profile->world || !feature || is_step(category))) {
+    if (profile->trace && (profile->now.world || !feature || is_step(category))) {
         charge(profile, innermost(profile));
         write_event(profile, profile->since, begins, category, name ? name : "", feature);
         charge(profile, NULL);
     }
     if (feature) {
-        if (profile->world) hear_callback(profile, begins, feature);
+        if (profile->now.world) hear_callback(profile, begins, feature);
     } else if (!strcmp(category, "frame")) {
-        profile->world = begins ? name : NULL;
-        profile->frame += begins;
+        hear_frame(profile, begins, name);
     }
 }
 
-struct profile *profile_open(davit_host *host, FILE *trace) {
-    struct profile *profile = must_have(calloc(1, sizeof *profile));
-    profile->trace = trace;
-    profile->start = clock_seconds();
-    if (trace)
-        fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n"
-              "{\"name\":\"process_name\",\"ph\":\"M\",\"ts\":0,\"pid\":1,\"tid\":1,"
-              "\"args\":{\"name\":\"davit\"}}",
-              trace);
-    davit_inspect_trace(host, hear_span, profile);
+struct profile *profile_open(davit_host *host) {
+    struct profile *profile = should_have(calloc(1, sizeof *profile));
+    if (profile) profile->host = host;
     return profile;
+}
+
+void profile_hold(struct profile *profile) {
+    if (!profile->holds++) davit_inspect_trace(profile->host, hear_span, profile);
+}
+
+void profile_release(struct profile *profile) {
+    if (!--profile->holds) davit_inspect_trace(profile->host, NULL, NULL);
+}
+
+static void end_trace(const struct profile *profile) {
+    if (profile->trace) fputs("\n]}\n", profile->trace);
+}
+
+void profile_trace(struct profile *profile, FILE *trace) {
+    end_trace(profile);
+    if (profile->trace) profile_release(profile);
+    profile->trace = trace;
+    if (!trace) return;
+    profile->start = clock_seconds();
+    profile_hold(profile);
+    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n"
+          "{\"name\":\"process_name\",\"ph\":\"M\",\"ts\":0,\"pid\":1,\"tid\":1,"
+          "\"args\":{\"name\":\"davit\"}}",
+          trace);
+}
+
+void profile_hear_frames(struct profile *profile,
+                         void (*hear)(void *user, const struct frame_times *frame), void *user) {
+    profile->hear = hear;
+    profile->user = user;
 }
 
 void profile_close(struct profile *profile) {
     if (!profile) return;
-    if (profile->trace) fputs("\n]}\n", profile->trace);
+    end_trace(profile);
     tdestroy(profile->accounts, free);
     free(profile);
 }

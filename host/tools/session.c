@@ -1,5 +1,6 @@
 #include "tools/session.h"
 
+#include "inspect/inspect.h"
 #include "tools/child.h"
 #include "tools/task_pool.h"
 
@@ -11,12 +12,12 @@
 enum { TRIAL_SECONDS = 10 };
 
 static void deliver_message(struct session *session, const davit_message *message) {
-    if (session->given.log) {
-        session->given.log(session->given.user, message);
-        return;
-    }
-    if (message->level == DAVIT_LOG_DEBUG && !session->call->verbose) return;
     if (message->level == DAVIT_LOG_ERROR && session->is_muted) return;
+    if (session->overhear && message->level != DAVIT_LOG_DEBUG)
+        session->overhear(session->overhear_user, message);
+    if (session->given.log) session->given.log(session->given.user, message);
+    if (session->given.log || !session->call) return;
+    if (message->level == DAVIT_LOG_DEBUG && !session->call->verbose) return;
     if (session->make_way) session->make_way(session->make_way_user);
     bool is_trouble = message->level >= DAVIT_LOG_WARNING;
     const char *place = is_trouble ? session->place : NULL;
@@ -146,6 +147,40 @@ void session_close(struct session *session) {
     free(session);
 }
 
+davit_status session_join(davit_host *host, struct session **result) {
+    struct session *session = *result = should_have(calloc(1, sizeof *session));
+    if (!session) return session_fail_for_memory(&(struct session){.host = host});
+    *session = (struct session){
+        .host = host, .given = {.log = hear_message, .user = session}, .pause_step = FRAME_SECONDS};
+    davit_inspect_swap_log(host, &session->given);
+    if (session->given.log != hear_message) return DAVIT_OK;
+    session_leave(session);
+    *result = NULL;
+    (void)davit_fail(davit_host_scope(host), "the host has tools already");
+    return DAVIT_DUPLICATE;
+}
+
+void session_leave(struct session *session) {
+    if (!session) return;
+    davit_inspect_swap_log(session->host, &session->given);
+    free(session->worlds);
+    free(session);
+}
+
+static void list_world(void *user, davit_scope world) {
+    struct session *session = user;
+    davit_world_info info = {0};
+    davit_world_describe(world, &info);
+    struct session_world *listed = ARRAY_TRY_ADD(session->worlds, session->world_count);
+    if (listed) *listed = (struct session_world){world, info.name, .role = info.role};
+}
+
+bool session_find_worlds(struct session *session) {
+    session->world_count = 0;
+    davit_inspect_worlds(session->host, list_world, session);
+    return !shortage_has_come();
+}
+
 davit_status session_add_world(struct session *session, const davit_world_desc *desc) {
     davit_scope world;
     DAVIT_TRY(davit_world_create(session->host, desc, &world));
@@ -158,10 +193,7 @@ davit_status session_add_world(struct session *session, const davit_world_desc *
         free(cause);
         return status;
     }
-    davit_world_info info;
-    DAVIT_TRY(davit_world_describe(world, &info));
-    *ARRAY_ADD(session->worlds, session->world_count) =
-        (struct session_world){.scope = world, .name = info.name, .role = info.role};
+    list_world(session, world);
     return DAVIT_OK;
 }
 
@@ -188,9 +220,22 @@ davit_status session_link_worlds(struct session *session) {
     return DAVIT_OK;
 }
 
+davit_status session_run_frame(struct session *session) {
+    if (!session->run_frame) return davit_host_tick(session->host, FRAME_SECONDS);
+    (void)davit_fail(davit_host_scope(session->host), "the game's frame failed");
+    return session->run_frame(session->frame_user);
+}
+
 davit_status session_settle(struct session *session) {
     session->logged[0] = '\0';
-    return davit_host_settle(session->host, session->pause_step);
+    return session->run_frame
+               ? davit_inspect_settle(session->host, session->run_frame, session->frame_user)
+               : davit_host_settle(session->host, session->pause_step);
+}
+
+davit_status session_fail_for_memory(const struct session *session) {
+    (void)davit_fail(davit_host_scope(session->host), "out of memory");
+    return DAVIT_NO_MEMORY;
 }
 
 const char *session_error(const struct session *session) {

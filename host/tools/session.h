@@ -1,4 +1,4 @@
-/* A host as the command line asks for it, with its worlds and its log. */
+/* A host with its worlds and its log: one that the command line asks for, or a game's. */
 #ifndef DAVIT_TOOLS_SESSION_H
 #define DAVIT_TOOLS_SESSION_H
 
@@ -15,7 +15,7 @@ struct session_world {
 };
 
 struct session {
-    const struct invocation *call;
+    const struct invocation *call; /* NULL if the host is a game's */
     davit_host *host;
     davit_host_desc given;
     struct session_world *worlds; /* oldest first */
@@ -23,8 +23,13 @@ struct session {
     double pause_step;       /* seconds in each frame that runs while a change is paused */
     struct task_pool *tasks; /* for parallel ticks, or NULL; the session closes it */
     uint32_t link_delay;     /* the most frames that a packet to a client takes */
+    bool is_paused;          /* by the console: whoever runs the frames should not */
+    davit_status (*run_frame)(void *user); /* as in davit_tools_desc. Optional. */
+    void *frame_user;
 
     /* The log. */
+    void (*overhear)(void *user, const davit_message *message); /* all but debug. Optional. */
+    void *overhear_user;
     const char *place;            /* goes before warnings and errors: "tour.txt:3"; or NULL */
     void (*make_way)(void *user); /* called before a line is written. Optional. */
     void *make_way_user;
@@ -44,6 +49,14 @@ void session_parallel_for(void *user, davit_task task, void *work, uint32_t coun
 /* Destroys the host. NULL is fine. */
 void session_close(struct session *session);
 
+/* For a host that a game has made: hears its log from now on, and passes that on. It fails if the
+ * host has a session, and then davit_error() has the cause. */
+davit_status session_join(davit_host *host, struct session **session);
+/* Undoes that. NULL is fine. */
+void session_leave(struct session *session);
+/* Lists the worlds that the game has now. False in a shortage. */
+bool session_find_worlds(struct session *session);
+
 /* Makes a world, and runs the game's set-up. On failure session_error() has the cause. */
 davit_status session_add_world(struct session *session, const davit_world_desc *desc);
 /* NULL if there is none. The address is good until a world is added. */
@@ -51,10 +64,14 @@ const struct session_world *session_find_world(const struct session *session, co
 /* Mirrors the first server world into each client world that follows none yet. */
 davit_status session_link_worlds(struct session *session);
 
+/* One frame of every world. */
+davit_status session_run_frame(struct session *session);
 /* Finishes the changes that were asked for. */
 davit_status session_settle(struct session *session);
 
 const char *session_error(const struct session *session);
+/* Makes "out of memory" that error, and gives its status. */
+davit_status session_fail_for_memory(const struct session *session);
 /* Logs a line of the program's own. */
 DAVIT_PRINTF(3, 4)
 void session_log(struct session *session, davit_log_level level, const char *format, ...);

@@ -11,24 +11,27 @@ void *must_have(void *memory) {
     exit(EXIT_FAILURE);
 }
 
-static enum { SHORTAGE_IS_FATAL, SHORTAGE_IS_ALLOWED, SHORTAGE_HAS_COME } shortage;
+static _Thread_local struct {
+    unsigned depth;
+    bool has_come;
+} shortage;
 
 void *should_have(void *memory) {
-    if (shortage == SHORTAGE_IS_FATAL) return must_have(memory);
-    if (!memory) shortage = SHORTAGE_HAS_COME;
+    if (!shortage.depth) return must_have(memory);
+    if (!memory) shortage.has_come = true;
     return memory;
 }
 
 void shortage_begin(void) {
-    shortage = SHORTAGE_IS_ALLOWED;
+    shortage.depth++;
 }
 
 void shortage_end(void) {
-    shortage = SHORTAGE_IS_FATAL;
+    if (!--shortage.depth) shortage.has_come = false;
 }
 
 bool shortage_has_come(void) {
-    return shortage == SHORTAGE_HAS_COME;
+    return shortage.has_come;
 }
 
 /* The capacity is not stored: it is the next power of two. */

@@ -14,6 +14,7 @@
 void *must_have(void *memory);
 /* The same, but where a shortage may be survived it notes one and gives NULL. */
 void *should_have(void *memory);
+/* These nest, and a shortage is remembered until the outermost ends. */
 void shortage_begin(void);
 void shortage_end(void);
 bool shortage_has_come(void);

@@ -17,6 +17,9 @@ static davit_status pass_on(struct world *world, struct row row, const davit_eve
     TRY(payload_give(payload, NULL, &keyed));
     if (event_may_be_filtered(world, sent->name))
         TRY(filters_run(world, row, &keyed, &payload->arena, &is_consumed));
+    const struct tracer *tracer = &world->base->tracer;
+    if (tracer->event)
+        tracer->event(tracer->event_user, name_text(world->base, world->name), &keyed, is_consumed);
     if (is_consumed) return DAVIT_OK;
     if (event_may_have_handlers(row)) world->runtime->hooks->event(row, &keyed);
     /* A text that is NULL becomes "" on the way through keyed values. */

@@ -9,4 +9,9 @@ davit_status service_publish(struct runtime *runtime, struct scope *scope, davit
 davit_status service_find(struct runtime *runtime, const struct origin *origin, const char *name,
                           uint32_t version, davit_service *service);
 
+/* Visits those of a world, and those that are published in all. `visit` must not change any. */
+typedef void (*service_visitor)(void *user, const struct entry *entry, davit_name name,
+                                davit_service service);
+void services_visit(const struct world *world, service_visitor visit, void *user);
+
 #endif

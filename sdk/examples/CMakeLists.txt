@@ -19,7 +19,7 @@ target_include_directories(engine_api INTERFACE game/include)
 
 # The game loads the plugin, and soaks it against its own physics.
 davit_add_plugin(thruster FROM thruster SOURCES thruster.c LIBRARIES engine_api SOAK_WITH game)
-add_executable(game game/game.c)
+add_executable(game game/game.c game/live.c)
 target_link_libraries(game PRIVATE engine davit::cli)
 
 # The same source, linked in.

@@ -547,6 +547,16 @@ function Scope:import(name) end
 ---@param functions table<string, function>
 function Scope:offer(name, functions) end
 
+---@class davit.CommandOptions
+---@field name string
+---@field arguments? string Such as "ACTOR [AMOUNT:f32]". A word without a kind is text.
+---@field summary? string For `help`.
+
+---Adds a console command. Its function gets the arguments in order, and what it returns is the reply.
+---@param options davit.CommandOptions
+---@param run function
+function Scope:command(options, run) end
+
 ---Keeps an actor from ending its construction until the entry is released.
 ---@param actor davit.Actor
 ---@return davit.Entry

@@ -21,6 +21,12 @@ if(TARGET davit::lua)
     target_link_options(davit_bench PRIVATE LINKER:--wrap=realloc)
 endif()
 
+if(DAVIT_INSPECTOR AND DAVIT_MICROHTTPD_FOUND)
+    target_sources(davit_bench PRIVATE inspector/rows.c)
+    target_compile_definitions(davit_bench PRIVATE BENCH_HAS_INSPECTOR)
+    target_link_libraries(davit_bench PRIVATE davit::cli)
+endif()
+
 find_package(EnTT CONFIG QUIET)
 if(EnTT_FOUND)
     file(GLOB sources CONFIGURE_DEPENDS entt/*.cpp)

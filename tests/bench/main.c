@@ -15,10 +15,13 @@ struct options {
     size_t size, runs;
 };
 
-static const struct row *const lists[] = {actor_rows, component_rows,   feature_rows, tick_rows,
-                                          event_rows, replication_rows, save_rows,
+static const struct row *const lists[] = {actor_rows,     component_rows,   feature_rows, tick_rows,
+                                          event_rows,     replication_rows, save_rows,
 #ifdef BENCH_HAS_LUA
                                           lua_rows,
+#endif
+#ifdef BENCH_HAS_INSPECTOR
+                                          inspector_rows,
 #endif
                                           growth_rows};
 

@@ -24,7 +24,8 @@ struct row {
 /* Each list is in the file of its name, and ends with a zeroed row. */
 extern const struct row actor_rows[], component_rows[], feature_rows[], tick_rows[], event_rows[],
     replication_rows[], save_rows[], growth_rows[];
-extern const struct row lua_rows[]; /* in lua/rows.c, if Lua was found */
+extern const struct row lua_rows[];       /* in lua/rows.c, if Lua was found */
+extern const struct row inspector_rows[]; /* likewise, with libmicrohttpd */
 
 #ifdef BENCH_HAS_ENTT
 #define ENTT(side) &entt_##side

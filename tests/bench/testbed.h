@@ -30,6 +30,8 @@ struct testbed {
 struct testbed *testbed_open(size_t count, double load_budget);
 /* With the plugin `chores` too, and its work filled in. It suits a side's `open`. */
 void *testbed_open_chores(size_t count);
+/* With actors that seven systems tick. It is in tick_rows.c. */
+struct testbed *testbed_open_systems(size_t count);
 /* Does a chore, and gives its nanoseconds for each actor. */
 double testbed_time(struct testbed *testbed, chore *work);
 /* `desc` needs no size and no feature paths. */

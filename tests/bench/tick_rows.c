@@ -150,6 +150,13 @@ static void *open_systems(size_t count) {
     return open_cast(count, (struct cast)SEVEN_SYSTEMS);
 }
 
+struct testbed *testbed_open_systems(size_t count) {
+    struct stage *stage = open_systems(count);
+    struct testbed *testbed = stage->testbed;
+    free(stage);
+    return testbed;
+}
+
 static const struct side many_classes = {open_classes, run_frames, close_stage};
 static const struct side seven_systems = {open_systems, run_frames, close_stage};
 static const struct side churning = {open_systems, run_churn, close_stage};

@@ -7,7 +7,7 @@ awk -F: '
 BEGIN {
     order("base os scope schema world extension json snapshot replication manifest feature " \
           "experience save inspect api lua tools", layer)
-    order("tools tools/console tools/track tools/soak tools/cli", part)
+    order("tools tools/console tools/inspector tools/embedded tools/track tools/soak tools/cli", part)
     # Actors and components need each other. The files directly in world/ have no place in the
     # order: world.h lies under all of its folders, and runtime.c over them.
     order("world/storage world/actor=world/component world/tick", part)

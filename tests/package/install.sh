@@ -121,6 +121,9 @@ the_examples_build_with_find_package() {
     run cmake --build examples
     run examples/game play examples/plugins thruster
     has "speed 8, forces 0"
+    run examples/game live examples/plugins live.json <<<$'pause\nactivate thruster\ntick 64\nspeed'
+    has $'\n8'
+    grep -q '"activate thruster"' live.json || fail "the trace lacks the activation"
 }
 
 a_games_new_writes_a_project_that_soaks_with_the_game() {

@@ -6,13 +6,14 @@
 #include "tools/cli/editor.h"
 #include "tools/cli/passed_over.h"
 #include "tools/cli/presets.h"
-#include "tools/cli/watch.h"
 #include "tools/console/console.h"
+#include "tools/inspector/inspector.h"
 #include "tools/interrupt.h"
 #include "tools/lines.h"
 #include "tools/load_report.h"
 #include "tools/profile.h"
 #include "tools/task_pool.h"
+#include "tools/watch.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -35,8 +36,8 @@
 struct run {
     struct invocation *call;
     const char *experience, *script, *trace_path, *save;
-    uint64_t frames, max_actors, link_delay, threads;
-    bool has_frames, has_max_actors, has_threads, watches, opens_windows;
+    uint64_t frames, max_actors, link_delay, threads, inspector_port;
+    bool has_frames, has_max_actors, has_threads, watches, inspects, opens_windows;
     struct words worlds; /* "NAME:ROLE" at first, and then the names alone */
     davit_role *roles;
     struct words only;
@@ -46,14 +47,15 @@ struct run {
     FILE *trace;
 
     struct session *session;
-    struct profile *profile; /* or NULL */
-    struct watch *watch;     /* or NULL */
+    struct profile *profile;
+    struct watch *watch;         /* or NULL */
+    struct inspector *inspector; /* or NULL */
     struct console *console;
     struct passed_over passed_over;
     bool has_failed; /* a line of the script, or a frame */
     double next_frame;
     uint64_t frames_run; /* in real time */
-    uint64_t excused;    /* faults that came from the watch */
+    uint64_t excused;    /* faults that came from the watch or the inspector */
 };
 
 static bool is_real_time(const struct run *run) {
@@ -77,15 +79,17 @@ static void follow_changes(void *user) {
     passed_over_tell(&run->passed_over, run->session);
 }
 
-static void look_at_files(struct run *run, bool patient) {
+/* What goes wrong there is no failure of the run's. */
+static void poll_tools(struct run *run, bool patient) {
     uint64_t before = run->session->faults;
+    inspector_poll(run->inspector);
     watch_poll(run->watch, patient);
     run->excused += run->session->faults - before;
     passed_over_tell(&run->passed_over, run->session);
 }
 
 static bool run_frame(struct run *run) {
-    if (davit_host_tick(run->session->host, FRAME_SECONDS) == DAVIT_OK) return true;
+    if (session_run_frame(run->session) == DAVIT_OK) return true;
     session_log_failure(run->session, session_error(run->session));
     run->has_failed = true;
     return false;
@@ -101,8 +105,9 @@ static void run_due_frames(struct run *run) {
     double now = clock_seconds();
     if (run->next_frame < now - CATCH_UP_SECONDS) run->next_frame = now;
     while (run->next_frame <= now && !should_stop(run)) {
-        run_frame(run);
         run->next_frame += FRAME_SECONDS;
+        if (run->session->is_paused) continue;
+        run_frame(run);
         if (++run->frames_run == PRESET_FRAMES) warn_of_presets(run);
     }
 }
@@ -115,12 +120,14 @@ static bool may_read(int descriptor) {
 
 static enum wait_result wait_for_input(void *user, int descriptor) {
     struct run *run = user;
-    look_at_files(run, false);
+    poll_tools(run, false);
     if (is_real_time(run)) run_due_frames(run);
     if (should_stop(run)) return WAIT_STOP;
     if (is_real_time(run) && !may_read(descriptor)) descriptor = -1;
     double seconds = is_real_time(run) ? run->next_frame - clock_seconds() : IDLE_SECONDS;
-    return descriptor_await(descriptor, seconds) ? WAIT_READABLE : WAIT_AGAIN;
+    return descriptor_await_or(descriptor, inspector_descriptor(run->inspector), seconds)
+               ? WAIT_READABLE
+               : WAIT_AGAIN;
 }
 
 static const char *read_line(struct run *run, struct lines *lines) {
@@ -151,7 +158,7 @@ static void run_script(struct run *run) {
     for (const char *line; (line = read_line(run, &lines)) != NULL;) {
         if (!number++ && !strncmp(line, UTF8_SIGNATURE, strlen(UTF8_SIGNATURE)))
             line += strlen(UTF8_SIGNATURE);
-        look_at_files(run, true);
+        poll_tools(run, true);
         char place[PATH_MAX];
         snprintf(place, sizeof place, "%s:%zu", name, number);
         run->session->place = place;
@@ -228,6 +235,8 @@ static int check_options(struct run *run) {
         return usage_fail(run->call, "--max-actors takes 1 to %u", UINT32_MAX);
     if (run->has_threads && (!run->threads || run->threads > TASK_POOL_LIMIT))
         return usage_fail(run->call, "--threads takes 1 to %d", TASK_POOL_LIMIT);
+    if (run->inspector_port > UINT16_MAX)
+        return usage_fail(run->call, "--inspect takes a port up to %u, or 0 for any", UINT16_MAX);
     if (run->link_delay > UINT16_MAX)
         return usage_fail(run->call, "--link-delay takes 0 to %u", UINT16_MAX);
     run->experience =
@@ -343,11 +352,24 @@ static int drive(struct run *run) {
     if (run->script) run_script(run);
     if (run->has_frames) {
         begin_step(run, RUN_FRAMES);
-        for (uint64_t i = 0; i < run->frames && !should_stop(run) && run_frame(run); i++)
-            look_at_files(run, false);
+        for (uint64_t i = 0; i < run->frames && !should_stop(run) && run_frame(run); i++) {
+            poll_tools(run, false);
+            while (run->inspector && run->session->is_paused &&
+                   wait_for_input(run, -1) != WAIT_STOP)
+                continue;
+        }
         print_census(run);
     }
     return has_gone_well(run) ? EXIT_GOOD : EXIT_FOUND;
+}
+
+/* Before anything loads, so that it has the whole log. */
+static davit_status open_inspector(struct run *run) {
+    if (!run->inspects) return DAVIT_OK;
+    DAVIT_TRY(inspector_open(run->session, run->console, run->profile,
+                             (uint16_t)run->inspector_port, &run->inspector));
+    fprintf(stderr, "%s\n", inspector_address(run->inspector));
+    return DAVIT_OK;
 }
 
 static int run_session(struct run *run) {
@@ -360,12 +382,14 @@ static int run_session(struct run *run) {
                                                                      .should_stop = should_stop,
                                                                      .finished = follow_changes,
                                                                      .user = run});
-    status = load_experience(run, run->session);
+    status = open_inspector(run);
+    if (status == DAVIT_OK) status = load_experience(run, run->session);
     if (status == DAVIT_OK && run->save) status = load_save(run, run->session);
     if (status == DAVIT_OK) status = presets_settle(run->session, &run->presets);
     if (status != DAVIT_OK) report_failure(run, status);
 
-    if (run->watches) run->watch = watch_open(run->session, run->experience);
+    if (run->watches && watch_open(run->session, run->experience, &run->watch) != DAVIT_OK)
+        session_log_failure(run->session, session_error(run->session));
     bool awaits_repair =
         status != DAVIT_OK && !run->save && is_real_time(run) && watch_has_hope(run->watch);
     if (awaits_repair)
@@ -388,12 +412,14 @@ static int run_host(struct run *run) {
     if (!run->session) return EXIT_FOUND;
     /* An observer compares runs, so no race in a plugin may tell them apart. */
     if (!run->observer) run->session->tasks = must_have(task_pool_open((uint32_t)run->threads));
-    if (run->trace || run->script || is_real_time(run))
-        run->profile = profile_open(run->session->host, run->trace);
+    run->profile = profile_open(run->session->host);
+    if (run->script || is_real_time(run)) profile_hold(run->profile); /* for `features` */
+    profile_trace(run->profile, run->trace);
 
     interrupts_catch();
     int status = run_session(run);
     begin_step(run, RUN_UNLOADING);
+    inspector_close(run->inspector);
     console_close(run->console);
     watch_close(run->watch);
     passed_over_free(&run->passed_over);
@@ -422,6 +448,8 @@ int command_run_observed(struct invocation *call, const struct run_observer *obs
          .list = &run.worlds},
         {"--watch", NULL, "reload features and experiences when their files change",
          .flag = &run.watches},
+        {"--inspect", "PORT", "serve the inspector on the loopback; 0 picks a port",
+         .flag = &run.inspects, .count = &run.inspector_port},
         {"--trace", "FILE", "write a trace for Perfetto", .text = &run.trace_path},
         {"--window", NULL, "let features open windows under --frames or --script",
          .flag = &run.opens_windows},

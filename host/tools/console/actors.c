@@ -104,17 +104,25 @@ davit_status order_own(struct order *order) {
     return relate(order, davit_owner_set);
 }
 
-static davit_status read_filter(struct order *order, char *key, davit_query_desc *query,
-                                uint64_t *limit) {
+static davit_status read_filter(struct order *order, char *key, struct actor_filter *filter) {
+    davit_query_desc *query = &filter->query;
     const char *value = word_cut(key);
     if (!value) return davit_class_find(order->world, key, &query->of);
-    if (davit_text_equal(key, "with")) return davit_type_find(order->world, value, 0, &query->with);
+    if (davit_text_equal(key, "with"))
+        return davit_type_find(order->world, filter->with = value, 0, &query->with);
     if (davit_text_equal(key, "root")) return console_actor(order->console, value, &query->root);
-    if (davit_text_equal(key, "limit")) return console_count(order->console, value, limit);
+    if (davit_text_equal(key, "limit")) return console_count(order->console, value, &filter->limit);
     if (!davit_text_equal(key, "tag"))
         return console_refuse_option(order->console, key,
                                      DAVIT_NAMES("tag", "with", "root", "limit"));
     query->tag = value;
+    return DAVIT_OK;
+}
+
+davit_status actor_filter_read(struct order *order, size_t first, struct actor_filter *filter) {
+    *filter = (struct actor_filter){.limit = LISTED_BY_DEFAULT};
+    for (size_t i = first; i < order->count; i++)
+        DAVIT_TRY(read_filter(order, order->words[i], filter));
     return DAVIT_OK;
 }
 
@@ -137,17 +145,15 @@ static davit_status list_actors(struct order *order, const davit_actor *actors, 
 }
 
 davit_status order_actors(struct order *order) {
-    davit_query_desc query = {0};
-    uint64_t limit = LISTED_BY_DEFAULT;
-    for (size_t i = 0; i < order->count; i++)
-        DAVIT_TRY(read_filter(order, order->words[i], &query, &limit));
+    struct actor_filter filter;
+    DAVIT_TRY(actor_filter_read(order, 0, &filter));
     size_t count;
-    DAVIT_TRY(davit_actor_query(order->world, query, NULL, 0, &count));
+    DAVIT_TRY(davit_actor_query(order->world, filter.query, NULL, 0, &count));
 
-    size_t listed = count < limit ? count : (size_t)limit;
+    size_t listed = count < filter.limit ? count : (size_t)filter.limit;
     davit_actor *actors = should_have(calloc(listed + 1, sizeof *actors));
     if (!actors) return DAVIT_NO_MEMORY;
-    davit_status status = davit_actor_query(order->world, query, actors, listed, &count);
+    davit_status status = davit_actor_query(order->world, filter.query, actors, listed, &count);
     json_add_count(order->json, "count", count);
     if (status == DAVIT_OK) status = list_actors(order, actors, listed);
     if (listed < count) fprintf(order->text, "and %zu more\n", count - listed);

@@ -62,6 +62,17 @@ davit_status order_deactivate(struct order *order) {
     return change_feature(order, davit_feature_deactivate, "deactivated");
 }
 
+davit_status order_disable(struct order *order) {
+    struct words active = {0};
+    census_features(order->world, &active);
+    if (!words_have(&active, order->words[0])) {
+        console_refuse(order->console, "active feature", order->words[0], &active);
+        return DAVIT_UNKNOWN_NAME;
+    }
+    words_free(&active);
+    return change_feature(order, davit_inspect_disable, "disabled");
+}
+
 static davit_status change_experience(struct order *order, change_request ask, const char *subject,
                                       const char *done) {
     struct difference difference = {0};
@@ -134,7 +145,7 @@ davit_status order_tick(struct order *order) {
     order->has_acted = true;
     for (uint64_t i = 0; i < count && !davit_host_should_quit(session->host); i++) {
         if (desc->should_stop && desc->should_stop(desc->user)) break;
-        DAVIT_TRY(davit_host_tick(session->host, FRAME_SECONDS));
+        DAVIT_TRY(session_run_frame(session));
     }
     /* What the last frame asked for is done too, but a pause is not waited for. */
     DAVIT_TRY(davit_host_update(session->host));
@@ -144,7 +155,18 @@ davit_status order_tick(struct order *order) {
     return DAVIT_OK;
 }
 
-static void list_worlds(struct order *order) {
+davit_status order_pause(struct order *order) {
+    order->console->session->is_paused = order->has_acted = true;
+    return DAVIT_OK;
+}
+
+davit_status order_resume(struct order *order) {
+    order->console->session->is_paused = false;
+    order->has_acted = true;
+    return DAVIT_OK;
+}
+
+void worlds_describe(struct order *order) {
     const struct session *session = order->console->session;
     cJSON *list = json_add(order->json, "worlds", cJSON_CreateArray());
     for (size_t i = 0; i < session->world_count; i++) {
@@ -166,7 +188,7 @@ void worlds_list(const struct console *console, struct words *names) {
 
 davit_status order_world(struct order *order) {
     if (!order->count) {
-        list_worlds(order);
+        worlds_describe(order);
         return DAVIT_OK;
     }
     const struct session_world *world =

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 struct console *console_open(struct session *session, const struct console_desc *desc) {
-    struct console *console = must_have(calloc(1, sizeof *console));
+    struct console *console = should_have(calloc(1, sizeof *console));
+    if (!console) return NULL;
     console->session = session;
     console->desc = *desc;
     return console;
@@ -30,6 +31,13 @@ void console_close(struct console *console) {
     for (size_t i = 0; i < console->world_count; i++) console_world_free(console->worlds[i]);
     free(console->worlds);
     free(console);
+}
+
+void console_let_go(struct console *console) {
+    for (size_t i = 0; i < console->world_count; i++) {
+        davit_inspect_scope_close(console->worlds[i]->scope);
+        console->worlds[i]->scope = (davit_scope){0};
+    }
 }
 
 davit_scope console_world(struct console *console) {

@@ -12,11 +12,30 @@ struct console_world {
     void *by_name;     /* a tsearch() tree of struct nickname, which it owns */
     void *by_actor;    /* the same, by handle */
     uint64_t unnamed;  /* how many names it has made up */
+    uint64_t pruned;   /* that, when it last forgot some, and as many again as it then kept */
     struct streamed {
         char *path;
         davit_entry entry;
     } * levels;
     size_t level_count;
+};
+
+struct order;
+
+struct command {
+    const char *name;
+    /* As `help` shows them. Their number is checked from this, and completion goes by it too. */
+    const char *arguments;
+    const char *summary;
+    davit_status (*run)(struct order *order);
+    bool may_ask; /* the callbacks that it runs may ask for a change, which it then waits for */
+};
+
+/* A command that a feature or the game has added. */
+struct offered {
+    struct command command;
+    struct davit_offer offer;
+    bool is_shared; /* another has its name too */
 };
 
 enum { ERROR_SIZE = 4096 };
@@ -30,6 +49,7 @@ struct console {
     char error[ERROR_SIZE];
     struct nickname *given;  /* the newest of the names that the present line has given */
     struct kept_list *lists; /* that the present line has read */
+    struct offered offered;  /* the one that the present line has found last */
     bool has_quit;
 };
 
@@ -39,6 +59,7 @@ struct console {
  * and the line then fails. Once it has acted, a shortage costs only the reply. */
 struct order {
     struct console *console;
+    const struct console_caller *caller;
     davit_scope world;
     char **words; /* after the command's own; ends with NULL */
     size_t count;
@@ -47,22 +68,15 @@ struct order {
     bool has_acted; /* set at the start for a command that `may_ask` */
 };
 
-struct command {
-    const char *name;
-    /* As `help` shows them. Their number is checked from this, and completion goes by it too. */
-    const char *arguments;
-    const char *summary;
-    davit_status (*run)(struct order *order);
-    bool may_ask; /* the callbacks that it runs may ask for a change, which it then waits for */
-};
-
 /* Ends with a zeroed one. */
 extern const struct command console_commands[];
+const struct command *command_among(const struct command *commands, const char *name);
+/* Among the console's own. */
 const struct command *command_find(const char *name);
-/* The same, with an error that names the nearest. */
+/* Among those and the offered ones, with an error that names the nearest. */
 davit_status command_need(struct console *console, const char *name,
                           const struct command **command);
-void commands_list(struct words *names);
+void commands_list(struct console *console, struct words *names);
 
 /* Records why a command failed. One that fails without this is explained by davit_error(). */
 #define console_fail(console, status, ...) (console_set_error(console, __VA_ARGS__), (status))
@@ -88,6 +102,18 @@ const char *line_split(const char *line, struct words *words);
 /* Cuts "key=value" in two, and gives the value; NULL if the word is not of that form. */
 char *word_cut(char *word);
 
+/* offered.c */
+/* By name. Its items are for free(), and are good until the world changes. */
+struct offered_list {
+    struct offered *items;
+    size_t count;
+};
+struct offered_list offered_list(struct console *console);
+/* What to type for it, for free(). */
+char *offered_name(const struct offered *offered);
+/* DAVIT_ABSENT, with no error, if the word names none. */
+davit_status offered_find(struct console *console, const char *word, struct offered *found);
+
 /* nicknames.c */
 /* Refuses a name that is reserved, or that a living actor has. */
 davit_status nickname_check(struct console *console, const char *name);
@@ -107,6 +133,8 @@ void nicknames_add_notes(struct console *console, davit_value **notes, size_t *c
 void nickname_from_note(void *user, const davit_value *note);
 /* Gives their names to the parked actors that have come back. */
 void nicknames_take_up(struct console *console);
+/* Now and then, forgets the made-up names of actors that have ended. Only as a line starts. */
+void nicknames_prune(struct console *console);
 
 /* values.c */
 davit_status order_get(struct order *order);
@@ -166,6 +194,13 @@ davit_status order_context(struct order *order);
 davit_status order_reroot(struct order *order);
 davit_status order_own(struct order *order);
 davit_status order_actors(struct order *order);
+struct actor_filter {
+    davit_query_desc query;
+    const char *with; /* the name of its type, or NULL */
+    uint64_t limit;
+};
+/* Reads the conditions of `actors`, which are the words from `first` on. */
+davit_status actor_filter_read(struct order *order, size_t first, struct actor_filter *filter);
 /* Its class, bare unless that is ambiguous and good for the life of the host; or NULL for one of
  * the host's own actors. */
 davit_status class_name_of(davit_scope world, davit_actor actor, const char **name);
@@ -175,11 +210,16 @@ void context_describe(struct order *order, davit_actor actor, cJSON *json);
 /* changes.c */
 davit_status order_activate(struct order *order);
 davit_status order_deactivate(struct order *order);
+davit_status order_disable(struct order *order);
 davit_status order_switch(struct order *order);
 davit_status order_reload(struct order *order);
 davit_status order_level(struct order *order);
 davit_status order_tick(struct order *order);
+davit_status order_pause(struct order *order);
+davit_status order_resume(struct order *order);
 davit_status order_world(struct order *order);
+/* Replies as `world` does without a name. */
+void worlds_describe(struct order *order);
 void worlds_list(const struct console *console, struct words *names);
 
 /* saves.c */

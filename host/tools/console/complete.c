@@ -12,6 +12,7 @@
 static void list_files(const char *typed, const char *suffix, struct words *words) {
     char *pattern = text_format("%s*", typed);
     glob_t found;
+    if (!pattern) return;
     if (!glob(pattern, GLOB_MARK, NULL, &found)) {
         for (size_t i = 0; i < found.gl_pathc; i++) {
             const char *path = found.gl_pathv[i];
@@ -68,7 +69,7 @@ static void list_meanings(const struct completion *completion, const char *place
     if (!strcmp(placeholder, "EXPERIENCE"))
         davit_inspect_experiences(console->world, words_collect, words);
     /* Only `emit` has a FIELD by itself, after its actor and its event. */
-    if (!strcmp(placeholder, "FIELD"))
+    if (!strcmp(placeholder, "FIELD") && completion->command == command_find("emit"))
         event_fields_list(console, completion->before->items[2], words);
     if (!strcmp(placeholder, "VALUE") && completion->command == command_find("setting"))
         setting_choices_list(console, completion->before->items[1], words);
@@ -77,7 +78,7 @@ static void list_meanings(const struct completion *completion, const char *place
     if (!strcmp(placeholder, "ACTOR") || !strcmp(placeholder, "ROOT") ||
         !strcmp(placeholder, "OWNER"))
         nicknames_list(console, words);
-    if (!strcmp(placeholder, "COMMAND")) commands_list(words);
+    if (!strcmp(placeholder, "COMMAND")) commands_list(console, words);
     if (!strcmp(placeholder, "WORLD")) worlds_list(console, words);
     bool is_save =
         completion->command == command_find("save") || completion->command == command_find("load");
@@ -112,6 +113,8 @@ static void offer_argument(const struct completion *completion, size_t place, co
         bool is_optional = *part == '[';
         part += is_optional;
         part[strcspn(part, "]")] = '\0';
+        char *kind = strchr(part, ':'); /* of an offered command's argument */
+        if (kind) part = davit_text_equal(kind + 1, "actor") ? strcpy(kind + 1, "ACTOR") : kind;
         may_be_option |= at <= place && is_optional;
         const char *value = word_cut(part);
         size_t length = strlen(part);
@@ -126,12 +129,16 @@ static void offer_argument(const struct completion *completion, size_t place, co
 size_t console_complete(struct console *console, const char *line, struct words *candidates) {
     size_t start = strlen(line);
     while (start && line[start - 1] != ' ' && line[start - 1] != '\t') start--;
-    char *before = must_have(strndup(line, start));
+    char *before = should_have(strndup(line, start));
     struct words words = {0};
     struct completion completion = {.console = console, .before = &words, .candidates = candidates};
 
-    if (!line_split(before, &words) && davit_scope_is_open(console_world(console))) {
+    struct offered offered;
+    if (before && !line_split(before, &words) && davit_scope_is_open(console_world(console))) {
         completion.command = words.count ? command_find(words.items[0]) : NULL;
+        if (words.count && !completion.command &&
+            offered_find(console, words.items[0], &offered) == DAVIT_OK)
+            completion.command = &offered.command;
         if (!words.count) offer(&completion, "COMMAND", line + start, "");
         if (completion.command) offer_argument(&completion, words.count - 1, line + start);
     }

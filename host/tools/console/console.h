@@ -5,6 +5,7 @@
 #include "tools/json.h"
 #include "tools/session.h"
 
+struct command;
 struct console;
 struct profile;
 
@@ -16,21 +17,39 @@ struct console_desc {
     const struct profile *profile; /* for the tick times of `features`. Optional. */
     /* Asked between the frames of a long command: true cuts it short. Optional. */
     bool (*should_stop)(void *user);
-    /* Called when a command has done its work, before its reply. Optional. */
+    /* Called when a command has done its work, before its reply, unless its caller has views.
+     * Optional. */
     void (*finished)(void *user);
     void *user;
     /* If not zero, the most that one `tick` or `spawn` may ask for. */
     uint64_t count_limit;
 };
 
-/* It starts in the session's oldest world. Close it before the session. */
+/* It starts in the session's oldest world. Close it before the session. NULL in a shortage. */
 struct console *console_open(struct session *session, const struct console_desc *desc);
 /* What it spawned, stated and holds stays until the world ends. NULL is fine. */
 void console_close(struct console *console);
+/* Ends its holds, facts, tags and levels in every world. */
+void console_let_go(struct console *console);
 
 /* Runs a line, waits for the changes that it asks for, and flushes the reply. A blank line or a
  * comment succeeds without one. */
 davit_status console_execute(struct console *console, const char *line);
+
+/* One who shares the console's names and holds, and has a world and replies of its own. */
+struct console_caller {
+    FILE *json, *text;           /* for that form of the reply, or NULL */
+    bool json_has_text;          /* as its "text" */
+    davit_scope world;           /* the oldest, unless it is open. The command `world` sets it. */
+    const struct command *views; /* more commands, ending with a zeroed one; or NULL */
+    void *user;                  /* for those */
+};
+
+/* As console_execute(), but that a blank line has a reply, and a failure is never logged. Call it
+ * after shortage_begin(). */
+davit_status console_answer(struct console *console, struct console_caller *caller,
+                            const char *line);
+
 /* Why the latest line failed. */
 const char *console_error(const struct console *console);
 /* Whether `quit` was given. */

@@ -1,4 +1,5 @@
 /* Splits a line and runs it. Double quotes and square brackets keep blanks inside a word. */
+#include "tools/buffer.h"
 #include "tools/console/command.h"
 
 #include <stdlib.h>
@@ -62,19 +63,26 @@ static size_t list_word_length(struct console *console, const struct words *word
     return is_list ? key + json_length(at + key, true) : 0;
 }
 
+/* Moves past blanks and comments, and says whether that has reached another line. */
+static bool skip_to_word(const char **at) {
+    const char *start = *at;
+    while (*(*at += strspn(*at, BLANKS)) == '#') *at += strcspn(*at, "\n");
+    return **at && memchr(start, '\n', (size_t)(*at - start));
+}
+
 /* Without a console, no field is a list. */
 static const char *split(struct console *console, const char *line, struct words *words) {
     char *word = should_have(malloc(strlen(line) + 1));
     if (!word) return NULL;
     const char *fault = NULL;
-    for (line += strspn(line, BLANKS); *line && *line != '#' && !fault;
-         line += strspn(line, BLANKS)) {
+    for (skip_to_word(&line); *line && !fault;) {
         size_t length = console ? list_word_length(console, words, line, word) : 0;
         memcpy(word, line, length);
         word[length] = '\0';
         line += length;
         if (!length) fault = read_word(&line, word);
         if (!fault) words_add(words, word);
+        if (!fault && skip_to_word(&line)) fault = "it takes one line at a time";
     }
     free(word);
     return fault;
@@ -93,7 +101,7 @@ char *word_cut(char *word) {
 
 static bool accepts_count(const struct command *command, size_t count) {
     size_t least = 0, most = 0;
-    for (const char *at = command->arguments; *at; at += strspn(at, " ")) {
+    for (const char *at = command->arguments; *(at += strspn(at, " "));) {
         least += *at != '[';
         most++;
         at += strcspn(at, " ");
@@ -103,8 +111,8 @@ static bool accepts_count(const struct command *command, size_t count) {
 
 static davit_status run_words(struct order *order, const struct words *words) {
     struct console *console = order->console;
-    const struct command *command;
-    DAVIT_TRY(command_need(console, words->items[0], &command));
+    const struct command *command = command_among(order->caller->views, words->items[0]);
+    if (!command) DAVIT_TRY(command_need(console, words->items[0], &command));
     order->words = words->items + 1;
     order->count = words->count - 1;
     if (!accepts_count(command, order->count))
@@ -113,6 +121,7 @@ static davit_status run_words(struct order *order, const struct words *words) {
     if (!davit_scope_is_open(order->world))
         return console_fail(console, DAVIT_ABSENT, "there is no world");
 
+    nicknames_prune(console);
     nicknames_take_up(console);
     order->has_acted = command->may_ask;
     DAVIT_TRY(command->run(order));
@@ -121,49 +130,28 @@ static davit_status run_words(struct order *order, const struct words *words) {
     return DAVIT_OK;
 }
 
-/* Not open_memstream(), which drops what it has no memory for and does not say so. */
-struct reply_text {
-    char *bytes;
-    size_t size, capacity;
-};
-
-static ssize_t append_text(void *user, const char *bytes, size_t size) {
-    struct reply_text *text = user;
-    if (text->size + size > text->capacity) {
-        char *grown = should_have(realloc(text->bytes, 2 * (text->size + size)));
-        if (!grown) return 0;
-        text->bytes = grown;
-        text->capacity = 2 * (text->size + size);
-    }
-    memcpy(text->bytes + text->size, bytes, size);
-    text->size += size;
-    return (ssize_t)size;
-}
-
 /* False if memory has run out, and then nothing is sent. */
-static bool send_reply(const struct order *order, const struct reply_text *text) {
-    const struct console_desc *desc = &order->console->desc;
-    if (shortage_has_come()) return false;
-    if (!desc->out) return true;
-    if (desc->json) return json_print(desc->out, order->json);
-    if (text->size) fwrite(text->bytes, 1, text->size, desc->out);
+static bool send_reply(const struct order *order, const struct buffer *text) {
+    const struct console_caller *caller = order->caller;
+    if (caller->json_has_text) json_add_text(order->json, "text", text->bytes);
+    if (shortage_has_come() || (caller->json && !json_print(caller->json, order->json)))
+        return false;
+    if (caller->text && text->size) fwrite(text->bytes, 1, text->size, caller->text);
     return true;
 }
 
-static void send_bare_success(struct console *console) {
-    session_log(console->session, DAVIT_LOG_WARNING,
-                "the command was carried out, but memory ran out for its reply");
-    if (console->desc.out && console->desc.json) fputs("{\"ok\":true}\n", console->desc.out);
+static void send_bare_success(const struct console_caller *caller) {
+    if (caller->json) fputs("{\"ok\":true}\n", caller->json);
 }
 
-static davit_status run_line(struct console *console, const struct words *words,
-                             const char *fault) {
-    struct reply_text text = {0};
+static davit_status run_line(struct console *console, const struct console_caller *caller,
+                             const struct words *words, const char *fault) {
+    struct buffer text = {0};
     struct order order = {.console = console,
+                          .caller = caller,
                           .world = console_world(console),
                           .json = cJSON_CreateObject(),
-                          .text = should_have(fopencookie(
-                              &text, "w", (cookie_io_functions_t){.write = append_text}))};
+                          .text = buffer_open(&text)};
     json_add(order.json, "ok", cJSON_CreateTrue());
     console_world_of(console, order.world);
     console->session->logged[0] = '\0';
@@ -176,7 +164,7 @@ static davit_status run_line(struct console *console, const struct words *words,
         status = run_words(&order, words);
     if (status != DAVIT_OK && !*console->error)
         console_set_error(console, "%s", session_error(console->session));
-    if (console->desc.finished) console->desc.finished(console->desc.user);
+    if (console->desc.finished && !caller->views) console->desc.finished(console->desc.user);
     if (order.text) fclose(order.text);
 
     bool is_sent = status == DAVIT_OK && send_reply(&order, &text);
@@ -184,30 +172,60 @@ static davit_status run_line(struct console *console, const struct words *words,
     cJSON_Delete(order.json);
     if (is_sent || !shortage_has_come()) return status;
     if (status == DAVIT_OK && order.has_acted) {
-        send_bare_success(console);
+        session_log(console->session, DAVIT_LOG_WARNING,
+                    "the command was carried out, but memory ran out for its reply");
+        send_bare_success(caller);
         return DAVIT_OK;
     }
     nicknames_take_back(console);
     return console_fail(console, DAVIT_NO_MEMORY, "out of memory");
 }
 
-davit_status console_execute(struct console *console, const char *line) {
-    FILE *out = console->desc.out;
-    *console->error = '\0';
-    line += strspn(line, BLANKS);
-    if (!*line || *line == '#') return DAVIT_OK;
-    if (console->desc.survives_shortage) shortage_begin();
+static bool is_blank(const char *line) {
+    skip_to_word(&line);
+    return !*line;
+}
+
+/* A failure goes only to the caller's JSON. */
+static davit_status execute(struct console *console, const struct console_caller *caller,
+                            const char *line) {
     struct words words = {0};
     const char *fault = split(console, line, &words);
-    davit_status status = run_line(console, &words, fault);
+    davit_status status = run_line(console, caller, &words, fault);
     words_free(&words);
     lists_free(console);
-    if (status != DAVIT_OK && out && console->desc.json)
-        json_print_failure(out, status, console->error);
-    else if (status != DAVIT_OK && out)
-        session_log_failure(console->session, console->error);
-    if (out) fflush(out);
-    shortage_end();
+    if (status != DAVIT_OK && caller->json)
+        json_print_failure(caller->json, status, console->error);
+    return status;
+}
+
+davit_status console_execute(struct console *console, const char *line) {
+    const struct console_desc *desc = &console->desc;
+    struct console_caller caller = {0};
+    *(desc->json ? &caller.json : &caller.text) = desc->out;
+    *console->error = '\0';
+    if (is_blank(line)) return DAVIT_OK;
+    if (desc->survives_shortage) shortage_begin();
+    davit_status status = execute(console, &caller, line);
+    if (status != DAVIT_OK && caller.text) session_log_failure(console->session, console->error);
+    if (desc->out) fflush(desc->out);
+    if (desc->survives_shortage) shortage_end();
+    return status;
+}
+
+davit_status console_answer(struct console *console, struct console_caller *caller,
+                            const char *line) {
+    const davit_scope own = console->world;
+    *console->error = '\0';
+    if (is_blank(line)) {
+        send_bare_success(caller);
+        return DAVIT_OK;
+    }
+    console->world = caller->world;
+    davit_status status = execute(console, caller, line);
+    if (status != DAVIT_OK && caller->text) fprintf(caller->text, "error: %s\n", console->error);
+    caller->world = console->world;
+    console->world = own;
     return status;
 }
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NICKNAME_LIMIT = 128 };
+enum { NICKNAME_LIMIT = 128, NAMES_BEFORE_PRUNING = 10000 };
 
 struct nickname {
     davit_actor actor;
@@ -212,4 +212,35 @@ void nickname_from_note(void *user, const davit_value *note) {
 
 void nicknames_take_up(struct console *console) {
     davit_inspect_take_notes(console->world, nickname_from_note, console);
+}
+
+struct pruning {
+    davit_scope world;
+    struct nickname *ended; /* a list, through `given_before` */
+    uint64_t kept;
+};
+
+static void note_if_ended(const void *node, VISIT visit, void *user) {
+    struct pruning *pruning = user;
+    struct nickname *nickname = *(struct nickname *const *)node;
+    if (visit != postorder && visit != leaf) return;
+    if (!strchr(nickname->name, '@') || davit_actor_is_alive(pruning->world, nickname->actor)) {
+        pruning->kept++;
+        return;
+    }
+    nickname->given_before = pruning->ended;
+    pruning->ended = nickname;
+}
+
+/* Or an inspector that is left open on a busy world would grow for ever. */
+void nicknames_prune(struct console *console) {
+    struct console_world *in = own_world(console);
+    if (in->unnamed < in->pruned + NAMES_BEFORE_PRUNING) return;
+    struct pruning pruning = {.world = in->world};
+    twalk_r(in->by_name, note_if_ended, &pruning);
+    for (struct nickname *next; pruning.ended; pruning.ended = next) {
+        next = pruning.ended->given_before;
+        forget(in, pruning.ended);
+    }
+    in->pruned = in->unnamed + pruning.kept;
 }

@@ -9,10 +9,12 @@ static davit_status order_quit(struct order *order) {
     return DAVIT_OK;
 }
 
-static void describe_command(struct order *order, cJSON *list, const struct command *command) {
+static void describe_command(struct order *order, cJSON *list, const char *name,
+                             const struct command *command) {
     enum { COLUMN = 28 };
     char *usage =
-        text_format("%s%s%s", command->name, *command->arguments ? " " : "", command->arguments);
+        name ? text_format("%s%s%s", name, *command->arguments ? " " : "", command->arguments)
+             : NULL;
     if (!usage) return;
     cJSON *item = json_add(list, NULL, cJSON_CreateObject());
     json_add_text(item, "usage", usage);
@@ -25,12 +27,21 @@ static void describe_command(struct order *order, cJSON *list, const struct comm
 }
 
 static davit_status order_help(struct order *order) {
-    const struct command *only = NULL;
-    if (order->count) DAVIT_TRY(command_need(order->console, order->words[0], &only));
     cJSON *list = json_add(order->json, "commands", cJSON_CreateArray());
-    for (const struct command *command = console_commands; command->name; command++) {
-        if (!only || command == only) describe_command(order, list, command);
+    const struct command *command = console_commands;
+    if (order->count) {
+        DAVIT_TRY(command_need(order->console, order->words[0], &command));
+        describe_command(order, list, command->name, command);
+        return DAVIT_OK;
     }
+    for (; command->name; command++) describe_command(order, list, command->name, command);
+    struct offered_list offered = offered_list(order->console);
+    for (size_t i = 0; i < offered.count; i++) {
+        char *name = offered_name(&offered.items[i]);
+        describe_command(order, list, name, &offered.items[i].command);
+        free(name);
+    }
+    free(offered.items);
     return DAVIT_OK;
 }
 
@@ -53,12 +64,15 @@ const struct command console_commands[] = {
     {"own", "ACTOR [OWNER]", "hand it to another owner, or to the world", order_own, false},
     {"activate", "FEATURE", "hold a feature active", order_activate, false},
     {"deactivate", "FEATURE", "let go of it", order_deactivate, false},
+    {"disable", "FEATURE", "take it out, whoever holds it, until a reload", order_disable, false},
     {"switch", "EXPERIENCE|none", "switch to another experience", order_switch, false},
     {"reload", "[FEATURE]", "reload a feature, or the experience", order_reload, false},
     {"level", "in|out|travel FILE", "stream a level in or out, or travel to it", order_level, true},
     {"save", "FILE", "save the world to a file", order_save, false},
     {"load", "FILE [purge=true]", "replace the world with a saved one", order_load, false},
     {"tick", "[N]", "run frames", order_tick, false},
+    {"pause", "", "let no frame run but by `tick`", order_pause, false},
+    {"resume", "", "let them run again", order_resume, false},
     {"world", "[WORLD]", "send commands to another world, or list them", order_world, false},
     {"census", "", "count what the world holds", order_census, false},
     {"features", "", "list active features, holders and tick times", order_features, false},
@@ -74,24 +88,39 @@ const struct command console_commands[] = {
     {0},
 };
 
-const struct command *command_find(const char *name) {
-    for (const struct command *command = console_commands; command->name; command++) {
+const struct command *command_among(const struct command *commands, const char *name) {
+    for (const struct command *command = commands; command && command->name; command++) {
         if (davit_text_equal(command->name, name)) return command;
     }
     return NULL;
 }
 
-void commands_list(struct words *names) {
+const struct command *command_find(const char *name) {
+    return command_among(console_commands, name);
+}
+
+void commands_list(struct console *console, struct words *names) {
     for (const struct command *command = console_commands; command->name; command++)
         words_add(names, command->name);
+    struct offered_list offered = offered_list(console);
+    for (size_t i = 0; i < offered.count; i++) {
+        char *name = offered_name(&offered.items[i]);
+        words_add(names, name);
+        free(name);
+    }
+    free(offered.items);
 }
 
 davit_status command_need(struct console *console, const char *name,
                           const struct command **command) {
     *command = command_find(name);
     if (*command) return DAVIT_OK;
+    *command = &console->offered.command;
+    davit_status status = offered_find(console, name, &console->offered);
+    if (shortage_has_come()) return DAVIT_NO_MEMORY;
+    if (status != DAVIT_ABSENT) return status;
     struct words known = {0};
-    commands_list(&known);
+    commands_list(console, &known);
     console_refuse(console, "command", name, &known);
     return DAVIT_UNKNOWN_NAME;
 }

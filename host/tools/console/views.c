@@ -54,7 +54,9 @@ static void describe_quarantined(void *user, const char *feature, const char *ca
     json_add_text(item, "name", feature);
     json_add_text(item, "cause", cause);
     json_add_text(item, "error", why);
-    if (davit_text_equal(feature, cause))
+    if (davit_text_equal(feature, cause) && !why)
+        fprintf(order->text, "%s is disabled until it is reloaded\n", feature);
+    else if (davit_text_equal(feature, cause))
         fprintf(order->text, "%s is quarantined until it is reloaded: %s\n", feature, why);
     else
         fprintf(order->text, "%s is out, since it requires %s\n", feature, cause);

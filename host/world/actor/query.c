@@ -15,16 +15,46 @@ struct results {
     size_t capacity, count;
 };
 
+/* Whether the next match is to be written. */
+static bool is_wanted(const struct query *query, const struct results *results) {
+    return results->count >= query->skip && results->count - query->skip < results->capacity;
+}
+
+/* Counts a page by its sets alone, if they tell and none of its matches is to be written. */
+static bool pass_over(const struct query *query, const struct page *page, const uint64_t *rows,
+                      const struct chunk *chunk, struct results *results) {
+    if (is_wanted(query, results) || query->tag ||
+        (query->is_unowned && page->sides[SIDE_HIERARCHY]))
+        return false;
+    size_t count = results->count;
+    for (uint32_t word = 0; word < page->words; word++) {
+        if (rows[word] & ~page->playing.words[word]) return false;
+        const uint64_t matches = chunk ? rows[word] & chunk->present[word] : rows[word];
+        count += matches == UINT64_MAX ? 64 : (size_t)__builtin_popcountll(matches);
+    }
+    if (results->count < query->skip && count > query->skip) return false;
+    results->count = count;
+    return true;
+}
+
+static bool is_owned(struct row row) {
+    const struct row owner = actor_owner(row);
+    return owner.page && owner.page->table->class->receiver;
+}
+
 static void add_matches(const struct query *query, struct page *page, const uint64_t *rows,
                         struct results *results) {
     if (query->tag && !page->sides[SIDE_ENTRIES + ON_ACTOR_LABELS]) return;
-    const struct column *column = query->with ? table_column(page->table, query->with) : NULL;
+    const struct chunk *chunk =
+        query->with ? column_chunk(table_column(page->table, query->with), page) : NULL;
+    if ((query->with && !chunk) || pass_over(query, page, rows, chunk, results)) return;
     BITS_EACH(index, rows, page->words) {
         struct row row = {page, index};
-        if (!row_is_visible(row) || (column && !column_bytes(column, row)) ||
-            (query->tag && !tag_holds(row, *query->tag)))
+        if (!row_is_visible(row) || (chunk && !bits_has(chunk->present, index)) ||
+            (query->tag && !tag_holds(row, *query->tag)) || (query->is_unowned && is_owned(row)))
             continue;
-        if (results->count < results->capacity) results->actors[results->count] = row_actor(row);
+        if (is_wanted(query, results))
+            results->actors[results->count - query->skip] = row_actor(row);
         results->count++;
     }
 }

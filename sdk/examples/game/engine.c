@@ -3,12 +3,7 @@
 #include <physics.h>
 #include <stdlib.h>
 
-enum { FRAMES_A_SECOND = 64 };
 static const float frame_time = 1.0F / FRAMES_A_SECOND;
-
-struct ship {
-    float speed, thrust;
-};
 
 struct force {
     struct ship *on; /* NULL for an actor that stands for no ship of ours, as in a soak */
@@ -62,40 +57,43 @@ davit_status engine_start(const char *folder, davit_host **host) {
     return engine_set_up(*host);
 }
 
-/* The game's physics runs in the middle of davit's frame, while the world is locked. */
-static davit_status frame_run(davit_host *host, davit_scope world, struct ship *ship) {
-    DAVIT_TRY(davit_host_update(host));
-    DAVIT_TRY(davit_frame_begin(world, frame_time));
-    DAVIT_TRY(davit_frame_run(world, DAVIT_START_PHYSICS));
-    DAVIT_TRY(davit_world_lock(world));
-    ship->speed += ship->thrust * frame_time;
-    DAVIT_TRY(davit_world_unlock(world));
-    return davit_frame_end(world);
+davit_status engine_launch(struct flight *flight) {
+    davit_spawn_desc ship = {.object = &flight->ship};
+    DAVIT_TRY(davit_world_create(flight->host, NULL, &flight->world));
+    DAVIT_TRY(davit_class_find(flight->world, "Ship", &ship.of));
+    return davit_actor_spawn(flight->world, ship, NULL);
 }
 
-static davit_status second_run(davit_host *host, davit_scope world, struct ship *ship) {
-    DAVIT_TRY(davit_host_settle(host, frame_time));
-    for (int frame = 0; frame < FRAMES_A_SECOND; frame++) DAVIT_TRY(frame_run(host, world, ship));
-    printf("speed %g, forces %d\n", ship->speed, (int)force_count);
+/* The game's physics runs in the middle of davit's frame, while the world is locked. */
+davit_status engine_frame(void *user) {
+    struct flight *flight = user;
+    DAVIT_TRY(davit_host_update(flight->host));
+    DAVIT_TRY(davit_frame_begin(flight->world, frame_time));
+    DAVIT_TRY(davit_frame_run(flight->world, DAVIT_START_PHYSICS));
+    DAVIT_TRY(davit_world_lock(flight->world));
+    flight->ship.speed += flight->ship.thrust * frame_time;
+    DAVIT_TRY(davit_world_unlock(flight->world));
+    return davit_frame_end(flight->world);
+}
+
+static davit_status second_run(struct flight *flight) {
+    DAVIT_TRY(davit_host_settle(flight->host, frame_time));
+    for (int frame = 0; frame < FRAMES_A_SECOND; frame++) DAVIT_TRY(engine_frame(flight));
+    printf("speed %g, forces %d\n", flight->ship.speed, (int)force_count);
     return DAVIT_OK;
 }
 
-static davit_status ship_fly(davit_host *host, davit_scope world, struct ship *ship,
-                             const char *feature) {
-    davit_class of;
-    DAVIT_TRY(davit_class_find(world, "Ship", &of));
-    DAVIT_TRY(davit_actor_spawn(world, (davit_spawn_desc){.of = of, .object = ship}, NULL));
-    DAVIT_TRY(davit_feature_activate(world, feature));
-    DAVIT_TRY(second_run(host, world, ship));
-    DAVIT_TRY(davit_feature_deactivate(world, feature));
-    return second_run(host, world, ship);
+static davit_status ship_fly(struct flight *flight, const char *feature) {
+    DAVIT_TRY(engine_launch(flight));
+    DAVIT_TRY(davit_feature_activate(flight->world, feature));
+    DAVIT_TRY(second_run(flight));
+    DAVIT_TRY(davit_feature_deactivate(flight->world, feature));
+    return second_run(flight);
 }
 
 davit_status engine_play(davit_host *host, const char *feature) {
-    struct ship ship = {0};
-    davit_scope world;
-    DAVIT_TRY(davit_world_create(host, NULL, &world));
-    davit_status status = ship_fly(host, world, &ship, feature);
-    davit_world_destroy(world); /* while the ship still exists */
+    struct flight flight = {.host = host};
+    davit_status status = ship_fly(&flight, feature);
+    if (flight.world.table) davit_world_destroy(flight.world); /* while the ship still exists */
     return status;
 }

@@ -214,6 +214,16 @@ class scope : public davit_scope {
         });
     }
 
+    // Adds a console command: run(const davit_value *arguments). What that returns, such as a
+    // number or a std::string, is the reply. What it throws is the command's failure.
+    template <class F> connection command(davit_command desc, F run) const {
+        using typed = davit_detail::command<F>;
+        return connect(
+            typed(desc, std::move(run)), DAVIT_NO_ACTOR, [&](connection &made, void *user) {
+                check(davit_command_add(*this, typed::describe(user), user, &made.entry_));
+            });
+    }
+
     // Calls fire() once, and then destroys it.
     template <class F> connection after(double seconds, F fire) const {
         return start_timer<true>({.delay = seconds}, std::move(fire));

@@ -6,6 +6,7 @@
 #include "action.h"
 #include "actor.h"
 #include "class.h"
+#include "command.h"
 #include "component.h"
 #include "context.h"
 #include "event.h"

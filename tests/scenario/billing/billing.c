@@ -39,7 +39,9 @@ static void close_all(void *unused) {
 
 static void open_all(FILE *trace) {
     fixture_start();
-    profile = profile_open(fx.host, trace);
+    profile = profile_open(fx.host);
+    profile_hold(profile);
+    profile_trace(profile, trace);
     test_defer(close_all, NULL);
     feature_add("{'name': 'gun'}", PLUGIN(.on_activate = keep_gun));
     feature_add("{'name': 'slow'}", PLUGIN(.on_activate = keep_slow));

@@ -6,12 +6,10 @@ davit_add_fixture(cli/plugins/raids FROM cli/raids)
 add_executable(cli_game game.c)
 target_link_libraries(cli_game PRIVATE davit::cli)
 
-add_executable(cli_starved starved.c)
+add_executable(cli_starved starved.c refuse.c)
 target_link_libraries(cli_starved PRIVATE davit_cli_objects davit::static)
-foreach(name console_execute malloc calloc realloc reallocarray strdup strndup vasprintf tsearch
-             fopencookie)
-    target_link_options(cli_starved PRIVATE "LINKER:--wrap=${name}")
-endforeach()
+target_link_options(cli_starved PRIVATE LINKER:--wrap=console_execute
+                    "LINKER:@${CMAKE_CURRENT_SOURCE_DIR}/refuse.flags")
 
 set(sources check.c console.c dialogue.c memory.c options.c plan.c reflection.c run.c saves.c
             talk.c watch.c)

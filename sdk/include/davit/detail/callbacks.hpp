@@ -280,6 +280,45 @@ template <class F, class... P> struct handler<F, parameters<P...>> {
     }
 };
 
+// A console command, with its own copies of the texts.
+template <class F> struct command {
+    F function;
+    std::string name, arguments, summary, reply;
+    davit_command described = {};
+
+    command(davit_command desc, F run)
+        : function(std::move(run)), name(desc.name ? desc.name : ""),
+          arguments(desc.arguments ? desc.arguments : ""),
+          summary(desc.summary ? desc.summary : "") {
+    }
+
+    static const davit_command *describe(void *user) {
+        command &self = static_cast<closure<command> *>(user)->function;
+        self.described = {self.name.c_str(), self.arguments.c_str(), self.summary.c_str(), run};
+        return &self.described;
+    }
+
+    // One that has ended itself can keep no text, and so has no reply.
+    static davit_status run(davit_call *call) noexcept {
+        using result = std::invoke_result_t<F &, const davit_value *>;
+        try {
+            const typename closure<command>::hold held(call->user);
+            command &self = held->function;
+            if constexpr (std::is_void_v<result>) {
+                self.function(call->arguments);
+            } else if constexpr (std::is_convertible_v<result, std::string_view>) {
+                self.reply = self.function(call->arguments);
+                if (held->holds > 1) call->result = davit_value_text(nullptr, self.reply.c_str());
+            } else {
+                call->result = to_value(self.function(call->arguments));
+            }
+            return DAVIT_OK;
+        } catch (...) {
+            return fail(call->scope);
+        }
+    }
+};
+
 } // namespace davit_detail
 
 #endif

@@ -2,7 +2,7 @@
  * to it, and says when a write begins and ends. It is blind to a change in what a path leads to, as
  * by a link or a moved parent, and to a write under another name. So each path is also looked at.
  */
-#include "tools/cli/watch.h"
+#include "tools/watch.h"
 
 #include "inspect/inspect.h"
 #include "tools/child.h"
@@ -19,7 +19,7 @@
 /* A copy may close its file once before it writes anything, and a build writes several. */
 #define QUIET_SECONDS 0.1
 #define PATIENCE_SECONDS 5
-/* For what plugins change by themselves, and for what inotify does not tell. */
+/* For a file that a script reads in play, and for what inotify does not tell. */
 #define REFRESH_SECONDS 0.25
 
 /* What a path leads to. All zero if nothing. */
@@ -31,7 +31,7 @@ struct identity {
 struct watched {
     char *path;
     char *feature; /* NULL if it concerns the experience of `world` */
-    size_t world;
+    davit_scope world;
     int folder; /* the watch descriptor, behind any links; negative while there is no such folder */
     char *leaf; /* its name there, or NULL */
     struct identity identity;
@@ -41,7 +41,7 @@ struct watched {
 struct files {
     struct watched *items;
     size_t count;
-    size_t world; /* whose files are being added */
+    davit_scope world; /* whose files are being added */
 };
 
 struct watch {
@@ -53,6 +53,7 @@ struct watch {
     struct files hoped;
     struct words failed; /* features whose files are newer than what runs */
     bool is_pending;
+    uint64_t revision; /* the host's, at the last refresh */
     double last_event, last_refresh, last_look;
 };
 
@@ -77,7 +78,7 @@ static void files_add(void *user, const char *path, const char *feature) {
 }
 
 static bool is_same(const struct watched *a, const struct watched *b) {
-    return a->world == b->world && !a->feature == !b->feature && !strcmp(a->path, b->path);
+    return a->world.id == b->world.id && !a->feature == !b->feature && !strcmp(a->path, b->path);
 }
 
 /* The lists mostly agree, so the search starts where the last one ended. */
@@ -159,8 +160,10 @@ static void follow(struct watch *watch, struct watched *file, const struct watch
 void watch_refresh(struct watch *watch) {
     if (!watch) return;
     struct files files = {0};
-    for (; files.world < watch->session->world_count; files.world++)
-        davit_inspect_files(watch->session->worlds[files.world].scope, files_add, &files);
+    for (size_t i = 0; i < watch->session->world_count; i++) {
+        files.world = watch->session->worlds[i].scope;
+        davit_inspect_files(files.world, files_add, &files);
+    }
     for (size_t i = 0; i < watch->hoped.count; i++) {
         files.world = watch->hoped.items[i].world;
         files_add(&files, watch->hoped.items[i].path, NULL);
@@ -175,6 +178,7 @@ void watch_refresh(struct watch *watch) {
     files_free(&watch->files);
     watch->files = files;
     watch->last_refresh = clock_seconds();
+    watch->revision = davit_inspect_revision(watch->session->host);
 }
 
 static void hear_of_file(struct watch *watch, struct watched *file, bool is_complete) {
@@ -212,7 +216,7 @@ static void read_events(struct watch *watch) {
 /* A feature that is running has its own reload. */
 static void hope_for_file(void *user, const char *path, const char *feature) {
     struct watch *watch = user;
-    davit_scope world = watch->session->worlds[watch->hoped.world].scope;
+    davit_scope world = watch->hoped.world;
     davit_feature_info info;
     if (feature && davit_feature_describe(world, feature, &info) == DAVIT_OK &&
         info.state == DAVIT_FEATURE_ACTIVE)
@@ -226,8 +230,8 @@ static void renew_hopes(struct watch *watch) {
         const struct session_world *world = &watch->session->worlds[i];
         davit_experience_info info = {0};
         davit_experience_describe(world->scope, &info);
-        if (!info.error) continue;
-        watch->hoped.world = i;
+        if (!info.error || (!info.path && !watch->experience)) continue;
+        watch->hoped.world = world->scope;
         davit_inspect_needs(world->scope, watch->experience, hope_for_file, watch);
     }
 }
@@ -271,10 +275,10 @@ static void reload_features(struct watch *watch) {
     words_free(&changed);
 }
 
-static bool has_changed_for(const struct watch *watch, size_t world) {
+static bool has_changed_for(const struct watch *watch, davit_scope world) {
     for (size_t i = 0; i < watch->files.count; i++) {
         const struct watched *file = &watch->files.items[i];
-        if (file->has_changed && !file->feature && file->world == world) return true;
+        if (file->has_changed && !file->feature && file->world.id == world.id) return true;
     }
     return false;
 }
@@ -282,8 +286,7 @@ static bool has_changed_for(const struct watch *watch, size_t world) {
 static void tell_changes(const struct watch *watch) {
     for (size_t i = 0; i < watch->files.count; i++) {
         const struct watched *file = &watch->files.items[i];
-        if (file->has_changed)
-            davit_inspect_file_changed(watch->session->worlds[file->world].scope, file->path);
+        if (file->has_changed) davit_inspect_file_changed(file->world, file->path);
     }
 }
 
@@ -293,10 +296,11 @@ static void reload_experiences(struct watch *watch) {
     struct words reloaded = {0};
     bool is_good = true, has_tried = false;
     for (size_t i = 0; i < session->world_count && is_good; i++) {
-        if (!has_changed_for(watch, i)) continue;
         davit_scope world = session->worlds[i].scope;
+        if (!has_changed_for(watch, world)) continue;
         davit_experience_info info = {0};
         davit_experience_describe(world, &info);
+        if (!info.path && !watch->experience) continue;
         has_tried = true;
         is_good =
             finish_change(session, info.path ? davit_experience_reload(world)
@@ -313,7 +317,9 @@ void watch_poll(struct watch *watch, bool patient) {
     if (!watch) return;
     double start = clock_seconds();
     read_events(watch);
-    if (start - watch->last_refresh > REFRESH_SECONDS) watch_refresh(watch);
+    if (start - watch->last_refresh > REFRESH_SECONDS ||
+        watch->revision != davit_inspect_revision(watch->session->host))
+        watch_refresh(watch);
     if (patient || start - watch->last_look > REFRESH_SECONDS) look_at_all(watch);
     while (watch->is_pending && clock_seconds() - watch->last_event < QUIET_SECONDS) {
         if (!patient || clock_seconds() - start > PATIENCE_SECONDS) return;
@@ -327,22 +333,28 @@ void watch_poll(struct watch *watch, bool patient) {
     tell_changes(watch);
     reload_features(watch);
     reload_experiences(watch);
+    if (shortage_has_come()) return; /* so that a later poll tries again */
     watch->is_pending = false;
     for (size_t i = 0; i < watch->files.count; i++) watch->files.items[i].has_changed = false;
     watch_refresh(watch);
 }
 
-struct watch *watch_open(struct session *session, const char *experience) {
+davit_status watch_open(struct session *session, const char *experience, struct watch **result) {
     int descriptor = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     if (descriptor < 0) {
-        session_log(session, DAVIT_LOG_ERROR, "cannot watch files: %s", strerror(errno));
-        return NULL;
+        (void)davit_fail(davit_host_scope(session->host), "cannot watch files: %s",
+                         strerror(errno));
+        return DAVIT_IO;
     }
-    struct watch *watch = must_have(malloc(sizeof *watch));
+    struct watch *watch = *result = should_have(malloc(sizeof *watch));
+    if (!watch) {
+        close(descriptor);
+        return session_fail_for_memory(session);
+    }
     *watch = (struct watch){.session = session, .experience = experience, .descriptor = descriptor};
     renew_hopes(watch);
     watch_refresh(watch);
-    return watch;
+    return DAVIT_OK;
 }
 
 void watch_close(struct watch *watch) {

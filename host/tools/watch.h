@@ -1,14 +1,14 @@
 /* Reloads features and experiences when their files change. */
-#ifndef DAVIT_TOOLS_CLI_WATCH_H
-#define DAVIT_TOOLS_CLI_WATCH_H
+#ifndef DAVIT_TOOLS_WATCH_H
+#define DAVIT_TOOLS_WATCH_H
 
 #include "tools/session.h"
 
 struct watch;
 
-/* `experience` is what a world that has failed to load any keeps trying; it is not copied. On
- * failure it logs why, and gives NULL. */
-struct watch *watch_open(struct session *session, const char *experience);
+/* `experience` is what a world that has failed to load any keeps trying. It is not copied, and may
+ * be NULL. On failure session_error() has the cause. */
+davit_status watch_open(struct session *session, const char *experience, struct watch **watch);
 /* NULL is fine, here and below. */
 void watch_close(struct watch *watch);
 

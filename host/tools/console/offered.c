@@ -1,0 +1,137 @@
+/* The commands that features and the game have added: see davit/command.h. */
+#include "tools/console/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static davit_status order_offered(struct order *order);
+
+static void add_offered(void *user, const struct davit_offer *offer) {
+    struct offered_list *list = user;
+    const davit_command *given = offer->service.functions;
+    if (!given || !text_has_suffix(offer->name, DAVIT_COMMAND_SUFFIX)) return;
+    struct offered *offered = ARRAY_TRY_ADD(list->items, list->count);
+    if (!offered) return;
+    offered->offer = *offer;
+    offered->command = (struct command){given->name, given->arguments ? given->arguments : "",
+                                        given->summary ? given->summary : "", order_offered, true};
+}
+
+static int compare_offered(const void *a, const void *b) {
+    const struct offered *first = a, *second = b;
+    int order = word_compare(first->command.name, second->command.name);
+    return order ? order : word_compare(first->offer.holder, second->offer.holder);
+}
+
+static bool are_namesakes(const struct offered *a, const struct offered *b) {
+    return davit_text_equal(a->command.name, b->command.name);
+}
+
+/* While a reload is paused, both versions of a feature have theirs. */
+struct offered_list offered_list(struct console *console) {
+    struct offered_list list = {0};
+    davit_inspect_services(console_world(console), add_offered, &list);
+    if (list.count) qsort(list.items, list.count, sizeof *list.items, compare_offered);
+    size_t kept = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        struct offered *item = &list.items[i], *before = kept ? &list.items[kept - 1] : NULL;
+        if (before && !compare_offered(before, item)) continue;
+        item->is_shared = command_find(item->command.name);
+        if (before && are_namesakes(before, item)) item->is_shared = before->is_shared = true;
+        list.items[kept++] = *item;
+    }
+    list.count = kept;
+    return list;
+}
+
+char *offered_name(const struct offered *offered) {
+    return offered->is_shared ? text_format("%s:%s", offered->offer.holder, offered->command.name)
+                              : text_copy(offered->command.name);
+}
+
+static bool is_named(const struct offered *offered, const char *word) {
+    const char *colon = strchr(word, ':');
+    if (!colon) return davit_text_equal(offered->command.name, word);
+    const size_t length = strlen(offered->offer.holder);
+    return word + length == colon && word_shared_length(word, offered->offer.holder) == length &&
+           davit_text_equal(offered->command.name, colon + 1);
+}
+
+davit_status offered_find(struct console *console, const char *word, struct offered *found) {
+    struct offered_list list = offered_list(console);
+    davit_status status = DAVIT_ABSENT;
+    for (size_t i = 0; i < list.count && status != DAVIT_AMBIGUOUS_NAME; i++) {
+        if (!is_named(&list.items[i], word)) continue;
+        if (status == DAVIT_OK) {
+            status = console_fail(console, DAVIT_AMBIGUOUS_NAME,
+                                  "both '%s' and '%s' have that command; write '%s:%s' or the like",
+                                  found->offer.holder, list.items[i].offer.holder,
+                                  found->offer.holder, word);
+        } else {
+            *found = list.items[i];
+            status = DAVIT_OK;
+        }
+    }
+    free(list.items);
+    return status;
+}
+
+/* `part` is such as "[AMOUNT:f32]". It is cut down to the key. */
+static davit_status read_argument(struct console *console, char *part, const char *word,
+                                  davit_value *value) {
+    char *key = part + (*part == '[');
+    key[strcspn(key, "]")] = '\0';
+    char *kind_name = strchr(key, ':');
+    if (kind_name) *kind_name++ = '\0';
+    davit_kind kind = strcmp(key, "ACTOR") ? DAVIT_KIND_TEXT : DAVIT_KIND_ACTOR;
+    if (kind_name) kind = davit_inspect_kind(kind_name);
+    if (kind == DAVIT_KIND_NONE || kind == DAVIT_KIND_LIST)
+        return console_fail(console, DAVIT_INVALID,
+                            "'%s' gives %s the kind '%s', which no argument can have",
+                            console->offered.offer.holder, key, kind_name);
+    DAVIT_TRY(value_of_kind(console, kind, NULL, key, word, value));
+    value->key = key;
+    return DAVIT_OK;
+}
+
+struct invoking {
+    struct order *order;
+    davit_call call;
+};
+
+/* The result may point at what the end of the guard frees. */
+static davit_status invoke(void *user) {
+    struct invoking *invoking = user;
+    const davit_command *given = invoking->order->console->offered.offer.service.functions;
+    DAVIT_TRY(given->run(&invoking->call));
+    if (invoking->call.result.kind) reply_value(invoking->order, invoking->call.result, true);
+    return DAVIT_OK;
+}
+
+static davit_status order_offered(struct order *order) {
+    const struct offered *offered = &order->console->offered;
+    char *usage = text_copy(offered->command.arguments), *rest = NULL;
+    char *name = text_copy(offered->command.name);
+    davit_value *arguments = should_have(calloc(order->count + 1, sizeof *arguments));
+    davit_status status = usage && name && arguments ? DAVIT_OK : DAVIT_NO_MEMORY;
+    for (size_t i = 0; status == DAVIT_OK && i < order->count; i++) {
+        char *part = strtok_r(i ? NULL : usage, " ", &rest);
+        if (part)
+            status = read_argument(order->console, part, order->words[i], &arguments[i]);
+        else /* its usage ends in dots */
+            status =
+                console_fail(order->console, DAVIT_INVALID, "%s takes %zu words at most", name, i);
+    }
+    struct invoking invoking = {order,
+                                {.size = sizeof(davit_call),
+                                 .scope = offered->offer.scope,
+                                 .name = name,
+                                 .arguments = arguments,
+                                 .user = offered->offer.service.instance}};
+    if (status == DAVIT_OK)
+        status = davit_inspect_guard(order->world, "the command", invoke, &invoking);
+    free(arguments);
+    free(name);
+    free(usage);
+    return status;
+}

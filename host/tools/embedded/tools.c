@@ -1,0 +1,227 @@
+/* The tools in a game's own loop. A game is not ended for want of memory, so each call survives a
+ * shortage. */
+#include "tools/buffer.h"
+#include "tools/inspector/inspector.h"
+#include "tools/watch.h"
+
+#include <davit/tools.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct davit_tools {
+    davit_host *host;
+    davit_entry entry; /* whose undo ends them */
+    bool is_in_call;
+
+    struct session *session;
+    struct profile *profile;
+    struct console *console;
+    struct watch *watch;         /* or NULL */
+    struct inspector *inspector; /* or NULL */
+    FILE *trace;                 /* or NULL */
+    davit_scope world;           /* that lines go to */
+    struct buffer text, json;    /* the latest reply */
+};
+
+static davit_status refuse(davit_host *host, davit_status status, const char *call,
+                           const char *why) {
+    (void)davit_fail(davit_host_scope(host), "%s %s", call, why);
+    return status;
+}
+
+static davit_status need_idle(davit_tools *tools, const char *call) {
+    if (!tools) return DAVIT_INVALID;
+    DAVIT_TRY(davit_inspect_need_idle(tools->host, call));
+    return tools->is_in_call
+               ? refuse(tools->host, DAVIT_WRONG_STAGE, call, "cannot be called from run_frame")
+               : DAVIT_OK;
+}
+
+static davit_status enter(davit_tools *tools, const char *call) {
+    DAVIT_TRY(need_idle(tools, call));
+    shortage_begin();
+    if (!session_find_worlds(tools->session)) {
+        shortage_end();
+        return session_fail_for_memory(tools->session);
+    }
+    tools->is_in_call = true;
+    davit_inspect_pin(tools->host, true);
+    return DAVIT_OK;
+}
+
+static davit_status leave(davit_tools *tools, davit_status status) {
+    davit_inspect_pin(tools->host, false);
+    tools->is_in_call = false;
+    shortage_end();
+    return status;
+}
+
+/* Gives whether all of it was written. */
+static bool finish_trace(davit_tools *tools) {
+    FILE *trace = tools->trace;
+    if (!trace) return true;
+    profile_trace(tools->profile, tools->trace = NULL);
+    bool has_failed = ferror(trace);
+    return !fclose(trace) && !has_failed;
+}
+
+static void end(void *data) {
+    davit_tools *tools = data;
+    inspector_close(tools->inspector);
+    watch_close(tools->watch);
+    if (!finish_trace(tools))
+        session_log(tools->session, DAVIT_LOG_ERROR, "cannot write all of the trace");
+    profile_close(tools->profile);
+    console_close(tools->console);
+    session_leave(tools->session);
+    free(tools->text.bytes);
+    free(tools->json.bytes);
+    free(tools);
+}
+
+static bool should_stop(void *host) {
+    return davit_host_should_quit(host);
+}
+
+static davit_status furnish(davit_tools *tools, const davit_tools_desc *desc) {
+    DAVIT_TRY(session_join(tools->host, &tools->session));
+    tools->session->run_frame = desc->run_frame;
+    tools->session->frame_user = desc->user;
+    tools->profile = profile_open(tools->host);
+    tools->console = console_open(tools->session, &(struct console_desc){.profile = tools->profile,
+                                                                         .should_stop = should_stop,
+                                                                         .user = tools->host});
+    return shortage_has_come() ? session_fail_for_memory(tools->session) : DAVIT_OK;
+}
+
+davit_status davit_tools_open(davit_host *host, const davit_tools_desc *given,
+                              davit_tools **result) {
+    davit_tools_desc desc = {0};
+    if (result) *result = NULL;
+    if (!host) return DAVIT_INVALID;
+    DAVIT_TRY(davit_inspect_need_idle(host, __func__));
+    if (!result) return refuse(host, DAVIT_INVALID, __func__, "needs somewhere to put the tools");
+    if (given) memcpy(&desc, given, given->size < sizeof desc ? given->size : sizeof desc);
+    davit_tools *tools = calloc(1, sizeof *tools);
+    if (!tools) return refuse(host, DAVIT_NO_MEMORY, __func__, "is out of memory");
+    tools->host = host;
+
+    shortage_begin();
+    davit_status status = furnish(tools, &desc);
+    shortage_end();
+    davit_entry entry;
+    if (status != DAVIT_OK) {
+        end(tools);
+        return status;
+    }
+    DAVIT_TRY(davit_undo_add(davit_host_scope(host), "tools", end, tools, &entry));
+    tools->entry = entry;
+    *result = tools;
+    return DAVIT_OK;
+}
+
+davit_status davit_tools_close(davit_tools *tools) {
+    if (!tools) return DAVIT_OK;
+    DAVIT_TRY(need_idle(tools, __func__));
+    console_let_go(tools->console);
+    return davit_entry_release(davit_host_scope(tools->host), tools->entry);
+}
+
+/* `quit` may come from the page too. */
+static void pass_on_quit(const davit_tools *tools) {
+    if (console_has_quit(tools->console)) davit_world_quit(davit_host_scope(tools->host));
+}
+
+static davit_status run_line(davit_tools *tools, const char *line, davit_reply *reply) {
+    struct buffer text = {0}, json = {0}; /* `line` may be in the old reply */
+    struct console_caller caller = {
+        .json = buffer_open(&json), .text = buffer_open(&text), .world = tools->world};
+    davit_status status = DAVIT_NO_MEMORY;
+    if (caller.json && caller.text) status = console_answer(tools->console, &caller, line);
+    if (caller.json) fclose(caller.json);
+    if (caller.text) fclose(caller.text);
+    tools->world = caller.world;
+    free(tools->text.bytes);
+    free(tools->json.bytes);
+    tools->text = text;
+    tools->json = json;
+
+    pass_on_quit(tools);
+    if (!shortage_has_come())
+        *reply = (davit_reply){text.size ? text.bytes : "", json.bytes};
+    else if (status == DAVIT_OK)
+        *reply = (davit_reply){"", "{\"ok\":true}\n"};
+    else
+        return session_fail_for_memory(tools->session);
+    if (status != DAVIT_OK)
+        (void)davit_fail(davit_host_scope(tools->host), "%s", console_error(tools->console));
+    return status;
+}
+
+davit_status davit_tools_command(davit_tools *tools, const char *line, davit_reply *reply) {
+    davit_reply given = {0};
+    davit_status status = enter(tools, __func__);
+    if (status == DAVIT_OK)
+        status = leave(tools, line ? run_line(tools, line, &given)
+                                   : refuse(tools->host, DAVIT_INVALID, __func__, "needs a line"));
+    if (!given.json && status == DAVIT_NO_MEMORY)
+        given = (davit_reply){"error: out of memory\n", JSON_OUT_OF_MEMORY};
+    else if (!given.json)
+        given = (davit_reply){"error: the line cannot be run now\n",
+                              "{\"ok\":false,\"error\":\"the line cannot be run now\","
+                              "\"code\":\"refused\"}\n"};
+    if (reply) *reply = given;
+    return status;
+}
+
+davit_status davit_tools_watch(davit_tools *tools) {
+    DAVIT_TRY(enter(tools, __func__));
+    return leave(tools, tools->watch ? DAVIT_OK : watch_open(tools->session, NULL, &tools->watch));
+}
+
+static davit_status replace_trace(davit_tools *tools, const char *path) {
+    davit_scope scope = davit_host_scope(tools->host);
+    if (!finish_trace(tools)) {
+        (void)davit_fail(scope, "cannot write all of the trace: %s", strerror(errno));
+        return DAVIT_IO;
+    }
+    tools->trace = path ? fopen(path, "we") : NULL;
+    if (path && !tools->trace) {
+        (void)davit_fail(scope, "cannot write %s: %s", path, strerror(errno));
+        return DAVIT_IO;
+    }
+    profile_trace(tools->profile, tools->trace);
+    return DAVIT_OK;
+}
+
+davit_status davit_tools_trace(davit_tools *tools, const char *path) {
+    DAVIT_TRY(need_idle(tools, __func__));
+    return replace_trace(tools, path);
+}
+
+davit_status davit_tools_inspect(davit_tools *tools, uint16_t port, const char **address) {
+    if (address) *address = NULL;
+    DAVIT_TRY(need_idle(tools, __func__));
+    if (!address)
+        return refuse(tools->host, DAVIT_INVALID, __func__, "needs somewhere to put the address");
+    if (tools->inspector)
+        return refuse(tools->host, DAVIT_DUPLICATE, __func__, "has been called already");
+    DAVIT_TRY(enter(tools, __func__));
+    DAVIT_TRY(leave(tools, inspector_open(tools->session, tools->console, tools->profile, port,
+                                          &tools->inspector)));
+    *address = inspector_address(tools->inspector);
+    return DAVIT_OK;
+}
+
+davit_status davit_tools_poll(davit_tools *tools) {
+    DAVIT_TRY(enter(tools, __func__));
+    inspector_poll(tools->inspector);
+    watch_poll(tools->watch, false);
+    pass_on_quit(tools);
+    return leave(tools, DAVIT_OK);
+}
+
+bool davit_tools_is_paused(const davit_tools *tools) {
+    return tools && tools->session->is_paused;
+}

@@ -1,0 +1,17 @@
+# Writes generated/page.inc: an initialiser {name, type, text} for each file of the page.
+function(davit_embed_page)
+    set(type.html "text/html; charset=utf-8")
+    set(type.css "text/css; charset=utf-8")
+    set(type.js "text/javascript; charset=utf-8")
+    set(type.svg "image/svg+xml")
+    set(page "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/page")
+    file(GLOB files CONFIGURE_DEPENDS RELATIVE "${page}"
+         "${page}/*.html" "${page}/*.css" "${page}/*.js" "${page}/*.svg")
+    set(entries "")
+    foreach(file IN LISTS files)
+        cmake_path(GET file EXTENSION extension)
+        _davit_read_literal("${page}/${file}" text)
+        string(APPEND entries "{\"${file}\", \"${type${extension}}\", ${text}},\n")
+    endforeach()
+    file(CONFIGURE OUTPUT generated/page.inc CONTENT "@entries@" @ONLY)
+endfunction()

@@ -1,0 +1,11 @@
+find_program(DAVIT_NODE node)
+find_program(DAVIT_CHROMIUM NAMES chromium chromium-browser)
+if(NOT DAVIT_INSPECTOR OR NOT DAVIT_MICROHTTPD_FOUND)
+    return()
+elseif(NOT DAVIT_NODE OR NOT DAVIT_CHROMIUM OR NOT EXISTS "${PROJECT_SOURCE_DIR}/node_modules")
+    message(STATUS "Without Node, Chromium and `npm ci`, the inspector's page is not tested")
+    return()
+endif()
+add_test(NAME browser COMMAND "${DAVIT_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/inspector.js")
+set_tests_properties(browser PROPERTIES TIMEOUT 400
+    ENVIRONMENT "DAVIT=$<TARGET_FILE:davit>;CHROMIUM=${DAVIT_CHROMIUM}")

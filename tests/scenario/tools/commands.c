@@ -1,0 +1,159 @@
+/* Console commands that features and the game add. */
+#include "tooled.h"
+
+#ifdef HAVE_LUA
+#include <davit/lua.h>
+#endif
+
+static davit_status run_fill(davit_call *call) {
+    davit_field litres;
+    const double amount = davit_values_number(call->arguments, "LITRES", 50);
+    if (amount < 0) return davit_fail(call->scope, "a tank holds no less than nothing");
+    DAVIT_TRY(davit_field_find(call->scope, "Fuel.litres", &litres));
+    DAVIT_TRY(davit_field_set(call->scope, call->arguments->as.actor, litres,
+                              davit_value_f64(NULL, amount)));
+    call->result = davit_value_text(NULL, davit_values_text(call->arguments, "NOTE", call->user));
+    return DAVIT_OK;
+}
+
+static const davit_command fill = {"fill", "ACTOR [LITRES:i32] [NOTE]", "fill a tank", run_fill};
+
+static davit_status add_fill(davit_scope scope) {
+    davit_scope_info info;
+    DAVIT_TRY(davit_scope_describe(scope, &info));
+    return davit_command_add(scope, &fill, (void *)info.holder, NULL);
+}
+
+static void filler_write(const char *feature, const char *hook) {
+    puppet_write(feature, "'requires': ['yard']");
+    cue_set(text_of("%s.%s", feature, hook), add_fill);
+}
+
+TOOLS_TEST_EACH(the_console_reads_its_arguments_and_it_ends_with_its_feature, 2) {
+    filler_write("pump", _i ? "on_activate" : "on_load");
+    say("activate yard\nspawn Cart name=cart\nactivate pump");
+
+    ck_assert_str_eq(say("fill cart"), "pump\n");
+    assert_value(first_of("Cart"), "Fuel.litres", 50);
+    say("reload pump\nFILL cart 7 \"12\"");
+    ck_assert_str_eq(reply.json, "{\"ok\":true,\"value\":\"12\"}\n");
+    assert_value(first_of("Cart"), "Fuel.litres", 7);
+    assert_contains(say("help"), "fill a tank");
+    assert_contains(say("help fill"), "fill ACTOR [LITRES:i32] [NOTE]");
+
+    assert_fails(command("fill"), DAVIT_INVALID, "usage: fill ACTOR");
+    assert_fails(command("fill crat"), DAVIT_UNKNOWN_NAME, "'cart'");
+    assert_that(command("fill cart lots") != DAVIT_OK);
+    assert_contains(reply.text, "LITRES: ");
+    assert_fails(command("fill cart -1"), DAVIT_FAILED, "no less than nothing");
+    assert_fails(command("fil cart"), DAVIT_UNKNOWN_NAME, "did you mean 'fill'?");
+
+    world_add("other", DAVIT_STANDALONE);
+    say("world other");
+    assert_fails(command("fill cart"), DAVIT_UNKNOWN_NAME, "unknown command");
+    say("world main\ndeactivate pump");
+    assert_fails(command("fill cart"), DAVIT_UNKNOWN_NAME, "unknown command");
+}
+
+TOOLS_TEST_EACH(namesakes_go_by_their_features_whichever_came_first, 2) {
+    filler_write("pump", "on_activate");
+    filler_write("hose", "on_activate");
+    say(_i ? "activate pump\nactivate hose" : "activate hose\nactivate pump");
+    say("spawn Cart name=cart");
+
+    assert_fails(command("fill cart"), DAVIT_AMBIGUOUS_NAME, "both 'hose' and 'pump'");
+    ck_assert_str_eq(say("pump:fill cart"), "pump\n");
+    assert_contains(say("help"), "hose:fill ACTOR");
+    ck_assert_str_eq(say("deactivate pump\nfill cart"), "hose\n");
+}
+
+TOOLS_TEST(a_failed_change_adds_none) {
+    filler_write("pump", "on_activate");
+    manifest_write("station", "'requires': ['pump'], 'actions': [" STEP("open") "]");
+    cue_set("open.activating", cue_fail);
+    assert_status(command("activate station"), DAVIT_FAILED);
+    assert_fails(command("fill cart"), DAVIT_UNKNOWN_NAME, "unknown command");
+}
+
+static davit_status run_drop(davit_call *call) {
+    davit_spawn_desc crate = {0};
+    assert_fails(davit_host_settle(fx.host, FRAME_DT), DAVIT_WRONG_STAGE, "inside a callback");
+    DAVIT_TRY(davit_class_find(call->scope, "Crate", &crate.of));
+    DAVIT_TRY(davit_feature_activate(call->scope, "lamps"));
+    return davit_actor_spawn(call->scope, crate, NULL);
+}
+
+static const davit_command drop = {"drop", NULL, NULL, run_drop};
+
+static davit_status add_drop(davit_scope scope) {
+    return davit_command_add(scope, &drop, NULL, NULL);
+}
+
+TOOLS_TEST_EACH(what_one_acquires_is_its_features, 2) {
+    puppet_write("crane", "'requires': ['yard']");
+    cue_set(_i ? "crane.on_activate" : "crane.on_load", add_drop);
+    say("activate yard");
+    const char *before = snapshot_of(fx.world);
+
+    ck_assert_str_eq(say("activate crane\ndrop"), "");
+    assert_active("crane lamps yard");
+    ck_assert_int_eq(count_of("Crate"), 1);
+    say("deactivate crane");
+    assert_unchanged(fx.world, before);
+}
+
+TOOLS_TEST(the_games_own_outlast_a_load_and_never_hide_the_consoles) {
+    static const davit_command save = {"save", NULL, NULL, run_drop};
+    assert_ok(add_drop(fx.world));
+    assert_ok(davit_command_add(fx.game, &save, NULL, NULL));
+    say(text_of("activate yard\nsave %s\nload %s\ndrop\nhost:save", temp_path("a"),
+                temp_path("a")));
+    ck_assert_int_eq(count_of("Crate"), 2);
+}
+
+TOOLS_TEST(a_wrong_one_is_refused_with_the_cause) {
+    static const davit_command unfit[] = {{"two words", NULL, NULL, run_drop},
+                                          {"", NULL, NULL, run_drop},
+                                          {"idle", NULL, NULL, NULL}};
+    static const davit_command odd = {"odd", " SIZE:huge ", NULL, run_drop};
+    for (int i = 0; i < LENGTH(unfit); i++)
+        assert_fails(davit_command_add(fx.world, &unfit[i], NULL, NULL), DAVIT_INVALID, "a name");
+    assert_status(davit_command_add(fx.world, NULL, NULL, NULL), DAVIT_INVALID);
+    assert_ok(davit_command_add(fx.world, &odd, NULL, NULL));
+    assert_status(davit_command_add(fx.world, &odd, NULL, NULL), DAVIT_DUPLICATE);
+    assert_fails(command("odd 1"), DAVIT_INVALID, "'host' gives SIZE the kind 'huge'");
+}
+
+TOOLS_TEST(a_lambda_can_be_one) {
+    file_copy(DAVIT_TEST_BUILT "/cpp/butler/butler.so", "plugins/butler/butler.so");
+    file_copy(DAVIT_TEST_BUILT "/cpp/butler/feature.json", "plugins/butler/feature.json");
+    ck_assert_str_eq(say("activate butler\ngreet Ada"), "Good evening, Ada\n");
+    ck_assert_str_eq(say("pour 2\npour 3"), "5\n");
+    assert_fails(command("pour -1"), DAVIT_FAILED, "it cannot go back in the bottle");
+    ck_assert_str_eq(say("retire"), "");
+    assert_fails(command("retire"), DAVIT_UNKNOWN_NAME, "unknown command");
+}
+
+#ifdef HAVE_LUA
+TOOLS_TEST_EACH(a_script_can_add_one, 2) {
+    assert_ok(davit_lua_enable(fx.host, DAVIT_DESC(davit_lua_desc, .max_instructions = 100000)));
+    manifest_write("pump", "'requires': ['yard'], 'script': 'main.lua'");
+    file_write(
+        "plugins/pump/main.lua",
+        text_of("return { %s = function(feature)\n"
+                "feature:command({ name = 'fill', arguments = 'ACTOR [TO:i32]' },\n"
+                "  function(cart, to) cart:get('Fuel').litres = to return { to, cart } end)\n"
+                "feature:command({ name = 'idle' }, function() end)\n"
+                "feature:command({ name = 'spin' }, function() while true do end end)\n"
+                "end }",
+                _i ? "activate" : "load"));
+    ck_assert_str_eq(say("activate pump\nspawn Cart name=cart\nfill cart 4"), "[4,\"cart\"]\n");
+    assert_value(first_of("Cart"), "Fuel.litres", 4);
+    ck_assert_str_eq(say("reload pump\nidle"), "");
+    assert_that(command("fill cart") != DAVIT_OK);
+    assert_contains(reply.text, "main.lua:3:");
+    assert_fails(command("spin"), DAVIT_LIMIT, "main.lua:5:");
+    frames_run(1);
+    assert_active("yard");
+}
+#endif
