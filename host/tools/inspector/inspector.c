@@ -12,7 +12,7 @@
 enum { HTTP_OK = 200, HTTP_BAD_REQUEST = 400, HTTP_NOT_FOUND = 404, MOST_LINES = 512 };
 
 /* The page waits between refreshes, for as long as keeps them to this share of the host's time. */
-#define REFRESH_SHARE 0.0005
+#define REFRESH_SHARE 0.0004
 #define LEAST_WAIT_SECONDS 0.5
 #define MOST_WAIT_SECONDS 3.0
 /* A page that has not asked for so long is closed or hidden. */

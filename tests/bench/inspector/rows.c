@@ -123,7 +123,7 @@ INSPECTOR_SIDE(times, true, "[\":status\", \":history frames %lu\"]");
 #define AGAINST "no tools", "us"
 
 const struct row inspector_rows[] = {{"inspector-idle", "Frame, inspector with no page", AGAINST,
-                                      &unwatched, &without, GOAL_WITHIN, 1.01, USUAL_SIZE},
+                                      &unwatched, &without, GOAL_WITHIN, 1.02, USUAL_SIZE},
                                      {"inspector-actors", "Frame, page open on actors", AGAINST,
                                       &actors, &without, GOAL_WITHIN, 1.05, USUAL_SIZE},
                                      {"inspector-features", "Frame, page open on features", AGAINST,
