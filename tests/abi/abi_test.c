@@ -45,7 +45,7 @@ TEST(the_shared_library_exports_the_public_calls_and_its_private_version_alone) 
         "-D", ABI_SHARED, "^DAVIT_(1|2|PRIVATE)$|^davit_(inspect|probe)_.*@@DAVIT_PRIVATE$");
 
     assert_contains(exported, "davit_host_create\n");
-    ck_assert_str_eq(exported, declared_in("$(ls | grep -vx -e cli.h -e lua.h)"));
+    ck_assert_str_eq(exported, declared_in("$(ls | grep -vx -e cli.h -e tools.h -e lua.h)"));
 }
 
 TEST(calls_that_version_1_lacks_are_in_the_node_of_version_2) {
@@ -57,11 +57,11 @@ TEST(calls_that_version_1_lacks_are_in_the_node_of_version_2) {
 TEST(the_static_library_exports_the_same_names) {
     const char *exported = exported_by("-g", ABI_STATIC, "^davit_(inspect|probe)_");
 
-    ck_assert_str_eq(exported, declared_in("$(ls | grep -vx -e cli.h -e lua.h)"));
+    ck_assert_str_eq(exported, declared_in("$(ls | grep -vx -e cli.h -e tools.h -e lua.h)"));
 }
 
-TEST(the_command_line_library_exports_its_header_alone) {
-    ck_assert_str_eq(exported_by("-g", ABI_CLI, "^$"), declared_in("cli.h"));
+TEST(the_command_line_library_exports_its_headers_alone) {
+    ck_assert_str_eq(exported_by("-g", ABI_CLI, "^$"), declared_in("cli.h tools.h"));
 }
 
 #ifdef ABI_LUA

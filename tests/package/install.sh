@@ -167,7 +167,7 @@ a_game_and_a_plugin_build_with_pkg_config() {
 a_game_with_the_commands_builds_with_pkg_config() {
     local example=plain/share/doc/davit/sdk/examples/game
     # shellcheck disable=SC2046
-    run cc "$example"/{game,engine}.c -I"$example/include" $(pkg-config --cflags --libs davit-cli) -o game
+    run cc "$example"/{game,engine,live}.c -I"$example/include" $(pkg-config --cflags --libs davit-cli) -o game
     run ./game soak examples/plugins/thruster --cycles 2
     run ./game new by_game
     run cmake -S by_game -B by_game/build

@@ -128,7 +128,7 @@ LUA_TEST(a_word_is_an_option_of_a_call_just_if_it_is_annotated) {
     assert_ok(davit_functions_offer(fx.game, "host", functions, NULL, NULL));
     script_copy("mod", "", "options.lua");
     assert_ok(activate("mod"));
-    assert_contains(fx.log, "11 calls have options");
+    assert_contains(fx.log, "12 calls have options");
 }
 
 LUA_TEST(a_script_may_have_each_annotated_hook) {
