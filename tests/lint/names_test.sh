@@ -21,6 +21,11 @@ refuses '/* a' 'comment */ int seat; /* another */'
 refuses 'char *a = "/*", *b = "\\";' 'int seat;'
 refuses "char a = '\"', seat, b = '\"';"
 
+put host/tools/a.c 'int port = address.sin_port;'
+passes
+put host/tools/a.c 'int event_port;'
+fails_with 'event_port'
+
 put host/world/old_roster.c ''
 fails_with 'old_roster'
 put host/realm/a.c ''
