@@ -8,6 +8,8 @@
 #include "feature/builtin_actions.h"
 #include "world/actor/hierarchy.h"
 
+#include <string.h>
+
 struct job *job_add(struct jobs *jobs, struct world *world, const struct load_list *load_list) {
     struct job *job = &jobs->items[jobs->count++];
     *job =
@@ -254,6 +256,11 @@ static davit_status find_parties(struct job *job, const struct viewer *viewer,
     return status;
 }
 
+static bool keeps_experience(const struct job *job) {
+    const struct experience *running = job->world->running->experience;
+    return running && strcmp(running->path, job->experience->path) == 0;
+}
+
 static davit_status bind_action(struct job *job, struct load_list *load_list,
                                 const struct viewer *viewer, const struct listed_action *listed,
                                 struct action_pool *running) {
@@ -267,12 +274,17 @@ static davit_status bind_action(struct job *job, struct load_list *load_list,
                    : fault_raise(&report.first, world->base);
     TRY(module_create_action(load_list->features, &binding, &listed->source, listed->lister,
                              listed->set, load_list->reload_phase, &module));
-    if (quarantine_cause(module)) {
+    /* A level waits for its classes, lest it hold up the reloads that bring them back. */
+    bool waits = quarantine_cause(module), is_spoilt = false;
+    davit_status status =
+        waits ? DAVIT_OK : quarantine_spoils_level(module, world, viewer, &is_spoilt);
+    struct module *match =
+        waits ? NULL : action_pool_take(running, &module->actions[0].binding, module->set);
+    if (status || waits || (is_spoilt && !match && keeps_experience(job))) {
         module_release(module);
-        return DAVIT_OK;
+        return status;
     }
     module->contributor.listed = (uint32_t)(listed - job->experience->actions.items) + 1;
-    struct module *match = action_pool_take(running, &module->actions[0].binding, module->set);
     if (match && (!module_has_parties(match, viewer->holder) || loses_actors(match, world, viewer)))
         match = NULL;
     if (match && builtin_is_outdated(world, viewer, module->actions[0].binding.type,
@@ -280,9 +292,7 @@ static davit_status bind_action(struct job *job, struct load_list *load_list,
         match = NULL;
     if (match && match->actions[0].is_stale && job->experience != world->running->experience)
         match = NULL;
-    if (match && match->actions[0].has_lost_actors &&
-        !quarantine_spoils_levels(load_list->features))
-        match = NULL;
+    if (match && match->actions[0].has_lost_actors && !is_spoilt) match = NULL;
     TRY(list_action(job, load_list, module, match));
     TRY(module_add_parties(module, viewer->holder));
     return builtin_reads_names(module->actions[0].binding.type) ? require_all(module, viewer->code)

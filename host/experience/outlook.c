@@ -131,10 +131,14 @@ static davit_status check_meets(const struct module *module, davit_name before, 
     const char *name = name_text(base, module->contributor.name);
     if (!before.key || before.key == now.key || module->contributor.reload_phase == RELOAD_LEAVING)
         return DAVIT_OK;
-    return fail(base, DAVIT_BUSY,
-                "'%s' is active with '%s', and '%s' cannot take the place of that until '%s' has "
-                "been deactivated",
-                name, name_text(base, before), name_text(base, now), name);
+    bool is_out = quarantine_cause(module);
+    error_set(base,
+              "'%s' is %s with '%s', and '%s' cannot take the place of that until '%s' has been "
+              "deactivated",
+              name, is_out ? "held" : "active", name_text(base, before), name_text(base, now),
+              name);
+    if (is_out) quarantine_explain(module);
+    return DAVIT_BUSY;
 }
 
 /* A module is linked once for all its worlds, so this holds for one that is only in another too. */

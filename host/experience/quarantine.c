@@ -2,7 +2,10 @@
 
 #include "base/names.h"
 #include "feature/builtin_actions.h"
+#include "snapshot/level_file.h"
 #include "world/storage/table.h"
+
+#include <string.h>
 
 static const char *name_of(const struct module *module) {
     return name_text(module->features->base, module->contributor.name);
@@ -42,14 +45,25 @@ const struct module *quarantine_cause(const struct module *module) {
     return NULL;
 }
 
-bool quarantine_spoils_levels(const struct features *features) {
-    QUARANTINED_EACH(cause, features) {
-        if (cause->contributor.reload_phase == RELOAD_LEAVING) continue;
-        LIST_EACH(const struct module, module, &features->modules, in_features) {
-            if (module->is_in_level && depends_on(module, &cause->contributor)) return true;
-        }
+davit_status quarantine_spoils_level(const struct module *level, struct world *world,
+                                     const struct viewer *viewer, bool *spoils) {
+    const struct binding *binding = &level->actions[0].binding;
+    *spoils = false;
+    if (list_is_empty(&level->features->quarantined) || !builtin_reads_names(binding->type))
+        return DAVIT_OK;
+    struct report report = {.base = world->base};
+    struct level_file file;
+    level_file_open(&file, &report, &world->runtime->registry,
+                    davit_values_text(binding->params, "path", NULL), world->role);
+    while (level_file_advance(&file, viewer)) continue;
+    for (uint32_t i = 0; file.stage == LEVEL_READ && i < file.count && !*spoils; i++) {
+        const struct module *definer = module_of(file.all[i].class->definition.contributor);
+        *spoils = !file.all[i].skipped && definer && quarantine_cause(definer);
     }
-    return false;
+    /* Loading it will report any other fault. */
+    davit_status status = reader_finish(&file.reader);
+    level_file_close(&file);
+    return status == DAVIT_NO_MEMORY ? status : DAVIT_OK;
 }
 
 davit_status quarantine_refuse(const struct module *module) {
@@ -60,11 +74,29 @@ davit_status quarantine_refuse(const struct module *module) {
                 why ? ": " : "", why ? why : "");
 }
 
+void quarantine_explain(const struct module *module) {
+    struct base *base = module->features->base;
+    const struct module *cause = quarantine_cause(module);
+    if (cause == module)
+        error_set(base, "%s; note that '%s' is %s", base->error, name_of(cause), state_of(cause));
+    else
+        error_set(base, "%s; note that '%s' is out, since it requires '%s', which is %s",
+                  base->error, name_of(module), name_of(cause), state_of(cause));
+}
+
+/* The layers below know no quarantine, so only their words tell which feature they missed. */
 void quarantine_remark(const struct features *features) {
-    const struct module *cause = LIST_FIRST(struct module, &features->quarantined, in_quarantined);
-    if (cause && cause->is_told)
-        error_set(features->base, "%s; note that '%s' is %s", features->base->error, name_of(cause),
-                  state_of(cause));
+    LIST_EACH(const struct module, module, &features->modules, in_features) {
+        const struct module *cause = module->manifest ? quarantine_cause(module) : NULL;
+        if (!cause || !cause->is_told || module->contributor.reload_phase == RELOAD_LEAVING)
+            continue;
+        char words[MESSAGE_SIZE];
+        (void)snprintf(words, sizeof words, "the feature '%s', which is not active",
+                       name_of(module));
+        if (!strstr(features->base->error, words)) continue;
+        quarantine_explain(module);
+        return;
+    }
 }
 
 void quarantine_suspend(struct module *module) {
@@ -115,13 +147,13 @@ static void tell(struct module *module, const struct module *cause) {
 }
 
 /* A level stays, and has to be loaded again when the classes of its actors come back. */
-static void note_levels(struct module *module, const struct world *world) {
+static void note_levels(const struct module *module, const struct world *world) {
     VEC_EACH(table, &world->tables) {
         if ((*table)->class->definition.contributor != &module->contributor) continue;
         VEC_EACH(action, &world->running->contents.actions) {
             struct action *level = &(*action)->actions[0];
             if (builtin_reads_names(level->binding.type) && module_holds_actors(*action, *table))
-                level->has_lost_actors = module->is_in_level = true;
+                level->has_lost_actors = true;
         }
     }
 }

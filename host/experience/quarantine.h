@@ -16,12 +16,15 @@ void quarantine_begin(struct module *module, const char *why);
 /* The quarantined feature that it is or requires, or NULL. For an action of an experience, what its
  * parameters name counts. */
 const struct module *quarantine_cause(const struct module *module);
-/* Whether a level that has lost actors would still lack their classes, after the reload under way.
- */
-bool quarantine_spoils_levels(const struct features *features);
+/* Whether an experience's action loads a level that names a class of a sidelined feature. It reads
+ * the file, and fails only for want of memory. */
+davit_status quarantine_spoils_level(const struct module *level, struct world *world,
+                                     const struct viewer *viewer, bool *spoils);
 /* The error for one who wants such a module in a world. */
 davit_status quarantine_refuse(const struct module *module);
-/* Adds to the latest error, which says that something is absent, what may be the reason. */
+/* Adds to the latest error why a sidelined feature is out. */
+void quarantine_explain(const struct module *module);
+/* The same for the feature that the error says is not active, if that is sidelined. */
 void quarantine_remark(const struct features *features);
 
 void quarantine_suspend(struct module *module);

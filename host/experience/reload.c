@@ -158,7 +158,6 @@ void reload_swap(struct reload *reload, const struct load_list *list) {
         registry_swap(&(*module)->contributor);
         struct module *next =
             (*module)->manifest ? map_get(&list->modules, (*module)->contributor.name.key) : NULL;
-        if (next) next->is_in_level = (*module)->is_in_level;
         if (next)
             (void)map_put(features->base, &features->loaded, next->contributor.name.key,
                           next); /* the key is there */

@@ -34,7 +34,6 @@ struct module {
     struct link in_features, in_quarantined, in_suspended;
     bool is_disabled;    /* quarantined by wish, and not for a fault of its script's */
     bool is_told;        /* the log has said that it is quarantined */
-    bool is_in_level;    /* a level lost actors of its classes, when a quarantine took it out */
     uint32_t references; /* from its instances, its dependants and the change under way */
     uint32_t dependants; /* the modules that require it */
     davit_feature_state state;
