@@ -65,8 +65,7 @@ void host_tick_worlds(davit_host *host, double dt) {
     host->is_working = was_working;
 }
 
-davit_status host_settle_with(davit_host *host, davit_status (*frame)(void *user), void *user) {
-    host->queue.first_failure.status = DAVIT_OK;
+static davit_status run_to_end(davit_host *host, davit_status (*frame)(void *user), void *user) {
     for (;;) {
         host->is_working = true;
         enum change_step step = queue_run(&host->queue, false);
@@ -75,6 +74,16 @@ davit_status host_settle_with(davit_host *host, davit_status (*frame)(void *user
         if (step == STEP_PAUSED) system_sleep(PAUSE_NAP);
         TRY(frame(user));
     }
+}
+
+/* A game's frame may settle too, as by destroying a world. Whoever waits outside it must still
+ * learn of the first failure. */
+davit_status host_settle_with(davit_host *host, davit_status (*frame)(void *user), void *user) {
+    const struct fault earlier = host->queue.first_failure;
+    host->queue.first_failure.status = DAVIT_OK;
+    davit_status status = run_to_end(host, frame, user);
+    if (earlier.status) host->queue.first_failure = earlier;
+    return status;
 }
 
 struct plain_frame {
