@@ -123,10 +123,18 @@ static int offer(lua_State *L) {
     return 0;
 }
 
-/* The call's scope is in a world, though the command may have been added in none. */
+/* The call's scope is in a world, though the command may have been added in none. Then the script
+ * has only its `home` to name that scope by. */
+static void answer_command(lua_State *L, void *context) {
+    const davit_call *call = context;
+    const struct anchor *anchor = call->user;
+    anchor->it->now.lends_world = call->scope.id != anchor->scope.id;
+    answer(L, context);
+}
+
 static davit_status on_command(davit_call *call) {
     const struct anchor *anchor = call->user;
-    DAVIT_TRY(guard_call(anchor->it, call->scope, CALL_HOOK, answer, call));
+    DAVIT_TRY(guard_call(anchor->it, call->scope, CALL_HOOK, answer_command, call));
     if (call->result.kind == DAVIT_KIND_ACTOR && !call->result.as.actor.id)
         call->result = (davit_value){0};
     return DAVIT_OK;

@@ -131,6 +131,7 @@ struct interpreter *guard_enter_host(lua_State *L) {
 struct standing guard_stand_in(struct interpreter *it, davit_scope scope) {
     const struct standing outer = it->now;
     it->now.scope = scope;
+    it->now.lends_world = false;
     if (!davit_script_find(scope, &it->now.feature))
         it->now.feature = it->depth ? outer.feature : it->home;
     return outer;

@@ -56,6 +56,8 @@ struct known_field {
 struct standing {
     davit_scope scope;   /* that of the innermost callback or task, */
     davit_scope feature; /* until it closes, and this one takes its place */
+    bool
+        lends_world; /* `feature` also stands in for `home`, as in a command that was added there */
 };
 
 struct interpreter {
@@ -142,6 +144,11 @@ struct standing guard_stand_in(struct interpreter *it, davit_scope scope);
 static inline davit_scope guard_scope(struct interpreter *it) {
     if (!davit_scope_is_open(it->now.scope)) it->now.scope = it->now.feature;
     return it->now.scope;
+}
+
+/* The scope that a method acts in, when the script calls it on this one. */
+static inline davit_scope guard_scope_meant(const struct interpreter *it, davit_scope scope) {
+    return it->now.lends_world && scope.id == it->home.id ? it->now.feature : scope;
 }
 
 /* Counts work that is done in C as so many instructions. It may raise an error. */

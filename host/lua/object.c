@@ -195,9 +195,9 @@ const char *const *need_names(lua_State *L, int index, const char *what) {
 davit_scope need_self(lua_State *L) {
     const struct scope_object *self = object_at(L, 1, OBJECT_SCOPE);
     if (!self) refuse_value(L, 1, "call it with a colon, as in scope:log(...)", "a scope");
-    guard_enter_host(L);
-    if (!davit_scope_is_open(self->scope)) guard_raise(L, DAVIT_STALE, "the scope has closed");
-    return self->scope;
+    const davit_scope scope = guard_scope_meant(guard_enter_host(L), self->scope);
+    if (!davit_scope_is_open(scope)) guard_raise(L, DAVIT_STALE, "the scope has closed");
+    return scope;
 }
 
 /* Of several, it names the same one in each run. */

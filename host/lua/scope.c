@@ -40,7 +40,7 @@ static int close_scope(lua_State *L) {
 
 static davit_scope need_any_scope(lua_State *L) {
     const struct scope_object *self = object_at(L, 1, OBJECT_SCOPE);
-    return self ? self->scope : need_self(L);
+    return self ? guard_scope_meant(interpreter_of(L), self->scope) : need_self(L);
 }
 
 static int is_open(lua_State *L) {
