@@ -11,11 +11,11 @@ struct history;
 /* NULL in a shortage. It is for free(). */
 struct history *history_make(void);
 
-/* These fit session.overhear, davit_inspect_events() and profile_hear_frames(). */
-void history_note_message(void *history, const davit_message *message);
-void history_note_event(void *history, const char *world, const davit_event *event,
-                        bool is_consumed);
-void history_note_frame(void *history, const struct frame_times *frame);
+/* These fit session.overhear, davit_inspect_events() and profile_hear_frames(), with a history as
+ * `user`. */
+void history_note_message(void *user, const davit_message *message);
+void history_note_event(void *user, const char *world, const davit_event *event, bool is_consumed);
+void history_note_frame(void *user, const struct frame_times *frame);
 /* Only the first few events of each name are kept, from one of these to the next.
  */
 void history_begin_step(struct history *history);

@@ -10,7 +10,7 @@ struct inspector;
 /* It hears the session's log from now on, and holds the profile while a page is open. On failure
  * session_error() has the cause. */
 davit_status inspector_open(struct session *session, struct console *console,
-                            struct profile *profile, uint16_t port, struct inspector **inspector);
+                            struct profile *profile, uint16_t port, struct inspector **result);
 /* Before any of those three. NULL is fine, here and in the last two below. */
 void inspector_close(struct inspector *inspector);
 

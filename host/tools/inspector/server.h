@@ -19,7 +19,7 @@ typedef unsigned (*server_answer)(void *user, const struct server_request *reque
 
 /* The cause of a failure is given to davit_fail() with `scope`. */
 davit_status server_open(davit_scope scope, uint16_t port, server_answer answer, void *user,
-                         struct server **server);
+                         struct server **result);
 /* NULL is fine. */
 void server_close(struct server *server);
 
