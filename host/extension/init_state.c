@@ -333,6 +333,19 @@ bool init_part_read(const struct entry *entry, struct row *row, davit_name *stat
     return true;
 }
 
+bool init_wait_read(const struct entry *entry, davit_name *part) {
+    if (entry->kind != &wait_kind) return false;
+    *part = ((const struct init_wait *)entry)->part;
+    return true;
+}
+
+bool init_part_delays(const struct entry *entry, const struct entry *wait) {
+    const struct part *part = (const struct part *)entry;
+    const struct init_wait *waiter = (const struct init_wait *)wait;
+    return entry->kind == &part_kind && part->is_counted && part->name.key != waiter->part.key &&
+           part->state->position < waiter->state->position;
+}
+
 bool init_reached(struct row row, const char *part, const char *state) {
     const struct world *world = row_world(row);
     if (!state) return false;

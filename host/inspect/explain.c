@@ -3,6 +3,7 @@
 
 #include "base/names.h"
 #include "extension/handler.h"
+#include "extension/init_state.h"
 #include "extension/table_match.h"
 #include "extension/winner.h"
 #include "inspect/survey.h"
@@ -116,14 +117,45 @@ static void tell_handler(struct request *handler, struct row row, void *context)
             .kind = "handler", .name = name, .detail = has_failed ? "its attach failed" : ""});
 }
 
-static void tell_entry(const struct explainer *explainer, const struct entry *entry) {
-    static const char *const operations[] = {"set", "add", "multiply"};
-    char path[DETAIL_SIZE];
-    struct davit_reason reason = {
+static struct davit_reason reason_of(const struct explainer *explainer, const struct entry *entry) {
+    return (struct davit_reason){
         .kind = entry->kind->name,
         .name = entry->kind->label ? text_of(explainer, entry->kind->label(entry)) : "",
         .holder = inspect_holder(explainer->world->base, entry->scope),
         .detail = ""};
+}
+
+/* It lacks the other parts that have not reached its state. */
+static davit_status tell_init_wait(const struct explainer *explainer, const struct entry *wait,
+                                   davit_name part) {
+    struct base *base = explainer->world->base;
+    const struct link *entries = row_entries(explainer->row, ON_ACTOR_INIT);
+    size_t count = 0;
+    LIST_EACH(const struct entry, entry, entries, in_subject) count++;
+    const char **lacks = mem_alloc(base, (count + 1) * sizeof *lacks);
+    if (!lacks) return DAVIT_NO_MEMORY;
+    count = 0;
+    LIST_EACH(const struct entry, entry, entries, in_subject) {
+        if (init_part_delays(entry, wait))
+            lacks[count++] = text_of(explainer, entry->kind->label(entry));
+    }
+    char detail[DETAIL_SIZE] = "";
+    if (part.key) (void)snprintf(detail, sizeof detail, "part %s", text_of(explainer, part));
+    struct davit_reason reason = reason_of(explainer, wait);
+    reason.detail = detail;
+    reason.lacks = count ? lacks : NULL;
+    explainer->visit(explainer->user, &reason);
+    mem_free(base, (void *)lacks);
+    return DAVIT_OK;
+}
+
+static void tell_entry(const struct explainer *explainer, const struct entry *entry) {
+    static const char *const operations[] = {"set", "add", "multiply"};
+    char path[DETAIL_SIZE];
+    struct davit_reason reason = reason_of(explainer, entry);
+    struct row row;
+    davit_name state;
+    if (init_part_read(entry, &row, &state)) reason.detail = text_of(explainer, state);
     if (entry->kind == &override_kind || entry->kind == &class_override_kind) {
         const struct override *override = (const struct override *)entry;
         const struct type *type = override_column(override)->type;
@@ -146,15 +178,21 @@ static void tell_class_overrides(const struct explainer *explainer) {
     }
 }
 
-static void tell_entries(const struct explainer *explainer) {
+static davit_status tell_entries(const struct explainer *explainer) {
     static const enum actor_list lists[] = {ON_ACTOR_LABELS,    ON_ACTOR_OVERRIDES,
                                             ON_ACTOR_LISTENERS, ON_ACTOR_FILTERS,
                                             ON_ACTOR_INIT,      ON_ACTOR_WAITS};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         if (lists[i] == ON_ACTOR_OVERRIDES) tell_class_overrides(explainer);
-        LIST_EACH(const struct entry, entry, row_entries(explainer->row, lists[i]), in_subject)
-            tell_entry(explainer, entry);
+        LIST_EACH(const struct entry, entry, row_entries(explainer->row, lists[i]), in_subject) {
+            davit_name part;
+            if (init_wait_read(entry, &part))
+                TRY(tell_init_wait(explainer, entry, part));
+            else
+                tell_entry(explainer, entry);
+        }
     }
+    return DAVIT_OK;
 }
 
 static void tell_spawner(const struct explainer *explainer) {
@@ -181,8 +219,7 @@ davit_status davit_inspect_explain(davit_scope world, davit_actor actor, davit_r
     if (table->class->receiver)
         requests_visit(explainer.row, HANDLERS, true, tell_handler, &explainer);
     TRY(explainer.status);
-    tell_entries(&explainer);
-    return DAVIT_OK;
+    return tell_entries(&explainer);
 }
 
 static bool gives(const struct type *type, const davit_value *values, const struct field *field,
