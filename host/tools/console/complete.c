@@ -103,9 +103,10 @@ static void offer(const struct completion *completion, const char *choices, cons
     words_free(&words);
 }
 
-/* `place` counts the arguments before the one being typed, which may be "key=" and more. */
-static void offer_argument(const struct completion *completion, size_t place, const char *typed) {
-    const char *sign = strchr(typed, '=');
+/* `place` counts the arguments before the one being typed. If that is "key=" and more, `sign` is at
+ * its '='. */
+static void offer_argument(const struct completion *completion, size_t place, const char *typed,
+                           const char *sign) {
     char *usage = text_copy(completion->command->arguments), *rest = usage;
     bool may_be_option = false;
     for (size_t at = 0; rest; at++) {
@@ -114,7 +115,10 @@ static void offer_argument(const struct completion *completion, size_t place, co
         part += is_optional;
         part[strcspn(part, "]")] = '\0';
         char *kind = strchr(part, ':'); /* of an offered command's argument */
-        if (kind) part = davit_text_equal(kind + 1, "actor") ? strcpy(kind + 1, "ACTOR") : kind;
+        if (kind && davit_text_equal(kind + 1, "actor"))
+            part = memcpy(kind + 1, "ACTOR", sizeof "ACTOR");
+        else if (kind)
+            part = kind;
         may_be_option |= at <= place && is_optional;
         const char *value = word_cut(part);
         size_t length = strlen(part);
@@ -126,12 +130,72 @@ static void offer_argument(const struct completion *completion, size_t place, co
     free(usage);
 }
 
+/* The word at the end of a line. Its quote may be open, and a '#' in it starts no comment. */
+struct last_word {
+    size_t start, replaced; /* in the line: where it starts, and where its value does */
+    char *text;             /* without its quotes, for free(); NULL in a shortage */
+    const char *sign;       /* in that, the first '=' that was outside them; or NULL */
+};
+
+static struct last_word last_word_of(const char *line) {
+    struct last_word word = {.text = text_copy(line)};
+    char *end = word.text;
+    if (!end) return word;
+    bool is_quoted = false;
+    for (size_t at = 0; line[at]; at++) {
+        if (line[at] == '"') {
+            is_quoted = !is_quoted;
+        } else if (!is_quoted && (line[at] == ' ' || line[at] == '\t')) {
+            word = (struct last_word){.start = at + 1, .replaced = at + 1, .text = word.text};
+            end = word.text;
+        } else {
+            if (is_quoted && line[at] == '\\' && line[at + 1] == '"') at++;
+            if (!is_quoted && line[at] == '=' && !word.sign) {
+                word.sign = end;
+                word.replaced = at + 1;
+            }
+            *end++ = line[at];
+        }
+    }
+    *end = '\0';
+    return word;
+}
+
+/* What quotes would hold. After them come a last '=' or '/', which say that the word goes on, and a
+ * last backslash, which would escape the quote. */
+static size_t quotable_length(const char *word) {
+    size_t length = strlen(word);
+    while (length && strchr("=/\\", word[length - 1])) length--;
+    return length;
+}
+
+static void add_quoted(struct words *words, const char *word) {
+    char *quoted = should_have(malloc(2 * strlen(word) + sizeof "\"\""));
+    if (!quoted) return;
+    char *end = quoted;
+    *end++ = '"';
+    for (const char *last = word + quotable_length(word); word < last; *end++ = *word++) {
+        if (*word == '"') *end++ = '\\';
+    }
+    *end++ = '"';
+    memcpy(end, word, strlen(word) + 1);
+    words_add(words, quoted);
+    free(quoted);
+}
+
+/* Quotes all or none, so that they still start alike. */
+static void add_spelled(struct words *candidates, const struct words *meant, bool has_quote) {
+    for (size_t i = 0; i < meant->count && !has_quote; i++)
+        has_quote = strcspn(meant->items[i], " \t\r\n\"#[]=") < quotable_length(meant->items[i]);
+    for (size_t i = 0; i < meant->count; i++)
+        (has_quote ? add_quoted : words_add)(candidates, meant->items[i]);
+}
+
 size_t console_complete(struct console *console, const char *line, struct words *candidates) {
-    size_t start = strlen(line);
-    while (start && line[start - 1] != ' ' && line[start - 1] != '\t') start--;
-    char *before = should_have(strndup(line, start));
-    struct words words = {0};
-    struct completion completion = {.console = console, .before = &words, .candidates = candidates};
+    const struct last_word last = last_word_of(line);
+    char *before = last.text ? should_have(strndup(line, last.start)) : NULL;
+    struct words words = {0}, meant = {0};
+    struct completion completion = {.console = console, .before = &words, .candidates = &meant};
 
     struct offered offered;
     if (before && !line_split(before, &words) && davit_scope_is_open(console_world(console))) {
@@ -139,12 +203,14 @@ size_t console_complete(struct console *console, const char *line, struct words 
         if (words.count && !completion.command &&
             offered_find(console, words.items[0], &offered) == DAVIT_OK)
             completion.command = &offered.command;
-        if (!words.count) offer(&completion, "COMMAND", line + start, "");
-        if (completion.command) offer_argument(&completion, words.count - 1, line + start);
+        if (!words.count) offer(&completion, "COMMAND", last.text, "");
+        if (completion.command) offer_argument(&completion, words.count - 1, last.text, last.sign);
     }
+    add_spelled(candidates, &meant, strchr(line + last.replaced, '"'));
     words_sort(candidates);
+    words_free(&meant);
     words_free(&words);
     free(before);
-    const char *sign = strchr(line + start, '=');
-    return sign ? (size_t)(sign + 1 - line) : start;
+    free(last.text);
+    return last.replaced;
 }
