@@ -66,6 +66,12 @@ typedef void (*davit_quarantine_visitor)(void *user, const char *feature, const 
 DAVIT_EXPORT void davit_inspect_quarantined(davit_scope world, davit_quarantine_visitor visit,
                                             void *user);
 
+/* Visits those who hold a feature in a world, or would but for a quarantine. One may be told twice.
+ * `kind` is "experience", "feature" or "game", which takes in the console. */
+DAVIT_EXPORT void
+davit_inspect_holders(davit_scope world, const char *feature,
+                      void (*visit)(void *user, const char *name, const char *kind), void *user);
+
 /* One thing on an actor, and one of those who put it there. */
 struct davit_reason {
     const char *kind; /* component, handler, fact, tag, override and so on */
@@ -221,7 +227,7 @@ struct davit_plan_visitor {
     davit_word_visitor description;
     /* Each active feature of `world` that would stay, the ones that are only held among them. */
     davit_word_visitor held;
-    davit_scope world;
+    davit_scope world; /* if there is one, a name is looked for as a switch there would */
     davit_finding_visitor finding;
     void *user;
 };

@@ -61,11 +61,6 @@ static const davit_value *list_provided(struct answer *answer, const struct mani
     return list;
 }
 
-static const char *keeper_name(const struct base *base, const struct keeper *keeper) {
-    if (keeper->by) return name_text(base, keeper->by->module->contributor.name);
-    return inspect_holder(base, CONTAINER_OF(keeper, const struct hold, keeper)->entry.scope);
-}
-
 static const davit_value *list_holders(struct answer *answer,
                                        const struct module_instance *instance) {
     if (!instance) return NULL;
@@ -77,11 +72,15 @@ static const davit_value *list_holders(struct answer *answer,
     davit_value *list = answer_list(answer, count);
     davit_value *next = list;
     if (!list) return NULL;
-    if (instance->is_listed && world->running->experience)
-        *next++ = davit_value_text(NULL, name_text(world->base, world->running->experience->name));
+    /* The experience comes first, and is not taken for a feature of the same name. */
+    const struct experience *experience = world->running->experience;
+    if (instance->is_listed && experience)
+        *next++ = davit_value_text(NULL, name_text(world->base, experience->name));
+    davit_value *others = next;
     LIST_EACH(const struct keeper, keeper, keepers, in_feature)
-        *next++ = davit_value_text(NULL, keeper_name(world->base, keeper));
-    return texts_sort(list);
+        *next++ = davit_value_text(NULL, inspect_keeper(world->base, keeper));
+    texts_sort(others);
+    return list;
 }
 
 /* `module` is NULL unless it is loaded. */

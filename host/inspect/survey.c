@@ -103,10 +103,23 @@ static void tell_kept(struct module_instance *first, const struct davit_plan_vis
     }
 }
 
+/* What a suspended feature requires stays for as long as that is held. */
+static void tell_spared(const struct world *world, davit_name feature,
+                        const struct davit_plan_visitor *visitor) {
+    struct module *held = features_find(world->active_set->features, feature);
+    if (!held || !held->in_suspended.next) return;
+    LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set) {
+        if (contributor_requires(&held->contributor, &instance->module->contributor, NULL))
+            tell_kept(instance, visitor);
+    }
+}
+
 static void tell_held(const struct survey *survey, const struct davit_plan_visitor *visitor) {
     const struct world *world = inspect_world(visitor->world);
     LIST_EACH(const struct hold, hold, &world->active_set->holds, entry.in_subject) {
-        if (!hold->keeper.by) tell_kept(active_set_find(world, hold->keeper.feature), visitor);
+        if (hold->keeper.by) continue;
+        tell_kept(active_set_find(world, hold->keeper.feature), visitor);
+        tell_spared(world, hold->keeper.feature, visitor);
     }
     VEC_EACH(resolved, &survey->resolution.features)
         tell_kept(active_set_find(world, resolved->manifest->name), visitor);
@@ -118,6 +131,8 @@ davit_status davit_inspect_plan(davit_host *host, const char *experience, const 
                                 davit_role role, const struct davit_plan_visitor *visitor) {
     struct survey survey;
     survey_begin(&survey, host, visitor->finding, visitor->user);
+    if (visitor->world.table)
+        beside = experience_path_now(inspect_world(visitor->world)->running->experience);
     struct experience *read =
         experience ? survey_experience(&survey, experience, beside, role) : NULL;
     if (read && visitor->experience)

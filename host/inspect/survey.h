@@ -18,6 +18,8 @@ static inline struct world *inspect_world(davit_scope scope) {
 const char *inspect_display(struct world *world, const struct definition *definition);
 /* Who holds what is in a scope: a feature, an experience, or the label of a scope of the game's. */
 const char *inspect_holder(const struct base *base, const struct scope *scope);
+/* The same, for one who keeps a feature in a world. */
+const char *inspect_keeper(const struct base *base, const struct keeper *keeper);
 
 struct survey {
     struct report report;

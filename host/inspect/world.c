@@ -21,6 +21,11 @@ const char *inspect_holder(const struct base *base, const struct scope *scope) {
     return name_text(base, is_console ? scope->label : origin->holder->name);
 }
 
+const char *inspect_keeper(const struct base *base, const struct keeper *keeper) {
+    if (keeper->by) return name_text(base, keeper->by->module->contributor.name);
+    return inspect_holder(base, CONTAINER_OF(keeper, const struct hold, keeper)->entry.scope);
+}
+
 struct counter {
     bool of_components;
     davit_count_visitor visit;
@@ -108,6 +113,41 @@ void davit_inspect_quarantined(davit_scope world, davit_quarantine_visitor visit
         if (cause && is_missed(module, inside))
             visit(user, name_text(inside->base, module->contributor.name),
                   name_text(inside->base, cause->contributor.name), module_script_fault(cause));
+    }
+}
+
+static bool is_listed(const struct world *world, davit_name feature) {
+    const struct module_instance *instance = active_set_find(world, feature);
+    if (instance) return instance->is_listed;
+    VEC_EACH(listed, &world->running->contents.features) {
+        if (listed->key == feature.key) return true;
+    }
+    return false;
+}
+
+static bool requires_directly(const struct module *module, davit_name feature) {
+    VEC_EACH(required, &module->contributor.links.required) {
+        if ((*required)->name.key == feature.key) return true;
+    }
+    return false;
+}
+
+void davit_inspect_holders(davit_scope world, const char *feature,
+                           void (*visit)(void *user, const char *name, const char *kind),
+                           void *user) {
+    const struct world *inside = inspect_world(world);
+    const davit_name name = name_lookup(base_of(world), feature);
+    if (!inside || !name.key) return;
+    const struct base *base = inside->base;
+    if (inside->running->experience && is_listed(inside, name))
+        visit(user, name_text(base, inside->running->experience->name), "experience");
+    const struct link *keepers = map_get(&inside->active_set->keepers, name.key);
+    LIST_EACH(const struct keeper, keeper, keepers, in_feature)
+        visit(user, inspect_keeper(base, keeper), keeper->by ? "feature" : "game");
+    LIST_EACH(const struct module, module, &host_of(world)->features.modules, in_features) {
+        if (requires_directly(module, name) && quarantine_cause(module) &&
+            is_missed(module, inside))
+            visit(user, name_text(base, module->contributor.name), "feature");
     }
 }
 

@@ -87,7 +87,9 @@ static unsigned answer_lines(struct inspector *inspector, struct console_caller 
 
 static unsigned answer(void *user, const struct server_request *request, FILE *reply) {
     struct inspector *inspector = user;
-    struct console_caller caller = {.json = reply, .world = inspector->world};
+    const bool is_script = !strcmp(request->path, "/api/command");
+    struct console_caller caller = {.json = reply};
+    if (is_script) caller.world = inspector->world;
     if (request->world) {
         const struct session_world *world = session_find_world(inspector->session, request->world);
         if (!world)
@@ -97,10 +99,10 @@ static unsigned answer(void *user, const struct server_request *request, FILE *r
     if (!strcmp(request->path, "/api/lines"))
         return answer_lines(inspector, &caller, request->body);
     caller.json_has_text = !strcmp(request->path, "/api/typed");
-    if (!caller.json_has_text && strcmp(request->path, "/api/command"))
+    if (!caller.json_has_text && !is_script)
         return refuse(reply, HTTP_NOT_FOUND, DAVIT_UNKNOWN_NAME, "lines go to /api/command");
     answer_line(inspector, &caller, request->body);
-    if (!request->world) inspector->world = caller.world;
+    if (is_script && !request->world) inspector->world = caller.world;
     return HTTP_OK;
 }
 

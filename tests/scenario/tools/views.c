@@ -34,6 +34,45 @@ SERVED_TEST_EACH(a_preview_says_what_the_switch_then_does, 3) {
     assert_contains(view(":preview nigth"), "\"faults\":[\"");
 }
 
+SERVED_TEST_EACH(a_preview_knows_what_is_disabled_and_what_that_keeps, 2) {
+    manifest_write("radio", "'requires': ['lamps']");
+    manifest_write("aerial", "'requires': ['radio']");
+    experience_write("day", "'features': ['radio']");
+    experience_write("night", _i ? "'features': ['aerial']" : "");
+    say("switch day\nactivate radio\ndisable radio");
+
+    const char *preview = view(":preview night");
+    say("switch night");
+    assert_contains(preview, strstr(reply.json, "\"keep\""));
+    assert_contains(preview, _i ? "\"out\":[\"aerial\",\"radio\"]" : "\"out\":[]");
+}
+
+SERVED_TEST(completion_quotes_what_would_not_be_read_as_one_word) {
+    say("activate yard");
+    say("spawn Cart name=\"old #1\"\nspawn Cart name=older\nspawn Cart name=\"q\\\"[\"\\");
+    assert_contains(view(":complete \\\"show ol\\\""), "[\"\\\"old #1\\\"\",\"\\\"older\\\"\"]");
+    assert_contains(view(":complete \\\"show olde\\\""), "[\"older\"]");
+    assert_contains(view(":complete \\\"actors root=\\\\\\\"old #\\\""),
+                    json_of("'replaces':'\\'old #','words':['\\'old #1\\'']"));
+    assert_contains(view(":complete \\\"show q\\\""), json_of("['\\'q\\\\\\'[\\'\\\\']"));
+}
+
+static void do_nothing(davit_scope scope, davit_actor actor, void *user) {
+    (void)scope, (void)actor, (void)user;
+}
+
+SERVED_TEST(an_init_wait_lacks_the_other_parts_that_are_behind) {
+    say("activate yard\nspawn Cart name=cart");
+    const davit_actor cart = first_of("Cart");
+    assert_ok(davit_init_join(fx.world, cart, "camera", NULL));
+    assert_ok(davit_init_join(fx.world, cart, "input", NULL));
+    assert_ok(davit_init_join(fx.world, cart, "sound", NULL));
+    assert_ok(davit_init_wait(fx.world, cart, "camera", "data_available", do_nothing, NULL, NULL));
+    assert_contains(say("explain cart"), "from host, part camera; lacks input, sound\n");
+    assert_ok(davit_init_advance(fx.world, cart, "sound", "data_available"));
+    assert_contains(say("explain cart"), "; lacks input\n");
+}
+
 static void send_event(const char *name, const davit_value *payload) {
     assert_ok(
         davit_event_emit(fx.world, DAVIT_NO_ACTOR, davit_name_intern(fx.world, name), payload));
