@@ -7,5 +7,6 @@ elseif(NOT DAVIT_NODE OR NOT DAVIT_CHROMIUM OR NOT EXISTS "${PROJECT_SOURCE_DIR}
     return()
 endif()
 add_test(NAME browser COMMAND "${DAVIT_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/inspector.js")
-set_tests_properties(browser PROPERTIES TIMEOUT 400
+add_test(NAME browser_truth COMMAND "${DAVIT_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/truth.js")
+set_tests_properties(browser browser_truth PROPERTIES TIMEOUT 400
     ENVIRONMENT "DAVIT=$<TARGET_FILE:davit>;CHROMIUM=${DAVIT_CHROMIUM}")

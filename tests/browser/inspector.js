@@ -2,15 +2,7 @@
 
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { becomes, pageTest, shows } from "./rig.js";
-
-const link = (page, name) => page.getByRole("link", { name, exact: true }).first();
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-
-async function enter(field, text) {
-  await field.fill(text);
-  await field.press("Enter");
-}
+import { becomes, enter, link, pageTest, press, shows } from "./rig.js";
 
 pageTest("a feature is switched off, and its ledger empties", {}, async ({ page, open, say }) => {
   const before = await say("spawn Truck name=truck", "census");
@@ -188,7 +180,7 @@ pageTest("the console, saves and the choice of world", twoWorlds, async ({ page,
 
   await press(page, "Saves");
   await page.getByLabel("File").fill("slot 1.save");
-  await press(page, "Save");
+  await page.keyboard.press("Enter");
   await shows(page.getByRole("dialog"), "saved slot 1.save");
   await press(page, "Close");
   await enter(line, "world left");
@@ -196,6 +188,8 @@ pageTest("the console, saves and the choice of world", twoWorlds, async ({ page,
   await press(page, "Saves");
   await press(page, "Load");
   await shows(page.getByRole("dialog"), "loaded slot 1.save");
+  await press(page, "Save");
+  await shows(page.getByRole("dialog"), "saved slot 1.save");
   assert.deepEqual((await say("census")).actors, { Truck: 1 });
   await page.keyboard.press("Escape");
 
@@ -228,6 +222,14 @@ pageTest("one of 500 features is found by keyboard", { prepare: writeMods }, asy
   assert.deepEqual(await page.locator(".node text").allTextContents(), ["mod128", "mod31", "mod7", "mod1", "mod0"]);
   await page.goBack();
   await shows(page.locator(".detail"), "Choose a feature");
+
+  await open({ feature: "mod0" });
+  await page.getByRole("searchbox").fill("mod49");
+  await page.getByRole("searchbox").press("Enter");
+  await page.getByRole("article", { name: "mod49" }).waitFor();
+  await page.goBack();
+  await page.goBack();
+  await becomes(() => page.getByRole("searchbox").inputValue(), "mod12");
 });
 
 const narrowAndDark = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };

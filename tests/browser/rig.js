@@ -92,3 +92,11 @@ export async function becomes(read, wanted) {
     }
   }
 }
+
+export const link = (page, name) => page.getByRole("link", { name, exact: true }).first();
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+export async function enter(field, text) {
+  await field.fill(text);
+  await field.press("Enter");
+}

@@ -5,7 +5,7 @@ import { lasting, live, quote } from "./host.js";
 import { actorLink, brief, chips, editor, featureLink, outcome, quiet, section } from "./parts.js";
 
 /**
- * @typedef {{ name: string, fields: { name: string, kind: string }[] }} Type
+ * @typedef {{ name: string, feature: string, fields: { name: string, kind: string }[] }} Type
  * @typedef {{ op: "set" | "add" | "multiply", value: unknown, feature: string }} Step
  * @typedef {{ ok: boolean, value: unknown, base: unknown, source?: string, steps: Step[] }} Why
  * @typedef {{ kind: string, name: string, holder: string, detail?: string, outranked?: true, lacks?: string[] }} Reason
@@ -58,7 +58,8 @@ function component(actor, type, has) {
       outcome(command, false));
   });
   const giver = has.find((reason) => reason.kind === "component" && reason.name === type.name && !reason.outranked);
-  return h("section.component", { key: type.name },
+  // Its name gains its feature's while another feature has a type of that name.
+  return h("section.component", { key: `${type.feature}:${type.name.split(":").at(-1)}` },
     h("h3", {}, type.name, giver && origin(giver)),
     fields);
 }

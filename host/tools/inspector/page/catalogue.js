@@ -26,6 +26,7 @@ import { lasting, live } from "./host.js";
  * @property {Installed} installed
  * @property {Running} [running]
  * @property {Sidelined} [sidelined]
+ * @property {(name: string) => Feature | undefined} meaning The feature that it means by a name.
  * @property {string[]} requires These four have the names of features that are installed.
  * @property {string[]} uses
  * @property {string[]} conflicts
@@ -62,6 +63,20 @@ function stateOf(installed, running, sidelined) {
   return sidelined ? "disabled" : "inactive";
 }
 
+/**
+ * Which of those that have or provide a name is meant by it: the one that is held for it, or else the
+ * likeliest. A provider never means itself.
+ * @param {Feature} asker
+ * @param {Feature[]} bearers The one that has the name comes first.
+ */
+function choose(asker, bearers) {
+  const others = bearers.filter((bearer) => bearer !== asker);
+  if (others.length < 2) return others[0];
+  return [...others].reverse().find(({ running }) => running?.holders.includes(asker.name))
+    ?? others.find(({ running, sidelined }) => running ?? sidelined)
+    ?? others[0];
+}
+
 /** @returns {Feature[]} By name. */
 export function catalogue() {
   const reply = live("features");
@@ -70,29 +85,31 @@ export function catalogue() {
   const features = /** @type {Installed[]} */ (lasting(":installed")?.features ?? []).map((installed) => {
     const key = fold(installed.name);
     const state = stateOf(installed, running.get(key), sidelined.get(key));
-    const relations = { requires: [], uses: [], conflicts: [], dependants: [] };
-    return /** @type {Feature} */ ({
-      name: installed.name, state, installed, running: running.get(key), sidelined: sidelined.get(key), ...relations,
-    });
+    /** @type {Feature} */
+    const feature = {
+      name: installed.name, state, installed, running: running.get(key), sidelined: sidelined.get(key),
+      meaning: (name) => choose(feature, bearers.get(fold(name)) ?? []),
+      requires: [], uses: [], conflicts: [], dependants: [],
+    };
+    return feature;
   });
 
-  const meanings = byName(features);
+  /** @type {Map<string, Feature[]>} */
+  const bearers = new Map(features.map((feature) => [fold(feature.name), [feature]]));
   for (const feature of features) {
-    for (const { name } of feature.installed.provides ?? []) {
-      const rival = meanings.get(fold(name));
-      if (!rival || (feature.running && !rival.running)) meanings.set(fold(name), feature);
-    }
+    for (const { name } of feature.installed.provides ?? [])
+      bearers.set(fold(name), [...(bearers.get(fold(name)) ?? []), feature]);
   }
-  const meant = (/** @type {Mention[] | undefined} */ mentions) =>
-    new Set(mentions?.flatMap(({ name }) => meanings.get(fold(name)) ?? []));
   for (const feature of features) {
+    const meant = (/** @type {Mention[] | undefined} */ mentions) =>
+      new Set(mentions?.flatMap(({ name }) => feature.meaning(name) ?? []));
     for (const other of meant(feature.installed.requires)) {
       feature.requires.push(other.name);
       other.dependants.push(feature.name);
     }
     for (const other of meant(feature.installed.uses)) feature.uses.push(other.name);
     for (const other of meant(feature.installed.conflicts)) {
-      if (other === feature || feature.conflicts.includes(other.name)) continue;
+      if (feature.conflicts.includes(other.name)) continue;
       feature.conflicts.push(other.name);
       other.conflicts.push(feature.name);
     }

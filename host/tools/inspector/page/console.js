@@ -35,7 +35,7 @@ async function complete(input) {
   let shared = words[0];
   while (!words.every((word) => word.startsWith(shared))) shared = shared.slice(0, -1);
   const ending = words.length === 1 && !/[=/]$/.test(shared) ? " " : "";
-  if (shared.length >= reply.replaces.length)
+  if (words.length === 1 || shared.length >= reply.replaces.length)
     input.value = line.slice(0, line.length - reply.replaces.length) + shared + ending;
   suggestions = words.length > 1 ? words.slice(0, MOST_SUGGESTIONS) : [];
   draw();

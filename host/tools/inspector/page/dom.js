@@ -31,12 +31,31 @@ export function h(selector, props = {}, ...content) {
 }
 
 /**
- * Drops what was typed, and shows the value that the view has.
+ * An `oninput` that keeps what is typed from refreshes, until revert().
+ * @param {{ target: Field }} event
+ */
+export function keepDraft({ target }) {
+  target.dataset.edited = "";
+}
+
+/** @param {Field} field */
+export function hasDraft(field) {
+  return "edited" in field.dataset;
+}
+
+/**
+ * Drops what was typed, and shows the value that the view has. The caret stays, and so does a
+ * selection of all, which the next key is to replace.
  * @param {Field} field
  */
 export function revert(field) {
   delete field.dataset.edited;
-  field.value = String(shapes.get(field)?.props.value ?? "");
+  const { value, selectionStart: start, selectionEnd: end } = field;
+  const wanted = String(shapes.get(field)?.props.value ?? "");
+  if (value === wanted) return;
+  field.value = wanted;
+  if (field === document.activeElement && start !== null)
+    field.setSelectionRange(start, end === value.length && !start ? wanted.length : end);
 }
 
 /**
@@ -46,10 +65,11 @@ export function revert(field) {
 function update(element, shape) {
   const { props } = shape;
   const before = shapes.get(element)?.props ?? {};
+  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   shapes.set(element, shape);
   for (const name of Object.keys({ ...before, ...props })) {
     const value = props[name];
-    if (name === "key" || value === before[name]) continue;
+    if (name === "key" || (name === "value" && isField) || value === before[name]) continue;
     if (name.startsWith("on")) Reflect.set(element, name, value ?? null);
     else if (value === undefined || value === false) element.removeAttribute(name);
     else element.setAttribute(name, value === true ? "" : String(value));
@@ -60,9 +80,8 @@ function update(element, shape) {
     if (element.value !== props.value) element.value = String(props.value);
   } else if (element instanceof HTMLInputElement && element.type === "checkbox") {
     element.checked = Boolean(props.checked);
-  } else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    const isInUse = element === document.activeElement || "edited" in element.dataset;
-    if ("value" in props && !isInUse) revert(element);
+  } else if (isField && "value" in props && !hasDraft(element)) {
+    revert(element);
   }
 }
 
@@ -100,7 +119,8 @@ export function patch(parent, children) {
   let next = parent.firstChild;
   nodes.forEach((node, i) => {
     const shape = children[i];
-    if (node === next) next = node.nextSibling;
+    // To be moved would take the focus from it, so the others move round it.
+    if (node === next || node.contains(document.activeElement)) next = node.nextSibling;
     else parent.insertBefore(node, next);
     if (typeof shape !== "string") update(/** @type {Element} */ (node), shape);
     else if (node.nodeValue !== shape) node.nodeValue = shape;

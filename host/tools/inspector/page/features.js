@@ -7,13 +7,14 @@ import { graph } from "./graph.js";
 import { draw, lasting, live, quote, status } from "./host.js";
 import { reach } from "./layout.js";
 import {
-  actAt, actorLink, asChoice, brief, button, chips, count, counted, duration, editor, fault, featureLink,
-  moveAmongLinks, outcome, quiet, searchBox, section,
+  actAt, actorLink, asChoice, brief, button, chips, count, counted, duration, editor, expireOutcome, fault,
+  featureLink, moveAmongLinks, outcome, quiet, searchBox, section,
 } from "./parts.js";
 
-/** @import { Feature } from "./catalogue.js" */
+/** @import { Feature, Mention } from "./catalogue.js" */
 /** @import { Content, Shape } from "./dom.js" */
 /**
+ * @typedef {{ name: string, kind: "experience" | "feature" | "game" }} Holder
  * @typedef {{ depth: number, count: number, kind?: string, label?: string, actor?: string, more?: number }} Entry
  * @typedef {{
  *   name: string, feature: string, kind: string, value: unknown, base?: unknown, choices?: string[],
@@ -45,20 +46,52 @@ function list(features, chosen) {
     : quiet("No feature matches.");
 }
 
+/**
+ * @param {Feature} feature
+ * @returns {Holder[]} Each once: the experience, then features, then the game.
+ */
+function holdersOf({ name, running, sidelined }) {
+  /** @type {Holder[]} */
+  const all = ((running ?? sidelined) && live(`:holders ${quote(name)}`)?.holders) ?? [];
+  const distinct = new Map(all.map((holder) => [`${holder.kind} ${holder.name}`, holder]));
+  return [...distinct].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true })).map(([, holder]) => holder);
+}
+
 /** @param {Feature} feature */
-function switchLine({ name, running, sidelined }) {
+function switchLine(feature) {
+  const { name, running, sidelined } = feature;
   if (sidelined) return `reload ${quote(sidelined.cause)}`;
   if (!running) return `activate ${quote(name)}`;
-  return `${running.holders.every((holder) => holder === "console") ? "deactivate" : "disable"} ${quote(name)}`;
+  const isOurs = holdersOf(feature).every((holder) => holder.kind === "game" && holder.name === "console");
+  return `${isOurs ? "deactivate" : "disable"} ${quote(name)}`;
 }
 
 /**
- * @param {string[]} names
- * @param {(name: string) => Content} show
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => Content} show
  */
-function links(names, show = featureLink) {
-  const more = names.length - MOST_LINKS;
-  return chips([...names.slice(0, MOST_LINKS).map(show), ...(more > 0 ? [`and ${count(more)} more`] : [])]);
+function links(items, show) {
+  const more = items.length - MOST_LINKS;
+  return chips([...items.slice(0, MOST_LINKS).map(show), ...(more > 0 ? [`and ${count(more)} more`] : [])]);
+}
+
+/** @param {Holder} holder */
+function holderLink({ name, kind }) {
+  if (kind === "experience") return `the experience ${name}`;
+  return kind === "feature" ? featureLink(name) : name;
+}
+
+/**
+ * @param {Mention} mention
+ * @param {Feature} [meant] It may be a provider of the name.
+ */
+function mentionLink({ name, version, optional }, meant) {
+  const isNamesake = meant && fold(meant.name) === fold(name);
+  return [
+    isNamesake ? featureLink(meant.name) : name, version && ` ${version}`, optional && " (optional)",
+    ...(meant && !isNamesake ? [", provided by ", featureLink(meant.name)] : []),
+  ];
 }
 
 /**
@@ -67,26 +100,22 @@ function links(names, show = featureLink) {
  */
 function relations(feature, features) {
   const { installed, running } = feature;
-  const names = new Set(features.map(({ name }) => name));
+  const holders = holdersOf(feature);
   const active = features.filter((other) => other.running);
   const users = new Map(active.map(({ name, dependants }) => [name, dependants]));
   const alsoOff = [...reach(users, feature.name)].filter((name) => users.has(name)).sort();
   const mentioned = (/** @type {"requires" | "uses" | "provides"} */ key) =>
-    installed[key]?.length && chips(installed[key].map(({ name, version, optional }) =>
-      [names.has(name) ? featureLink(name) : name, version && ` ${version}`, optional && " (optional)"]));
-  const holder = (/** @type {string} */ name) => {
-    if (name === status()?.experience && !feature.dependants.includes(name)) return `the experience ${name}`;
-    return names.has(name) ? featureLink(name) : name;
-  };
+    installed[key]?.length && chips(installed[key].map((mention) =>
+      mentionLink(mention, key === "provides" ? undefined : feature.meaning(mention.name))));
   const reasons = installed.conflicts?.flatMap(({ name, reason }) => (reason ? quiet(`${name}: ${reason}`) : []));
   /** @type {[string, Content][]} */
   const rows = [
-    ["Held by", running && links(running.holders, holder)],
-    ["Off with it", alsoOff.length && links(alsoOff)],
+    ["Held by", holders.length && links(holders, holderLink)],
+    ["Off with it", alsoOff.length && links(alsoOff, featureLink)],
     ["Requires", mentioned("requires")],
     ["Uses", mentioned("uses")],
     ["Provides", mentioned("provides")],
-    ["Conflicts", feature.conflicts.length && [links(feature.conflicts), ...(reasons ?? [])]],
+    ["Conflicts", feature.conflicts.length && [links(feature.conflicts, featureLink), ...(reasons ?? [])]],
     ["Frame time", running?.tick_us && duration(running.tick_us * 1e3)],
     ["Authors", installed.authors?.join(", ")],
     ["Folder", installed.folder && h("code", {}, installed.folder)],
@@ -160,14 +189,18 @@ function detail(feature, features) {
   const { name, installed, running, sidelined } = feature;
   const total = features.reduce((sum, other) => sum + (other.running?.ledger ?? 0), 0);
   const isLoaded = running || sidelined || ["registered", "loaded"].includes(installed.state);
+  const line = switchLine(feature);
+  const reachesOthers = line.startsWith("disable") && status()?.worlds.length !== 1;
+  expireOutcome("feature", feature.running ? `on ${feature.running.error}` : "off");
   return h("article.detail", { key: name, "aria-label": name },
     h("header", {},
       h("h2", {}, name), h("span.quiet", {}, installed.version), h(`span.badge.${feature.state}`, {}, feature.state)),
     installed.description && h("p.description", {}, installed.description),
     h("div.controls", {},
-      button(running ? "On" : "Off", () => actAt("feature", switchLine(feature)),
+      button(running ? "On" : "Off", () => actAt("feature", line),
         { class: "switch", role: "switch", "aria-checked": String(Boolean(running)), "aria-label": "Active" }),
       button("Reload", () => actAt("feature", `reload ${quote(name)}`), { disabled: !isLoaded })),
+    reachesOthers && quiet("Switching it off takes it out of every world."),
     outcome("feature") ?? fault(running?.error ?? installed.error),
     sidelined && sidelined.cause !== name && quiet("It is out because it requires ", featureLink(sidelined.cause), "."),
     relations(feature, features),

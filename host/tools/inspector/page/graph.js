@@ -89,7 +89,8 @@ function legend() {
  * @param {Feature[] | undefined} matches Of the search, if there is one.
  */
 export function graph(features, chosen, matches) {
-  const wanted = chosen && (!matches || matches.includes(chosen)) ? [chosen] : (matches ?? []);
+  const sought = chosen && matches?.includes(chosen) ? [] : (matches ?? []);
+  const wanted = chosen ? [chosen, ...sought] : sought;
   const shown = features.length > MOST_NODES ? narrow(features, wanted) : features;
   if (!shown.length) return h("div.graph", {}, quiet("No feature is active."));
   const names = new Set(shown.map((feature) => feature.name));

@@ -7,7 +7,7 @@ import { at } from "./address.js";
  * @typedef {{ ok: boolean, error?: string, text?: string }} Reply
  * @typedef {Reply & {
  *   revision: number, frame: number, actors: number, trouble: number, paused: boolean,
- *   experience?: string, world: string, worlds: { name: string, role: string }[]
+ *   experience?: string, path?: string, world: string, worlds: { name: string, role: string }[]
  * }} Status
  * @typedef {"connecting" | "live" | "slow" | "gone" | "refused" | "no world"} Link
  * @typedef {object} Query
@@ -56,9 +56,12 @@ function ask(key, make) {
   return query;
 }
 
-/** @param {string} line */
-function askLine(line) {
-  return ask(line, () => ({
+/**
+ * @param {"live" | "lasting"} how One line may be asked in both ways, and each has its own query.
+ * @param {string} line
+ */
+function askLine(how, line) {
+  return ask(`${how} ${line}`, () => ({
     line: () => line,
     take(reply) {
       this.value = reply;
@@ -72,7 +75,7 @@ function askLine(line) {
  * @param {string} line
  */
 export function live(line) {
-  return askLine(line).value;
+  return askLine("live", line).value;
 }
 
 /** @returns {Status | undefined} */
@@ -87,7 +90,7 @@ export function status() {
  * @param {number} [stamp]
  */
 export function lasting(line, stamp = 0) {
-  const query = askLine(line);
+  const query = askLine("lasting", line);
   query.stamp = `${status()?.revision} ${stamp}`;
   return query.value;
 }

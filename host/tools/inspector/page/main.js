@@ -10,6 +10,7 @@ import { connection, live, start, status } from "./host.js";
 import { logView } from "./log.js";
 import { actAt, button, count, counted, fault, outcome } from "./parts.js";
 import { openSaves, savesDialog } from "./saves.js";
+import { showChosen } from "./sight.js";
 import { timeView } from "./time.js";
 
 /** @import { Link, Status } from "./host.js" */
@@ -92,7 +93,9 @@ function describe() {
         connection.link === "no world" && h("a", { href: hrefWith({ world: "" }) }, "Go to its first.")),
       fault(now ? undefined : live(":status")?.error),
       outcome("time", false)),
-    h("main", { key: view.name, "aria-label": view.title, class: trouble && "stale" }, now && view.draw()),
+    // What was typed for one world is not kept for another.
+    h("main", { key: `${view.name} ${now?.world}`, "aria-label": view.title, class: trouble && "stale" },
+      now && view.draw()),
     consolePane(),
     savesDialog(),
   ];
@@ -110,12 +113,8 @@ function shortcut(event) {
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
 addEventListener("keydown", shortcut);
 
-/** @type {Element | null} */
-let chosenItem = null;
 start(describe, (shapes) => {
   document.title = `${currentView().title} · davit`;
   patch(/** @type {Element} */ (document.getElementById("app")), shapes);
-  const item = document.querySelector(".list [aria-current]");
-  if (item !== chosenItem) item?.scrollIntoView({ block: "nearest" });
-  chosenItem = item;
+  showChosen();
 });

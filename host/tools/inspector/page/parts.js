@@ -1,13 +1,13 @@
 // The small parts that views are made of.
 
 import { amend, at, go, hrefWith } from "./address.js";
-import { h, revert } from "./dom.js";
-import { act, draw, quote } from "./host.js";
+import { h, hasDraft, keepDraft, revert } from "./dom.js";
+import { act, draw, quote, status } from "./host.js";
 
 /** @import { Content, Field, Props } from "./dom.js" */
 /** @import { Reply } from "./host.js" */
 
-/** The latest reply to what was done at each place of the page. @type {Map<string, Reply>} */
+/** The latest reply to what was done at each place of the page. @type {Map<string, Reply & { since?: unknown }>} */
 const outcomes = new Map();
 addEventListener("hashchange", () => outcomes.clear());
 
@@ -18,7 +18,7 @@ addEventListener("hashchange", () => outcomes.clear());
  */
 export async function actAt(place, line) {
   const reply = await act(line);
-  outcomes.set(place, reply);
+  outcomes.set(place, { ...reply });
   draw();
   return reply;
 }
@@ -31,6 +31,20 @@ export function outcome(place, showsSuccess = true) {
   const reply = outcomes.get(place);
   if (reply && !reply.ok) return fault(reply.error);
   return showsSuccess && reply?.text ? h("pre.done", { role: "status" }, reply.text) : null;
+}
+
+/**
+ * Drops the outcome of a change once it is out of date: a failure at the next change, and a success
+ * when the state that it brought about has gone.
+ * @param {string} place
+ * @param {unknown} state
+ */
+export function expireOutcome(place, state) {
+  const reply = outcomes.get(place);
+  if (!reply) return;
+  const now = reply.ok ? state : status()?.revision;
+  reply.since ??= now;
+  if (reply.since !== now) outcomes.delete(place);
 }
 
 /** @param {string | undefined} text */
@@ -153,15 +167,35 @@ export function duration(nanoseconds) {
 }
 
 /**
+ * As String(), but that -0 keeps its sign.
+ * @param {unknown} value
+ */
+function exact(value) {
+  return Object.is(value, -0) ? "-0" : String(value);
+}
+
+/**
+ * As JSON.stringify(), likewise.
+ * @param {unknown} value
+ * @returns {string}
+ */
+function json(value) {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(json)}]`;
+  if (!(value instanceof Object)) return exact(value);
+  return `{${Object.entries(value).map(([key, item]) => `${json(key)}:${json(item)}`)}}`;
+}
+
+/**
  * A value of a reply, in short.
  * @param {unknown} value
  * @returns {string}
  */
 export function brief(value) {
   if (value === null) return "none";
-  if (typeof value === "number") return String(Number.isInteger(value) ? value : +value.toPrecision(5));
+  if (typeof value === "number") return exact(Number.isInteger(value) ? value : +value.toPrecision(5));
   if (Array.isArray(value)) return `[${value.map(brief).join(", ")}]`;
-  return typeof value === "object" ? JSON.stringify(value) : String(value);
+  return typeof value === "object" ? json(value) : String(value);
 }
 
 /**
@@ -170,11 +204,15 @@ export function brief(value) {
  * @returns {{ show: (value: any) => string, word: (typed: string) => string }}
  */
 function spelling(kind) {
-  if (kind === "list") return { show: (value) => JSON.stringify(value), word: (typed) => typed.trim() || '""' };
+  if (kind === "list") return { show: json, word: (typed) => typed.trim() || '""' };
   if (kind === "text") return { show: String, word: quote };
-  if (kind.startsWith("vec"))
-    return { show: (value) => value.join(", "), word: (typed) => quote(typed.replace(/\s*,\s*/g, ",").trim()) };
-  return { show: (value) => String(value ?? "none"), word: (typed) => quote(typed.trim()) };
+  if (kind.startsWith("vec")) {
+    return {
+      show: (value) => value.map(exact).join(", "),
+      word: (typed) => quote(typed.replace(/\s*,\s*/g, ",").trim()),
+    };
+  }
+  return { show: (value) => exact(value ?? "none"), word: (typed) => quote(typed.trim()) };
 }
 
 /**
@@ -187,7 +225,7 @@ function spelling(kind) {
 export function editor(command, label, { kind, choices }, value) {
   const { show, word } = spelling(kind);
   const send = (/** @type {string} */ typed) => actAt(command, `${command} ${word(typed)}`);
-  const props = { key: command, "aria-label": label };
+  const props = { key: kind, "aria-label": label };
   if (kind === "bool") {
     const onchange = (/** @type {any} */ event) => send(String(event.target.checked));
     return h("input", { ...props, type: "checkbox", checked: value === true, onchange });
@@ -206,7 +244,7 @@ export function editor(command, label, { kind, choices }, value) {
       draw();
     } else if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
       event.preventDefault();
-      if ((await send(typed)).ok && field.value === typed) revert(field);
+      if (hasDraft(field) && (await send(typed)).ok && field.value === typed) revert(field);
     }
   };
   const isLong = kind === "text" || kind === "list";
@@ -215,7 +253,7 @@ export function editor(command, label, { kind, choices }, value) {
     rows: isLong && 1,
     spellcheck: "false",
     value: show(value),
-    oninput: (event) => (event.target.dataset.edited = ""),
+    oninput: keepDraft,
     onkeydown,
   });
 }

@@ -18,11 +18,16 @@ function run(verb) {
   if (file.reportValidity()) void actAt("saves", `${verb} ${quote(file.value)}`);
 }
 
+/** @param {KeyboardEvent} event */
+function onkeydown(event) {
+  if (event.key === "Enter" && !event.isComposing) run("save");
+}
+
 export function savesDialog() {
   return h("dialog", { id: "saves", "aria-label": "Save or load" },
     h("h2", {}, "Save or load this world"),
     quiet("The file is on the host's side, from its working folder. Saving replaces it."),
-    h("input", { "aria-label": "File", placeholder: "slot1.save", required: true, spellcheck: "false" }),
+    h("input", { "aria-label": "File", placeholder: "slot1.save", required: true, spellcheck: "false", onkeydown }),
     outcome("saves"),
     h("div.controls", {},
       button("Save", () => run("save"), { class: "primary" }),

@@ -78,13 +78,20 @@ function chart(series, totals) {
     const steps = heights.map((height) => `V${(HEIGHT * (1 - height / top)).toFixed(2)}h1`);
     return h(`path.${colour}`, { d: `M${start} ${HEIGHT}${steps.join("")}V${HEIGHT}z` }, h("title", {}, label));
   });
+  const spikes = totals.flatMap((time, i) =>
+    (time > top ? h("path.spike", { d: `M${start + i + 0.5} 0h0` }, h("title", {}, duration(time))) : []));
   const viewBox = `0 0 ${FRAMES} ${HEIGHT}`;
   return h("div.chart", {},
     h("div.scale", { "aria-hidden": "true" }, [4, 3, 2, 1, 0].map((step) => h("span", {}, duration((top * step) / 4)))),
     h("svg", { viewBox, preserveAspectRatio: "none", role: "img", "aria-label": "Time of each frame" },
       [0, 1, 2, 3].map((step) => h("path.grid", { d: `M0 ${(HEIGHT * step) / 4}H${FRAMES}` })),
-      areas.reverse()),
-    h("div.span", {}, h("span", {}, `${FRAMES} frames ago`), h("span", {}, "now")));
+      h("svg", { width: FRAMES, height: HEIGHT }, areas.reverse()),
+      spikes),
+    h("div.span", {},
+      h("span", {}, `${FRAMES} frames ago`),
+      spikes.length > 0 && h("span", {}, h("span.swatch.spike"),
+        `${counted(spikes.length, "frame")} above the scale, up to ${duration(Math.max(...totals))}`),
+      h("span", {}, "now")));
 }
 
 /**
