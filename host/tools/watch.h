@@ -8,7 +8,7 @@ struct watch;
 
 /* `experience` is what a world that has failed to load any keeps trying. It is not copied, and may
  * be NULL. On failure session_error() has the cause. */
-davit_status watch_open(struct session *session, const char *experience, struct watch **watch);
+davit_status watch_open(struct session *session, const char *experience, struct watch **result);
 /* NULL is fine, here and below. */
 void watch_close(struct watch *watch);
 

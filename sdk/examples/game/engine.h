@@ -27,7 +27,7 @@ davit_status engine_start(const char *folder, davit_host **host);
 davit_status engine_launch(struct flight *flight);
 
 /* One frame of a struct flight. */
-davit_status engine_frame(void *flight);
+davit_status engine_frame(void *user);
 
 /* Flies a ship for a second with the feature, and for another without, and prints its speed. */
 davit_status engine_play(davit_host *host, const char *feature);

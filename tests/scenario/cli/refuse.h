@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* Refuses the `nth` from now, counting from 1, and if it `lasts` all that follow. */
-void refuse_begin(int nth, bool lasts);
+/* Refuses the `nth` from now, counting from 1, and if `for_good` all that follow. */
+void refuse_begin(int nth, bool for_good);
 /* Stops that, and says whether any was refused. */
 bool refuse_end(void);
 
