@@ -30,7 +30,8 @@ static bool are_namesakes(const struct offered *a, const struct offered *b) {
 /* While a reload is paused, both versions of a feature have theirs. */
 struct offered_list offered_list(struct console *console) {
     struct offered_list list = {0};
-    davit_inspect_services(console_world(console), add_offered, &list);
+    const davit_scope world = console_world(console);
+    if (davit_scope_is_open(world)) davit_inspect_services(world, add_offered, &list);
     if (list.count) qsort(list.items, list.count, sizeof *list.items, compare_offered);
     size_t kept = 0;
     for (size_t i = 0; i < list.count; i++) {
@@ -94,6 +95,28 @@ static davit_status read_argument(struct console *console, char *part, const cha
     return DAVIT_OK;
 }
 
+static void ignore_part(void *user, const char *part, bool is_text) {
+    (void)user, (void)part, (void)is_text;
+}
+
+static davit_status check_result(struct console *console, const davit_value *value, int depth) {
+    enum { DEEPEST = 64 };
+    if (value->kind == DAVIT_KIND_ACTOR) return DAVIT_OK;
+    if (value->kind != DAVIT_KIND_LIST)
+        return davit_inspect_print(console->world, value, ignore_part, NULL)
+                   ? DAVIT_OK
+                   : console_fail(
+                         console, DAVIT_WRONG_TYPE,
+                         "the command ran, but its result has a kind that no value can have");
+    if (depth == DEEPEST)
+        return console_fail(console, DAVIT_LIMIT,
+                            "the command ran, but its result nests more than %d deep; does a list "
+                            "contain itself?",
+                            DEEPEST);
+    DAVIT_VALUE_EACH(item, value->as.items) DAVIT_TRY(check_result(console, item, depth + 1));
+    return DAVIT_OK;
+}
+
 struct invoking {
     struct order *order;
     davit_call call;
@@ -104,7 +127,9 @@ static davit_status invoke(void *user) {
     struct invoking *invoking = user;
     const davit_command *given = invoking->order->console->offered.offer.service.functions;
     DAVIT_TRY(given->run(&invoking->call));
-    if (invoking->call.result.kind) reply_value(invoking->order, invoking->call.result, true);
+    if (!invoking->call.result.kind) return DAVIT_OK;
+    DAVIT_TRY(check_result(invoking->order->console, &invoking->call.result, 0));
+    reply_value(invoking->order, invoking->call.result, true);
     return DAVIT_OK;
 }
 

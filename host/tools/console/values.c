@@ -24,8 +24,9 @@ cJSON *value_json(struct console *console, const davit_value *value) {
                    ? cJSON_CreateString(console_name(console, value->as.actor))
                    : cJSON_CreateNull();
     cJSON *parts = cJSON_CreateArray();
-    if (davit_inspect_print(console->world, value, add_part, parts) > 1) return parts;
-    cJSON *only = cJSON_DetachItemFromArray(parts, 0);
+    uint32_t count = davit_inspect_print(console->world, value, add_part, parts);
+    if (count > 1) return parts;
+    cJSON *only = count ? cJSON_DetachItemFromArray(parts, 0) : cJSON_CreateNull();
     cJSON_Delete(parts);
     return only;
 }

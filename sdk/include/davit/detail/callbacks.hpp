@@ -307,7 +307,11 @@ template <class F> struct command {
             if constexpr (std::is_void_v<result>) {
                 self.function(call->arguments);
             } else if constexpr (std::is_convertible_v<result, std::string_view>) {
-                self.reply = self.function(call->arguments);
+                const result &text = self.function(call->arguments);
+                if constexpr (std::is_pointer_v<std::remove_reference_t<result>>) {
+                    if (!text) return DAVIT_OK;
+                }
+                self.reply = text;
                 if (held->holds > 1) call->result = davit_value_text(nullptr, self.reply.c_str());
             } else {
                 call->result = to_value(self.function(call->arguments));
