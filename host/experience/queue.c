@@ -231,7 +231,9 @@ static struct change *take_next(struct queue *queue) {
         return &queue->sweep;
     }
     struct change *change = LIST_FIRST(struct change, &queue->waiting, in_queue);
-    if (change) stop_waiting(change);
+    if (!change) return NULL;
+    stop_waiting(change);
+    queue->read_date = clock_date();
     return change;
 }
 

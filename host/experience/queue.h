@@ -17,7 +17,8 @@ struct queue {
     uint64_t pause_timeout, load_budget; /* nanoseconds */
     uint32_t load_delay;
     uint64_t random;
-    uint64_t ended; /* how many changes have */
+    uint64_t ended;     /* how many changes have */
+    uint64_t read_date; /* for watchers: when the latest began, sweeps aside */
     struct fault first_failure;
     bool is_running;
     uint32_t chained; /* changes that the callbacks of others have asked for, in this run */

@@ -34,6 +34,8 @@ DAVIT_EXPORT void davit_inspect_worlds(davit_host *host,
                                        void (*visit)(void *user, davit_scope world), void *user);
 /* How many changes have ended, well or not. */
 DAVIT_EXPORT uint64_t davit_inspect_revision(const davit_host *host);
+/* When the latest change that reads files began, in nanoseconds as files are dated; or 0. */
+DAVIT_EXPORT uint64_t davit_inspect_read_date(const davit_host *host);
 /* Refuses `call` inside a callback or a frame, and while a world is locked. */
 DAVIT_EXPORT davit_status davit_inspect_need_idle(davit_host *host, const char *call);
 /* While it is pinned, a host refuses to be destroyed. */
@@ -56,7 +58,7 @@ DAVIT_EXPORT void davit_inspect_services(davit_scope world,
 DAVIT_EXPORT davit_status davit_inspect_guard(davit_scope world, const char *what,
                                               davit_status (*work)(void *user), void *user);
 
-/* Asks for an active feature to be taken out as by a quarantine. */
+/* Asks for a feature that is active in any world to be taken out as by a quarantine. */
 DAVIT_EXPORT davit_status davit_inspect_disable(davit_scope world, const char *feature);
 /* Visits the features that the world would have but for a quarantine. `cause` is the quarantined
  * one, which is the feature or one that it requires. `why` is what its script did, or NULL if it is

@@ -12,6 +12,10 @@ uint64_t davit_inspect_revision(const davit_host *host) {
     return host->queue.ended;
 }
 
+uint64_t davit_inspect_read_date(const davit_host *host) {
+    return host->queue.read_date;
+}
+
 void davit_inspect_pin(davit_host *host, bool is_pinned) {
     host->is_pinned = is_pinned;
 }

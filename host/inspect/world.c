@@ -88,12 +88,13 @@ size_t davit_inspect_children(davit_scope world, davit_actor owner, size_t skip,
 
 davit_status davit_inspect_disable(davit_scope world, const char *feature) {
     struct base *base = base_of(world);
-    const struct module_instance *instance =
-        active_set_find(inspect_world(world), name_lookup(base, feature));
-    if (!instance || !instance->is_committed)
-        return fail(base, DAVIT_ABSENT, "the feature '%s' is not active", EXCERPT(feature));
-    quarantine_begin(instance->module, NULL);
-    return DAVIT_OK;
+    WORLDS_EACH(each, &host_of(world)->runtime) {
+        const struct module_instance *instance = active_set_find(each, name_lookup(base, feature));
+        if (!instance || !instance->is_committed) continue;
+        quarantine_begin(instance->module, NULL);
+        return DAVIT_OK;
+    }
+    return fail(base, DAVIT_ABSENT, "the feature '%s' is not active", EXCERPT(feature));
 }
 
 static bool is_missed(const struct module *module, const struct world *world) {

@@ -11,6 +11,12 @@ uint64_t clock_now(const struct base *base) {
     return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
 }
 
+uint64_t clock_date(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
+}
+
 void system_sleep(uint64_t nanoseconds) {
     struct timespec span = {(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)};
     nanosleep(&span, NULL);

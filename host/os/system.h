@@ -8,6 +8,8 @@
 
 /* Monotonic nanoseconds, from the game's clock if it gave one. */
 uint64_t clock_now(const struct base *base);
+/* Nanoseconds on the clock that dates files. Nothing in a world may depend on it. */
+uint64_t clock_date(void);
 /* Differs between threads that are running. */
 uintptr_t thread_id(void);
 void system_sleep(uint64_t nanoseconds);

@@ -222,15 +222,44 @@ davit_status session_link_worlds(struct session *session) {
 
 davit_status session_run_frame(struct session *session) {
     if (!session->run_frame) return davit_host_tick(session->host, FRAME_SECONDS);
-    (void)davit_fail(davit_host_scope(session->host), "the game's frame failed");
-    return session->run_frame(session->frame_user);
+    const davit_scope game = davit_host_scope(session->host);
+    (void)davit_fail(game, "it gave no reason");
+    davit_status status = session->run_frame(session->frame_user);
+    if (status != DAVIT_OK)
+        (void)davit_fail(game, "the game's frame failed: %s", session_error(session));
+    return status;
+}
+
+/* If the changes ended in a frame that failed, how they went is still the answer. */
+static davit_status run_waiting_frame(void *user) {
+    struct session *session = user;
+    davit_status status = session_run_frame(session);
+    if (status == DAVIT_OK || davit_host_is_busy(session->host)) return status;
+    session_log(session, DAVIT_LOG_ERROR, "%s", session_error(session));
+    return DAVIT_OK;
+}
+
+/* `unfinished` is added to the error if it has had to stop waiting. */
+static davit_status settle(struct session *session, const char *unfinished) {
+    session->logged[0] = '\0';
+    davit_status status = session->run_frame
+                              ? davit_inspect_settle(session->host, run_waiting_frame, session)
+                              : davit_host_settle(session->host, session->pause_step);
+    if (status != DAVIT_OK && davit_host_is_busy(session->host))
+        (void)davit_fail(davit_host_scope(session->host), "%s; %s", session_error(session),
+                         unfinished);
+    return status;
 }
 
 davit_status session_settle(struct session *session) {
-    session->logged[0] = '\0';
-    return session->run_frame
-               ? davit_inspect_settle(session->host, session->run_frame, session->frame_user)
-               : davit_host_settle(session->host, session->pause_step);
+    return settle(session, "the change is still under way");
+}
+
+davit_status session_catch_up(struct session *session) {
+    if (!davit_host_is_busy(session->host)) return DAVIT_OK;
+    davit_status status =
+        settle(session, "an earlier change is still under way, so nothing more was done");
+    return davit_host_is_busy(session->host) ? status : DAVIT_OK;
 }
 
 davit_status session_fail_for_memory(const struct session *session) {

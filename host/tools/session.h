@@ -51,7 +51,7 @@ void session_close(struct session *session);
 
 /* For a host that a game has made: hears its log from now on, and passes that on. It fails if the
  * host has a session, and then davit_error() has the cause. */
-davit_status session_join(davit_host *host, struct session **session);
+davit_status session_join(davit_host *host, struct session **result);
 /* Undoes that. NULL is fine. */
 void session_leave(struct session *session);
 /* Lists the worlds that the game has now. False in a shortage. */
@@ -66,8 +66,11 @@ davit_status session_link_worlds(struct session *session);
 
 /* One frame of every world. */
 davit_status session_run_frame(struct session *session);
-/* Finishes the changes that were asked for. */
+/* Finishes the changes that were asked for, unless a frame of the game's fails meanwhile. */
 davit_status session_settle(struct session *session);
+/* The same for those that others asked for. The host logs their failures, so this fails only if it
+ * cannot finish them. */
+davit_status session_catch_up(struct session *session);
 
 const char *session_error(const struct session *session);
 /* Makes "out of memory" that error, and gives its status. */

@@ -14,6 +14,7 @@
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* A copy may close its file once before it writes anything, and a build writes several. */
@@ -140,6 +141,15 @@ static void look_at_all(struct watch *watch) {
     watch->last_look = clock_seconds();
 }
 
+/* Whether a file that a change has just brought in may have been written since that read it. A date
+ * in the future is that of another machine's clock, and shows nothing. */
+static bool is_newer_than_read(const struct watch *watch, const struct identity *file) {
+    const davit_host *host = watch->session->host;
+    const uint64_t date = (uint64_t)file->seconds * 1000000000 + (uint64_t)file->nanoseconds;
+    return watch->revision != davit_inspect_revision(host) && file->size &&
+           date > davit_inspect_read_date(host) && file->seconds <= time(NULL);
+}
+
 /* `before` is the file as it was watched until now, or NULL if it is new. */
 static void follow(struct watch *watch, struct watched *file, const struct watched *before) {
     if (before) {
@@ -151,6 +161,7 @@ static void follow(struct watch *watch, struct watched *file, const struct watch
         return;
     }
     file->identity = identity_of(file->path);
+    if (is_newer_than_read(watch, &file->identity)) note_change(watch, file, true);
     int cause = listen_to(watch, file);
     if (cause && cause != ENOENT)
         session_log(watch->session, DAVIT_LOG_WARNING, "cannot watch %s: %s", file->path,
@@ -329,7 +340,7 @@ void watch_poll(struct watch *watch, bool patient) {
     if (!watch->is_pending) return;
 
     look_at_all(watch); /* so that what changed together is taken up together */
-    if (davit_host_is_busy(watch->session->host)) session_settle(watch->session);
+    (void)session_catch_up(watch->session);
     tell_changes(watch);
     reload_features(watch);
     reload_experiences(watch);
@@ -351,7 +362,10 @@ davit_status watch_open(struct session *session, const char *experience, struct 
         close(descriptor);
         return session_fail_for_memory(session);
     }
-    *watch = (struct watch){.session = session, .experience = experience, .descriptor = descriptor};
+    *watch = (struct watch){.session = session,
+                            .experience = experience,
+                            .descriptor = descriptor,
+                            .revision = davit_inspect_revision(session->host)};
     renew_hopes(watch);
     watch_refresh(watch);
     return DAVIT_OK;

@@ -24,7 +24,8 @@ typedef struct davit_tools_desc {
     void *user;
     /* One frame of the game, davit_host_update() included. It is run by the command `tick`, and
      * while a command waits for a change that has paused. By default it is davit_host_tick() for
-     * 1/60 s. It cannot destroy the host. */
+     * 1/60 s. It cannot destroy the host. If it fails, the command stops waiting and fails, and the
+     * change goes on in later frames. */
     davit_status (*run_frame)(void *user);
 } davit_tools_desc;
 

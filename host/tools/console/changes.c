@@ -16,7 +16,7 @@ static davit_status make_change(struct order *order, change_request ask, const c
     struct session *session = order->console->session;
     davit_scope scope;
     DAVIT_TRY(console_scope(order->console, &scope));
-    if (davit_host_is_busy(session->host)) session_settle(session);
+    DAVIT_TRY(session_catch_up(session));
 
     struct words before = {0}, after = {0};
     census_features(order->world, &before);
@@ -62,15 +62,63 @@ davit_status order_deactivate(struct order *order) {
     return change_feature(order, davit_feature_deactivate, "deactivated");
 }
 
-davit_status order_disable(struct order *order) {
+static void refuse_if_out(void *user, const char *feature, const char *cause, const char *why) {
+    struct order *order = user;
+    const char *state = why ? "quarantined" : "disabled";
+    if (!davit_text_equal(feature, order->words[0])) return;
+    if (davit_text_equal(feature, cause))
+        console_set_error(order->console, "'%s' is %s already", feature, state);
+    else
+        console_set_error(order->console,
+                          "'%s' is out already, since it requires '%s', which is %s", feature,
+                          cause, state);
+}
+
+/* For a feature that is active in no world. */
+static davit_status refuse_disabling(struct order *order) {
+    struct console *console = order->console;
+    const struct session *session = console->session;
+    for (size_t i = 0; i < session->world_count; i++)
+        davit_inspect_quarantined(session->worlds[i].scope, refuse_if_out, order);
+    if (*console->error) return DAVIT_REFUSED;
     struct words active = {0};
-    census_features(order->world, &active);
-    if (!words_have(&active, order->words[0])) {
-        console_refuse(order->console, "active feature", order->words[0], &active);
-        return DAVIT_UNKNOWN_NAME;
+    for (size_t i = 0; i < session->world_count; i++)
+        census_features(session->worlds[i].scope, &active);
+    console_refuse(console, "active feature", order->words[0], &active);
+    return DAVIT_UNKNOWN_NAME;
+}
+
+static void list_worlds_with(const struct session *session, const char *feature,
+                             struct words *worlds) {
+    for (size_t i = 0; i < session->world_count; i++) {
+        struct words active = {0};
+        census_features(session->worlds[i].scope, &active);
+        if (words_have(&active, feature)) words_add(worlds, session->worlds[i].name);
+        words_free(&active);
     }
-    words_free(&active);
-    return change_feature(order, davit_inspect_disable, "disabled");
+}
+
+/* A person is told only if there is more to it than the world that commands go to. */
+static void reply_worlds_left(struct order *order, const struct words *worlds) {
+    cJSON *list = json_add(order->json, "worlds", cJSON_CreateArray());
+    for (size_t i = 0; i < worlds->count; i++) json_add_text(list, NULL, worlds->items[i]);
+    davit_world_info own = {0};
+    davit_world_describe(order->world, &own);
+    if (worlds->count == 1 && own.name && words_have(worlds, own.name)) return;
+    char *names = words_join(worlds, ", ");
+    if (names) fprintf(order->text, "  %-10s %s\n", "in worlds", names);
+    free(names);
+}
+
+davit_status order_disable(struct order *order) {
+    struct words worlds = {0};
+    DAVIT_TRY(session_catch_up(order->console->session));
+    list_worlds_with(order->console->session, order->words[0], &worlds);
+    davit_status status = worlds.count ? change_feature(order, davit_inspect_disable, "disabled")
+                                       : refuse_disabling(order);
+    if (status == DAVIT_OK) reply_worlds_left(order, &worlds);
+    words_free(&worlds);
+    return status;
 }
 
 static davit_status change_experience(struct order *order, change_request ask, const char *subject,

@@ -76,6 +76,10 @@ const struct command *command_find(const char *name);
 /* Among those and the offered ones, with an error that names the nearest. */
 davit_status command_need(struct console *console, const char *name,
                           const struct command **command);
+/* What to type for the one that has just been found, with its arguments; for free(). */
+char *command_usage(const struct console *console, const struct command *command);
+/* False for those that steer the loop or the console itself. */
+bool command_needs_world(const struct command *command);
 void commands_list(struct console *console, struct words *names);
 
 /* Records why a command failed. One that fails without this is explained by davit_error(). */

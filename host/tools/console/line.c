@@ -109,25 +109,46 @@ static bool accepts_count(const struct command *command, size_t count) {
     return count >= least && (count <= most || text_has_suffix(command->arguments, "..."));
 }
 
+static davit_status refuse_usage(struct console *console, const struct command *command) {
+    char *usage = command_usage(console, command);
+    console_set_error(console, "usage: %s", usage ? usage : "");
+    free(usage);
+    return DAVIT_INVALID;
+}
+
+/* One that fails may have asked for a change too, as a script does by passing a limit. */
+static davit_status run_and_wait(struct order *order, const struct command *command) {
+    struct console *console = order->console;
+    struct session *session = console->session;
+    const bool may_ask = command->may_ask, was_busy = davit_host_is_busy(session->host);
+    order->has_acted = may_ask;
+    davit_status status = command->run(order);
+    if (!may_ask || !davit_host_is_busy(session->host)) return status;
+    if (status == DAVIT_OK) return session_settle(session);
+    if (!*console->error) console_set_error(console, "%s", session_error(session));
+    if (!was_busy) (void)session_catch_up(session);
+    return status;
+}
+
 static davit_status run_words(struct order *order, const struct words *words) {
     struct console *console = order->console;
     const struct command *command = command_among(order->caller->views, words->items[0]);
     if (!command) DAVIT_TRY(command_need(console, words->items[0], &command));
     order->words = words->items + 1;
     order->count = words->count - 1;
-    if (!accepts_count(command, order->count))
-        return console_fail(console, DAVIT_INVALID, "usage: %s%s%s", command->name,
-                            *command->arguments ? " " : "", command->arguments);
-    if (!davit_scope_is_open(order->world))
+    if (!accepts_count(command, order->count)) return refuse_usage(console, command);
+    if (!davit_scope_is_open(order->world)) {
+        if (!command_needs_world(command)) return command->run(order);
         return console_fail(console, DAVIT_ABSENT, "there is no world");
+    }
 
     nicknames_prune(console);
     nicknames_take_up(console);
-    order->has_acted = command->may_ask;
-    DAVIT_TRY(command->run(order));
-    if (command->may_ask && davit_host_is_busy(console->session->host))
-        return session_settle(console->session);
-    return DAVIT_OK;
+    davit_status status = run_and_wait(order, command);
+    if (davit_scope_is_open(order->world) || (status != DAVIT_OK && status != DAVIT_STALE))
+        return status;
+    return console_fail(console, DAVIT_CANCELLED,
+                        "the game's frame destroyed the world while the command ran");
 }
 
 /* False if memory has run out, and then nothing is sent. */
@@ -190,7 +211,8 @@ static bool is_blank(const char *line) {
 static davit_status execute(struct console *console, const struct console_caller *caller,
                             const char *line) {
     struct words words = {0};
-    const char *fault = split(console, line, &words);
+    const char *fault =
+        split(davit_scope_is_open(console_world(console)) ? console : NULL, line, &words);
     davit_status status = run_line(console, caller, &words, fault);
     words_free(&words);
     lists_free(console);

@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A failure of a change that others asked for is logged by the host, and is not this command's. */
-static void finish_other_changes(struct session *session) {
-    if (davit_host_is_busy(session->host)) session_settle(session);
-}
-
 /* No name has an '@'. This note has a text for each level in the console's scope: its path, or
  * nothing if it came by travel. */
 #define LEVELS_NOTE "@levels"
@@ -33,7 +28,7 @@ static void add_level_path(void *user, davit_entry level) {
 davit_status order_save(struct order *order) {
     struct console *console = order->console;
     const char *path = order->words[0];
-    finish_other_changes(console->session);
+    DAVIT_TRY(session_catch_up(console->session));
     nicknames_take_up(console);
 
     struct level_paths levels = {console_world_of(console, order->world), NULL, 0};
@@ -103,7 +98,7 @@ static davit_status load_here(struct console *console, const char *path, uint32_
     davit_scope scope;
     /* What was saved from a scope of this label goes back into it. */
     DAVIT_TRY(console_scope(console, &scope));
-    finish_other_changes(console->session);
+    DAVIT_TRY(session_catch_up(console->session));
     load_report_begin(json);
     if (shortage_has_come()) return DAVIT_NO_MEMORY;
     DAVIT_TRY(davit_world_load(console->world, DAVIT_DESC(davit_load_desc, .flags = flags,
@@ -111,7 +106,7 @@ static davit_status load_here(struct console *console, const char *path, uint32_
                                                           .note = hear_note, .user = &loading)));
     forget_old_world(&loading);
     load_report_end(json, console->world);
-    finish_other_changes(console->session);
+    (void)session_catch_up(console->session);
     return DAVIT_OK;
 }
 

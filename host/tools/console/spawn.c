@@ -89,7 +89,8 @@ static davit_status run_spawning(struct order *order, struct spawning *spawning)
     davit_actor *actors = should_have(calloc(spawning->count + 1, sizeof *actors));
     davit_status status = actors ? spawn_all(spawning, actors) : DAVIT_NO_MEMORY;
     /* A name is made up only if someone will read it. */
-    if (status == DAVIT_OK && spawning->count == 1 && order->console->desc.out) {
+    if (status == DAVIT_OK && spawning->count == 1 &&
+        (order->caller->json || order->caller->text)) {
         const char *name = console_name(order->console, actors[0]);
         json_add_text(order->json, "name", name);
         if (!spawning->name) fprintf(order->text, "%s\n", name);

@@ -9,12 +9,25 @@ static davit_status order_quit(struct order *order) {
     return DAVIT_OK;
 }
 
-static void describe_command(struct order *order, cJSON *list, const char *name,
-                             const struct command *command) {
-    enum { COLUMN = 28 };
+/* It frees `name`. */
+static char *usage_of(char *name, const struct command *command) {
     char *usage =
         name ? text_format("%s%s%s", name, *command->arguments ? " " : "", command->arguments)
              : NULL;
+    free(name);
+    return usage;
+}
+
+char *command_usage(const struct console *console, const struct command *command) {
+    const struct offered *offered = &console->offered;
+    return usage_of(command == &offered->command ? offered_name(offered) : text_copy(command->name),
+                    command);
+}
+
+/* It frees `usage`. */
+static void describe_command(struct order *order, cJSON *list, char *usage,
+                             const struct command *command) {
+    enum { COLUMN = 28 };
     if (!usage) return;
     cJSON *item = json_add(list, NULL, cJSON_CreateObject());
     json_add_text(item, "usage", usage);
@@ -31,15 +44,15 @@ static davit_status order_help(struct order *order) {
     const struct command *command = console_commands;
     if (order->count) {
         DAVIT_TRY(command_need(order->console, order->words[0], &command));
-        describe_command(order, list, command->name, command);
+        describe_command(order, list, command_usage(order->console, command), command);
         return DAVIT_OK;
     }
-    for (; command->name; command++) describe_command(order, list, command->name, command);
+    for (; command->name; command++)
+        describe_command(order, list, command_usage(order->console, command), command);
     struct offered_list offered = offered_list(order->console);
     for (size_t i = 0; i < offered.count; i++) {
-        char *name = offered_name(&offered.items[i]);
-        describe_command(order, list, name, &offered.items[i].command);
-        free(name);
+        const struct offered *item = &offered.items[i];
+        describe_command(order, list, usage_of(offered_name(item), &item->command), &item->command);
     }
     free(offered.items);
     return DAVIT_OK;
@@ -87,6 +100,12 @@ const struct command console_commands[] = {
     {"quit", "", "end the run", order_quit, false},
     {0},
 };
+
+bool command_needs_world(const struct command *command) {
+    return command->run != order_quit && command->run != order_help &&
+           command->run != order_pause && command->run != order_resume &&
+           command->run != order_world;
+}
 
 const struct command *command_among(const struct command *commands, const char *name) {
     for (const struct command *command = commands; command && command->name; command++) {

@@ -80,8 +80,14 @@ static void end(void *data) {
     free(tools);
 }
 
-static bool should_stop(void *host) {
-    return davit_host_should_quit(host);
+static bool should_stop(void *user) {
+    const davit_tools *tools = user;
+    return davit_host_should_quit(tools->host);
+}
+
+static void follow_changes(void *user) {
+    const davit_tools *tools = user;
+    watch_refresh(tools->watch);
 }
 
 static davit_status furnish(davit_tools *tools, const davit_tools_desc *desc) {
@@ -91,7 +97,8 @@ static davit_status furnish(davit_tools *tools, const davit_tools_desc *desc) {
     tools->profile = profile_open(tools->host);
     tools->console = console_open(tools->session, &(struct console_desc){.profile = tools->profile,
                                                                          .should_stop = should_stop,
-                                                                         .user = tools->host});
+                                                                         .finished = follow_changes,
+                                                                         .user = tools});
     return shortage_has_come() ? session_fail_for_memory(tools->session) : DAVIT_OK;
 }
 
@@ -133,12 +140,18 @@ static void pass_on_quit(const davit_tools *tools) {
     if (console_has_quit(tools->console)) davit_world_quit(davit_host_scope(tools->host));
 }
 
-static davit_status run_line(davit_tools *tools, const char *line, davit_reply *reply) {
+/* Runs the line or, if `refusal` is a failure, replies with that. */
+static davit_status write_reply(davit_tools *tools, const char *line, davit_status refusal) {
     struct buffer text = {0}, json = {0}; /* `line` may be in the old reply */
     struct console_caller caller = {
         .json = buffer_open(&json), .text = buffer_open(&text), .world = tools->world};
-    davit_status status = DAVIT_NO_MEMORY;
-    if (caller.json && caller.text) status = console_answer(tools->console, &caller, line);
+    davit_status status = caller.json && caller.text ? refusal : DAVIT_NO_MEMORY;
+    if (status == DAVIT_OK) {
+        status = console_answer(tools->console, &caller, line);
+    } else if (status != DAVIT_NO_MEMORY) {
+        json_print_failure(caller.json, status, session_error(tools->session));
+        fprintf(caller.text, "error: %s\n", session_error(tools->session));
+    }
     if (caller.json) fclose(caller.json);
     if (caller.text) fclose(caller.text);
     tools->world = caller.world;
@@ -146,10 +159,21 @@ static davit_status run_line(davit_tools *tools, const char *line, davit_reply *
     free(tools->json.bytes);
     tools->text = text;
     tools->json = json;
+    return status;
+}
 
+static void reply_refusal(davit_tools *tools, davit_status refusal, davit_reply *reply) {
+    shortage_begin();
+    if (write_reply(tools, NULL, refusal) != DAVIT_NO_MEMORY && !shortage_has_come())
+        *reply = (davit_reply){tools->text.bytes, tools->json.bytes};
+    shortage_end();
+}
+
+static davit_status run_line(davit_tools *tools, const char *line, davit_reply *reply) {
+    davit_status status = write_reply(tools, line, DAVIT_OK);
     pass_on_quit(tools);
     if (!shortage_has_come())
-        *reply = (davit_reply){text.size ? text.bytes : "", json.bytes};
+        *reply = (davit_reply){tools->text.size ? tools->text.bytes : "", tools->json.bytes};
     else if (status == DAVIT_OK)
         *reply = (davit_reply){"", "{\"ok\":true}\n"};
     else
@@ -165,12 +189,13 @@ davit_status davit_tools_command(davit_tools *tools, const char *line, davit_rep
     if (status == DAVIT_OK)
         status = leave(tools, line ? run_line(tools, line, &given)
                                    : refuse(tools->host, DAVIT_INVALID, __func__, "needs a line"));
-    if (!given.json && status == DAVIT_NO_MEMORY)
-        given = (davit_reply){"error: out of memory\n", JSON_OUT_OF_MEMORY};
-    else if (!given.json)
-        given = (davit_reply){"error: the line cannot be run now\n",
-                              "{\"ok\":false,\"error\":\"the line cannot be run now\","
-                              "\"code\":\"refused\"}\n"};
+    if (!tools)
+        given =
+            (davit_reply){"error: there are no tools\n",
+                          "{\"ok\":false,\"error\":\"there are no tools\",\"code\":\"invalid\"}\n"};
+    else if (!given.json && status != DAVIT_NO_MEMORY)
+        reply_refusal(tools, status, &given);
+    if (!given.json) given = (davit_reply){"error: out of memory\n", JSON_OUT_OF_MEMORY};
     if (reply) *reply = given;
     return status;
 }

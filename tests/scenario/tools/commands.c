@@ -64,6 +64,8 @@ TOOLS_TEST_EACH(namesakes_go_by_their_features_whichever_came_first, 2) {
     assert_fails(command("fill cart"), DAVIT_AMBIGUOUS_NAME, "both 'hose' and 'pump'");
     ck_assert_str_eq(say("pump:fill cart"), "pump\n");
     assert_contains(say("help"), "hose:fill ACTOR");
+    assert_contains(say("help hose:fill"), "hose:fill ACTOR");
+    assert_fails(command("hose:fill"), DAVIT_INVALID, "usage: hose:fill ACTOR");
     ck_assert_str_eq(say("deactivate pump\nfill cart"), "hose\n");
 }
 
@@ -115,13 +117,53 @@ TOOLS_TEST(a_wrong_one_is_refused_with_the_cause) {
     static const davit_command unfit[] = {{"two words", NULL, NULL, run_drop},
                                           {"", NULL, NULL, run_drop},
                                           {"idle", NULL, NULL, NULL}};
-    static const davit_command odd = {"odd", " SIZE:huge ", NULL, run_drop};
     for (int i = 0; i < LENGTH(unfit); i++)
         assert_fails(davit_command_add(fx.world, &unfit[i], NULL, NULL), DAVIT_INVALID, "a name");
     assert_status(davit_command_add(fx.world, NULL, NULL, NULL), DAVIT_INVALID);
+    assert_ok(add_drop(fx.world));
+    assert_fails(add_drop(fx.world), DAVIT_DUPLICATE, "the command 'drop' is added twice");
+}
+
+TOOLS_TEST(its_arguments_are_checked_as_it_is_added) {
+    static const char *const unfit[][2] = {
+        {" A:i33 ", "the argument 'A:i33' of the command 'odd' has no kind"},
+        {"A:list", "has no kind"},
+        {"A:class", "has no kind"},
+        {"[A] B", "'B' of the command 'odd' follows one that may be left out"},
+        {"A B [a:i32]", "has the word of an earlier one"},
+        {"[A", "is not WORD"},
+        {"[", "is not WORD"},
+        {"[]", "is not WORD"},
+        {":i32", "is not WORD"},
+        {"A\tB", "is not WORD"},
+        {"A...", "is not WORD"}};
+    static davit_command odd = {"odd", NULL, NULL, run_drop};
+    for (int i = 0; i < LENGTH(unfit); i++) {
+        odd.arguments = unfit[i][0];
+        assert_fails(davit_command_add(fx.world, &odd, NULL, NULL), DAVIT_INVALID, unfit[i][1]);
+    }
+    odd.arguments = text_of("%080d", 0);
+    assert_fails(davit_command_add(fx.world, &odd, NULL, NULL), DAVIT_INVALID, "is too long");
+    odd.arguments = " ACTOR  A:bool B:I32 C:i64 D:u64 E:f32 F:f64 G:vec2 H:vec3 I:vec4 J:name "
+                    "[K:actor] [L:text] ";
     assert_ok(davit_command_add(fx.world, &odd, NULL, NULL));
-    assert_status(davit_command_add(fx.world, &odd, NULL, NULL), DAVIT_DUPLICATE);
-    assert_fails(command("odd 1"), DAVIT_INVALID, "'host' gives SIZE the kind 'huge'");
+    say("activate yard\nspawn Cart name=c\nodd c true 1 2 3 4 5 1,2 1,2,3 1,2,3,4 red c hello");
+}
+
+static davit_status give_user(davit_call *call) {
+    call->result = *(const davit_value *)call->user;
+    return DAVIT_OK;
+}
+
+TOOLS_TEST(a_result_that_is_no_value_fails_the_line) {
+    static const davit_command give = {"give", NULL, NULL, give_user};
+    static davit_value result[2];
+    assert_ok(davit_command_add(fx.world, &give, result, NULL));
+    result[0] = davit_value_list("self", result);
+    assert_fails(command("give"), DAVIT_LIMIT, "does a list contain itself?");
+    result[0] = (davit_value){.kind = DAVIT_KIND_CLASS};
+    assert_fails(command("give"), DAVIT_WRONG_TYPE, "a kind that no value can have");
+    ck_assert_str_eq(fx.log, "");
 }
 
 TOOLS_TEST(a_lambda_can_be_one) {
@@ -130,6 +172,7 @@ TOOLS_TEST(a_lambda_can_be_one) {
     ck_assert_str_eq(say("activate butler\ngreet Ada"), "Good evening, Ada\n");
     ck_assert_str_eq(say("pour 2\npour 3"), "5\n");
     assert_fails(command("pour -1"), DAVIT_FAILED, "it cannot go back in the bottle");
+    ck_assert_str_eq(say("gossip"), "");
     ck_assert_str_eq(say("retire"), "");
     assert_fails(command("retire"), DAVIT_UNKNOWN_NAME, "unknown command");
 }
@@ -153,7 +196,25 @@ TOOLS_TEST_EACH(a_script_can_add_one, 2) {
     assert_that(command("fill cart") != DAVIT_OK);
     assert_contains(reply.text, "main.lua:3:");
     assert_fails(command("spin"), DAVIT_LIMIT, "main.lua:5:");
-    frames_run(1);
     assert_active("yard");
+}
+
+TOOLS_TEST_EACH(one_that_a_script_adds_in_no_world_acts_in_the_consoles, 2) {
+    assert_ok(davit_lua_enable(fx.host, NULL));
+    manifest_write("crane", "'requires': ['yard'], 'script': 'main.lua'");
+    file_write("plugins/crane/main.lua",
+               text_of("return { %s = function(feature)\n"
+                       "feature:command({ name = 'drop' }, function()\n"
+                       "  feature:spawn('Crate')\n"
+                       "  feature.state.count = (feature.state.count or 0) + 1\n"
+                       "  return feature.state.count\n"
+                       "end) end }",
+                       _i ? "register" : "load"));
+    world_add("other", DAVIT_STANDALONE);
+    ck_assert_str_eq(say("activate yard\nactivate crane\ndrop\ndrop"), "2\n");
+    ck_assert_str_eq(say("world other\nactivate crane\ndrop"), "1\n");
+    ck_assert_int_eq(count_of("Crate"), 2);
+    say("world main\ndeactivate crane");
+    ck_assert_int_eq(count_of("Crate"), 0);
 }
 #endif

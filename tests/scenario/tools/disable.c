@@ -27,7 +27,9 @@ TOOLS_TEST(it_leaves_with_its_dependants_whoever_holds_it_and_a_reload_brings_al
     assert_contains(say("features"), "masts is disabled until it is reloaded");
     ck_assert_str_eq(fx.log, "");
     assert_fails(command("activate flags"), DAVIT_REFUSED, "'masts' is disabled until");
-    assert_fails(command("disable masts"), DAVIT_UNKNOWN_NAME, "unknown active feature");
+    assert_fails(command("disable masts"), DAVIT_REFUSED, "'masts' is disabled already");
+    assert_fails(command("disable flags"), DAVIT_REFUSED, "requires 'masts', which is disabled");
+    assert_fails(command("disable lmaps"), DAVIT_UNKNOWN_NAME, "did you mean 'lamps'?");
 
     cue_set("masts.on_activate", cue_fail);
     assert_fails(command("reload masts"), DAVIT_FAILED, "sabotaged");
@@ -64,4 +66,74 @@ TOOLS_TEST(after_any_history_reloading_gives_the_world_back) {
         ck_assert_msg(state_hash(fx.world) == hash, "seed %d", (int)seed);
     }
     ck_assert_str_eq(fx.log, "");
+}
+
+#define LEVEL(more) "{'type': 'load_level', 'path': 'both.level'" more "}"
+
+static void arrange_pair(const char *actions) {
+    manifest_write("gulls", "'classes': {'Gull': {}}");
+    manifest_write("seals", "'classes': {'Seal': {}}");
+    file_write("experiences/both.level",
+               json_of("{'actors': [{'class': 'Gull'}, {'class': 'Seal'}]}"));
+    experience_write("coast",
+                     text_of("'features': ['gulls', 'seals', 'yard'], 'actions': [%s]", actions));
+    assert_ok(switch_to("coast"));
+}
+
+static const char *const levels[] = {
+    LEVEL(""), LEVEL(", 'with': ['gulls']"),
+    LEVEL(", 'with': ['gulls']") ", " LEVEL(", 'with': ['seals']")};
+
+TOOLS_TEST_EACH(a_level_waits_for_all_its_classes_in_any_order, LENGTH(levels)) {
+    static const char *const pair[] = {"gulls", "seals"};
+    arrange_pair(levels[_i]);
+    const uint64_t hash = state_hash(fx.world);
+    for (int order = 0; order < 8; order++) {
+        const int out = order & 1, back = order >> 1 & 1;
+        say(text_of("disable %s\ndisable %s\nreload %s", pair[out], pair[!out], pair[back]));
+        if (order & 4) say("reload");
+        say(text_of("reload %s", pair[!back]));
+        ck_assert_uint_eq(state_hash(fx.world), hash);
+    }
+    ck_assert_str_eq(fx.log, "");
+}
+
+TOOLS_TEST(a_level_waits_too_for_a_class_whose_actors_play_had_destroyed) {
+    arrange_pair(LEVEL(""));
+    const uint64_t hash = state_hash(fx.world);
+    assert_ok(davit_actor_destroy(fx.world, first_of("Seal")));
+    say("disable gulls\ndisable seals\nreload gulls\nreload seals");
+    ck_assert_uint_eq(state_hash(fx.world), hash);
+}
+
+TOOLS_TEST(an_error_notes_only_the_disabled_feature_that_is_behind_it) {
+    arrange();
+    file_write("experiences/pier.level", json_of("{'actors': [{'class': 'Flag'}]}"));
+    experience_write("dusk", "'features': ['armour', 'flags'], 'actions': ["
+                             "{'type': 'load_level', 'path': 'pier.level'}]");
+    say("disable armour\ndisable masts");
+    assert_fails(command("switch dusk"), DAVIT_ABSENT,
+                 "note that 'flags' is out, since it requires 'masts', which is disabled");
+    assert_status(command("reload nothing"), DAVIT_ABSENT);
+    assert_lacks(reply.text, "note that");
+}
+
+TOOLS_TEST(a_feature_that_is_out_is_not_called_active) {
+    manifest_write("climate", "'version': '1.0.0'");
+    manifest_write("weather", "'provides': ['climate']");
+    manifest_write("farm", "'requires': ['climate']");
+    experience_write("field", "'features': ['farm']");
+    say("switch field\ndisable climate");
+    assert_fails(command("activate weather"), DAVIT_BUSY, "'farm' is held with 'climate'");
+    assert_contains(reply.text, "'farm' is out, since it requires 'climate', which is disabled");
+}
+
+TOOLS_TEST(it_finds_a_feature_in_any_world_and_names_those_that_it_left) {
+    davit_scope other = world_add("other", DAVIT_STANDALONE);
+    say("activate yard\nworld other\nactivate lamps\nworld main");
+    ck_assert_str_eq(say("disable lamps"), "disabled lamps\n  in worlds  other\n");
+    ck_assert_str_eq(active_in(other), "yard");
+    assert_fails(command("disable lamps"), DAVIT_REFUSED, "disabled already");
+    assert_contains(say("disable yard"), "in worlds  main, other\n");
+    assert_contains(reply.json, "\"worlds\":[\"main\",\"other\"]");
 }

@@ -18,6 +18,9 @@ TOOLS_TEST(a_line_has_a_reply_in_both_forms) {
     assert_fails(command("tick\n5"), DAVIT_SYNTAX, "one line at a time");
     assert_fails(command("tick # and\ntick"), DAVIT_SYNTAX, "one line at a time");
     assert_fails(command(NULL), DAVIT_INVALID, "needs a line");
+    assert_contains(reply.json, "needs a line\",\"code\":\"invalid\"");
+    ck_assert_str_eq(say("spawn Cart"), "Cart@1\n");
+    ck_assert_str_eq(reply.json, "{\"ok\":true,\"name\":\"Cart@1\"}\n");
     ck_assert_str_eq(fx.log, "");
 }
 
@@ -49,10 +52,54 @@ TOOLS_TEST_EACH(a_paused_change_waits_in_the_games_own_frames, 2) {
     assert_active(_i ? "" : "slow");
 }
 
+static void arrange_slow(davit_status (*frame)(void)) {
+    manifest_write("slow", "'actions': [" STEP("first") "]");
+    cue_set("first.activating", cue_pause);
+    game_frame = frame;
+}
+
+static davit_status destroy_in_frame(void) {
+    return davit_scope_is_open(fx.world) ? davit_world_destroy(fx.world) : DAVIT_OK;
+}
+
+TOOLS_TEST_EACH(a_command_fails_if_a_frame_destroys_its_world, 2) {
+    arrange_slow(destroy_in_frame);
+    assert_fails(command(_i ? "tick 2" : "activate slow"), DAVIT_CANCELLED,
+                 _i ? "destroyed the world" : "cannot activate 'slow': it was cancelled");
+}
+
+static davit_status fail_silently(void) {
+    return DAVIT_IO;
+}
+
+TOOLS_TEST(a_frame_that_fails_ends_the_wait_and_the_reply_says_what_is_left) {
+    arrange_slow(fail_silently);
+    assert_fails(command("activate slow"), DAVIT_IO,
+                 "the game's frame failed: it gave no reason; the change is still under way");
+    assert_fails(command("activate yard"), DAVIT_IO, "an earlier change is still under way");
+    assert_ok(davit_pause_resume(fx.game, cue_paused));
+    assert_ok(settle());
+    assert_active("slow");
+}
+
+static davit_status finish_and_fail(void) {
+    assert_ok(davit_pause_resume(fx.game, cue_paused));
+    assert_ok(davit_host_update(fx.host));
+    return davit_fail(fx.game, "the engine stalled");
+}
+
+TOOLS_TEST(a_change_that_ended_in_a_failed_frame_has_its_own_reply) {
+    arrange_slow(finish_and_fail);
+    ck_assert_str_eq(say("activate slow"), "activated slow\n");
+    assert_contains(fx.log, "the game's frame failed: the engine stalled");
+}
+
 static void assert_all_refused(davit_status status, const char *why) {
     const char *address;
     assert_fails(command("tick"), status, why);
-    assert_contains(reply.json, "\"ok\":false");
+    assert_contains(reply.text, why);
+    assert_contains(reply.json, why);
+    assert_contains(reply.json, text_of("\"code\":\"%s\"", davit_status_name(status)));
     assert_fails(davit_tools_poll(tools), status, why);
     assert_fails(davit_tools_watch(tools), status, why);
     assert_fails(davit_tools_trace(tools, NULL), status, why);
@@ -119,6 +166,31 @@ TOOLS_TEST(they_follow_the_worlds_that_the_game_makes_and_destroys) {
     ck_assert_str_eq(say("world"), "* main             standalone\n");
     assert_ok(davit_world_destroy(fx.world));
     assert_fails(command("census"), DAVIT_ABSENT, "there is no world");
+}
+
+TOOLS_TEST(without_a_world_the_loop_can_still_be_steered) {
+    assert_ok(davit_world_destroy(fx.world));
+    assert_contains(say("pause\nhelp"), "end the run");
+    assert_that(davit_tools_is_paused(tools));
+    ck_assert_str_eq(say("resume\nworld"), "");
+    assert_fails(command("world main"), DAVIT_UNKNOWN_NAME, "unknown world");
+    assert_fails(command("set cart Bag.items [1]"), DAVIT_ABSENT, "there is no world");
+    assert_fails(command("hlep"), DAVIT_UNKNOWN_NAME, "did you mean 'help'?");
+    say("quit");
+    assert_that(!davit_tools_is_paused(tools) && davit_host_should_quit(fx.host));
+}
+
+TOOLS_TEST_EACH(an_edit_before_the_first_poll_after_an_activation_is_taken_up, 2) {
+    assert_ok(davit_tools_watch(tools));
+    assert_ok(_i ? activate("armour") : command("activate armour"));
+    if (_i) usleep(30000); /* files are dated by a coarser clock */
+    manifest_write("armour", "'version': '2.0.0'");
+    if (!_i) say("activate lamps");
+    while (!*fx.log) {
+        assert_ok(davit_tools_poll(tools));
+        usleep(5000);
+    }
+    ck_assert_str_eq(feature_of("armour").version, "2.0.0");
 }
 
 TOOLS_TEST(polling_reloads_what_has_changed) {
