@@ -16,6 +16,7 @@ void install_event_calls(davit_table *table);
 void install_world_calls(davit_table *table);
 void install_feature_calls(davit_table *table);
 void install_reflect_calls(davit_table *table);
+void install_connection_calls(davit_table *table);
 void install_save_calls(davit_table *table);
 
 /* What takes their place while a parallel tick runs. */

@@ -15,6 +15,7 @@ davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
     install_world_calls(&table);
     install_feature_calls(&table);
     install_reflect_calls(&table);
+    install_connection_calls(&table);
     install_save_calls(&table);
     TRY(host ? host_create(desc, &table, host) : DAVIT_INVALID);
     workers_init(&(*host)->runtime.workers, desc, &refused_calls);

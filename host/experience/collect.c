@@ -60,6 +60,12 @@ static void keep_snapshot(struct base *base, const struct snapshot *snapshot) {
             if (kinds[property->kind].is_stored) store_keep(base, &property->value);
         }
     }
+    for (enum term_group group = 0; group < TERM_GROUPS; group++) {
+        TERMS_EACH(term, snapshot, group) {
+            if (kinds[term->kind].is_stored) store_keep(base, &term->value);
+        }
+    }
+    VEC_EACH(event, &snapshot->events) store_keep(base, &event->payload);
 }
 
 void runtime_collect(struct runtime *runtime, uint64_t also) {

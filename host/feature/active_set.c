@@ -219,6 +219,7 @@ davit_status hold_add(struct scope *scope, davit_name feature, struct hold **hol
         return DAVIT_NO_MEMORY;
     }
     (*hold)->active_set = world->active_set;
+    (*hold)->keeper.is_hold = true;
     list_append(&world->active_set->holds, &(*hold)->entry.in_subject);
     return DAVIT_OK;
 }

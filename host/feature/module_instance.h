@@ -24,6 +24,7 @@ struct keeper {
     struct link in_feature, in_keeping;
     struct module_instance *by; /* NULL for the game */
     davit_name feature;
+    bool is_hold;
 };
 
 struct module_instance {

@@ -6,6 +6,7 @@
 #include "extension/handler.h"
 #include "extension/request.h"
 #include "feature/observer.h"
+#include "replication/joining.h"
 #include "snapshot/level.h"
 #include "world/actor/scopes.h"
 
@@ -49,6 +50,7 @@ static struct scope_step step_of_joint(const struct base *base, const struct mod
 
 static enum scope_sort plain_sort(const struct entry_kind *kind) {
     if (kind == &tags_kind) return SCOPE_TAGS;
+    if (kind == &connection_scope_kind) return SCOPE_CLIENT;
     if (kind == &observer_kind) return SCOPE_OBSERVER;
     if (kind == &observation_kind) return SCOPE_OBSERVATION;
     return kind->flags & KIND_PORTABLE ? SCOPE_CHILD : SCOPE_UNNAMED;

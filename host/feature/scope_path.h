@@ -21,7 +21,8 @@ enum scope_sort {
     SCOPE_TAGS,
     SCOPE_OBSERVER,
     SCOPE_OBSERVATION,
-    SCOPE_JOINT, /* within a feature; it holds a SCOPE_ACTION, unless a call asked for it */
+    SCOPE_JOINT,  /* within a feature; it holds a SCOPE_ACTION, unless a call asked for it */
+    SCOPE_CLIENT, /* from a connection handler */
     SCOPE_SORTS
 };
 

@@ -363,7 +363,7 @@ static void tell_all(struct dump *dump, const char ***spare) {
 static const char *make_path(struct dump *dump, const struct saved_scope *scope) {
     static const char *const sorts[] = {
         "unnamed", "feature", "listed", "action", "handler",  "attachment",  "actor", "component",
-        "scope",   "link",    "level",  "tags",   "observer", "observation", "joint"};
+        "scope",   "link",    "level",  "tags",   "observer", "observation", "joint", "client"};
     _Static_assert(COUNT_OF(sorts) == SCOPE_SORTS, "each sort of scope has a word");
     const struct scope_step *step = &scope->step;
     const char *above = scope->parent ? dump->paths[scope->parent] : "";

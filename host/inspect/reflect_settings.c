@@ -23,8 +23,10 @@ static davit_value exported(struct answer *answer, const struct setting *setting
 }
 
 static const davit_value *describe(struct answer *answer, const struct setting *setting) {
-    static const char *const sources[SOURCE_READER + 1] = {
-        [SOURCE_GIVEN] = "set", [SOURCE_LISTED] = "experience", [SOURCE_DEFAULT] = "default"};
+    static const char *const sources[SOURCE_READER + 1] = {[SOURCE_SERVER] = "server",
+                                                           [SOURCE_GIVEN] = "set",
+                                                           [SOURCE_LISTED] = "experience",
+                                                           [SOURCE_DEFAULT] = "default"};
     const struct setting_type *type = first_declared(setting);
     davit_value name = davit_value_text(
         "name", name_text(answer->base, type ? type->definition.name : setting->name));

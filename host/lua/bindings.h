@@ -5,7 +5,7 @@
 #include "lua/object.h"
 
 /* The methods of a scope. */
-extern const luaL_Reg definition_methods[], event_methods[], function_methods[], init_methods[],
+extern const luaL_Reg connection_methods[], definition_methods[], event_methods[], function_methods[], init_methods[],
     request_methods[], spawn_methods[], task_methods[], tick_methods[], world_methods[];
 extern const luaL_Reg actor_methods[];
 
@@ -37,6 +37,7 @@ void push_event(lua_State *L, const davit_event *event);
 /* Reads `[actor,] name` from `first` on, and leaves the stack as if an actor or nil had been given.
  */
 davit_actor need_event_target(lua_State *L, int first, const char **name);
+davit_name need_event_name(lua_State *L, davit_scope scope, const char *text);
 
 /* sandbox.c and require.c */
 void sandbox_open(lua_State *L);

@@ -20,6 +20,13 @@ davit_actor need_event_target(lua_State *L, int first, const char **name) {
     return actor_at(L, first);
 }
 
+davit_name need_event_name(lua_State *L, davit_scope scope, const char *text) {
+    if (!*text) guard_raise(L, DAVIT_INVALID, "an event needs a name");
+    davit_name name = davit_name_intern(scope, text);
+    guard_check(L, name.key ? DAVIT_OK : DAVIT_INVALID);
+    return name;
+}
+
 static void call_listener(lua_State *L, void *event) {
     push_event(L, event);
     lua_call(L, 2, 0);
@@ -47,9 +54,7 @@ static int send(lua_State *L,
     const char *text;
     davit_actor actor = need_event_target(L, 2, &text);
     const davit_value *payload = need_values(L, 4, "payload");
-    if (!*text) guard_raise(L, DAVIT_INVALID, "an event needs a name");
-    davit_name name = davit_name_intern(scope, text);
-    guard_check(L, name.key ? call(scope, actor, name, payload) : DAVIT_INVALID);
+    guard_check(L, call(scope, actor, need_event_name(L, scope, text), payload));
     return 0;
 }
 

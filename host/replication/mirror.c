@@ -106,7 +106,8 @@ static enum fate end_if_gone(void *user, struct actor_snapshot *actor) {
     const struct removing *removing = user;
     if (actor->due != DUE_ALL) return FATE_DUE;
     struct row row = mirror_of(removing->mirror, actor);
-    if (row.page && (actor->gone || !is_likeness(row, actor))) actor_end(row, removing->reason);
+    if (row.page && (actor->gone || !is_likeness(row, actor)))
+        actor_end(row, actor->is_hidden ? DAVIT_END_REMOVED_FROM_WORLD : removing->reason);
     if (!actor->gone) return FATE_DUE;
     forget_mirror(removing->mirror, actor);
     return FATE_REMOVED;
@@ -358,7 +359,7 @@ ALWAYS_INLINE const struct field *field_for(struct row row, const struct propert
     return component->bytes ? field : NULL;
 }
 
-static davit_actor mirrored_actor(void *mirror, davit_actor sent) {
+davit_actor mirror_actor(void *mirror, davit_actor sent) {
     return row_actor(mirror_row(mirror, sent.id));
 }
 
@@ -368,7 +369,7 @@ static davit_status fit_list(const struct mirror *mirror, const struct field *fi
     struct base *base = mirror->replicator.world->base;
     const struct stored *list = store_find(base, bytes[0]);
     if (list && list->has_actors) {
-        TRY(value_store_mapped(base, list->value, mirrored_actor, (void *)mirror, bytes));
+        TRY(value_store_mapped(base, list->value, mirror_actor, (void *)mirror, bytes));
         list = store_find(base, bytes[0]);
     }
     if (!list || list->fits == field->item->signature) return DAVIT_OK;

@@ -20,6 +20,8 @@ void mirror_update(struct mirror *mirror, bool admits);
 
 /* The living actor here that a server's number stands for, or none. */
 struct row mirror_row(const struct mirror *mirror, uint64_t id);
+/* The same, for values_map_actors(). */
+davit_actor mirror_actor(void *mirror, davit_actor sent);
 
 /* Each works on the fields of one version of a type or, with NULL, of all current types. Writing
  * runs no callback, so that the notifications that follow see all the new values. */

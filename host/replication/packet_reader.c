@@ -18,6 +18,7 @@ struct cursor {
     struct base *base;
     struct arena *arena; /* for a text or a list; NULL while checking */
     size_t text, items;  /* of the value at hand, so far */
+    char *spelled;       /* in a client's message, where names are so: room for the latest */
 };
 
 struct record {
@@ -73,6 +74,18 @@ ALWAYS_INLINE davit_name take_word(struct cursor *cursor, bool required) {
     return cursor->words && number && !cursor->fault ? cursor->words[number - 1] : (davit_name){0};
 }
 
+static const char no_memory[] = "memory ran out", unknown_name[] = "a name is unknown";
+
+/* One that is a value, or the key of one. */
+static davit_name take_name(struct cursor *cursor) {
+    if (!cursor->spelled) return take_word(cursor, false);
+    if (cursor->fault) return (davit_name){0};
+    take_text(cursor, cursor->spelled);
+    const davit_name name = name_lookup(cursor->base, cursor->spelled);
+    expect(cursor, name.key || !*cursor->spelled, unknown_name);
+    return name;
+}
+
 static uint64_t take_actor(struct cursor *cursor) {
     uint64_t id = take_number(cursor);
     expect(cursor, id > ANCHOR_ID, "an actor has a reserved number");
@@ -83,7 +96,7 @@ static uint64_t take_actor(struct cursor *cursor) {
 static void *take_room(struct cursor *cursor, size_t size) {
     if (!cursor->arena || cursor->fault) return NULL;
     void *room = arena_alloc(cursor->base, cursor->arena, size);
-    expect(cursor, room, "memory ran out");
+    expect(cursor, room, no_memory);
     return room;
 }
 
@@ -120,7 +133,7 @@ static const davit_value *take_items(struct cursor *cursor, unsigned depth) {
     size_t count = take_count(cursor, &cursor->items, ITEMS_LIMIT, "a list is too long");
     davit_value *items = take_room(cursor, (count + 1) * sizeof *items);
     for (size_t i = 0; i < count && !cursor->fault; i++) {
-        davit_name key = take_word(cursor, false);
+        davit_name key = take_name(cursor);
         davit_value item = {.key = key.key ? name_text(cursor->base, key) : NULL,
                             .kind = take_kind(cursor)};
         take_value(cursor, &item, depth + 1);
@@ -138,7 +151,7 @@ static void take_value(struct cursor *cursor, davit_value *value, unsigned depth
         const char *fault = cursor->fault ? NULL : kind->decode(kind, encoded, &value->as);
         expect(cursor, !fault, fault);
     } else if (value->kind == DAVIT_KIND_NAME) {
-        value->as.name = take_word(cursor, false);
+        value->as.name = take_name(cursor);
     } else if (value->kind == DAVIT_KIND_ACTOR) {
         value->as.actor.id = take_number(cursor);
     } else if (value->kind == DAVIT_KIND_TEXT) {
@@ -156,7 +169,7 @@ static void take_property(struct cursor *cursor, struct record *record) {
     for (unsigned i = 0; i < property_name_count(property->sort); i++)
         *names[i] = take_word(cursor, true);
     if (record->code == RECORD_DROP) return;
-    if (property->sort == PROPERTY_FIELD) property->kind = take_kind(cursor);
+    if (property->sort >= PROPERTY_FIELD) property->kind = take_kind(cursor);
     if (property->sort == PROPERTY_OWNER || property->sort == PROPERTY_ROOT)
         property->kind = DAVIT_KIND_ACTOR;
     record->value = (davit_value){.kind = property->kind};
@@ -164,6 +177,12 @@ static void take_property(struct cursor *cursor, struct record *record) {
     take_value(cursor, &record->value, 0);
     if (!kinds[property->kind].is_stored)
         property_load(property, &record->value.as, kinds[property->kind].width);
+}
+
+static void take_payload(struct cursor *cursor, davit_value *payload) {
+    *payload = (davit_value){.kind = DAVIT_KIND_LIST};
+    cursor->text = cursor->items = 0;
+    take_value(cursor, payload, 0);
 }
 
 static void take_record(struct cursor *cursor, struct record *record) {
@@ -183,11 +202,22 @@ static void take_record(struct cursor *cursor, struct record *record) {
         record->class = take_word(cursor, true);
         record->feature = take_word(cursor, true);
         break;
-    case RECORD_GONE: record->id = take_actor(cursor); break;
+    case RECORD_GONE:
+    case RECORD_HIDDEN: record->id = take_actor(cursor); break;
+    case RECORD_EVENT:
+        record->property.name = take_word(cursor, true);
+        record->id = take_number(cursor);
+        take_payload(cursor, &record->value);
+        break;
     case RECORD_SET:
     case RECORD_DROP: take_property(cursor, record); break;
     default: expect(cursor, false, "a record is of no known sort");
     }
+}
+
+static bool is_of_actor(const struct record *record) {
+    return (record->code == RECORD_SET || record->code == RECORD_DROP) &&
+           record->property.sort <= PROPERTY_FIELD;
 }
 
 static uint32_t header_number(const uint8_t *bytes, size_t at) {
@@ -221,7 +251,7 @@ davit_status packet_check(struct base *base, const uint8_t *bytes, size_t size,
         struct record record;
         take_record(&cursor, &record);
         has_actor = has_actor || record.code == RECORD_ACTOR;
-        expect(&cursor, has_actor || record.code < RECORD_SET, "a trait belongs to no actor");
+        expect(&cursor, has_actor || !is_of_actor(&record), "a trait belongs to no actor");
         if (cursor.fault)
             return fail(base, DAVIT_BAD_PACKET, "at byte %zu of the packet, %s", start,
                         cursor.fault);
@@ -230,9 +260,10 @@ davit_status packet_check(struct base *base, const uint8_t *bytes, size_t size,
     return DAVIT_OK;
 }
 
-static void blank_actor(struct snapshot *snapshot, struct actor_snapshot *actor) {
+static void blank_actor(struct snapshot *snapshot, struct actor_snapshot *actor, bool is_hidden) {
     if (!actor) return;
     actor->gone = true;
+    actor->is_hidden = is_hidden;
     actor->properties.count = 0;
     snapshot_make_due(snapshot, actor, DUE_ALL);
 }
@@ -243,7 +274,7 @@ static void name_actor(struct snapshot *snapshot, struct actor_snapshot *actor,
         snapshot_make_due(snapshot, actor, DUE_ALL);
     actor->class = record->class;
     actor->feature = record->feature;
-    actor->gone = false;
+    actor->gone = actor->is_hidden = false;
 }
 
 static davit_status set_property(struct base *base, struct snapshot *snapshot,
@@ -251,6 +282,7 @@ static davit_status set_property(struct base *base, struct snapshot *snapshot,
     struct property *property = &record->property;
     if (kinds[property->kind].is_stored)
         TRY(value_store(base, &record->value, &property->value.id));
+    if (!is_of_actor(record)) return term_set(base, snapshot, property);
     bool is_plain = property->sort == PROPERTY_FIELD && property->kind != DAVIT_KIND_ACTOR &&
                     property->kind != DAVIT_KIND_LIST;
     snapshot_make_due(snapshot, actor, is_plain ? DUE_NEWS : DUE_ALL);
@@ -260,6 +292,7 @@ static davit_status set_property(struct base *base, struct snapshot *snapshot,
 static davit_status apply_record(struct base *base, struct packet_reader *reader,
                                  struct record *record, struct snapshot *snapshot) {
     davit_name word;
+    uint64_t payload;
     switch (record->code) {
     case RECORD_WORD:
         TRY(name_intern(base, record->text, &word));
@@ -271,9 +304,20 @@ static davit_status apply_record(struct base *base, struct packet_reader *reader
         TRY(snapshot_need(base, snapshot, record->id, &reader->actor));
         name_actor(snapshot, reader->actor, record);
         break;
-    case RECORD_GONE: blank_actor(snapshot, map_get(&snapshot->by_id, record->id)); break;
+    case RECORD_GONE:
+    case RECORD_HIDDEN:
+        blank_actor(snapshot, map_get(&snapshot->by_id, record->id), record->code == RECORD_HIDDEN);
+        break;
+    case RECORD_EVENT:
+        TRY(value_store(base, &record->value, &payload));
+        return VEC_PUSH(base, &snapshot->events,
+                        (struct arrived_event){record->property.name, record->id, payload});
     case RECORD_SET: return set_property(base, snapshot, reader->actor, record);
     case RECORD_DROP:
+        if (!is_of_actor(record)) {
+            term_drop(base, snapshot, &record->property);
+            break;
+        }
         property_drop(reader->actor, &record->property);
         snapshot_make_due(snapshot, reader->actor, DUE_ALL);
         break;
@@ -311,7 +355,8 @@ davit_status packet_apply(struct base *base, struct packet_reader *reader, const
     if (!reader->at && header_number(bytes, PACKET_SEQUENCE_AT) == 0) {
         reader->words.count = 0;
         snapshot->experience[0] = '\0';
-        ACTORS_EACH(actor, snapshot) blank_actor(snapshot, actor);
+        ACTORS_EACH(actor, snapshot) blank_actor(snapshot, actor, false);
+        terms_clear(base, snapshot);
     }
     if (!reader->at) reader->at = PACKET_HEADER;
     while (reader->at < size) {
@@ -325,4 +370,48 @@ davit_status packet_apply(struct base *base, struct packet_reader *reader, const
     }
     reader->at = 0;
     return DAVIT_OK;
+}
+
+/* What the other side has said goes into a log, as one line. */
+static void copy_printable(char *to, size_t room, const char *from, size_t size) {
+    size = utf8_span(from, size < room ? size : room - 1);
+    for (size_t i = 0; i < size; i++)
+        to[i] = (char)((unsigned char)from[i] < ' ' || from[i] == 0x7f ? '?' : from[i]);
+    to[size] = '\0';
+}
+
+bool packet_read_farewell(const uint8_t *bytes, size_t size, char *cause, size_t room) {
+    if (size < FAREWELL_HEADER || bytes[0] != 'd' || bytes[1] != 'f' || bytes[2] != PACKET_FORMAT)
+        return false;
+    copy_printable(cause, room, (const char *)bytes + FAREWELL_HEADER, size - FAREWELL_HEADER);
+    return true;
+}
+
+davit_status message_read(struct base *base, struct arena *arena, const uint8_t *bytes, size_t size,
+                          struct message *message) {
+    char spelled[NAME_LIMIT + 1];
+    struct cursor cursor = {bytes, 0, size, .base = base, .arena = arena, .spelled = spelled};
+    static const uint8_t header[] = {'d', 'c', PACKET_FORMAT};
+    for (size_t i = 0; i < sizeof header; i++)
+        expect(&cursor, take_byte(&cursor) == header[i], "it does not start as a client's does");
+    *message = (struct message){.code = take_byte(&cursor)};
+    if (message->code == MESSAGE_REFUSAL) {
+        take_text(&cursor, spelled);
+        message->name = name_lookup(base, spelled);
+    } else if (message->code == MESSAGE_EVENT) {
+        message->name = take_name(&cursor);
+        message->actor = take_number(&cursor);
+        take_payload(&cursor, &message->payload);
+        expect(&cursor, message->name.key, "an event has no name");
+    } else {
+        expect(&cursor, message->code == MESSAGE_READY, "it is of no known sort");
+    }
+    expect(&cursor, cursor.at == size, "it goes on after its end");
+    if (!cursor.fault || cursor.fault == no_memory)
+        return cursor.fault ? DAVIT_NO_MEMORY : DAVIT_OK;
+    if (cursor.fault != unknown_name)
+        return fail(base, DAVIT_BAD_PACKET, "it sent a malformed packet: %s", cursor.fault);
+    copy_printable(spelled, sizeof spelled, spelled, strlen(spelled));
+    return fail(base, DAVIT_UNKNOWN_NAME, "it sent the name '%s', which the server does not know",
+                spelled);
 }

@@ -1,5 +1,7 @@
 #include "replication/replicator.h"
 
+#include "base/names.h"
+
 static void free_replicator(struct ledger *ledger, struct entry *entry) {
     struct replicator *replicator = ((struct scope *)entry)->subject;
     struct world *world = replicator->world;
@@ -23,13 +25,16 @@ static void touch_actor(struct row row) {
     shadow_touch(&row_world(row)->replicator->shadow, row);
 }
 
-davit_status replicator_need(struct world *world, size_t size,
+davit_status replicator_need(struct world *world, const struct host_questions *host, size_t size,
                              void (*clear)(struct replicator *replicator)) {
     if (world->ending) return fail(world->base, DAVIT_WRONG_STAGE, "the world is ending");
     if (world->replicator) return DAVIT_OK;
+    davit_name controlled;
+    TRY(name_intern(world->base, DAVIT_CONTROLLED, &controlled));
     struct replicator *made = mem_alloc(world->base, size);
     if (!made) return DAVIT_NO_MEMORY;
-    *made = (struct replicator){.world = world, .clear = clear};
+    *made =
+        (struct replicator){.world = world, .host = host, .controlled = controlled, .clear = clear};
     davit_status status =
         scope_open(world->ledger, world->origin.home, &replicator_kind, &made->scope);
     if (status) {

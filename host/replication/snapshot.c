@@ -62,6 +62,8 @@ void snapshot_clear(struct base *base, struct snapshot *snapshot) {
     map_free(base, &snapshot->by_id);
     map_free(base, &snapshot->references);
     VEC_FREE(base, &snapshot->due);
+    VEC_FREE(base, &snapshot->events);
+    terms_clear(base, snapshot);
     snapshot->experience[0] = '\0';
 }
 
@@ -109,6 +111,49 @@ davit_status property_set(struct base *base, struct actor_snapshot *actor,
 void property_drop(struct actor_snapshot *actor, const struct property *like) {
     const struct property *found = property_find(actor, like);
     if (found) VEC_REMOVE(&actor->properties, (uint32_t)(found - actor->properties.items));
+}
+
+static enum term_group group_of_sort(enum property_sort sort) {
+    return sort < PROPERTY_HOLD    ? TERMS_FEATURES
+           : sort == PROPERTY_HOLD ? TERMS_HOLDS
+                                   : TERMS_SETTINGS;
+}
+
+static uint64_t term_key(enum property_sort sort, davit_name name) {
+    return (uint64_t)sort << 32 | name.key;
+}
+
+struct property *term_find(const struct snapshot *snapshot, enum property_sort sort,
+                           davit_name name) {
+    return map_get(&snapshot->terms[group_of_sort(sort)], term_key(sort, name));
+}
+
+davit_status term_set(struct base *base, struct snapshot *snapshot, const struct property *term) {
+    const enum term_group group = group_of_sort(term->sort);
+    struct property *kept = term_find(snapshot, term->sort, term->name);
+    if (!kept) kept = mem_alloc(base, sizeof *kept);
+    if (!kept || map_put(base, &snapshot->terms[group], term_key(term->sort, term->name), kept)) {
+        mem_free(base, kept);
+        return DAVIT_NO_MEMORY;
+    }
+    *kept = *term;
+    snapshot->has_news[group] = true;
+    return DAVIT_OK;
+}
+
+void term_drop(struct base *base, struct snapshot *snapshot, const struct property *like) {
+    const enum term_group group = group_of_sort(like->sort);
+    struct property *kept = term_find(snapshot, like->sort, like->name);
+    map_remove(&snapshot->terms[group], term_key(like->sort, like->name));
+    mem_free(base, kept);
+    snapshot->has_news[group] = true;
+}
+
+void terms_clear(struct base *base, struct snapshot *snapshot) {
+    for (enum term_group group = 0; group < TERM_GROUPS; group++) {
+        snapshot->has_news[group] |= snapshot->terms[group].count > 0;
+        map_lists_free(base, &snapshot->terms[group]);
+    }
 }
 
 void experience_title(const char *path, char title[NAME_LIMIT + 1]) {

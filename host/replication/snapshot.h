@@ -19,8 +19,18 @@ enum property_sort {
     PROPERTY_FACT,
     PROPERTY_TAG,
     PROPERTY_FIELD,
+    /* The rest belong to no actor; see terms.h. */
+    PROPERTY_VERSION,
+    PROPERTY_LAYOUT,
+    PROPERTY_HOLD, /* its place among those that provide a name, from 1; or 0 */
+    PROPERTY_SETTING,
+    PROPERTY_DEFAULT, /* the value of a setting that nobody has touched */
+    PROPERTY_SLOPE,   /* of one that has no base: what a reader's own is multiplied by */
     PROPERTY_SORTS
 };
+
+/* A connection gets all of a group, or none. */
+enum term_group { TERMS_FEATURES, TERMS_HOLDS, TERMS_SETTINGS, TERM_GROUPS };
 
 /* One thing that is true of an actor. Its sort and its names say which. */
 struct property {
@@ -59,9 +69,15 @@ struct actor_snapshot {
 
     /* On a client. */
     bool refused;               /* it has been reported that it cannot be mirrored */
+    bool is_hidden;             /* if it is gone: it has only left the view */
     bool is_shown;              /* those that name it may have been given its mirror */
     bool is_unsettled;          /* it is to stay due for another frame */
     struct order_node in_order; /* among those that have not begun play */
+};
+
+struct arrived_event {
+    davit_name name;
+    uint64_t actor, payload; /* the id of a stored list */
 };
 
 struct snapshot {
@@ -72,7 +88,24 @@ struct snapshot {
     struct map references; /* see references.h */
     /* Each that is due, once. It has room for all. */
     VEC(struct actor_snapshot *) due;
+    struct map terms[TERM_GROUPS]; /* properties, by sort and name */
+
+    /* On a client. */
+    bool has_news[TERM_GROUPS];
+    VEC(struct arrived_event) events;
 };
+
+#define TERMS_EACH(item, snapshot, group)                                                          \
+    for (uint32_t item##_at = 0; item##_at < (snapshot)->terms[group].capacity; item##_at++)       \
+        for (struct property *item = (snapshot)->terms[group].slots[item##_at].value; item;        \
+             (item) = NULL)
+
+/* NULL if there is none. */
+struct property *term_find(const struct snapshot *snapshot, enum property_sort sort,
+                           davit_name name);
+davit_status term_set(struct base *base, struct snapshot *snapshot, const struct property *term);
+void term_drop(struct base *base, struct snapshot *snapshot, const struct property *like);
+void terms_clear(struct base *base, struct snapshot *snapshot);
 
 /* The one after `at`, or with NULL the first. NULL at the end. */
 static inline struct actor_snapshot *snapshot_next(const struct snapshot *snapshot,

@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "experience/host.h"
+#include "replication/joining.h"
 #include "save/actors.h"
 #include "save/entries.h"
 #include "save/scopes.h"
@@ -279,6 +280,7 @@ void restore_end(struct restoration *restoration, bool stands) {
     scopes_end(restoration);
     actors_end(restoration);
     values_end(restoration);
+    joining_close_vacant(restoration->world);
 }
 
 bool restore_has_leftovers(const struct restoration *restoration) {

@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "feature/module_instance.h"
+#include "replication/joining.h"
 #include "save/edits.h"
 #include "save/worklist.h"
 #include "scope/holdings.h"
@@ -151,6 +152,7 @@ static davit_status make(const struct restoration *restoration, const struct sav
     case SCOPE_LINK:
         return first.page && second.page ? link_open(parent, first, second, made) : DAVIT_OK;
     case SCOPE_LEVEL: return level_open_empty(parent, step->label, step->likeness, made);
+    case SCOPE_CLIENT: return joining_open_vacant(parent, made);
     case SCOPE_TAGS: return scope_open(restoration->world->ledger, parent, &tags_kind, made);
     default:
         TRY(scope_open(restoration->world->ledger, parent, &child_scope_kind, made));

@@ -15,6 +15,7 @@ static enum turn turn_of_scope(const struct restoration *restoration, uint32_t n
     const struct saved_scope *scope = &restoration->save.scopes.items[number];
     if (!(restoration->flags[scope_item(restoration, number)] & ITEM_NEEDED)) return TURN_COUNT;
     switch (scope->step.sort) {
+    case SCOPE_CLIENT:
     case SCOPE_ACTOR: return TURN_FIRST;
     case SCOPE_COMPONENT: return TURN_STARTED;
     case SCOPE_CHILD:

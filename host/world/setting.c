@@ -17,7 +17,10 @@ struct watcher {
 
 static double override_number_of(const struct setting *setting, double number) {
     uint64_t value[2] = {0, 0};
-    if (list_is_empty(&setting->overrides)) return number;
+    if (setting->mirrored.is_relative)
+        return value_load(setting->world->base, DAVIT_KIND_F64, &setting->mirrored.bytes).as.f64 +
+               setting->mirrored.slope * number;
+    if (setting->source == SOURCE_SERVER || list_is_empty(&setting->overrides)) return number;
     memcpy(value, &number, sizeof number);
     modifier_apply(setting->world->ledger, &setting->overrides, NULL, value);
     memcpy(&number, value, sizeof number);
@@ -37,8 +40,11 @@ static davit_value override_text_of(const struct setting *setting,
 
 davit_value setting_value(const struct setting *setting) {
     const struct setting_type *type = setting_type_of(setting);
+    if (setting->source == SOURCE_SERVER) return setting->base;
     if (setting->base.kind == DAVIT_KIND_TEXT) return override_text_of(setting, type);
-    if (!setting->base.kind || list_is_empty(&setting->overrides)) return setting->base;
+    if (!setting->base.kind ||
+        (list_is_empty(&setting->overrides) && !setting->mirrored.is_relative))
+        return setting->base;
     double number = override_number_of(setting, davit_value_number(&setting->base, 0));
     if (!type) return davit_value_f64(NULL, number);
     return isnan(number) ? setting->base : setting_type_clamp(type, number);
@@ -100,7 +106,7 @@ static davit_value given_value(const struct setting *setting) {
                        : (davit_value){0};
 }
 
-static struct setting_state state_of(const struct setting *setting) {
+struct setting_state setting_state_of(const struct setting *setting) {
     davit_value value = setting_value(setting);
     return (struct setting_state){
         .name = setting->name,
@@ -111,7 +117,7 @@ static struct setting_state state_of(const struct setting *setting) {
 }
 
 static uint64_t fingerprint(const struct setting *setting) {
-    struct setting_state state = state_of(setting);
+    struct setting_state state = setting_state_of(setting);
     uint64_t bits[2];
     memcpy(bits, state.values, sizeof bits);
     return hash_pair(hash_pair(bits[0], bits[1]), state.rest);
@@ -147,6 +153,7 @@ static void tell_watchers(struct setting *setting, bool only_game) {
 
 void setting_announce(struct setting *setting) {
     uint64_t now = fingerprint(setting);
+    setting->world->settings_revision++;
     if (setting->announced == now) return;
     setting->announced = now;
     tell_watchers(setting, false);
@@ -169,6 +176,9 @@ static void rebase(struct setting *setting) {
     struct base *base = setting->world->base;
     const struct setting_type *type = setting_type_of(setting);
     davit_value layers[SOURCE_READER] = {[SOURCE_GIVEN] = given_value(setting)};
+    const struct mirrored *mirrored = &setting->mirrored;
+    if (mirrored->kind && !mirrored->is_relative)
+        layers[SOURCE_SERVER] = value_load(base, mirrored->kind, &mirrored->bytes);
     if (setting->listed) layers[SOURCE_LISTED] = davit_value_text(NULL, setting->listed);
     if (type) layers[SOURCE_DEFAULT] = type->initial;
     setting->base = (davit_value){0};
@@ -179,6 +189,12 @@ static void rebase(struct setting *setting) {
         if (!type || !setting_type_fit(base, type, layer, &setting->base)) break;
     }
     setting_announce(setting);
+}
+
+void setting_mirror(struct setting *setting, struct mirrored mirrored) {
+    if (!mirrored.kind && !setting->mirrored.kind) return;
+    setting->mirrored = mirrored;
+    rebase(setting);
 }
 
 _Static_assert(sizeof(struct given) <= sizeof(uint64_t[2]), "it fits in a note");
@@ -394,7 +410,7 @@ void settings_visit(const struct world *world,
                     void (*visit)(void *user, const struct setting_state *state), void *user) {
     SETTINGS_EACH(setting, world) {
         if (!setting_is_touched(setting)) continue;
-        struct setting_state state = state_of(setting);
+        struct setting_state state = setting_state_of(setting);
         visit(user, &state);
     }
 }
@@ -402,6 +418,8 @@ void settings_visit(const struct world *world,
 void settings_keep_texts(const struct world *world) {
     SETTINGS_EACH(setting, world) {
         if (setting->given.kind == DAVIT_KIND_TEXT) store_keep(world->base, &setting->given.bytes);
+        if (setting->mirrored.kind == DAVIT_KIND_TEXT)
+            store_keep(world->base, &setting->mirrored.bytes);
         LIST_EACH(const struct override, override, &setting->text_overrides, entry.in_subject)
             store_keep(world->base, &override->operand);
     }

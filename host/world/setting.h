@@ -10,7 +10,7 @@
 #include "world/component/override.h"
 
 /* The base is the first of these that there is, and that fits. */
-enum setting_source { SOURCE_GIVEN, SOURCE_LISTED, SOURCE_DEFAULT, SOURCE_READER };
+enum setting_source { SOURCE_SERVER, SOURCE_GIVEN, SOURCE_LISTED, SOURCE_DEFAULT, SOURCE_READER };
 
 /* A number, a bool or a text, as the bytes of a field. */
 struct given {
@@ -19,10 +19,21 @@ struct given {
     uint64_t bytes;
 };
 
+/* On a client: the server's value, which stands in for its own overrides too. */
+struct mirrored {
+    davit_kind kind; /* none if there is none */
+    bool is_touched; /* there */
+    /* The server has only overrides, which add `bytes` as an f64 to a base times `slope`. */
+    bool is_relative;
+    uint64_t bytes;
+    double slope;
+};
+
 /* It lasts with its world. */
 struct setting {
     struct world *world;
     davit_name name;
+    struct mirrored mirrored;
     struct given given;
     const char *listed; /* as the experience spells it, and owns it; or NULL */
 
@@ -60,6 +71,7 @@ static inline bool setting_is_overridden(const struct setting *setting) {
 
 /* Whether it has been given a value or an override. */
 static inline bool setting_is_touched(const struct setting *setting) {
+    if (setting->mirrored.kind) return setting->mirrored.is_touched;
     return setting->given.kind || setting->listed || setting_is_overridden(setting);
 }
 
@@ -88,6 +100,8 @@ davit_status setting_set(struct world *world, davit_name name, const davit_value
 davit_status setting_preset(struct world *world, davit_name name, const davit_value *value);
 /* Sets what a save held, whether it fits or not. */
 davit_status setting_restore(struct world *world, davit_name name, const davit_value *value);
+/* It needs no memory. */
+void setting_mirror(struct setting *setting, struct mirrored mirrored);
 /* Copies those of the world that it is to replace. */
 davit_status settings_inherit_presets(struct world *world);
 /* A load has replaced `old`, whose features have left. The game's watchers have outlived it, so
@@ -114,6 +128,7 @@ struct setting_state {
     uint64_t rest;    /* a hash of what they cannot say, a text or a large integer; or 0 */
 };
 
+struct setting_state setting_state_of(const struct setting *setting);
 /* Those that are touched, in no order. */
 void settings_visit(const struct world *world,
                     void (*visit)(void *user, const struct setting_state *state), void *user);

@@ -163,6 +163,8 @@ struct world {
     struct manager *manager;
     struct init_states *init_states;
     struct replicator *replicator;
+    struct link connection_handlers, vacant_scopes, view_filters, transmissions;
+    uint64_t settings_revision; /* changes when a setting may have */
     struct active_set *active_set;
     struct running_experience *running;
     /* While a hook of a switch runs: whether the holder of an origin will outlast it. Optional. */

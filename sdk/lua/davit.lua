@@ -431,6 +431,38 @@ function Scope:emit(actor, name, payload) end
 ---@overload fun(self: davit.Scope, name: string, payload?: davit.Values)
 function Scope:queue(actor, name, payload) end
 
+---Sends a declared event from a client to its server, or from a server to all its clients.
+---@param actor davit.Actor
+---@param name string
+---@param payload? davit.Values
+---@overload fun(self: davit.Scope, name: string, payload?: davit.Values)
+function Scope:transmit(actor, name, payload) end
+
+---Sends a declared event from a server to one client.
+---@param connection integer
+---@param actor davit.Actor
+---@param name string
+---@param payload? davit.Values
+---@overload fun(self: davit.Scope, connection: integer, name: string, payload?: davit.Values)
+function Scope:transmit_to(connection, actor, name, payload) end
+
+---Calls `join` for each client that plays, with a scope that closes when that client leaves.
+---@param join fun(player: davit.Scope, connection: integer)
+---@return davit.Entry
+function Scope:on_join(join) end
+
+---Lets a client send events to a replicated actor.
+---@param connection integer
+---@param actor davit.Actor
+---@return davit.Entry
+function Scope:control(connection, actor) end
+
+---Decides in each frame which actors of a class each client sees. After an error it does not.
+---@param class string
+---@param sees fun(connection: integer, actor: davit.Actor): boolean
+---@return davit.Entry
+function Scope:view(class, sees) end
+
 ---@class davit.FilterOptions
 ---@field event string
 ---@field class? string

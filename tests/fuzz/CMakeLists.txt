@@ -15,6 +15,7 @@ endfunction()
 
 davit_add_fuzzer(document davit_objects)
 davit_add_fuzzer(packet davit_objects)
+davit_add_fuzzer(message davit_objects)
 davit_add_fuzzer(save davit_objects)
 davit_add_fuzzer(console davit_cli_objects davit::static)
 davit_add_fuzzer(elf davit_objects)

@@ -20,6 +20,16 @@ static bool record_packet(void *file, const void *packet, size_t size) {
     return fwrite(packet, 1, size, file) == size;
 }
 
+static bool drop_packet(void *user, const void *packet, size_t size) {
+    (void)user, (void)packet, (void)size;
+    return true;
+}
+
+static bool sees_none(davit_scope scope, uint64_t connection, davit_actor actor, void *user) {
+    (void)scope, (void)connection, (void)actor, (void)user;
+    return false;
+}
+
 static void play(davit_host *host, davit_scope server, const char *experience) {
     davit_class cart;
     davit_field litres, load;
@@ -34,7 +44,15 @@ static void play(davit_host *host, davit_scope server, const char *experience) {
     require(!davit_field_set(server, actor, litres, davit_value_i32(NULL, 3)));
     davit_value parcel = davit_value_list(NULL, DAVIT_VALUES(davit_value_actor("for", actor)));
     require(!davit_field_set(server, actor, load, davit_value_list(NULL, DAVIT_VALUES(parcel))));
+    require(!davit_connection_control(server, 1, actor, NULL));
+    require(!davit_setting_set(server, "slope", 3) && !davit_feature_activate(server, "lamps"));
+    require(!davit_event_transmit(
+        server, 0, actor, davit_name_intern(server, "honk"),
+        DAVIT_VALUES(davit_value_text("words", "Mind"), davit_value_actor("at", actor))));
     require(!davit_host_tick(host, 0.1));
+    davit_entry filter;
+    require(!davit_connection_filter(server, "Cart", sees_none, NULL, &filter));
+    require(!davit_host_tick(host, 0.1) && !davit_entry_release(server, filter));
     require(!davit_actor_destroy(server, actor) && !davit_host_tick(host, 0.1));
 }
 
@@ -45,7 +63,11 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) {
     davit_scope server;
     davit_host *host = host_with(DAVIT_SERVER, &server);
     require(!davit_server_connect(
-        server, DAVIT_DESC(davit_connection_desc, .send = record_packet, .user = file), NULL));
+        server,
+        DAVIT_DESC(davit_connection_desc, .send = record_packet, .user = file,
+                   .flags = DAVIT_CONNECTION_PLAYS | DAVIT_CONNECTION_SETTINGS |
+                            DAVIT_CONNECTION_FEATURES),
+        NULL));
     play(host, server, "day");
     play(host, server, "night");
     require(!davit_host_destroy(host) && fclose(file) == 0);
@@ -70,6 +92,9 @@ void fuzz_one(const uint8_t *data, size_t size) {
     davit_scope client;
     davit_host *host = host_with(DAVIT_CLIENT, &client);
     size_t length = 0;
+    const uint64_t flags = size % 2 ? DAVIT_CONNECTION_STRICT : 0;
+    require(!davit_client_connect(
+        client, DAVIT_DESC(davit_connection_desc, .send = drop_packet, .flags = flags), NULL));
     for (int i = 0; size && i < PACKET_LIMIT; i++, data += length, size -= length) {
         uint8_t *packet = take_packet(data, size, &length);
         davit_status status = davit_client_receive(client, packet, length);

@@ -214,6 +214,41 @@ class scope : public davit_scope {
         });
     }
 
+    // Calls join(davit::scope, uint64_t client) for each client that plays, with a scope that closes
+    // when it leaves; see davit_connection_handle().
+    template <class F> connection on_join(F join) const {
+        auto run = [](davit_scope player, uint64_t client, void *user) noexcept {
+            try {
+                const typename davit_detail::closure<F>::hold held(user);
+                held->function(scope(player), client);
+                return DAVIT_OK;
+            } catch (...) {
+                return davit_detail::fail(player);
+            }
+        };
+        return connect(std::move(join), DAVIT_NO_ACTOR, [&](connection &made, void *user) {
+            check(davit_connection_handle(*this, run, user, &made.entry_));
+        });
+    }
+
+    // Asks sees(uint64_t client, davit_actor) which actors of a class each client sees. If that
+    // throws, it does not see that one.
+    template <class F> connection view(const char *class_name, F sees) const {
+        auto run = [](davit_scope home, uint64_t client, davit_actor actor,
+                      void *user) noexcept -> bool {
+            try {
+                const typename davit_detail::closure<F>::hold held(user);
+                return held->function(client, actor);
+            } catch (...) {
+                davit_detail::report(home, "a view filter");
+                return false;
+            }
+        };
+        return connect(std::move(sees), DAVIT_NO_ACTOR, [&](connection &made, void *user) {
+            check(davit_connection_filter(*this, class_name, run, user, &made.entry_));
+        });
+    }
+
     // Adds a console command: run(const davit_value *arguments). What that returns, such as a
     // number or a std::string, is the reply. What it throws is the command's failure.
     template <class F> connection command(davit_command desc, F run) const {

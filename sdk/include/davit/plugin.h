@@ -8,6 +8,7 @@
 #include "class.h"
 #include "command.h"
 #include "component.h"
+#include "connection.h"
 #include "context.h"
 #include "event.h"
 #include "experience.h"

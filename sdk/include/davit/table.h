@@ -34,6 +34,9 @@ typedef struct davit_accessor davit_accessor;
 
 typedef void (*davit_event_callback)(davit_scope scope, const davit_event *event, void *user);
 typedef davit_status (*davit_opener)(davit_scope joint, void *user);
+typedef davit_status (*davit_join_callback)(davit_scope scope, uint64_t connection, void *user);
+typedef bool (*davit_sight_callback)(davit_scope scope, uint64_t connection, davit_actor actor,
+                                     void *user);
 typedef void (*davit_observer)(const davit_transition *transition, void *user);
 
 typedef struct davit_table {
@@ -185,6 +188,13 @@ typedef struct davit_table {
                                            davit_event_callback, void *, davit_entry *);
     davit_status (*event_emit_struct)(davit_scope, davit_actor, davit_event_type, const void *);
     davit_status (*event_queue_struct)(davit_scope, davit_actor, davit_event_type, const void *);
+
+    davit_status (*connection_handle)(davit_scope, davit_join_callback, void *, davit_entry *);
+    davit_status (*connection_control)(davit_scope, uint64_t, davit_actor, davit_entry *);
+    davit_status (*connection_filter)(davit_scope, const char *, davit_sight_callback, void *,
+                                      davit_entry *);
+    davit_status (*event_transmit)(davit_scope, uint64_t, davit_actor, davit_name,
+                                   const davit_value *);
 } davit_table;
 
 #endif

@@ -10,7 +10,8 @@ typedef enum davit_role { DAVIT_STANDALONE, DAVIT_SERVER, DAVIT_CLIENT } davit_r
 enum {
     DAVIT_WORLD_PREVIEW = 1,     /* its actors end as PREVIEW_ENDED in place of QUIT */
     DAVIT_WORLD_INTERACTIVE = 2, /* a person is watching: features may open windows */
-    DAVIT_WORLD_LOADING = 4      /* the host's own: saved things are being brought back into it */
+    DAVIT_WORLD_LOADING = 4,     /* the host's own: saved things are being brought back into it */
+    DAVIT_WORLD_DEDICATED = 8    /* it only serves: nobody plays at this world itself */
 };
 
 struct davit_world_info {

@@ -3,6 +3,7 @@
 #include "harness.h"
 #include "world/actor/scopes.h"
 
+#include <davit/replication.h>
 #include <string.h>
 
 enum { MOST_CALLS_IN_A_HOOK = 24, CALLS_IN_A_ROLLBACK = 24 };
@@ -89,6 +90,19 @@ davit_status on_attach(davit_scope scope, davit_actor actor, void *user) {
 
 void on_detach(davit_scope scope, davit_actor actor, void *user) {
     react("detach", "", scope, actor, user);
+}
+
+davit_status on_join(davit_scope scope, uint64_t connection, void *user) {
+    (void)connection;
+    if (!game->is_quiet) scope_number(scope);
+    react("join", "", scope, DAVIT_NO_ACTOR, user);
+    return DAVIT_OK;
+}
+
+bool on_sight(davit_scope scope, uint64_t connection, davit_actor actor, void *user) {
+    (void)connection;
+    react("sight", "", scope, actor, user);
+    return (intptr_t)user % 2;
 }
 
 void on_event(davit_scope scope, const davit_event *event, void *user) {
@@ -284,6 +298,23 @@ static void features_add(davit_host *host) {
     assert_ok(davit_host_add_feature(host, "{\"name\": \"script\"}", &script));
 }
 
+static bool drop_packet(void *user, const void *packet, size_t size) {
+    (void)user, (void)packet, (void)size;
+    return true;
+}
+
+static void player_add(davit_scope world) {
+    static const char ready[] = {'d', 'c', 1, 1};
+    davit_entry connection;
+    assert_ok(davit_server_connect(world,
+                                   DAVIT_DESC(davit_connection_desc, .send = drop_packet,
+                                              .flags = DAVIT_CONNECTION_PLAYS |
+                                                       DAVIT_CONNECTION_SETTINGS |
+                                                       DAVIT_CONNECTION_FEATURES),
+                                   &connection));
+    assert_ok(davit_server_receive(world, connection, ready, sizeof ready));
+}
+
 void game_open(void) {
     struct fixture *fixture = &game->fixture;
     fixture_open(fixture, &(davit_host_desc){.stock_path = temp_folder()});
@@ -296,4 +327,5 @@ void game_open(void) {
     for (int world = 0; world < WORLDS; world++) scope_number(game->worlds[world]);
     types_define(fixture->game);
     features_add(fixture->host);
+    player_add(game->worlds[1]);
 }

@@ -88,6 +88,8 @@ void on_awaited(davit_scope scope, davit_actor actor, void *user);
 void on_reached(davit_scope scope, davit_actor actor, void *user);
 davit_status on_attach(davit_scope scope, davit_actor actor, void *user);
 void on_detach(davit_scope scope, davit_actor actor, void *user);
+davit_status on_join(davit_scope scope, uint64_t connection, void *user);
+bool on_sight(davit_scope scope, uint64_t connection, davit_actor actor, void *user);
 void on_event(davit_scope scope, const davit_event *event, void *user);
 void on_filter(davit_scope scope, const davit_event *event, davit_event_editor *editor, void *user);
 void on_init_state(davit_scope scope, davit_actor actor, const char *part, const char *state,

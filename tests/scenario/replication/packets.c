@@ -64,7 +64,8 @@ PAIR_TEST(a_packet_never_has_the_server_s_path_in_it) {
 
     pair_run(1);
 
-    ck_assert_uint_eq(wire.size, PACKET_HEADER + 2 + strlen("geared"));
+    assert_that(memmem(wire.bytes, wire.size, "\2\6geared", 8));
+    assert_that(!memmem(wire.bytes, wire.size, "experiences", strlen("experiences")));
 }
 
 PAIR_TEST(every_truncation_is_refused_with_nothing_applied) {

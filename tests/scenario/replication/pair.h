@@ -26,9 +26,10 @@ extern struct wire wire;
 
 /* Each host has the traced classes, and these features:
  *   gear      the type Gear, with a replicated field of each plain kind, on each Shared
- *   shield    Shield.charge on each Shared that is `armed`; it records "Shield=CHARGE" at begin
- * play herd      the replicated class Sheep and the experiences `geared`, `herded` and `broken`,
- * which only the server's host can load. */
+ *   shield    Shield.charge on each Shared that is `armed`; it records "Shield=CHARGE" as it begins
+ *   herd      the replicated class Sheep
+ *
+ * Of the experiences `geared`, `herded` and `broken`, only the server's host can load the last. */
 void host_furnish(struct fixture *fixture);
 void pair_start(void);
 void wire_connect(void);
