@@ -212,16 +212,24 @@ davit_status session_link_worlds(struct session *session) {
     for (size_t i = 0; i < session->world_count && server; i++) {
         struct session_world *client = &session->worlds[i];
         if (client->role != DAVIT_CLIENT || davit_scope_is_open(client->server)) continue;
-        const davit_loopback_desc *link = DAVIT_DESC(
-            davit_loopback_desc, .max_delay = session->link_delay, .seed = session->call->seed + i);
+        const davit_loopback_desc *link =
+            DAVIT_DESC(davit_loopback_desc, .max_delay = session->link_delay,
+                       .seed = session->call->seed + i, .flags = session->link_flags);
         DAVIT_TRY(davit_loopback_connect(server->scope, client->scope, link, NULL));
         client->server = server->scope;
     }
     return DAVIT_OK;
 }
 
+static davit_status run_own_frame(struct session *session, double seconds) {
+    if (session->around_frame) session->around_frame(session->around_frame_user);
+    DAVIT_TRY(davit_host_tick(session->host, seconds));
+    if (session->around_frame) session->around_frame(session->around_frame_user);
+    return DAVIT_OK;
+}
+
 davit_status session_run_frame(struct session *session) {
-    if (!session->run_frame) return davit_host_tick(session->host, FRAME_SECONDS);
+    if (!session->run_frame) return run_own_frame(session, FRAME_SECONDS);
     const davit_scope game = davit_host_scope(session->host);
     (void)davit_fail(game, "it gave no reason");
     davit_status status = session->run_frame(session->frame_user);
@@ -239,12 +247,18 @@ static davit_status run_waiting_frame(void *user) {
     return DAVIT_OK;
 }
 
+static davit_status run_pause_step(void *user) {
+    struct session *session = user;
+    return run_own_frame(session, session->pause_step);
+}
+
 /* `unfinished` is added to the error if it has had to stop waiting. */
 static davit_status settle(struct session *session, const char *unfinished) {
     session->logged[0] = '\0';
-    davit_status status = session->run_frame
-                              ? davit_inspect_settle(session->host, run_waiting_frame, session)
-                              : davit_host_settle(session->host, session->pause_step);
+    davit_status status =
+        session->run_frame      ? davit_inspect_settle(session->host, run_waiting_frame, session)
+        : session->around_frame ? davit_inspect_settle(session->host, run_pause_step, session)
+                                : davit_host_settle(session->host, session->pause_step);
     if (status != DAVIT_OK && davit_host_is_busy(session->host))
         (void)davit_fail(davit_host_scope(session->host), "%s; %s", session_error(session),
                          unfinished);

@@ -23,9 +23,12 @@ struct session {
     double pause_step;       /* seconds in each frame that runs while a change is paused */
     struct task_pool *tasks; /* for parallel ticks, or NULL; the session closes it */
     uint32_t link_delay;     /* the most frames that a packet to a client takes */
+    uint64_t link_flags;     /* of its loopbacks */
     bool is_paused;          /* by the console: whoever runs the frames should not */
     davit_status (*run_frame)(void *user); /* as in davit_tools_desc. Optional. */
     void *frame_user;
+    void (*around_frame)(void *user); /* called before and after each frame. Optional. */
+    void *around_frame_user;
 
     /* The log. */
     void (*overhear)(void *user, const davit_message *message); /* all but debug. Optional. */

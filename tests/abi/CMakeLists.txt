@@ -60,5 +60,8 @@ davit_add_suite(abi SOURCES abi_test.c PROGRAM
 if(TARGET davit::lua)
     target_compile_definitions(test_abi PRIVATE ABI_LUA="$<TARGET_FILE:davit::lua>")
 endif()
+if(TARGET davit::net)
+    target_compile_definitions(test_abi PRIVATE ABI_NET="$<TARGET_FILE:davit::net>")
+endif()
 davit_add_suite(two_hosts SOURCES threads_test.c $<TARGET_OBJECTS:parade> LABELS tsan
                 DEPENDS veteran_v1 DEFINITIONS ABI_BUILT="${built}")

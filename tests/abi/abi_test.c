@@ -45,19 +45,26 @@ TEST(the_shared_library_exports_the_public_calls_and_its_private_version_alone) 
         "-D", ABI_SHARED, "^DAVIT_(1|2|PRIVATE)$|^davit_(inspect|probe)_.*@@DAVIT_PRIVATE$");
 
     assert_contains(exported, "davit_host_create\n");
-    ck_assert_str_eq(exported, declared_in("$(ls | grep -vx -e cli.h -e tools.h -e lua.h)"));
+    ck_assert_str_eq(exported,
+                     declared_in("$(ls | grep -vx -e cli.h -e tools.h -e lua.h -e net.h)"));
 }
 
 TEST(calls_that_version_1_lacks_are_in_the_node_of_version_2) {
+    const char *added =
+        shell_output(text_of("printf '%%s' '%s%s' | sort", declared_in("language.h save.h"),
+                             "davit_client_connect\ndavit_client_has_joined\n"
+                             "davit_server_number\ndavit_server_receive\n"));
+
     ck_assert_str_eq(
         shell_output("nm -D --defined-only -j '" ABI_SHARED "' | sed -n 's/@@DAVIT_2$//p' | sort"),
-        declared_in("language.h save.h"));
+        added);
 }
 
 TEST(the_static_library_exports_the_same_names) {
     const char *exported = exported_by("-g", ABI_STATIC, "^davit_(inspect|probe)_");
 
-    ck_assert_str_eq(exported, declared_in("$(ls | grep -vx -e cli.h -e tools.h -e lua.h)"));
+    ck_assert_str_eq(exported,
+                     declared_in("$(ls | grep -vx -e cli.h -e tools.h -e lua.h -e net.h)"));
 }
 
 TEST(the_command_line_library_exports_its_headers_alone) {
@@ -67,6 +74,12 @@ TEST(the_command_line_library_exports_its_headers_alone) {
 #ifdef ABI_LUA
 TEST(the_lua_library_exports_its_header_alone) {
     ck_assert_str_eq(exported_by("-g", ABI_LUA, "^$"), declared_in("lua.h"));
+}
+#endif
+
+#ifdef ABI_NET
+TEST(the_network_library_exports_its_header_alone) {
+    ck_assert_str_eq(exported_by("-g", ABI_NET, "^$"), declared_in("net.h"));
 }
 #endif
 

@@ -27,6 +27,13 @@ if(DAVIT_INSPECTOR AND DAVIT_MICROHTTPD_FOUND)
     target_link_libraries(davit_bench PRIVATE davit::cli)
 endif()
 
+if(TARGET davit::net)
+    target_sources(davit_bench PRIVATE net/rows.c)
+    target_compile_definitions(davit_bench PRIVATE BENCH_HAS_NET)
+    target_include_directories(davit_bench SYSTEM PRIVATE ${DAVIT_ENET_INCLUDE_DIRS})
+    target_link_libraries(davit_bench PRIVATE davit::net davit::static)
+endif()
+
 find_package(EnTT CONFIG QUIET)
 if(EnTT_FOUND)
     file(GLOB sources CONFIGURE_DEPENDS entt/*.cpp)

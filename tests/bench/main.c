@@ -20,6 +20,9 @@ static const struct row *const lists[] = {actor_rows,     component_rows,   feat
 #ifdef BENCH_HAS_LUA
                                           lua_rows,
 #endif
+#ifdef BENCH_HAS_NET
+                                          net_rows,
+#endif
 #ifdef BENCH_HAS_INSPECTOR
                                           inspector_rows,
 #endif

@@ -26,6 +26,7 @@ extern const struct row actor_rows[], component_rows[], feature_rows[], tick_row
     replication_rows[], save_rows[], growth_rows[];
 extern const struct row lua_rows[];       /* in lua/rows.c, if Lua was found */
 extern const struct row inspector_rows[]; /* likewise, with libmicrohttpd */
+extern const struct row net_rows[];       /* likewise, with ENet */
 
 #ifdef BENCH_HAS_ENTT
 #define ENTT(side) &entt_##side

@@ -6,7 +6,7 @@ grep -rnE --include='*.[ch]' --include='*.[ch]pp' '^ *# *include *["<]' host plu
 awk -F: '
 BEGIN {
     order("base os scope schema world extension json snapshot replication manifest feature " \
-          "experience save inspect api lua tools", layer)
+          "experience save inspect api lua net tools", layer)
     order("tools tools/console tools/inspector tools/embedded tools/track tools/soak tools/cli", part)
     # Actors and components need each other. The files directly in world/ have no place in the
     # order: world.h lies under all of its folders, and runtime.c over them.
@@ -35,6 +35,8 @@ function is_inspection(path) { return path ~ /^(host\/)?(inspect\/(inspect|probe
         if (internal && !(is_inspection($1) && is_inspection(header))) refuse("it may show no internals")
     } else if (header ~ /^(lua|lualib|lauxlib)\.h$/) {
         if (here != "lua") refuse("only lua may know Lua")
+    } else if (header ~ /^enet\//) {
+        if (here != "net") refuse("only net may know ENet")
     } else if (!(here in layer) && !(here in part)) refuse(here " is no known layer")
     else if (is_quoted && !internal) refuse("a path starts with its layer")
     else if (internal && to[1] == from[2]) {
@@ -42,9 +44,11 @@ function is_inspection(path) { return path ~ /^(host\/)?(inspect\/(inspect|probe
             refuse(here " comes before " there)
     } else if (from[2] == "lua") {
         if (internal && header !~ /^base\/(text|hash)\.h$/) refuse("lua may use only the public API")
+    } else if (from[2] == "net") {
+        if (internal) refuse("net may use only the public API")
     } else if (from[2] == "tools") {
         if (internal && !is_inspection(header)) refuse("tools may use only the public API")
-    } else if (header ~ /^davit\/(cli|lua)\.h$/ || (internal && layer[to[1]] > layer[from[2]]))
+    } else if (header ~ /^davit\/(cli|lua|net)\.h$/ || (internal && layer[to[1]] > layer[from[2]]))
         refuse(from[2] " may use only the layers before it")
 }
 END { exit failed || NR == 0 }'

@@ -8,14 +8,14 @@ BEGIN {
     words = "unit|presence|shelf|shelves|roster|intake|lineup|port|realm|era|claim|reach|reaches|" \
             "kin|mark|seat|rig|draft|picture|portrait|trait|tie"
     is_not_ours["DAVIT_TIE"] = is_not_ours["GLOB_MARK"] = 1
-    serves = "^host/(tools/|include/davit/tools.h)" # where a port is that of a socket
+    serves = "^host/(net/|tools/|include/davit/(net|tools).h)" # where a port is that of a socket
     literal = "\"([^\"\\\\]|\\\\.)*\"|\047([^\047\\\\]|\\\\.)*\047"
 }
 
 function check(where, text,    names, i) {
     for (i = split(text, names, /[^A-Za-z0-9_]+/); i > 0; i--) {
         if (names[i] in is_not_ours || tolower(names[i]) !~ "(^|_)(" words ")s?[0-9]*(_|$)") continue
-        if (where ~ serves && names[i] ~ /^(sin_|inspector_)?port$/) continue
+        if (where ~ serves && names[i] ~ /^(sin_|inspector_|davit_net_)?port$/) continue
         print where ": find a plainer name than " names[i]
         failed = 1
     }

@@ -1,6 +1,6 @@
 #!/bin/sh
 # usage: system_calls.sh ROOT
-# Only host/os and host/tools may call the system. This compiles the rest of the library, prints
+# Only host/os, host/net and host/tools may call the system. This compiles the rest of the library, prints
 # each symbol that it takes from outside and that is not known to be pure, and fails if there is one.
 # Headers and assembly are checked too, for what the preprocessor leaves out or nm cannot see.
 set -eu
@@ -16,13 +16,13 @@ pure_symbols='mem(chr|cmp|p?cpy|mem|move|rchr|set) str(n?cmp|n?len|r?chr|c?spn|p
     __errno_location __popcount[sd]i2 _GLOBAL_OFFSET_TABLE_'
 any_of() { echo "$1" | xargs | tr ' ' '|'; }
 
-list() { find host \( -path host/os -o -path host/tools \) -prune -o -type f -name "$1" -print; }
+list() { find host \( -path host/os -o -path host/net -o -path host/tools \) -prune -o -type f -name "$1" -print; }
 
 objects=$(mktemp -d)
 trap 'rm -rf "$objects"' EXIT
 find host -type d | (cd "$objects" && xargs mkdir -p)
 # os/ is compiled for what it defines. Without optimisation, every call stays as it was written.
-find host -path host/tools -prune -o -name '*.c' -print |
+find host \( -path host/net -o -path host/tools \) -prune -o -name '*.c' -print |
     xargs -P "$(nproc)" -I{} "${CC:-cc}" -c {} -o "$objects/{}" -std=c11 -O0 -fno-stack-protector \
         -D_GNU_SOURCE -Ihost -Ihost/include -Isdk/include $(pkg-config --cflags libcjson lua5.4)
 

@@ -192,6 +192,26 @@ a_game_runs_lua_with_pkg_config() {
     lacks -llua
 }
 
+a_game_listens_with_pkg_config() {
+    cat >listener.c <<'EOF'
+#include <davit/net.h>
+int main(void) {
+    davit_host *host;
+    davit_scope world;
+    davit_net *net;
+    return davit_host_create(NULL, &host) || davit_world_create(host, NULL, &world) ||
+           davit_net_listen(world, NULL, &net) || davit_net_poll(net) || !davit_net_port(net) ||
+           davit_host_destroy(host);
+}
+EOF
+    # shellcheck disable=SC2046
+    run cc listener.c $(pkg-config --cflags --libs davit-net) \
+        -Wl,-rpath,"$(pkg-config --variable=libdir davit)" -o listener
+    run ./listener
+    run pkg-config --static --libs davit
+    lacks -lenet
+}
+
 packages_build
 the_deb_has_the_tree_and_its_dependencies
 the_demo_runs
@@ -211,3 +231,4 @@ a_game_and_a_plugin_build_with_pkg_config
 a_game_with_the_commands_builds_with_pkg_config
 the_game_on_the_embedding_page_runs
 if has_lua; then a_game_runs_lua_with_pkg_config; fi
+if pkg-config libenet; then a_game_listens_with_pkg_config; fi

@@ -1,16 +1,15 @@
 /* `davit run`: sets the worlds up, and drives them from a script, a count of frames or a console.
  */
+#include "tools/cli/run.h"
+
 #include "tools/census.h"
 #include "tools/child.h"
-#include "tools/cli/commands.h"
 #include "tools/cli/editor.h"
-#include "tools/cli/passed_over.h"
 #include "tools/cli/presets.h"
 #include "tools/console/console.h"
 #include "tools/inspector/inspector.h"
 #include "tools/interrupt.h"
 #include "tools/lines.h"
-#include "tools/load_report.h"
 #include "tools/profile.h"
 #include "tools/task_pool.h"
 #include "tools/watch.h"
@@ -33,35 +32,6 @@
 #define PRESET_FRAMES 60
 #define UTF8_SIGNATURE "\xef\xbb\xbf"
 
-struct run {
-    struct invocation *call;
-    const char *experience, *script, *trace_path, *save;
-    uint64_t frames, max_actors, link_delay, threads, inspector_port;
-    bool has_frames, has_max_actors, has_threads, watches, inspects, opens_windows;
-    struct words worlds; /* "NAME:ROLE" at first, and then the names alone */
-    davit_role *roles;
-    struct words only;
-    const struct run_observer *observer; /* or NULL */
-    struct words presets;
-    int script_descriptor;
-    FILE *trace;
-
-    struct session *session;
-    struct profile *profile;
-    struct watch *watch;         /* or NULL */
-    struct inspector *inspector; /* or NULL */
-    struct console *console;
-    struct passed_over passed_over;
-    bool has_failed; /* a line of the script, or a frame */
-    double next_frame;
-    uint64_t frames_run; /* in real time */
-    uint64_t excused;    /* faults that came from the watch or the inspector */
-};
-
-static bool is_real_time(const struct run *run) {
-    return !run->script && !run->has_frames;
-}
-
 static void begin_step(const struct run *run, size_t step) {
     if (run->observer) run->observer->begins(run->observer->user, step);
 }
@@ -69,7 +39,7 @@ static void begin_step(const struct run *run, size_t step) {
 static bool should_stop(void *user) {
     const struct run *run = user;
     if (run->observer && run->observer->should_stop(run->observer->user)) return true;
-    return interrupt_has_come() || console_has_quit(run->console) ||
+    return interrupt_has_come() || run->network.is_lost || console_has_quit(run->console) ||
            davit_host_should_quit(run->session->host) || ferror(run->call->out);
 }
 
@@ -85,6 +55,7 @@ static void poll_tools(struct run *run, bool patient) {
     inspector_poll(run->inspector);
     watch_poll(run->watch, patient);
     run->excused += run->session->faults - before;
+    network_poll(&run->network);
     passed_over_tell(&run->passed_over, run->session);
 }
 
@@ -213,21 +184,16 @@ static void run_in_real_time(struct run *run) {
     while (!is_terminal && wait_for_input(run, -1) != WAIT_STOP) continue;
 }
 
-static int read_worlds(struct run *run) {
-    if (!run->worlds.count) words_add(&run->worlds, "main");
-    run->roles = must_have(calloc(run->worlds.count, sizeof *run->roles));
-    for (size_t i = 0; i < run->worlds.count; i++) {
-        char *name = run->worlds.items[i], *colon = strrchr(name, ':');
-        if (colon == name || (colon && !role_parse(colon + 1, &run->roles[i])))
-            return usage_fail(run->call,
-                              "--world needs NAME:ROLE, where the role is standalone, server or "
-                              "client, not '%s'",
-                              name);
-        if (colon) *colon = '\0';
-        if (words_have(&(struct words){run->worlds.items, i}, name))
-            return usage_fail(run->call, "two worlds are named '%s'", name);
+/* In real time, so that the first line and the first counted frame find the server's world. False
+ * if it was refused. */
+static bool join_server(struct run *run) {
+    while (network_is_joining(&run->network) && !should_stop(run)) {
+        poll_tools(run, false);
+        run_due_frames(run);
+        descriptor_await_or(-1, inspector_descriptor(run->inspector),
+                            run->next_frame - clock_seconds());
     }
-    return EXIT_GOOD;
+    return !run->network.is_lost;
 }
 
 static int check_options(struct run *run) {
@@ -243,11 +209,12 @@ static int check_options(struct run *run) {
         run->call->operands.count ? run->call->operands.items[0] : getenv("DAVIT_EXPERIENCE");
     if (!run->call->operands.count && (!run->experience || !*run->experience))
         run->experience = "default";
-    if (!run->call->operands.count && run->save) run->experience = "none";
+    if (!run->call->operands.count && (run->save || run->network.connect)) run->experience = "none";
     if (run->only.count && davit_text_equal(run->experience, "none"))
         return usage_fail(run->call, "--only needs an experience");
     int status = presets_check(run->call, &run->presets);
-    return status == EXIT_GOOD ? read_worlds(run) : status;
+    if (status == EXIT_GOOD) status = network_check(&run->network, run->call);
+    return status == EXIT_GOOD ? run_read_worlds(run) : status;
 }
 
 static int open_files(struct run *run) {
@@ -264,60 +231,6 @@ static int close_files(const struct run *run, int status) {
     if (!run->trace) return status;
     bool has_failed = ferror(run->trace);
     return fclose(run->trace) || has_failed ? file_fail("write", run->trace_path) : status;
-}
-
-static davit_status make_worlds(const struct run *run, struct session *session) {
-    uint64_t flags = is_real_time(run) || run->opens_windows ? DAVIT_WORLD_INTERACTIVE : 0;
-    for (size_t i = 0; i < run->worlds.count; i++) {
-        DAVIT_TRY(
-            session_add_world(session, DAVIT_DESC(davit_world_desc, .name = run->worlds.items[i],
-                                                  .role = run->roles[i], .flags = flags)));
-    }
-    session->link_delay = (uint32_t)run->link_delay;
-    DAVIT_TRY(presets_begin(session, &run->presets));
-    return session_link_worlds(session);
-}
-
-/* One world at a time, so that a fault that all of them would have is reported once. */
-static davit_status load_experience(const struct run *run, struct session *session) {
-    if (davit_text_equal(run->experience, "none")) return session_settle(session);
-    if (run->only.count)
-        DAVIT_TRY(davit_inspect_select(session->host, run->experience,
-                                       (const char *const *)run->only.items));
-    for (size_t i = 0; i < session->world_count; i++) {
-        DAVIT_TRY(davit_experience_switch(session->worlds[i].scope, run->experience));
-        DAVIT_TRY(session_settle(session));
-    }
-    return DAVIT_OK;
-}
-
-static davit_status load_world(const struct run *run, davit_scope world, bool is_first) {
-    cJSON *report = must_have(cJSON_CreateObject());
-    davit_status status = console_load(run->console, world, run->save, report);
-    if (status == DAVIT_OK && is_first && load_report_has_news(report))
-        load_report_print(stderr, "loaded", run->save, report);
-    cJSON_Delete(report);
-    return status;
-}
-
-/* Into each world but the clients. Those start in the saved experience, which they might not find
- * by its name alone. If all are clients, the library says why that will not do. */
-static davit_status load_save(const struct run *run, struct session *session) {
-    const struct session_world *worlds = session->worlds, *first = NULL;
-    for (size_t i = 0; i < session->world_count; i++) {
-        if (worlds[i].role == DAVIT_CLIENT) continue;
-        DAVIT_TRY(load_world(run, worlds[i].scope, !first));
-        if (!first) first = &worlds[i];
-    }
-    if (!first) return load_world(run, worlds[0].scope, true);
-    for (size_t i = 0; i < session->world_count; i++) {
-        if (worlds[i].role != DAVIT_CLIENT) continue;
-        davit_experience_info info = {0};
-        davit_experience_describe(first->scope, &info);
-        DAVIT_TRY(davit_experience_switch(worlds[i].scope, info.path));
-        DAVIT_TRY(session_settle(session));
-    }
-    return DAVIT_OK;
 }
 
 static int report_failure(const struct run *run, davit_status status) {
@@ -373,7 +286,7 @@ static davit_status open_inspector(struct run *run) {
 }
 
 static int run_session(struct run *run) {
-    davit_status status = make_worlds(run, run->session);
+    davit_status status = run_make_worlds(run);
     if (status != DAVIT_OK) return report_failure(run, status);
     run->console = console_open(run->session, &(struct console_desc){.out = run->call->out,
                                                                      .json = run->call->json,
@@ -383,9 +296,7 @@ static int run_session(struct run *run) {
                                                                      .finished = follow_changes,
                                                                      .user = run});
     status = open_inspector(run);
-    if (status == DAVIT_OK) status = load_experience(run, run->session);
-    if (status == DAVIT_OK && run->save) status = load_save(run, run->session);
-    if (status == DAVIT_OK) status = presets_settle(run->session, &run->presets);
+    if (status == DAVIT_OK) status = run_fill_worlds(run);
     if (status != DAVIT_OK) report_failure(run, status);
 
     if (run->watches && watch_open(run->session, run->experience, &run->watch) != DAVIT_OK)
@@ -396,9 +307,11 @@ static int run_session(struct run *run) {
         session_log(run->session, DAVIT_LOG_INFO, "waiting for the files to be mended");
     if ((status != DAVIT_OK && !awaits_repair) || (run->watches && !run->watch)) return EXIT_FOUND;
     passed_over_tell(&run->passed_over, run->session);
-    int exit_status = drive(run);
+    status = network_open(&run->network, run->session);
+    if (status != DAVIT_OK) return report_failure(run, status);
+    int exit_status = join_server(run) ? drive(run) : EXIT_FOUND;
     warn_of_presets(run);
-    return exit_status;
+    return run->network.is_lost ? EXIT_FOUND : exit_status;
 }
 
 static int run_host(struct run *run) {
@@ -446,6 +359,10 @@ int command_run_observed(struct invocation *call, const struct run_observer *obs
         {"--set", "NAME=VALUE", "give a setting a value; repeatable", .list = &run.presets},
         {"--world", "NAME:ROLE", "make a standalone, server or client world; repeatable",
          .list = &run.worlds},
+        {"--listen", "[ADDRESS:]PORT", "serve players, on the loopback unless an address is given",
+         .text = &run.network.listen},
+        {"--connect", "HOST:PORT", "join a server, and run what it runs",
+         .text = &run.network.connect},
         {"--watch", NULL, "reload features and experiences when their files change",
          .flag = &run.watches},
         {"--inspect", "PORT", "serve the inspector on the loopback; 0 picks a port",

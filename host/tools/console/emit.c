@@ -3,6 +3,7 @@
 #include "tools/console/command.h"
 #include "tools/records.h"
 
+#include <davit/replication.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,7 @@ struct emission {
     davit_value *payload; /* a value for each word, and then the defaults of the other fields */
     size_t count;
     bool is_declared;
+    davit_role from; /* standalone, unless it is declared as from one side */
 };
 
 static const char *value_word(const struct emission *emission, size_t index) {
@@ -48,6 +50,7 @@ static davit_status read_field(struct emission *emission, const char *event,
 static davit_status read_declared(const davit_value *record, void *user) {
     struct emission *emission = user;
     emission->is_declared = true;
+    if (!emission->from) role_parse(davit_values_text(record, "from", ""), &emission->from);
     DAVIT_VALUE_EACH(field, davit_values_list(record, "fields"))
         DAVIT_TRY(read_field(emission, record_text(record, "qualified"), field->as.items));
     return DAVIT_OK;
@@ -129,14 +132,36 @@ static davit_status read_payload(struct emission *emission) {
     return add_value(emission, (davit_value){0});
 }
 
+/* With just the fields that were typed, since the others may be of several declarations. */
+static davit_status transmit(const struct emission *emission, davit_actor actor, davit_name name) {
+    davit_value *end = &emission->payload[emission->words.count];
+    const davit_value next = *end;
+    *end = (davit_value){0};
+    davit_status status =
+        davit_event_transmit(emission->console->world, 0, actor, name, emission->payload);
+    *end = next;
+    return status;
+}
+
+/* An event goes where its declaration says, if there is another side. */
+static davit_status deliver(const struct emission *emission, davit_actor actor, davit_name name) {
+    const davit_scope world = emission->console->world;
+    davit_world_info info = {0};
+    DAVIT_TRY(davit_world_describe(world, &info));
+    if (emission->from == DAVIT_CLIENT && davit_client_has_joined(world))
+        return transmit(emission, actor, name);
+    if (emission->from == DAVIT_SERVER && info.role == DAVIT_SERVER) /* if clients know the actor */
+        (void)transmit(emission, actor, name);
+    return davit_event_emit(world, actor, name, emission->payload);
+}
+
 davit_status event_send(struct console *console, davit_actor actor, char *const *words) {
     davit_value name;
     DAVIT_TRY(davit_inspect_parse(console->world, words[0], DAVIT_KIND_NAME, &name));
     struct emission emission = {.console = console, .event = words[0]};
     while (*++words) words_add(&emission.words, *words);
     davit_status status = shortage_has_come() ? DAVIT_NO_MEMORY : read_payload(&emission);
-    if (status == DAVIT_OK)
-        status = davit_event_emit(console->world, actor, name.as.name, emission.payload);
+    if (status == DAVIT_OK) status = deliver(&emission, actor, name.as.name);
     free(emission.payload);
     words_free(&emission.words);
     return status;

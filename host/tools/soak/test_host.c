@@ -8,6 +8,7 @@
 #include "tools/track/process_state.h"
 #include "tools/track/track.h"
 
+#include <davit/replication.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -118,6 +119,7 @@ static bool open_host(struct test_host *tested) {
                      "the host could not be set up");
         return false;
     }
+    tested->session->link_flags = DAVIT_CONNECTION_PLAYS;
     davit_probe_watch(tested->session->host, &tested->desc.witness->calls);
     tested->process = process_state_read();
     for (size_t i = 0; tested->call.game.gauges && tested->call.game.gauges[i].name; i++)

@@ -34,8 +34,8 @@ add_soak_fixture(honest siren yard)
 add_soak_fixture(honest suspicious yard)
 add_soak_twins(siren left_callback left_slot)
 add_soak_twins(weather timed_setting)
-add_soak_twins(yard client_leak default_back dry_pool init_flag looked_once low_fuel named_event
-               payload_leak stacking_buff stale_leader stale_memory timed_write)
+add_soak_twins(yard client_leak default_back dry_pool init_flag join_leak looked_once low_fuel
+               named_event payload_leak stacking_buff stale_leader stale_memory timed_write)
 add_soak_twins("" cached_scope load_scope meddler second_world slow_timer)
 add_soak_twins(depot dropped_handle stray_actor)
 add_soak_twins(yard double_removal early_write empty_remove fact_order first_time gives_up hoarder

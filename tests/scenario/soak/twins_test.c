@@ -42,6 +42,7 @@ static const struct fault {
     {"endless_wait", "hang", "survey", "hung for 1 s"},
     {"init_flag", "shared_state", "two_worlds", "when the other world is left empty"},
     {"cached_scope", "shared_state", "two_worlds", "the setting wind"},
+    {"join_leak", "heap_growth", "server_and_client", "still allocated"},
     {"client_leak", "heap_growth", "server_and_client", "still allocated"},
     {"second_world", "heap_growth", "two_worlds", "1 heap block of 100 bytes"},
     {"load_scope", "heap_growth", "other_worlds", "the host's heap keeps growing"},

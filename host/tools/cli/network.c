@@ -1,0 +1,95 @@
+#include "tools/cli/network.h"
+
+#include <davit/net.h>
+#include <string.h>
+
+davit_role network_role(const struct network *network) {
+    return network->listen ? DAVIT_SERVER : network->connect ? DAVIT_CLIENT : DAVIT_STANDALONE;
+}
+
+static bool read_endpoint(struct network *network, const char *text) {
+    const char *colon = strrchr(text, ':');
+    const size_t length = colon ? (size_t)(colon - text) : 0;
+    uint64_t port;
+    if (!text_to_count(colon ? colon + 1 : text, &port) || port > UINT16_MAX || colon == text ||
+        length >= sizeof network->address)
+        return false;
+    memcpy(network->address, text, length);
+    network->port = (uint16_t)port;
+    return network->listen || (colon && port);
+}
+
+int network_check(struct network *network, const struct invocation *call) {
+    if (network->listen && network->connect)
+        return usage_fail(call, "--listen and --connect do not go together");
+    if (network->listen && !read_endpoint(network, network->listen))
+        return usage_fail(
+            call, "--listen needs [ADDRESS:]PORT, with a port up to %u or 0 for any, not '%s'",
+            UINT16_MAX, network->listen);
+    if (network->connect && !read_endpoint(network, network->connect))
+        return usage_fail(call, "--connect needs HOST:PORT, with a port from 1 to %u, not '%s'",
+                          UINT16_MAX, network->connect);
+    return EXIT_GOOD;
+}
+
+bool network_is_joining(const struct network *network) {
+    return network->connect && !network->is_lost && !davit_client_has_joined(network->world);
+}
+
+#ifdef DAVIT_HAVE_NET
+
+void network_poll(struct network *network) {
+    if (!network->net || network->is_lost || davit_net_poll(network->net) == DAVIT_OK) return;
+    network->is_lost = true;
+    session_log(network->session, DAVIT_LOG_ERROR, "%s", davit_error(network->world));
+}
+
+static void poll_around_frame(void *network) {
+    network_poll(network);
+}
+
+static void forget_socket(void *network) {
+    ((struct network *)network)->net = NULL;
+}
+
+static davit_status open_socket(struct network *network) {
+    const uint64_t flags = DAVIT_CONNECTION_PLAYS | DAVIT_CONNECTION_SETTINGS |
+                           DAVIT_CONNECTION_FEATURES | DAVIT_CONNECTION_STRICT;
+    const davit_net_desc *desc =
+        DAVIT_DESC(davit_net_desc, .address = *network->address ? network->address : NULL,
+                   .port = network->port, .flags = flags);
+    DAVIT_TRY((network->listen ? davit_net_listen : davit_net_connect)(network->world, desc,
+                                                                       &network->net));
+    DAVIT_TRY(davit_undo_add(network->world, "network", forget_socket, network, NULL));
+    network->session->around_frame = poll_around_frame;
+    network->session->around_frame_user = network;
+    if (network->listen)
+        fprintf(stderr, "listening on %s:%u\n", desc->address ? desc->address : "127.0.0.1",
+                davit_net_port(network->net));
+    return DAVIT_OK;
+}
+
+#else
+
+void network_poll(struct network *network) {
+    (void)network;
+}
+
+static davit_status open_socket(struct network *network) {
+    (void)davit_fail(network->world, "this program has no network. Build davit with the package "
+                                     "libenet-dev installed");
+    return DAVIT_ABSENT;
+}
+
+#endif
+
+davit_status network_open(struct network *network, struct session *session) {
+    const davit_role role = network_role(network);
+    for (size_t i = 0; role != DAVIT_STANDALONE && i < session->world_count; i++) {
+        if (session->worlds[i].role != role) continue;
+        network->session = session;
+        network->world = session->worlds[i].scope;
+        return open_socket(network);
+    }
+    return DAVIT_OK;
+}

@@ -1,0 +1,13 @@
+davit_add_fixture(cpp/usher)
+davit_add_suite(connections SOURCES handshake.c languages.c messages.c party.c players.c shortage.c
+                                    strangers.c terms.c views.c)
+if(TARGET davit::lua)
+    target_link_libraries(test_connections PRIVATE davit::lua)
+    target_compile_definitions(test_connections PRIVATE HAVE_LUA)
+endif()
+if(TARGET davit::net)
+    target_sources(test_connections PRIVATE sockets.c)
+    target_include_directories(test_connections SYSTEM PRIVATE ${DAVIT_ENET_INCLUDE_DIRS})
+    target_link_libraries(test_connections PRIVATE davit::net)
+    target_compile_definitions(test_connections PRIVATE HAVE_NET)
+endif()
