@@ -8,7 +8,7 @@ endfunction()
 add_reusable(scene SOURCES scene.c)
 add_reusable(gameplay SOURCES gameplay.c match.c players.c possession.c)
 add_reusable(abilities SOURCES abilities.c actions.c modifiers.c)
-add_reusable(input SOURCES input.c keys.c USES gameplay)
+add_reusable(input SOURCES input.c keys.c remote.c USES gameplay)
 add_reusable(hud SOURCES hud.c)
 add_reusable(cues SOURCES cues.c folder.c USES scene)
 add_reusable(splitscreen SOURCES splitscreen.c)
@@ -16,7 +16,7 @@ add_reusable(tables SOURCES tables.c actions.c functions.c layers.c lookup.c tre
 
 pkg_check_modules(SDL IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf)
 if(SDL_FOUND)
-    add_reusable(window SOURCES window.c canvas.c draw_hud.c draw_scene.c quick_save.c
+    add_reusable(window SOURCES window.c canvas.c draw_hud.c draw_scene.c quick_save.c smoothing.c
                  USES scene hud input LIBRARIES PkgConfig::SDL)
 else()
     message(STATUS "Without SDL2 and SDL2_ttf, the feature window is left out")

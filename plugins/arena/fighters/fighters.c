@@ -10,8 +10,10 @@ typedef struct {
 static const struct {
     davit_vec2 start;
     const char *colour;
-} seats[] = {{{-330, 0}, "#f4f6fb"},  {{330, 0}, "#ff8f6b"},    {{-300, -200}, "#6fd6c2"},
-             {{300, 200}, "#ffcf5c"}, {{-300, 200}, "#8fb0ff"}, {{300, -200}, "#e98fe0"}};
+} seats[] = {{{-330, 0}, "#f4f6fb"},    {{330, 0}, "#ff8f6b"},    {{-300, -200}, "#6fd6c2"},
+             {{300, 200}, "#ffcf5c"},   {{-300, 200}, "#8fb0ff"}, {{300, -200}, "#e98fe0"},
+             {{-120, -250}, "#b5e86b"}, {{120, 250}, "#ff6b9a"},  {{-120, 250}, "#6be0ff"},
+             {{120, -250}, "#c9a27c"}};
 
 static size_t seat_of(const davit_player *player) {
     return (uint32_t)player->seat % (sizeof seats / sizeof *seats);

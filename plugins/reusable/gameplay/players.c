@@ -105,7 +105,11 @@ static void wait_for_pawns(const davit_batch *batch) {
 
 static davit_status add_players(const davit_action *action) {
     davit_scope scope = action->scope;
-    if (!davit_world_decides(scope)) return DAVIT_OK;
+    davit_world_info world;
+    DAVIT_TRY(davit_world_describe(scope, &world));
+    const bool is_local = davit_values_number(action->params, "local", 0) != 0;
+    if (world.role == DAVIT_CLIENT || (is_local && (world.flags & DAVIT_WORLD_DEDICATED)))
+        return DAVIT_OK;
 
     const char *class_name = davit_values_text(action->params, "class", "Controller");
     davit_spawn_desc desc = {.flags = DAVIT_SPAWN_OWN_ROOT, .owner = davit_world_anchor(scope)};
@@ -128,7 +132,7 @@ davit_status players_define(davit_scope feature) {
     davit_action_desc action = {
         .name = "add_players",
         .activating = add_players,
-        DAVIT_PARAMS(DAVIT_PARAM("class", CLASS, 0),
+        DAVIT_PARAMS(DAVIT_PARAM("class", CLASS, 0), DAVIT_PARAM("local", BOOL, 0),
                      DAVIT_RECORD("players", DAVIT_PARAM_REQUIRED | DAVIT_PARAM_LIST,
                                   DAVIT_PARAM("name", NAME, DAVIT_PARAM_REQUIRED),
                                   DAVIT_PARAM("seat", I32, 0)))};

@@ -66,6 +66,7 @@ static davit_status admit_pawn(davit_scope attachment, davit_actor pawn, void *u
     const input *self = user;
     davit_actor controller = davit_pawn_controller(attachment, pawn);
     if (!davit_actor_is_a(attachment, controller, self->player_controller)) return DAVIT_OK;
+    DAVIT_TRY(remote_admit(attachment, controller, pawn));
     return davit_fact_state(attachment, pawn, DAVIT_INPUT, NULL);
 }
 
@@ -91,6 +92,7 @@ static davit_status describe(davit_scope feature) {
                               DAVIT_FIELDS(DAVIT_NAME(binding, action, NULL),
                                            DAVIT_NAME(binding, event, NULL),
                                            DAVIT_BOOL(binding, repeats, false))));
+    DAVIT_TRY(remote_define(feature));
     davit_action_desc map = {
         .name = "add_input_mapping",
         .activating = add_input_mapping,
@@ -115,6 +117,7 @@ static davit_status activate(davit_scope feature) {
     input *self = davit_world_state(feature);
     self->scope = feature;
     DAVIT_TRY(davit_class_find(feature, "PlayerController", &self->player_controller));
+    DAVIT_TRY(davit_class_find(feature, "RemoteController", &self->remote_controller));
     DAVIT_TRY(davit_class_find(feature, "InputMapping", &self->mapping_class));
     DAVIT_TRY(davit_class_find(feature, "InputBinding", &self->binding_class));
     DAVIT_TRY(davit_type_find(feature, "Mapping", sizeof(mapping), &self->mapping));
@@ -132,7 +135,8 @@ static davit_status activate(davit_scope feature) {
                                 .attach = admit_pawn,
                                 .user = self};
     DAVIT_TRY(davit_handler_add(feature, controllers, NULL));
-    return davit_handler_add(feature, pawns, NULL);
+    DAVIT_TRY(davit_handler_add(feature, pawns, NULL));
+    return remote_start(self);
 }
 
 DAVIT_PLUGIN(.world_state = {sizeof(input), 1, keys_save, keys_restore}, .on_register = describe,

@@ -72,14 +72,6 @@ davit_status keys_press_saved(davit_scope feature, const char *saved_version) {
     return DAVIT_OK;
 }
 
-/* What the keys ask of one action in this frame. */
-typedef struct {
-    davit_name action;
-    davit_vec2 direction;
-    bool fresh;
-    const char *shortcut; /* a world event, in place of an action */
-} impulse;
-
 /* The event of a key that no context maps, or NULL. */
 static const char *shortcut_of(const input *self, davit_name name) {
     const char *text = davit_name_text(self->scope, name);
@@ -123,23 +115,33 @@ static size_t impulses_gather(const input *self, impulse impulses[KEY_LIMIT]) {
     return count;
 }
 
-static void impulse_deliver(const input *self, const impulse *asked) {
+/* The server hears of it only if it is declared as from a client, with a direction or without. */
+static void transmit(davit_scope scope, davit_name event, const davit_value *payload) {
+    if (!davit_world_decides(scope) &&
+        davit_event_transmit(scope, 0, DAVIT_NO_ACTOR, event, payload))
+        (void)davit_event_transmit(scope, 0, DAVIT_NO_ACTOR, event, NULL);
+}
+
+void impulse_deliver(const input *self, davit_actor remote, const impulse *asked) {
     davit_scope scope = self->scope;
     davit_found bindings = davit_actors_find(scope, (davit_query_desc){.of = self->binding_class});
     for (size_t i = 0; i < bindings.count; i++) {
         /* An earlier event may have ended this binding. */
         if (!davit_actor_is_alive(scope, bindings.actors[i])) continue;
         const binding *bound = davit_component_get(scope, bindings.actors[i], self->binding);
-        if (!davit_name_equal(bound->action, asked->action)) continue;
-        if (bound->repeats || asked->fresh)
-            (void)davit_event_emit(scope, davit_owner_get(scope, bindings.actors[i]), bound->event,
-                                   DAVIT_VALUES(davit_value_vec2("direction", asked->direction)));
+        if (!davit_name_equal(bound->action, asked->action) || !(bound->repeats || asked->fresh))
+            continue;
+        const davit_actor hearer = davit_owner_get(scope, bindings.actors[i]);
+        const davit_value *payload = DAVIT_VALUES(davit_value_vec2("direction", asked->direction));
+        if (!davit_actor_equal(remote_driver(self, hearer), remote)) continue;
+        if (!hearer.id) transmit(scope, bound->event, payload);
+        (void)davit_event_emit(scope, hearer, bound->event, payload);
     }
 }
 
 void keys_dispatch(const davit_batch *batch) {
     input *self = batch->state;
-    if (!self->key_count) return;
+    if (!self->key_count && !self->told_count) return;
     impulse impulses[KEY_LIMIT];
     size_t count = impulses_gather(self, impulses);
 
@@ -150,10 +152,11 @@ void keys_dispatch(const davit_batch *batch) {
     }
     self->key_count = kept;
 
+    remote_tell(self, impulses, count);
     for (size_t i = 0; i < count; i++) {
         if (impulses[i].shortcut)
             (void)davit_event_send(self->scope, DAVIT_NO_ACTOR, impulses[i].shortcut, NULL);
         else
-            impulse_deliver(self, &impulses[i]);
+            impulse_deliver(self, DAVIT_NO_ACTOR, &impulses[i]);
     }
 }

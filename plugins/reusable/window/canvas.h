@@ -2,7 +2,7 @@
 #ifndef WINDOW_CANVAS_H
 #define WINDOW_CANVAS_H
 
-#include <davit/plugin.h>
+#include "smoothing.h"
 
 #include <SDL.h>
 #include <SDL_ttf.h>
@@ -36,7 +36,8 @@ void canvas_band(const canvas *self, davit_vec2 centre, davit_vec2 facing, int s
 void canvas_text(const canvas *self, font size, const char *text, davit_vec2 at, float align,
                  SDL_Color colour);
 
-void scene_draw(davit_scope scope, const canvas *onto);
+/* `smooth` may be NULL. */
+void scene_draw(davit_scope scope, const canvas *onto, smoothing *smooth, float dt);
 void hud_draw(davit_scope scope, const canvas *onto);
 
 #endif

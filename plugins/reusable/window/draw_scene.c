@@ -11,7 +11,7 @@ static const davit_vec2 east = {1, 0};
 
 typedef struct {
     davit_actor actor;
-    const davit_transform *at;
+    davit_transform at;
     const davit_shape *shape;
 } sprite;
 
@@ -32,7 +32,7 @@ static void shape_draw(davit_scope scope, const canvas *onto, const sprite *each
     const char *form = davit_name_text(scope, each->shape->form);
     SDL_Color colour = colour_fade(colour_read(davit_name_text(scope, each->shape->colour), white),
                                    each->shape->opacity);
-    davit_vec2 at = each->at->position, facing = each->at->facing;
+    davit_vec2 at = each->at.position, facing = each->at.facing;
     float radius = each->shape->radius, third = radius * 2 / 3;
 
     if (davit_text_equal(form, "grid")) {
@@ -50,6 +50,8 @@ static void shape_draw(davit_scope scope, const canvas *onto, const sprite *each
     } else {
         canvas_band(onto, at, east, ROUND, 0, radius, colour);
     }
+    if (davit_fact_holds(scope, each->actor, DAVIT_CONTROLLED))
+        canvas_band(onto, at, east, ROUND, radius + 2, radius + 3.5F, white);
     if (davit_text_equal(form, "figure")) {
         davit_vec2 eye = {at.x + facing.x * radius / 2, at.y + facing.y * radius / 2};
         canvas_band(onto, eye, east, ROUND, 0, radius / 4, colour_fade(ink, each->shape->opacity));
@@ -60,7 +62,7 @@ static void captions_draw(davit_scope scope, const canvas *onto, const sprite *e
     const davit_gauge *gauge = davit_component_named(scope, each->actor, "Gauge", sizeof *gauge);
     const davit_label *label = davit_component_named(scope, each->actor, "Label", sizeof *label);
     float radius = each->shape->radius;
-    davit_vec2 top = {each->at->position.x, each->at->position.y - radius - 4};
+    davit_vec2 top = {each->at.position.x, each->at.position.y - radius - 4};
     if (gauge && (label || gauge->fill < 1)) {
         top.y -= 4;
         SDL_FRect bar = {top.x - radius, top.y, radius * 2, 3};
@@ -79,20 +81,34 @@ static int sprite_compare(const void *left, const void *right) {
     return (a->actor.id > b->actor.id) - (a->actor.id < b->actor.id);
 }
 
-static void actors_draw(davit_scope scope, const canvas *onto, const davit_actor *actors,
-                        sprite *sprites, size_t total) {
+static size_t sprites_gather(davit_scope scope, const davit_actor *actors, size_t total,
+                             sprite *sprites) {
     size_t count = 0;
     for (size_t i = 0; i < total; i++) {
-        sprite each = {actors[i], davit_transform_get(scope, actors[i]),
-                       davit_shape_get(scope, actors[i])};
-        if (each.at && each.shape) sprites[count++] = each;
+        const davit_transform *at = davit_transform_get(scope, actors[i]);
+        const davit_shape *shape = davit_shape_get(scope, actors[i]);
+        if (at && shape) sprites[count++] = (sprite){actors[i], *at, shape};
     }
+    return count;
+}
+
+static void sprites_smooth(smoothing *smooth, sprite *sprites, size_t count, float dt) {
+    trail *trails = calloc(count + 1, sizeof *trails);
+    if (!trails) return;
+    for (size_t i = 0; i < count; i++)
+        trails[i] = (trail){.actor = sprites[i].actor, .latest = sprites[i].at.position};
+    smoothing_step(smooth, trails, count, dt);
+    for (size_t i = 0; i < count; i++)
+        sprites[i].at.position = smoothing_find(smooth, sprites[i].actor)->shown;
+}
+
+static void sprites_draw(davit_scope scope, const canvas *onto, sprite *sprites, size_t count) {
     qsort(sprites, count, sizeof *sprites, sprite_compare);
     for (size_t i = 0; i < count; i++) shape_draw(scope, onto, &sprites[i]);
     for (size_t i = 0; i < count; i++) captions_draw(scope, onto, &sprites[i]);
 }
 
-void scene_draw(davit_scope scope, const canvas *onto) {
+void scene_draw(davit_scope scope, const canvas *onto, smoothing *smooth, float dt) {
     davit_query_desc shaped = {0};
     size_t count = 0, found;
     if (davit_type_find(scope, "Shape", sizeof(davit_shape), &shaped.with) == DAVIT_OK)
@@ -101,8 +117,11 @@ void scene_draw(davit_scope scope, const canvas *onto) {
 
     davit_actor *actors = calloc(count, sizeof *actors);
     sprite *sprites = calloc(count, sizeof *sprites);
-    if (actors && sprites && davit_actor_query(scope, shaped, actors, count, &found) == DAVIT_OK)
-        actors_draw(scope, onto, actors, sprites, count);
+    if (actors && sprites && davit_actor_query(scope, shaped, actors, count, &found) == DAVIT_OK) {
+        count = sprites_gather(scope, actors, count, sprites);
+        if (smooth) sprites_smooth(smooth, sprites, count, dt);
+        sprites_draw(scope, onto, sprites, count);
+    }
     free(sprites);
     free(actors);
 }

@@ -7,6 +7,7 @@ typedef struct window {
     canvas canvas;
     bool open;
     quick_save quick_save;
+    smoothing smoothing; /* on a client */
     const char *world;
     struct window *next, **list; /* of those that are open in the host */
 } window;
@@ -51,7 +52,8 @@ static void present(const davit_batch *batch) {
 
     SDL_SetRenderDrawColor(self->canvas.renderer, 15, 19, 28, 255);
     SDL_RenderClear(self->canvas.renderer);
-    scene_draw(batch->scope, &self->canvas);
+    scene_draw(batch->scope, &self->canvas,
+               davit_world_decides(batch->scope) ? NULL : &self->smoothing, batch->dt);
     hud_draw(batch->scope, &self->canvas);
     quick_save_draw(&self->quick_save, &self->canvas, batch->dt);
     SDL_RenderPresent(self->canvas.renderer);
@@ -118,6 +120,8 @@ static davit_status activate(davit_scope feature) {
     self->open = true;
     self->world = world.name;
     DAVIT_TRY(list(feature, self));
+    if (world.role == DAVIT_CLIENT)
+        DAVIT_TRY(davit_undo_add(feature, "smoothing", smoothing_free, &self->smoothing, NULL));
     DAVIT_TRY(quick_save_start(feature, &self->quick_save, old != NULL));
     DAVIT_TRY(davit_event_subscribe(feature, DAVIT_NO_ACTOR, "close_window", on_close, NULL, NULL));
     davit_tick_desc tick = {.group = DAVIT_POST_UPDATE, .name = "window", .run = present};
