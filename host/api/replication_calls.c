@@ -103,7 +103,7 @@ davit_status davit_client_connect(davit_scope client, const davit_connection_des
     READ_DESC(davit_connection_desc, wanted);
     NEED(client, wanted->send);
     TRY(need_client(client, &found));
-    return client_connect(found, scope, wanted, connection);
+    return client_add_uplink(found, scope, wanted, connection);
 }
 
 bool davit_client_has_joined(davit_scope client) {

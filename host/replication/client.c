@@ -298,8 +298,8 @@ static void end_uplink(struct ledger *ledger, struct entry *entry) {
 static const struct entry_kind uplink_kind = {
     .name = "connection", .flags = KIND_WEIGHTLESS, .undo = end_uplink};
 
-davit_status client_connect(struct client *client, struct scope *scope,
-                            const davit_connection_desc *desc, davit_entry *handle) {
+davit_status client_add_uplink(struct client *client, struct scope *scope,
+                               const davit_connection_desc *desc, davit_entry *handle) {
     struct uplink *uplink;
     TRY(client_check_free(client));
     TRY(ENTRY_ADD(client->mirror.replicator.world->ledger, scope, &uplink_kind, &uplink));

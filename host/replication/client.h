@@ -30,8 +30,8 @@ davit_status client_need(struct world *world, const struct host_questions *host,
 struct client *client_of(const struct world *world);
 
 davit_status client_check_free(const struct client *client);
-davit_status client_connect(struct client *client, struct scope *scope,
-                            const davit_connection_desc *desc, davit_entry *handle);
+davit_status client_add_uplink(struct client *client, struct scope *scope,
+                               const davit_connection_desc *desc, davit_entry *handle);
 /* The packet is applied once `delay` frames have begun without it, and after all before it. */
 davit_status client_receive(struct client *client, const void *bytes, size_t size, uint32_t delay);
 void client_disconnect(struct client *client);
