@@ -5,8 +5,9 @@
 #include "lua/object.h"
 
 /* The methods of a scope. */
-extern const luaL_Reg connection_methods[], definition_methods[], event_methods[], function_methods[], init_methods[],
-    request_methods[], spawn_methods[], task_methods[], tick_methods[], world_methods[];
+extern const luaL_Reg connection_methods[], definition_methods[], event_methods[],
+    function_methods[], init_methods[], request_methods[], spawn_methods[], task_methods[],
+    tick_methods[], world_methods[];
 extern const luaL_Reg actor_methods[];
 
 /* scope.c: makes the metatables of scopes and entries. */

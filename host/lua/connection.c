@@ -76,7 +76,8 @@ static int transmit_on(lua_State *L, uint64_t connection, int first) {
     const char *text;
     davit_actor actor = need_event_target(L, first, &text);
     const davit_value *payload = need_values(L, first + 2, "payload");
-    guard_check(L, davit_event_transmit(scope, connection, actor, need_event_name(L, scope, text), payload));
+    guard_check(L, davit_event_transmit(scope, connection, actor, need_event_name(L, scope, text),
+                                        payload));
     return 0;
 }
 
@@ -89,6 +90,6 @@ static int transmit_to(lua_State *L) {
     return transmit_on(L, need_connection(L, 2), 3);
 }
 
-const luaL_Reg connection_methods[] = {{"on_join", add_join_handler}, {"control", add_control},
-                                       {"view", add_view},            {"transmit", transmit},
-                                       {"transmit_to", transmit_to},  {0}};
+const luaL_Reg connection_methods[] = {
+    {"on_join", add_join_handler}, {"control", add_control},     {"view", add_view},
+    {"transmit", transmit},        {"transmit_to", transmit_to}, {0}};

@@ -136,9 +136,9 @@ void scopes_define(lua_State *L) {
                                    {"undo", add_undo},
                                    {0}};
     static const luaL_Reg *const lists[] = {
-        own, connection_methods, definition_methods, event_methods, function_methods,
-        init_methods, request_methods,    spawn_methods, task_methods,
-        tick_methods, timer_methods,      world_methods};
+        own,           connection_methods, definition_methods, event_methods, function_methods,
+        init_methods,  request_methods,    spawn_methods,      task_methods,  tick_methods,
+        timer_methods, world_methods};
     static const luaL_Reg of_scope[] = {{"__index", index_scope},
                                         {"__newindex", refuse_write},
                                         {"__eq", scopes_equal},

@@ -214,8 +214,8 @@ class scope : public davit_scope {
         });
     }
 
-    // Calls join(davit::scope, uint64_t client) for each client that plays, with a scope that closes
-    // when it leaves; see davit_connection_handle().
+    // Calls join(davit::scope, uint64_t client) for each client that plays, with a scope that
+    // closes when it leaves; see davit_connection_handle().
     template <class F> connection on_join(F join) const {
         auto run = [](davit_scope player, uint64_t client, void *user) noexcept {
             try {
