@@ -117,7 +117,9 @@ INSPECTOR_SIDE(actors, true,
                ON_ACTOR("why", "Position.x") ON_ACTOR("why", "Position.y")
                BOOST(0) BOOST(1) BOOST(2) BOOST(3) BOOST(4) "]");
 /* clang-format on */
-INSPECTOR_SIDE(features, true, "[\":status\", \"features\", \"settings\", \"ledger systems\"]");
+INSPECTOR_SIDE(
+    features, true,
+    "[\":status\", \"features\", \"settings\", \"ledger systems\", \":holders systems\"]");
 INSPECTOR_SIDE(times, true, "[\":status\", \":history frames %lu\"]");
 
 #define AGAINST "no tools", "us"
