@@ -1,5 +1,8 @@
 #include "tools/cli/network.h"
 
+#include "tools/child.h"
+#include "tools/lines.h"
+
 #include <davit/net.h>
 #include <string.h>
 
@@ -38,10 +41,28 @@ bool network_is_joining(const struct network *network) {
 
 #ifdef DAVIT_HAVE_NET
 
-void network_poll(struct network *network) {
-    if (!network->net || network->is_lost || davit_net_poll(network->net) == DAVIT_OK) return;
+#define LINGER_SECONDS 0.25
+
+static void tell_loss(struct network *network) {
     network->is_lost = true;
     session_log(network->session, DAVIT_LOG_ERROR, "%s", davit_error(network->world));
+}
+
+void network_poll(struct network *network) {
+    if (network->net && !network->is_lost && davit_net_poll(network->net) != DAVIT_OK)
+        tell_loss(network);
+}
+
+/* A server that closes meanwhile has done nothing to a run that is over. */
+void network_linger(struct network *network) {
+    if (!network->connect || !network->net || network->is_lost) return;
+    /* One that has just been dropped has its cause within a second. */
+    const double end = clock_seconds() + LINGER_SECONDS;
+    davit_status status;
+    while ((status = davit_net_poll(network->net)) == DAVIT_OK &&
+           (clock_seconds() < end || !davit_client_has_joined(network->world)))
+        descriptor_await(-1, FRAME_SECONDS / 4);
+    if (status == DAVIT_REFUSED) tell_loss(network);
 }
 
 static void poll_around_frame(void *network) {
@@ -72,6 +93,10 @@ static davit_status open_socket(struct network *network) {
 #else
 
 void network_poll(struct network *network) {
+    (void)network;
+}
+
+void network_linger(struct network *network) {
     (void)network;
 }
 

@@ -24,6 +24,8 @@ davit_role network_role(const struct network *network);
 /* In the first world of that role. The session's frames poll it from then on. */
 davit_status network_open(struct network *network, struct session *session);
 void network_poll(struct network *network);
+/* Lets a client's last events reach a frame of its server, and hears whether it was dropped. */
+void network_linger(struct network *network);
 /* Whether it is a client that has yet to join. */
 bool network_is_joining(const struct network *network);
 

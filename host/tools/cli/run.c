@@ -185,7 +185,7 @@ static void run_in_real_time(struct run *run) {
 }
 
 /* In real time, so that the first line and the first counted frame find the server's world. False
- * if it was refused. */
+ * if it has not joined. */
 static bool join_server(struct run *run) {
     while (network_is_joining(&run->network) && !should_stop(run)) {
         poll_tools(run, false);
@@ -193,7 +193,17 @@ static bool join_server(struct run *run) {
         descriptor_await_or(-1, inspector_descriptor(run->inspector),
                             run->next_frame - clock_seconds());
     }
-    return !run->network.is_lost;
+    if (!network_is_joining(&run->network)) return !run->network.is_lost;
+    session_log(run->session, DAVIT_LOG_ERROR,
+                "the run has ended before the client joined; is the server running frames?");
+    return false;
+}
+
+/* What the last line has transmitted leaves only as a frame ends. */
+static void leave_server(struct run *run) {
+    if (!run->network.connect || interrupt_has_come()) return;
+    if (!run->has_frames && !run->network.is_lost) (void)session_run_frame(run->session);
+    network_linger(&run->network);
 }
 
 static int check_options(struct run *run) {
@@ -309,7 +319,9 @@ static int run_session(struct run *run) {
     passed_over_tell(&run->passed_over, run->session);
     status = network_open(&run->network, run->session);
     if (status != DAVIT_OK) return report_failure(run, status);
-    int exit_status = join_server(run) ? drive(run) : EXIT_FOUND;
+    if (!join_server(run)) return EXIT_FOUND;
+    int exit_status = drive(run);
+    leave_server(run);
     warn_of_presets(run);
     return run->network.is_lost ? EXIT_FOUND : exit_status;
 }

@@ -1,6 +1,9 @@
 /* The command line of --listen and --connect. */
 #include "peer.h"
 
+#include <signal.h>
+#include <string.h>
+
 TEST_EACH(a_bad_address_or_pairing_is_a_usage_error, 8) {
     static const char *const cases[][5] = {
         {"[ADDRESS:]PORT", "--listen", "65536"},
@@ -38,4 +41,34 @@ TEST(a_client_joins_before_it_counts_frames) {
 
     assert_exit(run, 0);
     assert_contains(run.out, "\"Bot\":5");
+}
+
+static bool is_in_lobby(const struct peer *server) {
+    return !strcmp(text_at(peer_ask(server, "census"), "experience"), "lobby");
+}
+
+TEST(a_script_s_last_event_reaches_the_server) {
+    int port;
+    const struct peer *server = server_start("lobby", &port);
+    const char *script = file_write("tab.txt", "emit world next_mode\n");
+
+    /* Again if the server was held up for as long as the client stayed. */
+    for (int run = 0; run < 5 && is_in_lobby(server); run++)
+        assert_exit(DAVIT("run", "--script", script, "--connect", text_of("127.0.0.1:%d", port)),
+                    0);
+
+    assert_that(!is_in_lobby(server));
+}
+
+TEST(a_client_that_is_stopped_before_it_has_joined_fails) {
+    int port;
+    const struct peer *server = server_start("none", &port);
+    peer_ask(server, "pause");
+    struct peer *client = peer_start(DAVIT_NAMES("--connect", text_of("127.0.0.1:%d", port)));
+    AWAIT(strstr(peer_log(server), "client 1 has connected"));
+
+    kill(client->process, SIGINT);
+
+    ck_assert_int_ne(peer_finish(client), 0);
+    assert_contains(peer_log(client), "before the client joined");
 }
