@@ -22,6 +22,9 @@ void push_component(lua_State *L, davit_actor actor, davit_type type);
 /* request.c: the method for a call that takes an actor and a name, and gives an entry. */
 int acquire_word(lua_State *L,
                  davit_status (*call)(davit_scope, davit_actor, const char *, davit_entry *));
+/* The same without an actor. `what` is the name's word in an error. */
+int acquire_named(lua_State *L, const char *what,
+                  davit_status (*call)(davit_scope, const char *, davit_entry *));
 
 /* task.c */
 int task_wait(lua_State *L);

@@ -133,6 +133,14 @@ int acquire_word(lua_State *L,
     return push_entry(L, scope, entry);
 }
 
+int acquire_named(lua_State *L, const char *what,
+                  davit_status (*call)(davit_scope, const char *, davit_entry *)) {
+    davit_scope scope = need_self(L);
+    davit_entry entry;
+    guard_check(L, call(scope, need_text(L, 2, what), &entry));
+    return push_entry(L, scope, entry);
+}
+
 static int release_word(lua_State *L,
                         davit_status (*call)(davit_scope, davit_actor, const char *)) {
     davit_scope scope = need_self(L);

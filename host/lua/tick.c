@@ -96,10 +96,7 @@ static int add_tick(lua_State *L) {
 }
 
 static int disable_tick(lua_State *L) {
-    davit_scope scope = need_self(L);
-    davit_entry entry;
-    guard_check(L, davit_tick_disable(scope, need_text(L, 2, "name"), &entry));
-    return push_entry(L, scope, entry);
+    return acquire_named(L, "name", davit_tick_disable);
 }
 
 const luaL_Reg tick_methods[] = {{"tick", add_tick}, {"disable_tick", disable_tick}, {0}};

@@ -38,10 +38,7 @@ static int watch_setting(lua_State *L) {
 }
 
 static int vote(lua_State *L) {
-    davit_scope scope = need_self(L);
-    davit_entry entry;
-    guard_check(L, davit_vote_cast(scope, need_text(L, 2, "setting"), &entry));
-    return push_entry(L, scope, entry);
+    return acquire_named(L, "setting", davit_vote_cast);
 }
 
 static int describe_world(lua_State *L) {
