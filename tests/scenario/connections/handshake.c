@@ -1,6 +1,9 @@
 /* What the two sides have to agree on. */
 #include "party.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static void await_refusal(const struct guest *guest, const char *cause) {
     PARTY_AWAIT(guest->ending);
     party_settle();
@@ -97,4 +100,26 @@ FAR_TEST(a_client_that_cannot_run_the_experience_says_why) {
 
     await_refusal(ada, "the server's experience 'gala' does not load here");
     assert_contains(ada->cause, "poles");
+}
+
+static bool send_as_another_release(void *user, const void *packet, size_t size) {
+    char *copy = memcpy(test_keep(malloc(size)), packet, size);
+    char *version = memmem(copy, size, DAVIT_VERSION, strlen(DAVIT_VERSION));
+    if (version) *version = '9';
+    return davit_client_receive(((struct guest *)user)->world, copy, size) == DAVIT_OK;
+}
+
+PARTY_TEST(another_release_is_refused_with_both_named) {
+    party_switch(NULL);
+    struct guest *ada = guest_make(LINE_OWN);
+    guest_connect(ada);
+    assert_ok(davit_entry_release(party.server, ada->at_server));
+
+    assert_ok(davit_server_connect(
+        party.server,
+        DAVIT_DESC(davit_connection_desc, .send = send_as_another_release, .user = ada),
+        &ada->at_server));
+
+    await_refusal(ada, text_of("the server runs davit 9%s, and this is davit %s", &DAVIT_VERSION[1],
+                               DAVIT_VERSION));
 }
