@@ -12,7 +12,8 @@ install(FILES packaging/davit.bash RENAME davit
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
-install(DIRECTORY sdk/examples DESTINATION "${CMAKE_INSTALL_DOCDIR}/sdk" PATTERN build EXCLUDE)
+install(DIRECTORY sdk/examples DESTINATION "${CMAKE_INSTALL_DOCDIR}/sdk"
+        USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
 install(DIRECTORY sdk/schemas sdk/lua DESTINATION "${CMAKE_INSTALL_DATADIR}/davit")
 
 # A stock feature goes with the headers of its services, which USES finds as davit_api::NAME.

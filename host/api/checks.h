@@ -10,6 +10,7 @@
 /* Each file of calls fills in its part of the table. */
 void install_scope_calls(davit_table *table);
 void install_component_calls(davit_table *table);
+void install_override_calls(davit_table *table);
 void install_actor_calls(davit_table *table);
 void install_extension_calls(davit_table *table);
 void install_event_calls(davit_table *table);

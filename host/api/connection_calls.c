@@ -7,8 +7,8 @@
 #include "replication/view.h"
 #include "world/event.h"
 
-static davit_status call_connection_handle(davit_scope handle, davit_join_callback join, void *user,
-                                           davit_entry *entry) {
+static davit_status call_connection_on_join(davit_scope handle, davit_join_callback join,
+                                            void *user, davit_entry *entry) {
     struct scope *scope;
     davit_entry made;
     TRY(take_in_world(handle, entry, &scope));
@@ -25,9 +25,8 @@ static davit_status call_connection_control(davit_scope handle, uint64_t connect
     return view_control_add(scope, connection, row, entry);
 }
 
-static davit_status call_connection_filter(davit_scope handle, const char *class_name,
-                                           davit_sight_callback sees, void *user,
-                                           davit_entry *entry) {
+static davit_status call_connection_view(davit_scope handle, const char *class_name,
+                                         davit_view_callback sees, void *user, davit_entry *entry) {
     struct scope *scope;
     davit_entry made;
     TRY(take_in_world(handle, entry, &scope));
@@ -106,8 +105,8 @@ static davit_status call_event_transmit(davit_scope scope, uint64_t connection, 
 }
 
 void install_connection_calls(davit_table *table) {
-    table->connection_handle = call_connection_handle;
+    table->connection_on_join = call_connection_on_join;
     table->connection_control = call_connection_control;
-    table->connection_filter = call_connection_filter;
+    table->connection_view = call_connection_view;
     table->event_transmit = call_event_transmit;
 }

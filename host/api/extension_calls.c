@@ -25,8 +25,7 @@ static davit_status remove_label(davit_scope handle, const struct entry_kind *ki
     const struct scope *scope = scope_find(handle);
     struct label *label =
         scope ? label_find(scope, kind, row, name_lookup(base_of(handle), text)) : NULL;
-    if (!label || (label->entry.flags & ENTRY_HELD) ||
-        (callback_table_of(handle)->ledger->recording && entry_is_released(&label->entry)))
+    if (!label || !entry_can_be_released(callback_table_of(handle)->ledger, &label->entry))
         return fail(base_of(handle), DAVIT_ABSENT, "the %s '%s' was not put on this %s from here",
                     kind->name, text, row_class_name(row));
     return world_release(callback_table_of(handle)->ledger, &label->entry);

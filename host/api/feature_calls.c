@@ -53,7 +53,7 @@ static davit_status call_feature_reload(davit_scope scope, const char *feature) 
 }
 
 static davit_status call_feature_with(davit_scope handle, const char *const *features,
-                                      davit_opener open, void *user) {
+                                      davit_with_callback open, void *user) {
     struct scope *scope;
     NEED(handle, open);
     TRY(take_in_world(handle, NULL, &scope));
@@ -71,7 +71,7 @@ static davit_status call_feature_describe(davit_scope scope, const char *feature
         return fail(base_of(scope), DAVIT_INVALID, "the game is no feature: name one");
     if (feature)
         TRY(features_describe(&host_of(scope)->features, origin->world,
-                              running_plugins(origin->world), feature, &found));
+                              running_nearby(origin->world), feature, &found));
     else
         found = features_describe_module(module_of(origin->code), origin->world);
     info_copy(info, &found, sizeof found);

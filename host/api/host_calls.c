@@ -9,6 +9,7 @@ davit_status davit_host_create(const davit_host_desc *desc, davit_host **host) {
     davit_table table = {.size = sizeof table, .abi = DAVIT_ABI};
     install_scope_calls(&table);
     install_component_calls(&table);
+    install_override_calls(&table);
     install_actor_calls(&table);
     install_extension_calls(&table);
     install_event_calls(&table);

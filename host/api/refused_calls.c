@@ -105,11 +105,11 @@
     FAILS(world_queue_save, const char *)                                                          \
     FAILS(world_queue_load, const char *)                                                          \
     CLEARS(type_expect, const char *, size_t, const davit_field_desc *, davit_type *)              \
-    FAILS(feature_with, const char *const *, davit_opener, void *)                                 \
+    FAILS(feature_with, const char *const *, davit_with_callback, void *)                                 \
     GIVES(scope_describe, davit_status, CLEAR_INFO(last), davit_scope_info *)                      \
-    CLEARS(connection_handle, davit_join_callback, void *, davit_entry *) \
+    CLEARS(connection_on_join, davit_join_callback, void *, davit_entry *) \
     CLEARS(connection_control, uint64_t, davit_actor, davit_entry *) \
-    CLEARS(connection_filter, const char *, davit_sight_callback, void *, davit_entry *) \
+    CLEARS(connection_view, const char *, davit_view_callback, void *, davit_entry *) \
     FAILS(event_transmit, uint64_t, davit_actor, davit_name, const davit_value *) \
     CLEARS(event_filter, const davit_filter_desc *, davit_entry *)                                 \
     GIVES(feature_random, uint64_t, 0)                                                             \

@@ -14,15 +14,6 @@ static uint64_t host_revision(const struct world *world) {
     return host_of_world(world)->queue.ended + world->runtime->registry.symbols.count;
 }
 
-static bool is_held(const struct module_instance *instance) {
-    const struct link *keepers =
-        map_get(&instance->world->active_set->keepers, instance->module->contributor.name.key);
-    LIST_EACH(const struct keeper, keeper, keepers, in_feature) {
-        if (keeper->is_hold) return true;
-    }
-    return false;
-}
-
 static void visit_features(const struct world *world,
                            void (*visit)(void *user, const struct shared_feature *feature),
                            void *user) {
@@ -30,10 +21,11 @@ static void visit_features(const struct world *world,
     LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
         const struct manifest *manifest = instance->module->manifest;
         if (!manifest || !instance->is_committed) continue;
-        visit(user, &(struct shared_feature){&instance->module->contributor, manifest->version,
-                                             (manifest->roles & role_mask(DAVIT_CLIENT)) &&
-                                                 is_held(instance),
-                                             manifest->name_count > 1});
+        visit(user, &(struct shared_feature){
+                        &instance->module->contributor, manifest->version,
+                        (manifest->roles & role_mask(DAVIT_CLIENT)) &&
+                            (instance->is_spared || active_set_is_held(instance, false)),
+                        manifest->name_count > 1});
     }
 }
 
@@ -72,6 +64,13 @@ davit_status davit_server_receive(davit_scope server, davit_entry connection, co
     TRY(need_connection(server, connection, &found));
     if (size) NEED(server, packet);
     return uplink_receive(found, packet, size);
+}
+
+davit_status davit_server_disconnect(davit_scope server, davit_entry connection) {
+    struct connection *found;
+    TRY(refuse_in_parallel(host_of(server), __func__));
+    TRY(need_connection(server, connection, &found));
+    return uplink_close(found);
 }
 
 uint64_t davit_server_number(davit_scope server, davit_entry connection) {

@@ -59,17 +59,26 @@ void map_free(struct base *base, struct map *map) {
     *map = (struct map){0};
 }
 
-davit_status map_list_open(struct base *base, struct map *map, uint64_t key, struct link **list) {
-    *list = map_get(map, key);
-    if (*list) return DAVIT_OK;
-    *list = mem_alloc(base, sizeof **list);
-    if (*list && !map_put(base, map, key, *list)) return DAVIT_OK;
-    mem_free(base, *list);
-    return DAVIT_NO_MEMORY;
+davit_status map_reserve(struct base *base, struct map *map, uint64_t key) {
+    return map_place(map, key) ? DAVIT_OK : map_put(base, map, key, NULL);
 }
 
-void map_lists_free(struct base *base, struct map *map) {
-    for (uint32_t i = 0; i < map->capacity; i++) mem_free(base, map->slots[i].value);
+void *map_open(struct base *base, struct map *map, uint64_t key, size_t size) {
+    void *block = map_get(map, key);
+    if (block) return block;
+    block = mem_alloc(base, size);
+    if (block && !map_put(base, map, key, block)) return block;
+    mem_free(base, block);
+    return NULL;
+}
+
+davit_status map_list_open(struct base *base, struct map *map, uint64_t key, struct link **list) {
+    *list = map_open(base, map, key, sizeof **list);
+    return *list ? DAVIT_OK : DAVIT_NO_MEMORY;
+}
+
+void map_free_blocks(struct base *base, struct map *map) {
+    MAP_EACH(void, block, map) mem_free(base, block);
     map_free(base, map);
 }
 

@@ -33,10 +33,23 @@ davit_status map_put_number(struct base *base, struct map *map, uint64_t key, ui
 void map_remove(struct map *map, uint64_t key);
 void map_free(struct base *base, struct map *map);
 
+/* Makes sure that the key is there, if only with NULL, so that a later put cannot fail. */
+davit_status map_reserve(struct base *base, struct map *map, uint64_t key);
+
+/* `item` is each value that is not NULL, in no order. No key may come or go meanwhile, and `break`
+ * does not leave the loop. */
+#define MAP_EACH(T, item, map)                                                                     \
+    for (uint32_t item##_at = 0; item##_at < (map)->capacity; item##_at++)                         \
+        for (T *item = (map)->slots[item##_at].value; item; (item) = NULL)
+
+/* For a map that owns its values: the key's block, or else a new one of `size` zeroed bytes. NULL
+ * if memory runs out. */
+void *map_open(struct base *base, struct map *map, uint64_t key, size_t size);
+
 /* A map of lists, whose heads it owns and keeps; map_get() gives one, or NULL. Opening gives a
  * key's list, which may be new. */
 davit_status map_list_open(struct base *base, struct map *map, uint64_t key, struct link **list);
 /* Frees each value too, so it suits any map that owns plain blocks. */
-void map_lists_free(struct base *base, struct map *map);
+void map_free_blocks(struct base *base, struct map *map);
 
 #endif

@@ -84,15 +84,19 @@ static davit_status intern(struct base *base, const char *text, size_t length, d
     return DAVIT_OK;
 }
 
+static davit_status check_length(struct base *base, size_t length) {
+    if (!length) return fail(base, DAVIT_INVALID, "a name cannot be empty");
+    if (length <= NAME_LIMIT) return DAVIT_OK;
+    return fail(base, DAVIT_LIMIT, "a name has %zu bytes; the limit is %d", length, NAME_LIMIT);
+}
+
 davit_status name_intern(struct base *base, const char *text, davit_name *name) {
     *name = text ? name_recall(&base->names, text) : (davit_name){0};
     if (name->key && base->names.spellings[name->spelling - 1]->length <= NAME_LIMIT)
         return DAVIT_OK;
     *name = (davit_name){0};
     size_t length = text ? strlen(text) : 0;
-    if (!length) return fail(base, DAVIT_INVALID, "a name cannot be empty");
-    if (length > NAME_LIMIT)
-        return fail(base, DAVIT_LIMIT, "a name has %zu bytes; the limit is %d", length, NAME_LIMIT);
+    TRY(check_length(base, length));
     TRY(intern(base, text, length, name));
     *name_recent_for(&base->names, text) = *name;
     return DAVIT_OK;
@@ -138,9 +142,7 @@ void names_free(struct base *base) {
 davit_status name_check(struct base *base, const char *text, const char *forbidden) {
     size_t length = strlen(text);
     const char *bad = strpbrk(text, forbidden);
-    if (!length) return fail(base, DAVIT_INVALID, "a name cannot be empty");
-    if (length > NAME_LIMIT)
-        return fail(base, DAVIT_LIMIT, "a name has %zu bytes; the limit is %d", length, NAME_LIMIT);
+    TRY(check_length(base, length));
     if (bad) return fail(base, DAVIT_INVALID, "the name '%s' cannot contain '%c'", text, *bad);
     if (text_has_control(text))
         return fail(base, DAVIT_INVALID, "the name '%s' has a control character", EXCERPT(text));

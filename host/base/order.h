@@ -35,6 +35,12 @@ static inline void *order_item(struct order_node *node, size_t offset) {
     return node ? (char *)node - offset : NULL;
 }
 
+static inline uint32_t cycle_length(const struct order_node *first, const struct order_node *last) {
+    uint32_t length = 1;
+    for (; first != last; first = first->parent) length++;
+    return length;
+}
+
 /* Records "`what` form a cycle: a -> b -> a", leaving out the middle of a long one. */
 davit_status cycle_fail(struct base *base, const char *what, uint32_t length,
                         const char *(*name_at)(const void *user, uint32_t index), const void *user);

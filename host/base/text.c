@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/hash.h"
+
 #include <string.h>
 
 size_t utf8_read(const char *text, uint32_t *code) {
@@ -48,6 +50,12 @@ const char *text_excerpt(const char *text, char excerpt[EXCERPT_SIZE]) {
 int text_compare(const char *a, const char *b) {
     for (; *a && fold_case(*a) == fold_case(*b); a++) b++;
     return fold_case(*a) - fold_case(*b);
+}
+
+uint64_t text_hash(const char *text) {
+    uint64_t hash = 0;
+    for (; *text; text++) hash = hash_pair(hash, fold_case(*text));
+    return hash;
 }
 
 /* Levenshtein's distance, over at most the length of a qualified name. It gives up, with some

@@ -24,6 +24,8 @@ static inline unsigned char fold_case(char c) {
 
 /* As strcmp, without ASCII case, in any locale. */
 int text_compare(const char *a, const char *b);
+/* Equal for texts that compare equal. Saves depend on it. */
+uint64_t text_hash(const char *text);
 
 /* Finds the known word nearest to a mistyped one: offer each, then print nearest_hint(). */
 struct nearest {

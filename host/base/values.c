@@ -10,7 +10,7 @@
 
 enum { NESTING_LIMIT = 64 };
 
-static uint32_t values_count(const davit_value *list) {
+uint32_t values_count(const davit_value *list) {
     uint32_t count = 0;
     DAVIT_VALUE_EACH(item, list) count++;
     return count;
@@ -76,10 +76,16 @@ davit_status values_copy(struct base *base, const davit_value *list, davit_value
     return DAVIT_OK;
 }
 
-static uint64_t key_hash(const char *key) {
-    uint64_t hash = 0;
-    for (; *key; key++) hash = hash_pair(hash, fold_case(*key));
-    return hash;
+davit_status value_keep(struct base *base, struct arena *arena, davit_value *value) {
+    const davit_value alone[2] = {*value};
+    size_t size = values_measure(alone);
+    if (!size)
+        return fail(base, DAVIT_LIMIT, "the value '%s' nests too deep",
+                    value->key ? value->key : "");
+    void *memory = arena_alloc(base, arena, size);
+    if (!memory) return DAVIT_NO_MEMORY;
+    *value = *values_pack(alone, memory);
+    return DAVIT_OK;
 }
 
 static uint64_t hash_list(const struct base *base, const davit_value *list, uint64_t outer,
@@ -88,7 +94,8 @@ static uint64_t hash_list(const struct base *base, const davit_value *list, uint
     DAVIT_VALUE_EACH(item, list) {
         const struct kind *kind = kind_of(item->kind);
         bool is_keyed = item->key && *item->key;
-        uint64_t place = hash_pair(outer, is_keyed ? key_hash(item->key) : (uint64_t)(item - list));
+        uint64_t place =
+            hash_pair(outer, is_keyed ? text_hash(item->key) : (uint64_t)(item - list));
         uint64_t hash = 0;
         if (item->kind == DAVIT_KIND_LIST)
             hash = hash_list(base, item->as.items, place, actors);

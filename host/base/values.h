@@ -3,13 +3,17 @@
 #define DAVIT_BASE_VALUES_H
 
 #include "base/kind.h"
+#include "base/memory.h"
 
+uint32_t values_count(const davit_value *list);
 /* The bytes of a deep copy; 0 if the list nests more than 64 deep. Any thread. */
 size_t values_measure(const davit_value *list);
 /* Writes a deep copy into values_measure() bytes. Any thread. */
 davit_value *values_pack(const davit_value *list, void *memory);
 /* A deep copy in one allocation, for mem_free(). */
 davit_status values_copy(struct base *base, const davit_value *list, davit_value **copy);
+/* Points one value at a deep copy, in the arena, of its key and its content. */
+davit_status value_keep(struct base *base, struct arena *arena, davit_value *value);
 
 /* Told of each actor in a list, with a number for its place there, and gives a hash for it. */
 struct actor_hasher {

@@ -24,15 +24,11 @@ static davit_status plan_switch(struct change *change, struct job *job) {
     struct base *base = job->world->base;
     const struct experience *running = job->world->running->experience;
     struct experience *experience = NULL;
-    if (change->experience) {
-        struct report report = {.base = base};
-        char *path;
-        TRY(experience_locate(base, change->experience, experience_path_now(running),
-                              change->load_list.features->experience_paths, &path));
-        davit_status status = experience_read(&report, path, &experience);
-        mem_free(base, path);
-        if (status) return fault_raise(&report.first, base);
-    }
+    struct report report = {.base = base};
+    if (change->experience &&
+        experience_open(&report, change->experience, experience_path_now(running),
+                        change->load_list.features->experience_paths, &experience))
+        return fault_raise(&report.first, base);
     job->experience = experience; /* which the job frees */
     TRY(selection_apply(base, change->load_list.features->selection, experience));
     TRY(job_set_experience(job, experience));
@@ -122,8 +118,7 @@ static davit_status prepare_module(struct change *change, struct load_list_item 
                      ? fault_raise(&report.first, base)
                      : DAVIT_OK;
     base_trace(base, false, "load", name, name);
-    if (!status || !item.module->manifest) return status;
-    change->culprit = item.module->contributor.name;
+    if (status && item.module->manifest) change->culprit = item.module->contributor.name;
     return status;
 }
 
@@ -313,7 +308,7 @@ static bool deactivate_in(const struct world *world) {
     struct module_instance *instance =
         LIST_FIRST(struct module_instance, &world->active_set->leaving, in_active_set);
     if (!instance) return false;
-    const char *name = name_text(world->base, instance->module->contributor.name);
+    const char *name = module_name(instance->module);
     base_trace(world->base, true, "deactivate", name, name);
     instance_retreat(instance);
     base_trace(world->base, false, "deactivate", name, name);
@@ -344,6 +339,7 @@ static void report_failure(struct change *change) {
                      name_text(base, change->feature));
     change->fault.status = DAVIT_OK;
     fault_keep(&change->fault, base, status);
+    if (change->is_of_load) return;
     base_log(base, status == DAVIT_CANCELLED ? DAVIT_LOG_INFO : DAVIT_LOG_ERROR, status,
              culprit.key ? name_text(base, culprit) : NULL, "%s", change->fault.text);
 }

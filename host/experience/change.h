@@ -42,7 +42,8 @@ struct change {
     davit_status (*errand)(struct world *world, const char *file);
     char *file;
     bool is_cancelled;
-    bool is_repeat; /* `hold` has its feature already, and so outlasts a failure */
+    bool is_of_load; /* whose caller tells of its failure */
+    bool is_repeat;  /* `hold` has its feature already, and so outlasts a failure */
 
     enum change_phase phase;
     uint32_t delay;    /* updates left to wait */

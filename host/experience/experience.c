@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "manifest/clauses.h"
+#include "os/file.h"
 #include "os/path.h"
 #include "json/components.h"
 
@@ -11,6 +12,7 @@
 #include <string.h>
 
 #define SET_KEYS "name", "description", "features", "actions"
+#define EXPERIENCE_ONLY_KEYS "action_sets", "default_pawn", "allow_conflicts", "settings"
 
 /* One file: the experience's own, or an action set. */
 struct part {
@@ -32,10 +34,17 @@ static bool part_open(struct part *part, struct report *report, const char *path
     return false;
 }
 
+bool experience_only_has(const char *key) {
+    static const char *const keys[] = {EXPERIENCE_ONLY_KEYS};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (davit_text_equal(key, keys[i])) return true;
+    }
+    return false;
+}
+
 /* These keys would be unknown, but whoever wrote one deserves to hear what to do instead. */
 static void read_keys(struct reader *reader, const struct node *root, bool is_set) {
-    static const char *const keys[] = {SET_KEYS,          "action_sets", "default_pawn",
-                                       "allow_conflicts", "settings",    NULL};
+    static const char *const keys[] = {SET_KEYS, EXPERIENCE_ONLY_KEYS, NULL};
     static const char *const set_keys[] = {SET_KEYS, NULL};
     const char *const *known = is_set ? set_keys : keys;
     for (uint32_t i = 0; i < root->count && !reader_is_spent(reader); i++) {
@@ -44,10 +53,7 @@ static void read_keys(struct reader *reader, const struct node *root, bool is_se
         if (davit_text_equal(member->key, "extends"))
             advice = "experiences compose and never inherit; put what they share in an action set, "
                      "and list it under \"action_sets\"";
-        if (is_set && (davit_text_equal(member->key, "action_sets") ||
-                       davit_text_equal(member->key, "default_pawn") ||
-                       davit_text_equal(member->key, "allow_conflicts") ||
-                       davit_text_equal(member->key, "settings")))
+        if (is_set && experience_only_has(member->key))
             advice = "only an experience has it, and this file is an action set";
         if (!advice) {
             read_key(reader, member, known);
@@ -198,23 +204,13 @@ davit_status experience_salvage(struct report *report, const char *path, bool is
     return reader_finish(&own.reader);
 }
 
-static davit_status read_sound(struct report *report, const char *path, bool is_set,
-                               struct experience **experience) {
-    davit_status status = experience_salvage(report, path, is_set, experience);
+davit_status experience_read(struct report *report, const char *path,
+                             struct experience **experience) {
+    davit_status status = experience_salvage(report, path, false, experience);
     if (!status) return DAVIT_OK;
     experience_free(report->base, *experience);
     *experience = NULL;
     return status;
-}
-
-davit_status experience_read(struct report *report, const char *path,
-                             struct experience **experience) {
-    return read_sound(report, path, false, experience);
-}
-
-davit_status action_set_read(struct report *report, const char *path,
-                             struct experience **experience) {
-    return read_sound(report, path, true, experience);
 }
 
 davit_status experience_find_pawn(struct report *report, const struct experience *experience,
@@ -358,5 +354,16 @@ davit_status experience_locate(struct base *base, const char *wanted, const char
     mem_free(base, beside);
     arena_free(base, &search.arena);
     *path = search.found;
+    return status;
+}
+
+davit_status experience_open(struct report *report, const char *wanted, const char *running,
+                             const char *const *folders, struct experience **experience) {
+    char *path;
+    *experience = NULL;
+    TRY(report_error(report, experience_locate(report->base, wanted, running, folders, &path),
+                     NULL));
+    davit_status status = experience_read(report, path, experience);
+    mem_free(report->base, path);
     return status;
 }

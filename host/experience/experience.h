@@ -39,14 +39,17 @@ davit_status experience_locate(struct base *base, const char *wanted, const char
                                const char *const *folders, char **path);
 /* The path to read it from again: see reader_reopen(). NULL for NULL. */
 const char *experience_path_now(const struct experience *experience);
+/* Whether it is a key of an experience that an action set cannot have. */
+bool experience_only_has(const char *key);
 /* Each fault goes to `report`. */
 davit_status experience_read(struct report *report, const char *path,
                              struct experience **experience);
-/* Reads an action set by itself, as an experience that lists nothing else. */
-davit_status action_set_read(struct report *report, const char *path,
-                             struct experience **experience);
-/* As either of those, but a faulty one is given too, without its faulty parts, unless nothing can
- * be made of it. That is for finding more faults, and must never be run. */
+/* experience_locate(), and then that. */
+davit_status experience_open(struct report *report, const char *wanted, const char *running,
+                             const char *const *folders, struct experience **experience);
+/* As experience_read(), but a faulty one is given too, without its faulty parts, unless nothing can
+ * be made of it. That is for finding more faults, and must never be run. With `is_set` it reads an
+ * action set, as an experience that lists nothing else. */
 davit_status experience_salvage(struct report *report, const char *path, bool is_set,
                                 struct experience **result);
 /* Resolves its default pawn, if it has one; a fault goes to `report` with its place. */

@@ -134,7 +134,7 @@ davit_status host_add_replacement(davit_host *host, struct world *old) {
 void host_empty_world(davit_host *host, struct world *world) {
     queue_cancel(&host->queue, world);
     world_end(world);
-    (void)queue_make_first(&host->queue, world, CHANGE_SWEEP);
+    (void)queue_make_first(&host->queue, world, CHANGE_SWEEP, NULL);
 }
 
 void host_remove_world(davit_host *host, struct world *world) {

@@ -29,12 +29,7 @@ davit_status job_set_experience(struct job *job, struct experience *experience) 
 
 davit_status job_add_root(struct job *job, davit_name feature) {
     struct base *base = job->world->base;
-    return VEC_PUSH(base, &job->roots,
-                    (struct requirement){.name = name_text(base, feature), .roles = ROLE_ANY});
-}
-
-static bool is_leaving(const struct module_instance *instance) {
-    return instance->module->contributor.reload_phase == RELOAD_LEAVING;
+    return VEC_PUSH(base, &job->roots, (struct requirement){.name = name_text(base, feature)});
 }
 
 /* One that stays is resolved only to see its optional features, so the policy may refuse it. What
@@ -43,18 +38,15 @@ static davit_status add_if_held(struct job *job, const struct module_instance *i
                                 bool by_game) {
     if (!active_set_is_held(instance, by_game)) return DAVIT_OK;
     TRY(job_add_root(job, instance->module->contributor.name));
-    job->roots.items[job->roots.count - 1].optional = !is_leaving(instance);
+    job->roots.items[job->roots.count - 1].optional = !module_is_leaving(instance->module);
     return DAVIT_OK;
 }
 
 /* Those that a reload may bring back. */
 static davit_status add_suspended(struct job *job) {
-    const struct active_set *set = job->world->active_set;
-    SUSPENDED_EACH(module, set->features) {
-        if (module->contributor.reload_phase == RELOAD_LEAVING &&
-            LIST_FIRST(struct keeper,
-                       (struct link *)map_get(&set->keepers, module->contributor.name.key),
-                       in_feature))
+    SUSPENDED_EACH(module, job->world->active_set->features) {
+        if (module_is_leaving(module) &&
+            active_set_has_keeper(job->world, module->contributor.name))
             TRY(job_add_root(job, module->contributor.name));
     }
     return DAVIT_OK;
@@ -63,16 +55,18 @@ static davit_status add_suspended(struct job *job) {
 davit_status job_keep_all(struct job *job) {
     TRY(job_set_experience(job, job->world->running->experience));
     TRY(add_suspended(job));
-    UNSURE_INSTANCES_EACH(instance, job->world)
-    TRY(add_if_held(job, instance, false));
+    UNSURE_INSTANCES_EACH(instance, job->world) {
+        TRY(add_if_held(job, instance, false));
+    }
     return DAVIT_OK;
 }
 
 davit_status job_keep_held(struct job *job) {
     job->is_switch = true;
     TRY(add_suspended(job));
-    UNSURE_INSTANCES_EACH(instance, job->world)
-    TRY(add_if_held(job, instance, !is_leaving(instance)));
+    UNSURE_INSTANCES_EACH(instance, job->world) {
+        TRY(add_if_held(job, instance, !module_is_leaving(instance->module)));
+    }
     return DAVIT_OK;
 }
 
@@ -94,11 +88,10 @@ davit_status job_resolve(struct job *job, struct load_list *load_list) {
     const struct experience *near = job->experience ? job->experience : world->running->experience;
     job->search = (struct search){.features = load_list->features,
                                   .preferred = &load_list->manifests,
-                                  .home = near ? near->home : NULL,
                                   .adds_to = job->has_contents ? NULL : world,
                                   .world = world,
                                   .is_switch = job->is_switch};
-    TRY(features_open_catalogue(&job->search, near ? near->plugins : NULL, &job->catalogue));
+    TRY(features_open_catalogue(&job->search, experience_nearby(near), &job->catalogue));
     davit_status status = catalogue_resolve(job->catalogue, &report, job->roots.items,
                                             job->roots.count, roles, &job->resolution);
     if (status) return report.first.status ? fault_raise(&report.first, world->base) : status;
@@ -189,7 +182,7 @@ static davit_status list_features(struct job *job, const struct load_list *load_
 static bool loses_actors(const struct module *module, const struct world *world,
                          const struct viewer *viewer) {
     if (viewer->code->reload_phase != RELOAD_STEADY ||
-        !builtin_reads_names(module->actions[0].binding.type))
+        !builtin_level_path(&module->actions[0].binding))
         return false;
     VEC_EACH(table, &world->tables) {
         const struct contributor *definer = (*table)->class->definition.contributor;
@@ -206,8 +199,7 @@ static bool can_stay(const struct module *running, const struct module *module) 
     const struct binding *binding = &module->actions[0].binding;
     if (running->actions[0].binding.type != binding->type) return false;
     VEC_EACH(contributor, &binding->mentions) {
-        if ((*contributor)->reload_phase == RELOAD_ARRIVING &&
-            builtin_depends_on_layout(binding->type))
+        if ((*contributor)->reload_phase == RELOAD_ARRIVING && builtin_overrides(binding))
             return false;
     }
     return true;
@@ -261,6 +253,17 @@ static bool keeps_experience(const struct job *job) {
     return running && strcmp(running->path, job->experience->path) == 0;
 }
 
+/* For a running action that has the same parameters as one that is listed. */
+static bool must_start_afresh(const struct job *job, const struct viewer *viewer,
+                              const struct module *running, bool is_spoilt) {
+    const struct world *world = job->world;
+    const struct action *action = &running->actions[0];
+    return !module_has_parties(running, viewer->holder) || loses_actors(running, world, viewer) ||
+           builtin_is_outdated(world, viewer, &action->binding) ||
+           (action->is_stale && job->experience != world->running->experience) ||
+           (action->has_lost_actors && !is_spoilt);
+}
+
 static davit_status bind_action(struct job *job, struct load_list *load_list,
                                 const struct viewer *viewer, const struct listed_action *listed,
                                 struct action_pool *running) {
@@ -285,18 +288,11 @@ static davit_status bind_action(struct job *job, struct load_list *load_list,
         return status;
     }
     module->contributor.listed = (uint32_t)(listed - job->experience->actions.items) + 1;
-    if (match && (!module_has_parties(match, viewer->holder) || loses_actors(match, world, viewer)))
-        match = NULL;
-    if (match && builtin_is_outdated(world, viewer, module->actions[0].binding.type,
-                                     module->actions[0].binding.params))
-        match = NULL;
-    if (match && match->actions[0].is_stale && job->experience != world->running->experience)
-        match = NULL;
-    if (match && match->actions[0].has_lost_actors && !is_spoilt) match = NULL;
+    if (match && must_start_afresh(job, viewer, match, is_spoilt)) match = NULL;
     TRY(list_action(job, load_list, module, match));
     TRY(module_add_parties(module, viewer->holder));
-    return builtin_reads_names(module->actions[0].binding.type) ? require_all(module, viewer->code)
-                                                                : DAVIT_OK;
+    return builtin_level_path(&module->actions[0].binding) ? require_all(module, viewer->code)
+                                                           : DAVIT_OK;
 }
 
 static davit_status bind_actions(struct job *job, struct load_list *load_list,
@@ -386,7 +382,7 @@ davit_status job_advance(struct job *job, struct load_list *load_list) {
     if (!job->entering) TRY(open_instance(job));
     struct module_instance *instance = job->entering;
     if (instance) {
-        const char *name = name_text(job->world->base, instance->module->contributor.name);
+        const char *name = module_name(instance->module);
         base_trace(job->world->base, true, "activate", name, name);
         outlook_show(&job->outlook, true);
         davit_status status = instance_advance(instance);

@@ -10,8 +10,7 @@
 static davit_status make_title(const struct pairing *pairing, davit_name *title) {
     struct base *base = pairing->owner->world->base;
     char text[NAME_LIMIT + 1];
-    size_t length = (size_t)snprintf(text, sizeof text, "%s",
-                                     name_text(base, pairing->owner->module->contributor.name));
+    size_t length = (size_t)snprintf(text, sizeof text, "%s", module_name(pairing->owner->module));
     for (uint32_t i = 0; i < pairing->partners->count; i++) {
         const char *word = i ? ", " : " with ";
         const char *name = name_text(base, pairing->partners->names[i]);
@@ -64,8 +63,8 @@ static davit_status consider(struct outlook *outlook, struct pairing *pairing,
     if (status) return module_blame(pairing->owner->module, NULL, status);
     const struct module_instance *joint = pairing_joint(pairing);
     pairing->is_doubted = attendance == ONE_LEAVES;
-    bool is_open = joint && joint->module->contributor.reload_phase != RELOAD_LEAVING &&
-                   module_has_parties(joint->module, parties);
+    bool is_open =
+        joint && !module_is_leaving(joint->module) && module_has_parties(joint->module, parties);
     return attendance != ALL_THERE || is_open ? DAVIT_OK
                                               : create(pairing, parties, load_list, openings);
 }
@@ -82,8 +81,8 @@ static int compare_openings(const void *first, const void *second) {
 }
 
 /* In a reload: gives each action its old version, if that is unchanged, or else is of its type. */
-static davit_status find_predecessors(struct world *world, struct opening *first,
-                                      const struct opening *end, bool unchanged) {
+static davit_status find_predecessors(struct world *world, const struct openings *openings,
+                                      bool unchanged) {
     struct action_pool pool = {.base = world->base, .by_params = unchanged};
     davit_status status = DAVIT_OK;
     active_set_first_unsure(world);
@@ -94,8 +93,8 @@ static davit_status find_predecessors(struct world *world, struct opening *first
             status = action_pool_add(&pool, &old->module->actions[0].binding,
                                      name_text(world->base, old->module->title), old);
     }
-    for (struct opening *at = first; !status && at < end; at++) {
-        struct module *module = at->module;
+    for (uint32_t i = 0; !status && i < openings->count; i++) {
+        struct module *module = openings->items[i].module;
         struct module_instance *old = module->action_count && !module->predecessor
                                           ? action_pool_take(&pool, &module->actions[0].binding,
                                                              name_text(world->base, module->title))
@@ -111,7 +110,6 @@ static davit_status find_predecessors(struct world *world, struct opening *first
 davit_status joints_prepare(struct outlook *outlook, struct load_list *load_list,
                             struct openings *openings) {
     struct world *world = outlook->world;
-    uint32_t before = openings->count;
     outlook_forget(outlook);
     LIST_EACH(struct pairing, pairing, &world->active_set->due, entry.in_subject) {
         struct contributor parties = {.name = pairing->owner->module->contributor.name,
@@ -120,19 +118,17 @@ davit_status joints_prepare(struct outlook *outlook, struct load_list *load_list
         contributor_free(world->base, &parties);
         TRY(status);
     }
-    if (openings->count == before) return DAVIT_OK;
-    struct opening *first = openings->items + before, *end = openings->items + openings->count;
-    qsort(first, (size_t)(end - first), sizeof *first, compare_openings);
+    if (!openings->count) return DAVIT_OK;
+    qsort(openings->items, openings->count, sizeof *openings->items, compare_openings);
     if (load_list->reload_phase == RELOAD_ARRIVING) {
-        TRY(find_predecessors(world, first, end, true));
-        TRY(find_predecessors(world, first, end, false));
+        TRY(find_predecessors(world, openings, true));
+        TRY(find_predecessors(world, openings, false));
     }
     struct report report = {.base = world->base};
-    for (const struct opening *at = first; at < end; at++) {
+    VEC_EACH(at, openings) {
         if (module_register(at->module, &report, role_mask(world->role)))
             return fault_raise(&report.first, world->base);
     }
-    for (const struct opening *at = first; at < end; at++)
-        TRY(module_load(at->module, role_mask(world->role)));
+    VEC_EACH(at, openings) TRY(module_load(at->module, role_mask(world->role)));
     return DAVIT_OK;
 }

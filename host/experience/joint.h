@@ -17,8 +17,9 @@ struct openings {
     uint32_t count, capacity;
 };
 
-/* Adds one for each due pairing whose parties will all be there, unless it has that joint already.
- * They are by their owners' names, and then in the order of each one's actions. */
+/* Fills an empty list with one for each due pairing whose parties will all be there, unless it has
+ * that joint already. They are by their owners' names, and then in the order of each one's actions.
+ */
 davit_status joints_prepare(struct outlook *outlook, struct load_list *load_list,
                             struct openings *openings);
 

@@ -3,14 +3,10 @@
 #include "base/names.h"
 #include "experience/quarantine.h"
 
-static bool is_replaced(const struct module_instance *instance) {
-    return instance->module->contributor.reload_phase == RELOAD_LEAVING;
-}
-
 /* Stamps an instance, and all that it requires. The scratch list has room for them all. */
 static void stamp(const struct outlook *outlook, struct module_instance *first) {
     struct active_set *set = outlook->world->active_set;
-    if (!first || is_replaced(first) || first->wanted_at == outlook->stamp) return;
+    if (!first || module_is_leaving(first->module) || first->wanted_at == outlook->stamp) return;
     first->wanted_at = outlook->stamp;
     set->scratch.items[set->scratch.count++] = first;
     while (set->scratch.count) {
@@ -26,7 +22,7 @@ static void stamp(const struct outlook *outlook, struct module_instance *first) 
 
 static bool is_stamped(const struct outlook *outlook, const struct module_instance *instance) {
     if (instance->wanted_at == outlook->stamp) return true;
-    if (!instance->module->owner || is_replaced(instance)) return false;
+    if (!instance->module->owner || module_is_leaving(instance->module)) return false;
     VEC_EACH(party, &instance->module->parties) {
         if (active_set_find(outlook->world, *party)->wanted_at != outlook->stamp) return false;
     }
@@ -38,7 +34,7 @@ static bool follow_holds(const struct outlook *outlook) {
     bool has_found = false;
     LIST_EACH(const struct hold, hold, &outlook->world->active_set->holds, entry.in_subject) {
         struct module_instance *held = active_set_find(outlook->world, hold->keeper.feature);
-        if (!held || is_replaced(held) || held->wanted_at == outlook->stamp ||
+        if (!held || module_is_leaving(held->module) || held->wanted_at == outlook->stamp ||
             entry_is_released(&hold->entry) ||
             (hold->keeper.by && !is_stamped(outlook, hold->keeper.by)))
             continue;
@@ -57,9 +53,7 @@ static void stamp_all(struct outlook *outlook) {
     VEC_EACH(action, &outlook->contents->actions) stamp(outlook, instance_in(*action, world));
     NEW_INSTANCES_EACH(instance, world) stamp(outlook, instance);
     SUSPENDED_EACH(module, world->active_set->features) {
-        const struct link *holds =
-            map_get(&world->active_set->keepers, module->contributor.name.key);
-        if (!LIST_FIRST(struct keeper, holds, in_feature)) continue;
+        if (!active_set_has_keeper(world, module->contributor.name)) continue;
         VEC_EACH(required, &module->contributor.links.required)
             stamp(outlook, instance_in(module_of(*required), world));
     }
@@ -67,7 +61,7 @@ static void stamp_all(struct outlook *outlook) {
 }
 
 bool outlook_keeps(struct outlook *outlook, const struct module_instance *instance) {
-    if (is_replaced(instance)) return false;
+    if (module_is_leaving(instance->module)) return false;
     const struct module *module = instance->module;
     if (!outlook->contents || !instance->is_committed ||
         (module->manifest && map_get(&outlook->features.by_name, module->contributor.name.key)))
@@ -128,9 +122,8 @@ static davit_status take_in_concerned(struct outlook *outlook, const struct mani
 
 static davit_status check_meets(const struct module *module, davit_name before, davit_name now) {
     struct base *base = module->features->base;
-    const char *name = name_text(base, module->contributor.name);
-    if (!before.key || before.key == now.key || module->contributor.reload_phase == RELOAD_LEAVING)
-        return DAVIT_OK;
+    const char *name = module_name(module);
+    if (!before.key || before.key == now.key || module_is_leaving(module)) return DAVIT_OK;
     bool is_out = quarantine_cause(module);
     error_set(base,
               "'%s' is %s with '%s', and '%s' cannot take the place of that until '%s' has been "
@@ -171,11 +164,33 @@ static davit_status check_dependant(struct outlook *outlook, const struct module
 static davit_status check_provider(struct outlook *outlook, const struct manifest *provider) {
     for (uint32_t i = 1; i < provider->name_count; i++) {
         davit_name name = provider->names[i];
-        const struct link *keepers = map_get(&outlook->world->active_set->keepers, name.key);
+        const struct link *keepers = active_set_keepers(outlook->world, name);
         LIST_EACH(const struct keeper, keeper, keepers, in_feature)
             TRY(check_dependant(outlook, keeper->by, name, provider->name));
         RELATIONS_EACH(relation, outlook->world, RELATION_SUBSTITUTES, name)
             TRY(check_dependant(outlook, relation->subject, name, provider->name));
+    }
+    return DAVIT_OK;
+}
+
+static davit_status take_in_sidelined(struct outlook *outlook, struct module *wanted) {
+    SIDELINED_EACH(module, wanted->features) {
+        if (contributor_requires(&wanted->contributor, &module->contributor, NULL))
+            TRY(feature_set_add(&outlook->features, module->manifest));
+    }
+    return DAVIT_OK;
+}
+
+/* They keep their conflicts, or neither a reload nor a save of the world could bring them back. A
+ * switch resolves those that it lists. */
+static davit_status take_in_suspended(struct outlook *outlook) {
+    const struct world *world = outlook->world;
+    SUSPENDED_EACH(module, world->active_set->features) {
+        const struct keeper *first = LIST_FIRST(
+            struct keeper, active_set_keepers(world, module->contributor.name), in_feature);
+        if (!module_is_leaving(module) &&
+            (outlook->contents ? first && !first->by : quarantine_is_wanted(module, world)))
+            TRY(take_in_sidelined(outlook, module));
     }
     return DAVIT_OK;
 }
@@ -187,7 +202,7 @@ davit_status outlook_check(struct outlook *outlook, const struct experience *exp
     struct report report = {.base = world->base};
     VEC_EACH(resolved, &outlook->resolution->features) {
         const struct module_instance *there = active_set_find(world, resolved->manifest->name);
-        if (!there || !there->is_committed || is_replaced(there))
+        if (!there || !there->is_committed || module_is_leaving(there->module))
             TRY(take_in_concerned(outlook, resolved->manifest));
         TRY(check_resolved(outlook, resolved));
         if (resolved->is_root) TRY(check_provider(outlook, resolved->manifest));
@@ -195,6 +210,7 @@ davit_status outlook_check(struct outlook *outlook, const struct experience *exp
     for (uint32_t i = 0; before && before != experience && i < 2 * before->waivers.count; i++)
         TRY(take_in(outlook, active_set_find(world, before->waivers.items[i / 2].names[i % 2]),
                     &(bool){0}));
+    TRY(take_in_suspended(outlook));
     return feature_set_check(&outlook->features, &report, role_mask(world->role),
                              experience ? &experience->waivers : NULL)
                ? fault_raise(&report.first, world->base)

@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-static const char *name_of(const struct module *module) {
-    return name_text(module->features->base, module->contributor.name);
-}
-
 static const char *state_of(const struct module *cause) {
     return cause->is_disabled ? "disabled" : "quarantined";
 }
@@ -47,14 +43,12 @@ const struct module *quarantine_cause(const struct module *module) {
 
 davit_status quarantine_spoils_level(const struct module *level, struct world *world,
                                      const struct viewer *viewer, bool *spoils) {
-    const struct binding *binding = &level->actions[0].binding;
+    const char *path = builtin_level_path(&level->actions[0].binding);
     *spoils = false;
-    if (list_is_empty(&level->features->quarantined) || !builtin_reads_names(binding->type))
-        return DAVIT_OK;
+    if (list_is_empty(&level->features->quarantined) || !path) return DAVIT_OK;
     struct report report = {.base = world->base};
     struct level_file file;
-    level_file_open(&file, &report, &world->runtime->registry,
-                    davit_values_text(binding->params, "path", NULL), world->role);
+    level_file_open(&file, &report, &world->runtime->registry, path, world->role);
     while (level_file_advance(&file, viewer)) continue;
     for (uint32_t i = 0; file.stage == LEVEL_READ && i < file.count && !*spoils; i++) {
         const struct module *definer = module_of(file.all[i].class->definition.contributor);
@@ -70,33 +64,45 @@ davit_status quarantine_refuse(const struct module *module) {
     const struct module *cause = quarantine_cause(module);
     const char *why = module_script_fault(cause);
     return fail(module->features->base, DAVIT_REFUSED,
-                "the feature '%s' is %s until it is reloaded%s%s", name_of(cause), state_of(cause),
-                why ? ": " : "", why ? why : "");
+                "the feature '%s' is %s until it is reloaded%s%s", module_name(cause),
+                state_of(cause), why ? ": " : "", why ? why : "");
 }
 
 void quarantine_explain(const struct module *module) {
     struct base *base = module->features->base;
     const struct module *cause = quarantine_cause(module);
     if (cause == module)
-        error_set(base, "%s; note that '%s' is %s", base->error, name_of(cause), state_of(cause));
+        error_set(base, "%s; note that '%s' is %s", base->error, module_name(cause),
+                  state_of(cause));
     else
         error_set(base, "%s; note that '%s' is out, since it requires '%s', which is %s",
-                  base->error, name_of(module), name_of(cause), state_of(cause));
+                  base->error, module_name(module), module_name(cause), state_of(cause));
 }
 
 /* The layers below know no quarantine, so only their words tell which feature they missed. */
 void quarantine_remark(const struct features *features) {
-    LIST_EACH(const struct module, module, &features->modules, in_features) {
+    MODULES_EACH(module, features) {
         const struct module *cause = module->manifest ? quarantine_cause(module) : NULL;
-        if (!cause || !cause->is_told || module->contributor.reload_phase == RELOAD_LEAVING)
-            continue;
+        if (!cause || !cause->is_told || module_is_leaving(module)) continue;
         char words[MESSAGE_SIZE];
         (void)snprintf(words, sizeof words, "the feature '%s', which is not active",
-                       name_of(module));
+                       module_name(module));
         if (!strstr(features->base->error, words)) continue;
         quarantine_explain(module);
         return;
     }
+}
+
+struct module *quarantine_next(const struct features *features, const struct module *previous) {
+    if (list_is_empty(&features->quarantined)) return NULL;
+    const struct link *at = previous ? &previous->in_features : &features->modules;
+    for (struct module *module;
+         (module = list_step(&features->modules, at, offsetof(struct module, in_features))) != NULL;
+         at = &module->in_features) {
+        if (module->manifest && !module_is_leaving(module) && quarantine_cause(module))
+            return module;
+    }
+    return NULL;
 }
 
 void quarantine_suspend(struct module *module) {
@@ -114,10 +120,8 @@ void quarantine_release(struct module *module) {
 bool quarantine_is_wanted(const struct module *module, const struct world *world) {
     davit_name name = module->contributor.name;
     if (!world || world->ending || !world->running) return false;
-    VEC_EACH(listed, &world->running->contents.features) {
-        if (listed->key == name.key) return true;
-    }
-    const struct link *keepers = map_get(&world->active_set->keepers, name.key);
+    if (running_lists(world, name)) return true;
+    const struct link *keepers = active_set_keepers(world, name);
     LIST_EACH(const struct keeper, keeper, keepers, in_feature) {
         if (!keeper->by || !keeper->by->is_dismissed) return true;
     }
@@ -126,9 +130,7 @@ bool quarantine_is_wanted(const struct module *module, const struct world *world
 
 bool quarantine_is_ending(const struct world *world) {
     SUSPENDED_EACH(module, world->active_set->features) {
-        if (module->contributor.reload_phase == RELOAD_LEAVING &&
-            quarantine_is_wanted(module, world))
-            return true;
+        if (module_is_leaving(module) && quarantine_is_wanted(module, world)) return true;
     }
     return false;
 }
@@ -136,12 +138,12 @@ bool quarantine_is_ending(const struct world *world) {
 static void tell(struct module *module, const struct module *cause) {
     struct base *base = module->features->base;
     if (!cause->is_disabled && module != cause)
-        base_log(base, DAVIT_LOG_WARNING, DAVIT_REFUSED, name_of(module),
+        base_log(base, DAVIT_LOG_WARNING, DAVIT_REFUSED, module_name(module),
                  "the feature '%s' leaves, since it requires '%s', which is quarantined",
-                 name_of(module), name_of(cause));
+                 module_name(module), module_name(cause));
     else if (!cause->is_disabled && !module->is_told)
-        base_log(base, DAVIT_LOG_ERROR, DAVIT_LIMIT, name_of(module),
-                 "the feature '%s' is quarantined until it is reloaded: %s", name_of(module),
+        base_log(base, DAVIT_LOG_ERROR, DAVIT_LIMIT, module_name(module),
+                 "the feature '%s' is quarantined until it is reloaded: %s", module_name(module),
                  module->script->why);
     if (module == cause) module->is_told = true;
 }
@@ -152,16 +154,16 @@ static void note_levels(const struct module *module, const struct world *world) 
         if ((*table)->class->definition.contributor != &module->contributor) continue;
         VEC_EACH(action, &world->running->contents.actions) {
             struct action *level = &(*action)->actions[0];
-            if (builtin_reads_names(level->binding.type) && module_holds_actors(*action, *table))
+            if (builtin_level_path(&level->binding) && module_holds_actors(*action, *table))
                 level->has_lost_actors = true;
         }
     }
 }
 
-static bool is_required_by_suspended(const struct module_instance *instance) {
-    SUSPENDED_EACH(module, instance->module->features) {
-        if (contributor_requires(&module->contributor, &instance->module->contributor, NULL) &&
-            quarantine_is_wanted(module, instance->world))
+bool quarantine_needs(const struct module *module, const struct world *world) {
+    SUSPENDED_EACH(wanted, module->features) {
+        if (contributor_requires(&wanted->contributor, &module->contributor, NULL) &&
+            quarantine_is_wanted(wanted, world))
             return true;
     }
     return false;
@@ -170,11 +172,11 @@ static bool is_required_by_suspended(const struct module_instance *instance) {
 void quarantine_review(struct world *world) {
     struct active_set *set = world->active_set;
     if (list_is_empty(&set->features->quarantined) && !set->has_spared) return;
-    LIST_EACH(struct module_instance, instance, &set->present, in_active_set) {
+    INSTANCES_EACH(instance, world) {
         struct module *module = instance->module;
         const struct module *cause = instance->is_dismissed ? NULL : quarantine_cause(module);
         if (!cause) continue;
-        if (module->manifest && module->contributor.reload_phase != RELOAD_LEAVING) {
+        if (module->manifest && !module_is_leaving(module)) {
             tell(module, cause);
             note_levels(module, world);
             quarantine_suspend(module);
@@ -182,22 +184,25 @@ void quarantine_review(struct world *world) {
         active_set_dismiss(instance);
     }
     set->has_spared = false;
-    LIST_EACH(struct module_instance, instance, &set->present, in_active_set) {
-        active_set_spare(instance,
-                         !instance->is_dismissed && is_required_by_suspended(instance) &&
-                             instance->module->contributor.reload_phase != RELOAD_LEAVING);
+    INSTANCES_EACH(instance, world) {
+        active_set_spare(instance, !instance->is_dismissed &&
+                                       quarantine_needs(instance->module, world) &&
+                                       !module_is_leaving(instance->module));
         set->has_spared = set->has_spared || instance->is_spared;
     }
 }
 
+static bool is_wanted_anywhere(const struct module *module) {
+    WORLDS_EACH(world, module->features->runtime) {
+        if (quarantine_is_wanted(module, world) || quarantine_is_wanted(module, world->replacement))
+            return true;
+    }
+    return false;
+}
+
 static struct module *first_unwanted(const struct features *features) {
     SUSPENDED_EACH(module, features) {
-        bool is_wanted = false;
-        WORLDS_EACH(world, features->runtime) {
-            is_wanted = is_wanted || quarantine_is_wanted(module, world) ||
-                        quarantine_is_wanted(module, world->replacement);
-        }
-        if (!is_wanted) return module;
+        if (!is_wanted_anywhere(module)) return module;
     }
     return NULL;
 }

@@ -27,13 +27,19 @@ void quarantine_explain(const struct module *module);
 /* The same for the feature that the error says is not active, if that is sidelined. */
 void quarantine_remark(const struct features *features);
 
+/* Whether the world lists or holds a suspended module. */
+bool quarantine_is_wanted(const struct module *module, const struct world *world);
 void quarantine_suspend(struct module *module);
 /* Lets go of a module if it is suspended. */
 void quarantine_release(struct module *module);
-/* Whether the world lists or holds a suspended module; and whether a reload is replacing any such.
- */
-bool quarantine_is_wanted(const struct module *module, const struct world *world);
+/* Whether it is, or is required by, a suspended module that the world lists or holds. */
+bool quarantine_needs(const struct module *module, const struct world *world);
+/* Whether a reload is replacing a suspended module that the world lists or holds. */
 bool quarantine_is_ending(const struct world *world);
+/* The sidelined feature after `previous`, or with NULL the first; NULL after the last. */
+struct module *quarantine_next(const struct features *features, const struct module *previous);
+#define SIDELINED_EACH(item, features)                                                             \
+    for (struct module *item = NULL; ((item) = quarantine_next(features, item)) != NULL;)
 #define SUSPENDED_EACH(item, features)                                                             \
     LIST_EACH(struct module, item, &(features)->suspended, in_suspended)
 

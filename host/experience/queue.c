@@ -264,7 +264,7 @@ static enum change_step run_current(struct queue *queue, uint64_t deadline) {
     return step;
 }
 
-static davit_status make_now(struct queue *queue, struct change *change) {
+static void make_now(struct queue *queue, struct change *change) {
     struct change *outer = queue->current;
     bool was_running = queue->is_running;
     queue->current = change;
@@ -276,9 +276,6 @@ static davit_status make_now(struct queue *queue, struct change *change) {
     }
     queue->current = outer;
     queue->is_running = was_running;
-    davit_status status = fault_raise(&change->fault, queue->features->base);
-    change_free(change);
-    return status;
 }
 
 static struct change *first_of(const struct queue *queue, const struct world *world,
@@ -293,12 +290,18 @@ bool queue_has(const struct queue *queue, const struct world *world, enum change
     return first_of(queue, world, kind);
 }
 
-davit_status queue_make_first(struct queue *queue, struct world *world, enum change_kind kind) {
+davit_status queue_make_first(struct queue *queue, struct world *world, enum change_kind kind,
+                              uint64_t *untried) {
     struct change sweep = {.kind = kind, .world = world, .load_list.features = queue->features};
     struct change *change = first_of(queue, world, kind);
     if (!change) change = &sweep;
     stop_waiting(change);
-    return make_now(queue, change);
+    change->is_of_load = true;
+    make_now(queue, change);
+    if (untried) *untried = change->is_recorded ? 0 : change->hold;
+    const davit_status status = fault_raise(&change->fault, queue->features->base);
+    change_free(change);
+    return status;
 }
 
 enum change_step queue_run(struct queue *queue, bool keeps_budget) {

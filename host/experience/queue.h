@@ -52,8 +52,10 @@ bool queue_is_busy(const struct queue *queue);
 enum change_step queue_run(struct queue *queue, bool keeps_budget);
 
 /* For a load, which makes its own changes at once and lets all others wait. There must be one of
- * that kind, unless it is a sweep. Only that world's frames run while it pauses. */
+ * that kind, unless it is a sweep. Only that world's frames run while it pauses. `untried` may be
+ * NULL. It gets the hold of an activation that has failed before it touched the world. */
 bool queue_has(const struct queue *queue, const struct world *world, enum change_kind kind);
-davit_status queue_make_first(struct queue *queue, struct world *world, enum change_kind kind);
+davit_status queue_make_first(struct queue *queue, struct world *world, enum change_kind kind,
+                              uint64_t *untried);
 
 #endif

@@ -13,7 +13,7 @@ struct sought {
 static davit_status seek(struct read_ahead *ahead, const struct requirement *wanted) {
     struct base *base = ahead->search.features->base;
     davit_name name;
-    if ((wanted->roles && !(wanted->roles & role_mask(ahead->search.world->role))) ||
+    if (!requirement_applies(wanted, role_mask(ahead->search.world->role)) ||
         davit_text_equal(wanted->name, HOST_FEATURE))
         return DAVIT_OK;
     TRY(name_intern(base, wanted->name, &name));
@@ -24,27 +24,16 @@ static davit_status seek(struct read_ahead *ahead, const struct requirement *wan
     return VEC_PUSH(base, &ahead->sought, (struct sought){name, wanted->optional});
 }
 
-static davit_status open_catalogue(struct read_ahead *ahead, const struct experience *near) {
-    ahead->search.home = near ? near->home : NULL;
-    davit_status status =
-        features_open_catalogue(&ahead->search, near ? near->plugins : NULL, &ahead->catalogue);
-    ahead->search.home = NULL;
-    return status;
-}
-
 static davit_status begin_switch(struct read_ahead *ahead, const char *wanted) {
     const struct features *features = ahead->search.features;
     struct base *base = features->base;
     struct report quiet = {.base = base};
     struct experience *experience;
-    char *path;
-    TRY(experience_locate(base, wanted,
-                          experience_path_now(ahead->search.world->running->experience),
-                          features->experience_paths, &path));
-    davit_status status = experience_read(&quiet, path, &experience);
-    mem_free(base, path);
-    TRY(status);
-    status = open_catalogue(ahead, experience);
+    TRY(experience_open(&quiet, wanted,
+                        experience_path_now(ahead->search.world->running->experience),
+                        features->experience_paths, &experience));
+    davit_status status =
+        features_open_catalogue(&ahead->search, experience_nearby(experience), &ahead->catalogue);
     for (uint32_t i = 0; !status && i < experience->features.count; i++)
         status = seek(ahead, &experience->features.items[i]);
     experience_free(base, experience);
@@ -53,7 +42,7 @@ static davit_status begin_switch(struct read_ahead *ahead, const char *wanted) {
 
 static davit_status begin_activation(struct read_ahead *ahead, davit_name feature) {
     const struct world *world = ahead->search.adds_to = ahead->search.world;
-    TRY(open_catalogue(ahead, world->running->experience));
+    TRY(features_open_catalogue(&ahead->search, running_nearby(world), &ahead->catalogue));
     return seek(ahead, &(struct requirement){.name = name_text(world->base, feature)});
 }
 
@@ -111,7 +100,7 @@ static struct action *next_level_action(struct read_ahead *ahead, const struct l
         while (ahead->next_action < module->action_count) {
             struct action *action = &module->actions[ahead->next_action++];
             if (action->stage != ACTION_UNBOUND && (action->roles & role_mask(world->role)) &&
-                builtin_reads_names(action->binding.type))
+                builtin_level_path(&action->binding))
                 return action;
         }
     }
@@ -148,7 +137,7 @@ bool read_ahead_levels(struct read_ahead *ahead, const struct load_list *load_li
     }
     const struct action *action = next_level_action(ahead, load_list, world);
     if (!action) return false;
-    ahead->level = open_level(world, davit_values_text(action->binding.params, "path", NULL));
+    ahead->level = open_level(world, builtin_level_path(&action->binding));
     ahead->lister = action->origin.holder;
     return true;
 }

@@ -36,7 +36,7 @@ static bool has_dependants(const struct reload *reload) {
 static davit_status retire_dependants(struct reload *reload, const struct features *features) {
     for (uint32_t before = 0; before != reload->leaving.count;) {
         before = reload->leaving.count;
-        LIST_EACH(struct module, module, &features->modules, in_features) {
+        MODULES_EACH(module, features) {
             if (module->contributor.reload_phase == RELOAD_STEADY && requires_leaving(module))
                 TRY(retire(reload, module));
         }
@@ -72,7 +72,7 @@ davit_status reload_widen(struct reload *reload, struct load_list *list) {
 
 static bool has_leaving(const struct world *world) {
     UNSURE_INSTANCES_EACH(instance, world) {
-        if (instance->module->contributor.reload_phase == RELOAD_LEAVING) return true;
+        if (module_is_leaving(instance->module)) return true;
     }
     return quarantine_is_ending(world);
 }
@@ -89,8 +89,9 @@ davit_status reload_plan(struct load_list *list, struct jobs *jobs, const struct
 
 static davit_status refuse_unloaded(const struct features *features, davit_name name) {
     struct nearest nearest = {.wanted = name_text(features->base, name)};
-    LIST_EACH(const struct module, module, &features->modules, in_features)
-        nearest_offer(&nearest, name_text(features->base, module->contributor.name));
+    MODULES_EACH(module, features) {
+        nearest_offer(&nearest, module_name(module));
+    }
     return fail(features->base, DAVIT_ABSENT, "no feature of that name is loaded%s",
                 nearest_hint(&nearest));
 }
@@ -145,8 +146,7 @@ void reload_end_actors(struct world *world) {
     davit_end_reason outer = world->reason;
     world->reason = DAVIT_END_RELOADED;
     UNSURE_INSTANCES_EACH(instance, world) {
-        if (instance->module->contributor.reload_phase == RELOAD_LEAVING)
-            end_groups(world->ledger, instance->origin.home);
+        if (module_is_leaving(instance->module)) end_groups(world->ledger, instance->origin.home);
     }
     world->reason = outer;
 }

@@ -22,13 +22,19 @@ void running_free(struct world *world) {
     mem_free(world->base, running);
 }
 
+bool running_lists(const struct world *world, davit_name feature) {
+    VEC_EACH(listed, &world->running->contents.features) {
+        if (listed->key == feature.key) return true;
+    }
+    return false;
+}
+
 void running_relist(struct world *world, const struct experience_contents *before) {
     const struct experience_contents *contents = &world->running->contents;
     VEC_EACH(feature, &before->features) active_set_unlist(active_set_find(world, *feature));
     VEC_EACH(module, &before->actions) active_set_unlist(instance_in(*module, world));
     UNSURE_INSTANCES_EACH(instance, world) {
-        if (instance->module->contributor.reload_phase == RELOAD_LEAVING)
-            active_set_unlist(instance);
+        if (module_is_leaving(instance->module)) active_set_unlist(instance);
     }
     VEC_EACH(feature, &contents->features) {
         struct module_instance *instance = active_set_find(world, *feature);
@@ -40,8 +46,9 @@ void running_relist(struct world *world, const struct experience_contents *befor
 void running_sweep(struct world *world) {
     if (world->ending) {
         contents_free(world->base, &world->running->contents);
-        LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set)
+        INSTANCES_EACH(instance, world) {
             active_set_unlist(instance);
+        }
     }
     active_set_sweep(world);
     struct experience_contents *contents = &world->running->contents;
@@ -137,22 +144,20 @@ davit_status running_refuse_release(const struct world *world, const char *featu
     const struct running_experience *running = world->running;
     davit_name name = name_lookup(base, feature);
     error_set(base, "the feature '%s' was not activated from here; it is held by", feature);
-    bool is_listed = false;
-    VEC_EACH(listed, &running->contents.features) is_listed = is_listed || listed->key == name.key;
+    bool is_listed = running_lists(world, name);
     if (is_listed)
         error_set(base, "%s the experience '%s'", base->error,
                   name_text(base, running->experience->name));
     if (active_set_name_holders(world, name, is_listed)) return DAVIT_BUSY;
 
     struct nearest nearest = {.wanted = feature};
-    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
-        if (instance->module->manifest)
-            nearest_offer(&nearest, name_text(base, instance->module->contributor.name));
+    INSTANCES_EACH(instance, world) {
+        if (instance->module->manifest) nearest_offer(&nearest, module_name(instance->module));
     }
     return fail(base, DAVIT_ABSENT, "the feature '%s' is not active%s", feature,
                 nearest_hint(&nearest));
 }
 
-const char *running_plugins(const struct world *world) {
-    return world && world->running->experience ? world->running->experience->plugins : NULL;
+struct nearby running_nearby(const struct world *world) {
+    return experience_nearby(world ? world->running->experience : NULL);
 }

@@ -33,6 +33,8 @@ davit_status running_create(struct world *world);
 void running_free(struct world *world);
 void contents_free(struct base *base, struct experience_contents *contents);
 
+/* Whether the experience lists a feature, which may be suspended. */
+bool running_lists(const struct world *world, davit_name feature);
 /* Tells the active set that `contents` has changed, and what it was. */
 void running_relist(struct world *world, const struct experience_contents *before);
 /* Moves to the active set's `leaving` what neither the experience nor a holder wants, and what has
@@ -48,7 +50,12 @@ davit_experience_info running_describe(const struct world *world);
 /* The error for one who lets go of a feature without holding it. */
 davit_status running_refuse_release(const struct world *world, const char *feature);
 
-/* plugins/ beside the running experience, or NULL. `world` may be NULL. */
-const char *running_plugins(const struct world *world);
+/* `experience` may be NULL. */
+static inline struct nearby experience_nearby(const struct experience *experience) {
+    return experience ? (struct nearby){experience->home, experience->plugins} : (struct nearby){0};
+}
+
+/* Those of the running experience. `world` may be NULL. */
+struct nearby running_nearby(const struct world *world);
 
 #endif

@@ -22,7 +22,7 @@ static davit_status relist(struct base *base, const struct selection *selection,
         davit_name name = selection->names[i];
         if (map_get_number(chosen, name.key) == LISTED) continue;
         TRY(VEC_PUSH(base, &experience->features,
-                     (struct requirement){.name = name_text(base, name), .roles = ROLE_ANY}));
+                     (struct requirement){.name = name_text(base, name)}));
     }
     return DAVIT_OK;
 }

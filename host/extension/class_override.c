@@ -40,12 +40,12 @@ static davit_status join(struct request *handler, struct column *column, struct 
     *cover = field ? column_cover(column, field) : NULL;
     *is_new = !*cover || !cover_is_joined(*cover, handler->scope);
     if (!field || !*is_new) return DAVIT_OK;
-    struct override like = {.priority = handler->priority, .op = (uint8_t)handler->op};
+    struct override like = {
+        .field = field, .priority = handler->priority, .op = (uint8_t)handler->op};
     *cover = NULL;
     davit_status status = override_operand(column->table->world->base, field, handler->op,
                                            handler->values, &like.operand);
-    return status ? unless_unsuited(status)
-                  : cover_join(handler->scope, column, field, &like, cover);
+    return status ? unless_unsuited(status) : cover_join(handler->scope, column, &like, cover);
 }
 
 struct gathering {
@@ -97,11 +97,11 @@ davit_status class_override_cover_playing(struct request *handler, struct column
     bool is_new;
     davit_status status = join(handler, column, &cover, &is_new);
     if (status || !cover) return status;
-    VEC_EACH(page, &column->table->pages) {
+    PAGES_EACH(page, column->table) {
         struct mask rows;
-        if (status || !*page || !column_list_constructed(column, *page, &rows)) continue;
+        if (status || !column_list_constructed(column, page, &rows)) continue;
         handler->scope->entry.flags |= ENTRY_USED;
-        status = cover_extend(cover, *page, &rows);
+        status = cover_extend(cover, page, &rows);
     }
     cover_announce(cover, NULL);
     return status;

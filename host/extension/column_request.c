@@ -1,39 +1,18 @@
 #include "extension/column_request.h"
 
-#include "base/names.h"
 #include "extension/winner.h"
-#include "world/component/cover.h"
 #include "world/tick/tick.h"
 
 #include <string.h>
-
-bool requests_are_empty(const struct column_requests *requests) {
-    return !requests->best && list_is_empty(&requests->conditional) &&
-           list_is_empty(&requests->personal) && list_is_empty(&requests->shared);
-}
-
-/* Whether every actor of the table should have the same. */
-static bool requests_are_uniform(const struct column_requests *requests) {
-    LIST_EACH(const struct column_request, shared, &requests->shared, in_column) {
-        if (!request_is_idle(shared->request)) return false;
-    }
-    return list_is_empty(&requests->conditional) && list_is_empty(&requests->personal);
-}
 
 void column_note_use(const struct column *column) {
     if (!column->requests->best && requests_are_uniform(column->requests))
         column->requests->hold = world_touch(column->table->world);
 }
 
-static const struct type *predecessor_of(const struct type *type) {
-    return type->definition.contributor->reload_phase == RELOAD_ARRIVING
-               ? (struct type *)definition_twin(&type->definition)
-               : NULL;
-}
-
 static davit_status column_request_write(struct base *base, struct column_request *column_request,
                                          const struct type *type, const davit_value *values) {
-    const struct type *old = predecessor_of(type);
+    const struct type *old = (struct type *)definition_predecessor(&type->definition);
     unsigned char *old_bytes = column_request->bytes + type->size;
     davit_status status = type_write_values(base, type, values, column_request->bytes);
     column_request->recipe.fingerprint = type_fingerprint(base, type, column_request->recipe.bytes);
@@ -50,7 +29,7 @@ static davit_status column_request_make(struct table *table, struct type *type,
                                         const davit_value *values, bool gets_values,
                                         struct column_request **made) {
     struct world *world = table->world;
-    const struct type *old = predecessor_of(type);
+    const struct type *old = (struct type *)definition_predecessor(&type->definition);
     struct column *column = table_column(table, type);
     if (!column && type->desc.tick)
         TRY(tick_start_for_type(contributor_origin(type->definition.contributor, world->index),
@@ -85,42 +64,37 @@ static davit_status column_request_make(struct table *table, struct type *type,
     return DAVIT_OK;
 }
 
+/* Where a column keeps the request of its table's class, or of that class's arriving version. */
+static struct column_request **own_request(const struct column *column, const struct class *class) {
+    return class == column->table->class ? &column->requests->own : &column->requests->next_own;
+}
+
+/* A subclass that lists a component again writes its values over those of its ancestors. */
+static davit_status add_own(struct table *table, const struct class *class,
+                            const struct class_component *component, uint32_t *rank) {
+    const struct column *column = table_column(table, component->type);
+    struct column_request *own = column ? *own_request(column, class) : NULL;
+    if (own)
+        return column_request_write(table->world->base, own, component->type, component->values);
+    TRY(column_request_make(table, component->type, component->values, true, &own));
+    own->own_rank = ++*rank;
+    *own_request(own->column, class) = own;
+    column_choose(own->column);
+    return DAVIT_OK;
+}
+
 davit_status column_requests_add_class(struct table *table, const struct class *class) {
     struct base *base = table->world->base;
-    uint32_t count = 0;
-    for (const struct class *at = class; at; at = at->furnisher) count++;
-    const struct class **line = mem_alloc(base, count * sizeof(void *));
-    if (!line) return DAVIT_NO_MEMORY;
-    uint32_t level = count;
-    for (const struct class *at = class; at; at = at->furnisher) line[--level] = at;
-
+    VEC(const struct class *) line = {0};
     davit_status status = DAVIT_OK;
-    uint32_t rank = 0;
-    if (class != table->class) table->has_successor = true;
-    for (; level < count && !status; level++) {
-        VEC_EACH(component, &line[level]->components) {
-            const struct column *column = table_column(table, component->type);
-            struct column_request *column_request =
-                !column                 ? NULL
-                : class == table->class ? column->requests->own
-                                        : column->requests->next_own;
-            if (!column_request) {
-                status = column_request_make(table, component->type, component->values, true,
-                                             &column_request);
-                if (status) break;
-                column_request->own_rank = ++rank;
-                *(class == table->class ? &column_request->column->requests->own
-                                        : &column_request->column->requests->next_own) =
-                    column_request;
-                column_choose(column_request->column);
-            } else {
-                status =
-                    column_request_write(base, column_request, component->type, component->values);
-                if (status) break;
-            }
-        }
+    for (const struct class *at = class; at && !status; at = at->furnisher)
+        status = VEC_PUSH(base, &line, at);
+    if (!status && class != table->class) table->has_successor = true;
+    for (uint32_t level = line.count, rank = 0; level-- > 0;) {
+        VEC_EACH(component, &line.items[level]->components)
+            status = status ? status : add_own(table, class, component, &rank);
     }
-    mem_free(base, (void *)line);
+    VEC_FREE(base, &line);
     return status;
 }
 
@@ -262,125 +236,4 @@ void component_request_withdraw(struct request *request) {
             manager_fault(request->origin->world, sync_for(request, column),
                           column->type->definition.contributor);
     }
-}
-
-/* How often callbacks may undo what was just done before that is taken for a loop. */
-enum { PASS_LIMIT = 64 };
-
-static davit_status refuse_loop(const struct column *column) {
-    struct base *base = column->table->world->base;
-    return fail(base, DAVIT_RECURSION, "the callbacks of %s keep changing the requests for it",
-                name_text(base, column->type->definition.name));
-}
-
-static davit_status settle_row(struct column *column, struct row row) {
-    struct manager *manager = column->table->world->manager;
-    for (unsigned pass = 0; pass < PASS_LIMIT; pass++) {
-        /* Whoever is ending it, or starting its batch, looks again afterwards. */
-        if (column->dropped || row_has(row, ROW_DEAD) || component_removal(column, row))
-            return DAVIT_OK;
-        const struct column_request *winner = column_winner_kept(column, row);
-        if (winner && winner->request) winner->request->scope->entry.flags |= ENTRY_USED;
-        if (!column_bytes(column, row))
-            return winner ? component_add(column, row, &winner->recipe) : DAVIT_OK;
-        if (!winner) {
-            component_remove(column, row);
-        } else if (component_made_from(column, row) == winner->recipe.fingerprint) {
-            return DAVIT_OK;
-        } else if (world_touch(manager->world) &&
-                   manager->world->ledger->epoch != column->requests->hold) {
-            manager->has_held = column->requests->held = true;
-            return DAVIT_OK;
-        } else {
-            TRY(component_remake(column, row, &winner->recipe));
-        }
-    }
-    return refuse_loop(column);
-}
-
-/* The request that fails for it may have ended meanwhile, and so not look at the row again. */
-davit_status column_settle_row(struct column *column, struct row row) {
-    davit_status status = settle_row(column, row);
-    if (status == DAVIT_NO_MEMORY) row_world(row)->needs_retry = true;
-    return status;
-}
-
-static davit_status settle_page(struct column *column, struct page *page, bool uniform) {
-    const struct chunk *chunk = column_chunk(column, page);
-    if (uniform && (!chunk || !column->standing ||
-                    (!chunk->made_from_each && chunk->made_from == column->standing->fingerprint)))
-        return DAVIT_OK;
-    ROWS_EACH(index, &page->live) TRY(column_settle_row(column, (struct row){page, index}));
-    column_compact(column, page);
-    return DAVIT_OK;
-}
-
-static davit_status settle_column(struct column *column) {
-    const struct column_requests *requests = column->requests;
-    const struct table *table = column->table;
-    bool uniform = requests_are_uniform(requests);
-    if (uniform && !requests->best) {
-        column_remove_all(column);
-        return DAVIT_OK;
-    }
-    if (uniform) TRY(column_add_standing(column));
-    for (uint32_t i = 0; i < table->pages.count; i++) {
-        if (table->pages.items[i]) TRY(settle_page(column, table->pages.items[i], uniform));
-    }
-    return DAVIT_OK;
-}
-
-void column_retire(struct column *column) {
-    column_drop_covers(column);
-    dispatch_retire(column->table->world->ledger, column->requests);
-    column_close(column);
-}
-
-davit_status column_sync(struct column *column) {
-    for (unsigned pass = 0; pass < PASS_LIMIT; pass++) {
-        if (column->dropped) return DAVIT_OK;
-        uint32_t revision = column->requests->revision;
-        TRY(settle_column(column));
-        if (column->dropped || revision != column->requests->revision) continue;
-        if (requests_are_empty(column->requests)) column_retire(column);
-        return DAVIT_OK;
-    }
-    return refuse_loop(column);
-}
-
-davit_status column_sync_row(struct column *column, struct row row) {
-    TRY(column_settle_row(column, row));
-    return !column->dropped && requests_are_empty(column->requests) ? column_sync(column)
-                                                                    : DAVIT_OK;
-}
-
-void row_sync(struct row row, bool forwards) {
-    const struct table *table = row.page->table;
-    if (!row_may_differ(row)) return;
-    uint32_t revision = table->revision;
-    for (uint32_t i = 0; i < table->columns.count; i++) {
-        struct column *column = table->columns.items[forwards ? i : table->columns.count - 1 - i];
-        if (list_is_empty(&column->requests->conditional) &&
-            list_is_empty(&column->requests->personal) && list_is_empty(&column->requests->shared))
-            continue;
-        manager_fault(table->world, column_settle_row(column, row),
-                      column->type->definition.contributor);
-        if (table->revision == revision) continue;
-        revision = table->revision;
-        i = UINT32_MAX;
-    }
-}
-
-davit_status table_sync(struct table *table, bool only_held) {
-    uint32_t revision = table->revision;
-    for (uint32_t i = 0; i < table->columns.count; i++) {
-        struct column *column = table->columns.items[i];
-        if (only_held && !column->requests->held) continue;
-        column->requests->held = false;
-        TRY(column_sync(column));
-        if (table->revision == revision) continue;
-        revision = table->revision;
-        i = UINT32_MAX;
-    }
-    return DAVIT_OK;
 }

@@ -76,7 +76,6 @@ struct init_state *init_state_find(const struct world *world, const char *text) 
 }
 
 davit_status init_state_need(struct world *world, const char *text, struct init_state **found) {
-    if (!text) return fail(world->base, DAVIT_INVALID, "no init state was named");
     TRY(init_states_need(world));
     *found = init_state_find(world, text);
     if (*found) return DAVIT_OK;

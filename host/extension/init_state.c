@@ -302,7 +302,6 @@ static void end_held_waits(struct row row) {
 davit_status init_advance(struct row row, const char *part, const char *state) {
     struct world *world = row_world(row);
     struct init_state *wanted;
-    if (!part) return fail(world->base, DAVIT_INVALID, "no part was named");
     TRY(init_state_need(world, state, &wanted));
     struct part *moved = part_find(row, name_lookup(world->base, part));
     if (!moved) return fail(world->base, DAVIT_ABSENT, "this actor has no part '%s'", part);
@@ -348,7 +347,6 @@ bool init_part_delays(const struct entry *entry, const struct entry *wait) {
 
 bool init_reached(struct row row, const char *part, const char *state) {
     const struct world *world = row_world(row);
-    if (!state) return false;
     const struct init_state *wanted = init_state_find(world, state);
     /* The list is made on first use, and until then no actor has parts. */
     if (!wanted) return !part && init_state_is_built_in(state);
@@ -397,9 +395,8 @@ static void tell_present(uint64_t listener_id, davit_name name, struct row row) 
 }
 
 static void tell_present_in(uint64_t listener_id, davit_name name, const struct table *table) {
-    for (uint32_t p = 0; p < table->pages.count; p++) {
-        struct page *page = table->pages.items[p];
-        if (!page || !page->sides[SIDE_ENTRIES + ON_ACTOR_INIT]) continue;
+    PAGES_EACH(page, table) {
+        if (!page->sides[SIDE_ENTRIES + ON_ACTOR_INIT]) continue;
         ROWS_EACH(index, &page->live) tell_present(listener_id, name, (struct row){page, index});
     }
 }

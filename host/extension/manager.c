@@ -25,15 +25,9 @@ davit_status manager_create(struct world *world) {
 void manager_free(struct world *world) {
     struct manager *manager = world->manager;
     if (!manager) return;
-    for (uint32_t i = 0; i < manager->nodes.capacity; i++) {
-        struct class_node *node = manager->nodes.slots[i].value;
-        if (node) VEC_FREE(world->base, &node->tables);
-        mem_free(world->base, node);
-    }
-    for (uint32_t i = 0; i < manager->needed.capacity; i++)
-        mem_free(world->base, manager->needed.slots[i].value);
-    map_lists_free(world->base, &manager->by_type);
-    map_free(world->base, &manager->nodes);
+    MAP_EACH(struct class_node, node, &manager->nodes) VEC_FREE(world->base, &node->tables);
+    map_free_blocks(world->base, &manager->by_type);
+    map_free_blocks(world->base, &manager->nodes);
     map_free(world->base, &manager->needed);
     VEC_FREE(world->base, &manager->woken);
     VEC_FREE(world->base, &manager->late_sets);
@@ -62,10 +56,9 @@ static davit_status refresh(struct world *world) {
 }
 
 static void visit_extended_rows(const struct table *table, void (*visit)(struct row row)) {
-    for (uint32_t p = 0; p < table->pages.count; p++) {
-        struct page *page = table->pages.items[p];
-        if (!page || !(table->watched || page->sides[SIDE_ENTRIES + ON_ACTOR_SCOPES] ||
-                       page->sides[SIDE_ENTRIES + ON_ACTOR_REQUESTS]))
+    PAGES_EACH(page, table) {
+        if (!(table->watched || page->sides[SIDE_ENTRIES + ON_ACTOR_SCOPES] ||
+              page->sides[SIDE_ENTRIES + ON_ACTOR_REQUESTS]))
             continue;
         ROWS_EACH(index, &page->live) visit((struct row){page, index});
     }

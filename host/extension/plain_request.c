@@ -110,17 +110,12 @@ NO_INLINE static davit_status put_into_effect(struct request *shared,
                                               const struct plain_reference *plain) {
     const struct row row = plain->row;
     struct ledger *ledger = row_world(row)->ledger;
-    const struct note made = {.id = plain->reference.entry.id};
+    const uint64_t id = plain->reference.entry.id;
     dispatch_enter(ledger, "request for", shared->scope->label);
     davit_status status =
         is_up_to_date(shared) ? DAVIT_OK : column_request_add(shared, shared->table, false);
     if (!status) status = settle(shared, row);
-    if (status) {
-        struct fault fault = {0};
-        fault_keep(&fault, ledger->base, status);
-        entry_release_noted(ledger, &made);
-        fault_raise(&fault, ledger->base);
-    }
+    if (status && entry_find(ledger, id)) entry_abandon(ledger, entry_find(ledger, id), status);
     dispatch_leave(ledger);
     return status;
 }

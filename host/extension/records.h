@@ -165,12 +165,12 @@ struct late_set {
 };
 
 struct manager {
-    struct attaching *attaching; /* innermost first; see handler.c */
     struct world *world;
-    struct map nodes;     /* by symbol */
-    struct map needed;    /* by symbol: how many handlers wait for that type */
-    struct map by_type;   /* by symbol: lists of the requests for its components */
-    struct link requests; /* all of them */
+    struct attaching *attaching; /* innermost first; see handler.c */
+    struct map nodes;            /* by symbol */
+    struct map needed;           /* by symbol: how many handlers wait for that type */
+    struct map by_type;          /* by symbol: lists of the requests for its components */
+    struct link requests;        /* all of them */
     uint32_t request_count;
     uint64_t newest_override;                  /* the serial of the latest handler that overrides */
     VEC(void *) woken;                         /* a stack, for wake.c */
@@ -202,10 +202,22 @@ static inline bool request_is_idle(const struct request *request) {
     return request->is_shared && list_is_empty(&request->members);
 }
 
+static inline bool requests_are_empty(const struct column_requests *requests) {
+    return !requests->best && list_is_empty(&requests->conditional) &&
+           list_is_empty(&requests->personal) && list_is_empty(&requests->shared);
+}
+
+/* Whether every actor of the table should have the same. */
+static inline bool requests_are_uniform(const struct column_requests *requests) {
+    LIST_EACH(const struct column_request, shared, &requests->shared, in_column) {
+        if (!request_is_idle(shared->request)) return false;
+    }
+    return list_is_empty(&requests->conditional) && list_is_empty(&requests->personal);
+}
+
 /* Whether a handler waits for the type. */
 static inline bool is_needed(const struct manager *manager, const struct symbol *type) {
-    const int64_t *count = map_get(&manager->needed, type->id);
-    return count && *count;
+    return map_get_number(&manager->needed, type->id);
 }
 
 /* Tells the table whether its actors are of interest. */

@@ -66,10 +66,8 @@ NO_INLINE static uint32_t count_references(const struct scope *scope, struct row
     return count;
 }
 
-/* Play may release what a paused change has, since that may yet fail. */
 static inline bool can_release(const struct ledger *ledger, const struct entry *reference) {
-    return reference && !(reference->flags & ENTRY_HELD) &&
-           !(ledger->recording && entry_is_released(reference));
+    return reference && entry_can_be_released(ledger, reference);
 }
 
 /* Scopes of one origin share a plain request while it has no rival, so that many stay cheap. */

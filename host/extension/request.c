@@ -63,16 +63,12 @@ const struct entry_kind reference_kind = {.name = "request reference",
                                           .label = reference_label,
                                           .copy = copy_reference};
 
-static uint64_t reference_key(const struct entry *entry, uint32_t n) {
-    return n ? 0 : (uintptr_t)entry->scope;
-}
-
 static davit_status add_reference(struct scope *scope, struct request *request) {
     struct request_reference *reference;
     TRY(ENTRY_ADD(request->origin->world->ledger, scope, &reference_kind, &reference));
     reference->request = request;
     list_append(&request->references, &reference->entry.in_subject);
-    return entry_index(request->origin->world->ledger, &request->references, reference_key);
+    return entry_index(request->origin->world->ledger, &request->references, entry_scope_key);
 }
 
 static inline davit_status check_receiver(struct row row) {
@@ -154,12 +150,7 @@ static davit_status launch(struct scope *scope, struct request *request, davit_s
     status = add_reference(scope, request);
     if (!status)
         status = request->is_handler ? handler_apply(request) : component_request_apply(request);
-    if (status && !request->ended) {
-        struct fault fault = {0};
-        fault_keep(&fault, ledger->base, status);
-        entry_release(ledger, &request->scope->entry);
-        fault_raise(&fault, ledger->base);
-    }
+    if (status && !request->ended) entry_abandon(ledger, &request->scope->entry, status);
     dispatch_leave(ledger);
     if (handle && !status) *handle = made;
     return status;

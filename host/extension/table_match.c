@@ -5,19 +5,13 @@
 #include "world/storage/table_search.h"
 
 davit_status needed_reserve(struct manager *manager, const struct symbol *type) {
-    struct base *base = manager->world->base;
-    if (map_get(&manager->needed, type->id)) return DAVIT_OK;
-    int64_t *count = mem_alloc(base, sizeof *count);
-    if (count && !map_put(base, &manager->needed, type->id, count)) return DAVIT_OK;
-    mem_free(base, count);
-    return DAVIT_NO_MEMORY;
+    return map_reserve(manager->world->base, &manager->needed, type->id);
 }
 
 void needed_count(struct manager *manager, const struct symbol *type, int change) {
-    int64_t *count = map_get(&manager->needed, type->id);
-    bool before = *count;
-    *count += change;
-    if (before == (*count != 0)) return;
+    uint32_t before = map_get_number(&manager->needed, type->id), count = before + (uint32_t)change;
+    (void)map_put_number(manager->world->base, &manager->needed, type->id, count);
+    if (before && count) return;
     manager->world->departures++;
     for (size_t version = 0; version < COUNT_OF(type->versions); version++) {
         const struct type *needed = (struct type *)type->versions[version];
@@ -120,16 +114,9 @@ davit_status node_open(struct manager *manager, const struct symbol *class,
     return DAVIT_NO_MEMORY;
 }
 
-static bool is_older(const void *a, const void *b, const void *context) {
-    (void)context;
-    return ((const struct table *)a)->serial < ((const struct table *)b)->serial;
-}
-
 void nodes_sort_tables(struct manager *manager) {
-    for (uint32_t i = 0; i < manager->nodes.capacity; i++) {
-        struct class_node *node = manager->nodes.slots[i].value;
-        if (node) sort_pointers((void *)node->tables.items, node->tables.count, is_older, NULL);
-    }
+    MAP_EACH(struct class_node, node, &manager->nodes)
+        sort_pointers((void *)node->tables.items, node->tables.count, table_is_older, NULL);
 }
 
 /* A reload may have given the class other ancestors. What no longer reaches it is dropped. */
@@ -157,8 +144,7 @@ static davit_status join_nodes(struct table *table) {
         for (const struct class *class = table->class; class; class = class->parent)
             TRY(join_node(table, node_find(manager, class->definition.symbol)));
     } else {
-        for (uint32_t i = 0; i < manager->nodes.capacity; i++)
-            TRY(join_node(table, manager->nodes.slots[i].value));
+        MAP_EACH(struct class_node, node, &manager->nodes) TRY(join_node(table, node));
     }
     return DAVIT_OK;
 }
@@ -184,12 +170,8 @@ davit_status table_match_open(struct table *table) {
     table->match = mem_alloc(table->world->base, sizeof *table->match);
     if (!table->match) return DAVIT_NO_MEMORY;
     TRY(column_requests_add_class(table, table->class));
-    const struct definition *next =
-        table->class->definition.contributor->reload_phase == RELOAD_LEAVING
-            ? definition_twin(&table->class->definition)
-            : NULL;
-    if (next && contributor_is_in(next->contributor, table->world->index))
-        TRY(column_requests_add_class(table, (const struct class *)next));
+    const struct class *next = table_successor(table);
+    if (next) TRY(column_requests_add_class(table, next));
     table->is_migrated = table->has_successor;
     return gather(table, true);
 }

@@ -6,8 +6,6 @@
 #include "extension/winner.h"
 #include "world/event.h"
 
-#include <stdlib.h>
-
 /* The handlers, or the columns, that a change to one actor has woken and that have yet to be
  * settled. A change that a callback makes meanwhile takes them over, and settles them in one order
  * with its own. */
@@ -60,10 +58,11 @@ static void take_over(struct waking *waking) {
     }
 }
 
-static void waking_sort(const struct waking *waking, int (*compare)(const void *, const void *)) {
+static void waking_sort(const struct waking *waking,
+                        bool (*before)(const void *a, const void *b, const void *context)) {
     if (waking->end - waking->first > 1 && !waking->is_everything)
-        qsort((void *)(waking->manager->woken.items + waking->first), waking->end - waking->first,
-              sizeof(void *), compare);
+        sort_pointers((void *)(waking->manager->woken.items + waking->first),
+                      waking->end - waking->first, before, NULL);
 }
 
 static void *waking_take(struct waking *waking, bool forwards) {
@@ -71,17 +70,17 @@ static void *waking_take(struct waking *waking, bool forwards) {
     return waking->manager->woken.items[forwards ? waking->first++ : --waking->end];
 }
 
-static int compare_handlers(const void *first, const void *second) {
-    const struct request *a = *(struct request *const *)first;
-    const struct request *b = *(struct request *const *)second;
-    if (a->specificity != b->specificity) return a->specificity < b->specificity ? -1 : 1;
-    return (a->serial > b->serial) - (a->serial < b->serial);
+static bool handler_is_before(const void *first, const void *second, const void *context) {
+    const struct request *a = first;
+    const struct request *b = second;
+    (void)context;
+    return a->specificity != b->specificity ? a->specificity < b->specificity
+                                            : a->serial < b->serial;
 }
 
-static int compare_columns(const void *first, const void *second) {
-    const struct column *a = *(struct column *const *)first;
-    const struct column *b = *(struct column *const *)second;
-    return a == b ? 0 : column_starts_before(a, b) ? -1 : 1;
+static bool column_is_before(const void *a, const void *b, const void *context) {
+    (void)context;
+    return column_starts_before(a, b);
 }
 
 static void add_handler(struct request *handler, struct row row, void *waking) {
@@ -103,7 +102,7 @@ static void wake_handlers(struct waking *waking, struct row row, uint64_t key, b
     waking_begin(waking, &row_world(row)->manager->handlers_due, row, is_everything);
     requests_visit(row, key, true, add_handler, waking);
     take_over(waking);
-    waking_sort(waking, compare_handlers);
+    waking_sort(waking, handler_is_before);
 }
 
 static void settle_if_waiting(struct request *handler, struct row row, void *context) {
@@ -144,7 +143,7 @@ NO_INLINE static void settle_for_fact(struct row row, davit_name fact, bool hold
         requests_visit(row, request_key_for(COMPONENTS_BY_FACT, fact.key), true, add_columns,
                        &columns);
     take_over(&columns);
-    waking_sort(&columns, compare_columns);
+    waking_sort(&columns, column_is_before);
     wake_handlers(&handlers, row, request_key_for(HANDLERS_BY_FACT, fact.key), !fact.key);
 
     if (holds) settle_columns(&columns, true);

@@ -220,12 +220,9 @@ const struct column_request *column_winner(const struct column *column, struct r
 }
 
 static void shortlist_make(const struct column *column, struct row row) {
-    struct base *base = row_world(row)->base;
-    struct shortlist *list = mem_alloc(base, sizeof *list);
-    if (!list || map_put(base, &column->requests->shortlists, slot_key(row_actor(row)), list)) {
-        mem_free(base, list);
-        return;
-    }
+    struct shortlist *list = map_open(row_world(row)->base, &column->requests->shortlists,
+                                      slot_key(row_actor(row)), sizeof *list);
+    if (!list) return;
     *list = (struct shortlist){.actor = row_actor(row), .is_receiver = row_has(row, ROW_RECEIVER)};
     if (poll_all(column, row, list).has_failed) shortlist_drop(column, list);
 }

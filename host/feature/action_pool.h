@@ -7,8 +7,7 @@
 /* Zeroed, but for the first two. */
 struct action_pool {
     struct base *base;
-    bool
-        by_params; /* two actions are alike only if their parameters are, and not just their type */
+    bool by_params; /* two are alike only if their parameters are, and not just their type */
     struct map chains;
     struct arena arena;
 };

@@ -12,8 +12,8 @@ davit_status active_set_create(struct world *world, struct features *features) {
 void active_set_free(struct world *world) {
     if (!world->active_set) return;
     list_remove(&world->active_set->in_to_sweep);
-    map_lists_free(world->base, &world->active_set->keepers);
-    map_lists_free(world->base, &world->active_set->relations);
+    map_free_blocks(world->base, &world->active_set->keepers);
+    map_free_blocks(world->base, &world->active_set->relations);
     VEC_FREE(world->base, &world->active_set->expected);
     VEC_FREE(world->base, &world->active_set->scratch);
     mem_free(world->base, world->active_set);
@@ -43,8 +43,14 @@ static void keeper_remove(struct keeper *keeper) {
 static const struct link *keepers_of(const struct module_instance *instance) {
     davit_name name = instance->module->contributor.name;
     return active_set_find(instance->world, name) == instance
-               ? map_get(&instance->world->active_set->keepers, name.key)
+               ? active_set_keepers(instance->world, name)
                : NULL;
+}
+
+/* Has the next sweep ask whether anything keeps it. NULL is fine. */
+static void add_suspect(struct module_instance *instance) {
+    if (instance && !instance->is_dismissed && !instance->in_suspects.next)
+        list_append(&instance->world->active_set->suspects, &instance->in_suspects);
 }
 
 davit_status active_set_reserve(struct world *world) {
@@ -56,7 +62,7 @@ void active_set_add(struct module_instance *instance) {
     instance->serial = ++instance->world->runtime->serial;
     set->count++;
     list_append(&set->present, &instance->in_active_set);
-    active_set_suspect(instance);
+    add_suspect(instance);
 }
 
 davit_status active_set_keep_required(struct module_instance *instance) {
@@ -119,7 +125,7 @@ struct module_instance *active_set_first_unsure(const struct world *world) {
     for (struct module_instance *instance;
          (instance = LIST_FIRST(struct module_instance, &set->unsure, in_unsure)) != NULL;) {
         list_remove(&instance->in_unsure);
-        if (instance->has_options || instance->module->contributor.reload_phase == RELOAD_LEAVING)
+        if (instance->has_options || module_is_leaving(instance->module))
             set->scratch.items[set->scratch.count++] = instance;
     }
     sort_pointers((void *)set->scratch.items, set->scratch.count, entered_before, NULL);
@@ -128,16 +134,11 @@ struct module_instance *active_set_first_unsure(const struct world *world) {
     return LIST_FIRST(struct module_instance, &set->unsure, in_unsure);
 }
 
-void active_set_suspect(struct module_instance *instance) {
-    if (instance && !instance->is_dismissed && !instance->in_suspects.next)
-        list_append(&instance->world->active_set->suspects, &instance->in_suspects);
-}
-
 void active_set_unlist(struct module_instance *instance) {
     if (!instance) return;
     instance->world->active_set->revision++;
     instance->is_listed = false;
-    active_set_suspect(instance);
+    add_suspect(instance);
 }
 
 void active_set_ask_sweep(struct active_set *active_set) {
@@ -152,7 +153,7 @@ static void end_hold(struct ledger *ledger, struct entry *entry) {
     (void)ledger;
     keeper_remove(&hold->keeper);
     if (held && held->kept_at == set->revision) set->revision++;
-    active_set_suspect(held);
+    add_suspect(held);
     active_set_ask_sweep(set);
 }
 
@@ -164,17 +165,14 @@ const struct entry_kind hold_kind = {.name = "hold", .undo = end_hold, .label = 
 
 /* NULL for a requirement. */
 static struct hold *hold_of(struct keeper *keeper) {
-    const struct module_instance *by = keeper->by;
-    bool is_requirement = by && (uintptr_t)keeper - (uintptr_t)by->requirements <
-                                    by->links.required.count * sizeof *keeper;
-    return is_requirement ? NULL : CONTAINER_OF(keeper, struct hold, keeper);
+    return keeper->is_hold ? CONTAINER_OF(keeper, struct hold, keeper) : NULL;
 }
 
 bool active_set_is_held(const struct module_instance *instance, bool by_game) {
     const struct link *keepers = keepers_of(instance);
     LIST_EACH(struct keeper, keeper, keepers, in_feature) {
         if (by_game) return !keeper->by;
-        if (hold_of(keeper)) return true;
+        if (keeper->is_hold) return true;
     }
     return false;
 }
@@ -199,7 +197,7 @@ static bool is_hold_of(const struct hold *hold, const struct scope *scope, davit
 
 /* It is among the feature's keepers and the scope's entries, so the shorter list decides. */
 struct hold *hold_find(const struct scope *scope, davit_name feature) {
-    const struct link *keepers = map_get(&scope->origin->world->active_set->keepers, feature.key);
+    const struct link *keepers = active_set_keepers(scope->origin->world, feature);
     struct keeper *keeper = LIST_FIRST(struct keeper, keepers, in_feature);
     LIST_EACH_BACK(struct entry, entry, &scope->entries, in_scope) {
         if (!keeper) break;
@@ -231,7 +229,7 @@ static void name_holder(struct base *base, bool *has_others, const char *kind, d
 }
 
 bool active_set_name_holders(const struct world *world, davit_name feature, bool has_others) {
-    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
+    INSTANCES_EACH(instance, world) {
         VEC_EACH(required, &instance->links.required) {
             if ((*required)->name.key == feature.key)
                 name_holder(world->base, &has_others, "the feature ",
@@ -288,7 +286,7 @@ static void dismiss(struct module_instance *instance) {
     instance->is_dismissed = true;
     list_remove(&instance->in_suspects);
     LIST_EACH(const struct keeper, keeper, &instance->keeping, in_keeping)
-        active_set_suspect(active_set_find(instance->world, keeper->feature));
+        add_suspect(active_set_find(instance->world, keeper->feature));
     davit_name name = instance->module->contributor.name;
     const struct module_instance *newest = active_set_find(instance->world, name);
     if (!instance->module->manifest || (newest && newest != instance)) return;
@@ -307,7 +305,7 @@ void active_set_dismiss(struct module_instance *instance) {
 void active_set_spare(struct module_instance *instance, bool is_spared) {
     if (instance->is_spared && !is_spared) {
         instance->world->active_set->revision++;
-        active_set_suspect(instance);
+        add_suspect(instance);
     }
     instance->is_spared = is_spared;
 }
@@ -372,10 +370,9 @@ static bool sorts_before(const void *a, const void *b, const void *context) {
 
 size_t active_set_list(const struct world *world, const char **names, size_t capacity) {
     uint32_t count = 0;
-    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
+    INSTANCES_EACH(instance, world) {
         if (!instance->module->manifest || !instance->is_committed) continue;
-        if (count < capacity)
-            names[count] = name_text(world->base, instance->module->contributor.name);
+        if (count < capacity) names[count] = module_name(instance->module);
         count++;
     }
     if (count <= capacity) sort_pointers((void *)names, count, sorts_before, NULL);

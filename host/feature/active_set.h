@@ -40,6 +40,20 @@ davit_status active_set_create(struct world *world, struct features *features);
 /* After the world's scope has closed. */
 void active_set_free(struct world *world);
 
+/* Those that are present, in the order that they entered. */
+#define INSTANCES_EACH(item, world)                                                                \
+    LIST_EACH(struct module_instance, item, &(world)->active_set->present, in_active_set)
+
+/* The keepers of a feature, by `in_feature`, the game's first. It may be NULL. */
+static inline const struct link *active_set_keepers(const struct world *world, davit_name feature) {
+    return map_get(&world->active_set->keepers, feature.key);
+}
+
+static inline bool active_set_has_keeper(const struct world *world, davit_name feature) {
+    const struct link *keepers = active_set_keepers(world, feature);
+    return keepers && !list_is_empty(keepers);
+}
+
 /* The instance of the loaded feature of that name, or NULL. */
 struct module_instance *active_set_find(const struct world *world, davit_name feature);
 
@@ -106,9 +120,7 @@ davit_status hold_add(struct scope *scope, davit_name feature, struct hold **hol
  */
 bool active_set_name_holders(const struct world *world, davit_name feature, bool has_others);
 
-/* Has the next sweep ask whether anything keeps it. NULL is fine. */
-void active_set_suspect(struct module_instance *instance);
-/* The same, for one that may have been kept by the experience. */
+/* The experience may not keep it any more, so the next sweep asks who does. NULL is fine. */
 void active_set_unlist(struct module_instance *instance);
 /* Has the next sweep take it out whoever keeps it; and says whether it stays though nobody does. */
 void active_set_dismiss(struct module_instance *instance);

@@ -142,11 +142,10 @@ static davit_status read_for_setting(struct base *base, const struct setting_typ
 static davit_status read_operation(struct base *base, const davit_value *params, const char *target,
                                    const struct field *field, const struct setting_type *type,
                                    davit_override_desc *desc) {
-    static const char *const keys[] = {"set", "add", "multiply"};
     const davit_value *written = NULL;
     unsigned given = 0;
-    for (unsigned op = 0; op < COUNT_OF(keys); op++) {
-        const davit_value *value = davit_values_find(params, keys[op]);
+    for (unsigned op = 0; op <= DAVIT_OVERRIDE_MULTIPLY; op++) {
+        const davit_value *value = davit_values_find(params, override_op_name(op));
         if (!value) continue;
         written = value;
         desc->op = op;
@@ -157,7 +156,8 @@ static davit_status read_operation(struct base *base, const davit_value *params,
                     "an override takes exactly one of \"set\", \"add\" and \"multiply\"");
     davit_status status = field ? read_for_field(base, field, written, desc)
                                 : read_for_setting(base, type, written, desc);
-    return status ? fail_within(base, status, "\"%s\" on %s", keys[desc->op], target) : DAVIT_OK;
+    return status ? fail_within(base, status, "\"%s\" on %s", override_op_name(desc->op), target)
+                  : DAVIT_OK;
 }
 
 /* With no `world`, a setting has the type that its lister can see. */
@@ -213,18 +213,24 @@ static davit_status load_level(const davit_action *action) {
     return level_load(scope, &viewer, davit_values_text(action->params, "path", NULL), NULL);
 }
 
-bool builtin_reads_names(const struct action_type *type) {
-    return type->desc.activating == load_level;
+const char *builtin_level_path(const struct binding *binding) {
+    return binding->type->desc.activating == load_level
+               ? davit_values_text(binding->params, "path", NULL)
+               : NULL;
 }
 
-bool builtin_depends_on_layout(const struct action_type *type) {
-    return type->desc.activating == override;
+bool builtin_adds_components(const struct binding *binding) {
+    return binding->type->desc.activating == add_components;
+}
+
+bool builtin_overrides(const struct binding *binding) {
+    return binding->type->desc.activating == override;
 }
 
 bool builtin_is_outdated(const struct world *world, const struct viewer *viewer,
-                         const struct action_type *type, const davit_value *params) {
-    const davit_value *setting = davit_values_find(params, "setting");
-    if (type->desc.activating != override || !setting) return false;
+                         const struct binding *binding) {
+    const davit_value *setting = davit_values_find(binding->params, "setting");
+    if (!builtin_overrides(binding) || !setting) return false;
     const struct setting_type *before = setting_type_of(setting_find(world, setting->as.name));
     const struct setting_type *next =
         setting_type_find(&world->runtime->registry, viewer, setting->as.name);

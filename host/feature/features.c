@@ -62,15 +62,8 @@ davit_status features_init(struct features *features, struct runtime *runtime,
     return builtin_actions_define(runtime);
 }
 
-static void release_manifests(struct base *base, struct map *map) {
-    for (uint32_t i = 0; i < map->capacity; i++) {
-        if (map->slots[i].value) manifest_release(base, map->slots[i].value);
-    }
-    map_free(base, map);
-}
-
 void features_forget_described(struct features *features) {
-    release_manifests(features->base, &features->described);
+    manifests_release(features->base, &features->described);
 }
 
 void features_free(struct features *features) {
@@ -78,11 +71,9 @@ void features_free(struct features *features) {
     pauses_free(&features->pauses);
     loader_destroy(features->loader);
     scripts_free(base, &features->scripts);
-    release_manifests(base, &features->built_in);
+    manifests_release(base, &features->built_in);
     features_forget_described(features);
-    for (uint32_t i = 0; i < features->failures.capacity; i++)
-        mem_free(base, features->failures.slots[i].value);
-    map_free(base, &features->failures);
+    map_free_blocks(base, &features->failures);
     map_free(base, &features->loaded);
     map_free(base, &features->missed);
     folder_indexes_free(base, &features->indexes);
@@ -141,8 +132,8 @@ static void offer_known(void *user, struct nearest *nearest) {
     }
 }
 
-static davit_feature_info info_of(const struct features *features,
-                                  const struct manifest *manifest) {
+davit_feature_info features_describe_manifest(const struct features *features,
+                                              const struct manifest *manifest) {
     const struct module *module = features_find(features, manifest->name);
     const char *error = map_get(&features->failures, manifest->name.key);
     return (davit_feature_info){.size = sizeof(davit_feature_info),
@@ -158,7 +149,7 @@ static davit_feature_info info_of(const struct features *features,
 
 static const char *refuse(void *user, const struct manifest *manifest) {
     const struct features *features = ((const struct search *)user)->features;
-    davit_feature_info info = info_of(features, manifest);
+    davit_feature_info info = features_describe_manifest(features, manifest);
     return features->policy(features->base->user, &info);
 }
 
@@ -180,21 +171,20 @@ static const char *held_provider(void *user, davit_name name, uint32_t nth) {
         const struct module_instance *provider = relation->subject;
         bool counts = search->is_switch ? active_set_is_held(provider, true)
                                         : provider->is_listed || active_set_offers(provider);
-        if (counts && !nth--)
-            return name_text(search->features->base, provider->module->contributor.name);
+        if (counts && !nth--) return module_name(provider->module);
     }
     return NULL;
 }
 
-davit_status features_open_catalogue(struct search *search, const char *plugins,
+davit_status features_open_catalogue(struct search *search, struct nearby nearby,
                                      struct catalogue **catalogue) {
     struct features *features = search->features;
     const char **paths = mem_alloc(features->base, (features->paths.count + 4) * sizeof(char *));
     if (!paths) return DAVIT_NO_MEMORY;
     size_t count = 0;
     VEC_EACH(path, &features->paths) paths[count++] = *path;
-    if (search->home) paths[count++] = search->home;
-    if (plugins) paths[count++] = plugins;
+    if (nearby.home) paths[count++] = nearby.home;
+    if (nearby.plugins) paths[count++] = nearby.plugins;
     paths[count] = features->stock_plugins;
     struct catalogue_desc desc = {.known = known,
                                   .offer_known = offer_known,
@@ -228,12 +218,12 @@ void features_note_failure(struct features *features, davit_name name) {
     observers_tell_failure(features, name, fault.text);
 }
 
-static davit_status read_to_describe(struct features *features, const char *plugins,
+static davit_status read_to_describe(struct features *features, struct nearby nearby,
                                      const char *name, struct manifest **manifest) {
     struct search search = {.features = features, .preferred = &features->described};
     struct report report = {.base = features->base};
     struct catalogue *catalogue;
-    TRY(features_open_catalogue(&search, plugins, &catalogue));
+    TRY(features_open_catalogue(&search, nearby, &catalogue));
     davit_status status = catalogue_find(catalogue, &report, name, manifest);
     if (!status && !map_get(&features->described, (*manifest)->name.key)) {
         status = map_put(features->base, &features->described, (*manifest)->name.key, *manifest);
@@ -245,7 +235,7 @@ static davit_status read_to_describe(struct features *features, const char *plug
 
 davit_feature_info features_describe_module(const struct module *module,
                                             const struct world *world) {
-    davit_feature_info info = info_of(module->features, module->manifest);
+    davit_feature_info info = features_describe_manifest(module->features, module->manifest);
     const struct module_instance *instance = world ? instance_in(module, world) : NULL;
     info.state = instance && instance->is_announced ? DAVIT_FEATURE_ACTIVE : module->state;
     if (!instance && module_script_fault(module)) {
@@ -257,12 +247,13 @@ davit_feature_info features_describe_module(const struct module *module,
 }
 
 davit_status features_describe(struct features *features, const struct world *world,
-                               const char *plugins, const char *name, davit_feature_info *info) {
+                               struct nearby nearby, const char *name, davit_feature_info *info) {
     davit_name key = name_lookup(features->base, name);
     const struct module *module = features_find(features, key);
     struct manifest *manifest = features_known(features, key);
-    if (!manifest) TRY(read_to_describe(features, plugins, name, &manifest));
-    *info = module ? features_describe_module(module, world) : info_of(features, manifest);
+    if (!manifest) TRY(read_to_describe(features, nearby, name, &manifest));
+    *info = module ? features_describe_module(module, world)
+                   : features_describe_manifest(features, manifest);
     return DAVIT_OK;
 }
 

@@ -61,7 +61,6 @@ struct manifest *features_known(const struct features *features, davit_name name
 struct search {
     struct features *features;
     const struct map *preferred; /* by name: manifests that come before all others; optional */
-    const char *home;            /* a feature folder to look in just before `plugins`; optional */
     /* For adding one feature to a world, at a cost that does not grow with those there. Optional.
      */
     const struct world *adds_to;
@@ -72,17 +71,25 @@ struct search {
     bool reads_ahead; /* see struct catalogue_desc */
 };
 
-/* Opens a catalogue of the host's folders, and of `plugins` if that is not NULL. */
-davit_status features_open_catalogue(struct search *search, const char *plugins,
+/* The folders that an experience adds to the host's, as in struct experience. Either may be NULL.
+ */
+struct nearby {
+    const char *home, *plugins;
+};
+
+davit_status features_open_catalogue(struct search *search, struct nearby nearby,
                                      struct catalogue **catalogue);
 
 /* Keeps the latest error as the reason why a feature failed, and tells the observers. */
 void features_note_failure(struct features *features, davit_name name);
 void features_clear_failure(struct features *features, davit_name name);
 
-/* `world` and `plugins` may be NULL. */
+/* `world` may be NULL. */
 davit_status features_describe(struct features *features, const struct world *world,
-                               const char *plugins, const char *name, davit_feature_info *info);
+                               struct nearby nearby, const char *name, davit_feature_info *info);
+/* In no world. */
+davit_feature_info features_describe_manifest(const struct features *features,
+                                              const struct manifest *manifest);
 /* One version of a feature, which during a reload may not be the one that its name finds. */
 davit_feature_info features_describe_module(const struct module *module, const struct world *world);
 void features_forget_described(struct features *features);

@@ -17,7 +17,7 @@ struct module *load_list_find(const struct load_list *load_list, davit_name feat
 static struct module *existing_module(const struct load_list *load_list,
                                       const struct manifest *manifest) {
     struct module *module = load_list_find(load_list, manifest->name);
-    return module && module->contributor.reload_phase != RELOAD_LEAVING ? module : NULL;
+    return module && !module_is_leaving(module) ? module : NULL;
 }
 
 static bool is_present(const struct module *module, const struct world *world) {

@@ -2,20 +2,14 @@
 
 #include "base/list.h"
 #include "base/memory.h"
+#include "feature/library_warnings.h"
 #include "os/library.h"
-#include "os/path.h"
-#include "os/process.h"
-
-#include <stdio.h>
-
-#define ENTRY_SYMBOL "davit_plugin_entry"
 
 struct loader {
     struct base *base;
     struct copies copies;
     struct link images;
-    struct link
-        refused; /* closed images: the latest of each feature, if that could not be opened */
+    struct link refused; /* closed: the latest image of each feature, if it could not be opened */
 };
 
 struct image {
@@ -81,37 +75,8 @@ static const char *borrow(void *user, const char *name, const char *path) {
     return NULL;
 }
 
-#define warn(opening, code, ...)                                                                   \
-    base_log((opening)->image->loader->base, DAVIT_LOG_WARNING, code, (opening)->image->feature,   \
-             __VA_ARGS__)
-
-/* The first few symbols of some kind, as a message lists them. */
-struct symbol_list {
-    char text[MESSAGE_SIZE / 2];
-    size_t shown, count;
-};
-
-static void symbol_list_add(struct symbol_list *list, const char *symbol, const char *definer) {
-    size_t used = strlen(list->text), room = sizeof list->text - used;
-    list->count++;
-    if ((size_t)snprintf(list->text + used, room, "%s'%.200s' (%.100s)", used ? ", " : "", symbol,
-                         path_leaf(definer)) < room)
-        list->shown++;
-    else
-        list->text[used] = '\0';
-}
-
-static const char *symbol_list_rest(const struct symbol_list *list) {
-    return list->count > list->shown ? " and more" : "";
-}
-
-/* Some toolchains export these from every library. */
-static bool is_in_every_library(const char *symbol) {
-    return strcmp(symbol, ENTRY_SYMBOL) == 0 || strcmp(symbol, "_init") == 0 ||
-           strcmp(symbol, "_fini") == 0 || strncmp(symbol, "__", 2) == 0;
-}
-
-static const char *required_definer(const struct opening *opening, const char *symbol) {
+static const char *required_definer(void *user, const char *symbol) {
+    const struct opening *opening = user;
     LIST_EACH(const struct image, other, &opening->image->loader->images, link) {
         if (other->library.handle && library_defines(&other->library, symbol) &&
             is_required(opening, other))
@@ -120,33 +85,8 @@ static const char *required_definer(const struct opening *opening, const char *s
     return NULL;
 }
 
-static void review_symbols(const struct opening *opening, const struct member *member) {
-    const struct elf_file *file = &member->file;
-    struct symbol_list taken = {0}, split = {0};
-    for (size_t i = 0; i < file->facts.symbols.count; i++) {
-        elf_symbol symbol = elf_symbol_at(file, i);
-        enum export_kind kind = elf_export_kind(&symbol);
-        const char *name = elf_string(file, symbol.st_name), *definer = NULL;
-        if (kind == EXPORT_STRONG && !is_in_every_library(name)) definer = process_definer(name);
-        if (kind == EXPORT_UNIQUE && elf_is_writable(file, symbol.st_value) &&
-            !process_definer(name))
-            definer = required_definer(opening, name);
-        if (definer) symbol_list_add(kind == EXPORT_STRONG ? &taken : &split, name, definer);
-    }
-    if (taken.count)
-        warn(opening, DAVIT_DUPLICATE,
-             "%s exports what the process already defines, and may get that in place of its own: "
-             "%s%s. Rename it, make it static, or compile with -fvisibility=hidden",
-             member->path, taken.text, symbol_list_rest(&taken));
-    if (split.count)
-        warn(opening, DAVIT_DUPLICATE,
-             "%s has its own copy of a unique C++ variable that a required feature has too: %s%s. "
-             "To share it, define it in one library and not in a header",
-             member->path, split.text, symbol_list_rest(&split));
-}
-
-/* Another feature that may open a library of its own by this name, or NULL. */
-static const char *name_rival(const struct image *image, const char *name, const char *path) {
+static const char *name_rival(void *user, const char *name, const char *path) {
+    const struct image *image = ((const struct opening *)user)->image;
     LIST_EACH(const struct image, other, &image->loader->images, link) {
         const struct bundle *bundle = &other->library.bundle;
         if (!bundle->opens_late || strcmp(other->feature, image->feature) == 0) continue;
@@ -154,67 +94,6 @@ static const char *name_rival(const struct image *image, const char *name, const
         if (theirs && strcmp(theirs, path) != 0) return other->feature;
     }
     return NULL;
-}
-
-/* The system remembers the bare name that a library was opened by, and answers by that first. */
-static bool review_name(const struct opening *opening, const char *name, const char *path,
-                        bool is_taken) {
-    const char *rival = is_taken ? NULL : name_rival(opening->image, name, path);
-    if (is_taken)
-        warn(opening, DAVIT_DUPLICATE,
-             "dlopen(\"%s\") will not give %s while an older version, or another feature, has a "
-             "library that it opened by that name. Open it by a path from dladdr()",
-             name, path);
-    if (rival)
-        warn(opening, DAVIT_DUPLICATE,
-             "dlopen(\"%s\") may not give %s, since '%s' has a library of that name too, and both "
-             "get the one that is opened first. Open it by a path from dladdr(), or rename it",
-             name, path, rival);
-    return is_taken || rival;
-}
-
-static void review_names(const struct opening *opening, const struct member *member) {
-    const struct image *image = opening->image;
-    VEC_EACH(alias, &image->library.bundle.aliases) {
-        if (alias->member != member) continue;
-        const char *other = process_find(alias->name).path;
-        bool is_taken = other && !process_links(alias->name, &member->file);
-        if (review_name(opening, alias->name, member->path, is_taken)) return;
-    }
-}
-
-static void review_outsiders(const struct opening *opening, const struct member *member) {
-    for (size_t i = 0; i < member->file.facts.dynamic.count; i++) {
-        const struct need *need = &member->needs[i];
-        const char *name = elf_text_at(&member->file, i, DT_NEEDED);
-        if (need->found && !need->member && !need->borrowed &&
-            process_has_other(opening->image->loader->base, name, need->found))
-            warn(opening, DAVIT_RESIDENT,
-                 "%s is not used, since the process has another build of %s. Only a library in the "
-                 "feature's folder is its own, and reloads with it",
-                 need->found, name);
-    }
-}
-
-/* Warns of what will not be as the plugin's author expects. */
-static void review(const struct opening *opening) {
-    const struct library *library = &opening->image->library;
-    VEC_EACH(item, &library->bundle.members) {
-        const struct member *member = *item;
-        if (member->held_by)
-            warn(opening, DAVIT_RESIDENT,
-                 "%s is linked by %s, from outside the feature's folder. So it is not copied or "
-                 "reloaded, and must not be written over",
-                 member->path, member->held_by);
-        else if (!member->is_late)
-            review_symbols(opening, member);
-        review_outsiders(opening, member);
-        if (library->bundle.opens_late && member->copy && member != library_plugin(library))
-            review_names(opening, member);
-    }
-    VEC_EACH(path, &library->bundle.loose) {
-        (void)review_name(opening, path_leaf(*path), *path, library_loose_is_taken(library, *path));
-    }
 }
 
 static davit_status image_map(struct image *image, bool stays) {
@@ -238,7 +117,8 @@ static davit_status image_load(struct image *image, const struct image_desc *des
     struct opening opening = {image, desc};
     TRY(library_copy(&image->library, &image->loader->copies,
                      &(struct bundle_desc){desc->path, desc->folder, borrow, &opening}));
-    review(&opening);
+    library_warn(&(struct warning_desc){base, image->feature, &image->library, required_definer,
+                                        name_rival, &opening});
     const char *copy = library_plugin(&image->library)->copy;
     const char *unfit = desc->try_library ? desc->try_library(base->user, copy) : NULL;
     if (unfit) return fail(base, DAVIT_BAD_LIBRARY, "%s", unfit);

@@ -101,7 +101,7 @@ static void set_bound(struct module *module, struct action *action) {
     action->origin.code = type->definition.contributor;
     action->view = (davit_action){.size = sizeof(davit_action),
                                   .type = name_text(base, type->definition.qualified),
-                                  .source = name_text(base, module->contributor.name),
+                                  .source = module_name(module),
                                   .params = action->binding.params,
                                   .user = type->desc.user};
 }
@@ -318,7 +318,7 @@ static davit_status register_action(struct module *module, struct action *action
 davit_status module_register(struct module *module, struct report *report, unsigned roles) {
     struct ledger *ledger = &module->features->runtime->ledger;
     dispatch_enter(ledger, "registration of", module->contributor.name);
-    report->feature = module->manifest ? name_text(ledger->base, module->contributor.name) : NULL;
+    report->feature = module->manifest ? module_name(module) : NULL;
     davit_status status = define_and_bind(module, report, roles);
     for (uint32_t i = 0; i < module->action_count && !status; i++) {
         struct action *action = module->order[i];
@@ -410,7 +410,7 @@ static void unload(struct module *module) {
     }
     list_remove(&module->in_quarantined);
     script_free(features->base, &features->scripts, module->script);
-    if (module->manifest) manifest_release(features->base, module->manifest);
+    manifest_release(features->base, module->manifest);
     mem_free(features->base, module->contributor.host_state);
     mem_free(features->base, module->set);
 }

@@ -4,6 +4,7 @@
 #ifndef DAVIT_FEATURE_MODULE_H
 #define DAVIT_FEATURE_MODULE_H
 
+#include "base/names.h"
 #include "feature/bind.h"
 #include "feature/features.h"
 
@@ -24,7 +25,7 @@ struct action {
 };
 
 struct opener {
-    davit_opener open;
+    davit_with_callback open;
     void *user;
 };
 
@@ -67,6 +68,19 @@ struct module {
 static inline struct module *module_of(const struct contributor *contributor) {
     return contributor->is_game ? NULL : CONTAINER_OF(contributor, struct module, contributor);
 }
+
+static inline const char *module_name(const struct module *module) {
+    return name_text(module->features->base, module->contributor.name);
+}
+
+/* Whether the reload under way is replacing it. */
+static inline bool module_is_leaving(const struct module *module) {
+    return module->contributor.reload_phase == RELOAD_LEAVING;
+}
+
+/* Every feature's, oldest first. */
+#define MODULES_EACH(item, features)                                                               \
+    LIST_EACH(struct module, item, &(features)->modules, in_features)
 
 /* Why its script is quarantined, or NULL. */
 static inline const char *module_script_fault(const struct module *module) {

@@ -354,9 +354,8 @@ void instance_retreat(struct module_instance *instance) {
     struct world *world = instance->world;
     davit_end_reason outer = world->reason;
     if (!world->ending)
-        world->reason = instance->module->contributor.reload_phase == RELOAD_LEAVING
-                            ? DAVIT_END_RELOADED
-                            : DAVIT_END_FEATURE_REMOVED;
+        world->reason =
+            module_is_leaving(instance->module) ? DAVIT_END_RELOADED : DAVIT_END_FEATURE_REMOVED;
     if (instance->started)
         deactivate(instance, &instance->activations[instance->started - 1]);
     else

@@ -56,12 +56,11 @@ void observers_tell_state(struct module *module, davit_feature_state from) {
         if (module->order[i]->stage != ACTION_UNBOUND)
             module->views[count++] = &module->order[i]->view;
     }
-    tell_all(module->features,
-             (davit_transition){.from = from,
-                                .to = module->state,
-                                .name = name_text(module->features->base, module->contributor.name),
-                                .actions = module->views,
-                                .action_count = count});
+    tell_all(module->features, (davit_transition){.from = from,
+                                                  .to = module->state,
+                                                  .name = module_name(module),
+                                                  .actions = module->views,
+                                                  .action_count = count});
 }
 
 void observers_tell_failure(struct features *features, davit_name name, const char *error) {
@@ -129,7 +128,7 @@ void observers_tell_instance(struct module_instance *instance, bool is_active) {
 
 static davit_status tell_what_is_in(const struct world *world, struct observer *observer,
                                     uint64_t id) {
-    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
+    INSTANCES_EACH(instance, world) {
         if (instance->is_announced && observer->scope.entry.id == id)
             TRY(tell_instance(observer, instance, true));
     }

@@ -1,6 +1,7 @@
 #include "feature/script.h"
 
 #include "base/values.h"
+#include "os/file.h"
 #include "os/path.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
 /* Checking features, experiences and levels: it registers them, and activates nothing. */
 #include "base/names.h"
+#include "feature/builtin_actions.h"
 #include "inspect/check_relations.h"
 #include "inspect/check_settings.h"
 #include "inspect/rivals.h"
 #include "inspect/survey.h"
-#include "manifest/ranges.h"
 #include "schema/event_type.h"
 #include "snapshot/level.h"
 #include "json/document.h"
@@ -58,10 +58,7 @@ static void checker_end(struct checker *checker) {
     VEC_FREE(base, &checker->roots);
     feature_set_free(&checker->features);
     survey_end(&checker->survey);
-    for (uint32_t i = 0; i < checker->given.capacity; i++) {
-        if (checker->given.slots[i].value) manifest_release(base, checker->given.slots[i].value);
-    }
-    map_free(base, &checker->given);
+    manifests_release(base, &checker->given);
 }
 
 static bool is_unfit(const struct checker *checker, const char *name) {
@@ -120,10 +117,9 @@ static void check_level(struct checker *checker, const struct viewer *viewer, co
 
 /* `viewer` is that of whoever lists the action. */
 static davit_status review_action(struct checker *checker, const struct viewer *viewer,
-                                  const struct binding *binding, struct contender who) {
-    const char *type = name_text(&checker->host->base, binding->type->definition.qualified);
-    if (strcmp(type, "host:load_level")) return rivals_add(&checker->rivals, binding, who);
-    const char *path = davit_values_text(binding->params, "path", "");
+                                  const struct binding *binding, struct rival who) {
+    const char *path = builtin_level_path(binding);
+    if (!path) return rivals_add(&checker->rivals, binding, who);
     checker->check->level(checker->check->user, path);
     if (!checker->is_blind) check_level(checker, viewer, path);
     return DAVIT_OK;
@@ -152,7 +148,7 @@ static davit_status register_late(struct checker *checker, const struct viewer *
 }
 
 static davit_status bind_late(struct checker *checker, const struct viewer *viewer,
-                              const struct action_source *source, struct contender who) {
+                              const struct action_source *source, struct rival who) {
     TRY(VEC_PUSH(&checker->host->base, &checker->bindings, (struct binding){0}));
     struct binding *binding = &checker->bindings.items[checker->bindings.count - 1];
     if (action_bind(&checker->survey.report, &checker->host->runtime.registry, viewer, source,
@@ -166,7 +162,7 @@ static davit_status bind_late(struct checker *checker, const struct viewer *view
  * can be checked only if they are all among the features. */
 static davit_status review_late(struct checker *checker, struct contributor *lister,
                                 const struct action_source *source, const struct partners *partners,
-                                struct contender who) {
+                                struct rival who) {
     struct base *base = &checker->host->base;
     struct contributor parties = {.name = lister->name};
     struct reader reader;
@@ -194,15 +190,15 @@ static davit_status review_late(struct checker *checker, struct contributor *lis
 static davit_status review_features(struct checker *checker) {
     VEC_EACH(item, &checker->load_list.items) {
         struct module *module = item->module;
-        struct contender who = {.holder = name_text(&checker->host->base, module->contributor.name),
-                                .file = module->manifest->file,
-                                .contributor = &module->contributor};
+        struct rival who = {.holder = module_name(module),
+                            .file = module->manifest->file,
+                            .contributor = &module->contributor};
         struct viewer viewer = origin_viewer(&module->origin);
         checker->survey.report.feature = who.holder;
-        ranges_review(checker->survey.catalogue, &checker->survey.report,
-                      module->manifest->required, module->manifest->required_count, checker->roles);
-        ranges_review(checker->survey.catalogue, &checker->survey.report, module->manifest->used,
-                      module->manifest->used_count, checker->roles);
+        check_ranges(&checker->survey, module->manifest->required, module->manifest->required_count,
+                     checker->roles);
+        check_ranges(&checker->survey, module->manifest->used, module->manifest->used_count,
+                     checker->roles);
         if (catalogue_judges_apart(checker->survey.catalogue))
             check_needed(&checker->survey, module, checker->roles);
         if (!checker->is_blind)
@@ -235,7 +231,7 @@ static void review_event(struct checker *checker, const struct module *module,
         struct report *report = &checker->survey.report;
         const char *field = event_types_clash(event, other);
         if (!field && (!event->from || !other->from || event->from == other->from)) continue;
-        report->feature = name_text(report->base, module->contributor.name);
+        report->feature = module_name(module);
         report_warning(report, DAVIT_WRONG_TYPE, module->manifest->file,
                        "'%s' and '%s' declare the event '%s' with different %s%s%s",
                        name_text(report->base, symbol->feature), report->feature,
@@ -260,9 +256,8 @@ static void review_events(struct checker *checker, bool only_related) {
 
 static davit_status add_root(struct checker *checker, const struct manifest *manifest) {
     struct base *base = &checker->host->base;
-    return VEC_PUSH(
-        base, &checker->roots,
-        (struct requirement){.name = name_text(base, manifest->name), .roles = ROLE_ANY});
+    return VEC_PUSH(base, &checker->roots,
+                    (struct requirement){.name = name_text(base, manifest->name)});
 }
 
 static davit_status give_folder(struct checker *checker, const char *folder) {
@@ -300,7 +295,7 @@ static davit_status add_used(struct checker *checker, const struct manifest *man
 static davit_status check_features(struct checker *checker) {
     for (const char *const *folder = checker->check->paths; *folder; folder++)
         TRY(give_folder(checker, *folder));
-    TRY(survey_open(&checker->survey, NULL, checker->check->plugins));
+    TRY(survey_open(&checker->survey, (struct nearby){.plugins = checker->check->plugins}));
     catalogue_judge_apart(checker->survey.catalogue, true);
     for (uint32_t i = 0, count = checker->roots.count; i < count; i++)
         TRY(add_used(checker,
@@ -327,10 +322,9 @@ static davit_status bind_actions(struct checker *checker, const struct experienc
             action_read_partners(report, registry, viewer, &listed->source, &partners))
             continue;
         check_listed_partners(&checker->survey, &listed->source, partners);
-        davit_status status =
-            review_late(checker, viewer->code, &listed->source, partners,
-                        (struct contender){.holder = name_text(base, listed->lister),
-                                           .file = listed->source.document->file});
+        davit_status status = review_late(checker, viewer->code, &listed->source, partners,
+                                          (struct rival){.holder = name_text(base, listed->lister),
+                                                         .file = listed->source.document->file});
         mem_free(base, partners);
         TRY(status);
     }
@@ -354,10 +348,11 @@ static davit_status review_experience(struct checker *checker,
 
 static davit_status check_experience(struct checker *checker, const struct experience *experience) {
     const char *plugins = checker->check->plugins;
-    TRY(survey_open(&checker->survey, experience->home, plugins ? plugins : experience->plugins));
+    TRY(survey_open(&checker->survey,
+                    (struct nearby){experience->home, plugins ? plugins : experience->plugins}));
     TRY(register_features(checker, experience->features.items, experience->features.count));
-    ranges_review(checker->survey.catalogue, &checker->survey.report, experience->features.items,
-                  experience->features.count, checker->roles);
+    check_ranges(&checker->survey, experience->features.items, experience->features.count,
+                 checker->roles);
     TRY(check_copies(&checker->survey));
     (void)feature_set_check(&checker->features, &checker->survey.report, checker->roles,
                             &experience->waivers);
@@ -400,7 +395,7 @@ static uint32_t try_level(davit_host *host, const struct davit_check *check, uns
     }
     struct gathering gathering = {&checker, with & WITH_STOCK ? NULL : host->features.stock_plugins,
                                   with & WITH_NESTED};
-    if (!survey_open(&checker.survey, NULL, check->plugins) &&
+    if (!survey_open(&checker.survey, (struct nearby){.plugins = check->plugins}) &&
         !catalogue_list(checker.survey.catalogue, gather_feature, &gathering)) {
         catalogue_judge_apart(checker.survey.catalogue, true);
         (void)register_features(&checker, checker.roots.items, checker.roots.count);

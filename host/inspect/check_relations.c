@@ -1,6 +1,7 @@
 #include "inspect/check_relations.h"
 
 #include "base/names.h"
+#include "manifest/version.h"
 
 #include <string.h>
 
@@ -73,4 +74,29 @@ davit_status check_copies(struct survey *survey) {
         }
     }
     return DAVIT_OK;
+}
+
+static void warn_of_pre_release(struct report *report, const struct requirement *wanted,
+                                const char *version) {
+    error_set(report->base,
+              "'%s' is version %s, which %s takes in, since a pre-release comes before its "
+              "release; to leave it out, write <%.*s-0",
+              wanted->name, version, wanted->range, (int)strcspn(version, "-"), version);
+    report_warning_at(report, wanted->document, node_get(wanted->node, "version"),
+                      DAVIT_WRONG_VERSION);
+}
+
+void check_ranges(struct survey *survey, const struct requirement *list, uint32_t count,
+                  unsigned roles) {
+    struct report *report = &survey->report;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct requirement *wanted = &list[i];
+        if (!wanted->range || !requirement_applies(wanted, roles)) continue;
+        const struct manifest *found;
+        report_error(report,
+                     catalogue_peek(survey->catalogue, wanted->name, !wanted->optional, &found),
+                     NULL);
+        if (found && range_fit(wanted->range, found->version) == FIT_AS_PRE_RELEASE)
+            warn_of_pre_release(report, wanted, found->version);
+    }
 }

@@ -12,6 +12,10 @@ void check_listed_partners(struct survey *survey, const struct action_source *so
                            const struct partners *partners);
 /* For a feature that is checked by itself: its conflicts and uses, against what it requires. */
 void check_needed(struct survey *survey, struct module *module, unsigned roles);
+/* Warns of each item whose range takes in the installed feature only as "<2.0.0" takes in
+ * 2.0.0-beta. Those that `roles` leave out are passed over. */
+void check_ranges(struct survey *survey, const struct requirement *list, uint32_t count,
+                  unsigned roles);
 /* Warns of a feature that was found in a pack, and is in another folder too. */
 davit_status check_copies(struct survey *survey);
 

@@ -1,6 +1,7 @@
 #include "inspect/check_settings.h"
 
 #include "base/names.h"
+#include "feature/builtin_actions.h"
 #include "inspect/rivals.h"
 #include "schema/setting_type.h"
 
@@ -34,8 +35,8 @@ static void add_names_of(void *user, const char *feature) {
     struct report quiet = {.base = review->base};
     struct manifest *manifest;
     if (catalogue_find(review->survey->catalogue, &quiet, feature, &manifest)) return;
-    for (uint32_t i = 0; i < manifest->declared.setting_count; i++) {
-        const char *name = manifest->declared.settings[i].node->key;
+    VEC_EACH(setting, &manifest->declared.settings) {
+        const char *name = setting->node->key;
         if (!name_check(review->base, name, NOT_IN_SETTING_NAME)) add_name(review, name);
     }
 }
@@ -104,9 +105,8 @@ static void review_operand(const struct review *review, const struct action_sour
 static davit_status review_override(struct review *review, struct contributor *user,
                                     const struct action_source *source) {
     const struct node *node = node_get(source->node, "setting");
-    bool is_override = davit_text_equal(source->type, "override") ||
-                       davit_text_equal(source->type, "host:override");
-    if (!is_override || !node || node->type != NODE_STRING) return DAVIT_OK;
+    if (!action_source_is(source, "override") || !node || node->type != NODE_STRING)
+        return DAVIT_OK;
     const struct setting_type *type = type_for(review, user, name_lookup(review->base, node->text));
     if (!type) return review_name(review, source->document, node, node->text);
     review_operand(review, source, type);
@@ -165,7 +165,7 @@ static davit_status review_feature(struct review *review, struct module *module)
         const struct action *action = &module->actions[i];
         if (action->partners
                 ? has_partners(module, action->partners)
-                : action->stage != ACTION_UNBOUND && !strcmp(action->view.type, "host:override"))
+                : action->stage != ACTION_UNBOUND && builtin_overrides(&action->binding))
             TRY(review_override(review, &module->contributor, action->source));
     }
     return DAVIT_OK;
@@ -196,7 +196,7 @@ davit_status check_settings(struct survey *survey, const struct load_list *load_
                             .is_blind = is_blind};
     davit_status status = DAVIT_OK;
     VEC_EACH(item, &load_list->items) {
-        survey->report.feature = name_text(review.base, item->module->contributor.name);
+        survey->report.feature = module_name(item->module);
         if (!status) status = review_feature(&review, item->module);
     }
     survey->report.feature = NULL;

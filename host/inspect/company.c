@@ -11,7 +11,7 @@ struct company {
 };
 
 static struct requirement root_named(const char *name) {
-    return (struct requirement){.name = name, .roles = ROLE_ANY};
+    return (struct requirement){.name = name};
 }
 
 /* Whether the roots and up to two more can be active together. It leaves them resolved. */
@@ -98,7 +98,7 @@ static davit_status find_company(struct company *company, const char *feature,
                                  const char *const *peers,
                                  const struct davit_company_visitor *visitor) {
     struct manifest *manifest;
-    TRY(survey_open(&company->survey, NULL, NULL));
+    TRY(survey_open(&company->survey, (struct nearby){0}));
     TRY(catalogue_find(company->survey.catalogue, &company->survey.report, feature, &manifest));
     company->feature = manifest->name;
     TRY(choose_providers(company, peers));

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "extension/request.h"
 #include "inspect/survey.h"
+#include "os/file.h"
 #include "os/path.h"
 #include "schema/event_type.h"
 #include "world/setting.h"
@@ -155,13 +156,6 @@ void davit_inspect_hint(const char *wanted, const char *const *known, char *hint
 
 size_t davit_inspect_utf8(const char *text, uint32_t *code) {
     return utf8_read(text, code);
-}
-
-davit_kind davit_inspect_kind(const char *name) {
-    for (davit_kind kind = DAVIT_KIND_NONE; (int)kind < KIND_COUNT; kind++) {
-        if (kind_name(kind) && davit_text_equal(kind_name(kind), name)) return kind;
-    }
-    return DAVIT_KIND_NONE;
 }
 
 struct listener {

@@ -2,6 +2,7 @@
  * that two saves of one state give one tree. */
 #include "base/names.h"
 #include "inspect/survey.h"
+#include "os/file.h"
 #include "os/path.h"
 #include "save/reader.h"
 
@@ -270,6 +271,7 @@ static void tell_one_actor(struct dump *dump, const struct saved_table *table, u
     tell_flag(dump, "deferred", flags & ACTOR_DEFERRED);
     tell_flag(dump, "delayed", flags & ACTOR_DELAYED);
     tell_flag(dump, "has_object", flags & ACTOR_HAS_OBJECT);
+    tell_flag(dump, "root_ended", flags & ACTOR_ROOT_ENDED);
     tell_entries(dump, SAVED_FACT, actor);
     tell_entries(dump, SAVED_TAG, actor);
     hold_runs_of(dump, actor);

@@ -150,7 +150,6 @@ static davit_status tell_init_wait(const struct explainer *explainer, const stru
 }
 
 static void tell_entry(const struct explainer *explainer, const struct entry *entry) {
-    static const char *const operations[] = {"set", "add", "multiply"};
     char path[DETAIL_SIZE];
     struct davit_reason reason = reason_of(explainer, entry);
     struct row row;
@@ -163,7 +162,7 @@ static void tell_entry(const struct explainer *explainer, const struct entry *en
                        inspect_display(explainer->world, &type->definition),
                        text_of(explainer, override->field->name));
         reason.name = path;
-        reason.detail = operations[override->op];
+        reason.detail = override_op_name(override->op);
     }
     explainer->visit(explainer->user, &reason);
 }

@@ -1,12 +1,12 @@
-/* The files that a world runs from, for watching. Each is named by its route, with the links still
- * in it, since that is what a reload reads. */
+/* The folders that features are in, and the files that a world runs from. Those are for watching,
+ * so each is named by its route, with the links still in it, which is what a reload reads. */
 #include "base/names.h"
 #include "experience/quarantine.h"
 #include "feature/builtin_actions.h"
 #include "inspect/survey.h"
+#include "manifest/packs.h"
 #include "os/path.h"
 
-#include <limits.h>
 #include <string.h>
 
 struct listener {
@@ -26,18 +26,8 @@ static void tell_written(const struct listener *listener, const struct document 
 static void tell_level(const struct listener *listener, const struct action_source *action,
                        const char *feature) {
     const struct node *path = node_get(action->node, "path");
-    if (path && (davit_text_equal(action->type, "load_level") ||
-                 davit_text_equal(action->type, HOST_FEATURE ":load_level")))
+    if (path && action_source_is(action, "load_level"))
         tell_written(listener, action->document, path->text, feature);
-}
-
-static void tell_library(const struct listener *listener, const struct document *document,
-                         const char *feature) {
-    const char *stem = node_get(&document->root, "library")->text;
-    char written[PATH_MAX];
-    (void)snprintf(written, sizeof written, "%s%s", stem,
-                   path_has_suffix(stem, ".so") ? "" : ".so");
-    tell_written(listener, document, written, feature);
 }
 
 static void tell_scripts(const struct listener *listener, const struct script_files *files,
@@ -50,7 +40,7 @@ static void tell_feature(const struct listener *listener, const struct manifest 
     if (!manifest || !manifest->file) return;
     const char *name = name_text(listener->base, manifest->name);
     listener->visit(listener->user, manifest->document->route, name);
-    if (manifest->library) tell_library(listener, manifest->document, name);
+    tell_written(listener, manifest->document, manifest->library_as_written, name);
     tell_written(listener, manifest->document, manifest->script, name);
     tell_scripts(listener, map_get(&listener->features->scripts.sought, manifest->name.key), name);
     for (uint32_t i = 0; loader_sought(listener->features->loader, name, i); i++)
@@ -70,7 +60,7 @@ static void tell_experience(const struct listener *listener, const struct experi
 }
 
 static void tell_module(const struct listener *listener, const struct module *module) {
-    const char *name = name_text(listener->base, module->contributor.name);
+    const char *name = module_name(module);
     tell_feature(listener, module->manifest);
     /* The manifest has named the first, which is the plugin. */
     for (uint32_t i = 1; module->image && image_file(module->image, i); i++)
@@ -82,9 +72,10 @@ void davit_inspect_files(davit_scope world, davit_file_visitor visit, void *user
     const struct world *inside = inspect_world(world);
     if (!inside) return;
     const struct listener listener = {inside->base, visit, user, &host_of(world)->features};
-    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set)
+    INSTANCES_EACH(instance, inside) {
         tell_module(&listener, instance->module);
-    LIST_EACH(const struct module, module, &listener.features->modules, in_features) {
+    }
+    MODULES_EACH(module, listener.features) {
         if (quarantine_cause(module)) tell_module(&listener, module);
     }
     tell_experience(&listener, inside->running->experience);
@@ -115,13 +106,49 @@ void davit_inspect_file_changed(davit_scope world, const char *path) {
     const struct world *inside = inspect_world(world);
     char *file = inside ? path_absolute(inside->base, path) : NULL;
     if (!file) return;
-    LIST_EACH(const struct module_instance, instance, &inside->active_set->present, in_active_set) {
+    INSTANCES_EACH(instance, inside) {
         for (uint32_t i = 0; i < instance->count; i++) {
             struct action *action = instance->activations[i].action;
-            if (builtin_reads_names(action->binding.type) &&
-                strcmp(davit_values_text(action->binding.params, "path", ""), file) == 0)
-                action->is_stale = true;
+            const char *level = builtin_level_path(&action->binding);
+            if (level && strcmp(level, file) == 0) action->is_stale = true;
         }
     }
     mem_free(inside->base, file);
+}
+
+davit_status davit_inspect_duplicates(davit_scope world, davit_copy_visitor visit, void *user) {
+    const struct world *inside = inspect_world(world);
+    if (!inside) return DAVIT_OK;
+    struct survey survey;
+    survey_begin(&survey, host_of(world), NULL, NULL);
+    const struct map *copies = NULL;
+    davit_status status = survey_open(&survey, running_nearby(inside));
+    if (!status) status = catalogue_copies(survey.catalogue, &copies);
+    for (uint32_t i = 0; !status && i < copies->capacity; i++) {
+        const struct feature_copy *copy = copies->slots[i].value;
+        if (!copy || !copy->next) continue;
+        for (; copy; copy = copy->next)
+            visit(user, name_text(inside->base, copy->name), copy->folder, copy->version);
+    }
+    survey_end(&survey);
+    return status;
+}
+
+void davit_inspect_origin(davit_scope world, const char *feature, davit_copy_visitor visit,
+                          void *user) {
+    const struct world *inside = inspect_world(world);
+    if (!inside) return;
+    const struct module *module =
+        features_find(&host_of(world)->features, name_lookup(inside->base, feature));
+    if (instance_in(module, inside) && module->manifest->folder)
+        visit(user, feature, module->manifest->folder, module->manifest->version);
+}
+
+davit_status davit_inspect_nested(davit_host *host, const char *folder, davit_word_visitor visit,
+                                  void *user) {
+    struct packs packs = {0};
+    TRY(packs_search(&host->base, folder, PACK_LIMIT, &packs));
+    VEC_EACH(path, &packs.features.names) visit(user, *path);
+    packs_free(&host->base, &packs);
+    return DAVIT_OK;
 }

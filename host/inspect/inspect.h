@@ -110,8 +110,6 @@ DAVIT_EXPORT davit_status davit_inspect_room(davit_scope world, uint64_t count);
 /* As davit_field_find(), which also gives its kind. */
 DAVIT_EXPORT davit_status davit_inspect_field(davit_scope world, const char *path,
                                               davit_field *field, davit_kind *kind);
-/* The kind that files spell so, or DAVIT_KIND_NONE. */
-DAVIT_EXPORT davit_kind davit_inspect_kind(const char *name);
 /* Reads a word as files spell a value of that kind. DAVIT_KIND_ANY guesses; TEXT borrows `word`. */
 DAVIT_EXPORT davit_status davit_inspect_parse(davit_scope world, const char *word, davit_kind kind,
                                               davit_value *value);

@@ -11,8 +11,6 @@
 #include "world/tick/tick.h"
 #include "world/tick/timer.h"
 
-#include <string.h>
-
 enum { PROBE_TEXT_SIZE = 4 * NAME_LIMIT + 64 };
 
 struct probe {
@@ -58,8 +56,8 @@ void davit_probe_skip(davit_host *host, uint64_t nanoseconds) {
 }
 
 bool davit_probe_has_lua(davit_host *host, const char *feature) {
-    LIST_EACH(const struct module, module, &host->features.modules, in_features) {
-        const char *name = name_text(&host->base, module->contributor.name);
+    MODULES_EACH(module, &host->features) {
+        const char *name = module_name(module);
         if (module->script && (!feature || davit_text_equal(name, feature))) return true;
     }
     return false;
@@ -109,8 +107,7 @@ static bool probe_begin(struct probe *probe, davit_scope world, davit_probe_visi
                         void *user) {
     *probe = (struct probe){.world = inspect_world(world), .visit = visit, .user = user};
     if (!probe->world) return false;
-    LIST_EACH(const struct module_instance, instance, &probe->world->active_set->present,
-              in_active_set) {
+    INSTANCES_EACH(instance, probe->world) {
         const struct module *module = instance->module;
         if (!module->manifest) continue;
         tell(probe, &module->contributor, DAVIT_PROBE_FEATURE,
@@ -199,7 +196,7 @@ static void tell_ledger(const struct probe *probe) {
     char text[PROBE_TEXT_SIZE];
     ENTRIES_EACH(at, probe->world->origin.home) {
         uint64_t count = entry_weight(at);
-        if (!count || at->kind == &timer_kind || !strcmp(at->kind->name, "queued event")) continue;
+        if (!count || at->kind == &timer_kind || at->kind == &queued_kind) continue;
         const struct scope *scope = entry_as_scope(at);
         probe_describe(probe, at, text);
         probe_tell(probe, (scope ? scope : at->scope)->origin->holder,
@@ -380,8 +377,7 @@ static void tell_timer(const struct probe *probe, const struct timer *timer) {
 void davit_probe_manifests(davit_scope world, davit_probe_visit visit, void *user) {
     const struct probe probe = {.world = inspect_world(world), .visit = visit, .user = user};
     if (!probe.world) return;
-    LIST_EACH(const struct module_instance, instance, &probe.world->active_set->present,
-              in_active_set) {
+    INSTANCES_EACH(instance, probe.world) {
         if (instance->module->manifest) tell_manifest(&probe, instance->module);
     }
 }
@@ -390,8 +386,7 @@ void davit_probe_interests(davit_scope world, davit_probe_visit visit, void *use
     struct probe probe;
     if (!probe_begin(&probe, world, visit, user)) return;
     davit_probe_manifests(world, visit, user);
-    LIST_EACH(const struct module_instance, instance, &probe.world->active_set->present,
-              in_active_set) {
+    INSTANCES_EACH(instance, probe.world) {
         VEC_EACH(required, &instance->links.required)
             tell(&probe, &instance->module->contributor, DAVIT_PROBE_REQUIRED,
                  probe_text(&probe, (*required)->name), false);

@@ -10,7 +10,7 @@
 #include "world/storage/accessor.h"
 
 void davit_probe_collect(davit_host *host) {
-    LIST_EACH(const struct module, module, &host->features.modules, in_features) {
+    MODULES_EACH(module, &host->features) {
         const davit_script *script = module_script_hooks(module);
         if (script->collect) script->collect(script->user);
     }
@@ -71,7 +71,7 @@ static void show_column(const struct tour *tour, const struct column *column) {
 }
 
 static void show_world(const struct tour *tour, const struct world *world) {
-    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set) {
+    INSTANCES_EACH(instance, world) {
         const struct contributor *owner = &instance->module->contributor;
         if (!instance->module->owner) show_block(tour, owner, instance->origin.state);
         for (uint32_t i = 0; i < instance->started; i++)
@@ -84,8 +84,9 @@ static void show_world(const struct tour *tour, const struct world *world) {
 
 void davit_probe_memory(davit_host *host, davit_probe_memory_visit visit, void *user) {
     const struct tour tour = {&host->base, visit, user};
-    LIST_EACH(const struct module, module, &host->features.modules, in_features)
+    MODULES_EACH(module, &host->features) {
         show_block(&tour, &module->contributor, module->contributor.host_state);
+    }
     WORLDS_EACH(world, &host->runtime) show_world(&tour, world);
     ENTRIES_EACH(at, host->runtime.ledger.root) {
         const struct contributor *holder = at->scope->origin->holder;

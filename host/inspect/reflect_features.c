@@ -65,8 +65,7 @@ static const davit_value *list_holders(struct answer *answer,
                                        const struct module_instance *instance) {
     if (!instance) return NULL;
     const struct world *world = instance->world;
-    const struct link *keepers =
-        map_get(&world->active_set->keepers, instance->module->contributor.name.key);
+    const struct link *keepers = active_set_keepers(world, instance->module->contributor.name);
     size_t count = 1;
     LIST_EACH(const struct keeper, keeper, keepers, in_feature) count++;
     davit_value *list = answer_list(answer, count);
@@ -89,30 +88,27 @@ static void add_feature(struct answer *answer, const struct manifest *manifest,
     static const char *const states[] = {"installed", "registered", "loaded", "active", "failed"};
     const struct module_instance *instance =
         answer->world ? instance_in(module, answer->world) : NULL;
-    const char *error = map_get(&answer->host->features.failures, manifest->name.key);
-    davit_feature_state state = error ? DAVIT_FEATURE_FAILED : DAVIT_FEATURE_INSTALLED;
-    if (module) state = instance && instance->is_announced ? DAVIT_FEATURE_ACTIVE : module->state;
-    if (module && !instance && module_script_fault(module)) {
-        state = DAVIT_FEATURE_FAILED;
-        if (!error) error = module_script_fault(module);
-    }
+    const davit_feature_info info =
+        module ? features_describe_module(module, answer->world)
+               : features_describe_manifest(&answer->host->features, manifest);
     davit_value meta = manifest->meta ? meta_value(answer, manifest->meta) : (davit_value){0};
-    answer_add(answer,
-               RECORD(answer, davit_value_text("name", name_text(answer->base, manifest->name)),
-                      davit_value_text("state", states[state]), davit_value_text("error", error),
-                      davit_value_text("version", manifest->version),
-                      davit_value_text("description", manifest->description),
-                      list_value("authors", list_authors(answer, manifest)),
-                      davit_value_text("license", manifest->license),
-                      davit_value_text("homepage", manifest->homepage), value_keyed("meta", meta),
-                      davit_value_text("folder", manifest->folder),
-                      list_value("requires", list_requirements(answer, manifest->required,
-                                                               manifest->required_count, false)),
-                      list_value("uses", list_requirements(answer, manifest->used,
-                                                           manifest->used_count, true)),
-                      list_value("conflicts", list_conflicts(answer, manifest)),
-                      list_value("provides", list_provided(answer, manifest)),
-                      list_value("holders", list_holders(answer, instance))));
+    answer_add(
+        answer,
+        RECORD(answer, davit_value_text("name", name_text(answer->base, manifest->name)),
+               davit_value_text("state", states[info.state]), davit_value_text("error", info.error),
+               davit_value_text("version", manifest->version),
+               davit_value_text("description", manifest->description),
+               list_value("authors", list_authors(answer, manifest)),
+               davit_value_text("license", manifest->license),
+               davit_value_text("homepage", manifest->homepage), value_keyed("meta", meta),
+               davit_value_text("folder", manifest->folder),
+               list_value("requires", list_requirements(answer, manifest->required,
+                                                        manifest->required_count, false)),
+               list_value("uses",
+                          list_requirements(answer, manifest->used, manifest->used_count, true)),
+               list_value("conflicts", list_conflicts(answer, manifest)),
+               list_value("provides", list_provided(answer, manifest)),
+               list_value("holders", list_holders(answer, instance))));
 }
 
 /* A launcher lists a feature whose manifest is broken too, and says why. */
@@ -152,8 +148,9 @@ static davit_status add_all_installed(struct answer *answer, struct name_list *n
         const struct manifest *manifest = features->built_in.slots[i].value;
         if (manifest) add_name(names, name_text(answer->base, manifest->name));
     }
-    LIST_EACH(const struct module, module, &features->modules, in_features)
-        add_name(names, name_text(answer->base, module->contributor.name));
+    MODULES_EACH(module, features) {
+        add_name(names, module_name(module));
+    }
     TRY(catalogue_list(answer->catalogue, add_name, names));
     TRY(VEC_PUSH(answer->base, &names->texts, (davit_value){0}));
     DAVIT_VALUE_EACH(name, texts_sort(names->texts.items))
@@ -162,10 +159,8 @@ static davit_status add_all_installed(struct answer *answer, struct name_list *n
 }
 
 davit_status reflect_features(struct answer *answer) {
-    const struct experience *running = answer->world ? answer->world->running->experience : NULL;
-    answer->search = (struct search){.features = &answer->host->features,
-                                     .home = running ? running->home : NULL};
-    TRY(features_open_catalogue(&answer->search, running_plugins(answer->world),
+    answer->search = (struct search){.features = &answer->host->features};
+    TRY(features_open_catalogue(&answer->search, running_nearby(answer->world),
                                 &answer->catalogue));
     if (answer->desc->name) return add_installed(answer, answer->desc->name);
     struct name_list names = {.answer = answer};
@@ -180,8 +175,7 @@ static bool is_named_before(const void *a, const void *b, const void *context) {
 }
 
 davit_status reflect_active_features(struct answer *answer) {
-    LIST_EACH(const struct module_instance, instance, &answer->world->active_set->present,
-              in_active_set) {
+    INSTANCES_EACH(instance, answer->world) {
         if (instance->module->manifest && instance->is_committed)
             add_feature(answer, instance->module->manifest, instance->module);
     }

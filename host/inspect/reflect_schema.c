@@ -129,8 +129,9 @@ static davit_status gather(const struct answer *answer, enum symbol_kind kind,
         return VEC_PUSH(answer->base, &all->found, named);
     }
     TRY(gather_from(answer, &runtime->game, kind, all));
-    LIST_EACH(const struct module, module, &answer->host->features.modules, in_features)
+    MODULES_EACH(module, &answer->host->features) {
         TRY(gather_from(answer, &module->contributor, kind, all));
+    }
     return DAVIT_OK;
 }
 

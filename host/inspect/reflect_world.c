@@ -96,15 +96,15 @@ static davit_value value_in(const struct answer *answer, const char *key, const 
 
 static const davit_value *describe_override(struct answer *answer, const struct override *override,
                                             bool is_applied) {
-    static const char *const operations[] = {"set", "add", "multiply"};
     const struct field *field = answer->field;
     davit_value operand = override->op == DAVIT_OVERRIDE_SET || kind_is_vector(field->kind)
                               ? value_in(answer, NULL, override->operand.raw)
                               : override_number(override);
-    return RECORD(
-        answer, davit_value_text("op", operations[override->op]), value_keyed("value", operand),
-        davit_value_text("feature", inspect_holder(answer->base, override->entry.scope)),
-        davit_value_i32("priority", override->priority), davit_value_bool("applied", is_applied));
+    return RECORD(answer, davit_value_text("op", override_op_name(override->op)),
+                  value_keyed("value", operand),
+                  davit_value_text("feature", inspect_holder(answer->base, override->entry.scope)),
+                  davit_value_i32("priority", override->priority),
+                  davit_value_bool("applied", is_applied));
 }
 
 static const davit_value *list_overrides(struct answer *answer) {

@@ -4,7 +4,7 @@
 
 #include "feature/bind.h"
 
-struct contender {
+struct rival {
     const char *class_name; /* "" for a setting */
     const char *subject;    /* a component type, a field or a setting */
     int32_t priority;
@@ -17,12 +17,12 @@ struct contender {
 /* Zero all but `registry`. */
 struct rivals {
     struct registry *registry;
-    VEC(struct contender) contenders;
+    VEC(struct rival) all;
 };
 
 /* The binding, whose holder, file and contributor `who` gives, must last as long as `rivals`.
  */
-davit_status rivals_add(struct rivals *rivals, const struct binding *binding, struct contender who);
+davit_status rivals_add(struct rivals *rivals, const struct binding *binding, struct rival who);
 /* Warns of each. With `only_related`, features meet only if one requires the other. */
 void rivals_report(struct rivals *rivals, struct report *report, bool only_related);
 void rivals_free(struct rivals *rivals);

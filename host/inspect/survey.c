@@ -32,11 +32,9 @@ void survey_begin(struct survey *survey, davit_host *host, davit_finding_visitor
                               .search.features = &host->features};
 }
 
-davit_status survey_open(struct survey *survey, const char *home, const char *plugins) {
-    survey->search.home = home;
+davit_status survey_open(struct survey *survey, struct nearby nearby) {
     return report_error(&survey->report,
-                        features_open_catalogue(&survey->search, plugins, &survey->catalogue),
-                        NULL);
+                        features_open_catalogue(&survey->search, nearby, &survey->catalogue), NULL);
 }
 
 void survey_end(struct survey *survey) {
@@ -47,15 +45,10 @@ void survey_end(struct survey *survey) {
 struct experience *survey_experience(struct survey *survey, const char *wanted, const char *beside,
                                      davit_role role) {
     struct report *report = &survey->report;
-    struct experience *experience = NULL;
-    char *path = NULL;
-    const char *const *folders = survey->search.features->experience_paths;
-    if (!report_error(report, experience_locate(report->base, wanted, beside, folders, &path),
-                      NULL))
-        (void)experience_read(report, path, &experience);
-    mem_free(report->base, path);
-    if (!experience || survey_open(survey, experience->home, experience->plugins))
-        return experience;
+    struct experience *experience;
+    (void)experience_open(report, wanted, beside, survey->search.features->experience_paths,
+                          &experience);
+    if (!experience || survey_open(survey, experience_nearby(experience))) return experience;
     (void)catalogue_resolve(survey->catalogue, report, experience->features.items,
                             experience->features.count, role_mask(role), &survey->resolution);
     (void)feature_set_check_resolved(&survey->resolution, report, role_mask(role),
@@ -91,8 +84,7 @@ static void tell_kept(struct module_instance *first, const struct davit_plan_vis
     first->found_from = NULL;
     for (struct module_instance *next = first, *at; (at = next) != NULL;) {
         next = at->found_from;
-        if (at->module->manifest)
-            visitor->held(visitor->user, name_text(at->world->base, at->module->contributor.name));
+        if (at->module->manifest) visitor->held(visitor->user, module_name(at->module));
         LIST_EACH(const struct keeper, keeper, &at->keeping, in_keeping) {
             struct module_instance *kept = active_set_find(at->world, keeper->feature);
             if (!kept || kept->is_visited) continue;
@@ -108,7 +100,7 @@ static void tell_spared(const struct world *world, davit_name feature,
                         const struct davit_plan_visitor *visitor) {
     struct module *held = features_find(world->active_set->features, feature);
     if (!held || !held->in_suspended.next) return;
-    LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set) {
+    INSTANCES_EACH(instance, world) {
         if (contributor_requires(&held->contributor, &instance->module->contributor, NULL))
             tell_kept(instance, visitor);
     }
@@ -123,8 +115,9 @@ static void tell_held(const struct survey *survey, const struct davit_plan_visit
     }
     VEC_EACH(resolved, &survey->resolution.features)
         tell_kept(active_set_find(world, resolved->manifest->name), visitor);
-    LIST_EACH(struct module_instance, instance, &world->active_set->present, in_active_set)
+    INSTANCES_EACH(instance, world) {
         instance->is_visited = false;
+    }
 }
 
 davit_status davit_inspect_plan(davit_host *host, const char *experience, const char *beside,
@@ -175,6 +168,16 @@ davit_status davit_inspect_select(davit_host *host, const char *experience,
     return status;
 }
 
+static enum davit_subject subject_of(const struct node *root) {
+    for (uint32_t i = 0; i < root->count; i++) {
+        if (root->items[i].type != NODE_NULL && experience_only_has(root->items[i].key))
+            return DAVIT_SUBJECT_EXPERIENCE;
+    }
+    return node_get(root, "actors") && !node_get(root, "features") && !node_get(root, "actions")
+               ? DAVIT_SUBJECT_LEVEL
+               : DAVIT_SUBJECT_ACTION_SET;
+}
+
 enum davit_subject davit_inspect_file(davit_host *host, const char *path, davit_word_visitor set,
                                       void *user) {
     struct survey survey;
@@ -187,12 +190,7 @@ enum davit_subject davit_inspect_file(davit_host *host, const char *path, davit_
         const char *listed = read_path(&reader, node_list_at(sets, i), &document->arena);
         if (listed) set(user, listed);
     }
-    const struct node *root = &document->root;
-    enum davit_subject subject = DAVIT_SUBJECT_ACTION_SET;
-    if (sets || node_get(root, "default_pawn") || node_get(root, "settings"))
-        subject = DAVIT_SUBJECT_EXPERIENCE;
-    else if (node_get(root, "actors") && !node_get(root, "features") && !node_get(root, "actions"))
-        subject = DAVIT_SUBJECT_LEVEL;
+    enum davit_subject subject = subject_of(&document->root);
     document_free(&host->base, document);
     return subject;
 }

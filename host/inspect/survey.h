@@ -33,8 +33,8 @@ struct survey {
 
 /* The survey must stay where it is. Without `visit`, findings are only counted. */
 void survey_begin(struct survey *survey, davit_host *host, davit_finding_visitor visit, void *user);
-/* Opens its catalogue. Both folders are as in struct experience, and may be NULL. */
-davit_status survey_open(struct survey *survey, const char *home, const char *plugins);
+/* Opens its catalogue. */
+davit_status survey_open(struct survey *survey, struct nearby nearby);
 /* Reads an experience, and resolves its features into the survey. NULL if it cannot be read. */
 struct experience *survey_experience(struct survey *survey, const char *wanted, const char *beside,
                                      davit_role role);

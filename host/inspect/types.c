@@ -27,7 +27,7 @@ static davit_status register_all(struct survey *survey, const struct davit_types
                                  const struct manifest *manifest) {
     struct base *base = survey->report.base;
     const unsigned roles = role_mask(DAVIT_STANDALONE);
-    struct requirement root = {.name = name_text(base, manifest->name), .roles = ROLE_ANY};
+    struct requirement root = {.name = name_text(base, manifest->name)};
     if (catalogue_resolve(survey->catalogue, &survey->report, &root, 1, roles, &survey->resolution))
         return fault_raise(&survey->report.first, base);
     uint32_t count = survey->resolution.features.count;
@@ -49,7 +49,7 @@ static davit_status define(struct survey *survey, const struct davit_types *type
                            struct map *given) {
     struct base *base = survey->report.base;
     struct manifest *manifest = NULL;
-    TRY(survey_open(survey, NULL, types->plugins));
+    TRY(survey_open(survey, (struct nearby){.plugins = types->plugins}));
     if (types->is_folder
             ? manifest_read(&survey->report, types->feature, &manifest)
             : catalogue_find(survey->catalogue, &survey->report, types->feature, &manifest))

@@ -22,7 +22,7 @@ const char *inspect_holder(const struct base *base, const struct scope *scope) {
 }
 
 const char *inspect_keeper(const struct base *base, const struct keeper *keeper) {
-    if (keeper->by) return name_text(base, keeper->by->module->contributor.name);
+    if (keeper->by) return module_name(keeper->by->module);
     return inspect_holder(base, CONTAINER_OF(keeper, const struct hold, keeper)->entry.scope);
 }
 
@@ -97,33 +97,19 @@ davit_status davit_inspect_disable(davit_scope world, const char *feature) {
     return fail(base, DAVIT_ABSENT, "the feature '%s' is not active", EXCERPT(feature));
 }
 
-static bool is_missed(const struct module *module, const struct world *world) {
-    SUSPENDED_EACH(wanted, module->features) {
-        if (contributor_requires(&wanted->contributor, &module->contributor, NULL) &&
-            quarantine_is_wanted(wanted, world))
-            return true;
-    }
-    return false;
-}
-
 void davit_inspect_quarantined(davit_scope world, davit_quarantine_visitor visit, void *user) {
     const struct world *inside = inspect_world(world);
     if (!inside) return;
-    LIST_EACH(const struct module, module, &host_of(world)->features.modules, in_features) {
+    MODULES_EACH(module, &host_of(world)->features) {
         const struct module *cause = quarantine_cause(module);
-        if (cause && is_missed(module, inside))
-            visit(user, name_text(inside->base, module->contributor.name),
-                  name_text(inside->base, cause->contributor.name), module_script_fault(cause));
+        if (cause && quarantine_needs(module, inside))
+            visit(user, module_name(module), module_name(cause), module_script_fault(cause));
     }
 }
 
 static bool is_listed(const struct world *world, davit_name feature) {
     const struct module_instance *instance = active_set_find(world, feature);
-    if (instance) return instance->is_listed;
-    VEC_EACH(listed, &world->running->contents.features) {
-        if (listed->key == feature.key) return true;
-    }
-    return false;
+    return instance ? instance->is_listed : running_lists(world, feature);
 }
 
 static bool requires_directly(const struct module *module, davit_name feature) {
@@ -142,13 +128,13 @@ void davit_inspect_holders(davit_scope world, const char *feature,
     const struct base *base = inside->base;
     if (inside->running->experience && is_listed(inside, name))
         visit(user, name_text(base, inside->running->experience->name), "experience");
-    const struct link *keepers = map_get(&inside->active_set->keepers, name.key);
+    const struct link *keepers = active_set_keepers(inside, name);
     LIST_EACH(const struct keeper, keeper, keepers, in_feature)
         visit(user, inspect_keeper(base, keeper), keeper->by ? "feature" : "game");
-    LIST_EACH(const struct module, module, &host_of(world)->features.modules, in_features) {
+    MODULES_EACH(module, &host_of(world)->features) {
         if (requires_directly(module, name) && quarantine_cause(module) &&
-            is_missed(module, inside))
-            visit(user, name_text(base, module->contributor.name), "feature");
+            quarantine_needs(module, inside))
+            visit(user, module_name(module), "feature");
     }
 }
 

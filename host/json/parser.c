@@ -86,10 +86,7 @@ static davit_status decode(struct parser *parser, const char *bytes, size_t size
     /* A file that two tools have saved can have two byte order marks. */
     char *start = parser->text;
     while (!strncmp(start, "\xef\xbb\xbf", 3)) start += 3;
-    size_t length = 0;
-    uint32_t code = 0;
-    for (size_t step = 1; step && start[length]; length += step)
-        step = start[length] & 0x80 ? utf8_read(start + length, &code) : 1;
+    size_t length = utf8_span(start, (size_t)(end - start));
     if (start + length < end) parser->flaw = start[length] ? "invalid UTF-8" : "a NUL byte";
     start[length] = '\0';
     memmove(parser->text, start, length + 1);

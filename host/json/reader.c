@@ -3,6 +3,7 @@
 #include "base/kind.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "os/file.h"
 #include "os/path.h"
 
 #include <stdlib.h>

@@ -48,7 +48,7 @@ static void read_actor(const struct value_reader *from, const struct node *node,
 /* After a fault the value is of no use, and nothing reads it. */
 static void read_part(const struct value_reader *from, const struct node *node,
                       const struct shape *shape, davit_value *value) {
-    if (shape->members)
+    if (shape->kind == DAVIT_KIND_RECORD)
         read_members(from, node, shape, value);
     else if (shape->item && node->type == NODE_ARRAY)
         read_items(from, node->items, node->count, shape->item, value);

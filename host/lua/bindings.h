@@ -4,6 +4,8 @@
 
 #include "lua/object.h"
 
+enum { LOG_COST = 2000 }; /* in instructions, so that a loop cannot flood the log for long */
+
 /* The methods of a scope. */
 extern const luaL_Reg connection_methods[], definition_methods[], event_methods[],
     function_methods[], init_methods[], request_methods[], spawn_methods[], task_methods[],

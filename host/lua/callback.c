@@ -84,7 +84,7 @@ davit_status callback_run(davit_scope scope, void *user, enum call_kind kind, ca
               : DAVIT_OK;
 }
 
-static void call_with_scope(lua_State *L, void *actor) {
+void call_with_scope(lua_State *L, void *actor) {
     push_scope(L, interpreter_of(L)->now.scope);
     if (actor) push_actor(L, *(davit_actor *)actor);
     lua_call(L, actor ? 2 : 1, 0);

@@ -18,6 +18,8 @@ davit_status callback_run(davit_scope scope, void *user, enum call_kind kind, ca
 /* It needs no memory. */
 void callbacks_sweep(lua_State *L);
 
+/* A body that calls the function with the running scope and, unless `actor` is NULL, that actor. */
+void call_with_scope(lua_State *L, void *actor);
 /* The host's callbacks for a function of a scope, and for one of a scope and an actor. */
 void callback_with_scope(davit_scope scope, void *user);
 void callback_with_actor(davit_scope scope, davit_actor actor, void *user);

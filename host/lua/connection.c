@@ -18,7 +18,7 @@ static int add_join_handler(lua_State *L) {
     davit_entry entry;
     need_function(L, 2, "the handler");
     void *user = callback_add(L, 2);
-    davit_status status = davit_connection_handle(scope, on_join, user, &entry);
+    davit_status status = davit_connection_on_join(scope, on_join, user, &entry);
     callback_confirm(L, user, status, entry.id);
     return push_entry(L, scope, entry);
 }
@@ -66,7 +66,7 @@ static int add_view(lua_State *L) {
     const char *class_name = need_text(L, 2, "class");
     need_function(L, 3, "the filter");
     void *user = callback_add(L, 3);
-    davit_status status = davit_connection_filter(scope, class_name, on_sight, user, &entry);
+    davit_status status = davit_connection_view(scope, class_name, on_sight, user, &entry);
     callback_confirm(L, user, status, entry.id);
     return push_entry(L, scope, entry);
 }

@@ -7,17 +7,22 @@
 
 #include "base/text.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 /* The upvalues of an imported function. They are found again at each call, so none can dangle. */
 enum { SCOPE = 1, SERVICE, FUNCTION };
 
-static davit_service need_service(lua_State *L, davit_scope *scope) {
+static davit_scope importer(lua_State *L) {
+    return ((struct scope_object *)lua_touserdata(L, lua_upvalueindex(SCOPE)))->scope;
+}
+
+static davit_service need_service(lua_State *L, davit_scope scope) {
     davit_service service;
-    *scope = ((struct scope_object *)lua_touserdata(L, lua_upvalueindex(SCOPE)))->scope;
     guard_enter_host(L);
-    guard_check(
-        L, davit_service_find(*scope, lua_tostring(L, lua_upvalueindex(SERVICE)), 1, &service));
+    guard_check(L,
+                davit_service_find(scope, lua_tostring(L, lua_upvalueindex(SERVICE)), 1, &service));
     return service;
 }
 
@@ -25,7 +30,7 @@ static const davit_function *need_offered(lua_State *L, davit_service service, c
     struct nearest nearest = {.wanted = name};
     const davit_function *functions = service.functions;
     for (size_t i = 0; functions && functions[i].name; i++) {
-        if (functions[i].call && strcmp(functions[i].name, name) == 0) return &functions[i];
+        if (functions[i].run && strcmp(functions[i].name, name) == 0) return &functions[i];
     }
     for (size_t i = 0; functions && functions[i].name; i++)
         nearest_offer(&nearest, functions[i].name);
@@ -33,24 +38,104 @@ static const davit_function *need_offered(lua_State *L, davit_service service, c
                 nearest_hint(&nearest));
 }
 
+static lua_Integer need_integer(lua_State *L, int index, const char *what, lua_Integer least,
+                                lua_Integer most) {
+    int is_whole = 0;
+    const lua_Integer number =
+        lua_type(L, index) == LUA_TNUMBER ? lua_tointegerx(L, index, &is_whole) : 0;
+    if (!is_whole || number < least || number > most)
+        guard_raise(L, DAVIT_WRONG_TYPE, "%s: expected a whole number from %I to %I", what, least,
+                    most);
+    return number;
+}
+
+static float need_float(lua_State *L, int index, const char *what) {
+    const double number = need_number(L, index, what);
+    if (isfinite(number) && fabs(number) > FLT_MAX)
+        guard_raise(L, DAVIT_OUT_OF_RANGE, "%s: %f does not fit an f32", what, number);
+    return (float)number;
+}
+
+static davit_name need_name(lua_State *L, int index, davit_scope scope, const char *what) {
+    const char *text = need_text(L, index, what);
+    const davit_name name = davit_name_intern(scope, text);
+    if (*text && !name.key) guard_raise(L, DAVIT_INVALID, "%s: %s", what, davit_error(scope));
+    return name;
+}
+
+static davit_value need_argument(lua_State *L, int index, davit_scope scope, const char *key,
+                                 davit_kind kind) {
+    davit_value value;
+    switch (kind) {
+    case DAVIT_KIND_I32:
+        return davit_value_i32(key, (int32_t)need_integer(L, index, key, INT32_MIN, INT32_MAX));
+    case DAVIT_KIND_I64:
+        return davit_value_i64(key, need_integer(L, index, key, INT64_MIN, INT64_MAX));
+    case DAVIT_KIND_U64: /* whose upper half a script has as negative numbers */
+        return davit_value_u64(key, (uint64_t)need_integer(L, index, key, INT64_MIN, INT64_MAX));
+    case DAVIT_KIND_F32: return davit_value_f32(key, need_float(L, index, key));
+    case DAVIT_KIND_F64: return davit_value_f64(key, need_number(L, index, key));
+    case DAVIT_KIND_NAME: return davit_value_name(key, need_name(L, index, scope, key));
+    case DAVIT_KIND_TEXT: return davit_value_text(key, need_text(L, index, key));
+    case DAVIT_KIND_ACTOR: return davit_value_actor(key, need_actor_or_nil(L, index, key));
+    default:
+        if (!plain_value_at(L, index, &value) || value.kind != kind) {
+            if (kind == DAVIT_KIND_BOOL) refuse_value(L, index, key, "a boolean");
+            guard_raise(L, DAVIT_WRONG_TYPE, "%s: expected a vector of %d numbers", key,
+                        kind == DAVIT_KIND_VEC2   ? 2
+                        : kind == DAVIT_KIND_VEC3 ? 3
+                                                  : 4);
+        }
+        value.key = key;
+        return value;
+    }
+}
+
+/* All that is on the stack from `first` on, as the function wants it. */
+static const davit_value *need_declared(lua_State *L, int first, davit_scope scope,
+                                        const davit_function *function) {
+    const char *next =
+        function->arguments ? function->arguments + strspn(function->arguments, " ") : "";
+    if (strcmp(next, "...") == 0) return need_arguments(L, first);
+    const int count = lua_gettop(L) - first + 1;
+    int stated = count; /* without the nils at the end */
+    while (stated && lua_isnil(L, first + stated - 1)) stated--;
+    davit_value *list = scratch_push(L, (size_t)count + 1, sizeof *list);
+    davit_detail_argument wanted;
+    int taken = 0;
+    for (; *next && !davit_detail_read_argument(&next, &wanted); taken++) {
+        if (taken >= stated && wanted.is_optional) return list;
+        if (taken == count)
+            guard_raise(L, DAVIT_INVALID, "%s: %s is missing", function->name, wanted.key);
+        luaL_checkstack(L, LUA_MINSTACK, NULL);
+        list[taken] =
+            need_argument(L, first + taken, scope, lua_pushstring(L, wanted.key), wanted.kind);
+    }
+    if (taken < stated)
+        guard_raise(L, DAVIT_INVALID, "%s takes %d arguments at most", function->name, taken);
+    return list;
+}
+
 static int call_offered(lua_State *L) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    davit_call call = {.size = sizeof call, .name = lua_tostring(L, lua_upvalueindex(FUNCTION))};
-    call.arguments = need_arguments(L, 1);
-    const davit_service service = need_service(L, &call.scope);
+    const struct scope_object *owner = object_at(L, 1, OBJECT_SCOPE);
+    davit_call call = {.size = sizeof call,
+                       .scope = owner ? owner->scope : importer(L),
+                       .name = lua_tostring(L, lua_upvalueindex(FUNCTION))};
+    const davit_service service = need_service(L, call.scope);
     const davit_function *function = need_offered(L, service, call.name);
+    call.arguments = need_declared(L, owner ? 2 : 1, call.scope, function);
     call.user = service.instance;
     (void)davit_fail(call.scope, "it gave no reason");
-    davit_status status = function->call(&call);
+    davit_status status = function->run(&call);
     if (status) guard_raise(L, status, "%s: %s", call.name, davit_error(call.scope));
     push_value(L, &call.result);
     return 1;
 }
 
 static int index_import(lua_State *L) {
-    davit_scope scope;
     need_table(L, 1, "an import");
-    need_offered(L, need_service(L, &scope), need_text(L, 2, "the name of a function"));
+    need_offered(L, need_service(L, importer(L)), need_text(L, 2, "the name of a function"));
     lua_settop(L, 2);
     lua_pushvalue(L, lua_upvalueindex(SCOPE));
     lua_pushvalue(L, lua_upvalueindex(SERVICE));
@@ -65,7 +150,8 @@ static int index_import(lua_State *L) {
 static int import(lua_State *L) {
     davit_scope scope = need_self(L);
     char name[TEXT_SIZE];
-    (void)snprintf(name, sizeof name, DAVIT_FUNCTIONS_SERVICE, need_text(L, 2, "name"));
+    (void)snprintf(name, sizeof name, "%.200s" DAVIT_DETAIL_FUNCTIONS_SUFFIX,
+                   need_text(L, 2, "name"));
     guard_check(L, davit_service_find(scope, name, 1, &(davit_service){0}));
     lua_newtable(L);
     lua_newtable(L);
@@ -113,7 +199,8 @@ static int offer(lua_State *L) {
     hold(L, COPY);
     for (lua_Integer i = 0; i < count; i++) {
         lua_rawgeti(L, KEYS, i + 1);
-        functions[i] = (davit_function){need_text(L, -1, "the name of a function"), on_call};
+        functions[i] =
+            (davit_function){need_text(L, -1, "the name of a function"), "...", NULL, on_call};
         option_function(L, GIVEN, functions[i].name);
         lua_rawset(L, COPY);
     }
@@ -155,7 +242,7 @@ static int add_command(lua_State *L) {
     need_function(L, FUNCTION_GIVEN, "the command");
     lua_settop(L, FUNCTION_GIVEN);
     lua_newtable(L);
-    davit_command *command = scratch_push(L, 1, sizeof *command);
+    davit_function *command = scratch_push(L, 1, sizeof *command);
     hold(L, KEPT);
     command->name = hold_text(L, KEPT, option_needed(L, OPTIONS, "name"));
     command->arguments = hold_text(L, KEPT, option_text(L, OPTIONS, "arguments"));

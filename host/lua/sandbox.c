@@ -7,8 +7,6 @@
 
 #include <lualib.h>
 
-enum { LOG_COST = 2000 }; /* in instructions, so that a loop cannot flood the log for long */
-
 /* Calls the function that this one stands in for, which is its upvalue. */
 static int call_original(lua_State *L) {
     return lua_tocfunction(L, lua_upvalueindex(1))(L);

@@ -17,13 +17,6 @@ struct saving {
     size_t lost_count;
 };
 
-static bool is_text(const char *bytes, size_t length) {
-    uint32_t code;
-    size_t at = 0;
-    for (size_t step = 1; step && bytes[at]; at += step) step = utf8_read(bytes + at, &code);
-    return at == length;
-}
-
 static davit_value *list_make(lua_State *L, size_t count) {
     davit_value *list = scratch_push(L, count + 1, sizeof *list);
     hold(L, HOLDER);
@@ -68,7 +61,7 @@ static davit_value save_value(lua_State *L, struct saving *saving, int index) {
     if (actor.id && !davit_script_rank(interpreter_of(L)->home, actor))
         return wrap(L, davit_value_i32("ended", number_of(L, index, &saving->ended_count)));
     const char *text = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &length) : NULL;
-    if (!text || is_text(text, length)) {
+    if (!text || utf8_span(text, length) == length) {
         plain_value_at(L, index, &value);
         return value;
     }

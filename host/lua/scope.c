@@ -49,7 +49,6 @@ static int is_open(lua_State *L) {
 }
 
 static int write_log(lua_State *L) {
-    enum { LOG_COST = 2000 };
     static const char *const levels[] = {"debug", "info", "warning", "error", NULL};
     davit_scope scope = need_any_scope(L);
     int level = lua_isnoneornil(L, 3) ? DAVIT_LOG_INFO : need_choice(L, 3, "level", levels);

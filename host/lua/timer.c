@@ -19,12 +19,10 @@ static void call(lua_State *L, void *firer) {
     struct interpreter *it = interpreter_of(L);
     it->firing = identity_of(L, 1);
     it->firer = *(davit_callback *)firer;
-    if (!lua_isfunction(L, 1)) {
+    if (lua_isfunction(L, 1))
+        call_with_scope(L, NULL);
+    else
         task_resume(L);
-        return;
-    }
-    push_scope(L, it->now.scope);
-    lua_call(L, 1, 0);
 }
 
 static void fire(davit_scope scope, void *user) {

@@ -8,11 +8,9 @@ static int read_setting(lua_State *L) {
     davit_value value;
     lua_settop(L, 3);
     const char *name = need_text(L, 2, "setting");
-    if (lua_type(L, 3) == LUA_TNUMBER && davit_setting_read(scope, name, &value) == DAVIT_ABSENT) {
-        lua_pushnumber(L, davit_setting_get(scope, name, lua_tonumber(L, 3)));
-        return 1;
-    }
     davit_status status = davit_setting_read(scope, name, &value);
+    if (status == DAVIT_ABSENT && lua_type(L, 3) == LUA_TNUMBER)
+        lua_pushnumber(L, davit_setting_get(scope, name, lua_tonumber(L, 3)));
     if (status == DAVIT_ABSENT && !lua_isnil(L, 3)) return 1;
     guard_check(L, status);
     push_value(L, &value);
@@ -107,14 +105,8 @@ static int listen_for_loads(lua_State *L) {
     return push_entry(L, scope, entry);
 }
 
-static void call_opener(lua_State *L, void *unused) {
-    (void)unused;
-    push_scope(L, interpreter_of(L)->now.scope);
-    lua_call(L, 1, 0);
-}
-
 static davit_status on_joint(davit_scope joint, void *user) {
-    return callback_run(joint, user, CALL_HOOK, call_opener, NULL);
+    return callback_run(joint, user, CALL_HOOK, call_with_scope, NULL);
 }
 
 static int work_with(lua_State *L) {

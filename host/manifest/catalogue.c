@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "manifest/packs.h"
 #include "manifest/search_dir.h"
+#include "os/file.h"
 
 #include <string.h>
 

@@ -23,7 +23,8 @@ const char *read_version(struct reader *reader, const struct node *node,
     return text && reader_check(reader, node, check(reader->base, text)) ? text : NULL;
 }
 
-const char *read_range(struct reader *reader, const struct node *node, struct arena *arena) {
+/* A range, or a list of them, which is joined into one in `arena`; otherwise NULL. */
+static const char *read_range(struct reader *reader, const struct node *node, struct arena *arena) {
     if (!node || node->type != NODE_ARRAY) return read_version(reader, node, range_check);
     if (!node->count)
         reader_fail(reader, node, DAVIT_INVALID, "an empty list of ranges allows no version");
@@ -78,4 +79,10 @@ bool read_action(struct reader *reader, const struct node *node, struct action_s
     action->phase = read_i32(reader, node_get(node, "phase"), 0);
     action->roles = read_roles(reader, node_get(node, "roles"));
     return action->type != NULL;
+}
+
+bool action_source_is(const struct action_source *source, const char *builtin) {
+    char qualified[QUALIFIED_LIMIT + 1];
+    (void)snprintf(qualified, sizeof qualified, HOST_FEATURE ":%s", builtin);
+    return davit_text_equal(source->type, builtin) || davit_text_equal(source->type, qualified);
 }

@@ -18,10 +18,14 @@ struct requirement {
     const char *range; /* NULL for any version */
     bool optional;
     bool is_reserve; /* a root that comes in only to stand in for what another requires */
-    unsigned roles;
+    unsigned roles;  /* 0 for any */
     const struct document *document; /* with `node`, where it was written; NULL if it was not */
     const struct node *node;
 };
+
+static inline bool requirement_applies(const struct requirement *requirement, unsigned roles) {
+    return !requirement->roles || (requirement->roles & roles);
+}
 
 struct conflict {
     struct requirement other;
@@ -40,12 +44,13 @@ struct action_source {
 /* The feature that built-in and game-registered names belong to. */
 #define HOST_FEATURE "host"
 
+/* Whether an action is written as the host's own of that name, which needs no binding to tell. */
+bool action_source_is(const struct action_source *source, const char *builtin);
+
 unsigned read_roles(struct reader *reader, const struct node *node);
 /* Text, or a bare number as it was spelled, that passes `check`; otherwise NULL. */
 const char *read_version(struct reader *reader, const struct node *node,
                          davit_status (*check)(struct base *base, const char *text));
-/* A range, or a list of them, which is joined into one in `arena`; otherwise NULL. */
-const char *read_range(struct reader *reader, const struct node *node, struct arena *arena);
 /* Each reads one item of a list, and says whether it can be used. */
 bool read_requirement(struct reader *reader, const struct node *node, struct arena *arena,
                       struct requirement *requirement);

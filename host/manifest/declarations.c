@@ -1,11 +1,12 @@
-/* The component types, classes and events that a manifest declares: reading them, and defining
- * them. */
+/* The component types, classes, events and settings that a manifest declares: reading them, and
+ * defining them. */
 #include "base/map.h"
 #include "base/names.h"
 #include "base/order.h"
 #include "manifest/manifest.h"
 #include "schema/class.h"
 #include "schema/event_type.h"
+#include "schema/setting_type.h"
 #include "json/components.h"
 
 struct declared_class {
@@ -17,15 +18,20 @@ struct declared_class {
     struct order_node in_order;
 };
 
-static davit_kind read_kind(struct reader *reader, const struct node *node) {
+static bool is_field_kind(davit_kind kind) {
+    return kinds[kind].width;
+}
+
+static davit_kind read_kind(struct reader *reader, const struct node *node, const char *what,
+                            bool (*is_allowed)(davit_kind kind)) {
     const char *names[KIND_COUNT + 1] = {0};
     davit_kind listed[KIND_COUNT];
     size_t count = 0;
     for (unsigned kind = 0; kind < KIND_COUNT; kind++) {
         listed[count] = kind;
-        if (kinds[kind].width) names[count++] = kinds[kind].name;
+        if (is_allowed(kind)) names[count++] = kinds[kind].name;
     }
-    int index = read_choice(reader, node, "field type", names);
+    int index = read_choice(reader, node, what, names);
     return index < 0 ? DAVIT_KIND_NONE : listed[index];
 }
 
@@ -37,7 +43,7 @@ static bool read_member(struct reader *reader, const struct node *node, struct a
                         const char *const *keys, davit_field_desc *member) {
     if (node->type == NODE_OBJECT)
         return read_object(reader, node, keys) && read_type(reader, node, arena, member);
-    member->kind = read_kind(reader, node);
+    member->kind = read_kind(reader, node, "field type", is_field_kind);
     if (member->kind != DAVIT_KIND_LIST) return member->kind != DAVIT_KIND_NONE;
     reader_fail(
         reader, node, DAVIT_MISSING_KEY,
@@ -74,8 +80,9 @@ static const davit_field_desc *read_items(struct reader *reader, const struct no
 static bool read_type(struct reader *reader, const struct node *node, struct arena *arena,
                       davit_field_desc *field) {
     const struct node *of = node_get(node, "of");
-    struct shape shape = {.kind = read_kind(reader, read_required(reader, node, "type"))};
-    field->kind = shape.kind;
+    field->kind =
+        read_kind(reader, read_required(reader, node, "type"), "field type", is_field_kind);
+    struct shape shape = {.kind = field->kind};
     if (shape.kind == DAVIT_KIND_NONE) return false;
     if (shape.kind == DAVIT_KIND_LIST) {
         field->of = read_items(reader, read_required(reader, node, "of"), arena);
@@ -114,12 +121,13 @@ static uint32_t round_up(uint32_t size, uint32_t alignment) {
 
 /* The fields lie as a C struct's would, so that a plugin can read the component as one. */
 static void declare_type(struct reader *reader, const struct node *node, struct arena *arena,
-                         struct declared_type *type) {
-    *type = (struct declared_type){.node = node, .desc.size = sizeof type->desc};
-    type->desc.name = read_key_name(reader, node, NOT_IN_DEFINED_NAME);
+                         struct declared *type) {
+    type->as.type = (davit_component_desc){.size = sizeof type->as.type};
+    type->as.type.name = read_key_name(reader, node, NOT_IN_DEFINED_NAME);
+    type->can_define = type->as.type.name != NULL;
     if (node->type != NODE_NULL && !read_object(reader, node, NULL)) return;
     davit_field_desc *next = reader_alloc(reader, arena, node->count + 1, sizeof *next);
-    type->desc.fields = next;
+    type->as.type.fields = next;
     uint32_t size = 0;
     uint32_t widest = 1;
     for (uint32_t i = 0; next && i < node->count && !reader_is_spent(reader); i++) {
@@ -131,19 +139,7 @@ static void declare_type(struct reader *reader, const struct node *node, struct 
         size = field.offset + field.width;
         *next++ = field;
     }
-    type->desc.struct_size = round_up(size, widest);
-}
-
-void declare_types(struct reader *reader, const struct node *components,
-                   struct manifest *manifest) {
-    struct arena *arena = &manifest->document->arena;
-    struct declarations *declared = &manifest->declared;
-    if (!read_object(reader, components, NULL)) return;
-    declared->types = reader_alloc(reader, arena, components->count, sizeof *declared->types);
-    if (!declared->types) return;
-    for (uint32_t i = 0; i < components->count && !reader_is_spent(reader); i++)
-        declare_type(reader, &components->items[i], arena,
-                     &declared->types[declared->type_count++]);
+    type->as.type.struct_size = round_up(size, widest);
 }
 
 static void read_class(struct reader *reader, const struct node *node, struct map *by_name,
@@ -189,14 +185,14 @@ static const char *class_name_at(const void *first, uint32_t index) {
 static void refuse_cycle(const struct order *order, struct order_node *first,
                          struct order_node *last) {
     struct reader *reader = order->user;
-    uint32_t length = 1;
-    for (const struct order_node *at = first; at != last; at = at->parent) length++;
-    reader_check(reader, class_of(last)->extends,
-                 cycle_fail(reader->base, "classes", length, class_name_at, first));
+    reader_check(
+        reader, class_of(last)->extends,
+        cycle_fail(reader->base, "classes", cycle_length(first, last), class_name_at, first));
     class_of(last)->extends = NULL;
 }
 
-void declare_classes(struct reader *reader, const struct node *classes, struct manifest *manifest) {
+static void declare_classes(struct reader *reader, const struct node *classes,
+                            struct manifest *manifest) {
     struct arena *arena = &manifest->document->arena;
     struct declarations *declared = &manifest->declared;
     if (!read_object(reader, classes, NULL)) return;
@@ -219,16 +215,130 @@ void declare_classes(struct reader *reader, const struct node *classes, struct m
     map_free(reader->base, &by_name);
 }
 
-davit_status manifest_define_types(struct report *report, const struct manifest *manifest,
-                                   struct registry *registry, struct scope *scope) {
+static const davit_field_desc *read_payload(struct reader *reader, const struct node *node,
+                                            struct arena *arena) {
+    if (!read_object(reader, node, NULL)) return NULL;
+    davit_field_desc *fields = reader_alloc(reader, arena, node->count + 1, sizeof *fields);
+    davit_field_desc *next = fields;
+    for (uint32_t i = 0; fields && i < node->count && !reader_is_spent(reader); i++) {
+        davit_field_desc field = {.size = sizeof field};
+        field.name = read_key_name(reader, &node->items[i], NOT_IN_EVENT_FIELD);
+        if (read_member(reader, &node->items[i], arena, DAVIT_NAMES("type", "of", "default"),
+                        &field) &&
+            field.name)
+            *next++ = field;
+    }
+    return fields;
+}
+
+static void declare_event(struct reader *reader, const struct node *node, struct arena *arena,
+                          struct declared *event) {
+    event->as.event = (davit_event_desc){.size = sizeof event->as.event};
+    event->as.event.name = read_key_name(reader, node, NOT_IN_EVENT_NAME);
+    event->can_define = event->as.event.name != NULL;
+    if (node->type == NODE_NULL || !read_object(reader, node, DAVIT_NAMES("fields", "from")))
+        return;
+    int from = read_choice(reader, node_get(node, "from"), "role", DAVIT_NAMES("server", "client"));
+    if (from >= 0) event->as.event.from = from ? DAVIT_CLIENT : DAVIT_SERVER;
+    event->as.event.fields = read_payload(reader, node_get(node, "fields"), arena);
+}
+
+static const char *const *read_choices(struct reader *reader, const struct node *list,
+                                       struct arena *arena) {
+    uint32_t count = node_list_count(list);
+    const char **choices = list ? reader_alloc(reader, arena, count + 1, sizeof *choices) : NULL;
+    for (uint32_t i = 0; choices && i < count && !reader_is_spent(reader); i++)
+        choices[i] = read_name(reader, node_list_at(list, i), "");
+    return choices;
+}
+
+/* Of no kind if it is absent. */
+static davit_value read_given(struct reader *reader, const struct node *node, davit_kind kind) {
+    davit_value value;
+    return read_value(reader, node, kind, NULL, &value) ? value : (davit_value){0};
+}
+
+static void read_setting(struct reader *reader, const struct node *node, struct arena *arena,
+                         davit_setting_desc *desc) {
+    desc->name = read_key_name(reader, node, NOT_IN_SETTING_NAME);
+    if (!read_object(reader, node,
+                     DAVIT_NAMES("type", "default", "min", "max", "choices", "description")))
+        return;
+    desc->description = read_text(reader, node_get(node, "description"), NULL);
+    desc->choices = read_choices(reader, node_get(node, "choices"), arena);
+    desc->kind = read_kind(reader, read_required(reader, node, "type"), "setting type",
+                           setting_kind_is_value);
+    if (!desc->kind) return;
+    davit_kind bound = kind_is_number(desc->kind) ? desc->kind : DAVIT_KIND_F64;
+    desc->min = read_given(reader, node_get(node, "min"), bound);
+    desc->max = read_given(reader, node_get(node, "max"), bound);
+    desc->initial = read_given(reader, node_get(node, "default"), desc->kind);
+}
+
+static void declare_setting(struct reader *reader, const struct node *node, struct arena *arena,
+                            struct declared *setting) {
+    uint32_t faults = reader->faults;
+    read_setting(reader, node, arena, &setting->as.setting);
+    setting->can_define = setting->as.setting.name && reader->faults == faults;
+}
+
+static struct declared_list
+declare_each(struct reader *reader, const struct node *object, struct arena *arena,
+             void (*declare)(struct reader *reader, const struct node *node, struct arena *arena,
+                             struct declared *declared)) {
+    struct declared_list list = {0};
+    if (!read_object(reader, object, NULL)) return list;
+    list.items = reader_alloc(reader, arena, object->count, sizeof *list.items);
+    for (; list.items && list.count < object->count && !reader_is_spent(reader); list.count++) {
+        list.items[list.count].node = &object->items[list.count];
+        declare(reader, &object->items[list.count], arena, &list.items[list.count]);
+    }
+    return list;
+}
+
+void declare_definitions(struct reader *reader, struct manifest *manifest) {
+    const struct node *root = &manifest->document->root;
+    struct arena *arena = &manifest->document->arena;
+    struct declarations *declared = &manifest->declared;
+    declared->types = declare_each(reader, node_get(root, "components"), arena, declare_type);
+    declare_classes(reader, node_get(root, "classes"), manifest);
+    declared->events = declare_each(reader, node_get(root, "events"), arena, declare_event);
+    declared->settings = declare_each(reader, node_get(root, "settings"), arena, declare_setting);
+}
+
+static davit_status define(struct registry *registry, struct scope *scope, enum symbol_kind kind,
+                           const struct declared *declared) {
+    if (kind == SYMBOL_TYPE) return type_define(registry, scope, &declared->as.type);
+    if (kind == SYMBOL_EVENT) return event_type_define(registry, scope, &declared->as.event);
+    return setting_type_define(registry, scope, &declared->as.setting, NULL);
+}
+
+static davit_status define_each(struct report *report, const struct manifest *manifest,
+                                struct registry *registry, struct scope *scope,
+                                enum symbol_kind kind, const struct declared_list *list) {
     struct reader reader;
     reader_init(&reader, report, manifest->document);
-    for (uint32_t i = 0; i < manifest->declared.type_count && !reader_is_spent(&reader); i++) {
-        const struct declared_type *type = &manifest->declared.types[i];
-        if (type->desc.name)
-            reader_check_key(&reader, type->node, type_define(registry, scope, &type->desc));
+    VEC_EACH(declared, list) {
+        if (declared->can_define && !reader_is_spent(&reader))
+            reader_check_key(&reader, declared->node, define(registry, scope, kind, declared));
     }
     return reader_finish(&reader);
+}
+
+davit_status manifest_define_types(struct report *report, const struct manifest *manifest,
+                                   struct registry *registry, struct scope *scope) {
+    return define_each(report, manifest, registry, scope, SYMBOL_TYPE, &manifest->declared.types);
+}
+
+davit_status manifest_define_events(struct report *report, const struct manifest *manifest,
+                                    struct registry *registry, struct scope *scope) {
+    return define_each(report, manifest, registry, scope, SYMBOL_EVENT, &manifest->declared.events);
+}
+
+davit_status manifest_define_settings(struct report *report, const struct manifest *manifest,
+                                      struct registry *registry, struct scope *scope) {
+    return define_each(report, manifest, registry, scope, SYMBOL_SETTING,
+                       &manifest->declared.settings);
 }
 
 /* A class with a fault in its parts is still defined, without them, so that its subclasses are
@@ -256,60 +366,6 @@ davit_status manifest_define_classes(struct report *report, const struct manifes
     for (uint32_t i = 0; i < manifest->declared.class_count && !reader_is_spent(&reader); i++) {
         define_class(&lookup, manifest->declared.classes[i], scope);
         arena_free(reader.base, &arena);
-    }
-    return reader_finish(&reader);
-}
-
-struct declared_event {
-    const struct node *node;
-    davit_event_desc desc;
-};
-
-static const davit_field_desc *read_payload(struct reader *reader, const struct node *node,
-                                            struct arena *arena) {
-    if (!read_object(reader, node, NULL)) return NULL;
-    davit_field_desc *fields = reader_alloc(reader, arena, node->count + 1, sizeof *fields);
-    davit_field_desc *next = fields;
-    for (uint32_t i = 0; fields && i < node->count && !reader_is_spent(reader); i++) {
-        davit_field_desc field = {.size = sizeof field};
-        field.name = read_key_name(reader, &node->items[i], NOT_IN_EVENT_FIELD);
-        if (read_member(reader, &node->items[i], arena, DAVIT_NAMES("type", "of", "default"),
-                        &field) &&
-            field.name)
-            *next++ = field;
-    }
-    return fields;
-}
-
-static void declare_event(struct reader *reader, const struct node *node, struct arena *arena,
-                          struct declared_event *event) {
-    *event = (struct declared_event){.node = node, .desc.size = sizeof event->desc};
-    event->desc.name = read_key_name(reader, node, NOT_IN_EVENT_NAME);
-    if (node->type == NODE_NULL || !read_object(reader, node, DAVIT_NAMES("fields", "from")))
-        return;
-    int from = read_choice(reader, node_get(node, "from"), "role", DAVIT_NAMES("server", "client"));
-    if (from >= 0) event->desc.from = from ? DAVIT_CLIENT : DAVIT_SERVER;
-    event->desc.fields = read_payload(reader, node_get(node, "fields"), arena);
-}
-
-void declare_events(struct reader *reader, const struct node *events, struct manifest *manifest) {
-    struct arena *arena = &manifest->document->arena;
-    struct declarations *declared = &manifest->declared;
-    if (!read_object(reader, events, NULL)) return;
-    declared->events = reader_alloc(reader, arena, events->count, sizeof *declared->events);
-    for (uint32_t i = 0; declared->events && i < events->count && !reader_is_spent(reader); i++)
-        declare_event(reader, &events->items[i], arena, &declared->events[declared->event_count++]);
-}
-
-davit_status manifest_define_events(struct report *report, const struct manifest *manifest,
-                                    struct registry *registry, struct scope *scope) {
-    struct reader reader;
-    reader_init(&reader, report, manifest->document);
-    for (uint32_t i = 0; i < manifest->declared.event_count && !reader_is_spent(&reader); i++) {
-        const struct declared_event *event = &manifest->declared.events[i];
-        if (event->desc.name)
-            reader_check_key(&reader, event->node,
-                             event_type_define(registry, scope, &event->desc));
     }
     return reader_finish(&reader);
 }

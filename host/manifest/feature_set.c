@@ -94,7 +94,7 @@ static uint64_t pair_key(davit_name a, davit_name b) {
 static const struct answerer *answering(const struct checker *checker,
                                         const struct requirement *wanted) {
     const struct feature_set *set = checker->set;
-    return wanted->roles & checker->roles
+    return requirement_applies(wanted, checker->roles)
                ? map_get(&set->answering, name_lookup(set->base, wanted->name).key)
                : NULL;
 }

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "manifest/manifest.h"
 #include "manifest/packs.h"
+#include "os/file.h"
 
 #include <limits.h>
 #include <string.h>

@@ -40,6 +40,7 @@ static void read_library(struct reader *reader, const struct node *node,
         file.text = text;
     }
     manifest->library = read_path(reader, &file, arena);
+    manifest->library_as_written = file.text;
 }
 
 static void read_script(struct reader *reader, const struct node *node, struct manifest *manifest) {
@@ -106,10 +107,7 @@ static void read_keys(struct reader *reader, struct manifest *manifest) {
     manifest->is_saveable = read_bool(reader, node_get(root, "saveable"), false);
     manifest->keeps_actors = read_bool(reader, node_get(root, "keep_actors"), false);
     declare_relations(reader, manifest);
-    declare_types(reader, node_get(root, "components"), manifest);
-    declare_classes(reader, node_get(root, "classes"), manifest);
-    declare_events(reader, node_get(root, "events"), manifest);
-    declare_settings(reader, node_get(root, "settings"), manifest);
+    declare_definitions(reader, manifest);
     declare_renames(reader, node_get(root, "renames"), manifest);
     read_actions(reader, node_get(root, "actions"), manifest);
     read_soak(reader, node_get(root, "soak"), manifest);
@@ -171,4 +169,9 @@ davit_status manifest_parse(struct report *report, const char *text, struct mani
 
 void manifest_release(struct base *base, struct manifest *manifest) {
     if (manifest && !--manifest->references) document_free(base, manifest->document);
+}
+
+void manifests_release(struct base *base, struct map *map) {
+    for (uint32_t i = 0; i < map->capacity; i++) manifest_release(base, map->slots[i].value);
+    map_free(base, map);
 }

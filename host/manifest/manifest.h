@@ -6,22 +6,25 @@
 #include "schema/registry.h"
 
 /* What a manifest declares, until it is defined. */
-struct declared_type {
+struct declared {
     const struct node *node;
-    davit_component_desc desc;
+    bool can_define; /* a salvaged manifest has those that cannot be, too */
+    union {
+        davit_component_desc type;
+        davit_event_desc event;
+        davit_setting_desc setting;
+    } as;
 };
 
-struct declared_setting {
-    const struct node *node;
-    davit_setting_desc desc; /* with no name if it has a fault */
+struct declared_list {
+    struct declared *items;
+    uint32_t count;
 };
 
 struct declarations {
-    struct declared_type *types;
+    struct declared_list types, events, settings;
     struct declared_class **classes; /* each after its parent; otherwise as listed */
-    struct declared_event *events;
-    struct declared_setting *settings;
-    uint32_t type_count, class_count, event_count, setting_count;
+    uint32_t class_count;
 };
 
 struct manifest {
@@ -31,6 +34,7 @@ struct manifest {
     const char *version, *description; /* "0.0.0" and "" by default */
     const char *folder, *file;         /* absolute; NULL for a built-in feature */
     const char *library;               /* absolute; NULL for pure data */
+    const char *library_as_written;    /* but with its suffix */
     const char *script;                /* as written; NULL for none */
     const davit_plugin *linked;        /* a built-in feature's descriptor, or NULL */
     unsigned roles;
@@ -71,6 +75,8 @@ davit_status manifest_salvage(struct report *report, const char *folder,
                               struct manifest **manifest);
 /* NULL is fine. */
 void manifest_release(struct base *base, struct manifest *manifest);
+/* Releases each value of a map, and frees that. */
+void manifests_release(struct base *base, struct map *map);
 
 /* relations.c. The first reads "requires", "uses", "conflicts" and "provides". The second gives its
  * version under its own name or one that it provides, and NULL for any other. */
@@ -81,21 +87,15 @@ bool manifest_requires(const struct base *base, const struct manifest *manifest,
 bool manifest_rules_out(const struct base *base, const struct manifest *manifest,
                         const struct manifest *other);
 
-/* declarations.c. These read the three keys, as part of the above. */
-void declare_types(struct reader *reader, const struct node *components, struct manifest *manifest);
-void declare_classes(struct reader *reader, const struct node *classes, struct manifest *manifest);
-void declare_events(struct reader *reader, const struct node *events, struct manifest *manifest);
-/* Define its "components", "classes" and "events" in a feature's registration scope. */
+/* declarations.c. The first reads "components", "classes", "events" and "settings". The others each
+ * define one of those in a feature's registration scope. */
+void declare_definitions(struct reader *reader, struct manifest *manifest);
 davit_status manifest_define_types(struct report *report, const struct manifest *manifest,
                                    struct registry *registry, struct scope *scope);
 davit_status manifest_define_classes(struct report *report, const struct manifest *manifest,
                                      struct registry *registry, struct scope *scope);
 davit_status manifest_define_events(struct report *report, const struct manifest *manifest,
                                     struct registry *registry, struct scope *scope);
-
-/* settings.c. The same two, for "settings". */
-void declare_settings(struct reader *reader, const struct node *settings,
-                      struct manifest *manifest);
 davit_status manifest_define_settings(struct report *report, const struct manifest *manifest,
                                       struct registry *registry, struct scope *scope);
 

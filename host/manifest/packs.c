@@ -1,6 +1,7 @@
 #include "manifest/packs.h"
 
 #include "base/map.h"
+#include "os/file.h"
 
 #include <limits.h>
 

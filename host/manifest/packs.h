@@ -3,6 +3,7 @@
 #ifndef DAVIT_MANIFEST_PACKS_H
 #define DAVIT_MANIFEST_PACKS_H
 
+#include "os/file.h"
 #include "os/path.h"
 
 /* How many packs of one search folder are looked into, the shallowest first. */

@@ -107,11 +107,9 @@ static const char *name_in_ring(const void *user, uint32_t index) {
 static void refuse_cycle(const struct order *order, struct order_node *first,
                          struct order_node *last) {
     const struct chains *chains = order->user;
-    uint32_t length = 1;
-    for (const struct order_node *at = first; at != last; at = at->parent) length++;
     reader_check(chains->reader, rename_at(chains, last)->node,
-                 cycle_fail(chains->reader->base, "renames", length, name_in_ring,
-                            &(struct ring){chains, first}));
+                 cycle_fail(chains->reader->base, "renames", cycle_length(first, last),
+                            name_in_ring, &(struct ring){chains, first}));
 }
 
 /* Sorts them, and points each at the end of its chain. */

@@ -1,9 +1,8 @@
 /* catalogue_resolve(): a depth-first walk over requirements, on a stack of its own. */
 #include "base/order.h"
 #include "manifest/catalogue.h"
-#include "manifest/clauses.h"
-#include "manifest/ranges.h"
-#include "manifest/stand_ins.h"
+#include "manifest/feature_set.h"
+#include "manifest/version.h"
 
 enum progress { UNSOUGHT, NOT_INSTALLED, LEFT_OUT, REFUSED, UNVISITED, ENTERED, RESOLVED, FAILED };
 
@@ -33,7 +32,9 @@ struct resolver {
     struct reader reader;
     struct arena arena;
     struct map visits;
-    struct stand_ins stand_ins;
+    /* Those that may stand in: each provides a name, and is a root or is held in the world. One
+     * that is only installed, or only required, is none. */
+    struct feature_set candidates;
     VEC(struct descent) stack;
     VEC(struct visit *) pending; /* what the features on the stack require so far */
 };
@@ -82,6 +83,90 @@ static davit_status find_option(struct resolver *resolver, const struct requirem
     return DAVIT_OK;
 }
 
+static davit_status add_candidate(struct resolver *resolver, const char *name, bool with_nested) {
+    const struct manifest *manifest;
+    TRY(catalogue_peek(resolver->catalogue, name, with_nested, &manifest));
+    return manifest && manifest->name_count > 1 && (manifest->roles & resolver->roles) &&
+                   !catalogue_refusal(resolver->catalogue, manifest)
+               ? feature_set_add(&resolver->candidates, manifest)
+               : DAVIT_OK;
+}
+
+static davit_status add_root_candidates(struct resolver *resolver, const struct requirement *roots,
+                                        uint32_t count) {
+    for (uint32_t i = 0; i < count && !catalogue_judges_apart(resolver->catalogue); i++) {
+        if (requirement_applies(&roots[i], resolver->roles))
+            TRY(add_candidate(resolver, roots[i].name, !roots[i].optional || !roots[i].document));
+    }
+    return DAVIT_OK;
+}
+
+/* Whoever lists a feature beside one that rules it out should hear of the conflict. */
+static davit_status spare_rival(const struct resolver *resolver, const struct requirement *listed,
+                                const struct manifest **provider) {
+    const struct manifest *namesake;
+    TRY(catalogue_peek(resolver->catalogue, listed->name, !listed->optional, &namesake));
+    if (namesake && manifest_rules_out(resolver->base, *provider, namesake)) *provider = NULL;
+    return DAVIT_OK;
+}
+
+/* Gives NULL if the name means the feature that has it. `asker` is NULL for a root.
+ *
+ * A hold is on the very feature that it names. And one that requires a name which it provides is a
+ * wrapper around the feature of that name. */
+static davit_status find_stand_in(struct resolver *resolver, const struct manifest *asker,
+                                  const struct requirement *wanted,
+                                  const struct manifest **provider) {
+    struct catalogue *catalogue = resolver->catalogue;
+    davit_name name;
+    *provider = NULL;
+    TRY(name_intern(resolver->base, wanted->name, &name));
+    if (!wanted->document || (asker && manifest_version_as(asker, name))) return DAVIT_OK;
+    if (catalogue_judges_apart(catalogue)) {
+        if (!wanted->optional) TRY(catalogue_peek_any(catalogue, wanted->name, provider));
+        if (*provider && (*provider)->name.key == name.key) *provider = NULL;
+        return DAVIT_OK;
+    }
+    const char *held;
+    for (uint32_t i = 0; (held = catalogue_held_provider(catalogue, name, i)) != NULL; i++)
+        TRY(add_candidate(resolver, held, true));
+    TRY(feature_set_find(&resolver->candidates, name, true, provider));
+    return *provider && !asker ? spare_rival(resolver, wanted, provider) : DAVIT_OK;
+}
+
+/* Without memory the error goes without it. */
+static const struct feature_copy *find_fitting(struct catalogue *catalogue, davit_name name,
+                                               const char *range) {
+    const struct map *copies;
+    if (catalogue_copies(catalogue, &copies)) return NULL;
+    const struct feature_copy *copy = map_get(copies, name.key);
+    while (copy && !(copy->version && range_allows(range, copy->version))) copy = copy->next;
+    return copy;
+}
+
+/* DAVIT_WRONG_VERSION unless `found` is in the range. The error names a copy that would fit. */
+static davit_status check_range(struct base *base, struct catalogue *catalogue,
+                                const struct requirement *wanted, const struct manifest *found) {
+    davit_name name = name_lookup(base, wanted->name);
+    const char *version = manifest_version_as(found, name);
+    if (!wanted->range || !version || range_allows(wanted->range, version)) return DAVIT_OK;
+    if (name.key != found->name.key)
+        return fail(base, DAVIT_WRONG_VERSION,
+                    "'%s' provides version %s of '%s', but %s is required",
+                    name_text(base, found->name), version, wanted->name, wanted->range);
+    const struct feature_copy *copy =
+        found->folder ? find_fitting(catalogue, found->name, wanted->range) : NULL;
+    error_set(base, "feature '%s' is version %s, but %s is required", wanted->name, found->version,
+              wanted->range);
+    if (copy && strcmp(copy->folder, found->folder) == 0)
+        error_set(base, "%s; its folder now has %s, which would fit after a reload", base->error,
+                  copy->version);
+    else if (copy)
+        error_set(base, "%s; %s in %s would fit, but was passed over for %s", base->error,
+                  copy->version, copy->folder, found->folder);
+    return DAVIT_WRONG_VERSION;
+}
+
 struct loop {
     const struct base *base;
     const struct descent *first;
@@ -96,11 +181,11 @@ static const char *loop_name_at(const void *user, uint32_t index) {
 static davit_status meet(struct resolver *resolver, const struct manifest *asker,
                          const struct requirement *wanted, uint32_t outcome, struct visit **met) {
     struct base *base = resolver->base;
-    if (wanted->roles && !(wanted->roles & resolver->roles)) return DAVIT_OK;
+    if (!requirement_applies(wanted, resolver->roles)) return DAVIT_OK;
     if (davit_text_equal(wanted->name, HOST_FEATURE)) return DAVIT_OK;
     struct visit *visit = NULL;
     const struct manifest *provider;
-    TRY(stand_ins_find(&resolver->stand_ins, asker, wanted, &provider));
+    TRY(find_stand_in(resolver, asker, wanted, &provider));
     if (provider) resolver->resolution->stand_ins.items[outcome] = provider->name;
     const char *name = provider ? name_text(base, provider->name) : wanted->name;
     TRY(visit_get(resolver, name, &visit));
@@ -123,7 +208,7 @@ static davit_status meet(struct resolver *resolver, const struct manifest *asker
         return cycle_fail(base, "requirements", resolver->stack.count - visit->index, loop_name_at,
                           &(struct loop){base, &resolver->stack.items[visit->index]});
     *met = visit;
-    return visit->manifest ? range_require(base, resolver->catalogue, wanted, visit->manifest)
+    return visit->manifest ? check_range(base, resolver->catalogue, wanted, visit->manifest)
                            : DAVIT_OK;
 }
 
@@ -216,16 +301,16 @@ davit_status catalogue_resolve(struct catalogue *catalogue, struct report *repor
                                 .catalogue = catalogue,
                                 .resolution = resolution,
                                 .roles = roles,
-                                .stand_ins = {catalogue, roles, .candidates.base = base}};
+                                .candidates.base = base};
     reader_init(&resolver.reader, report, NULL);
-    bool goes_on = reader_check(&resolver.reader, NULL, add_outcomes(&resolver, root_count)) &&
-                   reader_check(&resolver.reader, NULL,
-                                stand_ins_add_roots(&resolver.stand_ins, roots, root_count));
+    bool goes_on =
+        reader_check(&resolver.reader, NULL, add_outcomes(&resolver, root_count)) &&
+        reader_check(&resolver.reader, NULL, add_root_candidates(&resolver, roots, root_count));
     for (uint32_t i = 0; goes_on && i < root_count && !reader_is_spent(&resolver.reader); i++)
         goes_on = reader_check(&resolver.reader, NULL, resolve_root(&resolver, roots, i));
     VEC_FREE(base, &resolver.stack);
     VEC_FREE(base, &resolver.pending);
-    feature_set_free(&resolver.stand_ins.candidates);
+    feature_set_free(&resolver.candidates);
     map_free(base, &resolver.visits);
     arena_free(base, &resolver.arena);
     return reader_finish(&resolver.reader);

@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "manifest/packs.h"
+#include "os/file.h"
 
 #include <string.h>
 

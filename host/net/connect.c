@@ -51,7 +51,8 @@ static void lose_server(struct caller *caller, uint32_t parting) {
         [PARTING_CLOSED] = "has closed the connection",
         [PARTING_FULL] = "is full",
         [PARTING_FOREIGN] = "has another protocol than this release of davit",
-        [PARTING_BEHIND] = "has dropped this client: it has more to send than the line can take"};
+        [PARTING_BEHIND] = "has dropped this client: " CAUSE_BEHIND,
+        [PARTING_TOO_LARGE] = "has dropped this client: " CAUSE_TOO_LARGE};
     if (parting >= sizeof causes / sizeof *causes) parting = PARTING_CLOSED;
     const davit_status status = parting == PARTING_SILENT   ? DAVIT_TIMED_OUT
                                 : parting == PARTING_CLOSED ? DAVIT_CANCELLED

@@ -12,8 +12,8 @@ enum { BACKLOG_LIMIT = 8 << 20, PACKET_COST = 256 };
  */
 enum { SPARE_PEERS = 16 };
 
-/* The line to a client, which is the same peer of ENet's. The connection may outlast the client,
- * while the world is locked, and packets may outlast the connection. */
+/* The line to a client. The connection may outlast the client, until its last events have been
+ * delivered, and packets may outlast the connection. */
 struct line {
     struct listener *listener;
     ENetPeer *peer; /* NULL once the client has gone */
@@ -21,7 +21,7 @@ struct line {
     uint64_t number;
     uint32_t since;
     size_t backlog, largest;
-    const char *trouble; /* why it is to be dropped in the next poll */
+    enum parting trouble; /* why it is to be dropped in the next poll, or 0 */
 };
 
 struct listener {
@@ -39,9 +39,9 @@ static bool send_packet(void *user, const void *bytes, size_t size) {
     struct line *line = user;
     if (size > line->largest) line->largest = size;
     if (size > PACKET_LIMIT)
-        line->trouble = "what it is to see takes more than 32 MiB";
+        line->trouble = PARTING_TOO_LARGE;
     else if (line->backlog + size > BACKLOG_LIMIT + line->largest)
-        line->trouble = "it is more than 8 MiB behind";
+        line->trouble = PARTING_BEHIND;
     if (!line->peer || line->trouble) return true;
     ENetPacket *packet = socket_send(line->peer, bytes, size);
     if (!packet) return false;
@@ -58,23 +58,33 @@ static void log_dropped(const struct line *line, const char *cause) {
 
 static void end_line(void *user, davit_status status, const char *cause) {
     struct line *line = user;
-    if (status) log_dropped(line, cause);
     if (line->peer) enet_peer_disconnect_later(line->peer, PARTING_CLOSED);
     line->peer = NULL;
     line->connection = (davit_entry){0};
     line->listener->count--;
+    if (status) log_dropped(line, cause); /* last, since the log may close the socket */
 }
 
 /* The log may have closed the socket. */
 static void lose_client(struct line *line) {
     if (!line->listener->net.has_ended)
-        (void)davit_entry_release(line->listener->net.scope, line->connection);
+        (void)davit_server_disconnect(line->listener->net.scope, line->connection);
 }
 
-static void admit(struct listener *listener, struct line *line, const ENetEvent *event) {
+static struct line *find_free_line(struct listener *listener) {
+    for (size_t i = 0; listener->count < listener->limit && i < listener->net.host->peerCount;
+         i++) {
+        if (!listener->lines[i].connection.id && !listener->lines[i].backlog)
+            return &listener->lines[i];
+    }
+    return NULL;
+}
+
+static void admit(struct listener *listener, const ENetEvent *event) {
     davit_net *net = &listener->net;
+    struct line *line = find_free_line(listener);
     socket_tune(net, event->peer);
-    if (event->data != GREETING || listener->count == listener->limit || line->connection.id) {
+    if (event->data != GREETING || !line) {
         enet_peer_disconnect(event->peer, event->data == GREETING ? PARTING_FULL : PARTING_FOREIGN);
         return;
     }
@@ -85,11 +95,12 @@ static void admit(struct listener *listener, struct line *line, const ENetEvent 
     if (davit_server_connect(net->scope, desc, &line->connection)) {
         davit_log(net->scope, DAVIT_LOG_WARNING, "cannot take a client: %s",
                   davit_error(net->scope));
-        enet_peer_disconnect(event->peer, PARTING_FULL);
+        enet_peer_disconnect(event->peer, PARTING_CLOSED);
         return;
     }
     listener->count++;
     line->peer = event->peer;
+    event->peer->data = line;
     line->number = davit_server_number(net->scope, line->connection);
     davit_log(net->scope, DAVIT_LOG_INFO, "client %" PRIu64 " has connected from %s", line->number,
               address_text(&event->peer->address).text);
@@ -102,14 +113,14 @@ static void log_gone(const struct line *line, bool is_silent) {
 
 /* If a packet breaks a rule, the host ends the connection. */
 static void hear(davit_net *net, const ENetEvent *event) {
-    struct listener *listener = (struct listener *)net;
-    struct line *line = &listener->lines[event->peer - net->host->peers];
+    struct line *line = event->peer->data;
+    const bool is_up = line && line->peer == event->peer;
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
-        admit(listener, line, event);
-    } else if (line->peer && event->type == ENET_EVENT_TYPE_RECEIVE) {
+        admit((struct listener *)net, event);
+    } else if (is_up && event->type == ENET_EVENT_TYPE_RECEIVE) {
         (void)davit_server_receive(net->scope, line->connection, event->packet->data,
                                    event->packet->dataLength);
-    } else if (line->peer) {
+    } else if (is_up) {
         line->peer = NULL;
         log_gone(line, event->data == PARTING_SILENT);
         lose_client(line);
@@ -122,10 +133,10 @@ static davit_status review(davit_net *net) {
         struct line *line = &listener->lines[i];
         if (!line->peer || !(line->trouble || socket_is_silent(net, line->peer, line->since)))
             continue;
-        enet_peer_disconnect_now(line->peer, line->trouble ? PARTING_BEHIND : PARTING_SILENT);
+        enet_peer_disconnect_now(line->peer, line->trouble ? line->trouble : PARTING_SILENT);
         line->peer = NULL;
         if (line->trouble)
-            log_dropped(line, line->trouble);
+            log_dropped(line, line->trouble == PARTING_BEHIND ? CAUSE_BEHIND : CAUSE_TOO_LARGE);
         else
             log_gone(line, true);
         lose_client(line);

@@ -14,7 +14,17 @@ enum { GREETING = 0x64617601 };
 enum { PACKET_LIMIT = 32 << 20 };
 
 /* What a disconnection carries. ENet gives 0 to one that it makes itself. */
-enum parting { PARTING_SILENT, PARTING_CLOSED, PARTING_FULL, PARTING_FOREIGN, PARTING_BEHIND };
+enum parting {
+    PARTING_SILENT,
+    PARTING_CLOSED,
+    PARTING_FULL,
+    PARTING_FOREIGN,
+    PARTING_BEHIND,
+    PARTING_TOO_LARGE
+};
+
+#define CAUSE_BEHIND "it is more than 8 MiB behind"
+#define CAUSE_TOO_LARGE "what it is to see takes more than 32 MiB"
 
 /* The first member of either side. */
 struct davit_net {

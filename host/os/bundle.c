@@ -1,6 +1,7 @@
 #include "os/bundle.h"
 
 #include "base/error.h"
+#include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
 

@@ -1,6 +1,7 @@
 #include "os/copies.h"
 
 #include "base/error.h"
+#include "os/file.h"
 #include "os/path.h"
 
 #include <dirent.h>

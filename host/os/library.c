@@ -5,9 +5,9 @@
 #include "os/late_close.h"
 #include "os/path.h"
 #include "os/process.h"
+#include "os/system.h"
 
 #include <dlfcn.h>
-#include <fenv.h>
 #include <limits.h>
 #include <stdio.h>
 
@@ -201,11 +201,10 @@ static davit_status fail_as_system(const struct library *library, struct base *b
 davit_status library_map(struct library *library, struct base *base) {
     struct bundle *bundle = &library->bundle;
     /* A library that was linked with -ffast-math sets flush-to-zero as it loads. */
-    fenv_t arithmetic;
-    (void)fegetenv(&arithmetic);
+    const struct float_mode mode = float_mode_get();
     if (would_be_captured(bundle)) visit_outside(bundle, load_ahead);
     library->handle = dlopen(library_plugin(library)->copy, RTLD_NOW | RTLD_LOCAL);
-    (void)fesetenv(&arithmetic);
+    float_mode_set(&mode);
     if (!library->handle) {
         const char *cause = dlerror();
         return fail_as_system(library, base, cause ? cause : "the system's loader refused it");

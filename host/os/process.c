@@ -1,6 +1,6 @@
 #include "os/process.h"
 
-#include "os/path.h"
+#include "os/file.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>

@@ -1,6 +1,7 @@
 #include "os/replace.h"
 
 #include "base/error.h"
+#include "os/file.h"
 #include "os/path.h"
 
 #include <errno.h>

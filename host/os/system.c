@@ -34,3 +34,13 @@ void mutex_unlock(struct mutex *mutex) {
 uintptr_t thread_id(void) {
     return (uintptr_t)pthread_self();
 }
+
+struct float_mode float_mode_get(void) {
+    struct float_mode mode;
+    (void)fegetenv(&mode.environment);
+    return mode;
+}
+
+void float_mode_set(const struct float_mode *mode) {
+    (void)fesetenv(&mode->environment);
+}

@@ -1,9 +1,10 @@
-/* The operating system's clock and locks. */
+/* The operating system's clock, threads and locks. */
 #ifndef DAVIT_OS_SYSTEM_H
 #define DAVIT_OS_SYSTEM_H
 
 #include "base/base.h"
 
+#include <fenv.h>
 #include <pthread.h>
 
 /* Monotonic nanoseconds, from the game's clock if it gave one. */
@@ -13,6 +14,15 @@ uint64_t clock_date(void);
 /* Differs between threads that are running. */
 uintptr_t thread_id(void);
 void system_sleep(uint64_t nanoseconds);
+
+/* How a thread rounds, and whether it flushes tiny numbers to zero. Each thread has its own mode,
+ * so work that moves between threads has to take it along to get the same results. */
+struct float_mode {
+    fenv_t environment;
+};
+
+struct float_mode float_mode_get(void);
+void float_mode_set(const struct float_mode *mode);
 
 struct mutex {
     pthread_mutex_t handle;

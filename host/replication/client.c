@@ -243,8 +243,8 @@ static void give_waiting_values(struct row row, const struct type *type) {
     struct mirror *mirror = &client_of(row_world(row))->mirror;
     struct actor_snapshot *actor = map_get(&mirror->by_mirror, row_actor(row).id);
     if (!actor || !type->replicated) return;
-    values_write(mirror, actor, type);
-    values_notify(mirror, actor, type);
+    mirror_write_values(mirror, actor, type);
+    mirror_tell_changes(mirror, actor, type);
 }
 
 static void clear_client(struct replicator *replicator) {
@@ -285,14 +285,14 @@ void client_lose_entry(struct client *client) {
     client_disconnect(client);
 }
 
-struct uplink {
+struct uplink_entry {
     struct entry entry;
     struct client *client;
 };
 
 static void end_uplink(struct ledger *ledger, struct entry *entry) {
     (void)ledger;
-    client_lose_entry(((struct uplink *)entry)->client);
+    client_lose_entry(((struct uplink_entry *)entry)->client);
 }
 
 static const struct entry_kind uplink_kind = {
@@ -300,7 +300,7 @@ static const struct entry_kind uplink_kind = {
 
 davit_status client_add_uplink(struct client *client, struct scope *scope,
                                const davit_connection_desc *desc, davit_entry *handle) {
-    struct uplink *uplink;
+    struct uplink_entry *uplink;
     TRY(client_check_free(client));
     TRY(ENTRY_ADD(client->mirror.replicator.world->ledger, scope, &uplink_kind, &uplink));
     uplink->client = client;

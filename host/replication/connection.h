@@ -37,6 +37,7 @@ struct peer {
     /* See uplink.h. */
     struct link inbox;
     size_t inbox_size;
+    bool has_gone; /* so the connection ends once the inbox is empty */
     double events_allowed, bytes_allowed;
     uint64_t allowed_at_clock, allowed_at_time;
 

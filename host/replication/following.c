@@ -76,7 +76,7 @@ static void follow_settings(struct replicator *replicator) {
     for (uint32_t count = 0; count != world->settings.count;) {
         count = world->settings.count;
         SETTINGS_EACH(setting, world)
-        setting_mirror((struct setting *)setting, mirrored_of(snapshot, setting->name));
+            setting_mirror((struct setting *)setting, mirrored_of(snapshot, setting->name));
     }
 }
 
@@ -143,7 +143,7 @@ static davit_status take_providers(struct following *following,
 static davit_status take_holds(struct following *following, const struct replicator *replicator) {
     TRY(take_providers(following, replicator));
     TERMS_EACH(term, &replicator->snapshot, TERMS_HOLDS)
-    TRY(take_hold(following, replicator, term->name));
+        TRY(take_hold(following, replicator, term->name));
     return DAVIT_OK;
 }
 

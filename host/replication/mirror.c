@@ -231,8 +231,8 @@ static davit_status labels_match(const struct mirror *mirror, struct actor_snaps
 static void begin_play(struct mirror *mirror, struct actor_snapshot *actor) {
     if (!is_initialized(mirror, actor) || !has_reached(owner_row(mirror, actor), STAGE_PLAYING))
         return;
-    values_write(mirror, actor, NULL);
-    values_notify(mirror, actor, NULL);
+    mirror_write_values(mirror, actor, NULL);
+    mirror_tell_changes(mirror, actor, NULL);
     if (labels_match(mirror, actor)) return;
     struct row row = mirror_of(mirror, actor);
     if (row.page) actor_advance(row, STAGE_PLAYING);
@@ -323,11 +323,11 @@ void mirror_update(struct mirror *mirror, bool admits) {
         if (row.page) actor_advance(row, STAGE_POST_INITIALIZE);
     }
     DUE_EACH(actor, snapshot) {
-        if (is_initialized(mirror, actor)) values_write(mirror, actor, NULL);
+        if (is_initialized(mirror, actor)) mirror_write_values(mirror, actor, NULL);
     }
     DUE_EACH(actor, snapshot) {
         if (!is_initialized(mirror, actor)) continue;
-        values_notify(mirror, actor, NULL);
+        mirror_tell_changes(mirror, actor, NULL);
         if (actor->due == DUE_ALL && labels_match(mirror, actor)) try_again(mirror, actor);
     }
     ORDER_EACH(struct actor_snapshot, at, &unbegun, in_order) begin_play(mirror, at);
@@ -376,7 +376,8 @@ static davit_status fit_list(const struct mirror *mirror, const struct field *fi
     return field_store(base, field, list->value, CONVERT_CARRIED, bytes);
 }
 
-void values_write(struct mirror *mirror, struct actor_snapshot *actor, const struct type *only) {
+void mirror_write_values(struct mirror *mirror, struct actor_snapshot *actor,
+                         const struct type *only) {
     struct row row = mirror_of(mirror, actor);
     VEC_EACH(property, &actor->properties) {
         if (!only && actor->due == DUE_NEWS && !property->is_news) continue;
@@ -397,8 +398,8 @@ void values_write(struct mirror *mirror, struct actor_snapshot *actor, const str
     }
 }
 
-void values_notify(const struct mirror *mirror, struct actor_snapshot *actor,
-                   const struct type *only) {
+void mirror_tell_changes(const struct mirror *mirror, struct actor_snapshot *actor,
+                         const struct type *only) {
     VEC_EACH(property, &actor->properties) {
         if (!property->flagged || (only && !is_of(property, only))) continue;
         property->flagged = false;

@@ -25,8 +25,9 @@ davit_actor mirror_actor(void *mirror, davit_actor sent);
 
 /* Each works on the fields of one version of a type or, with NULL, of all current types. Writing
  * runs no callback, so that the notifications that follow see all the new values. */
-void values_write(struct mirror *mirror, struct actor_snapshot *actor, const struct type *only);
-void values_notify(const struct mirror *mirror, struct actor_snapshot *actor,
-                   const struct type *only);
+void mirror_write_values(struct mirror *mirror, struct actor_snapshot *actor,
+                         const struct type *only);
+void mirror_tell_changes(const struct mirror *mirror, struct actor_snapshot *actor,
+                         const struct type *only);
 
 #endif

@@ -165,7 +165,7 @@ static void take_property(struct cursor *cursor, struct record *record) {
     struct property *property = &record->property;
     davit_name *names[] = {&property->name, &property->type, &property->feature};
     *property = (struct property){.sort = take_byte(cursor), .is_news = true};
-    expect(cursor, property->sort < PROPERTY_SORTS, "a trait is of no known sort");
+    expect(cursor, property->sort < PROPERTY_SORTS, "a property is of no known sort");
     for (unsigned i = 0; i < property_name_count(property->sort); i++)
         *names[i] = take_word(cursor, true);
     if (record->code == RECORD_DROP) return;
@@ -251,7 +251,7 @@ davit_status packet_check(struct base *base, const uint8_t *bytes, size_t size,
         struct record record;
         take_record(&cursor, &record);
         has_actor = has_actor || record.code == RECORD_ACTOR;
-        expect(&cursor, has_actor || !is_of_actor(&record), "a trait belongs to no actor");
+        expect(&cursor, has_actor || !is_of_actor(&record), "a property belongs to no actor");
         if (cursor.fault)
             return fail(base, DAVIT_BAD_PACKET, "at byte %zu of the packet, %s", start,
                         cursor.fault);

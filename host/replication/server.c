@@ -87,7 +87,7 @@ static void send_frame(struct server *server) {
     const bool is_sound = is_viewed && !server->capture.writer.status;
     CONNECTIONS_EACH(connection, server) {
         struct peer *peer = connection->peer;
-        if (is_sound && peer->pass == server->pass && !peer->ending &&
+        if (is_sound && peer->pass == server->pass && !peer->ending && !peer->has_gone &&
             !(connection->entry.flags & ENTRY_HELD))
             send_packet(server, connection);
         else
@@ -124,7 +124,7 @@ static void receive_frame(struct server *server) {
 static void begin_frame(struct world *world) {
     bool has_players = false;
     LIST_EACH(const struct connection, connection, &server_of(world)->connections, entry.in_subject)
-        has_players = has_players || connection->peer->is_ready;
+        has_players = has_players || connection->peer->is_ready || connection->peer->has_gone;
     if (has_players) run_traced(world, "receive", receive_frame);
 }
 

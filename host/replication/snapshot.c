@@ -152,7 +152,7 @@ void term_drop(struct base *base, struct snapshot *snapshot, const struct proper
 void terms_clear(struct base *base, struct snapshot *snapshot) {
     for (enum term_group group = 0; group < TERM_GROUPS; group++) {
         snapshot->has_news[group] |= snapshot->terms[group].count > 0;
-        map_lists_free(base, &snapshot->terms[group]);
+        map_free_blocks(base, &snapshot->terms[group]);
     }
 }
 

@@ -153,6 +153,7 @@ davit_status uplink_receive(struct connection *connection, const void *bytes, si
     const struct world *world = connection->entry.scope->origin->world;
     struct peer *peer = connection->peer;
     if (peer->ending) return fail(world->base, peer->ending, "%s", peer->cause);
+    if (peer->has_gone) return fail(world->base, DAVIT_STALE, "the client has gone");
     struct arena arena = {0};
     struct message message;
     davit_status status = charge(world, peer, size);
@@ -160,6 +161,12 @@ davit_status uplink_receive(struct connection *connection, const void *bytes, si
     if (!status) status = take_message(world, peer, &message);
     arena_free(world->base, &arena);
     return status && status != DAVIT_NO_MEMORY ? connection_drop(connection, status) : status;
+}
+
+davit_status uplink_close(struct connection *connection) {
+    connection->peer->has_gone = true;
+    if (!list_is_empty(&connection->peer->inbox)) return DAVIT_OK;
+    return world_release(connection->entry.scope->origin->world->ledger, &connection->entry);
 }
 
 struct sight {
@@ -210,4 +217,5 @@ void uplink_deliver(struct connection *connection) {
         journal_fault(world->ledger, deliver(world, peer, letter), (davit_name){0});
         mem_free(world->base, letter);
     }
+    if (connection->entry.id == id && peer->has_gone) (void)uplink_close(connection);
 }

@@ -12,6 +12,8 @@
 enum { EVENTS_A_SECOND = 1000, BYTES_A_SECOND = 256 << 10, SAVED_SECONDS = 8 };
 
 davit_status uplink_receive(struct connection *connection, const void *bytes, size_t size);
+/* The client has gone: the connection ends once what it sent has been delivered. */
+davit_status uplink_close(struct connection *connection);
 /* Delivers what has been received. */
 void uplink_deliver(struct connection *connection);
 /* Notes the events that clients may send now. */

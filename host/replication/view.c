@@ -25,7 +25,7 @@ bool view_hides(const struct peer *peer, uint64_t id) {
 struct view_filter {
     struct entry entry;
     const struct symbol *class;
-    davit_sight_callback sees;
+    davit_view_callback sees;
     void *user;
 };
 
@@ -49,7 +49,7 @@ static davit_status copy_filter(const struct entry *entry, struct scope *to, dav
     return DAVIT_OK;
 }
 
-davit_status view_filter_add(struct scope *scope, const char *class_name, davit_sight_callback sees,
+davit_status view_filter_add(struct scope *scope, const char *class_name, davit_view_callback sees,
                              void *user, davit_entry *handle) {
     const struct world *world = scope->origin->world;
     struct viewer viewer = origin_viewer(scope->origin);

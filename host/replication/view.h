@@ -8,7 +8,7 @@
 
 #include "replication/connection.h"
 
-davit_status view_filter_add(struct scope *scope, const char *class_name, davit_sight_callback sees,
+davit_status view_filter_add(struct scope *scope, const char *class_name, davit_view_callback sees,
                              void *user, davit_entry *handle);
 davit_status view_control_add(struct scope *scope, uint64_t connection, struct row row,
                               davit_entry *handle);

@@ -6,7 +6,6 @@
 #include "save/tables.h"
 #include "save/values.h"
 #include "save/worklist.h"
-#include "schema/migration.h"
 #include "scope/start.h"
 #include "world/actor/actor.h"
 #include "world/actor/bulk.h"
@@ -153,12 +152,10 @@ davit_status actors_take_row(struct restorer *restorer, const struct making *mak
 }
 
 void actors_find_classes(struct restoration *restoration) {
-    const struct world *world = restoration->world;
     VEC_EACH(table, &restoration->save.tables) {
-        struct definition *class =
-            table->sort == TABLE_CLASS && table->name.key
-                ? migrate_name(&world->runtime->registry, world->index, SYMBOL_CLASS, table->name)
-                : NULL;
+        struct definition *class = table->sort == TABLE_CLASS
+                                       ? restoration_find(restoration, SYMBOL_CLASS, table->name)
+                                       : NULL;
         restoration->tables[table - restoration->save.tables.items].class = (struct class *)class;
     }
 }
@@ -398,8 +395,9 @@ davit_status actors_arrange(struct restoration *restoration) {
             leave_wrong_owners(restoration, stretch))
             has_families = true;
     }
-    STRETCHES_EACH(stretch, restoration, 1, has_families ? end : 1)
-    TRY(restore_families(restoration, stretch));
+    STRETCHES_EACH(stretch, restoration, 1, has_families ? end : 1) {
+        TRY(restore_families(restoration, stretch));
+    }
     if (has_families) TRY(order_siblings(restoration));
     for (uint32_t actor = 1; has_waiting && actor <= restoration->save.actor_count; actor++) {
         struct row row = restored_row(restoration, actor);

@@ -299,7 +299,7 @@ static void put_setting(void *user, const struct setting_state *setting) {
     const struct capture *capture = &((struct actor_capture *)user)->capture;
     if (!setting->given.kind) return;
     if (setting->given.kind == DAVIT_KIND_F64)
-        entry.numbers[0] = setting->given.as.u64;
+        entry.f64_bits = setting->given.as.u64;
     else
         entry.value = capture_value(capture, &setting->given);
     writer_entry(capture->writer, &entry);

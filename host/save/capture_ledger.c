@@ -5,7 +5,7 @@
 #include "experience/running.h"
 #include "extension/init_state.h"
 #include "extension/request.h"
-#include "save/entry.h"
+#include "save/entry_record.h"
 #include "snapshot/level.h"
 #include "world/actor/hierarchy.h"
 #include "world/event.h"
@@ -106,7 +106,7 @@ static void put_feature(struct ledger_capture *walk, const struct origin *origin
                      .sort = SAVED_FEATURE,
                      .scope = innermost_number(walk),
                      .value = capture_value(walk->capture, &version),
-                     .numbers = {has_unsaved_state(module), origin->stream->draws,
+                     .feature = {has_unsaved_state(module), origin->stream->draws,
                                  is_unlisted_provider(instance_in(module, origin->world))}});
     put_state(walk, origin->holder, &module->plugin.world_state, origin->state);
     put_script(walk, module, origin->home);
@@ -198,7 +198,7 @@ static davit_status put_tree(struct ledger_capture *walk, const struct entry *to
 static void put_clock(struct ledger_capture *walk) {
     const struct world *world = walk->capture->world;
     const struct experience *experience = world->running->experience;
-    struct saved_entry entry = {SAVED_WORLD, .numbers = {world->frame, world->now, world->random}};
+    struct saved_entry entry = {SAVED_WORLD, .clock = {world->frame, world->now, world->random}};
     if (experience) {
         davit_value path = davit_value_text(NULL, experience->path);
         entry.name = experience->name;

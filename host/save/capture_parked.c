@@ -65,8 +65,8 @@ static void number_actors(const struct parking *parking) {
 }
 
 static bool is_parked_entry(const struct parking *parking, const struct saved_entry *entry) {
-    return !item_is_settled(parking->from, entry_item(parking->from, entry)) &&
-           has_scope(parking, entry->scope) && has_actor(parking, entry->actor);
+    return !entry_is_settled(parking->from, entry) && has_scope(parking, entry->scope) &&
+           has_actor(parking, entry->actor);
 }
 
 /* Only those that hold something. The writer knows the ones that the world has too. */
@@ -82,7 +82,7 @@ static void put_scopes(const struct parking *parking) {
     }
     for (uint32_t scope = save->scopes.count; --scope > 0;) {
         uint32_t *number = scope_number(parking, scope);
-        if (*number && !item_is_settled(parking->from, scope_item(parking->from, scope)) &&
+        if (*number && !scope_is_settled(parking->from, scope) &&
             scope_is_worth_parking(&save->scopes.items[scope]))
             *number = WANTED;
         if (*number == WANTED) *scope_number(parking, save->scopes.items[scope].parent) = WANTED;
@@ -131,7 +131,9 @@ static void put_entry(const struct parking *parking, struct saved_entry entry) {
     entry.scope = *scope_number(parking, entry.scope);
     entry.actor = parking->numbers[entry.actor];
     entry.value = copy_value(parking, entry.value);
-    if (entry.sort == SAVED_STATE) entry.numbers[1] = copy_blob(parking, entry.numbers[1]);
+    if (entry.sort == SAVED_FEATURE) entry.feature.is_unlisted_provider = false;
+    if (entry.sort == SAVED_HOLD) entry.is_parked = true;
+    if (entry.sort == SAVED_STATE) entry.state.blob = copy_blob(parking, entry.state.blob);
     writer_entry(parking->writer, &entry);
 }
 

@@ -83,8 +83,7 @@ davit_status edits_find(struct restoration *restoration, const struct scope *sco
     uint64_t key = key_of_kind(*step, parent);
     for (*number = map_get_number(&edits->by_kind, key); *number; *number = edits->next[*number]) {
         uint32_t likeness = restoration->save.scopes.items[*number].step.likeness;
-        if (!restored_scope(restoration, *number) &&
-            !item_is_settled(restoration, scope_item(restoration, *number)) &&
+        if (!restored_scope(restoration, *number) && !scope_is_settled(restoration, *number) &&
             !map_get(&edits->listed, key_of_listed(step->sort, likeness, parent)))
             break;
     }

@@ -5,23 +5,25 @@
 #include "experience/host.h"
 #include "extension/init_state.h"
 #include "extension/request.h"
-#include "save/entry.h"
+#include "save/entry_record.h"
 #include "save/scopes.h"
-#include "schema/migration.h"
 #include "world/event.h"
 #include "world/setting.h"
 #include "world/tick/tick.h"
 #include "world/tick/timer.h"
 
 static davit_status make_hold(const struct restoration *restoration, struct scope *scope,
-                              davit_name feature, uint64_t *made) {
+                              const struct saved_entry *saved, uint64_t *made) {
     const struct world *world = restoration->world;
     davit_host *host = host_of_world(world);
+    const davit_name feature = saved->name;
     const char *name = name_text(world->base, feature);
     if (!active_set_find(world, feature)) {
-        davit_status status = features_describe(&host->features, world, running_plugins(world),
-                                                name, &(davit_feature_info){0});
-        if (status == DAVIT_UNKNOWN_NAME || !restoration->is_load) return DAVIT_OK;
+        if (!restoration->is_load ||
+            (restoration->flags[entry_item(restoration, saved)] & ITEM_REFUSED) ||
+            features_describe(&host->features, world, running_nearby(world), name,
+                              &(davit_feature_info){0}) == DAVIT_UNKNOWN_NAME)
+            return DAVIT_OK;
     }
     TRY(queue_activate(&host->queue, scope, name));
     *made = hold_find(scope, feature)->entry.id;
@@ -41,7 +43,7 @@ static davit_status ask_for(struct scope *scope, struct row row, const struct sa
     }
     if (!status) status = VEC_PUSH(base, &when, NULL);
     davit_request request = {0};
-    davit_request_desc desc = {.priority = (int32_t)(uint32_t)saved->numbers[0],
+    davit_request_desc desc = {.priority = (int32_t)(uint32_t)saved->priority,
                                .actor = row_actor(row),
                                .type = name_text(base, type->definition.qualified),
                                .values = davit_values_list(lists, "values"),
@@ -56,17 +58,13 @@ static davit_status ask_for(struct scope *scope, struct row row, const struct sa
 
 static davit_status make_request(const struct restoration *restoration, struct scope *scope,
                                  struct row row, const struct saved_entry *saved, uint64_t *made) {
-    const struct world *world = restoration->world;
-    const struct definition *type =
-        saved->name.key
-            ? migrate_name(&world->runtime->registry, world->index, SYMBOL_TYPE, saved->name)
-            : NULL;
+    const struct definition *type = restoration_find(restoration, SYMBOL_TYPE, saved->name);
     davit_value *lists;
     if (!type) return DAVIT_OK;
     TRY(restoration_value(restoration, restoration->save.values.items[saved->value], &lists));
     davit_status status =
         ask_for(scope, row, saved, (const struct type *)type, lists->as.items, made);
-    mem_free(world->base, lists);
+    mem_free(restoration->base, lists);
     return status;
 }
 
@@ -76,7 +74,7 @@ static davit_status make_label(struct scope *scope, struct row row, const struct
     davit_entry label = {0};
     davit_status status = label_add(scope, kind, row, saved->name, &label);
     struct entry *entry = entry_find(scope->origin->world->ledger, *made = label.id);
-    if (entry && saved->numbers[0]) entry->flags |= ENTRY_STARTED;
+    if (entry && saved->is_started) entry->flags |= ENTRY_STARTED;
     return status;
 }
 
@@ -85,7 +83,7 @@ davit_status entries_make(struct restoration *restoration, const struct saved_en
     struct scope *scope = restored_scope(restoration, entry->scope);
     struct row row = restored_row(restoration, entry->actor);
     uint64_t *made = &restoration->made[entry_item(restoration, entry)];
-    if (entry->sort == SAVED_HOLD) return make_hold(restoration, scope, entry->name, made);
+    if (entry->sort == SAVED_HOLD) return make_hold(restoration, scope, entry, made);
     if (entry->sort == SAVED_REQUEST) return make_request(restoration, scope, row, entry, made);
     if (entry->sort != SAVED_PART) return make_label(scope, row, entry, made);
     /* The part, or its state, may be no more. */
@@ -105,8 +103,8 @@ static uint64_t key_for(const struct saved_entry *entry) {
     uint64_t key = hash_pair((uint64_t)entry->sort << 32 | entry->scope,
                              (uint64_t)entry->actor << 32 | entry->name.key);
     if (entry->sort == SAVED_TIMER)
-        key =
-            hash_pair(hash_pair(key, entry->numbers[2]), entry->numbers[2] ? 0 : entry->numbers[1]);
+        key = hash_pair(hash_pair(key, entry->timer.stamp),
+                        entry->timer.stamp ? 0 : entry->timer.period);
     return key | 1;
 }
 
@@ -122,8 +120,7 @@ static davit_status match_entry(struct matching *matching, struct entry *entry) 
     struct entry_record record;
     if (!entry_record_of(entry, &record)) return DAVIT_OK;
     record.saved.scope = saved_scope_of(restoration, record.scope);
-    record.saved.actor = saved_actor_of(
-        restoration, directory_find(&restoration->world->runtime->directory, record.actor));
+    record.saved.actor = saved_actor_of_handle(restoration, record.actor);
     uint64_t key = key_for(&record.saved);
     uint32_t number = map_get_number(&matching->by_key, key);
     if (!number || (record.actor.id && !record.saved.actor))
@@ -143,9 +140,7 @@ static davit_status match_all(struct matching *matching) {
     if (!matching->next_alike) return DAVIT_NO_MEMORY;
     for (uint32_t i = save->entries.count; i-- > 0;) {
         const struct saved_entry *entry = &save->entries.items[i];
-        if (!is_matched_sort(entry->sort) ||
-            item_is_settled(restoration, entry_item(restoration, entry)))
-            continue;
+        if (!is_matched_sort(entry->sort) || entry_is_settled(restoration, entry)) continue;
         matching->next_alike[i] = map_get_number(&matching->by_key, key_for(entry));
         TRY(map_put_number(restoration->base, &matching->by_key, key_for(entry), i + 1));
     }
@@ -168,18 +163,17 @@ static davit_status with_matching(struct restoration *restoration,
 }
 
 static bool is_surplus(const struct restoration *restoration, const struct entry *entry) {
-    const struct directory *directory = &restoration->world->runtime->directory;
     struct entry_record record;
     entry_record_of(entry, &record);
-    if ((record.actor.id &&
-         !saved_actor_of(restoration, directory_find(directory, record.actor))) ||
+    if ((record.actor.id && !saved_actor_of_handle(restoration, record.actor)) ||
         (!restoration->is_load && !(entry->flags & ENTRY_STARTED)))
         return false;
     switch (record.saved.sort) {
     case SAVED_FACT:
     case SAVED_TAG: return !is_new_in(restoration, entry->scope, ENTRY_LOST_LABEL);
     case SAVED_TIMER:
-        if (record.saved.numbers[2]) return !is_new_in(restoration, entry->scope, ENTRY_LOST_TIMER);
+        if (record.saved.timer.stamp)
+            return !is_new_in(restoration, entry->scope, ENTRY_LOST_TIMER);
         return !entry->scope->origin->holder->is_game && !is_new_in(restoration, entry->scope, 0);
     case SAVED_EVENT: return !is_new_in(restoration, entry->scope, 0);
     default: return false;
@@ -211,13 +205,13 @@ davit_status entries_restore_world(const struct restoration *restoration) {
     TRY(settings_inherit_presets(world));
     VEC_EACH(entry, &restoration->save.entries) {
         if (entry->sort != SAVED_SETTING) continue;
-        davit_value number = {.kind = DAVIT_KIND_F64, .as.u64 = entry->numbers[0]};
+        davit_value number = {.kind = DAVIT_KIND_F64, .as.u64 = entry->f64_bits};
         TRY(setting_restore(world, entry->name,
                             entry->value ? restoration->save.values.items[entry->value] : &number));
     }
-    world->frame = restoration->save.world->numbers[0];
-    world->now = restoration->save.world->numbers[1];
-    world->random = restoration->save.world->numbers[2];
+    world->frame = restoration->save.world->clock.frame;
+    world->now = restoration->save.world->clock.now;
+    world->random = restoration->save.world->clock.random;
     return DAVIT_OK;
 }
 
@@ -263,9 +257,8 @@ static davit_status restore_order(struct matching *matching) {
         if (item_is_settled(restoration, item)) continue;
         if (saved->sort == SAVED_EVENT) TRY(queue_event(restoration, saved));
         if (!entry) continue;
-        if (saved->sort == SAVED_TICK)
-            ((struct tick_entry *)entry)->tick->elapsed = saved->numbers[0];
-        if (saved->sort == SAVED_TIMER) timer_reset((struct timer *)entry, saved->numbers[0]);
+        if (saved->sort == SAVED_TICK) ((struct tick_entry *)entry)->tick->elapsed = saved->elapsed;
+        if (saved->sort == SAVED_TIMER) timer_reset((struct timer *)entry, saved->timer.left);
         if (saved_sort_is_place(saved->sort) && restoration->is_load) TRY(make_last(entry));
     }
     if (!restoration->is_load) return DAVIT_OK;

@@ -55,28 +55,26 @@ struct saved_scope {
 };
 
 enum saved_sort {
-    SAVED_WORLD, /* numbers: frame, time, random; name and value: the experience and its path */
-    /* value: its version; numbers: whether it has unsaved state, its draws, whether it stands in
-       unlisted */
-    SAVED_FEATURE,
-    SAVED_STATE,   /* of a feature or an action; numbers: its version and its blob */
-    SAVED_SETTING, /* value: its base; or with none, numbers: the bits of an f64 */
+    SAVED_WORLD,   /* name and value: the experience and its path */
+    SAVED_FEATURE, /* value: its version */
+    SAVED_STATE,   /* of a feature or an action */
+    SAVED_SETTING, /* value: its base, unless that is an f64 */
     SAVED_NOTE,
-    SAVED_ENDED, /* a named actor of a level; numbers: its stamp */
+    SAVED_ENDED, /* a named actor of a level */
     SAVED_HOLD,
-    SAVED_FACT, /* numbers, for a tag too: whether start code stated it */
+    SAVED_FACT,
     SAVED_TAG,
-    SAVED_REQUEST, /* name: the type; numbers: the priority; value: lists of facts and of values */
+    SAVED_REQUEST, /* name: the type; value: lists of facts and of values */
     SAVED_PART,    /* value: the name of its init state */
-    SAVED_TICK,    /* numbers: the time since it last ran */
+    SAVED_TICK,
     /* These come in the order that they run in. */
     SAVED_EVENT, /* that is queued; value: its payload */
-    SAVED_TIMER, /* numbers: time left, period, stamp */
+    SAVED_TIMER,
     SAVED_SUBSCRIPTION,
     SAVED_HANDLER,
     SAVED_FILTER,
     /* This is absent if its numbers are zero. */
-    SAVED_SEED,   /* numbers: the world's seed, and the game's draws */
+    SAVED_SEED,
     SAVED_SCRIPT, /* value: the state of a feature's script */
     SAVED_SORTS
 };
@@ -91,7 +89,32 @@ struct saved_entry {
     enum saved_sort sort;
     uint32_t scope, actor, value;
     davit_name name;
-    uint64_t numbers[3];
+    /* The file has three numbers, whose meaning goes by the sort. Those that have none are 0,
+     * so an initializer has to name a member that covers all three. */
+    union {
+        uint64_t numbers[3];
+        struct {
+            uint64_t frame, now, random;
+        } clock;
+        struct {
+            uint64_t has_unsaved_state, draws, is_unlisted_provider;
+        } feature;
+        struct {
+            uint64_t version, blob;
+        } state;
+        struct {
+            uint64_t left, period, stamp;
+        } timer;
+        struct {
+            uint64_t seed, draws; /* the world's, and the game's */
+        } seed;
+        uint64_t f64_bits; /* of a setting that has no value */
+        uint64_t ended_stamp;
+        uint64_t is_parked;  /* of a hold: it was, when the save was made */
+        uint64_t is_started; /* of a fact or a tag: start code stated it */
+        uint64_t priority;   /* of a request: the bits of an i32 */
+        uint64_t elapsed;    /* of a tick: since it last ran */
+    };
 };
 
 struct saved_field {

@@ -1,7 +1,7 @@
 #include "save/reader.h"
 
 #include "base/names.h"
-#include "os/path.h"
+#include "os/file.h"
 #include "schema/setting_type.h"
 
 #include <stdlib.h>
@@ -192,12 +192,12 @@ static davit_status read_scopes(struct reader *reader) {
 static bool makes_sense(const struct save *save, const struct saved_entry *entry) {
     const davit_value *value = save->values.items[entry->value];
     switch (entry->sort) {
-    case SAVED_WORLD: return entry->numbers[1] <= INT64_MAX;
+    case SAVED_WORLD: return entry->clock.now <= INT64_MAX;
     case SAVED_FEATURE:
         return save->scopes.items[entry->scope].step.sort == SCOPE_FEATURE &&
                save->scopes.items[entry->scope].step.label.key && saved_text(save, entry->value);
     case SAVED_STATE:
-        return entry->numbers[0] <= UINT32_MAX && entry->numbers[1] < save->blobs.count;
+        return entry->state.version <= UINT32_MAX && entry->state.blob < save->blobs.count;
     case SAVED_SETTING:
         return entry->name.key && (!entry->value || setting_kind_is_value(value->kind));
     case SAVED_NOTE: return entry->value;
@@ -209,7 +209,7 @@ static bool makes_sense(const struct save *save, const struct saved_entry *entry
     case SAVED_SCRIPT:
         return save->scopes.items[entry->scope].step.sort == SCOPE_FEATURE &&
                value->kind == DAVIT_KIND_LIST;
-    case SAVED_TIMER: return entry->numbers[0] <= INT64_MAX;
+    case SAVED_TIMER: return entry->timer.left <= INT64_MAX;
     case SAVED_ENDED:
     case SAVED_SEED:
     case SAVED_HANDLER: return true;

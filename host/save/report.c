@@ -21,9 +21,9 @@ static davit_status feature_named(struct load_report *report, davit_name name,
 /* The feature that a qualified name starts with; the game, if the report has no such. */
 static davit_status feature_of(struct load_report *report, davit_name qualified,
                                struct feature_report **feature) {
-    const char *text = name_text(report->base, qualified);
-    davit_name name = name_lookup_part(report->base, text, strcspn(text, ":"));
-    if (!name.key || !map_get(&report->by_name, name.key)) name = name_lookup(report->base, "host");
+    davit_name name = name_feature(report->base, qualified);
+    if (!name.key || !map_get(&report->by_name, name.key))
+        name = name_lookup(report->base, HOST_FEATURE);
     return feature_named(report, name, feature);
 }
 
@@ -50,13 +50,12 @@ static davit_status list_features(struct load_report *report, const struct resto
         feature->told.saved_version =
             arena_copy_text(report->base, &report->arena, saved_text(save, entry->value));
         if (!feature->told.saved_version) return DAVIT_NO_MEMORY;
-        if (entry->numbers[0] && restored_scope(restoration, entry->scope))
+        if (entry->feature.has_unsaved_state && restored_scope(restoration, entry->scope))
             TRY(add_detail(
                 report, feature,
                 "it was not \"saveable\", so its state, but for its fields, starts from zero"));
     }
-    LIST_EACH(const struct module_instance, instance, &restoration->world->active_set->present,
-              in_active_set) {
+    INSTANCES_EACH(instance, restoration->world) {
         const struct manifest *manifest = instance->module->manifest;
         if (!manifest) continue;
         TRY(feature_named(report, manifest->name, &feature));
@@ -90,6 +89,9 @@ static davit_status describe_field(struct load_report *report, struct feature_re
             report, feature,
             "%s.%s has other items now: they are converted, and their members matched by name",
             type, name));
+    if (field->lost_member)
+        TRY(add_detail(report, feature, "%s.%s: its member '%s' is no more, and is dropped", type,
+                       name, field->lost_member));
     if (!field->losses) return DAVIT_OK;
     return add_detail(report, feature,
                       "%s.%s: %u of its values would not convert whole, and start again", type,
@@ -180,14 +182,28 @@ davit_status report_load(struct load_report *report, const struct restoration *r
         (*feature)->told.details = (*feature)->details.items;
     }
     VEC_EACH(entry, &save->entries) {
-        if (entry->sort != SAVED_NOTE ||
-            !item_is_settled(restoration, entry_item(restoration, entry)))
-            continue;
+        if (entry->sort != SAVED_NOTE || !entry_is_settled(restoration, entry)) continue;
         TRY(VEC_PUSH(report->base, &report->notes, NULL));
         TRY(restoration_value(restoration, save->values.items[entry->value],
                               &report->notes.items[report->notes.count - 1]));
     }
     return DAVIT_OK;
+}
+
+void report_log_migrations(const struct restoration *restoration) {
+    struct load_report report = {.base = restoration->base};
+    for (uint32_t i = 0; i < restoration->save.columns.count; i++) {
+        const struct saved_column *column = &restoration->save.columns.items[i];
+        const struct column_plan *plan = &restoration->columns[i];
+        if (plan->type && plan->type == restored_type(restoration, column))
+            (void)describe_migration(&report, column, plan);
+    }
+    VEC_EACH(feature, &report.features) {
+        VEC_EACH(detail, &(*feature)->details)
+            base_log(report.base, DAVIT_LOG_WARNING, DAVIT_OK, NULL, "in the parked data, %s",
+                     *detail);
+    }
+    report_free(&report);
 }
 
 void report_tell(const struct load_report *report, const davit_load_desc *desc) {

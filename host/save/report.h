@@ -26,4 +26,7 @@ davit_status report_load(struct load_report *report, const struct restoration *r
 void report_tell(const struct load_report *report, const davit_load_desc *desc);
 void report_free(struct load_report *report);
 
+/* For parked data that has come back outside a load, where nobody is given a report. */
+void report_log_migrations(const struct restoration *restoration);
+
 #endif

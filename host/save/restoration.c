@@ -46,11 +46,15 @@ static davit_status link_names(struct restoration *restoration) {
     return DAVIT_OK;
 }
 
+struct definition *restoration_find(const struct restoration *restoration, enum symbol_kind kind,
+                                    davit_name saved) {
+    const struct world *world = restoration->world;
+    return migrate_name(&world->runtime->registry, world->index, kind, saved);
+}
+
 davit_name restoration_name_now(const struct restoration *restoration, enum symbol_kind kind,
                                 davit_name saved) {
-    const struct world *world = restoration->world;
-    const struct definition *definition =
-        saved.key ? migrate_name(&world->runtime->registry, world->index, kind, saved) : NULL;
+    const struct definition *definition = restoration_find(restoration, kind, saved);
     return definition ? definition->qualified : saved;
 }
 
@@ -136,7 +140,7 @@ static davit_status plan(struct restoration *restoration) {
                                entry_key_for(entry->sort, entry->scope),
                                (uint32_t)(entry - save->entries.items) + 1));
         if (entry->sort == SAVED_ENDED)
-            TRY(map_put(base, &restoration->ended, ended_key(entry->scope, entry->numbers[0]),
+            TRY(map_put(base, &restoration->ended, ended_key(entry->scope, entry->ended_stamp),
                         entry));
         if (entry->sort == SAVED_FEATURE)
             TRY(map_put_number(base, &restoration->features, feature.key, entry->scope));

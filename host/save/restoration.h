@@ -13,12 +13,13 @@
 #include "world/component/component.h"
 
 enum {
-    ITEM_SETTLED = 1,      /* it was brought back before, and is the world's own now */
-    ITEM_FILLED = 2,       /* an actor that has had its values since it was made */
-    ITEM_NEEDED = 4,       /* a scope with something in it for the host to make */
-    ITEM_HOST_MADE = 8,    /* a scope that no plugin has a handle to yet */
-    ITEM_OUT_OF_STEP = 16, /* a scope whose start code has not made one of its actors */
-    ITEM_BEFORE_OWNER = 32 /* an actor that does not wait for its owner, which may wait for it */
+    ITEM_SETTLED = 1,       /* it was brought back before, and is the world's own now */
+    ITEM_FILLED = 2,        /* an actor that has had its values since it was made */
+    ITEM_NEEDED = 4,        /* a scope with something in it for the host to make */
+    ITEM_HOST_MADE = 8,     /* a scope that no plugin has a handle to yet */
+    ITEM_OUT_OF_STEP = 16,  /* a scope whose start code has not made one of its actors */
+    ITEM_BEFORE_OWNER = 32, /* an actor that does not wait for its owner, which may wait for it */
+    ITEM_REFUSED = 64       /* a hold whose feature the load could not activate */
 };
 
 /* A saved table or column has a name that may have changed since, so several can come to one. */
@@ -37,8 +38,9 @@ struct carried_field {
     const struct saved_field *from;
     const struct field *to; /* NULL if the type has no such field now */
     bool is_plain;
-    bool is_reshaped; /* a list whose items are not as they were saved */
-    uint32_t losses;  /* values that it could not take */
+    bool is_reshaped;        /* a list whose items are not as they were saved */
+    const char *lost_member; /* one that its records have no more, or NULL */
+    uint32_t losses;         /* values that it could not take */
 };
 
 struct column_plan {
@@ -115,6 +117,15 @@ static inline bool item_is_settled(const struct restoration *restoration, uint32
     return restoration->flags[item] & ITEM_SETTLED;
 }
 
+static inline bool scope_is_settled(const struct restoration *restoration, uint32_t scope) {
+    return item_is_settled(restoration, scope_item(restoration, scope));
+}
+
+static inline bool entry_is_settled(const struct restoration *restoration,
+                                    const struct saved_entry *entry) {
+    return item_is_settled(restoration, entry_item(restoration, entry));
+}
+
 /* None, or NULL, unless it is there now. */
 static inline struct row restored_row(const struct restoration *restoration, uint32_t actor) {
     return directory_find_living(&restoration->world->runtime->directory,
@@ -144,6 +155,12 @@ static inline uint32_t saved_actor_of(const struct restoration *restoration, str
     const struct page_actors *page = &restoration->actor_numbers.items[row.page->number];
     uint32_t actor = row.index < page->rows ? page->numbers[row.index] : 0;
     return restoration->made[actor] == row_actor(row).id ? actor : 0;
+}
+
+static inline uint32_t saved_actor_of_handle(const struct restoration *restoration,
+                                             davit_actor actor) {
+    return saved_actor_of(restoration,
+                          directory_find(&restoration->world->runtime->directory, actor));
 }
 
 static inline uint64_t table_name_key(enum table_sort sort, davit_name name) {
@@ -180,7 +197,10 @@ bool restoration_had_ended(const struct restoration *restoration, uint32_t level
 uint32_t actors_parked(const struct restoration *restoration, uint32_t first, uint32_t count);
 /* How many of a column's records are not settled. */
 uint32_t records_parked(const struct restoration *restoration, uint32_t column);
-/* What a qualified name has become in the world; itself, if nothing. */
+/* The class or type that a qualified name has become in the world, or NULL. */
+struct definition *restoration_find(const struct restoration *restoration, enum symbol_kind kind,
+                                    davit_name saved);
+/* The name of that; or with none, the saved one. */
 davit_name restoration_name_now(const struct restoration *restoration, enum symbol_kind kind,
                                 davit_name saved);
 /* Finds out what the saved names mean now that a feature with "renames" has come. */

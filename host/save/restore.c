@@ -5,6 +5,7 @@
 #include "replication/joining.h"
 #include "save/actors.h"
 #include "save/entries.h"
+#include "save/report.h"
 #include "save/scopes.h"
 #include "save/tables.h"
 #include "save/values.h"
@@ -13,8 +14,8 @@
 
 static void restore_seed(const struct restoration *restoration) {
     const struct saved_entry *saved = restoration->save.seed;
-    restoration->world->seed = saved ? saved->numbers[0] : 0;
-    restoration->world->game_stream.draws = saved ? saved->numbers[1] : 0;
+    restoration->world->seed = saved ? saved->seed.seed : 0;
+    restoration->world->game_stream.draws = saved ? saved->seed.draws : 0;
 }
 
 davit_status restore_begin(struct restoration *restoration) {
@@ -96,12 +97,38 @@ static davit_status list_work(struct restoration *restoration) {
     return worklist_fill(restoration);
 }
 
+/* A held feature is parked if what it requires has gone or no longer suits. One that was parked
+ * already stays so whatever keeps it out, since the save was good without it. */
+static bool may_park(const struct saved_entry *hold, davit_status status) {
+    return hold->is_parked ? status != DAVIT_NO_MEMORY
+                           : status == DAVIT_UNKNOWN_NAME || status == DAVIT_WRONG_VERSION ||
+                                 status == DAVIT_BUSY;
+}
+
+static bool park_hold(struct restoration *restoration, uint64_t hold, davit_status status) {
+    VEC_EACH(entry, &restoration->save.entries) {
+        uint64_t *made = &restoration->made[entry_item(restoration, entry)];
+        if (entry->sort != SAVED_HOLD || *made != hold) continue;
+        if (!may_park(entry, status)) return false;
+        *made = 0;
+        restoration->flags[entry_item(restoration, entry)] |= ITEM_REFUSED;
+        base_log(restoration->base, DAVIT_LOG_WARNING, status,
+                 name_text(restoration->base, entry->name), "%s; it is parked",
+                 restoration->base->error);
+        return true;
+    }
+    return false;
+}
+
 /* Features that are held by hand, or that others ask for as they start. */
 static davit_status activate_held(struct restoration *restoration, bool *has_any) {
     struct queue *queue = &host_of_world(restoration->world)->queue;
     *has_any = false;
     while (restoration->is_load && queue_has(queue, restoration->world, CHANGE_ACTIVATE)) {
-        TRY(queue_make_first(queue, restoration->world, CHANGE_ACTIVATE));
+        uint64_t untried;
+        davit_status status =
+            queue_make_first(queue, restoration->world, CHANGE_ACTIVATE, &untried);
+        if (status && !(untried && park_hold(restoration, untried, status))) return status;
         *has_any = true;
     }
     return *has_any ? list_work(restoration) : DAVIT_OK;
@@ -186,7 +213,7 @@ static davit_status run_hook(struct restoration *restoration,
         restoration, SAVED_FEATURE, saved_scope_of(restoration, instance->origin.home));
     const davit_script *script = module_script_hooks(module);
     if (!(module->plugin.on_restore || script->on_restore) || !saved ||
-        item_is_settled(restoration, entry_item(restoration, saved)))
+        entry_is_settled(restoration, saved))
         return DAVIT_OK;
     *has_run = true;
     dispatch_enter(ledger, "restoring of", module->contributor.name);
@@ -207,21 +234,21 @@ static void restore_draws(const struct restoration *restoration) {
     VEC_EACH(entry, &restoration->save.entries) {
         const struct scope *home =
             entry->sort == SAVED_FEATURE ? restored_scope(restoration, entry->scope) : NULL;
-        if (home && home->origin->stream &&
-            !item_is_settled(restoration, entry_item(restoration, entry)))
-            home->origin->stream->draws = entry->numbers[1];
+        if (home && home->origin->stream && !entry_is_settled(restoration, entry))
+            home->origin->stream->draws = entry->feature.draws;
     }
     if (!restoration->is_load) return;
     restore_seed(restoration);
-    restoration->world->random = restoration->save.world->numbers[2];
+    restoration->world->random = restoration->save.world->clock.random;
 }
 
 davit_status restore_finish(struct restoration *restoration) {
     struct world *world = restoration->world;
     bool has_run = false;
     TRY(put_in_place(restoration));
-    LIST_EACH(const struct module_instance, instance, &world->active_set->present, in_active_set)
+    INSTANCES_EACH(instance, world) {
         TRY(run_hook(restoration, instance, &has_run));
+    }
     /* What the hooks acquired may have opened more of the saved scopes. */
     if (has_run) TRY(bring_back(restoration));
     TRY(entries_restore_order(restoration));
@@ -238,7 +265,7 @@ static bool is_over(const struct restoration *restoration, const struct saved_en
         return restoration->made[entry_item(restoration, entry)];
     if (entry->sort == SAVED_NOTE) return is_there && restoration->is_load;
     return is_there || saved_sort_is_place(entry->sort) ||
-           (entry->sort == SAVED_TIMER && !entry->numbers[2]);
+           (entry->sort == SAVED_TIMER && !entry->timer.stamp);
 }
 
 /* What the host makes itself, and had not got to when it failed. */
@@ -301,8 +328,7 @@ bool restore_has_leftovers(const struct restoration *restoration) {
 static bool has_parked_action(const struct restoration *restoration) {
     for (uint32_t scope = 1; scope < restoration->save.scopes.count; scope++) {
         enum scope_sort sort = restoration->save.scopes.items[scope].step.sort;
-        if ((sort == SCOPE_LISTED || sort == SCOPE_JOINT) &&
-            !item_is_settled(restoration, scope_item(restoration, scope)))
+        if ((sort == SCOPE_LISTED || sort == SCOPE_JOINT) && !scope_is_settled(restoration, scope))
             return true;
     }
     return false;
@@ -310,13 +336,9 @@ static bool has_parked_action(const struct restoration *restoration) {
 
 /* The game's, for a type whose feature was not active even when it was saved. */
 static bool has_parked_request(const struct restoration *restoration, davit_name feature) {
-    const char *prefix = name_text(restoration->base, feature);
-    size_t length = strlen(prefix);
     VEC_EACH(entry, &restoration->save.entries) {
-        const char *type = name_text(restoration->base, entry->name);
-        if (entry->sort == SAVED_REQUEST &&
-            !item_is_settled(restoration, entry_item(restoration, entry)) &&
-            strncmp(type, prefix, length) == 0 && type[length] == ':')
+        if (entry->sort == SAVED_REQUEST && !entry_is_settled(restoration, entry) &&
+            name_feature(restoration->base, entry->name).key == feature.key)
             return true;
     }
     return false;
@@ -326,7 +348,7 @@ static davit_status change_brings(struct restorer *restorer, davit_name feature)
     struct restoration *restoration = restoration_of(restorer);
     uint32_t scope = feature.key ? map_get_number(&restoration->features, feature.key) : 0;
     bool is_awaited = !feature.key ? has_parked_action(restoration)
-                      : scope      ? !item_is_settled(restoration, scope_item(restoration, scope))
+                      : scope      ? !scope_is_settled(restoration, scope)
                                    : has_parked_request(restoration, feature);
     if (!is_awaited || restoration->world->restorer) return DAVIT_OK;
     davit_status status = restore_begin(restoration);
@@ -369,6 +391,7 @@ static void change_ended(struct restorer *restorer, bool failed) {
     }
     restoration->fault.status = status;
     restore_end(restoration, !failed);
+    if (!failed) report_log_migrations(restoration);
     restoration->has_returned = true;
     if (!restore_has_leftovers(restoration)) free_parked(restorer);
 }
@@ -380,6 +403,12 @@ void restore_park(struct restoration *restoration) {
     restoration->restorer.change_ended = change_ended;
     restoration->restorer.free = free_parked;
     restoration->world->parked = &restoration->restorer;
+}
+
+bool restore_has_parked(const struct world *world, davit_name feature) {
+    const struct restoration *restoration = world->parked ? restoration_of(world->parked) : NULL;
+    const uint32_t scope = restoration ? map_get_number(&restoration->features, feature.key) : 0;
+    return scope && !scope_is_settled(restoration, scope);
 }
 
 void restore_take_notes(struct world *world, void (*visit)(void *user, const davit_value *note),

@@ -18,6 +18,8 @@ void restore_end(struct restoration *restoration, bool stands);
 bool restore_has_leftovers(const struct restoration *restoration);
 /* Gives it to its world, which frees it. It has to own its bytes. */
 void restore_park(struct restoration *restoration);
+/* Whether the data of a feature is parked in the world. */
+bool restore_has_parked(const struct world *world, davit_name feature);
 /* Hands over the notes that were parked with actors which have come back. */
 void restore_take_notes(struct world *world, void (*visit)(void *user, const davit_value *note),
                         void *user);

@@ -2,6 +2,7 @@
 
 #include "base/values.h"
 #include "experience/host.h"
+#include "experience/quarantine.h"
 #include "os/path.h"
 #include "os/replace.h"
 #include "replication/server.h"
@@ -42,6 +43,17 @@ static davit_status write_out(struct writer *writer, const davit_save_desc *desc
     return replacement_finish(&file, status ? status : writer_finish(writer, write_to_file, &file));
 }
 
+static void warn_of_sidelined(const struct world *world) {
+    SIDELINED_EACH(module, world->active_set->features) {
+        if ((quarantine_is_wanted(module, world) || quarantine_needs(module, world)) &&
+            !restore_has_parked(world, module->contributor.name))
+            base_log(world->base, DAVIT_LOG_WARNING, DAVIT_ABSENT, module_name(module),
+                     "the feature '%s' is out until it is reloaded, so the save lacks the data "
+                     "that it had",
+                     module_name(module));
+    }
+}
+
 davit_status world_save(struct world *world, const davit_save_desc *desc) {
     struct base *base = world->base;
     struct writer writer;
@@ -53,6 +65,7 @@ davit_status world_save(struct world *world, const davit_save_desc *desc) {
     if (!status) capture_world(&writer, world, desc->notes);
     if (!status) status = write_out(&writer, desc);
     writer_free(&writer);
+    if (!status) warn_of_sidelined(world);
     if (status && desc->path) error_prefix(base, "cannot save to '%.400s'", desc->path);
     if (status && !desc->path) error_prefix(base, "cannot save");
     dispatch_leave(world->ledger);
@@ -98,14 +111,14 @@ static davit_status switch_experience(const struct load *load) {
     TRY(find_experience(load, saved, &path));
     davit_status status = queue_switch(&load->host->queue, load->world, path);
     mem_free(load->old->base, path);
-    return status ? status : queue_make_first(&load->host->queue, load->world, CHANGE_SWITCH);
+    return status ? status : queue_make_first(&load->host->queue, load->world, CHANGE_SWITCH, NULL);
 }
 
 /* Holds are made again after the switch, and one by one. A provider has to count from the start. */
 static davit_status expect_providers(const struct load *load) {
     const struct save *save = &load->restoration->save;
     VEC_EACH(entry, &save->entries) {
-        if (entry->sort == SAVED_FEATURE && entry->numbers[2])
+        if (entry->sort == SAVED_FEATURE && entry->feature.is_unlisted_provider)
             TRY(VEC_PUSH(load->old->base, &load->world->active_set->expected,
                          save->scopes.items[entry->scope].step.label));
     }
@@ -139,8 +152,10 @@ static davit_status build(struct load *load) {
 }
 
 static void take_over(struct load *load) {
-    if (load->parks) restore_park(load->restoration);
-    if (load->parks) load->restoration = NULL;
+    if (load->parks) {
+        restore_park(load->restoration);
+        load->restoration = NULL;
+    }
     queue_hand_over(&load->host->queue, load->old);
     handover_exchange(&load->handover);
     host_empty_world(load->host, load->old);

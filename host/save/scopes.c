@@ -39,8 +39,7 @@ static davit_status index_steps(struct restoration *restoration, bool renamed) {
 /* Gives a step the numbers of its actors. False if one is not in the save. */
 static bool number_actors(const struct restoration *restoration, struct scope_step *step) {
     for (size_t i = 0; i < COUNT_OF(step->actors) && step->actors[i].id; i++) {
-        step->actors[i].id = saved_actor_of(
-            restoration, directory_find(&restoration->world->runtime->directory, step->actors[i]));
+        step->actors[i].id = saved_actor_of_handle(restoration, step->actors[i]);
         if (!step->actors[i].id) return false;
     }
     return true;
@@ -215,7 +214,6 @@ struct scope *scopes_hand_back(struct restorer *restorer, const struct scope *pa
 /* Start code does the same on each run, unless the features have changed or it reads a file, as
  * levels and the host's own actions do. Even then, where something has ended it may be that one. */
 bool is_new_in(const struct restoration *restoration, const struct scope *scope, uint32_t lost) {
-    const struct directory *directory = &restoration->world->runtime->directory;
     bool may_differ = restoration->has_changed ||
                       (scope->origin->code->is_game && !scope->origin->holder->is_game);
     bool could_have_closed = true; /* so that what it lost shows in the scope above */
@@ -231,8 +229,7 @@ bool is_new_in(const struct restoration *restoration, const struct scope *scope,
                    (lost && may_differ && !(has_lost && could_have_closed));
         }
         if (kind == &instance_kind ||
-            (scope->actor.id &&
-             !saved_actor_of(restoration, directory_find(directory, scope->actor))))
+            (scope->actor.id && !saved_actor_of_handle(restoration, scope->actor)))
             return true;
         could_have_closed = could_have_closed && (kind == &child_scope_kind || kind == &link_kind ||
                                                   kind == &level_kind || kind == &tags_kind);
@@ -243,7 +240,7 @@ bool is_new_in(const struct restoration *restoration, const struct scope *scope,
 void scopes_restore_losses(const struct restoration *restoration) {
     for (uint32_t number = 0; number < restoration->save.scopes.count; number++) {
         struct scope *scope = restored_scope(restoration, number);
-        if (scope && !item_is_settled(restoration, scope_item(restoration, number)))
+        if (scope && !scope_is_settled(restoration, number))
             scope->entry.flags |= restoration->save.scopes.items[number].flags & ENTRY_LOST;
     }
 }

@@ -1,7 +1,6 @@
 #include "save/tables.h"
 
 #include "extension/table_match.h"
-#include "schema/migration.h"
 #include "world/storage/table_search.h"
 
 static davit_status open_table(const struct restoration *restoration, uint32_t index) {
@@ -11,9 +10,8 @@ static davit_status open_table(const struct restoration *restoration, uint32_t i
     struct type *carried = NULL;
     struct table *table;
     struct page *page;
-    if (saved->sort == TABLE_CARRIER && saved->name.key)
-        carried = (struct type *)migrate_name(&world->runtime->registry, world->index, SYMBOL_TYPE,
-                                              saved->name);
+    if (saved->sort == TABLE_CARRIER)
+        carried = (struct type *)restoration_find(restoration, SYMBOL_TYPE, saved->name);
     if (carried && carried->reroots) class = world->runtime->carrier_class;
     if (!class) return DAVIT_OK;
     TRY(table_open(world, class, carried, &table));

@@ -26,11 +26,7 @@ struct filling {
 
 const struct type *restored_type(const struct restoration *restoration,
                                  const struct saved_column *column) {
-    const struct world *world = restoration->world;
-    return column->type.key
-               ? (const struct type *)migrate_name(&world->runtime->registry, world->index,
-                                                   SYMBOL_TYPE, column->type)
-               : NULL;
+    return (const struct type *)restoration_find(restoration, SYMBOL_TYPE, column->type);
 }
 
 static bool has_field(const struct saved_column *column, davit_name name) {
@@ -51,13 +47,26 @@ static davit_status plan_fields(struct base *base, struct column_plan *plan,
         bool is_displaced = to && to->name.key != from->name.key && has_field(column, to->name);
         if (is_displaced || (to && to->transient)) to = NULL;
         bool is_plain = to && to->kind == from->kind && kind_is_plain(to->kind);
-        TRY(VEC_PUSH(base, &plan->fields, (struct carried_field){from, to, is_plain, false, 0}));
+        TRY(VEC_PUSH(base, &plan->fields, (struct carried_field){from, to, .is_plain = is_plain}));
         if (is_plain)
             TRY(spans_add(base, &plan->spans, (struct span){to->offset, from->at, to->width}));
         plan->is_all_spans = plan->is_all_spans && (is_plain || !to);
     }
     plan->type = type;
     return DAVIT_OK;
+}
+
+/* `before` is the saved list, with handles for its actors. All its records have the same members.
+ */
+static void note_reshaping(struct carried_field *field, const davit_value *saved,
+                           const davit_value *before, const davit_value *after) {
+    if (values_equal(before, after)) return;
+    field->is_reshaped = true;
+    if (saved->kind != DAVIT_KIND_LIST || after->kind != DAVIT_KIND_LIST) return;
+    DAVIT_VALUE_EACH(member, saved->as.items) {
+        if (member->key && !davit_values_find(after->as.items, member->key))
+            field->lost_member = member->key;
+    }
 }
 
 static davit_actor note_actor(void *has_actors, davit_actor actor) {
@@ -85,10 +94,9 @@ static davit_status convert_stored(const struct filling *filling, struct carried
         TRY(restoration_value(restoration, &saved, &copy));
         values_map_actors(copy, note_actor, &has_actors);
         converted->status = migrate_convert(restoration->base, copy, field->to, &converted->id);
-        if (!converted->status && saved.kind == DAVIT_KIND_LIST && field->to->kind == saved.kind &&
-            !values_equal(copy->as.items,
-                          field_load(restoration->base, field->to, &converted->id).as.items))
-            field->is_reshaped = true;
+        if (!converted->status && saved.kind == DAVIT_KIND_LIST && field->to->kind == saved.kind)
+            note_reshaping(field, saved.as.items, copy->as.items,
+                           field_load(restoration->base, field->to, &converted->id).as.items);
         converted->made_count = has_actors ? restoration->made_count : 0;
         mem_free(restoration->base, copy);
     }
@@ -358,9 +366,9 @@ void values_end(struct restoration *restoration) {
 static davit_status restore_scope(const struct restoration *restoration, uint32_t scope,
                                   const davit_state_desc *desc, void *state, bool is_fresh) {
     const struct saved_entry *saved = restoration_entry(restoration, SAVED_STATE, scope);
-    if (!saved || item_is_settled(restoration, entry_item(restoration, saved))) return DAVIT_OK;
+    if (!saved || entry_is_settled(restoration, saved)) return DAVIT_OK;
     return restore(restoration, restored_scope(restoration, scope), desc, state,
-                   (uint32_t)saved->numbers[0], (uint32_t)saved->numbers[1], is_fresh);
+                   (uint32_t)saved->state.version, (uint32_t)saved->state.blob, is_fresh);
 }
 
 davit_status values_restore_state(struct restorer *restorer, const struct scope *scope,
@@ -375,8 +383,7 @@ static davit_status restore_script(const struct restoration *restoration, uint32
     const struct scope *scope = restored_scope(restoration, number);
     struct ledger *ledger = restoration->world->ledger;
     davit_value *state;
-    if (!saved || !scope || item_is_settled(restoration, entry_item(restoration, saved)))
-        return DAVIT_OK;
+    if (!saved || !scope || entry_is_settled(restoration, saved)) return DAVIT_OK;
     TRY(restoration_value(restoration, restoration->save.values.items[saved->value], &state));
     dispatch_enter(ledger, "restore", (davit_name){0});
     davit_status status =

@@ -30,7 +30,7 @@ static enum turn turn_of_entry(const struct saved_entry *entry) {
     switch (entry->sort) {
     case SAVED_HOLD: return TURN_FIRST;
     case SAVED_FACT:
-    case SAVED_TAG: return entry->numbers[0] ? TURN_STARTED : TURN_PLAY;
+    case SAVED_TAG: return entry->is_started ? TURN_STARTED : TURN_PLAY;
     case SAVED_REQUEST: return TURN_PLAY;
     case SAVED_PART: return TURN_STARTED;
     default: return TURN_COUNT;

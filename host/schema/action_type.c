@@ -59,22 +59,17 @@ static davit_status copy_params(struct base *base, struct arena *arena,
     return DAVIT_OK;
 }
 
-static void action_type_clear(struct base *base, struct definition *definition) {
-    arena_free(base, &CONTAINER_OF(definition, struct action_type, definition)->arena);
-}
-
 davit_status action_type_define(struct registry *registry, struct scope *scope,
                                 const davit_action_desc *desc, struct action_type **defined) {
     struct base *base = registry->ledger->base;
     struct action_type *type = mem_alloc(base, sizeof *type);
     if (!type) return DAVIT_NO_MEMORY;
-    type->definition.clear = action_type_clear;
     desc_copy(&type->desc, sizeof type->desc, desc);
     const char *name = type->desc.name ? type->desc.name : "";
-    davit_status status = copy_params(base, &type->arena, type->desc.params, 0, &type->desc.params);
+    davit_status status =
+        copy_params(base, &type->definition.arena, type->desc.params, 0, &type->desc.params);
     if (status) {
-        action_type_clear(base, &type->definition);
-        mem_free(base, type);
+        definition_free(base, &type->definition);
         return fail_within(base, status, "action type '%s'", name);
     }
     TRY(registry_define(registry, scope, SYMBOL_ACTION, name, &type->definition));

@@ -7,8 +7,7 @@
 
 struct action_type {
     struct definition definition;
-    davit_action_desc desc; /* `params` is a deep copy, in `arena`, of today's size */
-    struct arena arena;
+    davit_action_desc desc; /* `params` is a deep copy, of today's size */
 
     /* For built-in types. */
     bool keeps_actors; /* if it is unchanged in a reload, it is kept with what it spawned */

@@ -127,8 +127,7 @@ davit_status class_define(struct registry *registry, struct scope *scope,
     class->definition = (struct definition){.internal = internal, .clear = class_clear};
     davit_status status = class_fill(registry, scope->origin->code, class, desc);
     if (status) {
-        class_clear(base, &class->definition);
-        mem_free(base, class);
+        definition_free(base, &class->definition);
         return fail_within(base, status, "class '%s'", desc->name ? desc->name : "");
     }
     TRY(registry_define(registry, scope, SYMBOL_CLASS, desc->name, &class->definition));

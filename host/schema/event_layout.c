@@ -48,13 +48,11 @@ static davit_status refuse_field(struct base *base, const struct shape *declared
 /* The layout starts with an empty place for each declared field. */
 static davit_status place_all(struct base *base, struct event_layout *layout,
                               const struct shape *declared, const davit_field_desc *list) {
-    for (const davit_field_desc *at = list; at && at->size; at = desc_next(at)) {
-        davit_field_desc desc;
-        desc_copy(&desc, sizeof desc, at);
-        if (!desc.name) return fail(base, DAVIT_INVALID, "a field has no name");
-        const struct shape *member = shape_member(declared, desc.name, 0);
-        if (!member) return refuse_field(base, declared, desc.name);
-        TRY(place(base, layout, &desc, member, &layout->fields[member - declared->members]));
+    FIELD_DESCS_EACH(desc, list) {
+        if (!desc->name) return fail(base, DAVIT_INVALID, "a field has no name");
+        const struct shape *member = shape_member(declared, desc->name, 0);
+        if (!member) return refuse_field(base, declared, desc->name);
+        TRY(place(base, layout, desc, member, &layout->fields[member - declared->members]));
         layout->has_text |= member->kind == DAVIT_KIND_TEXT;
     }
     uint32_t placed = 0;
@@ -90,11 +88,9 @@ static bool has_same_declaration(const struct event_layout *a, const struct even
 static davit_status copy_defaults(struct base *base, struct event_layout *layout) {
     for (uint32_t i = 0; i < layout->count; i++) {
         davit_value *initial = &layout->fields[i].initial;
-        if (!kind_of(initial->kind)->is_stored) continue;
-        const davit_value alone[2] = {{.kind = initial->kind, .as = initial->as}};
-        void *memory = arena_alloc(base, &layout->defaults, values_measure(alone));
-        if (!memory) return DAVIT_NO_MEMORY;
-        initial->as = values_pack(alone, memory)->as;
+        davit_value kept = {.kind = initial->kind, .as = initial->as};
+        if (kind_of(kept.kind)->is_stored) TRY(value_keep(base, &layout->defaults, &kept));
+        initial->as = kept.as;
     }
     return DAVIT_OK;
 }

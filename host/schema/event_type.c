@@ -2,10 +2,6 @@
 
 #include "base/names.h"
 
-static void event_type_clear(struct base *base, struct definition *definition) {
-    arena_free(base, &CONTAINER_OF(definition, struct event_type, definition)->arena);
-}
-
 static davit_status event_type_fill(struct base *base, struct event_type *event,
                                     const davit_event_desc *desc) {
     static const struct shape empty = {.kind = DAVIT_KIND_RECORD};
@@ -14,7 +10,7 @@ static davit_status event_type_fill(struct base *base, struct event_type *event,
     event->from = desc->from;
     event->payload = &empty;
     if (!desc->fields || !desc->fields->size) return DAVIT_OK;
-    TRY(shape_make(base, &event->arena, desc->fields, &event->payload));
+    TRY(shape_make(base, &event->definition.arena, desc->fields, &event->payload));
     if (event->payload->kind != DAVIT_KIND_RECORD)
         return fail(base, DAVIT_INVALID, "its field has no name");
     for (uint32_t i = 0; i < event->payload->member_count; i++)
@@ -27,12 +23,10 @@ davit_status event_type_define(struct registry *registry, struct scope *scope,
     struct base *base = registry->ledger->base;
     struct event_type *event = mem_alloc(base, sizeof *event);
     if (!event) return DAVIT_NO_MEMORY;
-    event->definition.clear = event_type_clear;
     davit_status status = event_type_fill(base, event, desc);
     if (!status)
         return registry_define(registry, scope, SYMBOL_EVENT, desc->name, &event->definition);
-    event_type_clear(base, &event->definition);
-    mem_free(base, event);
+    definition_free(base, &event->definition);
     return fail_within(base, status, "event '%s'", desc->name ? desc->name : "");
 }
 

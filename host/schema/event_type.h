@@ -12,7 +12,6 @@ struct event_type {
     struct definition definition;
     davit_role from;
     const struct shape *payload; /* a record, which may have no members */
-    struct arena arena;
 };
 
 davit_status event_type_define(struct registry *registry, struct scope *scope,

@@ -1,21 +1,19 @@
 #include "schema/layout.h"
 
 #include "base/names.h"
-#include "base/values.h"
+#include "schema/migration.h"
 
 #include <string.h>
 
 static bool is_same(const struct base *base, const struct layout *layout, size_t size,
                     const davit_field_desc *list) {
     uint32_t count = 0;
-    for (const davit_field_desc *at = list; at && at->size; at = desc_next(at)) {
-        davit_field_desc desc;
-        desc_copy(&desc, sizeof desc, at);
+    FIELD_DESCS_EACH(desc, list) {
         if (count == layout->count) return false;
         const struct field *field = &layout->fields[count++];
-        if (desc.kind != field->kind || desc.offset != field->offset ||
-            (desc.width && desc.width != field->width) || !desc.name ||
-            !davit_text_equal(desc.name, name_text(base, field->name)))
+        if (desc->kind != field->kind || desc->offset != field->offset ||
+            (desc->width && desc->width != field->width) || !desc->name ||
+            !davit_text_equal(desc->name, name_text(base, field->name)))
             return false;
     }
     return size == layout->size && count == layout->count;
@@ -23,12 +21,10 @@ static bool is_same(const struct base *base, const struct layout *layout, size_t
 
 static davit_status add_fields(struct base *base, struct layout *layout,
                                const davit_field_desc *list) {
-    for (const davit_field_desc *at = list; at && at->size; at = desc_next(at)) {
-        davit_field_desc desc;
-        desc_copy(&desc, sizeof desc, at);
+    FIELD_DESCS_EACH(desc, list) {
         davit_status status =
-            field_place(base, &desc, layout->size, &layout->fields[layout->count++]);
-        if (status) return fail_within(base, status, "field '%s'", desc.name ? desc.name : "");
+            field_place(base, desc, layout->size, &layout->fields[layout->count++]);
+        if (status) return fail_within(base, status, "field '%s'", desc->name ? desc->name : "");
     }
     return DAVIT_OK;
 }
@@ -45,8 +41,7 @@ davit_status layout_open(struct base *base, struct contributor *code, const stru
     if (size > STRUCT_LIMIT)
         return fail(base, DAVIT_LIMIT, "a struct of %zu bytes is over the limit of %d", size,
                     STRUCT_LIMIT);
-    size_t count = 0;
-    for (const davit_field_desc *at = fields; at && at->size; at = desc_next(at)) count++;
+    size_t count = field_descs_count(fields);
     struct layout *made = mem_alloc(base, sizeof *made + count * sizeof *made->fields);
     if (!made) return DAVIT_NO_MEMORY;
     made->code = code;
@@ -81,10 +76,6 @@ static void release_hold(struct ledger *ledger, struct entry *entry) {
     layout_tidy(ledger->base, ((struct layout_entry *)entry)->layout);
 }
 
-static uint64_t hold_key(const struct entry *entry, uint32_t n) {
-    return n ? 0 : (uintptr_t)entry->scope;
-}
-
 static davit_name hold_label(const struct entry *entry) {
     return ((const struct layout_entry *)entry)->layout->symbol->name;
 }
@@ -97,8 +88,8 @@ static const struct entry_kind layout_kind = {.name = "layout",
 
 davit_status layout_hold(struct ledger *ledger, struct scope *scope, struct layout *layout) {
     if (scope->entry.flags & (ENTRY_CLOSING | ENTRY_EMPTYING)) return DAVIT_OK;
-    SEARCH_EACH(ledger, struct entry, held, &layout->holds, (uintptr_t)scope) {
-        if (held->scope != scope) continue;
+    struct entry *held = entry_of_scope(ledger, &layout->holds, scope);
+    if (held) {
         entry_keep(ledger, held, NULL);
         return DAVIT_OK;
     }
@@ -106,7 +97,7 @@ davit_status layout_hold(struct ledger *ledger, struct scope *scope, struct layo
     TRY(ENTRY_ADD(ledger, scope, &layout_kind, &hold));
     hold->layout = layout;
     list_append(&layout->holds, &hold->entry.in_subject);
-    return entry_index(ledger, &layout->holds, hold_key);
+    return entry_index(ledger, &layout->holds, entry_scope_key);
 }
 
 bool layout_may_meet(const struct layout *layout, const struct type *type) {
@@ -157,8 +148,7 @@ static davit_status refuse(struct base *base, const struct layout *layout,
 
 static davit_status check_field(struct base *base, const struct layout *layout,
                                 const struct field *stated, const struct type *type) {
-    const struct field *field = type_field(type, stated->name.key);
-    if (!field) field = type_renamed_field(type, layout->type_name, stated->name);
+    const struct field *field = migrate_field(type, layout->type_name, stated->name);
     const char *name = name_text(base, stated->name);
     if (!field) return fail(base, DAVIT_SIZE_MISMATCH, "there is no field '%s'", name);
     if (field->kind != stated->kind)

@@ -21,10 +21,4 @@ const struct field *migrate_field(const struct type *type, davit_name old_type,
 davit_status migrate_convert(struct base *base, const davit_value *old, const struct field *to,
                              void *bytes);
 
-/* The same, for a caller that need not tell a lack of memory from a loss. */
-static inline bool migrate_value(struct base *base, const davit_value *old, const struct field *to,
-                                 void *bytes) {
-    return migrate_convert(base, old, to, bytes) == DAVIT_OK;
-}
-
 #endif

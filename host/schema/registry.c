@@ -116,8 +116,9 @@ struct defining {
     struct definition *definition;
 };
 
-static void definition_free(struct base *base, struct definition *definition) {
+void definition_free(struct base *base, struct definition *definition) {
     if (definition->clear) definition->clear(base, definition);
+    arena_free(base, &definition->arena);
     mem_free(base, definition);
 }
 

@@ -1,4 +1,5 @@
-/* The names of classes, component types, action types and events, and what each stands for now.
+/* The names of classes, component types, action types, events and settings, and what each stands
+ * for now.
  *
  * A symbol is a qualified name, and lasts with the host; handles are symbol numbers. It has one
  * definition while its feature is loaded, and two during a reload.
@@ -20,7 +21,7 @@ enum symbol_kind {
     SYMBOL_KINDS
 };
 
-/* The first member of a class, a type, an action type or a declared event. */
+/* The first member of a class, a type, an action type, or a declared event or setting. */
 struct definition {
     struct symbol *symbol;
     struct contributor *contributor;
@@ -32,7 +33,9 @@ struct definition {
     bool internal;              /* the host's own: no name finds it, and no count shows it */
     bool has_callbacks;         /* so it needs a callback table */
     const davit_table *calls;   /* NULL until it is needed */
-    /* Frees what it owns, but not itself. */
+    struct arena arena;         /* for what it points at */
+
+    /* Frees whatever else it owns. Optional. */
     void (*clear)(struct base *base, struct definition *definition);
 };
 
@@ -75,6 +78,8 @@ void registry_free(struct registry *registry);
 /* Gives `definition`, from mem_alloc(), its name. It is freed when `scope` closes or this fails. */
 davit_status registry_define(struct registry *registry, struct scope *scope, enum symbol_kind kind,
                              const char *name, struct definition *definition);
+/* For one that was never given to registry_define(). */
+void definition_free(struct base *base, struct definition *definition);
 
 /* A change has ended. With `takes_back` what its hooks defined goes, so nothing may still use it.
  */
@@ -123,6 +128,12 @@ static inline struct definition *symbol_view(const struct symbol *symbol,
 /* Its other version, during a reload. */
 static inline struct definition *definition_twin(const struct definition *definition) {
     return definition->symbol->versions[!definition->version];
+}
+
+/* The version that an arriving one replaces, or NULL. */
+static inline struct definition *definition_predecessor(const struct definition *definition) {
+    return definition->contributor->reload_phase == RELOAD_ARRIVING ? definition_twin(definition)
+                                                                    : NULL;
 }
 
 static inline bool definition_is_current(const struct definition *definition) {

@@ -47,8 +47,8 @@ davit_status rename_index_add(struct ledger *ledger, struct rename_index *index,
 }
 
 void rename_index_free(struct base *base, struct rename_index *index) {
-    map_lists_free(base, &index->by_source);
-    map_lists_free(base, &index->by_target);
+    map_free_blocks(base, &index->by_source);
+    map_free_blocks(base, &index->by_target);
 }
 
 davit_name name_feature(const struct base *base, davit_name qualified) {

@@ -132,8 +132,9 @@ static davit_status keep_text(struct base *base, struct setting_type *type, cons
                               const char **kept) {
     static const struct shape shape = {.kind = DAVIT_KIND_TEXT};
     davit_value value = davit_value_text(NULL, text);
-    TRY(shape_convert(base, &type->arena, &shape, &value, CONVERT_GIVEN, &(davit_value){0}));
-    *kept = arena_copy_text(base, &type->arena, text);
+    TRY(shape_convert(base, &type->definition.arena, &shape, &value, CONVERT_GIVEN,
+                      &(davit_value){0}));
+    *kept = arena_copy_text(base, &type->definition.arena, text);
     return *kept ? DAVIT_OK : DAVIT_NO_MEMORY;
 }
 
@@ -146,7 +147,8 @@ static davit_status take_choices(struct base *base, struct setting_type *type,
     if (!count || count > CHOICES_LIMIT)
         return fail(base, count ? DAVIT_LIMIT : DAVIT_INVALID,
                     "it has %zu choices, and can have 1 to %d", count, CHOICES_LIMIT);
-    davit_value *choices = arena_alloc(base, &type->arena, (count + 1) * sizeof *choices);
+    davit_value *choices =
+        arena_alloc(base, &type->definition.arena, (count + 1) * sizeof *choices);
     if (!choices) return DAVIT_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
         TRY(name_check(base, names[i], ""));
@@ -194,10 +196,10 @@ static davit_status fill(struct base *base, struct setting_type *type,
 
 static void setting_type_clear(struct base *base, struct definition *definition) {
     struct setting_type *type = CONTAINER_OF(definition, struct setting_type, definition);
+    (void)base;
     while (!list_is_empty(&type->declarations))
         entry_release(type->ledger,
                       &LIST_FIRST(struct declaration, &type->declarations, in_type)->entry);
-    arena_free(base, &type->arena);
 }
 
 davit_status setting_type_define(struct registry *registry, struct scope *scope,
@@ -209,8 +211,7 @@ davit_status setting_type_define(struct registry *registry, struct scope *scope,
     type->ledger = registry->ledger;
     davit_status status = fill(base, type, desc);
     if (status) {
-        setting_type_clear(base, &type->definition);
-        mem_free(base, type);
+        definition_free(base, &type->definition);
         return fail_within(base, status, "the setting '%s'", desc->name ? EXCERPT(desc->name) : "");
     }
     TRY(registry_define(registry, scope, SYMBOL_SETTING, desc->name, &type->definition));

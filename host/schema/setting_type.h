@@ -18,7 +18,6 @@ struct setting_type {
     davit_value min, max;       /* of no kind where there is no bound */
     const davit_value *choices; /* texts; NULL if any will do */
     const char *description;    /* or NULL */
-    struct arena arena;
     struct ledger *ledger;
     struct link declarations;
 };

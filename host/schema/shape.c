@@ -5,6 +5,20 @@
 #include "base/hash.h"
 #include "base/names.h"
 
+/* A list has the stride that its maker was compiled with. */
+const davit_field_desc *field_desc_take(const davit_field_desc **next, davit_field_desc *copy) {
+    if (!*next || !(*next)->size) return NULL;
+    desc_copy(copy, sizeof *copy, *next);
+    *next = (const void *)((const char *)*next + (*next)->size);
+    return copy;
+}
+
+uint32_t field_descs_count(const davit_field_desc *list) {
+    uint32_t count = 0;
+    FIELD_DESCS_EACH(desc, list) count++;
+    return count;
+}
+
 davit_value desc_initial(const davit_field_desc *desc) {
     const struct kind *kind = kind_of(desc->kind);
     const double parts[] = {desc->initial, desc->initial_y, desc->initial_z, desc->initial_w};
@@ -82,9 +96,8 @@ static davit_status make_items(struct converter *converter, size_t count, davit_
 
 static davit_status convert_list(struct converter *converter, const struct shape *item,
                                  const davit_value *given, davit_value *list) {
-    size_t count = 0;
+    size_t count = values_count(given);
     davit_value *items;
-    DAVIT_VALUE_EACH(each, given) count++;
     /* A caller's items may have keys, as davit_field_get() gives them one. */
     if (count && given->key && converter->how != CONVERT_GIVEN && converter->how != CONVERT_CHECKED)
         return fail(converter->base, DAVIT_WRONG_TYPE, "expected list, not record");
@@ -143,9 +156,9 @@ static davit_status convert(struct converter *converter, const struct shape *sha
     bool is_written = converter->how == CONVERT_WRITTEN;
     if (given->kind == DAVIT_KIND_LIST && shape->item)
         return convert_list(converter, shape->item, given->as.items, value);
-    if (given->kind == DAVIT_KIND_LIST && shape->members)
+    if (given->kind == DAVIT_KIND_LIST && shape->kind == DAVIT_KIND_RECORD)
         return convert_record(converter, shape, given->as.items, value);
-    if (shape->item || shape->members)
+    if (shape->item || shape->kind == DAVIT_KIND_RECORD)
         return fail(base, DAVIT_WRONG_TYPE, "expected %s, not %s", kind_name(shape->kind),
                     kind_name(given->kind));
     if (converter->how == CONVERT_EXACT)
@@ -190,9 +203,8 @@ static davit_status add_member(struct base *base, struct arena *arena, const dav
     davit_value given = desc_initial(desc);
     davit_value initial[2] = {0};
     TRY(shape_convert(base, arena, member, &given, CONVERT_GIVEN, initial));
-    void *memory = arena_alloc(base, arena, values_measure(initial));
-    if (!memory) return DAVIT_NO_MEMORY;
-    member->initial = *values_pack(initial, memory);
+    TRY(value_keep(base, arena, initial));
+    member->initial = *initial;
     member->initial.key = key;
     record->signature = hash_pair(hash_pair(record->signature, member->signature),
                                   hash_pair(name.spelling, values_hash(base, initial, NULL)));
@@ -202,8 +214,7 @@ static davit_status add_member(struct base *base, struct arena *arena, const dav
 
 static davit_status make_item(struct base *base, struct arena *arena, const davit_field_desc *of,
                               unsigned depth, const struct shape **item) {
-    uint32_t count = 0;
-    for (const davit_field_desc *at = of; at && at->size; at = desc_next(at)) count++;
+    uint32_t count = field_descs_count(of);
     if (!count) return fail(base, DAVIT_INVALID, "a list has to say what its items are");
     if (depth > LIST_DEPTH_LIMIT)
         return fail(base, DAVIT_LIMIT, "lists nest more than %d deep", LIST_DEPTH_LIMIT);
@@ -215,12 +226,10 @@ static davit_status make_item(struct base *base, struct arena *arena, const davi
     if (!shape) return DAVIT_NO_MEMORY;
     *item = shape;
     if (is_record) *shape = (struct shape){.kind = DAVIT_KIND_RECORD, .members = shape + 1};
-    for (const davit_field_desc *at = of; at->size; at = desc_next(at)) {
-        davit_field_desc desc;
-        desc_copy(&desc, sizeof desc, at);
-        if (!is_record) return fill(base, arena, &desc, depth, shape);
-        davit_status status = add_member(base, arena, &desc, depth, shape);
-        if (status) return fail_within(base, status, "member '%s'", desc.name ? desc.name : "");
+    FIELD_DESCS_EACH(desc, of) {
+        if (!is_record) return fill(base, arena, desc, depth, shape);
+        davit_status status = add_member(base, arena, desc, depth, shape);
+        if (status) return fail_within(base, status, "member '%s'", desc->name ? desc->name : "");
     }
     return DAVIT_OK;
 }

@@ -25,10 +25,12 @@ davit_value desc_initial(const davit_field_desc *desc);
 /* The other way round, for a converted value. The desc borrows from it. */
 void desc_set_initial(const struct base *base, davit_field_desc *desc, const davit_value *value);
 
-/* A list of descs has the stride that its maker was compiled with. */
-static inline const davit_field_desc *desc_next(const davit_field_desc *desc) {
-    return (const void *)((const char *)desc + desc->size);
-}
+/* `desc` is each of a caller's list in turn, as a copy of today's size. `list` may be NULL. */
+#define FIELD_DESCS_EACH(desc, list)                                                               \
+    for (const davit_field_desc *desc##_next = (list), *desc;                                      \
+         ((desc) = field_desc_take(&desc##_next, &(davit_field_desc){0})) != NULL;)
+const davit_field_desc *field_desc_take(const davit_field_desc **next, davit_field_desc *copy);
+uint32_t field_descs_count(const davit_field_desc *list);
 
 /* The member of that name, or NULL. It looks first at the place `likely`. */
 const struct shape *shape_member(const struct shape *record, const char *name, uint32_t likely);

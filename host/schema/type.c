@@ -14,7 +14,6 @@ static void type_clear(struct base *base, struct definition *definition) {
     VEC_FREE(base, &type->tick_with);
     map_free(base, &type->by_name);
     mem_free(base, type->defaults);
-    arena_free(base, &type->shapes);
 }
 
 const struct field *type_renamed_field(const struct type *type, davit_name old_type,
@@ -68,7 +67,8 @@ static davit_status add_field(struct base *base, struct type *type, const davit_
                                             (type->desc.flags & DAVIT_COMPONENT_REPLICATED));
     type->replicated = type->replicated || field.replicated;
     type->has_stored = type->has_stored || field_is_stored(&field);
-    if (field.kind == DAVIT_KIND_LIST) TRY(shape_make(base, &type->shapes, desc->of, &field.item));
+    if (field.kind == DAVIT_KIND_LIST)
+        TRY(shape_make(base, &type->definition.arena, desc->of, &field.item));
     TRY(write_initial(base, type, &field, desc));
     struct field *added = &type->fields.items[type->fields.count++];
     *added = field;
@@ -77,14 +77,11 @@ static davit_status add_field(struct base *base, struct type *type, const davit_
 }
 
 static davit_status add_fields(struct base *base, struct type *type, const davit_field_desc *list) {
-    uint32_t count = 0;
-    for (const davit_field_desc *at = list; at && at->size; at = desc_next(at)) count++;
+    uint32_t count = field_descs_count(list);
     TRY(VEC_RESERVE(base, &type->fields, count));
-    for (const davit_field_desc *at = list; at && at->size; at = desc_next(at)) {
-        davit_field_desc desc;
-        desc_copy(&desc, sizeof desc, at);
-        davit_status status = add_field(base, type, &desc);
-        if (status) return fail_within(base, status, "field '%s'", desc.name ? desc.name : "");
+    FIELD_DESCS_EACH(desc, list) {
+        davit_status status = add_field(base, type, desc);
+        if (status) return fail_within(base, status, "field '%s'", desc->name ? desc->name : "");
     }
     return DAVIT_OK;
 }
@@ -172,8 +169,7 @@ davit_status type_define(struct registry *registry, struct scope *scope,
     type->definition.clear = type_clear;
     davit_status status = type_fill(base, type, desc);
     if (status) {
-        type_clear(base, &type->definition);
-        mem_free(base, type);
+        definition_free(base, &type->definition);
         return fail_within(base, status, "component type '%s'", desc->name ? desc->name : "");
     }
     TRY(registry_define(registry, scope, SYMBOL_TYPE, desc->name, &type->definition));
@@ -242,8 +238,7 @@ davit_status type_check_values(struct base *base, const struct type *type,
 }
 
 static const struct field *field_now(const struct type *type, davit_name name) {
-    const struct field *field = type_field(type, name.key);
-    return field ? field : type_renamed_field(type, type->definition.qualified, name);
+    return type_field_of(type, (davit_field){name.key});
 }
 
 /* By a name from this version, an earlier one or, in a reload, the other one. */

@@ -18,7 +18,6 @@ struct type {
     VEC(struct field) fields;
     struct map by_name; /* of its fields, if it has many */
     unsigned char *defaults;
-    struct arena shapes; /* of its lists */
 
     davit_lifecycle_callback start[STEP_COUNT], stop[STEP_COUNT];
     uint32_t steps; /* a bit for each step that has to be tracked */

@@ -98,7 +98,7 @@ void links_forget(struct links *links) {
 }
 
 void contributor_free(struct base *base, struct contributor *contributor) {
-    map_lists_free(base, &contributor->layouts);
+    map_free_blocks(base, &contributor->layouts);
     VEC_FREE(base, &contributor->links.required);
     VEC_FREE(base, &contributor->origins);
 }

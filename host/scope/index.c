@@ -97,3 +97,15 @@ davit_status index_add(struct ledger *ledger, const struct link *head, entry_key
     bool is_long = length > SHORT_LIST || key_of(newest, SHORT_LIST);
     return is_long ? index_make(ledger, head, key_of) : DAVIT_OK;
 }
+
+uint64_t entry_scope_key(const struct entry *entry, uint32_t n) {
+    return n ? 0 : (uintptr_t)entry->scope;
+}
+
+struct entry *entry_of_scope(const struct ledger *ledger, const struct link *head,
+                             const struct scope *scope) {
+    SEARCH_EACH(ledger, struct entry, entry, head, (uintptr_t)scope) {
+        if (entry->scope == scope) return entry;
+    }
+    return NULL;
+}

@@ -13,6 +13,8 @@ enum { SHORT_LIST = 12 };
 /* Gives an entry's keys for n = 0, 1 and so on, and 0 for every n beyond. The index keeps those
  * that it first had. */
 typedef uint64_t entry_key(const struct entry *entry, uint32_t n);
+/* The one key of an entry that is found by the address of its scope. */
+entry_key entry_scope_key;
 
 /* For the newest entry of a list, once it has its keys. Every entry needs this, but one that is
  * alone and has few keys. */
@@ -77,8 +79,12 @@ static inline void *search_take(struct entry_search *search, bool oldest) {
     for (struct entry_search item##_search = SEARCH(ledger, head, key); item##_search.rest.next;)  \
         for (T * item; ((item) = search_take(&item##_search, true)) != NULL;)
 
-/* The same for a list that callbacks may change, as WALK_EACH is. Leave it by `continue` only. Its
- * struct entry_search is called ITEM_search. */
+/* The oldest entry that a scope has in a list that can be searched by scope, or NULL. */
+struct entry *entry_of_scope(const struct ledger *ledger, const struct link *head,
+                             const struct scope *scope);
+
+/* As SEARCH_EACH, for a list that callbacks may change, like WALK_EACH. Leave it by `continue`
+ * only. Its struct entry_search is called ITEM_search. */
 #define SEARCH_WALK(ledger, T, item, head, key, forwards)                                          \
     for (struct entry_search item##_search = SEARCH(ledger, head, key),                            \
                              *item##_once = search_guard(ledger, &item##_search);                  \

@@ -32,7 +32,7 @@ void journal_pause(struct ledger *ledger) {
 }
 
 void journal_commit(struct ledger *ledger) {
-    map_lists_free(ledger->base, &ledger->places);
+    map_free_blocks(ledger->base, &ledger->places);
     VEC_EACH(note, &ledger->journal) {
         if (note->commit) note->commit(ledger, note);
     }
@@ -71,19 +71,15 @@ void journal_rollback(struct ledger *ledger, bool goes_on_recording) {
     if (goes_on_recording) ledger->recording = ledger->epoch;
     ledger->is_undoing = true;
     roll_back_to(ledger, 0, 0, &allowed);
-    map_lists_free(ledger->base, &ledger->places);
+    map_free_blocks(ledger->base, &ledger->places);
     VEC_FREE(ledger->base, &ledger->journal);
     ledger->is_undoing = goes_on_recording;
     if (!goes_on_recording) ledger->recording = 0;
 }
 
 static davit_status count_in_place(struct ledger *ledger, uint64_t key) {
-    struct noted_place *place = map_get(&ledger->places, key);
-    if (!place) place = mem_alloc(ledger->base, sizeof *place);
-    if (!place || map_put(ledger->base, &ledger->places, key, place)) {
-        mem_free(ledger->base, place);
-        return DAVIT_NO_MEMORY;
-    }
+    struct noted_place *place = map_open(ledger->base, &ledger->places, key, sizeof *place);
+    if (!place) return DAVIT_NO_MEMORY;
     place->standing++;
     place->newest = ledger->journal.count - 1;
     return DAVIT_OK;

@@ -56,7 +56,7 @@ void ledger_free(struct ledger *ledger) {
     VEC_EACH(page, &ledger->pages) mem_free(ledger->base, *page);
     VEC_FREE(ledger->base, &ledger->pages);
     VEC_FREE(ledger->base, &ledger->journal);
-    map_lists_free(ledger->base, &ledger->places);
+    map_free_blocks(ledger->base, &ledger->places);
     VEC_FREE(ledger->base, &ledger->index_links);
     map_free(ledger->base, &ledger->bindings);
 }
@@ -223,6 +223,13 @@ void entry_release(struct ledger *ledger, struct entry *entry) {
     else
         undo_entry(ledger, entry);
     dispatch_leave(ledger);
+}
+
+void entry_abandon(struct ledger *ledger, struct entry *entry, davit_status status) {
+    struct fault fault = {0};
+    fault_keep(&fault, ledger->base, status);
+    entry_release(ledger, entry);
+    fault_raise(&fault, ledger->base);
 }
 
 void scope_empty(struct ledger *ledger, struct scope *scope) {

@@ -50,6 +50,8 @@ ALWAYS_INLINE davit_status entry_add(struct ledger *ledger, struct scope *scope,
 
 /* Undoes it now, whatever locks or changes there are. Closing a closing scope does nothing. */
 void entry_release(struct ledger *ledger, struct entry *entry);
+/* The same for one whose call has failed with `status`. That error outlasts the undo. */
+void entry_abandon(struct ledger *ledger, struct entry *entry, davit_status status);
 /* A note's `commit` or `rollback` that releases the entry in its `id`, if that is still there. */
 void entry_release_noted(struct ledger *ledger, const struct note *note);
 /* Puts off a release. Neither needs memory. */
@@ -59,6 +61,12 @@ void held_release_oldest(struct ledger *ledger, struct held *held);
 /* Whether its holder has let go of it, and the release waits. */
 static inline bool entry_is_released(const struct entry *entry) {
     return entry->flags & (ENTRY_HELD | ENTRY_NOTED);
+}
+
+/* Whether a caller may release it. Play may release what a paused change has, since that may yet
+ * fail. */
+static inline bool entry_can_be_released(const struct ledger *ledger, const struct entry *entry) {
+    return !(entry->flags & ENTRY_HELD) && !(ledger->recording && (entry->flags & ENTRY_NOTED));
 }
 
 /* For what a scope says only once, and now says again: a release that waits is called off. If it
@@ -157,9 +165,8 @@ uint64_t scope_count(const struct scope *top);
 
 static inline struct entry_walk *entry_walk_begin(struct ledger *ledger, struct entry_walk *walk,
                                                   const struct link *head) {
-    bool any = head && !list_is_empty(head);
-    *walk =
-        (struct entry_walk){any ? head->next : NULL, any ? head->previous : NULL, ledger->walks};
+    *walk = search_list(head).rest;
+    walk->outer = ledger->walks;
     return ledger->walks = walk;
 }
 

@@ -40,11 +40,11 @@ struct hasher {
 
 static davit_status vertex_of(struct graph *graph, struct row row, uint32_t *index) {
     struct base *base = row_world(row)->base;
-    uintptr_t number = (uintptr_t)map_get(&graph->numbers, row_actor(row).id);
-    *index = number ? (uint32_t)number - 1 : graph->vertices.count;
+    uint32_t number = map_get_number(&graph->numbers, row_actor(row).id);
+    *index = number ? number - 1 : graph->vertices.count;
     if (number) return DAVIT_OK;
     TRY(VEC_PUSH(base, &graph->vertices, (struct vertex){actor_hash(row), 0, *index}));
-    return map_put(base, &graph->numbers, row_actor(row).id, (void *)(uintptr_t)(*index + 1));
+    return map_put_number(base, &graph->numbers, row_actor(row).id, *index + 1);
 }
 
 static davit_status add_edge(struct graph *graph, struct row from, struct row to, uint64_t role) {

@@ -1,6 +1,5 @@
 #include "snapshot/level.h"
 
-#include "base/hash.h"
 #include "base/names.h"
 #include "os/path.h"
 #include "scope/journal.h"
@@ -121,12 +120,6 @@ static davit_status furnish(struct level_file *file, const struct placement *pla
     return add_tags(tags, placement);
 }
 
-static uint32_t stamp_of_name(const char *name) {
-    uint64_t hash = 0;
-    for (; *name; name++) hash = hash_pair(hash, fold_case(*name));
-    return (uint32_t)(hash & STAMP_NUMBER) | STAMP_NAMED;
-}
-
 /* Runs no callback. The tags' scope is the oldest entry, so ending actors still have their tags. */
 static davit_status place_actors(struct level_file *file, struct scope *level) {
     struct scope *tags;
@@ -139,7 +132,7 @@ static davit_status place_actors(struct level_file *file, struct scope *level) {
                               .owner = placement_row(at->owner),
                               .flags = ROW_PLACED,
                               .own_root = true};
-        if (at->name) spawn.stamp = stamp_of_name(at->name);
+        if (at->name) spawn.stamp = (uint32_t)(text_hash(at->name) & STAMP_NUMBER) | STAMP_NAMED;
         if (!at->skipped &&
             !reader_check(&file->reader, at->node, actor_allocate(level, &spawn, &at->row)))
             return reader_finish(&file->reader);

@@ -68,9 +68,7 @@ void visit_world(const struct world *world, const struct visitor *visitor) {
         if ((!class->receiver && !visitor->with_helpers) ||
             (visitor->only_replicated && !class->replicated))
             continue;
-        VEC_EACH(page, &(*table)->pages) {
-            if (*page) visit_page(*page, visitor);
-        }
+        PAGES_EACH(page, *table) visit_page(page, visitor);
     }
     if (visitor->setting) settings_visit(world, visitor->setting, visitor->user);
     for (uint32_t i = 0; visitor->timer && i < world->timers.count; i++)

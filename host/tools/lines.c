@@ -9,6 +9,8 @@
 
 enum { READ_SIZE = 1 << 16, LINE_LIMIT = 16 << 20, SUBSTITUTE = 0x1a };
 
+#define UTF8_SIGNATURE "\xef\xbb\xbf"
+
 static bool make_room(struct lines *lines) {
     if (lines->start) memmove(lines->bytes, lines->bytes + lines->start, lines->end - lines->start);
     lines->end -= lines->start;
@@ -45,7 +47,8 @@ char *lines_next(struct lines *lines) {
         *at = '\0';
         char *line = lines->bytes + lines->start;
         lines->start = lines->searched;
-        return line;
+        const size_t skip = strlen(UTF8_SIGNATURE);
+        return !lines->count++ && !strncmp(line, UTF8_SIGNATURE, skip) ? line + skip : line;
     }
     return NULL;
 }

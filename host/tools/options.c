@@ -140,9 +140,7 @@ static int check_limits(const struct parser *parser) {
         uint64_t most = option->count == &call->limits.failures ? UINT32_MAX : INT64_MAX;
         if (!*option->count || *option->count > most)
             return usage_fail(call, "%s takes 1 to %" PRIu64, option->name, most);
-        char *word = text_format("%s=%" PRIu64, option->name, *option->count);
-        words_add(&call->limit_options, word);
-        free(word);
+        words_take(&call->limit_options, text_format("%s=%" PRIu64, option->name, *option->count));
     }
     return EXIT_GOOD;
 }
@@ -150,7 +148,10 @@ static int check_limits(const struct parser *parser) {
 static void print_options(FILE *out, const struct option *options) {
     for (const struct option *option = options; option->name; option++) {
         char *left = text_format("%s %s", option->name, option->argument ? option->argument : "");
-        fprintf(out, "  %-20s %s\n", left, option->help);
+        if (strlen(left) > 20)
+            fprintf(out, "  %s\n  %20s %s\n", left, "", option->help);
+        else
+            fprintf(out, "  %-20s %s\n", left, option->help);
         free(left);
     }
 }

@@ -90,7 +90,7 @@ static uint64_t pass_clock(void *user) {
     return given->clock(given->user);
 }
 
-/* The folder with the stock plugins/ and experiences/, for free(). */
+/* For free(). */
 static char *stock_folder(const struct invocation *call) {
     if (call->game.stock_path) return text_copy(call->game.stock_path);
     char *program = realpath("/proc/self/exe", NULL);
@@ -110,17 +110,16 @@ struct session *session_open(const struct invocation *call, const davit_host_des
     session->pause_step = FRAME_SECONDS;
     if (given) session->given = *given;
 
-    char *stock = stock_folder(call);
+    session->stock = stock_folder(call);
     davit_host_desc desc = session->given;
     desc.size = sizeof desc;
     desc.user = session;
     desc.log = hear_message;
     desc.clock = desc.clock ? pass_clock : NULL;
     desc.feature_paths = (const char *const *)call->paths.items;
-    desc.stock_path = stock;
+    desc.stock_path = session->stock;
     desc.seed = call->seed;
     davit_status status = davit_host_create(&desc, &session->host);
-    free(stock);
     if (status == DAVIT_OK) status = scripting_enable(session->host, call->limits);
 
     if (status == DAVIT_OK && call->game.setup_host) {
@@ -143,6 +142,7 @@ void session_close(struct session *session) {
     task_pool_close(session->tasks);
     session->tasks = NULL;
     davit_host_destroy(session->host);
+    free(session->stock);
     free(session->worlds);
     free(session);
 }
@@ -204,6 +204,13 @@ const struct session_world *session_find_world(const struct session *session, co
     return NULL;
 }
 
+davit_scope session_server_of(const struct session *session, davit_scope world) {
+    for (size_t i = 0; i < session->world_count; i++) {
+        if (session->worlds[i].scope.id == world.id) return session->worlds[i].server;
+    }
+    return (davit_scope){0};
+}
+
 davit_status session_link_worlds(struct session *session) {
     const struct session_world *server = NULL;
     for (size_t i = 0; i < session->world_count && !server; i++) {
@@ -238,27 +245,20 @@ davit_status session_run_frame(struct session *session) {
     return status;
 }
 
-/* If the changes ended in a frame that failed, how they went is still the answer. */
+/* If the changes ended in a frame of the game's that failed, how they went is still the answer. */
 static davit_status run_waiting_frame(void *user) {
     struct session *session = user;
+    if (!session->run_frame) return run_own_frame(session, session->pause_step);
     davit_status status = session_run_frame(session);
     if (status == DAVIT_OK || davit_host_is_busy(session->host)) return status;
     session_log(session, DAVIT_LOG_ERROR, "%s", session_error(session));
     return DAVIT_OK;
 }
 
-static davit_status run_pause_step(void *user) {
-    struct session *session = user;
-    return run_own_frame(session, session->pause_step);
-}
-
 /* `unfinished` is added to the error if it has had to stop waiting. */
 static davit_status settle(struct session *session, const char *unfinished) {
     session->logged[0] = '\0';
-    davit_status status =
-        session->run_frame      ? davit_inspect_settle(session->host, run_waiting_frame, session)
-        : session->around_frame ? davit_inspect_settle(session->host, run_pause_step, session)
-                                : davit_host_settle(session->host, session->pause_step);
+    davit_status status = davit_inspect_settle(session->host, run_waiting_frame, session);
     if (status != DAVIT_OK && davit_host_is_busy(session->host))
         (void)davit_fail(davit_host_scope(session->host), "%s; %s", session_error(session),
                          unfinished);

@@ -18,6 +18,7 @@ struct session {
     const struct invocation *call; /* NULL if the host is a game's */
     davit_host *host;
     davit_host_desc given;
+    char *stock; /* the folder with the stock plugins/ and experiences/; NULL in a game's */
     struct session_world *worlds; /* oldest first */
     size_t world_count;
     double pause_step;       /* seconds in each frame that runs while a change is paused */
@@ -64,6 +65,8 @@ bool session_find_worlds(struct session *session);
 davit_status session_add_world(struct session *session, const davit_world_desc *desc);
 /* NULL if there is none. The address is good until a world is added. */
 const struct session_world *session_find_world(const struct session *session, const char *name);
+/* The world of the session's that a client was linked to, which may have ended; or a zeroed one. */
+davit_scope session_server_of(const struct session *session, davit_scope world);
 /* Mirrors the first server world into each client world that follows none yet. */
 davit_status session_link_worlds(struct session *session);
 

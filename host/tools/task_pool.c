@@ -22,13 +22,13 @@ struct task_pool {
     pthread_t helpers[];
 };
 
-static uint32_t count_processors(void) {
+uint32_t processors_count(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (uint32_t)CPU_COUNT(&allowed);
 }
 
 struct task_pool *task_pool_open(uint32_t threads) {
-    if (!threads) threads = count_processors();
+    if (!threads) threads = processors_count();
     if (threads > TASK_POOL_LIMIT) threads = TASK_POOL_LIMIT;
     struct task_pool *pool = malloc(sizeof *pool + (threads - 1) * sizeof(pthread_t));
     if (!pool) return NULL;

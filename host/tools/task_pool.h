@@ -6,9 +6,12 @@
 
 enum { TASK_POOL_LIMIT = 256 };
 
-/* `threads` counts the caller's, and 0 is one for each processor that the process may use. They
- * start when there is first work for them, so a game without parallel ticks has none. NULL if there
- * is no memory. A forked child has none of the threads, and must leave the pool alone. */
+/* Those that the process may use. */
+uint32_t processors_count(void);
+
+/* `threads` counts the caller's, and 0 is one for each of those processors. They start when there
+ * is first work for them, so a game without parallel ticks has none. NULL if there is no memory. A
+ * forked child has none of the threads, and must leave the pool alone. */
 struct task_pool *task_pool_open(uint32_t threads);
 /* As `parallel_for` in davit/host.h. The caller works too, and alone if no thread can be started.
  */

@@ -124,6 +124,33 @@ const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
+bool buffer_add(struct buffer *buffer, const char *bytes, size_t size) {
+    const size_t needed = buffer->size + size + 1;
+    if (needed > buffer->capacity) {
+        char *grown = should_have(realloc(buffer->bytes, 2 * needed));
+        if (!grown) return false;
+        buffer->bytes = grown;
+        buffer->capacity = 2 * needed;
+    }
+    memcpy(buffer->bytes + buffer->size, bytes, size);
+    buffer->size += size;
+    buffer->bytes[buffer->size] = '\0';
+    return true;
+}
+
+static ssize_t write_bytes(void *buffer, const char *bytes, size_t size) {
+    return buffer_add(buffer, bytes, size) ? (ssize_t)size : 0;
+}
+
+FILE *buffer_open(struct buffer *buffer) {
+    return should_have(fopencookie(buffer, "w", (cookie_io_functions_t){.write = write_bytes}));
+}
+
+char *buffer_close(struct buffer *buffer, FILE *stream) {
+    fclose(stream);
+    return buffer->bytes ? buffer->bytes : text_copy("");
+}
+
 static int lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter | 0x20 : (unsigned char)letter;
 }
@@ -139,14 +166,21 @@ int word_compare(const char *a, const char *b) {
     return lower(a[shared]) - lower(b[shared]);
 }
 
-void words_add(struct words *words, const char *word) {
-    char *copy = text_copy(word);
+void words_take(struct words *words, char *word) {
     if (!words->items) words->items = array_grow(NULL, 0, sizeof *words->items);
-    if (copy && words->items &&
+    if (word && words->items &&
         array_try_grow((void *)&words->items, words->count + 1, sizeof *words->items))
-        words->items[words->count++] = copy;
+        words->items[words->count++] = word;
     else
-        free(copy);
+        free(word);
+}
+
+void words_add(struct words *words, const char *word) {
+    words_take(words, text_copy(word));
+}
+
+void words_add_all(struct words *words, const struct words *more) {
+    for (size_t i = 0; i < more->count; i++) words_add(words, more->items[i]);
 }
 
 void words_collect(void *words, const char *word) {

@@ -46,6 +46,20 @@ bool text_to_count(const char *text, uint64_t *count);
 /* "s" unless `count` is 1. */
 const char *plural(uint64_t count);
 
+/* A text that grows. A zeroed one is empty, and its `bytes` are NULL until some are added. */
+struct buffer {
+    char *bytes;
+    size_t size, capacity;
+};
+
+/* False in a shortage. */
+bool buffer_add(struct buffer *buffer, const char *bytes, size_t size);
+/* A stream whose bytes are added as it is flushed. Unlike that of open_memstream(), it says when it
+ * has had to drop some. */
+FILE *buffer_open(struct buffer *buffer);
+/* Closes that, and gives the bytes, even if there are none. */
+char *buffer_close(struct buffer *buffer, FILE *stream);
+
 /* A list that owns its texts. A zeroed one is empty. */
 struct words {
     char **items; /* ends with NULL, unless it is NULL itself */
@@ -53,6 +67,9 @@ struct words {
 };
 
 void words_add(struct words *words, const char *word);
+/* Adds the text itself, which is for free(), and not a copy. */
+void words_take(struct words *words, char *word);
+void words_add_all(struct words *words, const struct words *more);
 /* words_add() as a davit_word_visitor. */
 void words_collect(void *words, const char *word);
 /* Without regard to ASCII case. */

@@ -105,16 +105,6 @@ static davit_value in_kind_of(struct base *base, const davit_value *sent, davit_
     return kept;
 }
 
-static davit_status keep_value(const struct passage *passage, davit_value *value) {
-    const davit_value alone[2] = {*value};
-    size_t size = values_measure(alone);
-    if (!size) return fail(passage->base, DAVIT_LIMIT, "the value '%s' nests too deep", value->key);
-    void *memory = arena_alloc(passage->base, passage->arena, size);
-    if (!memory) return DAVIT_NO_MEMORY;
-    *value = *values_pack(alone, memory);
-    return DAVIT_OK;
-}
-
 /* It makes a new list, so the sender's stays as it is, and so does what a filter has read. */
 static davit_status edit_set(davit_event_editor *editor, const davit_value *given) {
     const struct passage *passage = CONTAINER_OF(editor, struct passage, editor);
@@ -126,10 +116,9 @@ static davit_status edit_set(davit_event_editor *editor, const davit_value *give
         return fail(passage->base, DAVIT_INVALID, "'%s' is a whole number, and cannot be NaN",
                     given->key);
     davit_value value = sent ? in_kind_of(passage->base, sent, *given) : *given;
-    TRY(keep_value(passage, &value));
+    TRY(value_keep(passage->base, passage->arena, &value));
 
-    size_t count = 0;
-    DAVIT_VALUE_EACH(item, payload) count++;
+    size_t count = values_count(payload);
     davit_value *next = arena_alloc(passage->base, passage->arena, (count + 2) * sizeof *next);
     if (!next) return DAVIT_NO_MEMORY;
     passage->event->payload = next;

@@ -160,10 +160,8 @@ davit_status service_find(struct runtime *runtime, const struct origin *origin, 
 }
 
 static void visit_published(const struct map *publications, service_visitor visit, void *user) {
-    for (uint32_t i = 0; i < publications->capacity; i++) {
-        const struct published *published = publications->slots[i].value;
-        if (published) visit(user, &published->entry, published->name, published->service);
-    }
+    MAP_EACH(const struct published, published, publications)
+        visit(user, &published->entry, published->name, published->service);
 }
 
 void services_visit(const struct world *world, service_visitor visit, void *user) {

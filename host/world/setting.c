@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/names.h"
 #include "base/store.h"
+#include "scope/billing.h"
 #include "scope/journal.h"
 
 #include <math.h>
@@ -127,11 +128,8 @@ davit_status setting_open(struct world *world, davit_name name, struct setting *
     TRY(dispatch_check(world->ledger));
     *setting = setting_find(world, name);
     if (*setting) return DAVIT_OK;
-    *setting = mem_alloc(world->base, sizeof **setting);
-    if (!*setting || map_put(world->base, &world->settings, name.key, *setting)) {
-        mem_free(world->base, *setting);
-        return DAVIT_NO_MEMORY;
-    }
+    *setting = map_open(world->base, &world->settings, name.key, sizeof **setting);
+    if (!*setting) return DAVIT_NO_MEMORY;
     **setting = (struct setting){.world = world, .name = name, .source = SOURCE_READER};
     (*setting)->announced = fingerprint(*setting);
     return DAVIT_OK;
@@ -146,7 +144,10 @@ static void tell_watchers(struct setting *setting, bool only_game) {
             continue;
         watcher->entry.flags |= ENTRY_USED;
         WITNESS_RUN(ledger->base, watcher->changed);
+        const struct bill bill =
+            bill_open(ledger->base, watcher->entry.scope->origin, "watcher", setting->name);
         watcher->changed(scope_handle(ledger, watcher->entry.scope), watcher->user);
+        bill_close(ledger->base, bill);
     }
     dispatch_leave(ledger);
 }
@@ -426,5 +427,5 @@ void settings_keep_texts(const struct world *world) {
 }
 
 void settings_free(struct world *world) {
-    map_lists_free(world->base, &world->settings);
+    map_free_blocks(world->base, &world->settings);
 }

@@ -45,10 +45,7 @@ struct setting {
     struct link overrides, text_overrides; /* the operands of the second are ids in the store */
 };
 
-#define SETTINGS_EACH(item, world)                                                                 \
-    for (uint32_t item##_at = 0; item##_at < (world)->settings.capacity; item##_at++)              \
-        for (const struct setting *item = (world)->settings.slots[item##_at].value; item;          \
-             (item) = NULL)
+#define SETTINGS_EACH(item, world) MAP_EACH(const struct setting, item, &(world)->settings)
 
 #define DECLARATIONS_EACH(item, setting)                                                           \
     LIST_EACH(const struct declaration, item, &(setting)->declarations, entry.in_subject)

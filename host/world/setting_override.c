@@ -30,16 +30,9 @@ static const struct entry_kind vote_kind = OVERRIDE_KIND("vote", copy_vote);
 static davit_status add_override(struct scope *scope, const struct entry_kind *kind,
                                  struct setting *setting, const struct override *like,
                                  davit_entry *handle) {
-    struct ledger *ledger = setting->world->ledger;
     struct link *list = kind == &text_kind ? &setting->text_overrides : &setting->overrides;
     struct override *override;
-    TRY(ENTRY_ADD(ledger, scope, kind, &override));
-    override->operand = like->operand;
-    override->subject = setting;
-    override->priority = like->priority;
-    override->op = like->op;
-    list_append(list, &override->entry.in_subject);
-    TRY(modifier_join(ledger, list, override));
+    TRY(modifier_add(scope, kind, list, setting, like, &override));
     entry_give(&override->entry, handle);
     setting_announce(setting);
     return DAVIT_OK;

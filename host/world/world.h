@@ -48,7 +48,7 @@ struct runtime {
 
     struct contributor game;
     struct origin origin; /* the game's, in no world */
-    struct class *actor_class, *anchor_class, *carrier_class;
+    struct class *anchor_class, *carrier_class;
     davit_name actor_ready;
 
     struct map services;     /* lists, by world and name */
@@ -123,7 +123,6 @@ struct world {
     VEC(uint64_t) tick_order;                   /* ids, as they run in this frame */
     uint32_t group_ends[DAVIT_POST_UPDATE + 1]; /* in that order */
     bool ticks_changed;
-    struct link tick_disablers;
     struct link listeners, queued;
     struct subscription *first_listeners[EVENT_BUCKETS]; /* see subscriptions_first() */
     uint32_t hearing_handlers;                           /* how many have an `event` callback */

@@ -19,8 +19,12 @@ target_include_directories(engine_api INTERFACE game/include)
 
 # The game loads the plugin, and soaks it against its own physics.
 davit_add_plugin(thruster FROM thruster SOURCES thruster.c LIBRARIES engine_api SOAK_WITH game)
-add_executable(game game/game.c game/live.c)
+add_executable(game game/game.c)
 target_link_libraries(game PRIVATE engine davit::cli)
+
+# The same engine, with the console and the inspector in its loop.
+add_executable(game_live game/live.c)
+target_link_libraries(game_live PRIVATE engine davit::cli)
 
 # The same source, linked in.
 davit_add_plugin(thruster STATIC TARGET thruster_static FROM thruster SOURCES thruster.c

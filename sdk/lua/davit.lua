@@ -569,7 +569,8 @@ function Scope:travel(path) end
 ---@return table[]
 function Scope:reflect(topic, subject, field) end
 
----The functions that the game or a required feature offers under this name.
+---The functions that the game or a required feature offers under this name. Each acquires through this
+---scope, or through one that it is given before its arguments.
 ---@param name string
 ---@return table<string, function>
 function Scope:import(name) end

@@ -50,10 +50,10 @@ TEST(the_shared_library_exports_the_public_calls_and_its_private_version_alone) 
 }
 
 TEST(calls_that_version_1_lacks_are_in_the_node_of_version_2) {
-    const char *added =
-        shell_output(text_of("printf '%%s' '%s%s' | sort", declared_in("language.h save.h"),
-                             "davit_client_connect\ndavit_client_has_joined\n"
-                             "davit_server_number\ndavit_server_receive\n"));
+    const char *added = shell_output(
+        text_of("printf '%%s' '%s%s' | sort", declared_in("language.h save.h"),
+                "davit_client_connect\ndavit_client_has_joined\n"
+                "davit_server_disconnect\ndavit_server_number\ndavit_server_receive\n"));
 
     ck_assert_str_eq(
         shell_output("nm -D --defined-only -j '" ABI_SHARED "' | sed -n 's/@@DAVIT_2$//p' | sort"),

@@ -49,7 +49,6 @@ functions() {
 {
     echo "/* Written by freeze.sh, for 64-bit systems. */"
     cat "$work/all.h"
-    members
-    constants
-    functions
+    # Of the details, only this struct passes between a plugin and the host.
+    { members && constants && functions; } | awk '/davit_detail_progress/ || !/_(detail|DETAIL)_/'
 } >"$out/layout.inc"

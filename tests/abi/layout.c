@@ -1,4 +1,4 @@
-/* Today's headers keep all that version 1 promised. This file only has to compile. */
+/* Today's headers keep all that the frozen ones promised. This file only has to compile. */
 #include <stddef.h>
 
 #define SAME_TYPE(value, ...) __builtin_types_compatible_p(__typeof__(value), __VA_ARGS__)
@@ -13,3 +13,7 @@
 #define FUNCTION(name, ...) _Static_assert(SAME_TYPE(name, __VA_ARGS__), #name " has another type");
 
 #include "v1/layout.inc"
+#include "v2/layout.inc"
+
+/* The headers bring no more of the C library than they did, so a user's names stay free. */
+typedef int index, strdup, abs, y1, time, link;

@@ -39,7 +39,7 @@ static void game_open(struct game *game, const davit_connection_desc *desc) {
     require(!davit_world_create(game->host, DAVIT_DESC(davit_world_desc, .role = DAVIT_SERVER),
                                 &game->server));
     require(!davit_feature_activate(game->server, "yard") && !davit_host_settle(game->host, 0));
-    require(!davit_connection_handle(game->server, give_cart, &game->cart, NULL));
+    require(!davit_connection_on_join(game->server, give_cart, &game->cart, NULL));
     require(!davit_server_connect(game->server, desc, &game->connection));
 }
 

@@ -51,7 +51,7 @@ static void play(davit_host *host, davit_scope server, const char *experience) {
         DAVIT_VALUES(davit_value_text("words", "Mind"), davit_value_actor("at", actor))));
     require(!davit_host_tick(host, 0.1));
     davit_entry filter;
-    require(!davit_connection_filter(server, "Cart", sees_none, NULL, &filter));
+    require(!davit_connection_view(server, "Cart", sees_none, NULL, &filter));
     require(!davit_host_tick(host, 0.1) && !davit_entry_release(server, filter));
     require(!davit_actor_destroy(server, actor) && !davit_host_tick(host, 0.1));
 }

@@ -23,6 +23,25 @@ run() {
 has() { [[ $output == *"$1"* ]] || fail "no '$1' in: $output"; }
 lacks() { [[ $output != *"$1"* ]] || fail "'$1' in: $output"; }
 
+# misses PACKAGE COMMAND... The command fails, and names the package that it lacks.
+misses() {
+    if output=$("${@:2}" 2>&1); then fail "it passed: ${*:2}"; fi
+    has "$1"
+}
+
+no_options=(-DDAVIT_LUA=OFF -DDAVIT_INSPECTOR=OFF -DDAVIT_NET=OFF)
+
+# a_program_without_options_says_so PROGRAM
+a_program_without_options_says_so() {
+    run readelf -d "$1"
+    for library in liblua libmicrohttpd libenet; do lacks $library; done
+    misses liblua5.4-dev "$1" new script --lang lua
+    [[ ! -e script ]] || fail "new has left a folder"
+    misses liblua5.4-dev "$1" run none --frames 1 --lua-bytes 1000000
+    misses libmicrohttpd-dev "$1" run none --frames 1 --inspect 0
+    misses libenet-dev "$1" run none --frames 1 --listen 0
+}
+
 # Copies what a build needs, and no tests, to a new folder.
 source_copy() {
     mkdir "$1"

@@ -66,21 +66,15 @@ lacks Release
 run cmake --install build --prefix installed
 [[ ! -e installed ]] || fail "the project installs davit"
 
-# Without Lua the rest works, and whatever asks for it names the package.
-run cmake build -DDAVIT_LUA=OFF
+# Without the optional libraries the rest works, and whatever asks for one names its package.
+run cmake build "${no_options[@]}"
 run cmake --build build
-run readelf -d build/game
-lacks lua
 run build/game run game/try.json --frames 1 --path build/plugins --path build/_deps/davit-build/plugins
-misses_lua() {
-    if output=$("$@" 2>&1); then fail "it passed: $*"; fi
-    has liblua5.4-dev
-}
-misses_lua build/game new script --lang lua
-[[ ! -e script ]] || fail "new has left a folder"
-misses_lua build/game run none --frames 1 --lua-bytes 1000000
+has "my own plugin runs"
+run ctest --test-dir build
+a_program_without_options_says_so build/game
 if has_lua; then
-    misses_lua build/game run game/scripted/try.json --frames 1
-    misses_lua build/game check game/scripted
-    misses_lua cmake lua_game/build
+    misses liblua5.4-dev build/game run game/scripted/try.json --frames 1
+    misses liblua5.4-dev build/game check game/scripted
+    misses liblua5.4-dev cmake lua_game/build
 fi

@@ -5,12 +5,18 @@ prefix="$work/moved here"
 
 packages_build() {
     source_copy source
-    run cmake -S source -B build -DBUILD_TESTING=OFF -DDAVIT_WERROR="${WERROR:-OFF}"
+    # shellcheck disable=SC2086 # the flags are several words
+    run cmake -S source -B build -DBUILD_TESTING=OFF ${DAVIT_CMAKE_FLAGS:-}
     run cmake --build build
     run cpack --config build/CPackConfig.cmake -B packages
     tar xf packages/*.tar.gz
     mv davit-*-Linux "$prefix"
-    rm -rf source build packages/_CPack_Packages
+    run cmake build "${no_options[@]}"
+    run cmake --build build
+    run cpack --config build/CPackConfig.cmake -G TGZ -B lean_packages
+    tar xf lean_packages/*.tar.gz
+    mv davit-*-Linux lean
+    rm -rf source build lean_packages packages/_CPack_Packages
     PATH="$prefix/bin:$PATH"
 }
 
@@ -24,6 +30,17 @@ the_deb_has_the_tree_and_its_dependencies() {
     has '"gameplay"'
     run ls deb/usr/share/man/man1/davit.1 deb/usr/share/bash-completion/completions/davit \
         deb/usr/share/davit/lua/davit.lua
+}
+
+the_package_without_optional_libraries_plays_builds_and_soaks() {
+    a_program_without_options_says_so lean/bin/davit
+    run lean/bin/davit run lobby --script lean/lib*/davit/experiences/demo.txt
+    has deathmatch
+    run lean/bin/davit new lean_mod
+    run cmake -S lean_mod -B lean_mod/build "-DCMAKE_PREFIX_PATH=$work/lean"
+    run cmake --build lean_mod/build
+    run ctest --test-dir lean_mod/build --no-tests=error --verbose
+    has "$work/lean/bin/davit"
 }
 
 the_demo_runs() {
@@ -121,9 +138,16 @@ the_examples_build_with_find_package() {
     run cmake --build examples
     run examples/game play examples/plugins thruster
     has "speed 8, forces 0"
-    run examples/game live examples/plugins live.json <<<$'pause\nactivate thruster\ntick 64\nspeed'
+    run examples/game_live examples/plugins live.json <<<$'pause\nactivate thruster\ntick 64\nspeed\nquit'
     has $'\n8'
     grep -q '"activate thruster"' live.json || fail "the trace lacks the activation"
+}
+
+the_quarry_builds_plays_and_soaks() {
+    run cmake -S "$prefix/share/doc/davit/sdk/examples/quarry" -B quarry "-DCMAKE_PREFIX_PATH=$prefix"
+    run cmake --build quarry
+    lacks warning
+    run ctest --test-dir quarry --no-tests=error --output-on-failure
 }
 
 a_games_new_writes_a_project_that_soaks_with_the_game() {
@@ -167,7 +191,7 @@ a_game_and_a_plugin_build_with_pkg_config() {
 a_game_with_the_commands_builds_with_pkg_config() {
     local example=plain/share/doc/davit/sdk/examples/game
     # shellcheck disable=SC2046
-    run cc "$example"/{game,engine,live}.c -I"$example/include" $(pkg-config --cflags --libs davit-cli) -o game
+    run cc "$example"/{game,engine}.c -I"$example/include" $(pkg-config --cflags --libs davit-cli) -o game
     run ./game soak examples/plugins/thruster --cycles 2
     run ./game new by_game
     run cmake -S by_game -B by_game/build
@@ -215,6 +239,7 @@ EOF
 packages_build
 the_deb_has_the_tree_and_its_dependencies
 the_demo_runs
+the_package_without_optional_libraries_plays_builds_and_soaks
 a_new_feature_builds_and_soaks_in_a_path_with_a_space
 soak_names_the_line_in_a_plain_build
 soak_runs_a_sanitized_plugin_in_a_plain_build
@@ -225,6 +250,7 @@ a_feature_can_use_a_stock_one
 the_library_needs_no_lua
 if has_lua; then
     a_new_script_is_clean
+    the_quarry_builds_plays_and_soaks
     a_game_runs_lua_with_find_package "$prefix"
 fi
 a_game_and_a_plugin_build_with_pkg_config

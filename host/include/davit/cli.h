@@ -41,10 +41,10 @@ typedef struct davit_cli_desc {
  * was found, 2 for wrong usage. `desc` may be NULL. */
 DAVIT_EXPORT int davit_cli_main(int argc, char **argv, const davit_cli_desc *desc);
 
-/* Tells the command `new` which installed davit the game was built with. */
-extern const char davit_cli_header[] __attribute__((weak));
+/* Not for direct use: tells the command `new` which installed davit the game was built with. */
+extern const char davit_detail_cli_header[] __attribute__((weak));
 #ifndef DAVIT_BUILDING_CLI
-const char davit_cli_header[] = __FILE__; /* NOLINT(misc-definitions-in-headers) */
+const char davit_detail_cli_header[] = __FILE__; /* NOLINT(misc-definitions-in-headers) */
 #endif
 
 #endif

@@ -9,7 +9,7 @@
 
 #include <davit/plugin.h>
 
-#define DAVIT_VERSION "1.0.0"
+#define DAVIT_VERSION "1.1.0"
 
 typedef struct davit_host davit_host;
 

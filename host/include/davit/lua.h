@@ -11,8 +11,8 @@ typedef struct davit_lua_desc {
     uint32_t max_failures;
     /* In one callback, with those of the same script that it causes; 50 million by default. */
     uint64_t max_instructions;
-    uint64_t
-        max_bytes; /* that a script keeps in use, for each world that it is in; 64 MiB by default */
+    /* That a script keeps in use, for each world that it is in; 64 MiB by default. */
+    uint64_t max_bytes;
 } davit_lua_desc;
 
 /* Lets the host run features that have a "script". `desc` may be NULL. Calling it again sets the

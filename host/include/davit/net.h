@@ -1,4 +1,4 @@
-/* Replication over UDP, for a game that links davit::net. docs/network.md is the manual.
+/* Replication over UDP, for a game that links davit::net. docs/replication.md is the manual.
  *
  * It is IPv4 only, and the line is not encrypted. It has no thread: all happens in these calls, and
  * its memory comes from malloc(). The conventions of host.h hold. */
@@ -15,7 +15,7 @@ typedef struct davit_net_desc {
     uint16_t port;        /* of the server; one that listens on 0 gets a free one */
     uint16_t max_clients; /* 64 by default, and at most 4000 */
     const char *address;  /* of the server, as a name or in numbers; the loopback by default */
-    uint64_t flags;       /* DAVIT_CONNECTION_... */
+    uint64_t flags;       /* DAVIT_CONNECTION_ALL, or fewer; with none, a client only watches */
     double timeout;       /* seconds that the other side may go without answering; 6 by default */
 } davit_net_desc;
 
@@ -35,7 +35,9 @@ DAVIT_EXPORT davit_status davit_net_poll(davit_net *net);
 /* The port that the server has. */
 DAVIT_EXPORT uint16_t davit_net_port(const davit_net *net);
 
-/* Tells the other sides, and disconnects. NULL is fine. */
+/* Tells the other sides, and disconnects at once. NULL is fine. For its last events to arrive, a
+ * client first ends a frame, then calls davit_client_disconnect(), and polls until that fails,
+ * within a second. */
 DAVIT_EXPORT davit_status davit_net_close(davit_net *net);
 
 #endif

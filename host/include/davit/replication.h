@@ -16,7 +16,9 @@ enum {
     DAVIT_CONNECTION_FEATURES = 4,
     /* On a client. It disconnects if it cannot run what the server does, or if the release or a
      * feature that both have differs. Otherwise it logs that, and goes on. */
-    DAVIT_CONNECTION_STRICT = 8
+    DAVIT_CONNECTION_STRICT = 8,
+    /* Those four, for either side: what `davit run` uses to play together. */
+    DAVIT_CONNECTION_ALL = 15
 };
 
 typedef struct davit_connection_desc {
@@ -45,6 +47,10 @@ DAVIT_EXPORT davit_status davit_server_connect(davit_scope server,
  * after DAVIT_NO_MEMORY, which loses the packet, does the connection go on. */
 DAVIT_EXPORT davit_status davit_server_receive(davit_scope server, davit_entry connection,
                                                const void *packet, size_t size);
+
+/* Says that the client has gone. The events that it had sent are still delivered as the next frame
+ * begins, and then the connection ends; with none, it ends now. Releasing the entry loses them. */
+DAVIT_EXPORT davit_status davit_server_disconnect(davit_scope server, davit_entry connection);
 
 /* What features know a connection by; 0 if it has ended. */
 DAVIT_EXPORT uint64_t davit_server_number(davit_scope server, davit_entry connection);

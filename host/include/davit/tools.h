@@ -35,7 +35,7 @@ DAVIT_EXPORT davit_status davit_tools_open(davit_host *host, const davit_tools_d
 /* Ends them sooner, with the holds, facts, tags and levels of their console. NULL is fine. */
 DAVIT_EXPORT davit_status davit_tools_close(davit_tools *tools);
 
-/* Both last until the next command. This struct never grows. */
+/* Both last until the next command or poll. This struct never grows. */
 typedef struct davit_reply {
     const char *text; /* for a person: whole lines, or "" */
     const char *json; /* one line, with its "ok" */
@@ -46,6 +46,12 @@ typedef struct davit_reply {
  */
 DAVIT_EXPORT davit_status davit_tools_command(davit_tools *tools, const char *line,
                                               davit_reply *reply);
+
+/* From now on, polling runs each whole line that has come from the descriptor `input`, and prints
+ * its reply to `output`: give 0 and stdout for the terminal. That is an ordinary write, so a pipe
+ * can block or raise SIGPIPE. The end of the input, or a line over 16 MiB, only ends the reading.
+ * Neither is closed. */
+DAVIT_EXPORT davit_status davit_tools_read(davit_tools *tools, int input, FILE *output);
 
 /* From now on, polling reloads the features and experiences whose files have changed. */
 DAVIT_EXPORT davit_status davit_tools_watch(davit_tools *tools);
@@ -60,7 +66,7 @@ DAVIT_EXPORT davit_status davit_tools_trace(davit_tools *tools, const char *path
 DAVIT_EXPORT davit_status davit_tools_inspect(davit_tools *tools, uint16_t port,
                                               const char **address);
 
-/* Does what the watcher and the inspector have to do. It waits for no file and no client. */
+/* Does what the calls above have asked for. It waits for no input, no file and no client. */
 DAVIT_EXPORT davit_status davit_tools_poll(davit_tools *tools);
 
 /* Whether the command `pause` is in force. The game should then go on polling, and run no frames

@@ -2,9 +2,9 @@
 #include "tools/cli/bisect_survey.h"
 #include "tools/cli/bisect_trial.h"
 #include "tools/cli/commands.h"
+#include "tools/folders.h"
 #include "tools/interrupt.h"
 #include "tools/json.h"
-#include "tools/scratch.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -30,9 +30,7 @@ struct bisect {
 /* Its links stay in it, since they decide what is beside it. */
 static void add_absolute(struct words *words, const char *path) {
     char *folder = *path == '/' ? NULL : getcwd(NULL, 0);
-    char *whole = folder ? text_format("%s/%s", folder, path) : text_copy(path);
-    words_add(words, whole);
-    free(whole);
+    words_take(words, folder ? text_format("%s/%s", folder, path) : text_copy(path));
     free(folder);
 }
 
@@ -66,8 +64,7 @@ static void add_arguments(const struct bisect *bisect, const bool *set, struct w
     char seed[DAVIT_NUMBER_SIZE];
     snprintf(seed, sizeof seed, "%" PRIu64, call->seed);
     if (call->seed) add_option(words, "--seed", seed);
-    for (size_t i = 0; i < call->limit_options.count; i++)
-        words_add(words, call->limit_options.items[i]);
+    words_add_all(words, &call->limit_options);
     add_option(words, "--script", bisect->script);
     if (set) add_selection(&bisect->graph, set, words);
     for (size_t i = 1; i < call->operands.count; i++) words_add(words, call->operands.items[i]);
@@ -81,11 +78,7 @@ static char *spell_command(const struct bisect *bisect, const bool *set) {
         words_add(&words, program_invocation_name);
     words_add(&words, "run");
     add_arguments(bisect, set, &words);
-    for (size_t i = 0; i < words.count; i++) {
-        char *word = text_for_shell(words.items[i]);
-        words_add(&spelled, word);
-        free(word);
-    }
+    for (size_t i = 0; i < words.count; i++) words_take(&spelled, text_for_shell(words.items[i]));
     char *command = words_join(&spelled, " ");
     words_free(&spelled);
     words_free(&words);

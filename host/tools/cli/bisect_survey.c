@@ -62,11 +62,8 @@ static int survey_in_child(void *user, FILE *to_parent) {
                                                     .finding = keep_finding,
                                                     .user = survey});
     session_close(session);
-    const struct findings *findings = &survey->findings;
-    if (!findings->errors) return EXIT_GOOD;
-    findings_print(findings, stderr);
-    if (call->json)
-        findings_print_json(findings, json_text(findings->list->child, "message"), call->out);
+    if (!survey->findings.errors) return EXIT_GOOD;
+    findings_print_failure(&survey->findings, call);
     return EXIT_FOUND;
 }
 

@@ -3,8 +3,8 @@
 #include "tools/cli/check_save.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/findings.h"
-#include "tools/load_report.h"
-#include "tools/pack_root.h"
+#include "tools/console/load_report.h"
+#include "tools/folders.h"
 #include "tools/session.h"
 
 #include <errno.h>
@@ -42,19 +42,10 @@ static bool is_foreign(const char *leaf) {
     return *leaf == '.' || text_has_suffix(leaf, ".schema.json");
 }
 
-static bool holds(const char *folder, const char *leaf) {
-    char *path = text_format("%s/%s", folder, leaf);
-    bool exists = !access(path, F_OK);
-    free(path);
-    return exists;
-}
-
 /* The folder is resolved and the leaf is not: a file finds its neighbours from where it is. */
 static void add_file(struct words *files, const char *path) {
     char *folder = text_folder(path), *real = realpath(folder, NULL);
-    char *whole = text_format("%s/%s", real ? real : folder, basename(path));
-    words_add(files, whole);
-    free(whole);
+    words_take(files, text_format("%s/%s", real ? real : folder, basename(path)));
     free(real);
     free(folder);
 }
@@ -105,13 +96,13 @@ static bool visit_entry(struct subjects *subjects, const FTSENT *entry, const ch
     bool is_given = entry->fts_level == FTS_ROOTLEVEL;
     if (!is_given && is_foreign(entry->fts_name)) return false;
     if (entry->fts_info == FTS_D) {
-        if (!holds(path, "feature.json")) return true;
+        if (!folder_holds(path, MANIFEST_FILE)) return true;
         add_feature(subjects, path, is_given ? NULL : root);
     } else if (entry->fts_info == FTS_NS || entry->fts_info == FTS_DNR) {
         refuse(subjects, DAVIT_IO, path, strerror(entry->fts_errno));
     } else if (entry->fts_info == FTS_DP || entry->fts_info == FTS_DC) {
         return true;
-    } else if (!strcmp(basename(path), "feature.json")) {
+    } else if (!strcmp(basename(path), MANIFEST_FILE)) {
         char *folder = text_folder(path);
         add_feature(subjects, folder, NULL);
         free(folder);
@@ -164,7 +155,7 @@ static char *subject_plugins(const char *file) {
         char *parent = text_folder(folder);
         free(folder);
         folder = parent;
-        if (holds(folder, "plugins")) plugins = text_format("%s/plugins", folder);
+        if (folder_holds(folder, "plugins")) plugins = text_format("%s/plugins", folder);
     }
     free(folder);
     return plugins;
@@ -182,8 +173,8 @@ static bool is_listed(const char *file, const struct words *listed) {
 static bool lies_deep(const char *file) {
     char *folder = text_folder(file), *parent = text_folder(folder);
     char *plugins = subject_plugins(file);
-    bool is_deep = plugins && !holds(parent, "plugins") && !holds(folder, "feature.json") &&
-                   strcmp(basename(folder), "experiences");
+    bool is_deep = plugins && !folder_holds(parent, "plugins") &&
+                   !folder_holds(folder, MANIFEST_FILE) && strcmp(basename(folder), "experiences");
     free(plugins);
     free(parent);
     free(folder);
@@ -410,7 +401,7 @@ static void print_verdict(const struct checking *checking, const struct subjects
     cJSON_ArrayForEach(report, checking->loads)
         load_report_print(out, "would load", json_text(report, "file"), report);
     fflush(out);
-    findings_print(findings, stderr);
+    findings_print(findings);
     size_t features = subjects->features.count, files = subjects->files.count;
     fprintf(out, "checked %zu feature folder%s and %zu file%s: %zu error%s, %zu warning%s\n",
             features, plural(features), files, plural(files), findings->errors,

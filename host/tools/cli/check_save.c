@@ -1,7 +1,7 @@
 #include "tools/cli/check_save.h"
 
 #include "tools/child.h"
-#include "tools/load_report.h"
+#include "tools/console/load_report.h"
 #include "tools/session.h"
 
 #include <stdlib.h>

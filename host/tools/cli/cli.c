@@ -12,7 +12,7 @@ static const struct command {
      command_check},
     {"dump", "SAVE", "print a save as JSON", command_dump},
     {"plan", "FROM TO", "show what a switch would keep, activate and deactivate", command_plan},
-    {"soak", "TARGET...", "prove that features can come and go for ever", command_soak},
+    {"soak", "TARGET...", "test that features can come and go for ever", command_soak},
     {"bisect", "EXPERIENCE", "find the features with which a script fails", command_bisect},
     {"header", "FEATURE", "write a C header for a feature's component types", command_header},
     {"new", "DIR", "start a feature", command_new},

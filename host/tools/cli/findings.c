@@ -52,19 +52,21 @@ cJSON *findings_json(const struct findings *findings) {
     return json;
 }
 
-void findings_print_json(const struct findings *findings, const char *error, FILE *out) {
-    cJSON *json = findings_json(findings);
-    json_add_text(json, "error", error);
-    json_print(out, json);
-    cJSON_Delete(json);
+void findings_print(const struct findings *findings) {
+    for (const cJSON *item = cJSON_GetArrayItem(findings->list, 0); item; item = item->next) {
+        fprintf(stderr, "%s: %s", json_text(item, "level"), json_text(item, "message"));
+        if (json_text(item, "role")) fprintf(stderr, " (in a %s world)", json_text(item, "role"));
+        fprintf(stderr, " [%s]\n", json_text(item, "code"));
+    }
 }
 
-void findings_print(const struct findings *findings, FILE *out) {
-    for (const cJSON *item = cJSON_GetArrayItem(findings->list, 0); item; item = item->next) {
-        fprintf(out, "%s: %s", json_text(item, "level"), json_text(item, "message"));
-        if (json_text(item, "role")) fprintf(out, " (in a %s world)", json_text(item, "role"));
-        fprintf(out, " [%s]\n", json_text(item, "code"));
-    }
+void findings_print_failure(const struct findings *findings, const struct invocation *call) {
+    findings_print(findings);
+    if (!call->json) return;
+    cJSON *json = findings_json(findings);
+    json_add_text(json, "error", json_text(findings->list->child, "message"));
+    json_print(call->out, json);
+    cJSON_Delete(json);
 }
 
 void findings_free(struct findings *findings) {

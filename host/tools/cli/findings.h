@@ -4,6 +4,7 @@
 
 #include "inspect/inspect.h"
 #include "tools/json.h"
+#include "tools/options.h"
 
 /* A zeroed one is empty. */
 struct findings {
@@ -20,9 +21,11 @@ void findings_collect(void *findings, const struct davit_finding *finding);
 
 /* An object with "ok" and "findings", which it borrows. */
 cJSON *findings_json(const struct findings *findings);
-/* Prints that, with "error" unless it is NULL. */
-void findings_print_json(const struct findings *findings, const char *error, FILE *out);
-void findings_print(const struct findings *findings, FILE *out);
+/* To stderr. */
+void findings_print(const struct findings *findings);
+/* The same, for a command that they have stopped. Under --json it also prints that object, with the
+ * first as its "error". */
+void findings_print_failure(const struct findings *findings, const struct invocation *call);
 void findings_free(struct findings *findings);
 
 #endif

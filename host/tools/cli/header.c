@@ -4,8 +4,8 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/header_text.h"
 #include "tools/cli/identifier.h"
+#include "tools/folders.h"
 #include "tools/json.h"
-#include "tools/pack_root.h"
 #include "tools/session.h"
 
 #include <stdlib.h>
@@ -24,11 +24,11 @@ struct reading {
 
 static davit_status write_answer(void *user, const char *feature, bool has_code) {
     struct reading *reading = user;
-    char *text = NULL;
-    size_t size, count;
-    FILE *out = must_have(open_memstream(&text, &size));
+    struct buffer header = {0};
+    size_t count;
+    FILE *out = buffer_open(&header);
     davit_status status = header_print(out, reading->game, feature, reading->prefix, &count);
-    must_have(fclose(out) ? NULL : text);
+    char *text = buffer_close(&header, out);
     json_add_text(reading->answer, "feature", feature);
     json_add_text(reading->answer, "header", text);
     json_add_count(reading->answer, "types", count);
@@ -74,10 +74,6 @@ static cJSON *read_types(struct reading reading, bool runs_code) {
     return answer;
 }
 
-static double number_at(const cJSON *answer, const char *key) {
-    return cJSON_GetNumberValue(cJSON_GetObjectItem(answer, key));
-}
-
 /* A plugin may need the header of its own manifest before it can be built, or built again. So one
  * that does not register costs only its own types. */
 static cJSON *read_feature(struct reading reading, bool manifest_only) {
@@ -85,7 +81,7 @@ static cJSON *read_feature(struct reading reading, bool manifest_only) {
     if (manifest_only || json_text(declared, "error") || !cJSON_HasObjectItem(declared, "code"))
         return declared;
     cJSON *all = read_types(reading, true);
-    if (json_text(all, "error") && number_at(declared, "types") > 0) {
+    if (json_text(all, "error") && json_number_of(declared, "types") > 0) {
         fprintf(stderr, "warning: the header has only the manifest's types: %s\n",
                 json_text(all, "error"));
         cJSON_Delete(all);
@@ -100,7 +96,7 @@ static int print_answer(const struct invocation *call, const cJSON *answer) {
     if (error) {
         fprintf(stderr, "error: %s\n", error);
         if (call->json)
-            json_print_failure(call->out, (davit_status)number_at(answer, "status"), error);
+            json_print_failure(call->out, (davit_status)json_number_of(answer, "status"), error);
         return EXIT_FOUND;
     }
     if (!call->json) {
@@ -118,11 +114,8 @@ static int print_answer(const struct invocation *call, const cJSON *answer) {
 
 /* The folder that an operand stands for, or NULL if it is a name. */
 static char *folder_of(const char *operand) {
-    if (!strcmp(basename(operand), "feature.json")) return text_folder(operand);
-    char *manifest = text_format("%s/feature.json", operand);
-    bool is_folder = strchr(operand, '/') || !access(manifest, F_OK);
-    free(manifest);
-    return is_folder ? text_copy(operand) : NULL;
+    if (!strcmp(basename(operand), MANIFEST_FILE)) return text_folder(operand);
+    return strchr(operand, '/') || folder_holds(operand, MANIFEST_FILE) ? text_copy(operand) : NULL;
 }
 
 int command_header(struct invocation *call) {
@@ -155,8 +148,7 @@ int command_header(struct invocation *call) {
     char *beside = folder ? text_format("%s/..", folder) : NULL;
     char *root = folder ? pack_root(folder, NULL) : NULL;
     if (root) {
-        words_add(&call->paths, beside);
-        free(beside);
+        words_take(&call->paths, beside);
         beside = root;
     }
     reading.types = (struct davit_types){.feature = folder ? folder : call->operands.items[0],

@@ -53,15 +53,16 @@ void network_poll(struct network *network) {
         tell_loss(network);
 }
 
-/* A server that closes meanwhile has done nothing to a run that is over. */
+/* It first stays for long enough to hear if its last events have got it dropped. A server that
+ * closes meanwhile has done nothing to a run that is over. */
 void network_linger(struct network *network) {
     if (!network->connect || !network->net || network->is_lost) return;
-    /* One that has just been dropped has its cause within a second. */
     const double end = clock_seconds() + LINGER_SECONDS;
     davit_status status;
-    while ((status = davit_net_poll(network->net)) == DAVIT_OK &&
-           (clock_seconds() < end || !davit_client_has_joined(network->world)))
+    while ((status = davit_net_poll(network->net)) == DAVIT_OK) {
+        if (clock_seconds() >= end) (void)davit_client_disconnect(network->world);
         descriptor_await(-1, FRAME_SECONDS / 4);
+    }
     if (status == DAVIT_REFUSED) tell_loss(network);
 }
 
@@ -74,11 +75,9 @@ static void forget_socket(void *network) {
 }
 
 static davit_status open_socket(struct network *network) {
-    const uint64_t flags = DAVIT_CONNECTION_PLAYS | DAVIT_CONNECTION_SETTINGS |
-                           DAVIT_CONNECTION_FEATURES | DAVIT_CONNECTION_STRICT;
     const davit_net_desc *desc =
         DAVIT_DESC(davit_net_desc, .address = *network->address ? network->address : NULL,
-                   .port = network->port, .flags = flags);
+                   .port = network->port, .flags = DAVIT_CONNECTION_ALL);
     DAVIT_TRY((network->listen ? davit_net_listen : davit_net_connect)(network->world, desc,
                                                                        &network->net));
     DAVIT_TRY(davit_undo_add(network->world, "network", forget_socket, network, NULL));
@@ -109,12 +108,6 @@ static davit_status open_socket(struct network *network) {
 #endif
 
 davit_status network_open(struct network *network, struct session *session) {
-    const davit_role role = network_role(network);
-    for (size_t i = 0; role != DAVIT_STANDALONE && i < session->world_count; i++) {
-        if (session->worlds[i].role != role) continue;
-        network->session = session;
-        network->world = session->worlds[i].scope;
-        return open_socket(network);
-    }
-    return DAVIT_OK;
+    network->session = session;
+    return network->world.table ? open_socket(network) : DAVIT_OK;
 }

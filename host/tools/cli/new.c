@@ -90,7 +90,7 @@ static bool has_package(const char *prefix) {
 /* The davit program is in its package, and a game may ship one. Otherwise it is the one that the
  * game was built with: installed, or a build folder. */
 static void package_find(struct project *project, const davit_cli_desc *game) {
-    const char *header = davit_cli_header; /* NULL if the game was compiled against 1.0 */
+    const char *header = davit_detail_cli_header; /* NULL if the game was compiled against 1.0 */
     char *prefixes[] = {folder_above("/proc/self/exe", 2),
                         folder_above(game->stock_path ? game->stock_path : "", 2),
                         folder_above(header ? header : "", 3), text_copy(DAVIT_BUILD_FOLDER)};
@@ -109,12 +109,6 @@ static char *soak_argument(const davit_cli_desc *game) {
     free(escaped);
     free(program);
     return argument;
-}
-
-static char *shell_quote(const char *word) {
-    const char *at = word;
-    while (*at && (is_plain(*at) || strchr("./-+", *at))) at++;
-    return *at ? text_quote(word, "'", "'", "'\\'") : text_copy(word);
 }
 
 static char *blanks_fill(const struct project *project, const char *text) {
@@ -231,11 +225,11 @@ static void print_build_steps(FILE *out, const struct project *project, const ch
 }
 
 static void report_text(const struct invocation *call, const struct project *project) {
-    char *folder = shell_quote(project->folder);
+    char *folder = text_for_shell(project->folder);
     /* The commands are for after the `cd`, where a relative path to the program would be wrong. */
     char *real =
         strchr(program_invocation_name, '/') ? realpath(program_invocation_name, NULL) : NULL;
-    char *program = shell_quote(real ? real : program_invocation_name);
+    char *program = text_for_shell(real ? real : program_invocation_name);
     fprintf(call->out, "Wrote the feature %s. Next:\n\n  cd %s\n", project->name, folder);
     if (is_script(project))
         print_script_steps(call->out, program);

@@ -63,6 +63,17 @@ struct telling {
     struct copy *copy;
 };
 
+static bool is_stock(const struct session *session, const char *folder) {
+    char *plugins = text_format("%s/plugins", session->stock), *parent = text_folder(folder);
+    char *real = plugins ? realpath(plugins, NULL) : NULL;
+    bool is_in = real && parent && !strcmp(real, parent);
+    free(real);
+    free(parent);
+    free(plugins);
+    return is_in;
+}
+
+/* What a stock feature hides is mostly its own source, as at the top of a checkout. */
 static void tell(void *user, const char *feature, const char *folder, const char *version) {
     const struct telling *telling = user;
     struct copy *copy = telling->copy;
@@ -72,7 +83,9 @@ static void tell(void *user, const char *feature, const char *folder, const char
         if (!strcmp(telling->said->items[i], copy->folder)) return;
     }
     words_add(telling->said, copy->folder);
-    session_log(telling->session, DAVIT_LOG_INFO,
+    const bool is_source =
+        copy->version && !strcmp(copy->version, version) && is_stock(telling->session, folder);
+    session_log(telling->session, is_source ? DAVIT_LOG_DEBUG : DAVIT_LOG_INFO,
                 "feature '%s': using %s in %s, and passing over %s in %s", feature, version, folder,
                 copy->version ? copy->version : "a broken one", copy->folder);
 }

@@ -1,7 +1,7 @@
 /* `davit plan`: what a switch would keep, activate and deactivate. It reads only manifests. */
 #include "tools/cli/commands.h"
 #include "tools/cli/findings.h"
-#include "tools/difference.h"
+#include "tools/console/difference.h"
 #include "tools/session.h"
 
 #include <stdlib.h>
@@ -43,9 +43,7 @@ static void hear_feature(void *user, const char *name, const char *required) {
         return;
     }
     char *from = dot_quote(name), *to = dot_quote(required);
-    char *edge = text_format("%s -> %s", from, to);
-    words_add(survey->edges, edge);
-    free(edge);
+    words_take(survey->edges, text_format("%s -> %s", from, to));
     free(from);
     free(to);
 }
@@ -53,18 +51,15 @@ static void hear_feature(void *user, const char *name, const char *required) {
 static void hear_stand_in(void *user, const char *name, const char *required,
                           const char *provider) {
     struct survey *survey = user;
-    char *text =
-        text_format("'%s' stands in for the '%s' that '%s' requires", provider, required, name);
     words_add(&survey->dependants, name);
-    words_add(&survey->stand_ins, text);
-    free(text);
+    words_take(&survey->stand_ins, text_format("'%s' stands in for the '%s' that '%s' requires",
+                                               provider, required, name));
 }
 
 /* A feature that is kept cannot have a requirement met by another than before. */
 static void compare_stand_ins(const struct survey *one, struct survey *other) {
     struct words others = {0};
-    for (size_t i = 0; i < other->stand_ins.count; i++)
-        words_add(&others, other->stand_ins.items[i]);
+    words_add_all(&others, &other->stand_ins);
     words_sort(&others);
     words_sort(&other->features);
     for (size_t i = 0; i < one->stand_ins.count; i++) {
@@ -171,13 +166,10 @@ static int plan(const struct invocation *call, davit_role role, bool as_dot) {
     if (!findings.errors) compare_stand_ins(&to, &from);
 
     int status = findings.errors ? EXIT_FOUND : EXIT_GOOD;
-    if (findings.errors) {
-        findings_print(&findings, stderr);
-        if (call->json)
-            findings_print_json(&findings, json_text(findings.list->child, "message"), call->out);
-    } else {
+    if (findings.errors)
+        findings_print_failure(&findings, call);
+    else
         print_plan(call, &from, &to, as_dot);
-    }
     survey_free(&from);
     survey_free(&to);
     words_free(&edges);

@@ -2,10 +2,10 @@
  */
 #include "tools/cli/run.h"
 
-#include "tools/census.h"
 #include "tools/child.h"
 #include "tools/cli/editor.h"
 #include "tools/cli/presets.h"
+#include "tools/console/census.h"
 #include "tools/console/console.h"
 #include "tools/inspector/inspector.h"
 #include "tools/interrupt.h"
@@ -30,7 +30,6 @@
 #define LOAD_BUDGET_SECONDS 0.004
 /* How long features have, in real time, to read a setting that --set names and nobody declares. */
 #define PRESET_FRAMES 60
-#define UTF8_SIGNATURE "\xef\xbb\xbf"
 
 static void begin_step(const struct run *run, size_t step) {
     if (run->observer) run->observer->begins(run->observer->user, step);
@@ -69,7 +68,6 @@ static bool run_frame(struct run *run) {
 static void warn_of_presets(struct run *run) {
     presets_warn(run->session, &run->presets);
     words_free(&run->presets);
-    run->presets = (struct words){0};
 }
 
 static void run_due_frames(struct run *run) {
@@ -125,15 +123,12 @@ static void tell_if_cut_short(const struct run *run, struct lines *lines) {
 static void run_script(struct run *run) {
     const char *name = strcmp(run->script, "-") ? run->script : "stdin";
     struct lines lines = {.descriptor = run->script_descriptor};
-    size_t number = 0;
     for (const char *line; (line = read_line(run, &lines)) != NULL;) {
-        if (!number++ && !strncmp(line, UTF8_SIGNATURE, strlen(UTF8_SIGNATURE)))
-            line += strlen(UTF8_SIGNATURE);
         poll_tools(run, true);
         char place[PATH_MAX];
-        snprintf(place, sizeof place, "%s:%zu", name, number);
+        snprintf(place, sizeof place, "%s:%zu", name, lines.count);
         run->session->place = place;
-        begin_step(run, number);
+        begin_step(run, lines.count);
         davit_status status = console_execute(run->console, line);
         run->has_failed |= status != DAVIT_OK;
         if (status != DAVIT_OK && run->observer)

@@ -38,7 +38,7 @@ static inline bool is_real_time(const struct run *run) {
 
 /* Gives an exit status. */
 int run_read_worlds(struct run *run);
-davit_status run_make_worlds(const struct run *run);
+davit_status run_make_worlds(struct run *run);
 /* The experience, the save and the settings. */
 davit_status run_fill_worlds(const struct run *run);
 

@@ -2,7 +2,7 @@
 #include "tools/cli/presets.h"
 #include "tools/cli/run.h"
 #include "tools/console/console.h"
-#include "tools/load_report.h"
+#include "tools/console/load_report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +41,7 @@ int run_read_worlds(struct run *run) {
     return EXIT_GOOD;
 }
 
-davit_status run_make_worlds(const struct run *run) {
+davit_status run_make_worlds(struct run *run) {
     struct session *session = run->session;
     uint64_t flags = is_real_time(run) || run->opens_windows ? DAVIT_WORLD_INTERACTIVE : 0;
     for (size_t i = 0; i < run->worlds.count; i++) {
@@ -51,6 +51,8 @@ davit_status run_make_worlds(const struct run *run) {
             session_add_world(session, DAVIT_DESC(davit_world_desc, .name = run->worlds.items[i],
                                                   .role = run->roles[i], .flags = flags | own)));
     }
+    if (network_role(&run->network))
+        run->network.world = session->worlds[networked_world(run)].scope;
     session->link_delay = (uint32_t)run->link_delay;
     DAVIT_TRY(presets_begin(session, &run->presets));
     return session_link_worlds(session);

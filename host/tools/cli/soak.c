@@ -1,11 +1,11 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/sanitizer.h"
+#include "tools/folders.h"
 #include "tools/interrupt.h"
-#include "tools/pool.h"
-#include "tools/scratch.h"
 #include "tools/soak/junit.h"
 #include "tools/soak/scenarios.h"
 #include "tools/soak/schedule.h"
+#include "tools/task_pool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -101,8 +101,10 @@ static int run(struct campaign *campaign, const struct invocation *call,
 }
 
 int command_soak(struct invocation *call) {
-    struct campaign campaign = {
-        .cycles = DEFAULT_CYCLES, .actors = DEFAULT_ACTORS, .jobs = pool_cores(), .shard_count = 1};
+    struct campaign campaign = {.cycles = DEFAULT_CYCLES,
+                                .actors = DEFAULT_ACTORS,
+                                .jobs = processors_count(),
+                                .shard_count = 1};
     struct request request = {.timeout = DEFAULT_TIMEOUT};
     const struct option options[] = {
         {"--cycles", "N", "rounds of each loop, and steps of the random walk (200)",

@@ -1,11 +1,15 @@
 /* The commands that change what a world runs, and move its time on. */
-#include "tools/census.h"
+#include "tools/console/census.h"
 #include "tools/console/command.h"
-#include "tools/difference.h"
+#include "tools/console/difference.h"
+
+#include <davit/replication.h>
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define SERVER_DECIDES "this world is a client, and its server decides what it runs"
 
 typedef davit_status (*change_request)(davit_scope scope, const char *subject);
 
@@ -38,12 +42,18 @@ static void reply_difference(struct order *order, struct difference *difference)
     difference_free(difference);
 }
 
+static bool follows_server(const struct order *order) {
+    return davit_scope_is_open(session_server_of(order->console->session, order->world)) ||
+           davit_client_has_joined(order->world);
+}
+
 static davit_status change_feature(struct order *order, change_request ask, const char *done) {
     const char *feature = order->words[0];
     struct difference difference = {0};
     DAVIT_TRY(make_change(order, ask, feature, &difference));
     if (ask == davit_feature_deactivate && words_have(&difference.keep, feature))
-        fprintf(order->text, "%s stays active, since others hold it\n", feature);
+        fprintf(order->text, "%s stays active, since others hold it%s\n", feature,
+                follows_server(order) ? "; " SERVER_DECIDES : "");
     else
         fprintf(order->text, "%s %s\n", done, feature);
     difference_add_json(&difference, order->json);
@@ -59,7 +69,9 @@ davit_status order_activate(struct order *order) {
 }
 
 davit_status order_deactivate(struct order *order) {
-    return change_feature(order, davit_feature_deactivate, "deactivated");
+    davit_status status = change_feature(order, davit_feature_deactivate, "deactivated");
+    if (status != DAVIT_BUSY || !follows_server(order)) return status;
+    return console_fail(order->console, status, "%s; " SERVER_DECIDES, davit_error(order->world));
 }
 
 static void refuse_if_out(void *user, const char *feature, const char *cause, const char *why) {
@@ -100,8 +112,7 @@ static void list_worlds_with(const struct session *session, const char *feature,
 
 /* A person is told only if there is more to it than the world that commands go to. */
 static void reply_worlds_left(struct order *order, const struct words *worlds) {
-    cJSON *list = json_add(order->json, "worlds", cJSON_CreateArray());
-    for (size_t i = 0; i < worlds->count; i++) json_add_text(list, NULL, worlds->items[i]);
+    json_add_words(order->json, "worlds", worlds);
     davit_world_info own = {0};
     davit_world_describe(order->world, &own);
     if (worlds->count == 1 && own.name && words_have(worlds, own.name)) return;
@@ -134,7 +145,9 @@ static davit_status change_experience(struct order *order, change_request ask, c
 
 davit_status order_switch(struct order *order) {
     const char *wanted = davit_text_equal(order->words[0], "none") ? NULL : order->words[0];
-    return change_experience(order, davit_experience_switch, wanted, "switched to");
+    DAVIT_TRY(change_experience(order, davit_experience_switch, wanted, "switched to"));
+    if (follows_server(order)) fputs(SERVER_DECIDES "\n", order->text);
+    return DAVIT_OK;
 }
 
 static davit_status reload_experience(davit_scope scope, const char *unused) {

@@ -41,8 +41,15 @@ void console_let_go(struct console *console) {
 }
 
 davit_scope console_world(struct console *console) {
-    if (!davit_scope_is_open(console->world) && console->session->world_count)
-        console->world = console->session->worlds[0].scope;
+    if (davit_scope_is_open(console->world) || !console->session->world_count)
+        return console->world;
+    const struct session_world *oldest = console->session->worlds;
+    const bool has_lost_one = console->world.table && davit_scope_is_open(oldest->scope);
+    console->world = oldest->scope;
+    if (has_lost_one)
+        session_log(console->session, DAVIT_LOG_WARNING,
+                    "the console's world has been destroyed, so commands go to '%s' from now on",
+                    oldest->name);
     return console->world;
 }
 

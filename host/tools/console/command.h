@@ -126,8 +126,6 @@ void nickname_give(struct console *console, const char *name, davit_actor actor)
 void nicknames_take_back(struct console *console);
 /* The living actor of that name, or none. */
 davit_actor nickname_find(struct console *console, const char *name);
-/* The name that an actor has already, or NULL. */
-const char *nickname_of(struct console *console, davit_actor actor);
 /* Adds the names of living actors. */
 void nicknames_list(struct console *console, struct words *names);
 void nicknames_free(struct console_world *in);
@@ -148,8 +146,8 @@ void reply_value(struct order *order, davit_value value, bool is_shown);
 /* NULL in a shortage. An actor goes by its name, and a record is an object. */
 cJSON *value_json(struct console *console, const davit_value *value);
 /* Adds one to an array that is for free(). A zeroed one ends a list. */
-void values_add(davit_value **items, size_t *count, davit_value value);
-bool field_is_list(struct console *console, const char *path);
+davit_status values_add(davit_value **items, size_t *count, davit_value value);
+davit_status field_kind_find(struct console *console, const char *path, davit_kind *kind);
 void lists_free(struct console *console);
 /* Reads a word as a value of the field "Type.field". It is good until the line ends. */
 davit_status value_for_field(struct console *console, const char *path, const char *word,
@@ -171,7 +169,8 @@ void setting_choices_list(struct console *console, const char *setting, struct w
 davit_status order_emit(struct order *order);
 /* Sends the event that the first word names, with the FIELD=VALUE words up to a NULL. */
 davit_status event_send(struct console *console, davit_actor actor, char *const *words);
-bool event_field_is_list(struct console *console, const char *event, const char *field);
+davit_status event_field_kind_find(struct console *console, const char *event, const char *field,
+                                   davit_kind *kind);
 /* Adds the names of the fields that are declared for an event. */
 void event_fields_list(struct console *console, const char *event, struct words *names);
 

@@ -1,6 +1,6 @@
 /* Completion. What may stand at a place is read from the command's usage, such as "ACTOR|world". */
 #include "inspect/inspect.h"
-#include "tools/census.h"
+#include "tools/console/census.h"
 #include "tools/console/command.h"
 #include "tools/records.h"
 
@@ -31,12 +31,9 @@ struct completion {
 };
 
 static davit_status collect_paths(const davit_value *type, void *words) {
-    DAVIT_VALUE_EACH(field, davit_values_list(type, "fields")) {
-        char *path =
-            text_format("%s.%s", record_text(type, "name"), record_text(field->as.items, "name"));
-        words_add(words, path);
-        free(path);
-    }
+    DAVIT_VALUE_EACH(field, davit_values_list(type, "fields"))
+        words_take(words, text_format("%s.%s", record_text(type, "name"),
+                                      record_text(field->as.items, "name")));
     return DAVIT_OK;
 }
 
@@ -95,9 +92,7 @@ static void offer(const struct completion *completion, const char *choices, cons
         list_meanings(completion, choice, typed, &words);
     for (size_t i = 0; i < words.count; i++) {
         if (word_shared_length(words.items[i], typed) < strlen(typed)) continue;
-        char *candidate = text_format("%s%s", words.items[i], suffix);
-        words_add(completion->candidates, candidate);
-        free(candidate);
+        words_take(completion->candidates, text_format("%s%s", words.items[i], suffix));
     }
     free(copy);
     words_free(&words);
@@ -179,8 +174,7 @@ static void add_quoted(struct words *words, const char *word) {
     }
     *end++ = '"';
     memcpy(end, word, strlen(word) + 1);
-    words_add(words, quoted);
-    free(quoted);
+    words_take(words, quoted);
 }
 
 /* Quotes all or none, so that they still start alike. */

@@ -22,12 +22,6 @@ static const char *value_word(const struct emission *emission, size_t index) {
     return key + strlen(key) + 1;
 }
 
-static davit_status add_value(struct emission *emission, davit_value value) {
-    davit_value *added = ARRAY_TRY_ADD(emission->payload, emission->count);
-    if (added) *added = value;
-    return added ? DAVIT_OK : DAVIT_NO_MEMORY;
-}
-
 static davit_status read_field(struct emission *emission, const char *event,
                                const davit_value *field) {
     const char *name = record_text(field, "name");
@@ -43,7 +37,7 @@ static davit_status read_field(struct emission *emission, const char *event,
     /* What it points at is the declaration's own, and so outlasts the record. */
     davit_value initial = *davit_values_find(field, "default");
     initial.key = name;
-    return add_value(emission, initial);
+    return values_add(&emission->payload, &emission->count, initial);
 }
 
 /* If several features declare the event, a field is read by the first that has it. */
@@ -67,13 +61,15 @@ static davit_status find_kind(const davit_value *record, void *user) {
     return DAVIT_OK;
 }
 
-bool event_field_is_list(struct console *console, const char *event, const char *field) {
+davit_status event_field_kind_find(struct console *console, const char *event, const char *field,
+                                   davit_kind *kind) {
     struct kind_search search = {.field = field};
-    davit_reflect(console_world(console), (davit_reflect_desc){.topic = DAVIT_REFLECT_EVENTS,
-                                                               .name = event,
-                                                               .visit = find_kind,
-                                                               .user = &search});
-    return search.kind == DAVIT_KIND_LIST;
+    davit_status status = davit_reflect(
+        console_world(console),
+        (davit_reflect_desc){
+            .topic = DAVIT_REFLECT_EVENTS, .name = event, .visit = find_kind, .user = &search});
+    *kind = search.kind;
+    return status;
 }
 
 void event_fields_list(struct console *console, const char *event, struct words *names) {
@@ -114,7 +110,8 @@ static davit_status read_payload(struct emission *emission) {
         if (!word_cut(emission->words.items[i]))
             return console_fail(console, DAVIT_INVALID, "expected FIELD=VALUE, not '%.200s'",
                                 emission->words.items[i]);
-        DAVIT_TRY(add_value(emission, (davit_value){.key = emission->words.items[i]}));
+        DAVIT_TRY(values_add(&emission->payload, &emission->count,
+                             (davit_value){.key = emission->words.items[i]}));
     }
     DAVIT_TRY(davit_reflect(console->world, (davit_reflect_desc){.topic = DAVIT_REFLECT_EVENTS,
                                                                  .name = emission->event,
@@ -129,7 +126,7 @@ static davit_status read_payload(struct emission *emission) {
             return refuse_field(emission, key);
         value->key = key;
     }
-    return add_value(emission, (davit_value){0});
+    return values_add(&emission->payload, &emission->count, (davit_value){0});
 }
 
 /* With just the fields that were typed, since the others may be of several declarations. */

@@ -1,5 +1,5 @@
 /* The ledger command: who holds what, as a tree. */
-#include "tools/census.h"
+#include "tools/console/census.h"
 #include "tools/console/command.h"
 #include "tools/records.h"
 

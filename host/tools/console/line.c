@@ -1,11 +1,17 @@
 /* Splits a line and runs it. Double quotes and square brackets keep blanks inside a word. */
-#include "tools/buffer.h"
 #include "tools/console/command.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t\r\n"
+
+/* The one fault of splitting that is not the line's own. */
+static const char no_memory[] = "out of memory";
+
+static davit_status refuse_line(struct console *console, const char *fault) {
+    return console_fail(console, fault == no_memory ? DAVIT_NO_MEMORY : DAVIT_SYNTAX, "%s", fault);
+}
 
 /* Copies the word at `*at` without its quotes. A backslash is plain, for the sake of paths, but
  * before a quote inside quotes. */
@@ -49,18 +55,19 @@ static size_t json_length(const char *json, bool one_word) {
  * "COMMAND ACTOR TYPE.FIELD", or follows "TYPE.FIELD=" or an event's "FIELD=". Gives the word's
  * length, or 0 for others. */
 static size_t list_word_length(struct console *console, const struct words *words, const char *at,
-                               char *scratch) {
-    if (*at == '[' || *at == '{')
-        return words->count > 2 && field_is_list(console, words->items[2]) ? json_length(at, false)
-                                                                           : 0;
-    size_t key = strcspn(at, BLANKS "=");
-    if (at[key] != '=' || at[key + 1] != '[') return 0;
+                               char *scratch, const char **fault) {
+    const bool is_rest = *at == '[' || *at == '{';
+    const size_t key = is_rest ? 0 : strcspn(at, BLANKS "=");
+    if (is_rest ? words->count < 3 : at[key] != '=' || at[key + 1] != '[') return 0;
     memcpy(scratch, at, key);
     scratch[key] = '\0';
-    bool is_list = words->count > 2 && davit_text_equal(words->items[0], "emit")
-                       ? event_field_is_list(console, words->items[2], scratch)
-                       : field_is_list(console, scratch);
-    return is_list ? key + json_length(at + key, true) : 0;
+    davit_kind kind;
+    const davit_status status =
+        !is_rest && words->count > 2 && davit_text_equal(words->items[0], "emit")
+            ? event_field_kind_find(console, words->items[2], scratch, &kind)
+            : field_kind_find(console, is_rest ? words->items[2] : scratch, &kind);
+    if (status == DAVIT_NO_MEMORY) *fault = no_memory;
+    return !status && kind == DAVIT_KIND_LIST ? key + json_length(at + key, !is_rest) : 0;
 }
 
 /* Moves past blanks and comments, and says whether that has reached another line. */
@@ -76,11 +83,11 @@ static const char *split(struct console *console, const char *line, struct words
     if (!word) return NULL;
     const char *fault = NULL;
     for (skip_to_word(&line); *line && !fault;) {
-        size_t length = console ? list_word_length(console, words, line, word) : 0;
+        size_t length = console ? list_word_length(console, words, line, word, &fault) : 0;
         memcpy(word, line, length);
         word[length] = '\0';
         line += length;
-        if (!length) fault = read_word(&line, word);
+        if (!length && !fault) fault = read_word(&line, word);
         if (!fault) words_add(words, word);
         if (!fault && skip_to_word(&line)) fault = "it takes one line at a time";
     }
@@ -180,7 +187,7 @@ static davit_status run_line(struct console *console, const struct console_calle
 
     davit_status status = DAVIT_NO_MEMORY;
     if (fault)
-        status = console_fail(console, DAVIT_SYNTAX, "%s", fault);
+        status = refuse_line(console, fault);
     else if (words->count && !shortage_has_come())
         status = run_words(&order, words);
     if (status != DAVIT_OK && !*console->error)
@@ -257,11 +264,8 @@ davit_status console_emit(struct console *console, davit_actor actor, const char
     const char *fault = split(console, line, &words);
     *console->error = '\0';
     if (!fault && words.count < 3) fault = "it takes an event";
-    davit_status status = DAVIT_SYNTAX;
-    if (fault)
-        console_set_error(console, "%s", fault);
-    else
-        status = event_send(console, actor, words.items + 2);
+    davit_status status =
+        fault ? refuse_line(console, fault) : event_send(console, actor, words.items + 2);
     if (status != DAVIT_OK && !*console->error)
         console_set_error(console, "%s", davit_error(console->world));
     free(line);

@@ -42,13 +42,8 @@ static struct console_world *own_world(struct console *console) {
 
 /* NULL unless the console's world follows a server in which it has been. */
 static struct console_world *server_world(struct console *console) {
-    const struct session *session = console->session;
-    for (size_t i = 0; i < session->world_count; i++) {
-        const struct session_world *world = &session->worlds[i];
-        if (world->scope.id == console->world.id && davit_scope_is_open(world->server))
-            return console_world_find(console, world->server);
-    }
-    return NULL;
+    const davit_scope server = session_server_of(console->session, console->world);
+    return davit_scope_is_open(server) ? console_world_find(console, server) : NULL;
 }
 
 davit_status nickname_check(struct console *console, const char *name) {
@@ -96,8 +91,9 @@ void nicknames_take_back(struct console *console) {
     }
 }
 
-/* Made-up names are not shared, since each world counts its own. */
-const char *nickname_of(struct console *console, davit_actor actor) {
+/* The name that it has already, or NULL. Made-up names are not shared: each world counts its own.
+ */
+static const char *nickname_of(struct console *console, davit_actor actor) {
     const char *name = find_actor(own_world(console), actor);
     const struct console_world *server = name ? NULL : server_world(console);
     if (!server) return name;

@@ -1,4 +1,4 @@
-/* The commands that features and the game have added: see davit/command.h. */
+/* The commands that features and the game have added: see davit/functions.h. */
 #include "tools/console/command.h"
 
 #include <stdlib.h>
@@ -8,8 +8,8 @@ static davit_status order_offered(struct order *order);
 
 static void add_offered(void *user, const struct davit_offer *offer) {
     struct offered_list *list = user;
-    const davit_command *given = offer->service.functions;
-    if (!given || !text_has_suffix(offer->name, DAVIT_COMMAND_SUFFIX)) return;
+    const davit_function *given = offer->service.functions;
+    if (!given || !text_has_suffix(offer->name, DAVIT_DETAIL_COMMAND_SUFFIX)) return;
     struct offered *offered = ARRAY_TRY_ADD(list->items, list->count);
     if (!offered) return;
     offered->offer = *offer;
@@ -77,24 +77,6 @@ davit_status offered_find(struct console *console, const char *word, struct offe
     return status;
 }
 
-/* `part` is such as "[AMOUNT:f32]". It is cut down to the key. */
-static davit_status read_argument(struct console *console, char *part, const char *word,
-                                  davit_value *value) {
-    char *key = part + (*part == '[');
-    key[strcspn(key, "]")] = '\0';
-    char *kind_name = strchr(key, ':');
-    if (kind_name) *kind_name++ = '\0';
-    davit_kind kind = strcmp(key, "ACTOR") ? DAVIT_KIND_TEXT : DAVIT_KIND_ACTOR;
-    if (kind_name) kind = davit_inspect_kind(kind_name);
-    if (kind == DAVIT_KIND_NONE || kind == DAVIT_KIND_LIST)
-        return console_fail(console, DAVIT_INVALID,
-                            "'%s' gives %s the kind '%s', which no argument can have",
-                            console->offered.offer.holder, key, kind_name);
-    DAVIT_TRY(value_of_kind(console, kind, NULL, key, word, value));
-    value->key = key;
-    return DAVIT_OK;
-}
-
 static void ignore_part(void *user, const char *part, bool is_text) {
     (void)user, (void)part, (void)is_text;
 }
@@ -125,7 +107,7 @@ struct invoking {
 /* The result may point at what the end of the guard frees. */
 static davit_status invoke(void *user) {
     struct invoking *invoking = user;
-    const davit_command *given = invoking->order->console->offered.offer.service.functions;
+    const davit_function *given = invoking->order->console->offered.offer.service.functions;
     DAVIT_TRY(given->run(&invoking->call));
     if (!invoking->call.result.kind) return DAVIT_OK;
     DAVIT_TRY(check_result(invoking->order->console, &invoking->call.result, 0));
@@ -135,17 +117,20 @@ static davit_status invoke(void *user) {
 
 static davit_status order_offered(struct order *order) {
     const struct offered *offered = &order->console->offered;
-    char *usage = text_copy(offered->command.arguments), *rest = NULL;
+    const char *usage = offered->command.arguments;
     char *name = text_copy(offered->command.name);
     davit_value *arguments = should_have(calloc(order->count + 1, sizeof *arguments));
-    davit_status status = usage && name && arguments ? DAVIT_OK : DAVIT_NO_MEMORY;
+    davit_detail_argument *wanted = should_have(calloc(order->count + 1, sizeof *wanted));
+    davit_status status = name && arguments && wanted ? DAVIT_OK : DAVIT_NO_MEMORY;
     for (size_t i = 0; status == DAVIT_OK && i < order->count; i++) {
-        char *part = strtok_r(i ? NULL : usage, " ", &rest);
-        if (part)
-            status = read_argument(order->console, part, order->words[i], &arguments[i]);
-        else /* its usage ends in dots */
-            status =
-                console_fail(order->console, DAVIT_INVALID, "%s takes %zu words at most", name, i);
+        const char *fault = davit_detail_read_argument(&usage, &wanted[i]);
+        if (fault)
+            status = console_fail(order->console, DAVIT_INVALID, "argument %zu of %s %s", i + 1,
+                                  name, fault);
+        else
+            status = value_of_kind(order->console, wanted[i].kind, NULL, wanted[i].key,
+                                   order->words[i], &arguments[i]);
+        arguments[i].key = wanted[i].key;
     }
     struct invoking invoking = {order,
                                 {.size = sizeof(davit_call),
@@ -157,6 +142,6 @@ static davit_status order_offered(struct order *order) {
         status = davit_inspect_guard(order->world, "the command", invoke, &invoking);
     free(arguments);
     free(name);
-    free(usage);
+    free(wanted);
     return status;
 }

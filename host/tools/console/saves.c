@@ -1,7 +1,7 @@
 /* The commands `save` and `load`. The names of actors and the paths of levels go in the save's
  * notes. */
 #include "tools/console/command.h"
-#include "tools/load_report.h"
+#include "tools/console/load_report.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -122,11 +122,7 @@ void commands_list(struct console *console, struct words *names) {
     for (const struct command *command = console_commands; command->name; command++)
         words_add(names, command->name);
     struct offered_list offered = offered_list(console);
-    for (size_t i = 0; i < offered.count; i++) {
-        char *name = offered_name(&offered.items[i]);
-        words_add(names, name);
-        free(name);
-    }
+    for (size_t i = 0; i < offered.count; i++) words_take(names, offered_name(&offered.items[i]));
     free(offered.items);
 }
 

@@ -31,9 +31,10 @@ cJSON *value_json(struct console *console, const davit_value *value) {
     return only;
 }
 
-void values_add(davit_value **items, size_t *count, davit_value value) {
+davit_status values_add(davit_value **items, size_t *count, davit_value value) {
     davit_value *added = ARRAY_TRY_ADD(*items, *count);
     if (added) *added = value;
+    return added ? DAVIT_OK : DAVIT_NO_MEMORY;
 }
 
 static bool is_one_line(const char *text) {
@@ -94,11 +95,8 @@ static davit_actor find_named(void *console, const char *name) {
     return nickname_find(console, name);
 }
 
-bool field_is_list(struct console *console, const char *path) {
-    davit_field field;
-    davit_kind kind;
-    return davit_inspect_field(console_world(console), path, &field, &kind) == DAVIT_OK &&
-           kind == DAVIT_KIND_LIST;
+davit_status field_kind_find(struct console *console, const char *path, davit_kind *kind) {
+    return davit_inspect_field(console_world(console), path, &(davit_field){0}, kind);
 }
 
 davit_status value_of_kind(struct console *console, davit_kind kind, const char *event,

@@ -1,6 +1,6 @@
 /* The commands that only look: census, features and explain. */
 #include "inspect/inspect.h"
-#include "tools/census.h"
+#include "tools/console/census.h"
 #include "tools/console/command.h"
 #include "tools/profile.h"
 #include "tools/records.h"

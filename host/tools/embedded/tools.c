@@ -1,11 +1,12 @@
 /* The tools in a game's own loop. A game is not ended for want of memory, so each call survives a
  * shortage. */
-#include "tools/buffer.h"
 #include "tools/inspector/inspector.h"
+#include "tools/lines.h"
 #include "tools/watch.h"
 
 #include <davit/tools.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +23,8 @@ struct davit_tools {
     FILE *trace;                 /* or NULL */
     davit_scope world;           /* that lines go to */
     struct buffer text, json;    /* the latest reply */
+    struct lines input;
+    FILE *output;
 };
 
 static davit_status refuse(davit_host *host, davit_status status, const char *call,
@@ -77,6 +80,7 @@ static void end(void *data) {
     session_leave(tools->session);
     free(tools->text.bytes);
     free(tools->json.bytes);
+    lines_free(&tools->input);
     free(tools);
 }
 
@@ -113,6 +117,7 @@ davit_status davit_tools_open(davit_host *host, const davit_tools_desc *given,
     davit_tools *tools = calloc(1, sizeof *tools);
     if (!tools) return refuse(host, DAVIT_NO_MEMORY, __func__, "is out of memory");
     tools->host = host;
+    tools->input.ended = true;
 
     shortage_begin();
     davit_status status = furnish(tools, &desc);
@@ -200,6 +205,34 @@ davit_status davit_tools_command(davit_tools *tools, const char *line, davit_rep
     return status;
 }
 
+davit_status davit_tools_read(davit_tools *tools, int input, FILE *output) {
+    DAVIT_TRY(need_idle(tools, __func__));
+    if (fcntl(input, F_GETFD) < 0 || !output)
+        return refuse(tools->host, DAVIT_INVALID, __func__,
+                      "needs an open descriptor, and a stream");
+    lines_free(&tools->input);
+    tools->input = (struct lines){.descriptor = input};
+    tools->output = output;
+    return DAVIT_OK;
+}
+
+static void run_input(davit_tools *tools) {
+    struct lines *input = &tools->input;
+    if (input->ended || !descriptor_await(input->descriptor, 0)) return;
+    lines_fill(input);
+    for (const char *line;
+         !console_has_quit(tools->console) && (line = lines_next(input)) != NULL;) {
+        davit_reply reply = {"error: out of memory\n", NULL};
+        (void)run_line(tools, line, &reply);
+        if (fputs(reply.text, tools->output) < 0 || fflush(tools->output))
+            session_log(tools->session, DAVIT_LOG_ERROR,
+                        "cannot write all of the console's reply: %s", strerror(errno));
+    }
+    if (input->error)
+        session_log(tools->session, DAVIT_LOG_ERROR, "cannot read the console's input: %s",
+                    strerror(input->error));
+}
+
 davit_status davit_tools_watch(davit_tools *tools) {
     DAVIT_TRY(enter(tools, __func__));
     return leave(tools, tools->watch ? DAVIT_OK : watch_open(tools->session, NULL, &tools->watch));
@@ -241,6 +274,7 @@ davit_status davit_tools_inspect(davit_tools *tools, uint16_t port, const char *
 
 davit_status davit_tools_poll(davit_tools *tools) {
     DAVIT_TRY(enter(tools, __func__));
+    run_input(tools);
     inspector_poll(tools->inspector);
     watch_poll(tools->watch, false);
     pass_on_quit(tools);

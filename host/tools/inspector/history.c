@@ -1,6 +1,5 @@
 #include "tools/inspector/history.h"
 
-#include "tools/buffer.h"
 #include "tools/child.h"
 #include "tools/console/command.h"
 

@@ -2,7 +2,6 @@
 
 #ifdef DAVIT_HAVE_MICROHTTPD
 
-#include "tools/buffer.h"
 #include "tools/child.h"
 #include "tools/json.h"
 

@@ -1,7 +1,7 @@
 #include "tools/inspector/views.h"
 
-#include "tools/census.h"
-#include "tools/difference.h"
+#include "tools/console/census.h"
+#include "tools/console/difference.h"
 #include "tools/inspector/history.h"
 #include "tools/records.h"
 

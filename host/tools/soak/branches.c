@@ -12,9 +12,7 @@ enum { COUNTED_SECONDS = 660 };
 
 static struct script_builder begin_playing(struct campaign *campaign) {
     struct script_builder builder = build_begin(campaign);
-    build_populate(&builder, CLASSES_EARLY);
-    build_enter(&builder);
-    build_populate(&builder, CLASSES_OWN);
+    build_enter_populated(&builder);
     script_add(&builder.script, "tick");
     return builder;
 }

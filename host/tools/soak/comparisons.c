@@ -153,9 +153,7 @@ void soak_fact_order(struct campaign *campaign) {
 
 void soak_play(struct campaign *campaign) {
     struct script_builder builder = build_begin(campaign);
-    build_populate(&builder, CLASSES_EARLY);
-    build_enter(&builder);
-    build_populate(&builder, CLASSES_OWN);
+    build_enter_populated(&builder);
     build_play(&builder, PLAY_FRAMES);
     build_expect_baseline(&builder);
 }
@@ -232,9 +230,7 @@ void soak_server_and_client(struct campaign *campaign) {
     for (int is_client = 0; is_client < 2; is_client++) {
         builder = build_blank(campaign);
         build_world(&builder, "main", is_client ? "client" : "server");
-        build_populate(&builder, CLASSES_EARLY);
-        build_enter(&builder);
-        build_populate(&builder, CLASSES_OWN);
+        build_enter_populated(&builder);
         build_play(&builder, FEW_FRAMES);
         build_expect_baseline(&builder);
     }

@@ -33,10 +33,12 @@ static char *key_of(const struct note *note) {
     return text_format("%d %s %s", (int)note->kind, note->feature, note->name);
 }
 
-static void add_key(struct words *keys, const struct note *note) {
-    char *key = key_of(note);
+/* As a visitor of differences. */
+static bool add_key(void *keys, const struct mismatch *mismatch) {
+    char *key = key_of(mismatch->note);
     words_add_new(keys, key);
     free(key);
+    return false;
 }
 
 static bool has_key(const struct words *keys, const struct note *note) {
@@ -46,17 +48,13 @@ static bool has_key(const struct words *keys, const struct note *note) {
     return found;
 }
 
-static bool add_noise(void *hearing, const struct difference *difference) {
-    add_key(&((struct hearing *)hearing)->noise->keys, difference->note);
-    return false;
-}
-
 /* `notes` are sorted. */
 static void add_noise_against(struct hearing *hearing, const struct script *script,
                               const struct notes *notes) {
     struct trial trial = trial_run(hearing->lab, script);
     notes_sort(&trial.notes);
-    if (!trial.tally.verdict.code) notes_compare(&trial.notes, notes, add_noise, hearing);
+    if (!trial.tally.verdict.code)
+        notes_compare(&trial.notes, notes, add_key, &hearing->noise->keys);
     trial_free(&trial);
 }
 
@@ -116,16 +114,6 @@ static bool is_noise(struct hearing *hearing, const struct note *note) {
     return true;
 }
 
-static bool add_lasting(void *hearing, const struct difference *difference) {
-    add_key(&((struct hearing *)hearing)->lasting, difference->note);
-    return false;
-}
-
-static bool add_changed(void *hearing, const struct difference *difference) {
-    add_key(&((struct hearing *)hearing)->changed, difference->note);
-    return false;
-}
-
 /* Whether the feature would have put it back, given time. A setting that had no value cannot be
  * given none again, so there any later change counts. */
 static bool is_cut_short(struct hearing *hearing, const struct note *note) {
@@ -140,9 +128,9 @@ static bool is_cut_short(struct hearing *hearing, const struct note *note) {
         }
         struct trial trial = trial_run(hearing->lab, &later);
         notes_sort(&trial.notes);
-        notes_compare(&trial.notes, &hearing->control->notes, add_lasting, hearing);
+        notes_compare(&trial.notes, &hearing->control->notes, add_key, &hearing->lasting);
         if (!trial.tally.verdict.code)
-            notes_compare(&trial.notes, &hearing->trial->notes, add_changed, hearing);
+            notes_compare(&trial.notes, &hearing->trial->notes, add_key, &hearing->changed);
         trial_free(&trial);
         script_free(&later);
     }
@@ -158,9 +146,9 @@ static bool is_private(const struct note *note) {
             line_is(note->name, "scope", NULL));
 }
 
-static bool is_excused(struct hearing *hearing, const struct difference *difference) {
+static bool is_excused(struct hearing *hearing, const struct mismatch *mismatch) {
     const struct comparison *comparison = hearing->comparison;
-    const struct note *note = difference->note;
+    const struct note *note = mismatch->note;
     if (comparison->way == WAY_ALONE) return is_private(note);
     /* A feature may go on exactly with other scopes and memory than it had. */
     if (comparison->way == WAY_UNSAVED) return note->kind == DAVIT_PROBE_ENTRY;
@@ -168,8 +156,8 @@ static bool is_excused(struct hearing *hearing, const struct difference *differe
         return !is_cut_short(hearing, note);
     /* Play may spawn and destroy as it likes. It declares what it does to survivors' fields. */
     if (is_after_play(hearing) &&
-        (note->kind != DAVIT_PROBE_FIELD || !note->named ||
-         !notes_counterpart(difference->a, note) || !notes_counterpart(difference->b, note)))
+        (note->kind != DAVIT_PROBE_FIELD || !note->named || !notes_counterpart(mismatch->a, note) ||
+         !notes_counterpart(mismatch->b, note)))
         return true;
     /* That some feature's play changes a field does not let another write to it on attaching. */
     bool own_list_only = comparison->way == WAY_WITHOUT && !is_after_play(hearing);
@@ -191,17 +179,17 @@ static enum code code_of(enum way way, davit_probe_kind kind) {
     return kind == DAVIT_PROBE_ENTRY ? CODE_LEDGER : CODE_CENSUS;
 }
 
-static bool judge_difference(void *user, const struct difference *difference) {
+static bool judge_difference(void *user, const struct mismatch *mismatch) {
     struct hearing *hearing = user;
-    const struct note *note = difference->note;
+    const struct note *note = mismatch->note;
     /* With other features active, the two have nothing to agree on. */
     if (note->kind == DAVIT_PROBE_FEATURE && hearing->comparison->way != WAY_UNSAVED) return true;
     /* An unnamed actor is known by all its state, so any other difference would show here again. */
     if (note->kind != DAVIT_PROBE_REFERENCE) hearing->has_differed = true;
     if (note->kind == DAVIT_PROBE_REFERENCE && hearing->has_differed && !note->flag) return false;
-    if (is_excused(hearing, difference) || is_noise(hearing, note)) return false;
+    if (is_excused(hearing, mismatch) || is_noise(hearing, note)) return false;
     char *otherwise = comparison_text(hearing->comparison);
-    char *text = difference_text(difference, otherwise);
+    char *text = mismatch_text(mismatch, otherwise);
     verdict_give(&hearing->trial->tally.verdict, code_of(hearing->comparison->way, note->kind),
                  NULL, note->name, "%s", text);
     if (hearing->trial->tally.verdict.code == CODE_FIELD && note_is_of_hierarchy(note))

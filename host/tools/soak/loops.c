@@ -108,9 +108,7 @@ void soak_churn(struct campaign *campaign) {
 
 void soak_reload(struct campaign *campaign) {
     struct script_builder builder = build_begin(campaign);
-    build_populate(&builder, CLASSES_EARLY);
-    build_enter(&builder);
-    build_populate(&builder, CLASSES_OWN);
+    build_enter_populated(&builder);
     build_reload(&builder);
     build_expect_baseline(&builder);
     if (campaign->interests.keeps_mapped) return;

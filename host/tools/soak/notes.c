@@ -192,17 +192,16 @@ void notes_free(struct notes *notes) {
 
 /* All at once, since a stream may write each line by itself. */
 void notes_print(const struct notes *notes, FILE *to) {
-    char *text;
-    size_t size;
-    FILE *out = must_have(open_memstream(&text, &size));
+    struct buffer text = {0};
+    FILE *out = buffer_open(&text);
     for (size_t i = 0; i < notes->count; i++) {
         const struct note *note = &notes->items[i];
         fprintf(out, "%d %d %d %" PRIu64 "\t%s\t%s\t%s\t%s\n", (int)note->kind, note->named,
                 note->flag, note->count, note->feature, note->name, note->actor, note->value);
     }
     fclose(out);
-    fwrite(must_have(text), 1, size, to);
-    free(text);
+    if (text.size) fwrite(text.bytes, 1, text.size, to);
+    free(text.bytes);
 }
 
 void note_print(FILE *out, davit_probe_kind kind, const char *feature, const char *name,
@@ -261,15 +260,15 @@ void notes_sort(struct notes *notes) {
 }
 
 void notes_compare(const struct notes *a, const struct notes *b,
-                   bool (*visit)(void *user, const struct difference *), void *user) {
+                   bool (*visit)(void *user, const struct mismatch *), void *user) {
     for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
         int order = i == a->count   ? 1
                     : j == b->count ? -1
                                     : compare_notes(a->items + i, b->items + j);
-        struct difference difference = {order <= 0 ? a->items + i : b->items + j, a, b, 0, 0};
-        if (order <= 0) difference.in_a = a->items[i++].count;
-        if (order >= 0) difference.in_b = b->items[j++].count;
-        if (difference.in_a != difference.in_b && visit(user, &difference)) return;
+        struct mismatch mismatch = {order <= 0 ? a->items + i : b->items + j, a, b, 0, 0};
+        if (order <= 0) mismatch.in_a = a->items[i++].count;
+        if (order >= 0) mismatch.in_b = b->items[j++].count;
+        if (mismatch.in_a != mismatch.in_b && visit(user, &mismatch)) return;
     }
 }
 
@@ -278,27 +277,27 @@ const struct note *notes_counterpart(const struct notes *notes, const struct not
     return bsearch(note, notes->items, notes->count, sizeof *note, compare_subjects);
 }
 
-static char *value_text(const struct difference *difference, const char *otherwise) {
-    const struct note *note = difference->note;
+static char *value_text(const struct mismatch *mismatch, const char *otherwise) {
+    const struct note *note = mismatch->note;
     if (note->kind != DAVIT_PROBE_SETTING && !note->named)
         return text_format("%s is %s on %" PRIu64 " of class %s, and on %" PRIu64 " %s", note->name,
-                           note->value, difference->in_a, note->actor, difference->in_b, otherwise);
-    const struct note *a = notes_counterpart(difference->a, note);
-    const struct note *b = notes_counterpart(difference->b, note);
+                           note->value, mismatch->in_a, note->actor, mismatch->in_b, otherwise);
+    const struct note *a = notes_counterpart(mismatch->a, note);
+    const struct note *b = notes_counterpart(mismatch->b, note);
     const char *lacking = note_is_of_hierarchy(note) ? "none" : "absent";
     return text_format("%s%s%s%s is %s, and %s %s", note->named ? "" : "the setting ", note->name,
                        note->named ? " of " : "", note->actor, a ? a->value : lacking,
                        b ? b->value : lacking, otherwise);
 }
 
-char *difference_text(const struct difference *difference, const char *otherwise) {
-    const struct note *note = difference->note;
-    uint64_t a = difference->in_a;
-    uint64_t b = difference->in_b;
+char *mismatch_text(const struct mismatch *mismatch, const char *otherwise) {
+    const struct note *note = mismatch->note;
+    uint64_t a = mismatch->in_a;
+    uint64_t b = mismatch->in_b;
     switch (note->kind) {
     case DAVIT_PROBE_FIELD:
     case DAVIT_PROBE_REFERENCE:
-    case DAVIT_PROBE_SETTING: return value_text(difference, otherwise);
+    case DAVIT_PROBE_SETTING: return value_text(mismatch, otherwise);
     case DAVIT_PROBE_FEATURE:
         return text_format("%s is %sactive, unlike %s", note->name, a ? "" : "not ", otherwise);
     case DAVIT_PROBE_ENTRY:

@@ -61,7 +61,7 @@ void notes_scan(struct notes *notes, char *line);
 void notes_sort(struct notes *notes);
 
 /* A note that `a` and `b` do not have equally often. */
-struct difference {
+struct mismatch {
     const struct note *note;
     const struct notes *a, *b;
     uint64_t in_a, in_b;
@@ -69,9 +69,9 @@ struct difference {
 
 /* Visits the differences, most basic kind first, until `visit` returns true. */
 void notes_compare(const struct notes *a, const struct notes *b,
-                   bool (*visit)(void *user, const struct difference *), void *user);
+                   bool (*visit)(void *user, const struct mismatch *), void *user);
 /* Says what `a` has, and what `b` has `otherwise`. For free(). */
-char *difference_text(const struct difference *difference, const char *otherwise);
+char *mismatch_text(const struct mismatch *mismatch, const char *otherwise);
 
 /* A note on the same thing of the same actor, whatever its value; or NULL. */
 const struct note *notes_counterpart(const struct notes *notes, const struct note *note);

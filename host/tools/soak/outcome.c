@@ -35,11 +35,7 @@ static char *read_text(FILE *in) {
 
 static void read_words(struct words *words, FILE *in) {
     size_t count = words->count;
-    for (*words = (struct words){0}; words->count < count;) {
-        char *word = read_text(in);
-        words_add(words, word);
-        free(word);
-    }
+    for (*words = (struct words){0}; words->count < count;) words_take(words, read_text(in));
 }
 
 bool outcome_read(struct outcome *outcome, FILE *in) {

@@ -2,8 +2,8 @@
 
 #include "inspect/inspect.h"
 #include "tools/child.h"
+#include "tools/folders.h"
 #include "tools/interrupt.h"
-#include "tools/scratch.h"
 
 #include <inttypes.h>
 #include <math.h>

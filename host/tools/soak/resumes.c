@@ -28,9 +28,7 @@ static const struct sequel {
 static void try_resume(struct campaign *campaign, const char *resume, struct sequel sequel,
                        unsigned seconds) {
     struct script_builder builder = build_begin(campaign);
-    build_populate(&builder, CLASSES_EARLY);
-    build_enter(&builder);
-    build_populate(&builder, CLASSES_OWN);
+    build_enter_populated(&builder);
     build_play(&builder, sequel.before);
     words_add(&builder.script.lines, resume);
     if (seconds) script_add(&builder.script, "jump %u", seconds);

@@ -38,21 +38,18 @@ static void write_sample(FILE *out, const davit_value *shape) {
 }
 
 char *sample_payload(const davit_value *event) {
-    char *text;
-    size_t size;
-    FILE *out = must_have(open_memstream(&text, &size));
+    struct buffer text = {0};
+    FILE *out = buffer_open(&text);
     DAVIT_VALUE_EACH(field, davit_values_list(event, "fields")) {
         fprintf(out, " %s=", record_text(field->as.items, "name"));
         write_sample(out, field->as.items);
     }
-    fclose(out);
-    return must_have(text);
+    return buffer_close(&text, out);
 }
 
 char *sample_fill(const char *payload, struct sample sample) {
-    char *text;
-    size_t size;
-    FILE *out = must_have(open_memstream(&text, &size));
+    struct buffer text = {0};
+    FILE *out = buffer_open(&text);
     for (; *payload; payload++) {
         if (*payload == *ACTOR_GAP)
             fputs(sample.actor, out);
@@ -63,6 +60,5 @@ char *sample_fill(const char *payload, struct sample sample) {
         else
             fputc(*payload, out);
     }
-    fclose(out);
-    return must_have(text);
+    return buffer_close(&text, out);
 }

@@ -2,8 +2,8 @@
 
 #include "tools/child.h"
 #include "tools/interrupt.h"
-#include "tools/pool.h"
 #include "tools/soak/lua_findings.h"
+#include "tools/soak/pool.h"
 #include "tools/soak/scenarios.h"
 #include "tools/soak/shrink.h"
 
@@ -132,19 +132,16 @@ static void hand_in_callbacks(struct target_work *work) {
     for (size_t i = 0; i < work->callbacks.count; i++) {
         char *use = work->callbacks.items[i], *frame = strsep(&use, "\t");
         if (words_have(&work->ran, frame) || !words_add_new(&frames, frame)) continue;
-        char *stack = text_format("%s\n", frame);
-        words_add(&stacks, stack);
+        words_take(&stacks, text_format("%s\n", frame));
         words_add(&uses, use);
-        free(stack);
     }
     struct backtrace *places = must_have(calloc(stacks.count + 1, sizeof *places));
     backtraces_read((const char *const *)stacks.items, stacks.count, places);
     struct outcome last = {0};
     for (size_t i = 0; i < stacks.count; i++) {
         const struct words *lines = &places[i].frames;
-        char *text = text_format("%s: %s", uses.items[i], lines->items[lines->count - 1]);
-        words_add(&last.callbacks, text);
-        free(text);
+        words_take(&last.callbacks,
+                   text_format("%s: %s", uses.items[i], lines->items[lines->count - 1]));
         backtrace_free(&places[i]);
     }
     outcome_write(&last, work->result);

@@ -11,7 +11,7 @@ struct script script_blank(const struct script *like) {
 
 struct script script_copy(const struct script *script) {
     struct script copy = script_blank(script);
-    for (size_t i = 0; i < script->lines.count; i++) words_add(&copy.lines, script->lines.items[i]);
+    words_add_all(&copy.lines, &script->lines);
     return copy;
 }
 
@@ -22,10 +22,8 @@ void script_free(struct script *script) {
 void script_add(struct script *script, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *line = text_format_list(format, arguments);
+    words_take(&script->lines, text_format_list(format, arguments));
     va_end(arguments);
-    words_add(&script->lines, line);
-    free(line);
 }
 
 /* In quotes if it needs them, for free(); "" for NULL. */
@@ -56,9 +54,8 @@ size_t script_find(const struct script *script, const char *verb) {
 }
 
 char *script_text(const struct script *script) {
-    char *text;
-    size_t size;
-    FILE *out = must_have(open_memstream(&text, &size));
+    struct buffer text = {0};
+    FILE *out = buffer_open(&text);
     fprintf(out, "seed %" PRIu64 "\n", script->seed);
     for (size_t i = 0; i < script->paths->count; i++) {
         char *path = spell_word(script->paths->items[i]);
@@ -72,8 +69,7 @@ char *script_text(const struct script *script) {
         fprintf(out, "%s%s\n", in_loop ? "    " : "", line);
         if (line_is(line, "repeat", NULL)) in_loop = true;
     }
-    fclose(out);
-    return must_have(text);
+    return buffer_close(&text, out);
 }
 
 static void take_line(struct script *script, struct words *paths, char *line) {

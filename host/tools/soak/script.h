@@ -1,4 +1,4 @@
-/* All that soak does is written as a script: console commands, and a few of its own (player.h).
+/* All that soak does is written as a script: console commands, and a few of its own (verbs.h).
  * A script with any of its lines left out is still a fair test, which is what lets it shrink. */
 #ifndef DAVIT_TOOLS_SOAK_SCRIPT_H
 #define DAVIT_TOOLS_SOAK_SCRIPT_H

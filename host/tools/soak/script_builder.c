@@ -141,7 +141,7 @@ void build_cast(struct script_builder *builder, enum classes classes) {
     build_facts(builder, "ready");
 }
 
-void build_crowd(struct script_builder *builder, enum classes classes) {
+static void build_crowd(struct script_builder *builder, enum classes classes) {
     const struct words *all = &builder->interests->classes;
     char *option = text_format("count=%" PRIu64, builder->campaign->actors - 1);
     for (size_t i = 0; builder->campaign->actors > 1 && i < all->count; i++) {
@@ -167,6 +167,12 @@ void build_populate(struct script_builder *builder, enum classes classes) {
     build_spawn(builder, classes);
     build_crowd(builder, classes);
     build_facts(builder, "ready");
+}
+
+void build_enter_populated(struct script_builder *builder) {
+    build_populate(builder, CLASSES_EARLY);
+    build_enter(builder);
+    build_populate(builder, CLASSES_OWN);
 }
 
 /* To the last line. */
@@ -202,9 +208,7 @@ void build_list(struct script_builder *builder, const char *verb, const struct w
     words_add(&line, verb);
     for (size_t i = 0; i < words->count; i++)
         words_add(&line, words->items[backwards ? words->count - 1 - i : i]);
-    char *text = words_join(&line, " ");
-    if (words->count) words_add(&builder->script.lines, text);
-    free(text);
+    if (words->count) words_take(&builder->script.lines, words_join(&line, " "));
     words_free(&line);
 }
 
@@ -267,8 +271,7 @@ void build_destroy(struct script_builder *builder) {
 }
 
 void build_own_script(struct script_builder *builder) {
-    const struct words *lines = &builder->interests->script;
-    for (size_t i = 0; i < lines->count; i++) words_add(&builder->script.lines, lines->items[i]);
+    words_add_all(&builder->script.lines, &builder->interests->script);
 }
 
 size_t random_below(struct script_builder *builder, size_t bound) {

@@ -60,10 +60,10 @@ void build_spawn_one(struct script_builder *builder, const char *class_name);
 void build_spawn(struct script_builder *builder, enum classes classes);
 /* The same, and then states their facts. */
 void build_cast(struct script_builder *builder, enum classes classes);
-/* Spawns the rest of --actors, without names. */
-void build_crowd(struct script_builder *builder, enum classes classes);
-/* All those: named actors, the rest, and the facts. */
+/* The same, and before the facts the rest of --actors, without names. */
 void build_populate(struct script_builder *builder, enum classes classes);
+/* Populates the early classes, enters, and populates the target's own. */
+void build_enter_populated(struct script_builder *builder);
 /* These concern the whole cast. Destroying empties it. */
 void build_facts(struct script_builder *builder, const char *verb);
 void build_tags(struct script_builder *builder, const char *verb);

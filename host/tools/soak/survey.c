@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each round may bring out new subscriptions and timers, which the next then sets off. */
-enum { ROUNDS = 7, SURVEY_FRAMES = 120 };
+/* Each round of play may bring out new subscriptions and timers, which the next then sets off. */
+enum { ROUNDS = 6, SURVEY_FRAMES = 120 };
 
 static void learn_script(struct campaign *campaign, const char *file) {
     struct script script = {0};
@@ -126,30 +126,43 @@ static void warn_of_unused(struct campaign *campaign, struct notes *notes) {
     }
 }
 
+/* With the target just activated. False if that has shown nothing. */
+static bool survey_features(struct campaign *campaign) {
+    struct script_builder builder = build_begin(campaign);
+    build_enter(&builder);
+    script_add(&builder.script, "survey");
+    struct trial trial = build_judge(&builder);
+    const bool has_notes = trial.notes.count;
+    if (has_notes) {
+        learn_features(campaign, &trial.notes);
+        interests_learn(&campaign->interests, campaign->target, &trial);
+    }
+    trial_free(&trial);
+    return has_notes;
+}
+
 /* It looks after each step, since play may end what it would have seen. */
-static struct trial survey(struct campaign *campaign, bool is_first) {
+static struct trial survey_play(struct campaign *campaign) {
     const struct interests *interests = &campaign->interests;
-    struct script_builder builder = is_first ? build_begin(campaign) : build_begin_fenced(campaign);
-    if (!is_first && !interests->is_data) { /* for the values that fields have without it */
+    struct script_builder builder = build_begin_fenced(campaign);
+    if (!interests->is_data) { /* for the values that fields have without it */
         build_spawn(&builder, CLASSES_EARLY);
         script_add(&builder.script, "survey");
         build_destroy(&builder);
     }
     build_enter(&builder);
-    if (!is_first) {
-        build_cast(&builder, CLASSES_ALL);
+    build_cast(&builder, CLASSES_ALL);
+    script_add(&builder.script, "survey");
+    script_add(&builder.script, "tick 2");
+    build_events(&builder);
+    script_add(&builder.script, "survey");
+    build_own_script(&builder);
+    script_add(&builder.script, "tick %d", SURVEY_FRAMES);
+    for (size_t i = 0; i < interests->delay_count && !campaign->target->is_experience; i++) {
         script_add(&builder.script, "survey");
-        script_add(&builder.script, "tick 2");
-        build_events(&builder);
-        script_add(&builder.script, "survey");
-        build_own_script(&builder);
-        script_add(&builder.script, "tick %d", SURVEY_FRAMES);
-        for (size_t i = 0; i < interests->delay_count && !campaign->target->is_experience; i++) {
-            script_add(&builder.script, "survey");
-            script_add(&builder.script, "jump %u", interests->delays[i]);
-        }
-        build_events(&builder); /* for the subscriptions that play has brought */
+        script_add(&builder.script, "jump %u", interests->delays[i]);
     }
+    build_events(&builder); /* for the subscriptions that play has brought */
     script_add(&builder.script, "survey");
     return build_judge(&builder);
 }
@@ -187,8 +200,7 @@ static bool learn_payloads(struct campaign *campaign) {
     build_cast(&builder, CLASSES_ALL);
     script_add(&builder.script, "tick 2");
     words_add(&events, LEARN_WITH);
-    for (size_t i = 0; i < interests->own.names.count; i++)
-        words_add(&events, interests->own.names.items[i]);
+    words_add_all(&events, &interests->own.names);
     build_list(&builder, "learn", &events, false);
     script_add(&builder.script, "survey");
     struct trial trial = build_judge(&builder);
@@ -198,28 +210,28 @@ static bool learn_payloads(struct campaign *campaign) {
     return interests->read.events.count || interests->own.has_handler;
 }
 
+/* Returns whether there is more to try. Payloads are learnt once: when all else has been, or else
+ * half way, so that rounds are left for what they bring out. */
+static bool learn_from_play(struct campaign *campaign, const struct trial *trial, int round) {
+    if (!trial->notes.count) return false;
+    const bool has_learnt = interests_learn(&campaign->interests, campaign->target, trial);
+    const bool is_time = !campaign->interests.may_shout && (!has_learnt || round == ROUNDS / 2);
+    return (is_time && !campaign->abandoned && learn_payloads(campaign)) || has_learnt;
+}
+
 /* Every shard needs it, so it takes no turns. */
 void soak_survey(struct campaign *campaign) {
     if (campaign->target->status) {
         campaign_refuse(campaign, campaign->target->status, campaign->target->error);
         campaign->abandoned = true;
+        return;
     }
-    if (!campaign->abandoned && !campaign->target->is_experience) learn_company(campaign);
-    bool has_read = false;
-    for (int round = 0; round < ROUNDS && !campaign->abandoned; round++) {
-        struct trial trial = survey(campaign, round == 0);
-        bool goes_on = trial.notes.count;
-        if (goes_on && round == 0) learn_features(campaign, &trial.notes);
-        goes_on =
-            goes_on && (interests_learn(&campaign->interests, campaign->target, &trial) || !round);
-        if (trial.notes.count && !has_read && !campaign->abandoned &&
-            (!goes_on || round == ROUNDS / 2)) {
-            has_read = true;
-            goes_on |= learn_payloads(campaign);
-        }
-        if ((!goes_on || round + 1 == ROUNDS) && !trial.tally.verdict.code)
-            warn_of_unused(campaign, &trial.notes);
+    if (!campaign->target->is_experience) learn_company(campaign);
+    bool goes_on = survey_features(campaign);
+    for (int round = 1; goes_on && !campaign->abandoned; round++) {
+        struct trial trial = survey_play(campaign);
+        goes_on = learn_from_play(campaign, &trial, round) && round < ROUNDS;
+        if (!goes_on && !trial.tally.verdict.code) warn_of_unused(campaign, &trial.notes);
         trial_free(&trial);
-        if (!goes_on) break;
     }
 }

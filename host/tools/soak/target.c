@@ -3,7 +3,7 @@
 #include "inspect/inspect.h"
 #include "inspect/probe.h"
 #include "tools/child.h"
-#include "tools/pack_root.h"
+#include "tools/folders.h"
 #include "tools/session.h"
 
 #include <dirent.h>
@@ -167,8 +167,7 @@ static void add_named(struct targets *targets, const struct invocation *call, co
         for (size_t i = 0; i < target.peers.count; i++) {
             struct target feature = {.name = text_copy(target.peers.items[i])};
             add_paths(&feature.paths, &target.paths);
-            for (size_t j = 0; j < target.peers.count; j++)
-                words_add(&feature.peers, target.peers.items[j]);
+            words_add_all(&feature.peers, &target.peers);
             keep(targets, &feature);
         }
     }
@@ -180,13 +179,6 @@ static bool is_folder(const char *path) {
     return !stat(path, &about) && S_ISDIR(about.st_mode);
 }
 
-static bool is_feature(const char *folder) {
-    char *manifest = text_format("%s/feature.json", folder);
-    bool found = !stat(manifest, &(struct stat){0});
-    free(manifest);
-    return found;
-}
-
 static size_t add_contents(struct targets *targets, const struct invocation *call,
                            const char *folder, const char *part) {
     char *search_dir = text_format("%s/%s", folder, part);
@@ -196,7 +188,7 @@ static size_t add_contents(struct targets *targets, const struct invocation *cal
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         char *path = text_format("%s%s", search_dir, name);
-        if (*name != '.' && (is_feature(path) || text_has_suffix(name, ".json"))) {
+        if (*name != '.' && (folder_holds(path, MANIFEST_FILE) || text_has_suffix(name, ".json"))) {
             targets_add(targets, call, path);
             found++;
         }
@@ -246,9 +238,9 @@ static void refuse(struct targets *targets, const char *operand, const char *why
 }
 
 void targets_add(struct targets *targets, const struct invocation *call, const char *operand) {
-    if (is_feature(operand)) {
+    if (folder_holds(operand, MANIFEST_FILE)) {
         add_folder(targets, call, operand, NULL);
-    } else if (!strcmp(basename(operand), "feature.json")) {
+    } else if (!strcmp(basename(operand), MANIFEST_FILE)) {
         char *folder = text_folder(operand);
         add_folder(targets, call, folder, NULL);
         free(folder);

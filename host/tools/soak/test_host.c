@@ -1,7 +1,7 @@
 #include "tools/soak/test_host.h"
 
-#include "tools/census.h"
 #include "tools/child.h"
+#include "tools/console/census.h"
 #include "tools/soak/lua_findings.h"
 #include "tools/soak/process.h"
 #include "tools/soak/remains.h"
@@ -335,14 +335,13 @@ static void empty_world(struct test_host *tested, const struct session_world *wo
 }
 
 /* Play may have changed or ended the game's own actors, so only what has been added counts. */
-static bool judge_leftover(void *verdict, const struct difference *difference) {
-    davit_probe_kind kind = difference->note->kind;
-    if (difference->in_a < difference->in_b || kind == DAVIT_PROBE_FIELD ||
-        kind == DAVIT_PROBE_SETTING)
+static bool judge_leftover(void *verdict, const struct mismatch *mismatch) {
+    davit_probe_kind kind = mismatch->note->kind;
+    if (mismatch->in_a < mismatch->in_b || kind == DAVIT_PROBE_FIELD || kind == DAVIT_PROBE_SETTING)
         return false;
-    char *text = difference_text(difference, "at the start");
+    char *text = mismatch_text(mismatch, "at the start");
     verdict_give(verdict, kind == DAVIT_PROBE_ENTRY ? CODE_LEDGER : CODE_CENSUS, NULL,
-                 difference->note->name, "with everything deactivated, %s", text);
+                 mismatch->note->name, "with everything deactivated, %s", text);
     free(text);
     return true;
 }

@@ -1,8 +1,8 @@
 #include "tools/soak/trial.h"
 
 #include "tools/child.h"
+#include "tools/folders.h"
 #include "tools/interrupt.h"
-#include "tools/scratch.h"
 #include "tools/soak/remains.h"
 #include "tools/track/track.h"
 

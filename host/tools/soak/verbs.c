@@ -92,11 +92,11 @@ static davit_status make_change(struct player *player) {
     return status;
 }
 
-static bool judge_rollback(void *user, const struct difference *difference) {
+static bool judge_rollback(void *user, const struct mismatch *mismatch) {
     struct player *player = user;
-    if (changes_excuse(&player->changes, difference->note, NULL)) return false;
-    char *text = difference_text(difference, "before");
-    verdict_give(&player->tally->verdict, CODE_ROLLBACK, NULL, difference->note->name,
+    if (changes_excuse(&player->changes, mismatch->note, NULL)) return false;
+    char *text = mismatch_text(mismatch, "before");
+    verdict_give(&player->tally->verdict, CODE_ROLLBACK, NULL, mismatch->note->name,
                  "after `%s` has failed, %s", player->text, text);
     free(text);
     return true;

@@ -44,10 +44,9 @@ DAVIT_PRINTF(3, 4)
 static void add(struct words *state, const char *topic, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *value = text_format_list(format, arguments), *line = text_format("%s\n%s", topic, value);
+    char *value = text_format_list(format, arguments);
     va_end(arguments);
-    words_add(state, line);
-    free(line);
+    words_take(state, text_format("%s\n%s", topic, value));
     free(value);
 }
 

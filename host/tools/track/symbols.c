@@ -67,9 +67,7 @@ static void look_up_file(struct lookup *lookup, const char *path) {
     words_add(&lookup->command, path);
     for (struct frame *at = lookup->frames; at < lookup->frames + lookup->count; at++) {
         if (strcmp(at->path, path)) continue;
-        char *offset = text_format("%#jx", at->offset);
-        words_add(&lookup->command, offset);
-        free(offset);
+        words_take(&lookup->command, text_format("%#jx", at->offset));
         at->is_looked_up = true;
     }
     child_run(&(struct child_desc){.work = run_addr2line,
@@ -116,10 +114,8 @@ static void add_line(struct backtrace *backtrace, enum rank *best, const struct 
     if (rank == RANK_HEADER && !is_header(source)) source = "??";
     char *place = has_line(source) ? text_copy(source)
                                    : text_format("%s+%#jx", basename(frame->path), frame->offset);
-    char *line =
-        strcmp(function, "??") ? text_format("%s (%s)", function, place) : text_copy(place);
-    words_add(&backtrace->frames, line);
-    free(line);
+    words_take(&backtrace->frames,
+               strcmp(function, "??") ? text_format("%s (%s)", function, place) : text_copy(place));
     if (rank > *best) {
         free(backtrace->where);
         backtrace->where = rank == RANK_HEADER ? NULL : text_copy(place);

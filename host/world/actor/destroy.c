@@ -254,9 +254,7 @@ void world_end_doomed(struct world *world) {
         world->has_doomed = false;
         for (uint32_t t = 0; t < world->tables.count; t++) {
             const struct table *table = world->tables.items[t];
-            for (uint32_t p = 0; p < table->pages.count; p++) {
-                struct page *page = table->pages.items[p];
-                if (!page) continue;
+            PAGES_EACH(page, table) {
                 BITS_EACH(index, page->doomed, page->words) {
                     bits_clear(page->doomed, index);
                     take_up((struct row){page, index});

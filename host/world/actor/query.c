@@ -89,9 +89,7 @@ static void search_root(const struct query *query, struct results *results) {
 static void search_table(const struct table *table, const struct query *query,
                          struct results *results) {
     if (!table_matches(query, table)) return;
-    VEC_EACH(page, &table->pages) {
-        if (*page) add_matches(query, *page, (*page)->live.words, results);
-    }
+    PAGES_EACH(page, table) add_matches(query, page, page->live.words, results);
 }
 
 /* Each way goes through the tables oldest first. */

@@ -3,17 +3,6 @@
 #include "world/actor/actor.h"
 #include "world/storage/table_search.h"
 
-/* The new version may be of a feature that is not in this world. Then the actors go with the old.
- */
-static struct class *successor_of(const struct table *table) {
-    const struct definition *definition = &table->class->definition;
-    struct definition *twin = definition->contributor->reload_phase == RELOAD_LEAVING
-                                  ? definition_twin(definition)
-                                  : NULL;
-    return twin && contributor_is_in(twin->contributor, table->world->index) ? (struct class *)twin
-                                                                             : NULL;
-}
-
 /* The classes that are reloaded are the last of a line, since each requires its parent's feature.
  */
 static void stop_row(struct row row, const struct class *class) {
@@ -46,9 +35,8 @@ static void start_row(struct row row, const struct class *class) {
 /* Every row that has yet to end, dead ones too: what they end with must be what they started. */
 static void visit_rows(struct table *table,
                        void (*visit)(struct row row, const struct class *class)) {
-    for (uint32_t p = 0; p < table->pages.count && table->class->scripted_count; p++) {
-        struct page *page = table->pages.items[p];
-        if (!page) continue;
+    if (!table->class->scripted_count) return;
+    PAGES_EACH(page, table) {
         ROWS_EACH(index, &page->used) {
             if (page->states[index].stage != STAGE_FREE)
                 visit((struct row){page, index}, table->class);
@@ -79,7 +67,7 @@ void tables_rebind_classes(struct table *chosen) {
     CHOSEN_TABLES_EACH(table, chosen) table_forget_shortcuts(table);
     if (chosen) accessors_forget(&chosen->world->runtime->directory);
     CHOSEN_TABLES_EACH(table, chosen) {
-        struct class *successor = successor_of(table);
+        struct class *successor = table_successor(table);
         if (successor) rebind(table, successor);
     }
 }

@@ -1,4 +1,5 @@
 /* Taking an actor through its stages, and waiting between them. */
+#include "scope/billing.h"
 #include "scope/journal.h"
 #include "scope/start.h"
 #include "world/actor/actor.h"
@@ -63,7 +64,9 @@ void actor_end_delays(struct row row) {
 static void tell_constructed(struct ledger *ledger, const struct scope *scope, struct wait wait) {
     dispatch_enter(ledger, "construction listener", (davit_name){0});
     WITNESS_RUN(ledger->base, wait.constructed);
+    const struct bill bill = bill_open(ledger->base, scope->origin, "await", (davit_name){0});
     wait.constructed(scope_handle(ledger, scope), row_actor(wait.row), wait.user);
+    bill_close(ledger->base, bill);
     dispatch_leave(ledger);
 }
 

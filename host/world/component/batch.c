@@ -64,10 +64,9 @@ static void take_step(const struct run *run, enum step step, bool starts) {
 
 void batches_start(struct column *column, struct chunk *chunk, struct page *page) {
     const struct mask rows = page->playing;
-    const uint32_t manual = type_starts_active(column->type) ? 0 : 1U << STEP_ACTIVATE;
     struct start outer = start_begin(page->world->ledger, STAGE_CREATE_COMPONENTS);
     for (struct run run = {column, chunk, page, 0, 0}; run_next(&run, rows.words);) {
-        for (uint32_t steps = column->steps & ~manual; steps; steps &= steps - 1)
+        for (uint32_t steps = column_starting_steps(column); steps; steps &= steps - 1)
             take_step(&run, (enum step)__builtin_ctz(steps), true);
         /* A callback has added a handler that needs the type. */
         for (uint32_t index = run.first; column->watched && index < run.end; index++)

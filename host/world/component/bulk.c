@@ -18,12 +18,11 @@ struct call {
 
 static uint32_t list_calls(const struct column *column, struct chunk *chunk, bool starting,
                            struct call calls[STEP_COUNT]) {
+    const uint32_t steps = starting ? column_starting_steps(column) : column->steps;
     uint32_t count = 0;
     for (unsigned i = 0; i < STEP_COUNT; i++) {
         unsigned step = starting ? i : STEP_COUNT - 1 - i;
-        bool is_manual = starting && step == STEP_ACTIVATE &&
-                         (column->type->desc.flags & DAVIT_COMPONENT_MANUAL);
-        if ((column->steps & (1U << step)) && !is_manual)
+        if (steps & (1U << step))
             calls[count++] =
                 (struct call){chunk_steps(chunk, step),
                               (starting ? column->type->start : column->type->stop)[step], step};
@@ -177,10 +176,9 @@ static davit_status add_to_page(struct column *column, struct page *page,
 
 davit_status column_add_standing(struct column *column) {
     const struct recipe *recipe = column->standing;
-    const struct table *table = column->table;
-    for (uint32_t i = 0; i < table->pages.count && column->standing == recipe; i++) {
-        struct page *page = table->pages.items[i];
-        if (page && bits_next(page->live.words, page->words, 0) < PAGE_ROWS)
+    PAGES_EACH(page, column->table) {
+        if (column->standing != recipe) break;
+        if (bits_next(page->live.words, page->words, 0) < PAGE_ROWS)
             TRY(add_to_page(column, page, recipe));
     }
     return DAVIT_OK;

@@ -162,49 +162,33 @@ const struct entry_kind class_override_kind = {.name = "override",
                                                .label = override_label};
 
 static struct entry *override_of(const struct cover *cover, const struct scope *scope) {
-    SEARCH_EACH(world_of(cover)->ledger, struct entry, entry, &cover->overrides, (uintptr_t)scope) {
-        if (entry->scope == scope) return entry;
-    }
-    return NULL;
+    return entry_of_scope(world_of(cover)->ledger, &cover->overrides, scope);
 }
 
 bool cover_is_joined(const struct cover *cover, const struct scope *scope) {
     return override_of(cover, scope);
 }
 
-static davit_status add_override(struct scope *scope, struct cover *cover,
-                                 const struct override *like) {
-    struct ledger *ledger = world_of(cover)->ledger;
-    struct override *override;
-    TRY(ENTRY_ADD(ledger, scope, &class_override_kind, &override));
-    override->entry.flags |= ENTRY_CACHE;
-    override->operand = like->operand;
-    override->subject = cover;
-    override->field = cover->field;
-    override->priority = like->priority;
-    override->op = like->op;
-    list_append(&cover->overrides, &override->entry.in_subject);
-    return modifier_join(ledger, &cover->overrides, override);
-}
-
-davit_status cover_join(struct scope *scope, struct column *column, const struct field *field,
-                        const struct override *like, struct cover **joined) {
-    struct cover *cover = column_cover(column, field);
+davit_status cover_join(struct scope *scope, struct column *column, const struct override *like,
+                        struct cover **joined) {
+    struct cover *cover = column_cover(column, like->field);
     if (!cover) {
         cover = mem_alloc(column->table->world->base, sizeof *cover);
         if (!cover) return DAVIT_NO_MEMORY;
         cover->column = column;
-        cover->field = field;
+        cover->field = like->field;
         list_append(&column->covers, &cover->in_column);
         column->table->cover_count++;
         column->table->world->departures++;
     }
-    davit_status status = add_override(scope, cover, like);
-    if (!status)
-        show_all(*joined = cover);
-    else if (list_is_empty(&cover->overrides))
-        cover_close(cover);
-    return status;
+    struct override *override;
+    davit_status status =
+        modifier_add(scope, &class_override_kind, &cover->overrides, cover, like, &override);
+    if (status && list_is_empty(&cover->overrides)) cover_close(cover);
+    TRY(status);
+    override->entry.flags |= ENTRY_CACHE;
+    show_all(*joined = cover);
+    return DAVIT_OK;
 }
 
 davit_status cover_extend(struct cover *cover, struct page *page, const struct mask *rows) {

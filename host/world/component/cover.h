@@ -13,10 +13,10 @@ static inline struct column *override_column(const struct override *override) {
     return override->slot ? override->subject : ((struct cover *) override->subject)->column;
 }
 
-/* Gives a scope an override in the cover of a field, unless it has one there. The column is neither
- * a proxy nor sliced. `like` has the operand, the operation and the priority. */
-davit_status cover_join(struct scope *scope, struct column *column, const struct field *field,
-                        const struct override *like, struct cover **joined);
+/* Gives a scope that has none there an override in the cover of a field. The column is neither
+ * a proxy nor sliced. `like` is as for modifier_add(). */
+davit_status cover_join(struct scope *scope, struct column *column, const struct override *like,
+                        struct cover **joined);
 bool cover_is_joined(const struct cover *cover, const struct scope *scope);
 /* Puts it on more rows of a page, which have the component. */
 davit_status cover_extend(struct cover *cover, struct page *page, const struct mask *rows);

@@ -20,9 +20,7 @@ static bool starts_active(const struct column *column, struct row row) {
         is_arriving(column) ? component_predecessor(column->type, row) : (struct component){0};
     if (!old.bytes || row_state(old.row)->stage <= STAGE_ACTIVATE_COMPONENTS)
         return type_starts_active(column->type);
-    bool is_marked =
-        bits_has(chunk_steps(column_chunk(old.column, old.row.page), STEP_ACTIVATE), old.row.index);
-    return old.column->steps & (1U << STEP_ACTIVATE) ? is_marked : !is_marked;
+    return component_is_active(old);
 }
 
 static bool holds_only(const struct chunk *chunk, uint32_t row) {
@@ -229,24 +227,6 @@ davit_status component_add(struct column *column, struct row row, const struct r
     return DAVIT_OK;
 }
 
-davit_status component_remake(struct column *column, struct row row, const struct recipe *recipe) {
-    struct chunk *chunk = column_chunk(column, row.page);
-    if (column->proxy) {
-        component_remove(column, row);
-        return row_has(row, ROW_DEAD) || column->dropped ? DAVIT_OK
-                                                         : component_add(column, row, recipe);
-    }
-    TRY(note_recipe(row.page, chunk, row.index, recipe->fingerprint));
-    component_wind_down(column, chunk, row);
-    void *bytes = column_bytes(column, row);
-    if (!bytes) return DAVIT_OK;
-    /* Its ending callbacks may have had it taken off, and put back from another recipe. */
-    bool is_replaced = component_made_from(column, row) != recipe->fingerprint;
-    davit_status status = is_replaced ? DAVIT_OK : write_component(column, row, recipe, bytes);
-    component_start(column, chunk, row, UINT32_MAX);
-    return status;
-}
-
 /* Each step is cleared before its callback runs, so that one which re-enters undoes only the rest.
  */
 static inline void undo_steps(const struct column *column, struct chunk *chunk, struct row row,
@@ -266,9 +246,7 @@ static inline void undo_steps(const struct column *column, struct chunk *chunk, 
 }
 
 static void end_carrier(const struct column *column, struct row row, davit_end_reason reason) {
-    const davit_actor *handle = column_bytes(column, row);
-    struct row carrier =
-        handle ? directory_find(&row_world(row)->runtime->directory, *handle) : (struct row){0};
+    struct row carrier = component_carrier(column, row);
     if (carrier.page) actor_end(carrier, reason);
 }
 
@@ -300,7 +278,9 @@ void component_take_off(struct column *column, struct chunk *chunk, struct row r
     take_off(column, chunk, row);
 }
 
-void component_wind_down(struct column *column, struct chunk *chunk, struct row row) {
+/* Tells the layer above, runs the ending callbacks and closes the scope of a component whose actor
+ * lives on, but leaves it in place. */
+static void wind_down(struct column *column, struct chunk *chunk, struct row row) {
     struct world *world = column->table->world;
     struct removal removal = {column, row, 1, REMOVAL_ENDS, world->runtime->removals};
     world->runtime->removals = &removal;
@@ -314,8 +294,26 @@ void component_wind_down(struct column *column, struct chunk *chunk, struct row 
 
 void component_remove(struct column *column, struct row row) {
     struct chunk *chunk = column_chunk(column, row.page);
-    component_wind_down(column, chunk, row);
+    wind_down(column, chunk, row);
     take_off(column, chunk, row);
+}
+
+davit_status component_remake(struct column *column, struct row row, const struct recipe *recipe) {
+    struct chunk *chunk = column_chunk(column, row.page);
+    if (column->proxy) {
+        component_remove(column, row);
+        return row_has(row, ROW_DEAD) || column->dropped ? DAVIT_OK
+                                                         : component_add(column, row, recipe);
+    }
+    TRY(note_recipe(row.page, chunk, row.index, recipe->fingerprint));
+    wind_down(column, chunk, row);
+    void *bytes = column_bytes(column, row);
+    if (!bytes) return DAVIT_OK;
+    /* Its ending callbacks may have had it taken off, and put back from another recipe. */
+    bool is_replaced = component_made_from(column, row) != recipe->fingerprint;
+    davit_status status = is_replaced ? DAVIT_OK : write_component(column, row, recipe, bytes);
+    component_start(column, chunk, row, UINT32_MAX);
+    return status;
 }
 
 void components_end(struct row row, davit_end_reason reason) {

@@ -16,10 +16,6 @@ static inline davit_end_reason removal_reason(const struct world *world) {
  * server's values before it plays. `steps` has a bit for each step that it may take. */
 void component_start(struct column *column, struct chunk *chunk, struct row row, uint32_t steps);
 
-/* Tells the layer above, runs the ending callbacks and closes the scope of a component whose actor
- * lives on, but leaves it in place. */
-void component_wind_down(struct column *column, struct chunk *chunk, struct row row);
-
 /* Closes its scope and removes it, after its ending callbacks. */
 void component_take_off(struct column *column, struct chunk *chunk, struct row row);
 

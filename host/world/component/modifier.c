@@ -224,6 +224,20 @@ davit_status modifier_join(struct ledger *ledger, const struct link *list,
     return status;
 }
 
+davit_status modifier_add(struct scope *scope, const struct entry_kind *kind, struct link *list,
+                          void *subject, const struct override *like, struct override **added) {
+    struct ledger *ledger = scope->origin->world->ledger;
+    TRY(ENTRY_ADD(ledger, scope, kind, added));
+    **added = (struct override){.entry = (*added)->entry,
+                                .operand = like->operand,
+                                .subject = subject,
+                                .field = like->field,
+                                .priority = like->priority,
+                                .op = like->op};
+    list_append(list, &(*added)->entry.in_subject);
+    return modifier_join(ledger, list, *added);
+}
+
 /* Floating-point sums depend on their order. So up to a few operands of a list are taken one by one
  * in the order of their bytes, whether or not they are piled, and more as the tree has them. */
 struct operands {

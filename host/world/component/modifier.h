@@ -45,6 +45,10 @@ int override_compare_ranks(const struct override *a, const struct override *b);
  * list can then be searched by the address of a column or, if it is no actor's, of a scope. */
 davit_status modifier_join(struct ledger *ledger, const struct link *list,
                            struct override *override);
+/* Adds one that is on no actor to a list, and joins it. `like` has its operand, operation, priority
+ * and field. */
+davit_status modifier_add(struct scope *scope, const struct entry_kind *kind, struct link *list,
+                          void *subject, const struct override *like, struct override **added);
 /* For one with `is_piled` that has left its list. It has its own `base` afterwards. */
 void modifier_leave(struct base *base, struct override *override);
 /* Its rank has changed. */

@@ -103,4 +103,9 @@ davit_status components_write_whole(struct row row, uint32_t count, const struct
 davit_status field_set(struct component component, const struct field *field,
                        const uint64_t bytes[2]);
 
+/* As files and reflection spell it. */
+static inline const char *override_op_name(davit_override_op op) {
+    return op == DAVIT_OVERRIDE_SET ? "set" : op == DAVIT_OVERRIDE_ADD ? "add" : "multiply";
+}
+
 #endif

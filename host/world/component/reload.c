@@ -65,9 +65,7 @@ davit_status state_carry(struct ledger *ledger, const struct scope *home,
 }
 
 struct component component_predecessor(const struct type *type, struct row row) {
-    const struct definition *twin = type->definition.contributor->reload_phase == RELOAD_ARRIVING
-                                        ? definition_twin(&type->definition)
-                                        : NULL;
+    const struct definition *twin = definition_predecessor(&type->definition);
     row = actor_bearer(row);
     return twin && row.page ? component_find(row, (const struct type *)twin)
                             : (struct component){0};

@@ -37,22 +37,16 @@ void accessors_trim(struct runtime *runtime) {
     }
 }
 
-static uint64_t accessor_key(const struct entry *entry, uint32_t n) {
-    return n ? 0 : (uintptr_t)entry->scope;
-}
-
 static davit_status open_in(struct scope *home, struct symbol *type, struct accessor **accessor) {
     struct ledger *ledger = home->origin->world->ledger;
-    SEARCH_EACH(ledger, struct accessor, known, &type->accessors, (uintptr_t)home) {
-        *accessor = known;
-        if (known->entry.scope == home) return DAVIT_OK;
-    }
+    *accessor = (struct accessor *)entry_of_scope(ledger, &type->accessors, home);
+    if (*accessor) return DAVIT_OK;
     TRY(ENTRY_ADD(ledger, home, &accessor_kind, accessor));
     accessor_suspend(&(*accessor)->view);
     (*accessor)->entry.flags |= ENTRY_CACHE;
     (*accessor)->type = type;
     list_append(&type->accessors, &(*accessor)->entry.in_subject);
-    return entry_index(ledger, &type->accessors, accessor_key);
+    return entry_index(ledger, &type->accessors, entry_scope_key);
 }
 
 davit_status accessor_find(struct scope *home, struct symbol *type, davit_accessor *handle) {

@@ -6,7 +6,6 @@ static uint32_t depth_of(const struct column *column) {
     return column->origin ? column->origin->depth : 0;
 }
 
-/* The class's own first; then by feature dependency; then by name. */
 bool column_starts_before(const struct column *a, const struct column *b) {
     const struct definition *first = &a->type->definition;
     const struct definition *second = &b->type->definition;
@@ -14,7 +13,8 @@ bool column_starts_before(const struct column *a, const struct column *b) {
     if (a->own_rank != b->own_rank) return a->own_rank < b->own_rank;
     if (depth_of(a) != depth_of(b)) return depth_of(a) < depth_of(b);
     int order = name_compare(base, first->name, second->name);
-    return (order ? order : name_compare(base, first->qualified, second->qualified)) < 0;
+    if (!order) order = name_compare(base, first->qualified, second->qualified);
+    return order ? order < 0 : definition_predecessor(second) == first;
 }
 
 /* The place of the first column that starts after this one. */
@@ -39,7 +39,7 @@ static void column_insert(struct table *table, struct column *column) {
     table->cache_revision++;
 }
 
-/* The search can miss, since a type's two versions in a reload start together. */
+/* The search can miss, since a type's two versions have an order only while one is arriving. */
 static void column_remove(struct table *table, const struct column *column) {
     enum { WORTH_A_SEARCH = 256 };
     uint32_t after = table->columns.count > WORTH_A_SEARCH ? place_after(table, column) : 0;
@@ -62,24 +62,14 @@ uint32_t column_list_after(const struct column_list *list, const struct table *t
 }
 
 static davit_status make_room_in_list(struct world *world, const struct type *type) {
-    struct column_list *list = world_columns(world, type);
-    if (!list) {
-        list = mem_alloc(world->base, sizeof *list);
-        if (!list || map_put(world->base, &world->columns_by_type, column_key(type), list)) {
-            mem_free(world->base, list);
-            return DAVIT_NO_MEMORY;
-        }
-    }
-    return VEC_RESERVE(world->base, &list->all, list->all.count + 1);
+    struct column_list *list =
+        map_open(world->base, &world->columns_by_type, column_key(type), sizeof *list);
+    return list ? VEC_RESERVE(world->base, &list->all, list->all.count + 1) : DAVIT_NO_MEMORY;
 }
 
 void world_free_columns(struct world *world) {
-    for (uint32_t i = 0; i < world->columns_by_type.capacity; i++) {
-        struct column_list *list = world->columns_by_type.slots[i].value;
-        if (list) VEC_FREE(world->base, &list->all);
-        mem_free(world->base, list);
-    }
-    map_free(world->base, &world->columns_by_type);
+    MAP_EACH(struct column_list, list, &world->columns_by_type) VEC_FREE(world->base, &list->all);
+    map_free_blocks(world->base, &world->columns_by_type);
 }
 
 /* Counts it into what its table's columns are together, or out of that. */

@@ -16,8 +16,7 @@ void *spares_take(struct spares *spares, size_t size) {
 }
 
 davit_status spares_expect(struct base *base, struct spares *spares, size_t size) {
-    return map_place(&spares->by_size, size) ? DAVIT_OK
-                                             : map_put(base, &spares->by_size, size, NULL);
+    return map_reserve(base, &spares->by_size, size);
 }
 
 void spares_keep(struct spares *spares, void *memory, size_t size) {

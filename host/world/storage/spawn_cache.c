@@ -39,9 +39,7 @@ static void list_starts(struct spawn_cache *cache, const struct page *page) {
         enum stage stage = step_stage(step);
         VEC_EACH(at, &table->columns) {
             const struct column *column = *at;
-            bool is_manual =
-                step == STEP_ACTIVATE && (column->type->desc.flags & DAVIT_COMPONENT_MANUAL);
-            if (!column->standing || !(column->steps & (1U << step)) || is_manual) continue;
+            if (!column->standing || !(column_starting_steps(column) & (1U << step))) continue;
             struct chunk *chunk = column_chunk(column, page);
             *cache->stop =
                 step_of(column, chunk, chunk_steps(chunk, step), column->type->start[step]);

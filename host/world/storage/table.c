@@ -151,9 +151,7 @@ davit_status table_take_row_at(struct table *table, uint32_t position, struct ro
 }
 
 void table_forget_shortcuts(struct table *table) {
-    VEC_EACH(page, &table->pages) {
-        if (*page) memset((*page)->shortcuts, 0, sizeof(*page)->shortcuts);
-    }
+    PAGES_EACH(page, table) memset(page->shortcuts, 0, sizeof page->shortcuts);
 }
 
 void page_end_rows(struct page *page, uint32_t word, uint64_t rows) {

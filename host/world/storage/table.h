@@ -111,6 +111,16 @@ static inline bool table_is_hidden_from(const struct table *table, enum reload_p
     return reload_phase == RELOAD_LEAVING || !definition_is_current(class);
 }
 
+/* The class that a reload is about to give it, or NULL. That may be of a feature that is not in
+ * this world, and then the actors go with the old. */
+static inline struct class *table_successor(const struct table *table) {
+    const struct definition *class = &table->class->definition;
+    struct definition *twin =
+        class->contributor->reload_phase == RELOAD_LEAVING ? definition_twin(class) : NULL;
+    return twin && contributor_is_in(twin->contributor, table->world->index) ? (struct class *)twin
+                                                                             : NULL;
+}
+
 static inline uint64_t column_key(const struct type *type) {
     return (uint64_t)type->definition.symbol->id * 2 + type->definition.version;
 }
@@ -150,6 +160,11 @@ static inline struct chunk *column_chunk(const struct column *column, const stru
  * are switched off instead. */
 static inline uint64_t *chunk_steps(const struct chunk *chunk, enum step step) {
     return (uint64_t *)chunk->present + (size_t)(1 + step) * chunk->words;
+}
+
+/* The steps that a new component takes by itself. */
+static inline uint32_t column_starting_steps(const struct column *column) {
+    return column->steps & ~(type_starts_active(column->type) ? 0 : 1U << STEP_ACTIVATE);
 }
 
 enum { SLICED_ABOVE = 1024, ALONE_ABOVE = 32 * 1024, SLICE_SIZE = 128 * 1024 };
@@ -223,6 +238,16 @@ static inline void event_make_batch(davit_lifecycle *event, const struct origin 
     event->count = count;
 }
 
+static inline struct page *table_page_from(const struct table *table, uint32_t index) {
+    while (index < table->pages.count && !table->pages.items[index]) index++;
+    return index < table->pages.count ? table->pages.items[index] : NULL;
+}
+
+/* Each page that it has when its turn comes, so callbacks may add more. */
+#define PAGES_EACH(item, table)                                                                    \
+    for (struct page *item = table_page_from(table, 0); item;                                      \
+         item = table_page_from(table, (item)->index + 1))
+
 /* Forgets the shortcuts of all its pages. */
 void table_forget_shortcuts(struct table *table);
 
@@ -262,7 +287,7 @@ void table_trim(struct table *table, uint32_t kept);
 
 /* The type's feature must be in the world. */
 davit_status column_open(struct table *table, struct type *type, struct column **column);
-/* The class's own first; then by feature dependency; then by name. */
+/* The class's own first; then by feature dependency; then by name; then old before new. */
 bool column_starts_before(const struct column *a, const struct column *b);
 /* Moves it to its place in the starting order. */
 void column_rank(struct column *column, uint32_t own_rank);

@@ -1,6 +1,6 @@
 #include "world/storage/table_search.h"
 
-static bool is_older(const void *a, const void *b, const void *context) {
+bool table_is_older(const void *a, const void *b, const void *context) {
     (void)context;
     return ((const struct table *)a)->serial < ((const struct table *)b)->serial;
 }
@@ -16,7 +16,7 @@ static bool search_subclasses(struct world *world, const struct symbol *class) {
             if (table && table->class == at) world->found.items[world->found.count++] = table;
         }
     }
-    sort_pointers(world->found.items, world->found.count, is_older, NULL);
+    sort_pointers(world->found.items, world->found.count, table_is_older, NULL);
     return true;
 }
 
@@ -53,7 +53,7 @@ struct table *tables_choose(const struct world *world, const struct contributor 
 struct table *tables_sort_chosen(struct world *world, struct table *chosen) {
     world->found.count = 0;
     CHOSEN_TABLES_EACH(table, chosen) world->found.items[world->found.count++] = table;
-    sort_pointers(world->found.items, world->found.count, is_older, NULL);
+    sort_pointers(world->found.items, world->found.count, table_is_older, NULL);
     struct table *first = NULL;
     while (world->found.count) {
         struct table *table = world->found.items[--world->found.count];
@@ -65,13 +65,12 @@ struct table *tables_sort_chosen(struct world *world, struct table *chosen) {
 }
 
 static bool column_is_before(const void *a, const void *b, const void *context) {
-    return is_older(((const struct column *)a)->table, ((const struct column *)b)->table, context);
+    return table_is_older(((const struct column *)a)->table, ((const struct column *)b)->table,
+                          context);
 }
 
 void world_sort_tables(struct world *world) {
-    sort_pointers((void *)world->tables.items, world->tables.count, is_older, NULL);
-    for (uint32_t i = 0; i < world->columns_by_type.capacity; i++) {
-        struct column_list *list = world->columns_by_type.slots[i].value;
-        if (list) sort_pointers((void *)list->all.items, list->all.count, column_is_before, NULL);
-    }
+    sort_pointers((void *)world->tables.items, world->tables.count, table_is_older, NULL);
+    MAP_EACH(struct column_list, list, &world->columns_by_type)
+        sort_pointers((void *)list->all.items, list->all.count, column_is_before, NULL);
 }

@@ -19,6 +19,8 @@ struct table *tables_sort_chosen(struct world *world, struct table *chosen);
 #define CHOSEN_TABLES_EACH(item, first)                                                            \
     for (struct table *item = (first); item; item = (item)->next_chosen)
 
+/* For sort_pointers(). */
+bool table_is_older(const void *a, const void *b, const void *context);
 /* Puts a world's tables in the order of their serials, which the caller has changed. */
 void world_sort_tables(struct world *world);
 

@@ -19,9 +19,11 @@ void tick_pass_begin(struct tick_pass *pass, struct tick *tick, uint64_t elapsed
 void tick_pass_announce(struct tick_pass *pass);
 /* Runs it over all its actors, or once if it has no types. */
 void tick_pass_run(struct tick_pass *pass);
+/* The same for a tick that touches only its batch, on the game's threads if it lends any. */
+void tick_pass_run_parallel(struct tick_pass *pass);
 
-/* The two halves of that for one page, which write nothing that the host shares. False if no row is
- * due. */
+/* The two halves of a run for one page, which write nothing that the host shares. False if no row
+ * is due. */
 bool tick_pass_find_rows(const struct tick_pass *pass, const struct page *page, struct mask *due);
 void tick_pass_run_rows(struct tick_pass *pass, const struct page *page, struct mask *due);
 

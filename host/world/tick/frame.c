@@ -2,7 +2,7 @@
 #include "base/names.h"
 #include "scope/billing.h"
 #include "world/event.h"
-#include "world/tick/parallel.h"
+#include "world/tick/batch.h"
 #include "world/tick/timer.h"
 
 enum { SPARES_A_FRAME = 8 };

@@ -6,13 +6,11 @@
 #include <string.h>
 
 static davit_status need_name(struct world *world, davit_name name, struct tick_name **found) {
-    *found = map_get(&world->tick_names, name.key);
-    if (*found) return DAVIT_OK;
-    const struct tick_name made = {.end.step = STEP_END, .start.step = STEP_START, .name = name};
-    *found = mem_copy(world->base, &made, sizeof made);
-    if (*found && !map_put(world->base, &world->tick_names, name.key, *found)) return DAVIT_OK;
-    mem_free(world->base, *found);
-    return DAVIT_NO_MEMORY;
+    *found = map_open(world->base, &world->tick_names, name.key, sizeof **found);
+    if (!*found) return DAVIT_NO_MEMORY;
+    if (!(*found)->name.key)
+        **found = (struct tick_name){.end.step = STEP_END, .start.step = STEP_START, .name = name};
+    return DAVIT_OK;
 }
 
 davit_status tick_names_make(const struct origin *origin, davit_name name, struct tick_name **bare,
@@ -20,17 +18,11 @@ davit_status tick_names_make(const struct origin *origin, davit_name name, struc
     davit_name qualified;
     TRY(need_name(origin->world, name, bare));
     TRY(name_qualify(origin->world->base, origin->code->name, name, &qualified));
-    TRY(need_name(origin->world, qualified, own));
-    return map_put(origin->world->base, &(*bare)->by_feature, origin->code->name.key, *own);
+    return need_name(origin->world, qualified, own);
 }
 
 void tick_names_free(struct world *world) {
-    for (uint32_t i = 0; i < world->tick_names.capacity; i++) {
-        struct tick_name *name = world->tick_names.slots[i].value;
-        if (name) map_free(world->base, &name->by_feature);
-        mem_free(world->base, name);
-    }
-    map_free(world->base, &world->tick_names);
+    map_free_blocks(world->base, &world->tick_names);
 }
 
 /* "climate:rain" means "weather:rain" to one for whom that stands in. */
@@ -48,9 +40,7 @@ static davit_status follow_stand_in(const struct origin *user, davit_name *name)
 davit_status tick_reference_make(const struct origin *user, davit_name name, enum tick_use use,
                                  struct tick_reference *reference) {
     *reference = (struct tick_reference){.user = user, .use = use};
-    if (!strchr(name_text(user->world->base, name), ':'))
-        return tick_names_make(user, name, &reference->name, &reference->own);
-    TRY(follow_stand_in(user, &name));
+    if (strchr(name_text(user->world->base, name), ':')) TRY(follow_stand_in(user, &name));
     return need_name(user->world, name, &reference->name);
 }
 
@@ -60,78 +50,17 @@ void tick_reference_use(struct tick_reference *reference) {
     tick_name_doubt(reference->user->world, name);
 }
 
-static bool is_required(const struct origin *user, const struct tick_name *name, uint32_t group) {
-    const uint32_t *world = &user->world->index;
-    return name->counts[group] && (contributor_requires(user->code, name->feature, world) ||
-                                   contributor_requires(user->holder, name->feature, world));
-}
-
-/* The next of a bare name's features that has such a tick, and that the user requires: after
- * `previous`, or with NULL the first. If many have the name, it asks the few that are required. */
-static struct tick_name *next_required(const struct tick_reference *reference, uint32_t group,
-                                       const struct tick_name *previous) {
-    const struct origin *user = reference->user;
-    const struct tick_name *bare = reference->name;
-    const struct world *world = user->world;
-    const struct contributor *visible[FEW_REQUIRED];
-    uint32_t count = bare->by_feature.count > SHORT_LIST
-                         ? origin_list_required(user, &world->runtime->game, &world->index, visible)
-                         : 0;
-    struct tick_name *next = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        struct tick_name *name = map_get(&bare->by_feature, visible[i]->name.key);
-        if (name && (!previous || name->serial > previous->serial) &&
-            (!next || name->serial < next->serial) && is_required(user, name, group))
-            next = name;
-    }
-    if (count) return next;
-    const struct link *at = previous ? &previous->in_bare : &bare->qualified;
-    while ((next = list_step(&bare->qualified, at, offsetof(struct tick_name, in_bare))) != NULL &&
-           !is_required(user, next, group))
-        at = &next->in_bare;
-    return next;
-}
-
-struct tick_name *tick_reference_next(const struct tick_reference *reference, uint32_t group,
-                                      const struct tick_name *previous) {
-    if (previous == reference->name || (previous && previous == reference->own)) return NULL;
-    if (previous) return next_required(reference, group, previous);
-    if (!reference->own) return reference->name;
-    if (reference->own->counts[group]) return reference->own;
-    struct tick_name *required = next_required(reference, group, NULL);
-    return required ? required : reference->name;
-}
-
 struct disabler {
     struct entry entry;
     davit_name label;
     struct tick_reference ticks;
 };
 
-/* The counts hold for the ticks that were there when the frame began, and no other runs in it. */
-static void count_disabler(const struct disabler *disabler, int32_t change) {
-    const struct tick_reference *ticks = &disabler->ticks;
-    if (ticks->counted_in) {
-        ticks->counted_in->disablers += change;
-        return;
-    }
-    for (struct tick_name *name = next_required(ticks, TICK_GROUPS, NULL); name;
-         name = next_required(ticks, TICK_GROUPS, name))
-        name->disablers += change;
-}
-
-static void apply_disabler(struct disabler *disabler) {
-    struct tick_name *first = tick_reference_next(&disabler->ticks, TICK_GROUPS, NULL);
-    disabler->ticks.counted_in =
-        first == disabler->ticks.name || first == disabler->ticks.own ? first : NULL;
-    count_disabler(disabler, 1);
-}
-
 static void remove_disabler(struct ledger *ledger, struct entry *entry) {
     struct disabler *disabler = (struct disabler *)entry;
     (void)ledger;
     list_remove(&disabler->ticks.in_name);
-    count_disabler(disabler, -1);
+    disabler->ticks.name->disablers--;
 }
 
 static davit_name disabler_label(const struct entry *entry) {
@@ -156,26 +85,15 @@ davit_status tick_disable(struct scope *scope, davit_name name, davit_entry *han
     disabler->ticks = ticks;
     disabler->label = name;
     tick_reference_use(&disabler->ticks);
-    apply_disabler(disabler);
-    list_append(&world->tick_disablers, &disabler->entry.in_subject);
+    ticks.name->disablers++;
     entry_give(&disabler->entry, handle);
     return DAVIT_OK;
 }
 
-void tick_disablers_apply(const struct world *world) {
-    for (uint32_t i = 0; i < world->tick_names.capacity; i++) {
-        struct tick_name *name = world->tick_names.slots[i].value;
-        if (name) name->disablers = 0;
-    }
-    LIST_EACH(struct disabler, disabler, &world->tick_disablers, entry.in_subject)
-        apply_disabler(disabler);
-}
-
 static const char *hint(const struct world *world, struct nearest *nearest) {
     bool is_qualified = strchr(nearest->wanted, ':');
-    for (uint32_t i = 0; i < world->tick_names.capacity; i++) {
-        const struct tick_name *name = world->tick_names.slots[i].value;
-        if (name && !list_is_empty(is_qualified ? &name->ticks : &name->qualified))
+    MAP_EACH(const struct tick_name, name, &world->tick_names) {
+        if (!list_is_empty(is_qualified ? &name->ticks : &name->qualified))
             nearest_offer(nearest, name_text(world->base, name->name));
     }
     return nearest_hint(nearest);

@@ -9,12 +9,11 @@
 struct view {
     davit_tick_group group;
     enum reload_phase hidden;
-    bool is_wide; /* a bare name means all the ticks that have it */
 };
 
 static struct view view_of(const struct tick *tick) {
     bool is_leaving = tick->origin->holder->reload_phase == RELOAD_LEAVING;
-    return (struct view){tick->group, is_leaving ? RELOAD_ARRIVING : RELOAD_LEAVING, true};
+    return (struct view){tick->group, is_leaving ? RELOAD_ARRIVING : RELOAD_LEAVING};
 }
 
 static bool sees(const struct view *view, const struct tick *tick) {
@@ -29,24 +28,20 @@ static struct tick_name *name_of(const struct tick_node *node) {
                                   : CONTAINER_OF(node, struct tick_name, start);
 }
 
-static struct tick_node *next_for_tick(const struct view *view, struct tick *tick,
-                                       const struct tick_node *previous) {
+static struct tick_node *next_for_tick(struct tick *tick, const struct tick_node *previous) {
     struct tick_node *own = &tick->qualified->start;
     if (!previous) return own;
     if (previous == own) return &tick->qualified->bare->start;
-    const struct tick_name *name = previous->step == STEP_END ? name_of(previous) : NULL;
-    uint32_t i = name ? (uint32_t)(tick->node.followed - tick->references.items) : 0;
-    for (; i < tick->references.count; i++, name = NULL) {
+    uint32_t i = previous->step == STEP_END
+                     ? (uint32_t)(tick->node.followed - tick->references.items) + 1
+                     : 0;
+    for (; i < tick->references.count; i++) {
         const struct tick_reference *reference = tick->node.followed = &tick->references.items[i];
-        if (reference->use != USE_AFTER || (view->is_wide && name)) continue;
-        struct tick_name *next =
-            view->is_wide ? reference->name : tick_reference_next(reference, view->group, name);
-        if (next) return &next->end;
+        if (reference->use == USE_AFTER) return &reference->name->end;
     }
     return NULL;
 }
 
-/* In any view it waits for all that could mean its ticks. See hold_back() for those that do. */
 static struct tick_node *next_for_start(const struct view *view, struct tick_name *name,
                                         const struct tick_node *previous) {
     const struct link *at = previous ? &name->start.followed->in_name : &name->leaders;
@@ -80,7 +75,7 @@ static struct tick_node *next_for_end(const struct view *view, const struct tick
  * with NULL the first. */
 static struct tick_node *next_awaited(const struct view *view, struct tick_node *node,
                                       const struct tick_node *previous) {
-    if (node->step == STEP_TICK) return next_for_tick(view, (struct tick *)node, previous);
+    if (node->step == STEP_TICK) return next_for_tick((struct tick *)node, previous);
     return node->step == STEP_START ? next_for_start(view, name_of(node), previous)
                                     : next_for_end(view, name_of(node), previous);
 }
@@ -247,30 +242,17 @@ static void raise_to(struct tick_node *node, uint32_t level) {
     if (node->level < level) node->level = level;
 }
 
-/* Raises the starts of the names that a tick's `before` means now. */
-static void hold_back(const struct view *view, const struct tick *tick) {
-    VEC_EACH(reference, &tick->references) {
-        if (reference->use != USE_BEFORE) continue;
-        for (struct tick_name *name = NULL;
-             (name = tick_reference_next(reference, view->group, name)) != NULL;)
-            raise_to(&name->start, tick->node.level + 1);
-    }
-}
-
 static void set_level(const struct view *view, struct tick_node *node) {
-    if (node->step == STEP_START) return;
     for (const struct tick_node *at = NULL; (at = next_awaited(view, node, at)) != NULL;) {
         raise_to(node, at->level + (at->step == STEP_TICK));
         if (node->step == STEP_TICK && at->step == STEP_END) raise_to(node, 1);
     }
-    if (node->step == STEP_TICK && sees(view, (struct tick *)node))
-        hold_back(view, (struct tick *)node);
 }
 
 /* Raises each tick above those that it follows, and as far if there are none. Gives the first
  * tick that leads to a cycle, or NULL. */
 static const struct tick *set_levels(const struct world *world, davit_tick_group group) {
-    struct view view = {group, RELOAD_ARRIVING, false};
+    struct view view = {group, RELOAD_ARRIVING};
     struct order order = {
         .pass = ++world->runtime->serial, .next_parent = next_parent, .user = &view};
     const struct tick *stuck = NULL;

@@ -1,10 +1,8 @@
 /* Pages are cut into pieces, which are the items of the game's `parallel_for`. The cuts depend only
  * on the rows, so a tick gets the same batches on any number of threads. The pieces are gathered on
  * the stack, a round at a time, so that nothing here can fail. */
-#include "world/tick/parallel.h"
-
 #include "base/names.h"
-#include "os/float_mode.h"
+#include "world/tick/batch.h"
 #include "world/tick/match.h"
 
 enum { PIECE_WORDS = 4, ROUND_PIECES = 256 };
@@ -114,16 +112,16 @@ void tick_pass_run_parallel(struct tick_pass *pass) {
     struct match_walk walk;
     match_walk_begin(&walk, pass->tick);
     while ((pass->columns = match_walk_next(&walk, pass->world)) != NULL) {
-        VEC_EACH(page, &pass->columns[0]->table->pages) {
+        PAGES_EACH(page, pass->columns[0]->table) {
             struct mask due = {{0}};
-            if (!*page || !tick_pass_find_rows(pass, *page, &due)) continue;
+            if (!tick_pass_find_rows(pass, page, &due)) continue;
             if (!pass->has_run) {
                 tick_pass_announce(pass);
                 round.float_mode = float_mode_get();
                 workers_start(workers, &runtime->ledger, &usual);
                 accessors_suspend(&runtime->directory);
             }
-            add_page(&round, *page, &due);
+            add_page(&round, page, &due);
         }
     }
     if (!pass->has_run) return;

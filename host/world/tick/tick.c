@@ -6,22 +6,14 @@
 static void join_name(struct tick *tick, struct tick_name *bare) {
     struct tick_name *name = tick->qualified;
     name->bare = bare;
-    name->feature = tick->origin->code;
+    if (list_is_empty(&name->ticks)) list_append(&bare->qualified, &name->in_bare);
     list_append(&name->ticks, &tick->in_name);
-    name->counts[tick->group]++;
-    if (name->counts[TICK_GROUPS]++) return;
-    list_append(&bare->qualified, &name->in_bare);
-    name->serial = tick->serial;
 }
 
 static void leave_name(struct tick *tick) {
     struct tick_name *name = tick->qualified;
     list_remove(&tick->in_name);
-    name->counts[tick->group]--;
-    if (--name->counts[TICK_GROUPS])
-        name->feature = LIST_LAST(struct tick, &name->ticks, in_name)->origin->code;
-    else
-        list_remove(&name->in_bare);
+    if (list_is_empty(&name->ticks)) list_remove(&name->in_bare);
     tick_name_doubt(tick->origin->world, name);
     tick_name_doubt(tick->origin->world, name->bare);
 }
@@ -273,7 +265,6 @@ void ticks_schedule(struct world *world) {
     VEC_EACH(tick, &world->ticks) {
         if ((*tick)->origin->holder->reload_phase == RELOAD_ARRIVING) world->ticks_changed = true;
     }
-    tick_disablers_apply(world);
     uint32_t place = 0;
     for (uint32_t group = 0; group < TICK_GROUPS; group++) {
         for (; place < world->ticks.count && world->ticks.items[place]->group == group; place++) {

@@ -5,13 +5,12 @@
 static const davit_gameplay_functions functions = {possession_begin, match_finish};
 
 static davit_status finish_for_script(davit_call *call) {
-    const davit_value *mode = davit_call_argument(call, 0), *winner = davit_call_argument(call, 1);
-    if (!winner || mode->kind != DAVIT_KIND_ACTOR || winner->kind != DAVIT_KIND_TEXT)
-        return davit_fail(call->scope, "it takes a GameMode and the winner's name");
-    return match_finish(call->user, mode->as.actor, winner->as.text);
+    return match_finish(call->user, davit_values_actor(call->arguments, "MODE"),
+                        davit_values_text(call->arguments, "WINNER", ""));
 }
 
-static const davit_function script_functions[] = {{"finish", finish_for_script}, {0}};
+static const davit_function script_functions[] = {
+    {"finish", "MODE:actor WINNER", NULL, finish_for_script}, {0}};
 
 static davit_status describe(davit_scope feature) {
     DAVIT_TRY(possession_define(feature));

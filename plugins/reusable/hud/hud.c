@@ -95,8 +95,8 @@ static bool is_part_of_line(const davit_value *part) {
  * is waiting for is dropped. */
 static davit_status print_for_script(davit_call *call) {
     const hud *self = call->user;
-    const davit_value *given = davit_call_argument(call, 0);
-    if (!given || given->kind != DAVIT_KIND_LIST)
+    const davit_value *given = call->arguments;
+    if (given->kind != DAVIT_KIND_LIST)
         return davit_fail(call->scope, "it takes a table, such as { label = \"Shells\" }");
     DAVIT_VALUE_EACH(part, given->as.items) {
         if (!is_part_of_line(part))
@@ -190,7 +190,7 @@ static davit_status add_widgets(const davit_action *action) {
 }
 
 static const davit_hud_functions functions = {render, print};
-static const davit_function script_functions[] = {{"print", print_for_script}, {0}};
+static const davit_function script_functions[] = {{"print", "...", NULL, print_for_script}, {0}};
 
 static davit_status describe(davit_scope feature) {
     DAVIT_TRY(DAVIT_COMPONENT(feature, placement, .name = "Placement",

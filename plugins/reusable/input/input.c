@@ -117,7 +117,7 @@ static davit_status activate(davit_scope feature) {
     input *self = davit_world_state(feature);
     self->scope = feature;
     DAVIT_TRY(davit_class_find(feature, "PlayerController", &self->player_controller));
-    DAVIT_TRY(davit_class_find(feature, "RemoteController", &self->remote_controller));
+    DAVIT_TRY(davit_class_find(feature, "DavitRemoteController", &self->remote_controller));
     DAVIT_TRY(davit_class_find(feature, "InputMapping", &self->mapping_class));
     DAVIT_TRY(davit_class_find(feature, "InputBinding", &self->binding_class));
     DAVIT_TRY(davit_type_find(feature, "Mapping", sizeof(mapping), &self->mapping));

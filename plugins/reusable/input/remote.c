@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The component Remote. */
+/* The component DavitRemote. */
 typedef struct {
     uint64_t connection;
 } remote;
@@ -28,7 +28,7 @@ typedef struct {
 } remote_player;
 
 davit_status remote_define(davit_scope feature) {
-    return DAVIT_COMPONENT(feature, remote, .name = "Remote",
+    return DAVIT_COMPONENT(feature, remote, .name = "DavitRemote",
                            DAVIT_FIELDS(DAVIT_U64(remote, connection, 0)));
 }
 
@@ -138,15 +138,16 @@ static davit_status join(davit_scope scope, uint64_t connection, void *user) {
     const davit_value *who =
         DAVIT_VALUES(davit_value_text("name", taken.name), davit_value_i32("seat", taken.seat));
     const davit_value *where = DAVIT_VALUES(davit_value_u64("connection", connection));
-    const davit_spawn_desc spawn = {.flags = DAVIT_SPAWN_OWN_ROOT,
-                                    .of = self->remote_controller,
-                                    .owner = davit_world_anchor(scope),
-                                    .components = DAVIT_VALUES(davit_value_list("Player", who),
-                                                               davit_value_list("Remote", where))};
+    const davit_spawn_desc spawn = {
+        .flags = DAVIT_SPAWN_OWN_ROOT,
+        .of = self->remote_controller,
+        .owner = davit_world_anchor(scope),
+        .components =
+            DAVIT_VALUES(davit_value_list("Player", who), davit_value_list("DavitRemote", where))};
     DAVIT_TRY(davit_actor_spawn(scope, spawn, &player->controller));
     DAVIT_TRY(davit_connection_control(scope, connection, player->controller, NULL));
-    DAVIT_TRY(
-        davit_event_subscribe(scope, player->controller, "player_input", on_input, player, NULL));
+    DAVIT_TRY(davit_event_subscribe(scope, player->controller, "davit_player_input", on_input,
+                                    player, NULL));
     const davit_tick_desc tick = {.name = "remote_input", .run = repeat_actions, .user = player};
     return davit_tick_add(scope, tick, NULL);
 }
@@ -154,13 +155,14 @@ static davit_status join(davit_scope scope, uint64_t connection, void *user) {
 davit_status remote_start(input *self) {
     davit_world_info world;
     DAVIT_TRY(davit_world_describe(self->scope, &world));
-    return world.role == DAVIT_SERVER ? davit_connection_handle(self->scope, join, self, NULL)
+    return world.role == DAVIT_SERVER ? davit_connection_on_join(self->scope, join, self, NULL)
                                       : DAVIT_OK;
 }
 
 /* One that comes from a save has no client, and is about to end. */
 davit_status remote_admit(davit_scope attachment, davit_actor controller, davit_actor pawn) {
-    const remote *far = davit_component_named(attachment, controller, "input:Remote", sizeof *far);
+    const remote *far =
+        davit_component_named(attachment, controller, "input:DavitRemote", sizeof *far);
     const davit_status status =
         far ? davit_connection_control(attachment, far->connection, pawn, NULL) : DAVIT_OK;
     return status == DAVIT_STALE ? DAVIT_OK : status;
@@ -204,7 +206,7 @@ void remote_tell(input *self, const impulse *impulses, size_t count) {
         *item++ = davit_value_list(NULL, fields[i]);
     }
     if (davit_event_transmit(self->scope, 0, controller,
-                             davit_name_intern(self->scope, "player_input"),
+                             davit_name_intern(self->scope, "davit_player_input"),
                              DAVIT_VALUES(davit_value_list("actions", items))))
         return;
     memcpy(self->told, impulses, count * sizeof *impulses);

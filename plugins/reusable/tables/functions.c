@@ -5,16 +5,8 @@
 
 #include <stdlib.h>
 
-static davit_status need_names(const davit_call *call, size_t count, const char **names) {
-    static const char *const nouns[] = {"table", "row", "cell"};
-    for (size_t i = 0; i < count; i++) {
-        const davit_value *name = davit_call_argument(call, i);
-        if (!name || name->kind != DAVIT_KIND_TEXT)
-            return davit_fail(call->scope, "argument %zu has to be the name of a %s", i + 1,
-                              nouns[i]);
-        names[i] = name->as.text;
-    }
-    return DAVIT_OK;
+static const char *text_of(const davit_call *call, const char *argument) {
+    return davit_values_text(call->arguments, argument, "");
 }
 
 /* A list that is being made in the world's `answer`. */
@@ -52,10 +44,8 @@ static void answer_free(void *self) {
 }
 
 static davit_status give_cell(davit_call *call) {
-    const char *names[3] = {0};
-    DAVIT_TRY(need_names(call, 3, names));
-    const entry *row = row_winner(call->user, names[0], names[1]);
-    if (row) call->result = cell_of(call->user, row, names[2]);
+    const entry *row = row_winner(call->user, text_of(call, "TABLE"), text_of(call, "ROW"));
+    if (row) call->result = cell_of(call->user, row, text_of(call, "CELL"));
     return DAVIT_OK;
 }
 
@@ -84,9 +74,8 @@ static void add_gained_cell(void *item, void *user) {
 
 static davit_status give_row(davit_call *call) {
     tables *self = call->user;
-    const char *names[2] = {0};
-    DAVIT_TRY(need_names(call, 2, names));
-    reading read = {{.tables = self}, row_winner(self, names[0], names[1]), ""};
+    reading read = {
+        {.tables = self}, row_winner(self, text_of(call, "TABLE"), text_of(call, "ROW")), ""};
     if (!read.row) return DAVIT_OK;
     DAVIT_VALUE_EACH(cell, read.row->value->as.items) add_cell(&read, cell->key);
     tree_visit(self->patches, read.row, entry_compare_row, add_gained_cell, &read);
@@ -95,8 +84,7 @@ static davit_status give_row(davit_call *call) {
 
 static davit_status give_rows(davit_call *call) {
     answer names = {.tables = call->user};
-    const char *table = NULL;
-    DAVIT_TRY(need_names(call, 1, &table));
+    const char *table = text_of(call, "TABLE");
     for (const entry *row = row_after(call->user, table, ""); row;
          row = row_after(call->user, table, row->row))
         answer_add(&names, davit_value_text(NULL, row->row));
@@ -109,10 +97,10 @@ static davit_status give_revision(davit_call *call) {
 }
 
 davit_status functions_offer(tables *self) {
-    static const davit_function functions[] = {{"cell", give_cell},
-                                               {"row", give_row},
-                                               {"rows", give_rows},
-                                               {"revision", give_revision},
+    static const davit_function functions[] = {{"cell", "TABLE ROW CELL", NULL, give_cell},
+                                               {"row", "TABLE ROW", NULL, give_row},
+                                               {"rows", "TABLE", NULL, give_rows},
+                                               {"revision", NULL, NULL, give_revision},
                                                {0}};
     DAVIT_TRY(davit_undo_add(self->scope, "answer", answer_free, self, NULL));
     return davit_functions_offer(self->scope, "tables", functions, self, NULL);

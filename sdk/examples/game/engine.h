@@ -32,8 +32,4 @@ davit_status engine_frame(void *user);
 /* Flies a ship for a second with the feature, and for another without, and prints its speed. */
 davit_status engine_play(davit_host *host, const char *feature);
 
-/* Flies one until `quit`, with a console on stdin, the inspector, and features reloaded as they
- * change. `trace` is a file to write, or NULL. It is in live.c, and needs davit::cli. */
-davit_status engine_live(davit_host *host, const char *trace);
-
 #endif

@@ -1,16 +1,14 @@
-/* `game play FOLDER FEATURE` runs the game's own loop, and `game live FOLDER [TRACE]` does so with
- * davit's tools. Any other command is davit's, with the
+/* `game play FOLDER FEATURE` runs the game's own loop. Any other command is davit's, with the
  * game's physics present: `game soak FEATURE-FOLDER`. */
 #include "engine.h"
 
 #include <davit/cli.h>
 #include <string.h>
 
-static int play(const char *folder, davit_status (*run)(davit_host *, const char *),
-                const char *argument) {
+static int play(const char *folder, const char *feature) {
     davit_host *host = NULL;
     davit_status status = engine_start(folder, &host);
-    if (status == DAVIT_OK) status = run(host, argument);
+    if (status == DAVIT_OK) status = engine_play(host, feature);
     davit_host_destroy(host);
     return status != DAVIT_OK;
 }
@@ -26,8 +24,7 @@ static int64_t count_forces(davit_host *host, void *user) {
 }
 
 int main(int argc, char **argv) {
-    if (argc == 4 && strcmp(argv[1], "play") == 0) return play(argv[2], engine_play, argv[3]);
-    if (argc >= 3 && strcmp(argv[1], "live") == 0) return play(argv[2], engine_live, argv[3]);
+    if (argc == 4 && strcmp(argv[1], "play") == 0) return play(argv[2], argv[3]);
     return davit_cli_main(argc, argv,
                           DAVIT_DESC(davit_cli_desc, .setup_host = set_up,
                                      DAVIT_GAUGES(DAVIT_GAUGE("forces", count_forces))));

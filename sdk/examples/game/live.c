@@ -1,9 +1,10 @@
-/* The game's own loop, with davit's tools in it. */
-#define _POSIX_C_SOURCE 200809L
+/* `game_live FOLDER [TRACE]` flies a ship until `quit`, with davit's tools in the game's own loop:
+ * a console on stdin, the inspector, a trace, and features that are reloaded as they change. */
 #include "engine.h"
 
 #include <davit/tools.h>
-#include <poll.h>
+#include <stdio.h>
+#include <threads.h>
 
 static davit_status tell_speed(davit_call *call) {
     const struct flight *flight = call->user;
@@ -11,35 +12,25 @@ static davit_status tell_speed(davit_call *call) {
     return DAVIT_OK;
 }
 
-/* Waits for about a frame, and runs a line if one comes. A real game has a console of its own. */
-static void read_console(davit_tools *tools) {
-    char line[256];
-    davit_reply reply;
-    if (poll(&(struct pollfd){.fd = 0, .events = POLLIN}, 1, 1000 / FRAMES_A_SECOND) <= 0) return;
-    davit_tools_command(tools, fgets(line, sizeof line, stdin) ? line : "quit", &reply);
-    fputs(reply.text, stdout);
-    fflush(stdout);
-}
-
 static davit_status run_loop(struct flight *flight, davit_tools *tools, const char *trace) {
-    static const davit_command speed = {"speed", NULL, "show the ship's speed", tell_speed};
+    static const davit_function speed = {"speed", NULL, "show the ship's speed", tell_speed};
     const char *address;
     DAVIT_TRY(davit_command_add(flight->world, &speed, flight, NULL));
+    DAVIT_TRY(davit_tools_read(tools, 0, stdout)); /* the terminal */
     DAVIT_TRY(davit_tools_watch(tools));
     DAVIT_TRY(davit_tools_trace(tools, trace));
     bool is_served = davit_tools_inspect(tools, 0, &address) == DAVIT_OK;
     fprintf(stderr, "%s\n", is_served ? address : davit_error(flight->world));
 
-    setvbuf(stdin, NULL, _IONBF, 0); /* so that poll() sees all that is left */
     while (!davit_host_should_quit(flight->host)) {
-        read_console(tools);
+        thrd_sleep(&(struct timespec){.tv_nsec = 1000000000 / FRAMES_A_SECOND}, NULL);
         DAVIT_TRY(davit_tools_poll(tools));
         if (!davit_tools_is_paused(tools)) DAVIT_TRY(engine_frame(flight));
     }
     return DAVIT_OK;
 }
 
-davit_status engine_live(davit_host *host, const char *trace) {
+static davit_status fly(davit_host *host, const char *trace) {
     struct flight flight = {.host = host};
     davit_tools *tools = NULL;
     davit_status status = engine_launch(&flight);
@@ -51,4 +42,13 @@ davit_status engine_live(davit_host *host, const char *trace) {
     davit_tools_close(tools);
     if (flight.world.table) davit_world_destroy(flight.world); /* while the ship still exists */
     return status;
+}
+
+int main(int argc, char **argv) {
+    davit_host *host = NULL;
+    if (argc < 2) return 2;
+    davit_status status = engine_start(argv[1], &host);
+    if (status == DAVIT_OK) status = fly(host, argv[2]);
+    davit_host_destroy(host);
+    return status != DAVIT_OK;
 }

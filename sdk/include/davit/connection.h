@@ -15,9 +15,9 @@
  * that closes when that client leaves, and when this entry ends. If `join` fails, the scope is
  * closed and the failure logged. Nothing in such a scope outlasts a load, after which each client
  * joins anew. In a world that has no clients it is never called. */
-static inline davit_status davit_connection_handle(davit_scope scope, davit_join_callback join,
-                                                   void *user, davit_entry *entry) {
-    return scope.table->connection_handle(scope, join, user, entry);
+static inline davit_status davit_connection_on_join(davit_scope scope, davit_join_callback join,
+                                                    void *user, davit_entry *entry) {
+    return scope.table->connection_on_join(scope, join, user, entry);
 }
 
 /* Lets a client send events to a replicated actor, until the entry or either of them ends. */
@@ -27,12 +27,12 @@ static inline davit_status davit_connection_control(davit_scope scope, uint64_t 
 }
 
 /* Has `sees` asked about each replicated actor of a class or its subclasses, for each client, as
- * each frame ends. A client sees an actor only if every filter says so, and it sees the owner too.
- */
-static inline davit_status davit_connection_filter(davit_scope scope, const char *class_name,
-                                                   davit_sight_callback sees, void *user,
-                                                   davit_entry *entry) {
-    return scope.table->connection_filter(scope, class_name, sees, user, entry);
+ * each frame ends. A client sees an actor only if all such callbacks agree, and if it sees that
+ * actor's owner. */
+static inline davit_status davit_connection_view(davit_scope scope, const char *class_name,
+                                                 davit_view_callback sees, void *user,
+                                                 davit_entry *entry) {
+    return scope.table->connection_view(scope, class_name, sees, user, entry);
 }
 
 /* Sends a declared event to the other side when the frame ends. It is for the world or for a

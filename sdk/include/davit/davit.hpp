@@ -37,8 +37,8 @@ class scope : public davit_scope {
         return child;
     }
 
-    // Runs undo() when the scope closes or, if this call fails, before it returns.
-    template <class F> connection defer(F undo) const {
+    // Runs run_once() when the scope closes or, if this call fails, before it returns.
+    template <class F> entry undo(F run_once) const {
         struct deferred {
             F function;
             davit_scope owner;
@@ -52,12 +52,12 @@ class scope : public davit_scope {
             }
             delete self;
         };
-        auto *data = new (std::nothrow) deferred{std::move(undo), *this};
+        auto *data = new (std::nothrow) deferred{std::move(run_once), *this};
         if (!data) {
-            undo(); // NOLINT(bugprone-use-after-move): a failed `new` has moved nothing
+            run_once(); // NOLINT(bugprone-use-after-move): a failed `new` has moved nothing
             throw std::bad_alloc();
         }
-        connection made;
+        entry made;
         made.home_ = *this;
         check(davit_undo_add(*this, "deferred", run, data, &made.undo_));
         return made;
@@ -78,7 +78,7 @@ class scope : public davit_scope {
         desc.tick = typed::run;
         desc.tick_flags = typed::flags(desc.tick_flags);
         desc.tick_with = needs.names.data() + 1;
-        connect(std::move(run), DAVIT_NO_ACTOR, [&](connection &, void *user) {
+        connect(std::move(run), DAVIT_NO_ACTOR, [&](entry &, void *user) {
             desc.user = user;
             define<T>(desc);
         });
@@ -97,21 +97,21 @@ class scope : public davit_scope {
     //
     // It may also take a davit::frame and a davit::scope. The layout of each T is checked.
     // With DAVIT_TICK_PARALLEL, `run` is called on several threads at once, so it is not mutable.
-    template <class F> connection tick(davit_tick_desc desc, F run) const {
+    template <class F> entry tick(davit_tick_desc desc, F run) const {
         using typed = davit_detail::tick<F>;
         const typename typed::needs needs(*this, false);
         desc.run = typed::run;
         desc.flags = typed::flags(desc.flags);
         desc.types = needs.names.data();
-        return connect(std::move(run), DAVIT_NO_ACTOR, [&](connection &made, void *user) {
+        return connect(std::move(run), DAVIT_NO_ACTOR, [&](entry &made, void *user) {
             desc.user = user;
             check(davit_tick_add(*this, desc, &made.entry_));
         });
     }
 
     // Adds a handler. `attach` may take the attachment as a davit::scope, the davit_actor, and
-    // components as T &, which it then needs. In place of `detach`, use the attachment's defer().
-    template <class F> connection handle(davit_handler_desc desc, F attach) const {
+    // components as T &, which it then needs. In place of `detach`, use the attachment's undo().
+    template <class F> entry handler(davit_handler_desc desc, F attach) const {
         using typed = davit_detail::handler<F>;
         const typename typed::needs needs(*this, false);
         std::vector<const char *> names(needs.names.begin(), needs.names.end());
@@ -121,14 +121,14 @@ class scope : public davit_scope {
         desc.needs = names.data();
         if (typed::needs::count) desc.flags |= DAVIT_HANDLER_KEEPS_POINTERS;
         return connect(typed{std::move(attach), needs.types}, desc.actor,
-                       [&](connection &made, void *user) {
+                       [&](entry &made, void *user) {
                            desc.user = user;
                            check(davit_handler_add(made.home_, desc, &made.request_));
                        });
     }
 
     // Calls hear(const davit_event &), or hear(), for each such event of the actor or the world.
-    template <class F> connection on(davit_actor actor, const char *event, F hear) const {
+    template <class F> entry on(davit_actor actor, const char *event, F hear) const {
         auto run = [](davit_scope home, const davit_event *heard, void *user) noexcept {
             try {
                 const typename davit_detail::closure<F>::hold held(user);
@@ -140,12 +140,12 @@ class scope : public davit_scope {
                 davit_detail::report(home, "a subscriber");
             }
         };
-        return connect(std::move(hear), actor, [&](connection &made, void *user) {
+        return connect(std::move(hear), actor, [&](entry &made, void *user) {
             check(davit_event_subscribe(made.home_, actor, event, run, user, &made.entry_));
         });
     }
 
-    template <class F> connection on(const char *event, F hear) const {
+    template <class F> entry on(const char *event, F hear) const {
         return on(DAVIT_NO_ACTOR, event, std::move(hear));
     }
 
@@ -160,7 +160,7 @@ class scope : public davit_scope {
     }
 
     // Calls hear(const T &) for each event T of the actor or the world, however it was sent.
-    template <class T, class F> connection on(davit_actor actor, F hear) const {
+    template <class T, class F> entry on(davit_actor actor, F hear) const {
         auto run = [](davit_scope home, const davit_event *heard, void *user) noexcept {
             try {
                 const typename davit_detail::closure<F>::hold held(user);
@@ -170,12 +170,12 @@ class scope : public davit_scope {
             }
         };
         const davit_event_type type = davit_detail::event<T>::expect(*this);
-        return connect(std::move(hear), actor, [&](connection &made, void *user) {
+        return connect(std::move(hear), actor, [&](entry &made, void *user) {
             check(davit_event_subscribe_struct(made.home_, actor, type, run, user, &made.entry_));
         });
     }
 
-    template <class T, class F> connection on(F hear) const {
+    template <class T, class F> entry on(F hear) const {
         return on<T>(DAVIT_NO_ACTOR, std::move(hear));
     }
 
@@ -192,13 +192,13 @@ class scope : public davit_scope {
             }
         };
         features.push_back(nullptr);
-        connect(std::move(open), DAVIT_NO_ACTOR, [&](connection &, void *user) {
+        connect(std::move(open), DAVIT_NO_ACTOR, [&](entry &, void *user) {
             check(davit_feature_with(*this, features.data(), run, user));
         });
     }
 
     // Adds a filter: run(const davit_event &, davit::editor). If that throws, the event goes on.
-    template <class F> connection filter(davit_filter_desc desc, F run) const {
+    template <class F> entry filter(davit_filter_desc desc, F run) const {
         desc.run = [](davit_scope home, const davit_event *event, davit_event_editor *edits,
                       void *user) noexcept {
             try {
@@ -208,15 +208,15 @@ class scope : public davit_scope {
                 davit_detail::report(home, "a filter");
             }
         };
-        return connect(std::move(run), desc.actor, [&](connection &made, void *user) {
+        return connect(std::move(run), desc.actor, [&](entry &made, void *user) {
             desc.user = user;
             check(davit_event_filter(made.home_, desc, &made.entry_));
         });
     }
 
     // Calls join(davit::scope, uint64_t client) for each client that plays, with a scope that
-    // closes when it leaves; see davit_connection_handle().
-    template <class F> connection on_join(F join) const {
+    // closes when it leaves; see davit_connection_on_join().
+    template <class F> entry on_join(F join) const {
         auto run = [](davit_scope player, uint64_t client, void *user) noexcept {
             try {
                 const typename davit_detail::closure<F>::hold held(user);
@@ -226,14 +226,14 @@ class scope : public davit_scope {
                 return davit_detail::fail(player);
             }
         };
-        return connect(std::move(join), DAVIT_NO_ACTOR, [&](connection &made, void *user) {
-            check(davit_connection_handle(*this, run, user, &made.entry_));
+        return connect(std::move(join), DAVIT_NO_ACTOR, [&](entry &made, void *user) {
+            check(davit_connection_on_join(*this, run, user, &made.entry_));
         });
     }
 
     // Asks sees(uint64_t client, davit_actor) which actors of a class each client sees. If that
     // throws, it does not see that one.
-    template <class F> connection view(const char *class_name, F sees) const {
+    template <class F> entry view(const char *class_name, F sees) const {
         auto run = [](davit_scope home, uint64_t client, davit_actor actor,
                       void *user) noexcept -> bool {
             try {
@@ -244,28 +244,27 @@ class scope : public davit_scope {
                 return false;
             }
         };
-        return connect(std::move(sees), DAVIT_NO_ACTOR, [&](connection &made, void *user) {
-            check(davit_connection_filter(*this, class_name, run, user, &made.entry_));
+        return connect(std::move(sees), DAVIT_NO_ACTOR, [&](entry &made, void *user) {
+            check(davit_connection_view(*this, class_name, run, user, &made.entry_));
         });
     }
 
-    // Adds a console command: run(const davit_value *arguments). What that returns, such as a
-    // number or a std::string, is the reply. What it throws is the command's failure.
-    template <class F> connection command(davit_command desc, F run) const {
+    // Adds a console command: run(const davit_value *arguments), or run(). What that returns, such
+    // as a number or a std::string, is the reply. What it throws is the command's failure.
+    template <class F> entry command(davit_function desc, F run) const {
         using typed = davit_detail::command<F>;
-        return connect(
-            typed(desc, std::move(run)), DAVIT_NO_ACTOR, [&](connection &made, void *user) {
-                check(davit_command_add(*this, typed::describe(user), user, &made.entry_));
-            });
+        return connect(typed(desc, std::move(run)), DAVIT_NO_ACTOR, [&](entry &made, void *user) {
+            check(davit_command_add(*this, typed::describe(user), user, &made.entry_));
+        });
     }
 
     // Calls fire() once, and then destroys it.
-    template <class F> connection after(double seconds, F fire) const {
+    template <class F> entry after(double seconds, F fire) const {
         return start_timer<true>({.delay = seconds}, std::move(fire));
     }
 
     // Calls fire() each time that `seconds`, which must be more than 0, have passed.
-    template <class F> connection every(double seconds, F fire) const {
+    template <class F> entry every(double seconds, F fire) const {
         if (!(seconds > 0)) throw error(DAVIT_OUT_OF_RANGE, "a period must be more than 0 seconds");
         return start_timer<false>({.delay = seconds, .period = seconds}, std::move(fire));
     }
@@ -276,8 +275,16 @@ class scope : public davit_scope {
     }
 
     // Looks T up and checks its layout. Keep the result, which is quick to call.
-    template <class T> finder<T> find() const {
+    template <class T> accessor<T> find() const {
         return {*this, davit_detail::component<std::remove_const_t<T>>::expect(*this)};
+    }
+
+    // Spawns an actor of the class with this name. `desc` may give the rest.
+    davit_actor spawn(const char *class_name, davit_spawn_desc desc = {}) const {
+        davit_actor actor;
+        check(davit_class_find(*this, class_name, &desc.of));
+        check(davit_actor_spawn(*this, desc, &actor));
+        return actor;
     }
 
     // Spawns an actor for each place in `actors`, as by davit_actor_spawn_many(). Each of `arrays`
@@ -287,6 +294,10 @@ class scope : public davit_scope {
                const Arrays &...arrays) const {
         const davit_array list[] = {array_of(std::span(arrays), actors.size())..., {}};
         check(davit_actor_spawn_many(*this, desc, list, actors.data(), actors.size()));
+    }
+
+    void destroy(davit_actor actor) const {
+        check(davit_actor_destroy(*this, actor));
     }
 
     void destroy(std::span<const davit_actor> actors) const {
@@ -315,9 +326,7 @@ class scope : public davit_scope {
     template <class T, class Item>
     void set(davit_actor actor, list<Item> T::*member,
              const std::type_identity_t<std::vector<Item>> &items) const {
-        std::vector<davit_value> values;
-        for (const auto &item : items) values.push_back(davit_detail::to_value<Item>(item));
-        values.push_back({});
+        const std::vector<davit_value> values = davit_detail::to_values(items);
         set_value(actor, member, davit_value_list(nullptr, values.data()));
     }
 
@@ -338,8 +347,8 @@ class scope : public davit_scope {
   private:
     // The closure is acquired first, so it ends after what add() acquires. One that is about an
     // actor lives in a link, and so does not outlast that.
-    template <class F, class Add> connection connect(F function, davit_actor actor, Add add) const {
-        connection made;
+    template <class F, class Add> entry connect(F function, davit_actor actor, Add add) const {
+        entry made;
         made.home_ = *this;
         made.is_link_ = actor.id != 0;
         if (made.is_link_) check(davit_link_open(*this, actor, actor, &made.home_));
@@ -366,7 +375,7 @@ class scope : public davit_scope {
         return {sizeof(T), items.data(), davit_detail::component<item>::expect(*this)};
     }
 
-    template <bool Once, class F> connection start_timer(davit_timer_desc desc, F fire) const {
+    template <bool Once, class F> entry start_timer(davit_timer_desc desc, F fire) const {
         desc.fire = [](davit_scope home, void *user) noexcept {
             const typename davit_detail::closure<F>::hold held(user);
             if (Once) davit_entry_release(home, held->undo);
@@ -376,7 +385,7 @@ class scope : public davit_scope {
                 davit_detail::report(home, "a timer");
             }
         };
-        return connect(std::move(fire), DAVIT_NO_ACTOR, [&](connection &made, void *user) {
+        return connect(std::move(fire), DAVIT_NO_ACTOR, [&](entry &made, void *user) {
             desc.user = user;
             check(davit_timer_start(*this, desc, &made.entry_));
         });

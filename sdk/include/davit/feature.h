@@ -40,7 +40,7 @@ static inline davit_status davit_feature_reload(davit_scope scope, const char *f
  * services can be used, and which davit_feature_scope() gives for all that is in it. The joint
  * closes before any of them leaves. In a reload of any, `open` runs again with a new one. */
 static inline davit_status davit_feature_with(davit_scope feature, const char *const *features,
-                                              davit_opener open, void *user) {
+                                              davit_with_callback open, void *user) {
     return feature.table->feature_with(feature, features, open, user);
 }
 

@@ -36,12 +36,12 @@ typedef struct davit_field_desc {
     }
 #define DAVIT_BOOL(T, member, ...) DAVIT_FIELD(DAVIT_KIND_BOOL, T, member, .initial = __VA_ARGS__)
 #define DAVIT_I32(T, member, ...) DAVIT_FIELD(DAVIT_KIND_I32, T, member, .initial = __VA_ARGS__)
-#define DAVIT_U64(T, member, ...) DAVIT_U64_EXACT(T, member, __VA_ARGS__, )
-#define DAVIT_U64_EXACT(T, member, value, ...)                                                     \
+#define DAVIT_U64(T, member, ...) DAVIT_DETAIL_U64_EXACT(T, member, __VA_ARGS__, )
+#define DAVIT_DETAIL_U64_EXACT(T, member, value, ...)                                              \
     DAVIT_FIELD(DAVIT_KIND_U64, T, member, .initial = (double)(value),                             \
                 __VA_ARGS__.initial_u64 = (uint64_t)(value))
-#define DAVIT_I64(T, member, ...) DAVIT_I64_EXACT(T, member, __VA_ARGS__, )
-#define DAVIT_I64_EXACT(T, member, value, ...)                                                     \
+#define DAVIT_I64(T, member, ...) DAVIT_DETAIL_I64_EXACT(T, member, __VA_ARGS__, )
+#define DAVIT_DETAIL_I64_EXACT(T, member, value, ...)                                              \
     DAVIT_FIELD(DAVIT_KIND_I64, T, member, .initial = (double)(value),                             \
                 __VA_ARGS__.initial_u64 = (uint64_t)(int64_t)(value))
 #define DAVIT_F32(T, member, ...) DAVIT_FIELD(DAVIT_KIND_F32, T, member, .initial = __VA_ARGS__)
@@ -51,8 +51,9 @@ typedef struct davit_field_desc {
 #define DAVIT_VEC3(T, member, x, y, ...)                                                           \
     DAVIT_FIELD(DAVIT_KIND_VEC3, T, member, .initial = (x), .initial_y = (y),                      \
                 .initial_z = __VA_ARGS__)
-#define DAVIT_VEC4(T, member, x, y, z, ...) DAVIT_VEC4_PARTS(T, member, x, y, z, __VA_ARGS__, )
-#define DAVIT_VEC4_PARTS(T, member, x, y, z, w, ...)                                               \
+#define DAVIT_VEC4(T, member, x, y, z, ...)                                                        \
+    DAVIT_DETAIL_VEC4_PARTS(T, member, x, y, z, __VA_ARGS__, )
+#define DAVIT_DETAIL_VEC4_PARTS(T, member, x, y, z, w, ...)                                        \
     DAVIT_FIELD(DAVIT_KIND_VEC4, T, member, .initial = (x), .initial_y = (y), .initial_z = (z),    \
                 __VA_ARGS__.initial_w = (w))
 #define DAVIT_TEXT(T, member, ...)                                                                 \

@@ -15,14 +15,14 @@ struct frame {
 };
 
 // A callback that a scope holds. Keep this only to end it early; dropping it ends nothing.
-class connection {
+class entry {
   public:
-    connection() = default;
+    entry() = default;
 
     // Ends the callback, as by davit_entry_release(), and destroys its captures. It may be called
     // from that callback, and is harmless if that has ended.
     void release() const noexcept {
-        const connection self = *this; // which may be one of the captures
+        const entry self = *this; // which may be one of the captures
         if (!self.home_.table) return;
         if (self.is_link_) {
             davit_scope_close(self.home_);
@@ -43,9 +43,9 @@ class connection {
 };
 
 // Gives the T of any actor, for as long as the scope that made it is open.
-template <class T> class finder {
+template <class T> class accessor {
   public:
-    finder() = default;
+    accessor() = default;
 
     // The actor's component, or null. It is good until the component is removed.
     T *operator()(davit_actor actor) const {
@@ -68,8 +68,8 @@ template <class T> class finder {
   private:
     friend class scope;
 
-    // An accessor lasts with the feature, so it serves only a finder that does too.
-    finder(davit_scope scope, davit_type type) : scope_(scope), type_(type) {
+    // The host's accessor lasts with the feature, so it serves only one that does too.
+    accessor(davit_scope scope, davit_type type) : scope_(scope), type_(type) {
         davit_scope feature;
         if (davit_feature_scope(scope, &feature) == DAVIT_OK && feature.table == scope.table &&
             feature.id == scope.id)
@@ -77,7 +77,7 @@ template <class T> class finder {
     }
 
     davit_scope made() const {
-        if (!scope_.table) throw error(DAVIT_INVALID, "a finder comes from scope::find()");
+        if (!scope_.table) throw error(DAVIT_INVALID, "an accessor comes from scope::find()");
         return scope_;
     }
 

@@ -6,7 +6,6 @@
 #include "action.h"
 #include "actor.h"
 #include "class.h"
-#include "command.h"
 #include "component.h"
 #include "connection.h"
 #include "context.h"

@@ -26,8 +26,7 @@ static inline davit_status davit_component_request(davit_scope scope, davit_requ
     return scope.table->component_request(scope, &desc, request);
 }
 
-/* Requests the type's defaults for this one actor, unless `scope` has asked for just that already.
- */
+/* Requests the type's defaults for this one actor, unless `scope` has done just that already. */
 static inline davit_status davit_component_add(davit_scope scope, davit_actor actor,
                                                davit_type type) {
     return scope.table->component_add(scope, actor, type);

@@ -33,10 +33,10 @@ typedef struct davit_array davit_array;
 typedef struct davit_accessor davit_accessor;
 
 typedef void (*davit_event_callback)(davit_scope scope, const davit_event *event, void *user);
-typedef davit_status (*davit_opener)(davit_scope joint, void *user);
+typedef davit_status (*davit_with_callback)(davit_scope joint, void *user);
 typedef davit_status (*davit_join_callback)(davit_scope scope, uint64_t connection, void *user);
-typedef bool (*davit_sight_callback)(davit_scope scope, uint64_t connection, davit_actor actor,
-                                     void *user);
+typedef bool (*davit_view_callback)(davit_scope scope, uint64_t connection, davit_actor actor,
+                                    void *user);
 typedef void (*davit_observer)(const davit_transition *transition, void *user);
 
 typedef struct davit_table {
@@ -166,7 +166,7 @@ typedef struct davit_table {
     davit_status (*type_expect)(davit_scope, const char *, size_t, const struct davit_field_desc *,
                                 davit_type *);
 
-    davit_status (*feature_with)(davit_scope, const char *const *, davit_opener, void *);
+    davit_status (*feature_with)(davit_scope, const char *const *, davit_with_callback, void *);
     davit_status (*scope_describe)(davit_scope, davit_scope_info *);
     davit_status (*event_filter)(davit_scope, const davit_filter_desc *, davit_entry *);
     uint64_t (*feature_random)(davit_scope);
@@ -189,10 +189,10 @@ typedef struct davit_table {
     davit_status (*event_emit_struct)(davit_scope, davit_actor, davit_event_type, const void *);
     davit_status (*event_queue_struct)(davit_scope, davit_actor, davit_event_type, const void *);
 
-    davit_status (*connection_handle)(davit_scope, davit_join_callback, void *, davit_entry *);
+    davit_status (*connection_on_join)(davit_scope, davit_join_callback, void *, davit_entry *);
     davit_status (*connection_control)(davit_scope, uint64_t, davit_actor, davit_entry *);
-    davit_status (*connection_filter)(davit_scope, const char *, davit_sight_callback, void *,
-                                      davit_entry *);
+    davit_status (*connection_view)(davit_scope, const char *, davit_view_callback, void *,
+                                    davit_entry *);
     davit_status (*event_transmit)(davit_scope, uint64_t, davit_actor, davit_name,
                                    const davit_value *);
 } davit_table;

@@ -98,10 +98,8 @@ static inline bool davit_detail_peek(const davit_detail_cursor *cursor, uint32_t
 /* Within a group, ticks run by `after` and `before`, and then by name: never by the order of
  * activation. One with an `after` waits its turn even while no tick has that name.
  *
- * To name ticks, write "feature:name" for those of one feature. A bare name means the caller's own
- * ticks of that name; if it has none, those of the game and of the features that it requires; and
- * if they have none, all. A name that no tick of the world has had is no error, since one may come,
- * but the next frame logs one warning. */
+ * "feature:name" names the ticks of one feature, and a bare name those of all. A name that no tick
+ * of the world has had is no error, since one may come, but the next frame logs one warning. */
 struct davit_tick_desc {
     uint32_t size;
     davit_tick_group group;

@@ -72,6 +72,7 @@ DAVIT_VALUE_MAKER(bool, bool, DAVIT_KIND_BOOL, boolean)
 DAVIT_VALUE_MAKER(i32, int32_t, DAVIT_KIND_I32, i32)
 DAVIT_VALUE_MAKER(i64, int64_t, DAVIT_KIND_I64, i64)
 DAVIT_VALUE_MAKER(u64, uint64_t, DAVIT_KIND_U64, u64)
+DAVIT_VALUE_MAKER(f32, float, DAVIT_KIND_F32, f32)
 DAVIT_VALUE_MAKER(f64, double, DAVIT_KIND_F64, f64)
 DAVIT_VALUE_MAKER(vec2, davit_vec2, DAVIT_KIND_VEC2, vec2)
 DAVIT_VALUE_MAKER(vec3, davit_vec3, DAVIT_KIND_VEC3, vec3)
@@ -153,6 +154,11 @@ DAVIT_DETAIL_READER davit_vec2 davit_values_vec2(const davit_value *list, const 
                                                    : DAVIT_LITERAL(davit_vec2, 0, 0);
 }
 
+DAVIT_DETAIL_READER davit_name davit_values_name(const davit_value *list, const char *key) {
+    const davit_value *value = davit_values_find(list, key);
+    return value && value->kind == DAVIT_KIND_NAME ? value->as.name
+                                                   : DAVIT_LITERAL(davit_name, 0, 0);
+}
 DAVIT_DETAIL_READER davit_actor davit_values_actor(const davit_value *list, const char *key) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_ACTOR ? value->as.actor : DAVIT_NO_ACTOR;

@@ -35,21 +35,17 @@ static void start_features(void) {
     m = feature_named("m", "'requires': ['a']");
 }
 
-YARD_TEST_EACH(a_bare_name_disables_its_users_tick_or_else_a_required_one_or_else_all, 2) {
+YARD_TEST_EACH(a_bare_name_disables_the_ticks_of_all_features_present_or_future, 2) {
     start_features();
-    if (_i) disable(m, "score");
-    davit_entry own = tick(m, "m", "score", NULL);
-    davit_entry required = tick(a, "a", "score", NULL);
-    tick(b, "b", "score", NULL);
-    if (!_i) disable(m, "score");
-
-    assert_frame("a b");
-    assert_ok(davit_entry_release(m, own));
-    assert_frame("b");
-    assert_ok(davit_entry_release(a, required));
-    assert_frame("");
+    davit_entry disabler = _i ? disable(m, "score") : (davit_entry){0};
+    tick(m, "m", "score", NULL);
     tick(a, "a", "score", NULL);
-    assert_frame("b");
+    tick(b, "b", "score", NULL);
+    if (!_i) disabler = disable(m, "score");
+
+    assert_frame("");
+    assert_ok(davit_entry_release(m, disabler));
+    assert_frame("a b m");
     ck_assert_int_eq(fx.warnings, 0);
 }
 
@@ -82,7 +78,7 @@ static void enable_and_add(UNUSED const davit_batch *batch) {
     assert_ok(davit_entry_release(m, disabled));
 }
 
-YARD_TEST(a_tick_runs_in_the_frame_that_enables_it_though_the_name_has_changed_its_meaning) {
+YARD_TEST(a_tick_runs_in_the_frame_that_enables_it) {
     start_features();
     tick(a, "a", "score", NULL);
     disabled = disable(m, "score");
@@ -98,7 +94,7 @@ YARD_TEST_EACH(after_follows_the_same_rule, 3) {
     tick(b, "aim", "aim", NULL);
     tick(b, "b", "move", "aim");
 
-    assert_frame(_i < 2 ? "aim a m b" : "aim a b m");
+    assert_frame(_i == 1 ? "aim a m b" : "aim a b m");
 }
 
 YARD_TEST(two_features_may_order_ticks_of_the_same_names_the_other_way_round) {
@@ -111,8 +107,7 @@ YARD_TEST(two_features_may_order_ticks_of_the_same_names_the_other_way_round) {
     assert_frame("a.aim b.fire b.aim a.fire");
 }
 
-/* Whatever a:y means by "x" now, it would mean b:x if a:x were to leave. */
-YARD_TEST_EACH(ticks_that_could_come_to_form_a_cycle_are_refused_in_any_order, 6) {
+YARD_TEST_EACH(ticks_that_form_a_cycle_across_features_are_refused_in_any_order, 6) {
     start_features();
     const struct {
         davit_scope scope;
@@ -226,21 +221,4 @@ YARD_TEST(a_tick_visits_tables_oldest_first_though_their_columns_come_during_it)
 
     assert_frame("t:crate t:truck");
     assert_frame("t:cart t:crate t:truck");
-}
-
-YARD_TEST(a_bare_name_that_many_features_have_means_those_that_are_required) {
-    for (int i = 0; i < 14; i++) {
-        const char *name = text_of("%c", 'a' + i);
-        tick(feature_named(name, ""), name, "score", NULL);
-    }
-    feature_named("between", "'requires': ['b']");
-    davit_entry required = disable(feature_named("user", "'requires': ['n', 'between']"), "score");
-    assert_frame("a c d e f g h i j k l m");
-
-    tick(fx.world, "game", "score", NULL);
-    assert_frame("a c d e f g h i j k l m");
-
-    assert_ok(davit_entry_release(fx.world, required));
-    disable(feature_named("stranger", ""), "score");
-    assert_frame("a b c d e f g h i j k l m n");
 }

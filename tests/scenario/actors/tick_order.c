@@ -46,20 +46,13 @@ YARD_TEST(the_games_ticks_keep_their_order_over_a_load) {
     assert_frame("x y m a b");
 }
 
-YARD_TEST(a_bare_name_in_before_means_the_users_tick_or_else_a_required_one_or_else_all) {
+YARD_TEST_EACH(before_names_the_ticks_of_all_features_or_of_one, 2) {
     davit_scope a = feature_named("a", ""), b = feature_named("b", "");
-    davit_scope m = feature_named("m", "'requires': ['a']");
-    davit_entry own, required;
-    TICK(m, "zeal", .before = "move");
-    assert_ok(try_tick(m, "m", (davit_tick_desc){.name = "move"}, &own));
-    assert_ok(try_tick(a, "a", (davit_tick_desc){.name = "move"}, &required));
+    TICK(feature_named("m", "'requires': ['a']"), "zeal", .before = _i ? "a:move" : "move");
+    TICK(a, "a", .name = "move");
     TICK(b, "b", .name = "move");
 
-    assert_frame("a b zeal m");
-    assert_ok(davit_entry_release(m, own));
-    assert_frame("b zeal a");
-    assert_ok(davit_entry_release(a, required));
-    assert_frame("zeal b");
+    assert_frame(_i ? "b zeal a" : "zeal a b");
 }
 
 YARD_TEST(before_looks_only_within_its_group) {

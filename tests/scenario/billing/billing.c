@@ -61,6 +61,7 @@ static void send(davit_scope scope, const char *event) {
 static void fire(const davit_batch *batch) {
     now += 1;
     send(batch->scope, "shot");
+    assert_ok(davit_setting_set(batch->scope, "shots", now));
     assert_ok(davit_fact_state(batch->scope, target, "hit", NULL));
     assert_ok(davit_fact_withdraw(batch->scope, target, "hit"));
     now += 2;
@@ -96,8 +97,9 @@ static davit_status attach(davit_scope scope, davit_actor actor, void *user) {
     return DAVIT_OK;
 }
 
-static const char *const spans[] = {"subscriber shot", "filter shot",  "handler shot",
-                                    "attach Actor",    "detach Actor", "timer"};
+static const char *const spans[] = {
+    "subscriber shot", "filter shot",   "handler shot", "attach Actor",
+    "detach Actor",    "watcher shots", "timer"};
 
 static davit_status add_slow_callback(int which) {
     davit_filter_desc filtering = {.event = "shot", .actor = target, .run = filter};
@@ -109,6 +111,7 @@ static davit_status add_slow_callback(int which) {
     if (which == 0) return davit_event_subscribe(slow, target, "shot", hear, NULL, NULL);
     if (which == 1) return davit_event_filter(slow, filtering, NULL);
     if (which < 5) return davit_handler_add(slow, handler, NULL);
+    if (which == 5) return davit_setting_watch(slow, "shots", work, NULL, NULL);
     return davit_timer_start(slow, (davit_timer_desc){.period = FRAME_DT, .fire = work}, NULL);
 }
 

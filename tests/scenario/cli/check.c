@@ -82,6 +82,13 @@ TEST(an_experience_deep_in_a_project_is_not_taken_for_an_action_set) {
     ck_assert_str_eq(findings_of(CHECK("modes"), 0), "");
 }
 
+TEST(an_experience_deep_in_a_project_is_known_by_its_waivers) {
+    folder_make("plugins");
+    write_json("modes/slow/e.json", "{'features': ['yard'], 'allow_conflicts': ['yard', 'lamps']}");
+
+    ck_assert_str_eq(findings_of(CHECK("modes"), 0), "");
+}
+
 TEST(a_features_level_may_use_only_what_the_feature_requires) {
     write_json("plugins/town/feature.json",
                "{'name': 'town', 'actions': [{'type': 'load_level', 'path': 'l.json'}]}");

@@ -260,6 +260,17 @@ TEST(a_client_follows_its_server_and_knows_its_actors_by_name) {
                  "set tanker Fuel.litres 1 # => {`error`: `server`}\n");
 }
 
+TEST(a_client_is_told_that_its_server_decides_what_it_runs) {
+    const char *script = file_write("script", "world c\ntick 3\ndeactivate yard\nswitch none\n");
+#define WORLDS(first) DAVIT("run", DAY, "--script", script, "--world", first, "--world", "c:client")
+    struct outcome led = WORLDS("s:server"), alone = WORLDS("s:standalone");
+
+    assert_contains(led.err, "this world is a client, and its server decides");
+    assert_contains(led.out, "this world is a client, and its server decides");
+    assert_lacks(alone.err, "server");
+    assert_lacks(alone.out, "server");
+}
+
 TEST(explain_says_who_put_each_thing_there_and_what_waits_for_what) {
     file_write("tuned.json",
                json_of("{'features': ['armour', 'lamps'], 'actions': [{'type': 'override', 'class':"

@@ -78,3 +78,11 @@ TEST_EACH(a_set_up_that_fails_ends_the_run_with_its_reason, 2) {
     ck_assert_str_eq(outcome.err, _i ? "error: the game's set-up failed: no room\n"
                                      : "error: the game's set-up failed: no disk\n");
 }
+
+TEST(a_header_whose_reader_fails_has_a_code_in_json) {
+    struct outcome outcome =
+        command_run((struct command){DAVIT_NAMES(GAME, "header", "physics", "--json"),
+                                     .environment = DAVIT_NAMES("GAME_HAS_NO_DISK=1")});
+    assert_exit(outcome, 1);
+    reply_check(outcome.out, "{`error`: `failed`, `code`: `failed`}", "header");
+}

@@ -175,3 +175,18 @@ TEST(a_trace_has_nested_spans_for_frames_groups_ticks_and_changes) {
     assert_contains(record_text(), "reload chatter>activate chatter;");
     assert_contains(text, "\"args\":{\"feature\":\"chatter\"}");
 }
+
+/* As at the top of a checkout, where the sources of the stock features lie in packs. */
+TEST(a_copy_of_a_stock_feature_is_mentioned_only_if_its_version_differs) {
+    file_write("assets/plugins/hud/feature.json", json_of("{'name': 'hud', 'version': '1'}"));
+    file_write("assets/plugins/map/feature.json", json_of("{'name': 'map', 'version': '1'}"));
+    file_write("plugins/pack/hud/feature.json", json_of("{'name': 'hud', 'version': '1'}"));
+    file_write("plugins/pack/map/feature.json", json_of("{'name': 'map', 'version': '2'}"));
+    file_write("experiences/default.json", json_of("{'features': ['hud', 'map']}"));
+
+    struct outcome outcome = RUN(GAME, "run", "--frames", "0");
+    assert_exit(outcome, 0);
+    assert_lacks(outcome.err, "'hud'");
+    assert_contains(outcome.err, "passing over 2");
+    assert_contains(RUN(GAME, "run", "--frames", "0", "--verbose").err, "passing over 1");
+}

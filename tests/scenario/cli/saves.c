@@ -278,6 +278,16 @@ static const char *dump_of(const char *save) {
     return outcome.out;
 }
 
+TEST(a_dump_says_that_an_actors_root_has_ended) {
+    install_game();
+    PLAY("spawn Cart name=cart\nspawn Cart name=lead\nreroot cart lead\nsave a.save\n"
+         "destroy lead\nsave b.save\n",
+         "game");
+
+    ck_assert_int_eq(count_of(dump_of("a.save"), "\"root_ended\": true"), 0);
+    ck_assert_int_eq(count_of(dump_of("b.save"), "\"root_ended\": true"), 1);
+}
+
 TEST(a_dump_has_every_kind_of_value_exactly_and_needs_no_feature) {
     write_json("plugins/odd/feature.json",
                "{'name': 'odd', 'version': '1.2.3', 'classes': {'Thing': {'components': {'All': "
@@ -353,4 +363,106 @@ TEST_EACH(a_reload_keeps_what_a_plugin_spawned_in_play_only_with_keep_actors, 2)
                  "census # => {`actors`: {}}\n",
                  _i, _i ? "{`value`: 9}" : "{`error`: `destroyed`}"),
          "game");
+}
+
+/* `pets` is held by hand, and `kennel` requires it. */
+static void save_with_held_pets(void) {
+    install_game();
+    write_json("plugins/kennel/feature.json",
+               "{'name': 'kennel', 'requires': [{'name': 'pets', 'version': '<2.0.0'}]}");
+    write_json("plugins/cats/feature.json", "{'name': 'cats', 'conflicts': ['pets']}");
+    PLAY("activate kennel\nspawn Dog name=rex Fur.length=7\nsave a.save\n", "game");
+}
+
+static void move(const char *from, const char *to) {
+    ck_assert_int_eq(rename(temp_path(from), temp_path(to)), 0);
+}
+
+TEST_EACH(a_held_mod_is_parked_if_what_it_requires_has_gone_or_no_longer_suits, 2) {
+    save_with_held_pets();
+    move("plugins/pets", "pets");
+    if (_i) write_json("plugins/newer/feature.json", "{'name': 'pets', 'version': '2.0.0'}");
+
+    const struct outcome without =
+        PLAY("load a.save # => {`parked`: [`kennel`, `pets`]}\nsave b.save\n", "game");
+    assert_contains(without.err, "cannot activate 'kennel'");
+
+    if (_i) move("plugins/newer", "newer");
+    move("pets", "plugins/pets");
+    PLAY("load b.save # => {`parked`: []}\nexpect rex Fur.length == 7\n", "game");
+}
+
+TEST(a_parked_mod_stays_parked_if_it_conflicts_with_what_has_come_since) {
+    save_with_held_pets();
+    move("plugins/pets", "pets");
+    PLAY("load a.save\nactivate cats\nsave b.save\n", "game");
+    move("pets", "plugins/pets");
+
+    PLAY("load b.save # => {`parked`: [`kennel`, `pets`]}\ndeactivate cats\nactivate kennel\n"
+         "expect rex Fur.length == 7\n",
+         "game");
+}
+
+TEST(a_parked_provider_stays_parked_if_another_has_taken_its_place) {
+    install_game();
+    write_json("plugins/oil/feature.json", "{'name': 'oil', 'provides': ['power']}");
+    write_json("plugins/gas/feature.json", "{'name': 'gas', 'provides': ['power']}");
+    write_json("plugins/mill/feature.json", "{'name': 'mill', 'requires': ['power']}");
+    PLAY("activate oil\nactivate mill\nsave a.save\n", "game");
+    move("plugins/oil", "oil");
+    PLAY("load a.save\nactivate gas\nactivate mill\nsave b.save\n", "game");
+    move("oil", "plugins/oil");
+
+    PLAY("load b.save # => {`parked`: [`oil`], `kept`: [`gas`, `mill`, `yard`]}\n", "game");
+}
+
+TEST(a_save_does_not_warn_of_a_disabled_mod_whose_data_is_parked) {
+    save_with_held_pets();
+
+    const struct outcome run =
+        PLAY("load a.save\ndisable pets\nload a.save\nsave b.save\n", "game");
+
+    assert_lacks(run.err, "the save lacks");
+    PLAY("load b.save\nexpect rex Fur.length == 7\n", "game");
+}
+
+TEST(a_conflict_among_what_was_active_fails_the_load_and_is_told_once) {
+    save_with_held_pets();
+    list_features("'yard', 'cats'");
+
+    const struct outcome run = PLAY("load a.save # => {`error`: `conflicts with`}\n", "game");
+
+    assert_lacks(run.err, "cannot activate");
+}
+
+TEST_EACH(a_disabled_mod_keeps_its_conflicts_and_a_save_warns_that_it_is_out, 2) {
+    save_with_held_pets();
+    if (_i) list_features("'yard', 'pets'");
+
+    const struct outcome run = PLAY(
+        text_of("%sdisable pets\nactivate cats # => {`error`: `conflicts with`}\nsave b.save\n",
+                _i ? "" : "activate kennel\n"),
+        "game");
+
+    assert_contains(run.err, "'pets' is out until it is reloaded, so the save lacks");
+}
+
+TEST(parked_data_that_comes_back_outside_a_load_tells_what_it_loses) {
+    static const char *const pouch =
+        "{'name': 'pouch', 'requires': ['yard'], 'components': {'Pouch': {'%s': {'type': 'i32'}, "
+        "'gems': {'type': "
+        "'list', 'of': {'%s': 'name'}}}}, 'actions': [{'type': 'add_components', 'class': 'Cart', "
+        "'components': {'Pouch': {}}}]}";
+    install_game();
+    write_json("plugins/pouch/feature.json", text_of(pouch, "coins", "gem"));
+    list_features("'yard', 'pouch'");
+    PLAY("spawn Cart name=cart\nset cart Pouch.gems [{\"gem\": \"ruby\"}]\nsave a.save\n", "game");
+    write_json("plugins/pouch/feature.json", text_of(pouch, "gold", "stone"));
+    list_features("'yard'");
+
+    const struct outcome run =
+        PLAY("load a.save # => {`parked`: [`pouch`]}\nactivate pouch\n", "game");
+
+    assert_contains(run.err, "Pouch.coins is no more, and is dropped");
+    assert_contains(run.err, "Pouch.gems: its member 'gem' is no more, and is dropped");
 }

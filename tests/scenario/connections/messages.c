@@ -15,6 +15,25 @@ static void keep_fields(davit_scope scope, const davit_event *event, void *user)
     heard[1] = davit_value_actor(NULL, davit_values_actor(event->payload, "for"));
 }
 
+LINE_TEST(an_event_with_no_fields_goes_either_way) {
+    file_write("plugins/bells/feature.json",
+               json_of("{'name': 'bells', 'events': {'jump': {'from': 'client'}, 'toll': {'from': "
+                       "'server', 'fields': {}}}}"));
+    assert_ok(feature_start(party.server, "bells"));
+    const struct guest *ada = guest_join(_i);
+    hear(party.server, DAVIT_NO_ACTOR, "jump");
+    hear(ada->world, DAVIT_NO_ACTOR, "toll");
+
+    assert_ok(transmit(ada->world, 0, DAVIT_NO_ACTOR, "jump", NULL));
+    party_settle();
+    assert_ok(transmit(party.server, 0, DAVIT_NO_ACTOR, "toll", NULL));
+    party_settle();
+
+    assert_recorded("jump(1) a:toll");
+    assert_fails(transmit(ada->world, 0, DAVIT_NO_ACTOR, "jump", TEXT("how", "high")),
+                 DAVIT_UNKNOWN_NAME, "how");
+}
+
 LINE_TEST(a_server_learns_who_sent_an_event) {
     const struct guest *ada = guest_join(_i), *bram = guest_join(_i);
     hear(party.server, DAVIT_NO_ACTOR, "vote");

@@ -33,7 +33,7 @@ void party_start(void) {
     furnish();
     fixture_open(&fx, &(davit_host_desc){.stock_path = temp_folder()});
     party.server = world_make(fx.host, "server", DAVIT_SERVER);
-    party.flags = ALL_FLAGS;
+    party.flags = DAVIT_CONNECTION_ALL;
     party_switch("match");
 }
 
@@ -89,7 +89,7 @@ static davit_status give_ship(davit_scope player, uint64_t connection, void *use
 
 davit_entry party_give_ships(void) {
     davit_entry entry;
-    assert_ok(davit_connection_handle(party.server, give_ship, NULL, &entry));
+    assert_ok(davit_connection_on_join(party.server, give_ship, NULL, &entry));
     return entry;
 }
 
@@ -201,7 +201,7 @@ void guest_leave(struct guest *guest) {
     guest->net = NULL;
 #endif
     assert_ok(davit_client_disconnect(guest->world));
-    if (guest->line == LINE_OWN) assert_ok(davit_entry_release(party.server, guest->at_server));
+    if (guest->line == LINE_OWN) assert_ok(davit_server_disconnect(party.server, guest->at_server));
     party_settle();
 }
 

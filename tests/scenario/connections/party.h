@@ -25,11 +25,6 @@ enum line { LINE_OWN, LINE_LOOPBACK, LINES, LINE_UDP };
 #define LINE_TEST(name) PARTY_TEST_EACH(name, LINES)
 #define FAR_TEST(name) PARTY_TEST_EACH(name, LINE_LOOPBACK)
 
-enum {
-    ALL_FLAGS = DAVIT_CONNECTION_PLAYS | DAVIT_CONNECTION_SETTINGS | DAVIT_CONNECTION_FEATURES |
-                DAVIT_CONNECTION_STRICT
-};
-
 struct guest {
     enum line line;
     struct fixture fixture; /* unused on a loopback */

@@ -22,6 +22,26 @@ LINE_TEST(what_was_made_for_a_player_goes_when_they_leave) {
     ck_assert_int_eq(bram->endings_at_server, _i == LINE_OWN);
 }
 
+PARTY_TEST(what_a_player_said_last_is_heard_before_they_leave) {
+    party_give_ships();
+    const struct guest *ada = guest_join(LINE_OWN);
+    hear(party.server, party.ships[1], "steer");
+    assert_ok(
+        transmit(ada->world, 0, davit_client_mirror(ada->world, party.ships[1]), "steer", NULL));
+    assert_ok(davit_host_tick(ada->fixture.host, FRAME_DT));
+
+    assert_ok(davit_server_disconnect(party.server, ada->at_server));
+    test_error_scope = party.server;
+    assert_fails(davit_server_receive(party.server, ada->at_server, "", 0), DAVIT_STALE,
+                 "has gone");
+    frames_run(1);
+
+    assert_recorded("steer(1)");
+    ck_assert_uint_eq(ship_count(party.server), 0);
+    ck_assert_int_eq(ada->endings_at_server, 1);
+    assert_fails(davit_server_disconnect(party.server, ada->at_server), DAVIT_STALE, "has ended");
+}
+
 LINE_TEST(each_client_knows_which_actors_are_its_own) {
     party_give_ships();
     const struct guest *ada = guest_join(_i), *bram = guest_join(_i);
@@ -115,7 +135,7 @@ static davit_status refuse_player(davit_scope player, uint64_t connection, void 
 }
 
 PARTY_TEST(a_handler_that_fails_leaves_nothing_and_is_not_asked_again) {
-    assert_ok(davit_connection_handle(party.server, refuse_player, NULL, NULL));
+    assert_ok(davit_connection_on_join(party.server, refuse_player, NULL, NULL));
 
     guest_join(LINE_OWN);
 
@@ -132,7 +152,7 @@ static davit_status throw_out(davit_scope player, uint64_t connection, void *gue
 
 PARTY_TEST_EACH(a_handler_may_end_the_connection, 2) {
     struct guest *ada = guest_make(_i ? LINE_LOOPBACK : LINE_OWN);
-    assert_ok(davit_connection_handle(party.server, throw_out, ada, NULL));
+    assert_ok(davit_connection_on_join(party.server, throw_out, ada, NULL));
     party_give_ships();
 
     guest_connect(ada);

@@ -18,8 +18,8 @@ static void play(const struct guest *guest, davit_actor ship, int round) {
 }
 
 PARTY_TEST_EACH(the_sides_agree_again_once_there_is_memory, 2) {
-    party.flags = ALL_FLAGS & ~DAVIT_CONNECTION_STRICT;
-    assert_ok(davit_connection_filter(party.server, "Ship", sees_all, NULL, NULL));
+    party.flags = DAVIT_CONNECTION_ALL & ~DAVIT_CONNECTION_STRICT;
+    assert_ok(davit_connection_view(party.server, "Ship", sees_all, NULL, NULL));
     const davit_actor ship = spawn_in(party.server, "Ship");
     party_give_ships();
     struct guest *guest = guest_join(LINE_OWN);

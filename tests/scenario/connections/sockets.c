@@ -6,7 +6,7 @@
 
 static void listen_with(davit_net_desc desc) {
     desc.size = sizeof desc;
-    desc.flags = ALL_FLAGS;
+    desc.flags = DAVIT_CONNECTION_ALL;
     assert_ok(davit_net_listen(party.server, &desc, &party.net));
 }
 
@@ -89,6 +89,39 @@ PARTY_TEST_EACH(clients_hear_that_the_server_has_closed, 2) {
     ck_assert_uint_eq(ship_count(ada->world), 0);
 }
 
+PARTY_TEST(a_client_s_last_event_outlasts_it_and_the_coming_of_the_next) {
+    const struct guest *ada = guest_join(LINE_UDP);
+    struct guest *bram = guest_make(LINE_UDP);
+    hear(party.server, DAVIT_NO_ACTOR, "vote");
+    assert_ok(transmit(ada->world, 0, DAVIT_NO_ACTOR, "vote", NULL));
+    assert_ok(davit_host_tick(ada->fixture.host, FRAME_DT));
+
+    assert_ok(davit_client_disconnect(ada->world));
+    while (davit_net_poll(ada->net) == DAVIT_OK) assert_ok(davit_net_poll(party.net));
+    guest_connect(bram);
+    while (!strstr(fx.log, "client 2 has connected")) {
+        assert_ok(davit_net_poll(bram->net));
+        assert_ok(davit_net_poll(party.net));
+    }
+    assert_contains(fx.log, "client 1 has left");
+    frames_run(1);
+
+    assert_recorded("vote(1)");
+}
+
+PARTY_TEST(a_client_is_told_that_the_whole_state_is_too_large) {
+    enum { WORDS = 12 << 20 };
+    const struct guest *ada = guest_join(LINE_UDP);
+    char *words = memset(test_keep(calloc(WORDS + 1, 1)), 'x', WORDS);
+
+    for (const char *const *name = DAVIT_NAMES("motto", "creed", "oath"); *name; name++)
+        assert_ok(davit_setting_write(party.server, *name, davit_value_text(NULL, words)));
+    PARTY_AWAIT(ada->ending);
+
+    assert_contains(ada->cause, "what it is to see takes more than 32 MiB");
+    assert_contains(fx.log, "client 1 is dropped: what it is to see takes more than 32 MiB");
+}
+
 PARTY_TEST(a_silent_client_times_out) {
     listen_with((davit_net_desc){.timeout = 1});
     party_give_ships();
@@ -167,7 +200,7 @@ static davit_status close_on_leaving(davit_scope player, uint64_t connection, vo
 }
 
 PARTY_TEST(a_callback_may_close_the_socket_that_is_being_polled) {
-    assert_ok(davit_connection_handle(party.server, close_on_leaving, NULL, NULL));
+    assert_ok(davit_connection_on_join(party.server, close_on_leaving, NULL, NULL));
     struct guest *ada = guest_join(LINE_UDP), *bram = guest_join(LINE_UDP);
 
     guest_leave(ada);

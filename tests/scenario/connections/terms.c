@@ -1,6 +1,8 @@
 /* Settings, and features that are held by hand. */
 #include "party.h"
 
+#include "inspect/inspect.h"
+
 static double gravity_in(davit_scope world) {
     return davit_setting_get(world, "gravity", 0);
 }
@@ -59,6 +61,19 @@ LINE_TEST(a_feature_that_is_held_by_hand_comes_and_goes_on_the_client) {
     guest_leave(ada);
 
     assert_that(!is_active(ada->world, "flags") && is_active(ada->world, "ships"));
+}
+
+LINE_TEST(what_a_held_feature_requires_stays_on_the_client_while_the_server_has_disabled_that) {
+    file_write("plugins/parade/feature.json", json_of("{'name': 'parade', 'requires': ['flags']}"));
+    const struct guest *ada = guest_join(_i);
+    assert_ok(feature_start(party.server, "parade"));
+    PARTY_AWAIT(is_active(ada->world, "parade"));
+
+    assert_ok(davit_inspect_disable(party.server, "parade"));
+    PARTY_AWAIT(!is_active(ada->world, "parade"));
+    party_settle();
+
+    assert_that(is_active(party.server, "flags") && is_active(ada->world, "flags"));
 }
 
 LINE_TEST(neither_is_mirrored_unless_asked_for) {

@@ -11,7 +11,7 @@ static bool sees_by_points(davit_scope scope, uint64_t connection, davit_actor s
 
 static davit_entry filter_add(void) {
     davit_entry entry;
-    assert_ok(davit_connection_filter(party.server, "Ship", sees_by_points, NULL, &entry));
+    assert_ok(davit_connection_view(party.server, "Ship", sees_by_points, NULL, &entry));
     return entry;
 }
 

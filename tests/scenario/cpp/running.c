@@ -319,6 +319,22 @@ BUILD_TEST(text_and_lists_are_read_and_set) {
     assert_that(field_of(hiker, "Legs.walked").as.f32 == 99);
 }
 
+BUILD_TEST(a_list_holds_structs_as_records_with_their_defaults) {
+    const davit_actor hiker = set_out(_i);
+    davit_field offers;
+    assert_ok(davit_field_find(fx.world, "Sign.offers", &offers));
+    assert_ok(davit_field_set(fx.world, hiker, offers,
+                              davit_value_list(NULL, DAVIT_VALUES(davit_value_list(NULL, NULL)))));
+
+    const char *said = send(hiker, "trade");
+
+    assert_contains(said, "1 of tea, 0");
+    assert_contains(said, "3 of a rope that is too long for a short string, 1");
+    assert_contains(said, "the trader lives: 0");
+    ck_assert_int_eq(
+        davit_values_number(field_of(hiker, "Sign.offers").as.items[1].as.items, "count", 0), 3);
+}
+
 BUILD_TEST(lists_last_in_named_descs_in_loops_and_in_recursion) {
     start(_i, "descs");
     const char *const lines[] = {"value 1",   "value 2",   "value 3",  "counted 0",
@@ -374,7 +390,7 @@ BUILD_TEST(a_scope_draws_from_its_features_stream) {
     ck_assert_uint_eq(state_hash(fx.world), fresh);
 }
 
-BUILD_TEST(a_scope_spawns_and_destroys_many_and_a_finder_adds_and_removes) {
+BUILD_TEST(a_scope_spawns_and_destroys_many_and_an_accessor_adds_and_removes) {
     start(_i, "swarm");
 
     assert_contains(send(DAVIT_NO_ACTOR, "count"), "bees 123.");

@@ -39,8 +39,8 @@ static void befriend(davit_actor actor, davit_actor friend) {
         davit_value_list(NULL, DAVIT_VALUES(davit_value_actor(NULL, friend))));
 }
 
-static bool count_difference(void *count, const struct difference *difference) {
-    (void)difference;
+static bool count_difference(void *count, const struct mismatch *mismatch) {
+    (void)mismatch;
     ++*(int *)count;
     return false;
 }

@@ -75,7 +75,7 @@ static void functions_push(int kind) {
 }
 
 LUA_TEST(the_annotations_have_each_function_and_no_other) {
-    static const davit_function functions[] = {{"note", note_state}, {0}};
+    static const davit_function functions[] = {{"note", NULL, NULL, note_state}, {0}};
     static const struct {
         const char *name;
         int kind;
@@ -123,7 +123,8 @@ static davit_status give_source(davit_call *call) {
 }
 
 LUA_TEST(a_word_is_an_option_of_a_call_just_if_it_is_annotated) {
-    static const davit_function functions[] = {{"api", give_api}, {"source", give_source}, {0}};
+    static const davit_function functions[] = {
+        {"api", NULL, NULL, give_api}, {"source", NULL, NULL, give_source}, {0}};
     assert_ok(davit_lua_enable(fx.host, NULL));
     assert_ok(davit_functions_offer(fx.game, "host", functions, NULL, NULL));
     script_copy("mod", "", "options.lua");

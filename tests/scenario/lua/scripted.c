@@ -3,12 +3,12 @@
 #include <string.h>
 
 static davit_status record_text_of(davit_call *call) {
-    record("%s", davit_call_argument(call, 0)->as.text);
+    record("%s", call->arguments->as.text);
     return DAVIT_OK;
 }
 
 void scripted_enable(void) {
-    static const davit_function functions[] = {{"record", record_text_of}, {0}};
+    static const davit_function functions[] = {{"record", "...", NULL, record_text_of}, {0}};
     assert_ok(davit_lua_enable(fx.host, DAVIT_DESC(davit_lua_desc, .max_failures = TEST_FAILURES,
                                                    .max_instructions = TEST_INSTRUCTIONS,
                                                    .max_bytes = TEST_BYTES)));

@@ -35,8 +35,10 @@ static davit_status note_call(davit_call *call) {
 }
 
 static void play(void) {
-    static const davit_function functions[] = {
-        {"api", give_api}, {"seed", give_seed}, {"called", note_call}, {0}};
+    static const davit_function functions[] = {{"api", NULL, NULL, give_api},
+                                               {"seed", NULL, NULL, give_seed},
+                                               {"called", "...", NULL, note_call},
+                                               {0}};
     harness_start();
     assert_ok(davit_lua_enable(fx.host, NULL));
     assert_ok(davit_functions_offer(fx.game, "host", functions, NULL, NULL));

@@ -1,8 +1,8 @@
 /* The rows of the calls about connections. The world `other` has one client, which plays. */
 #include "game.h"
 
-CALL(connection_handle, UNDONE, 1) {
-    return davit_connection_handle(call->scope, on_join, call->user, &call->entry);
+CALL(connection_on_join, UNDONE, 1) {
+    return davit_connection_on_join(call->scope, on_join, call->user, &call->entry);
 }
 
 CALL(connection_control, UNDONE, 1) {
@@ -14,9 +14,9 @@ CALL(connection_control, UNDONE, 1) {
     return davit_connection_control(call->scope, 1, beacon, &call->entry);
 }
 
-CALL(connection_filter, UNDONE, 1) {
-    return davit_connection_filter(call->scope, call->twist % 2 ? "Beacon" : call->class_name,
-                                   on_sight, call->user, &call->entry);
+CALL(connection_view, UNDONE, 1) {
+    return davit_connection_view(call->scope, call->twist % 2 ? "Beacon" : call->class_name,
+                                 on_sight, call->user, &call->entry);
 }
 
 CALL(event_transmit, UNDONE, 1) {

@@ -52,12 +52,9 @@ TEST(a_script_s_last_event_reaches_the_server) {
     const struct peer *server = server_start("lobby", &port);
     const char *script = file_write("tab.txt", "emit world next_mode\n");
 
-    /* Again if the server was held up for as long as the client stayed. */
-    for (int run = 0; run < 5 && is_in_lobby(server); run++)
-        assert_exit(DAVIT("run", "--script", script, "--connect", text_of("127.0.0.1:%d", port)),
-                    0);
+    assert_exit(DAVIT("run", "--script", script, "--connect", text_of("127.0.0.1:%d", port)), 0);
 
-    assert_that(!is_in_lobby(server));
+    AWAIT(!is_in_lobby(server));
 }
 
 TEST(a_client_that_is_stopped_before_it_has_joined_fails) {

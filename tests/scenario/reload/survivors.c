@@ -113,6 +113,26 @@ CHANGE_TEST(a_request_of_the_game_on_one_actor_holds_across_a_reload) {
     assert_value(actor, "Body.mass", NO_VALUE);
 }
 
+static davit_actor lamp;
+
+static davit_status lamp_light(davit_scope scope) {
+    return davit_fact_state(scope, lamp, "lit", NULL);
+}
+
+CHANGE_TEST_EACH(a_fact_in_a_reload_starts_the_old_version_first_whatever_reloads_came_before, 2) {
+    davit_request_desc desc = {.class_name = "Actor", .type = "Body", .when = DAVIT_NAMES("lit")};
+    engine_start("'actions': [" STEP("a") "]");
+    if (_i) assert_ok(reload("engine"));
+    assert_ok(davit_component_request(fx.world, desc, NULL));
+    lamp = spawn("Actor");
+    cue_set("a.activating", lamp_light);
+    points_watch("*.Body.created*");
+
+    assert_ok(engine_upgrade());
+
+    assert_recorded("v1.Body.created v2.Body.created:reloaded");
+}
+
 static int attached;
 
 static davit_status attach_count(davit_scope scope, davit_actor actor, void *user) {

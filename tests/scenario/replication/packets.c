@@ -111,7 +111,7 @@ static const struct {
     {{RECORD_ACTOR, 1, 1, 1}, 4, "reserved number"},
     {{RECORD_ACTOR, 2, 1, 127}, 4, "not been spelled out"},
     {{RECORD_GONE, 255, 255, 255, 255, 255, 255, 255, 255, 255, 2}, 11, "too large"},
-    {{RECORD_SET, PROPERTY_SORTS}, 2, "a trait is of no known sort"},
+    {{RECORD_SET, PROPERTY_SORTS}, 2, "a property is of no known sort"},
     {{RECORD_SET, PROPERTY_FACT, 0}, 3, "not been spelled out"},
     {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_PATH}, 6, "no known kind"},
     {{RECORD_SET, PROPERTY_FIELD, 1, 1, 1, DAVIT_KIND_BOOL, 2}, 7, "neither true nor false"},

@@ -224,3 +224,43 @@ CHANGE_TEST(a_field_that_kept_its_name_wins_over_one_that_is_renamed_to_it) {
     assert_ok(load(saved));
     assert_value(named("post"), "Sign.size", 1);
 }
+
+/* The experience does not list the feature whose folder it is in. */
+static void run_from_a_features_folder(void) {
+    file_write("mods/kit/feature.json", json_of("{'name': 'kit', 'classes': {'Tent': {}}}"));
+    assert_ok(switch_to(file_write("mods/kit/demo.json", "{}")));
+}
+
+CHANGE_TEST(the_feature_around_an_experience_is_described_before_it_is_loaded) {
+    run_from_a_features_folder();
+    davit_feature_info info = {.size = sizeof info};
+    assert_ok(davit_feature_describe(fx.world, "kit", &info));
+    ck_assert_int_eq(info.state, DAVIT_FEATURE_INSTALLED);
+}
+
+CHANGE_TEST(a_hold_on_the_feature_around_an_experience_comes_back) {
+    run_from_a_features_folder();
+    assert_ok(activate("kit"));
+    spawn("Tent");
+    round_trip(NULL);
+    ck_assert_str_eq(load_report(), "kit kept");
+}
+
+CHANGE_TEST(a_parked_request_comes_back_when_its_feature_is_spelled_in_another_case) {
+    static const char *const pets =
+        "'components': {'Fur': {'length': {'type': 'i32', 'default': 3}}}";
+    manifest_write("pets", pets);
+    assert_ok(activate("yard"));
+    assert_ok(activate("pets"));
+    davit_actor cart = name_actor("cart", spawn("Cart"));
+    assert_ok(davit_component_request(fx.world, (davit_request_desc){.actor = cart, .type = "Fur"},
+                                      NULL));
+    assert_ok(deactivate("pets"));
+    struct saved saved = save();
+    feature_remove("pets");
+    manifest_write("Pets", pets);
+    restart(NULL);
+    assert_ok(load(saved));
+    assert_ok(activate("Pets"));
+    assert_value(named("cart"), "Fur.length", 3);
+}

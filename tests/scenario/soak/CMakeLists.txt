@@ -59,3 +59,4 @@ davit_add_suite(soak SOURCES soak.c findings_test.c process_test.c command_test.
 if(TARGET davit_lua)
     davit_add_suite(soak_lua SOURCES soak.c lua_test.c PROGRAM STOCK)
 endif()
+set_tests_properties(soak_twins soak PROPERTIES COST 100) # the longest start first

@@ -199,8 +199,9 @@ static const char *const mistakes[][2] = {
     {"feature:import('hud').print{ value = 7 }", "print: a line has"},
     {"feature:import('hud').print{ fill = 'half' }", "print: a line has"},
     {"feature:import('hud').print{ color = '#ffffff' }", "print: a line has"},
-    {"feature:import('gameplay').finish()", "finish: it takes a GameMode"},
-    {"feature:import('gameplay').finish(nil, 'Ada')", "finish: only a GameMode"}};
+    {"feature:import('gameplay').finish()", "finish: MODE is missing"},
+    {"feature:import('gameplay').finish(feature:spawn('Actor'), 'Ada')",
+     "finish: only a GameMode"}};
 
 LUA_TEST_EACH(a_stock_function_refuses_wrong_arguments, LENGTH(mistakes)) {
     file_write("plugins/mod/feature.json",

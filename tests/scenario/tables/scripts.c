@@ -68,10 +68,10 @@ TABLES_TEST(a_script_sees_the_revision_that_a_plugin_does) {
 }
 
 static const char *const mistakes[][2] = {
-    {"tables.cell('items', 'sword')", "cell: argument 3 has to be the name of a cell"},
-    {"tables.row('items', 1)", "row: argument 2 has to be the name of a row"},
+    {"tables.cell('items', 'sword')", "cell: CELL is missing"},
+    {"tables.row('items', 1)", "ROW"},
     {"tables:rows('items')", "main.lua:3: "},
-    {"tables.rows()", "main.lua:3: rows: argument 1 has to be the name of a table"}};
+    {"tables.rows()", "main.lua:3: rows: TABLE is missing"}};
 
 TABLES_TEST_EACH(a_wrong_argument_is_an_error_at_the_scripts_line, LENGTH(mistakes)) {
     ck_assert_int_ne(script_run(mistakes[_i][0]), DAVIT_OK);

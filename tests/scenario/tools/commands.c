@@ -16,7 +16,7 @@ static davit_status run_fill(davit_call *call) {
     return DAVIT_OK;
 }
 
-static const davit_command fill = {"fill", "ACTOR [LITRES:i32] [NOTE]", "fill a tank", run_fill};
+static const davit_function fill = {"fill", "ACTOR [LITRES:i32] [NOTE]", "fill a tank", run_fill};
 
 static davit_status add_fill(davit_scope scope) {
     davit_scope_info info;
@@ -85,7 +85,7 @@ static davit_status run_drop(davit_call *call) {
     return davit_actor_spawn(call->scope, crate, NULL);
 }
 
-static const davit_command drop = {"drop", NULL, NULL, run_drop};
+static const davit_function drop = {"drop", NULL, NULL, run_drop};
 
 static davit_status add_drop(davit_scope scope) {
     return davit_command_add(scope, &drop, NULL, NULL);
@@ -105,7 +105,7 @@ TOOLS_TEST_EACH(what_one_acquires_is_its_features, 2) {
 }
 
 TOOLS_TEST(the_games_own_outlast_a_load_and_never_hide_the_consoles) {
-    static const davit_command save = {"save", NULL, NULL, run_drop};
+    static const davit_function save = {"save", NULL, NULL, run_drop};
     assert_ok(add_drop(fx.world));
     assert_ok(davit_command_add(fx.game, &save, NULL, NULL));
     say(text_of("activate yard\nsave %s\nload %s\ndrop\nhost:save", temp_path("a"),
@@ -114,9 +114,9 @@ TOOLS_TEST(the_games_own_outlast_a_load_and_never_hide_the_consoles) {
 }
 
 TOOLS_TEST(a_wrong_one_is_refused_with_the_cause) {
-    static const davit_command unfit[] = {{"two words", NULL, NULL, run_drop},
-                                          {"", NULL, NULL, run_drop},
-                                          {"idle", NULL, NULL, NULL}};
+    static const davit_function unfit[] = {{"two words", NULL, NULL, run_drop},
+                                           {"", NULL, NULL, run_drop},
+                                           {"idle", NULL, NULL, NULL}};
     for (int i = 0; i < LENGTH(unfit); i++)
         assert_fails(davit_command_add(fx.world, &unfit[i], NULL, NULL), DAVIT_INVALID, "a name");
     assert_status(davit_command_add(fx.world, NULL, NULL, NULL), DAVIT_INVALID);
@@ -126,10 +126,10 @@ TOOLS_TEST(a_wrong_one_is_refused_with_the_cause) {
 
 TOOLS_TEST(its_arguments_are_checked_as_it_is_added) {
     static const char *const unfit[][2] = {
-        {" A:i33 ", "the argument 'A:i33' of the command 'odd' has no kind"},
+        {" A:i33 ", "the argument 'A:i33' of 'odd' has no kind"},
         {"A:list", "has no kind"},
         {"A:class", "has no kind"},
-        {"[A] B", "'B' of the command 'odd' follows one that may be left out"},
+        {"[A] B", "'B' of 'odd' follows one that may be left out"},
         {"A B [a:i32]", "has the word of an earlier one"},
         {"[A", "is not WORD"},
         {"[", "is not WORD"},
@@ -137,7 +137,7 @@ TOOLS_TEST(its_arguments_are_checked_as_it_is_added) {
         {":i32", "is not WORD"},
         {"A\tB", "is not WORD"},
         {"A...", "is not WORD"}};
-    static davit_command odd = {"odd", NULL, NULL, run_drop};
+    static davit_function odd = {"odd", NULL, NULL, run_drop};
     for (int i = 0; i < LENGTH(unfit); i++) {
         odd.arguments = unfit[i][0];
         assert_fails(davit_command_add(fx.world, &odd, NULL, NULL), DAVIT_INVALID, unfit[i][1]);
@@ -156,7 +156,7 @@ static davit_status give_user(davit_call *call) {
 }
 
 TOOLS_TEST(a_result_that_is_no_value_fails_the_line) {
-    static const davit_command give = {"give", NULL, NULL, give_user};
+    static const davit_function give = {"give", NULL, NULL, give_user};
     static davit_value result[2];
     assert_ok(davit_command_add(fx.world, &give, result, NULL));
     result[0] = davit_value_list("self", result);

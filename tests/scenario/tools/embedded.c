@@ -2,6 +2,7 @@
 #include "tooled.h"
 
 #include <cJSON.h>
+#include <string.h>
 #include <unistd.h>
 
 TOOLS_TEST(a_line_has_a_reply_in_both_forms) {
@@ -22,6 +23,32 @@ TOOLS_TEST(a_line_has_a_reply_in_both_forms) {
     ck_assert_str_eq(say("spawn Cart"), "Cart@1\n");
     ck_assert_str_eq(reply.json, "{\"ok\":true,\"name\":\"Cart@1\"}\n");
     ck_assert_str_eq(fx.log, "");
+}
+
+static void type_in(int descriptor, const char *text) {
+    ck_assert_int_eq(write(descriptor, text, strlen(text)), strlen(text));
+    assert_ok(davit_tools_poll(tools));
+}
+
+TOOLS_TEST(polling_runs_the_whole_lines_of_an_input_and_never_waits) {
+    int input[2];
+    FILE *output = fopen(temp_path("replies"), "w");
+    assert_that(output && pipe(input) == 0);
+    assert_fails(davit_tools_read(tools, -1, output), DAVIT_INVALID, "open descriptor");
+    assert_ok(davit_tools_read(tools, input[0], output));
+    assert_ok(davit_tools_poll(tools));
+
+    type_in(input[1], "\xef\xbb\xbfsetting wind 3\nsetting wind\nsetting wind 4\nsett");
+    ck_assert_str_eq(file_read(temp_path("replies"), NULL), "3\n");
+    type_in(input[1], "ing wind\nnonsense\nsetting wind 5\nsetting wind");
+    close(input[1]);
+    assert_ok(davit_tools_poll(tools));
+
+    const char *replies = file_read(temp_path("replies"), NULL);
+    assert_contains(replies, "3\n4\nerror: unknown command 'nonsense'");
+    assert_contains(replies, "\n5\n");
+    assert_that(!davit_host_should_quit(fx.host));
+    fclose(output);
 }
 
 TOOLS_TEST(the_game_is_told_to_pause_and_to_quit) {
@@ -166,6 +193,15 @@ TOOLS_TEST(they_follow_the_worlds_that_the_game_makes_and_destroys) {
     ck_assert_str_eq(say("world"), "* main             standalone\n");
     assert_ok(davit_world_destroy(fx.world));
     assert_fails(command("census"), DAVIT_ABSENT, "there is no world");
+}
+
+TOOLS_TEST(it_is_said_once_that_commands_go_to_another_world) {
+    davit_scope other = world_add("other", DAVIT_SERVER);
+    say("census\nworld other");
+    assert_ok(davit_world_destroy(other));
+    say("census\ncensus");
+    ck_assert_str_eq(fx.log, "warning ok -: the console's world has been destroyed, so commands go "
+                             "to 'main' from now on\n");
 }
 
 TOOLS_TEST(without_a_world_the_loop_can_still_be_steered) {

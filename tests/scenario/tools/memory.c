@@ -38,8 +38,23 @@ static davit_status serve(void) {
 static davit_status (*const attempts[])(void) = {open_again,  watch_and_poll, trace_a_frame,
                                                  run_offered, list_commands,  serve};
 
+TOOLS_TEST(a_list_is_not_misread_when_the_host_lacks_memory_to_look_its_field_up) {
+    feature_add("{'name': 'post', 'events': {'mail': {'fields': {'bag': {'type': 'list', 'of': "
+                "{'to': 'text'}}}}}}",
+                NULL);
+    say("activate post");
+    for (size_t nth = 1; nth == 1 || fx.refusals; nth++) {
+        memory_refuse(&fx, nth, false);
+        const davit_status status = command("emit world mail bag=[{\"to\": \"Ada\"}]");
+
+        ck_assert_msg(status == DAVIT_OK || status == DAVIT_NO_MEMORY, "%s", reply.text);
+        assert_that(nth > 1 || fx.refusals);
+    }
+    memory_allow(&fx);
+}
+
 TEST_EACH(each_call_succeeds_or_says_that_it_lacks_memory, 2 * LENGTH(attempts)) {
-    static const davit_command echo = {"echo", "ACTOR WORD", NULL, answer};
+    static const davit_function echo = {"echo", "ACTOR WORD", NULL, answer};
     for (int nth = 1, was_refused = true; was_refused; nth += 1 + nth / 20) {
         tooled_start();
         assert_ok(davit_command_add(fx.game, &echo, NULL, NULL));

@@ -41,6 +41,21 @@ BASE_TEST(a_map_that_cannot_grow_keeps_what_it_has_and_can_still_replace) {
     map_free(&base, &map);
 }
 
+BASE_TEST(a_map_opens_one_block_for_a_key_and_walks_only_the_keys_that_have_one) {
+    struct map map = {0};
+    int sum = 0;
+    assert_ok(map_reserve(&base, &map, 100));
+    for (uint64_t i = 0; i < 60; i++) ++*(int *)map_open(&base, &map, 1 + i % 20, sizeof(int));
+    assert_ok(map_reserve(&base, &map, 1));
+    memory_refuse(&fx, 1, true);
+
+    assert_that(!map_open(&base, &map, 21, sizeof(int)));
+    MAP_EACH(const int, count, &map) sum += *count * *count;
+
+    assert_that(map.count == 21 && sum == 20 * 3 * 3);
+    map_free_blocks(&base, &map);
+}
+
 BASE_TEST(a_vec_keeps_its_order_and_is_unchanged_by_a_failure) {
     VEC(char) vec = {0};
     assert_ok(VEC_PUSH(&base, &vec, 'a'));

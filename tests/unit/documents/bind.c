@@ -22,7 +22,7 @@ static struct action_type *define_action(void) {
 static davit_status bind_to(const char *keys, struct binding *binding) {
     const char *path = json_write("sets/s.json", text_of("{'actions':[{%s}]}", keys));
     struct experience *set = NULL;
-    assert_good(action_set_read(&desk.report, path, &set));
+    assert_good(experience_salvage(&desk.report, path, true, &set));
     davit_status status = action_bind(&desk.report, &desk.registry, &desk.viewer,
                                       &set->actions.items[0].source, binding);
     experience_free(BASE, set);

@@ -72,7 +72,7 @@ DESK_TEST(a_locale_with_a_decimal_comma_changes_nothing) {
     struct manifest *manifest = NULL;
     assert_good(manifest_of("{'name':'x','components':{'T':{'f':{'type':'f64','default':2.5}}}}",
                             &manifest));
-    assert_that(manifest->declared.types[0].desc.fields[0].initial == 2.5);
+    assert_that(manifest->declared.types.items[0].as.type.fields[0].initial == 2.5);
     assert_that(setlocale(LC_NUMERIC, "C"));
 }
 

@@ -122,7 +122,7 @@ DESK_TEST_EACH(a_value_is_converted_only_if_nothing_is_lost, LENGTH(conversions)
     if (conversions[_i].wanted)
         assert_good(literal_parse(BASE, conversions[_i].wanted, field.kind, &wanted));
 
-    assert_that(migrate_value(BASE, &old, &field, &got.as) == (conversions[_i].wanted != NULL));
+    assert_that(!migrate_convert(BASE, &old, &field, &got.as) == (conversions[_i].wanted != NULL));
 
     ck_assert_mem_eq(&got.as, &wanted.as, field.width);
 }
@@ -133,10 +133,10 @@ DESK_TEST(what_is_not_a_finite_number_becomes_only_another_real) {
     const davit_value nan = davit_value_f64(NULL, NAN), infinity = davit_value_f64(NULL, INFINITY);
     float real = 0;
     int32_t integer = 0;
-    assert_that(migrate_value(BASE, &nan, &single, &real) && isnan(real));
-    assert_that(migrate_value(BASE, &infinity, &single, &real) && isinf(real));
-    assert_that(!migrate_value(BASE, &nan, &whole, &integer));
-    assert_that(!migrate_value(BASE, &infinity, &whole, &integer));
+    assert_that(!migrate_convert(BASE, &nan, &single, &real) && isnan(real));
+    assert_that(!migrate_convert(BASE, &infinity, &single, &real) && isinf(real));
+    assert_that(migrate_convert(BASE, &nan, &whole, &integer));
+    assert_that(migrate_convert(BASE, &infinity, &whole, &integer));
 }
 
 /* A feature that has only renames, and is in the first world. */

@@ -39,7 +39,7 @@ static inline void *davit_component_named(davit_scope scope, davit_actor actor, 
 }
 
 /* A member of a struct, for DAVIT_EXPECT(). */
-#define DAVIT_STOCK_FIELD(KIND, T, member)                                                         \
+#define DAVIT_DETAIL_FIELD(KIND, T, member)                                                        \
     davit_field_at(#member, DAVIT_KIND_##KIND, offsetof(T, member))
 
 /* Whether this world makes the decisions: it is a server, or standalone. */

@@ -36,15 +36,16 @@ typedef struct davit_match {
 /* States the layouts above, for on_register. See davit_type_expect(). */
 static inline davit_status davit_gameplay_expect(davit_scope scope) {
     DAVIT_TRY(DAVIT_EXPECT(
-        scope, davit_player, "gameplay:Player", NULL, DAVIT_STOCK_FIELD(ACTOR, davit_player, pawn),
-        DAVIT_STOCK_FIELD(ACTOR, davit_player, state), DAVIT_STOCK_FIELD(NAME, davit_player, name),
-        DAVIT_STOCK_FIELD(I32, davit_player, seat), DAVIT_STOCK_FIELD(F32, davit_player, waited)));
+        scope, davit_player, "gameplay:Player", NULL, DAVIT_DETAIL_FIELD(ACTOR, davit_player, pawn),
+        DAVIT_DETAIL_FIELD(ACTOR, davit_player, state),
+        DAVIT_DETAIL_FIELD(NAME, davit_player, name), DAVIT_DETAIL_FIELD(I32, davit_player, seat),
+        DAVIT_DETAIL_FIELD(F32, davit_player, waited)));
     DAVIT_TRY(DAVIT_EXPECT(scope, davit_possession, "gameplay:Possession", NULL,
-                           DAVIT_STOCK_FIELD(ACTOR, davit_possession, controller)));
+                           DAVIT_DETAIL_FIELD(ACTOR, davit_possession, controller)));
     return DAVIT_EXPECT(
-        scope, davit_match, "gameplay:Match", NULL, DAVIT_STOCK_FIELD(NAME, davit_match, title),
-        DAVIT_STOCK_FIELD(NAME, davit_match, winner), DAVIT_STOCK_FIELD(I32, davit_match, goal),
-        DAVIT_STOCK_FIELD(F32, davit_match, time), DAVIT_STOCK_FIELD(BOOL, davit_match, over));
+        scope, davit_match, "gameplay:Match", NULL, DAVIT_DETAIL_FIELD(NAME, davit_match, title),
+        DAVIT_DETAIL_FIELD(NAME, davit_match, winner), DAVIT_DETAIL_FIELD(I32, davit_match, goal),
+        DAVIT_DETAIL_FIELD(F32, davit_match, time), DAVIT_DETAIL_FIELD(BOOL, davit_match, over));
 }
 
 /* These give NULL if the actor lacks the component. */

@@ -34,17 +34,17 @@ typedef struct davit_gauge {
 /* States the layouts above, for on_register. See davit_type_expect(). */
 static inline davit_status davit_scene_expect(davit_scope scope) {
     DAVIT_TRY(DAVIT_EXPECT(scope, davit_transform, "scene:Transform", NULL,
-                           DAVIT_STOCK_FIELD(VEC2, davit_transform, position),
-                           DAVIT_STOCK_FIELD(VEC2, davit_transform, facing)));
+                           DAVIT_DETAIL_FIELD(VEC2, davit_transform, position),
+                           DAVIT_DETAIL_FIELD(VEC2, davit_transform, facing)));
     DAVIT_TRY(DAVIT_EXPECT(
-        scope, davit_shape, "scene:Shape", NULL, DAVIT_STOCK_FIELD(NAME, davit_shape, form),
-        DAVIT_STOCK_FIELD(NAME, davit_shape, colour), DAVIT_STOCK_FIELD(F32, davit_shape, radius),
-        DAVIT_STOCK_FIELD(F32, davit_shape, aspect), DAVIT_STOCK_FIELD(F32, davit_shape, opacity),
-        DAVIT_STOCK_FIELD(I32, davit_shape, layer)));
+        scope, davit_shape, "scene:Shape", NULL, DAVIT_DETAIL_FIELD(NAME, davit_shape, form),
+        DAVIT_DETAIL_FIELD(NAME, davit_shape, colour), DAVIT_DETAIL_FIELD(F32, davit_shape, radius),
+        DAVIT_DETAIL_FIELD(F32, davit_shape, aspect), DAVIT_DETAIL_FIELD(F32, davit_shape, opacity),
+        DAVIT_DETAIL_FIELD(I32, davit_shape, layer)));
     DAVIT_TRY(DAVIT_EXPECT(scope, davit_label, "scene:Label", NULL,
-                           DAVIT_STOCK_FIELD(NAME, davit_label, text)));
+                           DAVIT_DETAIL_FIELD(NAME, davit_label, text)));
     return DAVIT_EXPECT(scope, davit_gauge, "scene:Gauge", NULL,
-                        DAVIT_STOCK_FIELD(F32, davit_gauge, fill));
+                        DAVIT_DETAIL_FIELD(F32, davit_gauge, fill));
 }
 
 /* These give NULL if the actor lacks the component. */

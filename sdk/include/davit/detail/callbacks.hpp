@@ -284,37 +284,44 @@ template <class F, class... P> struct handler<F, parameters<P...>> {
 template <class F> struct command {
     F function;
     std::string name, arguments, summary, reply;
-    davit_command described = {};
+    davit_function described = {};
 
-    command(davit_command desc, F run)
+    command(davit_function desc, F run)
         : function(std::move(run)), name(desc.name ? desc.name : ""),
           arguments(desc.arguments ? desc.arguments : ""),
           summary(desc.summary ? desc.summary : "") {
     }
 
-    static const davit_command *describe(void *user) {
+    static const davit_function *describe(void *user) {
         command &self = static_cast<closure<command> *>(user)->function;
         self.described = {self.name.c_str(), self.arguments.c_str(), self.summary.c_str(), run};
         return &self.described;
     }
 
+    decltype(auto) call_with([[maybe_unused]] const davit_value *given) {
+        if constexpr (std::is_invocable_v<F &, const davit_value *>)
+            return function(given);
+        else
+            return function();
+    }
+
     // One that has ended itself can keep no text, and so has no reply.
     static davit_status run(davit_call *call) noexcept {
-        using result = std::invoke_result_t<F &, const davit_value *>;
         try {
             const typename closure<command>::hold held(call->user);
             command &self = held->function;
+            using result = decltype(self.call_with(nullptr));
             if constexpr (std::is_void_v<result>) {
-                self.function(call->arguments);
+                self.call_with(call->arguments);
             } else if constexpr (std::is_convertible_v<result, std::string_view>) {
-                const result &text = self.function(call->arguments);
+                const result &text = self.call_with(call->arguments);
                 if constexpr (std::is_pointer_v<std::remove_reference_t<result>>) {
                     if (!text) return DAVIT_OK;
                 }
                 self.reply = text;
                 if (held->holds > 1) call->result = davit_value_text(nullptr, self.reply.c_str());
             } else {
-                call->result = to_value(self.function(call->arguments));
+                call->result = to_value(self.call_with(call->arguments));
             }
             return DAVIT_OK;
         } catch (...) {

@@ -53,7 +53,11 @@ template <class T, int Place> class literal {
         // If it is in use, these items are an argument of a call that has come back here, and the
         // temporary lasts long enough.
         static thread_local storage later;
-        if (later.in_use) return items;
+        if (later.in_use) {
+            const T *temporary = items;
+            __asm__("" : "+r"(temporary)); // or g++ warns of this path wherever a list is named
+            return temporary;
+        }
         in_use_ = &later.in_use;
         *in_use_ = true;
         return copy(later.bytes, items);

@@ -10,10 +10,12 @@
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <vector>
 
 namespace davit {
 
-// A list field of numbers, vectors, names, actors or std::string. See scope::read() and set().
+// A list field of numbers, vectors, names, actors or std::string; or of structs whose `reflection`
+// has fields of those. See scope::read() and set().
 template <class Item> struct list : davit_list {};
 
 // A member that is a field: files, the console, overrides, reloads and saves know it by name. Its
@@ -90,7 +92,8 @@ template <class Item> constexpr davit_kind item_kind_of() {
     constexpr davit_kind kind = kind_of<Item>();
     static_assert(is_any<Item, std::string> || (kind != DAVIT_KIND_NONE &&
                                                 kind != DAVIT_KIND_TEXT && kind != DAVIT_KIND_LIST),
-                  "davit: a davit::list holds numbers, vectors, names, actors or std::string");
+                  "davit: a davit::list holds numbers, vectors, names, actors or std::string, or "
+                  "structs of those");
     return is_any<Item, std::string> ? DAVIT_KIND_TEXT : kind;
 }
 
@@ -143,6 +146,48 @@ template <class Member> void set_default(davit_field_desc &desc, const Member &v
     }
 }
 
+template <class Item> constexpr bool is_record() {
+    if constexpr (std::is_class_v<Item>) {
+        constexpr auto described = davit::reflection<Item>;
+        return described.name != nullptr;
+    }
+    return false;
+}
+
+// How many descs the items of any one list field of T take.
+template <class T> constexpr size_t most_item_descs() {
+    size_t most = 1;
+    each_member<T, false>([&]<class Base, class Member>(const davit::field<Base, Member> &) {
+        using Item = typename list_item<Member>::type;
+        if constexpr (is_record<Item>()) {
+            if (count_members<Item, false>() > most) most = count_members<Item, false>();
+        }
+    });
+    return most;
+}
+
+// `texts` keeps the default of each member that is a string.
+template <class Item>
+void describe_items(davit_field_desc *desc, [[maybe_unused]] std::string *texts) {
+    if constexpr (is_record<Item>()) {
+        const Item sample{};
+        each_member<Item, false>(
+            [&]<class Base, class Member>(const davit::field<Base, Member> &field) {
+                *desc = field.more;
+                desc->size = sizeof *desc;
+                desc->kind = item_kind_of<Member>();
+                desc->name = field.name;
+                if constexpr (is_any<Member, std::string>) {
+                    *texts = sample.*field.member;
+                    if (!texts->empty()) desc->initial_name = texts++->c_str();
+                }
+                set_default(*desc++, sample.*field.member);
+            });
+    } else {
+        *desc = {.size = sizeof *desc, .kind = item_kind_of<Item>()};
+    }
+}
+
 // The fields of T as the host takes them, with the defaults of `sample` if that is given.
 template <class T> class field_descs {
   public:
@@ -172,13 +217,15 @@ template <class T> class field_descs {
         if (sample) set_default(desc, sample->*field.member);
         using Item = typename list_item<Member>::type;
         if constexpr (!std::is_void_v<Item>) {
-            items_[index][0] = {.size = sizeof desc, .kind = item_kind_of<Item>()};
+            describe_items<Item>(items_[index].data(), texts_[index].data());
             desc.of = items_[index].data();
         }
     }
 
     std::array<davit_field_desc, count_members<T, false>() + 1> fields_{};
-    std::array<std::array<davit_field_desc, 2>, count_members<T, false>()> items_{};
+    std::array<std::array<davit_field_desc, most_item_descs<T>() + 1>, count_members<T, false>()>
+        items_{};
+    std::array<std::array<std::string, most_item_descs<T>()>, count_members<T, false>()> texts_;
 };
 
 // It borrows the characters of a text.
@@ -194,8 +241,39 @@ template <class T> davit_value to_value(const T &content) {
     }
 }
 
+// The items of a list, and after their end the members of its records. It borrows their texts.
+template <class Item> std::vector<davit_value> to_values(const std::vector<Item> &items) {
+    size_t members = 0;
+    if constexpr (is_record<Item>()) members = count_members<Item, false>() + 1;
+    std::vector<davit_value> values(items.size() * (1 + members) + 1);
+    for (size_t i = 0; i < items.size(); i++) {
+        if constexpr (is_record<Item>()) {
+            davit_value *member = &values[items.size() + 1 + i * members];
+            values[i] = davit_value_list(nullptr, member);
+            each_member<Item, false>([&](const auto &field) {
+                *member = to_value(items[i].*field.member);
+                member++->key = field.name;
+            });
+        } else {
+            values[i] = to_value<Item>(items[i]);
+        }
+    }
+    return values;
+}
+
+// A member that the record lacks, or has with another kind, stays as constructed.
 template <class T> T from_value(const davit_value &value) {
-    if constexpr (is_any<T, std::string>) {
+    if constexpr (is_record<T>()) {
+        T record{};
+        each_member<T, false>(
+            [&]<class Base, class Member>(const davit::field<Base, Member> &field) {
+                const davit_value *member = davit_values_find(
+                    value.kind == DAVIT_KIND_LIST ? value.as.items : nullptr, field.name);
+                if (member && member->kind == item_kind_of<Member>())
+                    record.*field.member = from_value<Member>(*member);
+            });
+        return record;
+    } else if constexpr (is_any<T, std::string>) {
         return value.as.text;
     } else {
         T content;
