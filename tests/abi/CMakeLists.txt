@@ -65,3 +65,23 @@ if(TARGET davit::net)
 endif()
 davit_add_suite(two_hosts SOURCES threads_test.c $<TARGET_OBJECTS:parade> LABELS tsan
                 DEPENDS veteran_v1 DEFINITIONS ABI_BUILT="${built}")
+
+# Version 2's plugins and game, built with its own headers and with today's.
+if(DAVIT_STOCK)
+    set(frozen "${CMAKE_CURRENT_SOURCE_DIR}/v2/include")
+    set(programs)
+    foreach(age v2 today)
+        davit_add_plugin(picker TARGET picker_${age} FROM v2/plugins/picker SOURCES picker.c
+                         USES tables OUTPUT since_v2/${age}/picker)
+        davit_add_plugin(scribe TARGET scribe_${age} FROM v2/plugins/scribe SOURCES scribe.cpp
+                         OUTPUT since_v2/${age}/scribe)
+        add_executable(fair_${age} v2/game/fair.c)
+        target_link_libraries(fair_${age} PRIVATE davit::davit)
+        list(APPEND programs picker_${age} scribe_${age} fair_${age})
+    endforeach()
+    foreach(target picker_v2 scribe_v2 fair_v2)
+        target_include_directories(${target} BEFORE PRIVATE "${frozen}")
+    endforeach()
+    davit_add_suite(abi_v2 SOURCES v2_test.c ../scenario/cli/dialogue.c PROGRAM STOCK DEPENDS ${programs}
+        DEFINITIONS ABI_BUILT="${built}" $<$<TARGET_EXISTS:davit::lua>:HAVE_LUA>)
+endif()
