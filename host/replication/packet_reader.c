@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/values.h"
+#include "base/varint.h"
 
 #include <string.h>
 
@@ -41,18 +42,21 @@ static uint8_t take_byte(struct cursor *cursor) {
 }
 
 NO_INLINE static uint64_t take_long_number(struct cursor *cursor) {
-    uint64_t number = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        uint8_t byte = take_byte(cursor);
-        expect(cursor, shift < 63 || byte <= 1, "a number is too large");
-        if (cursor->fault) return 0;
-        number |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) return number;
-    }
+    uint64_t number;
+    size_t length;
+    expect(cursor, cursor->at < cursor->size, "a record is cut short");
+    if (cursor->fault) return 0;
+    enum varint_fault fault =
+        varint_take(cursor->bytes + cursor->at, cursor->size - cursor->at, &number, &length);
+    cursor->at += length;
+    expect(cursor, fault != VARINT_CUT_SHORT, "a record is cut short");
+    expect(cursor, fault != VARINT_TOO_LARGE, "a number is too large");
+    return fault ? 0 : number;
 }
 
 ALWAYS_INLINE uint64_t take_number(struct cursor *cursor) {
-    bool is_byte = cursor->at < cursor->size && cursor->bytes[cursor->at] < 0x80 && !cursor->fault;
+    bool is_byte =
+        cursor->at < cursor->size && cursor->bytes[cursor->at] < VARINT_MORE && !cursor->fault;
     return is_byte ? cursor->bytes[cursor->at++] : take_long_number(cursor);
 }
 

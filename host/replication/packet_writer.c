@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "base/values.h"
+#include "base/varint.h"
 
 #include <string.h>
 
@@ -24,14 +25,9 @@ static void put_bytes(struct packet_writer *writer, const void *bytes, size_t si
 /* A code, a sort and a kind are each below 128, where a number is one byte. */
 ALWAYS_INLINE void put_numbers(struct packet_writer *writer, const uint64_t *numbers,
                                size_t count) {
-    enum { LONGEST = 10 };
-    uint8_t *at = room_for(writer, count * LONGEST);
+    uint8_t *at = room_for(writer, count * VARINT_LONGEST);
     if (!at) return;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t number = numbers[i];
-        for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
-        *at++ = (uint8_t)number;
-    }
+    for (size_t i = 0; i < count; i++) at = varint_put(at, numbers[i]);
     writer->bytes.count = (uint32_t)(at - writer->bytes.items);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/number.h"
+#include "base/varint.h"
 
 void output_check_room(struct output_state *state, size_t size) {
     if (!state->status && size > save_limit - state->size)
@@ -30,12 +31,8 @@ void output_bytes(struct output *output, const void *bytes, size_t size) {
 }
 
 void output_number(struct output *output, uint64_t number) {
-    uint8_t bytes[10];
-    size_t size = 0;
-    do {
-        bytes[size++] = (uint8_t)((number & 0x7f) | (number > 0x7f ? 0x80 : 0));
-    } while (number >>= 7);
-    output_bytes(output, bytes, size);
+    uint8_t bytes[VARINT_LONGEST];
+    output_bytes(output, bytes, (size_t)(varint_put(bytes, number) - bytes));
 }
 
 void output_text(struct output *output, const char *text) {
@@ -79,16 +76,12 @@ const uint8_t *input_bytes(struct input *input, uint64_t size) {
 }
 
 uint64_t input_number(struct input *input, uint64_t most) {
-    uint64_t number = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        const uint8_t *byte = input_bytes(input, 1);
-        if (!byte) return 0;
-        number |= (uint64_t)(*byte & 0x7f) << shift;
-        if (number > most) break;
-        if (*byte < 0x80) return number;
-    }
-    input_refuse(input, "a number is out of range");
-    return 0;
+    uint64_t number;
+    size_t length;
+    enum varint_fault fault =
+        varint_take(input->at, (size_t)(input->end - input->at), &number, &length);
+    if (fault == VARINT_TOO_LARGE || number > most) input_refuse(input, "a number is out of range");
+    return input_bytes(input, length + (fault == VARINT_CUT_SHORT)) ? number : 0;
 }
 
 uint32_t input_count(struct input *input, size_t least) {

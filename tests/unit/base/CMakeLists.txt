@@ -1,1 +1,1 @@
-davit_add_suite(base SOURCES containers.c texts.c)
+davit_add_suite(base SOURCES containers.c texts.c varints.c)
