@@ -106,7 +106,7 @@ static void put_feature(struct ledger_capture *walk, const struct origin *origin
                      .sort = SAVED_FEATURE,
                      .scope = innermost_number(walk),
                      .value = capture_value(walk->capture, &version),
-                     .feature = {has_unsaved_state(module), origin->stream->draws,
+                     .feature = {has_unsaved_state(module), origin->stream->draws.at,
                                  is_unlisted_provider(instance_in(module, origin->world))}});
     put_state(walk, origin->holder, &module->plugin.world_state, origin->state);
     put_script(walk, module, origin->home);
@@ -198,17 +198,17 @@ static davit_status put_tree(struct ledger_capture *walk, const struct entry *to
 static void put_clock(struct ledger_capture *walk) {
     const struct world *world = walk->capture->world;
     const struct experience *experience = world->running->experience;
-    struct saved_entry entry = {SAVED_WORLD, .clock = {world->frame, world->now, world->random}};
+    struct saved_entry entry = {SAVED_WORLD, .clock = {world->frame, world->now, world->random.at}};
     if (experience) {
         davit_value path = davit_value_text(NULL, experience->path);
         entry.name = experience->name;
         entry.value = capture_value(walk->capture, &path);
     }
     writer_entry(walk->writer, &entry);
-    if (world->seed || world->game_stream.draws)
-        writer_entry(
-            walk->writer,
-            &(struct saved_entry){SAVED_SEED, .numbers = {world->seed, world->game_stream.draws}});
+    if (world->seed || world->game_stream.draws.at)
+        writer_entry(walk->writer,
+                     &(struct saved_entry){SAVED_SEED,
+                                           .numbers = {world->seed, world->game_stream.draws.at}});
     walk->writer->world_flags = world->origin.home->entry.flags;
 }
 

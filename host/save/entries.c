@@ -211,7 +211,7 @@ davit_status entries_restore_world(const struct restoration *restoration) {
     }
     world->frame = restoration->save.world->clock.frame;
     world->now = restoration->save.world->clock.now;
-    world->random = restoration->save.world->clock.random;
+    world->random.at = restoration->save.world->clock.random;
     return DAVIT_OK;
 }
 

@@ -15,7 +15,7 @@
 static void restore_seed(const struct restoration *restoration) {
     const struct saved_entry *saved = restoration->save.seed;
     restoration->world->seed = saved ? saved->seed.seed : 0;
-    restoration->world->game_stream.draws = saved ? saved->seed.draws : 0;
+    restoration->world->game_stream.draws.at = saved ? saved->seed.draws : 0;
 }
 
 davit_status restore_begin(struct restoration *restoration) {
@@ -235,11 +235,11 @@ static void restore_draws(const struct restoration *restoration) {
         const struct scope *home =
             entry->sort == SAVED_FEATURE ? restored_scope(restoration, entry->scope) : NULL;
         if (home && home->origin->stream && !entry_is_settled(restoration, entry))
-            home->origin->stream->draws = entry->feature.draws;
+            home->origin->stream->draws.at = entry->feature.draws;
     }
     if (!restoration->is_load) return;
     restore_seed(restoration);
-    restoration->world->random = restoration->save.world->clock.random;
+    restoration->world->random.at = restoration->save.world->clock.random;
 }
 
 davit_status restore_finish(struct restoration *restoration) {

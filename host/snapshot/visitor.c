@@ -74,8 +74,8 @@ void visit_world(const struct world *world, const struct visitor *visitor) {
     for (uint32_t i = 0; visitor->timer && i < world->timers.count; i++)
         visitor->timer(visitor->user, world->timers.items[i]);
     LIST_EACH(const struct stream, stream, visitor->stream ? &world->streams : NULL, in_world) {
-        if (stream->draws)
+        if (stream->draws.at)
             visitor->stream(visitor->user, stream->name, stream_state(world, stream));
     }
-    if (visitor->clock) visitor->clock(visitor->user, world->frame, world->now, world->random);
+    if (visitor->clock) visitor->clock(visitor->user, world->frame, world->now, world->random.at);
 }

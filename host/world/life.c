@@ -34,7 +34,7 @@ static davit_status make_world(struct runtime *runtime, const davit_world_desc *
                        .flags = desc->flags,
                        .origin = {.holder = &runtime->game, .code = &runtime->game, .world = made},
                        .seed = desc->seed,
-                       .random = hash_mix(desc->seed),
+                       .random.at = hash_mix(desc->seed),
                        .game_stream.name = runtime->game.name};
     list_append(&made->streams, &made->game_stream.in_world);
     if (open_scopes(made)) {

@@ -72,14 +72,7 @@ davit_status runtime_quit(struct runtime *runtime) {
 void world_join_change(struct world *world) {
     if (world->before.in_changing.next) return;
     list_append(&world->runtime->changing, &world->before.in_changing);
-    world->before.random = world->random;
-    world->before.has_play_drawn = false;
     world->before.table_count = world->tables.count;
-}
-
-uint64_t world_draw(struct world *world) {
-    if (world_touch(world) && !world->ledger->recording) world->before.has_play_drawn = true;
-    return random_next(&world->random);
 }
 
 static bool is_empty(const struct table *table) {
@@ -91,7 +84,6 @@ static bool is_empty(const struct table *table) {
 
 /* Actors tick and are found in the order of their tables, so even an empty one would show. */
 void world_take_back(struct world *world, bool is_as_it_was) {
-    if (!world->before.has_play_drawn) world->random = world->before.random;
     streams_take_back(world);
     for (uint32_t i = world->tables.count; is_as_it_was && i-- > world->before.table_count;) {
         if (is_empty(world->tables.items[i])) table_close(world->tables.items[i]);

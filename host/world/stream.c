@@ -35,24 +35,35 @@ static struct stream *stream_of(const struct origin *origin) {
 
 uint64_t stream_state(const struct world *world, const struct stream *stream) {
     return random_skip(hash_pair(hash_mix(world->seed), name_hash(world->base, stream->name)),
-                       stream->draws);
+                       stream->draws.at);
+}
+
+static void before_draw(struct world *world, struct draws *draws) {
+    uint32_t epoch = world_touch(world);
+    if (epoch && draws->before.epoch != epoch)
+        draws->before = (struct draws_before){.at = draws->at, .epoch = epoch};
+    if (epoch && !world->ledger->recording) draws->before.has_play_drawn = true;
 }
 
 uint64_t stream_draw(const struct origin *origin) {
-    struct world *world = origin->world;
     struct stream *stream = stream_of(origin);
-    uint32_t epoch = world_touch(world);
-    if (epoch && stream->before.epoch != epoch)
-        stream->before = (struct stream_before){.draws = stream->draws, .epoch = epoch};
-    if (epoch && !world->ledger->recording) stream->before.has_play_drawn = true;
-    uint64_t state = stream_state(world, stream);
-    stream->draws++;
+    before_draw(origin->world, &stream->draws);
+    uint64_t state = stream_state(origin->world, stream);
+    stream->draws.at++;
     return random_next(&state);
 }
 
+uint64_t world_draw(struct world *world) {
+    before_draw(world, &world->random);
+    return random_next(&world->random.at);
+}
+
+static void take_back(const struct world *world, struct draws *draws) {
+    if (draws->before.epoch == world->ledger->epoch && !draws->before.has_play_drawn)
+        draws->at = draws->before.at;
+}
+
 void streams_take_back(struct world *world) {
-    LIST_EACH(struct stream, stream, &world->streams, in_world) {
-        if (stream->before.epoch == world->ledger->epoch && !stream->before.has_play_drawn)
-            stream->draws = stream->before.draws;
-    }
+    take_back(world, &world->random);
+    LIST_EACH(struct stream, stream, &world->streams, in_world) take_back(world, &stream->draws);
 }

@@ -13,7 +13,9 @@ void stream_close(struct origin *origin);
 
 /* The next number for whoever holds the scopes of this origin, which is in a world. */
 uint64_t stream_draw(const struct origin *origin);
-/* What its next numbers follow from. */
+/* The next number of the one sequence that all in a world share, which is no stream. */
+uint64_t world_draw(struct world *world);
+/* What a stream's next numbers follow from. */
 uint64_t stream_state(const struct world *world, const struct stream *stream);
 /* The change has failed. */
 void streams_take_back(struct world *world);

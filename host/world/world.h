@@ -68,18 +68,23 @@ struct runtime {
     struct workers workers;
 };
 
+/* How far a sequence of random numbers has got, which a failed change takes back. */
+struct draws {
+    uint64_t at;
+    /* As it was at its first draw during a change. */
+    struct draws_before {
+        uint64_t at;
+        uint32_t epoch;
+        bool has_play_drawn; /* since then, so the draws stand */
+    } before;
+};
+
 /* See stream.h. */
 struct stream {
     struct link in_world;
     davit_name name;
-    uint64_t draws;
-    uint32_t users; /* two, during a reload */
-    /* As it was at its first draw during a change. */
-    struct stream_before {
-        uint64_t draws;
-        uint32_t epoch;
-        bool has_play_drawn; /* since then, so the draws stand */
-    } before;
+    struct draws draws; /* how many */
+    uint32_t users;     /* two, during a reload */
 };
 
 enum { EVENT_BUCKETS = 64 };
@@ -109,7 +114,8 @@ struct world {
 
     uint64_t frame;
     uint64_t now, dt; /* nanoseconds */
-    uint64_t seed, random;
+    uint64_t seed;
+    struct draws random; /* the state of the sequence that all in the world share */
     struct link streams; /* the game's, and the features' */
     struct stream game_stream;
     bool in_frame;
@@ -153,9 +159,7 @@ struct world {
     /* As it was when the change under way first touched it. */
     struct {
         struct link in_changing;
-        uint64_t random;
         uint32_t table_count;
-        bool has_play_drawn; /* since then, so the draws stand */
     } before;
 
     /* Kept by the layers above. */
@@ -219,9 +223,6 @@ static inline uint32_t world_touch(struct world *world) {
     if (UNLIKELY(world->ledger->recording)) world_join_change(world);
     return world->before.in_changing.next ? world->ledger->epoch : 0;
 }
-
-/* The next of its random numbers. */
-uint64_t world_draw(struct world *world);
 
 /* The change has failed. With `is_as_it_was`, no play went on meanwhile. */
 void world_take_back(struct world *world, bool is_as_it_was);

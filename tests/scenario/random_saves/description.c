@@ -235,7 +235,7 @@ const char *world_describe(enum view view) {
     if (!by_number)
         transcript_add(&lines,
                        "frame %" PRIu64 ", time %" PRIu64 ", stream %" PRIx64 ", hash %" PRIx64,
-                       world->frame, world->now, world->random, state_hash(fx.world));
+                       world->frame, world->now, world->random.at, state_hash(fx.world));
     return lines.text;
 }
 
