@@ -83,12 +83,8 @@ static davit_status call_setting_write(davit_scope scope, const char *setting,
 }
 
 static davit_status call_setting_set(davit_scope scope, const char *setting, double base) {
-    struct origin *origin;
-    davit_name name;
-    davit_value value = davit_value_f64(NULL, base);
-    TRY(need_world(scope, &origin));
-    TRY(name_intern(base_of(scope), setting, &name));
-    return setting_set(origin->world, name, &value);
+    const davit_value value = davit_value_f64(NULL, base);
+    return call_setting_write(scope, setting, &value);
 }
 
 static davit_status call_setting_watch(davit_scope handle, const char *setting,

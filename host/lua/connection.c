@@ -24,11 +24,7 @@ static int add_join_handler(lua_State *L) {
 }
 
 static uint64_t need_connection(lua_State *L, int index) {
-    int is_whole = lua_type(L, index) == LUA_TNUMBER;
-    const lua_Integer number = is_whole ? lua_tointegerx(L, index, &is_whole) : 0;
-    if (!is_whole || number < 1)
-        guard_raise(L, DAVIT_INVALID, "a connection is a whole number from 1");
-    return (uint64_t)number;
+    return (uint64_t)need_integer(L, index, "the connection", 1, LUA_MAXINTEGER);
 }
 
 static int add_control(lua_State *L) {

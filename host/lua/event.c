@@ -22,9 +22,7 @@ davit_actor need_event_target(lua_State *L, int first, const char **name) {
 
 davit_name need_event_name(lua_State *L, davit_scope scope, const char *text) {
     if (!*text) guard_raise(L, DAVIT_INVALID, "an event needs a name");
-    davit_name name = davit_name_intern(scope, text);
-    guard_check(L, name.key ? DAVIT_OK : DAVIT_INVALID);
-    return name;
+    return need_name(L, scope, text, "the event");
 }
 
 static void call_listener(lua_State *L, void *event) {

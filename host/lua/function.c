@@ -38,29 +38,11 @@ static const davit_function *need_offered(lua_State *L, davit_service service, c
                 nearest_hint(&nearest));
 }
 
-static lua_Integer need_integer(lua_State *L, int index, const char *what, lua_Integer least,
-                                lua_Integer most) {
-    int is_whole = 0;
-    const lua_Integer number =
-        lua_type(L, index) == LUA_TNUMBER ? lua_tointegerx(L, index, &is_whole) : 0;
-    if (!is_whole || number < least || number > most)
-        guard_raise(L, DAVIT_WRONG_TYPE, "%s: expected a whole number from %I to %I", what, least,
-                    most);
-    return number;
-}
-
 static float need_float(lua_State *L, int index, const char *what) {
     const double number = need_number(L, index, what);
     if (isfinite(number) && fabs(number) > FLT_MAX)
         guard_raise(L, DAVIT_OUT_OF_RANGE, "%s: %f does not fit an f32", what, number);
     return (float)number;
-}
-
-static davit_name need_name(lua_State *L, int index, davit_scope scope, const char *what) {
-    const char *text = need_text(L, index, what);
-    const davit_name name = davit_name_intern(scope, text);
-    if (*text && !name.key) guard_raise(L, DAVIT_INVALID, "%s: %s", what, davit_error(scope));
-    return name;
 }
 
 static davit_value need_argument(lua_State *L, int index, davit_scope scope, const char *key,
@@ -75,7 +57,8 @@ static davit_value need_argument(lua_State *L, int index, davit_scope scope, con
         return davit_value_u64(key, (uint64_t)need_integer(L, index, key, INT64_MIN, INT64_MAX));
     case DAVIT_KIND_F32: return davit_value_f32(key, need_float(L, index, key));
     case DAVIT_KIND_F64: return davit_value_f64(key, need_number(L, index, key));
-    case DAVIT_KIND_NAME: return davit_value_name(key, need_name(L, index, scope, key));
+    case DAVIT_KIND_NAME:
+        return davit_value_name(key, need_name(L, scope, need_text(L, index, key), key));
     case DAVIT_KIND_TEXT: return davit_value_text(key, need_text(L, index, key));
     case DAVIT_KIND_ACTOR: return davit_value_actor(key, need_actor_or_nil(L, index, key));
     default:

@@ -131,6 +131,23 @@ double need_number(lua_State *L, int index, const char *what) {
     return lua_tonumber(L, index);
 }
 
+lua_Integer need_integer(lua_State *L, int index, const char *what, lua_Integer least,
+                         lua_Integer most) {
+    int is_whole = 0;
+    const lua_Integer number =
+        lua_type(L, index) == LUA_TNUMBER ? lua_tointegerx(L, index, &is_whole) : 0;
+    if (!is_whole || number < least || number > most)
+        guard_raise(L, DAVIT_WRONG_TYPE, "%s: expected a whole number from %I to %I", what, least,
+                    most);
+    return number;
+}
+
+davit_name need_name(lua_State *L, davit_scope scope, const char *text, const char *what) {
+    const davit_name name = davit_name_intern(scope, text);
+    if (*text && !name.key) guard_raise(L, DAVIT_INVALID, "%s: %s", what, davit_error(scope));
+    return name;
+}
+
 davit_actor need_actor(lua_State *L, int index, const char *what) {
     if (!actor_at(L, index).id) refuse_value(L, index, what, "an actor");
     return actor_at(L, index);

@@ -77,6 +77,10 @@ const char *value_description(lua_State *L, int index);
 _Noreturn void refuse_value(lua_State *L, int index, const char *what, const char *expected);
 const char *need_text(lua_State *L, int index, const char *what);
 double need_number(lua_State *L, int index, const char *what);
+lua_Integer need_integer(lua_State *L, int index, const char *what, lua_Integer least,
+                         lua_Integer most);
+/* "" gives none. */
+davit_name need_name(lua_State *L, davit_scope scope, const char *text, const char *what);
 davit_actor need_actor(lua_State *L, int index, const char *what);
 davit_actor need_actor_or_nil(lua_State *L, int index, const char *what);
 void need_function(lua_State *L, int index, const char *what);

@@ -81,11 +81,7 @@ static int call_with_handler(lua_State *L) {
 }
 
 static lua_Integer need_bound(lua_State *L, int index) {
-    int is_whole;
-    need_number(L, index, "math.random");
-    lua_Integer bound = lua_tointegerx(L, index, &is_whole);
-    if (!is_whole) guard_raise(L, DAVIT_INVALID, "math.random: expected a whole number");
-    return bound;
+    return need_integer(L, index, "math.random", LUA_MININTEGER, LUA_MAXINTEGER);
 }
 
 static int draw(lua_State *L) {
