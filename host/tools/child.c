@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -45,6 +46,42 @@ void child_exit(int status) {
     fflush(NULL);
     if (__gcov_dump) __gcov_dump();
     _exit(status);
+}
+
+/* A report is one line. A control character in it, which JSON never has, is sent as ESCAPE and then
+ * that character with FLIP set. */
+enum { ESCAPE = 0x10, FLIP = 0x40 };
+
+void child_tell(FILE *to_parent, char subject, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = must_have(text_format_list(format, arguments));
+    va_end(arguments);
+    fputc(subject, to_parent);
+    for (const char *at = text; *at; at++) {
+        bool is_control = (unsigned char)*at < ' ';
+        if (is_control) fputc(ESCAPE, to_parent);
+        fputc(is_control ? *at | FLIP : *at, to_parent);
+    }
+    fputc('\n', to_parent);
+    free(text);
+}
+
+void child_tell_json(FILE *to_parent, char subject, const cJSON *item) {
+    fputc(subject, to_parent);
+    json_print(to_parent, item);
+}
+
+void child_pulse(FILE *to_parent) {
+    fputc('\n', to_parent);
+}
+
+static const char *unescape(char *text) {
+    char *to = text;
+    for (const char *at = text; *at; at++)
+        *to++ = (char)(*at == ESCAPE && at[1] ? *++at & ~FLIP : *at);
+    *to = '\0';
+    return text;
 }
 
 struct ending {
@@ -98,8 +135,10 @@ static void hear_lines(struct child *child) {
     for (char *line; (line = lines_next(&child->lines)) != NULL;) {
         if (strstr(line, RETURNED))
             child->returned = true;
-        else if (child->desc->hear)
-            child->desc->hear(child->desc->user, line);
+        else if (child->desc->hear_line)
+            child->desc->hear_line(child->desc->user, line);
+        else if (child->desc->hear && *line)
+            child->desc->hear(child->desc->user, *line, unescape(line + 1));
         child->deadline = clock_seconds() + child->desc->timeout;
     }
 }

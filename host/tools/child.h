@@ -2,14 +2,15 @@
 #ifndef DAVIT_TOOLS_CHILD_H
 #define DAVIT_TOOLS_CHILD_H
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "tools/json.h"
 
 struct child_desc {
     /* Runs in the child, and gives its exit status. `to_parent` is line buffered. */
     int (*work)(void *user, FILE *to_parent);
-    /* Runs in the parent for each whole line, without its newline. Optional. */
-    void (*hear)(void *user, char *line);
+    /* Runs in the parent for each report: see child_tell(). Optional. */
+    void (*hear)(void *user, char subject, const char *text);
+    /* In its place, for work that writes lines of its own. They come without their newlines. */
+    void (*hear_line)(void *user, char *line);
     void *user;
     double timeout; /* the child is killed after this many seconds without a line */
     bool quiet;     /* drops what it writes to stdout and stderr */
@@ -41,6 +42,14 @@ struct child_result {
 /* The child has the default signal handlers, dumps no core, runs none of its parent's exit
  * handlers, and does not outlive its parent. */
 struct child_result child_run(const struct child_desc *desc);
+
+/* In the child: sends a *report*, which is a letter for what it is about, and a text of any bytes.
+ */
+DAVIT_PRINTF(3, 4) void child_tell(FILE *to_parent, char subject, const char *format, ...);
+/* The same, for a text that is JSON. */
+void child_tell_json(FILE *to_parent, char subject, const cJSON *item);
+/* In the child: shows that it has not hung. `hear_line` gets an empty line. */
+void child_pulse(FILE *to_parent);
 
 /* Ends a forked process without its parent's exit handlers. */
 _Noreturn void child_exit(int status);

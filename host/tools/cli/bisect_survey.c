@@ -18,23 +18,20 @@ struct survey {
     struct findings findings;
 
     struct graph *graph;
-    struct words path_lines;
+    char *path;
 };
 
 static void tell_path(void *user, const char *path) {
-    const struct survey *survey = user;
-    char *copy = text_copy(path), *rest = copy;
-    while (rest) fprintf(survey->to_parent, "%c%s\n", SAYS_PATH, strsep(&rest, "\n"));
-    free(copy);
+    child_tell(((struct survey *)user)->to_parent, SAYS_PATH, "%s", path);
 }
 
 static void tell_feature(void *user, const char *name, const char *required) {
-    fprintf(((struct survey *)user)->to_parent, "%c%s\n", required ? SAYS_REQUIRED : SAYS_FEATURE,
-            required ? required : name);
+    child_tell(((struct survey *)user)->to_parent, required ? SAYS_REQUIRED : SAYS_FEATURE, "%s",
+               required ? required : name);
 }
 
 static void tell_listed(void *user, const char *name) {
-    fprintf(((struct survey *)user)->to_parent, "%c%s\n", SAYS_LISTED, name);
+    child_tell(((struct survey *)user)->to_parent, SAYS_LISTED, "%s", name);
 }
 
 static void keep_finding(void *user, const struct davit_finding *finding) {
@@ -67,13 +64,13 @@ static int survey_in_child(void *user, FILE *to_parent) {
     return EXIT_FOUND;
 }
 
-static void hear(void *user, char *line) {
+static void hear(void *user, char subject, const char *text) {
     struct survey *survey = user;
     struct graph *graph = survey->graph;
-    if (*line == SAYS_PATH) words_add(&survey->path_lines, line + 1);
-    if (*line == SAYS_FEATURE) graph_add(graph, line + 1);
-    if (*line == SAYS_REQUIRED) graph_require(graph, line + 1);
-    if (*line == SAYS_LISTED) graph->features[graph->count - 1].is_listed = true;
+    if (subject == SAYS_PATH && !survey->path) survey->path = text_copy(text);
+    if (subject == SAYS_FEATURE) graph_add(graph, text);
+    if (subject == SAYS_REQUIRED) graph_require(graph, text);
+    if (subject == SAYS_LISTED) graph->features[graph->count - 1].is_listed = true;
 }
 
 char *bisect_survey(const struct invocation *call, double timeout, struct graph *graph) {
@@ -86,8 +83,7 @@ char *bisect_survey(const struct invocation *call, double timeout, struct graph 
         send_failure(call, error);
         free(error);
     }
-    bool is_read = result.end == CHILD_RETURNED && result.code == EXIT_GOOD;
-    char *path = is_read ? words_join(&survey.path_lines, "\n") : NULL;
-    words_free(&survey.path_lines);
-    return path;
+    if (result.end == CHILD_RETURNED && result.code == EXIT_GOOD) return survey.path;
+    free(survey.path);
+    return NULL;
 }

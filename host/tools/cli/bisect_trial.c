@@ -1,6 +1,3 @@
-/* The child tells its parent a line for each thing: "KIND NUMBER TEXT", or "" to show that it
- * lives.
- */
 #include "tools/cli/bisect_trial.h"
 
 #include "tools/child.h"
@@ -32,7 +29,7 @@ struct running {
 static void tell_step(void *user, size_t step) {
     const struct running *running = user;
     if (step == RUN_LOADING && !running->conditions->call->verbose) child_silence();
-    fprintf(running->to_parent, "%c %zu\n", SAYS_STEP, step);
+    child_tell(running->to_parent, SAYS_STEP, "%zu", step);
 }
 
 static void tell_failure(void *user, const char *line, davit_status status, const char *error) {
@@ -43,16 +40,15 @@ static void tell_failure(void *user, const char *line, davit_status status, cons
     bool is_expect = words.count && davit_text_equal(words.items[0], "expect") && !is_malformed;
     words_free(&words);
     running->is_spoilt |= !is_expect;
-    fprintf(running->to_parent, "%c %d ", is_expect ? SAYS_EXPECT : SAYS_COMMAND, (int)status);
-    for (; *error; error++) fputc((unsigned char)*error < ' ' ? ' ' : *error, running->to_parent);
-    fputc('\n', running->to_parent);
+    child_tell(running->to_parent, is_expect ? SAYS_EXPECT : SAYS_COMMAND, "%d %s", (int)status,
+               error);
 }
 
 static bool pulse(void *user) {
     struct running *running = user;
     double now = clock_seconds();
     if (now >= running->next_pulse) {
-        fputc('\n', running->to_parent);
+        child_pulse(running->to_parent);
         running->next_pulse = now + PULSE_SECONDS;
     }
     return running->is_spoilt;
@@ -84,20 +80,23 @@ static void note(struct running *running, enum mishap_kind kind, int code, const
     struct bisect_trial *trial = &running->trial;
     if (shows_nothing(trial)) return;
     if (kind == MISHAP_COMMAND) bisect_trial_free(trial);
-    *ARRAY_ADD(trial->mishaps, trial->count) =
-        (struct mishap){kind, running->step, code, text_copy(text)};
+    char *line = text_copy(text);
+    for (char *at = line; *at; at++) {
+        if ((unsigned char)*at < ' ') *at = ' ';
+    }
+    *ARRAY_ADD(trial->mishaps, trial->count) = (struct mishap){kind, running->step, code, line};
 }
 
-static void hear(void *user, char *line) {
+static void hear(void *user, char subject, const char *report) {
     struct running *running = user;
-    if (!*line) return;
     char *text;
-    size_t number = strtoull(line + 1, &text, 10);
+    size_t number = strtoull(report, &text, 10);
     running->has_begun = true;
-    if (*line == SAYS_STEP)
+    if (subject == SAYS_STEP)
         running->step = number;
     else if (*text)
-        note(running, *line == SAYS_EXPECT ? MISHAP_EXPECT : MISHAP_COMMAND, (int)number, text + 1);
+        note(running, subject == SAYS_EXPECT ? MISHAP_EXPECT : MISHAP_COMMAND, (int)number,
+             text + 1);
 }
 
 struct bisect_trial bisect_trial_run(const struct bisect_conditions *conditions,

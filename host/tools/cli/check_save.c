@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SAYS_FINDING = 'f', SAYS_REPORT = 'r' };
+
 struct save_check {
     const struct invocation *call;
     const char *file;
@@ -39,7 +41,7 @@ static davit_status try_load(const struct save_check *check, struct session *ses
         davit_world_load(world, DAVIT_DESC(davit_load_desc, .path = check->file,
                                            .report = load_report_add, .user = report));
     if (status == DAVIT_OK) load_report_end(report, world);
-    if (status == DAVIT_OK) json_print(check->to_parent, report);
+    if (status == DAVIT_OK) child_tell_json(check->to_parent, SAYS_REPORT, report);
     cJSON_Delete(report);
     return status;
 }
@@ -48,10 +50,11 @@ static davit_status try_load(const struct save_check *check, struct session *ses
 static void send_findings(const struct save_check *check, davit_status status, const char *error) {
     const cJSON *logged;
     cJSON_ArrayForEach(logged, check->logged) {
-        if (!strstr(error, json_text(logged, "message"))) json_print(check->to_parent, logged);
+        if (!strstr(error, json_text(logged, "message")))
+            child_tell_json(check->to_parent, SAYS_FINDING, logged);
     }
     cJSON *finding = make_finding(check, DAVIT_LOG_ERROR, status, NULL, error);
-    if (status != DAVIT_OK) json_print(check->to_parent, finding);
+    if (status != DAVIT_OK) child_tell_json(check->to_parent, SAYS_FINDING, finding);
     cJSON_Delete(finding);
 }
 
@@ -71,15 +74,10 @@ static int load_in_child(void *user, FILE *to_parent) {
     return exit_status;
 }
 
-static void hear_child(void *user, char *line) {
+static void hear_child(void *user, char subject, const char *text) {
     struct save_check *check = user;
-    cJSON *message = cJSON_Parse(line);
-    if (json_text(message, "message") && json_text(message, "level")) {
-        findings_add(check->findings, message);
-    } else {
-        cJSON_Delete(check->report);
-        check->report = message;
-    }
+    if (subject == SAYS_FINDING) findings_parse(check->findings, text);
+    if (subject == SAYS_REPORT && !check->report) check->report = cJSON_Parse(text);
 }
 
 cJSON *check_save(const struct invocation *call, const char *file, double timeout,
@@ -88,8 +86,7 @@ cJSON *check_save(const struct invocation *call, const char *file, double timeou
     struct child_result result = child_run(&(struct child_desc){
         .work = load_in_child, .hear = hear_child, .user = &check, .timeout = timeout});
     if (result.end == CHILD_RETURNED && !result.code) return check.report;
-    char *message = text_format("%s: the process that loaded it %s", file, result.text);
-    findings_add(findings, make_finding(&check, DAVIT_LOG_ERROR, DAVIT_FAILED, NULL, message));
-    free(message);
+    findings_add_error(findings, DAVIT_FAILED, NULL, file,
+                       text_format("%s: the process that loaded it %s", file, result.text));
     return check.report;
 }

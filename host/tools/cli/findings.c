@@ -45,6 +45,21 @@ void findings_collect(void *findings, const struct davit_finding *finding) {
     findings_add(findings, finding_json(finding));
 }
 
+void findings_parse(struct findings *findings, const char *json) {
+    cJSON *finding = cJSON_Parse(json);
+    if (json_text(finding, "message") && json_text(finding, "level"))
+        findings_add(findings, finding);
+    else
+        cJSON_Delete(finding);
+}
+
+void findings_add_error(struct findings *findings, davit_status code, const char *feature,
+                        const char *file, char *message) {
+    findings_collect(findings,
+                     &(struct davit_finding){DAVIT_LOG_ERROR, code, feature, file, message});
+    free(message);
+}
+
 cJSON *findings_json(const struct findings *findings) {
     cJSON *json = must_have(cJSON_CreateObject());
     json_add(json, "ok", cJSON_CreateBool(!findings->errors));

@@ -18,6 +18,11 @@ cJSON *finding_json(const struct davit_finding *finding);
 void findings_add(struct findings *findings, cJSON *finding);
 /* The two together, as a davit_finding_visitor. */
 void findings_collect(void *findings, const struct davit_finding *finding);
+/* Adds the finding that a child has sent, unless a plugin there has garbled it. */
+void findings_parse(struct findings *findings, const char *json);
+/* Adds an error, and frees `message`. */
+void findings_add_error(struct findings *findings, davit_status code, const char *feature,
+                        const char *file, char *message);
 
 /* An object with "ok" and "findings", which it borrows. */
 cJSON *findings_json(const struct findings *findings);

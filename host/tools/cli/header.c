@@ -1,5 +1,5 @@
 /* `davit header`. It reads the manifest, and then registers the plugin for the types that only code
- * defines. Each of the two is done in a child process, which reports in a line of JSON. */
+ * defines. Each of the two is done in a child process. */
 #include "tools/child.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/header_text.h"
@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HEADER_SECONDS = 10 };
+enum { HEADER_SECONDS = 10, SAYS_ANSWER = 'a' };
 
 struct reading {
     const struct invocation *call;
@@ -47,15 +47,15 @@ static int read_in_child(void *user, FILE *to_parent) {
     davit_status status = davit_inspect_types(session->host, &reading->types);
     if (status) json_add_text(reading->answer, "error", session_error(session));
     if (status) json_add_count(reading->answer, "status", status);
-    json_print(to_parent, reading->answer);
+    child_tell_json(to_parent, SAYS_ANSWER, reading->answer);
     cJSON_Delete(reading->answer);
     session_close(session);
     return EXIT_GOOD;
 }
 
-static void hear_child(void *user, char *line) {
+static void hear_child(void *user, char subject, const char *text) {
     struct reading *reading = user;
-    if (!reading->answer) reading->answer = cJSON_Parse(line);
+    if (subject == SAYS_ANSWER && !reading->answer) reading->answer = cJSON_Parse(text);
 }
 
 static cJSON *read_types(struct reading reading, bool runs_code) {

@@ -83,7 +83,7 @@ int sanitizer_need(struct invocation *call) {
     if (!compiler || !*compiler || strchr(compiler, ' ')) compiler = "cc";
     struct search search = {compiler, NULL};
     child_run(&(struct child_desc){.work = ask_compiler,
-                                   .hear = hear_path,
+                                   .hear_line = hear_path,
                                    .user = &search,
                                    .timeout = ASK_SECONDS,
                                    .quiet = true});

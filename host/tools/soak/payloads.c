@@ -107,7 +107,7 @@ static int send_probe(void *user, FILE *to_parent) {
               NULL);
     test_host_disown(learning->tested, to_parent);
     for (size_t i = 0; i < learning->count; i++) {
-        fputc('\n', to_parent);
+        child_pulse(to_parent);
         test_host_send(learning->tested, DAVIT_NAMES(learning->events[i]), learning->payload, true);
     }
     return FIRST_STATUS + UNREAD;
@@ -123,7 +123,7 @@ static size_t probe(struct learning *learning, const davit_value *payload) {
     learning->tested->desc.pulse(learning->tested->desc.user);
     struct child_result result =
         child_run(&(struct child_desc){.work = send_probe,
-                                       .hear = hear_progress,
+                                       .hear_line = hear_progress,
                                        .user = learning,
                                        .timeout = PROBE_SECONDS,
                                        .quiet = true,

@@ -31,7 +31,7 @@ static bool pulse(void *user) {
     double now = clock_seconds();
     if (now - playing->last_pulse > PULSE_SECONDS) {
         playing->last_pulse = now;
-        fputc('\n', playing->player.to_parent);
+        child_pulse(playing->player.to_parent);
     }
     return playing->player.tally->stop || playing->player.tally->verdict.code;
 }

@@ -1,9 +1,13 @@
 #include "tools/soak/script.h"
 
+#include "tools/lines.h"
+
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct script script_blank(const struct script *like) {
     return (struct script){.seed = like->seed, .luck = like->luck, .paths = like->paths};
@@ -87,17 +91,16 @@ static void take_line(struct script *script, struct words *paths, char *line) {
 }
 
 bool script_read(struct script *script, struct words *paths, const char *file) {
-    FILE *in = fopen(file, "re");
-    if (!in) return false;
-    char *line = NULL;
-    size_t capacity = 0;
-    for (bool first = true; getline(&line, &capacity, in) >= 0; first = false)
-        take_line(script, paths, line + (first && !strncmp(line, "\xEF\xBB\xBF", 3) ? 3 : 0));
-    int error = ferror(in) ? errno : 0;
-    free(line);
-    fclose(in);
-    errno = error;
-    return !error;
+    struct lines lines = {.descriptor = open(file, O_RDONLY | O_CLOEXEC)};
+    if (lines.descriptor < 0) return false;
+    while (!lines.ended) {
+        lines_fill(&lines);
+        for (char *line; (line = lines_next(&lines)) != NULL;) take_line(script, paths, line);
+    }
+    lines_free(&lines);
+    close(lines.descriptor);
+    errno = lines.error;
+    return !lines.error;
 }
 
 bool line_runs_frames(const char *line) {

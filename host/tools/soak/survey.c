@@ -1,6 +1,5 @@
 /* Learns what a target is interested in by watching it: it needs no test code, and no list. */
-#include "tools/child.h"
-#include "tools/session.h"
+#include "tools/soak/company.h"
 #include "tools/soak/payloads.h"
 #include "tools/soak/scenarios.h"
 #include "tools/soak/script_builder.h"
@@ -48,51 +47,6 @@ static void learn_features(struct campaign *campaign, const struct notes *notes)
         if (note->kind == DAVIT_PROBE_SCRIPT) learn_script(campaign, note->name);
         if (note->kind == DAVIT_PROBE_FOLDER) check_folder(campaign, note->name);
     }
-}
-
-static void tell_provider(void *to_parent, const char *name) {
-    fprintf(to_parent, "g%s\n", name);
-}
-
-static void tell_partner(void *to_parent, const char *name, bool is_late) {
-    fprintf(to_parent, "%c%s\n", is_late ? 'l' : 'p', name);
-}
-
-static void tell_misfit(void *to_parent, const char *name) {
-    fprintf(to_parent, "m%s\n", name);
-}
-
-static int find_company(void *user, FILE *to_parent) {
-    const struct campaign *campaign = user;
-    const struct target *target = campaign->target;
-    struct invocation call = *campaign->lab.conditions.call;
-    call.paths = target->paths;
-    struct session *session = session_open(&call, NULL);
-    if (!session) return DAVIT_FAILED;
-    davit_status status = davit_probe_company(
-        session->host, target->name,
-        target->peers.count ? (const char *const *)target->peers.items : DAVIT_NAMES(NULL),
-        &(struct davit_company_visitor){tell_provider, tell_partner, tell_misfit, to_parent});
-    session_close(session);
-    return (int)status;
-}
-
-static void hear_company(void *user, char *line) {
-    struct interests *interests = &((struct campaign *)user)->interests;
-    if (*line == 'g' || *line == 'p') words_add(&interests->footing, line + 1);
-    if (*line == 'g') words_add(&interests->providers, line + 1);
-    if (*line == 'p') words_add(&interests->partners, line + 1);
-    if (*line == 'l') words_add(&interests->latecomers, line + 1);
-    if (*line == 'm') words_add(&interests->misfits, line + 1);
-}
-
-/* It needs the game's set-up, and so a child. What fails there fails again, aloud, in the survey.
- */
-static void learn_company(struct campaign *campaign) {
-    child_run(&(struct child_desc){.work = find_company,
-                                   .hear = hear_company,
-                                   .user = campaign,
-                                   .timeout = campaign->lab.conditions.timeout});
 }
 
 /* A subscription that has run and ended, as a task's does, is known by its code; but all of Lua's
@@ -226,7 +180,7 @@ void soak_survey(struct campaign *campaign) {
         campaign->abandoned = true;
         return;
     }
-    if (!campaign->target->is_experience) learn_company(campaign);
+    if (!campaign->target->is_experience) company_learn(campaign);
     bool goes_on = survey_features(campaign);
     for (int round = 1; goes_on && !campaign->abandoned; round++) {
         struct trial trial = survey_play(campaign);

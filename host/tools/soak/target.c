@@ -12,6 +12,14 @@
 #include <sys/stat.h>
 
 enum { LOOKUP_SECONDS = 60 };
+enum {
+    SAYS_NAME = 'n',
+    SAYS_EXPERIENCE = 'x', /* its file */
+    SAYS_FEATURE = 'f',    /* it names one after all, so what was said before does not count */
+    SAYS_PEER = 'p',
+    SAYS_STAND_IN = 's',
+    SAYS_ERROR = 'e'
+};
 
 static void add_path(struct words *paths, const char *path) {
     char *absolute = realpath(path, NULL);
@@ -50,7 +58,7 @@ static void keep(struct targets *targets, struct target *target) {
 }
 
 /* Looking a target up needs the game's set-up, so like all of the game's code it runs in a child.
- * Each line that comes back is a letter and a text. */
+ */
 struct lookup {
     const struct invocation *call;
     const char *operand;
@@ -59,27 +67,27 @@ struct lookup {
     FILE *to_parent;
 };
 
-static void tell(const struct lookup *lookup, char letter, const char *text) {
-    fprintf(lookup->to_parent, "%c%.*s\n", letter, (int)strcspn(text, "\n"), text);
+static void tell(const struct lookup *lookup, char subject, const char *text) {
+    child_tell(lookup->to_parent, subject, "%s", text);
 }
 
 static void tell_experience(void *lookup, const char *name, const char *path) {
-    tell(lookup, 'n', name);
-    tell(lookup, 'x', path);
+    tell(lookup, SAYS_NAME, name);
+    tell(lookup, SAYS_EXPERIENCE, path);
 }
 
 static void tell_feature(void *lookup, const char *name, const char *required) {
-    if (!required) tell(lookup, 'p', name);
+    if (!required) tell(lookup, SAYS_PEER, name);
 }
 
 static void tell_stand_in(void *lookup, const char *name, const char *required,
                           const char *provider) {
     (void)name;
-    fprintf(((struct lookup *)lookup)->to_parent, "s%s:%s\n", required, provider);
+    child_tell(((struct lookup *)lookup)->to_parent, SAYS_STAND_IN, "%s:%s", required, provider);
 }
 
 static void tell_finding(void *lookup, const struct davit_finding *finding) {
-    if (finding->level == DAVIT_LOG_ERROR) tell(lookup, 'e', finding->message);
+    if (finding->level == DAVIT_LOG_ERROR) tell(lookup, SAYS_ERROR, finding->message);
 }
 
 static int look_up_name(struct lookup *lookup, davit_host *host) {
@@ -91,11 +99,11 @@ static int look_up_name(struct lookup *lookup, davit_host *host) {
     davit_status status =
         davit_inspect_plan(host, lookup->operand, NULL, DAVIT_STANDALONE, &visitor);
     if (!status) return 0;
-    tell(lookup, 'e', davit_error(davit_host_scope(host)));
+    tell(lookup, SAYS_ERROR, davit_error(davit_host_scope(host)));
     davit_feature_info feature;
     if (davit_feature_describe(davit_host_scope(host), lookup->operand, &feature))
         return (int)status;
-    tell(lookup, 'f', feature.name);
+    tell(lookup, SAYS_FEATURE, feature.name);
     return 0;
 }
 
@@ -108,22 +116,33 @@ static int look_up(void *user, FILE *to_parent) {
     int status = lookup->is_folder
                      ? (int)davit_probe_identify(session->host, lookup->operand, &name)
                      : look_up_name(lookup, session->host);
-    if (lookup->is_folder) tell(lookup, status ? 'e' : 'n', status ? session_error(session) : name);
+    if (lookup->is_folder)
+        tell(lookup, status ? SAYS_ERROR : SAYS_NAME, status ? session_error(session) : name);
     session_close(session);
     return status;
 }
 
-static void hear(void *user, char *line) {
+static void keep_first(char **kept, const char *text) {
+    if (!*kept) *kept = text_copy(text);
+}
+
+static void hear(void *user, char subject, const char *text) {
     struct target *target = &((struct lookup *)user)->target;
-    if (*line == 'f') { /* it names a feature after all */
+    switch (subject) {
+    case SAYS_NAME: keep_first(&target->name, text); break;
+    case SAYS_EXPERIENCE:
+        target->is_experience = true;
+        keep_first(&target->file, text);
+        break;
+    case SAYS_FEATURE:
         target_free(target);
-        *target = (struct target){0};
+        *target = (struct target){.name = text_copy(text)};
+        break;
+    case SAYS_PEER: words_add(&target->peers, text); break;
+    case SAYS_STAND_IN: words_add_new(&target->stand_ins, text); break;
+    case SAYS_ERROR: keep_first(&target->error, text); break;
+    default: break;
     }
-    target->is_experience |= *line == 'x';
-    if (*line == 'p') words_add(&target->peers, line + 1);
-    if (*line == 's') words_add_new(&target->stand_ins, line + 1);
-    char **text = *line == 'x' ? &target->file : *line == 'e' ? &target->error : &target->name;
-    if (*line != 'p' && *line != 's' && !*text) *text = text_copy(line + 1);
 }
 
 static struct target find_target(const struct invocation *call, const char *operand,

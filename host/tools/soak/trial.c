@@ -149,7 +149,7 @@ struct trial trial_run(struct lab *lab, const struct script *script) {
     if (!ftruncate(lab->output, 0)) lseek(lab->output, 0, SEEK_SET);
     struct running running = {lab, script, &trial};
     struct child_result result = child_run(&(struct child_desc){.work = play,
-                                                                .hear = hear,
+                                                                .hear_line = hear,
                                                                 .user = &running,
                                                                 .timeout = lab->conditions.timeout,
                                                                 .exits = true,

@@ -71,7 +71,7 @@ static void look_up_file(struct lookup *lookup, const char *path) {
         at->is_looked_up = true;
     }
     child_run(&(struct child_desc){.work = run_addr2line,
-                                   .hear = hear,
+                                   .hear_line = hear,
                                    .user = lookup,
                                    .timeout = LOOKUP_SECONDS,
                                    .quiet = true});

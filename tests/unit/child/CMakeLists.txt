@@ -1,0 +1,1 @@
+davit_add_suite(child SOURCES reports.c CLI)
