@@ -1,6 +1,7 @@
 #include "experience/change.h"
 
 #include "base/names.h"
+#include "experience/job_actions.h"
 #include "experience/quarantine.h"
 #include "experience/selection.h"
 #include "experience/settings.h"
@@ -230,6 +231,7 @@ static void commit(struct change *change) {
     if (reloads(change)) reload_swap(&change->reload, &change->load_list);
     VEC_EACH(job, &change->jobs) {
         job_commit(job);
+        job_renew_kept(job);
         if (reloads(change)) reload_rebind(&change->reload, &change->load_list, job->world);
         quarantine_review(job->world);
         running_sweep(job->world);
@@ -284,7 +286,6 @@ static void take_back(const struct change *change, bool goes_on_recording) {
 static void roll_back(struct change *change, davit_status status) {
     struct features *features = change->load_list.features;
     struct ledger *ledger = &features->runtime->ledger;
-    if (status == DAVIT_ABSENT) quarantine_remark(features);
     fault_keep(&change->fault, features->base, status);
     const struct module_instance *entering =
         change->phase == PHASE_ACTIVATE && change->next < change->jobs.count

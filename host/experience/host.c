@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "experience/collect.h"
+#include "experience/quarantine.h"
 #include "extension/init_state.h"
 #include "extension/manager.h"
 #include "world/setting.h"
@@ -17,6 +18,10 @@ static void host_free(davit_host *host) {
     names_free(&host->base);
     struct base base = {.heap.allocate = host->base.heap.allocate, .user = host->base.user};
     mem_free_shared(&base, host, sizeof *host);
+}
+
+static void explain_inactive(struct registry *registry, const char *feature) {
+    quarantine_remark(&CONTAINER_OF(registry, davit_host, runtime.registry)->features, feature);
 }
 
 davit_status host_create(const davit_host_desc *desc, const davit_table *table, davit_host **host) {
@@ -35,6 +40,7 @@ davit_status host_create(const davit_host_desc *desc, const davit_table *table, 
     if (!status) status = features_init(&made->features, &made->runtime, desc);
     if (!status) status = queue_init(&made->queue, &made->features, desc);
     if (!status) {
+        made->runtime.registry.explain = explain_inactive;
         *host = made;
         return DAVIT_OK;
     }

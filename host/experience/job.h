@@ -65,8 +65,6 @@ bool job_is_outdated(const struct job *job, uint32_t index);
 bool job_brings_missed(const struct job *job);
 /* Fails if the features that the world would end with cannot be active together. */
 davit_status job_check(struct job *job);
-/* Once its features are registered: binds the experience's actions, and takes in the new ones. */
-davit_status job_bind(struct job *job, struct load_list *load_list);
 
 static inline uint32_t job_step_count(const struct job *job) {
     return job->resolution.features.count + job->joints.count + job->actions.count;

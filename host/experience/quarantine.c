@@ -5,8 +5,6 @@
 #include "snapshot/level_file.h"
 #include "world/storage/table.h"
 
-#include <string.h>
-
 static const char *state_of(const struct module *cause) {
     return cause->is_disabled ? "disabled" : "quarantined";
 }
@@ -79,15 +77,10 @@ void quarantine_explain(const struct module *module) {
                   base->error, module_name(module), module_name(cause), state_of(cause));
 }
 
-/* The layers below know no quarantine, so only their words tell which feature they missed. */
-void quarantine_remark(const struct features *features) {
-    MODULES_EACH(module, features) {
-        const struct module *cause = module->manifest ? quarantine_cause(module) : NULL;
-        if (!cause || !cause->is_told || module_is_leaving(module)) continue;
-        char words[MESSAGE_SIZE];
-        (void)snprintf(words, sizeof words, "the feature '%s', which is not active",
-                       module_name(module));
-        if (!strstr(features->base->error, words)) continue;
+void quarantine_remark(const struct features *features, const char *feature) {
+    SIDELINED_EACH(module, features) {
+        if (!davit_text_equal(module_name(module), feature) || !quarantine_cause(module)->is_told)
+            continue;
         quarantine_explain(module);
         return;
     }

@@ -24,8 +24,8 @@ davit_status quarantine_spoils_level(const struct module *level, struct world *w
 davit_status quarantine_refuse(const struct module *module);
 /* Adds to the latest error why a sidelined feature is out. */
 void quarantine_explain(const struct module *module);
-/* The same for the feature that the error says is not active, if that is sidelined. */
-void quarantine_remark(const struct features *features);
+/* The same for the feature of that name, if it is sidelined. */
+void quarantine_remark(const struct features *features, const char *feature);
 
 /* Whether the world lists or holds a suspended module. */
 bool quarantine_is_wanted(const struct module *module, const struct world *world);

@@ -89,10 +89,9 @@ davit_status request_add_type(struct scope *scope, struct row row, const struct 
     struct world *world = row_world(row);
     const struct definition *definition = &type->definition;
     if (UNLIKELY(!contributor_origin(definition->contributor, world->index)))
-        return fail(world->base, DAVIT_ABSENT,
-                    "the component type '%s' belongs to the feature '%s', which is not active",
-                    name_text(world->base, definition->name),
-                    name_text(world->base, definition->contributor->name));
+        return registry_refuse_inactive(
+            &world->runtime->registry, SYMBOL_TYPE, name_text(world->base, definition->name),
+            name_text(world->base, definition->contributor->name), " in this world");
     return actor_has_request(row, definition->symbol)
                ? add_beside_others(scope, row, definition->symbol)
                : request_defaults(scope, row, definition->symbol, true, NULL);

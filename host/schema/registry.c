@@ -277,6 +277,15 @@ static struct candidates gather(const struct registry *registry, const struct vi
     return found;
 }
 
+davit_status registry_refuse_inactive(struct registry *registry, enum symbol_kind kind,
+                                      const char *name, const char *feature, const char *where) {
+    error_set(registry->ledger->base,
+              "the %s '%s' belongs to the feature '%s', which is not active%s", kind_words[kind],
+              name, feature, where);
+    if (registry->explain) registry->explain(registry, feature);
+    return DAVIT_ABSENT;
+}
+
 static davit_status refuse_unknown(struct registry *registry, const struct viewer *viewer,
                                    enum symbol_kind kind, const char *name,
                                    const struct definition *unseen) {
@@ -285,9 +294,7 @@ static davit_status refuse_unknown(struct registry *registry, const struct viewe
     const char *definer = unseen ? name_text(base, unseen->contributor->name) : NULL;
     if (!definer && registry->definer) definer = registry->definer(registry->user, kind, name);
     if (definer && is_game && !viewer->own_only)
-        return fail(base, DAVIT_ABSENT,
-                    "the %s '%s' belongs to the feature '%s', which is not active",
-                    kind_words[kind], name, definer);
+        return registry_refuse_inactive(registry, kind, name, definer, "");
     if (unseen || (definer && !strchr(name, ':') &&
                    !davit_text_equal(definer, name_text(base, viewer->code->name))))
         return fail(base, DAVIT_MISSING_REQUIRES,

@@ -62,7 +62,15 @@ struct registry {
     /* Names an installed feature that would define a name, for error messages. Optional. */
     const char *(*definer)(void *user, enum symbol_kind kind, const char *name);
     void *user;
+    /* Adds to the latest error why a feature is not active, if it knows. Optional. */
+    void (*explain)(struct registry *registry, const char *feature);
 };
+
+/* The error for one who wants a thing of a feature that is not active. `where` follows
+ * those words. */
+COLD davit_status registry_refuse_inactive(struct registry *registry, enum symbol_kind kind,
+                                           const char *name, const char *feature,
+                                           const char *where);
 
 /* Whose names can be seen. The game sees the features that are in its world or, if it is in none,
  * all that are loaded. */

@@ -59,9 +59,9 @@ static davit_status check_spawn(struct world *world, const struct spawn *spawn) 
     if (UNLIKELY(world->ending))
         return fail(base, DAVIT_WRONG_STAGE, "cannot spawn into a world that is ending");
     if (UNLIKELY(!contributor_is_in(class->contributor, world->index)))
-        return fail(base, DAVIT_ABSENT,
-                    "the class '%s' belongs to the feature '%s', which is not active in this world",
-                    name_text(base, class->name), name_text(base, class->contributor->name));
+        return registry_refuse_inactive(
+            &world->runtime->registry, SYMBOL_CLASS, name_text(base, class->name),
+            name_text(base, class->contributor->name), " in this world");
     if (UNLIKELY(world->actor_count >= world->runtime->max_actors))
         return fail(base, DAVIT_LIMIT, "the world has reached its limit of %u actors",
                     world->runtime->max_actors);

@@ -118,6 +118,12 @@ TOOLS_TEST(an_error_notes_only_the_disabled_feature_that_is_behind_it) {
     assert_lacks(reply.text, "note that");
 }
 
+TOOLS_TEST(a_spawn_of_a_disabled_features_class_says_why_that_is_not_active) {
+    arrange();
+    say("disable masts");
+    assert_fails(command("spawn Mast"), DAVIT_ABSENT, "note that 'masts' is disabled");
+}
+
 TOOLS_TEST(a_feature_that_is_out_is_not_called_active) {
     manifest_write("climate", "'version': '1.0.0'");
     manifest_write("weather", "'provides': ['climate']");
