@@ -130,15 +130,10 @@ static davit_status tell_parked(const struct job *job) {
     for (uint32_t i = 0; i < job->resolution.features.count; i++) {
         const struct module *module = job->modules[i];
         if (!module || instance_in(module, job->world)) continue;
-        TRY(parked->change_brings(parked, module->contributor.name));
+        TRY(parked->change_brings(parked, &module->contributor));
         brings_any = true;
     }
-    return brings_any ? parked->change_brings(parked, (davit_name){0}) : DAVIT_OK;
-}
-
-/* In another world than its own, a change brings features only by ending their quarantine. */
-static bool may_take_up(const struct change *change, const struct world *world) {
-    return world->parked && (world == change->world || quarantine_is_ending(world));
+    return brings_any ? parked->change_brings(parked, NULL) : DAVIT_OK;
 }
 
 /* NULL unless the change is taking some up. */
@@ -170,7 +165,7 @@ static davit_status begin_activating(struct change *change) {
     }
     VEC_EACH(job, &change->jobs) TRY(job_list_settings(job));
     VEC_EACH(job, &change->jobs) {
-        if (may_take_up(change, job->world)) TRY(tell_parked(job));
+        if (job->world->parked) TRY(tell_parked(job));
     }
     return DAVIT_OK;
 }

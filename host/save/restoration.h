@@ -86,7 +86,7 @@ struct restoration {
     struct map ended;                           /* its SAVED_ENDED, by scope and stamp */
 
     /* These last only while it is the world's `restorer`. */
-    struct entry_ids opened;
+    struct scope_log opened;
     struct map scopes_by_step;
     struct map scope_numbers; /* by id, plus 1 */
     struct map step_counts;

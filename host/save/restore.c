@@ -137,7 +137,7 @@ static davit_status activate_held(struct restoration *restoration, bool *has_any
 static davit_status work(struct restoration *restoration, struct batch *batch) {
     TRY(list_work(restoration));
     for (bool has_activated = false; !restoration->fault.status;) {
-        if (restoration->opened.count) scopes_catch_up(restoration);
+        if (restoration->opened.ids.count) scopes_catch_up(restoration);
         uint32_t item = worklist_take(restoration, TURN_FIRST);
         if (!item && !batch->actors.count) TRY(activate_held(restoration, &has_activated));
         if (!item && !has_activated) item = worklist_take(restoration, TURN_PLAY);
@@ -344,13 +344,17 @@ static bool has_parked_request(const struct restoration *restoration, davit_name
     return false;
 }
 
-static davit_status change_brings(struct restorer *restorer, davit_name feature) {
+/* One that the save does not know may have taken over a type or a class that it does. */
+static bool is_awaited(const struct restoration *restoration, const struct contributor *feature) {
+    if (!feature) return has_parked_action(restoration);
+    uint32_t scope = map_get_number(&restoration->features, feature->name.key);
+    return scope ? !scope_is_settled(restoration, scope)
+                 : feature->renames || has_parked_request(restoration, feature->name);
+}
+
+static davit_status change_brings(struct restorer *restorer, const struct contributor *feature) {
     struct restoration *restoration = restoration_of(restorer);
-    uint32_t scope = feature.key ? map_get_number(&restoration->features, feature.key) : 0;
-    bool is_awaited = !feature.key ? has_parked_action(restoration)
-                      : scope      ? !scope_is_settled(restoration, scope)
-                                   : has_parked_request(restoration, feature);
-    if (!is_awaited || restoration->world->restorer) return DAVIT_OK;
+    if (restoration->world->restorer || !is_awaited(restoration, feature)) return DAVIT_OK;
     davit_status status = restore_begin(restoration);
     if (status) restore_end(restoration, false);
     return status;

@@ -79,16 +79,17 @@ static davit_status match(struct restoration *restoration, const struct scope *s
 }
 
 void scopes_catch_up(struct restoration *restoration) {
-    VEC_EACH(id, &restoration->opened) {
+    VEC_EACH(id, &restoration->opened.ids) {
         const struct scope *scope = entry_as_scope(entry_find(restoration->world->ledger, *id));
         if (scope) restoration_check(restoration, match(restoration, scope, false));
     }
-    restoration->opened.count = 0;
+    restoration->opened.ids.count = 0;
 }
 
 davit_status scopes_begin(struct restoration *restoration) {
     struct world *world = restoration->world;
-    world->ledger->opened = &restoration->opened;
+    restoration->opened.next = world->ledger->scope_logs;
+    world->ledger->scope_logs = &restoration->opened;
     TRY(index_steps(restoration, false));
     TRY(bind(restoration, 0, world->origin.home));
     /* One that the host has made may not be where its ordinal says, so it is not looked for again.
@@ -105,8 +106,10 @@ davit_status scopes_begin(struct restoration *restoration) {
 }
 
 void scopes_end(struct restoration *restoration) {
-    restoration->world->ledger->opened = NULL;
-    VEC_FREE(restoration->base, &restoration->opened);
+    struct scope_log **link = &restoration->world->ledger->scope_logs;
+    while (*link && *link != &restoration->opened) link = &(*link)->next;
+    if (*link) *link = restoration->opened.next;
+    VEC_FREE(restoration->base, &restoration->opened.ids);
     map_free(restoration->base, &restoration->scopes_by_step);
     map_free(restoration->base, &restoration->scope_numbers);
     map_free(restoration->base, &restoration->step_counts);

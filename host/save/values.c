@@ -240,7 +240,7 @@ void values_fill(struct restorer *restorer, struct row row, const struct column 
     uint32_t actor = saved_actor_of(restoration, row);
     bool is_fresh = !(restoration->flags[actor] & ITEM_FILLED);
     if (!actor) return;
-    if (restoration->opened.count) scopes_catch_up(restoration); /* for a feature's renames */
+    if (restoration->opened.ids.count) scopes_catch_up(restoration); /* for a feature's renames */
     if (column) {
         fill_component(restoration, actor, row, column, true);
         return;

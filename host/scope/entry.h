@@ -129,6 +129,12 @@ struct entry_ids {
     uint32_t count, capacity;
 };
 
+/* Gets the id of each scope that is opened, in any world, while it is among a ledger's. */
+struct scope_log {
+    struct entry_ids ids;
+    struct scope_log *next;
+};
+
 struct ledger {
     struct callback_table calls;
     struct base *base;
@@ -168,7 +174,7 @@ struct ledger {
         uint32_t count;
         struct map others;
     } made;
-    struct entry_ids *opened; /* gets each scope that is opened; optional */
+    struct scope_log *scope_logs; /* the first, or NULL */
 
     /* The change that is activating; see journal.h. */
     uint32_t epoch;

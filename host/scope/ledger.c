@@ -87,8 +87,8 @@ static void release_unless_paused(struct ledger *ledger, const struct note *note
 /* Notes an entry that would not go with the scopes of the change that is adding it. */
 static davit_status note_addition(struct ledger *ledger, const struct entry *entry) {
     struct note note = {.id = entry->id};
-    if (ledger->opened && entry_as_scope(entry))
-        TRY(VEC_PUSH(ledger->base, ledger->opened, entry->id));
+    for (struct scope_log *log = ledger->scope_logs; log && entry_as_scope(entry); log = log->next)
+        TRY(VEC_PUSH(ledger->base, &log->ids, entry->id));
     if (entry_is_older(ledger, &entry->scope->entry) && !(entry->kind->flags & KIND_DERIVED))
         note.rollback = release_unless_restated;
     else if ((entry->kind->flags & KIND_LINGERS) &&
@@ -105,7 +105,7 @@ davit_status entry_add_checked(struct ledger *ledger, struct scope *scope,
     if (!entry) return DAVIT_NO_MEMORY;
     entry_begin(ledger, entry, scope, kind);
     if (UNLIKELY(is_late)) entry->flags |= ENTRY_LATE;
-    if (UNLIKELY(ledger->recording || ledger->opened) && note_addition(ledger, entry)) {
+    if (UNLIKELY(ledger->recording || ledger->scope_logs) && note_addition(ledger, entry)) {
         entry_discard(ledger, entry);
         return DAVIT_NO_MEMORY;
     }

@@ -39,8 +39,8 @@ ALWAYS_INLINE davit_status entry_add(struct ledger *ledger, struct scope *scope,
     bool is_noted = ledger->recording &&
                     (scope->entry.epoch != ledger->recording ||
                      (scope->entry.flags & ENTRY_RESTATED) || (kind->flags & KIND_LINGERS));
-    if (UNLIKELY(!entry || (scope->entry.flags & SCOPE_IS_UNDOING) || is_noted || ledger->opened ||
-                 ledger->base->witness))
+    if (UNLIKELY(!entry || (scope->entry.flags & SCOPE_IS_UNDOING) || is_noted ||
+                 ledger->scope_logs || ledger->base->witness))
         return entry_add_checked(ledger, scope, kind, result);
     ledger->free = (struct entry *)entry->in_scope.next;
     entry_begin(ledger, entry, scope, kind);

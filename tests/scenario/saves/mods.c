@@ -111,6 +111,32 @@ CHANGE_TEST_EACH(parked_data_is_taken_up_when_the_mod_is_activated, 2) {
     assert_that(davit_tag_holds(fx.world, named("chief"), "chief"));
 }
 
+CHANGE_TEST(a_reload_that_brings_the_mod_in_takes_its_data_up_in_every_world) {
+    manifest_write("fair", "");
+    play_with_raiders(false);
+    assert_ok(activate("fair"));
+    const uint64_t hash = state_hash(fx.world);
+    const struct saved saved = save();
+    list_features("'yard'");
+    assert_ok(load(saved));
+    assert_active("fair yard");
+    const davit_scope other = world_add("other", DAVIT_STANDALONE);
+    assert_ok(davit_world_load(
+        other, DAVIT_DESC(davit_load_desc, .bytes = saved.bytes, .byte_count = saved.size)));
+    manifest_write("fair", "'requires': ['raiders']");
+    assert_ok(reload("fair"));
+    ck_assert_uint_eq(state_hash(fx.world), hash);
+    ck_assert_uint_eq(state_hash(other), hash);
+}
+
+CHANGE_TEST(a_new_mod_that_has_taken_a_parked_type_over_gets_its_values) {
+    play_with_raiders(false);
+    load_without_raiders(save(), 0);
+    manifest_write("pirates", RAIDERS ", 'renames': {'raiders:Loot': 'Loot'}");
+    assert_ok(activate("pirates"));
+    assert_value(named("cart"), "Loot.gold", 42);
+}
+
 CHANGE_TEST(parked_data_is_taken_up_only_once) {
     play_with_raiders(false);
     load_without_raiders(save(), 0);
