@@ -25,6 +25,7 @@ struct search {
     struct memory *memories;
     size_t memory_count;
     uint64_t tries;
+    const bool *base; /* what the script was found to need, while a cause is narrowed down */
     enum sign enough; /* the least sign that counts as the fault */
     bool is_flaky, is_stopped;
 };
@@ -149,6 +150,16 @@ static bool replace(struct search *search, const bool *least, size_t head, bool 
     return is_replaced;
 }
 
+/* The script cannot run without this head, but that may be for the sake of what it requires. */
+static bool matters_itself(struct search *search, const bool *least, size_t head) {
+    if (search->base[head]) return false;
+    bool *rest = set_make(search->graph, least);
+    rest[head] = false;
+    enum sign sign = sign_of(search, rest);
+    free(rest);
+    return sign != SIGN_NOTHING && sign < search->enough;
+}
+
 /* Drops a head of the cause, if the fault shows with the other heads. With a `base` it tries only
  * those in that. Without, and if none can go, it fills in the culprits. */
 static bool drop_one(struct search *search, const bool *base, struct search_result *cause) {
@@ -160,7 +171,8 @@ static bool drop_one(struct search *search, const bool *base, struct search_resu
         if (!heads[i] || (base && !base[i])) continue;
         bool *others = all_but(graph, heads, i);
         enum sign sign = sign_of(search, others);
-        cause->culprits[i] = sign != SIGN_NOTHING;
+        cause->culprits[i] =
+            sign != SIGN_NOTHING || (!base && matters_itself(search, cause->least, i));
         has_dropped = sign >= search->enough ||
                       (base && sign != SIGN_NOTHING && replace(search, cause->least, i, others));
         if (has_dropped) memcpy(cause->least, others, size);
@@ -269,6 +281,7 @@ static bool narrow(struct search *search, const bool *all, struct search_result 
     bool *base = set_make(search->graph, NULL);
     result->follows_value = search->desc->is_expect && find_base(search, all, base) == SIGN_SIMILAR;
     bool is_steady = again >= search->enough;
+    search->base = base;
     if (is_steady) {
         find_cause(search, base, all, result);
         try_the_rest(search, base, result);

@@ -50,6 +50,15 @@ TEST(a_trio_is_named_with_what_the_script_needs_beside_it) {
     assert_contains(outcome.err, "shows nothing; line 3: unknown class 'Crate'");
 }
 
+TEST(a_culprit_that_alone_brings_in_what_the_script_needs_is_named) {
+    yard_write();
+    mod_write("horses", "");
+    fuel_mod_write("roads", "'add': 50, 'with': ['horses']");
+    game_write("'features': ['roads', 'horses']", AT_MOST_30);
+
+    ck_assert_str_eq(member(reply_of(BISECT(NULL), 1), "culprits"), "['horses','roads']");
+}
+
 TEST(culprits_are_found_inside_a_pack) {
     mod_write("pack", text_of("'requires': [%s]", mods_write(9, "")));
     pair_write("m3", "m6");
