@@ -52,17 +52,21 @@ void child_exit(int status) {
  * that character with FLIP set. */
 enum { ESCAPE = 0x10, FLIP = 0x40 };
 
+void child_escape(FILE *out, const char *text) {
+    for (const char *at = text; *at; at++) {
+        bool is_control = (unsigned char)*at < ' ';
+        if (is_control) fputc(ESCAPE, out);
+        fputc(is_control ? *at | FLIP : *at, out);
+    }
+}
+
 void child_tell(FILE *to_parent, char subject, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *text = must_have(text_format_list(format, arguments));
     va_end(arguments);
     fputc(subject, to_parent);
-    for (const char *at = text; *at; at++) {
-        bool is_control = (unsigned char)*at < ' ';
-        if (is_control) fputc(ESCAPE, to_parent);
-        fputc(is_control ? *at | FLIP : *at, to_parent);
-    }
+    child_escape(to_parent, text);
     fputc('\n', to_parent);
     free(text);
 }
@@ -76,7 +80,7 @@ void child_pulse(FILE *to_parent) {
     fputc('\n', to_parent);
 }
 
-static const char *unescape(char *text) {
+char *child_unescape(char *text) {
     char *to = text;
     for (const char *at = text; *at; at++)
         *to++ = (char)(*at == ESCAPE && at[1] ? *++at & ~FLIP : *at);
@@ -138,7 +142,7 @@ static void hear_lines(struct child *child) {
         else if (child->desc->hear_line)
             child->desc->hear_line(child->desc->user, line);
         else if (child->desc->hear && *line)
-            child->desc->hear(child->desc->user, *line, unescape(line + 1));
+            child->desc->hear(child->desc->user, *line, child_unescape(line + 1));
         child->deadline = clock_seconds() + child->desc->timeout;
     }
 }

@@ -50,6 +50,10 @@ DAVIT_PRINTF(3, 4) void child_tell(FILE *to_parent, char subject, const char *fo
 void child_tell_json(FILE *to_parent, char subject, const cJSON *item);
 /* In the child: shows that it has not hung. `hear_line` gets an empty line. */
 void child_pulse(FILE *to_parent);
+/* For a text inside a line of one's own: writes it with no control character but their escape, and
+ * takes that back in place. */
+void child_escape(FILE *out, const char *text);
+char *child_unescape(char *text);
 
 /* Ends a forked process without its parent's exit handlers. */
 _Noreturn void child_exit(int status);

@@ -1,5 +1,6 @@
 #include "tools/soak/notes.h"
 
+#include "tools/child.h"
 #include "tools/json.h"
 #include "tools/records.h"
 #include "tools/soak/sample.h"
@@ -11,8 +12,9 @@
 
 enum { NOTE_TEXTS = 4, SHOWN_LIMIT = 280, VALUE_SIZE = 320 };
 
-/* Tabs and line ends become spaces, since they part notes that are printed. */
+/* Tabs and line ends become spaces, since all but paths go into scripts and messages. */
 static void add_note(struct notes *notes, struct note note, const char *const texts[NOTE_TEXTS]) {
+    const bool is_path = note.kind == DAVIT_PROBE_SCRIPT || note.kind == DAVIT_PROBE_FOLDER;
     size_t size = 0;
     for (size_t i = 0; i < NOTE_TEXTS; i++) size += strlen(texts[i]) + 1;
     char *at = must_have(malloc(size));
@@ -20,7 +22,7 @@ static void add_note(struct notes *notes, struct note note, const char *const te
     for (size_t i = 0; i < NOTE_TEXTS; i++) {
         *members[i] = at;
         for (const char *from = texts[i]; *from; from++)
-            *at++ = strchr("\t\n", *from) ? ' ' : *from;
+            *at++ = !is_path && strchr("\t\n", *from) ? ' ' : *from;
         *at++ = '\0';
     }
     *ARRAY_ADD(notes->items, notes->count) = note;
@@ -196,8 +198,13 @@ void notes_print(const struct notes *notes, FILE *to) {
     FILE *out = buffer_open(&text);
     for (size_t i = 0; i < notes->count; i++) {
         const struct note *note = &notes->items[i];
-        fprintf(out, "%d %d %d %" PRIu64 "\t%s\t%s\t%s\t%s\n", (int)note->kind, note->named,
-                note->flag, note->count, note->feature, note->name, note->actor, note->value);
+        const char *texts[NOTE_TEXTS] = {note->feature, note->name, note->actor, note->value};
+        fprintf(out, "%d %d %d %" PRIu64, (int)note->kind, note->named, note->flag, note->count);
+        for (size_t j = 0; j < NOTE_TEXTS; j++) {
+            fputc('\t', out);
+            child_escape(out, texts[j]);
+        }
+        fputc('\n', out);
     }
     fclose(out);
     if (text.size) fwrite(text.bytes, 1, text.size, to);
@@ -221,8 +228,8 @@ void notes_scan(struct notes *notes, char *line) {
     strsep(&line, "\t");
     const char *texts[NOTE_TEXTS];
     for (size_t i = 0; i < NOTE_TEXTS; i++) {
-        texts[i] = strsep(&line, "\t");
-        if (!texts[i]) return;
+        if (!line) return;
+        texts[i] = child_unescape(strsep(&line, "\t"));
     }
     add_note(notes, note, texts);
 }

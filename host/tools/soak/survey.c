@@ -11,6 +11,18 @@
 /* Each round of play may bring out new subscriptions and timers, which the next then sets off. */
 enum { ROUNDS = 6, SURVEY_FRAMES = 120 };
 
+/* An experience is switched to by its path, in a console line. */
+static bool refuse_odd_path(struct campaign *campaign) {
+    const char *path = campaign->target->file, *at = path ? path : "";
+    while ((unsigned char)*at >= ' ' || *at == '\t') at++;
+    if (!*at) return false;
+    char *message = text_format("cannot soak %s: its path has a control character", path);
+    campaign_refuse(campaign, DAVIT_INVALID, message);
+    campaign->abandoned = true;
+    free(message);
+    return true;
+}
+
 static void learn_script(struct campaign *campaign, const char *file) {
     struct script script = {0};
     struct words paths = {0};
@@ -180,6 +192,7 @@ void soak_survey(struct campaign *campaign) {
         campaign->abandoned = true;
         return;
     }
+    if (campaign->target->is_experience && refuse_odd_path(campaign)) return;
     if (!campaign->target->is_experience) company_learn(campaign);
     bool goes_on = survey_features(campaign);
     for (int round = 1; goes_on && !campaign->abandoned; round++) {

@@ -17,12 +17,13 @@ struct tally {
     struct verdict verdict; /* that ended it */
     struct asides asides;
     struct accident accident;
-    size_t line;         /* that is running; the number of lines, while all is taken down */
-    bool is_exiting;     /* all is down, and exit handlers run */
-    uint64_t failures;   /* commands that failed without that being a finding */
-    bool played;         /* it ran frames or sent events */
-    bool paused;         /* frames ran while a change waited */
-    uint64_t fuse_count; /* allocations or actions between `fail` and `mend` */
+    size_t line;       /* that is running; the number of lines, while all is taken down */
+    bool is_exiting;   /* all is down, and exit handlers run */
+    uint64_t failures; /* commands that failed without that being a finding */
+    struct verdict first_failure; /* of those, as a warning */
+    bool played;                  /* it ran frames or sent events */
+    bool paused;                  /* frames ran while a change waited */
+    uint64_t fuse_count;          /* allocations or actions between `fail` and `mend` */
 
     struct loop_figures loop;
     uint64_t rounds_wanted;

@@ -25,7 +25,11 @@ static bool need_world(struct player *player) {
 
 /* Such a command may fail in good faith: play may have destroyed its actor. */
 static void note_failure(struct player *player) {
+    struct verdict *first = &player->tally->first_failure;
     player->tally->failures++;
+    first->is_warning = true;
+    verdict_give(first, CODE_NEVER_RAN, NULL, player->text, "`%s` failed, so it tests nothing: %s",
+                 player->text, console_error(player->tested.console));
     if (player->conditions->loud && !player->looping)
         fprintf(stderr, "    %s\n", console_error(player->tested.console));
 }

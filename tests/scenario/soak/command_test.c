@@ -254,3 +254,29 @@ TEST(paths_that_differ_only_in_case_are_both_searched) {
 
     assert_exit(SOAK("plugins/ship", "--path", "a", "--path", "A", "--scenario", "random_walk"), 0);
 }
+
+static void write_scripted(const char *folder, const char *script) {
+    file_write(text_of("%s/plugins/kiln/feature.json", folder),
+               json_of("{'name': 'kiln', 'classes': {'Kiln': {}}, 'soak': {'script': 's.txt'}}"));
+    file_write(text_of("%s/plugins/kiln/s.txt", folder), script);
+}
+
+TEST(a_line_of_the_manifests_script_that_fails_is_warned_of) {
+    write_scripted("game", "spawn Kiln\nspawn Klin\n");
+
+    struct outcome outcome = SOAK("game", "--scenario", "own_script");
+
+    assert_exit(outcome, 0);
+    assert_contains(outcome.out, "`spawn Klin` failed, so it tests nothing: unknown class 'Klin'");
+}
+
+TEST(a_path_with_a_newline_serves_a_feature_and_is_refused_for_an_experience) {
+    write_scripted("a\tb\nc", "spawn Kiln\n");
+    file_write("a\tb\nc/experiences/day.json", json_of("{'features': ['kiln']}"));
+
+    const cJSON *report = report_of(SOAK("--json", "a\tb\nc", "--scenario", "own_script"), 1);
+
+    ck_assert_int_eq(count_of(report, "findings"), 1);
+    assert_contains(text_in(item_of(report, "findings", 0), "message"),
+                    "day.json: its path has a control character");
+}
