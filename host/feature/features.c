@@ -161,6 +161,7 @@ static bool is_final(void *user, const struct manifest *manifest) {
     return instance && !instance->has_options;
 }
 
+/* One that a quarantine keeps out still counts while the game holds it. */
 static const char *held_provider(void *user, davit_name name, uint32_t nth) {
     const struct search *search = user;
     const struct active_set *set = search->world->active_set;
@@ -172,6 +173,14 @@ static const char *held_provider(void *user, davit_name name, uint32_t nth) {
         bool counts = search->is_switch ? active_set_is_held(provider, true)
                                         : provider->is_listed || active_set_offers(provider);
         if (counts && !nth--) return module_name(provider->module);
+    }
+    LIST_EACH(const struct module, module, &search->features->suspended, in_suspended) {
+        const davit_name own = module->contributor.name;
+        const struct keeper *first =
+            LIST_FIRST(struct keeper, active_set_keepers(search->world, own), in_feature);
+        if (first && !first->by && own.key != name.key &&
+            contributor_provides(&module->contributor, name) && !nth--)
+            return module_name(module);
     }
     return NULL;
 }
