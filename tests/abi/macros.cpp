@@ -1,4 +1,6 @@
 // The SDK's macros work in C++20. This file only has to compile.
+#define N 64 // a user's macros, which the headers must leave alone
+#define keep(a, b) (a)
 #include <davit/cli.h>
 
 namespace {

@@ -93,7 +93,7 @@ pageTest("those of one name are told apart", { prepare: namesakes }, async ({ pa
   await becomes(() => row(page, "Requires"), ["climate, provided by weather"]);
   await open({ feature: "hay" });
   await becomes(() => row(page, "Held by"), ["the experience summer", "summer"]);
-  assert.deepEqual((await say("features")).features.find(({ name }) => name === "hay").holders, ["summer", "summer"]);
+  assert.deepEqual((await say("features")).features.find(({ name }) => name === "hay").holders, ["summer"]);
 
   await open({ view: "experiences" });
   await shows(page.locator("article header"), /first.*calls itself summer.*running/);

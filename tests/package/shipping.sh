@@ -3,7 +3,7 @@
 . "$(dirname "$0")/common.sh"
 PATH="$1:$PATH"
 
-mkdir -p "my mods"/{vendor,libraries,data}
+mkdir -p "my mods"/{vendor,libraries,data,api}
 cd "my mods"
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.25)
@@ -20,6 +20,10 @@ foreach(name left apart)
 endforeach()
 davit_add_plugin(between MANIFEST between.json)
 davit_add_plugin(right MANIFEST right.json SOURCES mod.c LIBRARIES relay DEFINITIONS "VALUE=relay()")
+davit_add_plugin(tables MANIFEST NONE API api) # as a stock feature is named
+davit_add_plugin(user MANIFEST NONE SOURCES user.c USES tables)
+davit_add_plugin(unbuilt MANIFEST solo.json SOURCES user.c)
+set_target_properties(unbuilt PROPERTIES EXCLUDE_FROM_ALL ON)
 add_subdirectory(libraries)
 END
 cat >libraries/CMakeLists.txt <<'END'
@@ -45,6 +49,8 @@ echo '{"name": "between", "requires": [{"name": "left"}]} // a comment' >between
 echo '{"name": "right", "library": "right", "requires": "between",}' >right.json
 echo 'int count(void); int relay(void) { return count(); }' >libraries/relay.c
 echo map >data/map.txt
+echo '#define LEGS 4' >api/legs.h
+printf '#include <legs.h>\nint legs = LEGS;\n' >user.c
 echo 'int lower(void); int upper(void) { return 100 + lower(); }' >libraries/upper.c
 echo 'int lower(void) { return 10; }' >libraries/lower.c
 echo 'int count(void) { static int n; return ++n; }' >libraries/counter.c

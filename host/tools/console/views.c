@@ -26,6 +26,7 @@ static davit_status describe_feature(const davit_value *record, void *user) {
     struct words holders = {0};
     DAVIT_VALUE_EACH(holder, davit_values_list(record, "holders"))
         words_add(&holders, holder->as.text);
+    words_sort(&holders);
 
     cJSON *item =
         json_add(cJSON_GetObjectItem(order->json, "features"), NULL, cJSON_CreateObject());

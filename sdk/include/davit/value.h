@@ -93,12 +93,12 @@ static inline bool davit_text_equal(const char *a, const char *b) {
 }
 
 /* Not for direct use. Keys are nearly always literals, and where the compiler can see that, each
- * character costs one comparison with a constant. That needs the readers below to be inlined.
- * It reads no further than the first difference, which is how `davit soak` learns a key. */
+ * character costs one comparison with a constant. It reads no further than the first difference,
+ * which is how `davit soak` learns a key. */
 #if ((defined(__GNUC__) && __GNUC__ >= 8) || (defined(__clang__) && __clang_major__ >= 13)) &&     \
     defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
-#define DAVIT_DETAIL_READER static inline __attribute__((always_inline))
-DAVIT_DETAIL_READER bool davit_detail_is_key(const char *text, const char *key) {
+static inline __attribute__((always_inline)) bool davit_detail_is_key(const char *text,
+                                                                      const char *key) {
     if (!__builtin_constant_p(__builtin_strlen(key)) || __builtin_strlen(key) > 23)
         return davit_text_equal(text, key);
 #pragma GCC unroll 24
@@ -109,12 +109,11 @@ DAVIT_DETAIL_READER bool davit_detail_is_key(const char *text, const char *key) 
     return true;
 }
 #else
-#define DAVIT_DETAIL_READER static inline
 #define davit_detail_is_key davit_text_equal
 #endif
 
 /* The value with this key, or NULL. */
-DAVIT_DETAIL_READER const davit_value *davit_values_find(const davit_value *list, const char *key) {
+static inline const davit_value *davit_values_find(const davit_value *list, const char *key) {
     DAVIT_VALUE_EACH(item, list) {
         if (item->key && davit_detail_is_key(item->key, key)) return item;
     }
@@ -137,34 +136,34 @@ static inline double davit_value_number(const davit_value *value, double fallbac
 
 /* These read one key of a list, and give `fallback`, or none, if it is absent or of another kind.
  */
-DAVIT_DETAIL_READER double davit_values_number(const davit_value *list, const char *key,
-                                               double fallback) {
+static inline double davit_values_number(const davit_value *list, const char *key,
+                                         double fallback) {
     return davit_value_number(davit_values_find(list, key), fallback);
 }
 
-DAVIT_DETAIL_READER const char *davit_values_text(const davit_value *list, const char *key,
-                                                  const char *fallback) {
+static inline const char *davit_values_text(const davit_value *list, const char *key,
+                                            const char *fallback) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_TEXT ? value->as.text : fallback;
 }
 
-DAVIT_DETAIL_READER davit_vec2 davit_values_vec2(const davit_value *list, const char *key) {
+static inline davit_vec2 davit_values_vec2(const davit_value *list, const char *key) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_VEC2 ? value->as.vec2
                                                    : DAVIT_LITERAL(davit_vec2, 0, 0);
 }
 
-DAVIT_DETAIL_READER davit_name davit_values_name(const davit_value *list, const char *key) {
+static inline davit_name davit_values_name(const davit_value *list, const char *key) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_NAME ? value->as.name
                                                    : DAVIT_LITERAL(davit_name, 0, 0);
 }
-DAVIT_DETAIL_READER davit_actor davit_values_actor(const davit_value *list, const char *key) {
+static inline davit_actor davit_values_actor(const davit_value *list, const char *key) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_ACTOR ? value->as.actor : DAVIT_NO_ACTOR;
 }
 
-DAVIT_DETAIL_READER const davit_value *davit_values_list(const davit_value *list, const char *key) {
+static inline const davit_value *davit_values_list(const davit_value *list, const char *key) {
     const davit_value *value = davit_values_find(list, key);
     return value && value->kind == DAVIT_KIND_LIST ? value->as.items : NULL;
 }

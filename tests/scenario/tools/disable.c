@@ -143,3 +143,19 @@ TOOLS_TEST(it_finds_a_feature_in_any_world_and_names_those_that_it_left) {
     assert_contains(say("disable yard"), "in worlds  main, other\n");
     assert_contains(reply.json, "\"worlds\":[\"main\",\"other\"]");
 }
+
+TOOLS_TEST(a_disabled_provider_still_stands_in_after_a_load) {
+    manifest_write("climate", "");
+    manifest_write("weather", "'provides': ['climate']");
+    manifest_write("farm", "'requires': ['climate']");
+    say("activate weather\nactivate farm\ndisable weather\nsave a.save\nload a.save\nload a.save");
+    say("reload weather");
+    assert_active("farm weather");
+}
+
+TOOLS_TEST(features_lists_holders_sorted_and_once_each) {
+    manifest_write("hill", "'requires': ['yard']");
+    experience_write("hill", "'features': ['hill', 'armour', 'yard']");
+    say("switch hill\nfeatures");
+    assert_contains(reply.json, "\"holders\":[\"armour\",\"hill\"]");
+}

@@ -34,12 +34,12 @@ template <class T, int Place> class literal {
         return this;
     }
 
-    template <size_t N> const T *keep(const T (&items)[N]) noexcept {
+    template <size_t Count> const T *davit_keep(const T (&items)[Count]) noexcept {
         DAVIT_DETAIL_WEAK("__gxx_personality_v0"); // which the destructor makes the caller name
 
         // The alignment also keeps LeakSanitizer from misreading a small thread-local block.
         struct storage {
-            alignas(32) alignas(T) unsigned char bytes[sizeof(T) * N];
+            alignas(32) alignas(T) unsigned char bytes[sizeof(T) * Count];
             bool in_use;
         };
         if (!__is_trivially_copyable(T)) return items;
@@ -64,7 +64,7 @@ template <class T, int Place> class literal {
     }
 
   private:
-    template <size_t N> static const T *copy(void *to, const T (&items)[N]) noexcept {
+    template <size_t Count> static const T *copy(void *to, const T (&items)[Count]) noexcept {
         return static_cast<const T *>(__builtin_memcpy(to, items, sizeof items));
     }
 
@@ -72,9 +72,9 @@ template <class T, int Place> class literal {
 };
 
 // A constant expression has no place, and uses the items where they are.
-template <class T, int Place, size_t N>
-constexpr const T *keep(literal<T, Place> *place, const T (&items)[N]) noexcept {
-    return place ? place->keep(items) : items;
+template <class T, int Place, size_t Count>
+constexpr const T *davit_keep(literal<T, Place> *place, const T (&items)[Count]) noexcept {
+    return place ? place->davit_keep(items) : items;
 }
 
 constexpr bool is_constant() noexcept {
@@ -90,9 +90,9 @@ constexpr bool is_constant() noexcept {
 }
 
 #define DAVIT_DETAIL_ARRAY(T, ...)                                                                 \
-    (::davit_detail::keep<T>(::davit_detail::is_constant()                                         \
-                                 ? nullptr                                                         \
-                                 : ::davit_detail::literal<T, __COUNTER__>().self(),               \
-                             {__VA_ARGS__}))
+    (::davit_detail::davit_keep<T>(::davit_detail::is_constant()                                   \
+                                       ? nullptr                                                   \
+                                       : ::davit_detail::literal<T, __COUNTER__>().self(),         \
+                                   {__VA_ARGS__}))
 
 #endif

@@ -27,7 +27,10 @@ static inline const char *davit_detail_read_argument(const char **arguments,
     size_t length = __builtin_strcspn(word, " ");
     *arguments = word + length + __builtin_strspn(word + length, " ");
     argument->is_optional = *word == '[' && word[length - 1] == ']';
-    if (argument->is_optional) word++, length -= 2;
+    if (argument->is_optional) {
+        word++;
+        length -= 2;
+    }
     if (length >= sizeof argument->key) return "is too long";
     __builtin_memcpy(key, word, length);
     key[length] = '\0';
@@ -37,7 +40,9 @@ static inline const char *davit_detail_read_argument(const char **arguments,
         return "is not WORD or WORD:KIND, alone or in brackets";
     argument->kind = __builtin_strcmp(key, "ACTOR") ? DAVIT_KIND_TEXT : DAVIT_KIND_ACTOR;
     for (size_t i = 0; kind && i < sizeof kinds / sizeof *kinds; i++) {
-        if (davit_text_equal(kind, kinds[i].name)) argument->kind = kinds[i].kind, kind = NULL;
+        if (!davit_text_equal(kind, kinds[i].name)) continue;
+        argument->kind = kinds[i].kind;
+        kind = NULL;
     }
     return kind ? "has no kind that an argument can have" : NULL;
 }
