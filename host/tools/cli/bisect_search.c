@@ -150,14 +150,9 @@ static bool replace(struct search *search, const bool *least, size_t head, bool 
     return is_replaced;
 }
 
-/* The script cannot run without this head, but that may be for the sake of what it requires. */
-static bool matters_itself(struct search *search, const bool *least, size_t head) {
-    if (search->base[head]) return false;
-    bool *rest = set_make(search->graph, least);
-    rest[head] = false;
-    enum sign sign = sign_of(search, rest);
-    free(rest);
-    return sign != SIGN_NOTHING && sign < search->enough;
+/* Where the script cannot run without such a head, that is for the sake of what it requires. */
+static bool is_beyond_base(const struct search *search, size_t head) {
+    return set_count(search->graph, search->base) && !search->base[head];
 }
 
 /* Drops a head of the cause, if the fault shows with the other heads. With a `base` it tries only
@@ -171,8 +166,7 @@ static bool drop_one(struct search *search, const bool *base, struct search_resu
         if (!heads[i] || (base && !base[i])) continue;
         bool *others = all_but(graph, heads, i);
         enum sign sign = sign_of(search, others);
-        cause->culprits[i] =
-            sign != SIGN_NOTHING || (!base && matters_itself(search, cause->least, i));
+        cause->culprits[i] = sign != SIGN_NOTHING || is_beyond_base(search, i);
         has_dropped = sign >= search->enough ||
                       (base && sign != SIGN_NOTHING && replace(search, cause->least, i, others));
         if (has_dropped) memcpy(cause->least, others, size);
