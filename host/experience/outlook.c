@@ -53,7 +53,8 @@ static void stamp_all(struct outlook *outlook) {
     VEC_EACH(action, &outlook->contents->actions) stamp(outlook, instance_in(*action, world));
     NEW_INSTANCES_EACH(instance, world) stamp(outlook, instance);
     SUSPENDED_EACH(module, world->active_set->features) {
-        if (!active_set_has_keeper(world, module->contributor.name)) continue;
+        if (module_is_leaving(module) || !active_set_has_keeper(world, module->contributor.name))
+            continue;
         VEC_EACH(required, &module->contributor.links.required)
             stamp(outlook, instance_in(module_of(*required), world));
     }

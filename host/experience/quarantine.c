@@ -155,7 +155,8 @@ static void note_levels(const struct module *module, const struct world *world) 
 
 bool quarantine_needs(const struct module *module, const struct world *world) {
     SUSPENDED_EACH(wanted, module->features) {
-        if (contributor_requires(&wanted->contributor, &module->contributor, NULL) &&
+        if (!module_is_leaving(wanted) &&
+            contributor_requires(&wanted->contributor, &module->contributor, NULL) &&
             quarantine_is_wanted(wanted, world))
             return true;
     }

@@ -206,6 +206,8 @@ void reload_finish(struct reload *reload, struct load_list *list, bool failed) {
     VEC_EACH(item, &list->items) {
         item->module->predecessor = NULL;
         if (!failed) item->module->contributor.reload_phase = RELOAD_STEADY;
+        if (item->module->contributor.reload_phase == RELOAD_ARRIVING)
+            quarantine_release(item->module);
     }
     load_list_free(list);
     release_leaving(reload, failed);

@@ -159,3 +159,22 @@ TOOLS_TEST(features_lists_holders_sorted_and_once_each) {
     say("switch hill\nfeatures");
     assert_contains(reply.json, "\"holders\":[\"armour\",\"hill\"]");
 }
+
+TOOLS_TEST_EACH(what_only_a_replaced_or_failed_version_required_leaves, 2) {
+    manifest_write("tide", "");
+    puppet_write("gulls", "");
+    manifest_write("pier", _i ? "" : "'requires': ['tide', 'gulls']");
+    experience_write("coast", "'features': ['pier']");
+    say("activate tide\nswitch coast\ndisable tide");
+    if (_i) {
+        manifest_write("pier", "'requires': ['tide', 'gulls']");
+        world_add("other", DAVIT_STANDALONE);
+        say("activate gulls\nworld other\nswitch coast\nworld main");
+        cue_set("gulls.on_activate", cue_fail);
+        assert_fails(command("reload pier"), DAVIT_FAILED, "sabotaged");
+        say("deactivate gulls");
+    }
+    manifest_write("pier", "");
+    say("reload pier");
+    assert_active("pier");
+}
