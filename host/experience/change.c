@@ -130,10 +130,10 @@ static davit_status tell_parked(const struct job *job) {
     for (uint32_t i = 0; i < job->resolution.features.count; i++) {
         const struct module *module = job->modules[i];
         if (!module || instance_in(module, job->world)) continue;
-        TRY(parked->change_brings(parked, &module->contributor));
+        TRY(parked->change_brings(parked, module->contributor.name));
         brings_any = true;
     }
-    return brings_any ? parked->change_brings(parked, NULL) : DAVIT_OK;
+    return brings_any ? parked->change_brings(parked, (davit_name){0}) : DAVIT_OK;
 }
 
 /* NULL unless the change is taking some up. */

@@ -419,7 +419,8 @@ static bool is_new(const struct restoration *restoration, struct row row) {
     uint32_t scope = group ? saved_scope_of(restoration, group->scope) : 0;
     if (!is_started && !restoration->is_load) return true;
     if (is_started && (membership->stamp & STAMP_NAMED) && scope != no_scope)
-        return !restoration_had_ended(restoration, scope, membership->stamp);
+        return scope_is_settled(restoration, scope) ||
+               !restoration_had_ended(restoration, scope, membership->stamp);
     return is_new_in(restoration, group ? group->scope : restoration->world->origin.home,
                      is_started ? ENTRY_LOST_ACTOR : 0);
 }

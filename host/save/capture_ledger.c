@@ -100,6 +100,7 @@ static bool is_unlisted_provider(const struct module_instance *instance) {
 
 static void put_feature(struct ledger_capture *walk, const struct origin *origin) {
     const struct module *module = module_of(origin->holder);
+    const bool is_provider = is_unlisted_provider(instance_in(module, origin->world));
     davit_value version = davit_value_text(NULL, module->manifest->version);
     writer_entry(walk->writer,
                  &(struct saved_entry){
@@ -107,7 +108,7 @@ static void put_feature(struct ledger_capture *walk, const struct origin *origin
                      .scope = innermost_number(walk),
                      .value = capture_value(walk->capture, &version),
                      .feature = {has_unsaved_state(module), origin->stream->draws.at,
-                                 is_unlisted_provider(instance_in(module, origin->world))}});
+                                 is_provider ? STANDING_UNLISTED_PROVIDER : STANDING_PLAIN}});
     put_state(walk, origin->holder, &module->plugin.world_state, origin->state);
     put_script(walk, module, origin->home);
 }

@@ -91,6 +91,8 @@ static void put_scopes(const struct parking *parking) {
     for (uint32_t scope = 1; scope < save->scopes.count; scope++) {
         struct saved_scope saved = save->scopes.items[scope];
         if (*scope_number(parking, scope) != WANTED) continue;
+        /* One that came back and has closed since is only the way to what is parked below it. */
+        if (scope_is_settled(parking->from, scope)) saved.flags &= (uint32_t)~ENTRY_LOST;
         saved.parent = *scope_number(parking, saved.parent);
         for (size_t i = 0; i < COUNT_OF(saved.step.actors); i++)
             saved.step.actors[i].id = parking->numbers[saved.step.actors[i].id];
@@ -131,7 +133,7 @@ static void put_entry(const struct parking *parking, struct saved_entry entry) {
     entry.scope = *scope_number(parking, entry.scope);
     entry.actor = parking->numbers[entry.actor];
     entry.value = copy_value(parking, entry.value);
-    if (entry.sort == SAVED_FEATURE) entry.feature.is_unlisted_provider = false;
+    if (entry.sort == SAVED_FEATURE) entry.feature.standing = STANDING_PARKED;
     if (entry.sort == SAVED_HOLD) entry.is_parked = true;
     if (entry.sort == SAVED_STATE) entry.state.blob = copy_blob(parking, entry.state.blob);
     writer_entry(parking->writer, &entry);

@@ -84,6 +84,9 @@ static inline bool saved_sort_is_place(enum saved_sort sort) {
     return sort > SAVED_TIMER && sort <= SAVED_FILTER;
 }
 
+/* A feature's `standing`, as the save was made. */
+enum { STANDING_PLAIN, STANDING_UNLISTED_PROVIDER, STANDING_PARKED };
+
 /* Whatever is not an actor, a scope or a component. Times are in nanoseconds. */
 struct saved_entry {
     enum saved_sort sort;
@@ -97,7 +100,7 @@ struct saved_entry {
             uint64_t frame, now, random;
         } clock;
         struct {
-            uint64_t has_unsaved_state, draws, is_unlisted_provider;
+            uint64_t has_unsaved_state, draws, standing;
         } feature;
         struct {
             uint64_t version, blob;

@@ -10,6 +10,7 @@
 #include "save/tables.h"
 #include "save/values.h"
 #include "save/worklist.h"
+#include "schema/migration.h"
 #include "world/actor/actor.h"
 
 static void restore_seed(const struct restoration *restoration) {
@@ -344,15 +345,37 @@ static bool has_parked_request(const struct restoration *restoration, davit_name
     return false;
 }
 
-/* One that the save does not know may have taken over a type or a class that it does. */
-static bool is_awaited(const struct restoration *restoration, const struct contributor *feature) {
-    if (!feature) return has_parked_action(restoration);
-    uint32_t scope = map_get_number(&restoration->features, feature->name.key);
-    return scope ? !scope_is_settled(restoration, scope)
-                 : feature->renames || has_parked_request(restoration, feature->name);
+static bool is_about_to_enter(const struct restoration *restoration, enum symbol_kind kind,
+                              davit_name saved) {
+    const struct world *world = restoration->world;
+    const struct definition *now = migrate_name(&world->runtime->registry, ANY_WORLD, kind, saved);
+    return now && !contributor_origin(now->contributor, world->index);
 }
 
-static davit_status change_brings(struct restorer *restorer, const struct contributor *feature) {
+/* A feature may define a parked class or type again, or take one over by a rename. */
+static bool has_parked_definition(const struct restoration *restoration) {
+    const struct save *save = &restoration->save;
+    VEC_EACH(table, &save->tables) {
+        if (table->sort == TABLE_CLASS &&
+            is_about_to_enter(restoration, SYMBOL_CLASS, table->name) &&
+            actors_parked(restoration, table->first, table->count))
+            return true;
+    }
+    for (uint32_t i = 0; i < save->columns.count; i++) {
+        if (is_about_to_enter(restoration, SYMBOL_TYPE, save->columns.items[i].type) &&
+            records_parked(restoration, i))
+            return true;
+    }
+    return false;
+}
+
+static bool is_awaited(const struct restoration *restoration, davit_name feature) {
+    if (!feature.key) return has_parked_action(restoration) || has_parked_definition(restoration);
+    uint32_t scope = map_get_number(&restoration->features, feature.key);
+    return scope ? !scope_is_settled(restoration, scope) : has_parked_request(restoration, feature);
+}
+
+static davit_status change_brings(struct restorer *restorer, davit_name feature) {
     struct restoration *restoration = restoration_of(restorer);
     if (restoration->world->restorer || !is_awaited(restoration, feature)) return DAVIT_OK;
     davit_status status = restore_begin(restoration);

@@ -50,13 +50,18 @@ static davit_status note_feature(struct restoration *restoration, const struct s
     const struct module *module = module_of(scope->origin->holder);
     const struct saved_entry *saved =
         number ? restoration_entry(restoration, SAVED_FEATURE, number) : NULL;
-    if (!saved ||
+    if (!saved || saved->feature.standing == STANDING_PARKED ||
         strcmp(saved_text(&restoration->save, saved->value), module->manifest->version) != 0)
         restoration->has_changed = true;
     if (!module->contributor.renames) return DAVIT_OK;
     TRY(restoration_follow_renames(restoration));
     edits_forget(restoration);
     return index_steps(restoration, true);
+}
+
+/* In a reload, the arriving version is the one to be matched. */
+static bool is_leaving(const struct scope *scope) {
+    return scope->origin->holder->reload_phase == RELOAD_LEAVING;
 }
 
 /* `is_old` if it was there before the restoration began, and so has yet to be counted. */
@@ -97,10 +102,11 @@ davit_status scopes_begin(struct restoration *restoration) {
     for (uint32_t number = 1; number < restoration->save.scopes.count; number++) {
         const struct scope *scope = restored_scope(restoration, number);
         restoration->made[scope_item(restoration, number)] = 0;
-        if (scope) TRY(bind(restoration, number, scope));
+        if (scope && !is_leaving(scope)) TRY(bind(restoration, number, scope));
     }
     ENTRIES_EACH(entry, world->origin.home) {
-        if (entry_as_scope(entry)) TRY(match(restoration, entry_as_scope(entry), true));
+        const struct scope *scope = entry_as_scope(entry);
+        if (scope && !is_leaving(scope)) TRY(match(restoration, scope, true));
     }
     return DAVIT_OK;
 }

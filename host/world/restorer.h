@@ -5,7 +5,6 @@
 #include "world/storage/page.h"
 
 struct column;
-struct contributor;
 
 /* An actor that is about to be made. A carrier and the anchor have no scope. */
 struct making {
@@ -36,10 +35,10 @@ struct restorer {
 
     /* These are called while it is a world's `parked`. */
 
-    /* A change is about to activate a feature or, with NULL, perhaps an experience's action
-     * or a joint. If it has data for that, it becomes the world's `restorer` until it is told of
-     * the end. */
-    davit_status (*change_brings)(struct restorer *restorer, const struct contributor *feature);
+    /* A change is about to activate a feature or, with no name, perhaps an experience's action,
+     * a joint, or a class or a type. If it has data for that, it becomes the world's `restorer`
+     * until it is told of the end. */
+    davit_status (*change_brings)(struct restorer *restorer, davit_name feature);
     /* The first failure since then that no caller could be told of. */
     davit_status (*change_check)(struct restorer *restorer);
     void (*change_ended)(struct restorer *restorer, bool failed);
