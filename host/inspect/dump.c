@@ -119,7 +119,7 @@ static void tell_blob(const struct dump *dump, const char *key, uint64_t number)
     close_last(dump);
 }
 
-enum number_form { AS_COUNT, AS_COUNT_IF_ANY, AS_FLAG, AS_I32, AS_F64, AS_BLOB };
+enum number_form { AS_COUNT, AS_COUNT_IF_ANY, AS_FLAG, AS_I32, AS_F64, AS_BLOB, AS_CONDITION };
 
 /* What each sort of entry, its value and its numbers are called. */
 static const struct section {
@@ -136,7 +136,7 @@ static const struct section {
                        "version",
                        {{"has_unsaved_state", AS_FLAG},
                         {"draws", AS_COUNT_IF_ANY},
-                        {"stands_in", AS_COUNT_IF_ANY}}},
+                        {"stands_in", AS_CONDITION}}},
     [SAVED_STATE] = {"states", NULL, {{"version", AS_COUNT}, {"bytes", AS_BLOB}}},
     [SAVED_SETTING] = {"settings", NULL, {{"value", AS_F64}}},
     [SAVED_NOTE] = {"notes", .value = "value"},
@@ -178,6 +178,10 @@ static void tell_numbers(const struct dump *dump, const struct saved_entry *entr
         case AS_I32: tell_value(dump, key, davit_value_i32(NULL, (int32_t)number)); break;
         case AS_F64: tell_value(dump, key, real); break;
         case AS_BLOB: tell_blob(dump, key, number); break;
+        case AS_CONDITION:
+            if (number == FEATURE_WAS_UNLISTED_PROVIDER) tell_flag(dump, key, true);
+            if (number == FEATURE_WAS_PARKED) tell_flag(dump, "parked", true);
+            break;
         }
     }
 }

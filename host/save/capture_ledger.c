@@ -108,7 +108,7 @@ static void put_feature(struct ledger_capture *walk, const struct origin *origin
                      .scope = innermost_number(walk),
                      .value = capture_value(walk->capture, &version),
                      .feature = {has_unsaved_state(module), origin->stream->draws.at,
-                                 is_provider ? STANDING_UNLISTED_PROVIDER : STANDING_PLAIN}});
+                                 is_provider ? FEATURE_WAS_UNLISTED_PROVIDER : FEATURE_WAS_PLAIN}});
     put_state(walk, origin->holder, &module->plugin.world_state, origin->state);
     put_script(walk, module, origin->home);
 }

@@ -133,7 +133,7 @@ static void put_entry(const struct parking *parking, struct saved_entry entry) {
     entry.scope = *scope_number(parking, entry.scope);
     entry.actor = parking->numbers[entry.actor];
     entry.value = copy_value(parking, entry.value);
-    if (entry.sort == SAVED_FEATURE) entry.feature.standing = STANDING_PARKED;
+    if (entry.sort == SAVED_FEATURE) entry.feature.condition = FEATURE_WAS_PARKED;
     if (entry.sort == SAVED_HOLD) entry.is_parked = true;
     if (entry.sort == SAVED_STATE) entry.state.blob = copy_blob(parking, entry.state.blob);
     writer_entry(parking->writer, &entry);

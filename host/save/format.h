@@ -84,8 +84,8 @@ static inline bool saved_sort_is_place(enum saved_sort sort) {
     return sort > SAVED_TIMER && sort <= SAVED_FILTER;
 }
 
-/* A feature's `standing`, as the save was made. */
-enum { STANDING_PLAIN, STANDING_UNLISTED_PROVIDER, STANDING_PARKED };
+/* A feature's `condition`, as the save was made. */
+enum { FEATURE_WAS_PLAIN, FEATURE_WAS_UNLISTED_PROVIDER, FEATURE_WAS_PARKED };
 
 /* Whatever is not an actor, a scope or a component. Times are in nanoseconds. */
 struct saved_entry {
@@ -100,7 +100,7 @@ struct saved_entry {
             uint64_t frame, now, random;
         } clock;
         struct {
-            uint64_t has_unsaved_state, draws, standing;
+            uint64_t has_unsaved_state, draws, condition;
         } feature;
         struct {
             uint64_t version, blob;

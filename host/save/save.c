@@ -118,7 +118,8 @@ static davit_status switch_experience(const struct load *load) {
 static davit_status expect_providers(const struct load *load) {
     const struct save *save = &load->restoration->save;
     VEC_EACH(entry, &save->entries) {
-        if (entry->sort == SAVED_FEATURE && entry->feature.standing == STANDING_UNLISTED_PROVIDER)
+        if (entry->sort == SAVED_FEATURE &&
+            entry->feature.condition == FEATURE_WAS_UNLISTED_PROVIDER)
             TRY(VEC_PUSH(load->old->base, &load->world->active_set->expected,
                          save->scopes.items[entry->scope].step.label));
     }

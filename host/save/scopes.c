@@ -50,7 +50,7 @@ static davit_status note_feature(struct restoration *restoration, const struct s
     const struct module *module = module_of(scope->origin->holder);
     const struct saved_entry *saved =
         number ? restoration_entry(restoration, SAVED_FEATURE, number) : NULL;
-    if (!saved || saved->feature.standing == STANDING_PARKED ||
+    if (!saved || saved->feature.condition == FEATURE_WAS_PARKED ||
         strcmp(saved_text(&restoration->save, saved->value), module->manifest->version) != 0)
         restoration->has_changed = true;
     if (!module->contributor.renames) return DAVIT_OK;

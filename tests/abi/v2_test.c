@@ -81,6 +81,11 @@ TEST_EACH(what_a_save_has_parked_comes_back, LENGTH(ages)) {
               "page elm # => {`value`: `2: 2 3`}\n");
 }
 
+TEST(a_save_says_which_features_were_parked) {
+    assert_contains(RUN(DAVIT_TEST_PROGRAM, "dump", SAVES "/parked.save").out, "\"parked\": true");
+    assert_lacks(RUN(DAVIT_TEST_PROGRAM, "dump", SAVES "/orchard.save").out, "\"parked\"");
+}
+
 TEST(a_save_of_the_arena_goes_on) {
     dialogue_run(DAVIT_NAMES("--load", SAVES "/arena.save"),
                  "census # => {`experience`: `deathmatch`}\n"
