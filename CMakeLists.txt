@@ -12,6 +12,7 @@ option(DAVIT_INSPECTOR "Serve the inspector, if libmicrohttpd is found" ON)
 option(DAVIT_NET "Build the network library, if ENet is found" ON)
 option(DAVIT_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(DAVIT_COVERAGE "Count the lines of host/ that run" OFF)
+set(DAVIT_HOST_OPTIONS "" CACHE STRING "Compiler options for host/ alone, and not for the tests")
 option(DAVIT_FUZZ "Build the libFuzzer targets (see the fuzz preset)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

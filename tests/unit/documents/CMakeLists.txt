@@ -34,6 +34,7 @@ find_program(DAVIT_SCHEMA_PYTHON python3 HINTS /usr/bin VALIDATOR davit_has_json
 if(DAVIT_SCHEMA_PYTHON)
     add_test(NAME schemas COMMAND "${DAVIT_SCHEMA_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/schemas.py"
                                   "${PROJECT_SOURCE_DIR}" "$<TARGET_FILE:davit>")
+    set_tests_properties(schemas PROPERTIES COST 10) # or it would be the last, and run alone
 else()
     message(STATUS "Python's jsonschema was not found, so the schemas will not be tested")
 endif()
