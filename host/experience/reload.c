@@ -207,7 +207,7 @@ void reload_finish(struct reload *reload, struct load_list *list, bool failed) {
         item->module->predecessor = NULL;
         if (!failed) item->module->contributor.reload_phase = RELOAD_STEADY;
         if (item->module->contributor.reload_phase == RELOAD_ARRIVING)
-            quarantine_release(item->module);
+            quarantine_release(item->module); /* it has lost, and may have been suspended */
     }
     load_list_free(list);
     release_leaving(reload, failed);

@@ -66,8 +66,7 @@ struct registry {
     void (*explain)(struct registry *registry, const char *feature);
 };
 
-/* The error for one who wants a thing of a feature that is not active. `where` follows
- * those words. */
+/* The error for a thing whose feature "is not active". `where` follows those words. */
 COLD davit_status registry_refuse_inactive(struct registry *registry, enum symbol_kind kind,
                                            const char *name, const char *feature,
                                            const char *where);

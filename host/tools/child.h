@@ -43,8 +43,7 @@ struct child_result {
  * handlers, and does not outlive its parent. */
 struct child_result child_run(const struct child_desc *desc);
 
-/* In the child: sends a *report*, which is a letter for what it is about, and a text of any bytes.
- */
+/* In the child: sends a *report*, which is a letter for its subject, and a text of any bytes. */
 DAVIT_PRINTF(3, 4) void child_tell(FILE *to_parent, char subject, const char *format, ...);
 /* The same, for a text that is JSON. */
 void child_tell_json(FILE *to_parent, char subject, const cJSON *item);
