@@ -92,8 +92,9 @@ DIR *__wrap_opendir(const char *path) {
     return is_hidden(path) ? NULL : __real_opendir(path);
 }
 
+/* Only libFuzzer uses "wb", as it keeps an input that has crashed in the midst of a run. */
 FILE *__wrap_fopen(const char *path, const char *mode) {
-    return is_hidden(path) ? NULL : __real_fopen(path, mode);
+    return strcmp(mode, "wb") != 0 && is_hidden(path) ? NULL : __real_fopen(path, mode);
 }
 
 int __wrap_access(const char *path, int mode) {
