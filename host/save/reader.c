@@ -97,6 +97,8 @@ static davit_status read_tables(struct reader *reader) {
         table->first = total + 1;
         table->count = (uint32_t)input_number(&reader->input, save_limit - total);
         total += table->count;
+        if (table->sort == TABLE_ANCHOR && table->count > 1)
+            input_refuse(&reader->input, "its world has several anchors");
     }
     save->actor_count = input_count(&reader->input, 1);
     save->actor_flags = (size_t)(reader->input.at - save->bytes) - 1;
@@ -192,7 +194,9 @@ static davit_status read_scopes(struct reader *reader) {
 static bool makes_sense(const struct save *save, const struct saved_entry *entry) {
     const davit_value *value = save->values.items[entry->value];
     switch (entry->sort) {
-    case SAVED_WORLD: return entry->clock.now <= INT64_MAX;
+    case SAVED_WORLD:
+        return !save->world && !entry->scope && !entry->actor && entry->clock.now <= INT64_MAX;
+    case SAVED_SEED: return !save->seed && !entry->scope && !entry->actor;
     case SAVED_FEATURE:
         return save->scopes.items[entry->scope].step.sort == SCOPE_FEATURE &&
                save->scopes.items[entry->scope].step.label.key && saved_text(save, entry->value);
@@ -211,7 +215,6 @@ static bool makes_sense(const struct save *save, const struct saved_entry *entry
                value->kind == DAVIT_KIND_LIST;
     case SAVED_TIMER: return entry->timer.left <= INT64_MAX;
     case SAVED_ENDED:
-    case SAVED_SEED:
     case SAVED_HANDLER: return true;
     default: return entry->name.key;
     }
