@@ -187,10 +187,9 @@ static davit_status take_in_sidelined(struct outlook *outlook, struct module *wa
 static davit_status take_in_suspended(struct outlook *outlook) {
     const struct world *world = outlook->world;
     SUSPENDED_EACH(module, world->active_set->features) {
-        const struct keeper *first = LIST_FIRST(
-            struct keeper, active_set_keepers(world, module->contributor.name), in_feature);
         if (!module_is_leaving(module) &&
-            (outlook->contents ? first && !first->by : quarantine_is_wanted(module, world)))
+            (outlook->contents ? active_set_game_holds(world, module->contributor.name)
+                               : quarantine_is_wanted(module, world)))
             TRY(take_in_sidelined(outlook, module));
     }
     return DAVIT_OK;

@@ -168,10 +168,20 @@ static struct hold *hold_of(struct keeper *keeper) {
     return keeper->is_hold ? CONTAINER_OF(keeper, struct hold, keeper) : NULL;
 }
 
+/* The game's holds come first among the keepers. */
+static bool starts_with_game(const struct link *keepers) {
+    const struct keeper *first = LIST_FIRST(struct keeper, keepers, in_feature);
+    return first && !first->by;
+}
+
+bool active_set_game_holds(const struct world *world, davit_name feature) {
+    return starts_with_game(active_set_keepers(world, feature));
+}
+
 bool active_set_is_held(const struct module_instance *instance, bool by_game) {
     const struct link *keepers = keepers_of(instance);
+    if (by_game) return starts_with_game(keepers);
     LIST_EACH(struct keeper, keeper, keepers, in_feature) {
-        if (by_game) return !keeper->by;
         if (keeper->is_hold) return true;
     }
     return false;

@@ -110,6 +110,8 @@ struct module_instance *active_set_first_unsure(const struct world *world);
 
 /* Whether any scope holds the instance's feature, or with `by_game` any of the game's. */
 bool active_set_is_held(const struct module_instance *instance, bool by_game);
+/* By its name, since it need not be in the world. */
+bool active_set_game_holds(const struct world *world, davit_name feature);
 /* Whether it is a provider that stands in for a reason other than being listed: it is held, or has
  * been let go and stays for those that it stands in for. */
 bool active_set_offers(const struct module_instance *instance);

@@ -176,9 +176,7 @@ static const char *held_provider(void *user, davit_name name, uint32_t nth) {
     }
     LIST_EACH(const struct module, module, &search->features->suspended, in_suspended) {
         const davit_name own = module->contributor.name;
-        const struct keeper *first =
-            LIST_FIRST(struct keeper, active_set_keepers(search->world, own), in_feature);
-        if (first && !first->by && own.key != name.key &&
+        if (active_set_game_holds(search->world, own) && own.key != name.key &&
             contributor_provides(&module->contributor, name) && !nth--)
             return module_name(module);
     }
