@@ -163,15 +163,9 @@ void soak_own_script(struct campaign *campaign) {
     struct script_builder builder = build_begin(campaign);
     build_enter(&builder);
     build_own_script(&builder);
-    build_leave(&builder);
-    build_compare(&builder, "without");
-    struct trial trial = {0};
-    if (campaign_takes_turn(campaign)) trial = build_judge(&builder);
-    struct verdict *failure = &trial.tally.first_failure;
-    failure->cure = "mend that line of the manifest's soak script";
-    if (failure->code && !trial.tally.verdict.code) campaign_add(campaign, failure, NULL, 0);
-    trial_free(&trial);
-    build_discard(&builder);
+    struct verdict failure = build_expect_baseline(&builder);
+    failure.cure = "mend that line of the manifest's soak script";
+    if (failure.code) campaign_add(campaign, &failure, NULL, 0);
 }
 
 static void play_in(struct script_builder *builder, const char *world) {

@@ -46,18 +46,23 @@ void build_discard(struct script_builder *builder) {
     words_free(&builder->cast);
 }
 
-struct loop_figures build_try(struct script_builder *builder) {
+/* Zero if it is not this turn's, or has a verdict. */
+static struct tally try_out(struct script_builder *builder) {
     struct trial trial = {0};
     if (campaign_takes_turn(builder->campaign)) trial = build_judge(builder);
     trial_free(&trial);
     build_discard(builder);
-    return trial.tally.verdict.code ? (struct loop_figures){0} : trial.tally.loop;
+    return trial.tally.verdict.code ? (struct tally){0} : trial.tally;
 }
 
-void build_expect_baseline(struct script_builder *builder) {
+struct loop_figures build_try(struct script_builder *builder) {
+    return try_out(builder).loop;
+}
+
+struct verdict build_expect_baseline(struct script_builder *builder) {
     build_leave(builder);
     build_compare(builder, "without");
-    build_try(builder);
+    return try_out(builder).first_failure;
 }
 
 /* A line for each word. `actor` may be NULL. */

@@ -38,8 +38,9 @@ struct trial build_judge(struct script_builder *builder);
 /* The same if it is this shard's turn. Gives the figures of its loop, if it has passed. */
 struct loop_figures build_try(struct script_builder *builder);
 void build_discard(struct script_builder *builder);
-/* Deactivates the target, and tries the script against one without it. */
-void build_expect_baseline(struct script_builder *builder);
+/* Deactivates the target, and tries the script against one without it. It gives the tally's
+ * `first_failure`. */
+struct verdict build_expect_baseline(struct script_builder *builder);
 
 /* The least that the target needs before it can be activated. */
 void build_providers(struct script_builder *builder);
