@@ -72,19 +72,24 @@ static davit_status call_setting_read(davit_scope scope, const char *setting, da
     return setting_read(origin->world, setting, value);
 }
 
-static davit_status call_setting_write(davit_scope scope, const char *setting,
-                                       const davit_value *value) {
+static davit_status write_setting(davit_scope scope, const char *setting,
+                                  const davit_value *value) {
     struct origin *origin;
     davit_name name;
     TRY(need_world(scope, &origin));
     NEED(scope, value);
     TRY(name_intern(base_of(scope), setting, &name));
-    return host_tidy(host_of(scope), setting_set(origin->world, name, value));
+    return setting_set(origin->world, name, value);
+}
+
+static davit_status call_setting_write(davit_scope scope, const char *setting,
+                                       const davit_value *value) {
+    return host_tidy(host_of(scope), write_setting(scope, setting, value));
 }
 
 static davit_status call_setting_set(davit_scope scope, const char *setting, double base) {
     const davit_value value = davit_value_f64(NULL, base);
-    return call_setting_write(scope, setting, &value);
+    return write_setting(scope, setting, &value);
 }
 
 static davit_status call_setting_watch(davit_scope handle, const char *setting,
